@@ -1,0 +1,168 @@
+# shellcheck shell=bash
+# Sourced by the scripts that build; it moves to the repository's root. Each need_* function makes
+# sure of one tool: it installs the tool on Debian, and elsewhere says what to install and exits.
+
+ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# A relative target folder is relative to where the user stands, so resolve it before leaving.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$ROOT/target}
+[[ $CARGO_TARGET_DIR == /* ]] || CARGO_TARGET_DIR=$PWD/$CARGO_TARGET_DIR
+cd "$ROOT" || exit
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+have() { command -v "$1" >/dev/null; }
+
+# give_up WHAT. The exit code is statewalk's own for "could not run".
+give_up() {
+  printf 'error: install %s, then run this again.\n' "$1" >&2
+  exit 3
+}
+
+on_debian() { [[ -e /etc/debian_version ]] && have apt-get; }
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif have sudo; then
+    sudo "$@"
+  else
+    say "Not root, and there is no sudo to run: $*"
+    return 1
+  fi
+}
+
+# at_least MINIMUM TEXT compares with the first version number in TEXT, and fails if there is none.
+at_least() {
+  [[ $2 =~ [0-9]+(\.[0-9]+)+ ]] && printf '%s\n' "$1" "${BASH_REMATCH[0]}" | sort -C -V
+}
+
+apt_update() {
+  on_debian || return 1
+  [[ -z ${apt_updated:-} ]] || return 0
+  apt_updated=1
+  # One broken source fails the update, though the others may have what is needed.
+  as_root apt-get update -qq || true
+}
+
+# apt_offers PACKAGE MINIMUM
+apt_offers() {
+  apt_update && at_least "$2" "$(LC_ALL=C apt-cache policy "$1" | grep Candidate:)"
+}
+
+# apt_install PACKAGE... It fails rather than remove a package that conflicts.
+apt_install() {
+  apt_update || return 1
+  say "Installing $*"
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends --no-remove -o DPkg::Lock::Timeout=120 "$@"
+}
+
+# conda_install NAME SPEC installs into the user's cache, and puts the result first on PATH.
+conda_install() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/statewalk/tools/$1
+  if [[ ! -x $prefix/bin/$1 ]]; then
+    on_debian && have micromamba || return 1
+    say "Installing $2 from conda-forge"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$2" || return 1
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+# need CHECK WHAT INSTALLER... tries each installer in turn until CHECK passes.
+need() {
+  local check=$1 what=$2 installer
+  shift 2
+  "$check" && return
+  for installer; do
+    "$installer" && hash -r && "$check" && return
+  done
+  give_up "$what"
+}
+
+# need_command COMMAND WHAT PACKAGE... is for a tool of which any version will do.
+need_command() {
+  have "$1" || apt_install "${@:3}" || give_up "$2"
+}
+
+# SQLite is compiled from source, and Rust links through cc.
+need_c_compiler() { need_command cc "a C compiler (gcc or clang)" gcc libc6-dev; }
+
+need_shellcheck() { need_command shellcheck ShellCheck shellcheck; }
+
+have_browser() {
+  local name
+  for name in chromium-headless-shell chrome-headless-shell chromium chromium-browser \
+    google-chrome google-chrome-stable microsoft-edge microsoft-edge-stable; do
+    have "$name" && return
+  done
+  for name in Chromium "Google Chrome" "Microsoft Edge"; do
+    [[ -d /Applications/$name.app ]] && return
+  done
+  return 1
+}
+
+browser_from_apt() { apt_install chromium-headless-shell || apt_install chromium; }
+
+need_browser() {
+  need have_browser "Chromium, Chrome or Edge" browser_from_apt
+  # A bare Debian has no fonts, which leaves screenshots without text.
+  if on_debian && ! compgen -G '/usr/share/fonts/truetype/liberation*/*.ttf' >/dev/null; then
+    apt_install fonts-liberation || say "Going on without fonts-liberation; screenshots may lack text."
+  fi
+}
+
+RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
+
+have_rust() { have cargo && at_least "$RUST_VERSION" "$(rustc --version 2>/dev/null)"; }
+
+# The toolchain is chosen for this run only, so the user's default stays as it is.
+rust_from_rustup() {
+  have rustup || return 1
+  if ! rustup run "$RUST_VERSION" rustc --version &>/dev/null; then
+    on_debian || return 1
+    rustup toolchain install "$RUST_VERSION" --profile minimal --no-self-update || return 1
+  fi
+  export RUSTUP_TOOLCHAIN=$RUST_VERSION
+}
+
+# Debian 12 has a current Rust only as rustc-web. Debian 13 has rustup.
+rust_from_apt() {
+  if apt_offers rustc "$RUST_VERSION"; then
+    apt_install ca-certificates rustc cargo rust-clippy rustfmt
+  elif apt_offers rustc-web "$RUST_VERSION"; then
+    apt_install ca-certificates rustc-web cargo-web rust-web-clippy rustfmt-web
+  else
+    ! have rustup && apt_offers rustup 1.0 && apt_install ca-certificates rustup && rust_from_rustup
+  fi
+}
+
+rust_from_conda() { conda_install cargo "rust=$RUST_VERSION"; }
+
+need_rust() {
+  need_c_compiler
+  # A shell that was open when rustup was installed does not have it on PATH yet.
+  have cargo || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+  need have_rust "Rust $RUST_VERSION or later (see https://rustup.rs)" \
+    rust_from_rustup rust_from_apt rust_from_conda
+}
+
+have_rust_linters() { cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null; }
+
+rust_linters_from_rustup() { have rustup && rustup component add clippy rustfmt; }
+
+need_rust_linters() {
+  need have_rust_linters "clippy and rustfmt" rust_linters_from_rustup rust_from_conda rust_from_apt
+}
+
+NODE_VERSION=18.19
+
+have_node() { have npm && at_least "$NODE_VERSION" "$(node --version 2>/dev/null)"; }
+
+node_from_apt() {
+  apt_offers nodejs "$NODE_VERSION" && apt_install ca-certificates nodejs && { have npm || apt_install npm; }
+}
+
+node_from_conda() { conda_install node "nodejs=22"; }
+
+need_node() { need have_node "Node.js $NODE_VERSION or later, with npm" node_from_apt node_from_conda; }
