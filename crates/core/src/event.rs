@@ -1,0 +1,85 @@
+//! The ordered stream that holds all that a run learns. Its JSON form is what the store keeps.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Action, ActionId, Fault, FileCoverage, StateId, Step, StopReason, Verdict, View, ViewId,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Since the start of the run.
+    pub millis: u64,
+    pub event: Event,
+}
+
+/// Actions, states and views take their ids from the order in which they are found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Started(RunInfo),
+    ActionFound(Action),
+    StateFound {
+        title: String,
+        route: String,
+        split_from: Option<StateId>,
+    },
+    ViewFound(View),
+    /// A split gave these views to other states.
+    ViewsMoved(Vec<(ViewId, StateId)>),
+    /// This route reached its cap on states.
+    RouteCapped(String),
+    Reset(Option<ViewId>),
+    Acted {
+        from: ViewId,
+        action: ActionId,
+        effect: Effect,
+    },
+    /// These actions of the state will no longer be sought out.
+    GaveUp {
+        state: StateId,
+        actions: Vec<ActionId>,
+        reason: String,
+    },
+    FaultFound {
+        fault: Fault,
+        state: Option<StateId>,
+        steps: Vec<Step>,
+    },
+    FaultSeenAgain(String),
+    FaultJudged {
+        id: String,
+        verdict: Verdict,
+        steps: Vec<Step>,
+    },
+    /// The files whose coverage changed.
+    Measured(Vec<FileCoverage>),
+    Stopped(StopReason),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunInfo {
+    /// The kind of target, such as `web`.
+    pub target: String,
+    /// What was explored, as the user named it.
+    pub subject: String,
+    pub seed: u64,
+    /// What the target needs to open the app again. The engine does not read it.
+    pub settings: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Arrived { view: ViewId, reacted: bool },
+    Left(String),
+    Lost,
+    Refused(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PictureOf {
+    State(StateId),
+    Finding(String),
+}

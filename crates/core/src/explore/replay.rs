@@ -1,0 +1,93 @@
+//! Plays steps from a fresh start, to see whether a fault comes back.
+
+use crate::{Fault, Offer, Outcome, Step, Target};
+
+pub struct Replayed {
+    /// The steps that could be performed, up to the one that showed the fault.
+    pub performed: Vec<Step>,
+    /// The fault, if it came back.
+    pub fault: Option<Fault>,
+}
+
+/// Replays `steps` on the target, looking for the finding with this id.
+pub fn replay<T: Target>(target: &mut T, steps: &[Step], id: &str) -> Result<Replayed, T::Error> {
+    play(&mut Unrecorded { target, offers: Vec::new() }, steps, id)
+}
+
+/// Where steps are played. Each move returns the faults that it caused.
+pub(super) trait Stage {
+    type Error;
+
+    fn open(&mut self) -> Result<Vec<Fault>, Self::Error>;
+    fn offers(&self) -> &[Offer];
+    /// `None` if the offer was refused.
+    fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Self::Error>;
+    fn wait(&mut self) -> Result<Vec<Fault>, Self::Error>;
+}
+
+/// A step that is not on offer is skipped: without "open the menu", its item goes too.
+pub(super) fn play<S: Stage>(
+    stage: &mut S,
+    steps: &[Step],
+    id: &str,
+) -> Result<Replayed, S::Error> {
+    let sought = |faults: Vec<Fault>| faults.into_iter().find(|fault| fault.id() == id);
+    let mut fault = sought(stage.open()?);
+    let mut performed = Vec::new();
+    for step in steps {
+        if fault.is_some() {
+            break;
+        }
+        let Some(offer) = stage.offers().iter().position(|offer| offer.key == step.key) else {
+            continue;
+        };
+        let label = stage.offers()[offer].label.clone();
+        if let Some(faults) = stage.take(offer)? {
+            performed.push(Step { key: step.key.clone(), label });
+            fault = sought(faults);
+        }
+    }
+    if fault.is_none() {
+        fault = sought(stage.wait()?);
+    }
+    Ok(Replayed { performed, fault })
+}
+
+struct Unrecorded<'a, T> {
+    target: &'a mut T,
+    offers: Vec<Offer>,
+}
+
+impl<T: Target> Unrecorded<'_, T> {
+    fn take_in(&mut self, outcome: Outcome) -> Option<Vec<Fault>> {
+        match outcome {
+            Outcome::Refused(_) => return None,
+            Outcome::Arrived(seen) => self.offers = seen.offers,
+            Outcome::Left(_) | Outcome::Lost => self.offers.clear(),
+        }
+        Some(self.target.take_faults())
+    }
+}
+
+impl<T: Target> Stage for Unrecorded<'_, T> {
+    type Error = T::Error;
+
+    fn open(&mut self) -> Result<Vec<Fault>, T::Error> {
+        let outcome = self.target.reset()?;
+        Ok(self.take_in(outcome).unwrap_or_default())
+    }
+
+    fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, T::Error> {
+        let outcome = self.target.act(offer)?;
+        Ok(self.take_in(outcome))
+    }
+
+    fn wait(&mut self) -> Result<Vec<Fault>, T::Error> {
+        self.target.linger()?;
+        Ok(self.target.take_faults())
+    }
+}

@@ -1,0 +1,259 @@
+//! The map of states and transitions, derived from the views and the moves between them.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::screen::Prints;
+use crate::{ActionId, Category, Effect, Event, Fingerprint, StateId, ViewId};
+
+/// How many of the views that an arrival came from are kept as evidence for a split.
+const SOURCES_KEPT: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    pub key: String,
+    pub label: String,
+    pub route: String,
+    pub look: Fingerprint,
+    pub prior: f32,
+    pub withheld: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub state: StateId,
+    pub prints: Prints,
+    pub offers: Vec<ActionId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub title: String,
+    pub route: String,
+    /// The state that this one counted as, until an action told them apart.
+    pub split_from: Option<StateId>,
+    pub views: Vec<ViewId>,
+    /// Every action that any of its views offered, tried or not.
+    pub edges: BTreeMap<ActionId, Edge>,
+    pub visits: u32,
+}
+
+/// What one action has done in one state.
+#[derive(Clone, Debug, Default)]
+pub struct Edge {
+    /// Refusals included.
+    pub attempts: u32,
+    /// An action may lead to several states.
+    pub arrivals: Vec<Arrival>,
+    /// `None` until it was performed.
+    pub category: Option<Category>,
+    pub reacted: bool,
+    /// It changed what the screen shows, but not the state.
+    pub stirred: bool,
+    /// It hung or crashed the app, or led to an error page.
+    pub lost: bool,
+    pub left_for: Option<String>,
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    pub state: StateId,
+    pub count: u32,
+    pub(crate) sources: Vec<ViewId>,
+}
+
+#[derive(Clone, Debug)]
+enum Move {
+    Reset(Option<ViewId>),
+    Act(ViewId, ActionId, Effect),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub states: Vec<State>,
+    pub actions: Vec<Action>,
+    pub views: Vec<View>,
+    /// Where opening the app leads. A reset is one more edge, which every state has.
+    pub reset: Edge,
+    moves: Vec<Move>,
+    /// The keys of actions after which the app was lost.
+    fatal: FxHashSet<String>,
+}
+
+impl Graph {
+    pub fn state_ids(&self) -> impl Iterator<Item = StateId> + use<> {
+        (0..self.states.len()).map(StateId::at)
+    }
+
+    /// The number of distinct (state, action, state) triples that were seen.
+    pub fn transitions(&self) -> usize {
+        let edges = self.states.iter().flat_map(|state| state.edges.values());
+        edges.map(|edge| edge.arrivals.len()).sum()
+    }
+
+    /// Why exploring leaves an action alone, if it does. A hang costs seconds, so once is enough.
+    pub(crate) fn why_avoided(&self, action: ActionId) -> Option<&str> {
+        let action = &self[action];
+        let fatal = self.fatal.contains(&action.key);
+        action.withheld.as_deref().or(fatal.then_some("it broke the app in another state"))
+    }
+
+    /// The first state of the group that splits have made of it.
+    pub(crate) fn family(&self, state: StateId) -> StateId {
+        self[state].split_from.unwrap_or(state)
+    }
+
+    /// Whether every id in the event names something already found.
+    pub(crate) fn can_apply(&self, event: &Event) -> bool {
+        let state = |id: &StateId| id.index() < self.states.len();
+        let view = |id: &ViewId| id.index() < self.views.len();
+        let action = |id: &ActionId| id.index() < self.actions.len();
+        match event {
+            Event::StateFound { split_from: id, .. } | Event::FaultFound { state: id, .. } => {
+                id.iter().all(state)
+            }
+            Event::ViewFound(found) => state(&found.state) && found.offers.iter().all(action),
+            Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
+            Event::Reset(id) => id.iter().all(view),
+            Event::Acted { from, action: id, effect } => {
+                let to = if let Effect::Arrived { view, .. } = effect { view } else { from };
+                view(from) && action(id) && view(to)
+            }
+            Event::GaveUp { state: id, actions, .. } => state(id) && actions.iter().all(action),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event) {
+        match event {
+            Event::ActionFound(action) => self.actions.push(action.clone()),
+            Event::StateFound { title, route, split_from } => self.states.push(State {
+                title: title.clone(),
+                route: route.clone(),
+                split_from: *split_from,
+                ..State::default()
+            }),
+            Event::ViewFound(view) => {
+                self.views.push(view.clone());
+                self.attach(ViewId::at(self.views.len() - 1));
+            }
+            Event::ViewsMoved(moved) => {
+                for (view, state) in moved {
+                    self.views[view.index()].state = *state;
+                }
+                self.redraw();
+            }
+            Event::Reset(view) => self.add(Move::Reset(*view)),
+            Event::Acted { from, action, effect } => {
+                self.add(Move::Act(*from, *action, effect.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    fn attach(&mut self, id: ViewId) {
+        let view = &self.views[id.index()];
+        let state = &mut self.states[view.state.index()];
+        state.views.push(id);
+        for action in &view.offers {
+            state.edges.entry(*action).or_default();
+        }
+    }
+
+    /// Derives all edges again, so that a split loses nothing that was learned before it.
+    fn redraw(&mut self) {
+        for state in &mut self.states {
+            state.views.clear();
+            state.edges.clear();
+            state.visits = 0;
+        }
+        self.reset = Edge::default();
+        (0..self.views.len()).for_each(|index| self.attach(ViewId::at(index)));
+        std::mem::take(&mut self.moves).into_iter().for_each(|made| self.add(made));
+    }
+
+    fn add(&mut self, made: Move) {
+        match &made {
+            Move::Reset(view) => {
+                self.reset.attempts += 1;
+                if let Some(view) = *view {
+                    let state = self[view].state;
+                    self.states[state.index()].visits += 1;
+                    self.reset.arrive(state, view);
+                }
+            }
+            Move::Act(from, action, effect) => self.add_step(*from, *action, effect),
+        }
+        self.moves.push(made);
+    }
+
+    fn add_step(&mut self, from: ViewId, action: ActionId, effect: &Effect) {
+        let source = self[from].state;
+        let mut edge = self.states[source.index()].edges.remove(&action).unwrap_or_default();
+        edge.attempts += 1;
+        match effect {
+            Effect::Arrived { view, reacted } => {
+                let state = self[*view].state;
+                let differs = self[from].prints.details != self[*view].prints.details;
+                let stirred = state == source && *reacted && differs;
+                let earned = Category::of_call(state != source || stirred, self[state].visits == 0);
+                edge.category = edge.category.max(Some(earned));
+                edge.reacted |= *reacted || state != source;
+                edge.stirred |= stirred;
+                edge.arrive(state, from);
+                self.states[state.index()].visits += 1;
+            }
+            Effect::Left(place) => edge.end().left_for = Some(place.clone()),
+            Effect::Lost => {
+                edge.end().lost = true;
+                self.fatal.insert(self[action].key.clone());
+            }
+            Effect::Refused(reason) => edge.refusal = Some(reason.clone()),
+        }
+        self.states[source.index()].edges.insert(action, edge);
+    }
+}
+
+impl Edge {
+    fn arrive(&mut self, state: StateId, source: ViewId) {
+        let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.state == state) else {
+            self.arrivals.push(Arrival { state, count: 1, sources: vec![source] });
+            return;
+        };
+        arrival.count += 1;
+        if arrival.sources.len() < SOURCES_KEPT && !arrival.sources.contains(&source) {
+            arrival.sources.push(source);
+        }
+    }
+
+    /// Notes a call that did something, but after which the app was gone.
+    fn end(&mut self) -> &mut Self {
+        self.category = self.category.max(Some(Category::Transformer));
+        self.reacted = true;
+        self
+    }
+
+    pub(crate) fn usual_arrival(&self) -> Option<StateId> {
+        self.arrivals.iter().max_by_key(|arrival| arrival.count).map(|arrival| arrival.state)
+    }
+}
+
+macro_rules! index {
+    ($id:ty => $field:ident: $item:ty) => {
+        impl Index<$id> for Graph {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.index()]
+            }
+        }
+    };
+}
+
+index!(StateId => states: State);
+index!(ViewId => views: View);
+index!(ActionId => actions: Action);

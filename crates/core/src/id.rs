@@ -1,0 +1,34 @@
+//! Dense integer ids, which are all that strategies see of a target.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            pub(crate) fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+        }
+    };
+}
+
+id! {
+    /// A node of the map, numbered in the order of discovery.
+    StateId
+}
+id! {
+    /// One distinct screen. A state is a set of views that count as the same.
+    ViewId
+}
+id! {
+    /// One gesture on one control of one route.
+    ActionId
+}

@@ -1,0 +1,65 @@
+//! The one door through which events leave the engine.
+
+use std::io;
+
+use crate::{Budget, Entry, Event, Graph, PictureOf, Record, StopReason};
+
+/// Takes in a run as it happens.
+pub trait Sink {
+    /// `record` already includes `entry`.
+    fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()>;
+
+    /// A later picture of the same thing replaces the earlier one.
+    fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()>;
+}
+
+/// Why statewalk itself could not go on.
+#[derive(Debug)]
+pub enum RunError<E> {
+    Target(E),
+    Sink(io::Error),
+}
+
+/// Unwinds the engine from any depth when the run is over.
+pub(crate) enum Ended<E> {
+    Stopped(StopReason),
+    Failed(RunError<E>),
+}
+
+impl<E> From<io::Error> for Ended<E> {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(RunError::Sink(error))
+    }
+}
+
+/// The engine changes its record only by emitting, so a stored run folds into the very same one.
+pub(crate) struct Journal<'a> {
+    record: Record,
+    sink: &'a mut dyn Sink,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Journal<'a> {
+    pub fn new(sink: &'a mut dyn Sink, budget: &'a Budget) -> Self {
+        Self { record: Record::default(), sink, budget }
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.record.graph
+    }
+
+    pub fn emit(&mut self, event: Event) -> io::Result<()> {
+        let entry = Entry { millis: self.budget.elapsed().as_millis() as u64, event };
+        let fits = self.record.apply(&entry);
+        debug_assert!(fits, "the engine emitted {entry:?} out of order");
+        self.sink.event(&entry, &self.record)
+    }
+
+    pub fn attach(&mut self, of: &PictureOf, jpeg: Option<Vec<u8>>) -> io::Result<()> {
+        jpeg.map_or(Ok(()), |jpeg| self.sink.picture(of, &jpeg))
+    }
+}

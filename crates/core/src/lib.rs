@@ -1,0 +1,33 @@
+//! The engine: it decides what to try, tells states apart, and shrinks failures.
+//!
+//! It knows no browser, device, file or terminal. A [`Target`] does the acting, and all that is
+//! learned leaves as one ordered stream of [`Event`]s, which fold into a [`Record`].
+
+mod budget;
+mod category;
+mod coverage;
+mod event;
+mod explore;
+mod finding;
+mod fingerprint;
+mod graph;
+mod id;
+mod journal;
+mod record;
+mod route;
+pub mod screen;
+mod shrink;
+mod target;
+
+pub use budget::{Budget, StopReason};
+pub use category::Category;
+pub use coverage::{Coverage, CoveragePoint, FileCoverage};
+pub use event::{Effect, Entry, Event, PictureOf, RunInfo};
+pub use explore::{Replayed, explore, replay};
+pub use finding::{Fault, Finding, Severity, Step, Verdict};
+pub use fingerprint::Fingerprint;
+pub use graph::{Action, Arrival, Edge, Graph, State, View};
+pub use id::{ActionId, StateId, ViewId};
+pub use journal::{RunError, Sink};
+pub use record::{Control, Record, Untried};
+pub use target::{Observation, Offer, Outcome, PictureSize, Target};

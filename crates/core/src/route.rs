@@ -1,0 +1,107 @@
+//! Finding the way through the map.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use rustc_hash::FxHashMap;
+
+use crate::{ActionId, Edge, Graph, StateId};
+
+// Constants and never measured times, so that a seed repeats.
+pub(crate) const STEP_COST: u32 = 10;
+const RESET_COST: u32 = 10 * STEP_COST;
+
+/// One move of a route. No action means a reset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Leg {
+    pub action: Option<ActionId>,
+    pub arrives: StateId,
+}
+
+/// Dijkstra's search, which yields states and their costs, nearest first.
+///
+/// The state that it starts from is yielded only when some route comes back to it.
+pub(crate) struct Search<'a> {
+    graph: &'a Graph,
+    frontier: BinaryHeap<Reverse<(u32, Leg, Option<StateId>)>>,
+    reached: FxHashMap<StateId, (Leg, Option<StateId>)>,
+}
+
+impl<'a> Search<'a> {
+    /// With no state to start from, every route begins with a reset.
+    pub fn from(graph: &'a Graph, start: Option<StateId>) -> Self {
+        let mut search = Self { graph, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
+        search.follow(&graph.reset, None, 0, None);
+        if let Some(start) = start {
+            search.leave(start, 0, None);
+        }
+        search
+    }
+
+    /// The route to a state that has been yielded.
+    pub fn route_to(&self, goal: StateId) -> Vec<Leg> {
+        let mut legs = Vec::new();
+        let mut next = Some(goal);
+        while let Some((leg, before)) = next.and_then(|state| self.reached.get(&state)) {
+            legs.push(*leg);
+            next = *before;
+        }
+        legs.reverse();
+        legs
+    }
+
+    fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
+        for (action, edge) in &self.graph[state].edges {
+            if edge.arrivals.iter().any(|arrival| arrival.state != state) {
+                self.follow(edge, Some(*action), cost, before);
+            }
+        }
+    }
+
+    /// An edge that often goes elsewhere costs the attempts that it is expected to take.
+    fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
+        let price = if action.is_some() { STEP_COST } else { RESET_COST };
+        for arrival in edge.arrivals.iter().filter(|to| !self.reached.contains_key(&to.state)) {
+            let total = cost.saturating_add(price.saturating_mul(edge.attempts) / arrival.count);
+            self.frontier.push(Reverse((total, Leg { action, arrives: arrival.state }, by)));
+        }
+    }
+}
+
+impl Iterator for Search<'_> {
+    type Item = (StateId, u32);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let Reverse((cost, leg, before)) = self.frontier.pop()?;
+            if !self.reached.contains_key(&leg.arrives) {
+                self.reached.insert(leg.arrives, (leg, before));
+                self.leave(leg.arrives, cost, Some(leg.arrives));
+                return Some((leg.arrives, cost));
+            }
+        }
+    }
+}
+
+impl Graph {
+    /// For each state, the last step of a shortest path to it from opening the app.
+    ///
+    /// `None` stands for a state that the app opens in, or that nothing is known to lead to.
+    pub fn shortest_paths(&self) -> Vec<Option<(StateId, ActionId)>> {
+        let mut last_steps = vec![None; self.states.len()];
+        let mut seen = vec![false; self.states.len()];
+        let mut queue: VecDeque<_> = self.reset.arrivals.iter().map(|start| start.state).collect();
+        queue.iter().for_each(|start| seen[start.index()] = true);
+        while let Some(state) = queue.pop_front() {
+            for (action, edge) in &self[state].edges {
+                for next in edge.arrivals.iter().map(|arrival| arrival.state) {
+                    if !std::mem::replace(&mut seen[next.index()], true) {
+                        last_steps[next.index()] = Some((state, *action));
+                        queue.push_back(next);
+                    }
+                }
+            }
+        }
+        last_steps
+    }
+}

@@ -1,0 +1,89 @@
+//! The level `auto`: a screen is its route, its headings and its set of controls.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Screen, mask};
+use crate::Fingerprint;
+
+/// A list with this many different names is data, and not a menu that gains an entry.
+const LONG_LIST: usize = 5;
+
+type Names = BTreeSet<Fingerprint>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    /// Everything outside lists, and the kinds of control inside them.
+    pub outline: Fingerprint,
+    /// The distinct sets of names in lists, in the order of the screen.
+    lists: Vec<Names>,
+}
+
+impl Signature {
+    pub fn of(screen: &Screen) -> Self {
+        // Sets, so that one more row of the same controls adds nothing.
+        let mut outline = Names::new();
+        let mut lists = BTreeMap::<usize, Names>::new();
+        let mut nearest_list: Vec<Option<usize>> = Vec::with_capacity(screen.widgets.len());
+        for (index, widget) in screen.widgets.iter().enumerate() {
+            let list = widget.parent.and_then(|parent| *nearest_list.get(parent)?);
+            nearest_list.push(if widget.is_list { Some(index) } else { list });
+            if widget.events == 0 && !widget.is_heading {
+                continue;
+            }
+            let kind = Fingerprint::of(&widget.role).and(widget.events.into());
+            let named = match (widget.is_heading, list) {
+                (true, None) => kind.and_text(&mask::heading(&widget.name)),
+                _ if widget.is_current => kind.and_text(&mask::heading(&widget.name)).and(1),
+                _ => kind.and_text(&mask::words(&widget.name)),
+            };
+            match list.filter(|_| !widget.is_current) {
+                Some(list) => {
+                    outline.insert(kind);
+                    lists.entry(list).or_default().insert(named);
+                }
+                None => _ = outline.insert(named),
+            }
+        }
+        let mut distinct = BTreeSet::new();
+        Self {
+            outline: Fingerprint::of(&mask::route(&screen.route)).and_all(&outline),
+            lists: lists.into_values().filter(|names| distinct.insert(names.clone())).collect(),
+        }
+    }
+
+    pub fn identity(&self) -> Fingerprint {
+        self.outline.and_all(self.lists.iter().flatten().collect::<BTreeSet<_>>())
+    }
+
+    /// Whether `next` is this screen, but for rows that went, or that joined a long list.
+    pub fn differs_only_by_rows(&self, next: &Self) -> bool {
+        let same_list = |(before, after): (&Names, &Names)| {
+            after.is_subset(before) || (before.len() >= LONG_LIST && before.is_subset(after))
+        };
+        self.outline == next.outline
+            && self.lists.len() == next.lists.len()
+            && self.lists.iter().zip(&next.lists).all(same_list)
+    }
+}
+
+/// See [`Prints::details`](super::Prints::details).
+pub(super) fn details(screen: &Screen) -> [Fingerprint; 3] {
+    let (mut values, mut words) = (Names::new(), Names::new());
+    let mut exact = Fingerprint::default();
+    for (widget, children) in screen.widgets.iter().zip(screen.children()) {
+        if widget.is_list {
+            values.insert(Fingerprint::of(&widget.role).and(children.len().min(2) as u64));
+        }
+        if !widget.value.is_empty() {
+            let field = Fingerprint::of(&mask::words(&widget.name));
+            values.insert(field.and_text(&mask::words(&widget.value)));
+        }
+        if !widget.text.is_empty() {
+            words.insert(Fingerprint::of(&mask::words(&widget.text)));
+        }
+        exact = exact.and_text(&mask::noise(&widget.text)).and_text(&mask::noise(&widget.value));
+    }
+    let by_values = Fingerprint::default().and_all(&values);
+    let by_words = by_values.and_all(&words);
+    [by_values, by_words, by_words.and(exact.0)]
+}

@@ -1,0 +1,85 @@
+//! A neutral picture of what an app shows, and the ways of comparing two of them.
+
+mod auto;
+mod levels;
+pub mod mask;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use auto::Signature;
+pub use levels::{Comparison, Level, compare};
+
+use crate::Fingerprint;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Screen {
+    /// A page's origin, or a package.
+    pub app: String,
+    /// A page's path and hash route, or an activity.
+    pub route: String,
+    /// For people only: no comparison reads it.
+    pub title: String,
+    /// The visible widget tree, parents before their children.
+    pub widgets: Vec<Widget>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Widget {
+    /// The index of the parent, which comes earlier.
+    pub parent: Option<usize>,
+    pub role: String,
+    /// What a control or heading is called.
+    pub name: String,
+    /// Its own text, without that of its children.
+    pub text: String,
+    /// What a field holds, or whether a switch is on.
+    pub value: String,
+    /// One bit for each kind of event that it takes. The target chooses the bits.
+    pub events: u32,
+    pub is_heading: bool,
+    /// Its children are rows.
+    pub is_list: bool,
+    /// It is the chosen one of a set of tabs.
+    pub is_current: bool,
+}
+
+/// A screen's fingerprints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Prints {
+    /// At the five literal levels. Each includes those before it.
+    pub levels: [Fingerprint; 5],
+    /// At the level `auto`.
+    pub identity: Fingerprint,
+    /// The same, but blind to what the rows of lists are called.
+    pub outline: Fingerprint,
+    /// Ever finer ways to split a state: by values, by words, and by small numbers.
+    pub details: [Fingerprint; 3],
+}
+
+impl Prints {
+    pub(crate) fn of(screen: &Screen, signature: &Signature) -> Self {
+        Self {
+            levels: levels::fingerprints(screen),
+            identity: signature.identity(),
+            outline: signature.outline,
+            details: auto::details(screen),
+        }
+    }
+
+    pub(crate) fn at(&self, level: Level) -> Fingerprint {
+        level.rung().map_or(self.identity, |rung| self.levels[rung])
+    }
+}
+
+impl Screen {
+    /// The children of each widget, in order.
+    fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.widgets.len()];
+        for (index, widget) in self.widgets.iter().enumerate() {
+            if let Some(parent) = widget.parent.filter(|parent| *parent < index) {
+                children[parent].push(index);
+            }
+        }
+        children
+    }
+}
