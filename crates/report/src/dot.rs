@@ -1,0 +1,64 @@
+//! Writes the map for Graphviz.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use statewalk_core::{Graph, Record, Severity, StateId};
+
+const LONGEST_LINE: usize = 80;
+const LABELS_ON_AN_ARROW: usize = 3;
+
+/// The text of map.dot: one node for each state, and one arrow for each pair that actions join.
+pub fn dot(record: &Record) -> String {
+    let graph = &record.graph;
+    let failing: BTreeSet<_> =
+        record.findings_of(Severity::Failure).filter_map(|finding| finding.state).collect();
+    let mut lines = vec![
+        "rankdir=LR;".to_owned(),
+        "node [shape=box, style=rounded];".to_owned(),
+        "start [shape=point];".to_owned(),
+    ];
+    for id in graph.state_ids() {
+        let name = format!("{} {}", id.0, graph[id].title);
+        let mark = if failing.contains(&id) { ", color=red, penwidth=2" } else { "" };
+        lines.push(format!("s{} [label={}{mark}];", id.0, quoted([&*name, &graph[id].route])));
+    }
+    lines.extend(graph.reset.arrivals.iter().map(|start| format!("start -> s{};", start.state.0)));
+    lines.extend(graph.state_ids().flat_map(|id| arrows_from(graph, id)));
+    format!("digraph statewalk {{\n  {}\n}}\n", lines.join("\n  "))
+}
+
+/// Leaves out the actions that stay in the state, which would bury the rest.
+fn arrows_from(graph: &Graph, from: StateId) -> impl Iterator<Item = String> {
+    let mut labels_by_goal = BTreeMap::<_, Vec<&str>>::new();
+    for (&action, edge) in &graph[from].edges {
+        for arrival in edge.arrivals.iter().filter(|arrival| arrival.state != from) {
+            labels_by_goal.entry(arrival.state).or_default().push(&graph[action].label);
+        }
+    }
+    labels_by_goal.into_iter().map(move |(to, labels)| {
+        let hidden = labels.len().saturating_sub(LABELS_ON_AN_ARROW);
+        let more = (hidden > 0).then(|| format!("and {hidden} more"));
+        let shown = labels.into_iter().take(LABELS_ON_AN_ARROW).chain(more.as_deref());
+        format!("s{} -> s{} [label={}];", from.0, to.0, quoted(shown))
+    })
+}
+
+fn quoted<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let lines: Vec<_> = lines.into_iter().map(escaped).collect();
+    format!("\"{}\"", lines.join("\\n"))
+}
+
+fn escaped(line: &str) -> String {
+    let mut text = String::new();
+    for (index, character) in line.chars().enumerate() {
+        match character {
+            _ if index == LONGEST_LINE => return text + "…",
+            '"' | '\\' => text.extend(['\\', character]),
+            // Graphviz decodes entities even in plain labels.
+            '&' => text.push_str("&amp;"),
+            _ if character.is_control() => text.push(' '),
+            _ => text.push(character),
+        }
+    }
+    text
+}

@@ -1,0 +1,94 @@
+//! Writes summary.json, in which every field is a promise to the scripts that read it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
+
+use crate::controls;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    format: u32,
+    target: &'a str,
+    subject: &'a str,
+    seed: u64,
+    stop_reason: StopReason,
+    seconds: f64,
+    actions: u64,
+    resets: u32,
+    states: usize,
+    transitions: usize,
+    findings: Vec<FindingSummary<'a>>,
+    warnings: Vec<FindingSummary<'a>>,
+    changes: [(); 0],
+    coverage: Option<CoverageSummary>,
+    categories: BTreeMap<&'a str, Category>,
+    dead_controls: Vec<&'a str>,
+    untried: usize,
+}
+
+#[derive(Serialize)]
+struct FindingSummary<'a> {
+    id: &'a str,
+    kind: &'a str,
+    message: &'a str,
+    reproduced: bool,
+    minimal: bool,
+    steps: Vec<&'a str>,
+    stack: &'a [String],
+}
+
+#[derive(Serialize)]
+struct CoverageSummary {
+    covered: u64,
+    total: u64,
+    by_loading: u64,
+}
+
+/// The text of summary.json.
+pub fn summary_json(record: &Record) -> String {
+    let controls = controls::by_label(record);
+    let dead = controls.iter().filter(|control| control.is_dead());
+    let summary = Summary {
+        format: FORMAT,
+        target: &record.info.target,
+        subject: &record.info.subject,
+        seed: record.info.seed,
+        stop_reason: record.stop_reason.unwrap_or(StopReason::Error),
+        seconds: record.seconds,
+        actions: record.actions,
+        resets: record.graph.reset.attempts,
+        states: record.graph.states.len(),
+        transitions: record.graph.transitions(),
+        findings: record.findings_of(Severity::Failure).map(summarize).collect(),
+        warnings: record.findings_of(Severity::Warning).map(summarize).collect(),
+        changes: [],
+        coverage: coverage(record),
+        categories: controls.iter().map(|control| (control.label, control.category)).collect(),
+        dead_controls: dead.map(|control| control.label).collect(),
+        untried: record.untried().count(),
+    };
+    // Only a map whose keys are not strings could fail.
+    serde_json::to_string_pretty(&summary).unwrap_or_default() + "\n"
+}
+
+fn summarize(finding: &Finding) -> FindingSummary<'_> {
+    FindingSummary {
+        id: &finding.id,
+        kind: &finding.fault.kind,
+        message: &finding.fault.message,
+        reproduced: finding.reproduced(),
+        minimal: finding.verdict == Verdict::Minimal,
+        steps: finding.steps.iter().map(|step| step.label.as_str()).collect(),
+        stack: &finding.fault.stack,
+    }
+}
+
+fn coverage(record: &Record) -> Option<CoverageSummary> {
+    let timeline = &record.coverage.timeline;
+    let (first, last) = (timeline.first()?, timeline.last()?);
+    Some(CoverageSummary { covered: last.covered, total: last.total, by_loading: first.covered })
+}
