@@ -64,6 +64,8 @@ pub struct Arrival {
     pub state: StateId,
     pub count: u32,
     pub(crate) sources: Vec<ViewId>,
+    /// The latest of the edge's attempts that led here.
+    pub(crate) last_attempt: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -220,11 +222,13 @@ impl Graph {
 
 impl Edge {
     fn arrive(&mut self, state: StateId, source: ViewId) {
+        let last_attempt = self.attempts;
         let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.state == state) else {
-            self.arrivals.push(Arrival { state, count: 1, sources: vec![source] });
+            self.arrivals.push(Arrival { state, count: 1, sources: vec![source], last_attempt });
             return;
         };
         arrival.count += 1;
+        arrival.last_attempt = last_attempt;
         if arrival.sources.len() < SOURCES_KEPT && !arrival.sources.contains(&source) {
             arrival.sources.push(source);
         }

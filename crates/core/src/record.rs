@@ -9,6 +9,8 @@ use crate::{
     StopReason, Verdict,
 };
 
+pub(crate) const OUT_OF_REACH: &str = "its state could not be reached again";
+
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub info: RunInfo,
@@ -50,7 +52,7 @@ impl Record {
         if !self.graph.can_apply(&entry.event) {
             return false;
         }
-        self.seconds = entry.millis as f64 / 1000.0;
+        let seconds = entry.millis as f64 / 1000.0;
         self.graph.apply(&entry.event);
         match &entry.event {
             Event::Started(info) => self.info = info.clone(),
@@ -78,10 +80,11 @@ impl Record {
                 finding.verdict = *verdict;
                 finding.steps.clone_from(steps);
             }
-            Event::Measured(files) => self.coverage.update(files, self.seconds, self.actions),
+            Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
             Event::Stopped(reason) => self.stop_reason = Some(*reason),
             _ => {}
         }
+        self.seconds = seconds;
         true
     }
 
@@ -107,13 +110,17 @@ impl Record {
     }
 
     pub fn untried(&self) -> impl Iterator<Item = Untried<'_>> {
+        let otherwise = match self.stop_reason {
+            Some(StopReason::Exhausted | StopReason::Limit) => OUT_OF_REACH,
+            _ => "the run ended first",
+        };
         self.graph.state_ids().flat_map(move |state| {
             let edges = self.graph[state].edges.iter().filter(|(_, edge)| edge.category.is_none());
             edges.map(move |(&action, edge)| {
                 let reason = (self.graph.why_avoided(action))
                     .or(edge.refusal.as_deref())
                     .or(self.why_given_up(state, action))
-                    .unwrap_or("the run ended first");
+                    .unwrap_or(otherwise);
                 Untried { state, action, reason }
             })
         })

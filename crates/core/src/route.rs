@@ -1,6 +1,7 @@
 //! Finding the way through the map.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
 use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
@@ -10,6 +11,9 @@ use crate::{ActionId, Edge, Graph, StateId};
 // Constants and never measured times, so that a seed repeats.
 pub(crate) const STEP_COST: u32 = 10;
 const RESET_COST: u32 = 10 * STEP_COST;
+/// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
+/// once in a million times.
+const MOST_MISSES: u32 = 20;
 
 /// One move of a route. No action means a reset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +65,8 @@ impl<'a> Search<'a> {
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
         let price = if action.is_some() { STEP_COST } else { RESET_COST };
-        for arrival in edge.arrivals.iter().filter(|to| !self.reached.contains_key(&to.state)) {
+        let live = edge.arrivals.iter().filter(|to| edge.attempts - to.last_attempt < MOST_MISSES);
+        for arrival in live.filter(|to| !self.reached.contains_key(&to.state)) {
             let total = cost.saturating_add(price.saturating_mul(edge.attempts) / arrival.count);
             self.frontier.push(Reverse((total, Leg { action, arrives: arrival.state }, by)));
         }
@@ -74,8 +79,8 @@ impl Iterator for Search<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let Reverse((cost, leg, before)) = self.frontier.pop()?;
-            if !self.reached.contains_key(&leg.arrives) {
-                self.reached.insert(leg.arrives, (leg, before));
+            if let Entry::Vacant(unreached) = self.reached.entry(leg.arrives) {
+                unreached.insert((leg, before));
                 self.leave(leg.arrives, cost, Some(leg.arrives));
                 return Some((leg.arrives, cost));
             }

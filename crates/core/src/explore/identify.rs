@@ -14,6 +14,8 @@ const SOFT_CAP: usize = 50;
 const HARD_CAP: usize = 200;
 /// The most states that splitting makes of one.
 const LARGEST_FAMILY: usize = 12;
+/// Work that is worth nothing would never be travelled to.
+const LEAST_PRIOR: f32 = 1e-6;
 
 /// How the app came to show a screen.
 #[derive(Clone, Copy)]
@@ -141,7 +143,7 @@ impl Identifier {
                     label: offer.label.clone(),
                     route: route.to_owned(),
                     look: offer.look,
-                    prior: offer.prior,
+                    prior: offer.prior.max(LEAST_PRIOR),
                     withheld: offer.withheld.clone().or(capped),
                 }))?;
             }

@@ -58,19 +58,32 @@ impl<T: Target> Explorer<'_, T> {
     fn run(&mut self) -> Result<StopReason, Ended<T::Error>> {
         self.walker.reset()?;
         self.walker.measure()?;
+        self.try_everything()?;
+        loop {
+            self.walker.linger()?;
+            self.triage.finish(&mut self.walker)?;
+            // Replays can reach states that exploring did not.
+            if !self.try_everything()? {
+                break;
+            }
+        }
+        let capped = !self.walker.record().capped_routes.is_empty();
+        Ok(if capped { StopReason::Limit } else { StopReason::Exhausted })
+    }
+
+    /// Returns whether anything was left to try.
+    fn try_everything(&mut self) -> Result<bool, Ended<T::Error>> {
+        let mut tried = false;
         loop {
             self.triage.attend(&mut self.walker)?;
             if self.walker.walk_length() >= LONGEST_WALK {
                 self.walker.reset()?;
             }
             if !(self.try_something_new()? || self.try_a_pair()?) {
-                break;
+                return Ok(tried);
             }
+            tried = true;
         }
-        self.walker.linger()?;
-        self.triage.finish(&mut self.walker)?;
-        let capped = !self.walker.record().capped_routes.is_empty();
-        Ok(if capped { StopReason::Limit } else { StopReason::Exhausted })
     }
 
     /// Returns whether anything was left to try.

@@ -11,10 +11,14 @@ use crate::{ActionId, Graph, StateId, Target};
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
 
+/// With no first action, the second is tried on the untouched screen, such as an empty form.
+type Pair = (Option<ActionId>, ActionId);
+
 #[derive(Default)]
 pub(super) struct Pairs {
     /// Once for each route and not for each state, which keeps their number small.
-    taken: FxHashSet<(ActionId, ActionId)>,
+    taken: FxHashSet<Pair>,
+    retried: FxHashSet<Pair>,
 }
 
 impl Pairs {
@@ -24,46 +28,66 @@ impl Pairs {
         let mut search = Search::from(graph, here);
         let mut states = here.into_iter().chain(search.by_ref().map(|(state, _)| state));
         let found = states.find_map(|state| Some((state, self.left_in(graph, state)?)));
-        let Some((state, (first, second))) = found else { return Ok(false) };
-        drop(states);
-        self.taken.insert((first, second));
-        if here != Some(state) && walker.follow(&search.route_to(state))?.is_none() {
+        let Some((state, pair @ (first, second))) = found else { return Ok(false) };
+        self.taken.insert(pair);
+        let untouched = Some(graph[graph[state].views[0]].prints.details);
+        let route = if first.is_none() && walker.details() != untouched {
+            let mut afresh = Search::from(graph, None);
+            afresh.find(|(reached, _)| *reached == state);
+            afresh.route_to(state)
+        } else if here == Some(state) {
+            Vec::new()
+        } else {
+            search.route_to(state)
+        };
+        walker.follow(&route)?;
+        if walker.state() != Some(state) {
+            self.retry(pair);
             return Ok(true);
         }
-        if first == second {
-            repeat(walker, state, first)?;
-        } else if stir(walker, state, first)? {
-            walker.act(second)?;
+        let before = walker.details();
+        match first {
+            None => _ = walker.act(second)?,
+            Some(first) if first == second => repeat(walker, state, first)?,
+            Some(first) => {
+                if walker.act(first)? && walker.state() == Some(state) {
+                    // It may have cleared a box that was ticked, and will then tick it next time.
+                    if before != untouched && walker.details() != before {
+                        self.retry(pair);
+                    }
+                    walker.act(second)?;
+                }
+            }
         }
         Ok(true)
     }
 
-    fn left_in(&self, graph: &Graph, state: StateId) -> Option<(ActionId, ActionId)> {
-        let usable = graph[state].edges.iter().filter(|(action, edge)| {
-            !edge.arrivals.is_empty() && graph.why_avoided(**action).is_none()
+    fn retry(&mut self, pair: Pair) {
+        if self.retried.insert(pair) {
+            self.taken.remove(&pair);
+        }
+    }
+
+    /// Only the first view's actions pair up, or each row that a pair adds would make more pairs.
+    fn left_in(&self, graph: &Graph, state: StateId) -> Option<Pair> {
+        let untouched = &graph[*graph[state].views.first()?];
+        let edges = untouched.offers.iter().map(|action| (*action, &graph[state].edges[action]));
+        let usable: Vec<_> = edges
+            .filter(|(action, edge)| {
+                !edge.arrivals.is_empty() && graph.why_avoided(*action).is_none()
+            })
+            .collect();
+        let mut stirring = usable.iter().filter(|(_, edge)| edge.stirred).peekable();
+        stirring.peek()?;
+        let never_tried_untouched = usable.iter().filter(|(_, edge)| {
+            let mut sources = edge.arrivals.iter().flat_map(|arrival| &arrival.sources);
+            sources.all(|view| graph[*view].prints.details != untouched.prints.details)
         });
-        let stirring = usable.clone().filter(|(_, edge)| edge.stirred);
         stirring
-            .flat_map(|(first, _)| usable.clone().map(move |(second, _)| (*first, *second)))
+            .flat_map(|(first, _)| usable.iter().map(|(second, _)| (Some(*first), *second)))
+            .chain(never_tried_untouched.map(|(second, _)| (None, *second)))
             .find(|pair| !self.taken.contains(pair))
     }
-}
-
-/// Performs the action, twice if that only switched it back. Returns whether the state held.
-fn stir<T: Target>(
-    walker: &mut Walker<T>,
-    state: StateId,
-    action: ActionId,
-) -> Result<bool, Ended<T::Error>> {
-    let times_before = walker.times_since_reset(action);
-    let before = walker.details();
-    if !walker.act(action)? {
-        return Ok(false);
-    }
-    if times_before % 2 == 1 && walker.state() == Some(state) && walker.details() != before {
-        walker.act(action)?;
-    }
-    Ok(walker.state() == Some(state))
 }
 
 fn repeat<T: Target>(

@@ -3,13 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::novelty::Novelty;
+use crate::record::OUT_OF_REACH;
 use crate::route::{Leg, STEP_COST, Search};
 use crate::{ActionId, Event, Graph, Record, StateId, ViewId};
 
 /// A trip usually pays for several tries, so distance counts for less than its length.
 const COST_OF_A_STAY: u32 = 4 * STEP_COST;
-/// A state is given up after this many trips in a row that ended elsewhere.
-const MOST_FAILED_TRIPS: u32 = 12;
+/// A state is given up after this many trips in a row that ended elsewhere. It is high because
+/// flaky steps multiply, and routes already leave out a step that has stopped working.
+const MOST_FAILED_TRIPS: u32 = 100;
 /// An action is given up after this many trips to its state on which it was not there.
 const MOST_ABSENCES: u32 = 2;
 
@@ -98,7 +100,7 @@ impl Planner {
             });
             "it was not there when the state was reached again"
         } else if count(&mut self.failed_trips, goal) >= MOST_FAILED_TRIPS {
-            "its state could not be reached again"
+            OUT_OF_REACH
         } else {
             return None;
         };

@@ -53,6 +53,18 @@ pub(super) fn play<S: Stage>(
     Ok(Replayed { performed, fault })
 }
 
+/// An action that one screen allowed may be withheld on the next, so each use is checked.
+pub(super) fn attempt<T: Target>(
+    target: &mut T,
+    offers: &[Offer],
+    offer: usize,
+) -> Result<Outcome, T::Error> {
+    match &offers[offer].withheld {
+        Some(reason) => Ok(Outcome::Refused(reason.clone())),
+        None => target.act(offer),
+    }
+}
+
 struct Unrecorded<'a, T> {
     target: &'a mut T,
     offers: Vec<Offer>,
@@ -82,7 +94,7 @@ impl<T: Target> Stage for Unrecorded<'_, T> {
     }
 
     fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, T::Error> {
-        let outcome = self.target.act(offer)?;
+        let outcome = attempt(self.target, &self.offers, offer)?;
         Ok(self.take_in(outcome))
     }
 

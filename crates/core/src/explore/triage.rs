@@ -7,7 +7,7 @@ use super::walker::{Footstep, Sighting, Walker};
 use crate::journal::Ended;
 use crate::route::Search;
 use crate::shrink::{Trial, shrink};
-use crate::{Event, Graph, Severity, StateId, Step, Target, Verdict, ViewId};
+use crate::{Event, Finding, Graph, Severity, StateId, Step, Target, Verdict, ViewId};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
 const MOST_CONFIRMATIONS: u32 = 3;
@@ -23,9 +23,10 @@ struct Allowance {
     confirming: f64,
 }
 
-/// An unconfirmed failure does not fail the run, so confirming may go on after all else.
 const WHILE_EXPLORING: Allowance =
-    Allowance { shrinking_warnings: 0.05, warnings: 0.1, shrinking: 0.2, confirming: 0.4 };
+    Allowance { shrinking_warnings: 0.05, warnings: 0.1, shrinking: 0.2, confirming: 0.25 };
+/// An unconfirmed failure does not fail the run, so the first confirmation is worth more.
+const UNTIL_ONE_IS_CONFIRMED: Allowance = Allowance { confirming: 0.4, ..WHILE_EXPLORING };
 const WITH_NOTHING_ELSE_TO_DO: Allowance =
     Allowance { shrinking_warnings: 1.0, warnings: 1.0, shrinking: 1.0, confirming: 1.0 };
 
@@ -56,7 +57,9 @@ impl Triage {
                 return Ok(());
             }
             due.sort_by_key(|case| walker.record().findings[*case].fault.severity);
-            due.into_iter().try_for_each(|case| self.work_on(walker, case, WHILE_EXPLORING))?;
+            let fails = walker.record().findings_of(Severity::Failure).any(Finding::reproduced);
+            let allowance = if fails { WHILE_EXPLORING } else { UNTIL_ONE_IS_CONFIRMED };
+            due.into_iter().try_for_each(|case| self.work_on(walker, case, allowance))?;
         }
     }
 

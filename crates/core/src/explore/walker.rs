@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::identify::{Approach, Identifier};
-use super::replay::Stage;
+use super::replay::{Stage, attempt};
 use crate::journal::{Ended, Journal};
 use crate::route::Leg;
 use crate::screen::Level;
@@ -92,10 +92,6 @@ impl<'a, T: Target> Walker<'a, T> {
         self.walk.len()
     }
 
-    pub fn times_since_reset(&self, action: ActionId) -> usize {
-        self.walk.iter().filter(|past| past.step.key == self.graph()[action].key).count()
-    }
-
     pub fn take_sightings(&mut self) -> Vec<Sighting> {
         std::mem::take(&mut self.sightings)
     }
@@ -106,6 +102,9 @@ impl<'a, T: Target> Walker<'a, T> {
 
     pub fn reset(&mut self) -> Result<Vec<Fault>, Ended<T::Error>> {
         self.check_budget()?;
+        self.position = None;
+        // What has gone wrong since the last look belongs to the walk that ends here.
+        self.look_around()?;
         self.walk.clear();
         let outcome = self.target.reset().map_err(|error| self.ended_by(error))?;
         self.take_in(outcome, Approach::Reset)?;
@@ -173,7 +172,7 @@ impl<'a, T: Target> Walker<'a, T> {
         let Some(Position { view: from, offers }) = &self.position else { return Ok(None) };
         let (from, action) = (*from, self.graph()[*from].offers[offer]);
         let step = Step { key: offers[offer].key.clone(), label: offers[offer].label.clone() };
-        let outcome = self.target.act(offer).map_err(|error| self.ended_by(error))?;
+        let outcome = attempt(self.target, offers, offer).map_err(|error| self.ended_by(error))?;
         let effect = self.take_in(outcome, Approach::Act(from, action))?;
         tracing::debug!(step = step.label, from = self.graph()[from].state.0, ?effect);
         let performed = !matches!(effect, Effect::Refused(_));

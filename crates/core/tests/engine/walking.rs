@@ -1,0 +1,220 @@
+//! What gets tried, and in which order.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use statewalk_core::{Category, Fingerprint};
+
+use crate::toy::*;
+
+fn tables() -> impl Strategy<Value = Vec<Vec<usize>>> {
+    let row = |size| prop::collection::vec(0..size, 0..4);
+    (1..10usize).prop_flat_map(move |size| prop::collection::vec(row(size), size))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn it_agrees_with_brute_force(table in tables(), bug in (0..4usize, 0..2usize), seed: u64) {
+        let mut reached = vec![(0, 0)];
+        for next in 0..table.len() {
+            let Some(&(from, depth)) = reached.get(next) else { break };
+            for to in &table[from] {
+                if reached.iter().all(|(known, _)| known != to) {
+                    reached.push((*to, depth + 1));
+                }
+            }
+        }
+        let record = machine(&table, move |at, button| ((at, button) == bug).then_some(0)).run(seed);
+        let transitions: usize = reached.iter().map(|(state, _)| table[*state].len()).sum();
+        prop_assert_eq!(record.graph.states.len(), reached.len());
+        prop_assert_eq!(record.graph.transitions(), transitions);
+        match reached.iter().find(|(state, _)| *state == bug.0 && bug.1 < table[*state].len()) {
+            Some((_, depth)) => prop_assert_eq!(steps(&record).len(), depth + 1),
+            None => prop_assert!(record.findings.is_empty()),
+        }
+    }
+
+    #[test]
+    fn it_ends_whatever_the_app_does(table in tables(), seed: u64) {
+        let mut dice = Fingerprint(seed);
+        let show = |(at, text): &(usize, usize)| {
+            page(&word(at / 2), (0..table[*at].len()).map(word)).text(word(*text))
+        };
+        toy(show, |(at, text), _| {
+            dice = dice.and(0);
+            let roll = dice.0 as usize >> 8;
+            match dice.0 % 32 {
+                0 => Did::Hangs,
+                1 => Did::Leaves,
+                2 | 3 => Did::Refuses,
+                4 => Did::Throws(word(roll % 3)),
+                5 => Did::ThrowsLater(2),
+                6..12 => set(text, roll % 3),
+                _ => set(at, table[*at].get(roll % 3).copied().unwrap_or(*at)),
+            }
+        }).run(seed);
+    }
+}
+
+#[test]
+fn a_known_machine_is_mapped_exactly() {
+    let record =
+        machine(&[vec![1, 2], vec![0, 1, 3], vec![], vec![3], vec![0]], |_, _| None).run(0);
+    assert_eq!(titles(&record), [word(0), word(1), word(2), word(3)]);
+    assert_eq!((record.graph.transitions(), untried(&record)), (6, vec![]));
+}
+
+#[test]
+fn all_work_behind_three_flaky_doors_is_done() {
+    for seed in 0..20 {
+        let mut dice = Fingerprint(seed);
+        let mut opened = [false; 3];
+        let show = |at: &usize| match at {
+            3 => page("Vault", (0..6).map(word)),
+            _ => page(&word(*at), ["Door"]),
+        };
+        // A door opens the first time, and later throws one back to the start half of the time.
+        let record = toy(show, |at, key| {
+            dice = dice.and(0);
+            let opens =
+                key == "Door" && (!std::mem::replace(&mut opened[*at], true) || dice.0 & 1 == 0);
+            set(at, if opens { *at + 1 } else { 0 })
+        })
+        .run(seed);
+        assert_eq!((record.graph.states.len(), untried(&record)), (4, vec![]), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_door_that_shuts_for_good_is_walked_around_or_given_up() {
+    for detour in [true, false] {
+        let mut passes = 0;
+        let show = |at: &usize| match at {
+            0 => page("Hall", ["Door", "Detour"]).offers(|offer| offer.prior = 100.0),
+            1 => page("Yard", ["Gate"]).offers(|offer| offer.prior = 100.0),
+            _ => page("Vault", (0..80).map(word)),
+        };
+        let record = toy(show, |at, key| {
+            passes += usize::from(key == "Door");
+            match key {
+                "Door" if passes < 50 => set(at, 2),
+                "Detour" => set(at, 1),
+                "Gate" if detour => set(at, 2),
+                _ => set(at, 0),
+            }
+        })
+        .run(0);
+        let mut reasons: Vec<_> = untried(&record).into_iter().map(|(_, why)| why).collect();
+        reasons.dedup();
+        assert_eq!(
+            reasons,
+            Vec::from_iter((!detour).then_some("its state could not be reached again"))
+        );
+    }
+}
+
+#[test]
+fn a_seed_decides_the_walk() {
+    let table: Vec<_> = (0..9).map(|at| (1..5).map(|by| (at + by * by) % 9).collect()).collect();
+    let walk = |seed| {
+        let mut app = machine(&table, |at, button| (at + button == 7).then_some(at));
+        app.run(seed);
+        app.walk
+    };
+    assert_eq!(walk(1), walk(1));
+    assert_ne!(walk(1), walk(2));
+}
+
+#[test]
+fn an_odd_look_is_tried_early_and_looks_wear_out_across_states() {
+    let show = |at: &usize| {
+        let lookalikes = (0..30).map(|index| format!("Plain {}", word(at * 30 + index)));
+        page(&word(*at), lookalikes.chain([["Odd", "Strange"][*at].into()]))
+    };
+    for seed in 0..10 {
+        let mut app = toy(show, |at, key| set(at, usize::from(*at == 1 || key == "Odd")));
+        app.run(seed);
+        assert!(app.walk[..3].contains(&"Odd".into()), "{:?}", app.walk);
+        let mut app = toy(show, |at, key| set(at, usize::from(*at == 1 || key.starts_with('P'))));
+        app.run(seed);
+        let first_plain = app.walk.iter().position(|key| key.starts_with('P')).unwrap();
+        assert_eq!(app.walk[first_plain + 1], "Strange");
+    }
+}
+
+#[test]
+fn near_work_is_done_before_any_reset() {
+    let show = |at: &usize| page(&word(*at), (0..5).map(|button| word(at * 5 + button)));
+    for seed in 0..10 {
+        // The first button leads one way into the second state, which has no way out.
+        let mut app = toy(show, |at, key| set(at, usize::from(*at == 1 || key == word(0))));
+        app.run(seed);
+        let first_walk = app.walk[1..].split(|key| key == OPEN).next().unwrap();
+        assert!((5..10).all(|button| first_walk.contains(&word(button))), "{:?}", app.walk);
+    }
+}
+
+#[test]
+fn work_with_no_promise_at_all_is_still_done() {
+    let show = |at: &usize| page(&word(*at), ["Left", "Right"]).offers(|offer| offer.prior = 0.0);
+    let record = toy(show, |at, key| set(at, usize::from(key != OPEN))).run(0);
+    assert_eq!(untried(&record), []);
+}
+
+#[test]
+fn controls_are_classified_and_dead_ones_are_known() {
+    let show = |(away, ticked): &(bool, bool)| match away {
+        false => page("Home", ["Go", "Tick", "Copy", "Dead"]).value(ticked),
+        true => page("Away", ["Back"]),
+    };
+    let record = toy(show, |(away, ticked), key| match key {
+        "Go" | "Back" => set(away, key == "Go"),
+        "Tick" => set(ticked, !*ticked),
+        "Copy" => Did::Fine,
+        _ => Did::Nothing,
+    })
+    .run(0);
+    let controls = record.controls().into_iter();
+    let found = controls.map(|it| (&*record.graph[it.action].key, it.category, it.dead));
+    let expected = [
+        ("Go", Category::Constructor, false),
+        ("Tick", Category::Transformer, false),
+        ("Copy", Category::Observer, false),
+        ("Dead", Category::Observer, true),
+        ("Back", Category::Transformer, false),
+    ];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn it_goes_on_after_hangs_exits_and_refusals() {
+    let show = |_: &()| page("Home", ["Hang", "Exit", "Covered", "Fine"]);
+    let record = toy(show, |_, key| match key {
+        "Hang" => Did::Hangs,
+        "Exit" => Did::Leaves,
+        "Covered" => Did::Refuses,
+        _ => Did::Fine,
+    })
+    .run(0);
+    assert_eq!(
+        (steps(&record), untried(&record)),
+        (vec!["Hang"], vec![("Covered", "it is covered")])
+    );
+    let edges: Vec<_> = record.graph.states[0].edges.values().collect();
+    assert!(edges[0].lost && edges[1].left_for.as_deref() == Some("elsewhere"));
+}
+
+#[test]
+fn an_offer_is_never_performed_where_it_is_withheld() {
+    for withheld_at in 0..2 {
+        let show = |at: &usize| {
+            let why = (*at == withheld_at).then(|| "it signs out".to_owned());
+            page(&word(*at), ["Link"]).offers(|link| link.withheld.clone_from(&why))
+        };
+        let record = toy(show, |at, key| set(at, usize::from(key != OPEN))).run(0);
+        assert_eq!(untried(&record), [("Link", "it signs out")]);
+    }
+}
