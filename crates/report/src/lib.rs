@@ -2,19 +2,16 @@
 
 mod controls;
 mod dot;
+mod html;
 mod summary;
 
 use std::collections::BTreeMap;
 
-use statewalk_core::{PictureOf, Record};
+use statewalk_core::PictureOf;
 
 pub use dot::dot;
+pub use html::html;
 pub use summary::summary_json;
 
 /// The JPEGs of states and findings. Any may be missing.
 pub type Pictures = BTreeMap<PictureOf, Vec<u8>>;
-
-/// The text of report.html: one file that needs no network.
-pub fn html(_record: &Record, _pictures: &Pictures) -> String {
-    "<!doctype html><title>statewalk</title>".into()
-}

@@ -1,0 +1,168 @@
+// Draws one state, with as much detail as the scale can show.
+
+/* global worstSeverity */
+/* exported CardPainter, cardSize */
+
+const CARD_WIDTH = 208;
+const PICTURE_HEIGHT = 130;
+const CAPTION_HEIGHT = 46;
+const CAPTION_PADDING = 9;
+const LEAST_PIXELS_FOR_A_PICTURE = 28;
+const LONGEST_CAPTION = 80;
+
+/**
+ * Further out, a caption has larger type and fewer words.
+ * @typedef {{ size: number, y: number, strong: boolean, words: (state: MapState) => string }} CaptionLine
+ * @type {{ leastScale: number, lines: CaptionLine[] }[]}
+ */
+const CAPTIONS = [
+  {
+    leastScale: 0.78,
+    lines: [
+      { size: 12, y: 18, strong: false, words: (state) => `#${state.id}  ${state.title}` },
+      { size: 13, y: 36, strong: true, words: (state) => state.arrival },
+    ],
+  },
+  {
+    leastScale: 0.52,
+    lines: [
+      { size: 16, y: 18, strong: false, words: (state) => state.title },
+      { size: 18, y: 39, strong: true, words: shortArrival },
+    ],
+  },
+  { leastScale: 0.26, lines: [{ size: 27, y: 33, strong: true, words: shortArrival }] },
+];
+
+/**
+ * `Save` for `click button "Save"`.
+ * @param {MapState} state
+ */
+function shortArrival({ arrival }) {
+  return /"([^"]+)"[^"]*$/.exec(arrival)?.[1] ?? arrival;
+}
+
+/** @param {MapState[]} states */
+function cardSize(states) {
+  const pictured = states.some((state) => state.picture !== null);
+  return { width: CARD_WIDTH, height: CAPTION_HEIGHT + (pictured ? PICTURE_HEIGHT : 0) };
+}
+
+class CardPainter {
+  /** @type {Map<string, string>} */
+  #shortened = new Map();
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Thumbnails} thumbnails
+   */
+  constructor(context, thumbnails) {
+    this.context = context;
+    this.thumbnails = thumbnails;
+  }
+
+  /**
+   * @param {MapState} state
+   * @param {number} scale
+   * @param {Palette} palette
+   */
+  paint(state, scale, palette) {
+    const { context } = this;
+    const { x, y, width, height } = state;
+    if (width * scale < LEAST_PIXELS_FOR_A_PICTURE) {
+      context.fillStyle = palette.wire;
+      context.fillRect(x, y, width, height);
+      return;
+    }
+    const border = 1 / scale;
+    context.fillStyle = palette.wire;
+    context.fillRect(x - border, y - border, width + 2 * border, height + 2 * border);
+    context.fillStyle = palette.surface;
+    context.fillRect(x, y, width, height);
+    if (height > CAPTION_HEIGHT) this.#paintPicture(state, scale, palette);
+
+    for (const line of CAPTIONS.find((caption) => scale >= caption.leastScale)?.lines ?? []) {
+      context.font = `${line.strong ? 600 : 400} ${line.size}px ${palette.font}`;
+      context.fillStyle = line.strong ? palette.text : palette.muted;
+      context.fillText(this.#shorten(line, state), x + CAPTION_PADDING, y + height - CAPTION_HEIGHT + line.y);
+    }
+  }
+
+  /**
+   * The badge keeps its size on screen, so that a finding can be seen from any distance.
+   * @param {MapState} state
+   * @param {number} scale
+   * @param {Palette} palette
+   */
+  paintFindings(state, scale, palette) {
+    const severity = worstSeverity(state);
+    if (!severity) return;
+    const { context } = this;
+    const near = scale > 0.26;
+    const radius = (near ? 9 : 5) / scale;
+    this.outline(state, palette[severity], 2 / scale);
+    context.beginPath();
+    context.arc(state.x + state.width, state.y, radius, 0, 2 * Math.PI);
+    context.fillStyle = palette[severity];
+    context.fill();
+    if (!near) return;
+    context.save();
+    context.translate(state.x + state.width, state.y);
+    context.scale(1 / scale, 1 / scale);
+    context.font = `700 11px ${palette.font}`;
+    context.textAlign = "center";
+    context.fillStyle = palette.surface;
+    context.fillText(String(state.findings.length), 0, 4);
+    context.restore();
+  }
+
+  /**
+   * @param {Box} card
+   * @param {string} colour
+   * @param {number} thickness
+   * @param {number} gap
+   */
+  outline({ x, y, width, height }, colour, thickness, gap = 0) {
+    const out = gap + thickness / 2;
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = thickness;
+    this.context.strokeRect(x - out, y - out, width + 2 * out, height + 2 * out);
+  }
+
+  /**
+   * @param {MapState} state
+   * @param {number} scale
+   * @param {Palette} palette
+   */
+  #paintPicture({ x, y, width, picture }, scale, palette) {
+    const { context } = this;
+    context.fillStyle = palette.sunken;
+    context.fillRect(x, y, width, PICTURE_HEIGHT + 1 / scale);
+    const bitmap = picture !== null && this.thumbnails.get(picture, width * scale * devicePixelRatio);
+    if (!bitmap) return;
+    const shrink = Math.min(width / bitmap.width, PICTURE_HEIGHT / bitmap.height);
+    const [fitWidth, fitHeight] = [bitmap.width * shrink, bitmap.height * shrink];
+    context.drawImage(bitmap, x + (width - fitWidth) / 2, y + (PICTURE_HEIGHT - fitHeight) / 2, fitWidth, fitHeight);
+  }
+
+  /**
+   * Cuts a line to the card's width, in the context's current font.
+   * @param {CaptionLine} line
+   * @param {MapState} state
+   */
+  #shorten(line, state) {
+    const key = `${line.size} ${state.id}`;
+    let text = this.#shortened.get(key);
+    if (text !== undefined) return text;
+
+    const whole = line.words(state);
+    const room = CARD_WIDTH - 2 * CAPTION_PADDING;
+    const characters = [...whole.slice(0, LONGEST_CAPTION)];
+    text = characters.join("");
+    for (let width; (width = this.context.measureText(text).width) > room && characters.length > 0; ) {
+      characters.length = Math.min(characters.length - 1, Math.ceil((characters.length * room) / width));
+      text = `${characters.join("").trimEnd()}…`;
+    }
+    this.#shortened.set(key, text);
+    return text;
+  }
+}

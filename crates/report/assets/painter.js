@@ -1,0 +1,185 @@
+// Draws the part of the map that is in view.
+
+/* global CardPainter, Thumbnails, overlaps, centreOf, pathTo */
+/* exported Painter */
+
+/** Every state may lead to the home page, and that many curves would hide the map. */
+const MOST_CURVES = 60;
+const LEAST_SCALE_FOR_ARROWS = 0.26;
+const DIMMED = 0.22;
+
+/** @returns {Palette} */
+function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const names = "surface sunken text muted wire accent outgoing incoming failure warning font".split(" ");
+  return /** @type {Palette} */ (Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)])));
+}
+
+/**
+ * Where the line from a card's middle to a point leaves the card.
+ * @param {Box} card
+ * @param {Point} toward
+ */
+function edgePoint(card, toward) {
+  const { x, y } = centreOf(card);
+  const [dx, dy] = [toward.x - x, toward.y - y];
+  const share = Math.min(card.width / 2 / Math.abs(dx), card.height / 2 / Math.abs(dy));
+  return { x: x + dx * share, y: y + dy * share };
+}
+
+class Painter {
+  #palette = readPalette();
+  #frameRequested = false;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {MapState[]} states
+   * @param {Camera} camera
+   * @param {Emphasis} emphasis
+   */
+  constructor(canvas, states, camera, emphasis) {
+    this.canvas = canvas;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.states = states;
+    this.camera = camera;
+    this.emphasis = emphasis;
+    this.thumbnails = new Thumbnails(() => this.requestFrame());
+    this.cards = new CardPainter(this.context, this.thumbnails);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+      this.#palette = readPalette();
+      this.requestFrame();
+    });
+  }
+
+  requestFrame() {
+    if (this.#frameRequested) return;
+    this.#frameRequested = true;
+    requestAnimationFrame(() => {
+      this.#frameRequested = false;
+      this.paint();
+    });
+  }
+
+  paint() {
+    const { view, scale } = this.camera;
+    const { selected, hovered, matches } = this.emphasis;
+    const palette = this.#palette;
+    const inView = this.states.filter((state) => overlaps(state, view));
+    this.#clear();
+
+    this.#paintWires(this.states, palette.wire, scale < LEAST_SCALE_FOR_ARROWS ? 1 : 1.5);
+    if (selected) this.#paintWires(pathTo(selected), palette.accent, 2.5);
+    for (const state of inView) {
+      this.context.globalAlpha = !matches || matches.has(state) || state === selected ? 1 : DIMMED;
+      this.cards.paint(state, scale, palette);
+    }
+    this.context.globalAlpha = 1;
+    this.thumbnails.endFrame();
+
+    for (const state of inView) {
+      if (matches?.has(state)) this.cards.outline(state, palette.accent, 1.5 / scale);
+    }
+    const subject = hovered ?? selected;
+    if (subject) this.#paintOtherTransitions(subject);
+    if (hovered) this.cards.outline(hovered, palette.accent, 1.5 / scale, 2 / scale);
+    if (selected) this.cards.outline(selected, palette.accent, 3 / scale, 2 / scale);
+    for (const state of inView) this.cards.paintFindings(state, scale, palette);
+  }
+
+  /** Leaves the context empty, and drawing in the map's own units. */
+  #clear() {
+    const { canvas, context } = this;
+    const { view, viewport, scale } = this.camera;
+    const [width, height] = [viewport.width, viewport.height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+    context.scale(scale * devicePixelRatio, scale * devicePixelRatio);
+    context.translate(-view.x, -view.y);
+    context.imageSmoothingQuality = "medium";
+  }
+
+  /**
+   * Wires run only across and down, and rectangles fill much faster than a long path strokes.
+   * @param {MapState[]} states
+   * @param {string} colour
+   * @param {number} pixels
+   */
+  #paintWires(states, colour, pixels) {
+    const { view, scale } = this.camera;
+    const thickness = pixels / scale;
+    this.context.fillStyle = colour;
+    for (const state of states) {
+      const { wire } = state;
+      for (let index = 1; index < wire.length; index++) {
+        const [from, to] = [wire[index - 1], wire[index]];
+        const stretch = {
+          x: Math.min(from.x, to.x) - thickness / 2,
+          y: Math.min(from.y, to.y) - thickness / 2,
+          width: Math.abs(from.x - to.x) + thickness,
+          height: Math.abs(from.y - to.y) + thickness,
+        };
+        if (overlaps(stretch, view)) this.context.fillRect(stretch.x, stretch.y, stretch.width, stretch.height);
+      }
+      if (wire.length > 0 && scale >= LEAST_SCALE_FOR_ARROWS && overlaps(state, view)) {
+        this.#paintArrowhead(wire[wire.length - 2], wire[wire.length - 1], Math.min(9 / scale, 18));
+      }
+    }
+  }
+
+  /**
+   * Those that the tree does not show.
+   * @param {MapState} state
+   */
+  #paintOtherTransitions(state) {
+    const { outgoing, incoming } = this.#palette;
+    const distance = (/** @type {Box} */ other) => Math.hypot(other.x - state.x, other.y - state.y);
+    const nearest = (/** @type {MapState[]} */ others) =>
+      others.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_CURVES);
+
+    this.context.setLineDash([5 / this.camera.scale, 4 / this.camera.scale]);
+    for (const source of nearest([...state.sources].filter((source) => source !== state.parent))) {
+      this.#paintCurve(source, state, incoming);
+    }
+    this.context.setLineDash([]);
+    for (const target of nearest([...state.targets].filter((target) => target.parent !== state))) {
+      this.#paintCurve(state, target, outgoing);
+    }
+  }
+
+  /**
+   * Curves bend to their left, so that the two directions between a pair stay apart.
+   * @param {Box} from
+   * @param {Box} to
+   * @param {string} colour
+   */
+  #paintCurve(from, to, colour) {
+    const { context } = this;
+    const [a, b] = [centreOf(from), centreOf(to)];
+    const bend = { x: (a.x + b.x) / 2 + (b.y - a.y) / 6, y: (a.y + b.y) / 2 - (b.x - a.x) / 6 };
+    const [start, end] = [edgePoint(from, bend), edgePoint(to, bend)];
+    context.strokeStyle = context.fillStyle = colour;
+    context.lineWidth = 1.5 / this.camera.scale;
+    context.beginPath();
+    context.moveTo(start.x, start.y);
+    context.quadraticCurveTo(bend.x, bend.y, end.x, end.y);
+    context.stroke();
+    this.#paintArrowhead(bend, end, 9 / this.camera.scale);
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} tip
+   * @param {number} length
+   */
+  #paintArrowhead(from, tip, length) {
+    const { context } = this;
+    const angle = Math.atan2(tip.y - from.y, tip.x - from.x);
+    context.beginPath();
+    context.moveTo(tip.x, tip.y);
+    for (const side of [angle - 0.5, angle + 0.5]) {
+      context.lineTo(tip.x - length * Math.cos(side), tip.y - length * Math.sin(side));
+    }
+    context.fill();
+  }
+}

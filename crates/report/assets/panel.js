@@ -1,0 +1,141 @@
+// Fills the panel beside the map with one state, or with a list of states.
+
+/* global element, button, countOf, pathTo, thumbnailUrl, worstSeverity */
+/* exported Panel */
+
+const MOST_STATES_LISTED = 100;
+/** @type {Category[]} */
+const CATEGORY_ORDER = ["constructor", "transformer", "observer"];
+
+class Panel {
+  /**
+   * @param {HTMLElement} root
+   * @param {MapState[]} states
+   * @param {string[]} texts
+   * @param {(state: MapState) => void} onChoose
+   */
+  constructor(root, states, texts, onChoose) {
+    this.root = root;
+    this.states = states;
+    this.texts = texts;
+    this.onChoose = onChoose;
+  }
+
+  /**
+   * @param {string} heading
+   * @param {{ state: MapState, offer?: string }[]} entries
+   */
+  showList(heading, entries) {
+    this.#show(element("h3", "", heading), ...this.#stateList(entries));
+  }
+
+  /**
+   * @param {MapState} state
+   * @param {(() => void) | null} backToResults
+   */
+  showState(state, backToResults) {
+    const sources = [...state.sources].map((source) => ({ state: source }));
+    this.#show(
+      backToResults ? button("link", backToResults, "← Search results") : "",
+      element("h3", "", element("span", "muted", `#${state.id} `), state.title),
+      element("p", "code muted route", state.route),
+      element("div", "state-picture"),
+      ...this.#findings(state),
+      element("h4", "", "Shortest path"),
+      this.#path(state),
+      element("h4", "", `${countOf(state.tried.length, "action")} tried`),
+      this.#triedActions(state),
+      ...state.untried.map(([reason, labels]) =>
+        this.#fold(`${labels.length} untried: ${this.texts[reason]}`, () => [
+          element("ul", "entries", ...labels.map((label) => element("li", "code", this.texts[label]))),
+        ]),
+      ),
+      sources.length > 0 ? this.#fold(`Reached from ${countOf(sources.length, "state")}`, () => this.#stateList(sources)) : "",
+    );
+    this.showPicture(state);
+  }
+
+  /**
+   * Does nothing unless the panel shows a state, and its picture has been read.
+   * @param {MapState} state
+   */
+  showPicture({ id, picture }) {
+    const src = picture !== null && thumbnailUrl(picture);
+    if (!src) return;
+    const image = Object.assign(new Image(), { src, alt: `State ${id}` });
+    this.root.querySelector(".state-picture")?.replaceChildren(element("button", "screenshot", image));
+  }
+
+  /** @param {...(Node | string)} children */
+  #show(...children) {
+    // Removing the focused button would send the keyboard back to the top of the page.
+    if (this.root.contains(document.activeElement)) this.root.focus({ preventScroll: true });
+    this.root.replaceChildren(...children);
+    this.root.scrollTop = 0;
+  }
+
+  /** @param {{ state: MapState, offer?: string }[]} entries */
+  #stateList(entries) {
+    const items = entries.slice(0, MOST_STATES_LISTED).map(({ state, offer }) => {
+      const severity = worstSeverity(state);
+      const name = element("b", severity ? `dot ${severity}` : "", `#${state.id} ${state.title}`);
+      const detail = element("span", "code muted", offer ? `offers ${offer}` : state.arrival);
+      return element("li", "", button("result", () => this.onChoose(state), name, detail));
+    });
+    const hidden = entries.length - items.length;
+    return [element("ul", "results", ...items), hidden > 0 ? element("p", "muted", `And ${countOf(hidden, "more state")}.`) : ""];
+  }
+
+  /** @param {MapState} state */
+  #findings({ findings }) {
+    return findings.map(({ id, severity, message }) =>
+      Object.assign(element("a", `state-finding ${severity}`, element("span", "", message)), { href: `#finding-${id}` }),
+    );
+  }
+
+  /** @param {MapState} state */
+  #path(state) {
+    const [root, ...steps] = pathTo(state);
+    if (!root.isStart) return element("p", "muted", "No path from opening the app is known.");
+    if (steps.length === 0) return element("p", "muted", "The app opens in this state.");
+    const items = steps.map((step) => element("li", "", button("link", () => this.onChoose(step), step.arrival)));
+    return element("ol", "steps", ...items);
+  }
+
+  /** @param {MapState} state */
+  #triedActions(state) {
+    const rank = (/** @type {TriedData} */ action) => CATEGORY_ORDER.indexOf(action.category);
+    const items = state.tried
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map((action) => {
+        const category = element("span", `dot ${action.category}`, action.category);
+        const outcomes = element("div", "outcomes", category, ...this.#outcomes(state, action));
+        return element("li", "", element("div", "code", this.texts[action.label]), outcomes);
+      });
+    return element("ul", "entries tried", ...items);
+  }
+
+  /**
+   * @param {MapState} state
+   * @param {TriedData} action
+   */
+  #outcomes(state, { to, left, lost, inert }) {
+    const outcomes = to.map((id) => {
+      if (id === state.id) return element("span", "", inert ? "did nothing" : "stays here");
+      return button("link", () => this.onChoose(this.states[id]), `→ #${id} ${this.states[id].title}`);
+    });
+    if (left !== undefined) outcomes.push(element("span", "", `leaves for ${this.texts[left]}`));
+    if (lost) outcomes.push(element("span", "lost", "broke the app"));
+    return outcomes;
+  }
+
+  /**
+   * @param {string} summary
+   * @param {() => (Node | string)[]} contents Built when the fold is first opened.
+   */
+  #fold(summary, contents) {
+    const fold = element("details", "more", element("summary", "", summary));
+    fold.addEventListener("toggle", () => fold.append(...contents()), { once: true });
+    return fold;
+  }
+}

@@ -1,0 +1,80 @@
+// The shapes that the report's scripts share. Those named "Data" are written by src/html/map.rs.
+
+/** An index into `MapData.texts`. */
+type TextIndex = number;
+type Category = "constructor" | "transformer" | "observer";
+
+interface MapData {
+  texts: string[];
+  starts: number[];
+  states: StateData[];
+  findings: FindingData[];
+}
+
+interface StateData {
+  title: string;
+  route: string;
+  picture: number | null;
+  via: [state: number, label: TextIndex] | null;
+  tried: TriedData[];
+  untried: [reason: TextIndex, labels: TextIndex[]][];
+}
+
+interface TriedData {
+  label: TextIndex;
+  category: Category;
+  to: number[];
+  /** The place outside the app that it led to. */
+  left?: TextIndex;
+  lost?: true;
+  /** It had no effect at all. */
+  inert?: true;
+}
+
+interface FindingData {
+  id: string;
+  severity: "failure" | "warning";
+  message: string;
+  state: number;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+interface Box extends Point, Size {}
+
+/** A state in the tree of shortest paths. The layout sets its box and its wire. */
+interface MapState extends StateData, Box {
+  id: number;
+  isStart: boolean;
+  /** The label of the action that leads here, or words that stand for one. */
+  arrival: string;
+  parent: MapState | null;
+  children: MapState[];
+  /** The other states that it leads to, and that lead to it. */
+  targets: Set<MapState>;
+  sources: Set<MapState>;
+  findings: FindingData[];
+  /** The corners of the line from its parent. */
+  wire: Point[];
+}
+
+/** What the reader has singled out on the map. */
+interface Emphasis {
+  selected: MapState | null;
+  hovered: MapState | null;
+  /** `null` while there is no search. */
+  matches: Set<MapState> | null;
+}
+
+type Palette = Record<
+  "surface" | "sunken" | "text" | "muted" | "wire" | "accent" | "outgoing" | "incoming" | "failure" | "warning" | "font",
+  string
+>;

@@ -1,0 +1,68 @@
+//! The geometry of the chart of coverage over time.
+
+use askama::Template;
+use statewalk_core::CoveragePoint;
+
+use super::words::{duration, percent, share};
+
+/// The size of the plot inside the SVG's margins.
+const WIDTH: f64 = 440.0;
+const HEIGHT: f64 = 220.0;
+const MOST_POINTS: usize = 400;
+const MOST_TIME_TICKS: f64 = 6.0;
+const ROUND_SECONDS: [f64; 14] =
+    [0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
+
+#[derive(Template)]
+#[template(path = "chart.html")]
+pub(super) struct Chart {
+    /// SVG points.
+    line: String,
+    start_x: String,
+    time_ticks: Vec<Mark>,
+    share_ticks: Vec<Mark>,
+    reached: Mark,
+    by_loading: Mark,
+}
+
+/// A label at a position along one axis.
+struct Mark {
+    at: String,
+    label: String,
+}
+
+impl Chart {
+    /// Shares are of all the code that was ever loaded, so that a late script makes no dip.
+    pub fn of(timeline: &[CoveragePoint]) -> Option<Self> {
+        let (first, last) = (timeline.first()?, timeline.last()?);
+        let span = last.seconds.max(ROUND_SECONDS[0]);
+        let x = |seconds: f64| format!("{:.1}", WIDTH * seconds / span);
+        let y = |share: f64| format!("{:.1}", HEIGHT * (1.0 - share / 100.0));
+        let share_at = |point: &CoveragePoint| share(point.covered, last.total);
+        let level = |point| Mark { at: y(share_at(point)), label: percent(share_at(point)) };
+
+        let sampled = timeline.iter().step_by(timeline.len().div_ceil(MOST_POINTS));
+        let corners = sampled.map(|point| (point.seconds, point)).chain([(span, last)]);
+        let line: Vec<_> =
+            corners.map(|(time, point)| format!("{},{}", x(time), y(share_at(point)))).collect();
+        Some(Self {
+            line: line.join(" "),
+            start_x: x(first.seconds),
+            time_ticks: round_times(span)
+                .map(|time| Mark { at: x(time), label: duration(time) })
+                .collect(),
+            share_ticks: [0.0, 25.0, 50.0, 75.0, 100.0]
+                .map(|share| Mark { at: y(share), label: format!("{share}%") })
+                .into(),
+            reached: level(last),
+            by_loading: level(first),
+        })
+    }
+}
+
+fn round_times(span: f64) -> impl Iterator<Item = f64> {
+    let least = span / MOST_TIME_TICKS;
+    let whole_hours = (least / 3600.0).ceil() * 3600.0;
+    let step = ROUND_SECONDS.into_iter().find(|&step| step >= least).unwrap_or(whole_hours);
+    (0..=(span / step) as u32).map(move |index| f64::from(index) * step)
+}

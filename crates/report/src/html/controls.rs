@@ -1,0 +1,84 @@
+//! The section that sorts controls by what they did.
+
+use askama::Template;
+use statewalk_core::{Category, Record};
+
+use super::shell::Section;
+use super::words::{count, keep_first, number};
+use crate::controls::{self, NamedControl};
+
+const MOST_ROWS: usize = 500;
+const MOST_ROUTES_NAMED: usize = 3;
+
+const CATEGORIES: [(Category, &str, &str, &str); 3] = [
+    (Category::Constructor, "constructor", "Constructors", "Opened a new state."),
+    (Category::Transformer, "transformer", "Transformers", "Led only to what was already known."),
+    (Category::Observer, "observer", "Observers", "Left the state as it was."),
+];
+
+#[derive(Template)]
+#[template(path = "controls.html")]
+struct Controls<'a> {
+    /// Only those that have a control.
+    groups: Vec<Group<'a>>,
+}
+
+struct Group<'a> {
+    class: &'static str,
+    title: &'static str,
+    meaning: &'static str,
+    size: String,
+    rows: Vec<Row<'a>>,
+    more: Option<String>,
+}
+
+struct Row<'a> {
+    label: &'a str,
+    routes: String,
+    /// Where a control that works elsewhere did nothing.
+    dead_on: Option<String>,
+}
+
+pub(super) fn section(record: &Record) -> askama::Result<Section> {
+    let all = controls::by_label(record);
+    let dead = all.iter().filter(|control| control.is_dead());
+    let meaning = "Observers that had no effect at all, wherever they were tried.";
+    let mut groups = vec![group("dead", "Never did anything", meaning, dead)];
+    groups.extend(CATEGORIES.map(|(category, class, title, meaning)| {
+        group(class, title, meaning, all.iter().filter(|control| control.category == category))
+    }));
+    groups.retain(|group| !group.rows.is_empty());
+    Section::new("controls", "Controls", Some(all.len()), &Controls { groups })
+}
+
+fn group<'a>(
+    class: &'static str,
+    title: &'static str,
+    meaning: &'static str,
+    controls: impl Iterator<Item = &'a NamedControl<'a>>,
+) -> Group<'a> {
+    let mut rows: Vec<_> = controls.map(row).collect();
+    let size = number(rows.len() as u64);
+    let more = keep_first(&mut rows, MOST_ROWS, "control");
+    Group { class, title, meaning, size, rows, more }
+}
+
+fn row<'a>(control: &NamedControl<'a>) -> Row<'a> {
+    let partly_dead = !control.is_dead() && !control.dead_on.is_empty();
+    Row {
+        label: control.label,
+        routes: some_of(&control.routes),
+        dead_on: partly_dead.then(|| some_of(&control.dead_on)),
+    }
+}
+
+fn some_of(routes: &[&str]) -> String {
+    let mut routes = routes.to_vec();
+    routes.sort_unstable();
+    routes.dedup();
+    let (named, rest) = routes.split_at(routes.len().min(MOST_ROUTES_NAMED));
+    match rest.len() {
+        0 => named.join(", "),
+        more => format!("{} and {}", named.join(", "), count(more, "more route")),
+    }
+}

@@ -1,0 +1,63 @@
+//! The section on coverage, over time and by file.
+
+use std::cmp::Reverse;
+
+use askama::Template;
+use statewalk_core::Coverage;
+
+use super::chart::Chart;
+use super::shell::Section;
+use super::words::{count, number, percent, share};
+
+const MOST_FILES_UNFOLDED: usize = 8;
+
+#[derive(Template)]
+#[template(path = "coverage.html")]
+struct CoverageSection<'a> {
+    /// `None` when no code was measured.
+    chart: Option<Chart>,
+    covered: String,
+    total: String,
+    first_files: &'a [FileRow<'a>],
+    folded_files: &'a [FileRow<'a>],
+    folded_count: String,
+}
+
+struct FileRow<'a> {
+    name: &'a str,
+    size: String,
+    covered: String,
+    by_loading: String,
+}
+
+pub(super) fn section(coverage: &Coverage) -> askama::Result<Section> {
+    let (covered, total) =
+        coverage.timeline.last().map_or((0, 0), |last| (last.covered, last.total));
+    let files = file_rows(coverage);
+    let (first_files, folded_files) = files.split_at(files.len().min(MOST_FILES_UNFOLDED));
+    let body = CoverageSection {
+        chart: Chart::of(&coverage.timeline).filter(|_| total > 0),
+        covered: number(covered),
+        total: number(total),
+        first_files,
+        folded_files,
+        folded_count: count(folded_files.len(), "more file"),
+    };
+    Section::new("coverage", "Coverage", None, &body)
+}
+
+/// The file with the most code that never ran comes first.
+fn file_rows(coverage: &Coverage) -> Vec<FileRow<'_>> {
+    let mut files: Vec<_> = coverage.files.values().collect();
+    files.sort_by_key(|file| Reverse(file.total.saturating_sub(file.covered)));
+    let rows = files.into_iter().map(|file| {
+        let by_loading = coverage.by_loading.get(&file.name).copied().unwrap_or(0);
+        FileRow {
+            name: &file.name,
+            size: number(file.total),
+            covered: percent(share(file.covered, file.total)),
+            by_loading: percent(share(by_loading, file.total)),
+        }
+    });
+    rows.collect()
+}

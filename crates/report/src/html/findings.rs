@@ -1,0 +1,97 @@
+//! The sections of findings and of warnings.
+
+use askama::Template;
+use statewalk_core::{Finding, Record, Severity, StateId, Step, Verdict};
+
+use super::shell::Section;
+use super::{pictures, words};
+use crate::Pictures;
+
+/// A walk that was never shrunk can have thousands of steps, of which the last matter most.
+const MOST_STEPS_UNFOLDED: usize = 12;
+
+#[derive(Template)]
+#[template(path = "findings.html")]
+struct Failures<'a> {
+    cards: Vec<Card<'a>>,
+    explored: bool,
+}
+
+#[derive(Template)]
+#[template(path = "warnings.html")]
+struct Warnings<'a> {
+    cards: Vec<Card<'a>>,
+}
+
+struct Card<'a> {
+    finding: &'a Finding,
+    kind: String,
+    /// A short mark for one that replaying has not confirmed.
+    doubt: Option<&'static str>,
+    verdict: &'static str,
+    sightings: String,
+    folded_steps: &'a [Step],
+    last_steps: &'a [Step],
+    state: Option<StateId>,
+    screenshot: Option<String>,
+}
+
+pub(super) fn failures(record: &Record, pictures: &Pictures) -> askama::Result<Section> {
+    let cards = cards(record, pictures, Severity::Failure);
+    let explored = !record.graph.states.is_empty();
+    Section::new("findings", "Findings", Some(cards.len()), &Failures { cards, explored })
+}
+
+pub(super) fn warnings(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
+    let cards = cards(record, pictures, Severity::Warning);
+    if cards.is_empty() {
+        return Ok(None);
+    }
+    Section::new("warnings", "Warnings", Some(cards.len()), &Warnings { cards }).map(Some)
+}
+
+/// The state that stands for a finding on the map.
+pub(super) fn state_of(record: &Record, finding: &Finding) -> Option<StateId> {
+    finding.state.or(record.graph.reset.arrivals.first().map(|start| start.state))
+}
+
+/// Confirmed ones come first, and otherwise the order is that of discovery.
+fn cards<'a>(record: &'a Record, pictures: &Pictures, severity: Severity) -> Vec<Card<'a>> {
+    let mut findings: Vec<_> = record.findings_of(severity).collect();
+    findings.sort_by_key(|finding| !finding.reproduced());
+    findings.into_iter().map(|finding| card(record, pictures, finding)).collect()
+}
+
+fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<'a> {
+    let (doubt, verdict) = in_plain_words(finding.verdict);
+    let folded = finding.steps.len().saturating_sub(MOST_STEPS_UNFOLDED);
+    let (folded_steps, last_steps) = finding.steps.split_at(folded);
+    Card {
+        finding,
+        kind: finding.fault.kind.replace(['_', '-'], " "),
+        doubt,
+        verdict,
+        sightings: words::count(finding.sightings as usize, "time"),
+        folded_steps,
+        last_steps,
+        state: state_of(record, finding),
+        screenshot: pictures::of_finding_in_base64(pictures, &finding.id),
+    }
+}
+
+fn in_plain_words(verdict: Verdict) -> (Option<&'static str>, &'static str) {
+    match verdict {
+        Verdict::Minimal => (None, "It came back from a fresh start, and no step can be left out."),
+        Verdict::Reproduced => {
+            (None, "It came back from a fresh start. Some of the steps may not be needed.")
+        }
+        Verdict::NotReproduced => (
+            Some("Did not come back"),
+            "It did not come back from a fresh start. It may depend on timing or on stored data.",
+        ),
+        Verdict::NotReplayed => (
+            Some("Not replayed"),
+            "The run did not get to replay it. These are all the steps taken before it was seen.",
+        ),
+    }
+}

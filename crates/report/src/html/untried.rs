@@ -1,0 +1,76 @@
+//! The section on what was left untried, by reason and then by control.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use askama::Template;
+use statewalk_core::{Record, StateId};
+
+use super::shell::Section;
+use super::words::{capitalized, count, keep_first, number};
+
+const MOST_REASONS: usize = 30;
+const MOST_ROWS: usize = 200;
+
+#[derive(Template)]
+#[template(path = "untried.html")]
+struct Untried<'a> {
+    explored: bool,
+    reasons: Vec<Reason<'a>>,
+    more: Option<String>,
+    capped_routes: &'a [String],
+}
+
+struct Reason<'a> {
+    text: String,
+    actions: usize,
+    size: String,
+    controls: String,
+    rows: Vec<Row<'a>>,
+    more: Option<String>,
+}
+
+struct Row<'a> {
+    label: &'a str,
+    tried_elsewhere: bool,
+    first_state: StateId,
+    other_states: usize,
+}
+
+/// For each label, the states in which it was left untried, in order and perhaps repeated.
+type StatesByLabel<'a> = BTreeMap<&'a str, Vec<StateId>>;
+
+pub(super) fn section(record: &Record) -> askama::Result<Section> {
+    let graph = &record.graph;
+    let mut by_reason = BTreeMap::<&str, StatesByLabel>::new();
+    for untried in record.untried() {
+        let labels = by_reason.entry(untried.reason).or_default();
+        labels.entry(&graph[untried.action].label).or_default().push(untried.state);
+    }
+    let tried = record.controls().iter().map(|control| &*graph[control.action].label).collect();
+    let mut reasons: Vec<_> =
+        by_reason.into_iter().map(|(text, labels)| reason(text, labels, &tried)).collect();
+    reasons.sort_by_key(|reason| Reverse(reason.actions));
+
+    let total = reasons.iter().map(|reason| reason.actions).sum();
+    let more = keep_first(&mut reasons, MOST_REASONS, "reason");
+    let explored = !graph.states.is_empty();
+    let body = Untried { explored, reasons, more, capped_routes: &record.capped_routes };
+    Section::new("untried", "Untried", Some(total), &body)
+}
+
+fn reason<'a>(text: &str, labels: StatesByLabel<'a>, tried: &HashSet<&str>) -> Reason<'a> {
+    let actions = labels.values().map(Vec::len).sum();
+    let controls = count(labels.len(), "control");
+    let mut rows: Vec<_> = (labels.into_iter())
+        .filter_map(|(label, mut states)| {
+            states.dedup();
+            let (&first_state, others) = states.split_first()?;
+            let tried_elsewhere = tried.contains(label);
+            Some(Row { label, tried_elsewhere, first_state, other_states: others.len() })
+        })
+        .collect();
+    rows.sort_by_key(|row| (row.tried_elsewhere, Reverse(row.other_states)));
+    let more = keep_first(&mut rows, MOST_ROWS, "control");
+    Reason { text: capitalized(text), actions, size: number(actions as u64), controls, rows, more }
+}
