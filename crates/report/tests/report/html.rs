@@ -1,0 +1,112 @@
+//! Checks what report.html says, without a browser.
+
+use statewalk_core::{Event, PictureOf, Severity, StateId, Verdict};
+
+use crate::run::{Run, fault};
+use crate::samples;
+
+#[track_caller]
+fn assert_in_order(html: &str, phrases: &[&str]) {
+    let mut rest = html.split_once("<body>").unwrap().1;
+    for phrase in phrases {
+        rest = rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in its place")).1;
+    }
+}
+
+fn section<'a>(html: &'a str, id: &str) -> &'a str {
+    let start = html.split_once(&format!("<section id=\"{id}\"")).unwrap().1;
+    start.split_once("</section>").unwrap().0
+}
+
+#[test]
+fn the_report_leads_with_the_findings() {
+    let run = samples::shop();
+    let replay = format!("RUN</var> {}", run.record.findings[0].id);
+    let header = ["examples/shop", "1 finding", "its time was up", "75.0%", "20.0% by loading"];
+    let finding = ["no total", "no step can be left out", "Check out", "shop.js:12:3", &replay];
+    let rest = ["#state-2", "data:image/jpeg", "old API", "<canvas", "<polyline", "Observers"];
+    assert_in_order(&run.html(), &[&header[..], &finding, &rest].concat());
+}
+
+#[test]
+fn unconfirmed_findings_are_marked_and_come_after_confirmed_ones() {
+    let mut run = Run::of("app");
+    run.find(fault(Severity::Failure, "hang", "flaky"), None, &[], Verdict::NotReproduced);
+    run.find(fault(Severity::Failure, "hang", "late"), None, &[], Verdict::NotReplayed);
+    run.find(fault(Severity::Failure, "hang", "certain"), None, &[], Verdict::Reproduced);
+    let marks = ["certain", "Did not come back", "flaky", "Not replayed", "late"];
+    assert_in_order(&run.html(), &[&["1 finding, and 2 unconfirmed"][..], &marks].concat());
+}
+
+#[test]
+fn a_long_walk_folds_all_but_its_last_steps() {
+    let mut run = Run::of("app");
+    run.find(fault(Severity::Failure, "hang", "x"), None, &["click"; 100], Verdict::NotReplayed);
+    assert_in_order(&run.html(), &["Up to step 88", "</details>", "start=\"89\""]);
+}
+
+#[test]
+fn a_run_without_states_does_not_claim_to_be_clean() {
+    let phrases = [
+        "Nothing explored",
+        "cut off",
+        "never opened",
+        "no map",
+        "No code",
+        "No control was tried",
+    ];
+    assert_in_order(&Run::default().html(), &phrases);
+}
+
+#[test]
+fn a_clean_run_says_so() {
+    let mut run = Run::of("app");
+    let only = run.state("Only", "/", &[]);
+    run.open(only);
+    run.measure("empty.js", 0, 0);
+    assert_in_order(&run.html(), &["No findings", "No code", "Every action was tried"]);
+}
+
+#[test]
+fn a_control_is_dead_only_if_it_did_nothing_on_every_route() {
+    let html = samples::shop().html();
+    let (dead, rest) = section(&html, "controls").split_once("</details>").unwrap();
+    assert!(dead.contains("Like") && !dead.contains("Home"));
+    assert!(rest.contains("(did nothing on /)"));
+}
+
+#[test]
+fn an_untried_control_has_one_row_however_many_states_offer_it() {
+    let html = samples::shop().html();
+    let untried = section(&html, "untried");
+    assert_eq!(untried.matches("Coupon").count(), 1);
+    assert!(untried.contains("The run ended first") && untried.contains("state 1</a> and 1 more"));
+}
+
+#[test]
+fn a_split_state_shares_the_picture_of_the_state_it_came_from() {
+    let mut run = Run::of("app");
+    let first = run.state("First", "/", &[]);
+    run.picture(PictureOf::State(first));
+    for split_from in [Some(first), Some(StateId(1)), None] {
+        run.emit(Event::StateFound { title: "Later".into(), route: "/".into(), split_from });
+    }
+    let html = run.html();
+    assert_eq!(html.matches("\"picture\":0").count(), 3);
+    assert_eq!(html.matches("id=\"thumbnail-").count(), 1);
+}
+
+#[test]
+fn text_from_the_app_opens_no_tag_and_no_comment() {
+    let html = samples::hostile().html();
+    assert!(!html.contains("<img src=x") && !html.contains("<!--"));
+    assert_eq!(html.matches("</script>").count(), 2);
+}
+
+#[test]
+fn two_hundred_thousand_offers_take_little_room() {
+    let mut run = samples::large();
+    run.pictures.clear();
+    assert_eq!(run.record.graph.transitions(), 15_000);
+    assert!(run.html().len() < 2_500_000);
+}

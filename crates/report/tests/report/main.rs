@@ -1,0 +1,13 @@
+//! Tests of the three outputs, on runs that are built from events.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[cfg(unix)]
+mod browser;
+mod dot;
+mod html;
+#[cfg(unix)]
+mod in_browser;
+mod run;
+mod samples;
+mod summary;

@@ -1,0 +1,104 @@
+//! Builds a run by hand, one event at a time.
+
+use statewalk_core::screen::Prints;
+use statewalk_core::{
+    Action, ActionId, Effect, Entry, Event, Fault, FileCoverage, Fingerprint, PictureOf, Record,
+    RunInfo, Severity, StateId, Step, Verdict, View, ViewId,
+};
+use statewalk_report::Pictures;
+
+/// Each state has one view, whose number is the state's own. Each event takes 10 ms.
+#[derive(Default)]
+pub struct Run {
+    pub record: Record,
+    pub pictures: Pictures,
+    millis: u64,
+}
+
+impl Run {
+    pub fn of(subject: &str) -> Self {
+        let mut run = Self::default();
+        let info = RunInfo {
+            target: "web".into(),
+            subject: subject.into(),
+            seed: 7,
+            ..RunInfo::default()
+        };
+        run.emit(Event::Started(info));
+        run
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        self.millis += 10;
+        assert!(self.record.apply(&Entry { millis: self.millis, event }));
+    }
+
+    pub fn action(&mut self, route: &str, label: &str) -> ActionId {
+        self.emit(Event::ActionFound(Action {
+            key: label.into(),
+            label: label.into(),
+            route: route.into(),
+            look: Fingerprint::default(),
+            prior: 1.0,
+            withheld: None,
+        }));
+        ActionId(self.record.graph.actions.len() as u32 - 1)
+    }
+
+    pub fn state(&mut self, title: &str, route: &str, offers: &[ActionId]) -> StateId {
+        let state = StateId(self.record.graph.states.len() as u32);
+        self.emit(Event::StateFound { title: title.into(), route: route.into(), split_from: None });
+        let print = Fingerprint(state.0.into());
+        let prints =
+            Prints { levels: [print; 5], identity: print, outline: print, details: [print; 3] };
+        self.emit(Event::ViewFound(View { state, prints, offers: offers.to_vec() }));
+        state
+    }
+
+    pub fn open(&mut self, state: StateId) {
+        self.emit(Event::Reset(Some(ViewId(state.0))));
+    }
+
+    /// An action that stays where it is has no effect at all.
+    pub fn go(&mut self, from: StateId, action: ActionId, to: StateId) {
+        self.act(from, action, Effect::Arrived { view: ViewId(to.0), reacted: from != to });
+    }
+
+    pub fn act(&mut self, from: StateId, action: ActionId, effect: Effect) {
+        self.emit(Event::Acted { from: ViewId(from.0), action, effect });
+    }
+
+    pub fn find(&mut self, fault: Fault, state: Option<StateId>, steps: &[&str], verdict: Verdict) {
+        let steps: Vec<_> =
+            steps.iter().map(|&label| Step { key: label.into(), label: label.into() }).collect();
+        let id = fault.id();
+        self.emit(Event::FaultFound { fault, state, steps: steps.clone() });
+        self.picture(PictureOf::Finding(id.clone()));
+        self.emit(Event::FaultJudged { id, verdict, steps });
+    }
+
+    pub fn measure(&mut self, name: &str, covered: u64, total: u64) {
+        self.emit(Event::Measured(vec![FileCoverage { name: name.into(), total, covered }]));
+    }
+
+    /// All pictures are magenta, and differ only in bytes after the end of the JPEG.
+    pub fn picture(&mut self, of: PictureOf) {
+        let jpeg =
+            [&include_bytes!("magenta.jpg")[..], &self.pictures.len().to_le_bytes()].concat();
+        self.pictures.insert(of, jpeg);
+    }
+
+    pub fn html(&self) -> String {
+        statewalk_report::html(&self.record, &self.pictures)
+    }
+}
+
+pub fn fault(severity: Severity, kind: &str, message: &str) -> Fault {
+    Fault {
+        kind: kind.into(),
+        severity,
+        message: message.into(),
+        stack: vec!["pay (shop.js:12:3)".into()],
+        cause: message.into(),
+    }
+}
