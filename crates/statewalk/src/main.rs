@@ -1,1 +1,45 @@
-fn main() {}
+//! The `statewalk` command.
+
+mod args;
+mod closing;
+mod commands;
+mod config;
+mod exit;
+mod interrupt;
+mod progress;
+mod recorder;
+mod run_folder;
+mod terminal;
+mod values;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use tracing_subscriber::filter::LevelFilter;
+
+use args::{Arguments, Command};
+use exit::Exit;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if arguments.verbose {
+        tracing_subscriber::fmt().with_max_level(LevelFilter::DEBUG).with_writer(io::stderr).init();
+    }
+    let result = match arguments.command {
+        Command::Web(arguments) => commands::web(arguments),
+        Command::Report { run } => commands::report(&run),
+        Command::Replay(arguments) => commands::replay(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "statewalk", &mut script);
+            terminal::say(&String::from_utf8_lossy(&script));
+            Ok(Exit::Clean)
+        }
+    };
+    let exit = result.unwrap_or_else(|error| {
+        terminal::remark(&format!("error: {error}"));
+        error.exit()
+    });
+    ExitCode::from(exit as u8)
+}

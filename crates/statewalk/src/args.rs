@@ -1,0 +1,112 @@
+//! The command line.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use statewalk_core::screen::Level;
+use statewalk_web::Viewport;
+
+use crate::values::{Span, WarningKind};
+
+const EXIT_CODES: &str = "Exit codes:
+  0    nothing is wrong
+  1    findings
+  2    bad arguments, config or input
+  3    it could not run
+  130  interrupted; the run is saved";
+
+/// Tests software by exploring it.
+#[derive(Parser)]
+#[command(name = "statewalk", version, after_help = EXIT_CODES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Log each step
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explore a web app. It really clicks, so point it at a test instance
+    Web(WebArguments),
+    /// Write a run's report.html, summary.json and map.dot again
+    Report {
+        /// The folder of a run
+        run: PathBuf,
+    },
+    /// Show a finding again, from a fresh start
+    Replay(ReplayArguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What every kind of exploration takes.
+#[derive(Args)]
+pub struct RunArguments {
+    /// How long the whole run may take [default: 60s]
+    #[arg(long, value_name = "DURATION")]
+    pub time: Option<Span>,
+    /// Stop after this many actions
+    #[arg(long, value_name = "N")]
+    pub actions: Option<NonZeroU64>,
+    /// Repeat an earlier run's choices [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The folder for the run and its report [default: statewalk-run]
+    #[arg(long, value_name = "RUN")]
+    pub out: Option<PathBuf>,
+    /// Read options from this file [default: statewalk.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct WebArguments {
+    /// The app. A folder or file is served on loopback
+    #[arg(value_name = "URL|FOLDER|FILE")]
+    pub subject: String,
+    #[command(flatten)]
+    pub run: RunArguments,
+    /// When two screens are one state: auto, or 1 origin, 2 route, 3 layout, 4 controls, 5 content [default: auto]
+    #[arg(long)]
+    pub level: Option<Level>,
+    #[command(flatten)]
+    pub window: BrowserArguments,
+    /// The size of the page [default: 1280x800]
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    pub viewport: Option<Viewport>,
+    /// How long a page may be busy before that is a hang [default: 5s]
+    #[arg(long, value_name = "DURATION")]
+    pub hang_after: Option<Span>,
+    /// Count warnings of this kind as findings: console_error, request_failed
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub fail_on: Vec<WarningKind>,
+}
+
+#[derive(Args)]
+pub struct BrowserArguments {
+    /// The browser to start [default: an installed Chromium, Chrome or Edge]
+    #[arg(long, value_name = "chromium|PATH")]
+    pub browser: Option<String>,
+    /// Show the browser's window
+    #[arg(long)]
+    pub headed: bool,
+}
+
+#[derive(Args)]
+pub struct ReplayArguments {
+    /// The folder of a run
+    pub run: PathBuf,
+    /// The finding's id, or the start of it
+    pub finding: String,
+    /// Where the app is now, if it has moved
+    #[arg(long, value_name = "URL|FOLDER|FILE")]
+    pub url: Option<String>,
+    #[command(flatten)]
+    pub window: BrowserArguments,
+    /// Read the choice of browser from this file [default: statewalk.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}

@@ -1,0 +1,81 @@
+//! What is printed when a run is over, and the exit code that it earns.
+
+use std::path::Path;
+
+use statewalk_core::{Finding, Record, Severity, Step, StopReason, Verdict};
+
+use crate::exit::Exit;
+use crate::progress::pace;
+use crate::terminal::{count, first_line, say};
+
+const MOST_FINDINGS_SHOWN: usize = 10;
+const MOST_STEPS_SHOWN: usize = 12;
+
+pub fn print(record: &Record, report: &Path) {
+    let mut failures: Vec<&Finding> = record.findings_of(Severity::Failure).collect();
+    failures.sort_by_key(|finding| !finding.reproduced());
+    for finding in failures.iter().take(MOST_FINDINGS_SHOWN) {
+        say(&format!("\n{}", headline(finding)));
+        print_steps(&finding.steps, MOST_STEPS_SHOWN);
+    }
+    if failures.len() > MOST_FINDINGS_SHOWN {
+        say(&format!("\nThe report has {} more.", failures.len() - MOST_FINDINGS_SHOWN));
+    }
+
+    let why = record.stop_reason.unwrap_or(StopReason::Error).explanation();
+    say(&format!("\nStopped after {:.1}s because {why}.", record.seconds));
+    let (states, transitions) = (record.graph.states.len(), record.graph.transitions());
+    say(&format!(
+        "{}, {}, {}.",
+        count(states, "state"),
+        count(transitions, "transition"),
+        pace(record)
+    ));
+    if let Some((covered, by_loading)) = record.coverage.percentages() {
+        say(&format!("Coverage {covered:.1}%, against {by_loading:.1}% from loading alone."));
+    }
+    let reproduced = failures.iter().filter(|finding| finding.reproduced()).count();
+    let mut tallies = vec![count(reproduced, "finding")];
+    if failures.len() > reproduced {
+        tallies.push(format!("{} more seen but not reproduced", failures.len() - reproduced));
+    }
+    tallies.push(count(record.findings_of(Severity::Warning).count(), "warning"));
+    say(&format!("{}.\nReport: {}", tallies.join(", "), report.display()));
+}
+
+pub fn headline(finding: &Finding) -> String {
+    let doubt = match finding.verdict {
+        Verdict::NotReplayed => " (not replayed)",
+        Verdict::NotReproduced => " (did not come back)",
+        Verdict::Reproduced | Verdict::Minimal => "",
+    };
+    format!(
+        "[{}] {}{doubt}: {}",
+        finding.id,
+        finding.fault.kind,
+        first_line(&finding.fault.message)
+    )
+}
+
+/// Prints the last `most` steps.
+pub fn print_steps(steps: &[Step], most: usize) {
+    let left_out = steps.len().saturating_sub(most);
+    if steps.is_empty() {
+        say("      on opening the app");
+    } else if left_out > 0 {
+        say(&format!("      after {}:", count(left_out, "earlier step")));
+    }
+    for (index, step) in steps.iter().enumerate().skip(left_out) {
+        say(&format!("  {:>2}. {}", index + 1, step.label));
+    }
+}
+
+pub fn exit_for(record: &Record) -> Exit {
+    if record.stop_reason == Some(StopReason::Interrupted) {
+        Exit::Interrupted
+    } else if record.findings_of(Severity::Failure).any(Finding::reproduced) {
+        Exit::Findings
+    } else {
+        Exit::Clean
+    }
+}

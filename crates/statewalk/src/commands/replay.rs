@@ -1,0 +1,80 @@
+//! `statewalk replay`.
+
+use std::thread;
+use std::time::Duration;
+
+use statewalk_core::{Budget, Finding, Record, Replayed};
+use statewalk_web::{Settings, WebApp};
+
+use crate::args::ReplayArguments;
+use crate::closing::{headline, print_steps};
+use crate::config::Config;
+use crate::exit::{Error, Exit};
+use crate::interrupt;
+use crate::run_folder::RunFolder;
+use crate::terminal::{count, remark, say};
+
+const LONGEST_REPLAY: Duration = Duration::from_secs(600);
+
+pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
+    let config = Config::load(flags.config.as_deref())?;
+    let record = RunFolder::at(&flags.run).load()?.record;
+    let finding = find(&record, &flags.finding)?;
+    let stored: Settings = serde_json::from_value(record.info.settings.clone())
+        .map_err(|error| Error::BadInput(format!("cannot read the run's settings: {error}")))?;
+    let headed = flags.window.headed || config.headed;
+    let settings = Settings {
+        subject: flags.url.unwrap_or(stored.subject),
+        // Never the run's own: it may come from another machine.
+        browser: flags.window.browser.or(config.browser).unwrap_or(Settings::default().browser),
+        headed,
+        ..stored
+    };
+    let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
+    let mut app = WebApp::start(settings, budget.clone())?;
+    say(&headline(finding));
+    let exit = tell(finding, &statewalk_core::replay(&mut app, &finding.steps, &finding.id)?);
+    if headed {
+        remark("The window stays open for up to ten minutes. Ctrl-C closes it.");
+        while budget.halt().is_none() {
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+    Ok(exit)
+}
+
+fn find<'a>(record: &'a Record, wanted: &str) -> Result<&'a Finding, Error> {
+    let mut matching = record.findings.iter().filter(|finding| finding.id.starts_with(wanted));
+    let problem = match (matching.next(), matching.next()) {
+        (Some(finding), None) => return Ok(finding),
+        (None, _) if record.findings.is_empty() => {
+            return Err(Error::BadInput("the run has no findings".into()));
+        }
+        (None, _) => "no",
+        (Some(_), Some(_)) => "more than one",
+    };
+    let all: Vec<String> = record.findings.iter().map(headline).collect();
+    Err(Error::BadInput(format!(
+        "{problem} finding has an id that starts with {wanted:?}. Give one of:\n{}",
+        all.join("\n")
+    )))
+}
+
+fn tell(finding: &Finding, replayed: &Replayed) -> Exit {
+    if finding.steps.is_empty() || !replayed.performed.is_empty() {
+        print_steps(&replayed.performed, usize::MAX);
+    }
+    let Some(fault) = &replayed.fault else {
+        say(&match finding.steps.len() - replayed.performed.len() {
+            0 => "It did not come back.".into(),
+            missing => format!(
+                "It did not come back, but {} could not be performed.",
+                count(missing, "step")
+            ),
+        });
+        return Exit::Clean;
+    };
+    say(&format!("It came back: {}", fault.message));
+    fault.stack.iter().for_each(|frame| say(&format!("    at {frame}")));
+    Exit::Findings
+}

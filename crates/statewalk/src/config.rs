@@ -1,0 +1,74 @@
+//! statewalk.toml, whose keys are the names of the flags. A flag wins over its key.
+
+use std::fmt::Display;
+use std::fs;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use statewalk_core::screen::Level;
+use statewalk_web::Viewport;
+
+use crate::exit::Error;
+use crate::values::{Span, WarningKind};
+
+const DEFAULT_FILE: &str = "statewalk.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    pub time: Option<Parsed<Span>>,
+    pub actions: Option<NonZeroU64>,
+    pub seed: Option<u64>,
+    pub out: Option<PathBuf>,
+    pub level: Option<Parsed<Level>>,
+    pub browser: Option<String>,
+    pub headed: bool,
+    pub viewport: Option<Parsed<Viewport>>,
+    pub hang_after: Option<Parsed<Span>>,
+    pub fail_on: Vec<Parsed<WarningKind>>,
+}
+
+impl Config {
+    pub fn load(named: Option<&Path>) -> Result<Self, Error> {
+        let path = match named {
+            None if !Path::new(DEFAULT_FILE).exists() => return Ok(Self::default()),
+            named => named.unwrap_or(Path::new(DEFAULT_FILE)),
+        };
+        let bad =
+            |cause: String| Error::BadInput(format!("cannot use the config {path:?}: {cause}"));
+        let bytes = fs::read(path)
+            .map_err(|error| bad(format!("{error}. Check the path given to --config")))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| bad("it is not UTF-8 text. Save it as UTF-8".into()))?;
+        let mut config: Self = toml::from_str(&text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            bad(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
+        })?;
+        // Paths in the file start from the file, wherever the command is run.
+        let folder = path.parent().unwrap_or(Path::new(""));
+        config.out = config.out.map(|out| folder.join(out));
+        if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {
+            *browser = folder.join(&browser).to_string_lossy().into_owned();
+        }
+        Ok(config)
+    }
+}
+
+/// A value that is written as its flag's is, in quotes or as a bare number.
+pub struct Parsed<T>(pub T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        text.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// The flag's value if it was given, and otherwise the key's.
+pub fn either<T>(flag: Option<T>, key: Option<Parsed<T>>) -> Option<T> {
+    flag.or(key.map(|parsed| parsed.0))
+}

@@ -1,0 +1,66 @@
+//! Every way in which the command ends, and its exit code.
+
+use std::io;
+
+use statewalk_core::RunError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Clean = 0,
+    Findings = 1,
+    BadInput = 2,
+    CouldNotRun = 3,
+    Interrupted = 130,
+}
+
+/// Each holds a message that names the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    BadInput(String),
+    #[error("{0}")]
+    CouldNotRun(String),
+    #[error("interrupted before there was anything to save")]
+    Interrupted,
+}
+
+impl Error {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::BadInput(_) => Exit::BadInput,
+            Self::CouldNotRun(_) => Exit::CouldNotRun,
+            Self::Interrupted => Exit::Interrupted,
+        }
+    }
+
+    pub fn saving(cause: impl std::fmt::Display) -> Self {
+        Self::CouldNotRun(format!(
+            "cannot save the run: {cause}. Check the disk's space and permissions, or choose another --out"
+        ))
+    }
+}
+
+impl From<statewalk_web::Error> for Error {
+    fn from(error: statewalk_web::Error) -> Self {
+        match error {
+            statewalk_web::Error::Halted if crate::interrupt::has_happened() => Self::Interrupted,
+            _ if error.is_bad_input() => Self::BadInput(error.to_string()),
+            _ => Self::CouldNotRun(error.to_string()),
+        }
+    }
+}
+
+impl<E: Into<Error>> From<RunError<E>> for Error {
+    fn from(error: RunError<E>) -> Self {
+        match error {
+            RunError::Target(error) => error.into(),
+            RunError::Sink(error) => error.into(),
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::saving(error)
+    }
+}

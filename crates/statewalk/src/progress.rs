@@ -1,0 +1,79 @@
+//! Progress while a run lasts: one live line in a terminal, and a plain line now and then in CI.
+
+use std::env;
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use statewalk_core::{Event, Record, Severity};
+
+use crate::terminal::{self, count, first_line, printable};
+
+const LIVE_EVERY: Duration = Duration::from_millis(100);
+const PLAIN_EVERY: Duration = Duration::from_secs(5);
+
+pub struct Progress {
+    live: Option<ProgressBar>,
+    shown_at: Instant,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        let is_watched = io::stderr().is_terminal() && env::var_os("CI").is_none();
+        let live = is_watched.then(ProgressBar::new_spinner).filter(|line| !line.is_hidden());
+        if let (Some(line), Ok(style)) =
+            (&live, ProgressStyle::with_template("{spinner} {elapsed:>3}  {wide_msg}"))
+        {
+            line.set_style(style);
+            line.set_message("opening the app");
+            line.enable_steady_tick(LIVE_EVERY);
+        }
+        Self { live, shown_at: Instant::now() }
+    }
+
+    pub fn show(&mut self, event: &Event, record: &Record) {
+        match event {
+            Event::Started(info) => {
+                self.print(&format!("Exploring {} with seed {}", info.subject, info.seed))
+            }
+            Event::FaultFound { fault, .. } if fault.severity == Severity::Failure => {
+                self.print(&format!("  saw {}: {}", fault.kind, first_line(&fault.message)));
+            }
+            _ => {}
+        }
+        if self.shown_at.elapsed() < if self.live.is_some() { LIVE_EVERY } else { PLAIN_EVERY } {
+            return;
+        }
+        self.shown_at = Instant::now();
+        match &self.live {
+            Some(line) => line.set_message(figures(record)),
+            None => terminal::remark(&format!("{:>4.0}s  {}", record.seconds, figures(record))),
+        }
+    }
+
+    fn print(&self, text: &str) {
+        match &self.live {
+            Some(line) => line.println(printable(text)),
+            None => terminal::remark(text),
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.live.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn figures(record: &Record) -> String {
+    let mut parts = vec![count(record.graph.states.len(), "state"), pace(record)];
+    parts
+        .extend(record.coverage.percentages().map(|(covered, _)| format!("{covered:.1}% covered")));
+    parts.push(count(record.findings_of(Severity::Failure).count(), "finding"));
+    parts.join(", ")
+}
+
+pub fn pace(record: &Record) -> String {
+    let per_second = record.actions as f64 / record.seconds.max(0.001);
+    format!("{} ({per_second:.1}/s)", count(record.actions, "action"))
+}

@@ -1,0 +1,74 @@
+//! Takes a run's events to the store and the terminal, and reports when it is over.
+
+use std::io;
+
+use statewalk_core::{Entry, Event, PictureOf, Record, Sink, StopReason};
+use statewalk_store::Writer;
+
+use crate::closing;
+use crate::exit::{Error, Exit};
+use crate::progress::Progress;
+use crate::run_folder::RunFolder;
+
+pub struct Recorder {
+    folder: RunFolder,
+    /// Begun only once the app has answered, so that a mistyped URL costs no earlier run.
+    writer: Option<Writer>,
+    held_back: Vec<Entry>,
+    progress: Progress,
+}
+
+impl Recorder {
+    pub fn new(folder: RunFolder) -> Self {
+        Self { folder, writer: None, held_back: Vec::new(), progress: Progress::start() }
+    }
+
+    /// Saves and reports what there is, whether or not the run ended well.
+    pub fn finish(self, ending: Result<StopReason, Error>) -> Result<Exit, Error> {
+        drop(self.progress);
+        let Some(writer) = self.writer else {
+            return Err(ending.err().unwrap_or(Error::Interrupted));
+        };
+        let closed = writer.close().map_err(Error::saving);
+        let reported = self.folder.load().and_then(|run| {
+            closing::print(&run.record, &self.folder.write_reports(&run)?);
+            Ok(run.record)
+        });
+        let record = ending.and(closed).and(reported)?;
+        match closing::exit_for(&record) {
+            Exit::Clean if record.graph.states.is_empty() => Err(Error::CouldNotRun(
+                "the app never showed a screen, so nothing was tested. Check that it opens by itself".into(),
+            )),
+            exit => Ok(exit),
+        }
+    }
+
+    fn writer(&mut self) -> io::Result<&mut Writer> {
+        let mut writer = match self.writer.take() {
+            Some(writer) => writer,
+            None => self.folder.begin()?,
+        };
+        self.held_back
+            .drain(..)
+            .try_for_each(|entry| writer.add_event(&entry))
+            .map_err(io::Error::other)?;
+        Ok(self.writer.insert(writer))
+    }
+}
+
+impl Sink for Recorder {
+    fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()> {
+        self.progress.show(&entry.event, record);
+        let tells_nothing =
+            matches!(entry.event, Event::Started(_) | Event::Stopped(StopReason::Error));
+        if tells_nothing && self.writer.is_none() {
+            self.held_back.push(entry.clone());
+            return Ok(());
+        }
+        self.writer()?.add_event(entry).map_err(io::Error::other)
+    }
+
+    fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()> {
+        self.writer()?.add_picture(of, jpeg).map_err(io::Error::other)
+    }
+}

@@ -1,0 +1,40 @@
+//! Values that read the same on the command line and in the config.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use statewalk_web::WARNING_KINDS;
+
+const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+/// A length of time that is not zero.
+#[derive(Clone, Copy)]
+pub struct Span(pub Duration);
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match humantime::parse_duration(text) {
+            Ok(span) if (Duration::from_millis(1)..=LONGEST_SPAN).contains(&span) => Ok(Self(span)),
+            Ok(_) => Err(format!("{text:?} is out of range: give between 1ms and a year")),
+            Err(_) => Err(format!(
+                "{text:?} is not a duration: write a number and a unit, such as 90s, 5m or 1h"
+            )),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct WarningKind(pub String);
+
+impl FromStr for WarningKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_known = WARNING_KINDS.contains(&text);
+        is_known.then(|| Self(text.into())).ok_or_else(|| {
+            format!("{text:?} is not a kind of warning: use {}", WARNING_KINDS.join(" or "))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! Finds a browser, starts it, and makes sure that it ends.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use command_fds::{CommandFdExt, FdMapping};
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use tempfile::TempDir;
+
+use super::connection::Connection;
+use crate::{Error, Viewport};
+
+/// These reset in half the time, but cannot show a window.
+const HEADLESS_SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];
+const FULL_BROWSERS: [&str; 9] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+];
+
+const FLAGS: &[&str] = &[
+    // Over a pipe there is no port for others to find, and the browser ends when statewalk does.
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-pings",
+    "--disable-features=BackForwardCache,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-hang-monitor",
+    "--disable-smooth-scrolling",
+    "--disable-dev-shm-usage",
+    "--allow-pre-commit-input",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+];
+
+pub(crate) struct Browser {
+    path: PathBuf,
+    headed: bool,
+}
+
+impl Browser {
+    pub fn find(choice: &str, headed: bool) -> Result<Self, Error> {
+        let path = match choice {
+            "firefox" => return Err(Error::UnsupportedBrowser),
+            "chromium" => {
+                let mut names = HEADLESS_SHELLS.iter().filter(|_| !headed).chain(&FULL_BROWSERS);
+                let package = if headed { "chromium" } else { "chromium-headless-shell" };
+                names
+                    .find_map(|name| which::which(name).ok())
+                    .ok_or(Error::NoBrowser { package })?
+            }
+            named => which::which(named).map_err(|_| Error::BrowserNotThere(named.into()))?,
+        };
+        Ok(Self { path, headed })
+    }
+
+    pub(super) fn start(&self, viewport: Viewport) -> io::Result<(Process, Connection)> {
+        let profile = tempfile::Builder::new().prefix("statewalk-browser-").tempdir()?;
+        let ((its_input, our_output), (our_input, its_output)) = (io::pipe()?, io::pipe()?);
+        let mut command = Command::new(&self.path);
+        command
+            .args(FLAGS)
+            .args(if self.headed {
+                &[][..]
+            } else {
+                &["--headless", "--disable-gpu", "--hide-scrollbars"]
+            })
+            .args(geteuid().is_root().then_some("--no-sandbox"))
+            .arg(format!("--window-size={},{}", viewport.width, viewport.height))
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .arg("about:blank")
+            // A killed browser cannot clear its temporary files, so they go with the profile.
+            .env("TMPDIR", profile.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(profile.path().join(LOG))?)
+            // Its own group keeps Ctrl-C from it, and lets one signal end wrappers and helpers.
+            .process_group(0)
+            .fd_mappings(vec![
+                FdMapping { parent_fd: its_input.into(), child_fd: 3 },
+                FdMapping { parent_fd: its_output.into(), child_fd: 4 },
+            ])
+            .map_err(io::Error::other)?;
+        let process = Process { child: command.spawn()?, profile };
+        Ok((process, Connection::over(our_input, our_output)))
+    }
+
+    pub(super) fn failed(&self, reason: String) -> Error {
+        Error::BrowserFailed { path: self.path.clone(), reason }
+    }
+}
+
+const LOG: &str = "stderr.log";
+
+pub(super) struct Process {
+    child: Child,
+    profile: TempDir,
+}
+
+impl Process {
+    /// The last thing that it complained of.
+    pub fn last_words(&self) -> Option<String> {
+        let log = fs::read(self.profile.path().join(LOG)).ok()?;
+        let log = String::from_utf8_lossy(&log);
+        let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+        let telling =
+            lines.clone().find(|line| line.contains("FATAL") || line.contains("$DISPLAY"));
+        telling.or(lines.into_iter().next_back()).map(|line| line.chars().take(300).collect())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        _ = self.child.wait();
+        // Dying helpers may still write for a moment.
+        for _ in 0..20 {
+            if fs::remove_dir_all(self.profile.path()).is_ok() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+}

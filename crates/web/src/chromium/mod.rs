@@ -1,0 +1,19 @@
+//! Chromium, Chrome and Edge, over the DevTools protocol.
+
+mod browser;
+mod connection;
+mod coverage;
+mod input;
+mod listeners;
+mod page;
+mod requests;
+mod settle;
+mod tab;
+mod thrown;
+mod watch;
+
+pub(crate) use browser::Browser;
+pub(crate) use coverage::Tally;
+pub(crate) use page::{Aim, Page};
+pub(crate) use settle::Arrival;
+pub(crate) use tab::Trouble;

@@ -1,0 +1,172 @@
+//! The page's requests: which ones an action must wait for, and which ones failed.
+
+use std::time::Instant;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use statewalk_core::Fault;
+use statewalk_core::screen::mask;
+
+use super::watch::text;
+use crate::faults::{self, BadRequest};
+use crate::site::Origin;
+
+/// Kinds of request that never end, or on which no page waits.
+const NEVER_AWAITED: [&str; 5] = ["EventSource", "Media", "Ping", "Prefetch", "Other"];
+/// An address that one action asks for in this many rounds is being polled.
+const ROUNDS_OF_POLLING: u32 = 3;
+
+struct Request {
+    method: String,
+    url: String,
+    kind: String,
+    loader: String,
+    is_page: bool,
+    is_awaited: bool,
+    has_failed: bool,
+}
+
+/// How the request for the tab's own page went wrong.
+#[derive(Clone, Debug)]
+pub(super) enum PageFailure {
+    Status(u64),
+    Network(String),
+}
+
+#[derive(Default)]
+pub(super) struct Requests {
+    open: FxHashMap<String, Request>,
+    /// Addresses that are polled, or that kept an action waiting in vain.
+    background: FxHashSet<String>,
+    /// For each address, how often the current action has asked for it after a quiet moment.
+    rounds: FxHashMap<String, u32>,
+    /// Whether an awaited request has ended since this was last cleared.
+    pub progressed: bool,
+    /// Set while the server has not answered for the tab's own page.
+    pub page_requested_at: Option<Instant>,
+    pub page_failure: Option<PageFailure>,
+}
+
+impl Requests {
+    pub fn begin_action(&mut self) {
+        self.open.values_mut().for_each(|request| request.is_awaited = false);
+        self.rounds.clear();
+        self.page_failure = None;
+    }
+
+    pub fn action_made_any(&self) -> bool {
+        !self.rounds.is_empty()
+    }
+
+    pub fn any_awaited(&self) -> bool {
+        self.open.values().any(|request| request.is_awaited)
+    }
+
+    /// What is still open is a stream or a long poll, and will not be waited for again.
+    pub fn stop_waiting(&mut self) {
+        for request in self.open.values_mut().filter(|request| request.is_awaited) {
+            request.is_awaited = false;
+            self.background.insert(address(&request.url));
+        }
+    }
+
+    /// The browser says nothing more of the requests of a page that it has left.
+    pub fn forget_other_documents(&mut self, loader: &str) {
+        self.open.retain(|_, request| request.loader == loader);
+        self.page_requested_at = None;
+    }
+
+    pub fn take_in(
+        &mut self,
+        method: &str,
+        event: &Value,
+        in_main_frame: bool,
+        origin: &Origin,
+    ) -> Option<Fault> {
+        let id = text(&event["requestId"]);
+        match method {
+            "Network.requestWillBeSent" => {
+                self.start(id, event, in_main_frame);
+                None
+            }
+            "Network.responseReceived" => {
+                let request = self.open.get_mut(id)?;
+                let status = event["response"]["status"].as_u64()?;
+                let fault = faults::of_status(&request.as_bad(), status, origin);
+                request.has_failed = status >= 400;
+                if request.is_page && request.has_failed {
+                    self.page_failure = Some(PageFailure::Status(status));
+                }
+                fault
+            }
+            "Network.loadingFinished" => {
+                self.progressed |= self.open.remove(id)?.is_awaited;
+                None
+            }
+            "Network.loadingFailed" => {
+                let request = self.open.remove(id)?;
+                self.progressed |= request.is_awaited;
+                let reason = text(&event["errorText"]);
+                if request.has_failed || event["canceled"] == true || reason == "net::ERR_ABORTED" {
+                    return None;
+                }
+                if request.is_page {
+                    self.page_failure = Some(PageFailure::Network(reason.into()));
+                }
+                let what = format!("failed: {reason}");
+                Some(faults::of_request("request_failed", &request.as_bad(), &what, origin))
+            }
+            _ => None,
+        }
+    }
+
+    fn start(&mut self, id: &str, event: &Value, in_main_frame: bool) {
+        let (url, kind) = (text(&event["request"]["url"]), text(&event["type"]));
+        if !url.starts_with("http") {
+            return;
+        }
+        let is_page = in_main_frame && kind == "Document";
+        if is_page {
+            self.page_requested_at = Some(Instant::now());
+            self.page_failure = None;
+        }
+        let address = address(url);
+        // A worker's own script has no loader, and its end is reported to the worker.
+        let loader = text(&event["loaderId"]);
+        let is_awaited = !NEVER_AWAITED.contains(&kind)
+            && !loader.is_empty()
+            && !self.background.contains(&address);
+        if is_awaited && !self.any_awaited() {
+            let rounds = self.rounds.entry(address.clone()).or_default();
+            *rounds += 1;
+            if *rounds >= ROUNDS_OF_POLLING {
+                self.background.insert(address);
+            }
+        }
+        let request = Request {
+            method: text(&event["request"]["method"]).into(),
+            url: url.into(),
+            kind: kind.into(),
+            loader: loader.into(),
+            is_page,
+            is_awaited,
+            has_failed: false,
+        };
+        self.open.insert(id.into(), request);
+    }
+}
+
+impl Request {
+    fn as_bad(&self) -> BadRequest<'_> {
+        BadRequest {
+            method: &self.method,
+            url: &self.url,
+            is_document: self.kind == "Document",
+            is_call: self.kind == "XHR" || self.kind == "Fetch",
+        }
+    }
+}
+
+fn address(url: &str) -> String {
+    mask::route(url.split(['?', '#']).next().unwrap_or(url))
+}

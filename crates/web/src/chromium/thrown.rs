@@ -1,0 +1,95 @@
+//! Reads exceptions, console errors and stacks out of the protocol's events.
+
+use serde_json::Value;
+use statewalk_core::Fault;
+
+use super::coverage::Scripts;
+use super::watch::text;
+use crate::faults::{self, Frame};
+use crate::scripts::OWN_URL;
+use crate::site::Origin;
+
+pub(super) fn exception(details: &Value, origin: &Origin) -> Fault {
+    let heading = text(&details["text"]);
+    let kind = if heading.contains("(in promise)") { "rejection" } else { "exception" };
+    let thrown = &details["exception"];
+    let message = if thrown.is_null() { heading.into() } else { describe(thrown) };
+    // An error knows where it was made, which says more than where it was last thrown on.
+    let mut frames: Vec<Frame> =
+        text(&thrown["description"]).lines().filter_map(printed_frame).collect();
+    frames.retain(|frame| frame.url != OWN_URL);
+    if frames.is_empty() {
+        frames = listed_frames(&details["stackTrace"]);
+    }
+    if frames.is_empty() && details["url"].is_string() {
+        frames.push(frame(details, text(&details["url"]), details));
+    }
+    faults::in_script(kind, &message, &frames, origin)
+}
+
+pub(super) fn console_error(event: &Value, origin: &Origin) -> Fault {
+    let parts: Vec<String> = items(&event["args"]).map(describe).collect();
+    faults::in_script(
+        "console_error",
+        &parts.join(" "),
+        &listed_frames(&event["stackTrace"]),
+        origin,
+    )
+}
+
+pub(super) fn paused_frames(event: &Value, scripts: &Scripts) -> Vec<Frame> {
+    let frames = items(&event["callFrames"]).filter_map(|call| {
+        let url = scripts.url(text(&call["location"]["scriptId"]))?;
+        Some(frame(call, url, &call["location"]))
+    });
+    frames.collect()
+}
+
+/// A thrown or logged value in a line or two.
+fn describe(value: &Value) -> String {
+    let properties = &value["preview"]["properties"];
+    if let Some(primitive) = value.get("value") {
+        primitive.as_str().map_or_else(|| primitive.to_string(), str::to_owned)
+    } else if value["className"] == "Object" && properties.is_array() {
+        let field = |field: &Value| format!("{}: {}", text(&field["name"]), text(&field["value"]));
+        format!("{{{}}}", items(properties).map(field).collect::<Vec<_>>().join(", "))
+    } else {
+        let description = value["description"].as_str().unwrap_or("undefined");
+        description.split("\n    at ").next().unwrap_or(description).into()
+    }
+}
+
+fn listed_frames(trace: &Value) -> Vec<Frame> {
+    let calls = items(&trace["callFrames"]).filter(|call| call["url"] != OWN_URL);
+    calls.map(|call| frame(call, text(&call["url"]), call)).collect()
+}
+
+fn frame(call: &Value, url: &str, position: &Value) -> Frame {
+    let from_one = |field: &str| position[field].as_u64().unwrap_or(0) + 1;
+    Frame {
+        function: text(&call["functionName"]).into(),
+        url: url.into(),
+        line: from_one("lineNumber"),
+        column: from_one("columnNumber"),
+    }
+}
+
+/// Reads `    at save (http://host/app.js:12:5)`, or the same without a function.
+fn printed_frame(line: &str) -> Option<Frame> {
+    let line = line.strip_prefix("    at ")?;
+    let (function, place) =
+        line.strip_suffix(')').and_then(|call| call.split_once(" (")).unwrap_or(("", line));
+    let (rest, column) = place.rsplit_once(':')?;
+    let (url, line) = rest.rsplit_once(':')?;
+    Some(Frame {
+        function: function.into(),
+        url: url.into(),
+        line: line.parse().ok()?,
+        column: column.parse().ok()?,
+    })
+}
+
+/// The items, or none for anything that is not an array.
+pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}

@@ -1,0 +1,56 @@
+//! Why a web app could not be explored. Each message names the cause and the remedy.
+
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "{0:?} is not a file or folder. Give one that exists, or a URL that starts with http:// or https://"
+    )]
+    NoSuchPath(String),
+    #[error("the folder {0:?} has no index.html. Name the page to open instead of the folder")]
+    NoIndex(PathBuf),
+    #[error("{text:?} is not a URL that can be explored: {reason}")]
+    BadUrl { text: String, reason: String },
+    #[error(
+        "Firefox is not supported. Leave out --browser, or give the path of Chromium, Chrome or Edge"
+    )]
+    UnsupportedBrowser,
+    #[error(
+        "no Chromium, Chrome or Edge was found. Install one (on Debian: apt install {package}), or give its path with --browser"
+    )]
+    NoBrowser { package: &'static str },
+    #[error(
+        "the browser {0:?} is not there, or is not executable. Correct --browser, or leave it out to use an installed one"
+    )]
+    BrowserNotThere(String),
+    #[error(
+        "the browser {path:?} did not start: {reason}. Check that it runs by itself, or name another with --browser"
+    )]
+    BrowserFailed { path: PathBuf, reason: String },
+    #[error("cannot open {url}: {reason}. Check that the app is running and that the URL is right")]
+    Unreachable { url: String, reason: String },
+    #[error(
+        "{url} leads to another origin, {elsewhere}, and statewalk never leaves the one it was given. If that is the app, give that URL"
+    )]
+    Redirected { url: String, elsewhere: String },
+    #[error(
+        "the run ended before the app had loaded. Give it more --time, or check that the app answers"
+    )]
+    Halted,
+    #[error("the browser keeps failing: {0}. Try another with --browser")]
+    Browser(String),
+    #[error("cannot serve the folder on loopback: {0}")]
+    Serve(io::Error),
+}
+
+impl Error {
+    /// Whether the arguments are wrong, as opposed to the machine or the app not being ready.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(
+            self,
+            Self::NoSuchPath(_) | Self::NoIndex(_) | Self::BadUrl { .. } | Self::UnsupportedBrowser
+        )
+    }
+}

@@ -1,0 +1,97 @@
+//! The kinds of fault that a web app can have, and what makes two sightings the same one.
+
+use statewalk_core::screen::mask;
+use statewalk_core::{Fault, Severity};
+
+use crate::site::Origin;
+
+/// The kinds that leave the exit code alone, unless the user asks otherwise.
+pub const WARNING_KINDS: [&str; 2] = ["console_error", "request_failed"];
+
+const LONGEST_MESSAGE: usize = 1000;
+const DEEPEST_STACK: usize = 20;
+
+/// A place in the app's code. Lines and columns count from 1.
+pub(crate) struct Frame {
+    pub function: String,
+    pub url: String,
+    pub line: u64,
+    pub column: u64,
+}
+
+/// A request that ended badly.
+pub(crate) struct BadRequest<'a> {
+    pub method: &'a str,
+    pub url: &'a str,
+    /// It was for a whole page or frame.
+    pub is_document: bool,
+    /// The app's script made it, and waits for the answer.
+    pub is_call: bool,
+}
+
+/// An exception, a rejection or a `console.error`: one for each place in the code and wording.
+pub(crate) fn in_script(kind: &str, message: &str, frames: &[Frame], origin: &Origin) -> Fault {
+    let message = origin.strip_from(message);
+    let place = frames.first().map(|top| {
+        format!("{}:{}:{}", mask::route(&origin.shorten(&top.url)), top.line, top.column)
+    });
+    let wording = mask::words(&without_quotations(message.lines().next().unwrap_or_default()));
+    let cause = format!("{} {wording}", place.unwrap_or_default());
+    Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
+}
+
+/// `None` for a status that is no fault.
+pub(crate) fn of_status(request: &BadRequest, status: u64, origin: &Origin) -> Option<Fault> {
+    let is_own = origin.holds(request.url);
+    let kind = match status {
+        // The browser asks for this by itself.
+        _ if request.url.ends_with("/favicon.ico") => return None,
+        500.. if is_own || request.is_call => "server_error",
+        404 | 410 if is_own && request.is_document => "broken_link",
+        400.. => "request_failed",
+        _ => return None,
+    };
+    Some(of_request(kind, request, &format!("answered {status}"), origin))
+}
+
+pub(crate) fn of_request(kind: &str, request: &BadRequest, what: &str, origin: &Origin) -> Fault {
+    let address = origin.shorten(request.url);
+    let cause = format!("{} {} {what}", request.method, mask::route(&address));
+    fault(kind, &format!("{} {address} {what}", request.method), cause)
+}
+
+/// A spinning script is caught at a different line each time, so the hang is known by its
+/// outermost function, or failing that by the action that led to it.
+pub(crate) fn hang(message: &str, frames: &[Frame], after: &str, origin: &Origin) -> Fault {
+    let named = frames.last().filter(|frame| !frame.function.is_empty());
+    let cause = named.map(|frame| format!("{} {}", origin.shorten(&frame.url), frame.function));
+    Fault { stack: stack(frames, origin), ..fault("hang", message, cause.unwrap_or(after.into())) }
+}
+
+pub(crate) fn crash(after: &str) -> Fault {
+    fault("crash", "The page's renderer crashed", after.into())
+}
+
+fn fault(kind: &str, message: &str, cause: String) -> Fault {
+    Fault {
+        kind: kind.into(),
+        severity: if WARNING_KINDS.contains(&kind) { Severity::Warning } else { Severity::Failure },
+        message: message.chars().take(LONGEST_MESSAGE).collect(),
+        stack: Vec::new(),
+        cause: cause.chars().take(LONGEST_MESSAGE).collect(),
+    }
+}
+
+fn stack(frames: &[Frame], origin: &Origin) -> Vec<String> {
+    let lines = frames.iter().take(DEEPEST_STACK).map(|Frame { function, url, line, column }| {
+        let file = if url.is_empty() { "<evaluated>".into() } else { origin.shorten(url) };
+        let function = if function.is_empty() { "<anonymous>" } else { function };
+        format!("{function} ({file}:{line}:{column})")
+    });
+    lines.collect()
+}
+
+/// Quoted text is usually data, which differs between sightings of one bug.
+fn without_quotations(message: &str) -> String {
+    message.split('"').step_by(2).collect()
+}

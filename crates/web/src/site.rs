@@ -1,0 +1,77 @@
+//! Where the app is: a URL as given, or a folder that is served for the run.
+
+use std::path::{Path, PathBuf};
+
+use url::Url;
+
+use crate::Error;
+use crate::serve::FolderServer;
+
+pub(crate) struct Site {
+    pub start: Url,
+    /// Set for a folder or file, so that a stored run finds it from anywhere.
+    pub absolute_path: Option<PathBuf>,
+    _server: Option<FolderServer>,
+}
+
+impl Site {
+    pub fn open(subject: &str) -> Result<Self, Error> {
+        let bad = |reason: String| Error::BadUrl { text: subject.into(), reason };
+        if !subject.contains("://") {
+            return Self::serve(Path::new(subject));
+        }
+        let start = Url::parse(subject).map_err(|error| bad(error.to_string()))?;
+        match start.scheme() {
+            "http" | "https" => Ok(Self { start, absolute_path: None, _server: None }),
+            "file" => Self::serve(
+                &start.to_file_path().map_err(|()| bad("it names no local file".into()))?,
+            ),
+            _ => Err(bad("it must start with http:// or https://".into())),
+        }
+    }
+
+    fn serve(path: &Path) -> Result<Self, Error> {
+        let absolute =
+            path.canonicalize().map_err(|_| Error::NoSuchPath(path.display().to_string()))?;
+        let (folder, page) = match (absolute.parent(), absolute.file_name()) {
+            (Some(folder), Some(name)) if !absolute.is_dir() => (folder, name.to_string_lossy()),
+            _ if absolute.join("index.html").is_file() => (absolute.as_path(), "".into()),
+            _ => return Err(Error::NoIndex(path.into())),
+        };
+        let server = FolderServer::start(folder).map_err(Error::Serve)?;
+        let mut start = server.url().map_err(Error::Serve)?;
+        if let Ok(mut segments) = start.path_segments_mut() {
+            segments.pop_if_empty().push(&page);
+        }
+        Ok(Self { start, absolute_path: Some(absolute), _server: Some(server) })
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin(self.start.origin().ascii_serialization())
+    }
+}
+
+/// The scheme, host and port that an exploration stays within.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Origin(pub String);
+
+impl Origin {
+    pub fn of(url: &str) -> Self {
+        Self(Url::parse(url).map_or_else(|_| url.into(), |url| url.origin().ascii_serialization()))
+    }
+
+    pub fn holds(&self, url: &str) -> bool {
+        Self::of(url) == *self
+    }
+
+    /// The text with the app's own URLs as paths, which stay the same when its port does not.
+    pub fn strip_from(&self, text: &str) -> String {
+        text.replace(&format!("{}/", self.0), "/")
+    }
+
+    /// A URL as people and stored runs should see it: without query or fragment, and short.
+    pub fn shorten(&self, url: &str) -> String {
+        let address = url.split(['?', '#']).next().unwrap_or(url);
+        self.strip_from(address).chars().take(300).collect()
+    }
+}
