@@ -9,6 +9,9 @@ const CAPTION_HEIGHT = 46;
 const CAPTION_PADDING = 9;
 const LEAST_PIXELS_FOR_A_PICTURE = 28;
 const LONGEST_CAPTION = 80;
+/** About as many characters as fit on a card. */
+const LONGEST_WHOLE_LABEL = 28;
+const LEAST_SCALE_FOR_TEXT = 0.26;
 
 /**
  * Further out, a caption has larger type and fewer words.
@@ -19,19 +22,28 @@ const CAPTIONS = [
   {
     leastScale: 0.78,
     lines: [
-      { size: 12, y: 18, strong: false, words: (state) => `#${state.id}  ${state.title}` },
-      { size: 13, y: 36, strong: true, words: (state) => state.arrival },
+      { size: 12, y: 18, strong: false, words: (state) => `#${state.id}  ${state.name}` },
+      { size: 13, y: 36, strong: true, words: fullArrival },
     ],
   },
   {
     leastScale: 0.52,
     lines: [
-      { size: 16, y: 18, strong: false, words: (state) => state.title },
+      { size: 16, y: 18, strong: false, words: (state) => state.name },
       { size: 18, y: 39, strong: true, words: shortArrival },
     ],
   },
-  { leastScale: 0.26, lines: [{ size: 27, y: 33, strong: true, words: shortArrival }] },
+  { leastScale: LEAST_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
 ];
+
+/**
+ * A long label loses its middle, since its end names the control: `type … "Email"`.
+ * @param {MapState} state
+ */
+function fullArrival({ arrival }) {
+  if (arrival.length <= LONGEST_WHOLE_LABEL) return arrival;
+  return arrival.replace(/^(\S+) .* ("[^"]+"[^"]*)$/, "$1 … $2");
+}
 
 /**
  * `Save` for `click button "Save"`.
@@ -69,7 +81,7 @@ class CardPainter {
     const { context } = this;
     const { x, y, width, height } = state;
     if (width * scale < LEAST_PIXELS_FOR_A_PICTURE) {
-      context.fillStyle = palette.wire;
+      context.fillStyle = palette.speck;
       context.fillRect(x, y, width, height);
       return;
     }
@@ -97,7 +109,7 @@ class CardPainter {
     const severity = worstSeverity(state);
     if (!severity) return;
     const { context } = this;
-    const near = scale > 0.26;
+    const near = scale >= LEAST_SCALE_FOR_TEXT;
     const radius = (near ? 9 : 5) / scale;
     this.outline(state, palette[severity], 2 / scale);
     context.beginPath();
@@ -105,14 +117,17 @@ class CardPainter {
     context.fillStyle = palette[severity];
     context.fill();
     if (!near) return;
-    context.save();
-    context.translate(state.x + state.width, state.y);
-    context.scale(1 / scale, 1 / scale);
-    context.font = `700 11px ${palette.font}`;
-    context.textAlign = "center";
-    context.fillStyle = palette.surface;
-    context.fillText(String(state.findings.length), 0, 4);
-    context.restore();
+    const middle = { x: state.x + state.width, y: state.y };
+    this.#paintFixedText(String(state.findings.length), middle, scale, palette.surface, palette.font);
+  }
+
+  /**
+   * @param {MapState} state
+   * @param {number} scale
+   * @param {Palette} palette
+   */
+  paintStartLabel({ x, y, width }, scale, palette) {
+    this.#paintFixedText("START", { x: x + width / 2, y: y - 13 / scale }, scale, palette.accent, palette.font);
   }
 
   /**
@@ -142,6 +157,26 @@ class CardPainter {
     const shrink = Math.min(width / bitmap.width, PICTURE_HEIGHT / bitmap.height);
     const [fitWidth, fitHeight] = [bitmap.width * shrink, bitmap.height * shrink];
     context.drawImage(bitmap, x + (width - fitWidth) / 2, y + (PICTURE_HEIGHT - fitHeight) / 2, fitWidth, fitHeight);
+  }
+
+  /**
+   * Text that has the same size on screen at any scale.
+   * @param {string} text
+   * @param {Point} middle
+   * @param {number} scale
+   * @param {string} colour
+   * @param {string} font
+   */
+  #paintFixedText(text, middle, scale, colour, font) {
+    const { context } = this;
+    context.save();
+    context.translate(middle.x, middle.y);
+    context.scale(1 / scale, 1 / scale);
+    context.font = `700 11px ${font}`;
+    context.textAlign = "center";
+    context.fillStyle = colour;
+    context.fillText(text, 0, 4);
+    context.restore();
   }
 
   /**

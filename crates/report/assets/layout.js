@@ -79,8 +79,8 @@ function subtreeBlock(head, measures) {
         const before = slots[index - 1];
         if (!before) return;
         const turn = left + before.x + before.block.width + TRUNK_GAP;
-        block.head.wire =
-          before.y === y ? straightWire(before.block.head, block.head) : returnWire(before.block.head, block.head, turn);
+        const [from, to] = [before.block.head, block.head];
+        to.wire = before.y === y ? straightWire(from, to) : returnWire(from, to, turn);
       });
     },
   };

@@ -4,15 +4,30 @@
 /* exported Painter */
 
 /** Every state may lead to the home page, and that many curves would hide the map. */
-const MOST_CURVES = 60;
+const MOST_INCOMING = 16;
+const MOST_OUTGOING = 40;
 const LEAST_SCALE_FOR_ARROWS = 0.26;
 const DIMMED = 0.22;
 
-/** @returns {Palette} */
+const PALETTE_NAMES = /** @type {const} */ ([
+  "surface",
+  "sunken",
+  "text",
+  "muted",
+  "wire",
+  "speck",
+  "accent",
+  "outgoing",
+  "incoming",
+  "failure",
+  "warning",
+  "font",
+]);
+
 function readPalette() {
   const style = getComputedStyle(document.documentElement);
-  const names = "surface sunken text muted wire accent outgoing incoming failure warning font".split(" ");
-  return /** @type {Palette} */ (Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)])));
+  const entries = PALETTE_NAMES.map((name) => [name, style.getPropertyValue(`--${name}`)]);
+  return /** @type {Palette} */ (Object.fromEntries(entries));
 }
 
 /**
@@ -25,6 +40,16 @@ function edgePoint(card, toward) {
   const [dx, dy] = [toward.x - x, toward.y - y];
   const share = Math.min(card.width / 2 / Math.abs(dx), card.height / 2 / Math.abs(dy));
   return { x: x + dx * share, y: y + dy * share };
+}
+
+/**
+ * @param {Box} card
+ * @param {Box[]} others
+ * @param {number} most
+ */
+function nearestTo(card, others, most) {
+  const distance = (/** @type {Box} */ other) => Math.hypot(other.x - card.x, other.y - card.y);
+  return others.toSorted((a, b) => distance(a) - distance(b)).slice(0, most);
 }
 
 class Painter {
@@ -63,11 +88,13 @@ class Painter {
   paint() {
     const { view, scale } = this.camera;
     const { selected, hovered, matches } = this.emphasis;
+    const subject = hovered ?? selected;
     const palette = this.#palette;
     const inView = this.states.filter((state) => overlaps(state, view));
     this.#clear();
 
-    this.#paintWires(this.states, palette.wire, scale < LEAST_SCALE_FOR_ARROWS ? 1 : 1.5);
+    this.#paintWires(this.states, palette.wire, scale < LEAST_SCALE_FOR_ARROWS ? 0.75 : 1.5);
+    if (subject) this.#paintIncoming(subject);
     if (selected) this.#paintWires(pathTo(selected), palette.accent, 2.5);
     for (const state of inView) {
       this.context.globalAlpha = !matches || matches.has(state) || state === selected ? 1 : DIMMED;
@@ -79,11 +106,13 @@ class Painter {
     for (const state of inView) {
       if (matches?.has(state)) this.cards.outline(state, palette.accent, 1.5 / scale);
     }
-    const subject = hovered ?? selected;
-    if (subject) this.#paintOtherTransitions(subject);
+    if (subject) this.#paintOutgoing(subject);
     if (hovered) this.cards.outline(hovered, palette.accent, 1.5 / scale, 2 / scale);
     if (selected) this.cards.outline(selected, palette.accent, 3 / scale, 2 / scale);
-    for (const state of inView) this.cards.paintFindings(state, scale, palette);
+    for (const state of inView) {
+      if (state.isStart) this.cards.paintStartLabel(state, scale, palette);
+      this.cards.paintFindings(state, scale, palette);
+    }
   }
 
   /** Leaves the context empty, and drawing in the map's own units. */
@@ -128,23 +157,27 @@ class Painter {
   }
 
   /**
-   * Those that the tree does not show.
+   * Faint and beneath the cards, since they are many and matter less than where a state leads.
    * @param {MapState} state
    */
-  #paintOtherTransitions(state) {
-    const { outgoing, incoming } = this.#palette;
-    const distance = (/** @type {Box} */ other) => Math.hypot(other.x - state.x, other.y - state.y);
-    const nearest = (/** @type {MapState[]} */ others) =>
-      others.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_CURVES);
+  #paintIncoming(state) {
+    const { context } = this;
+    const sources = [...state.sources].filter((source) => source !== state.parent);
+    context.save();
+    context.globalAlpha = 0.6;
+    context.setLineDash([5 / this.camera.scale, 4 / this.camera.scale]);
+    for (const source of nearestTo(state, sources, MOST_INCOMING)) {
+      this.#paintCurve(source, state, this.#palette.incoming);
+    }
+    context.restore();
+  }
 
-    this.context.setLineDash([5 / this.camera.scale, 4 / this.camera.scale]);
-    for (const source of nearest([...state.sources].filter((source) => source !== state.parent))) {
-      this.#paintCurve(source, state, incoming);
-    }
-    this.context.setLineDash([]);
-    for (const target of nearest([...state.targets].filter((target) => target.parent !== state))) {
-      this.#paintCurve(state, target, outgoing);
-    }
+  /** @param {MapState} state */
+  #paintOutgoing(state) {
+    const { outgoing } = this.#palette;
+    const targets = [...state.targets].filter((target) => target.parent !== state);
+    for (const target of nearestTo(state, targets, MOST_OUTGOING)) this.#paintCurve(state, target, outgoing);
+    for (const target of state.targets) this.cards.outline(target, outgoing, 1.5 / this.camera.scale);
   }
 
   /**

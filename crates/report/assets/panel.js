@@ -34,7 +34,6 @@ class Panel {
    * @param {(() => void) | null} backToResults
    */
   showState(state, backToResults) {
-    const sources = [...state.sources].map((source) => ({ state: source }));
     this.#show(
       backToResults ? button("link", backToResults, "← Search results") : "",
       element("h3", "", element("span", "muted", `#${state.id} `), state.title),
@@ -50,7 +49,7 @@ class Panel {
           element("ul", "entries", ...labels.map((label) => element("li", "code", this.texts[label]))),
         ]),
       ),
-      sources.length > 0 ? this.#fold(`Reached from ${countOf(sources.length, "state")}`, () => this.#stateList(sources)) : "",
+      this.#sources(state),
     );
     this.showPicture(state);
   }
@@ -78,19 +77,30 @@ class Panel {
   #stateList(entries) {
     const items = entries.slice(0, MOST_STATES_LISTED).map(({ state, offer }) => {
       const severity = worstSeverity(state);
-      const name = element("b", severity ? `dot ${severity}` : "", `#${state.id} ${state.title}`);
+      const name = element("b", severity ? `dot ${severity}` : "", `#${state.id} ${state.name}`);
       const detail = element("span", "code muted", offer ? `offers ${offer}` : state.arrival);
       return element("li", "", button("result", () => this.onChoose(state), name, detail));
     });
     const hidden = entries.length - items.length;
-    return [element("ul", "results", ...items), hidden > 0 ? element("p", "muted", `And ${countOf(hidden, "more state")}.`) : ""];
+    const more = hidden > 0 ? element("p", "muted", `And ${countOf(hidden, "more state")}.`) : "";
+    return [element("ul", "results", ...items), more];
   }
 
   /** @param {MapState} state */
   #findings({ findings }) {
-    return findings.map(({ id, severity, message }) =>
-      Object.assign(element("a", `state-finding ${severity}`, element("span", "", message)), { href: `#finding-${id}` }),
-    );
+    const failuresFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    return failuresFirst.map(({ id, severity, message }) => {
+      const link = element("a", `state-finding ${severity}`, element("span", "", message));
+      link.href = `#finding-${id}`;
+      return link;
+    });
+  }
+
+  /** @param {MapState} state */
+  #sources({ sources }) {
+    if (sources.size === 0) return "";
+    const list = () => this.#stateList([...sources].map((state) => ({ state })));
+    return this.#fold(`Reached from ${countOf(sources.size, "state")}`, list);
   }
 
   /** @param {MapState} state */
@@ -122,7 +132,7 @@ class Panel {
   #outcomes(state, { to, left, lost, inert }) {
     const outcomes = to.map((id) => {
       if (id === state.id) return element("span", "", inert ? "did nothing" : "stays here");
-      return button("link", () => this.onChoose(this.states[id]), `→ #${id} ${this.states[id].title}`);
+      return button("link", () => this.onChoose(this.states[id]), `→ #${id} ${this.states[id].name}`);
     });
     if (left !== undefined) outcomes.push(element("span", "", `leaves for ${this.texts[left]}`));
     if (lost) outcomes.push(element("span", "lost", "broke the app"));

@@ -8,7 +8,9 @@
  */
 function linkStates(data) {
   const states = data.states.map((state, id) => unlinkedState(state, id, data));
+  const vagueTitles = titlesOfSeveralRoutes(states);
   for (const state of states) {
+    if (vagueTitles.has(state.title)) state.name = state.route;
     state.parent = state.via && states[state.via[0]];
     state.parent?.children.push(state);
     for (const id of state.tried.flatMap((action) => action.to)) {
@@ -29,10 +31,12 @@ function linkStates(data) {
  */
 function unlinkedState({ title, route, picture, via, tried, untried }, id, data) {
   const isStart = data.starts.includes(id);
+  const shownTitle = title || route || "Untitled";
   const withoutStep = isStart ? "open the app" : "no known path";
   return {
     id,
-    title: title || route || "Untitled",
+    title: shownTitle,
+    name: shownTitle,
     route,
     picture,
     via,
@@ -51,6 +55,15 @@ function unlinkedState({ title, route, picture, via, tried, untried }, id, data)
     height: 0,
     wire: [],
   };
+}
+
+/**
+ * Many apps give all their pages one title.
+ * @param {MapState[]} states
+ */
+function titlesOfSeveralRoutes(states) {
+  const someRoute = new Map(states.map(({ title, route }) => [title, route]));
+  return new Set(states.filter(({ title, route }) => someRoute.get(title) !== route).map(({ title }) => title));
 }
 
 /**

@@ -54,6 +54,8 @@ interface Box extends Point, Size {}
 interface MapState extends StateData, Box {
   id: number;
   isStart: boolean;
+  /** Its title, or its route where that tells more. */
+  name: string;
   /** The label of the action that leads here, or words that stand for one. */
   arrival: string;
   parent: MapState | null;
@@ -74,7 +76,5 @@ interface Emphasis {
   matches: Set<MapState> | null;
 }
 
-type Palette = Record<
-  "surface" | "sunken" | "text" | "muted" | "wire" | "accent" | "outgoing" | "incoming" | "failure" | "warning" | "font",
-  string
->;
+/** The CSS variables that the canvas draws with. */
+type Palette = Record<(typeof PALETTE_NAMES)[number], string>;

@@ -33,16 +33,18 @@ struct Mark {
 
 impl Chart {
     /// Shares are of all the code that was ever loaded, so that a late script makes no dip.
-    pub fn of(timeline: &[CoveragePoint]) -> Option<Self> {
+    pub fn of(timeline: &[CoveragePoint], run_seconds: f64) -> Option<Self> {
         let (first, last) = (timeline.first()?, timeline.last()?);
-        let span = last.seconds.max(ROUND_SECONDS[0]);
+        let span = run_seconds.max(last.seconds).max(ROUND_SECONDS[0]);
         let x = |seconds: f64| format!("{:.1}", WIDTH * seconds / span);
         let y = |share: f64| format!("{:.1}", HEIGHT * (1.0 - share / 100.0));
         let share_at = |point: &CoveragePoint| share(point.covered, last.total);
         let level = |point| Mark { at: y(share_at(point)), label: percent(share_at(point)) };
 
         let sampled = timeline.iter().step_by(timeline.len().div_ceil(MOST_POINTS));
-        let corners = sampled.map(|point| (point.seconds, point)).chain([(span, last)]);
+        // Nothing is recorded once coverage stops growing, so the line goes on level to the end.
+        let corners =
+            sampled.chain([last]).map(|point| (point.seconds, point)).chain([(span, last)]);
         let line: Vec<_> =
             corners.map(|(time, point)| format!("{},{}", x(time), y(share_at(point)))).collect();
         Some(Self {

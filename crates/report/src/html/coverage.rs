@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use askama::Template;
-use statewalk_core::Coverage;
+use statewalk_core::{Coverage, Record};
 
 use super::chart::Chart;
 use super::shell::Section;
@@ -30,13 +30,14 @@ struct FileRow<'a> {
     by_loading: String,
 }
 
-pub(super) fn section(coverage: &Coverage) -> askama::Result<Section> {
+pub(super) fn section(record: &Record) -> askama::Result<Section> {
+    let coverage = &record.coverage;
     let (covered, total) =
         coverage.timeline.last().map_or((0, 0), |last| (last.covered, last.total));
     let files = file_rows(coverage);
     let (first_files, folded_files) = files.split_at(files.len().min(MOST_FILES_UNFOLDED));
     let body = CoverageSection {
-        chart: Chart::of(&coverage.timeline).filter(|_| total > 0),
+        chart: Chart::of(&coverage.timeline, record.seconds).filter(|_| total > 0),
         covered: number(covered),
         total: number(total),
         first_files,

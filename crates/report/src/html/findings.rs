@@ -71,7 +71,10 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
         kind: finding.fault.kind.replace(['_', '-'], " "),
         doubt,
         verdict,
-        sightings: words::count(finding.sightings as usize, "time"),
+        sightings: match finding.sightings {
+            1 => "once".into(),
+            times => words::count(times as usize, "time"),
+        },
         folded_steps,
         last_steps,
         state: state_of(record, finding),

@@ -29,7 +29,7 @@ fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
         Some(findings::failures(record, pictures)?),
         findings::warnings(record, pictures)?,
         Some(map::section(record, &thumbnails)?),
-        Some(coverage::section(&record.coverage)?),
+        Some(coverage::section(record)?),
         Some(controls::section(record)?),
         Some(untried::section(record)?),
     ];

@@ -68,6 +68,13 @@ fn a_clean_run_says_so() {
 }
 
 #[test]
+fn the_coverage_chart_goes_on_to_the_end_of_the_run() {
+    let mut run = samples::shop();
+    run.record.seconds = 60.0;
+    assert_in_order(&run.html(), &[">60 s</text>", "<polyline", " 440.0,55.0\""]);
+}
+
+#[test]
 fn a_control_is_dead_only_if_it_did_nothing_on_every_route() {
     let html = samples::shop().html();
     let (dead, rest) = section(&html, "controls").split_once("</details>").unwrap();

@@ -109,7 +109,8 @@ const scenarios = {
     await until(() => showsPictureAt(0, -110));
 
     one("#map-fit").click();
-    const scroll = (options) => canvas.dispatchEvent(new WheelEvent("wheel", { ...at(256, 0), deltaY: -100, ...options }));
+    const wheel = { ...at(256, 0), deltaY: -100 };
+    const scroll = (keys) => canvas.dispatchEvent(new WheelEvent("wheel", { ...wheel, ...keys }));
     const pageScrolled = scroll({});
     same([pageScrolled, stateAt(256, -110)], [true, ""]);
     scroll({ ctrlKey: true });
