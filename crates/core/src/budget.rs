@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::route::{RESET_COST, STEP_COST};
+
+const TYPICAL_STEP: Duration = Duration::from_millis(20);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StopReason {
@@ -65,9 +69,27 @@ impl Budget {
         self.halt().or(used_up.then_some(StopReason::Actions))
     }
 
-    /// The part of the whole budget that this much time and this many actions make up.
-    pub(crate) fn share(&self, time: Duration, actions: u64) -> f64 {
-        let of_actions = self.actions.map_or(0.0, |allowed| actions as f64 / allowed as f64);
-        time.div_duration_f64(self.time).max(of_actions)
+    /// The part of the whole budget that this spending makes up.
+    pub(crate) fn share(&self, spent: Spending) -> f64 {
+        let Some(allowed) = self.actions else { return spent.time.div_duration_f64(self.time) };
+        // A run that is bounded by actions must repeat, so it may not go by the clock.
+        let steps = spent.actions as f64 + f64::from(spent.resets * RESET_COST / STEP_COST);
+        let of_time = steps * TYPICAL_STEP.div_duration_f64(self.time);
+        of_time.max(spent.actions as f64 / allowed as f64)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spending {
+    pub time: Duration,
+    pub actions: u64,
+    pub resets: u32,
+}
+
+impl Spending {
+    pub fn add_between(&mut self, before: Self, after: Self) {
+        self.time += after.time - before.time;
+        self.actions += after.actions - before.actions;
+        self.resets += after.resets - before.resets;
     }
 }

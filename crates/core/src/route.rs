@@ -10,7 +10,7 @@ use crate::{ActionId, Edge, Graph, StateId};
 
 // Constants and never measured times, so that a seed repeats.
 pub(crate) const STEP_COST: u32 = 10;
-const RESET_COST: u32 = 10 * STEP_COST;
+pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
 /// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
 /// once in a million times.
 const MOST_MISSES: u32 = 20;

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgAction, Args, Parser, Subcommand};
 use statewalk_core::screen::Level;
 use statewalk_web::Viewport;
 
@@ -22,9 +22,9 @@ const EXIT_CODES: &str = "Exit codes:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// Log each step
-    #[arg(long, short, global = true)]
-    pub verbose: bool,
+    /// Log each step. Given twice, log each message to and from the browser
+    #[arg(long, short, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
 }
 
 #[derive(Subcommand)]

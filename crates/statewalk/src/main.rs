@@ -23,8 +23,13 @@ use exit::Exit;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    if arguments.verbose {
-        tracing_subscriber::fmt().with_max_level(LevelFilter::DEBUG).with_writer(io::stderr).init();
+    if arguments.verbose > 0 {
+        let level = if arguments.verbose > 1 { LevelFilter::TRACE } else { LevelFilter::DEBUG };
+        tracing_subscriber::fmt()
+            .with_max_level(level)
+            .with_target(false)
+            .with_writer(io::stderr)
+            .init();
     }
     let result = match arguments.command {
         Command::Web(arguments) => commands::web(arguments),

@@ -1,6 +1,7 @@
 // Tracks what the current action has set going, as opposed to what was running already.
 // It lives in the page's own world, since only there can timers be seen.
 
+/* global apply, intercept */
 /* exported trackActivity */
 
 /** Timers up to this many milliseconds are part of the action that set them. */
@@ -21,9 +22,8 @@ const MOST_FIRINGS = 2;
 /** @returns {Activity} */
 function trackActivity() {
   // Taken now, before the page can replace them.
-  const { apply } = Reflect;
   const { toString: sourceOf } = Function.prototype;
-  const { Map, Proxy, Number } = window;
+  const { Map, Number } = window;
 
   let action = 0;
   /** The action that scheduled the callback now running. @type {number | undefined} */
@@ -76,19 +76,6 @@ function trackActivity() {
         runningFor = undefined;
       }
     };
-  }
-
-  /**
-   * A proxy keeps the function's name and native look, which libraries check.
-   * @param {any} owner
-   * @param {string} method
-   * @param {(call: () => any, args: any[]) => unknown} around May change `args` before the call.
-   */
-  function intercept(owner, method, around) {
-    if (!owner?.[method]) return;
-    owner[method] = new Proxy(owner[method], {
-      apply: (original, self, args) => around(() => apply(original, self, args), args),
-    });
   }
 
   intercept(window, "setTimeout", (call, args) => {

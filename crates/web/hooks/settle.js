@@ -1,6 +1,6 @@
 // Waits until the page, with its same-origin frames, has finished reacting to an action.
 
-/* global trackActivity */
+/* global trackActivity, trackFrameNeeds */
 
 /** Motion that outlasts this many milliseconds is taken to be endless. */
 const LONGEST_MOTION = 700;
@@ -12,6 +12,7 @@ const LONGEST_SKIPPED_ANIMATION = 3000;
 const NativePromise = Promise;
 const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
+const postTask = window.scheduler?.postTask.bind(window.scheduler);
 const clock = performance.now.bind(performance);
 const animations = document.getAnimations.bind(document);
 
@@ -19,6 +20,7 @@ const animations = document.getAnimations.bind(document);
  * @typedef {object} Hooks
  * @property {Activity} activity
  * @property {() => boolean} finishAnimations
+ * @property {() => boolean} takeNeedForFrame
  */
 
 /** Jumps to the end of short animations, which fires their events. Returns whether there were any. */
@@ -57,44 +59,51 @@ function askFrames(ask, view = window) {
   return answer;
 }
 
-/** @param {() => void} then Runs once, after the next frame and the tasks queued before it. */
-function afterFrame(then) {
+/**
+ * @param {boolean} withFrame
+ * @param {() => void} then Runs once, after the tasks that are queued, and the next frame if asked.
+ */
+function afterTurn(withFrame, then) {
   let done = false;
   const once = () => {
     if (!done) then();
     done = true;
   };
-  nativeFrame(() => nativeTimeout(once, 0));
+  if (withFrame || !postTask) nativeFrame(() => nativeTimeout(once, 0));
+  else postTask(once, { priority: "background" });
   nativeTimeout(once, LONGEST_FRAME);
 }
 
 /**
  * @param {boolean} patient Whether to wait for longer timers too.
+ * @param {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
  * @returns {Promise<boolean>} Whether the action did anything.
  */
-function settle(patient) {
+function settle(patient, withFrame) {
   const started = clock();
   let timersEnded = started;
-  const isMoving = () =>
-    askFrames((hooks) => [hooks.finishAnimations(), hooks.activity.takeMotion()].includes(true));
   return new NativePromise((resolve) => {
-    const check = () => {
+    /** @param {boolean} isFirst */
+    const check = (isFirst) => {
       const now = clock();
       const waiting = askFrames((hooks) => hooks.activity.hasTimers(patient));
       if (waiting) timersEnded = now;
-      const moving = isMoving() && now - timersEnded < LONGEST_MOTION;
-      if ((waiting || moving) && now - started < LONGEST_WAIT) afterFrame(check);
+      const animated = askFrames((hooks) => hooks.finishAnimations());
+      const changed = askFrames((hooks) => hooks.activity.takeMotion());
+      const needsFrame = askFrames((hooks) => hooks.takeNeedForFrame());
+      const moving = (animated || changed) && now - timersEnded < LONGEST_MOTION;
+      if (isFirst) afterTurn(animated || needsFrame || withFrame, () => check(false));
+      else if ((waiting || moving) && now - started < LONGEST_WAIT) afterTurn(true, () => check(false));
       else resolve(askFrames((hooks) => hooks.activity.reacted()));
     };
-    // What the handlers did at once needs no more than the one frame.
-    isMoving();
-    afterFrame(check);
+    check(true);
   });
 }
 
 Object.defineProperty(window, "__statewalk", {
   value: {
     activity: trackActivity(),
+    takeNeedForFrame: trackFrameNeeds(),
     finishAnimations,
     settle,
     begin: () => askFrames((hooks) => hooks.activity.begin()),

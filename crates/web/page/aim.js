@@ -3,7 +3,7 @@
 /* global collapse, controlElements, isWithin, renderedParent */
 /* exported aim, readyToType, readyToSelect, finishSelecting */
 
-/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{x: number, y: number, scrolled?: boolean}} Point */
 
 /** Where to try within a box, as fractions of its size. */
 const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.03]];
@@ -20,7 +20,7 @@ function aim(index) {
   const asItIs = findSpot(element);
   if (!("refusal" in asItIs)) return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  return findSpot(element);
+  return { ...findSpot(element), scrolled: true };
 }
 
 /**

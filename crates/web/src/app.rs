@@ -9,7 +9,7 @@ use statewalk_core::{
 use crate::chromium::{Aim, Arrival, Browser, Page, Tally, Trouble};
 use crate::offers::{Move, offers};
 use crate::site::{Origin, Site};
-use crate::{Error, Settings, faults, picture};
+use crate::{Error, Settings, faults};
 
 /// How often a reset may fail in a row before the run does.
 const MOST_RESET_ATTEMPTS: u32 = 3;
@@ -61,6 +61,9 @@ impl WebApp {
     }
 
     fn open(&mut self) -> Result<Outcome, Error> {
+        if let Some(mut worn) = self.page.take_if(|page| page.is_worn()) {
+            worn.collect_coverage(&mut self.coverage);
+        }
         let page = match &mut self.page {
             Some(page) => page,
             empty => empty.insert(Page::launch(
@@ -222,11 +225,7 @@ impl Target for WebApp {
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
-        let jpeg = self.page.as_mut()?.screenshot()?;
-        match size {
-            PictureSize::Full => Some(jpeg),
-            PictureSize::Thumbnail => picture::thumbnail(&jpeg),
-        }
+        self.page.as_mut()?.screenshot(size)
     }
 
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {

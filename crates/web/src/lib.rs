@@ -6,7 +6,7 @@ mod error;
 mod faults;
 mod locator;
 mod offers;
-mod picture;
+
 mod reading;
 mod scripts;
 mod serve;

@@ -12,23 +12,25 @@ pub(crate) struct Locator {
     pub key: String,
     /// Such as `button "Save"`.
     pub label: String,
+    /// 1 for the first control with this label, 2 for the second, and so on.
+    pub place: u32,
 }
 
 /// A locator for each control: by test id, else role and name, else id or class, and position last.
 pub(crate) fn locate_all(reading: &Reading, origin: &Origin) -> Vec<Locator> {
     let (mut keys, mut labels) = (FxHashMap::default(), FxHashMap::default());
     let locators = reading.controls.iter().map(|control| {
-        let Locator { key, label } = locate(control, reading.describe(control), origin);
+        let (key, label) = locate(control, reading.describe(control), origin);
         let key = format!("{key} {}", count(&mut keys, &key));
-        match count(&mut labels, &label) {
-            1 => Locator { key, label },
-            place => Locator { key, label: format!("{label} ({})", ordinal(place)) },
-        }
+        let place = count(&mut labels, &label);
+        let label = if place == 1 { label } else { format!("{label} ({})", ordinal(place)) };
+        Locator { key, label, place }
     });
     locators.collect()
 }
 
-fn locate(control: &Control, (role, name): (&str, &str), origin: &Origin) -> Locator {
+/// The key and the label, each without the place among its like.
+fn locate(control: &Control, (role, name): (&str, &str), origin: &Origin) -> (String, String) {
     let noun = if role.is_empty() { &control.tag } else { role };
     let test_id = control.test_id.as_ref().map(|id| format!("[test id {}]", quote(id)));
     let hint = hint(control);
@@ -45,7 +47,7 @@ fn locate(control: &Control, (role, name): (&str, &str), origin: &Origin) -> Loc
     }
     let called =
         (!name.is_empty()).then(|| quote(name)).or(test_id).or(hint).or_else(|| id(control));
-    Locator { key, label: called.map_or_else(|| noun.into(), |called| format!("{noun} {called}")) }
+    (key, called.map_or_else(|| noun.into(), |called| format!("{noun} {called}")))
 }
 
 /// What tells a nameless control from others, if anything does that will be there next time.

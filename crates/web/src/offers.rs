@@ -37,7 +37,8 @@ pub(crate) fn offers(reading: &Reading, origin: &Origin) -> (Vec<Offer>, Vec<Mov
                 label,
                 look: Fingerprint::of(verb.split(' ').next().unwrap_or(""))
                     .and(control.look.into()),
-                prior: prior(control, &gesture),
+                // The fifth "Delete" of a list promises less than the first.
+                prior: prior(control, &gesture) / locator.place as f32,
                 withheld: why_withheld(control, origin),
             };
             (offer, Move { key, control: index, gesture })

@@ -10,7 +10,8 @@ macro_rules! bundle {
 }
 
 /// Runs in the page's own world, and sees its timers.
-pub(crate) const HOOKS: &str = bundle!("hooks/activity.js", "hooks/settle.js");
+pub(crate) const HOOKS: &str =
+    bundle!("hooks/intercept.js", "hooks/activity.js", "hooks/frames.js", "hooks/settle.js");
 
 /// Runs in an isolated world, and reads the page.
 pub(crate) const READER: &str = bundle!(

@@ -12,6 +12,8 @@ use crate::{Action, ActionId, Event, Fingerprint, Graph, Observation, StateId, V
 const SOFT_CAP: usize = 50;
 /// Past this many, none does, and unseen controls are listed but not tried.
 const HARD_CAP: usize = 200;
+/// How many controls of one look a growing list may add. Trying each could grow it for ever.
+const MOST_ADDED_ROWS: usize = 10;
 /// The most states that splitting makes of one.
 const LARGEST_FAMILY: usize = 12;
 /// Work that is worth nothing would never be travelled to.
@@ -39,6 +41,8 @@ pub(super) struct Identifier {
     states: FxHashMap<Fingerprint, StateId>,
     families: FxHashMap<StateId, Family>,
     routes: FxHashMap<String, Vec<StateId>>,
+    /// By route and look.
+    added_rows: FxHashMap<Fingerprint, usize>,
     previous: Option<Signature>,
 }
 
@@ -59,7 +63,9 @@ impl Identifier {
         let previous = self.previous.replace(signature.clone());
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
-        let offers = self.name_offers(journal, seen, &route)?;
+        let only_rows_differ = previous.is_some_and(|was| was.differs_only_by_rows(&signature));
+        let is_familiar = only_rows_differ || self.states.contains_key(&prints.identity);
+        let offers = self.name_offers(journal, seen, &route, is_familiar)?;
         let menu = offers.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()));
         if let Some(view) = self.views.get(&(prints, menu)) {
             return Ok(*view);
@@ -67,7 +73,6 @@ impl Identifier {
 
         let mut known = self.states.get(&prints.at(self.level)).copied();
         if known.is_none() && self.level == Level::Auto {
-            let only_rows_differ = previous.is_some_and(|was| was.differs_only_by_rows(&signature));
             known = variant_of(journal.graph(), &prints, approach, only_rows_differ);
             let cap = if self.actions.len() > known_actions { HARD_CAP } else { SOFT_CAP };
             if known.is_none() && self.states_on(&route) >= cap {
@@ -129,6 +134,7 @@ impl Identifier {
         journal: &mut Journal,
         seen: &Observation,
         route: &str,
+        is_familiar: bool,
     ) -> io::Result<Vec<ActionId>> {
         let is_full = self.level == Level::Auto && self.states_on(route) >= HARD_CAP;
         let on_route = Fingerprint::of(route);
@@ -137,7 +143,14 @@ impl Identifier {
             let next = ActionId::at(self.actions.len());
             let id = *self.actions.entry(on_route.and_text(&offer.key)).or_insert(next);
             if id == next {
-                let capped = is_full.then(|| "its route kept making states".to_owned());
+                // On a familiar screen, a new control can only be one more of a kind.
+                let added_rows = self.added_rows.entry(on_route.and(offer.look.0)).or_default();
+                *added_rows += usize::from(is_familiar && self.level == Level::Auto);
+                let capped = match (is_full, is_familiar && *added_rows > MOST_ADDED_ROWS) {
+                    (true, _) => Some("its route kept making states".to_owned()),
+                    (_, true) => Some("its list kept growing".to_owned()),
+                    _ => None,
+                };
                 journal.emit(Event::ActionFound(Action {
                     key: offer.key.clone(),
                     label: offer.label.clone(),

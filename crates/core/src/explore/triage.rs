@@ -1,13 +1,14 @@
 //! Confirms each finding from a fresh start and shrinks it, within a share of the budget.
 
-use std::time::Duration;
+use rustc_hash::FxHashMap;
 
 use super::replay::play;
 use super::walker::{Footstep, Sighting, Walker};
+use crate::budget::Spending;
 use crate::journal::Ended;
 use crate::route::Search;
 use crate::shrink::{Trial, shrink};
-use crate::{Event, Finding, Graph, Severity, StateId, Step, Target, Verdict, ViewId};
+use crate::{Event, Finding, Fingerprint, Graph, Severity, StateId, Step, Target, Verdict, ViewId};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
 const MOST_CONFIRMATIONS: u32 = 3;
@@ -44,8 +45,9 @@ struct Case {
 pub(super) struct Triage {
     /// One for each of the record's findings.
     cases: Vec<Case>,
-    time_spent: Duration,
-    actions_spent: u64,
+    spent: Spending,
+    /// The findings that each finished replay showed. One step often shows several.
+    shown_by: FxHashMap<Fingerprint, Vec<usize>>,
 }
 
 impl Triage {
@@ -114,6 +116,10 @@ impl Triage {
         let finding = &walker.record().findings[case];
         if finding.verdict == Verdict::Reproduced {
             let finished = shrink(finding.steps.clone(), |candidate| {
+                let shown = self.shown_by.get(&fingerprint(candidate));
+                if shown.is_some_and(|findings| !findings.contains(&case)) {
+                    return Ok(Trial::Passes);
+                }
                 if !self.can_afford(walker, shrinking) {
                     return Ok::<_, Ended<T::Error>>(Trial::Unaffordable);
                 }
@@ -176,19 +182,33 @@ impl Triage {
         steps: &[Step],
     ) -> Result<Option<Vec<Step>>, Ended<T::Error>> {
         let id = walker.record().findings[case].id.clone();
-        let (time, actions) = (walker.budget().elapsed(), walker.record().actions);
+        let (before, known) = (walker.spending(), walker.record().findings.len());
+        let earlier = walker.sightings().len();
         let replayed = play(walker, steps, &id)?;
+        let sightings = walker.sightings()[earlier..].to_vec();
         if replayed.fault.is_some() {
             judge(walker, case, Verdict::Reproduced, Some(replayed.performed.clone()))?;
             walker.picture_finding(&id)?;
+        } else {
+            let shown = sightings.iter().map(|sighting| sighting.finding).collect();
+            self.shown_by.insert(fingerprint(steps), shown);
         }
-        self.time_spent += walker.budget().elapsed() - time;
-        self.actions_spent += walker.record().actions - actions;
+        // A replay for one finding is as good a replay for any other that it brings back.
+        for Sighting { finding, walk } in sightings.into_iter().filter(|seen| seen.finding < known)
+        {
+            let steps: Vec<Step> = walk.into_iter().map(|past| past.step).collect();
+            let other = &walker.record().findings[finding];
+            let is_better = !other.reproduced() || steps.len() < other.steps.len();
+            if is_better && replayed.performed.starts_with(&steps) {
+                judge(walker, finding, Verdict::Reproduced, Some(steps))?;
+            }
+        }
+        self.spent.add_between(before, walker.spending());
         Ok(replayed.fault.map(|_| replayed.performed))
     }
 
     fn can_afford<T: Target>(&self, walker: &Walker<T>, share: f64) -> bool {
-        walker.budget().share(self.time_spent, self.actions_spent) < share
+        walker.budget().share(self.spent) < share
     }
 }
 
@@ -201,6 +221,10 @@ fn judge<T: Target>(
     let finding = &walker.record().findings[case];
     let steps = steps.unwrap_or_else(|| finding.steps.clone());
     walker.emit(Event::FaultJudged { id: finding.id.clone(), verdict, steps })
+}
+
+fn fingerprint(steps: &[Step]) -> Fingerprint {
+    steps.iter().fold(Fingerprint::default(), |whole, step| whole.and_text(&step.key))
 }
 
 /// The map's best route to any of the sites, and that site's step.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::identify::{Approach, Identifier};
 use super::replay::{Stage, attempt};
+use crate::budget::Spending;
 use crate::journal::{Ended, Journal};
 use crate::route::Leg;
 use crate::screen::Level;
@@ -16,9 +17,10 @@ use crate::{
 };
 
 const MOST_FINDINGS: usize = 500;
-const MEASURE_EVERY: Duration = Duration::from_secs(1);
+const MEASURE_EVERY: Duration = Duration::from_secs(2);
 
 /// A fault, and the walk since the last reset that ended in it.
+#[derive(Clone)]
 pub(super) struct Sighting {
     pub finding: usize,
     pub walk: Vec<Footstep>,
@@ -90,6 +92,15 @@ impl<'a, T: Target> Walker<'a, T> {
 
     pub fn walk_length(&self) -> usize {
         self.walk.len()
+    }
+
+    pub fn spending(&self) -> Spending {
+        let resets = self.graph().reset.attempts;
+        Spending { time: self.budget().elapsed(), actions: self.record().actions, resets }
+    }
+
+    pub fn sightings(&self) -> &[Sighting] {
+        &self.sightings
     }
 
     pub fn take_sightings(&mut self) -> Vec<Sighting> {

@@ -78,7 +78,7 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
         folded_steps,
         last_steps,
         state: state_of(record, finding),
-        screenshot: pictures::of_finding_in_base64(pictures, &finding.id),
+        screenshot: pictures::of_finding_in_base64(&record.graph, pictures, finding),
     }
 }
 

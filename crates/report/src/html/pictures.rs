@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use statewalk_core::{Graph, PictureOf, StateId};
+use statewalk_core::{Finding, Graph, PictureOf, StateId};
 
 use crate::Pictures;
 
@@ -46,6 +46,13 @@ fn own_or_inherited<'a>(graph: &Graph, pictures: &'a Pictures, state: StateId) -
         .map(Vec::as_slice)
 }
 
-pub(super) fn of_finding_in_base64(pictures: &Pictures, id: &str) -> Option<String> {
-    pictures.get(&PictureOf::Finding(id.into())).map(|jpeg| BASE64_STANDARD.encode(jpeg))
+/// A hung app or a missing page cannot be pictured, so the screen before it stands in.
+pub(super) fn of_finding_in_base64(
+    graph: &Graph,
+    pictures: &Pictures,
+    finding: &Finding,
+) -> Option<String> {
+    let own = pictures.get(&PictureOf::Finding(finding.id.clone())).map(Vec::as_slice);
+    let jpeg = own.or_else(|| own_or_inherited(graph, pictures, finding.state?))?;
+    Some(BASE64_STANDARD.encode(jpeg))
 }

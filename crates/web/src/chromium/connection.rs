@@ -49,6 +49,7 @@ impl Connection {
     /// Returns the id that the reply will have. With no session, it goes to the browser itself.
     pub fn send(&mut self, session: Option<&str>, method: &str, params: Value) -> u64 {
         self.last_id += 1;
+        tracing::trace!(id = self.last_id, method, script = params["expression"].as_str(), "sent");
         let mut command = json!({ "id": self.last_id, "method": method });
         command["params"] = params;
         if let Some(session) = session {
@@ -62,7 +63,9 @@ impl Connection {
     }
 
     pub fn receive(&self, within: Duration) -> Result<Message, RecvTimeoutError> {
-        self.incoming.recv_timeout(within)
+        let message = self.incoming.recv_timeout(within)?;
+        tracing::trace!(id = message.id, event = message.method, "received");
+        Ok(message)
     }
 }
 

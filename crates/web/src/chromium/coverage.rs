@@ -13,6 +13,9 @@ use super::watch::text;
 use crate::scripts::OWN_URL;
 use crate::site::Origin;
 
+/// How many characters of script a browser may load before a fresh one is faster.
+const MOST_KEPT: usize = 40_000_000;
+const SCRIPT_OVERHEAD: usize = 20_000;
 const EVALUATED: &str = "(evaluated code)";
 
 /// The same for a script each time that it loads.
@@ -57,8 +60,8 @@ impl Scripts {
         self.0.get(id).map(|script| script.file.as_str())
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn are_many(&self) -> bool {
+        self.0.values().map(|script| script.length + SCRIPT_OVERHEAD).sum::<usize>() > MOST_KEPT
     }
 }
 

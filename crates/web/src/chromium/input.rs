@@ -12,6 +12,9 @@ type Command = (&'static str, Value);
 pub(crate) struct Point {
     x: f64,
     y: f64,
+    /// The page had to be scrolled to get there.
+    #[serde(default)]
+    pub scrolled: bool,
 }
 
 pub(super) fn perform(tab: &mut Tab, chosen: &Move, point: Point) -> Result<(), Trouble> {
@@ -40,7 +43,7 @@ pub(super) fn park_pointer() -> Command {
     ("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }))
 }
 
-fn click(Point { x, y }: Point) -> [Command; 3] {
+fn click(Point { x, y, .. }: Point) -> [Command; 3] {
     let event = |kind: &str, button: &str, held: u8, clicks: u8| {
         let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": clicks });
         ("Input.dispatchMouseEvent", params)

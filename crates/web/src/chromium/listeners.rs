@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::tab::{Tab, Trouble};
 use super::thrown::items;
 use super::watch::text;
+use crate::scripts;
 
 /// The events behind each bit of a widget's `events`, lowest bit first.
 const KINDS: [&[&str]; 5] = [
@@ -39,10 +40,10 @@ impl Listeners {
     pub fn refresh(&mut self, tab: &mut Tab) -> Result<(), Trouble> {
         let context = tab.watch.reader_context;
         if self.context != context {
-            let mut found = tab.call(
-                "Runtime.evaluate",
-                json!({ "expression": "document", "contextId": context }),
-            )?;
+            // From the page's own world. Asked about an isolated world's document, Chromium 156
+            // mixes up the two worlds' wrappers, and crashes at a later garbage collection.
+            let expression = scripts::marked("document");
+            let mut found = tab.call("Runtime.evaluate", json!({ "expression": expression }))?;
             *self = Self {
                 context,
                 document: found["result"]["objectId"].take(),

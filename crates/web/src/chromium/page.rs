@@ -5,14 +5,15 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use statewalk_core::{Budget, Fault};
+use statewalk_core::{Budget, Fault, PictureSize};
 
 use super::browser::{Browser, Process};
 use super::connection::parse_leniently;
 use super::coverage::Tally;
 use super::input::{self, Point};
 use super::listeners::Listeners;
-use super::settle::{Arrival, settle, wait_for_page};
+use super::requests::PageFailure;
+use super::settle::{Arrival, Wait, settle, wait_for_page};
 use super::tab::{Tab, Trouble, World};
 use super::watch::{BLANK_PATH, Loading, READER_WORLD, Watch, text};
 use crate::faults::Frame;
@@ -24,6 +25,7 @@ use crate::{Error, Settings, scripts};
 const START_PATIENCE: Duration = Duration::from_secs(30);
 /// For what is nice to have, such as the stack of a hang.
 const BRIEF: Duration = Duration::from_secs(2);
+const THUMBNAIL_WIDTH: f64 = 480.0;
 const MOST_READINGS: u32 = 4;
 
 pub(crate) enum Aim {
@@ -95,6 +97,7 @@ impl Page {
             // So that a `debugger` statement in the app stops nothing.
             ("Debugger.setBreakpointsActive", json!({ "active": false })),
             ("Profiler.enable", json!({})),
+            ("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true })),
             ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             ("Emulation.setDeviceMetricsOverride", metrics),
             ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
@@ -121,18 +124,14 @@ impl Page {
             ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
             ("Network.clearBrowserCookies", json!({})),
             ("Page.resetNavigationHistory", json!({})),
-            // V8 keeps every page alive for as long as it is counting.
-            ("Profiler.stopPreciseCoverage", json!({})),
-            ("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true })),
         ])?;
-        self.tab.watch.scripts.clear();
         self.tab.watch.take_faults();
         Ok(())
     }
 
     pub fn open(&mut self, url: &str) -> Result<Arrival, Trouble> {
         let refusal = self.navigate(url)?;
-        match (settle(&mut self.tab, false)?, refusal) {
+        match (settle(&mut self.tab, Wait::Frame)?, refusal) {
             (Arrival::Settled { .. }, Some(reason)) => Ok(Arrival::NetworkError(reason)),
             (arrival, _) => Ok(arrival),
         }
@@ -150,7 +149,7 @@ impl Page {
         for _ in 1..MOST_READINGS {
             match self.read_once() {
                 // The page navigated by itself.
-                Err(Trouble::Protocol(_)) => _ = settle(&mut self.tab, false)?,
+                Err(Trouble::Protocol(_)) => _ = settle(&mut self.tab, Wait::Frame)?,
                 result => return result,
             }
         }
@@ -180,15 +179,21 @@ impl Page {
 
     pub fn perform(&mut self, chosen: &Move, point: Point) -> Result<Arrival, Trouble> {
         self.tab.watch.begin_action();
+        let wait = if point.scrolled { Wait::Frame } else { Wait::Brief };
         match input::perform(&mut self.tab, chosen, point) {
             // A gesture whose first part navigates has no page for its second.
-            Ok(()) | Err(Trouble::Protocol(_)) => settle(&mut self.tab, false),
+            Ok(()) | Err(Trouble::Protocol(_)) => settle(&mut self.tab, wait),
             Err(trouble) => Err(trouble),
         }
     }
 
     pub fn linger(&mut self) -> Result<(), Trouble> {
-        settle(&mut self.tab, true).map(drop)
+        settle(&mut self.tab, Wait::Patient).map(drop)
+    }
+
+    /// V8 keeps every script alive while it counts coverage, so a browser slows with each load.
+    pub fn is_worn(&self) -> bool {
+        self.tab.watch.scripts.are_many()
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {
@@ -203,8 +208,22 @@ impl Page {
         self.tab.watch.paused_in.take().unwrap_or_default()
     }
 
-    pub fn screenshot(&mut self) -> Option<Vec<u8>> {
-        let params = json!({ "format": "jpeg", "quality": 70, "optimizeForSpeed": true });
+    pub fn screenshot(&mut self, size: PictureSize) -> Option<Vec<u8>> {
+        // The step that led to a missing page says more than the page does.
+        if matches!(
+            self.tab.watch.requests.page_failure,
+            Some(PageFailure::Network(_) | PageFailure::Status(404 | 410))
+        ) {
+            return None;
+        }
+        let mut params = json!({ "format": "jpeg", "quality": 65, "optimizeForSpeed": true });
+        if size == PictureSize::Thumbnail {
+            let metrics = self.tab.call("Page.getLayoutMetrics", json!({})).ok()?;
+            let shown = &metrics["cssVisualViewport"];
+            let (width, height) = (shown["clientWidth"].as_f64()?, &shown["clientHeight"]);
+            let scale = (THUMBNAIL_WIDTH / width).min(1.0);
+            params["clip"] = json!({ "x": shown["pageX"], "y": shown["pageY"], "width": width, "height": height, "scale": scale });
+        }
         let shot = self.tab.call("Page.captureScreenshot", params).ok()?;
         BASE64_STANDARD.decode(text(&shot["data"])).ok()
     }

@@ -31,8 +31,16 @@ pub(crate) enum Arrival {
     NetworkError(String),
 }
 
-/// `patient` waits for longer timers too.
-pub(super) fn settle(tab: &mut Tab, patient: bool) -> Result<Arrival, Trouble> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wait {
+    /// Waits for a frame only if the page needs one.
+    Brief,
+    Frame,
+    /// Waits for longer timers too.
+    Patient,
+}
+
+pub(super) fn settle(tab: &mut Tab, wait: Wait) -> Result<Arrival, Trouble> {
     let mut reacted = false;
     for _ in 0..MOST_ROUNDS {
         wait_for_page(tab)?;
@@ -46,7 +54,8 @@ pub(super) fn settle(tab: &mut Tab, patient: bool) -> Result<Arrival, Trouble> {
             });
         }
         tab.watch.requests.progressed = false;
-        let id = tab.send_script(World::Hooks, "settle", &[patient.into()]);
+        let arguments = [(wait == Wait::Patient).into(), (wait != Wait::Brief).into()];
+        let id = tab.send_script(World::Hooks, "settle", &arguments);
         match tab.reply(id, LONGEST_IN_PAGE).and_then(returned_value) {
             Ok(answer) => reacted |= answer == true,
             // The page went away under the script.

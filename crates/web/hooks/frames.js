@@ -1,0 +1,50 @@
+// Knows whether the page is waiting for a frame. Most of a step's time would go to that wait.
+
+/* global intercept */
+/* exported trackFrameNeeds */
+
+/** @returns {() => boolean} Whether a frame may change the page. Asking resets it. */
+function trackFrameNeeds() {
+  let always = window !== window.top;
+  let once = true;
+  /** @type {{x: number, y: number} | undefined} */
+  let pointer;
+
+  /** @type {[unknown, string[]][]} */
+  const lasting = [
+    [window, ["ResizeObserver", "IntersectionObserver", "Worker"]],
+    [Element.prototype, ["attachShadow"]],
+  ];
+  for (const [owner, methods] of lasting) {
+    for (const method of methods) intercept(owner, method, (call) => ((always = true), call()));
+  }
+
+  // These are answered in a frame, or from another thread at about the same pace.
+  /** @type {[unknown, string[]][]} */
+  const passing = [
+    [window, ["requestAnimationFrame", "requestIdleCallback", "scrollTo", "scrollBy", "FileReader"]],
+    [Element.prototype, ["scrollIntoView", "scrollTo", "scrollBy"]],
+    [History.prototype, ["back", "forward", "go"]],
+    [HTMLDialogElement.prototype, ["showModal", "close"]],
+    [HTMLFormElement.prototype, ["submit"]],
+    [IDBDatabase.prototype, ["transaction"]],
+    [IDBFactory.prototype, ["open"]],
+  ];
+  for (const [owner, methods] of passing) {
+    for (const method of methods) intercept(owner, method, (call) => ((once = true), call()));
+  }
+  addEventListener("submit", () => (once = true), true);
+  addEventListener("mousemove", ({ clientX, clientY }) => (pointer = { x: clientX, y: clientY }), true);
+
+  /** Whether something else has moved under the pointer, which the browser notices in a frame. */
+  function hoverIsStale() {
+    const under = pointer && document.elementFromPoint(pointer.x, pointer.y);
+    return Boolean(under && (!under.matches(":hover") || under.querySelector(":hover")));
+  }
+
+  return () => {
+    const needed = always || once || hoverIsStale();
+    once = false;
+    return needed;
+  };
+}
