@@ -80,7 +80,7 @@ impl Reading {
             // The lowest bit is the click, which every control takes.
             widget.events = control.listeners | 1;
             if widget.name.is_empty() {
-                widget.name = locator::hint(control).unwrap_or_default();
+                widget.hint = locator::hint(control).unwrap_or_default();
             }
         }
         Screen { app: Origin::of(&self.url).0, route: self.route, title, widgets }
@@ -93,6 +93,7 @@ impl From<RawWidget> for Widget {
             parent: raw.parent.try_into().ok(),
             role: raw.role,
             name: raw.name,
+            hint: String::new(),
             text: raw.text,
             value: raw.value,
             events: 0,

@@ -14,6 +14,8 @@ type Names = BTreeSet<Fingerprint>;
 pub(crate) struct Signature {
     /// Everything outside lists, and the kinds of control inside them.
     pub outline: Fingerprint,
+    /// Of the nameless controls outside lists.
+    hints: Names,
     /// The distinct sets of names in lists, in the order of the screen.
     lists: Vec<Names>,
 }
@@ -21,7 +23,7 @@ pub(crate) struct Signature {
 impl Signature {
     pub fn of(screen: &Screen) -> Self {
         // Sets, so that one more row of the same controls adds nothing.
-        let mut outline = Names::new();
+        let (mut outline, mut hints) = (Names::new(), Names::new());
         let mut lists = BTreeMap::<usize, Names>::new();
         let mut nearest_list: Vec<Option<usize>> = Vec::with_capacity(screen.widgets.len());
         for (index, widget) in screen.widgets.iter().enumerate() {
@@ -36,23 +38,30 @@ impl Signature {
                 _ if widget.is_current => kind.and_text(&mask::heading(&widget.name)).and(1),
                 _ => kind.and_text(&mask::words(&widget.name)),
             };
+            let hinted =
+                (!widget.hint.is_empty()).then(|| named.and_text(&mask::words(&widget.hint)));
             match list.filter(|_| !widget.is_current) {
                 Some(list) => {
                     outline.insert(kind);
-                    lists.entry(list).or_default().insert(named);
+                    lists.entry(list).or_default().insert(hinted.unwrap_or(named));
                 }
-                None => _ = outline.insert(named),
+                None => {
+                    outline.insert(named);
+                    hints.extend(hinted);
+                }
             }
         }
         let mut distinct = BTreeSet::new();
         Self {
             outline: Fingerprint::of(&mask::route(&screen.route)).and_all(&outline),
+            hints,
             lists: lists.into_values().filter(|names| distinct.insert(names.clone())).collect(),
         }
     }
 
     pub fn identity(&self) -> Fingerprint {
-        self.outline.and_all(self.lists.iter().flatten().collect::<BTreeSet<_>>())
+        self.outline
+            .and_all(self.lists.iter().flatten().chain(&self.hints).collect::<BTreeSet<_>>())
     }
 
     /// Whether `next` is this screen, but for rows that went, or that joined a long list.
@@ -61,6 +70,7 @@ impl Signature {
             after.is_subset(before) || (before.len() >= LONG_LIST && before.is_subset(after))
         };
         self.outline == next.outline
+            && self.hints == next.hints
             && self.lists.len() == next.lists.len()
             && self.lists.iter().zip(&next.lists).all(same_list)
     }
@@ -75,7 +85,8 @@ pub(super) fn details(screen: &Screen) -> [Fingerprint; 3] {
             values.insert(Fingerprint::of(&widget.role).and(children.len().min(2) as u64));
         }
         if !widget.value.is_empty() {
-            let field = Fingerprint::of(&mask::words(&widget.name));
+            let field =
+                Fingerprint::of(&mask::words(&widget.name)).and_text(&mask::words(&widget.hint));
             values.insert(field.and_text(&mask::words(&widget.value)));
         }
         if !widget.text.is_empty() {

@@ -72,9 +72,23 @@ pub fn route(path: &str) -> String {
 pub fn is_written_by_hand(identifier: &str) -> bool {
     let is_word = |token: &str| {
         let capitals = token.chars().filter(char::is_ascii_uppercase).count();
-        !looks_generated(token) && capitals * 3 <= token.len()
+        !looks_generated(token) && capitals * 3 <= token.len() && is_pronounceable(token)
     };
     identifier.starts_with(char::is_alphabetic) && tokens(identifier).all(is_word)
+}
+
+/// Random letters seldom are. Short words get the benefit of the doubt, as `btn` and `svg` need.
+fn is_pronounceable(token: &str) -> bool {
+    let is_odd = |pair: &&[u8]| {
+        let is_consonant = |letter: &u8| letter.is_ascii_lowercase() && !b"aeiouy".contains(letter);
+        let blends =
+            b"lnrs".contains(&pair[0]) || b"hlrst".contains(&pair[1]) || pair[0] == pair[1];
+        let is_rare = pair.iter().any(|letter| b"jqvxz".contains(letter));
+        pair.iter().all(is_consonant) && (is_rare || !blends)
+    };
+    // Odd pairs also occur where words were joined, as in `navbar`.
+    token.len() <= 5
+        || token.as_bytes().windows(2).filter(is_odd).count() <= token.len().div_ceil(8)
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
@@ -146,10 +160,19 @@ mod tests {
 
     #[test]
     fn generated_identifiers_are_spotted() {
-        for id in ["save-button", "zoomIn", "tool_rect"] {
+        for id in ["save-button", "zoomIn", "tool_rect", "navbar", "checkbox", "btn-dropdown"] {
             assert!(is_written_by_hand(id), "{id}");
         }
-        for id in [":r1:", "ember412", "css-1x2y3z", "sc-bdVaJaQx-kXyZ", "_hidden", ""] {
+        for id in [
+            ":r1:",
+            "ember412",
+            "css-1x2y3z",
+            "sc-bdVaJaQx-kXyZ",
+            "_hidden",
+            "css-cevmwvyx",
+            "mdiqlhzl",
+            "",
+        ] {
             assert!(!is_written_by_hand(id), "{id}");
         }
     }

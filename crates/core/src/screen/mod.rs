@@ -30,6 +30,8 @@ pub struct Widget {
     pub role: String,
     /// What a control or heading is called.
     pub name: String,
+    /// What tells a nameless control from others, such as its id. It may yet prove random.
+    pub hint: String,
     /// Its own text, without that of its children.
     pub text: String,
     /// What a field holds, or whether a switch is on.
@@ -50,7 +52,7 @@ pub struct Prints {
     pub levels: [Fingerprint; 5],
     /// At the level `auto`.
     pub identity: Fingerprint,
-    /// The same, but blind to what the rows of lists are called.
+    /// The same, but blind to hints, and to what the rows of lists are called.
     pub outline: Fingerprint,
     /// Ever finer ways to split a state: by values, by words, and by small numbers.
     pub details: [Fingerprint; 3],
