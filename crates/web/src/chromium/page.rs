@@ -202,6 +202,7 @@ impl Page {
 
     /// Where a page that does not respond is busy.
     pub fn running_frames(&mut self) -> Vec<Frame> {
+        self.tab.watch.paused_in = None;
         self.tab.send("Debugger.setBreakpointsActive", json!({ "active": true }));
         self.tab.send("Debugger.pause", json!({}));
         _ = self.tab.wait_until(BRIEF, |watch| watch.paused_in.is_some());

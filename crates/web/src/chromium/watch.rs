@@ -129,7 +129,11 @@ impl Watch {
                 self.note(None, thrown::console_error(event, &self.origin));
             }
             "Debugger.scriptParsed" => self.scripts.note(event, &self.origin),
-            "Debugger.paused" => self.paused_in = Some(thrown::paused_frames(event, &self.scripts)),
+            "Debugger.paused" => {
+                self.paused_in = Some(thrown::paused_frames(event, &self.scripts));
+                // V8 also pauses by itself when memory runs out, which would pass for a hang.
+                return Some(("Debugger.resume", json!({})));
+            }
             "Inspector.targetCrashed" => self.end = Some(Trouble::Crashed),
             "Target.targetDestroyed" if event["targetId"] == *self.tab_id => {
                 self.end = Some(Trouble::Closed)
