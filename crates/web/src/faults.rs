@@ -10,6 +10,8 @@ pub const WARNING_KINDS: [&str; 2] = ["console_error", "request_failed"];
 
 const LONGEST_MESSAGE: usize = 1000;
 const DEEPEST_STACK: usize = 20;
+/// Enough to tell apart the errors that one helper throws. Later words tend to be data.
+const TELLING_WORDS: usize = 3;
 
 /// A place in the app's code. Lines and columns count from 1.
 pub(crate) struct Frame {
@@ -36,7 +38,9 @@ pub(crate) fn in_script(kind: &str, message: &str, frames: &[Frame], origin: &Or
         format!("{}:{}:{}", mask::route(&origin.shorten(&top.url)), top.line, top.column)
     });
     let wording = mask::words(&without_quotations(message.lines().next().unwrap_or_default()));
-    let cause = format!("{} {wording}", place.unwrap_or_default());
+    let most_words = if place.is_some() { TELLING_WORDS } else { usize::MAX };
+    let words: Vec<&str> = wording.split(' ').take(most_words).collect();
+    let cause = format!("{} {}", place.unwrap_or_default(), words.join(" "));
     Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
 }
 
@@ -93,5 +97,15 @@ fn stack(frames: &[Frame], origin: &Origin) -> Vec<String> {
 
 /// Quoted text is usually data, which differs between sightings of one bug.
 fn without_quotations(message: &str) -> String {
-    message.split('"').step_by(2).collect()
+    let (mut open, mut previous) = (None, ' ');
+    let unquoted = message.chars().filter(|letter| {
+        // After a letter it is an apostrophe.
+        let opens = "\"'`".contains(*letter) && !previous.is_alphabetic();
+        previous = *letter;
+        let was_open = open.is_some();
+        open =
+            if was_open { open.filter(|quote| quote != letter) } else { opens.then_some(*letter) };
+        !was_open && !opens
+    });
+    unquoted.collect()
 }
