@@ -15,12 +15,34 @@ const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [
 function aim(index) {
   const element = controlElements[index];
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
-  // There is one tab to explore in.
-  if (element.matches("a[target=_blank]")) element.setAttribute("target", "_top");
+  keepInThisTab(element);
   const asItIs = findSpot(element);
   if (!("refusal" in asItIs)) return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return { ...findSpot(element), scrolled: true };
+}
+
+/**
+ * There is one tab to explore in, so a link or form that would open another loads here.
+ * @param {HTMLElement} element
+ */
+function keepInThisTab(element) {
+  const opener = element.closest("a[href]") ?? /** @type {HTMLButtonElement} */ (element).form;
+  if (!opener?.getAttribute) return;
+  const base = element.ownerDocument.querySelector("head > base[target]");
+  const target = opener.getAttribute("target") ?? base?.getAttribute("target");
+  if (!target || ["_self", "_parent", "_top"].includes(target)) return;
+  if (!hasFrameNamed(document, target)) opener.setAttribute("target", "_top");
+}
+
+/**
+ * @param {Document | null} page
+ * @param {string} name
+ * @returns {boolean}
+ */
+function hasFrameNamed(page, name) {
+  const frames = /** @type {Iterable<HTMLIFrameElement>} */ (page?.querySelectorAll("iframe, frame") ?? []);
+  return Array.from(frames).some((frame) => frame.name === name || hasFrameNamed(frame.contentDocument, name));
 }
 
 /**
