@@ -13,7 +13,11 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
     let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
     let defaults = Settings::default();
-    let fail_on = flags.fail_on.into_iter().chain(config.fail_on.into_iter().map(|kind| kind.0));
+    let fail_on = if flags.fail_on.is_empty() {
+        config.fail_on.into_iter().map(|kind| kind.0).collect()
+    } else {
+        flags.fail_on
+    };
     let settings = Settings {
         subject: flags.subject.clone(),
         browser: flags.window.browser.or(config.browser).unwrap_or(defaults.browser),
@@ -21,7 +25,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         viewport: either(flags.viewport, config.viewport).unwrap_or(defaults.viewport),
         hang_after_millis: either(flags.hang_after, config.hang_after)
             .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
-        fail_on: fail_on.map(|kind| kind.0).collect(),
+        fail_on: fail_on.into_iter().map(|kind| kind.0).collect(),
     };
     let level = either(flags.level, config.level).unwrap_or_default();
 
