@@ -81,8 +81,10 @@ pub fn is_written_by_hand(identifier: &str) -> bool {
 fn is_pronounceable(token: &str) -> bool {
     let is_odd = |pair: &&[u8]| {
         let is_consonant = |letter: &u8| letter.is_ascii_lowercase() && !b"aeiouy".contains(letter);
-        let blends =
-            b"lnrs".contains(&pair[0]) || b"hlrst".contains(&pair[1]) || pair[0] == pair[1];
+        let blends = b"lnrsw".contains(&pair[0])
+            || b"hlrst".contains(&pair[1])
+            || pair[0] == pair[1]
+            || *pair == b"ck";
         let is_rare = pair.iter().any(|letter| b"jqvxz".contains(letter));
         pair.iter().all(is_consonant) && (is_rare || !blends)
     };
