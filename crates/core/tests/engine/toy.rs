@@ -130,7 +130,8 @@ pub fn machine(
 
 impl<S: Default> Toy<'_, S> {
     pub fn explore_into(&mut self, tape: &mut Tape) -> Result<StopReason, RunError<()>> {
-        let budget = Budget::new(Duration::from_secs(60), self.actions, self.interrupted.clone());
+        // So long that the actions are the budget that counts.
+        let budget = Budget::new(Duration::from_secs(3600), self.actions, self.interrupted.clone());
         explore(self, RunInfo { seed: self.seed, ..RunInfo::default() }, self.level, &budget, tape)
     }
 
