@@ -67,9 +67,7 @@ pub(super) fn settle(tab: &mut Tab, wait: Wait) -> Result<Arrival, Trouble> {
             break;
         }
     }
-    for popup in std::mem::take(&mut tab.watch.popups) {
-        tab.connection.send(None, "Target.closeTarget", json!({ "targetId": popup }));
-    }
+    tab.close_popups();
     reacted |= tab.watch.reacted || tab.watch.requests.action_made_any();
     Ok(tab.watch.blocked.take().map_or(Arrival::Settled { reacted }, Arrival::Blocked))
 }

@@ -14,6 +14,8 @@ use crate::{Error, scripts};
 const HALT_CHECK: Duration = Duration::from_millis(50);
 /// While the server has not answered for a page, the browser holds commands back.
 const SERVER_PATIENCE: Duration = Duration::from_secs(30);
+/// A dialog in a popup stops its opener too, so popups go once a reply is this late.
+const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Trouble {
@@ -116,8 +118,12 @@ impl Tab {
     ) -> Result<Vec<Result<Value, Trouble>>, Trouble> {
         let mut replies = vec![Err(Trouble::Unresponsive); ids.len()];
         let mut missing = ids.len();
-        let mut deadline = Instant::now() + self.patience + extra;
+        let started = Instant::now();
+        let mut deadline = started + self.patience + extra;
         while missing > 0 {
+            if !self.watch.popups.is_empty() && started.elapsed() > POPUP_PATIENCE {
+                self.close_popups();
+            }
             if self.is_waiting_for_server()? {
                 deadline = Instant::now() + self.patience + extra;
             }
@@ -154,6 +160,12 @@ impl Tab {
             self.receive(deadline)?;
         }
         Ok(true)
+    }
+
+    pub fn close_popups(&mut self) {
+        for popup in self.watch.popups.drain(..) {
+            self.connection.send(None, "Target.closeTarget", json!({ "targetId": popup }));
+        }
     }
 
     pub fn is_waiting_for_server(&self) -> Result<bool, Trouble> {
