@@ -102,6 +102,9 @@ impl Watch {
             }
             "Page.frameNavigated" if event["frame"]["id"] == *self.tab_id => {
                 self.requests.forget_other_documents(text(&event["frame"]["loaderId"]));
+                if text(&event["frame"]["url"]).ends_with(BLANK_PATH) {
+                    self.blocked = Some("the page before the app".into());
+                }
             }
             "Page.navigatedWithinDocument"
             | "Page.windowOpen"
