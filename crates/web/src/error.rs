@@ -29,6 +29,8 @@ pub enum Error {
         "the browser {path:?} did not start: {reason}. Check that it runs by itself, or name another with --browser"
     )]
     BrowserFailed { path: PathBuf, reason: String },
+    #[error("there is no display to show the browser on. Leave out --headed, or set DISPLAY")]
+    NoDisplay,
     #[error("cannot open {url}: {reason}. Check that the app is running and that the URL is right")]
     Unreachable { url: String, reason: String },
     #[error(

@@ -1,5 +1,6 @@
 //! Finds a browser, starts it, and makes sure that it ends.
 
+use std::env;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -64,6 +65,11 @@ pub(crate) struct Browser {
 
 impl Browser {
     pub fn find(choice: &str, headed: bool) -> Result<Self, Error> {
+        let has_display =
+            ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
+        if headed && cfg!(target_os = "linux") && !has_display {
+            return Err(Error::NoDisplay);
+        }
         let path = match choice {
             "firefox" => return Err(Error::UnsupportedBrowser),
             "chromium" => {
