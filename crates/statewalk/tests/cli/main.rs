@@ -1,0 +1,5 @@
+//! Tests that run the real binary, as a user would.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod support;
+mod web;

@@ -1,0 +1,141 @@
+//! Runs the binary in a scratch folder, under a deadline, and reads what it wrote.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Far more than anything needs, so that only a real hang meets it.
+const DEADLINE: Duration = Duration::from_secs(150);
+
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < DEADLINE, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The working directory of one test's commands.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        fs::create_dir(scratch.path("tmp")).unwrap();
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn start(&self, arguments: &[&str]) -> Running<'_> {
+        let child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("TMPDIR", self.path("tmp"))
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .stdin(Stdio::null())
+            .stdout(File::create(self.path("stdout")).unwrap())
+            .stderr(File::create(self.path("stderr")).unwrap())
+            .spawn()
+            .unwrap();
+        Running { child, scratch: self }
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        self.start(arguments).finish()
+    }
+}
+
+pub struct Running<'a> {
+    child: Child,
+    scratch: &'a Scratch,
+}
+
+impl Running<'_> {
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Ran {
+        wait_until("statewalk ends", || self.child.try_wait().unwrap().is_some());
+        let summary = self.scratch.read("statewalk-run/summary.json");
+        Ran {
+            code: self.child.wait().unwrap().code(),
+            stdout: self.scratch.read("stdout"),
+            stderr: self.scratch.read("stderr"),
+            summary: serde_json::from_str(&summary).unwrap_or_default(),
+        }
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    /// From the default run folder. Null if there is none.
+    pub summary: Value,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        // Shown only if the test fails, here or later.
+        println!("{}{}{}", self.stderr, self.stdout, self.summary);
+        assert_eq!(self.code, Some(code));
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_saying(self, code: i32, phrases: &[&str]) {
+        let ran = self.exits(code);
+        assert_eq!(ran.stderr.matches("error:").count(), 1);
+        for phrase in phrases {
+            assert!(ran.stderr.contains(phrase), "it did not say {phrase:?}");
+        }
+    }
+
+    /// Each as `kind: message <- step, step`, sorted.
+    pub fn findings(&self) -> Vec<String> {
+        lines(&self.summary["findings"])
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        lines(&self.summary["warnings"])
+    }
+}
+
+fn lines(findings: &Value) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let line = |finding: &Value| {
+        let steps: Vec<String> = finding["steps"].as_array().unwrap().iter().map(text).collect();
+        format!("{}: {} <- {}", text(&finding["kind"]), text(&finding["message"]), steps.join(", "))
+    };
+    let mut lines: Vec<String> = findings.as_array().unwrap().iter().map(line).collect();
+    lines.sort();
+    lines
+}

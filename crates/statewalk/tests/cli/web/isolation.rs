@@ -1,0 +1,43 @@
+//! A walk stays within the app, starts afresh at each reset, and is not felt by the page.
+
+use statewalk_core::PictureOf;
+
+use super::server::Server;
+use super::{explore, explore_in, page};
+use crate::support::Scratch;
+
+#[test]
+fn no_navigation_reaches_another_origin() {
+    let (app, other) = (Server::start(), Server::start());
+    let ran = explore(&app.url(&format!("leaving.html?away={}", other.url(""))), &[]).exits(0);
+    assert_eq!(other.requests(), [""; 0]);
+    assert_eq!(ran.summary["states"], 1);
+    assert!(app.requests().contains(&format!("/redirect?{}", other.url("redirect"))));
+}
+
+#[test]
+fn going_back_from_the_first_page_leaves_the_app() {
+    assert_eq!(explore(&page("back"), &[]).exits(0).summary["states"], 1);
+}
+
+#[test]
+fn a_reset_clears_all_that_the_page_stored() {
+    let ran = explore(&page("storage"), &[]).exits(0);
+    assert_eq!(ran.findings(), [""; 0]);
+    assert_eq!(ran.summary["states"], 3);
+}
+
+#[test]
+fn a_thumbnail_shows_the_scrolled_viewport_and_does_not_disturb_the_page() {
+    let scratch = Scratch::new();
+    let ran = explore_in(&scratch, &page("thumbnails"), &[]).exits(0);
+    assert_eq!(ran.findings(), [""; 0]);
+    let run = statewalk_store::load(&scratch.path("statewalk-run/run.sqlite")).unwrap();
+    let colour = |state| {
+        let jpeg = &run.pictures[&PictureOf::State(statewalk_core::StateId(state))];
+        let pixels = jpeg_decoder::Decoder::new(&jpeg[..]).decode().unwrap();
+        [0, 1, 2].map(|channel| pixels[channel] > 127)
+    };
+    let (red, blue) = ([true, false, false], [false, false, true]);
+    assert_eq!([0, 1, 2].map(colour), [red, blue, blue]);
+}

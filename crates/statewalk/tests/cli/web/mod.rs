@@ -1,0 +1,44 @@
+//! `statewalk web` in real Chromium, on the pages in tests/pages.
+
+mod bad_input;
+mod controls;
+#[cfg(target_os = "linux")]
+mod endings;
+mod findings;
+mod isolation;
+mod runs;
+mod server;
+mod states;
+
+use crate::support::{Ran, Scratch};
+
+const PAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pages");
+const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/browser.sh");
+
+fn page(name: &str) -> String {
+    format!("{PAGES}/{name}.html")
+}
+
+/// Explores until nothing is left. A busy machine must not pass for a hang.
+#[track_caller]
+fn explore_in(scratch: &Scratch, subject: &str, flags: &[&str]) -> Ran {
+    let mut arguments = [&["web", subject], flags].concat();
+    for default in [["--time", "120s"], ["--seed", "1"], ["--hang-after", "30s"]] {
+        if !flags.contains(&default[0]) {
+            arguments.extend(default);
+        }
+    }
+    let ran = scratch.run(&arguments);
+    assert_eq!(ran.summary["stop_reason"], "exhausted", "{}{}", ran.stderr, ran.stdout);
+    ran
+}
+
+#[track_caller]
+fn explore(subject: &str, flags: &[&str]) -> Ran {
+    explore_in(&Scratch::new(), subject, flags)
+}
+
+#[track_caller]
+fn findings_on(name: &str) -> Vec<String> {
+    explore(&page(name), &[]).exits(1).findings()
+}

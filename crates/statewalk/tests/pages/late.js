@@ -1,0 +1,2 @@
+// Loaded by a click in coverage.html.
+document.title = "Late";
