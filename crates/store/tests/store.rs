@@ -1,0 +1,82 @@
+//! Runs on disk: what is written reads back, and what is not a run is refused.
+
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use statewalk_core::{Entry, Event, PictureOf, RunInfo, StateId, StopReason};
+use statewalk_store::{Error, Writer, is_run, load};
+use tempfile::TempDir;
+
+fn small_run() -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("run.sqlite");
+    let mut writer = Writer::create(&path).unwrap();
+    let events = [
+        Event::Started(RunInfo { seed: u64::MAX, subject: "a\0'b".into(), ..RunInfo::default() }),
+        Event::StateFound { title: "Home".into(), route: "/".into(), split_from: None },
+        Event::Stopped(StopReason::Exhausted),
+    ];
+    for event in events {
+        writer.add_event(&Entry { millis: 1500, event }).unwrap();
+    }
+    writer.add_picture(&PictureOf::State(StateId(0)), b"old").unwrap();
+    writer.add_picture(&PictureOf::State(StateId(0)), b"new").unwrap();
+    writer.close().unwrap();
+    (folder, path)
+}
+
+fn tamper(path: &Path, sql: &str) {
+    rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap();
+}
+
+#[test]
+fn a_closed_run_is_one_file_that_reads_back_whole() {
+    let (folder, path) = small_run();
+    let run = load(&path).unwrap();
+    assert_eq!((run.record.info.seed, run.record.info.subject.as_str()), (u64::MAX, "a\0'b"));
+    assert_eq!(run.record.graph.states[0].title, "Home");
+    assert_eq!((run.record.stop_reason, run.record.seconds), (Some(StopReason::Exhausted), 1.5));
+    assert_eq!(run.pictures[&PictureOf::State(StateId(0))], b"new");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_run_that_was_never_closed_still_opens() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("run.sqlite");
+    let _still_writing = Writer::create(&path).unwrap();
+    assert_eq!(load(&path).unwrap().record.stop_reason, None);
+}
+
+#[test]
+fn a_newer_format_is_refused_but_known_to_be_a_run() {
+    let (_folder, path) = small_run();
+    tamper(&path, "PRAGMA user_version = 99");
+    assert!(matches!(load(&path), Err(Error::NewerFormat(99))));
+    assert!(is_run(&path));
+}
+
+#[test]
+fn another_programs_database_is_not_a_run() {
+    let (_folder, path) = small_run();
+    tamper(&path, "PRAGMA application_id = 0");
+    assert!(matches!(load(&path), Err(Error::NotARun)));
+}
+
+#[test]
+fn damage_is_named_by_its_place() {
+    for event in ["{", r#"{"reset":7}"#] {
+        let (_folder, path) = small_run();
+        tamper(&path, &format!("UPDATE events SET event = '{event}' WHERE place = 2"));
+        assert!(matches!(load(&path), Err(Error::Damaged(2))), "{event}");
+    }
+}
+
+#[test]
+fn a_cut_off_file_is_an_error() {
+    let (_folder, path) = small_run();
+    fs::write(&path, &fs::read(&path).unwrap()[..5000]).unwrap();
+    assert!(load(&path).is_err());
+}
