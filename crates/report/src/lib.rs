@@ -1,5 +1,6 @@
 //! Turns a run into HTML, JSON and DOT.
 
+mod classes;
 mod controls;
 mod dot;
 mod html;

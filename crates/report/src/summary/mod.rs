@@ -1,11 +1,15 @@
 //! Writes summary.json, in which every field is a promise to the scripts that read it.
 
+mod walks;
+
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
 
-use crate::controls;
+use crate::{classes, controls};
+use walks::WalksSummary;
 
 const FORMAT: u32 = 1;
 
@@ -19,15 +23,17 @@ struct Summary<'a> {
     seconds: f64,
     actions: u64,
     resets: u32,
-    states: usize,
-    transitions: usize,
+    states: u64,
+    transitions: u64,
     findings: Vec<FindingSummary<'a>>,
     warnings: Vec<FindingSummary<'a>>,
     changes: [(); 0],
     coverage: Option<CoverageSummary>,
-    categories: BTreeMap<&'a str, Category>,
+    categories: BTreeMap<Cow<'a, str>, Category>,
     dead_controls: Vec<&'a str>,
     untried: usize,
+    #[serde(flatten)]
+    walks: Option<WalksSummary<'a>>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +58,7 @@ struct CoverageSummary {
 pub fn summary_json(record: &Record) -> String {
     let controls = controls::by_label(record);
     let dead = controls.iter().filter(|control| control.is_dead());
+    let categories = controls.iter().map(|control| (control.label.into(), control.category));
     let summary = Summary {
         format: FORMAT,
         target: &record.info.target,
@@ -61,15 +68,16 @@ pub fn summary_json(record: &Record) -> String {
         seconds: record.seconds,
         actions: record.actions,
         resets: record.graph.reset.attempts,
-        states: record.graph.states.len(),
-        transitions: record.graph.transitions(),
+        states: record.states(),
+        transitions: record.transitions(),
         findings: record.findings_of(Severity::Failure).map(summarize).collect(),
         warnings: record.findings_of(Severity::Warning).map(summarize).collect(),
         changes: [],
         coverage: coverage(record),
-        categories: controls.iter().map(|control| (control.label, control.category)).collect(),
+        categories: categories.chain(walks::categories(record)).collect(),
         dead_controls: dead.map(|control| control.label).collect(),
         untried: record.untried().count(),
+        walks: classes::is_java(record).then(|| WalksSummary::of(record)),
     };
     // Only a map whose keys are not strings could fail.
     serde_json::to_string_pretty(&summary).unwrap_or_default() + "\n"

@@ -1,0 +1,67 @@
+//! The part of summary.json that only a Java run has.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use statewalk_core::walk::{Skipped, Walk};
+use statewalk_core::{Category, Record, StopReason};
+
+use crate::classes;
+
+#[derive(Serialize)]
+pub(super) struct WalksSummary<'a> {
+    sequences_by_depth: Vec<u64>,
+    classes: Vec<ClassSummary<'a>>,
+    passed_over: &'a [Skipped],
+}
+
+#[derive(Serialize)]
+struct ClassSummary<'a> {
+    name: &'a str,
+    stop_reason: StopReason,
+    states: u64,
+    sequences_by_depth: Vec<u64>,
+    categories: BTreeMap<&'a str, Category>,
+    skipped: &'a [Skipped],
+}
+
+impl<'a> WalksSummary<'a> {
+    pub fn of(record: &'a Record) -> Self {
+        let depths = record.walks.iter().map(|walk| walk.depths.len()).max().unwrap_or(0);
+        let run_at =
+            |depth| classes::total(record.walks.iter().filter_map(|w| w.depths.get(depth))).run;
+        Self {
+            sequences_by_depth: (0..depths).map(|depth: usize| run_at(depth)).collect(),
+            classes: record.walks.iter().map(summarize).collect(),
+            passed_over: &record.passed_over,
+        }
+    }
+}
+
+/// In a package, signatures repeat, so each follows the name of its class.
+pub(super) fn categories(record: &Record) -> impl Iterator<Item = (Cow<'_, str>, Category)> {
+    let is_package = classes::is_package(record);
+    record.walks.iter().flat_map(move |walk| {
+        categories_of(walk).map(move |(signature, category)| match is_package {
+            true => (format!("{}.{signature}", classes::short_name(walk)).into(), category),
+            false => (signature.into(), category),
+        })
+    })
+}
+
+fn categories_of(walk: &Walk) -> impl Iterator<Item = (&str, Category)> {
+    let operations = walk.operations.iter();
+    operations.filter_map(|operation| Some((&*operation.signature, operation.category?)))
+}
+
+fn summarize(walk: &Walk) -> ClassSummary<'_> {
+    ClassSummary {
+        name: &walk.name,
+        stop_reason: walk.stop_reason,
+        states: walk.states,
+        sequences_by_depth: walk.depths.iter().map(|depth| depth.run).collect(),
+        categories: categories_of(walk).collect(),
+        skipped: &walk.skipped,
+    }
+}
