@@ -28,7 +28,7 @@ impl StopReason {
             Self::Exhausted => "nothing was left to try",
             Self::Time => "its time was up",
             Self::Actions => "it had used all its actions",
-            Self::Limit => "nothing was left to try within its limits on states",
+            Self::Limit => "it had reached its limit on states",
             Self::Interrupted => "it was interrupted",
             Self::Error => "statewalk could not go on",
         }
@@ -48,6 +48,17 @@ impl Budget {
     /// The clock starts now. Setting `interrupted` ends the run.
     pub fn new(time: Duration, actions: Option<u64>, interrupted: Arc<AtomicBool>) -> Self {
         Self { started: Instant::now(), time, actions, interrupted }
+    }
+
+    /// An equal part of the time that is left, for the next of `parts` pieces of work.
+    #[must_use]
+    pub fn portion(&self, parts: usize) -> Self {
+        let elapsed = self.elapsed().min(self.time);
+        Self { time: elapsed + (self.time - elapsed) / parts.max(1) as u32, ..self.clone() }
+    }
+
+    pub(crate) fn actions_left(&self, performed: u64) -> u64 {
+        self.actions.map_or(u64::MAX, |allowed| allowed.saturating_sub(performed))
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::walk::{Skipped, Walk};
 use crate::{
     Action, ActionId, Fault, FileCoverage, StateId, Step, StopReason, Verdict, View, ViewId,
 };
@@ -54,6 +55,14 @@ pub enum Event {
     },
     /// The files whose coverage changed.
     Measured(Vec<FileCoverage>),
+    /// A batch of a class's sequences has run. They are too many to keep one by one.
+    Probed {
+        calls: u64,
+        sequences: u64,
+    },
+    Walked(Box<Walk>),
+    /// A class of the package could not be walked.
+    PassedOver(Skipped),
     Stopped(StopReason),
 }
 

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, StateId};
 
+pub(crate) const MOST_FINDINGS: usize = 500;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {

@@ -1,6 +1,7 @@
 //! The engine: it decides what to try, tells states apart, and shrinks failures.
 //!
-//! It knows no browser, device, file or terminal. A [`Target`] does the acting, and all that is
+//! It knows no browser, device, file or terminal. A [`Target`] or a [`walk::Subject`] does the
+//! acting, and all that is
 //! learned leaves as one ordered stream of [`Event`]s, which fold into a [`Record`].
 
 mod budget;
@@ -18,6 +19,7 @@ mod route;
 pub mod screen;
 mod shrink;
 mod target;
+pub mod walk;
 
 pub use budget::{Budget, StopReason};
 pub use category::Category;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::walk::{Skipped, Walk};
 use crate::{
     ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, RunInfo, Severity, StateId,
     StopReason, Verdict,
@@ -24,6 +25,10 @@ pub struct Record {
     /// `None` while the run lasts, and for one that was killed.
     pub stop_reason: Option<StopReason>,
     pub capped_routes: Vec<String>,
+    /// One for each class. A run has these or a graph, and not both.
+    pub walks: Vec<Walk>,
+    pub passed_over: Vec<Skipped>,
+    pub sequences: u64,
     given_up: FxHashMap<(StateId, ActionId), String>,
 }
 
@@ -81,11 +86,26 @@ impl Record {
                 finding.steps.clone_from(steps);
             }
             Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
+            Event::Probed { calls, sequences } => {
+                self.actions += calls;
+                self.sequences += sequences;
+            }
+            Event::Walked(walk) => self.walks.push(Walk::clone(walk)),
+            Event::PassedOver(class) => self.passed_over.push(class.clone()),
             Event::Stopped(reason) => self.stop_reason = Some(*reason),
             _ => {}
         }
         self.seconds = seconds;
         true
+    }
+
+    pub fn states(&self) -> u64 {
+        self.graph.states.len() as u64 + self.walks.iter().map(|walk| walk.states).sum::<u64>()
+    }
+
+    pub fn transitions(&self) -> u64 {
+        self.graph.transitions() as u64
+            + self.walks.iter().map(|walk| walk.transitions).sum::<u64>()
     }
 
     fn finding_mut(&mut self, id: &str) -> Option<&mut Finding> {

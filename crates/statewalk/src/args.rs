@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand};
 use statewalk_core::screen::Level;
+use statewalk_core::walk::Strategy;
+use statewalk_java::Heap;
 use statewalk_web::Viewport;
 
-use crate::values::{Span, WarningKind};
+use crate::values::{Comparison, Span, WarningKind};
 
 const EXIT_CODES: &str = "Exit codes:
   0    nothing is wrong
@@ -31,6 +33,8 @@ pub struct Arguments {
 pub enum Command {
     /// Explore a web app. It really clicks, so point it at a test instance
     Web(WebArguments),
+    /// Walk a Java class. Its code really runs, with your rights
+    Java(JavaArguments),
     /// Write a run's report.html, summary.json and map.dot again
     Report {
         /// The folder of a run
@@ -86,6 +90,50 @@ pub struct WebArguments {
 }
 
 #[derive(Args)]
+pub struct JavaArguments {
+    /// Such as com.acme.Stack, or 'com.acme.*' for each public class of a package
+    pub class: String,
+    /// The compiled classes and their dependencies, as for java -cp
+    #[arg(long, visible_alias = "cp", value_name = "CP")]
+    pub classpath: Option<String>,
+    /// Which sequences are run [default: algebra]
+    #[arg(long, value_name = "algebra|protocol|states")]
+    pub strategy: Option<Strategy>,
+    /// The number of method calls after the constructor [default: 3]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u16>,
+    /// List the operations with their categories, probing as deep as that takes
+    #[arg(long)]
+    pub inspect: bool,
+    #[command(flatten)]
+    pub run: RunArguments,
+    /// When two objects are in one state [default: fields]
+    #[arg(long, value_name = "fields|observers")]
+    pub compare_by: Option<Comparison>,
+    /// How many references deep the fields are read [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub state_depth: Option<u32>,
+    /// Take more arguments from this class's public static methods
+    #[arg(long, value_name = "CLASS")]
+    pub generators: Vec<String>,
+    /// Leave out the operations whose name or signature matches, such as 'delete*'
+    #[arg(long, value_name = "PATTERN")]
+    pub skip: Vec<String>,
+    /// Call the methods that are inherited from Object too
+    #[arg(long)]
+    pub object_methods: bool,
+    /// The JVM's heap [default: 256m]
+    #[arg(long, value_name = "SIZE")]
+    pub heap: Option<Heap>,
+    /// How long a sequence may take before that is a hang [default: 2s]
+    #[arg(long, value_name = "DURATION")]
+    pub hang_after: Option<Span>,
+    /// Count warnings of this kind as findings: changed_then_threw, random_start
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub fail_on: Vec<WarningKind>,
+}
+
+#[derive(Args)]
 pub struct BrowserArguments {
     /// The browser to start [default: an installed Chromium, Chrome or Edge]
     #[arg(long, value_name = "chromium|PATH")]
@@ -104,9 +152,12 @@ pub struct ReplayArguments {
     /// Where the app is now, if it has moved
     #[arg(long, value_name = "URL|FOLDER|FILE")]
     pub url: Option<String>,
+    /// Where the class is now, if it has moved
+    #[arg(long, value_name = "CP")]
+    pub classpath: Option<String>,
     #[command(flatten)]
     pub window: BrowserArguments,
-    /// Read the choice of browser from this file [default: statewalk.toml, if there is one]
+    /// Read the browser or the classpath from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 }

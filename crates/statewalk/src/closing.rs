@@ -7,11 +7,13 @@ use statewalk_core::{Finding, Record, Severity, Step, StopReason, Verdict};
 use crate::exit::Exit;
 use crate::progress::pace;
 use crate::terminal::{count, first_line, say};
+use crate::walks;
 
 const MOST_FINDINGS_SHOWN: usize = 10;
 const MOST_STEPS_SHOWN: usize = 12;
 
 pub fn print(record: &Record, report: &Path) {
+    walks::print(record);
     let mut failures: Vec<&Finding> = record.findings_of(Severity::Failure).collect();
     failures.sort_by_key(|finding| !finding.reproduced());
     for finding in failures.iter().take(MOST_FINDINGS_SHOWN) {
@@ -24,7 +26,7 @@ pub fn print(record: &Record, report: &Path) {
 
     let why = record.stop_reason.unwrap_or(StopReason::Error).explanation();
     say(&format!("\nStopped after {:.1}s because {why}.", record.seconds));
-    let (states, transitions) = (record.graph.states.len(), record.graph.transitions());
+    let (states, transitions) = (record.states(), record.transitions());
     say(&format!(
         "{}, {}, {}.",
         count(states, "state"),

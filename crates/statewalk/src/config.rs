@@ -9,10 +9,12 @@ use std::str::FromStr;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use statewalk_core::screen::Level;
+use statewalk_core::walk::Strategy;
+use statewalk_java::Heap;
 use statewalk_web::Viewport;
 
 use crate::exit::Error;
-use crate::values::{Span, WarningKind};
+use crate::values::{Comparison, Span, WarningKind};
 
 const DEFAULT_FILE: &str = "statewalk.toml";
 
@@ -29,6 +31,19 @@ pub struct Config {
     pub viewport: Option<Parsed<Viewport>>,
     pub hang_after: Option<Parsed<Span>>,
     pub fail_on: Vec<Parsed<WarningKind>>,
+    pub classpath: Option<String>,
+    pub strategy: Option<Parsed<Strategy>>,
+    pub depth: Option<u16>,
+    pub inspect: bool,
+    pub compare_by: Option<Parsed<Comparison>>,
+    pub state_depth: Option<u32>,
+    pub generators: Vec<String>,
+    pub skip: Vec<String>,
+    pub object_methods: bool,
+    pub heap: Option<Parsed<Heap>>,
+    /// Where the file is.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 impl Config {
@@ -53,7 +68,7 @@ impl Config {
         if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {
             *browser = folder.join(&browser).to_string_lossy().into_owned();
         }
-        Ok(config)
+        Ok(Self { folder: folder.into(), ..config })
     }
 }
 

@@ -50,6 +50,16 @@ impl From<statewalk_web::Error> for Error {
     }
 }
 
+impl From<statewalk_java::Error> for Error {
+    fn from(error: statewalk_java::Error) -> Self {
+        match error {
+            statewalk_java::Error::Halted if crate::interrupt::has_happened() => Self::Interrupted,
+            _ if error.is_bad_input() => Self::BadInput(error.to_string()),
+            _ => Self::CouldNotRun(error.to_string()),
+        }
+    }
+}
+
 impl<E: Into<Error>> From<RunError<E>> for Error {
     fn from(error: RunError<E>) -> Self {
         match error {

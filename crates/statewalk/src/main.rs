@@ -11,6 +11,7 @@ mod recorder;
 mod run_folder;
 mod terminal;
 mod values;
+mod walks;
 
 use std::io;
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
     }
     let result = match arguments.command {
         Command::Web(arguments) => commands::web(arguments),
+        Command::Java(arguments) => commands::java(arguments),
         Command::Report { run } => commands::report(&run),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Completions { shell } => {

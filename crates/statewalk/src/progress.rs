@@ -25,7 +25,7 @@ impl Progress {
             (&live, ProgressStyle::with_template("{spinner} {elapsed:>3}  {wide_msg}"))
         {
             line.set_style(style);
-            line.set_message("opening the app");
+            line.set_message("opening it");
             line.enable_steady_tick(LIVE_EVERY);
         }
         Self { live, shown_at: Instant::now() }
@@ -33,6 +33,10 @@ impl Progress {
 
     pub fn show(&mut self, event: &Event, record: &Record) {
         match event {
+            // A class is walked in one fixed order.
+            Event::Started(info) if info.target == "java" => {
+                self.print(&format!("Walking {}", info.subject))
+            }
             Event::Started(info) => {
                 self.print(&format!("Exploring {} with seed {}", info.subject, info.seed))
             }
@@ -66,7 +70,9 @@ impl Drop for Progress {
 }
 
 fn figures(record: &Record) -> String {
-    let mut parts = vec![count(record.graph.states.len(), "state"), pace(record)];
+    let mut parts =
+        Vec::from_iter((record.sequences == 0).then(|| count(record.states(), "state")));
+    parts.push(pace(record));
     parts
         .extend(record.coverage.percentages().map(|(covered, _)| format!("{covered:.1}% covered")));
     parts.push(count(record.findings_of(Severity::Failure).count(), "finding"));
@@ -74,6 +80,11 @@ fn figures(record: &Record) -> String {
 }
 
 pub fn pace(record: &Record) -> String {
-    let per_second = record.actions as f64 / record.seconds.max(0.001);
-    format!("{} ({per_second:.1}/s)", count(record.actions, "action"))
+    let (done, noun) = if record.sequences > 0 {
+        (record.sequences, "sequence")
+    } else {
+        (record.actions, "action")
+    };
+    let per_second = done as f64 / record.seconds.max(0.001);
+    format!("{} ({per_second:.1}/s)", count(done, noun))
 }

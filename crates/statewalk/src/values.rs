@@ -3,8 +3,6 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use statewalk_web::WARNING_KINDS;
-
 const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A length of time that is not zero.
@@ -32,9 +30,29 @@ impl FromStr for WarningKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_known = WARNING_KINDS.contains(&text);
+        let kinds = [statewalk_web::WARNING_KINDS, statewalk_java::WARNING_KINDS].concat();
+        let is_known = kinds.contains(&text);
         is_known.then(|| Self(text.into())).ok_or_else(|| {
-            format!("{text:?} is not a kind of warning: use {}", WARNING_KINDS.join(" or "))
+            format!("{text:?} is not a kind of warning: use one of {}", kinds.join(", "))
         })
+    }
+}
+
+/// What tells two states of an object apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Fields,
+    Observers,
+}
+
+impl FromStr for Comparison {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "fields" => Ok(Self::Fields),
+            "observers" => Ok(Self::Observers),
+            _ => Err(format!("{text:?} is not a way to compare: use fields or observers")),
+        }
     }
 }

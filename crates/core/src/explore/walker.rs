@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::identify::{Approach, Identifier};
 use super::replay::{Stage, attempt};
 use crate::budget::Spending;
+use crate::finding::MOST_FINDINGS;
 use crate::journal::{Ended, Journal};
 use crate::route::Leg;
 use crate::screen::Level;
@@ -16,7 +17,6 @@ use crate::{
     PictureSize, Record, RunError, StateId, Step, StopReason, Target, ViewId,
 };
 
-const MOST_FINDINGS: usize = 500;
 const MEASURE_EVERY: Duration = Duration::from_secs(2);
 
 /// A fault, and the walk since the last reset that ended in it.

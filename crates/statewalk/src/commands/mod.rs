@@ -1,5 +1,6 @@
 //! The subcommands, and what the exploring ones share.
 
+mod java;
 mod replay;
 mod web;
 
@@ -8,13 +9,15 @@ use std::time::Duration;
 
 use statewalk_core::Budget;
 
+pub use java::java;
 pub use replay::replay;
 pub use web::web;
 
 use crate::args::RunArguments;
-use crate::config::{Config, either};
+use crate::config::{Config, Parsed, either};
 use crate::exit::{Error, Exit};
 use crate::run_folder::RunFolder;
+use crate::values::WarningKind;
 use crate::{interrupt, terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -25,6 +28,11 @@ pub fn report(path: &Path) -> Result<Exit, Error> {
     let report = folder.write_reports(&folder.load()?)?;
     terminal::say(&format!("Report: {}", report.display()));
     Ok(Exit::Clean)
+}
+
+fn failing_kinds(flag: Vec<WarningKind>, key: Vec<Parsed<WarningKind>>) -> Vec<String> {
+    let kinds = if flag.is_empty() { key.into_iter().map(|kind| kind.0).collect() } else { flag };
+    kinds.into_iter().map(|kind| kind.0).collect()
 }
 
 /// What any exploration starts from.

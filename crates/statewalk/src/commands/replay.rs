@@ -3,9 +3,13 @@
 use std::thread;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
+use statewalk_core::walk::Subject;
 use statewalk_core::{Budget, Finding, Record, Replayed};
+use statewalk_java::{JavaClass, Jdk, class_of};
 use statewalk_web::{Settings, WebApp};
 
+use super::java::classpath;
 use crate::args::ReplayArguments;
 use crate::closing::{headline, print_steps};
 use crate::config::Config;
@@ -20,8 +24,51 @@ pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
     let config = Config::load(flags.config.as_deref())?;
     let record = RunFolder::at(&flags.run).load()?.record;
     let finding = find(&record, &flags.finding)?;
-    let stored: Settings = serde_json::from_value(record.info.settings.clone())
-        .map_err(|error| Error::BadInput(format!("cannot read the run's settings: {error}")))?;
+    let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
+    match record.info.target.as_str() {
+        "web" => in_browser(flags, config, stored(&record)?, finding, &budget),
+        "java" => in_jvm(&flags, &config, stored(&record)?, finding, &budget),
+        other => Err(Error::BadInput(format!(
+            "this statewalk cannot replay a run on {other:?}. Upgrade it"
+        ))),
+    }
+}
+
+fn stored<T: DeserializeOwned>(record: &Record) -> Result<T, Error> {
+    serde_json::from_value(record.info.settings.clone())
+        .map_err(|error| Error::BadInput(format!("cannot read the run's settings: {error}")))
+}
+
+fn in_jvm(
+    flags: &ReplayArguments,
+    config: &Config,
+    mut settings: statewalk_java::Settings,
+    finding: &Finding,
+    budget: &Budget,
+) -> Result<Exit, Error> {
+    settings.classpath =
+        classpath(flags.classpath.as_deref(), config).unwrap_or(settings.classpath);
+    let jdk = Jdk::find(budget)?;
+    let mut class =
+        JavaClass::open(class_of(&finding.steps).unwrap_or_default(), &jdk, &settings, budget)?;
+    if let Some(step) = class.missing_step(&finding.steps) {
+        return Err(Error::BadInput(format!(
+            "the class no longer allows `{}`. Walk it again",
+            step.label
+        )));
+    }
+    say(&headline(finding));
+    let fault = class.reproduce(&finding.steps, &finding.id)?;
+    Ok(tell(finding, &Replayed { performed: finding.steps.clone(), fault }))
+}
+
+fn in_browser(
+    flags: ReplayArguments,
+    config: Config,
+    stored: Settings,
+    finding: &Finding,
+    budget: &Budget,
+) -> Result<Exit, Error> {
     let headed = flags.window.headed || config.headed;
     let settings = Settings {
         subject: flags.url.unwrap_or(stored.subject),
@@ -30,7 +77,7 @@ pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
         headed,
         ..stored
     };
-    let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
+
     let mut app = WebApp::start(settings, budget.clone())?;
     say(&headline(finding));
     let exit = tell(finding, &statewalk_core::replay(&mut app, &finding.steps, &finding.id)?);

@@ -3,7 +3,7 @@
 use statewalk_core::{RunInfo, explore};
 use statewalk_web::{Settings, WebApp};
 
-use super::Start;
+use super::{Start, failing_kinds};
 use crate::args::WebArguments;
 use crate::config::{Config, either};
 use crate::exit::{Error, Exit};
@@ -13,11 +13,6 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
     let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
     let defaults = Settings::default();
-    let fail_on = if flags.fail_on.is_empty() {
-        config.fail_on.into_iter().map(|kind| kind.0).collect()
-    } else {
-        flags.fail_on
-    };
     let settings = Settings {
         subject: flags.subject.clone(),
         browser: flags.window.browser.or(config.browser).unwrap_or(defaults.browser),
@@ -25,7 +20,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         viewport: either(flags.viewport, config.viewport).unwrap_or(defaults.viewport),
         hang_after_millis: either(flags.hang_after, config.hang_after)
             .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
-        fail_on: fail_on.into_iter().map(|kind| kind.0).collect(),
+        fail_on: failing_kinds(flags.fail_on, config.fail_on),
     };
     let level = either(flags.level, config.level).unwrap_or_default();
 

@@ -1,0 +1,164 @@
+//! The account of one class's walk, which is what a run keeps of its millions of sequences.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::OperationKind;
+use crate::{Category, StopReason};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Strategy {
+    /// Every sequence. One that ended in an exception is not extended.
+    Protocol,
+    /// Nor is one that ended in a state which had been reached before.
+    #[default]
+    Algebra,
+    /// Every sequence from each combination of what the boolean observers say.
+    States,
+    /// The algebra walk, as deep as it takes to tell the categories.
+    Inspect,
+}
+
+impl FromStr for Strategy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut walks = [Self::Algebra, Self::Protocol, Self::States].into_iter();
+        walks
+            .find(|walk| walk.to_string() == text)
+            .ok_or_else(|| format!("{text:?} is not a strategy: use algebra, protocol or states"))
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Protocol => "protocol",
+            Self::Algebra => "algebra",
+            Self::States => "states",
+            Self::Inspect => "inspect",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub strategy: Strategy,
+    /// The number of method calls after the constructor, or after reaching a combination.
+    pub depth: usize,
+    /// States are compared by what the observers return, and not by their fields.
+    pub by_observers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Walk {
+    pub name: String,
+    pub plan: Plan,
+    pub stop_reason: StopReason,
+    /// From depth 0.
+    pub depths: Vec<Depth>,
+    /// How many of the depths were walked in full, with nothing sampled or cut off.
+    pub whole_depths: usize,
+    /// Every state that can be reached was, so that no deeper walk would find another.
+    pub is_closed: bool,
+    /// For [`Strategy::States`] these count the machine's, and otherwise the object's own.
+    pub states: u64,
+    pub transitions: u64,
+    pub operations: Vec<Classified>,
+    pub skipped: Vec<Skipped>,
+    pub diagram: Diagram,
+}
+
+impl Walk {
+    /// Says plainly what was covered exhaustively, and how far a walk that was cut short got.
+    pub fn extent(&self) -> String {
+        let strategy = self.plan.strategy;
+        let calls =
+            |depth: usize| format!("up to {depth} call{}", if depth == 1 { "" } else { "s" });
+        let mut said = vec![match (self.whole_depths.checked_sub(1), strategy) {
+            (None, _) => "No depth was finished.".into(),
+            (Some(depth), Strategy::Protocol) => {
+                format!("Every sequence of {} was run.", calls(depth))
+            }
+            (Some(depth), Strategy::States) => {
+                format!("Every sequence of {} was run from each combination found.", calls(depth))
+            }
+            (Some(_), _) if self.is_closed => {
+                "Every call was tried in every state that can be reached.".into()
+            }
+            (Some(depth), _) => format!(
+                "Every sequence of {} was run, but for those that go on from a known state.",
+                calls(depth)
+            ),
+        }];
+        match (self.stop_reason, self.depths.len().checked_sub(1)) {
+            (StopReason::Exhausted, Some(last)) if last >= self.whole_depths => {
+                said.push(format!("A sample went on to depth {last}."))
+            }
+            (StopReason::Exhausted, _) => {}
+            (StopReason::Limit, Some(last)) => {
+                said.push(format!("It stopped within depth {last}, at its limit on memory."))
+            }
+            (reason, last) => said.push(format!(
+                "It stopped within depth {} because {}.",
+                last.unwrap_or(0),
+                reason.explanation()
+            )),
+        }
+        said.join(" ")
+    }
+}
+
+/// The sequences of one length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Depth {
+    pub run: u64,
+    /// Of those run, the ones that are not extended because they threw or failed.
+    pub threw: u64,
+    /// Of those run, the ones that are not extended because their state was known.
+    pub known: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Classified {
+    pub signature: String,
+    pub kind: OperationKind,
+    /// `None` for a method that never ran, or a creator that never made anything.
+    pub category: Option<Category>,
+    /// The statements that show it.
+    pub proof: Vec<String>,
+    /// For a transformer, other statements that reach the same state.
+    pub same_as: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub what: String,
+    pub why: String,
+}
+
+/// The states nearest to the start, as many as can be drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diagram {
+    pub nodes: Vec<DiagramNode>,
+    pub arrows: Vec<Arrow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiagramNode {
+    pub text: String,
+    /// The shortest statements that reach it.
+    pub route: Vec<String>,
+}
+
+/// All the calls that change one state into another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Arrow {
+    /// `None` for creators.
+    pub from: Option<usize>,
+    pub to: usize,
+    pub labels: Vec<String>,
+}

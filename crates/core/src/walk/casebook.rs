@@ -1,0 +1,61 @@
+//! Makes a finding of a class's fault: once for each cause, confirmed, and as short as can be.
+
+use super::Subject;
+use super::search::ended_by;
+use crate::finding::MOST_FINDINGS;
+use crate::journal::{Ended, Journal};
+use crate::shrink::{Trial, shrink};
+use crate::{Budget, Event, Fault, Step, Verdict};
+
+pub(super) struct Casebook<'a, 'j, S> {
+    pub subject: &'a mut S,
+    pub journal: &'a mut Journal<'j>,
+    pub budget: &'a Budget,
+}
+
+impl<S: Subject> Casebook<'_, '_, S> {
+    /// A breadth-first walk meets each fault by a shortest sequence, which needs no shrinking.
+    pub fn note(
+        &mut self,
+        fault: Fault,
+        steps: Vec<Step>,
+        shrinks: bool,
+    ) -> Result<(), Ended<S::Error>> {
+        let (id, findings) = (fault.id(), &self.journal.record().findings);
+        if findings.len() >= MOST_FINDINGS || findings.iter().any(|finding| finding.id == id) {
+            return Ok(());
+        }
+        self.journal.emit(Event::FaultFound { fault, state: None, steps: steps.clone() })?;
+        if !self.comes_back(&steps, &id)? {
+            return self.judge(id, Verdict::NotReproduced, steps);
+        }
+        let mut best = steps.clone();
+        if let Some((creation, calls)) = steps.split_first().filter(|_| shrinks) {
+            self.judge(id.clone(), Verdict::Reproduced, steps.clone())?;
+            shrink(calls.to_vec(), |calls| {
+                let candidate = [std::slice::from_ref(creation), calls].concat();
+                if !self.comes_back(&candidate, &id)? {
+                    return Ok::<_, Ended<S::Error>>(Trial::Passes);
+                }
+                best = candidate;
+                Ok(Trial::Fails(calls.to_vec()))
+            })?;
+        }
+        self.judge(id, Verdict::Minimal, best)
+    }
+
+    fn comes_back(&mut self, steps: &[Step], id: &str) -> Result<bool, Ended<S::Error>> {
+        let fault =
+            self.subject.reproduce(steps, id).map_err(|error| ended_by(self.budget, error))?;
+        Ok(fault.is_some())
+    }
+
+    fn judge(
+        &mut self,
+        id: String,
+        verdict: Verdict,
+        steps: Vec<Step>,
+    ) -> Result<(), Ended<S::Error>> {
+        Ok(self.journal.emit(Event::FaultJudged { id, verdict, steps })?)
+    }
+}

@@ -1,0 +1,68 @@
+//! Which calls are still tried. One that keeps costing a process or the whole heap is retired.
+
+use super::{Alphabet, CallId, OperationKind, Skipped};
+
+/// After this many fatal endings of an operation, each further one retires its call.
+const STRIKES_OF_A_CALL: u32 = 2;
+const STRIKES_OF_AN_OPERATION: u32 = 4;
+
+pub(super) struct Roster {
+    is_retired: Vec<bool>,
+    strikes: Vec<u32>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Roster {
+    pub fn new(alphabet: &Alphabet) -> Self {
+        Self {
+            is_retired: vec![false; alphabet.calls.len()],
+            strikes: vec![0; alphabet.operations.len()],
+            skipped: alphabet.skipped.clone(),
+        }
+    }
+
+    pub fn live(&self, alphabet: &Alphabet, creators: bool) -> Vec<CallId> {
+        let creates = |call: CallId| alphabet.operation_of(call).kind != OperationKind::Method;
+        let all = 0..alphabet.calls.len() as CallId;
+        all.filter(|call| creates(*call) == creators && !self.is_retired[*call as usize]).collect()
+    }
+
+    /// A route that holds an extreme argument which has proved ruinous is not followed again.
+    pub fn allows(&self, alphabet: &Alphabet, route: &[CallId]) -> bool {
+        !route.iter().any(|call| {
+            self.is_retired[*call as usize] && alphabet.calls[*call as usize].is_extreme
+        })
+    }
+
+    pub fn note_fatal(&mut self, alphabet: &Alphabet, route: &[CallId], last: CallId) {
+        let calls = route.iter().chain([&last]).map(|call| &alphabet.calls[*call as usize]);
+        if let Some(extreme) = calls.rev().find(|call| call.is_extreme) {
+            let what = format!(
+                "{} with extreme arguments",
+                alphabet.operations[extreme.operation].signature
+            );
+            let why = format!("{} took too much time or memory", extreme.label);
+            let like_it = alphabet
+                .calls
+                .iter()
+                .map(|call| call.operation == extreme.operation && call.is_extreme);
+            return self.retire(like_it, what, why);
+        }
+        let call = &alphabet.calls[last as usize];
+        self.strikes[call.operation] += 1;
+        let why = "it kept hanging, exiting or running out of memory, so it was not tried in later states";
+        if self.strikes[call.operation] >= STRIKES_OF_AN_OPERATION {
+            let like_it = alphabet.calls.iter().map(|other| other.operation == call.operation);
+            self.retire(like_it, alphabet.operation_of(last).signature.clone(), why.into());
+        } else if self.strikes[call.operation] >= STRIKES_OF_A_CALL {
+            self.retire((0..).map(|other| other == last), call.label.clone(), why.into());
+        }
+    }
+
+    fn retire(&mut self, which: impl Iterator<Item = bool>, what: String, why: String) {
+        self.is_retired.iter_mut().zip(which).for_each(|(retired, now)| *retired |= now);
+        if self.skipped.iter().all(|earlier| earlier.what != what) {
+            self.skipped.push(Skipped { what, why });
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What the engine needs from a class: a target that is quick, and best asked in batches.
+
+use serde::{Deserialize, Serialize};
+
+use super::Skipped;
+use crate::{Fault, Fingerprint, Step};
+
+/// An index into [`Alphabet::calls`].
+pub type CallId = u32;
+
+/// Something that can be made afresh, and called.
+///
+/// As with a [`Target`](crate::Target), what it does wrong is an answer, and `Err` means that
+/// statewalk cannot go on with it. A route is a call that creates, and then calls of methods.
+pub trait Subject {
+    type Error;
+
+    fn alphabet(&self) -> &Alphabet;
+
+    /// One answer for each call of each probe, in order. It may stop early, after at least one.
+    fn probe(&mut self, probes: &[Probe]) -> Result<Vec<Answer>, Self::Error>;
+
+    /// Describes the state at the end of each route, and checks the laws that hold between it and
+    /// the `others`. It may stop early.
+    fn examine(
+        &mut self,
+        others: &[Vec<CallId>],
+        routes: &[Vec<CallId>],
+    ) -> Result<Vec<Examined>, Self::Error>;
+
+    /// From now on, a state is what these calls return.
+    fn observe_by(&mut self, observers: &[CallId]) -> Result<(), Self::Error>;
+
+    fn steps(&self, route: &[CallId]) -> Vec<Step>;
+
+    /// Plays the steps from a fresh start, and returns the fault with this id if it comes back.
+    fn reproduce(&mut self, steps: &[Step], id: &str) -> Result<Option<Fault>, Self::Error>;
+}
+
+/// All that may be called, in the order in which walks try it: creators first.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Alphabet {
+    pub name: String,
+    pub operations: Vec<Operation>,
+    pub calls: Vec<Call>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Alphabet {
+    pub fn operation_of(&self, call: CallId) -> &Operation {
+        &self.operations[self.calls[call as usize].operation]
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Operation {
+    /// Such as `push(int)`.
+    pub signature: String,
+    pub kind: OperationKind,
+    pub returns: Returns,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OperationKind {
+    Constant,
+    /// A constructor in the language's sense, or a factory.
+    Creator,
+    Method,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Returns {
+    Nothing,
+    Truth,
+    Value,
+}
+
+/// An operation with one list of arguments.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Call {
+    pub operation: usize,
+    /// Such as `push(1)`.
+    pub label: String,
+    pub has_arguments: bool,
+    /// An argument, such as null, may excuse what goes wrong later.
+    pub is_awkward: bool,
+    /// An argument is so large that it may rightly use up the memory or the time.
+    pub is_extreme: bool,
+}
+
+/// Follow this route and make this call, afresh for each of the calls.
+#[derive(Clone, Debug)]
+pub struct Probe<'a> {
+    pub route: Vec<CallId>,
+    pub calls: &'a [CallId],
+    /// How often to run each, to see whether it always does the same.
+    pub runs: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub ending: Ending,
+    pub changed: bool,
+    pub state: Fingerprint,
+    /// Of what was returned or thrown. 0 and 1 stand for false and true.
+    pub result: Fingerprint,
+    pub fault: Option<Box<Fault>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Returned,
+    Threw,
+    /// It hung, ended the process, or used up the memory. Each such call costs dearly.
+    Fatal,
+    /// The route did not go as it once did.
+    Diverged,
+}
+
+#[derive(Clone, Debug)]
+pub struct Examined {
+    pub text: String,
+    /// A broken law, with the steps that show it.
+    pub breach: Option<(Fault, Vec<Step>)>,
+}

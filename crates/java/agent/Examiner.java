@@ -1,0 +1,122 @@
+package statewalk.agent;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Looks at the object that a route makes: says what it holds, and checks equals and hashCode. */
+final class Examiner {
+  private static final int LONGEST_TEXT = 120;
+  private static final int DEEPEST_TEXT = 3;
+
+  /** The other object was made by the very same route. */
+  private static final int TWIN = -1;
+
+  /** {@code check} is Java in which {@code $this} and {@code $other} stand for the two objects. */
+  private record Breach(String message, String check, int other) {}
+
+  private final Prober prober;
+  private final boolean checksContract;
+  private final boolean mayPrint;
+  private final List<Object> others = new ArrayList<>();
+
+  Examiner(Prober prober, List<int[]> otherRoutes) {
+    this.prober = prober;
+    Catalog catalog = prober.catalog();
+    mayPrint = catalog.allows("toString", "toString()");
+    checksContract =
+        catalog.allows("equals", "equals(Object)") && catalog.allows("hashCode", "hashCode()");
+    for (int[] route : otherRoutes) {
+      others.add(prober.build(route));
+      prober.restore();
+    }
+  }
+
+  Map<String, ?> examine(int[] route) {
+    Map<String, Object> seen = new HashMap<>(Map.of("text", "?"));
+    try {
+      Object object = prober.build(route);
+      String text = textOf(object, 0);
+      seen.put(
+          "text", text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "\u2026" : text);
+      Breach breach = checksContract && object != null ? check(object, prober.build(route)) : null;
+      if (breach != null) {
+        String cause = object.getClass().getName() + " " + breach.message();
+        Fault fault = new Fault("contract", breach.message(), cause, List.of());
+        seen.put(
+            "breach",
+            Map.of("fault", fault.describe(), "check", breach.check(), "other", breach.other()));
+      }
+    } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError thrown) {
+      // The walk calls these methods too, and judges what they throw.
+    }
+    prober.restore();
+    return seen;
+  }
+
+  private Breach check(Object object, Object twin) {
+    if (!object.equals(object)) {
+      return new Breach("equals is not reflexive", "$this.equals($this)", TWIN);
+    } else if (object.equals(null)) {
+      return new Breach("equals(null) is true", "!$this.equals(null)", TWIN);
+    } else if (object.hashCode() != object.hashCode()) {
+      return new Breach("hashCode changes by itself", "$this.hashCode() == $this.hashCode()", TWIN);
+    }
+    Breach breach = compare(object, twin, TWIN);
+    for (int index = 0; index < others.size() && breach == null; index++) {
+      breach = compare(object, others.get(index), index);
+    }
+    return breach;
+  }
+
+  private static Breach compare(Object object, Object other, int index) {
+    if (other == null) {
+      return null;
+    }
+    boolean areEqual = object.equals(other);
+    if (areEqual != other.equals(object)) {
+      return new Breach(
+          "equals is not symmetric", "$this.equals($other) == $other.equals($this)", index);
+    } else if (areEqual && object.hashCode() != other.hashCode()) {
+      return new Breach(
+          "equal objects have different values of hashCode",
+          "!$this.equals($other) || $this.hashCode() == $other.hashCode()",
+          index);
+    }
+    return null;
+  }
+
+  private String textOf(Object value, int depth) {
+    if (value == null) {
+      return "null";
+    } else if (depth > DEEPEST_TEXT) {
+      return "\u2026";
+    }
+    StringJoiner parts = new StringJoiner(", ");
+    if (value.getClass().isArray()) {
+      for (int index = 0;
+          index < Array.getLength(value) && parts.length() < LONGEST_TEXT;
+          index++) {
+        parts.add(textOf(Array.get(value, index), depth + 1));
+      }
+      return "[" + parts + "]";
+    } else if (value instanceof Collection<?> items && Loader.isJdk(value.getClass())) {
+      items.stream().limit(LONGEST_TEXT).forEach(item -> parts.add(textOf(item, depth + 1)));
+      return "[" + parts + "]";
+    } else if (Shape.printsItself(value.getClass())
+        && (mayPrint || Loader.isJdk(value.getClass()))) {
+      return value instanceof String ? "\"" + value + "\"" : String.valueOf(value.toString());
+    }
+    for (Field field : Shape.of(value.getClass()).fields()) {
+      if (parts.length() < LONGEST_TEXT && !field.isSynthetic()) {
+        parts.add(field.getName() + "=" + textOf(Shape.read(field, value), depth + 1));
+      }
+    }
+    return depth == 0 && parts.length() > 0 ? parts.toString() : "{" + parts + "}";
+  }
+}

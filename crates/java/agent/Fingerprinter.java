@@ -1,0 +1,212 @@
+package statewalk.agent;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Proxy;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.chrono.ChronoZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Date;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Spliterator;
+import java.util.concurrent.BlockingQueue;
+import java.util.stream.BaseStream;
+
+/** Hashes the graph of fields behind an object, cycles included, and never an identity hash. */
+final class Fingerprinter {
+  private static final int MOST_VALUES = 200_000;
+  private static final int RESULT_DEPTH = 4;
+  private static final long DAY_MILLIS = 86_400_000;
+  private static final long HOUR_NANOS = 3_600_000_000_000L;
+  private static final long NULL = 0x6e75_6c6cL;
+  private static final long CUT_OFF = 0x6375_74L;
+  private static final long NOW = 0x6e6f_77L;
+  private static final long SEEN = 0x7365_656eL;
+
+  private final int stateDepth;
+  private final long startMillis = System.currentTimeMillis();
+  private final long startNanos = System.nanoTime();
+  private final Map<Object, Integer> places = new IdentityHashMap<>();
+  private final List<Object> visited = new ArrayList<>();
+  private int valuesLeft;
+  private boolean inState;
+
+  Fingerprinter(int stateDepth) {
+    this.stateDepth = stateDepth;
+  }
+
+  long ofState(Object object) {
+    inState = true;
+    return fromTheTop(object, stateDepth + 1);
+  }
+
+  long ofResult(Object result, Object subject) {
+    if (result instanceof Boolean truth) {
+      return truth ? 1 : 0;
+    }
+    if (result != null && result == subject) {
+      return SEEN;
+    }
+    if (result instanceof Iterator
+        || result instanceof Spliterator
+        || result instanceof BaseStream) {
+      return CUT_OFF;
+    }
+    inState = false;
+    return fromTheTop(result, RESULT_DEPTH);
+  }
+
+  /** SplitMix64's finaliser, over both numbers. */
+  static long mix(long hash, long value) {
+    long mixed = (hash + 0x9e37_79b9_7f4a_7c15L) * 0x2545_f491_4f6c_dd1dL + value;
+    mixed = (mixed ^ (mixed >>> 30)) * 0xbf58_476d_1ce4_e5b9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94d0_49bb_1331_11ebL;
+    return mixed ^ (mixed >>> 31);
+  }
+
+  static long ofText(String text) {
+    long hash = text.length();
+    for (int index = 0; index < Math.min(text.length(), MOST_VALUES); index++) {
+      hash = mix(hash, text.charAt(index));
+    }
+    return hash;
+  }
+
+  private long fromTheTop(Object object, int depth) {
+    valuesLeft = MOST_VALUES;
+    try {
+      return hash(object, depth);
+    } finally {
+      forgetFrom(0);
+    }
+  }
+
+  private long hash(Object object, int depth) {
+    valuesLeft--;
+    if (object == null) {
+      return NULL;
+    }
+    if (isNow(object)) {
+      return NOW;
+    }
+    Shape shape = Shape.of(object.getClass());
+    if (object instanceof String text) {
+      return ofText(text);
+    } else if (object instanceof Integer
+        || object instanceof Long
+        || object instanceof Short
+        || object instanceof Byte) {
+      return mix(shape.tag(), ((Number) object).longValue());
+    } else if (object instanceof Double || object instanceof Float) {
+      return mix(shape.tag(), Double.doubleToLongBits(((Number) object).doubleValue()));
+    } else if (object instanceof Boolean || object instanceof Character) {
+      return mix(shape.tag(), object.hashCode());
+    } else if (object instanceof Enum<?> constant && (depth <= 0 || shape.fields().isEmpty())) {
+      return mix(shape.tag(), constant.ordinal());
+    } else if (depth <= 0 || valuesLeft <= 0) {
+      return CUT_OFF;
+    }
+    Integer place = places.putIfAbsent(object, visited.size());
+    if (place != null) {
+      return mix(SEEN, place);
+    }
+    int mark = visited.size();
+    visited.add(object);
+    long hash = mix(shape.tag(), contents(object, shape, depth - 1));
+    for (Field field : shape.fields()) {
+      hash = mix(hash, hash(Shape.read(field, object), depth - 1));
+    }
+    if (shape.kind() == Shape.Kind.TEXT || object instanceof Record || object instanceof Enum) {
+      // Whether two equal values are one object makes no state.
+      forgetFrom(mark);
+    }
+    return hash;
+  }
+
+  private long contents(Object object, Shape shape, int depth) {
+    if (object.getClass().isArray()) {
+      long hash = Array.getLength(object);
+      for (int index = 0; index < Array.getLength(object) && valuesLeft > 0; index++) {
+        hash = mix(hash, hash(Array.get(object, index), depth));
+      }
+      return hash;
+    } else if (object instanceof Enum<?> constant) {
+      return constant.ordinal();
+    } else if (object instanceof Proxy
+        && Proxy.getInvocationHandler(object) instanceof Lambdas.Stub stub) {
+      return ofText(stub.source());
+    }
+    try {
+      return switch (shape.kind()) {
+        case FIELDS -> 0;
+        case TEXT -> ofText(object.toString());
+        case ORDERED_CONTENTS -> elements(object, true, depth);
+        case UNORDERED_CONTENTS -> elements(object, false, depth);
+      };
+    } catch (RuntimeException staleView) {
+      return ofText(staleView.getClass().getName());
+    }
+  }
+
+  private long elements(Object collection, boolean isOrdered, int depth) {
+    long hash = collection instanceof BlockingQueue<?> queue ? queue.remainingCapacity() : 0;
+    boolean isMap = collection instanceof Map;
+    for (Object element :
+        isMap ? ((Map<?, ?>) collection).entrySet() : (Collection<?>) collection) {
+      int mark = visited.size();
+      long part =
+          isMap && element instanceof Map.Entry<?, ?> entry
+              ? mix(hash(entry.getKey(), depth), hash(entry.getValue(), depth))
+              : hash(element, depth);
+      hash = isOrdered ? mix(hash, part) : hash + mix(0, part);
+      if (!isOrdered) {
+        // Otherwise the numbers given to shared objects would depend on the order.
+        forgetFrom(mark);
+      }
+      if (valuesLeft <= 0) {
+        break;
+      }
+    }
+    return hash;
+  }
+
+  /** A reading of the clock differs in every run, and so would make every state new. */
+  private boolean isNow(Object value) {
+    if (value instanceof Long number) {
+      boolean isNanoTime =
+          inState
+              && number > startNanos
+              && number - startNanos < HOUR_NANOS
+              && number > Integer.MAX_VALUE;
+      return isNanoTime || isNowInMillis(number);
+    } else if (value instanceof Date date) {
+      return isNowInMillis(date.getTime());
+    }
+    Instant instant =
+        value instanceof Instant given
+            ? given
+            : value instanceof ChronoZonedDateTime<?> zoned
+                ? zoned.toInstant()
+                : value instanceof LocalDateTime local
+                    ? local.atZone(ZoneId.systemDefault()).toInstant()
+                    : null;
+    return instant != null
+        && Math.abs(instant.getEpochSecond() - startMillis / 1000) < DAY_MILLIS / 1000;
+  }
+
+  private boolean isNowInMillis(long millis) {
+    return millis > startMillis - DAY_MILLIS && millis < startMillis + DAY_MILLIS;
+  }
+
+  private void forgetFrom(int mark) {
+    while (visited.size() > mark) {
+      places.remove(visited.remove(visited.size() - 1));
+    }
+  }
+}

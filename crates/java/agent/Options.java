@@ -1,0 +1,42 @@
+package statewalk.agent;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What statewalk passes as {@code key=value} arguments. A list repeats its key.
+ *
+ * @param subject empty when the agent is only to list the classes of {@code packageName}
+ * @param avoided expressions that hung or ended an earlier JVM while it was choosing arguments
+ */
+record Options(
+    String subject,
+    String packageName,
+    List<String> classpath,
+    List<String> generators,
+    List<String> skipped,
+    List<String> avoided,
+    boolean objectMethods,
+    int stateDepth,
+    long hangMillis) {
+
+  static Options parse(String[] arguments) {
+    Map<String, List<String>> values = new HashMap<>();
+    for (String argument : arguments) {
+      String[] pair = argument.split("=", 2);
+      values.computeIfAbsent(pair[0], key -> new ArrayList<>()).add(pair[1]);
+    }
+    return new Options(
+        values.getOrDefault("subject", List.of("")).get(0),
+        values.getOrDefault("package", List.of("")).get(0),
+        values.getOrDefault("classpath", List.of()),
+        values.getOrDefault("generator", List.of()),
+        values.getOrDefault("skip", List.of()),
+        values.getOrDefault("avoid", List.of()),
+        Boolean.parseBoolean(values.get("object-methods").get(0)),
+        Integer.parseInt(values.get("state-depth").get(0)),
+        Long.parseLong(values.get("hang-millis").get(0)));
+  }
+}

@@ -1,0 +1,51 @@
+package statewalk.agent;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Chooses the lists of arguments that an operation is called with. */
+final class Tuples {
+  private static final int LARGEST_PRODUCT = 40;
+  private static final int LARGEST_SAMPLE = 16;
+
+  private Tuples() {}
+
+  /**
+   * Every combination, if there are few. Otherwise some of the plainest, and then each value once,
+   * beside the first values of the other pools.
+   */
+  static List<List<Value>> of(List<List<Value>> pools) {
+    if (pools.stream().mapToDouble(List::size).reduce(1, (product, size) -> product * size)
+        <= LARGEST_PRODUCT) {
+      return product(pools, Integer.MAX_VALUE, LARGEST_PRODUCT);
+    }
+    Set<List<Value>> tuples = new LinkedHashSet<>(product(pools, 2, LARGEST_SAMPLE));
+    List<Value> firsts = pools.stream().map(pool -> pool.get(0)).toList();
+    for (int position = 0; position < pools.size(); position++) {
+      for (Value value : pools.get(position)) {
+        List<Value> varied = new ArrayList<>(firsts);
+        varied.set(position, value);
+        tuples.add(varied);
+      }
+    }
+    return List.copyOf(tuples);
+  }
+
+  private static List<List<Value>> product(List<List<Value>> pools, int valuesEach, int most) {
+    List<List<Value>> tuples = List.of(List.of());
+    for (List<Value> pool : pools) {
+      List<List<Value>> longer = new ArrayList<>();
+      for (List<Value> tuple : tuples) {
+        for (Value value : pool.subList(0, Math.min(pool.size(), valuesEach))) {
+          List<Value> next = new ArrayList<>(tuple);
+          next.add(value);
+          longer.add(next);
+        }
+      }
+      tuples = longer.subList(0, Math.min(longer.size(), most));
+    }
+    return tuples;
+  }
+}

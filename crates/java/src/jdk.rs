@@ -1,0 +1,129 @@
+//! Finds the user's JDK, and has it compile the agent once.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use statewalk_core::{Budget, Fingerprint};
+use tempfile::TempDir;
+
+use crate::Error;
+
+const LONGEST_COMPILE: Duration = Duration::from_secs(120);
+
+macro_rules! sources {
+    ($($class:ident)+) => {
+        &[$((
+            concat!(stringify!($class), ".java"),
+            include_str!(concat!("../agent/", stringify!($class), ".java")),
+        )),+]
+    };
+}
+
+const AGENT: &[(&str, &str)] = sources!(
+    Agent Answer Call Catalog ClassFinder Containers Diagnosis Examiner Fault Fingerprinter
+    Json Lambdas Literals Loader Members Options Pools Prober Shape Statics
+    Tuples Types Unusable Value Watchdog Wire World
+);
+
+pub struct Jdk {
+    pub(crate) java: PathBuf,
+    /// The folder of the agent's classes.
+    pub(crate) agent: PathBuf,
+    /// Holds them where there is no cache to write to.
+    _draft: Option<TempDir>,
+}
+
+impl Jdk {
+    /// The one in `JAVA_HOME`, or else on the `PATH`.
+    pub fn find(budget: &Budget) -> Result<Self, Error> {
+        let java = find_tool("java")?;
+        let version =
+            AGENT.iter().fold(Fingerprint::default(), |all, (_, source)| all.and_text(source));
+        let cached = cache_folder().map(|cache| cache.join(format!("agent-{:016x}", version.0)));
+        if let Some(agent) =
+            cached.clone().filter(|agent| agent.join("statewalk/agent/Agent.class").is_file())
+        {
+            return Ok(Self { java, agent, _draft: None });
+        }
+        let beside_cache =
+            cached.as_deref().and_then(|agent| TempDir::new_in(agent.parent()?).ok());
+        let draft = beside_cache.map_or_else(TempDir::new, Ok)?;
+        let classes = compile(&find_tool("javac")?, draft.path(), budget)?;
+        // A rename, so that runs which start together never see half an agent.
+        Ok(match cached.filter(|agent| fs::rename(&classes, agent).is_ok()) {
+            Some(agent) => Self { java, agent, _draft: None },
+            None => Self { java, agent: classes, _draft: Some(draft) },
+        })
+    }
+}
+
+fn find_tool(name: &str) -> Result<PathBuf, Error> {
+    let found = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => which::which(Path::new(&home).join("bin").join(name))
+            .map_err(|_| Error::NoJdk(format!("JAVA_HOME is {home:?}, which has no bin/{name}"))),
+        None => {
+            which::which(name).map_err(|_| Error::NoJdk(format!("there is no {name} on the PATH")))
+        }
+    };
+    Ok(std::path::absolute(found?)?)
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let folder = named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("statewalk");
+    fs::create_dir_all(&folder).is_ok().then_some(folder)
+}
+
+/// Returns the folder of the classes. They are for Java 17, and so serve every JDK.
+fn compile(javac: &Path, folder: &Path, budget: &Budget) -> Result<PathBuf, Error> {
+    AGENT.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
+    let log = folder.join("javac.log");
+    let mut compiler = Command::new(javac)
+        .args(["-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8", "-proc:none"])
+        // The agent starts sooner when the JVM has no call sites to link for joining strings.
+        .args(["-XDstringConcat=inline", "-cp", "classes", "-d", "classes"])
+        .args(AGENT.iter().map(|(name, _)| name))
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log)?)
+        .spawn()
+        .map_err(|error| Error::AgentNotCompiled(error.to_string()))?;
+    let started = Instant::now();
+    while compiler.try_wait()?.is_none()
+        && budget.halt().is_none()
+        && started.elapsed() < LONGEST_COMPILE
+    {
+        thread::sleep(Duration::from_millis(10));
+    }
+    _ = compiler.kill();
+    if compiler.wait()?.success() {
+        return Ok(folder.join("classes"));
+    }
+    let complaint = fs::read_to_string(log).unwrap_or_default();
+    let complaint = complaint
+        .lines()
+        .find(|line| !line.starts_with("Picked up"))
+        .unwrap_or("it did not finish");
+    Err(if budget.halt().is_some() {
+        Error::Halted
+    } else {
+        Error::AgentNotCompiled(complaint.replace("error: ", ""))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_source_of_the_agent_is_embedded() {
+        let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/agent")).unwrap();
+        let mut files: Vec<_> = folder.map(|file| file.unwrap().file_name()).collect();
+        files.sort();
+        assert_eq!(files, AGENT.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,19 @@
+//! A Java class as a [`Subject`](statewalk_core::walk::Subject), called by an agent in a JVM.
+
+mod class;
+mod error;
+mod faults;
+mod jdk;
+mod jvm;
+mod lookup;
+mod settings;
+mod statements;
+mod wire;
+
+pub use class::JavaClass;
+pub use error::Error;
+pub use faults::WARNING_KINDS;
+pub use jdk::Jdk;
+pub use lookup::classes_named;
+pub use settings::{Heap, Settings};
+pub use statements::class_of;

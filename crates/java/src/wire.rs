@@ -1,0 +1,130 @@
+//! The bytes between statewalk and the agent, whose end is Wire.java. Numbers are big-endian.
+
+use std::io::{self, BufRead, Read};
+
+use serde::Deserialize;
+use statewalk_core::Fingerprint;
+use statewalk_core::walk::{Alphabet, Answer, CallId, Ending, Probe};
+
+const LONGEST_NOTE: u64 = 256 << 20;
+
+#[derive(Debug)]
+pub(crate) enum Message {
+    Answer(Answer),
+    Note(Box<Note>),
+    /// The reply to a request is complete.
+    End,
+    /// The JVM lives.
+    Pulse,
+}
+
+/// All that is rare travels as JSON.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Note {
+    Classes(Vec<String>),
+    Catalog(Alphabet),
+    /// It belongs to the next answer.
+    Fault(RawFault),
+    Examined(RawExamined),
+    Death(Death),
+    Unusable {
+        message: String,
+        /// For a class that was not found: its name, and then the names of all that there are.
+        candidates: Vec<String>,
+    },
+    /// A bug in the agent.
+    Broken(String),
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct RawFault {
+    pub kind: String,
+    pub message: String,
+    pub cause: String,
+    pub stack: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct RawExamined {
+    pub text: String,
+    pub breach: Option<Breach>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Breach {
+    pub fault: RawFault,
+    /// Java in which `$this` and `$other` stand for the two objects.
+    pub check: String,
+    /// The other object's place among the others, or -1 for a twin made by the same route.
+    pub other: i32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Death {
+    /// `hang` or `exit`, or empty if the agent had no time to say.
+    pub cause: String,
+    /// The class that was being loaded, or the argument that was being made on trial.
+    pub preparing: String,
+    pub stack: Vec<String>,
+    #[serde(skip)]
+    pub status: String,
+}
+
+/// `careful` has each answer sent at once, and each fault however often it was sent before.
+pub(crate) fn probe(probes: &[Probe], careful: bool) -> Vec<u8> {
+    let mut words = vec![1, careful.into(), probes.len() as u32];
+    for probe in probes {
+        words.extend(list(&probe.route).chain(list(probe.calls)).chain([probe.runs]));
+    }
+    bytes(&words)
+}
+
+pub(crate) fn examine(others: &[Vec<CallId>], routes: &[Vec<CallId>]) -> Vec<u8> {
+    let mut words = vec![2];
+    for routes in [others, routes] {
+        words.push(routes.len() as u32);
+        words.extend(routes.iter().flat_map(|route| list(route)));
+    }
+    bytes(&words)
+}
+
+pub(crate) fn observe_by(observers: &[CallId]) -> Vec<u8> {
+    bytes(&[3].into_iter().chain(list(observers)).collect::<Vec<_>>())
+}
+
+fn list(items: &[u32]) -> impl Iterator<Item = u32> {
+    [items.len() as u32].into_iter().chain(items.iter().copied())
+}
+
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_be_bytes()).collect()
+}
+
+pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
+    match take(input)? {
+        [b'A'] => {
+            let [ending, changed] = take(input)?;
+            let endings = [Ending::Returned, Ending::Threw, Ending::Fatal, Ending::Diverged];
+            Ok(Message::Answer(Answer {
+                ending: *endings.get(usize::from(ending)).ok_or(io::ErrorKind::InvalidData)?,
+                changed: changed != 0,
+                state: Fingerprint(u64::from_be_bytes(take(input)?)),
+                result: Fingerprint(u64::from_be_bytes(take(input)?)),
+                fault: None,
+            }))
+        }
+        [b'J'] => {
+            let length = u64::from(u32::from_be_bytes(take(input)?)).min(LONGEST_NOTE);
+            Ok(Message::Note(serde_json::from_reader(input.take(length))?))
+        }
+        [b'E'] => Ok(Message::End),
+        [b'P'] => Ok(Message::Pulse),
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
+fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes).map(|()| bytes)
+}

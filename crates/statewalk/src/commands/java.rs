@@ -1,0 +1,127 @@
+//! `statewalk java`.
+
+use std::path::Path;
+
+use statewalk_core::walk::{Plan, Skipped, Strategy, Survey};
+use statewalk_core::{Budget, RunError, RunInfo, StopReason};
+use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
+
+use super::{Start, failing_kinds};
+use crate::args::JavaArguments;
+use crate::config::{Config, either};
+use crate::exit::{Error, Exit};
+use crate::recorder::Recorder;
+use crate::values::Comparison;
+
+const DEFAULT_DEPTH: u16 = 3;
+
+pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
+    let mut config = Config::load(flags.run.config.as_deref())?;
+    let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
+    let defaults = Settings::default();
+    let or_key = |flag: Vec<String>, key: Vec<String>| if flag.is_empty() { key } else { flag };
+    let settings = Settings {
+        classpath: classpath(flags.classpath.as_deref(), &config).unwrap_or_default(),
+        generators: or_key(flags.generators, config.generators),
+        skip: or_key(flags.skip, config.skip),
+        object_methods: flags.object_methods || config.object_methods,
+        state_depth: (flags.state_depth.or(config.state_depth))
+            .map_or(defaults.state_depth, |depth| depth.min(Settings::DEEPEST_STATE)),
+        heap: either(flags.heap, config.heap).unwrap_or(defaults.heap),
+        hang_after_millis: either(flags.hang_after, config.hang_after)
+            .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
+        fail_on: failing_kinds(flags.fail_on, config.fail_on),
+    };
+    let inspects = flags.inspect || (config.inspect && flags.strategy.is_none());
+    let plan = Plan {
+        strategy: either(flags.strategy, config.strategy).filter(|_| !inspects).unwrap_or(
+            match inspects {
+                true => Strategy::Inspect,
+                false => Strategy::default(),
+            },
+        ),
+        depth: flags.depth.or(config.depth).unwrap_or(DEFAULT_DEPTH).into(),
+        by_observers: either(flags.compare_by, config.compare_by) == Some(Comparison::Observers),
+    };
+
+    let jdk = Jdk::find(&budget)?;
+    let classes = classes_named(&flags.class, &jdk, &settings, &budget)?;
+    let stored = serde_json::to_value(&settings).map_err(Error::saving)?;
+    let info = RunInfo { target: "java".into(), subject: flags.class, seed, settings: stored };
+    let mut recorder = Recorder::new(folder);
+    let walks = Walks { jdk, settings, plan, budget: budget.clone() };
+    let ending =
+        Survey::start(info, &budget, &mut recorder).map_err(Error::from).and_then(|mut survey| {
+            let ending = walks.of_all(&classes, &mut survey);
+            let saved = survey.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
+            ending.and_then(|reason| saved.map(|()| reason).map_err(Error::from))
+        });
+    recorder.finish(ending)
+}
+
+/// The flag's entries start from the working directory, and the key's from the config's folder.
+pub fn classpath(flag: Option<&str>, config: &Config) -> Option<Vec<std::path::PathBuf>> {
+    let from_flag = flag.map(|text| Settings::classpath_from(text, Path::new("")));
+    from_flag
+        .or_else(|| Some(Settings::classpath_from(config.classpath.as_deref()?, &config.folder)))
+}
+
+struct Walks {
+    jdk: Jdk,
+    settings: Settings,
+    plan: Plan,
+    budget: Budget,
+}
+
+impl Walks {
+    /// In a package, a class that cannot be walked is passed over, unless none can be.
+    fn of_all(&self, classes: &[String], survey: &mut Survey) -> Result<StopReason, Error> {
+        let (mut reason, mut passed_over) = (StopReason::Exhausted, Vec::new());
+        for (place, name) in classes.iter().enumerate() {
+            let why = match self.of_one(name, classes.len() - place, survey) {
+                Ok(StopReason::Exhausted) => continue,
+                Ok(cut_short) => {
+                    reason = cut_short;
+                    continue;
+                }
+                Err(RunError::Target(statewalk_java::Error::Halted)) if classes.len() > 1 => {
+                    reason = self.budget.halt().unwrap_or(StopReason::Time);
+                    "the run's time was up before it had loaded".into()
+                }
+                Err(RunError::Target(statewalk_java::Error::Unusable(why)))
+                    if classes.len() > 1 =>
+                {
+                    why
+                }
+                Err(error) => return Err(error.into()),
+            };
+            passed_over.push(Skipped { what: name.clone(), why });
+        }
+        match passed_over.first().filter(|_| passed_over.len() == classes.len()) {
+            Some(_) if reason != StopReason::Exhausted => Err(statewalk_java::Error::Halted.into()),
+            Some(first) => Err(Error::BadInput(format!(
+                "no class of the package can be walked. For one, {}",
+                first.why
+            ))),
+            None => Ok(passed_over
+                .into_iter()
+                .try_for_each(|class| survey.pass_over(class))
+                .map(|()| reason)?),
+        }
+    }
+
+    /// Loading takes from the whole run's time, and walking from this class's share of the rest.
+    fn of_one(
+        &self,
+        name: &str,
+        classes_left: usize,
+        survey: &mut Survey,
+    ) -> Result<StopReason, RunError<statewalk_java::Error>> {
+        if self.budget.halt().is_some() {
+            return Err(RunError::Target(statewalk_java::Error::Halted));
+        }
+        let mut class = JavaClass::open(name, &self.jdk, &self.settings, &self.budget)
+            .map_err(RunError::Target)?;
+        survey.walk(&mut class, self.plan, &self.budget.portion(classes_left))
+    }
+}
