@@ -15,12 +15,19 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    pub fn of(alphabet: &Alphabet, space: &Space, proofs: &[Option<Proof>]) -> Self {
+    /// A state whose observers have not all answered would pass for a combination of its own.
+    pub fn of(
+        alphabet: &Alphabet,
+        space: &Space,
+        proofs: &[Option<Proof>],
+        half_expanded: Option<StateIndex>,
+    ) -> Self {
         let observes = |call: CallId| {
             let proof = &proofs[alphabet.calls[call as usize].operation];
             proof.as_ref().is_some_and(|proof| proof.category == Category::Observer)
         };
-        let mut known: Vec<_> = space.results.iter().collect();
+        let mut known: Vec<_> =
+            space.results.iter().filter(|(state, _)| Some(**state) != half_expanded).collect();
         known.sort_by_key(|(state, _)| **state);
         let mut machine = Self { groups: Vec::new(), group_of: FxHashMap::default() };
         let mut by_name = FxHashMap::default();

@@ -60,7 +60,7 @@ pub struct Walk {
     pub stop_reason: StopReason,
     /// From depth 0.
     pub depths: Vec<Depth>,
-    /// How many of the depths were walked in full, with nothing sampled or cut off.
+    /// How many of the depths were walked in full, with nothing sampled or cut off but `skipped`.
     pub whole_depths: usize,
     /// Every state that can be reached was, so that no deeper walk would find another.
     pub is_closed: bool,
@@ -94,7 +94,20 @@ impl Walk {
                 calls(depth)
             ),
         }];
-        match (self.stop_reason, self.depths.len().checked_sub(1)) {
+        if self.whole_depths > 0 && !self.skipped.is_empty() {
+            said.push("That leaves out what was skipped.".into());
+        }
+        if self.plan.by_observers {
+            said.push("States count as one if the observers return the same.".into());
+        }
+        // The walk from each combination starts over at depth 0 when it finds another.
+        let last = match strategy {
+            Strategy::States if self.stop_reason != StopReason::Exhausted => {
+                Some(self.whole_depths)
+            }
+            _ => self.depths.len().checked_sub(1),
+        };
+        match (self.stop_reason, last) {
             (StopReason::Exhausted, Some(last)) if last >= self.whole_depths => {
                 said.push(format!("A sample went on to depth {last}."))
             }

@@ -15,7 +15,7 @@ pub(super) struct Evidence {
     first_calls: Vec<Option<(StateIndex, CallId, Ending)>>,
     /// For each operation, its first call that changed the state and then threw.
     torn: Vec<Option<(StateIndex, CallId, Fingerprint)>>,
-    /// States from here on were found after sampling began, so some of their neighbours are missing.
+    /// States from here on were expanded only if sampled, so some of their neighbours are missing.
     pub first_sampled: StateIndex,
 }
 

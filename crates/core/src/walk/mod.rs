@@ -101,7 +101,7 @@ fn account<S: Subject>(
         stop_reason,
         depths: tally.depths,
         whole_depths: tally.whole_depths,
-        is_closed: tally.is_closed,
+        is_closed: tally.is_closed && !search.roster.has_gaps,
         states: states as u64,
         transitions,
         operations: operations.collect(),

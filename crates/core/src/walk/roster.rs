@@ -10,6 +10,8 @@ pub(super) struct Roster {
     is_retired: Vec<bool>,
     strikes: Vec<u32>,
     pub skipped: Vec<Skipped>,
+    /// Some calls were given up on the way, and with them any states that they lead to.
+    pub has_gaps: bool,
 }
 
 impl Roster {
@@ -18,6 +20,7 @@ impl Roster {
             is_retired: vec![false; alphabet.calls.len()],
             strikes: vec![0; alphabet.operations.len()],
             skipped: alphabet.skipped.clone(),
+            has_gaps: false,
         }
     }
 
@@ -59,8 +62,18 @@ impl Roster {
         }
     }
 
+    pub fn note_diverged(&mut self) {
+        let why = "they did not go the same way when they were run again";
+        self.skip("what follows some sequences".into(), why.into());
+    }
+
     fn retire(&mut self, which: impl Iterator<Item = bool>, what: String, why: String) {
         self.is_retired.iter_mut().zip(which).for_each(|(retired, now)| *retired |= now);
+        self.skip(what, why);
+    }
+
+    fn skip(&mut self, what: String, why: String) {
+        self.has_gaps = true;
         if self.skipped.iter().all(|earlier| earlier.what != what) {
             self.skipped.push(Skipped { what, why });
         }

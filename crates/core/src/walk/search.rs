@@ -28,6 +28,9 @@ pub(super) enum Extend {
     None,
 }
 
+/// Probes, with the place in the frontier of each.
+type Batch<'c> = (Vec<usize>, Vec<Probe<'c>>);
+
 /// How far the extension of one depth has come.
 struct Pass<'a> {
     extend: Extend,
@@ -50,6 +53,8 @@ pub(super) struct Search<'a, 'j, S> {
     pub keeps_results: bool,
     /// Whether a fault's sequence may be longer than it need be, since not all shorter ones ran.
     pub has_skipped_ahead: bool,
+    /// The state of which only some calls have been answered so far.
+    pub half_expanded: Option<StateIndex>,
     examined: usize,
 }
 
@@ -66,6 +71,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
             transitions: 0,
             keeps_results: false,
             has_skipped_ahead: false,
+            half_expanded: None,
             examined: 0,
         }
     }
@@ -85,6 +91,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
             let live = self.roster.live(self.subject.alphabet(), frontier == [ROOT]);
             let (places, probes) = self.next_batch(frontier, done, &live, next_call)?;
             if probes.is_empty() {
+                self.half_expanded = None;
                 self.examine_new_states()?;
                 return Ok(pass.next);
             }
@@ -99,6 +106,11 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
                 calls += probe.route.len() as u64 + 1;
                 (done, next_call) = (place, call + 1);
             }
+            let is_midway = live.last().is_some_and(|last| *last >= next_call);
+            let state = self.space.nodes.get(frontier[done] as usize).map(|node| node.state);
+            self.half_expanded = state.filter(|state| {
+                is_midway && self.space.states[*state as usize].expanded_by == frontier[done]
+            });
             self.journal.emit(Event::Probed { calls, sequences })?;
             for (fault, route) in std::mem::take(&mut pass.faults) {
                 let (steps, shrinks) = (self.subject.steps(&route), self.has_skipped_ahead);
@@ -107,14 +119,14 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         }
     }
 
-    /// The probes that come next, with the place in the frontier of each. None when it is done.
+    /// The probes that come next. None when it is done.
     fn next_batch<'c>(
         &mut self,
         frontier: &[NodeId],
         done: usize,
         live: &'c [CallId],
         next_call: CallId,
-    ) -> Result<(Vec<usize>, Vec<Probe<'c>>), Ended<S::Error>> {
+    ) -> Result<Batch<'c>, Ended<S::Error>> {
         let performed = self.journal.record().actions;
         let (mut places, mut probes, mut planned) = (Vec::new(), Vec::new(), 0);
         for (place, node) in frontier.iter().enumerate().skip(done) {
@@ -181,8 +193,10 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         }
         if answer.ending != Ending::Returned {
             pass.depth.threw += 1;
-            if answer.ending == Ending::Fatal {
-                self.roster.note_fatal(self.subject.alphabet(), route, call);
+            match answer.ending {
+                Ending::Fatal => self.roster.note_fatal(self.subject.alphabet(), route, call),
+                Ending::Diverged => self.roster.note_diverged(),
+                Ending::Returned | Ending::Threw => {}
             }
             return;
         }

@@ -4,7 +4,7 @@ use super::abstraction::{Machine, observers};
 use super::categories::{Proof, classify};
 use super::search::{Extend, Search};
 use super::space::{NodeId, ROOT, Space, StateIndex};
-use super::{Depth, Plan, Strategy, Subject};
+use super::{Alphabet, Depth, Plan, Strategy, Subject};
 use crate::journal::Ended;
 
 /// Probing stops at this many calls, or this depth, if the states have not run out by then.
@@ -14,6 +14,8 @@ const DEEPEST_PROBE: usize = 1100;
 /// While probing, a depth of more sequences than this is sampled.
 const WIDEST_DEPTH: usize = 50_000;
 const SAMPLE: usize = 32;
+/// A sample narrows so that the calls that are left would last this many more depths.
+const DEPTHS_AHEAD: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -52,7 +54,7 @@ impl<S: Subject> Search<'_, '_, S> {
     }
 
     pub fn machine(&self) -> Machine {
-        Machine::of(self.subject.alphabet(), &self.space, &self.proofs())
+        Machine::of(self.subject.alphabet(), &self.space, &self.proofs(), self.half_expanded)
     }
 
     fn walk(
@@ -81,13 +83,15 @@ impl<S: Subject> Search<'_, '_, S> {
         for depth in 0..=DEEPEST_PROBE {
             frontier = self.extend(&frontier, Extend::New, tally.at(depth))?;
             tally.whole_depths += usize::from(!self.has_skipped_ahead);
-            if frontier.is_empty() || self.journal.record().actions >= last_call {
+            let calls_left = last_call.saturating_sub(self.journal.record().actions) as usize;
+            if frontier.is_empty() || calls_left == 0 {
                 break;
             }
             if self.has_skipped_ahead || frontier.len() * methods > WIDEST_DEPTH {
-                let first_sampled = &mut self.evidence.first_sampled;
-                *first_sampled = (*first_sampled).min(self.space.states.len() as StateIndex);
-                frontier = sample(&self.space, &frontier);
+                let first = self.space.nodes[frontier[0] as usize].state;
+                self.evidence.first_sampled = self.evidence.first_sampled.min(first);
+                let spread = calls_left / (methods * (depth + 2) * DEPTHS_AHEAD);
+                frontier = sample(self.subject.alphabet(), &self.space, &frontier, spread);
                 self.has_skipped_ahead = true;
             }
         }
@@ -105,14 +109,21 @@ impl<S: Subject> Search<'_, '_, S> {
         self.probe_deeply(CALLS_FOR_PROBING, &mut probing)?;
         tally.is_closed = probing.is_closed;
         self.has_skipped_ahead = true;
-        let mut walked: Vec<String> = Vec::new();
+        // Without methods, a state has no results, and is a combination all the same.
+        if !self.space.states.is_empty() {
+            self.space.results.entry(0).or_default();
+        }
+        let (mut walked, mut ending) = (Vec::<String>::new(), Ok(()));
         loop {
             // A walk from one combination may come upon another.
             let mut groups = self.machine().groups;
             groups.retain(|(_, name)| !walked.contains(name));
             if groups.is_empty() {
-                return Ok(());
+                return ending;
             }
+            // Even a walk that was cut short may have found one, of which no depth is done.
+            tally.whole_depths = 0;
+            ending?;
             // Copies, so that they do not count as the states' first expansions.
             let copy = |(state, name): (StateIndex, String)| {
                 walked.push(name);
@@ -122,17 +133,23 @@ impl<S: Subject> Search<'_, '_, S> {
             let starts: Vec<NodeId> = groups.into_iter().map(copy).collect();
             tally.at(0).run += starts.len() as u64;
             tally.whole_depths = 1;
-            self.walk(starts, 1, depth, Extend::All, tally)?;
+            ending = self.walk(starts, 1, depth, Extend::All, tally);
         }
     }
 }
 
 /// An even spread, and the sequences that repeat one call, since those are what fill things up.
-fn sample(space: &Space, frontier: &[NodeId]) -> Vec<NodeId> {
+fn sample(alphabet: &Alphabet, space: &Space, frontier: &[NodeId], spread: usize) -> Vec<NodeId> {
     let repeats_one_call =
         |node: &NodeId| space.route(*node)[1..].windows(2).all(|pair| pair[0] == pair[1]);
-    let stride = frontier.len().div_ceil(SAMPLE);
-    let repeating: Vec<NodeId> = frontier.iter().copied().filter(repeats_one_call).collect();
+    let stride = frontier.len().div_ceil(spread.clamp(1, SAMPLE));
+    let mut repeating: Vec<NodeId> = frontier.iter().copied().filter(repeats_one_call).collect();
+    if spread < SAMPLE {
+        let operation =
+            |node: &NodeId| alphabet.calls[space.nodes[*node as usize].call as usize].operation;
+        repeating.sort_by_key(operation);
+        repeating.dedup_by_key(|node| operation(node));
+    }
     let mut chosen: Vec<NodeId> =
         repeating.iter().copied().step_by(repeating.len().div_ceil(2 * SAMPLE).max(1)).collect();
     chosen.extend(frontier.iter().step_by(stride));
