@@ -1,14 +1,17 @@
 // Starts the parts that this page has.
 
-/* global startLightbox, StateMap */
+/* global startDiagrams, startLightbox, StateMap */
 
 startLightbox();
+startDiagrams();
 
 const mapData = document.getElementById("map-data")?.textContent;
 if (mapData) new StateMap(JSON.parse(mapData)).start();
 
-// A link to a warning leads to a closed fold.
-addEventListener("hashchange", () => {
+// A link to a warning or a class leads to a closed fold.
+function openTarget() {
   const target = document.getElementById(location.hash.slice(1));
   if (target instanceof HTMLDetailsElement) target.open = true;
-});
+}
+addEventListener("hashchange", openTarget);
+openTarget();

@@ -5,7 +5,7 @@ use statewalk_core::{Finding, Record, Severity, StateId, Step, Verdict};
 
 use super::shell::Section;
 use super::{pictures, words};
-use crate::Pictures;
+use crate::{Pictures, classes};
 
 /// A walk that was never shrunk can have thousands of steps, of which the last matter most.
 const MOST_STEPS_UNFOLDED: usize = 12;
@@ -15,6 +15,7 @@ const MOST_STEPS_UNFOLDED: usize = 12;
 struct Failures<'a> {
     cards: Vec<Card<'a>>,
     explored: bool,
+    is_java: bool,
 }
 
 #[derive(Template)]
@@ -29,7 +30,10 @@ struct Card<'a> {
     /// A short mark for one that replaying has not confirmed.
     doubt: Option<&'static str>,
     verdict: &'static str,
-    sightings: String,
+    /// Not counted for a class.
+    sightings: Option<String>,
+    /// A class's steps, as a block of code.
+    statements: Option<String>,
     folded_steps: &'a [Step],
     last_steps: &'a [Step],
     state: Option<StateId>,
@@ -38,8 +42,9 @@ struct Card<'a> {
 
 pub(super) fn failures(record: &Record, pictures: &Pictures) -> askama::Result<Section> {
     let cards = cards(record, pictures, Severity::Failure);
-    let explored = !record.graph.states.is_empty();
-    Section::new("findings", "Findings", Some(cards.len()), &Failures { cards, explored })
+    let explored = record.states() > 0;
+    let is_java = classes::is_java(record);
+    Section::new("findings", "Findings", Some(cards.len()), &Failures { cards, explored, is_java })
 }
 
 pub(super) fn warnings(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
@@ -63,7 +68,9 @@ fn cards<'a>(record: &'a Record, pictures: &Pictures, severity: Severity) -> Vec
 }
 
 fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<'a> {
+    let is_java = classes::is_java(record);
     let (doubt, verdict) = in_plain_words(finding.verdict);
+    let labels = finding.steps.iter().map(|step| step.label.as_str());
     let folded = finding.steps.len().saturating_sub(MOST_STEPS_UNFOLDED);
     let (folded_steps, last_steps) = finding.steps.split_at(folded);
     Card {
@@ -71,10 +78,11 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
         kind: finding.fault.kind.replace(['_', '-'], " "),
         doubt,
         verdict,
-        sightings: match finding.sightings {
+        statements: is_java.then(|| labels.collect::<Vec<_>>().join("\n")),
+        sightings: (!is_java).then(|| match finding.sightings {
             1 => "once".into(),
             times => words::count(times as usize, "time"),
-        },
+        }),
         folded_steps,
         last_steps,
         state: state_of(record, finding),

@@ -3,9 +3,11 @@
 use statewalk_core::{Record, Severity};
 
 use super::words::{count, duration, number, percent};
+use crate::classes;
 
 pub(super) struct Header<'a> {
     pub target: &'a str,
+    pub is_java: bool,
     pub subject: &'a str,
     pub outcome: String,
     /// The CSS class that colours the outcome.
@@ -28,7 +30,9 @@ impl<'a> Header<'a> {
             None => "The run was cut off before it could finish.".into(),
         };
         let (target, subject) = (&record.info.target, &record.info.subject);
-        Self { target, subject, outcome, tone, ending, figures: figures(record) }
+        let is_java = classes::is_java(record);
+        let figures = if is_java { java_figures(record) } else { figures(record) };
+        Self { target, is_java, subject, outcome, tone, ending, figures }
     }
 }
 
@@ -36,7 +40,7 @@ fn outcome(record: &Record) -> (String, &'static str) {
     let failures: Vec<_> = record.findings_of(Severity::Failure).collect();
     let confirmed = failures.iter().filter(|finding| finding.reproduced()).count();
     match (confirmed, failures.len() - confirmed) {
-        (0, 0) if record.graph.states.is_empty() => ("Nothing explored".into(), "doubtful"),
+        (0, 0) if record.states() == 0 => ("Nothing explored".into(), "doubtful"),
         (0, 0) => ("No findings".into(), "good"),
         (0, doubtful) => (count(doubtful, "unconfirmed finding"), "doubtful"),
         (_, 0) => (count(confirmed, "finding"), "bad"),
@@ -46,13 +50,26 @@ fn outcome(record: &Record) -> (String, &'static str) {
     }
 }
 
+fn plain(name: &'static str, value: String) -> Figure {
+    Figure { name, value, note: None }
+}
+
+fn java_figures(record: &Record) -> Vec<Figure> {
+    vec![
+        plain("Time", duration(record.seconds)),
+        plain("Sequences", number(record.sequences)),
+        plain("Calls", number(record.actions)),
+        plain("States", number(record.states())),
+        plain("Transitions", number(record.transitions())),
+    ]
+}
+
 fn figures(record: &Record) -> Vec<Figure> {
-    let plain = |name, value| Figure { name, value, note: None };
     let mut figures = vec![
         plain("Time", duration(record.seconds)),
         plain("Actions", number(record.actions)),
-        plain("States", number(record.graph.states.len() as u64)),
-        plain("Transitions", number(record.graph.transitions() as u64)),
+        plain("States", number(record.states())),
+        plain("Transitions", number(record.transitions())),
     ];
     figures.extend(record.coverage.percentages().map(|(covered, by_loading)| Figure {
         name: "Coverage",

@@ -5,6 +5,7 @@ mod controls;
 mod coverage;
 mod findings;
 mod header;
+mod java;
 mod map;
 mod pictures;
 mod shell;
@@ -13,7 +14,7 @@ mod words;
 
 use statewalk_core::Record;
 
-use crate::Pictures;
+use crate::{Pictures, classes};
 use header::Header;
 use pictures::Thumbnails;
 
@@ -25,13 +26,17 @@ pub fn html(record: &Record, pictures: &Pictures) -> String {
 
 fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
     let thumbnails = Thumbnails::of(&record.graph, pictures);
-    let sections = [
-        Some(findings::failures(record, pictures)?),
-        findings::warnings(record, pictures)?,
-        Some(map::section(record, &thumbnails)?),
-        Some(coverage::section(record)?),
-        Some(controls::section(record)?),
-        Some(untried::section(record)?),
-    ];
-    shell::page(Header::of(record), sections.into_iter().flatten().collect(), &thumbnails)
+    let mut sections = vec![findings::failures(record, pictures)?];
+    sections.extend(findings::warnings(record, pictures)?);
+    if classes::is_java(record) {
+        sections.extend(java::sections(record)?);
+    } else {
+        sections.extend([
+            map::section(record, &thumbnails)?,
+            coverage::section(record)?,
+            controls::section(record)?,
+            untried::section(record)?,
+        ]);
+    }
+    shell::page(Header::of(record), sections, &thumbnails)
 }

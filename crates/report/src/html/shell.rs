@@ -13,6 +13,7 @@ const STYLE: &str = concat!(
     include_str!("../../assets/findings.css"),
     include_str!("../../assets/map.css"),
     include_str!("../../assets/tables.css"),
+    include_str!("../../assets/classes.css"),
 );
 
 const SCRIPT: &str = concat!(
@@ -28,6 +29,7 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/gestures.js"),
     include_str!("../../assets/panel.js"),
     include_str!("../../assets/map.js"),
+    include_str!("../../assets/diagram.js"),
     include_str!("../../assets/main.js"),
     "})();\n",
 );
@@ -35,9 +37,9 @@ const SCRIPT: &str = concat!(
 /// One titled part of the page, which the navigation bar links to.
 pub(super) struct Section {
     id: &'static str,
-    title: &'static str,
+    pub title: &'static str,
     count: Option<String>,
-    body: String,
+    pub body: String,
 }
 
 impl Section {

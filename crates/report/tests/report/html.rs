@@ -6,7 +6,7 @@ use crate::run::{Run, fault};
 use crate::samples;
 
 #[track_caller]
-fn assert_in_order(html: &str, phrases: &[&str]) {
+pub fn assert_in_order(html: &str, phrases: &[&str]) {
     let mut rest = html.split_once("<body>").unwrap().1;
     for phrase in phrases {
         rest = rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in its place")).1;

@@ -8,6 +8,7 @@ mod dot;
 mod html;
 #[cfg(unix)]
 mod in_browser;
+mod java;
 mod run;
 mod samples;
 mod summary;

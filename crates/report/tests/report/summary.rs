@@ -6,7 +6,7 @@ use statewalk_core::{Severity, Verdict};
 use crate::run::{Run, fault};
 use crate::samples;
 
-fn summary(run: &Run) -> Value {
+pub fn summary(run: &Run) -> Value {
     serde_json::from_str(&statewalk_report::summary_json(&run.record)).unwrap()
 }
 
