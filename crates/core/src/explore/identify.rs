@@ -4,8 +4,9 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::split::Splits;
 use crate::journal::Journal;
-use crate::screen::{Level, Prints, Signature, mask};
+use crate::screen::{Level, Marks, Prints, Signature, mask};
 use crate::{Action, ActionId, Event, Fingerprint, Graph, Observation, StateId, View, ViewId};
 
 /// Past this many states on one route, only a screen with an unseen control makes another.
@@ -14,8 +15,6 @@ const SOFT_CAP: usize = 50;
 const HARD_CAP: usize = 200;
 /// How many controls of one look a growing list may add. Trying each could grow it for ever.
 const MOST_ADDED_ROWS: usize = 10;
-/// The most states that splitting makes of one.
-const LARGEST_FAMILY: usize = 12;
 /// Work that is worth nothing would never be travelled to.
 const LEAST_PRIOR: f32 = 1e-6;
 
@@ -26,20 +25,13 @@ pub(super) enum Approach {
     Act(ViewId, ActionId),
 }
 
-/// The states that one state was split into.
-struct Family {
-    /// Which of [`Prints::details`] tells its members apart.
-    rung: usize,
-    members: FxHashMap<Fingerprint, StateId>,
-}
-
 #[derive(Default)]
 pub(super) struct Identifier {
     level: Level,
     actions: FxHashMap<Fingerprint, ActionId>,
     views: FxHashMap<(Prints, Fingerprint), ViewId>,
     states: FxHashMap<Fingerprint, StateId>,
-    families: FxHashMap<StateId, Family>,
+    splits: Splits,
     routes: FxHashMap<String, Vec<StateId>>,
     /// By route and look.
     added_rows: FxHashMap<Fingerprint, usize>,
@@ -59,7 +51,8 @@ impl Identifier {
         approach: Approach,
     ) -> io::Result<ViewId> {
         let signature = Signature::of(&seen.screen);
-        let prints = Prints::of(&seen.screen, &signature);
+        let marks = Marks::of(&seen.screen);
+        let prints = Prints::of(&seen.screen, &signature, &marks);
         let previous = self.previous.replace(signature.clone());
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
@@ -87,7 +80,7 @@ impl Identifier {
             None => self.add_state(journal, &seen.screen.title, &seen.screen.route, None)?,
         };
         self.states.insert(prints.at(self.level), family);
-        let state = self.member(journal, family, &prints)?.unwrap_or(family);
+        let state = self.splits.place(marks, family);
         let view = ViewId::at(journal.graph().views.len());
         journal.emit(Event::ViewFound(View { state, prints, offers }))?;
         self.views.insert((prints, menu), view);
@@ -102,31 +95,21 @@ impl Identifier {
         from: ViewId,
         action: ActionId,
     ) -> io::Result<()> {
-        let graph = journal.graph();
-        let family = graph.family(graph[from].state);
-        let has_room = self.states_on(&mask::route(&graph[family].route)) < SOFT_CAP;
-        let coarsest = self.families.get(&family).map_or(0, |family| family.rung + 1);
-        let rung = (coarsest..3).find(|rung| foretells(graph, from, action, *rung));
-        let Some(rung) = rung.filter(|_| has_room && self.level == Level::Auto) else {
-            return Ok(());
-        };
-
-        let states = graph.state_ids().filter(|state| graph.family(*state) == family);
-        let first_views = states.filter_map(|state| Some((graph[state].views.first()?, state)));
-        let members = first_views.map(|(view, state)| (graph[*view].prints.details[rung], state));
-        let members: FxHashMap<_, _> = members.collect();
-        let mut views: Vec<_> =
-            members.values().flat_map(|state| graph[*state].views.clone()).collect();
-        views.sort_by_key(|view| (*view != from, *view));
-        self.families.insert(family, Family { rung, members });
-
-        let mut moved = Vec::new();
-        for view in views {
-            let View { state, prints, .. } = journal.graph()[view];
-            let member = self.member(journal, family, &prints)?;
-            moved.extend(member.filter(|member| *member != state).map(|member| (view, member)));
+        let state = journal.graph()[from].state;
+        while self.level == Level::Auto
+            && let Some(test) = self.splits.find_test(journal.graph(), state, action)
+        {
+            let graph = journal.graph();
+            let (title, route, family) =
+                (graph[state].title.clone(), graph[state].route.clone(), graph.family(state));
+            if self.states_on(&mask::route(&route)) >= SOFT_CAP {
+                break;
+            }
+            let new = self.add_state(journal, &title, &route, Some(family))?;
+            let moved = self.splits.apply(journal.graph(), state, test, new);
+            journal.emit(Event::ViewsMoved(moved))?;
         }
-        if moved.is_empty() { Ok(()) } else { journal.emit(Event::ViewsMoved(moved)) }
+        Ok(())
     }
 
     fn name_offers(
@@ -163,23 +146,6 @@ impl Identifier {
             ids.push(id);
         }
         Ok(ids)
-    }
-
-    /// The member of a split family that a view belongs to. `None` if it is not split, or is full.
-    fn member(
-        &mut self,
-        journal: &mut Journal,
-        id: StateId,
-        prints: &Prints,
-    ) -> io::Result<Option<StateId>> {
-        let Some(family) = self.families.get_mut(&id) else { return Ok(None) };
-        let detail = prints.details[family.rung];
-        if family.members.contains_key(&detail) || family.members.len() >= LARGEST_FAMILY {
-            return Ok(family.members.get(&detail).copied());
-        }
-        family.members.insert(detail, StateId::at(journal.graph().states.len()));
-        let (title, route) = (journal.graph()[id].title.clone(), journal.graph()[id].route.clone());
-        self.add_state(journal, &title, &route, Some(id)).map(Some)
     }
 
     fn add_state(
@@ -228,16 +194,4 @@ fn most_alike(graph: &Graph, states: &[StateId], offers: &[ActionId]) -> Option<
         let shared = theirs.iter().filter(|action| offered.contains(action)).count();
         theirs.len() + offers.len() - 2 * shared
     })
-}
-
-/// Whether the action has led to different families, and this detail always told to which.
-fn foretells(graph: &Graph, from: ViewId, action: ActionId, rung: usize) -> bool {
-    let Some(edge) = graph[graph[from].state].edges.get(&action) else { return false };
-    let mut foretold = FxHashMap::default();
-    let consistent = edge.arrivals.iter().all(|arrival| {
-        let place = graph.family(arrival.state);
-        let mut details = arrival.sources.iter().map(|view| graph[*view].prints.details[rung]);
-        details.all(|detail| *foretold.entry(detail).or_insert(place) == place)
-    });
-    consistent && foretold.values().collect::<FxHashSet<_>>().len() > 1
 }

@@ -5,6 +5,7 @@ mod novelty;
 mod pairs;
 mod plan;
 mod replay;
+mod split;
 mod triage;
 mod walker;
 

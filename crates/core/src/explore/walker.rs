@@ -86,7 +86,7 @@ impl<'a, T: Target> Walker<'a, T> {
         self.view().map(|view| self.graph()[view].state)
     }
 
-    pub fn details(&self) -> Option<[Fingerprint; 3]> {
+    pub fn details(&self) -> Option<Fingerprint> {
         self.view().map(|view| self.graph()[view].prints.details)
     }
 

@@ -75,26 +75,3 @@ impl Signature {
             && self.lists.iter().zip(&next.lists).all(same_list)
     }
 }
-
-/// See [`Prints::details`](super::Prints::details).
-pub(super) fn details(screen: &Screen) -> [Fingerprint; 3] {
-    let (mut values, mut words) = (Names::new(), Names::new());
-    let mut exact = Fingerprint::default();
-    for (widget, children) in screen.widgets.iter().zip(screen.children()) {
-        if widget.is_list {
-            values.insert(Fingerprint::of(&widget.role).and(children.len().min(2) as u64));
-        }
-        if !widget.value.is_empty() {
-            let field =
-                Fingerprint::of(&mask::words(&widget.name)).and_text(&mask::words(&widget.hint));
-            values.insert(field.and_text(&mask::words(&widget.value)));
-        }
-        if !widget.text.is_empty() {
-            words.insert(Fingerprint::of(&mask::words(&widget.text)));
-        }
-        exact = exact.and_text(&mask::noise(&widget.text)).and_text(&mask::noise(&widget.value));
-    }
-    let by_values = Fingerprint::default().and_all(&values);
-    let by_words = by_values.and_all(&words);
-    [by_values, by_words, by_words.and(exact.0)]
-}

@@ -2,12 +2,15 @@
 
 mod auto;
 mod levels;
+mod marks;
 pub mod mask;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use auto::Signature;
 pub use levels::{Comparison, Level, compare};
+
+pub(crate) use marks::Marks;
 
 use crate::Fingerprint;
 
@@ -54,17 +57,17 @@ pub struct Prints {
     pub identity: Fingerprint,
     /// The same, but blind to hints, and to what the rows of lists are called.
     pub outline: Fingerprint,
-    /// Ever finer ways to split a state: by values, by words, and by small numbers.
-    pub details: [Fingerprint; 3],
+    /// Of all values and text, without clocks and ids. Screens of one state differ in this.
+    pub details: Fingerprint,
 }
 
 impl Prints {
-    pub(crate) fn of(screen: &Screen, signature: &Signature) -> Self {
+    pub(crate) fn of(screen: &Screen, signature: &Signature, marks: &Marks) -> Self {
         Self {
             levels: levels::fingerprints(screen),
             identity: signature.identity(),
             outline: signature.outline,
-            details: auto::details(screen),
+            details: marks.details,
         }
     }
 

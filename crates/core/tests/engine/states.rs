@@ -122,6 +122,24 @@ fn a_box_that_changes_where_save_leads_splits_its_form() {
 }
 
 #[test]
+fn a_count_that_only_matters_at_zero_splits_its_state_in_two() {
+    let show = |(in_basket, items): &(bool, usize)| match (in_basket, items) {
+        (false, _) => page("Shop", ["Add", "Basket"]).text(format!("{items} in the basket")),
+        (true, 0) => page("Empty", ["Back"]),
+        (true, _) => page("Full", ["Back"]),
+    };
+    for seed in 0..10 {
+        let record = toy(show, |shop, key| match key {
+            "Add" => set(shop, (false, shop.1 + 1)),
+            "Basket" | "Back" => set(shop, (!shop.0, shop.1)),
+            _ => set(shop, (false, 0)),
+        })
+        .run(seed);
+        assert_eq!(titles(&record), ["Empty", "Full", "Shop", "Shop"], "seed {seed}");
+    }
+}
+
+#[test]
 fn a_route_that_keeps_making_states_is_capped() {
     for (new_controls, cap) in [(0, 50), (1, 200)] {
         let show = |at: &usize| page(&word(*at), [word(at * new_controls)]);
