@@ -144,6 +144,15 @@ fn a_dense_diagram_labels_only_the_arrows_that_reach_a_state_first() {
 }
 
 #[test]
+fn a_label_leaves_out_packages_but_keeps_literals() {
+    let mut walk = counter("Counter");
+    let calls = ["add(new java.util.Stack<java.util.List<T>>())", r#"put("\"new a.B<", '<')"#];
+    walk.diagram.arrows[1].labels = texts(&calls);
+    let html = run_of("Counter", [walk]).html();
+    assert_in_order(&html, &[">add(Stack())</text>", "new a.B&#60;"]);
+}
+
+#[test]
 fn a_thousand_depths_share_a_few_rows() {
     let mut walk = counter("Counter");
     walk.depths = vec![Depth { run: 4, threw: 1, known: 2 }; 1101];

@@ -49,8 +49,7 @@ impl Run {
         let state = StateId(self.record.graph.states.len() as u32);
         self.emit(Event::StateFound { title: title.into(), route: route.into(), split_from: None });
         let print = Fingerprint(state.0.into());
-        let prints =
-            Prints { levels: [print; 5], identity: print, outline: print, details: [print; 3] };
+        let prints = Prints { levels: [print; 5], identity: print, outline: print, details: print };
         self.emit(Event::ViewFound(View { state, prints, offers: offers.to_vec() }));
         state
     }

@@ -1,7 +1,7 @@
 //! The table of sequences run against pruned, by depth.
 
 use askama::Template;
-use statewalk_core::walk::{Depth, Walk};
+use statewalk_core::walk::{Depth, Strategy, Walk};
 
 use crate::classes::total;
 use crate::html::words::{number, share};
@@ -17,6 +17,8 @@ pub(super) struct Depths {
     folded: Vec<Row>,
     deepest: usize,
     all: Row,
+    /// The header also counts sequences that belong to no depth.
+    has_probed_first: bool,
 }
 
 struct Row {
@@ -37,6 +39,7 @@ impl Depths {
             first: (0..shown).map(|depth| row(depth, depth + 1)).collect(),
             folded: (shown..end).step_by(span).map(|depth| row(depth, depth + span)).collect(),
             deepest: end.saturating_sub(1),
+            has_probed_first: walk.plan.by_observers || walk.plan.strategy == Strategy::States,
             all: Row { name: "All".into(), ..row(0, end) },
         }
     }

@@ -6,12 +6,14 @@ use askama::Template;
 use statewalk_core::walk::{Arrow, Diagram, DiagramNode, Strategy, Walk};
 
 use super::layers::{Frame, Layers};
-use super::statements::listing;
+use super::statements::{brief, listing};
 use crate::html::words::number;
 
 /// With more, only the arrows that first reach a state are labelled.
 const MOST_ARROWS_LABELLED: usize = 16;
-const LINES_ON_AN_ARROW: usize = 4;
+/// The most lines, and the most characters in each.
+const FULL_LABEL: (usize, usize) = (4, 40);
+const SHORT_LABEL: (usize, usize) = (1, 28);
 const LINES_IN_A_STATE: usize = 4;
 const LONGEST_LINE: usize = 28;
 /// The width beside the panel in a desktop window, with some shrinking.
@@ -41,7 +43,7 @@ struct State<'a> {
 /// An arrow as it is shown while its state is pointed at.
 struct Exit<'a> {
     line: Line,
-    calls: &'a [String],
+    calls: Vec<String>,
     goal: &'a str,
 }
 
@@ -71,7 +73,8 @@ impl<'a> Drawing<'a> {
             .iter()
             .filter(|arrow| arrow.from.unwrap_or(0).max(arrow.to) < nodes.len())
             .collect();
-        let (ranks, firsts) = first_reached(nodes.len(), &arrows);
+        let is_sparse = arrows.len() <= MOST_ARROWS_LABELLED;
+        let (ranks, firsts) = first_reached(nodes.len(), &arrows, is_sparse);
         let texts: Vec<_> = nodes.iter().map(|node| wrapped(&node.text)).collect();
 
         // A state's cell has the state's number. Odd layers hold the labels.
@@ -80,14 +83,12 @@ impl<'a> Drawing<'a> {
             layers.add(2 * rank, size(lines, 11.0, 8.0));
         }
         let start = layers.add(0, (12.0, 12.0));
-        let is_sparse = arrows.len() <= MOST_ARROWS_LABELLED;
-        let most_lines = if is_sparse { LINES_ON_AN_ARROW } else { 1 };
+        let limits = if is_sparse { FULL_LABEL } else { SHORT_LABEL };
         let chains: Vec<_> = (arrows.iter().zip(&firsts))
             .map(|(arrow, &is_first)| {
                 let from = arrow.from.map_or((start, 0), |from| (from, 2 * ranks[from]));
                 let to = (arrow.to, 2 * ranks[arrow.to]);
-                (is_sparse || is_first)
-                    .then(|| chain(&mut layers, from, to, label(arrow, most_lines)))
+                (is_sparse || is_first).then(|| chain(&mut layers, from, to, label(arrow, limits)))
             })
             .collect();
         let layers = layers.arranged(ROOM);
@@ -112,7 +113,8 @@ impl<'a> Drawing<'a> {
             };
             if let Some(from) = arrow.from {
                 let (line, goal) = (Line { path, is_first, label }, &nodes[arrow.to].text);
-                states[from].exits.push(Exit { line, calls: &arrow.labels, goal });
+                let calls = arrow.labels.iter().map(|call| brief(call)).collect();
+                states[from].exits.push(Exit { line, calls, goal });
             }
         }
         Self {
@@ -144,14 +146,19 @@ impl Text {
 }
 
 /// How many arrows from the start each state is, and which arrows reach a state first.
-fn first_reached(states: usize, arrows: &[&Arrow]) -> (Vec<usize>, Vec<bool>) {
+///
+/// Taking creators `in_turn` spreads the states over more layers, which untangles their arrows.
+fn first_reached(states: usize, arrows: &[&Arrow], in_turn: bool) -> (Vec<usize>, Vec<bool>) {
     let (mut ranks, mut firsts) = (vec![None; states], vec![false; arrows.len()]);
-    let mut queue = VecDeque::from([(None, 0)]);
-    while let Some((from, rank)) = queue.pop_front() {
-        for (arrow, is_first) in arrows.iter().zip(&mut firsts) {
-            if arrow.from == from && ranks[arrow.to].is_none() {
-                (ranks[arrow.to], *is_first) = (Some(rank + 1), true);
-                queue.push_back((Some(arrow.to), rank + 1));
+    let leaving = |from| (0..arrows.len()).filter(move |&arrow| arrows[arrow].from == from);
+    let creators: Vec<_> = leaving(None).collect();
+    for creators in creators.chunk_by(|_, _| !in_turn) {
+        let mut queue: VecDeque<_> = creators.iter().map(|&arrow| (arrow, 1)).collect();
+        while let Some((arrow, rank)) = queue.pop_front() {
+            let to = arrows[arrow].to;
+            if ranks[to].is_none() {
+                (ranks[to], firsts[arrow]) = (Some(rank), true);
+                queue.extend(leaving(Some(to)).map(|next| (next, rank + 1)));
             }
         }
     }
@@ -179,14 +186,15 @@ fn chain(
 
 /// A label on the arrow's goal, where no other from the same state can be.
 fn tab(arrow: &Arrow, goal: Frame) -> Text {
-    let lines = label(arrow, 1);
+    let lines = label(arrow, SHORT_LABEL);
     let (width, height) = size(&lines, 5.0, 1.0);
     let x = (goal.x + (goal.width - width) / 2.0).max(0.0);
     Text { frame: Frame { x, y: goal.y + 4.0 - height, width, height }, lines }
 }
 
-fn label(arrow: &Arrow, most_lines: usize) -> Vec<String> {
-    let mut lines: Vec<_> = arrow.labels.iter().take(most_lines).map(|call| cut(call)).collect();
+fn label(arrow: &Arrow, (most_lines, longest): (usize, usize)) -> Vec<String> {
+    let mut lines: Vec<_> =
+        arrow.labels.iter().take(most_lines).map(|call| cut(&brief(call), longest)).collect();
     let hidden = arrow.labels.len() - lines.len();
     if let Some(last) = lines.last_mut().filter(|_| hidden > 0) {
         *last = format!("{last} +{hidden}");
@@ -205,13 +213,17 @@ fn wrapped(text: &str) -> Vec<String> {
             _ => lines.push(word.into()),
         }
     }
-    lines.iter().map(|line| cut(line)).collect()
+    lines.iter().map(|line| cut(line, LONGEST_LINE)).collect()
 }
 
-fn cut(line: &str) -> String {
+/// Keeps the end as well, where calls differ by their arguments.
+fn cut(line: &str, longest: usize) -> String {
     match line.chars().count() {
-        ..=LONGEST_LINE => line.into(),
-        _ => line.chars().take(LONGEST_LINE - 1).chain(['…']).collect(),
+        length if length <= longest => line.into(),
+        length => {
+            let end = line.chars().skip(length + 1 - longest / 2);
+            line.chars().take(longest / 2).chain(['…']).chain(end).collect()
+        }
     }
 }
 
