@@ -1,6 +1,7 @@
 package statewalk.agent;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -128,6 +129,10 @@ final class Catalog {
                 + " can be made. Return one from a public static method of a class, and name that"
                 + " class with --generators");
         return;
+      }
+      if (member instanceof Constructor<?> && choices.isEmpty() && Members.isInner(subject.raw())) {
+        // No Java expression gives an inner object a null outer one.
+        values.remove(Value.NULL);
       }
       if (signature.equals("equals(Object)")) {
         values.addAll(0, pools.likeTheSubject());

@@ -13,8 +13,8 @@ final class Diagnosis {
   /** How the JVM words the exceptions that it raises itself. */
   private static final Pattern JVM_NULL =
       Pattern.compile(
-          "Cannot (invoke|read|assign|load from|store to|throw exception|enter synchronized|exit"
-              + " synchronized)\\b.*",
+          "Cannot (invoke \"|(read|assign) field \"|read the array length|(load from|store to) \\S+"
+              + " array|throw exception|(enter|exit) synchronized block).*",
           Pattern.DOTALL);
 
   private static final Pattern JVM_INDEX =
@@ -99,7 +99,9 @@ final class Diagnosis {
       caller++;
     }
     if (caller > 0 && caller < frames.size()) {
-      return !frames.get(caller - 1).getClassName().equals("java.util.Objects");
+      // A constructor reference that is given to orElseThrow leaves no frame of the user's.
+      return !frames.get(caller - 1).getClassName().equals("java.util.Objects")
+          && !frames.get(0).getMethodName().equals("orElseThrow");
     }
     boolean isJvmsClass =
         thrown.getClass() == NullPointerException.class

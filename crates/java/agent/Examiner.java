@@ -52,7 +52,7 @@ final class Examiner {
             "breach",
             Map.of("fault", fault.describe(), "check", breach.check(), "other", breach.other()));
       }
-    } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError thrown) {
+    } catch (Throwable thrown) {
       // The walk calls these methods too, and judges what they throw.
     }
     prober.restore();

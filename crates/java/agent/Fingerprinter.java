@@ -3,13 +3,8 @@ package statewalk.agent;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.chrono.ChronoZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -22,27 +17,22 @@ import java.util.stream.BaseStream;
 final class Fingerprinter {
   private static final int MOST_VALUES = 200_000;
   private static final int RESULT_DEPTH = 4;
-  private static final long DAY_MILLIS = 86_400_000;
-  private static final long HOUR_NANOS = 3_600_000_000_000L;
   private static final long NULL = 0x6e75_6c6cL;
   private static final long CUT_OFF = 0x6375_74L;
   private static final long NOW = 0x6e6f_77L;
   private static final long SEEN = 0x7365_656eL;
 
   private final int stateDepth;
-  private final long startMillis = System.currentTimeMillis();
-  private final long startNanos = System.nanoTime();
+  private final Timestamps timestamps = new Timestamps();
   private final Map<Object, Integer> places = new IdentityHashMap<>();
   private final List<Object> visited = new ArrayList<>();
   private int valuesLeft;
-  private boolean inState;
 
   Fingerprinter(int stateDepth) {
     this.stateDepth = stateDepth;
   }
 
   long ofState(Object object) {
-    inState = true;
     return fromTheTop(object, stateDepth + 1);
   }
 
@@ -58,7 +48,6 @@ final class Fingerprinter {
         || result instanceof BaseStream) {
       return CUT_OFF;
     }
-    inState = false;
     return fromTheTop(result, RESULT_DEPTH);
   }
 
@@ -92,12 +81,12 @@ final class Fingerprinter {
     if (object == null) {
       return NULL;
     }
-    if (isNow(object)) {
+    if (timestamps.isNow(object)) {
       return NOW;
     }
     Shape shape = Shape.of(object.getClass());
     if (object instanceof String text) {
-      return ofText(text);
+      return ofText(timestamps.without(text));
     } else if (object instanceof Integer
         || object instanceof Long
         || object instanceof Short
@@ -145,7 +134,11 @@ final class Fingerprinter {
     try {
       return switch (shape.kind()) {
         case FIELDS -> 0;
-        case TEXT -> ofText(object.toString());
+        case TEXT ->
+            ofText(
+                object instanceof Appendable
+                    ? timestamps.without(object.toString())
+                    : object.toString());
         case ORDERED_CONTENTS -> elements(object, true, depth);
         case UNORDERED_CONTENTS -> elements(object, false, depth);
       };
@@ -174,34 +167,6 @@ final class Fingerprinter {
       }
     }
     return hash;
-  }
-
-  /** A reading of the clock differs in every run, and so would make every state new. */
-  private boolean isNow(Object value) {
-    if (value instanceof Long number) {
-      boolean isNanoTime =
-          inState
-              && number > startNanos
-              && number - startNanos < HOUR_NANOS
-              && number > Integer.MAX_VALUE;
-      return isNanoTime || isNowInMillis(number);
-    } else if (value instanceof Date date) {
-      return isNowInMillis(date.getTime());
-    }
-    Instant instant =
-        value instanceof Instant given
-            ? given
-            : value instanceof ChronoZonedDateTime<?> zoned
-                ? zoned.toInstant()
-                : value instanceof LocalDateTime local
-                    ? local.atZone(ZoneId.systemDefault()).toInstant()
-                    : null;
-    return instant != null
-        && Math.abs(instant.getEpochSecond() - startMillis / 1000) < DAY_MILLIS / 1000;
-  }
-
-  private boolean isNowInMillis(long millis) {
-    return millis > startMillis - DAY_MILLIS && millis < startMillis + DAY_MILLIS;
   }
 
   private void forgetFrom(int mark) {

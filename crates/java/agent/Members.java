@@ -103,6 +103,11 @@ final class Members {
                     && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
   }
 
+  /** Whether its constructors take an outer object first. */
+  static boolean isInner(Class<?> type) {
+    return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+  }
+
   static String name(Member member) {
     return member instanceof Constructor<?>
         ? member.getDeclaringClass().getSimpleName()

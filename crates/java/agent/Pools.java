@@ -85,6 +85,12 @@ final class Pools {
   /** The Java that uses a constructor, factory or constant to make a {@code type}. */
   String creation(Member member, Concrete type, List<Value> arguments) {
     if (member instanceof Constructor<?>) {
+      if (Members.isInner(type.raw())) {
+        // Reflection takes the outer object as a first argument, and Java does not.
+        String inner = type.raw().getSimpleName() + types.angled(type.arguments());
+        String rest = Value.join(arguments.subList(1, arguments.size()));
+        return "(" + arguments.get(0).source() + ").new " + inner + "(" + rest + ")";
+      }
       return "new " + types.name(type) + "(" + Value.join(arguments) + ")";
     }
     String owner = types.name(member.getDeclaringClass()) + ".";

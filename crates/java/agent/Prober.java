@@ -149,7 +149,9 @@ final class Prober {
     if (thrown instanceof OutOfMemoryError) {
       return new Run(Ending.EXHAUSTED, before, before, 0, thrown);
     }
-    long result = Fingerprinter.ofText(thrown.getClass().getName());
+    // The JVM reports a failed static initialiser in one way at first, and in another ever after.
+    Class<?> type = thrown instanceof LinkageError ? LinkageError.class : thrown.getClass();
+    long result = Fingerprinter.ofText(type.getName());
     // How far a runaway recursion got says nothing of the class.
     return new Run(
         Ending.THREW,

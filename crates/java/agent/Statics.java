@@ -8,10 +8,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Remembers all that static fields lead to, and puts it back after each sequence. That is far
@@ -60,20 +63,28 @@ final class Statics {
 
   private final String statefulPackage;
   private final Fingerprinter fingerprinter;
+  private final Set<Long> earlierSeeds;
+  private final Set<Long> seeds = new HashSet<>();
   private final List<Slot> slots = new ArrayList<>();
   private final List<ThreadLocal<?>> threadLocals = new ArrayList<>();
   private final List<Root> roots = new ArrayList<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Only the statics of this package count as state. Those of libraries are mostly caches. */
-  Statics(String statefulPackage, Fingerprinter fingerprinter) {
+  Statics(String statefulPackage, Fingerprinter fingerprinter, Set<Long> earlierSeeds) {
+    this.earlierSeeds = earlierSeeds;
     this.statefulPackage = statefulPackage;
     this.fingerprinter = fingerprinter;
   }
 
+  /** Those of every Random that the statics lead to. */
+  Set<Long> seeds() {
+    return seeds;
+  }
+
   /** Takes the class's statics as they are now. Returns whether any of them can change. */
   boolean remember(Class<?> type) {
-    int before = slots.size() + threadLocals.size();
+    int before = changeable();
     Deque<Object> open = new ArrayDeque<>();
     for (Field field : Shape.declaredFields(type)) {
       if (Modifier.isStatic(field.getModifiers())
@@ -88,7 +99,11 @@ final class Statics {
     while (!open.isEmpty() && seen.size() < MOST_OBJECTS) {
       rememberInside(open.pop(), open);
     }
-    return slots.size() + threadLocals.size() > before;
+    return changeable() > before;
+  }
+
+  private int changeable() {
+    return slots.size() + threadLocals.size() + seeds.size();
   }
 
   /** 0 while the statics that count as state are as they first were. */
@@ -149,6 +164,9 @@ final class Statics {
   private void rememberInside(Object object, Deque<Object> open) {
     if (object instanceof ThreadLocal<?> local) {
       threadLocals.add(local);
+    } else if (object.getClass() == Random.class && !hasFixedSeed(object)) {
+      // Putting it back would hide that it is random.
+      return;
     } else if (object.getClass().isArray()) {
       int length = Array.getLength(object);
       Object copy = Array.newInstance(object.getClass().componentType(), length);
@@ -166,6 +184,16 @@ final class Statics {
         }
       }
     }
+  }
+
+  private boolean hasFixedSeed(Object random) {
+    for (Field field : Shape.instanceFields(Random.class)) {
+      if (Shape.read(field, random) instanceof AtomicLong seed) {
+        seeds.add(seed.get());
+        return earlierSeeds.contains(seed.get());
+      }
+    }
+    return true;
   }
 
   /** Of the JDK's objects only plain data is put back: a logger or a thread pool would break. */

@@ -55,9 +55,17 @@ final class World {
   }
 
   private void load() {
+    load(Set.of());
+    if (!statics.seeds().isEmpty()) {
+      // Only a second loading shows which seeds are fixed.
+      load(statics.seeds());
+    }
+  }
+
+  private void load(Set<Long> earlierSeeds) {
     try {
       do {
-        loadOnce();
+        loadOnce(earlierSeeds);
       } while (rememberNewClasses());
     } catch (LinkageError error) {
       throw Unusable.because(options.subject(), error);
@@ -70,7 +78,7 @@ final class World {
     }
   }
 
-  private void loadOnce() {
+  private void loadOnce(Set<Long> earlierSeeds) {
     watchdog.loading(options.subject());
     loader = new Loader(options.classpath());
     Thread.currentThread().setContextClassLoader(loader);
@@ -81,7 +89,7 @@ final class World {
             .toList();
     initialise(subject.getName());
     List.copyOf(stateful).forEach(this::initialise);
-    statics = new Statics(subject.getPackageName(), fingerprinter);
+    statics = new Statics(subject.getPackageName(), fingerprinter, earlierSeeds);
     rememberNewClasses();
     catalog = new Catalog(subject, generators, options, this::tryToMake);
   }

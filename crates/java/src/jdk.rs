@@ -25,7 +25,7 @@ macro_rules! sources {
 const AGENT: &[(&str, &str)] = sources!(
     Agent Answer Call Catalog ClassFinder Containers Diagnosis Examiner Fault Fingerprinter
     Json Lambdas Literals Loader Members Options Pools Prober Shape Statics
-    Tuples Types Unusable Value Watchdog Wire World
+    Timestamps Tuples Types Unusable Value Watchdog Wire World
 );
 
 pub struct Jdk {
