@@ -166,3 +166,22 @@ node_from_apt() {
 node_from_conda() { conda_install node "nodejs=22"; }
 
 need_node() { need have_node "Node.js $NODE_VERSION or later, with npm" node_from_apt node_from_conda; }
+
+JDK_VERSION=17
+
+# As in statewalk itself, JAVA_HOME wins over PATH.
+run_javac() { "${JAVA_HOME:+$JAVA_HOME/bin/}javac" "$@"; }
+
+have_jdk() { run_javac --release "$JDK_VERSION" --version &>/dev/null; }
+
+jdk_from_apt() { apt_offers default-jdk-headless "1.$JDK_VERSION" && apt_install default-jdk-headless; }
+
+jdk_from_conda() { conda_install javac "openjdk=$JDK_VERSION"; }
+
+need_jdk() {
+  if [[ -n ${JAVA_HOME:-} ]] && ! have_jdk; then
+    say "Ignoring JAVA_HOME, which is not a JDK $JDK_VERSION or later"
+    unset JAVA_HOME
+  fi
+  need have_jdk "JDK $JDK_VERSION or later" jdk_from_apt jdk_from_conda
+}

@@ -1,5 +1,6 @@
 //! Tests that run the real binary, as a user would.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod java;
 mod support;
 mod web;

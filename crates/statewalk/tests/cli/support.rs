@@ -45,10 +45,16 @@ impl Scratch {
     }
 
     pub fn start(&self, arguments: &[&str]) -> Running<'_> {
+        self.start_with(&[], arguments)
+    }
+
+    pub fn start_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Running<'_> {
         let child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
             .args(arguments)
             .current_dir(self.0.path())
             .env("TMPDIR", self.path("tmp"))
+            .env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
+            .envs(variables.iter().copied())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .stdin(Stdio::null())

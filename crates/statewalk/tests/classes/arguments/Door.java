@@ -1,0 +1,11 @@
+package arguments;
+
+public class Door {
+  public abstract static class Key {}
+
+  public void knock() {}
+
+  public void unlock(Key key) {
+    assert key == null : "opened";
+  }
+}

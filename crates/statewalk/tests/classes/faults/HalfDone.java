@@ -1,0 +1,10 @@
+package faults;
+
+public class HalfDone {
+  private boolean begun;
+
+  public void begin() {
+    begun = true;
+    throw new IllegalStateException("no");
+  }
+}

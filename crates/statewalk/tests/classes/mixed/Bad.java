@@ -1,0 +1,7 @@
+package mixed;
+
+public class Bad {
+  public void poke() {
+    assert false;
+  }
+}

@@ -1,0 +1,5 @@
+package mixed;
+
+public class Good {
+  public void poke() {}
+}

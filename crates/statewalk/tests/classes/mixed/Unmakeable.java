@@ -1,0 +1,3 @@
+package mixed;
+
+public abstract class Unmakeable {}

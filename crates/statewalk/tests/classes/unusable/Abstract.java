@@ -1,0 +1,3 @@
+package unusable;
+
+public abstract class Abstract {}

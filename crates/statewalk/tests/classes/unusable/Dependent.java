@@ -1,0 +1,5 @@
+package unusable;
+
+public class Dependent {
+  public void use(walks.Counter counter) {}
+}

@@ -1,0 +1,5 @@
+package unusable;
+
+public class Doomed {
+  private static final int LIMIT = Integer.parseInt("many");
+}

@@ -1,0 +1,3 @@
+package unusable;
+
+class Hidden {}
