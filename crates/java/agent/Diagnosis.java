@@ -83,12 +83,26 @@ final class Diagnosis {
 
   private boolean isBlunder(Throwable thrown) {
     if (thrown instanceof NullPointerException) {
-      return !anyArgumentIs(Nature.NULL) && wasRunInto(thrown, JVM_NULL);
+      return !anyArgumentIs(Nature.NULL)
+          && wasRunInto(thrown, JVM_NULL)
+          && !isInGivenComparator(thrown);
     }
     return thrown instanceof IndexOutOfBoundsException
+        && !last.has(Nature.NULL)
         && !isOutOfRange(thrown)
         && wasRunInto(thrown, JVM_INDEX)
         && !dependsOnAnIndex(thrown);
+  }
+
+  /** The comparators that are given as arguments refuse null, which is not the class's choice. */
+  private boolean isInGivenComparator(Throwable thrown) {
+    return last.source().contains("java.util.Comparator.")
+        && frames(thrown).stream()
+            .map(StackTraceElement::getClassName)
+            .anyMatch(
+                name ->
+                    name.endsWith("$NaturalOrderComparator")
+                        || name.endsWith("$ReverseComparator"));
   }
 
   /** Whether the JVM raised it, or a JDK class that the user's code called, and not a check. */

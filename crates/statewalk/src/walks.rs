@@ -1,16 +1,20 @@
 //! What is printed of each class that was walked.
 
-use statewalk_core::walk::{Skipped, Walk};
+use statewalk_core::walk::{Skipped, Strategy, Walk};
 use statewalk_core::{Category, Record};
 
 use crate::terminal::say;
 
 const MOST_DEPTHS_SHOWN: usize = 12;
+const MOST_SKIPS_SHOWN: usize = 5;
 
 pub fn print(record: &Record) {
     for walk in &record.walks {
         say(&format!("\n{}", walk.name));
-        print_categories(walk);
+        // A whole package's would bury the findings.
+        if record.walks.len() == 1 || walk.plan.strategy == Strategy::Inspect {
+            print_categories(walk);
+        }
         let mut counts: Vec<String> =
             walk.depths.iter().take(MOST_DEPTHS_SHOWN).map(|depth| depth.run.to_string()).collect();
         if walk.depths.len() > MOST_DEPTHS_SHOWN {
@@ -18,9 +22,9 @@ pub fn print(record: &Record) {
         }
         say(&format!("  Sequences by depth: {}", counts.join(", ")));
         say(&format!("  {}", walk.extent()));
-        walk.skipped.iter().for_each(|skipped| print_skipped("  Skipped", skipped));
+        print_skipped("  Skipped", &walk.skipped);
     }
-    record.passed_over.iter().for_each(|class| print_skipped("\nPassed over", class));
+    print_skipped("Passed over", &record.passed_over);
 }
 
 fn print_categories(walk: &Walk) {
@@ -35,6 +39,11 @@ fn print_categories(walk: &Walk) {
     }
 }
 
-fn print_skipped(verb: &str, Skipped { what, why }: &Skipped) {
-    say(&format!("{verb} {what}: {why}."));
+fn print_skipped(verb: &str, all: &[Skipped]) {
+    for Skipped { what, why } in all.iter().take(MOST_SKIPS_SHOWN) {
+        say(&format!("{verb} {what}: {why}."));
+    }
+    if all.len() > MOST_SKIPS_SHOWN {
+        say(&format!("{verb} {} more, which the report lists.", all.len() - MOST_SKIPS_SHOWN));
+    }
 }

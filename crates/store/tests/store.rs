@@ -27,7 +27,7 @@ fn small_run() -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn tamper(path: &Path, sql: &str) {
+fn run_sql(path: &Path, sql: &str) {
     rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap();
 }
 
@@ -53,7 +53,7 @@ fn a_run_that_was_never_closed_still_opens() {
 #[test]
 fn a_newer_format_is_refused_but_known_to_be_a_run() {
     let (_folder, path) = small_run();
-    tamper(&path, "PRAGMA user_version = 99");
+    run_sql(&path, "PRAGMA user_version = 99");
     assert!(matches!(load(&path), Err(Error::NewerFormat(99))));
     assert!(is_run(&path));
 }
@@ -61,7 +61,7 @@ fn a_newer_format_is_refused_but_known_to_be_a_run() {
 #[test]
 fn another_programs_database_is_not_a_run() {
     let (_folder, path) = small_run();
-    tamper(&path, "PRAGMA application_id = 0");
+    run_sql(&path, "PRAGMA application_id = 0");
     assert!(matches!(load(&path), Err(Error::NotARun)));
 }
 
@@ -69,7 +69,7 @@ fn another_programs_database_is_not_a_run() {
 fn damage_is_named_by_its_place() {
     for event in ["{", r#"{"reset":7}"#] {
         let (_folder, path) = small_run();
-        tamper(&path, &format!("UPDATE events SET event = '{event}' WHERE place = 2"));
+        run_sql(&path, &format!("UPDATE events SET event = '{event}' WHERE place = 2"));
         assert!(matches!(load(&path), Err(Error::Damaged(2))), "{event}");
     }
 }
@@ -79,4 +79,23 @@ fn a_cut_off_file_is_an_error() {
     let (_folder, path) = small_run();
     fs::write(&path, &fs::read(&path).unwrap()[..5000]).unwrap();
     assert!(load(&path).is_err());
+}
+
+#[test]
+fn runs_that_were_stored_in_format_1_open_whole() {
+    let stored = [
+        (include_str!("format-1/web.sql"), (12, 27, 45), vec![2, 3, 2]),
+        (include_str!("format-1/java.sql"), (3, 8, 23_941), vec![6]),
+    ];
+    for (sql, counts, steps) in stored {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("run.sqlite");
+        run_sql(&path, sql);
+        let record = load(&path).unwrap().record;
+        assert_eq!((record.states(), record.transitions(), record.actions), counts);
+        assert_eq!(
+            record.findings.iter().map(|found| found.steps.len()).collect::<Vec<_>>(),
+            steps
+        );
+    }
 }

@@ -15,6 +15,11 @@ fn an_exception_from_a_null_or_out_of_range_argument_is_no_finding() {
 }
 
 #[test]
+fn nor_is_one_from_a_given_comparator_or_from_two_bad_arguments() {
+    clean("innocent.Padded", &[]);
+}
+
+#[test]
 fn running_out_of_memory_for_a_huge_size_is_no_finding() {
     clean("innocent.Sized", &[]);
 }
