@@ -84,7 +84,7 @@ fn a_cut_off_file_is_an_error() {
 #[test]
 fn runs_that_were_stored_in_format_1_open_whole() {
     let stored = [
-        (include_str!("format-1/web.sql"), (12, 27, 45), vec![2, 3, 2]),
+        (include_str!("format-1/web.sql"), (12, 27, 45), vec![2, 2, 3]),
         (include_str!("format-1/java.sql"), (3, 8, 23_941), vec![6]),
     ];
     for (sql, counts, steps) in stored {

@@ -6,6 +6,8 @@ use crate::{Action, ActionId, Fingerprint};
 
 /// A refusal says less than a try, since the control may be uncovered in the next state.
 const WEAR_OF_A_REFUSAL: f32 = 0.25;
+/// An action after which only a reset was left will probably cost one in the next state too.
+const WEAR_OF_A_DEAD_END: f32 = 20.0;
 /// The same key on another route is probably the same control, but need not be.
 const WEAR_ON_OTHER_ROUTES: f32 = 0.5;
 
@@ -50,10 +52,18 @@ impl Novelty {
     }
 
     pub fn note_try(&mut self, action: ActionId, performed: bool) {
+        self.wear(action, if performed { 1.0 } else { WEAR_OF_A_REFUSAL });
+        let profile = &self.profiles[action.index()];
+        *self.tries_of_look.entry(profile.look).or_default() += u32::from(performed);
+    }
+
+    pub fn note_dead_end(&mut self, action: ActionId) {
+        self.wear(action, WEAR_OF_A_DEAD_END);
+    }
+
+    fn wear(&mut self, action: ActionId, wear: f32) {
         let profile = &mut self.profiles[action.index()];
-        let wear = if performed { 1.0 } else { WEAR_OF_A_REFUSAL };
         profile.wear += wear;
         *self.wear_of_key.entry(profile.key).or_default() += wear;
-        *self.tries_of_look.entry(profile.look).or_default() += u32::from(performed);
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Planner {
     views_seen: usize,
     failed_trips: FxHashMap<StateId, u32>,
     absences: FxHashMap<(StateId, ActionId), u32>,
+    /// What was tried since the last choice.
+    just_tried: Option<ActionId>,
 }
 
 impl Planner {
@@ -37,6 +39,7 @@ impl Planner {
             views_seen: 0,
             failed_trips: FxHashMap::default(),
             absences: FxHashMap::default(),
+            just_tried: None,
         }
     }
 
@@ -45,6 +48,17 @@ impl Planner {
         let graph = &record.graph;
         self.catch_up(graph);
         let on_screen = here.and_then(|view| self.best_on_screen(record, view));
+        let leads_on = |view: ViewId| {
+            let mut arrivals =
+                graph[graph[view].state].edges.values().flat_map(|edge| &edge.arrivals);
+            arrivals.any(|arrival| arrival.state != graph[view].state)
+        };
+        if let Some(action) = self.just_tried.take()
+            && on_screen.is_none()
+            && !here.is_some_and(leads_on)
+        {
+            self.novelty.note_dead_end(action);
+        }
         let mut best = on_screen.map_or(0.0, |action| worth(self.novelty.of(action), 0));
         let highest_ceiling = self.ceilings.iter().copied().fold(0.0, f32::max);
         let mut goal = None;
@@ -81,6 +95,7 @@ impl Planner {
 
     pub fn note_try(&mut self, action: ActionId, performed: bool) {
         self.novelty.note_try(action, performed);
+        self.just_tried = performed.then_some(action);
     }
 
     /// Returns the event that gives up work, if this trip has shown some to be out of reach.

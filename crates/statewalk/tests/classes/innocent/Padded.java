@@ -13,8 +13,8 @@ public class Padded {
     items.add(null);
   }
 
-  public void sort(Comparator<String> order) {
-    items.sort(order);
+  public List<String> sorted(Comparator<String> order) {
+    return items.stream().sorted(order).toList();
   }
 
   public void insert(int index, Collection<String> more) {
