@@ -26,6 +26,29 @@ pub(crate) enum Ended<E> {
     Failed(RunError<E>),
 }
 
+impl<E> Ended<E> {
+    /// A wait that the budget cut short is no error.
+    pub fn by(error: E, budget: &Budget) -> Self {
+        budget.halt().map_or(Self::Failed(RunError::Target(error)), Self::Stopped)
+    }
+}
+
+/// Saves why the work stopped, however it did. Its own error wins over one in saving.
+pub(crate) fn conclude<E>(
+    result: Result<StopReason, Ended<E>>,
+    save: impl FnOnce(StopReason) -> io::Result<()>,
+) -> Result<StopReason, RunError<E>> {
+    match result {
+        Ok(reason) | Err(Ended::Stopped(reason)) => {
+            save(reason).map(|()| reason).map_err(RunError::Sink)
+        }
+        Err(Ended::Failed(error)) => {
+            _ = save(StopReason::Error);
+            Err(error)
+        }
+    }
+}
+
 impl<E> From<io::Error> for Ended<E> {
     fn from(error: io::Error) -> Self {
         Self::Failed(RunError::Sink(error))

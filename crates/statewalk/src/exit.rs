@@ -33,6 +33,16 @@ impl Error {
         }
     }
 
+    fn of_target(error: &impl ToString, was_halted: bool, is_bad_input: bool) -> Self {
+        if was_halted && crate::interrupt::has_happened() {
+            Self::Interrupted
+        } else if is_bad_input {
+            Self::BadInput(error.to_string())
+        } else {
+            Self::CouldNotRun(error.to_string())
+        }
+    }
+
     pub fn saving(cause: impl std::fmt::Display) -> Self {
         Self::CouldNotRun(format!(
             "cannot save the run: {cause}. Check the disk's space and permissions, or choose another --out"
@@ -42,21 +52,17 @@ impl Error {
 
 impl From<statewalk_web::Error> for Error {
     fn from(error: statewalk_web::Error) -> Self {
-        match error {
-            statewalk_web::Error::Halted if crate::interrupt::has_happened() => Self::Interrupted,
-            _ if error.is_bad_input() => Self::BadInput(error.to_string()),
-            _ => Self::CouldNotRun(error.to_string()),
-        }
+        Self::of_target(&error, matches!(error, statewalk_web::Error::Halted), error.is_bad_input())
     }
 }
 
 impl From<statewalk_java::Error> for Error {
     fn from(error: statewalk_java::Error) -> Self {
-        match error {
-            statewalk_java::Error::Halted if crate::interrupt::has_happened() => Self::Interrupted,
-            _ if error.is_bad_input() => Self::BadInput(error.to_string()),
-            _ => Self::CouldNotRun(error.to_string()),
-        }
+        Self::of_target(
+            &error,
+            matches!(error, statewalk_java::Error::Halted),
+            error.is_bad_input(),
+        )
     }
 }
 

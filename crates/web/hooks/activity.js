@@ -1,7 +1,7 @@
 // Tracks what the current action has set going, as opposed to what was running already.
 // It lives in the page's own world, since only there can timers be seen.
 
-/* global apply, intercept */
+/* global apply, intercept, noticeCalls */
 /* exported trackActivity */
 
 /** Timers up to this many milliseconds are part of the action that set them. */
@@ -119,9 +119,7 @@ function trackActivity() {
     [window, ["scrollTo", "scrollBy"]],
     [Element.prototype, ["scrollIntoView", "requestFullscreen"]],
   ];
-  for (const [owner, methods] of quietEffects) {
-    for (const method of methods) intercept(owner, method, (call) => (react(), call()));
-  }
+  noticeCalls(quietEffects, react);
   for (const type of ["input", "invalid", "reset", "beforetoggle"]) addEventListener(type, react, true);
   // The print dialog would block the page.
   intercept(window, "print", react);

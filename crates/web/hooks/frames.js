@@ -1,6 +1,6 @@
 // Knows whether the page is waiting for a frame. Most of a step's time would go to that wait.
 
-/* global intercept */
+/* global noticeCalls */
 /* exported trackFrameNeeds */
 
 /** @returns {() => boolean} Whether a frame may change the page. Asking resets it. */
@@ -15,9 +15,7 @@ function trackFrameNeeds() {
     [window, ["ResizeObserver", "IntersectionObserver", "Worker"]],
     [Element.prototype, ["attachShadow"]],
   ];
-  for (const [owner, methods] of lasting) {
-    for (const method of methods) intercept(owner, method, (call) => ((always = true), call()));
-  }
+  noticeCalls(lasting, () => (always = true));
 
   // These are answered in a frame, or from another thread at about the same pace.
   /** @type {[unknown, string[]][]} */
@@ -30,9 +28,7 @@ function trackFrameNeeds() {
     [IDBDatabase.prototype, ["transaction"]],
     [IDBFactory.prototype, ["open"]],
   ];
-  for (const [owner, methods] of passing) {
-    for (const method of methods) intercept(owner, method, (call) => ((once = true), call()));
-  }
+  noticeCalls(passing, () => (once = true));
   addEventListener("submit", () => (once = true), true);
   addEventListener("mousemove", ({ clientX, clientY }) => (pointer = { x: clientX, y: clientY }), true);
 

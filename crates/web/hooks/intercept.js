@@ -1,6 +1,6 @@
 // Watches calls to the browser's functions without changing what they do.
 
-/* exported apply, intercept */
+/* exported apply, intercept, noticeCalls */
 
 // Taken now, before the page can replace them.
 const { apply, construct } = Reflect;
@@ -17,4 +17,14 @@ function intercept(owner, method, around) {
     apply: (original, self, args) => around(() => apply(original, self, args), args),
     construct: (original, args, subclass) => around(() => construct(original, args, subclass), args),
   });
+}
+
+/**
+ * @param {[owner: unknown, methods: string[]][]} watched
+ * @param {() => void} notice Runs before each call of any of them.
+ */
+function noticeCalls(watched, notice) {
+  for (const [owner, methods] of watched) {
+    for (const method of methods) intercept(owner, method, (call) => (notice(), call()));
+  }
 }

@@ -53,10 +53,11 @@ impl Identifier {
         let signature = Signature::of(&seen.screen);
         let marks = Marks::of(&seen.screen);
         let prints = Prints::of(&seen.screen, &signature, &marks);
-        let previous = self.previous.replace(signature.clone());
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
-        let only_rows_differ = previous.is_some_and(|was| was.differs_only_by_rows(&signature));
+        let only_rows_differ =
+            self.previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
+        self.previous = Some(signature);
         let is_familiar = only_rows_differ || self.states.contains_key(&prints.identity);
         let offers = self.name_offers(journal, seen, &route, is_familiar)?;
         let menu = offers.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()));

@@ -11,7 +11,7 @@ mod walker;
 
 pub use replay::{Replayed, replay};
 
-use crate::journal::{Ended, Journal};
+use crate::journal::{Ended, Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
 use pairs::Pairs;
@@ -40,12 +40,8 @@ pub fn explore<T: Target>(
         pairs: (level == Level::Auto).then(Pairs::default),
         triage: Triage::default(),
     };
-    let result = match explorer.run() {
-        Ok(reason) | Err(Ended::Stopped(reason)) => Ok(reason),
-        Err(Ended::Failed(error)) => Err(error),
-    };
-    let saved = explorer.walker.finish(*result.as_ref().unwrap_or(&StopReason::Error));
-    result.and_then(|reason| saved.map(|()| reason).map_err(RunError::Sink))
+    let result = explorer.run();
+    conclude(result, |reason| explorer.walker.finish(reason))
 }
 
 struct Explorer<'a, T> {

@@ -256,12 +256,10 @@ impl<'a, T: Target> Walker<'a, T> {
 
     /// Running out of time is an error only if the app never opened.
     fn ended_by(&self, error: T::Error) -> Ended<T::Error> {
-        match self.budget().halt() {
-            Some(StopReason::Time) if self.graph().reset.attempts == 0 => {}
-            Some(reason) => return Ended::Stopped(reason),
-            None => {}
+        if self.graph().reset.attempts == 0 && self.budget().halt() == Some(StopReason::Time) {
+            return Ended::Failed(RunError::Target(error));
         }
-        Ended::Failed(RunError::Target(error))
+        Ended::by(error, self.budget())
     }
 }
 

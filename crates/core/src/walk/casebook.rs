@@ -1,7 +1,7 @@
 //! Makes a finding of a class's fault: once for each cause, confirmed, and as short as can be.
 
 use super::Subject;
-use super::search::ended_by;
+
 use crate::finding::MOST_FINDINGS;
 use crate::journal::{Ended, Journal};
 use crate::shrink::{Trial, shrink};
@@ -46,7 +46,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
 
     fn comes_back(&mut self, steps: &[Step], id: &str) -> Result<bool, Ended<S::Error>> {
         let fault =
-            self.subject.reproduce(steps, id).map_err(|error| ended_by(self.budget, error))?;
+            self.subject.reproduce(steps, id).map_err(|error| Ended::by(error, self.budget))?;
         Ok(fault.is_some())
     }
 

@@ -19,7 +19,7 @@ pub use subject::{
     Subject,
 };
 
-use crate::journal::{Ended, Journal};
+use crate::journal::{Journal, conclude};
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason};
 use diagram::statements;
 use search::Search;
@@ -51,14 +51,11 @@ impl<'a> Survey<'a> {
         };
         let mut search = Search::new(subject, &mut self.journal, budget);
         let mut tally = Tally::default();
-        let ending = match switched.and_then(|()| search.follow(plan, &mut tally)) {
-            Ok(()) => Ok(StopReason::Exhausted),
-            Err(Ended::Stopped(reason)) => Ok(reason),
-            Err(Ended::Failed(error)) => Err(error),
-        };
-        let walk = account(search, plan, tally, *ending.as_ref().unwrap_or(&StopReason::Error));
-        let saved = self.journal.emit(Event::Walked(Box::new(walk)));
-        ending.and_then(|reason| saved.map(|()| reason).map_err(RunError::Sink))
+        let result = switched.and_then(|()| search.follow(plan, &mut tally));
+        conclude(result.map(|()| StopReason::Exhausted), |reason| {
+            let walk = account(&search, plan, tally, reason);
+            search.journal.emit(Event::Walked(Box::new(walk)))
+        })
     }
 
     /// Notes a class that could not be walked.
@@ -72,7 +69,7 @@ impl<'a> Survey<'a> {
 }
 
 fn account<S: Subject>(
-    search: Search<S>,
+    search: &Search<S>,
     plan: Plan,
     tally: Tally,
     stop_reason: StopReason,
@@ -105,7 +102,7 @@ fn account<S: Subject>(
         states: states as u64,
         transitions,
         operations: operations.collect(),
-        skipped: search.roster.skipped,
+        skipped: search.roster.skipped.clone(),
         diagram,
     }
 }

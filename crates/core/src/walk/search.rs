@@ -6,7 +6,7 @@ use super::roster::Roster;
 use super::space::{Node, NodeId, ROOT, Space, StateIndex};
 use super::{Answer, CallId, Depth, Ending, Probe, Returns, Subject};
 use crate::journal::{Ended, Journal};
-use crate::{Budget, Event, Fault, RunError, StopReason};
+use crate::{Budget, Event, Fault, StopReason};
 
 /// In calls. Large enough that the round trip costs nothing.
 const BATCH: u64 = 100_000;
@@ -95,7 +95,8 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
                 self.examine_new_states()?;
                 return Ok(pass.next);
             }
-            let answers = self.subject.probe(&probes).map_err(|error| self.ended_by(error))?;
+            let answers =
+                self.subject.probe(&probes).map_err(|error| Ended::by(error, self.budget))?;
             let asked = places.iter().zip(&probes);
             let asked = asked.flat_map(|(place, probe)| {
                 probe.calls.iter().map(move |call| (*place, probe, *call))
@@ -263,7 +264,8 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         if new.is_empty() {
             return Ok(());
         }
-        let examined = self.subject.examine(&others, &new).map_err(|error| self.ended_by(error))?;
+        let examined =
+            self.subject.examine(&others, &new).map_err(|error| Ended::by(error, self.budget))?;
         // If looking at a state ended the process, looking at more would too.
         self.examined = if examined.len() < new.len() { MOST_EXAMINED } else { end };
         for seen in examined {
@@ -278,13 +280,4 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
     fn casebook(&mut self) -> Casebook<'_, 'j, S> {
         Casebook { subject: self.subject, journal: self.journal, budget: self.budget }
     }
-
-    pub fn ended_by(&self, error: S::Error) -> Ended<S::Error> {
-        ended_by(self.budget, error)
-    }
-}
-
-/// A wait that the budget cut short is no error.
-pub(super) fn ended_by<E>(budget: &Budget, error: E) -> Ended<E> {
-    budget.halt().map_or(Ended::Failed(RunError::Target(error)), Ended::Stopped)
 }

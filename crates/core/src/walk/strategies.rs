@@ -46,7 +46,7 @@ impl<S: Subject> Search<'_, '_, S> {
         self.keeps_results = true;
         self.probe_deeply(CALLS_FOR_FINDING_OBSERVERS, &mut Tally::default())?;
         let calls = observers(self.subject.alphabet(), &self.space);
-        self.subject.observe_by(&calls).map_err(|error| self.ended_by(error))
+        self.subject.observe_by(&calls).map_err(|error| Ended::by(error, self.budget))
     }
 
     pub fn proofs(&self) -> Vec<Option<Proof>> {

@@ -33,13 +33,9 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
         fail_on: failing_kinds(flags.fail_on, config.fail_on),
     };
     let inspects = flags.inspect || (config.inspect && flags.strategy.is_none());
+    let strategy = either(flags.strategy, config.strategy).unwrap_or_default();
     let plan = Plan {
-        strategy: either(flags.strategy, config.strategy).filter(|_| !inspects).unwrap_or(
-            match inspects {
-                true => Strategy::Inspect,
-                false => Strategy::default(),
-            },
-        ),
+        strategy: if inspects { Strategy::Inspect } else { strategy },
         depth: flags.depth.or(config.depth).unwrap_or(DEFAULT_DEPTH).into(),
         by_observers: either(flags.compare_by, config.compare_by) == Some(Comparison::Observers),
     };
@@ -103,10 +99,10 @@ impl Walks {
                 "no class of the package can be walked. For one, {}",
                 first.why
             ))),
-            None => Ok(passed_over
-                .into_iter()
-                .try_for_each(|class| survey.pass_over(class))
-                .map(|()| reason)?),
+            None => {
+                passed_over.into_iter().try_for_each(|class| survey.pass_over(class))?;
+                Ok(reason)
+            }
         }
     }
 
