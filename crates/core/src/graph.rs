@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Prints;
-use crate::{ActionId, Category, Effect, Event, Fingerprint, StateId, ViewId};
+use crate::{ActionId, Category, Effect, Event, Fingerprint, Nature, StateId, ViewId};
 
 /// How many of the views that an arrival came from are kept as evidence for a split.
 const SOURCES_KEPT: usize = 8;
+/// A guess is wrong once it has changed nothing this often, and never anything.
+const MOST_IDLE_TRIES: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Action {
@@ -20,6 +22,8 @@ pub struct Action {
     pub look: Fingerprint,
     pub prior: f32,
     pub withheld: Option<String>,
+    #[serde(default, skip_serializing_if = "Nature::is_control")]
+    pub nature: Nature,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +88,8 @@ pub struct Graph {
     moves: Vec<Move>,
     /// The keys of actions after which the app was lost.
     fatal: FxHashSet<String>,
+    /// How often each guess has changed nothing. `None` once it has changed something.
+    idle_tries: FxHashMap<ActionId, Option<u32>>,
 }
 
 impl Graph {
@@ -99,9 +105,12 @@ impl Graph {
 
     /// Why exploring leaves an action alone, if it does. A hang costs seconds, so once is enough.
     pub(crate) fn why_avoided(&self, action: ActionId) -> Option<&str> {
-        let action = &self[action];
-        let fatal = self.fatal.contains(&action.key);
-        action.withheld.as_deref().or(fatal.then_some("it broke the app in another state"))
+        let is_wrong_guess = self[action].nature == Nature::Guess
+            && self.idle_tries.get(&action).is_some_and(|tries| *tries >= Some(MOST_IDLE_TRIES));
+        let is_fatal = !self.fatal.is_empty() && self.fatal.contains(&self[action].key);
+        (self[action].withheld.as_deref())
+            .or(is_fatal.then_some("it broke the app in another state"))
+            .or(is_wrong_guess.then_some("it does nothing"))
     }
 
     /// The first state of the group that splits have made of it.
@@ -174,6 +183,7 @@ impl Graph {
             state.visits = 0;
         }
         self.reset = Edge::default();
+        self.idle_tries.clear();
         (0..self.views.len()).for_each(|index| self.attach(ViewId::at(index)));
         std::mem::take(&mut self.moves).into_iter().for_each(|made| self.add(made));
     }
@@ -207,6 +217,10 @@ impl Graph {
                 edge.reacted |= *reacted || state != source;
                 edge.stirred |= stirred;
                 edge.arrive(state, from);
+                if self[action].nature == Nature::Guess {
+                    let idle = self.idle_tries.entry(action).or_insert(Some(0));
+                    *idle = idle.filter(|_| state == source && !stirred).map(|tries| tries + 1);
+                }
                 self.states[state.index()].visits += 1;
             }
             Effect::Left(place) => edge.end().left_for = Some(place.clone()),

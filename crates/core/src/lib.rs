@@ -1,8 +1,8 @@
 //! The engine: it decides what to try, tells states apart, and shrinks failures.
 //!
 //! It knows no browser, device, file or terminal. A [`Target`] or a [`walk::Subject`] does the
-//! acting, and all that is
-//! learned leaves as one ordered stream of [`Event`]s, which fold into a [`Record`].
+//! acting, and all that is learned leaves as one ordered stream of [`Event`]s, which fold into a
+//! [`Record`].
 
 mod budget;
 mod category;
@@ -32,4 +32,4 @@ pub use graph::{Action, Arrival, Edge, Graph, State, View};
 pub use id::{ActionId, StateId, ViewId};
 pub use journal::{RunError, Sink};
 pub use record::{Control, Record, Untried};
-pub use target::{Observation, Offer, Outcome, PictureSize, Target};
+pub use target::{Nature, Observation, Offer, Outcome, PictureSize, Target};

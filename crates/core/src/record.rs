@@ -41,7 +41,7 @@ pub struct Control {
     pub dead: bool,
 }
 
-/// An action that a state offered, and that was never performed there.
+/// A control that a state offered, and that was never performed there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Untried<'a> {
     pub state: StateId,
@@ -116,7 +116,8 @@ impl Record {
         self.findings.iter().filter(move |finding| finding.fault.severity == severity)
     }
 
-    /// Every action that was performed, in the order of discovery.
+    /// Every control that was used, and every other action that did something, in the order of
+    /// discovery.
     pub fn controls(&self) -> Vec<Control> {
         let mut controls = BTreeMap::new();
         for (&action, edge) in self.graph.states.iter().flat_map(|state| &state.edges) {
@@ -126,7 +127,8 @@ impl Record {
             control.category = control.category.max(category);
             control.dead &= !edge.reacted;
         }
-        controls.into_values().collect()
+        let counts = |used: &Control| !used.dead || self.graph[used.action].nature.is_control();
+        controls.into_values().filter(counts).collect()
     }
 
     pub fn untried(&self) -> impl Iterator<Item = Untried<'_>> {
@@ -135,7 +137,9 @@ impl Record {
             _ => "the run ended first",
         };
         self.graph.state_ids().flat_map(move |state| {
-            let edges = self.graph[state].edges.iter().filter(|(_, edge)| edge.category.is_none());
+            let edges = self.graph[state].edges.iter().filter(|(action, edge)| {
+                edge.category.is_none() && self.graph[**action].nature.is_control()
+            });
             edges.map(move |(&action, edge)| {
                 let reason = (self.graph.why_avoided(action))
                     .or(edge.refusal.as_deref())

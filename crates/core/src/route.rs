@@ -6,11 +6,13 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use crate::{ActionId, Edge, Graph, StateId};
+use crate::{ActionId, Edge, Graph, Nature, StateId};
 
 // Constants and never measured times, so that a seed repeats.
 pub(crate) const STEP_COST: u32 = 10;
 pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
+/// Going back or reloading is slow, and may lead anywhere.
+const RETURN_COST: u32 = RESET_COST;
 /// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
 /// once in a million times.
 const MOST_MISSES: u32 = 20;
@@ -64,7 +66,11 @@ impl<'a> Search<'a> {
 
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
-        let price = if action.is_some() { STEP_COST } else { RESET_COST };
+        let price = match action.map(|action| self.graph[action].nature) {
+            None => RESET_COST,
+            Some(Nature::Return) => RETURN_COST,
+            Some(_) => STEP_COST,
+        };
         let live = edge.arrivals.iter().filter(|to| edge.attempts - to.last_attempt < MOST_MISSES);
         for arrival in live.filter(|to| !self.reached.contains_key(&to.state)) {
             let total = cost.saturating_add(price.saturating_mul(edge.attempts) / arrival.count);
@@ -100,6 +106,10 @@ impl Graph {
         while let Some(state) = queue.pop_front() {
             for (action, edge) in &self[state].edges {
                 for next in edge.arrivals.iter().map(|arrival| arrival.state) {
+                    // Going back leads only where the app has been, and from there is shorter.
+                    if self[*action].nature == Nature::Return && next < state {
+                        continue;
+                    }
                     if !std::mem::replace(&mut seen[next.index()], true) {
                         last_steps[next.index()] = Some((state, *action));
                         queue.push_back(next);

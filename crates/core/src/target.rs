@@ -1,5 +1,7 @@
 //! What the engine needs from an app with a screen.
 
+use serde::{Deserialize, Serialize};
+
 use crate::screen::Screen;
 use crate::{Fault, FileCoverage, Fingerprint};
 
@@ -18,6 +20,14 @@ pub trait Target {
 
     /// The faults seen since the last call.
     fn take_faults(&mut self) -> Vec<Fault>;
+
+    /// Tells of a step that an earlier run took. If it is a [variant](Observation::variants), it
+    /// must be on offer from now on.
+    fn recall(&mut self, _key: &str) {}
+
+    /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
+    /// forbidden at first and in every replay, so that none of them can cause a finding.
+    fn allow_haste(&mut self, _allowed: bool) {}
 
     /// Gives slow effects of earlier actions time to go wrong.
     fn linger(&mut self) -> Result<(), Self::Error> {
@@ -52,6 +62,9 @@ pub struct Observation {
     pub offers: Vec<Offer>,
     /// Whether the action did anything at all, visible or not.
     pub reacted: bool,
+    /// Other ways to perform the action, which only performing it has shown, such as to refuse
+    /// the question that it asked. From now on they are offered wherever the action is.
+    pub variants: Vec<Offer>,
 }
 
 /// An action that the screen allows.
@@ -67,6 +80,27 @@ pub struct Offer {
     pub prior: f32,
     /// Why it must not be performed, if it must not.
     pub withheld: Option<String>,
+    pub nature: Nature,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nature {
+    /// Something on the screen that is there to be used.
+    #[default]
+    Control,
+    /// It may well do nothing, and is dropped once it has shown that.
+    Guess,
+    /// Such as a key, which may do nothing in one state and much in the next.
+    Shortcut,
+    /// Such as going back. Where it leads depends on what came before, and not on the screen.
+    Return,
+}
+
+impl Nature {
+    pub(crate) fn is_control(&self) -> bool {
+        *self == Self::Control
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

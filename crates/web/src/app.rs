@@ -129,7 +129,12 @@ impl WebApp {
                 let reading = self.page()?.read()?;
                 let (offers, moves) = offers(&reading, &self.origin);
                 self.moves = moves;
-                Outcome::Arrived(Observation { screen: reading.into_screen(), offers, reacted })
+                Outcome::Arrived(Observation {
+                    screen: reading.into_screen(),
+                    offers,
+                    reacted,
+                    variants: Vec::new(),
+                })
             }
             Arrival::Blocked(place) => Outcome::Left(place),
             Arrival::ErrorPage(_) | Arrival::NetworkError(_) => Outcome::Lost,

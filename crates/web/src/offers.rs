@@ -40,6 +40,7 @@ pub(crate) fn offers(reading: &Reading, origin: &Origin) -> (Vec<Offer>, Vec<Mov
                 // The fifth "Delete" of a list promises less than the first.
                 prior: prior(control, &gesture) / locator.place as f32,
                 withheld: why_withheld(control, origin),
+                nature: Default::default(),
             };
             (offer, Move { key, control: index, gesture })
         })

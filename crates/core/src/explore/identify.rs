@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::split::Splits;
 use crate::journal::Journal;
 use crate::screen::{Level, Marks, Prints, Signature, mask};
-use crate::{Action, ActionId, Event, Fingerprint, Graph, Observation, StateId, View, ViewId};
+use crate::{
+    Action, ActionId, Event, Fingerprint, Graph, Nature, Observation, Offer, StateId, View, ViewId,
+};
 
 /// Past this many states on one route, only a screen with an unseen control makes another.
 const SOFT_CAP: usize = 50;
@@ -59,8 +61,8 @@ impl Identifier {
             self.previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
         self.previous = Some(signature);
         let is_familiar = only_rows_differ || self.states.contains_key(&prints.identity);
-        let offers = self.name_offers(journal, seen, &route, is_familiar)?;
-        let menu = offers.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()));
+        let offers = self.name_offers(journal, &seen.offers, &route, is_familiar)?;
+        let menu = menu_of(&offers);
         if let Some(view) = self.views.get(&(prints, menu)) {
             return Ok(*view);
         }
@@ -68,7 +70,9 @@ impl Identifier {
         let mut known = self.states.get(&prints.at(self.level)).copied();
         if known.is_none() && self.level == Level::Auto {
             known = variant_of(journal.graph(), &prints, approach, only_rows_differ);
-            let cap = if self.actions.len() > known_actions { HARD_CAP } else { SOFT_CAP };
+            let mut new_actions = journal.graph().actions[known_actions..].iter();
+            let has_unseen_control = new_actions.any(|action| action.nature.is_control());
+            let cap = if has_unseen_control { HARD_CAP } else { SOFT_CAP };
             if known.is_none() && self.states_on(&route) >= cap {
                 known = most_alike(journal.graph(), &self.routes[&route], &offers);
                 if !journal.record().capped_routes.contains(&route) {
@@ -88,6 +92,19 @@ impl Identifier {
         Ok(view)
     }
 
+    /// Adds the view that `view` would have been, had these offers been known then.
+    pub fn widen(&mut self, journal: &mut Journal, view: ViewId, more: &[Offer]) -> io::Result<()> {
+        let View { state, prints, mut offers } = journal.graph()[view].clone();
+        let route = mask::route(&journal.graph()[state].route);
+        offers.extend(self.name_offers(journal, more, &route, false)?);
+        let wider = ViewId::at(journal.graph().views.len());
+        if *self.views.entry((prints, menu_of(&offers))).or_insert(wider) == wider {
+            self.splits.place_like(view);
+            journal.emit(Event::ViewFound(View { state, prints, offers }))?;
+        }
+        Ok(())
+    }
+
     /// Splits the state of `from` if `action` has led from it to different places, and something
     /// on the screen foretold which.
     pub fn split_if_ambiguous(
@@ -98,6 +115,7 @@ impl Identifier {
     ) -> io::Result<()> {
         let state = journal.graph()[from].state;
         while self.level == Level::Auto
+            && journal.graph()[action].nature != Nature::Return
             && let Some(test) = self.splits.find_test(journal.graph(), state, action)
         {
             let graph = journal.graph();
@@ -116,14 +134,14 @@ impl Identifier {
     fn name_offers(
         &mut self,
         journal: &mut Journal,
-        seen: &Observation,
+        offers: &[Offer],
         route: &str,
         is_familiar: bool,
     ) -> io::Result<Vec<ActionId>> {
         let is_full = self.level == Level::Auto && self.states_on(route) >= HARD_CAP;
         let on_route = Fingerprint::of(route);
-        let mut ids = Vec::with_capacity(seen.offers.len());
-        for offer in &seen.offers {
+        let mut ids = Vec::with_capacity(offers.len());
+        for offer in offers {
             let next = ActionId::at(self.actions.len());
             let id = *self.actions.entry(on_route.and_text(&offer.key)).or_insert(next);
             if id == next {
@@ -142,6 +160,7 @@ impl Identifier {
                     look: offer.look,
                     prior: offer.prior.max(LEAST_PRIOR),
                     withheld: offer.withheld.clone().or(capped),
+                    nature: offer.nature,
                 }))?;
             }
             ids.push(id);
@@ -165,6 +184,10 @@ impl Identifier {
     fn states_on(&self, route: &str) -> usize {
         self.routes.get(route).map_or(0, Vec::len)
     }
+}
+
+fn menu_of(offers: &[ActionId]) -> Fingerprint {
+    offers.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()))
 }
 
 /// The known state of which an unknown screen only shows other data, judging by the way there.

@@ -53,6 +53,7 @@ struct Explorer<'a, T> {
 
 impl<T: Target> Explorer<'_, T> {
     fn run(&mut self) -> Result<StopReason, Ended<T::Error>> {
+        self.walker.allow_haste(true);
         self.walker.reset()?;
         self.walker.measure()?;
         self.try_everything()?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::walker::Walker;
 use crate::journal::Ended;
 use crate::route::Search;
-use crate::{ActionId, Graph, StateId, Target};
+use crate::{ActionId, Graph, Nature, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
@@ -74,10 +74,13 @@ impl Pairs {
         let edges = untouched.offers.iter().map(|action| (*action, &graph[state].edges[action]));
         let usable: Vec<_> = edges
             .filter(|(action, edge)| {
-                !edge.arrivals.is_empty() && graph.why_avoided(*action).is_none()
+                let may_matter = graph[*action].nature != Nature::Guess || edge.reacted;
+                may_matter && !edge.arrivals.is_empty() && graph.why_avoided(*action).is_none()
             })
             .collect();
-        let mut stirring = usable.iter().filter(|(_, edge)| edge.stirred).peekable();
+        let mut stirring = (usable.iter())
+            .filter(|(action, edge)| edge.stirred && graph[*action].nature != Nature::Return)
+            .peekable();
         stirring.peek()?;
         let never_tried_untouched = usable.iter().filter(|(_, edge)| {
             let mut sources = edge.arrivals.iter().flat_map(|arrival| &arrival.sources);

@@ -11,6 +11,7 @@ pub struct Replayed {
 
 /// Replays `steps` on the target, looking for the finding with this id.
 pub fn replay<T: Target>(target: &mut T, steps: &[Step], id: &str) -> Result<Replayed, T::Error> {
+    steps.iter().for_each(|step| target.recall(&step.key));
     play(&mut Unrecorded { target, offers: Vec::new() }, steps, id)
 }
 

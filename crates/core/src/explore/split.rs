@@ -44,6 +44,11 @@ impl Splits {
         std::iter::successors(Some(family), next).last().unwrap_or(family)
     }
 
+    /// Takes in the next view, which shows the same as an earlier one.
+    pub fn place_like(&mut self, earlier: ViewId) {
+        self.marks.push(self.marks[earlier.index()].clone());
+    }
+
     /// A test that would have told where the action leads from the state, if it led to several places.
     pub fn find_test(&self, graph: &Graph, state: StateId, action: ActionId) -> Option<Test> {
         let arrivals = &graph[state].edges.get(&action)?.arrivals;

@@ -184,7 +184,9 @@ impl Triage {
         let id = walker.record().findings[case].id.clone();
         let (before, known) = (walker.spending(), walker.record().findings.len());
         let earlier = walker.sightings().len();
+        walker.allow_haste(false);
         let replayed = play(walker, steps, &id)?;
+        walker.allow_haste(true);
         let sightings = walker.sightings()[earlier..].to_vec();
         if replayed.fault.is_some() {
             judge(walker, case, Verdict::Reproduced, Some(replayed.performed.clone()))?;

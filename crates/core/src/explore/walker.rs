@@ -155,6 +155,10 @@ impl<'a, T: Target> Walker<'a, T> {
         Ok(self.look_around()?)
     }
 
+    pub fn allow_haste(&mut self, allowed: bool) {
+        self.target.allow_haste(allowed);
+    }
+
     pub fn measure(&mut self) -> io::Result<()> {
         self.measured_at = self.budget().elapsed();
         let Some(mut files) = self.target.coverage() else { return Ok(()) };
@@ -208,6 +212,9 @@ impl<'a, T: Target> Walker<'a, T> {
         };
         if *self.app.get_or_insert_with(|| seen.screen.app.clone()) != seen.screen.app {
             return Ok(self.without_position(Effect::Left(seen.screen.app)));
+        }
+        if let (Approach::Act(from, _), [_, ..]) = (approach, &seen.variants[..]) {
+            self.identifier.widen(&mut self.journal, from, &seen.variants)?;
         }
         let view = self.identifier.identify(&mut self.journal, &seen, approach)?;
         self.position = Some(Position { view, offers: seen.offers });

@@ -9,6 +9,7 @@ use crate::Fingerprint;
 const MOST_MARKS: usize = 300;
 
 /// Sorted, and of ever finer kinds: what fields and lists hold, words, and small numbers.
+#[derive(Clone)]
 pub(crate) struct Marks {
     rungs: [Box<[Fingerprint]>; Self::RUNGS],
     /// See [`Prints::details`](super::Prints::details).

@@ -60,7 +60,14 @@ impl Page {
     fn button(mut self, parent: usize, name: &str) -> Self {
         let look = Fingerprint::of(name.split(' ').next().unwrap());
         let (key, label) = (name.into(), name.into());
-        self.1.push(Offer { key, label, look, prior: 1.0, withheld: None });
+        self.1.push(Offer {
+            key,
+            label,
+            look,
+            prior: 1.0,
+            withheld: None,
+            nature: Nature::Control,
+        });
         self.with(Widget { name: name.into(), text: name.into(), events: 1, ..child_of(parent) })
     }
 
@@ -179,7 +186,7 @@ impl<S: Default> Toy<'_, S> {
             Did::Hangs => Outcome::Lost,
             Did::Leaves => Outcome::Left("elsewhere".into()),
             Did::Refuses => Outcome::Refused("it is shut".into()),
-            _ => Outcome::Arrived(Observation { screen, offers, reacted }),
+            _ => Outcome::Arrived(Observation { screen, offers, reacted, variants: Vec::new() }),
         })
     }
 }

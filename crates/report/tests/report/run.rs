@@ -35,6 +35,7 @@ impl Run {
 
     pub fn action(&mut self, route: &str, label: &str) -> ActionId {
         self.emit(Event::ActionFound(Action {
+            nature: Default::default(),
             key: label.into(),
             label: label.into(),
             route: route.into(),
