@@ -1,18 +1,14 @@
 //! One JVM with the agent in it: starting it, asking it, and making sure that it ends.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::fs;
+use std::io::{BufReader, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, kill_process_group};
 use statewalk_core::Budget;
-use tempfile::TempDir;
+use statewalk_process::{Pipes, Process, Workplace};
 
 use crate::wire::{self, Death, Message, Note};
 use crate::{Error, Jdk, Settings, lookup};
@@ -22,7 +18,6 @@ const HALT_CHECK: Duration = Duration::from_millis(50);
 const LONGEST_SILENCE: Duration = Duration::from_secs(20);
 /// How long a JVM that is ending may take, for the sake of its exit status.
 const LAST_MOMENTS: Duration = Duration::from_millis(500);
-const LOG: &str = "stderr.log";
 
 const FLAGS: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -65,52 +60,43 @@ pub(crate) struct Reply {
 }
 
 pub(crate) struct Jvm {
-    child: Child,
+    process: Process,
     requests: Sender<Vec<u8>>,
     /// In bunches, since a channel is slow beside an answer.
     messages: Receiver<Vec<Message>>,
-    folder: TempDir,
 }
 
 impl Launch<'_> {
     /// `task` holds the agent's options beside those of the settings.
     pub fn start(self, task: &[String]) -> Result<Jvm, Error> {
-        let folder = tempfile::Builder::new().prefix("statewalk-jvm-").tempdir()?;
-        let workplace = folder.path().join("work");
-        fs::create_dir(&workplace)?;
-        let ((its_input, mut our_output), (our_input, its_output)) = (io::pipe()?, io::pipe()?);
-        let child = Command::new(&self.jdk.java)
+        let workplace = Workplace::new("jvm")?;
+        let folder = workplace.folder().join("work");
+        fs::create_dir(&folder)?;
+        let mut command = workplace.command(&self.jdk.java);
+        command
             .args(FLAGS)
             .args(STEADY_HASHES.iter().filter(|_| self.steady_hashes))
             .args(
                 OPENED.iter().map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")),
             )
             .arg(format!("-Xmx{}m", self.settings.heap.megabytes))
-            .arg(joined("-Djava.io.tmpdir=", workplace.as_os_str()))
+            .arg(joined("-Djava.io.tmpdir=", folder.as_os_str()))
             .arg("-cp")
             .arg(&self.jdk.agent)
             .arg("statewalk.agent.Agent")
             .args(task)
             .args(self.options())
-            .current_dir(&workplace)
-            .stdin(Stdio::null())
-            .stdout(File::create(folder.path().join(LOG))?)
-            .stderr(File::options().append(true).open(folder.path().join(LOG))?)
-            // Its own group keeps Ctrl-C from it, and lets one signal end what the class started.
-            .process_group(0)
-            .fd_mappings(vec![
-                FdMapping { parent_fd: its_input.into(), child_fd: 3 },
-                FdMapping { parent_fd: its_output.into(), child_fd: 4 },
-            ])
-            .map_err(io::Error::other)?
-            .spawn()
-            .map_err(|error| Error::JvmFailed(error.to_string()))?;
+            .current_dir(&folder);
+        let (process, Pipes { mut to_child, from_child }) =
+            Process::start_with_pipes(command, workplace)
+                .map_err(|error| Error::JvmFailed(error.to_string()))?;
 
         let (requests, to_write) = mpsc::channel::<Vec<u8>>();
         let (have_read, messages) = mpsc::channel();
-        thread::spawn(move || to_write.iter().try_for_each(|bytes| our_output.write_all(&bytes)));
+        thread::spawn(move || to_write.iter().try_for_each(|bytes| to_child.write_all(&bytes)));
         thread::spawn(move || {
-            let (mut input, mut bunch) = (BufReader::with_capacity(1 << 16, our_input), Vec::new());
+            let (mut input, mut bunch) =
+                (BufReader::with_capacity(1 << 16, from_child), Vec::new());
             while let Ok(message) = wire::read(&mut input) {
                 bunch.push(message);
                 if input.buffer().is_empty() {
@@ -119,7 +105,7 @@ impl Launch<'_> {
             }
             _ = have_read.send(bunch);
         });
-        Ok(Jvm { child, requests, messages, folder })
+        Ok(Jvm { process, requests, messages })
     }
 
     fn options(self) -> Vec<OsString> {
@@ -184,8 +170,7 @@ impl Jvm {
 
     /// The first thing that it complained of.
     pub fn complaint(&self) -> String {
-        let log = fs::read(self.folder.path().join(LOG)).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
+        let log = self.process.log();
         let lines = log.lines().filter(|line| !line.is_empty() && !line.starts_with("Picked up"));
         lines
             .take(2)
@@ -198,22 +183,11 @@ impl Jvm {
     }
 
     fn after(&mut self, mut death: Death) -> Death {
-        let started = Instant::now();
-        while matches!(self.child.try_wait(), Ok(None)) && started.elapsed() < LAST_MOMENTS {
-            thread::sleep(Duration::from_millis(2));
-        }
-        if let Ok(Some(status)) = self.child.try_wait() {
+        if let Some(status) = self.process.exit_within(LAST_MOMENTS) {
             death.status =
                 status.code().map_or_else(|| status.to_string(), |code| format!("status {code}"));
         }
         death
-    }
-}
-
-impl Drop for Jvm {
-    fn drop(&mut self) {
-        _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        _ = self.child.wait();
     }
 }
 

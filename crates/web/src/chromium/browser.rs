@@ -1,16 +1,10 @@
 //! Finds a browser, starts it, and makes sure that it ends.
 
-use std::env;
-use std::fs::{self, File};
-use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::{env, io};
 
-use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
-use tempfile::TempDir;
+use rustix::process::geteuid;
+use statewalk_process::Workplace;
 
 use super::connection::Connection;
 use crate::{Error, Viewport};
@@ -85,9 +79,8 @@ impl Browser {
     }
 
     pub(super) fn start(&self, viewport: Viewport) -> io::Result<(Process, Connection)> {
-        let profile = tempfile::Builder::new().prefix("statewalk-browser-").tempdir()?;
-        let ((its_input, our_output), (our_input, its_output)) = (io::pipe()?, io::pipe()?);
-        let mut command = Command::new(&self.path);
+        let profile = Workplace::new("browser")?;
+        let mut command = profile.command(&self.path);
         command
             .args(FLAGS)
             .args(if self.headed {
@@ -97,22 +90,12 @@ impl Browser {
             })
             .args(geteuid().is_root().then_some("--no-sandbox"))
             .arg(format!("--window-size={},{}", viewport.width, viewport.height))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .arg(format!("--user-data-dir={}", profile.folder().display()))
             .arg("about:blank")
             // A killed browser cannot clear its temporary files, so they go with the profile.
-            .env("TMPDIR", profile.path())
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(File::create(profile.path().join(LOG))?)
-            // Its own group keeps Ctrl-C from it, and lets one signal end wrappers and helpers.
-            .process_group(0)
-            .fd_mappings(vec![
-                FdMapping { parent_fd: its_input.into(), child_fd: 3 },
-                FdMapping { parent_fd: its_output.into(), child_fd: 4 },
-            ])
-            .map_err(io::Error::other)?;
-        let process = Process { child: command.spawn()?, profile };
-        Ok((process, Connection::over(our_input, our_output)))
+            .env("TMPDIR", profile.folder());
+        let (process, pipes) = statewalk_process::Process::start_with_pipes(command, profile)?;
+        Ok((Process(process), Connection::over(pipes.from_child, pipes.to_child)))
     }
 
     pub(super) fn failed(&self, reason: String) -> Error {
@@ -120,35 +103,15 @@ impl Browser {
     }
 }
 
-const LOG: &str = "stderr.log";
-
-pub(super) struct Process {
-    child: Child,
-    profile: TempDir,
-}
+pub(super) struct Process(statewalk_process::Process);
 
 impl Process {
     /// The last thing that it complained of.
     pub fn last_words(&self) -> Option<String> {
-        let log = fs::read(self.profile.path().join(LOG)).ok()?;
-        let log = String::from_utf8_lossy(&log);
+        let log = self.0.log();
         let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
         let telling =
             lines.clone().find(|line| line.contains("FATAL") || line.contains("$DISPLAY"));
         telling.or(lines.into_iter().next_back()).map(|line| line.chars().take(300).collect())
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        _ = self.child.wait();
-        // Dying helpers may still write for a moment.
-        for _ in 0..20 {
-            if fs::remove_dir_all(self.profile.path()).is_ok() {
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
     }
 }
