@@ -88,7 +88,8 @@ pub struct Graph {
     moves: Vec<Move>,
     /// The keys of actions after which the app was lost.
     fatal: FxHashSet<String>,
-    /// How often each guess has changed nothing. `None` once it has changed something.
+    /// How often each guess has changed nothing. `None` once it has changed something, and for an
+    /// extra that was performed.
     idle_tries: FxHashMap<ActionId, Option<u32>>,
 }
 
@@ -105,12 +106,15 @@ impl Graph {
 
     /// Why exploring leaves an action alone, if it does. A hang costs seconds, so once is enough.
     pub(crate) fn why_avoided(&self, action: ActionId) -> Option<&str> {
-        let is_wrong_guess = self[action].nature == Nature::Guess
-            && self.idle_tries.get(&action).is_some_and(|tries| *tries >= Some(MOST_IDLE_TRIES));
+        let is_spent = match self[action].nature {
+            Nature::Guess => self.idle_tries.get(&action) >= Some(&Some(MOST_IDLE_TRIES)),
+            Nature::Extra => self.idle_tries.contains_key(&action),
+            _ => false,
+        };
         let is_fatal = !self.fatal.is_empty() && self.fatal.contains(&self[action].key);
         (self[action].withheld.as_deref())
             .or(is_fatal.then_some("it broke the app in another state"))
-            .or(is_wrong_guess.then_some("it does nothing"))
+            .or(is_spent.then_some("it was tried often enough"))
     }
 
     /// The first state of the group that splits have made of it.
@@ -217,7 +221,9 @@ impl Graph {
                 edge.reacted |= *reacted || state != source;
                 edge.stirred |= stirred;
                 edge.arrive(state, from);
-                if self[action].nature == Nature::Guess {
+                if self[action].nature == Nature::Extra {
+                    self.idle_tries.insert(action, None);
+                } else if self[action].nature == Nature::Guess {
                     let idle = self.idle_tries.entry(action).or_insert(Some(0));
                     *idle = idle.filter(|_| state == source && !stirred).map(|tries| tries + 1);
                 }

@@ -91,6 +91,8 @@ pub enum Nature {
     Control,
     /// It may well do nothing, and is dropped once it has shown that.
     Guess,
+    /// One more way to use a control, such as with awkward text. Once is enough.
+    Extra,
     /// Such as a key, which may do nothing in one state and much in the next.
     Shortcut,
     /// Such as going back. Where it leads depends on what came before, and not on the screen.

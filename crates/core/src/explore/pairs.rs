@@ -10,6 +10,8 @@ use crate::{ActionId, Graph, Nature, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
+/// Below this prior, what is no control and did nothing alone is not worth a pair.
+const PROMISING: f32 = 0.5;
 
 /// With no first action, the second is tried on the untouched screen, such as an empty form.
 type Pair = (Option<ActionId>, ActionId);
@@ -74,7 +76,9 @@ impl Pairs {
         let edges = untouched.offers.iter().map(|action| (*action, &graph[state].edges[action]));
         let usable: Vec<_> = edges
             .filter(|(action, edge)| {
-                let may_matter = graph[*action].nature != Nature::Guess || edge.reacted;
+                let may_matter = edge.reacted
+                    || graph[*action].nature == Nature::Control
+                    || graph[*action].prior >= PROMISING;
                 may_matter && !edge.arrivals.is_empty() && graph.why_avoided(*action).is_none()
             })
             .collect();
