@@ -13,6 +13,7 @@ use statewalk_core::walk::Strategy;
 use statewalk_java::Heap;
 use statewalk_web::Viewport;
 
+use crate::access::keys::{Steps, Texts, Values};
 use crate::exit::Error;
 use crate::values::{Comparison, Span, WarningKind};
 
@@ -31,6 +32,24 @@ pub struct Config {
     pub viewport: Option<Parsed<Viewport>>,
     pub hang_after: Option<Parsed<Span>>,
     pub fail_on: Vec<Parsed<WarningKind>>,
+    pub include: Texts,
+    pub exclude: Texts,
+    pub include_selector: Texts,
+    pub exclude_selector: Texts,
+    pub ignore: Texts,
+    pub invariant: Texts,
+    pub login: Option<String>,
+    pub basic_auth: Option<String>,
+    pub cookie: Texts,
+    pub header: Texts,
+    pub storage_state: Option<PathBuf>,
+    pub session_storage: Texts,
+    pub allow_origin: Texts,
+    pub insecure: bool,
+    pub serve_command: Option<String>,
+    pub reset_command: Option<String>,
+    pub values: Values,
+    pub sign_in: Steps,
     pub classpath: Option<String>,
     pub strategy: Option<Parsed<Strategy>>,
     pub depth: Option<u16>,
@@ -65,6 +84,7 @@ impl Config {
         // Paths in the file start from the file, wherever the command is run.
         let folder = path.parent().unwrap_or(Path::new(""));
         config.out = config.out.map(|out| folder.join(out));
+        config.storage_state = config.storage_state.map(|file| folder.join(file));
         if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {
             *browser = folder.join(&browser).to_string_lossy().into_owned();
         }
@@ -86,4 +106,9 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
 /// The flag's value if it was given, and otherwise the key's.
 pub fn either<T>(flag: Option<T>, key: Option<Parsed<T>>) -> Option<T> {
     flag.or(key.map(|parsed| parsed.0))
+}
+
+/// The same for a flag that repeats.
+pub fn or_key<T>(flag: Vec<T>, key: Vec<T>) -> Vec<T> {
+    if flag.is_empty() { key } else { flag }
 }

@@ -1,5 +1,6 @@
 //! The `statewalk` command.
 
+mod access;
 mod args;
 mod closing;
 mod commands;
@@ -16,24 +17,23 @@ mod walks;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use tracing_subscriber::filter::LevelFilter;
 
 use args::{Arguments, Command};
 use exit::Exit;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    if arguments.verbose > 0 {
-        let level = if arguments.verbose > 1 { LevelFilter::TRACE } else { LevelFilter::DEBUG };
-        tracing_subscriber::fmt()
-            .with_max_level(level)
-            .with_target(false)
-            .with_writer(io::stderr)
-            .init();
+    let arguments = Arguments::read();
+    let log = tracing_subscriber::fmt().with_target(false).with_writer(io::stderr);
+    match arguments.verbose {
+        // The other crates have no terminal, so their remarks come as warnings.
+        0 => log.with_max_level(LevelFilter::WARN).without_time().with_level(false).init(),
+        1 => log.with_max_level(LevelFilter::DEBUG).init(),
+        _ => log.with_max_level(LevelFilter::TRACE).init(),
     }
     let result = match arguments.command {
-        Command::Web(arguments) => commands::web(arguments),
+        Command::Web(arguments) => commands::web(*arguments),
         Command::Java(arguments) => commands::java(arguments),
         Command::Report { run } => commands::report(&run),
         Command::Replay(arguments) => commands::replay(arguments),

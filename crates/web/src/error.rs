@@ -34,7 +34,7 @@ pub enum Error {
     #[error("cannot open {url}: {reason}. Check that the app is running and that the URL is right")]
     Unreachable { url: String, reason: String },
     #[error(
-        "{url} leads to another origin, {elsewhere}, and statewalk never leaves the one it was given. If that is the app, give that URL"
+        "{url} leads to another origin, {elsewhere}, which is not allowed. If that is the app, give that URL. If it signs users in, add it with --allow-origin"
     )]
     Redirected { url: String, elsewhere: String },
     #[error(
@@ -45,6 +45,35 @@ pub enum Error {
     Browser(String),
     #[error("cannot serve the folder on loopback: {0}")]
     Serve(io::Error),
+    #[error("cannot sign in: {reason}")]
+    SignInFailed { reason: String },
+    #[error(
+        "{selector:?} is not a CSS selector. Correct it, or try it in document.querySelector()"
+    )]
+    BadSelector { selector: String },
+    // The `r#` keeps thiserror from taking the field for the error's cause.
+    #[error(
+        "the invariant {source:?} is not valid JavaScript: {reason}. Write an expression that is true in every state"
+    )]
+    BadInvariant { r#source: String, reason: String },
+    #[error("the certificate of {url} is not trusted. If it is self-signed, use --insecure")]
+    Certificate { url: String },
+    #[error(
+        "{0:?} is not an origin. Give --allow-origin one such as https://id.example.com or *.example.com, without a path"
+    )]
+    BadOrigin(String),
+    #[error("{0} is empty. Give it a value, or leave it out")]
+    EmptyOption(&'static str),
+    #[error(
+        "cannot use the storage state {path:?}: {reason}. Give --storage-state a file in Playwright's format"
+    )]
+    BadStorageState { path: PathBuf, reason: String },
+    #[error(
+        "--serve-command needs the URL at which the app will answer. Give that instead of {0:?}"
+    )]
+    NothingToServe(String),
+    #[error("{flag} {reason}")]
+    CommandFailed { flag: &'static str, reason: String },
 }
 
 impl Error {
@@ -52,7 +81,16 @@ impl Error {
     pub fn is_bad_input(&self) -> bool {
         matches!(
             self,
-            Self::NoSuchPath(_) | Self::NoIndex(_) | Self::BadUrl { .. } | Self::UnsupportedBrowser
+            Self::NoSuchPath(_)
+                | Self::NoIndex(_)
+                | Self::BadUrl { .. }
+                | Self::UnsupportedBrowser
+                | Self::BadSelector { .. }
+                | Self::BadInvariant { .. }
+                | Self::BadOrigin(_)
+                | Self::EmptyOption(_)
+                | Self::BadStorageState { .. }
+                | Self::NothingToServe(_)
         )
     }
 }

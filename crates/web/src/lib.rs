@@ -1,18 +1,24 @@
 //! A web app as a [`Target`](statewalk_core::Target), driven in a real browser.
 
+mod access;
 mod app;
 mod chromium;
 mod error;
 mod faults;
+mod host;
 mod locator;
 mod offers;
-
+mod pattern;
 mod reading;
+mod scope;
 mod scripts;
 mod serve;
 mod settings;
 mod site;
 
+pub use access::{
+    Access, Account, Cookie, Item, OriginStorage, Secrets, ShellCommand, SignInStep, StorageState,
+};
 pub use app::WebApp;
 pub use error::Error;
 pub use faults::WARNING_KINDS;

@@ -1,8 +1,13 @@
 //! How a web app is opened. A run stores these, so that its findings can be replayed.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use statewalk_core::Fault;
+
+use crate::scope::AllowedOrigin;
+use crate::{Access, Error, pattern};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,6 +22,27 @@ pub struct Settings {
     pub hang_after_millis: u64,
     /// The kinds of warning that count as failures.
     pub fail_on: Vec<String>,
+    /// When two screens are one state, as `--level` writes it.
+    pub level: String,
+    pub allow_origins: Vec<String>,
+    /// Patterns on URLs.
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub include_selectors: Vec<String>,
+    pub exclude_selectors: Vec<String>,
+    /// Ids of findings, and patterns on their messages or kinds.
+    pub ignore: Vec<String>,
+    /// JavaScript that must be true in every state.
+    pub invariants: Vec<String>,
+    /// Whether self-signed certificates are accepted.
+    pub insecure: bool,
+    /// The options that make up `access`, such as `--cookie`. To be opened again, a run needs them again.
+    pub needs: Vec<String>,
+    /// These two are no secrets, and so need not be given again.
+    pub login_user: Option<String>,
+    pub storage_state: Option<PathBuf>,
+    #[serde(skip)]
+    pub access: Access,
 }
 
 impl Default for Settings {
@@ -28,7 +54,57 @@ impl Default for Settings {
             viewport: Viewport { width: 1280, height: 800 },
             hang_after_millis: 5000,
             fail_on: Vec::new(),
+            level: "auto".into(),
+            allow_origins: Vec::new(),
+            include: Vec::new(),
+            exclude: Vec::new(),
+            include_selectors: Vec::new(),
+            exclude_selectors: Vec::new(),
+            ignore: Vec::new(),
+            invariants: Vec::new(),
+            insecure: false,
+            needs: Vec::new(),
+            login_user: None,
+            storage_state: None,
+            access: Access::default(),
         }
+    }
+}
+
+impl Settings {
+    /// Finds the mistakes that show without a browser.
+    pub fn check(&self) -> Result<(), Error> {
+        let lists = [
+            ("--include", &self.include),
+            ("--exclude", &self.exclude),
+            ("--include-selector", &self.include_selectors),
+            ("--exclude-selector", &self.exclude_selectors),
+            ("--ignore", &self.ignore),
+            ("--invariant", &self.invariants),
+        ];
+        // An unset shell variable must not turn into a pattern that matches everything.
+        match lists.iter().find(|(_, texts)| texts.iter().any(|text| text.trim().is_empty())) {
+            Some((flag, _)) => Err(Error::EmptyOption(flag)),
+            None => {
+                self.allow_origins.iter().try_for_each(|text| AllowedOrigin::parse(text).map(drop))
+            }
+        }
+    }
+
+    pub fn ignores(&self, fault: &Fault) -> bool {
+        let is_of_kind = |letter: char| letter.is_ascii_lowercase() || letter == '_';
+        self.ignore.iter().any(|text| {
+            if *text == fault.id() {
+                true
+            } else if text.chars().all(is_of_kind) {
+                // The kind `hang` must not match a message about `onchange`.
+                let mut words =
+                    fault.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                *text == fault.kind || words.any(|word| word == text)
+            } else {
+                pattern::occurs_in(text, &fault.message) || pattern::occurs_in(text, &fault.kind)
+            }
+        })
     }
 }
 

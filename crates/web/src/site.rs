@@ -2,19 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
-use url::Url;
+use statewalk_core::Budget;
+use url::{Position, Url};
 
-use crate::Error;
+use crate::host::{self, Job};
 use crate::serve::FolderServer;
+use crate::{Access, Error, Settings};
 
 pub(crate) struct Site {
     pub start: Url,
     /// Set for a folder or file, so that a stored run finds it from anywhere.
     pub absolute_path: Option<PathBuf>,
+    access: Access,
     _server: Option<FolderServer>,
+    _serve_command: Option<Job>,
 }
 
 impl Site {
+    /// Returns once the app is served, if serving it is up to statewalk.
+    pub fn start(settings: &Settings, budget: &Budget) -> Result<Self, Error> {
+        let access = settings.access.clone();
+        if access.serve_command.is_some() && is_served(&settings.subject) {
+            return Err(Error::NothingToServe(settings.subject.clone()));
+        }
+        let site = Self::open(&settings.subject)?;
+        Ok(Self { _serve_command: host::serve(&site.start, &access, budget)?, access, ..site })
+    }
+
+    /// Runs the reset command, if there is one.
+    pub fn restore_data(&self, budget: &Budget) -> Result<(), Error> {
+        host::restore_data(&self.access, budget)
+    }
+
+    fn at(start: Url) -> Self {
+        let access = Access::default();
+        Self { start, absolute_path: None, access, _server: None, _serve_command: None }
+    }
+
     pub fn open(subject: &str) -> Result<Self, Error> {
         let bad = |reason: String| Error::BadUrl { text: subject.into(), reason };
         if !subject.contains("://") {
@@ -22,7 +46,7 @@ impl Site {
         }
         let start = Url::parse(subject).map_err(|error| bad(error.to_string()))?;
         match start.scheme() {
-            "http" | "https" => Ok(Self { start, absolute_path: None, _server: None }),
+            "http" | "https" => Ok(Self::at(start)),
             "file" => Self::serve(
                 &start.to_file_path().map_err(|()| bad("it names no local file".into()))?,
             ),
@@ -43,12 +67,30 @@ impl Site {
         if let Ok(mut segments) = start.path_segments_mut() {
             segments.pop_if_empty().push(&page);
         }
-        Ok(Self { start, absolute_path: Some(absolute), _server: Some(server) })
+        Ok(Self { absolute_path: Some(absolute), _server: Some(server), ..Self::at(start) })
     }
 
     pub fn origin(&self) -> Origin {
         Origin(self.start.origin().ascii_serialization())
     }
+}
+
+/// Whether the subject is a folder or file.
+pub(crate) fn is_served(subject: &str) -> bool {
+    !Url::parse(subject).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The URL at which the subject opens, from its path on.
+pub(crate) fn start_path(subject: &str) -> String {
+    let url = Url::parse(subject).ok();
+    if let Some(url) = url.as_ref().filter(|_| !is_served(subject)) {
+        return url[Position::BeforePath..].into();
+    }
+    let path = url.and_then(|url| url.to_file_path().ok()).unwrap_or(subject.into());
+    let file = path.canonicalize().ok().filter(|path| path.is_file());
+    let page =
+        file.and_then(|file| Url::from_file_path(Path::new("/").join(file.file_name()?)).ok());
+    page.map_or("/".into(), |page| page.path().into())
 }
 
 /// The scheme, host and port that an exploration stays within.

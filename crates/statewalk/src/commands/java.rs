@@ -8,7 +8,7 @@ use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
 
 use super::{Start, failing_kinds};
 use crate::args::JavaArguments;
-use crate::config::{Config, either};
+use crate::config::{Config, either, or_key};
 use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
 use crate::values::Comparison;

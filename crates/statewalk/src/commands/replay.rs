@@ -10,6 +10,7 @@ use statewalk_java::{JavaClass, Jdk, class_of};
 use statewalk_web::{Settings, WebApp};
 
 use super::java::classpath;
+use crate::access::reopened;
 use crate::args::ReplayArguments;
 use crate::closing::{headline, print_steps};
 use crate::config::Config;
@@ -26,7 +27,7 @@ pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
     let finding = find(&record, &flags.finding)?;
     let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
     match record.info.target.as_str() {
-        "web" => in_browser(flags, config, stored(&record)?, finding, &budget),
+        "web" => in_browser(reopened(stored(&record)?, flags.app, &config)?, finding, &budget),
         "java" => in_jvm(&flags, &config, stored(&record)?, finding, &budget),
         other => Err(Error::BadInput(format!(
             "this statewalk cannot replay a run on {other:?}. Upgrade it"
@@ -62,22 +63,8 @@ fn in_jvm(
     Ok(tell(finding, &Replayed { performed: finding.steps.clone(), fault }))
 }
 
-fn in_browser(
-    flags: ReplayArguments,
-    config: Config,
-    stored: Settings,
-    finding: &Finding,
-    budget: &Budget,
-) -> Result<Exit, Error> {
-    let headed = flags.window.headed || config.headed;
-    let settings = Settings {
-        subject: flags.url.unwrap_or(stored.subject),
-        // Never the run's own: it may come from another machine.
-        browser: flags.window.browser.or(config.browser).unwrap_or(Settings::default().browser),
-        headed,
-        ..stored
-    };
-
+fn in_browser(settings: Settings, finding: &Finding, budget: &Budget) -> Result<Exit, Error> {
+    let headed = settings.headed;
     let mut app = WebApp::start(settings, budget.clone())?;
     say(&headline(finding));
     let exit = tell(finding, &statewalk_core::replay(&mut app, &finding.steps, &finding.id)?);

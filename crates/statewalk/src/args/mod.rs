@@ -1,16 +1,22 @@
 //! The command line.
 
+mod web;
+
+use std::env;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{ArgAction, Args, Parser, Subcommand};
-use statewalk_core::screen::Level;
 use statewalk_core::walk::Strategy;
 use statewalk_java::Heap;
-use statewalk_web::Viewport;
+
+pub use web::{AccessArguments, ReopenArguments, WebArguments};
 
 use crate::values::{Comparison, Span, WarningKind};
 
+const SECRET_FLAGS: [&str; 5] =
+    ["--cookie", "--header", "--session-storage", "--login", "--basic-auth"];
 const EXIT_CODES: &str = "Exit codes:
   0    nothing is wrong
   1    findings
@@ -29,10 +35,31 @@ pub struct Arguments {
     pub verbose: u8,
 }
 
+impl Arguments {
+    /// Exits if they are wrong, without quoting what may be the rest of an unquoted secret.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            let has_secrets = env::args_os().any(|argument| {
+                let argument = argument.to_string_lossy();
+                argument.contains('@') || SECRET_FLAGS.iter().any(|flag| argument.starts_with(flag))
+            });
+            for kind in [ContextKind::InvalidArg, ContextKind::InvalidSubcommand] {
+                let Some(ContextValue::String(stray)) = error.get(kind) else { continue };
+                if has_secrets && !stray.starts_with('-') {
+                    let tip = "put a value that has spaces in quotes".into();
+                    error.insert(kind, ContextValue::String("[not shown]".into()));
+                    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+                }
+            }
+            error.exit()
+        })
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Explore a web app. It really clicks, so point it at a test instance
-    Web(WebArguments),
+    Web(Box<WebArguments>),
     /// Walk a Java class. Its code really runs, with your rights
     Java(JavaArguments),
     /// Write a run's report.html, summary.json and map.dot again
@@ -64,29 +91,6 @@ pub struct RunArguments {
     /// Read options from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct WebArguments {
-    /// The app. A folder or file is served on loopback
-    #[arg(value_name = "URL|FOLDER|FILE")]
-    pub subject: String,
-    #[command(flatten)]
-    pub run: RunArguments,
-    /// When two screens are one state: auto, or 1 origin, 2 route, 3 layout, 4 controls, 5 content [default: auto]
-    #[arg(long)]
-    pub level: Option<Level>,
-    #[command(flatten)]
-    pub window: BrowserArguments,
-    /// The size of the page [default: 1280x800]
-    #[arg(long, value_name = "WIDTHxHEIGHT")]
-    pub viewport: Option<Viewport>,
-    /// How long a page may be busy before that is a hang [default: 5s]
-    #[arg(long, value_name = "DURATION")]
-    pub hang_after: Option<Span>,
-    /// Count warnings of this kind as findings: console_error, request_failed
-    #[arg(long, value_name = "KIND", value_delimiter = ',')]
-    pub fail_on: Vec<WarningKind>,
 }
 
 #[derive(Args)]
@@ -134,30 +138,17 @@ pub struct JavaArguments {
 }
 
 #[derive(Args)]
-pub struct BrowserArguments {
-    /// The browser to start [default: an installed Chromium, Chrome or Edge]
-    #[arg(long, value_name = "chromium|PATH")]
-    pub browser: Option<String>,
-    /// Show the browser's window
-    #[arg(long)]
-    pub headed: bool,
-}
-
-#[derive(Args)]
 pub struct ReplayArguments {
     /// The folder of a run
     pub run: PathBuf,
     /// The finding's id, or the start of it
     pub finding: String,
-    /// Where the app is now, if it has moved
-    #[arg(long, value_name = "URL|FOLDER|FILE")]
-    pub url: Option<String>,
     /// Where the class is now, if it has moved
     #[arg(long, value_name = "CP")]
     pub classpath: Option<String>,
-    #[command(flatten)]
-    pub window: BrowserArguments,
-    /// Read the browser or the classpath from this file [default: statewalk.toml, if there is one]
+    /// Read the browser, the credentials or the classpath from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub app: ReopenArguments,
 }

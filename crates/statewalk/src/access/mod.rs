@@ -1,0 +1,168 @@
+//! From flags, keys and the environment to the way into an app, for a new run or a stored one.
+
+mod environment;
+pub mod keys;
+mod pairs;
+
+use std::path::{self, PathBuf};
+
+use statewalk_web::{Access, Account, Settings, ShellCommand, SignInStep, StorageState};
+
+use crate::args::{AccessArguments, ReopenArguments};
+use crate::config::{Config, or_key};
+use crate::exit::Error;
+use crate::terminal::remark;
+use environment::Environment;
+
+const PASSWORD: &str = "STATEWALK_PASSWORD";
+const BASIC_PASSWORD: &str = "STATEWALK_BASIC_PASSWORD";
+/// A stored run can be opened without these, though it may go differently.
+const DISPENSABLE: [&str; 3] = ["--serve-command", "--reset-command", "[values]"];
+
+/// Adds what was given to get in, and takes any credentials out of the subject.
+pub fn with_access(
+    mut settings: Settings,
+    flags: AccessArguments,
+    config: &Config,
+) -> Result<Settings, Error> {
+    let (subject, in_url) = Account::split_from(&settings.subject)?;
+    settings.subject = subject;
+    settings.insecure |= flags.insecure || config.insecure;
+    for origin in or_key(flags.allow_origin, config.allow_origin.0.clone()) {
+        if !settings.allow_origins.contains(&origin) {
+            settings.allow_origins.push(origin);
+        }
+    }
+    settings.check()?;
+    settings.login_user = flags.login.or(config.login.clone()).or(settings.login_user);
+    let file = flags.storage_state.or(config.storage_state.clone()).or(settings.storage_state);
+    let state = file.as_deref().map(StorageState::read).transpose()?.unwrap_or_default();
+    settings.storage_state = file.map(path::absolute).transpose()?;
+
+    let command = |flag: Option<String>, key: &Option<String>| {
+        let from_flag = flag.map(|line| ShellCommand { line, folder: PathBuf::new() });
+        from_flag.or(key.clone().map(|line| ShellCommand { line, folder: config.folder.clone() }))
+    };
+    let mut access = Access {
+        login: settings
+            .login_user
+            .clone()
+            .map(|user| account("--login", user, &[PASSWORD]))
+            .transpose()?,
+        basic: match (flags.basic_auth, in_url) {
+            (None, Some(in_url)) => Some(in_url),
+            (flag, _) => flag.or(config.basic_auth.clone()).map(basic_account).transpose()?,
+        },
+        state,
+        serve_command: command(flags.serve_command, &config.serve_command),
+        reset_command: command(flags.reset_command, &config.reset_command),
+        ..Access::default()
+    };
+
+    let mut environment = Environment::default();
+    for text in or_key(flags.cookie, config.cookie.0.clone()) {
+        access.cookies.extend(pairs::cookies(&environment.expand("--cookie", &text)?)?);
+    }
+    for text in or_key(flags.header, config.header.0.clone()) {
+        match pairs::header(&environment.expand("--header", &text)?)? {
+            // Browsers write this header themselves.
+            (name, value) if name.eq_ignore_ascii_case("cookie") => {
+                access.cookies.extend(pairs::cookies(&value)?)
+            }
+            header => access.headers.push(header),
+        }
+    }
+    for text in or_key(flags.session_storage, config.session_storage.0.clone()) {
+        access.session_storage.push(pairs::item(&environment.expand("--session-storage", &text)?)?);
+    }
+    for (name, text) in &config.values.0 {
+        access.values.insert(name.clone(), environment.expand("[values]", text)?);
+    }
+    access.steps = config.sign_in.0.clone();
+    for step in &mut access.steps {
+        if let SignInStep::Fill { with, .. } = step {
+            *with = environment.expand("[[sign-in]]", with)?;
+        }
+    }
+    access.from_environment = environment.into_secrets();
+    settings.access = access;
+    settings.needs = options_given(&settings);
+    Ok(settings)
+}
+
+/// A stored run's settings, with what it does not store given again.
+pub fn reopened(
+    stored: Settings,
+    flags: ReopenArguments,
+    config: &Config,
+) -> Result<Settings, Error> {
+    let needed = stored.needs.clone();
+    let settings = Settings {
+        subject: flags.url.unwrap_or(stored.subject),
+        // Never the run's own: it may come from another machine.
+        browser: flags
+            .window
+            .browser
+            .or(config.browser.clone())
+            .unwrap_or(Settings::default().browser),
+        headed: flags.window.headed || config.headed,
+        ..stored
+    };
+    let settings = with_access(settings, flags.access, config)?;
+    let missing =
+        needed.iter().filter(|option| !settings.needs.contains(option)).map(String::as_str);
+    let (dispensable, required): (Vec<&str>, Vec<&str>) =
+        missing.partition(|option| DISPENSABLE.contains(option));
+    if !required.is_empty() {
+        return Err(Error::BadInput(format!(
+            "the run was made with credentials, which it does not store. Give {} again",
+            required.join(" and ")
+        )));
+    }
+    for option in dispensable {
+        remark(&format!(
+            "The run was made with {option}, which it does not store. Going on without."
+        ));
+    }
+    Ok(settings)
+}
+
+fn options_given(settings: &Settings) -> Vec<String> {
+    let access = &settings.access;
+    let options = [
+        ("--login", access.login.is_some()),
+        ("--basic-auth", access.basic.is_some()),
+        ("--cookie", !access.cookies.is_empty()),
+        ("--header", !access.headers.is_empty()),
+        ("--storage-state", settings.storage_state.is_some()),
+        ("--session-storage", !access.session_storage.is_empty()),
+        ("[[sign-in]]", !access.steps.is_empty()),
+        ("[values]", !access.values.is_empty()),
+        ("--serve-command", access.serve_command.is_some()),
+        ("--reset-command", access.reset_command.is_some()),
+    ];
+    options.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name.into()).collect()
+}
+
+fn basic_account(user: String) -> Result<Account, Error> {
+    if user.contains(':') {
+        return Err(Error::BadInput(format!(
+            "--basic-auth takes only the user's name. Put the password in {BASIC_PASSWORD}"
+        )));
+    }
+    account("--basic-auth", user, &[BASIC_PASSWORD, PASSWORD])
+}
+
+fn account(flag: &str, user: String, variables: &[&str]) -> Result<Account, Error> {
+    if user.trim().is_empty() {
+        return Err(Error::BadInput(format!("{flag} is empty. Give the user's name")));
+    }
+    let password =
+        variables.iter().find_map(|name| environment::variable(name)).ok_or_else(|| {
+            Error::BadInput(format!(
+                "{flag} needs a password. Put it in the environment variable {}",
+                variables.join(" or ")
+            ))
+        })?;
+    Ok(Account { user, password })
+}

@@ -1,0 +1,129 @@
+//! What statewalk is given to get into an app. None of it is stored.
+
+mod encodings;
+mod secrets;
+mod storage;
+mod suspects;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+pub use secrets::Secrets;
+pub use storage::{Cookie, Item, OriginStorage, StorageState};
+
+use crate::Error;
+
+#[derive(Clone, Default)]
+pub struct Access {
+    /// For the app's own sign-in form.
+    pub login: Option<Account>,
+    /// For HTTP authentication.
+    pub basic: Option<Account>,
+    pub headers: Vec<(String, String)>,
+    pub cookies: Vec<(String, String)>,
+    pub session_storage: Vec<(String, String)>,
+    pub state: StorageState,
+    pub steps: Vec<SignInStep>,
+    /// What to type, by a field's label or name.
+    pub values: BTreeMap<String, String>,
+    pub serve_command: Option<ShellCommand>,
+    pub reset_command: Option<ShellCommand>,
+    /// What each `${NAME}` in the fields above stood for.
+    pub from_environment: Vec<String>,
+}
+
+impl Access {
+    /// Whether anything was given that may sign in.
+    pub fn has_credentials(&self) -> bool {
+        self.login.is_some()
+            || self.basic.is_some()
+            || !self.headers.is_empty()
+            || !self.cookies.is_empty()
+            || !self.session_storage.is_empty()
+            || !self.state.is_empty()
+            || !self.steps.is_empty()
+    }
+}
+
+impl fmt::Debug for Access {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Access").field("login", &self.login).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Account {
+    pub user: String,
+    pub password: String,
+}
+
+impl Account {
+    /// Takes `user:password@` out of a subject, so that the rest can be stored and shown.
+    pub fn split_from(subject: &str) -> Result<(String, Option<Self>), Error> {
+        let Some((before, after)) = subject.rsplit_once('@') else {
+            return Ok((subject.into(), None));
+        };
+        match Url::parse(subject).ok().filter(|url| url.has_authority()) {
+            Some(mut url) if !url.username().is_empty() || url.password().is_some() => {
+                let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+                let password = decoded(url.password().unwrap_or_default());
+                let account = Self { user: decoded(url.username()), password };
+                _ = (url.set_password(None), url.set_username(""));
+                Ok((url.into(), Some(account)))
+            }
+            None if before.contains(':') && !PathBuf::from(subject).exists() => Err(Error::BadUrl {
+                text: format!("…@{after}"),
+                reason: "write http://USER:PASSWORD@HOST/ with the password percent-encoded, or use --basic-auth".into(),
+            }),
+            _ => Ok((subject.into(), None)),
+        }
+    }
+}
+
+impl fmt::Debug for Account {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Account").finish_non_exhaustive()
+    }
+}
+
+/// One step of a scripted sign-in. Fields and controls are named by their text or by a selector.
+#[derive(Clone, PartialEq, Eq)]
+pub enum SignInStep {
+    Open(String),
+    Fill { field: String, with: String },
+    Click(String),
+    Press(String),
+    WaitFor(String),
+}
+
+/// As in the config, without the text that is typed.
+impl fmt::Display for SignInStep {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, value) = match self {
+            Self::Open(path) => ("open", path),
+            Self::Fill { field, .. } => ("fill", field),
+            Self::Click(control) => ("click", control),
+            Self::Press(key) => ("press", key),
+            Self::WaitFor(sign) => ("wait-for", sign),
+        };
+        write!(formatter, "{key} = {value:?}")
+    }
+}
+
+impl fmt::Debug for SignInStep {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+/// A line for `sh -c`.
+#[derive(Clone)]
+pub struct ShellCommand {
+    pub line: String,
+    /// Where it runs. Empty for statewalk's own working directory.
+    pub folder: PathBuf,
+}

@@ -1,0 +1,181 @@
+//! Cookies and web storage, in the form of Playwright's storage state.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use url::Url;
+
+use super::Access;
+use crate::Error;
+use crate::scope::Scope;
+use crate::site::Origin;
+
+/// The `expires` of a cookie that ends with the browser.
+const SESSION: f64 = -1.0;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StorageState {
+    pub cookies: Vec<Cookie>,
+    pub origins: Vec<OriginStorage>,
+}
+
+/// The DevTools protocol's cookies have these fields too.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// With a leading dot it covers subdomains, and without one only this host.
+    pub domain: String,
+    #[serde(default = "root")]
+    pub path: String,
+    /// Seconds since 1970, or -1 for a session cookie.
+    #[serde(default = "session")]
+    pub expires: f64,
+    #[serde(default)]
+    pub http_only: bool,
+    #[serde(default)]
+    pub secure: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+}
+
+fn root() -> String {
+    "/".into()
+}
+
+fn session() -> f64 {
+    SESSION
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginStorage {
+    pub origin: String,
+    #[serde(default)]
+    pub local_storage: Vec<Item>,
+    /// Not in Playwright's own files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub session_storage: Vec<Item>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: String,
+    pub value: String,
+}
+
+impl StorageState {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let bad = |reason: String| Error::BadStorageState { path: path.into(), reason };
+        let bytes = fs::read(path).map_err(|error| bad(error.to_string()))?;
+        let text = str::from_utf8(&bytes).map_err(|_| bad("it is not UTF-8 text".into()))?;
+        Self::parse(text.trim_start_matches('\u{FEFF}')).map_err(bad)
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let json: Value =
+            serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
+        if json.get("cookies").or(json.get("origins")).is_none() {
+            return Err("it has neither \"cookies\" nor \"origins\"".into());
+        }
+        serde_json::from_str(text).map_err(|error| match error.to_string() {
+            message if message.starts_with("missing field") => message,
+            // The other messages quote the value.
+            _ => format!(
+                "the value at line {} column {} has the wrong type",
+                error.line(),
+                error.column()
+            ),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cookies.is_empty() && self.origins.is_empty()
+    }
+
+    /// These replace earlier ones of the same name.
+    fn add_cookie(&mut self, new: Cookie) {
+        self.cookies.retain(|old| {
+            (&old.name, &old.domain, &old.path) != (&new.name, &new.domain, &new.path)
+        });
+        self.cookies.push(new);
+    }
+
+    fn add_storage(&mut self, mut new: OriginStorage) {
+        let Some(old) = self.origins.iter_mut().find(|old| old.origin == new.origin) else {
+            return self.origins.push(new);
+        };
+        for (old, new) in [
+            (&mut old.local_storage, &mut new.local_storage),
+            (&mut old.session_storage, &mut new.session_storage),
+        ] {
+            old.retain(|old| new.iter().all(|new| new.name != old.name));
+            old.append(new);
+        }
+    }
+}
+
+impl Access {
+    /// What the browser holds before the app opens. It remarks on a file that is all for other sites.
+    pub(crate) fn initial_state(&self, scope: &Scope, start: &Url) -> StorageState {
+        let host = start.host_str().unwrap_or_default();
+        let mut state = StorageState::default();
+        for mut cookie in self.state.cookies.iter().cloned() {
+            if scope.is_served && is_loopback(cookie.domain.trim_start_matches('.')) {
+                cookie.domain = host.into();
+            }
+            if scope.gets_cookies_of(&cookie.domain) {
+                state.add_cookie(cookie);
+            }
+        }
+        for mut storage in self.state.origins.iter().cloned() {
+            let is_local = Url::parse(&storage.origin)
+                .is_ok_and(|url| url.host_str().is_some_and(is_loopback));
+            storage.origin = Origin::of(&storage.origin).0;
+            if !scope.allows_origin(&storage.origin) {
+                if !(scope.is_served && is_local) {
+                    continue;
+                }
+                storage.origin.clone_from(&scope.origin.0);
+            }
+            state.add_storage(storage);
+        }
+        if state.is_empty() && !self.state.is_empty() {
+            tracing::warn!(
+                "Nothing in the storage state is for {}, so it is not used.",
+                scope.origin.0
+            );
+        }
+
+        for (name, value) in self.cookies.iter().cloned() {
+            state.add_cookie(Cookie {
+                // Browsers refuse these names otherwise.
+                secure: name.starts_with("__Secure-") || name.starts_with("__Host-"),
+                name,
+                value,
+                domain: host.into(),
+                path: root(),
+                expires: SESSION,
+                http_only: false,
+                same_site: None,
+            });
+        }
+        if !self.session_storage.is_empty() {
+            let items = self.session_storage.iter().cloned();
+            state.add_storage(OriginStorage {
+                origin: scope.origin.0.clone(),
+                local_storage: Vec::new(),
+                session_storage: items.map(|(name, value)| Item { name, value }).collect(),
+            });
+        }
+        state
+    }
+}
+
+fn is_loopback(host: &str) -> bool {
+    matches!(host, "localhost" | "127.0.0.1" | "[::1]")
+}

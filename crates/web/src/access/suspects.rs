@@ -1,0 +1,85 @@
+//! Tells the values of cookies, headers and storage that could be secrets from those that cannot.
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+const SHORTEST_SECRET: usize = 8;
+const LONGEST_WORD: usize = 15;
+/// Under a name that ends so, even plain words are a secret.
+const TELLING_NAMES: [&str; 9] = [
+    "token",
+    "secret",
+    "password",
+    "apikey",
+    "session",
+    "sessionid",
+    "sid",
+    "jwt",
+    "authorization",
+];
+
+/// Adds each part of the value that could be a secret.
+pub(super) fn collect(name: &str, value: &str, found: &mut Vec<String>) {
+    let value = value.trim();
+    let decoded = percent_decode_str(value).decode_utf8_lossy();
+    let json = serde_json::from_str(value).or_else(|_| serde_json::from_str(&decoded));
+    if let Ok(json @ (Value::Object(_) | Value::Array(_) | Value::String(_))) = json {
+        return collect_within(name, &json, found);
+    }
+    let is_named = is_telling(name);
+    // Word by word, which also finds the token of `Bearer x`. A URL is no secret, but may hold one.
+    let is_url = decoded.contains("://");
+    let parts = [value, &decoded].into_iter().flat_map(|text| {
+        text.split(move |letter: char| {
+            letter.is_whitespace() || (is_url && "/?&=#".contains(letter))
+        })
+    });
+    let suspects = parts
+        .filter(|part| part.chars().count() >= SHORTEST_SECRET)
+        .filter(|part| (is_named && !is_url) || !is_plain(part));
+    found.extend(suspects.map(str::to_owned));
+}
+
+fn collect_within(name: &str, json: &Value, found: &mut Vec<String>) {
+    match json {
+        Value::String(text) => collect(name, text, found),
+        Value::Array(items) => items.iter().for_each(|item| collect_within(name, item, found)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                // The ids of an app's records look random, and show in its links.
+                let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");
+                if !(is_id && field.is_string()) || is_telling(name) {
+                    collect_within(name, field, found);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_telling(name: &str) -> bool {
+    let name = name.to_lowercase().replace(['-', '_'], "");
+    TELLING_NAMES.iter().any(|end| name.ends_with(end))
+}
+
+/// Whether it is a date, or words and small numbers between punctuation.
+fn is_plain(text: &str) -> bool {
+    let is_date = text.find('-') == Some(4)
+        && text.chars().all(|letter| letter.is_ascii_digit() || "-:.+TZ".contains(letter))
+        && text.matches('-').count() <= 3;
+    let is_small_number =
+        |piece: &str| piece.len() <= 5 && piece.bytes().all(|byte| byte.is_ascii_digit());
+    let mut pieces = text.split(|letter: char| !letter.is_alphanumeric());
+    is_date || pieces.all(|piece| is_small_number(piece) || is_word(piece))
+}
+
+/// Such as `dark`, `Berlin`, `UTC` or `createdAt`.
+fn is_word(piece: &str) -> bool {
+    if !piece.is_ascii() {
+        return true;
+    }
+    let capitals = piece.bytes().filter(u8::is_ascii_uppercase).count();
+    piece.len() <= LONGEST_WORD
+        && piece.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && (capitals <= 2 || capitals == piece.len())
+}
