@@ -22,6 +22,11 @@ pub enum StopReason {
 }
 
 impl StopReason {
+    /// Whether more time or actions would change nothing.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Exhausted | Self::Limit)
+    }
+
     /// Completes the sentence "The run stopped because …".
     pub fn explanation(self) -> &'static str {
         match self {

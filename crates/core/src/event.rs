@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::screen::ViewMarks;
 use crate::walk::{Skipped, Walk};
 use crate::{
-    Action, ActionId, Fault, FileCoverage, StateId, Step, StopReason, Verdict, View, ViewId,
+    Action, ActionId, Fault, FileCoverage, SplitTest, StateId, Step, StopReason, Verdict, View,
+    ViewId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub struct Entry {
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Started(RunInfo),
+    /// The run goes on, after it stopped or was killed.
+    Resumed,
     ActionFound(Action),
     StateFound {
         title: String,
@@ -26,7 +30,15 @@ pub enum Event {
         split_from: Option<StateId>,
     },
     ViewFound(View),
-    /// A split gave these views to other states.
+    /// What a later split may tell this view from others by.
+    Marked(ViewId, ViewMarks),
+    /// These views of the state make a new one, as will all later ones that meet the test.
+    Split {
+        state: StateId,
+        test: SplitTest,
+        moved: Vec<ViewId>,
+    },
+    /// These views turned out to belong to other states.
     ViewsMoved(Vec<(ViewId, StateId)>),
     /// This route reached its cap on states.
     RouteCapped(String),
@@ -35,6 +47,14 @@ pub enum Event {
         from: ViewId,
         action: ActionId,
         effect: Effect,
+    },
+    /// Two actions were tried in a row, or the second on an untouched screen.
+    PairTried {
+        first: Option<ActionId>,
+        second: ActionId,
+        /// It did not go as planned, and so earns a second try.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        in_vain: bool,
     },
     /// These actions of the state will no longer be sought out.
     GaveUp {
@@ -55,11 +75,14 @@ pub enum Event {
     },
     /// The files whose coverage changed.
     Measured(Vec<FileCoverage>),
+    /// The walk of this class begins, from depth 0.
+    WalkBegun(String),
     /// A batch of a class's sequences has run. They are too many to keep one by one.
     Probed {
         calls: u64,
         sequences: u64,
     },
+    /// It replaces any earlier account of the class.
     Walked(Box<Walk>),
     /// A class of the package could not be walked.
     PassedOver(Skipped),

@@ -1,16 +1,13 @@
 //! The map of states and transitions, derived from the views and the moves between them.
 
-use std::collections::BTreeMap;
 use std::ops::Index;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Prints;
-use crate::{ActionId, Category, Effect, Event, Fingerprint, Nature, StateId, ViewId};
+use crate::{ActionId, Category, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, ViewId};
 
-/// How many of the views that an arrival came from are kept as evidence for a split.
-const SOURCES_KEPT: usize = 8;
 /// A guess is wrong once it has changed nothing this often, and never anything.
 const MOST_IDLE_TRIES: u32 = 2;
 
@@ -41,39 +38,12 @@ pub struct State {
     pub split_from: Option<StateId>,
     pub views: Vec<ViewId>,
     /// Every action that any of its views offered, tried or not.
-    pub edges: BTreeMap<ActionId, Edge>,
+    pub edges: Edges,
     pub visits: u32,
 }
 
-/// What one action has done in one state.
-#[derive(Clone, Debug, Default)]
-pub struct Edge {
-    /// Refusals included.
-    pub attempts: u32,
-    /// An action may lead to several states.
-    pub arrivals: Vec<Arrival>,
-    /// `None` until it was performed.
-    pub category: Option<Category>,
-    pub reacted: bool,
-    /// It changed what the screen shows, but not the state.
-    pub stirred: bool,
-    /// It hung or crashed the app, or led to an error page.
-    pub lost: bool,
-    pub left_for: Option<String>,
-    pub refusal: Option<String>,
-}
-
 #[derive(Clone, Debug)]
-pub struct Arrival {
-    pub state: StateId,
-    pub count: u32,
-    pub(crate) sources: Vec<ViewId>,
-    /// The latest of the edge's attempts that led here.
-    pub(crate) last_attempt: u32,
-}
-
-#[derive(Clone, Debug)]
-enum Move {
+pub(crate) enum Move {
     Reset(Option<ViewId>),
     Act(ViewId, ActionId, Effect),
 }
@@ -85,7 +55,9 @@ pub struct Graph {
     pub views: Vec<View>,
     /// Where opening the app leads. A reset is one more edge, which every state has.
     pub reset: Edge,
-    moves: Vec<Move>,
+    pub(crate) moves: Vec<Move>,
+    /// Each state that lost or gained views by a split, as often as it did.
+    pub(crate) regrouped: Vec<StateId>,
     /// The keys of actions after which the app was lost.
     fatal: FxHashSet<String>,
     /// How often each guess has changed nothing. `None` once it has changed something, and for an
@@ -100,8 +72,8 @@ impl Graph {
 
     /// The number of distinct (state, action, state) triples that were seen.
     pub fn transitions(&self) -> usize {
-        let edges = self.states.iter().flat_map(|state| state.edges.values());
-        edges.map(|edge| edge.arrivals.len()).sum()
+        let edges = self.states.iter().flat_map(|state| state.edges.tried());
+        edges.map(|(_, edge)| edge.arrivals.len()).sum()
     }
 
     /// Why exploring leaves an action alone, if it does. A hang costs seconds, so once is enough.
@@ -133,6 +105,9 @@ impl Graph {
             }
             Event::ViewFound(found) => state(&found.state) && found.offers.iter().all(action),
             Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
+            Event::Marked(id, _) => view(id),
+            Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
+            Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
             Event::Reset(id) => id.iter().all(view),
             Event::Acted { from, action: id, effect } => {
                 let to = if let Effect::Arrived { view, .. } = effect { view } else { from };
@@ -156,12 +131,15 @@ impl Graph {
                 self.views.push(view.clone());
                 self.attach(ViewId::at(self.views.len() - 1));
             }
-            Event::ViewsMoved(moved) => {
-                for (view, state) in moved {
-                    self.views[view.index()].state = *state;
-                }
-                self.redraw();
+            Event::ViewsMoved(moved) => self.regroup(moved.iter().copied()),
+            Event::Split { state, moved, .. } => {
+                let (title, route) = (self[*state].title.clone(), self[*state].route.clone());
+                let (new, split_from) = (StateId::at(self.states.len()), Some(self.family(*state)));
+                self.states.push(State { title, route, split_from, ..State::default() });
+                self.regroup(moved.iter().map(|view| (*view, new)));
             }
+            // A kill can come between a state and its first view.
+            Event::Resumed => _ = self.states.pop_if(|last| last.views.is_empty()),
             Event::Reset(view) => self.add(Move::Reset(*view)),
             Event::Acted { from, action, effect } => {
                 self.add(Move::Act(*from, *action, effect.clone()));
@@ -174,26 +152,47 @@ impl Graph {
         let view = &self.views[id.index()];
         let state = &mut self.states[view.state.index()];
         state.views.push(id);
-        for action in &view.offers {
-            state.edges.entry(*action).or_default();
+        state.edges.offer(&view.offers);
+    }
+
+    fn regroup(&mut self, moved: impl Iterator<Item = (ViewId, StateId)>) {
+        let mut touched = Vec::new();
+        for (view, to) in moved {
+            touched.extend([std::mem::replace(&mut self.views[view.index()].state, to), to]);
         }
+        touched.sort_unstable();
+        touched.dedup();
+        let mut views = Vec::new();
+        for state in &touched {
+            views.append(&mut self.states[state.index()].views);
+            self.states[state.index()].edges = Edges::default();
+        }
+        views.sort_unstable();
+        views.into_iter().for_each(|view| self.attach(view));
+        self.regrouped.extend(touched);
+        self.redraw();
     }
 
     /// Derives all edges again, so that a split loses nothing that was learned before it.
     fn redraw(&mut self) {
         for state in &mut self.states {
-            state.views.clear();
-            state.edges.clear();
+            state.edges.forget_attempts();
             state.visits = 0;
         }
         self.reset = Edge::default();
         self.idle_tries.clear();
-        (0..self.views.len()).for_each(|index| self.attach(ViewId::at(index)));
-        std::mem::take(&mut self.moves).into_iter().for_each(|made| self.add(made));
+        let moves = std::mem::take(&mut self.moves);
+        moves.iter().for_each(|made| self.draw(made));
+        self.moves = moves;
     }
 
     fn add(&mut self, made: Move) {
-        match &made {
+        self.draw(&made);
+        self.moves.push(made);
+    }
+
+    fn draw(&mut self, made: &Move) {
+        match made {
             Move::Reset(view) => {
                 self.reset.attempts += 1;
                 if let Some(view) = *view {
@@ -204,12 +203,11 @@ impl Graph {
             }
             Move::Act(from, action, effect) => self.add_step(*from, *action, effect),
         }
-        self.moves.push(made);
     }
 
     fn add_step(&mut self, from: ViewId, action: ActionId, effect: &Effect) {
         let source = self[from].state;
-        let mut edge = self.states[source.index()].edges.remove(&action).unwrap_or_default();
+        let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));
         edge.attempts += 1;
         match effect {
             Effect::Arrived { view, reacted } => {
@@ -236,33 +234,7 @@ impl Graph {
             }
             Effect::Refused(reason) => edge.refusal = Some(reason.clone()),
         }
-        self.states[source.index()].edges.insert(action, edge);
-    }
-}
-
-impl Edge {
-    fn arrive(&mut self, state: StateId, source: ViewId) {
-        let last_attempt = self.attempts;
-        let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.state == state) else {
-            self.arrivals.push(Arrival { state, count: 1, sources: vec![source], last_attempt });
-            return;
-        };
-        arrival.count += 1;
-        arrival.last_attempt = last_attempt;
-        if arrival.sources.len() < SOURCES_KEPT && !arrival.sources.contains(&source) {
-            arrival.sources.push(source);
-        }
-    }
-
-    /// Notes a call that did something, but after which the app was gone.
-    fn end(&mut self) -> &mut Self {
-        self.category = self.category.max(Some(Category::Transformer));
-        self.reacted = true;
-        self
-    }
-
-    pub(crate) fn usual_arrival(&self) -> Option<StateId> {
-        self.arrivals.iter().max_by_key(|arrival| arrival.count).map(|arrival| arrival.state)
+        *self.states[source.index()].edges.entry(action) = edge;
     }
 }
 

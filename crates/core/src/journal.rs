@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{Budget, Entry, Event, Graph, PictureOf, Record, StopReason};
+use crate::{Budget, Entry, Event, Graph, PictureOf, Record, RunInfo, StopReason};
 
 /// Takes in a run as it happens.
 pub trait Sink {
@@ -11,6 +11,11 @@ pub trait Sink {
 
     /// A later picture of the same thing replaces the earlier one.
     fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()>;
+
+    /// Whether it kept one from before the run was resumed.
+    fn has_picture(&self, _of: &PictureOf) -> bool {
+        false
+    }
 }
 
 /// Why statewalk itself could not go on.
@@ -59,12 +64,41 @@ impl<E> From<io::Error> for Ended<E> {
 pub(crate) struct Journal<'a> {
     record: Record,
     sink: &'a mut dyn Sink,
+    /// It covers only what comes after the earlier milliseconds and actions.
     pub budget: &'a Budget,
+    earlier_millis: u64,
+    earlier_actions: u64,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(sink: &'a mut dyn Sink, budget: &'a Budget) -> Self {
-        Self { record: Record::default(), sink, budget }
+    pub fn start(info: RunInfo, sink: &'a mut dyn Sink, budget: &'a Budget) -> io::Result<Self> {
+        Self::open(Record::default(), Event::Started(info), sink, budget)
+    }
+
+    pub fn resume(record: Record, sink: &'a mut dyn Sink, budget: &'a Budget) -> io::Result<Self> {
+        Self::open(record, Event::Resumed, sink, budget)
+    }
+
+    fn open(
+        record: Record,
+        first: Event,
+        sink: &'a mut dyn Sink,
+        budget: &'a Budget,
+    ) -> io::Result<Self> {
+        let (earlier_millis, earlier_actions) =
+            ((record.seconds * 1000.0).round() as u64, record.actions);
+        let mut journal = Self { record, sink, budget, earlier_millis, earlier_actions };
+        journal.emit(first)?;
+        Ok(journal)
+    }
+
+    /// The actions that count against the budget.
+    pub fn performed(&self) -> u64 {
+        self.record.actions - self.earlier_actions
+    }
+
+    pub fn has_picture(&self, of: &PictureOf) -> bool {
+        self.sink.has_picture(of)
     }
 
     pub fn record(&self) -> &Record {
@@ -76,7 +110,8 @@ impl<'a> Journal<'a> {
     }
 
     pub fn emit(&mut self, event: Event) -> io::Result<()> {
-        let entry = Entry { millis: self.budget.elapsed().as_millis() as u64, event };
+        let millis = self.earlier_millis + self.budget.elapsed().as_millis() as u64;
+        let entry = Entry { millis, event };
         let fits = self.record.apply(&entry);
         debug_assert!(fits, "the engine emitted {entry:?} out of order");
         self.sink.event(&entry, &self.record)

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::walk::{Skipped, Walk};
+use crate::explore::{Pairs, Sites};
+use crate::split::Splits;
+use crate::walk::{Ledger, Skipped, Walk};
 use crate::{
     ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, RunInfo, Severity, StateId,
     StopReason, Verdict,
@@ -29,6 +31,10 @@ pub struct Record {
     pub walks: Vec<Walk>,
     pub passed_over: Vec<Skipped>,
     pub sequences: u64,
+    pub(crate) splits: Splits,
+    pub(crate) pairs: Pairs,
+    pub(crate) sites: Sites,
+    pub(crate) ledger: Ledger,
     given_up: FxHashMap<(StateId, ActionId), String>,
 }
 
@@ -61,6 +67,12 @@ impl Record {
         self.graph.apply(&entry.event);
         match &entry.event {
             Event::Started(info) => self.info = info.clone(),
+            Event::Resumed => self.stop_reason = None,
+            Event::Marked(view, marks) => self.splits.marks.insert(*view, marks.clone()),
+            Event::Split { state, test, .. } => self.splits.note(&self.graph, *state, *test),
+            Event::PairTried { first, second, in_vain } => {
+                self.pairs.note((*first, *second), *in_vain);
+            }
             Event::RouteCapped(route) => self.capped_routes.push(route.clone()),
             Event::Acted { effect, .. } if !matches!(effect, Effect::Refused(_)) => {
                 self.actions += 1;
@@ -68,30 +80,39 @@ impl Record {
             Event::GaveUp { state, actions, reason } => {
                 self.given_up.extend(actions.iter().map(|id| ((*state, *id), reason.clone())));
             }
-            Event::FaultFound { fault, state, steps } => self.findings.push(Finding {
-                id: fault.id(),
-                fault: fault.clone(),
-                state: *state,
-                steps: steps.clone(),
-                verdict: Verdict::NotReplayed,
-                sightings: 1,
-            }),
+            Event::FaultFound { fault, state, steps } => {
+                self.sites.note(&self.graph, self.findings.len());
+                self.findings.push(Finding {
+                    id: fault.id(),
+                    fault: fault.clone(),
+                    state: *state,
+                    steps: steps.clone(),
+                    verdict: Verdict::NotReplayed,
+                    sightings: 1,
+                });
+            }
             Event::FaultSeenAgain(id) => {
-                let Some(finding) = self.finding_mut(id) else { return false };
-                finding.sightings += 1;
+                let Some(finding) = self.place_of(id) else { return false };
+                self.sites.note(&self.graph, finding);
+                self.findings[finding].sightings += 1;
             }
             Event::FaultJudged { id, verdict, steps } => {
-                let Some(finding) = self.finding_mut(id) else { return false };
-                finding.verdict = *verdict;
-                finding.steps.clone_from(steps);
+                let Some(finding) = self.place_of(id) else { return false };
+                self.findings[finding].verdict = *verdict;
+                self.findings[finding].steps.clone_from(steps);
             }
             Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
+            Event::WalkBegun(class) => self.ledger.begin(class),
             Event::Probed { calls, sequences } => {
-                self.actions += calls;
-                self.sequences += sequences;
+                let new = self.ledger.add(*calls, *sequences);
+                self.actions += new.calls;
+                self.sequences += new.sequences;
             }
-            Event::Walked(walk) => self.walks.push(Walk::clone(walk)),
-            Event::PassedOver(class) => self.passed_over.push(class.clone()),
+            Event::Walked(walk) => self.keep_account(walk),
+            Event::PassedOver(class) => {
+                self.passed_over.retain(|earlier| earlier.what != class.what);
+                self.passed_over.push(class.clone());
+            }
             Event::Stopped(reason) => self.stop_reason = Some(*reason),
             _ => {}
         }
@@ -108,8 +129,29 @@ impl Record {
             + self.walks.iter().map(|walk| walk.transitions).sum::<u64>()
     }
 
-    fn finding_mut(&mut self, id: &str) -> Option<&mut Finding> {
-        self.findings.iter_mut().find(|finding| finding.id == id)
+    /// Whether resuming it could add nothing.
+    pub fn is_finished(&self) -> bool {
+        self.stop_reason.is_some_and(StopReason::is_final)
+            && self.walks.iter().all(|walk| walk.stop_reason.is_final())
+            && !(self.graph.states.is_empty() && self.walks.is_empty())
+    }
+
+    /// The account of a class, whose name may have `$` or `.` before that of a nested one.
+    pub fn walk_of(&self, class: &str) -> Option<&Walk> {
+        self.walks.iter().find(|walk| is_same_class(&walk.name, class))
+    }
+
+    fn keep_account(&mut self, walk: &Walk) {
+        self.ledger.note_account(&walk.name);
+        self.passed_over.retain(|class| !is_same_class(&class.what, &walk.name));
+        match self.walks.iter_mut().find(|earlier| earlier.name == walk.name) {
+            Some(earlier) => earlier.clone_from(walk),
+            None => self.walks.push(walk.clone()),
+        }
+    }
+
+    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+        self.findings.iter().position(|finding| finding.id == id)
     }
 
     pub fn findings_of(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
@@ -120,7 +162,7 @@ impl Record {
     /// discovery.
     pub fn controls(&self) -> Vec<Control> {
         let mut controls = BTreeMap::new();
-        for (&action, edge) in self.graph.states.iter().flat_map(|state| &state.edges) {
+        for (&action, edge) in self.graph.states.iter().flat_map(|state| state.edges.tried()) {
             let Some(category) = edge.category else { continue };
             let control =
                 controls.entry(action).or_insert(Control { action, category, dead: true });
@@ -153,4 +195,8 @@ impl Record {
     pub(crate) fn why_given_up(&self, state: StateId, action: ActionId) -> Option<&str> {
         self.given_up.get(&(state, action)).map(String::as_str)
     }
+}
+
+fn is_same_class(one: &str, other: &str) -> bool {
+    one.split(['$', '.']).eq(other.split(['$', '.']))
 }

@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
     }
 
     fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
-        for (action, edge) in &self.graph[state].edges {
+        for (action, edge) in self.graph[state].edges.tried() {
             if edge.arrivals.iter().any(|arrival| arrival.state != state) {
                 self.follow(edge, Some(*action), cost, before);
             }
@@ -104,7 +104,7 @@ impl Graph {
         let mut queue: VecDeque<_> = self.reset.arrivals.iter().map(|start| start.state).collect();
         queue.iter().for_each(|start| seen[start.index()] = true);
         while let Some(state) = queue.pop_front() {
-            for (action, edge) in &self[state].edges {
+            for (action, edge) in self[state].edges.tried() {
                 for next in edge.arrivals.iter().map(|arrival| arrival.state) {
                     // Going back leads only where the app has been, and from there is shorter.
                     if self[*action].nature == Nature::Return && next < state {

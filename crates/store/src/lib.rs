@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags, params};
 use statewalk_core::{Entry, PictureOf, Record};
 
 /// Kept in SQLite's `user_version`. Raise it when an older release could not read a new run.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
 const MARK: [u8; 4] = *b"StWk";
 const MARK_OFFSET: usize = 68;

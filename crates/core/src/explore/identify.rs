@@ -4,7 +4,6 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::split::Splits;
 use crate::journal::Journal;
 use crate::screen::{Level, Marks, Prints, Signature, mask};
 use crate::{
@@ -33,7 +32,6 @@ pub(super) struct Identifier {
     actions: FxHashMap<Fingerprint, ActionId>,
     views: FxHashMap<(Prints, Fingerprint), ViewId>,
     states: FxHashMap<Fingerprint, StateId>,
-    splits: Splits,
     routes: FxHashMap<String, Vec<StateId>>,
     /// By route and look.
     added_rows: FxHashMap<Fingerprint, usize>,
@@ -41,8 +39,28 @@ pub(super) struct Identifier {
 }
 
 impl Identifier {
-    pub fn new(level: Level) -> Self {
-        Self { level, ..Self::default() }
+    /// Knows each screen of the graph as the state that it has there.
+    pub fn of(graph: &Graph, level: Level) -> Self {
+        let mut known = Self { level, ..Self::default() };
+        for (index, action) in graph.actions.iter().enumerate() {
+            let key = Fingerprint::of(&action.route).and_text(&action.key);
+            known.actions.insert(key, ActionId::at(index));
+        }
+        for state in graph.state_ids() {
+            known.routes.entry(mask::route(&graph[state].route)).or_default().push(state);
+        }
+        let mut offered = FxHashSet::default();
+        for (index, view) in graph.views.iter().enumerate() {
+            let (id, family) = (ViewId::at(index), graph.family(view.state));
+            known.views.insert((view.prints, menu_of(&view.offers)), id);
+            known.states.insert(view.prints.at(level), family);
+            let is_familiar = level == Level::Auto && graph[family].views.first() != Some(&id);
+            for action in view.offers.iter().filter(|action| offered.insert(**action)) {
+                let kind = Fingerprint::of(&graph[*action].route).and(graph[*action].look.0);
+                *known.added_rows.entry(kind).or_default() += usize::from(is_familiar);
+            }
+        }
+        known
     }
 
     /// The view's offers line up with the observation's.
@@ -54,7 +72,9 @@ impl Identifier {
     ) -> io::Result<ViewId> {
         let signature = Signature::of(&seen.screen);
         let marks = Marks::of(&seen.screen);
-        let prints = Prints::of(&seen.screen, &signature, &marks);
+        let first = journal.graph().views.first();
+        let app = first.map_or(Fingerprint::of(&seen.screen.app), |view| view.prints.levels[0]);
+        let prints = Prints::of(&seen.screen, app, &signature, &marks);
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
         let only_rows_differ =
@@ -64,6 +84,7 @@ impl Identifier {
         let offers = self.name_offers(journal, &seen.offers, &route, is_familiar)?;
         let menu = menu_of(&offers);
         if let Some(view) = self.views.get(&(prints, menu)) {
+            self.mark(journal, *view, &marks)?;
             return Ok(*view);
         }
 
@@ -82,14 +103,31 @@ impl Identifier {
         }
         let family = match known {
             Some(state) => journal.graph().family(state),
-            None => self.add_state(journal, &seen.screen.title, &seen.screen.route, None)?,
+            None => self.add_state(journal, &seen.screen.title, &seen.screen.route)?,
         };
         self.states.insert(prints.at(self.level), family);
-        let state = self.splits.place(marks, family);
+        let state = journal.record().splits.place(&marks, family);
         let view = ViewId::at(journal.graph().views.len());
         journal.emit(Event::ViewFound(View { state, prints, offers }))?;
         self.views.insert((prints, menu), view);
+        self.mark(journal, view, &marks)?;
         Ok(view)
+    }
+
+    /// Keeps the view's marks, unless it has some.
+    fn mark(&self, journal: &mut Journal, view: ViewId, marks: &Marks) -> io::Result<()> {
+        let (graph, splits) = (journal.graph(), &journal.record().splits);
+        if self.level != Level::Auto || splits.marks.get(view).is_some() {
+            return Ok(());
+        }
+        let state = graph[view].state;
+        let kept = splits.marks.compact(marks, graph[graph.family(state)].views.first().copied());
+        // Splits that were made while it had no marks have passed it by.
+        let due = splits.place(marks, state);
+        if due != state {
+            journal.emit(Event::ViewsMoved(vec![(view, due)]))?;
+        }
+        journal.emit(Event::Marked(view, kept))
     }
 
     /// Adds the view that `view` would have been, had these offers been known then.
@@ -99,8 +137,10 @@ impl Identifier {
         offers.extend(self.name_offers(journal, more, &route, false)?);
         let wider = ViewId::at(journal.graph().views.len());
         if *self.views.entry((prints, menu_of(&offers))).or_insert(wider) == wider {
-            self.splits.place_like(view);
             journal.emit(Event::ViewFound(View { state, prints, offers }))?;
+            if let Some(marks) = journal.record().splits.marks.get(view).cloned() {
+                journal.emit(Event::Marked(wider, marks))?;
+            }
         }
         Ok(())
     }
@@ -116,17 +156,16 @@ impl Identifier {
         let state = journal.graph()[from].state;
         while self.level == Level::Auto
             && journal.graph()[action].nature != Nature::Return
-            && let Some(test) = self.splits.find_test(journal.graph(), state, action)
+            && let Some(test) = journal.record().splits.find_test(journal.graph(), state, action)
         {
             let graph = journal.graph();
-            let (title, route, family) =
-                (graph[state].title.clone(), graph[state].route.clone(), graph.family(state));
-            if self.states_on(&mask::route(&route)) >= SOFT_CAP {
+            let on_route = self.routes.entry(mask::route(&graph[state].route)).or_default();
+            if on_route.len() >= SOFT_CAP {
                 break;
             }
-            let new = self.add_state(journal, &title, &route, Some(family))?;
-            let moved = self.splits.apply(journal.graph(), state, test, new);
-            journal.emit(Event::ViewsMoved(moved))?;
+            on_route.push(StateId::at(graph.states.len()));
+            let moved = journal.record().splits.leaving(graph, state, test);
+            journal.emit(Event::Split { state, test, moved })?;
         }
         Ok(())
     }
@@ -173,10 +212,13 @@ impl Identifier {
         journal: &mut Journal,
         title: &str,
         route: &str,
-        split_from: Option<StateId>,
     ) -> io::Result<StateId> {
         let id = StateId::at(journal.graph().states.len());
-        journal.emit(Event::StateFound { title: title.into(), route: route.into(), split_from })?;
+        journal.emit(Event::StateFound {
+            title: title.into(),
+            route: route.into(),
+            split_from: None,
+        })?;
         self.routes.entry(mask::route(route)).or_default().push(id);
         Ok(id)
     }

@@ -1,20 +1,21 @@
 //! The exploration of an app with a screen: choose, go there, try, and triage what breaks.
 
+mod history;
 mod identify;
 mod novelty;
 mod pairs;
 mod plan;
 mod replay;
-mod split;
 mod triage;
 mod walker;
 
+pub(crate) use history::Sites;
+pub(crate) use pairs::Pairs;
 pub use replay::{Replayed, replay};
 
 use crate::journal::{Ended, Journal, conclude};
 use crate::screen::Level;
-use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
-use pairs::Pairs;
+use crate::{ActionId, Budget, Record, RunError, RunInfo, Sink, StopReason, Target, ViewId};
 use plan::{Choice, Planner};
 use triage::Triage;
 use walker::Walker;
@@ -30,32 +31,58 @@ pub fn explore<T: Target>(
     budget: &Budget,
     sink: &mut dyn Sink,
 ) -> Result<StopReason, RunError<T::Error>> {
-    let planner = Planner::new(info.seed);
-    let mut journal = Journal::new(sink, budget);
-    journal.emit(Event::Started(info)).map_err(RunError::Sink)?;
+    let journal = Journal::start(info, sink, budget).map_err(RunError::Sink)?;
+    go_on(target, journal, level, &[])
+}
+
+/// Explores on from a stored run, which may have been cut after any event. The budget is for the
+/// further work, and the sink hears only the further events.
+pub fn resume<T: Target>(
+    target: &mut T,
+    record: Record,
+    level: Level,
+    budget: &Budget,
+    sink: &mut dyn Sink,
+) -> Result<StopReason, RunError<T::Error>> {
+    if let Some(reason) = record.stop_reason.filter(|_| record.is_finished()) {
+        return Ok(reason);
+    }
+    record.graph.actions.iter().for_each(|action| target.recall(&action.key));
+    let cut_walk = history::cut_walk(&record);
+    let journal = Journal::resume(record, sink, budget).map_err(RunError::Sink)?;
+    go_on(target, journal, level, &cut_walk)
+}
+
+fn go_on<T: Target>(
+    target: &mut T,
+    journal: Journal,
+    level: Level,
+    cut_walk: &[(ViewId, ActionId)],
+) -> Result<StopReason, RunError<T::Error>> {
     let mut explorer = Explorer {
+        planner: Planner::after(journal.record()),
+        triage: Triage::after(journal.record()),
         walker: Walker::new(target, journal, level),
-        planner,
         // A literal level is the paper's method, with nothing added.
-        pairs: (level == Level::Auto).then(Pairs::default),
-        triage: Triage::default(),
+        tries_pairs: level == Level::Auto,
     };
-    let result = explorer.run();
+    let result = explorer.run(cut_walk);
     conclude(result, |reason| explorer.walker.finish(reason))
 }
 
-struct Explorer<'a, T> {
-    walker: Walker<'a, T>,
+struct Explorer<'t, 'j, T> {
+    walker: Walker<'t, 'j, T>,
     planner: Planner,
-    pairs: Option<Pairs>,
+    tries_pairs: bool,
     triage: Triage,
 }
 
-impl<T: Target> Explorer<'_, T> {
-    fn run(&mut self) -> Result<StopReason, Ended<T::Error>> {
+impl<T: Target> Explorer<'_, '_, T> {
+    fn run(&mut self, cut_walk: &[(ViewId, ActionId)]) -> Result<StopReason, Ended<T::Error>> {
         self.walker.allow_haste(true);
         self.walker.reset()?;
         self.walker.measure()?;
+        self.walker.retrace(cut_walk)?;
         self.try_everything()?;
         loop {
             self.walker.linger()?;
@@ -107,6 +134,6 @@ impl<T: Target> Explorer<'_, T> {
     }
 
     fn try_a_pair(&mut self) -> Result<bool, Ended<T::Error>> {
-        self.pairs.as_mut().map_or(Ok(false), |pairs| pairs.try_next(&mut self.walker))
+        Ok(self.tries_pairs && pairs::try_next(&mut self.walker)?)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::walker::Walker;
 use crate::journal::Ended;
 use crate::route::Search;
-use crate::{ActionId, Graph, Nature, StateId, Target};
+use crate::{ActionId, Event, Graph, Nature, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
@@ -16,57 +16,17 @@ const PROMISING: f32 = 0.5;
 /// With no first action, the second is tried on the untouched screen, such as an empty form.
 type Pair = (Option<ActionId>, ActionId);
 
-#[derive(Default)]
-pub(super) struct Pairs {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pairs {
     /// Once for each route and not for each state, which keeps their number small.
     taken: FxHashSet<Pair>,
     retried: FxHashSet<Pair>,
 }
 
 impl Pairs {
-    /// Returns whether a pair was left.
-    pub fn try_next<T: Target>(&mut self, walker: &mut Walker<T>) -> Result<bool, Ended<T::Error>> {
-        let (graph, here) = (walker.graph(), walker.state());
-        let mut search = Search::from(graph, here);
-        let mut states = here.into_iter().chain(search.by_ref().map(|(state, _)| state));
-        let found = states.find_map(|state| Some((state, self.left_in(graph, state)?)));
-        let Some((state, pair @ (first, second))) = found else { return Ok(false) };
-        self.taken.insert(pair);
-        let untouched = Some(graph[graph[state].views[0]].prints.details);
-        let route = if first.is_none() && walker.details() != untouched {
-            let mut afresh = Search::from(graph, None);
-            afresh.find(|(reached, _)| *reached == state);
-            afresh.route_to(state)
-        } else if here == Some(state) {
-            Vec::new()
-        } else {
-            search.route_to(state)
-        };
-        walker.follow(&route)?;
-        if walker.state() != Some(state) {
-            self.retry(pair);
-            return Ok(true);
-        }
-        let before = walker.details();
-        match first {
-            None => _ = walker.act(second)?,
-            Some(first) if first == second => repeat(walker, state, first)?,
-            Some(first) => {
-                if walker.act(first)? && walker.state() == Some(state) {
-                    // It may have cleared a box that was ticked, and will then tick it next time.
-                    if before != untouched && walker.details() != before {
-                        self.retry(pair);
-                    }
-                    walker.act(second)?;
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    fn retry(&mut self, pair: Pair) {
-        if self.retried.insert(pair) {
-            self.taken.remove(&pair);
+    pub fn note(&mut self, pair: Pair, in_vain: bool) {
+        if !(in_vain && self.retried.insert(pair)) {
+            self.taken.insert(pair);
         }
     }
 
@@ -95,6 +55,41 @@ impl Pairs {
             .chain(never_tried_untouched.map(|(second, _)| (None, *second)))
             .find(|pair| !self.taken.contains(pair))
     }
+}
+
+/// Returns whether a pair was left.
+pub(super) fn try_next<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<T::Error>> {
+    let (graph, pairs, here) = (walker.graph(), &walker.record().pairs, walker.state());
+    let mut search = Search::from(graph, here);
+    let mut states = here.into_iter().chain(search.by_ref().map(|(state, _)| state));
+    let found = states.find_map(|state| Some((state, pairs.left_in(graph, state)?)));
+    let Some((state, (first, second))) = found else { return Ok(false) };
+    let untouched = Some(graph[graph[state].views[0]].prints.details);
+    let route = if first.is_none() && walker.details() != untouched {
+        let mut afresh = Search::from(graph, None);
+        afresh.find(|(reached, _)| *reached == state);
+        afresh.route_to(state)
+    } else if here == Some(state) {
+        Vec::new()
+    } else {
+        search.route_to(state)
+    };
+    walker.follow(&route)?;
+    let (before, mut in_vain) = (walker.details(), walker.state() != Some(state));
+    match first {
+        _ if in_vain => {}
+        None => _ = walker.act(second)?,
+        Some(first) if first == second => repeat(walker, state, first)?,
+        Some(first) => {
+            if walker.act(first)? && walker.state() == Some(state) {
+                // It may have cleared a box that was ticked, and will then tick it next time.
+                in_vain = before != untouched && walker.details() != before;
+                walker.act(second)?;
+            }
+        }
+    }
+    walker.emit(Event::PairTried { first, second, in_vain })?;
+    Ok(true)
 }
 
 fn repeat<T: Target>(

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::history;
 use super::novelty::Novelty;
 use crate::record::OUT_OF_REACH;
 use crate::route::{Leg, STEP_COST, Search};
@@ -25,6 +26,7 @@ pub(super) struct Planner {
     /// No waiting action of a state is more novel than its ceiling.
     ceilings: Vec<f32>,
     views_seen: usize,
+    regroupings_seen: usize,
     failed_trips: FxHashMap<StateId, u32>,
     absences: FxHashMap<(StateId, ActionId), u32>,
     /// What was tried since the last choice.
@@ -32,11 +34,22 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(seed: u64) -> Self {
+    /// Whatever the record has tried is familiar from the start.
+    pub fn after(record: &Record) -> Self {
+        let graph = &record.graph;
+        let mut novelty = Novelty::new(record.info.seed);
+        novelty.learn(&graph.actions);
+        for tried in history::first_tries(graph) {
+            novelty.note_try(tried.action, tried.performed);
+            if tried.ended_its_walk && !leads_on(graph, tried.arrived) {
+                novelty.note_dead_end(tried.action);
+            }
+        }
         Self {
-            novelty: Novelty::new(seed),
+            novelty,
             ceilings: Vec::new(),
             views_seen: 0,
+            regroupings_seen: graph.regrouped.len(),
             failed_trips: FxHashMap::default(),
             absences: FxHashMap::default(),
             just_tried: None,
@@ -48,14 +61,9 @@ impl Planner {
         let graph = &record.graph;
         self.catch_up(graph);
         let on_screen = here.and_then(|view| self.best_on_screen(record, view));
-        let leads_on = |view: ViewId| {
-            let mut arrivals =
-                graph[graph[view].state].edges.values().flat_map(|edge| &edge.arrivals);
-            arrivals.any(|arrival| arrival.state != graph[view].state)
-        };
         if let Some(action) = self.just_tried.take()
             && on_screen.is_none()
-            && !here.is_some_and(leads_on)
+            && !leads_on(graph, here)
         {
             self.novelty.note_dead_end(action);
         }
@@ -125,13 +133,11 @@ impl Planner {
     /// Lifts the ceilings of states that may have gained work.
     fn catch_up(&mut self, graph: &Graph) {
         self.novelty.learn(&graph.actions);
-        for state in &graph.states[self.ceilings.len()..] {
-            self.ceilings.push(f32::INFINITY);
-            if state.split_from.is_some() {
-                // The split took tries away from the whole family.
-                self.ceilings.fill(f32::INFINITY);
-            }
+        self.ceilings.resize(graph.states.len(), f32::INFINITY);
+        for state in &graph.regrouped[self.regroupings_seen..] {
+            self.ceilings[state.index()] = f32::INFINITY;
         }
+        self.regroupings_seen = graph.regrouped.len();
         for view in &graph.views[self.views_seen..] {
             self.ceilings[view.state.index()] = f32::INFINITY;
         }
@@ -140,8 +146,17 @@ impl Planner {
 }
 
 fn waiting(record: &Record, state: StateId) -> impl Iterator<Item = ActionId> {
-    record.graph[state].edges.keys().copied().filter(move |action| {
-        is_untried(&record.graph, state, *action) && record.why_given_up(state, *action).is_none()
+    let untried = record.graph[state].edges.iter().filter(|(_, edge)| edge.attempts == 0);
+    untried.map(|(action, _)| *action).filter(move |action| {
+        record.graph.why_avoided(*action).is_none() && record.why_given_up(state, *action).is_none()
+    })
+}
+
+/// Whether any action is known to lead out of the view's state.
+fn leads_on(graph: &Graph, view: Option<ViewId>) -> bool {
+    view.map(|view| graph[view].state).is_some_and(|state| {
+        let mut arrivals = graph[state].edges.tried().flat_map(|(_, edge)| &edge.arrivals);
+        arrivals.any(|arrival| arrival.state != state)
     })
 }
 

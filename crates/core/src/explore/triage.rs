@@ -2,18 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::history::{Footstep, MOST_SITES, Sighting, without_loops};
 use super::replay::play;
-use super::walker::{Footstep, Sighting, Walker};
+use super::walker::Walker;
 use crate::budget::Spending;
 use crate::journal::Ended;
 use crate::route::Search;
 use crate::shrink::{Trial, shrink};
-use crate::{Event, Finding, Fingerprint, Graph, Severity, StateId, Step, Target, Verdict, ViewId};
+use crate::{Event, Finding, Fingerprint, Graph, Record, Severity, StateId, Step, Target, Verdict};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
 const MOST_CONFIRMATIONS: u32 = 3;
-/// How many of the places where a finding showed are kept, to look for a shorter way.
-const MOST_SITES: usize = 16;
 
 /// The share of the budget after which no more replays of a kind begin.
 #[derive(Clone, Copy)]
@@ -45,16 +44,35 @@ struct Case {
 pub(super) struct Triage {
     /// One for each of the record's findings.
     cases: Vec<Case>,
+    /// The cases that were left unfinished before the run was resumed.
+    overdue: Vec<usize>,
     spent: Spending,
     /// The findings that each finished replay showed. One step often shows several.
     shown_by: FxHashMap<Fingerprint, Vec<usize>>,
 }
 
 impl Triage {
+    pub fn after(record: &Record) -> Self {
+        let mut triage = Self::default();
+        for (place, finding) in record.findings.iter().enumerate() {
+            triage.file(record.sites.sightings(&record.graph, place));
+            triage.cases[place].confirmations = match finding.verdict {
+                Verdict::NotReplayed => 0,
+                Verdict::NotReproduced => MOST_CONFIRMATIONS - 1,
+                Verdict::Reproduced | Verdict::Minimal => MOST_CONFIRMATIONS,
+            };
+            if matches!(finding.verdict, Verdict::NotReplayed | Verdict::Reproduced) {
+                triage.overdue.push(place);
+            }
+        }
+        triage
+    }
+
     /// Deals with the sightings since the last call.
     pub fn attend<T: Target>(&mut self, walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
         loop {
             let mut due = self.file(walker.take_sightings());
+            due.append(&mut self.overdue);
             if due.is_empty() {
                 return Ok(());
             }
@@ -148,7 +166,8 @@ impl Triage {
         let whole: Vec<Step> = walk.iter().map(|past| past.step.clone()).collect();
         let direct = shortest_way(walker.graph(), walk.last().into_iter());
         let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < whole.len()));
-        candidates.extend([without_loops(walker.graph(), &walk), whole]);
+        let shortened = without_loops(walker.graph(), &walk, |past| past.from);
+        candidates.extend([shortened.into_iter().map(|past| past.step.clone()).collect(), whole]);
         candidates.dedup();
         for candidate in candidates {
             if self.replay(walker, case, &candidate)?.is_some() {
@@ -241,16 +260,4 @@ fn shortest_way<'a>(
     let steps =
         actions.map(|id| Step { key: graph[id].key.clone(), label: graph[id].label.clone() });
     Some(steps.chain([site.step.clone()]).collect())
-}
-
-/// The walk without the stretches that came back to the very same screen.
-fn without_loops(graph: &Graph, walk: &[Footstep]) -> Vec<Step> {
-    let screen = |view: ViewId| (graph[view].state, graph[view].prints.details);
-    let mut kept: Vec<&Footstep> = Vec::new();
-    for next in walk {
-        let earlier = kept.iter().position(|past| screen(past.from) == screen(next.from));
-        kept.truncate(earlier.unwrap_or(kept.len()));
-        kept.push(next);
-    }
-    kept.into_iter().map(|past| past.step.clone()).collect()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
+use super::history::{Footstep, Sighting};
 use super::identify::{Approach, Identifier};
 use super::replay::{Stage, attempt};
 use crate::budget::Spending;
@@ -19,27 +20,14 @@ use crate::{
 
 const MEASURE_EVERY: Duration = Duration::from_secs(2);
 
-/// A fault, and the walk since the last reset that ended in it.
-#[derive(Clone)]
-pub(super) struct Sighting {
-    pub finding: usize,
-    pub walk: Vec<Footstep>,
-}
-
-#[derive(Clone)]
-pub(super) struct Footstep {
-    pub from: ViewId,
-    pub step: Step,
-}
-
 struct Position {
     view: ViewId,
     offers: Vec<Offer>,
 }
 
-pub(super) struct Walker<'a, T> {
-    target: &'a mut T,
-    journal: Journal<'a>,
+pub(super) struct Walker<'t, 'j, T> {
+    target: &'t mut T,
+    journal: Journal<'j>,
     identifier: Identifier,
     /// The app that the first screen belonged to.
     app: Option<String>,
@@ -51,12 +39,12 @@ pub(super) struct Walker<'a, T> {
     measured_at: Duration,
 }
 
-impl<'a, T: Target> Walker<'a, T> {
-    pub fn new(target: &'a mut T, journal: Journal<'a>, level: Level) -> Self {
+impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
+    pub fn new(target: &'t mut T, journal: Journal<'j>, level: Level) -> Self {
         Self {
             target,
+            identifier: Identifier::of(journal.graph(), level),
             journal,
-            identifier: Identifier::new(level),
             app: None,
             position: None,
             walk: Vec::new(),
@@ -148,6 +136,19 @@ impl<'a, T: Target> Walker<'a, T> {
         Ok(self.view())
     }
 
+    /// Takes these steps again while each is on offer, and waits for what they break.
+    pub fn retrace(&mut self, walk: &[(ViewId, ActionId)]) -> Result<(), Ended<T::Error>> {
+        let Some(&(from, last)) = walk.last() else { return Ok(()) };
+        self.identifier.split_if_ambiguous(&mut self.journal, from, last)?;
+        for (_, action) in walk {
+            let is_offered = |view: ViewId| self.graph()[view].offers.contains(action);
+            if !self.view().is_some_and(is_offered) || !self.act(*action)? {
+                break;
+            }
+        }
+        self.linger().map(drop)
+    }
+
     pub fn linger(&mut self) -> Result<Vec<Fault>, Ended<T::Error>> {
         if self.position.take().is_some() {
             self.target.linger().map_err(|error| self.ended_by(error))?;
@@ -232,7 +233,9 @@ impl<'a, T: Target> Walker<'a, T> {
         let mut ids = FxHashSet::default();
         faults.retain(|fault| ids.insert(fault.id()));
         faults.iter().try_for_each(|fault| self.note(fault))?;
-        if let Some(state) = self.state().filter(|state| self.pictured.insert(*state)) {
+        if let Some(state) = self.state().filter(|state| self.pictured.insert(*state))
+            && !self.journal.has_picture(&PictureOf::State(state))
+        {
             let picture = self.target.picture(PictureSize::Thumbnail);
             self.journal.attach(&PictureOf::State(state), picture)?;
         }
@@ -258,7 +261,7 @@ impl<'a, T: Target> Walker<'a, T> {
     }
 
     fn check_budget(&self) -> Result<(), Ended<T::Error>> {
-        self.budget().spent(self.record().actions).map_or(Ok(()), |why| Err(Ended::Stopped(why)))
+        self.budget().spent(self.journal.performed()).map_or(Ok(()), |why| Err(Ended::Stopped(why)))
     }
 
     /// Running out of time is an error only if the app never opened.
@@ -270,7 +273,7 @@ impl<'a, T: Target> Walker<'a, T> {
     }
 }
 
-impl<T: Target> Stage for Walker<'_, T> {
+impl<T: Target> Stage for Walker<'_, '_, T> {
     type Error = Ended<T::Error>;
 
     fn open(&mut self) -> Result<Vec<Fault>, Self::Error> {

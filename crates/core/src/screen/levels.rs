@@ -67,16 +67,16 @@ pub fn compare(known: &Screen, seen: &Screen, highest: Level) -> Comparison {
             (Signature::of(known).identity() != Signature::of(seen).identity()).then_some(highest)
         }
         Some(top) => {
-            let (known, seen) = (fingerprints(known), fingerprints(seen));
+            let app = Fingerprint::of(&known.app);
+            let (known, seen) = (fingerprints(known, app), fingerprints(seen, app));
             (0..=top).find(|rung| known[*rung] != seen[*rung]).map(|rung| LADDER[rung])
         }
     };
     differing.map_or(Comparison::Same, Comparison::New)
 }
 
-pub(super) fn fingerprints(screen: &Screen) -> [Fingerprint; 5] {
+pub(super) fn fingerprints(screen: &Screen, app: Fingerprint) -> [Fingerprint; 5] {
     let children = screen.children();
-    let app = Fingerprint::of(&screen.app);
     let route = app.and_text(&screen.route);
     let (mut layout, mut executable) = (route, Fingerprint::default());
     // Each index sequence is carried as its hash, so that depth costs nothing.

@@ -8,10 +8,13 @@ use crate::Fingerprint;
 /// Of each kind, so that a huge page costs little memory.
 const MOST_MARKS: usize = 300;
 
+/// The upper half of a fingerprint, which is enough among the few hundred of one state.
+pub(crate) type Mark = u32;
+
 /// Sorted, and of ever finer kinds: what fields and lists hold, words, and small numbers.
 #[derive(Clone)]
 pub(crate) struct Marks {
-    rungs: [Box<[Fingerprint]>; Self::RUNGS],
+    rungs: [Box<[Mark]>; Self::RUNGS],
     /// See [`Prints::details`](super::Prints::details).
     pub details: Fingerprint,
 }
@@ -46,12 +49,14 @@ impl Marks {
         }
         Self {
             details: all_text.and_all(&values).and_all(&words),
-            rungs: [values, words, numbers]
-                .map(|marks| marks.into_iter().take(MOST_MARKS).collect()),
+            rungs: [values, words, numbers].map(|prints| {
+                let halves = prints.iter().take(MOST_MARKS).map(|print| (print.0 >> 32) as Mark);
+                halves.collect::<BTreeSet<_>>().into_iter().collect()
+            }),
         }
     }
 
-    pub fn at(&self, rung: usize) -> &[Fingerprint] {
-        &self.rungs[rung]
+    pub fn at(&self, rung: usize) -> &[Mark] {
+        self.rungs.get(rung).map_or(&[], |marks| marks)
     }
 }

@@ -1,6 +1,7 @@
 //! A neutral picture of what an app shows, and the ways of comparing two of them.
 
 mod auto;
+mod kept_marks;
 mod levels;
 mod marks;
 pub mod mask;
@@ -10,7 +11,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use auto::Signature;
 pub use levels::{Comparison, Level, compare};
 
-pub(crate) use marks::Marks;
+pub(crate) use kept_marks::KeptMarks;
+pub use kept_marks::ViewMarks;
+pub(crate) use marks::{Mark, Marks};
 
 use crate::Fingerprint;
 
@@ -62,9 +65,15 @@ pub struct Prints {
 }
 
 impl Prints {
-    pub(crate) fn of(screen: &Screen, signature: &Signature, marks: &Marks) -> Self {
+    /// `app` stands for the screen's own, whose port may differ when a run is resumed.
+    pub(crate) fn of(
+        screen: &Screen,
+        app: Fingerprint,
+        signature: &Signature,
+        marks: &Marks,
+    ) -> Self {
         Self {
-            levels: levels::fingerprints(screen),
+            levels: levels::fingerprints(screen, app),
             identity: signature.identity(),
             outline: signature.outline,
             details: marks.details,

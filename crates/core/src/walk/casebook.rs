@@ -21,11 +21,16 @@ impl<S: Subject> Casebook<'_, '_, S> {
         steps: Vec<Step>,
         shrinks: bool,
     ) -> Result<(), Ended<S::Error>> {
-        let (id, findings) = (fault.id(), &self.journal.record().findings);
-        if findings.len() >= MOST_FINDINGS || findings.iter().any(|finding| finding.id == id) {
-            return Ok(());
+        let (id, record) = (fault.id(), self.journal.record());
+        match record.place_of(&id).map(|place| record.findings[place].verdict) {
+            Some(Verdict::Minimal | Verdict::NotReproduced) => return Ok(()),
+            // An earlier walk was cut short while it judged this one.
+            Some(Verdict::NotReplayed | Verdict::Reproduced) => {}
+            None if record.findings.len() >= MOST_FINDINGS => return Ok(()),
+            None => {
+                self.journal.emit(Event::FaultFound { fault, state: None, steps: steps.clone() })?
+            }
         }
-        self.journal.emit(Event::FaultFound { fault, state: None, steps: steps.clone() })?;
         if !self.comes_back(&steps, &id)? {
             return self.judge(id, Verdict::NotReproduced, steps);
         }

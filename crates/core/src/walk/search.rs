@@ -2,9 +2,11 @@
 
 use super::casebook::Casebook;
 use super::categories::Evidence;
+use super::checkpoint::Checkpoints;
 use super::roster::Roster;
 use super::space::{Node, NodeId, ROOT, Space, StateIndex};
-use super::{Answer, CallId, Depth, Ending, Probe, Returns, Subject};
+use super::strategies::Tally;
+use super::{Answer, CallId, Ending, Probe, Returns, Subject};
 use crate::journal::{Ended, Journal};
 use crate::{Budget, Event, Fault, StopReason};
 
@@ -34,7 +36,8 @@ type Batch<'c> = (Vec<usize>, Vec<Probe<'c>>);
 /// How far the extension of one depth has come.
 struct Pass<'a> {
     extend: Extend,
-    depth: &'a mut Depth,
+    tally: &'a mut Tally,
+    depth: usize,
     next: Vec<NodeId>,
     first_new_state: StateIndex,
     faults: Vec<(Fault, Vec<CallId>)>,
@@ -55,6 +58,7 @@ pub(super) struct Search<'a, 'j, S> {
     pub has_skipped_ahead: bool,
     /// The state of which only some calls have been answered so far.
     pub half_expanded: Option<StateIndex>,
+    pub checkpoints: Option<Checkpoints>,
     examined: usize,
 }
 
@@ -72,20 +76,25 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
             keeps_results: false,
             has_skipped_ahead: false,
             half_expanded: None,
+            checkpoints: None,
             examined: 0,
         }
     }
 
-    /// Tries each call after each sequence, counting into `depth`. Returns those to extend next.
+    /// Tries each call after each sequence, counting at `depth`. Returns those to extend next.
     pub fn extend(
         &mut self,
         frontier: &[NodeId],
         extend: Extend,
-        depth: &mut Depth,
+        tally: &mut Tally,
+        depth: usize,
     ) -> Result<Vec<NodeId>, Ended<S::Error>> {
+        // Even a depth without sequences is listed.
+        tally.at(depth);
+        self.checkpoint_if_due(tally, Some(depth))?;
         let first_new_state = self.space.states.len() as StateIndex;
         let mut pass =
-            Pass { extend, depth, next: Vec::new(), first_new_state, faults: Vec::new() };
+            Pass { extend, tally, depth, next: Vec::new(), first_new_state, faults: Vec::new() };
         let (mut done, mut next_call) = (0, 0);
         loop {
             let live = self.roster.live(self.subject.alphabet(), frontier == [ROOT]);
@@ -117,6 +126,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
                 let (steps, shrinks) = (self.subject.steps(&route), self.has_skipped_ahead);
                 self.casebook().note(fault, steps, shrinks)?;
             }
+            self.checkpoint_if_due(pass.tally, None)?;
         }
     }
 
@@ -128,7 +138,8 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         live: &'c [CallId],
         next_call: CallId,
     ) -> Result<Batch<'c>, Ended<S::Error>> {
-        let performed = self.journal.record().actions;
+        let further = self.budget.actions_left(self.journal.performed());
+        let allowed = further.saturating_add(self.journal.record().ledger.calls_to_repeat());
         let (mut places, mut probes, mut planned) = (Vec::new(), Vec::new(), 0);
         for (place, node) in frontier.iter().enumerate().skip(done) {
             let calls = &live[live.partition_point(|call| place == done && *call < next_call)..];
@@ -137,7 +148,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
                 continue;
             }
             let length = route.len() as u64 + 1;
-            let affordable = self.budget.actions_left(performed + planned) / length;
+            let affordable = allowed.saturating_sub(planned) / length;
             if probes.is_empty() {
                 self.check_limits(affordable)?;
             }
@@ -183,7 +194,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         call: CallId,
         mut answer: Answer,
     ) {
-        pass.depth.run += 1;
+        pass.tally.at(pass.depth).run += 1;
         pass.faults.extend(answer.fault.take().map(|fault| (*fault, [route, &[call]].concat())));
         let from = self.space.nodes.get(node as usize).map(|node| node.state);
         // A state's calls do the same by whichever route it was reached, so they are kept once.
@@ -193,7 +204,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
             self.keep_result(from, call, &answer);
         }
         if answer.ending != Ending::Returned {
-            pass.depth.threw += 1;
+            pass.tally.at(pass.depth).threw += 1;
             match answer.ending {
                 Ending::Fatal => self.roster.note_fatal(self.subject.alphabet(), route, call),
                 Ending::Diverged => self.roster.note_diverged(),
@@ -219,7 +230,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
                 pass.next.push(self.space.add_node(Node { parent: node, call, state: to }))
             }
             (Extend::New, false) => {
-                pass.depth.known += 1;
+                pass.tally.at(pass.depth).known += 1;
                 if to >= pass.first_new_state {
                     self.prefer_plain_route(Node { parent: node, call, state: to });
                 }

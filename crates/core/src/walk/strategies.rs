@@ -22,10 +22,12 @@ pub(super) struct Tally {
     pub depths: Vec<Depth>,
     pub whole_depths: usize,
     pub is_closed: bool,
+    /// It counts the probing that comes before the walk itself.
+    pub is_preliminary: bool,
 }
 
 impl Tally {
-    fn at(&mut self, depth: usize) -> &mut Depth {
+    pub fn at(&mut self, depth: usize) -> &mut Depth {
         self.depths.resize(self.depths.len().max(depth + 1), Depth::default());
         &mut self.depths[depth]
     }
@@ -68,7 +70,7 @@ impl<S: Subject> Search<'_, '_, S> {
         for depth in first..=last {
             let known = self.space.states.len();
             let extend = if depth == last && extend == Extend::All { Extend::None } else { extend };
-            frontier = self.extend(&frontier, extend, tally.at(depth))?;
+            frontier = self.extend(&frontier, extend, tally, depth)?;
             tally.whole_depths = depth + 1;
             tally.is_closed |= first == 0 && self.space.states.len() == known;
         }
@@ -77,13 +79,14 @@ impl<S: Subject> Search<'_, '_, S> {
 
     /// The algebra walk without a depth. Where it grows too wide, it goes on from a sample.
     fn probe_deeply(&mut self, most_calls: u64, tally: &mut Tally) -> Result<(), Ended<S::Error>> {
-        let last_call = self.journal.record().actions + most_calls;
+        let last_call = self.journal.record().ledger.calls() + most_calls;
         let methods = self.roster.live(self.subject.alphabet(), false).len();
         let mut frontier = vec![ROOT];
         for depth in 0..=DEEPEST_PROBE {
-            frontier = self.extend(&frontier, Extend::New, tally.at(depth))?;
+            frontier = self.extend(&frontier, Extend::New, tally, depth)?;
             tally.whole_depths += usize::from(!self.has_skipped_ahead);
-            let calls_left = last_call.saturating_sub(self.journal.record().actions) as usize;
+            let calls_left =
+                last_call.saturating_sub(self.journal.record().ledger.calls()) as usize;
             if frontier.is_empty() || calls_left == 0 {
                 break;
             }
@@ -105,7 +108,7 @@ impl<S: Subject> Search<'_, '_, S> {
         tally: &mut Tally,
     ) -> Result<(), Ended<S::Error>> {
         self.keeps_results = true;
-        let mut probing = Tally::default();
+        let mut probing = Tally { is_preliminary: true, ..Tally::default() };
         self.probe_deeply(CALLS_FOR_PROBING, &mut probing)?;
         tally.is_closed = probing.is_closed;
         self.has_skipped_ahead = true;

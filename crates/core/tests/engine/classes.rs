@@ -9,10 +9,10 @@ use proptest::test_runner::RngSeed;
 use statewalk_core::Category::{Constructor, Observer, Transformer};
 use statewalk_core::walk::Strategy::{Algebra, Inspect, Protocol, States};
 use statewalk_core::walk::*;
-use statewalk_core::{Budget, Category, Fault, Fingerprint, Record, RunInfo};
+use statewalk_core::{Budget, Category, Entry, Fault, Fingerprint, Record, RunInfo};
 use statewalk_core::{Severity, Step, StopReason, Verdict};
 
-use crate::toy::Tape;
+use crate::toy::{Tape, fold};
 use Cell::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,6 +91,16 @@ impl Class {
         survey.finish(reason).unwrap();
         assert!(tape.entries.iter().all(|entry| record.apply(entry)));
         (record.walks.remove(0), record)
+    }
+
+    /// Walks on from these entries, if there are any, and returns them with the further ones.
+    fn resume_from(&mut self, earlier: &[Entry], plan: Plan, actions: Option<u64>) -> Vec<Entry> {
+        let budget = Budget::new(Duration::from_secs(600), actions, Arc::default());
+        let mut tape = Tape::default();
+        let mut survey = Survey::resume(fold(earlier), &budget, &mut tape).unwrap();
+        let reason = survey.walk(self, plan, &budget).unwrap();
+        survey.finish(reason).unwrap();
+        [earlier, &tape.entries].concat()
     }
 
     fn walk(&mut self, strategy: Strategy, depth: usize) -> Walk {
@@ -397,5 +407,45 @@ fn a_class_with_nothing_to_call_or_to_create_ends_its_walk() {
                 assert_eq!((walk.stop_reason, walk.states), (StopReason::Exhausted, states));
             }
         }
+    }
+}
+
+fn breaking_counter() -> Class {
+    class("new isZero up down", |count, call| match call {
+        0 => To(0),
+        1 => Says(u64::from(count == 0)),
+        2 if count == 2 => Breaks,
+        2 => To(count + 1),
+        _ => count.checked_sub(1).map_or(Throws, To),
+    })
+}
+
+#[test]
+fn a_walk_that_is_cut_after_any_event_resumes_to_the_same_account_and_counts() {
+    let outcome =
+        |record: Record| (record.walks, record.findings, record.actions, record.sequences);
+    for strategy in [Algebra, Protocol, States, Inspect] {
+        for by_observers in [false, true] {
+            let plan = Plan { strategy, depth: 3, by_observers };
+            let whole = breaking_counter().resume_from(&[], plan, None);
+            for cut in 0..whole.len() {
+                let resumed = breaking_counter().resume_from(&whole[..cut], plan, None);
+                assert_eq!(outcome(fold(&resumed)), outcome(fold(&whole)), "{plan:?} at {cut}");
+            }
+        }
+    }
+}
+
+#[test]
+fn further_actions_take_a_walk_further_and_its_account_never_shrinks() {
+    let plan = plan(Protocol, 4);
+    let first = breaking_counter().resume_from(&[], plan, Some(100));
+    let both = breaking_counter().resume_from(&first, plan, Some(50));
+    let (before, after) = (fold(&first), fold(&both));
+    assert!((before.actions + 45..=before.actions + 50).contains(&after.actions));
+    assert_eq!(after.walks[0].depths.iter().map(|depth| depth.run).sum::<u64>(), after.sequences);
+    for cut in first.len()..both.len() {
+        let run: u64 = fold(&both[..cut]).walks[0].depths.iter().map(|depth| depth.run).sum();
+        assert!(run >= before.sequences);
     }
 }

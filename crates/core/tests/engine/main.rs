@@ -4,6 +4,7 @@
 mod classes;
 mod endings;
 mod findings;
+mod resuming;
 mod states;
 mod toy;
 mod walking;

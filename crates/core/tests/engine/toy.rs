@@ -102,6 +102,7 @@ pub struct Toy<'a, S> {
     faults: Vec<(u32, Fault)>,
     /// Every key that was performed, and every opening.
     pub walk: Vec<String>,
+    pub recalled: Vec<String>,
     pub seed: u64,
     pub level: Level,
     pub actions: Option<u64>,
@@ -112,9 +113,10 @@ pub fn toy<'a, S: Default>(
     show: impl Fn(&S) -> Page + 'a,
     press: impl FnMut(&mut S, &str) -> Did + 'a,
 ) -> Toy<'a, S> {
-    let (state, offers, faults, walk, seed, level, actions, interrupted) = Default::default();
+    let (state, offers, faults, walk, recalled, seed, level, actions, interrupted) =
+        Default::default();
     let (show, press) = (Box::new(show), Box::new(press));
-    Toy { state, show, press, offers, faults, walk, seed, level, actions, interrupted }
+    Toy { state, show, press, offers, faults, walk, recalled, seed, level, actions, interrupted }
 }
 
 /// Button `word(b)` leads from state `s` to `table[s][b]`, and throws if `(s, b)` is `broken`.
@@ -155,6 +157,14 @@ impl<S: Default> Toy<'_, S> {
         assert_eq!(format!("{record:?}"), tape.final_record);
         assert_eq!(record.actions, self.walk.iter().filter(|key| *key != OPEN).count() as u64);
         record
+    }
+
+    /// Goes on from these entries, and returns them with the further ones.
+    pub fn resume_from(&mut self, earlier: &[Entry]) -> Vec<Entry> {
+        let budget = Budget::new(Duration::from_secs(3600), self.actions, self.interrupted.clone());
+        let mut tape = Tape { entries: earlier.to_vec(), ..Tape::default() };
+        resume(self, fold(earlier), self.level, &budget, &mut tape).unwrap();
+        tape.entries
     }
 
     pub fn run(&mut self, seed: u64) -> Record {
@@ -212,6 +222,10 @@ impl<S: Default> Target for Toy<'_, S> {
         due
     }
 
+    fn recall(&mut self, key: &str) {
+        self.recalled.push(key.into());
+    }
+
     fn linger(&mut self) -> Result<(), ()> {
         self.faults.iter_mut().for_each(|(delay, _)| *delay = 0);
         Ok(())
@@ -240,6 +254,12 @@ impl Sink for Tape {
     fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
+}
+
+pub fn fold(entries: &[Entry]) -> Record {
+    let mut record = Record::default();
+    assert!(entries.iter().all(|entry| record.apply(entry)));
+    record
 }
 
 pub fn titles(record: &Record) -> Vec<&str> {

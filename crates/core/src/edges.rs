@@ -1,0 +1,143 @@
+//! What each action of a state has done there.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use crate::{ActionId, Category, StateId, ViewId};
+
+/// How many of the views that an arrival came from are kept as evidence for a split.
+const SOURCES_KEPT: usize = 8;
+
+static UNTRIED: Edge = Edge {
+    attempts: 0,
+    arrivals: Vec::new(),
+    category: None,
+    reacted: false,
+    stirred: false,
+    lost: false,
+    left_for: None,
+    refusal: None,
+};
+
+/// A map from actions to edges. Most are never tried, and those take four bytes each.
+#[derive(Clone, Debug, Default)]
+pub struct Edges {
+    /// Sorted. It includes those that were tried.
+    offered: Vec<ActionId>,
+    tried: BTreeMap<ActionId, Edge>,
+}
+
+impl Edges {
+    pub fn get(&self, action: &ActionId) -> Option<&Edge> {
+        let untried = || self.offered.binary_search(action).is_ok().then_some(&UNTRIED);
+        self.tried.get(action).or_else(untried)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
+        let mut tried = self.tried.iter().peekable();
+        self.offered.iter().map(move |action| {
+            tried.next_if(|(next, _)| *next == action).unwrap_or((action, &UNTRIED))
+        })
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Edge> {
+        self.iter().map(|(_, edge)| edge)
+    }
+
+    /// Those with at least one attempt.
+    pub fn tried(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
+        self.tried.iter()
+    }
+
+    pub(crate) fn offer(&mut self, actions: &[ActionId]) {
+        let is_new = |action: &&ActionId| self.offered.binary_search(action).is_err();
+        let new: Vec<ActionId> = actions.iter().filter(is_new).copied().collect();
+        if !new.is_empty() {
+            self.offered.extend(new);
+            self.offered.sort();
+            self.offered.dedup();
+        }
+    }
+
+    /// The edge of an action that is being tried.
+    pub(crate) fn entry(&mut self, action: ActionId) -> &mut Edge {
+        if let Err(place) = self.offered.binary_search(&action) {
+            self.offered.insert(place, action);
+        }
+        self.tried.entry(action).or_default()
+    }
+
+    pub(crate) fn forget_attempts(&mut self) {
+        self.tried.clear();
+    }
+}
+
+impl<'a> IntoIterator for &'a Edges {
+    type Item = (&'a ActionId, &'a Edge);
+    type IntoIter = Box<dyn Iterator<Item = Self::Item> + 'a>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Box::new(self.iter())
+    }
+}
+
+impl Index<&ActionId> for Edges {
+    type Output = Edge;
+
+    fn index(&self, action: &ActionId) -> &Edge {
+        self.tried.get(action).unwrap_or(&UNTRIED)
+    }
+}
+
+/// What one action has done in one state.
+#[derive(Clone, Debug, Default)]
+pub struct Edge {
+    /// Refusals included.
+    pub attempts: u32,
+    /// An action may lead to several states.
+    pub arrivals: Vec<Arrival>,
+    /// `None` until it was performed.
+    pub category: Option<Category>,
+    pub reacted: bool,
+    /// It changed what the screen shows, but not the state.
+    pub stirred: bool,
+    /// It hung or crashed the app, or led to an error page.
+    pub lost: bool,
+    pub left_for: Option<String>,
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    pub state: StateId,
+    pub count: u32,
+    pub(crate) sources: Vec<ViewId>,
+    /// The latest of the edge's attempts that led here.
+    pub(crate) last_attempt: u32,
+}
+
+impl Edge {
+    pub(crate) fn arrive(&mut self, state: StateId, source: ViewId) {
+        let last_attempt = self.attempts;
+        let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.state == state) else {
+            self.arrivals.push(Arrival { state, count: 1, sources: vec![source], last_attempt });
+            return;
+        };
+        arrival.count += 1;
+        arrival.last_attempt = last_attempt;
+        if arrival.sources.len() < SOURCES_KEPT && !arrival.sources.contains(&source) {
+            arrival.sources.push(source);
+        }
+    }
+
+    /// Notes a call that did something, but after which the app was gone.
+    pub(crate) fn end(&mut self) -> &mut Self {
+        self.category = self.category.max(Some(Category::Transformer));
+        self.reacted = true;
+        self
+    }
+
+    pub(crate) fn usual_arrival(&self) -> Option<StateId> {
+        self.arrivals.iter().max_by_key(|arrival| arrival.count).map(|arrival| arrival.state)
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads from a record's moves what a resumed run must remember: its walks, tries and sightings.
+
+use rustc_hash::FxHashSet;
+
+use crate::graph::Move;
+use crate::{ActionId, Effect, Graph, Record, Step, StopReason, ViewId};
+
+/// How many of the places where a finding showed are kept, to look for a shorter way.
+pub(super) const MOST_SITES: usize = 16;
+
+/// A fault, and the walk since the last reset that ended in it.
+#[derive(Clone)]
+pub(super) struct Sighting {
+    pub finding: usize,
+    pub walk: Vec<Footstep>,
+}
+
+#[derive(Clone)]
+pub(super) struct Footstep {
+    pub from: ViewId,
+    pub step: Step,
+}
+
+/// For each finding, how many moves had been made when it first showed in each of its places.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sites(Vec<Vec<usize>>);
+
+impl Sites {
+    pub fn note(&mut self, graph: &Graph, finding: usize) {
+        self.0.resize(self.0.len().max(finding + 1), Vec::new());
+        let (known, now) = (&mut self.0[finding], graph.moves.len());
+        let site = |moves: usize| steps_back(graph, moves).next();
+        if known.len() < MOST_SITES && known.iter().all(|then| site(*then) != site(now)) {
+            known.push(now);
+        }
+    }
+
+    pub(super) fn sightings(&self, graph: &Graph, finding: usize) -> Vec<Sighting> {
+        let footstep = |(from, action): (ViewId, ActionId)| Footstep {
+            from,
+            step: Step { key: graph[action].key.clone(), label: graph[action].label.clone() },
+        };
+        let walks = self.0[finding].iter().map(|moves| walk_until(graph, *moves));
+        walks
+            .map(|walk| Sighting { finding, walk: walk.into_iter().map(footstep).collect() })
+            .collect()
+    }
+}
+
+/// The first time that an action was tried in a state.
+pub(super) struct FirstTry {
+    pub action: ActionId,
+    pub performed: bool,
+    pub arrived: Option<ViewId>,
+    pub ended_its_walk: bool,
+}
+
+pub(super) fn first_tries(graph: &Graph) -> impl Iterator<Item = FirstTry> {
+    let mut tried = FxHashSet::default();
+    graph.moves.iter().enumerate().filter_map(move |(place, made)| {
+        let Move::Act(from, action, effect) = made else { return None };
+        let performed = !matches!(effect, Effect::Refused(_));
+        tried.insert((graph[*from].state, *action)).then(|| FirstTry {
+            action: *action,
+            performed,
+            arrived: if let Effect::Arrived { view, .. } = effect { Some(*view) } else { None },
+            ended_its_walk: performed && matches!(graph.moves.get(place + 1), Some(Move::Reset(_))),
+        })
+    })
+}
+
+/// The way to the last step of a run that was cut off, whose faults may never have been saved.
+pub(super) fn cut_walk(record: &Record) -> Vec<(ViewId, ActionId)> {
+    if record.stop_reason.is_some_and(|reason| reason != StopReason::Error) {
+        return Vec::new();
+    }
+    let walk = walk_until(&record.graph, record.graph.moves.len());
+    without_loops(&record.graph, &walk, |(from, _)| *from).into_iter().copied().collect()
+}
+
+/// The walk without the stretches that came back to the very same screen.
+pub(super) fn without_loops<'a, S>(
+    graph: &Graph,
+    walk: &'a [S],
+    from: impl Fn(&S) -> ViewId,
+) -> Vec<&'a S> {
+    let screen = |step: &S| (graph[from(step)].state, graph[from(step)].prints.details);
+    let mut kept: Vec<&S> = Vec::new();
+    for next in walk {
+        let earlier = kept.iter().position(|past| screen(past) == screen(next));
+        kept.truncate(earlier.unwrap_or(kept.len()));
+        kept.push(next);
+    }
+    kept
+}
+
+fn walk_until(graph: &Graph, moves: usize) -> Vec<(ViewId, ActionId)> {
+    let mut walk: Vec<_> = steps_back(graph, moves).collect();
+    walk.reverse();
+    walk
+}
+
+/// What was performed, from the last of the first `moves` back to the reset before it.
+fn steps_back(graph: &Graph, moves: usize) -> impl Iterator<Item = (ViewId, ActionId)> {
+    let latest_first = graph.moves[..moves].iter().rev();
+    let performed = latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
+    performed.map_while(|made| match made {
+        Move::Act(from, action, _) => Some((*from, *action)),
+        Move::Reset(_) => None,
+    })
+}
