@@ -142,3 +142,101 @@ fn answers(url: &Url, may_go_on: impl Fn() -> bool) -> bool {
     }
     filled == head.len() && ![b"502", b"503", b"504"].iter().any(|status| head.ends_with(*status))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+    use std::{fs, thread};
+
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn budget(time: Duration) -> Budget {
+        Budget::new(time, None, Default::default())
+    }
+
+    fn access(line: &str, folder: &TempDir) -> Access {
+        let command = Some(ShellCommand { line: line.into(), folder: folder.path().into() });
+        Access {
+            serve_command: command.clone(),
+            reset_command: command,
+            from_environment: vec!["hunter2".into()],
+            ..Access::default()
+        }
+    }
+
+    /// A port on an address that nothing else in the tests listens on.
+    fn listener() -> (TcpListener, Url) {
+        let listener =
+            TcpListener::bind("127.0.0.2:0").or_else(|_| TcpListener::bind("127.0.0.1:0")).unwrap();
+        let url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
+        (listener, url)
+    }
+
+    /// Forked children of other tests hold a closed listener open for a moment.
+    fn closed_url() -> Url {
+        let url = listener().1;
+        while connect(&url).is_some() {
+            thread::sleep(POLL);
+        }
+        url
+    }
+
+    #[test]
+    fn serving_waits_until_the_app_behind_the_port_answers() {
+        let (folder, url) = (TempDir::new().unwrap(), closed_url());
+        let (started, address) =
+            (folder.path().join("started"), url.socket_addrs(|| None).unwrap());
+        let app = thread::spawn(move || {
+            while !started.exists() {
+                thread::sleep(POLL);
+            }
+            let listener = TcpListener::bind(&address[..]).unwrap();
+            for reply in ["", "HTTP/1.1 502 ", "HTTP/1.1 401 "] {
+                let mut stream = listener.accept().unwrap().0;
+                _ = stream.read(&mut [0; 1024]).unwrap();
+                fs::write(&started, reply).unwrap();
+                stream.write_all(reply.as_bytes()).unwrap();
+            }
+        });
+        let job =
+            serve(&url, &access("touch started; exec sleep 600", &folder), &budget(LONGEST_WAIT));
+        assert!(job.unwrap().is_some());
+        assert_eq!(fs::read_to_string(folder.path().join("started")).unwrap(), "HTTP/1.1 401 ");
+        app.join().unwrap();
+    }
+
+    #[test]
+    fn an_app_that_is_up_is_not_started_again() {
+        let (_listener, url) = listener();
+        let job = serve(&url, &access("exit 1", &TempDir::new().unwrap()), &budget(LONGEST_WAIT));
+        assert!(job.unwrap().is_none());
+    }
+
+    #[test]
+    fn a_failing_command_shows_its_last_output_without_secrets() {
+        let (folder, budget) = (TempDir::new().unwrap(), budget(LONGEST_WAIT));
+        let access = access("seq 100; echo wrong hunter2 >&2; exit 4", &folder);
+        for error in
+            [serve(&closed_url(), &access, &budget).err(), restore_data(&access, &budget).err()]
+        {
+            let message = error.unwrap().to_string();
+            assert!(
+                message.contains("status 4") && message.ends_with("100\n    wrong [secret]"),
+                "{message}"
+            );
+            assert_eq!(message.lines().count(), 1 + LAST_LINES);
+        }
+    }
+
+    #[test]
+    fn resetting_runs_in_the_given_folder_and_ends_with_the_budget() {
+        let folder = TempDir::new().unwrap();
+        restore_data(&access("touch restored", &folder), &budget(LONGEST_WAIT)).unwrap();
+        assert!(folder.path().join("restored").exists());
+        let endless = access("sleep 600", &folder);
+        assert!(matches!(restore_data(&endless, &budget(POLL)), Err(Error::Halted)));
+        assert!(matches!(serve(&closed_url(), &endless, &budget(POLL)), Err(Error::Halted)));
+    }
+}

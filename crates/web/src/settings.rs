@@ -125,3 +125,30 @@ impl FromStr for Viewport {
             .ok_or_else(|| format!("{text:?} is not a viewport: write WIDTHxHEIGHT, such as 1280x800, each from 100 to 8000"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use statewalk_core::Severity;
+
+    use super::*;
+
+    #[test]
+    fn a_fault_is_ignored_by_id_kind_or_message() {
+        let fault = Fault {
+            kind: "exception".into(),
+            severity: Severity::Failure,
+            message: "TypeError: onchange is not a function".into(),
+            stack: Vec::new(),
+            cause: "a".into(),
+        };
+        let ignores = |text: &str| {
+            Settings { ignore: vec![text.into()], ..Settings::default() }.ignores(&fault)
+        };
+        assert!(
+            [&fault.id(), "exception", "exc*", "Error: * function", "onchange"]
+                .into_iter()
+                .all(ignores)
+        );
+        assert!(!["hang", "00000000", "function*Error"].into_iter().any(ignores));
+    }
+}

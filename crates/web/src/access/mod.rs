@@ -4,6 +4,8 @@ mod encodings;
 mod secrets;
 mod storage;
 mod suspects;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;

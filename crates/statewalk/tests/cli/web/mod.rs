@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod controls;
+mod credentials;
 #[cfg(target_os = "linux")]
 mod endings;
 mod findings;

@@ -130,3 +130,6 @@ impl AllowedOrigin {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;
