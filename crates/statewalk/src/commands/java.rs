@@ -19,7 +19,6 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
     let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
     let defaults = Settings::default();
-    let or_key = |flag: Vec<String>, key: Vec<String>| if flag.is_empty() { key } else { flag };
     let settings = Settings {
         classpath: classpath(flags.classpath.as_deref(), &config).unwrap_or_default(),
         generators: or_key(flags.generators, config.generators),

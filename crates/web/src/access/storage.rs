@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use url::Url;
 
@@ -33,7 +33,7 @@ pub struct Cookie {
     #[serde(default = "root")]
     pub path: String,
     /// Seconds since 1970, or -1 for a session cookie.
-    #[serde(default = "session")]
+    #[serde(default = "session", deserialize_with = "seconds_or_null")]
     pub expires: f64,
     #[serde(default)]
     pub http_only: bool,
@@ -49,6 +49,11 @@ fn root() -> String {
 
 fn session() -> f64 {
     SESSION
+}
+
+/// The protocol writes a date that JSON cannot hold as null.
+fn seconds_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(SESSION))
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -85,7 +85,7 @@ fn tokens_are_found_in_headers_cookies_and_stored_json() {
     let mut secrets = Secrets::of(&Access { headers, ..Access::default() });
     let nested = json!({ "auth": json!({ "access": ["eyJhbGciOi9.x"] }).to_string() }).to_string();
     secrets.learn(&state(json!({
-        "cookies": [{ "name": "id", "value": "s%3A77aa88bb", "domain": "a" }],
+        "cookies": [{ "name": "id", "value": "s%3A77aa88bb", "domain": "a", "expires": null }],
         "origins": [{ "origin": "a", "sessionStorage": [{ "name": "root", "value": nested }] }],
     })));
     for token in ["tok_4f9a2b", "let-me-in", "s:77aa88bb", "s%3A77aa88bb", "eyJhbGciOi9.x"] {
