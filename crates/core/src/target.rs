@@ -39,7 +39,7 @@ pub trait Target {
         None
     }
 
-    /// All that has been covered so far, if the target can measure it.
+    /// What has been covered, if the target can measure it. What it has told before may be left out.
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
         None
     }

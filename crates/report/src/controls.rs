@@ -1,8 +1,12 @@
 //! Controls as people know them: by label, whatever route they are on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use statewalk_core::{Category, Record};
+use serde::Serialize;
+use statewalk_core::{Action, Category, Record};
+
+/// The reasons for withholding an action that say nothing against the action itself.
+const LIMITS: [&str; 2] = ["its route kept making states", "its list kept growing"];
 
 /// All the performed actions that share a label.
 pub(crate) struct NamedControl<'a> {
@@ -39,4 +43,24 @@ pub(crate) fn by_label(record: &Record) -> Vec<NamedControl<'_>> {
         }
     }
     named.into_values().collect()
+}
+
+/// A control that was left alone on purpose.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Avoided<'a> {
+    pub action: &'a str,
+    pub route: &'a str,
+    pub reason: &'a str,
+}
+
+pub(crate) fn why_avoided(action: &Action) -> Option<&str> {
+    action.withheld.as_deref().filter(|reason| !LIMITS.contains(reason))
+}
+
+/// Sorted by label and route.
+pub(crate) fn avoided(record: &Record) -> BTreeSet<Avoided<'_>> {
+    let avoided = record.graph.actions.iter().filter_map(|action| {
+        Some(Avoided { action: &action.label, route: &action.route, reason: why_avoided(action)? })
+    });
+    avoided.collect()
 }

@@ -1,9 +1,10 @@
-//! Turns a run into HTML, JSON and DOT.
+//! Turns a run into HTML, JSON, LCOV and DOT.
 
 mod classes;
 mod controls;
 mod dot;
 mod html;
+mod lcov;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use statewalk_core::PictureOf;
 
 pub use dot::dot;
 pub use html::html;
+pub use lcov::lcov;
 pub use summary::summary_json;
 
 /// The JPEGs of states and findings. Any may be missing.

@@ -12,8 +12,10 @@ const STORE: &str = "run.sqlite";
 const REPORT: &str = "report.html";
 const SUMMARY: &str = "summary.json";
 const MAP: &str = "map.dot";
+const LCOV: &str = "lcov.info";
 /// A new run replaces these, and leaves alone whatever else the user has put there.
-const OWN_FILES: [&str; 6] = [SUMMARY, REPORT, MAP, "run.sqlite-wal", "run.sqlite-shm", STORE];
+const OWN_FILES: [&str; 7] =
+    [SUMMARY, REPORT, MAP, LCOV, "run.sqlite-wal", "run.sqlite-shm", STORE];
 
 pub struct RunFolder {
     path: PathBuf,
@@ -70,6 +72,9 @@ impl RunFolder {
     pub fn write_reports(&self, run: &Run) -> Result<PathBuf, Error> {
         self.replace(SUMMARY, &statewalk_report::summary_json(&run.record))?;
         self.replace(MAP, &statewalk_report::dot(&run.record))?;
+        if let Some(lcov) = statewalk_report::lcov(&run.record) {
+            self.replace(LCOV, &lcov)?;
+        }
         self.replace(REPORT, &statewalk_report::html(&run.record, &run.pictures))?;
         Ok(std::path::absolute(self.path.join(REPORT))?)
     }

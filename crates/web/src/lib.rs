@@ -3,6 +3,7 @@
 mod access;
 mod app;
 mod chromium;
+mod coverage;
 mod error;
 mod faults;
 mod host;

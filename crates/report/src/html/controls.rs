@@ -72,7 +72,7 @@ fn row<'a>(control: &NamedControl<'a>) -> Row<'a> {
     }
 }
 
-fn some_of(routes: &[&str]) -> String {
+pub(super) fn some_of(routes: &[&str]) -> String {
     let mut routes = routes.to_vec();
     routes.sort_unstable();
     routes.dedup();

@@ -1,15 +1,17 @@
-//! The section on coverage, over time and by file.
+//! The section on coverage, over time and by file, with the largest functions that never ran.
 
 use std::cmp::Reverse;
 
 use askama::Template;
-use statewalk_core::{Coverage, Record};
+use statewalk_core::{Coverage, FunctionCoverage, Record};
 
 use super::chart::Chart;
 use super::shell::Section;
 use super::words::{count, number, percent, share};
+use crate::summary::MOST_MISSED_FUNCTIONS;
 
 const MOST_FILES_UNFOLDED: usize = 8;
+const MOST_FUNCTIONS_UNFOLDED: usize = 10;
 
 #[derive(Template)]
 #[template(path = "coverage.html")]
@@ -21,6 +23,16 @@ struct CoverageSection<'a> {
     first_files: &'a [FileRow<'a>],
     folded_files: &'a [FileRow<'a>],
     folded_count: String,
+    missed_count: String,
+    first_functions: &'a [FunctionRow<'a>],
+    folded_functions: &'a [FunctionRow<'a>],
+}
+
+struct FunctionRow<'a> {
+    name: &'a str,
+    file: &'a str,
+    line: u32,
+    size: String,
 }
 
 struct FileRow<'a> {
@@ -36,6 +48,10 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         coverage.timeline.last().map_or((0, 0), |last| (last.covered, last.total));
     let files = file_rows(coverage);
     let (first_files, folded_files) = files.split_at(files.len().min(MOST_FILES_UNFOLDED));
+    let missed = coverage.never_ran();
+    let functions: Vec<_> = missed.iter().take(MOST_MISSED_FUNCTIONS).map(function_row).collect();
+    let (first_functions, folded_functions) =
+        functions.split_at(functions.len().min(MOST_FUNCTIONS_UNFOLDED));
     let body = CoverageSection {
         chart: Chart::of(&coverage.timeline, record.seconds).filter(|_| total > 0),
         covered: number(covered),
@@ -43,6 +59,9 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         first_files,
         folded_files,
         folded_count: count(folded_files.len(), "more file"),
+        missed_count: number(missed.len() as u64),
+        first_functions,
+        folded_functions,
     };
     Section::new("coverage", "Coverage", None, &body)
 }
@@ -61,4 +80,9 @@ fn file_rows(coverage: &Coverage) -> Vec<FileRow<'_>> {
         }
     });
     rows.collect()
+}
+
+fn function_row<'a>(&(file, function): &(&'a str, &'a FunctionCoverage)) -> FunctionRow<'a> {
+    let size = number(function.size.into());
+    FunctionRow { name: &function.name, file, line: function.line, size }
 }

@@ -1,5 +1,6 @@
 //! Writes report.html, by choosing the sections that the shell puts on the page.
 
+mod avoided;
 mod chart;
 mod controls;
 mod coverage;
@@ -35,8 +36,9 @@ fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
             map::section(record, &thumbnails)?,
             coverage::section(record)?,
             controls::section(record)?,
-            untried::section(record)?,
         ]);
+        sections.extend(avoided::section(record)?);
+        sections.push(untried::section(record)?);
     }
     shell::page(Header::of(record), sections, &thumbnails)
 }

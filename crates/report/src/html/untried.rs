@@ -8,6 +8,7 @@ use statewalk_core::{Record, StateId};
 
 use super::shell::Section;
 use super::words::{capitalized, count, keep_first, number};
+use crate::controls::why_avoided;
 
 const MOST_REASONS: usize = 30;
 const MOST_ROWS: usize = 200;
@@ -16,6 +17,7 @@ const MOST_ROWS: usize = 200;
 #[template(path = "untried.html")]
 struct Untried<'a> {
     explored: bool,
+    some_were_avoided: bool,
     reasons: Vec<Reason<'a>>,
     more: Option<String>,
     capped_routes: &'a [String],
@@ -43,7 +45,8 @@ type StatesByLabel<'a> = BTreeMap<&'a str, Vec<StateId>>;
 pub(super) fn section(record: &Record) -> askama::Result<Section> {
     let graph = &record.graph;
     let mut by_reason = BTreeMap::<&str, StatesByLabel>::new();
-    for untried in record.untried() {
+    for untried in record.untried().filter(|untried| why_avoided(&graph[untried.action]).is_none())
+    {
         let labels = by_reason.entry(untried.reason).or_default();
         labels.entry(&graph[untried.action].label).or_default().push(untried.state);
     }
@@ -55,7 +58,14 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
     let total = reasons.iter().map(|reason| reason.actions).sum();
     let more = keep_first(&mut reasons, MOST_REASONS, "reason");
     let explored = !graph.states.is_empty();
-    let body = Untried { explored, reasons, more, capped_routes: &record.capped_routes };
+    let some_were_avoided = graph.actions.iter().any(|action| why_avoided(action).is_some());
+    let body = Untried {
+        explored,
+        some_were_avoided,
+        reasons,
+        more,
+        capped_routes: &record.capped_routes,
+    };
     Section::new("untried", "Untried", Some(total), &body)
 }
 

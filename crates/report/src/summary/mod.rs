@@ -3,15 +3,17 @@
 mod walks;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
 
-use crate::{classes, controls};
+use crate::classes;
+use crate::controls::{self, Avoided};
 use walks::WalksSummary;
 
 const FORMAT: u32 = 1;
+pub(crate) const MOST_MISSED_FUNCTIONS: usize = 100;
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -29,8 +31,10 @@ struct Summary<'a> {
     warnings: Vec<FindingSummary<'a>>,
     changes: [(); 0],
     coverage: Option<CoverageSummary>,
+    never_ran: Vec<FunctionSummary<'a>>,
     categories: BTreeMap<Cow<'a, str>, Category>,
     dead_controls: Vec<&'a str>,
+    avoided: BTreeSet<Avoided<'a>>,
     untried: usize,
     #[serde(flatten)]
     walks: Option<WalksSummary<'a>>,
@@ -54,6 +58,14 @@ struct CoverageSummary {
     by_loading: u64,
 }
 
+#[derive(Serialize)]
+struct FunctionSummary<'a> {
+    name: &'a str,
+    file: &'a str,
+    line: u32,
+    size: u32,
+}
+
 /// The text of summary.json.
 pub fn summary_json(record: &Record) -> String {
     let controls = controls::by_label(record);
@@ -74,8 +86,10 @@ pub fn summary_json(record: &Record) -> String {
         warnings: record.findings_of(Severity::Warning).map(summarize).collect(),
         changes: [],
         coverage: coverage(record),
+        never_ran: never_ran(record),
         categories: categories.chain(walks::categories(record)).collect(),
         dead_controls: dead.map(|control| control.label).collect(),
+        avoided: controls::avoided(record),
         untried: record.untried().count(),
         walks: classes::is_java(record).then(|| WalksSummary::of(record)),
     };
@@ -99,4 +113,15 @@ fn coverage(record: &Record) -> Option<CoverageSummary> {
     let timeline = &record.coverage.timeline;
     let (first, last) = (timeline.first()?, timeline.last()?);
     Some(CoverageSummary { covered: last.covered, total: last.total, by_loading: first.covered })
+}
+
+fn never_ran(record: &Record) -> Vec<FunctionSummary<'_>> {
+    let largest = record.coverage.never_ran().into_iter().take(MOST_MISSED_FUNCTIONS);
+    let summaries = largest.map(|(file, function)| FunctionSummary {
+        name: &function.name,
+        file,
+        line: function.line,
+        size: function.size,
+    });
+    summaries.collect()
 }

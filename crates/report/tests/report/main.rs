@@ -9,6 +9,7 @@ mod html;
 #[cfg(unix)]
 mod in_browser;
 mod java;
+mod missed;
 mod run;
 mod samples;
 mod summary;

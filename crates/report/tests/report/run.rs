@@ -78,7 +78,12 @@ impl Run {
     }
 
     pub fn measure(&mut self, name: &str, covered: u64, total: u64) {
-        self.emit(Event::Measured(vec![FileCoverage { name: name.into(), total, covered }]));
+        self.emit(Event::Measured(vec![FileCoverage {
+            name: name.into(),
+            total,
+            covered,
+            ..FileCoverage::default()
+        }]));
     }
 
     /// All pictures are magenta, and differ only in bytes after the end of the JPEG.

@@ -36,6 +36,7 @@ fn the_summary_has_exactly_the_promised_fields() {
             "click link \"Home\"": "transformer",
         },
         "dead_controls": ["click button \"Like\""],
+        "never_ran": [], "avoided": [],
         "untried": 2,
     });
     assert_eq!(summary(&run), expected);

@@ -1,43 +1,47 @@
-//! V8's block coverage, summed by characters across reloads and browsers.
+//! Keeps track of a tab's scripts, and takes V8's block coverage of them.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 use statewalk_core::screen::mask;
-use statewalk_core::{FileCoverage, Fingerprint};
+use statewalk_core::{Fault, Fingerprint};
 
+use super::sources::{self, Unread};
+use super::tab::Tab;
 use super::thrown::items;
 use super::watch::text;
+use crate::coverage::{Block, EVALUATED, Function, Identity, Position, Tally};
 use crate::scripts::OWN_URL;
 use crate::site::Origin;
 
 /// How many characters of script a browser may load before a fresh one is faster.
 const MOST_KEPT: usize = 40_000_000;
 const SCRIPT_OVERHEAD: usize = 20_000;
-const EVALUATED: &str = "(evaluated code)";
+/// A page that evaluates code in a loop must not fill the memory.
+const MOST_IN_A_TAB: usize = 50_000;
+/// A longer script is counted without its lines.
+const LONGEST_READ: u32 = 24_000_000;
 
-/// The same for a script each time that it loads.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Identity {
-    file: String,
-    /// Tells apart the scripts and handlers of one HTML file.
-    part: Fingerprint,
-    length: usize,
-}
-
-/// The app's scripts in one tab, by the ids that V8 gave them.
+/// The app's scripts in one tab.
 #[derive(Default)]
-pub(super) struct Scripts(FxHashMap<String, Identity>);
+pub(super) struct Scripts {
+    /// By the ids that V8 gave them.
+    by_id: FxHashMap<String, Identity>,
+    met: BTreeSet<Identity>,
+    unread: VecDeque<Unread>,
+}
 
 impl Scripts {
     pub fn note(&mut self, parsed: &Value, origin: &Origin) {
         let (id, url) = (text(&parsed["scriptId"]), text(&parsed["url"]));
         let is_the_apps = url != OWN_URL && parsed["executionContextAuxData"]["isDefault"] == true;
-        if !is_the_apps || parsed["scriptLanguage"] == "WebAssembly" {
+        if !is_the_apps
+            || parsed["scriptLanguage"] == "WebAssembly"
+            || self.by_id.len() >= MOST_IN_A_TAB
+        {
             // Ids start again in a new renderer.
-            self.0.remove(id);
+            self.by_id.remove(id);
             return;
         }
         let number = |field: &str| parsed[field].as_u64().unwrap_or(0);
@@ -53,67 +57,82 @@ impl Scripts {
         } else {
             (origin.shorten(url), Fingerprint::default())
         };
-        self.0.insert(id.into(), Identity { file, part, length: number("length") as usize });
+        let identity = Identity { file, part, length: number("length") as u32 };
+        let is_readable = identity.file != EVALUATED && identity.length <= LONGEST_READ;
+        if is_readable && self.met.insert(identity.clone()) {
+            self.unread.push_back(Unread {
+                id: id.into(),
+                identity: identity.clone(),
+                url: url.into(),
+                start: Position {
+                    line: number("startLine") as u32,
+                    column: number("startColumn") as u32,
+                },
+                map_reference: text(&parsed["sourceMapURL"]).into(),
+            });
+        }
+        self.by_id.insert(id.into(), identity);
     }
 
     pub fn url(&self, id: &str) -> Option<&str> {
-        self.0.get(id).map(|script| script.file.as_str())
+        self.by_id.get(id).map(|script| script.file.as_str())
     }
 
     pub fn are_many(&self) -> bool {
-        self.0.values().map(|script| script.length + SCRIPT_OVERHEAD).sum::<usize>() > MOST_KEPT
+        self.by_id.values().map(|script| script.length as usize + SCRIPT_OVERHEAD).sum::<usize>()
+            > MOST_KEPT
     }
 }
 
-#[derive(Default)]
-struct Characters {
-    has_run: Vec<bool>,
-    covered: u64,
+/// For after each step: reads new scripts while their page is still there, and learns what is
+/// needed to map the stacks of `faults`. It sends nothing if neither is new.
+pub(super) fn study(tab: &mut Tab, tally: &mut Tally, faults: &[Fault]) {
+    read_new_scripts(tab, tally);
+    if tally.needs_functions_for(faults) {
+        collect(tab, tally);
+    }
 }
 
-/// Which characters of each script have ever run.
-#[derive(Default)]
-pub(crate) struct Tally(BTreeMap<Identity, Characters>);
-
-impl Tally {
-    /// Adds what `Profiler.takePreciseCoverage` says has run since it was last called.
-    pub(super) fn add(&mut self, scripts: &Scripts, taken: &Value) {
-        for script in items(&taken["result"]) {
-            let Some(identity) = scripts.0.get(text(&script["scriptId"])) else { continue };
-            let offset = |range: &Value, end: &str| {
-                (range[end].as_u64().unwrap_or(0) as usize).min(identity.length)
-            };
-            let ranges =
-                items(&script["functions"]).flat_map(|function| items(&function["ranges"]));
-            let mut ranges: Vec<_> = ranges
-                .map(|range| {
-                    (offset(range, "startOffset"), offset(range, "endOffset"), range["count"] != 0)
-                })
-                .collect();
-            // Ranges nest, and the innermost has the last word.
-            ranges.sort_by_key(|(start, end, _)| (*start, Reverse(*end)));
-            let mut ran_now = vec![false; identity.length];
-            for (start, end, ran) in ranges {
-                ran_now[start..end.max(start)].fill(ran);
-            }
-            let characters = self.0.entry(identity.clone()).or_default();
-            characters.has_run.resize(identity.length, false);
-            characters.has_run.iter_mut().zip(ran_now).for_each(|(ever, now)| *ever |= now);
-            characters.covered = characters.has_run.iter().filter(|ran| **ran).count() as u64;
+/// Adds what has run since the last call.
+pub(super) fn collect(tab: &mut Tab, tally: &mut Tally) {
+    if is_held_back(tab) {
+        return;
+    }
+    let Ok(taken) = tab.call("Profiler.takePreciseCoverage", json!({})) else { return };
+    read_new_scripts(tab, tally);
+    for script in items(&taken["result"]) {
+        if let Some(identity) = tab.watch.scripts.by_id.get(text(&script["scriptId"])) {
+            tally.add(identity, &items(&script["functions"]).map(function).collect::<Vec<_>>());
         }
     }
+}
 
-    pub fn by_file(&self) -> Vec<FileCoverage> {
-        let mut files: Vec<FileCoverage> = Vec::new();
-        for (script, characters) in &self.0 {
-            let (total, covered) = (script.length as u64, characters.covered);
-            match files.last_mut().filter(|last| last.name == script.file) {
-                Some(file) => {
-                    (file.total, file.covered) = (file.total + total, file.covered + covered)
-                }
-                None => files.push(FileCoverage { name: script.file.clone(), total, covered }),
+fn read_new_scripts(tab: &mut Tab, tally: &mut Tally) {
+    // Only those that are there now, since a page may go on making more.
+    for _ in 0..tab.watch.scripts.unread.len() {
+        if is_held_back(tab) {
+            return;
+        }
+        let Some(script) = tab.watch.scripts.unread.pop_front() else { return };
+        if tally.wants(&script.identity) {
+            match sources::layout(tab, &script, tally) {
+                Ok(layout) => tally.admit(&script.identity, layout),
+                // The next step meets the same trouble, and knows what to do about it.
+                Err(_) => return tab.watch.scripts.unread.push_front(script),
             }
         }
-        files
     }
+}
+
+/// The browser answers nothing while it waits for the server to send a page.
+fn is_held_back(tab: &Tab) -> bool {
+    tab.watch.requests.page_requested_at.is_some()
+}
+
+fn function(function: &Value) -> Function<'_> {
+    let blocks = items(&function["ranges"]).map(|range| {
+        let offset = |field: &str| range[field].as_u64().unwrap_or(0) as u32;
+        Block { start: offset("startOffset"), end: offset("endOffset"), ran: range["count"] != 0 }
+    });
+    Function { name: text(&function["functionName"]), blocks: blocks.collect() }
 }

@@ -8,12 +8,12 @@ mod listeners;
 mod page;
 mod requests;
 mod settle;
+mod sources;
 mod tab;
 mod thrown;
 mod watch;
 
 pub(crate) use browser::Browser;
-pub(crate) use coverage::Tally;
 pub(crate) use page::{Aim, Page};
 pub(crate) use settle::Arrival;
 pub(crate) use tab::Trouble;

@@ -9,6 +9,7 @@ mod findings;
 mod isolation;
 mod runs;
 mod server;
+mod source_maps;
 mod states;
 
 use crate::support::{Ran, Scratch};

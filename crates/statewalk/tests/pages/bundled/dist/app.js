@@ -1,0 +1,2 @@
+/* eslint-disable */
+"use strict";(()=>{function n(e){return e.length>99?e:` ${e} `}function t(e){throw e==="voucher"&&console.log("A voucher"),new Error("no total")}function o(e){let c=Math.max(1,e/10);return`${e-c} will be paid back within a week`}document.title=n("🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒");var r=e=>{t(e.type)};Object.assign(window,{checkOut:t,refund:o,onPay:r});document.querySelector("button").addEventListener("click",r);})();
