@@ -6,7 +6,8 @@ use statewalk_core::{
     Budget, Fault, FileCoverage, Observation, Outcome, PictureSize, Severity, Target,
 };
 
-use crate::chromium::{Aim, Arrival, Browser, Page, Tally, Trouble};
+use crate::chromium::{Aim, Arrival, Browser, Page, Trouble};
+use crate::coverage::Tally;
 use crate::offers::{Move, offers};
 use crate::site::{Origin, Site};
 use crate::{Error, Settings, faults};
@@ -40,7 +41,8 @@ impl WebApp {
         let browser = Browser::find(&settings.browser, settings.headed)?;
         let origin = site.origin();
         let page = Some(Page::launch(&browser, &settings, &origin, &budget)?);
-        let (moves, faults, coverage) = Default::default();
+        let (moves, faults) = Default::default();
+        let coverage = Tally::new(false);
         Ok(Self {
             settings,
             origin,
@@ -218,6 +220,10 @@ impl Target for WebApp {
     fn take_faults(&mut self) -> Vec<Fault> {
         let mut faults = std::mem::take(&mut self.faults);
         faults.extend(self.page.iter_mut().flat_map(Page::take_faults));
+        if let Some(page) = &mut self.page {
+            page.study_scripts(&mut self.coverage, &faults);
+        }
+        self.coverage.map_stacks(&mut faults);
         for fault in faults.iter_mut().filter(|fault| self.settings.fail_on.contains(&fault.kind)) {
             fault.severity = Severity::Failure;
         }
@@ -237,6 +243,6 @@ impl Target for WebApp {
         if let Some(page) = &mut self.page {
             page.collect_coverage(&mut self.coverage);
         }
-        Some(self.coverage.by_file())
+        Some(self.coverage.take_news())
     }
 }

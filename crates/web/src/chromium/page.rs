@@ -9,13 +9,14 @@ use statewalk_core::{Budget, Fault, PictureSize};
 
 use super::browser::{Browser, Process};
 use super::connection::parse_leniently;
-use super::coverage::Tally;
+use super::coverage;
 use super::input::{self, Point};
 use super::listeners::Listeners;
 use super::requests::PageFailure;
 use super::settle::{Arrival, Wait, settle, wait_for_page};
 use super::tab::{Tab, Trouble, World};
 use super::watch::{BLANK_PATH, Loading, READER_WORLD, Watch, text};
+use crate::coverage::Tally;
 use crate::faults::Frame;
 use crate::offers::Move;
 use crate::reading::Reading;
@@ -235,11 +236,11 @@ impl Page {
         if budget.is_some() {
             self.tab.patience = BRIEF.min(self.tab.patience);
         }
-        if self.tab.watch.requests.page_requested_at.is_none()
-            && let Ok(taken) = self.tab.call("Profiler.takePreciseCoverage", json!({}))
-        {
-            coverage.add(&self.tab.watch.scripts, &taken);
-        }
+        coverage::collect(&mut self.tab, coverage);
         self.tab.budget = self.tab.budget.take().or(budget);
+    }
+
+    pub fn study_scripts(&mut self, coverage: &mut Tally, faults: &[Fault]) {
+        coverage::study(&mut self.tab, coverage, faults);
     }
 }
