@@ -35,6 +35,7 @@ fn main() -> ExitCode {
     let result = match arguments.command {
         Command::Web(arguments) => commands::web(*arguments),
         Command::Java(arguments) => commands::java(arguments),
+        Command::Resume(arguments) => commands::resume(arguments),
         Command::Report { run } => commands::report(&run),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Completions { shell } => {

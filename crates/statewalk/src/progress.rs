@@ -40,6 +40,15 @@ impl Progress {
             Event::Started(info) => {
                 self.print(&format!("Exploring {} with seed {}", info.subject, info.seed))
             }
+            Event::Resumed => self.print(&format!(
+                "Resuming {} after {:.1}s and {}",
+                record.info.subject,
+                record.seconds,
+                count(record.actions, "action")
+            )),
+            Event::WalkBegun(class) if record.walk_of(class).is_some() => self.print(&format!(
+                "  {class} starts again from depth 0, and counts on once it is past where it stopped"
+            )),
             Event::FaultFound { fault, .. } if fault.severity == Severity::Failure => {
                 self.print(&format!("  saw {}: {}", fault.kind, first_line(&fault.message)));
             }

@@ -1,5 +1,6 @@
 //! Takes a run's events to the store and the terminal, and reports when it is over.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use statewalk_core::{Entry, Event, PictureOf, Record, Sink, StopReason};
@@ -15,12 +16,24 @@ pub struct Recorder {
     /// Begun only once the app has answered, so that a mistyped URL costs no earlier run.
     writer: Option<Writer>,
     held_back: Vec<Entry>,
+    /// The pictures that a resumed run came with. `None` for a new run.
+    pictured: Option<BTreeSet<PictureOf>>,
     progress: Progress,
 }
 
 impl Recorder {
     pub fn new(folder: RunFolder) -> Self {
-        Self { folder, writer: None, held_back: Vec::new(), progress: Progress::start() }
+        Self {
+            folder,
+            writer: None,
+            held_back: Vec::new(),
+            pictured: None,
+            progress: Progress::start(),
+        }
+    }
+
+    pub fn resuming(folder: RunFolder, pictured: BTreeSet<PictureOf>) -> Self {
+        Self { pictured: Some(pictured), ..Self::new(folder) }
     }
 
     /// Saves and reports what there is, whether or not the run ended well.
@@ -29,12 +42,16 @@ impl Recorder {
         let Some(writer) = self.writer else {
             return Err(ending.err().unwrap_or(Error::Interrupted));
         };
-        let closed = writer.close().map_err(Error::saving);
+        if let Err(cause) = writer.close() {
+            return Err(Error::CouldNotRun(format!(
+                "cannot save the run: {cause}. Check the disk's space. What was saved is kept, for `statewalk report` or `statewalk resume` once there is room"
+            )));
+        }
         let reported = self.folder.load().and_then(|run| {
             closing::print(&run.record, &self.folder.write_reports(&run)?);
             Ok(run.record)
         });
-        let record = ending.and(closed).and(reported)?;
+        let record = ending.and(reported)?;
         match closing::exit_for(&record) {
             Exit::Clean if record.graph.states.is_empty() && record.walks.is_empty() => Err(Error::CouldNotRun(
                 "the app never showed a screen, so nothing was tested. Check that it opens by itself".into(),
@@ -44,14 +61,11 @@ impl Recorder {
     }
 
     fn writer(&mut self) -> io::Result<&mut Writer> {
-        let mut writer = match self.writer.take() {
-            Some(writer) => writer,
-            None => self.folder.begin()?,
+        let writer = match (self.writer.take(), &self.pictured) {
+            (Some(writer), _) => writer,
+            (None, None) => self.folder.begin(&self.held_back)?,
+            (None, Some(_)) => self.folder.append(&self.held_back)?,
         };
-        self.held_back
-            .drain(..)
-            .try_for_each(|entry| writer.add_event(&entry))
-            .map_err(io::Error::other)?;
         Ok(self.writer.insert(writer))
     }
 }
@@ -59,8 +73,10 @@ impl Recorder {
 impl Sink for Recorder {
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()> {
         self.progress.show(&entry.event, record);
-        let tells_nothing =
-            matches!(entry.event, Event::Started(_) | Event::Stopped(StopReason::Error));
+        let tells_nothing = matches!(
+            entry.event,
+            Event::Started(_) | Event::Resumed | Event::Stopped(StopReason::Error)
+        );
         if tells_nothing && self.writer.is_none() {
             self.held_back.push(entry.clone());
             return Ok(());
@@ -70,5 +86,9 @@ impl Sink for Recorder {
 
     fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()> {
         self.writer()?.add_picture(of, jpeg).map_err(io::Error::other)
+    }
+
+    fn has_picture(&self, of: &PictureOf) -> bool {
+        self.pictured.as_ref().is_some_and(|pictured| pictured.contains(of))
     }
 }

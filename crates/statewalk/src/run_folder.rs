@@ -1,10 +1,14 @@
 //! The folder of a run: its store, and the reports that are written from it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use statewalk_store::{Run, Writer};
+use signal_hook::consts::SIGXFSZ;
+use statewalk_core::{Entry, PictureOf, Record};
+use statewalk_store::{Run, Writer, draft_of, is_run};
 
 use crate::exit::Error;
 
@@ -13,9 +17,8 @@ const REPORT: &str = "report.html";
 const SUMMARY: &str = "summary.json";
 const MAP: &str = "map.dot";
 const LCOV: &str = "lcov.info";
-/// A new run replaces these, and leaves alone whatever else the user has put there.
-const OWN_FILES: [&str; 7] =
-    [SUMMARY, REPORT, MAP, LCOV, "run.sqlite-wal", "run.sqlite-shm", STORE];
+/// A run replaces these and the store, and leaves alone whatever else the user has put there.
+const REPORTS: [&str; 4] = [SUMMARY, REPORT, MAP, LCOV];
 
 pub struct RunFolder {
     path: PathBuf,
@@ -25,6 +28,8 @@ pub struct RunFolder {
 
 impl RunFolder {
     pub fn at(path: &Path) -> Self {
+        // A limit on the size of files must fail the write, as a full disk does, and not kill.
+        _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
         Self { path: path.into(), lock: None }
     }
 
@@ -37,7 +42,7 @@ impl RunFolder {
         match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(folder),
             Err(error) => return Err(refuse(&error.to_string())),
-            Ok(false) if !statewalk_store::is_run(&path.join(STORE)) => {
+            Ok(false) if !is_run(&folder.store()) && !draft_of(&folder.store()).exists() => {
                 return Err(refuse("it holds other files, and is not a statewalk run"));
             }
             Ok(_) => {}
@@ -46,26 +51,36 @@ impl RunFolder {
         Ok(folder)
     }
 
-    pub fn begin(&mut self) -> io::Result<Writer> {
+    /// Takes the folder's lock, and then reads its record and what it has pictures of.
+    pub fn load_to_resume(&mut self) -> Result<(Record, BTreeSet<PictureOf>), Error> {
+        if self.path.is_dir() {
+            self.lock().map_err(|error| {
+                Error::BadInput(format!(
+                    "cannot resume {:?}: {error}. Wait until it has ended",
+                    self.path
+                ))
+            })?;
+        }
+        statewalk_store::load_to_resume(&self.store()).map_err(|error| self.unreadable(&error))
+    }
+
+    /// Replaces any earlier run by one that starts with these entries.
+    pub fn begin(&mut self, first: &[Entry]) -> io::Result<Writer> {
         fs::create_dir_all(&self.path)?;
         self.lock()?;
-        for name in OWN_FILES {
-            match fs::remove_file(self.path.join(name)) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-                _ => {}
-            }
-        }
-        Writer::create(&self.path.join(STORE)).map_err(io::Error::other)
+        self.remove_reports()?;
+        Writer::create(&self.store(), first).map_err(io::Error::other)
+    }
+
+    pub fn append(&self, first: &[Entry]) -> io::Result<Writer> {
+        let mut writer = Writer::append(&self.store()).map_err(io::Error::other)?;
+        self.remove_reports()?;
+        first.iter().try_for_each(|entry| writer.add_event(entry)).map_err(io::Error::other)?;
+        Ok(writer)
     }
 
     pub fn load(&self) -> Result<Run, Error> {
-        statewalk_store::load(&self.path.join(STORE)).map_err(|error| {
-            let remedy = match error {
-                statewalk_store::Error::NotARun => ". Give the folder that --out named",
-                _ => "",
-            };
-            Error::BadInput(format!("cannot read {:?}: {error}{remedy}", self.path))
-        })
+        statewalk_store::load(&self.store()).map_err(|error| self.unreadable(&error))
     }
 
     /// Returns the path of the HTML report.
@@ -79,9 +94,45 @@ impl RunFolder {
         Ok(std::path::absolute(self.path.join(REPORT))?)
     }
 
+    fn store(&self) -> PathBuf {
+        self.path.join(STORE)
+    }
+
+    fn unreadable(&self, error: &statewalk_store::Error) -> Error {
+        let remedy = match error {
+            statewalk_store::Error::NotARun if draft_of(&self.store()).exists() => {
+                ", since it was killed before anything was saved. Start it again"
+            }
+            statewalk_store::Error::NotARun => ". Give the folder that --out named",
+            _ => "",
+        };
+        let message = format!("cannot read {:?}: {error}{remedy}", self.path);
+        if error.is_the_disks_fault() {
+            return Error::CouldNotRun(format!(
+                "{message}. Check the disk's space and permissions"
+            ));
+        }
+        Error::BadInput(message)
+    }
+
+    /// After a kill, they would pass for those of the run that was killed.
+    fn remove_reports(&self) -> io::Result<()> {
+        for path in REPORTS.into_iter().flat_map(|name| [self.path.join(name), self.draft(name)]) {
+            match fs::remove_file(path) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn draft(&self, name: &str) -> PathBuf {
+        self.path.join(format!(".{name}.new"))
+    }
+
     /// No reader ever sees half a file.
     fn replace(&self, name: &str, text: &str) -> io::Result<()> {
-        let draft = self.path.join(format!(".{name}.new"));
+        let draft = self.draft(name);
         let written =
             fs::write(&draft, text).and_then(|()| fs::rename(&draft, self.path.join(name)));
         written.inspect_err(|_| _ = fs::remove_file(&draft))

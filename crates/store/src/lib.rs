@@ -1,25 +1,25 @@
 //! A run on disk: one SQLite file that holds its events in order, and its pictures.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-use std::time::{Duration, Instant};
+mod writer;
 
-use rusqlite::{Connection, OpenFlags, params};
-use statewalk_core::{Entry, PictureOf, Record};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use statewalk_core::{Entry, PictureOf, Record, Severity};
+
+pub use writer::{Writer, draft_of};
 
 /// Kept in SQLite's `user_version`. Raise it when an older release could not read a new run.
 const FORMAT: u32 = 2;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
 const MARK: [u8; 4] = *b"StWk";
 const MARK_OFFSET: usize = 68;
-/// A killed run loses at most the events of one batch.
-const BATCH: Duration = Duration::from_millis(250);
-
-const SCHEMA: &str = "
-    CREATE TABLE events (place INTEGER PRIMARY KEY, millis INTEGER NOT NULL, event TEXT NOT NULL);
-    CREATE TABLE pictures (subject TEXT PRIMARY KEY, jpeg BLOB NOT NULL);";
+const FORMAT_OFFSET: usize = 60;
+/// A report holds about four copies of its pictures while it is written, and a browser more.
+const MOST_PICTURE_BYTES: usize = 20 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -29,93 +29,109 @@ pub enum Error {
     NewerFormat(u32),
     #[error("it is damaged at event {0}")]
     Damaged(i64),
+    #[error("{0}")]
+    NotWritten(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
     Json(#[from] serde_json::Error),
 }
 
+impl Error {
+    /// Whether the run may well be sound, and the disk is full or failing.
+    pub fn is_the_disks_fault(&self) -> bool {
+        use rusqlite::ErrorCode::{CannotOpen, DiskFull, SystemIoFailure};
+        let Self::Sqlite(error) = self else { return false };
+        matches!(error.sqlite_error_code(), Some(CannotOpen | DiskFull | SystemIoFailure))
+    }
+}
+
 pub struct Run {
     pub record: Record,
+    /// As many as a report has room for.
     pub pictures: BTreeMap<PictureOf, Vec<u8>>,
 }
 
 /// Whether the file is a run of any format. It is only read.
 pub fn is_run(path: &Path) -> bool {
-    let mut header = [0; MARK_OFFSET + MARK.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
-        && header.ends_with(&MARK)
+    format_in_header(path).is_some()
 }
 
 pub fn load(path: &Path) -> Result<Run, Error> {
-    if !is_run(path) {
-        return Err(Error::NotARun);
+    let database = open(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let record = read_record(&database)?;
+    Ok(Run { pictures: read_pictures(&database, &record)?, record })
+}
+
+/// The record, and what there are pictures of.
+pub fn load_to_resume(path: &Path) -> Result<(Record, BTreeSet<PictureOf>), Error> {
+    let database = open(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let mut pictured = BTreeSet::new();
+    let mut subjects = database.prepare("SELECT subject FROM pictures")?;
+    for subject in subjects.query_map([], |row| row.get::<_, String>(0))? {
+        pictured.insert(serde_json::from_str(&subject?)?);
     }
-    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    let format = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    if format > FORMAT {
-        return Err(Error::NewerFormat(format));
-    }
-    let mut run = Run { record: Record::default(), pictures: BTreeMap::new() };
+    Ok((read_record(&database)?, pictured))
+}
+
+fn format_in_header(path: &Path) -> Option<u32> {
+    let mut header = [0; MARK_OFFSET + MARK.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut header)).ok()?;
+    let format = header[FORMAT_OFFSET..].first_chunk().filter(|_| header.ends_with(&MARK))?;
+    Some(u32::from_be_bytes(*format))
+}
+
+fn open(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
+    let check = |format| if format > FORMAT { Err(Error::NewerFormat(format)) } else { Ok(()) };
+    // Even to read, SQLite may write beside the file, so a newer run is refused before that.
+    check(format_in_header(path).ok_or(Error::NotARun)?)?;
+    let database = Connection::open_with_flags(path, flags)?;
+    check(database.pragma_query_value(None, "user_version", |row| row.get(0))?)?;
+    Ok(database)
+}
+
+fn read_record(database: &Connection) -> Result<Record, Error> {
+    let mut record = Record::default();
     let mut events = database.prepare("SELECT place, millis, event FROM events ORDER BY place")?;
     let mut rows = events.query([])?;
     while let Some(row) = rows.next()? {
         let (place, millis, json): (i64, i64, String) = row.try_into()?;
         let event = serde_json::from_str(&json).map_err(|_| Error::Damaged(place))?;
-        if !run.record.apply(&Entry { millis: millis.cast_unsigned(), event }) {
+        if !record.apply(&Entry { millis: millis.cast_unsigned(), event }) {
             return Err(Error::Damaged(place));
         }
     }
-    let mut pictures = database.prepare("SELECT subject, jpeg FROM pictures")?;
-    for row in pictures.query_map([], |row| <(String, Vec<u8>)>::try_from(row))? {
-        let (subject, jpeg) = row?;
-        run.pictures.insert(serde_json::from_str(&subject)?, jpeg);
-    }
-    Ok(run)
+    Ok(record)
 }
 
-/// Appends to a run, one transaction for each batch.
-pub struct Writer {
-    database: Connection,
-    batch_began: Instant,
-}
-
-impl Writer {
-    /// The file must not exist.
-    pub fn create(path: &Path) -> Result<Self, Error> {
-        let database = Connection::open(path)?;
-        // Before the log is turned on, so that the mark is in the file itself from the start.
-        let mark = i32::from_be_bytes(MARK);
-        database.execute_batch(&format!(
-            "BEGIN; PRAGMA application_id = {mark}; PRAGMA user_version = {FORMAT}; {SCHEMA} COMMIT;
-             PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN;"
-        ))?;
-        Ok(Self { database, batch_began: Instant::now() })
-    }
-
-    pub fn add_event(&mut self, entry: &Entry) -> Result<(), Error> {
-        self.database
-            .prepare_cached("INSERT INTO events (millis, event) VALUES (?, ?)")?
-            .execute(params![entry.millis.cast_signed(), serde_json::to_string(&entry.event)?])?;
-        if self.batch_began.elapsed() >= BATCH {
-            self.database.execute_batch("COMMIT; BEGIN;")?;
-            self.batch_began = Instant::now();
+/// Failures may take half the room. States come next, and then the findings that are left.
+fn read_pictures(
+    database: &Connection,
+    record: &Record,
+) -> Result<BTreeMap<PictureOf, Vec<u8>>, Error> {
+    let findings = |severity| -> Vec<PictureOf> {
+        record.findings_of(severity).map(|found| PictureOf::Finding(found.id.clone())).collect()
+    };
+    let turns = [
+        (findings(Severity::Failure), MOST_PICTURE_BYTES / 2),
+        (record.graph.state_ids().map(PictureOf::State).collect(), MOST_PICTURE_BYTES),
+        (findings(Severity::Failure), MOST_PICTURE_BYTES),
+        (findings(Severity::Warning), MOST_PICTURE_BYTES),
+    ];
+    let mut query = database.prepare("SELECT jpeg FROM pictures WHERE subject = ?")?;
+    let (mut pictures, mut bytes) = (BTreeMap::new(), 0);
+    for (subjects, room) in turns {
+        for subject in subjects {
+            if bytes >= room || pictures.contains_key(&subject) {
+                continue;
+            }
+            let jpeg: Option<Vec<u8>> =
+                query.query_row([serde_json::to_string(&subject)?], |row| row.get(0)).optional()?;
+            bytes += jpeg.as_ref().map_or(0, Vec::len);
+            pictures.extend(jpeg.map(|jpeg| (subject, jpeg)));
         }
-        Ok(())
     }
-
-    pub fn add_picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> Result<(), Error> {
-        self.database
-            .prepare_cached("INSERT OR REPLACE INTO pictures VALUES (?, ?)")?
-            .execute(params![serde_json::to_string(of)?, jpeg])?;
-        Ok(())
-    }
-
-    /// Leaves a single file, which can be copied and read anywhere.
-    pub fn close(self) -> Result<(), Error> {
-        self.database.execute_batch("COMMIT")?;
-        // This fails only while someone else is reading, and then the log may as well stay.
-        _ = self.database.execute_batch("PRAGMA journal_mode = DELETE");
-        Ok(())
-    }
+    Ok(pictures)
 }

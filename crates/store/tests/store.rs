@@ -4,15 +4,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use statewalk_core::{Entry, Event, PictureOf, RunInfo, StateId, StopReason};
-use statewalk_store::{Error, Writer, is_run, load};
+use statewalk_store::{Error, Writer, draft_of, is_run, load};
 use tempfile::TempDir;
 
 fn small_run() -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("run.sqlite");
-    let mut writer = Writer::create(&path).unwrap();
+    let mut writer = Writer::create(&path, &[]).unwrap();
     let events = [
         Event::Started(RunInfo { seed: u64::MAX, subject: "a\0'b".into(), ..RunInfo::default() }),
         Event::StateFound { title: "Home".into(), route: "/".into(), split_from: None },
@@ -46,7 +47,7 @@ fn a_closed_run_is_one_file_that_reads_back_whole() {
 fn a_run_that_was_never_closed_still_opens() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("run.sqlite");
-    let _still_writing = Writer::create(&path).unwrap();
+    let _still_writing = Writer::create(&path, &[]).unwrap();
     assert_eq!(load(&path).unwrap().record.stop_reason, None);
 }
 
@@ -98,4 +99,61 @@ fn runs_that_were_stored_in_format_1_open_whole() {
             steps
         );
     }
+}
+
+fn started(seed: u64) -> Entry {
+    Entry { millis: 0, event: Event::Started(RunInfo { seed, ..RunInfo::default() }) }
+}
+
+/// The files as a kill leaves them: the event is in the log alone.
+fn killed_run() -> (TempDir, PathBuf) {
+    let (live, folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let path = live.path().join("run.sqlite");
+    let mut writer = Writer::create(&path, &[started(1)]).unwrap();
+    writer.add_event(&Entry { millis: 5, event: Event::RouteCapped("/".into()) }).unwrap();
+    let began = Instant::now();
+    while load(&path).unwrap().record.capped_routes.is_empty() {
+        assert!(began.elapsed() < Duration::from_secs(60), "an idle batch was never committed");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    for name in ["run.sqlite", "run.sqlite-wal"] {
+        fs::copy(live.path().join(name), folder.path().join(name)).unwrap();
+    }
+    let path = folder.path().join("run.sqlite");
+    (folder, path)
+}
+
+#[test]
+fn a_run_that_was_killed_while_idle_has_its_last_batch_and_can_be_added_to() {
+    let (folder, path) = killed_run();
+    assert_eq!(load(&path).unwrap().record.capped_routes, ["/"]);
+    let mut writer = Writer::append(&path).unwrap();
+    writer.add_event(&Entry { millis: 9, event: Event::Stopped(StopReason::Time) }).unwrap();
+    writer.close().unwrap();
+    let record = load(&path).unwrap().record;
+    assert_eq!((record.capped_routes.len(), record.stop_reason), (1, Some(StopReason::Time)));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_new_run_takes_nothing_from_the_log_or_the_draft_of_a_killed_one() {
+    let (_folder, path) = killed_run();
+    fs::write(draft_of(&path), "half a file").unwrap();
+    Writer::create(&path, &[started(2)]).unwrap().close().unwrap();
+    let record = load(&path).unwrap().record;
+    assert_eq!((record.info.seed, record.capped_routes.len()), (2, 0));
+}
+
+#[test]
+fn only_as_many_pictures_are_loaded_as_a_report_has_room_for() {
+    let (_folder, path) = small_run();
+    let mut writer = Writer::append(&path).unwrap();
+    for state in 1..30 {
+        let event = Event::StateFound { title: "".into(), route: "/".into(), split_from: None };
+        writer.add_event(&Entry { millis: 0, event }).unwrap();
+        writer.add_picture(&PictureOf::State(StateId(state)), &vec![0; 1 << 20]).unwrap();
+    }
+    writer.close().unwrap();
+    assert_eq!(load(&path).unwrap().pictures.len(), 21);
+    assert_eq!(statewalk_store::load_to_resume(&path).unwrap().1.len(), 30);
 }

@@ -62,6 +62,8 @@ pub enum Command {
     Web(Box<WebArguments>),
     /// Walk a Java class. Its code really runs, with your rights
     Java(JavaArguments),
+    /// Go on with a run that stopped or was killed
+    Resume(ResumeArguments),
     /// Write a run's report.html, summary.json and map.dot again
     Report {
         /// The folder of a run
@@ -135,6 +137,26 @@ pub struct JavaArguments {
     /// Count warnings of this kind as findings: changed_then_threw, random_start
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<WarningKind>,
+}
+
+#[derive(Args)]
+pub struct ResumeArguments {
+    /// The folder of a run
+    pub run: PathBuf,
+    /// How much further time it may take [default: 60s]
+    #[arg(long, value_name = "DURATION")]
+    pub time: Option<Span>,
+    /// Stop after this many further actions
+    #[arg(long, value_name = "N")]
+    pub actions: Option<NonZeroU64>,
+    /// Where the class is now, if it has moved
+    #[arg(long, value_name = "CP")]
+    pub classpath: Option<String>,
+    /// Read these options from this file [default: statewalk.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub app: ReopenArguments,
 }
 
 #[derive(Args)]

@@ -1,9 +1,11 @@
 //! `statewalk java`.
 
+use std::io;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use statewalk_core::walk::{Plan, Skipped, Strategy, Survey};
-use statewalk_core::{Budget, RunError, RunInfo, StopReason};
+use statewalk_core::{Budget, Record, RunError, RunInfo, StopReason};
 use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
 
 use super::{Start, failing_kinds};
@@ -39,18 +41,34 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
         by_observers: either(flags.compare_by, config.compare_by) == Some(Comparison::Observers),
     };
 
-    let jdk = Jdk::find(&budget)?;
-    let classes = classes_named(&flags.class, &jdk, &settings, &budget)?;
-    let stored = serde_json::to_value(&settings).map_err(Error::saving)?;
-    let info = RunInfo { target: "java".into(), subject: flags.class, seed, settings: stored };
+    let stored = Stored { settings, plan: Some(plan) };
+    let settings = serde_json::to_value(&stored).map_err(Error::saving)?;
+    let walks = Walks::prepare(&flags.class, stored.settings, plan, &budget)?;
+    let info = RunInfo { target: "java".into(), subject: flags.class, seed, settings };
     let mut recorder = Recorder::new(folder);
-    let walks = Walks { jdk, settings, plan, budget: budget.clone() };
-    let ending =
-        Survey::start(info, &budget, &mut recorder).map_err(Error::from).and_then(|mut survey| {
-            let ending = walks.of_all(&classes, &mut survey);
-            let saved = survey.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
-            ending.and_then(|reason| saved.map(|()| reason).map_err(Error::from))
-        });
+    let ending = walks.carry_out(Survey::start(info, &budget, &mut recorder));
+    recorder.finish(ending)
+}
+
+/// What a run keeps of its flags.
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// Format 1 has it only in the accounts of classes.
+    plan: Option<Plan>,
+}
+
+pub fn resume(
+    record: Record,
+    stored: Stored,
+    budget: &Budget,
+    mut recorder: Recorder,
+) -> Result<Exit, Error> {
+    let plan = (stored.plan.or(record.walks.first().map(|walk| walk.plan)))
+        .unwrap_or(Plan { depth: DEFAULT_DEPTH.into(), ..Plan::default() });
+    let walks = Walks::prepare(&record.info.subject, stored.settings, plan, budget)?;
+    let ending = walks.carry_out(Survey::resume(record, budget, &mut recorder));
     recorder.finish(ending)
 }
 
@@ -62,6 +80,7 @@ pub fn classpath(flag: Option<&str>, config: &Config) -> Option<Vec<std::path::P
 }
 
 struct Walks {
+    classes: Vec<String>,
     jdk: Jdk,
     settings: Settings,
     plan: Plan,
@@ -69,11 +88,34 @@ struct Walks {
 }
 
 impl Walks {
+    fn prepare(name: &str, settings: Settings, plan: Plan, budget: &Budget) -> Result<Self, Error> {
+        let jdk = Jdk::find(budget)?;
+        let classes = classes_named(name, &jdk, &settings, budget)?;
+        Ok(Self { classes, jdk, settings, plan, budget: budget.clone() })
+    }
+
+    fn carry_out(&self, survey: io::Result<Survey>) -> Result<StopReason, Error> {
+        let mut survey = survey?;
+        let ending = self.of_all(&mut survey);
+        let saved = survey.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
+        ending.and_then(|reason| saved.map(|()| reason).map_err(Error::from))
+    }
+
     /// In a package, a class that cannot be walked is passed over, unless none can be.
-    fn of_all(&self, classes: &[String], survey: &mut Survey) -> Result<StopReason, Error> {
-        let (mut reason, mut passed_over) = (StopReason::Exhausted, Vec::new());
-        for (place, name) in classes.iter().enumerate() {
-            let why = match self.of_one(name, classes.len() - place, survey) {
+    fn of_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
+        let (classes, record) = (&self.classes, survey.record());
+        let is_left = |name: &&String| {
+            // The user may have spelled a single class's name otherwise than its account does.
+            let walk = if classes.len() == 1 { record.walks.first() } else { record.walk_of(name) };
+            walk.is_none_or(|walk| !walk.stop_reason.is_final())
+        };
+        let left: Vec<&String> = classes.iter().filter(is_left).collect();
+        let was_limited = record.walks.iter().any(|walk| walk.stop_reason == StopReason::Limit);
+        let mut reason = if was_limited { StopReason::Limit } else { StopReason::Exhausted };
+        let mut passed_over = Vec::new();
+        for (place, &name) in left.iter().enumerate() {
+            let has_account = survey.record().walk_of(name).is_some();
+            let why = match self.of_one(name, left.len() - place, survey) {
                 Ok(StopReason::Exhausted) => continue,
                 Ok(cut_short) => {
                     reason = cut_short;
@@ -84,13 +126,13 @@ impl Walks {
                     "the run's time was up before it had loaded".into()
                 }
                 Err(RunError::Target(statewalk_java::Error::Unusable(why)))
-                    if classes.len() > 1 =>
+                    if classes.len() > 1 && !has_account =>
                 {
                     why
                 }
                 Err(error) => return Err(error.into()),
             };
-            passed_over.push(Skipped { what: name.clone(), why });
+            passed_over.extend((!has_account).then(|| Skipped { what: name.clone(), why }));
         }
         match passed_over.first().filter(|_| passed_over.len() == classes.len()) {
             Some(_) if reason != StopReason::Exhausted => Err(statewalk_java::Error::Halted.into()),

@@ -2,6 +2,7 @@
 
 mod java;
 mod replay;
+mod resume;
 mod web;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use statewalk_core::Budget;
 
 pub use java::java;
 pub use replay::replay;
+pub use resume::resume;
 pub use web::web;
 
 use crate::args::RunArguments;

@@ -35,7 +35,7 @@ pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
     }
 }
 
-fn stored<T: DeserializeOwned>(record: &Record) -> Result<T, Error> {
+pub(super) fn stored<T: DeserializeOwned>(record: &Record) -> Result<T, Error> {
     serde_json::from_value(record.info.settings.clone())
         .map_err(|error| Error::BadInput(format!("cannot read the run's settings: {error}")))
 }

@@ -3,4 +3,6 @@
 
 mod java;
 mod support;
+#[cfg(target_os = "linux")]
+mod survival;
 mod web;

@@ -76,8 +76,12 @@ pub struct Running<'a> {
 }
 
 impl Running<'_> {
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
     pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        kill_process(self.pid(), signal).unwrap();
     }
 
     pub fn finish(mut self) -> Ran {

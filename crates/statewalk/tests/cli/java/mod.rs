@@ -6,6 +6,8 @@ mod bad_input;
 mod endings;
 mod findings;
 mod innocent;
+#[cfg(target_os = "linux")]
+mod resuming;
 mod state;
 mod walks;
 

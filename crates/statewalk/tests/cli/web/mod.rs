@@ -7,6 +7,8 @@ mod credentials;
 mod endings;
 mod findings;
 mod isolation;
+#[cfg(target_os = "linux")]
+mod resuming;
 mod runs;
 mod server;
 mod source_maps;

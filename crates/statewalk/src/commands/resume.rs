@@ -1,0 +1,64 @@
+//! `statewalk resume`.
+
+use statewalk_core::{Budget, Record};
+use statewalk_web::{Settings, WebApp};
+
+use super::DEFAULT_TIME;
+use super::java::{self, Stored, classpath};
+use super::replay::stored;
+use crate::access::reopened;
+use crate::args::ResumeArguments;
+use crate::config::{Config, either};
+use crate::exit::{Error, Exit};
+use crate::recorder::Recorder;
+use crate::run_folder::RunFolder;
+use crate::terminal::remark;
+use crate::{closing, interrupt};
+
+pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
+    let mut config = Config::load(flags.config.as_deref())?;
+    let time = either(flags.time, config.time.take()).map_or(DEFAULT_TIME, |span| span.0);
+    let actions = flags.actions.or(config.actions).map(u64::from);
+    let budget = Budget::new(time, actions, interrupt::flag());
+    let mut folder = RunFolder::at(&flags.run);
+    let (record, pictured) = folder.load_to_resume()?;
+    if record.is_finished() {
+        drop(record);
+        remark("The run is finished, so there is nothing to resume.");
+        let run = folder.load()?;
+        closing::print(&run.record, &folder.write_reports(&run)?);
+        return Ok(closing::exit_for(&run.record));
+    }
+    match record.info.target.as_str() {
+        "web" => {
+            let settings = reopened(stored(&record)?, flags.app, &config)?;
+            in_browser(record, settings, &budget, Recorder::resuming(folder, pictured))
+        }
+        "java" => {
+            let mut stored: Stored = stored(&record)?;
+            if let Some(moved) = classpath(flags.classpath.as_deref(), &config) {
+                stored.settings.classpath = moved;
+            }
+            java::resume(record, stored, &budget, Recorder::resuming(folder, pictured))
+        }
+        "" => Err(Error::BadInput(
+            "the run was killed before anything was saved. Start it again".into(),
+        )),
+        other => Err(Error::BadInput(format!(
+            "this statewalk cannot resume a run on {other:?}. Upgrade it"
+        ))),
+    }
+}
+
+fn in_browser(
+    record: Record,
+    settings: Settings,
+    budget: &Budget,
+    mut recorder: Recorder,
+) -> Result<Exit, Error> {
+    let level = settings.level.parse().map_err(Error::BadInput)?;
+    let mut app = WebApp::start(settings, budget.clone())?;
+    let ending = statewalk_core::resume(&mut app, record, level, budget, &mut recorder);
+    drop(app);
+    recorder.finish(ending.map_err(Error::from))
+}
