@@ -86,8 +86,8 @@ fn a_run_without_marks_learns_them_again_and_still_splits() {
     let split = whole.iter().position(|entry| matches!(entry.event, Event::Split { .. })).unwrap();
     for cut in 1..split - 1 {
         let is_old =
-            |entry: &Entry| !matches!(entry.event, Event::Marked(..) | Event::PairTried { .. });
-        let old: Vec<Entry> = whole[..cut].iter().cloned().filter(is_old).collect();
+            |entry: &&Entry| !matches!(entry.event, Event::Marked(..) | Event::PairTried { .. });
+        let old: Vec<Entry> = whole[..cut].iter().filter(is_old).cloned().collect();
         assert_eq!(outcome(&form().resume_from(&old)), outcome(&whole), "cut at {cut}");
     }
 }
