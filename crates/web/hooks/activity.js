@@ -4,38 +4,24 @@
 /* global apply, intercept, noticeCalls */
 /* exported trackActivity */
 
-/** Timers up to this many milliseconds are part of the action that set them. */
-const SHORT_TIMER = 300;
-/** Before a replay gives up on a fault, timers up to this long may still show it. */
-const LONG_TIMER = 1500;
-/** A timer that has fired this often within one action is a loop, and is not waited for. */
-const MOST_FIRINGS = 2;
-
 /**
  * @typedef {object} Activity
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} takeMotion Whether the action moved anything since the last call.
- * @property {(patient: boolean) => boolean} hasTimers Whether the action's timers are pending.
+ * @property {() => boolean} takeRequests Whether the page called its server since the last call.
+ * @property {() => boolean} isCurrent Whether the code now running runs for the current action.
+ * @property {(callback: Function, onRun?: () => void) => Function} attributed
  * @property {() => boolean} reacted Whether the action has done anything at all.
  */
 
 /** @returns {Activity} */
 function trackActivity() {
-  // Taken now, before the page can replace them.
-  const { toString: sourceOf } = Function.prototype;
-  const { Map, Number } = window;
-
   let action = 0;
   /** The action that scheduled the callback now running. @type {number | undefined} */
   let runningFor;
   let moved = false;
   let reacted = false;
-  /** The current action's timers and their delays. @type {Map<unknown, number>} */
-  const pending = new Map();
-  /** @type {Map<string, number>} */
-  const firings = new Map();
-  /** @type {Map<string, boolean>} */
-  const loops = new Map();
+  let requested = false;
 
   const isCurrent = () => (runningFor ?? action) === action;
   const react = () => void (reacted ||= isCurrent());
@@ -78,28 +64,11 @@ function trackActivity() {
     };
   }
 
-  intercept(window, "setTimeout", (call, args) => {
-    if (typeof args[0] !== "function") return call();
-    const delay = Number(args[1]) || 0;
-    const signature = `${delay}:${apply(sourceOf, args[0], []).length}`;
-    args[0] = attributed(args[0], () => {
-      if (!pending.delete(id)) return;
-      firings.set(signature, (firings.get(signature) ?? 0) + 1);
-    });
-    const id = call();
-    if ((firings.get(signature) ?? 0) >= MOST_FIRINGS) loops.set(signature, true);
-    if (isCurrent() && delay <= LONG_TIMER && !loops.has(signature)) pending.set(id, delay);
-    return id;
+  intercept(window, "requestAnimationFrame", (call, args) => {
+    if (typeof args[0] === "function") args[0] = attributed(args[0]);
+    return call();
   });
-  for (const method of ["clearTimeout", "clearInterval"]) {
-    intercept(window, method, (call, args) => (pending.delete(args[0]), call()));
-  }
-  for (const method of ["setInterval", "requestAnimationFrame"]) {
-    intercept(window, method, (call, args) => {
-      if (typeof args[0] === "function") args[0] = attributed(args[0]);
-      return call();
-    });
-  }
+  noticeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => (requested ||= isCurrent()));
   intercept(Element.prototype, "attachShadow", (call) => {
     const root = call();
     observe(root);
@@ -129,9 +98,7 @@ function trackActivity() {
     begin() {
       observer.takeRecords();
       action++;
-      moved = reacted = false;
-      pending.clear();
-      firings.clear();
+      moved = reacted = requested = false;
     },
     takeMotion() {
       noteMutations(observer.takeRecords());
@@ -139,11 +106,13 @@ function trackActivity() {
       moved = false;
       return answer;
     },
-    hasTimers(patient) {
-      let found = false;
-      pending.forEach((delay) => (found ||= patient || delay <= SHORT_TIMER));
-      return found;
+    takeRequests() {
+      const answer = requested;
+      requested = false;
+      return answer;
     },
+    isCurrent,
+    attributed,
     reacted: () => reacted,
   };
 }

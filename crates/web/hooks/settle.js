@@ -1,15 +1,14 @@
 // Waits until the page, with its same-origin frames, has finished reacting to an action.
 
-/* global trackActivity, trackFrameNeeds */
+/* exported askFrames, finishAnimations, settle */
 
 /** Motion that outlasts this many milliseconds is taken to be endless. */
 const LONGEST_MOTION = 700;
-const LONGEST_WAIT = 2000;
+const LONGEST_WAIT = 2500;
 /** A hidden page gets no frames. */
 const LONGEST_FRAME = 100;
 const LONGEST_SKIPPED_ANIMATION = 3000;
 
-const NativePromise = Promise;
 const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
 const postTask = window.scheduler?.postTask.bind(window.scheduler);
@@ -19,6 +18,8 @@ const animations = document.getAnimations.bind(document);
 /**
  * @typedef {object} Hooks
  * @property {Activity} activity
+ * @property {Timers} timers
+ * @property {() => void} beReadyToTell
  * @property {() => boolean} finishAnimations
  * @property {() => boolean} takeNeedForFrame
  */
@@ -75,41 +76,49 @@ function afterTurn(withFrame, then) {
 }
 
 /**
- * @param {boolean} patient Whether to wait for longer timers too.
- * @param {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
- * @returns {Promise<boolean>} Whether the action did anything.
+ * @typedef {object} Settled Mirrors `Settled` in settle.rs.
+ * @property {boolean} reacted Whether the action did anything.
+ * @property {boolean} isUnfinished Timers are left, which must wait for a request to end.
+ * @property {string[]} loops Timers that were found to repeat for ever.
  */
-function settle(patient, withFrame) {
+
+/**
+ * @param {object} how
+ * @param {boolean} how.patient Whether to wait for longer timers too.
+ * @param {boolean} how.withFrame Whether to wait for a frame even if the page seems to need none.
+ * @param {boolean} how.hasty Whether timers may be fired early.
+ * @param {string[]} [how.loops] The timers that are known to repeat for ever.
+ * @returns {Promise<Settled>}
+ */
+function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
   const started = clock();
   let timersEnded = started;
-  return new NativePromise((resolve) => {
+  askFrames((hooks) => hooks.timers.learn(knownLoops));
+  return new Promise((resolve) => {
+    /** @param {boolean} isUnfinished */
+    const finish = (isUnfinished) => {
+      /** @type {string[]} */
+      const loops = [];
+      askFrames((hooks) => void loops.push(...hooks.timers.takeNewLoops()));
+      askFrames((hooks) => hooks.beReadyToTell());
+      resolve({ reacted: askFrames((hooks) => hooks.activity.reacted()), isUnfinished, loops });
+    };
     /** @param {boolean} isFirst */
     const check = (isFirst) => {
       const now = clock();
-      const waiting = askFrames((hooks) => hooks.activity.hasTimers(patient));
+      const waiting = askFrames((hooks) => hooks.timers.arePending(patient));
       if (waiting) timersEnded = now;
       const animated = askFrames((hooks) => hooks.finishAnimations());
       const changed = askFrames((hooks) => hooks.activity.takeMotion());
       const needsFrame = askFrames((hooks) => hooks.takeNeedForFrame());
       const moving = (animated || changed) && now - timersEnded < LONGEST_MOTION;
-      if (isFirst) afterTurn(animated || needsFrame || withFrame, () => check(false));
-      else if ((waiting || moving) && now - started < LONGEST_WAIT) afterTurn(true, () => check(false));
-      else resolve(askFrames((hooks) => hooks.activity.reacted()));
+      if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));
+      if (!(waiting || moving) || now - started >= LONGEST_WAIT) return finish(false);
+      // Only the driver sees when a request has ended.
+      if (askFrames((hooks) => hooks.activity.takeRequests())) return finish(true);
+      if (hasty && !animated) askFrames((hooks) => hooks.timers.fireNext());
+      afterTurn(true, () => check(false));
     };
     check(true);
   });
 }
-
-Object.defineProperty(window, "__statewalk", {
-  value: {
-    activity: trackActivity(),
-    takeNeedForFrame: trackFrameNeeds(),
-    finishAnimations,
-    settle,
-    begin: () => askFrames((hooks) => hooks.activity.begin()),
-    forget() {
-      sessionStorage.clear();
-      window.name = "";
-    },
-  },
-});

@@ -1,34 +1,46 @@
-// Finds a point at which a real click would land on a control, and readies fields for keys.
+// Finds a point at which the pointer would really land on a control.
 
-/* global collapse, controlElements, isWithin, renderedParent */
-/* exported aim, readyToType, readyToSelect, finishSelecting */
+/* global boxOf, collapse, controlElements, isWithin, plainElements, renderedParent, shadowOf */
+/* exported aim, elementAt */
 
-/** @typedef {{x: number, y: number, scrolled?: boolean}} Point */
+/** @typedef {{x: number, y: number}} Point */
+
+/**
+ * @typedef {object} Wish Mirrors `Wish` in input.rs.
+ * @property {[number, number]} [spot] Where to try first, as fractions of what is in view.
+ * @property {boolean} [onText] Aim at its first words.
+ * @property {boolean} [stays] Do not scroll.
+ * @property {boolean} [spares] Land on no control inside it, even if nothing else is left.
+ */
 
 /** Where to try within a box, as fractions of its size. */
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.03]];
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.03], [0.97, 0.97]];
+const FIFTHS = [0.1, 0.3, 0.5, 0.7, 0.9];
 
 /**
  * @param {number} index
- * @returns {Point | {refusal: string} | null} Null if the page has replaced the element.
+ * @param {Wish} wish
+ * @returns {(Point & {scrolled?: boolean}) | {refusal: string} | null} Null if the page has replaced the element.
  */
-function aim(index) {
+function aim(index, wish) {
   const element = controlElements[index];
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
   keepInThisTab(element);
-  const asItIs = findSpot(element);
-  if (!("refusal" in asItIs)) return asItIs;
+  const asItIs = findSpot(element, wish);
+  // A frame of another origin cannot see whether it is in view itself.
+  const isSettled = !("refusal" in asItIs) && window === window.top;
+  if (isSettled || wish.stays || element.localName === "html") return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  return { ...findSpot(element), scrolled: true };
+  return { ...findSpot(element, wish), scrolled: true };
 }
 
 /**
- * There is one tab to explore in, so a link or form that would open another loads here.
+ * A link or form that would open another tab loads in this one, which is far quicker.
  * @param {HTMLElement} element
  */
 function keepInThisTab(element) {
   const opener = element.closest("a[href]") ?? /** @type {HTMLButtonElement} */ (element).form;
-  if (!opener?.getAttribute) return;
+  if (!opener?.getAttribute || window !== window.top) return;
   const base = element.ownerDocument.querySelector("head > base[target]");
   const target = opener.getAttribute("target") ?? base?.getAttribute("target");
   if (!target || ["_self", "_parent", "_top"].includes(target)) return;
@@ -47,35 +59,76 @@ function hasFrameNamed(page, name) {
 
 /**
  * @param {HTMLElement} element
+ * @param {Wish} wish
  * @returns {Point | {refusal: string}}
  */
-function findSpot(element) {
+function findSpot(element, wish) {
   const offset = frameOffset(element);
   let refusal = "it cannot be scrolled into view";
   /** @type {Point | undefined} */
   let onInnerControl;
-  for (const box of Array.from(element.getClientRects()).slice(0, 3)) {
-    for (const [across, down] of SPOTS) {
-      const x = Math.floor(offset.x + box.left + box.width * across);
-      const y = Math.floor(offset.y + box.top + box.height * down);
-      const hit = elementAt(x, y);
-      if (!hit) continue;
-      if (!isWithin(hit, element) && hit.closest("label")?.control !== element) {
-        refusal = `it is covered by ${describeCover(hit)}`;
-      } else if (belongsToInnerControl(hit, element)) {
-        onInnerControl ??= { x, y };
-      } else {
-        return { x, y };
-      }
+  for (const point of pointsOn(element, wish)) {
+    const [x, y] = [Math.floor(offset.x + point.x), Math.floor(offset.y + point.y)];
+    const hit = elementAt(x, y);
+    if (!hit) continue;
+    if (!isWithin(hit, element) && hit.closest("label")?.control !== element) {
+      if (!refusal.includes("covered")) refusal = `it is covered by ${describeCover(hit)}`;
+    } else if (belongsToInnerControl(hit, element)) {
+      onInnerControl ??= { x, y };
+    } else {
+      return { x, y };
     }
   }
+  if (onInnerControl && wish.spares) return { refusal: "other controls fill it" };
   return onInnerControl ?? { refusal };
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Wish} wish
+ * @returns {Generator<Point>} The likeliest first, in the viewport of the element's frame.
+ */
+function* pointsOn(element, { spot, onText }) {
+  const { innerWidth, innerHeight } = element.ownerDocument.defaultView ?? window;
+  /** @param {DOMRect} box @param {number[]} fractions */
+  const within = (box, [across, down]) => {
+    // Of a box that is larger than the viewport, only the part in view counts.
+    const [left, right] = box.width > innerWidth ? [Math.max(box.left, 0), Math.min(box.right, innerWidth)] : [box.left, box.right];
+    const [top, bottom] = box.height > innerHeight ? [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)] : [box.top, box.bottom];
+    return { x: left + (right - left) * across, y: top + (bottom - top) * down };
+  };
+  const whole = element.localName === "html" ? new DOMRect(0, 0, innerWidth, innerHeight) : boxOf(element);
+  if (onText) yield* firstLineOf(element).map((line) => within(line, [0.1, 0.5]));
+  if (spot) yield within(whole, spot);
+  const lines = element.getClientRects();
+  for (const box of lines.length > 1 ? Array.from(lines).slice(0, 3) : [whole]) {
+    for (const fractions of SPOTS) yield within(box, fractions);
+  }
+  // A ring, a line or a group of them has an empty centre.
+  const shape = /** @type {SVGGeometryElement | null} */ (
+    "getPointAtLength" in element ? element : element.querySelector("path, circle, ellipse, line, polyline, polygon, rect")
+  );
+  for (const part of shape?.getTotalLength && shape.checkVisibility() ? FIFTHS : []) {
+    const local = shape?.getPointAtLength(shape.getTotalLength() * part);
+    yield DOMPoint.fromPoint(local).matrixTransform(shape?.getScreenCTM() ?? undefined);
+  }
+  for (const down of FIFTHS) for (const across of FIFTHS) yield within(whole, [across, down]);
+}
+
+/** @param {HTMLElement} element */
+function firstLineOf(element) {
+  const page = element.ownerDocument;
+  const isWords = (/** @type {Node} */ node) => (node.nodeValue?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP);
+  const words = page.createTreeWalker(element, NodeFilter.SHOW_TEXT, isWords).nextNode();
+  const range = page.createRange();
+  if (words) range.selectNodeContents(words);
+  return Array.from(range.getClientRects()).slice(0, 1);
 }
 
 /** @param {Element} hit @param {Element} element */
 function belongsToInnerControl(hit, element) {
   for (let inner = /** @type {Element | null} */ (hit); inner && inner !== element; inner = renderedParent(inner)) {
-    if (controlElements.includes(/** @type {HTMLElement} */ (inner))) return true;
+    if (controlElements.includes(/** @type {HTMLElement} */ (inner)) && !plainElements.has(inner)) return true;
   }
   return false;
 }
@@ -115,53 +168,9 @@ function elementAt(x, y) {
   while (hit) {
     const framed = /** @type {HTMLIFrameElement} */ (hit).contentDocument;
     const origin = framed ? contentOrigin(hit) : frameOffset(hit);
-    const inner = (framed ?? hit.shadowRoot)?.elementFromPoint(x - origin.x, y - origin.y);
+    const inner = (framed ?? shadowOf(hit))?.elementFromPoint(x - origin.x, y - origin.y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
   return hit;
-}
-
-/**
- * Selects what a clicked field holds, so that typing replaces it.
- * @param {number} index
- */
-function readyToType(index) {
-  const field = /** @type {HTMLInputElement} */ (controlElements[index]);
-  if (field.isContentEditable) field.ownerDocument.getSelection()?.selectAllChildren(field);
-  else field.select();
-}
-
-/**
- * A select's popup takes no synthetic input. So this silently moves to the option's neighbour,
- * from where one real arrow key makes one real change.
- * @param {number} index
- * @param {number} wanted
- * @returns {"ArrowDown" | "ArrowUp" | null}
- */
-function readyToSelect(index, wanted) {
-  const select = /** @type {HTMLSelectElement} */ (controlElements[index]);
-  select.focus();
-  if (select.options.length < 2) return null;
-  select.selectedIndex = wanted > 0 ? wanted - 1 : 1;
-  changed = false;
-  select.addEventListener("input", () => (changed = true), { once: true, capture: true });
-  return wanted > 0 ? "ArrowDown" : "ArrowUp";
-}
-
-/** Whether the arrow key changed the select that was readied last. */
-let changed = false;
-
-/**
- * Makes the choice by script where the key did not, as on macOS, where it opens the popup.
- * @param {number} index
- * @param {number} wanted
- */
-function finishSelecting(index, wanted) {
-  const select = /** @type {HTMLSelectElement | undefined} */ (controlElements[index]);
-  if (select && !changed) {
-    select.selectedIndex = wanted;
-    for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, { bubbles: true }));
-  }
-  changed = false;
 }

@@ -1,77 +1,86 @@
 // Decides which elements are controls, and describes them for the driver.
 
-/* global collapse, isControlRole, isDisabled, isTextField, lookOf */
-/* exported noteListeners, evidenceFor, describeControl */
+/* global DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
+   lookOf, nameOf, usesOf */
+/* exported evidenceFor, isSure, choosePlain, describeControl */
 
 /**
- * Why an element counts as a control, strongest first.
- * @typedef {"role" | "listener" | "style"} Evidence
+ * Why an element is acted on, strongest first. The first three make it a control. With `gesture`
+ * it takes something other than a click. The last three are plain elements, for which a listener
+ * around them may be meant: one that names them, one on an ancestor, or one on the whole page.
+ * @typedef {"role" | "listener" | "style" | "gesture" | "mention" | "near" | "far"} Evidence
  */
 
 /**
- * @typedef {object} Control Mirrors `Control` in reading.rs.
+ * @typedef {object} Sighting What the pass over the page has learned of a visible element.
+ * @property {HTMLElement} element
+ * @property {CSSStyleDeclaration} style
+ * @property {DOMRect} box
+ * @property {string} role
  * @property {number} widget
- * @property {Evidence} evidence
- * @property {number} listeners
- * @property {number} look
- * @property {string} tag
- * @property {string} [testId]
- * @property {string} [id]
- * @property {string} [classes]
- * @property {string} [href]
- * @property {string} [fieldName]
- * @property {string} [textType] Set for a field that takes text.
- * @property {{label: string, index: number}[]} [options] Set for a select.
+ * @property {string} content The visible text inside it.
+ * @property {Hearing[]} hearings Its own listeners.
+ * @property {number} kinds What those hear together.
+ * @property {Delegation} around
+ * @property {string} startsCursor Its cursor, if that is not its parent's.
+ * @property {boolean} holdsControls
+ * @property {boolean} insideControl
+ * @property {boolean} isLeaf It has text of its own, or no children.
+ * @property {boolean} revealsOnHover
+ * @property {boolean} isExcluded
+ * @property {boolean} [isVirtual] It lies in a list that reuses its rows as it scrolls.
  */
 
-/** The bit that listeners.rs gives to the events of a click. */
-const HEARS_CLICKS = 1;
-const MOST_OPTIONS = 12;
+/** @typedef {{seen: Sighting, evidence: Evidence}} Candidate */
+
+const MOST_PLAIN = 150;
 const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
+const GESTURES = ~(Hears.INPUT | Hears.SELECT);
 
-/** @type {WeakMap<Node, number>} */
-const listeners = new WeakMap();
-
-/**
- * @param {number[]} bits The kinds of event that each node listens for.
- * @param {Node[]} nodes
- */
-function noteListeners(bits, ...nodes) {
-  nodes.forEach((node, index) => listeners.set(node, bits[index]));
+/** @param {Evidence} evidence */
+function isSure(evidence) {
+  return evidence === "role" || evidence === "listener" || evidence === "style";
 }
 
 /**
- * @param {HTMLElement} element
- * @param {object} facts
- * @param {string} facts.role
- * @param {boolean} facts.startsPointer The pointer cursor is its own, and not its parent's.
- * @param {boolean} facts.holdsControls
- * @param {boolean} facts.insideControl
+ * @param {Sighting} seen
  * @returns {Evidence | undefined}
  */
-function evidenceFor(element, { role, startsPointer, holdsControls, insideControl }) {
-  const isNative = element.localName === "select";
-  const isWrapper = holdsControls && !isNative && (role === "listbox" || role === "combobox");
-  /** @type {Evidence | undefined} */
-  let evidence;
-  if (isControlRole(element, role)) {
-    evidence = isWrapper ? undefined : "role";
-  } else if (element.localName === "html" || element.localName === "body") {
-    return undefined;
-  } else if ((listeners.get(element) ?? 0) & HEARS_CLICKS) {
-    // A listener around other controls is usually there for their sake.
-    evidence = !holdsControls || startsPointer ? "listener" : undefined;
-  } else if (element.localName === "label") {
-    evidence = standsInForItsField(/** @type {HTMLLabelElement} */ (element)) ? "style" : undefined;
-  } else if (!insideControl && (startsPointer || element.matches(DELEGATION_MARKS))) {
-    evidence = "style";
-  }
-  return evidence && !isDisabled(element) ? evidence : undefined;
+function evidenceFor(seen) {
+  const evidence = strongestEvidence(seen);
+  return evidence && !isDisabled(seen.element) ? evidence : undefined;
+}
+
+/**
+ * @param {Sighting} seen
+ * @returns {Evidence | undefined}
+ */
+function strongestEvidence(seen) {
+  const { element, role, kinds, around, holdsControls, insideControl } = seen;
+  const tag = element.localName;
+  const startsPointer = seen.startsCursor === "pointer";
+  if (tag === "html") return "gesture";
+  if (tag === "body") return undefined;
+  const isWrapper = holdsControls && tag !== "select" && (role === "listbox" || role === "combobox");
+  if (isControlRole(element, role) && !isWrapper) return "role";
+  // A listener around other controls is usually there for their sake.
+  if (kinds & POINTER && (!holdsControls || startsPointer)) return "listener";
+  if (tag === "label" && standsInForItsField(/** @type {HTMLLabelElement} */ (element))) return "style";
+  const isCued = startsPointer || element.matches(DELEGATION_MARKS);
+  if (isCued && !insideControl && tag !== "label" && !isWrapper) return "style";
+
+  const delegated = insideControl ? 0 : (around.near | around.far) & DELEGATED;
+  if (delegated && isMentioned(element, around)) return "mention";
+  const takesGestures = kinds & GESTURES || seen.revealsOnHover || element.getAttribute("draggable") === "true";
+  const mayScroll = around.far & Hears.SCROLL && seen.style.overflowY !== "visible";
+  if (takesGestures || (delegated && (tag === "canvas" || /grab|move|resize/.test(seen.startsCursor)))) return "gesture";
+  if (delegated && seen.isLeaf && !holdsControls) return around.near & DELEGATED ? "near" : "far";
+  return mayScroll || isDropTarget(seen) || element.hasAttribute("aria-keyshortcuts") ? "gesture" : undefined;
 }
 
 /** @param {HTMLLabelElement} label */
 function standsInForItsField({ control }) {
-  if (!control?.matches("[type=checkbox]:enabled, [type=radio]:enabled")) return false;
+  if (!control?.matches(":is([type=checkbox], [type=radio], [type=file]):enabled")) return false;
   const { width, right } = control.getBoundingClientRect();
   const style = getComputedStyle(control);
   const isConcealed = style.visibility !== "visible" || style.pointerEvents === "none";
@@ -79,39 +88,62 @@ function standsInForItsField({ control }) {
 }
 
 /**
- * @param {HTMLElement} element
- * @param {CSSStyleDeclaration} style
- * @param {Evidence} evidence
- * @param {number} widget
- * @returns {Control}
+ * A page may have thousands of plain elements. This keeps one of each kind, then a second, and so on.
+ * @param {Candidate[]} plain
  */
-function describeControl(element, style, evidence, widget) {
+function choosePlain(plain) {
+  if (plain.length <= MOST_PLAIN) return plain;
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  const ranked = plain.map((candidate) => {
+    const { element, style, content } = candidate.seen;
+    const marks = `${element.getAttributeNames()} ${element.getAttribute("class")} ${style.color} ${style.backgroundColor}`;
+    /** @param {string} kind */
+    const count = (kind) => counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
+    const kind = `${candidate.evidence} ${element.localName} ${marks}`;
+    // Among those of a kind, words that the others lack come first.
+    const [place, placeByWords] = [count(kind), count(`${kind} ${content.slice(0, 40).replace(/\d+/g, "")}`)];
+    const rank = placeByWords === 1 ? count(`worded ${kind}`) : place + 1;
+    return { candidate, rank: candidate.evidence === "far" ? rank * 4 : rank };
+  });
+  ranked.sort((one, other) => one.rank - other.rank);
+  return ranked.slice(0, MOST_PLAIN).map(({ candidate }) => candidate);
+}
+
+/**
+ * @param {Candidate} candidate
+ * @param {(form: Element) => number} numberOf
+ * @returns {object} Mirrors `Control` in reading.rs.
+ */
+function describeControl({ seen, evidence }, numberOf) {
+  const { element, style, widget, kinds, role } = seen;
   /** @param {string} attribute */
   const read = (attribute) => element.getAttribute(attribute)?.slice(0, 200) || undefined;
   const tag = element.localName;
   const { href, type } = /** @type {HTMLAnchorElement} */ (element);
-  const textType = tag === "input" ? type : "multiline";
+  const form = isSure(evidence) ? (/** @type {HTMLInputElement} */ (element).form ?? element.closest("form")) : null;
+  const submits = form && (tag === "button" || tag === "input") && (type === "submit" || type === "image");
+  const isNamedByContent = tag !== "html" && (isSure(evidence) || !seen.holdsControls);
   return {
     widget,
     evidence,
-    listeners: listeners.get(element) ?? 0,
+    name: nameOf(element, isNamedByContent ? seen.content : ""),
+    hears: kinds || undefined,
     look: lookOf(element, style),
+    handlers: seen.hearings[0]?.print,
     tag,
     testId: read("data-testid") ?? read("data-test") ?? read("data-cy"),
     id: read("id"),
     classes: read("class"),
     href: tag === "a" && typeof href === "string" ? href.slice(0, 2000) || undefined : undefined,
     fieldName: read("name"),
-    textType: isTextField(element) ? textType : undefined,
-    options: tag === "select" ? otherOptions(/** @type {HTMLSelectElement} */ (element)) : undefined,
+    takesText: isTextField(element) || undefined,
+    field: isSure(evidence) ? fieldOf(element, role) : undefined,
+    form: form ? numberOf(form) : undefined,
+    submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
+    isDropTarget: isDropTarget(seen) || undefined,
+    isVirtual: seen.isVirtual,
+    isExcluded: seen.isExcluded || undefined,
+    ...usesOf(seen, evidence),
   };
-}
-
-/** @param {HTMLSelectElement} select */
-function otherOptions(select) {
-  return Array.from(select.options)
-    .filter((option) => !option.matches(":disabled, [hidden]"))
-    .slice(0, MOST_OPTIONS)
-    .filter((option) => !option.selected)
-    .map((option) => ({ label: collapse(option.label).slice(0, 100), index: option.index }));
 }

@@ -1,14 +1,44 @@
 // What the driver may call. This world is the driver's own, and the page cannot see or break it.
 
-/* global aim, finishSelecting, noteListeners, readPage, readyToSelect, readyToType */
+/* global aim, controlElements, elementAt, finishSelecting, readPage, readStorage, readyToPress, readyToSelect,
+   readyToType, scrollThrough, scrollToEnd, setValue, uploadSample, writeStorage */
+
+/**
+ * @param {Element} element
+ * @param {string} selector
+ * @returns {boolean | null} Null if it is no selector.
+ */
+function matches(element, selector) {
+  try {
+    return element.matches(selector);
+  } catch {
+    return null;
+  }
+}
 
 Object.assign(globalThis, {
   __statewalk: {
     aim,
     finishSelecting,
-    noteListeners,
     readPage,
+    readStorage,
+    readyToPress,
     readyToSelect,
     readyToType,
+    scrollThrough,
+    scrollToEnd,
+    setValue,
+    uploadSample,
+    writeStorage,
+    /** @param {number} x @param {number} y */
+    hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),
+    /** @param {string} selector */
+    isSelector: (selector) => matches(document.documentElement, selector) !== null,
+    /** @param {string} selector */
+    findControl: (selector) => controlElements.findIndex((element) => matches(element, selector)),
+    /** @param {string} wanted Text, or a selector. */
+    shows: (wanted) =>
+      document.body?.innerText.includes(wanted) ||
+      (matches(document.documentElement, wanted) !== null && document.querySelector(wanted) !== null),
   },
 });

@@ -1,5 +1,6 @@
 // An element's look, as StyleX defines it: its style, without its place and size.
 
+/* global hashOf */
 /* exported lookOf */
 
 const LOOK_PROPERTIES = `
@@ -22,7 +23,7 @@ const looks = new WeakMap();
 /**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
- * @returns {number} The 32-bit FNV-1a hash of the values.
+ * @returns {number} The hash of the values.
  */
 function lookOf(element, style) {
   const classes = element.getAttribute("class");
@@ -30,11 +31,7 @@ function lookOf(element, style) {
   if (known?.classes === classes) return known.look;
   const values = LOOK_PROPERTIES.map((property) => style.getPropertyValue(property)).join(";");
   // A served folder has another port in each run.
-  const portable = values.replaceAll(location.origin, "").slice(0, 4000);
-  let look = 0x811c9dc5;
-  for (let index = 0; index < portable.length; index++) {
-    look = Math.imul(look ^ portable.charCodeAt(index), 0x01000193) >>> 0;
-  }
+  const look = hashOf(values.replaceAll(location.origin, "").slice(0, 4000));
   looks.set(element, { classes, look });
   return look;
 }

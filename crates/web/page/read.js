@@ -1,14 +1,17 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
-/* global EVERYWHERE, collapse, describeControl, evidenceFor, heldValue, isControlRole, isElement,
-   isInSight, isList, isWithin, nameOf, renderedChildren, roleOf, sightInside */
-/* exported readPage, controlElements */
+/* global EVERYWHERE, Hears, NO_DELEGATION, addHoverHosts, askForListeners, boxOf, choosePlain, collapse,
+   delegationInside, describeControl, evidenceFor, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
+   isList, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside, thinOut */
+/* exported readPage, controlElements, plainElements */
 
 const MOST_WIDGETS = 20_000;
 const MOST_CONTROLS = 5_000;
 const DEEPEST = 400;
 const LONGEST_TEXT = 2_000;
 const ENOUGH_FOR_A_NAME = 400;
+/** A scroller with more pixels than this for each element in it holds only the rows in view. */
+const SPARSE = 150;
 const UNRENDERED = new Set("head script style template noscript defs symbol title".split(" "));
 const [HEADING, LIST, CURRENT] = [1, 2, 4];
 
@@ -23,19 +26,31 @@ const [HEADING, LIST, CURRENT] = [1, 2, 4];
  * @property {number} depth
  * @property {Sight} sight
  * @property {Sight} absoluteSight For an element that is taken out of the flow.
- * @property {boolean} pointer
+ * @property {string} cursor
+ * @property {Delegation} delegation
  * @property {boolean} insideControl
  * @property {boolean} inert
+ * @property {boolean} included
+ * @property {boolean} excluded
+ * @property {Set<Element>} [kept] On a very large page, the only children to read.
  */
 
 /** The elements of the latest reading's controls, in its order. @type {HTMLElement[]} */
 let controlElements = [];
+/** Those of them that take no click of their own. @type {Set<Element>} */
+let plainElements = new Set();
 
-function readPage() {
+/** @param {{include: string, exclude: string}} selectors The user's. Each may be empty. */
+function readPage({ include, exclude }) {
   /** @type {Widget[]} */
   const widgets = [];
-  /** @type {{element: HTMLElement, control: Control}[]} */
+  /** @type {Candidate[]} */
   const found = [];
+  /** @type {Candidate[]} */
+  const plain = [];
+  /** @type {Set<Element>} */
+  const hoverHosts = new Set();
+  let sureCount = 0;
   /** @type {HTMLElement | undefined} */
   let modal;
 
@@ -48,102 +63,122 @@ function readPage() {
     const tag = element.localName;
     if (UNRENDERED.has(tag) || widgets.length >= MOST_WIDGETS || around.depth > DEEPEST) return "";
     const style = getComputedStyle(element);
-    const { display, position } = style;
+    const { display, position, cursor } = style;
     if (display === "none") return "";
-    const box = element.getBoundingClientRect();
+    const isPage = tag === "html";
+    const box = boxOf(element);
     const sight = sightFor(element, position, around);
-    const isShown = style.visibility === "visible" && isInSight(box, sight);
+    const isShown = isPage || (style.visibility === "visible" && isInSight(box, sight));
     if (!isShown && (tag === "iframe" || tag === "frame")) return "";
+    if (isPage) askForListeners(element.ownerDocument);
+    const shadow = shadowOf(element);
+    if (isPage || shadow) addHoverHosts(shadow ?? element.ownerDocument, hoverHosts);
 
     const role = roleOf(element);
     const holdsRows = isList(element, role);
-    const pointer = style.cursor === "pointer";
-    // A list's pointer cursor is meant for its rows, and a box without size has none to show.
-    const passesPointerOn = !around.pointer && (!isShown || (holdsRows && element.childElementCount > 0));
+    // A list's cursor is meant for its rows, and a box without size has none to show.
+    const passesCursorOn = !isShown || (holdsRows && element.childElementCount > 0);
     const index = widgets.length;
     /** @type {Widget} */
     const widget = [around.parent, role, "", "", "", holdsRows ? LIST : 0];
     widgets.push(widget);
     if (tag === "dialog" && element.matches(":modal")) modal = element;
+    const hearings = hearingWithRoots(element, shadow);
     const innerSight = sightInside(element, style, box, sight);
-    const isAnchor = position !== "static" || tag === "html";
+    const insideControl = around.insideControl || (isShown && isControlRole(element, role) && !holdsRows);
     /** @type {Surroundings} */
     const inside = {
       parent: index,
       depth: around.depth + 1,
       sight: innerSight,
-      absoluteSight: isAnchor ? innerSight : around.absoluteSight,
-      pointer: pointer && !passesPointerOn,
-      insideControl: around.insideControl || (isShown && isControlRole(element, role) && !holdsRows),
+      absoluteSight: position !== "static" || isPage ? innerSight : around.absoluteSight,
+      cursor: passesCursorOn ? around.cursor : cursor,
+      delegation: delegationInside(isPage ? NO_DELEGATION : around.delegation, hearings, isPage || fillsThePage(element)),
+      insideControl,
       inert: around.inert || element.hasAttribute("inert"),
+      included: around.included || element.matches(include),
+      excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
+      kept: isPage ? thinOut(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,
     };
 
-    const controlsBefore = found.length;
+    const [foundBefore, plainBefore, sureBefore] = [found.length, plain.length, sureCount];
     const showsText = isShown || (display === "contents" && style.visibility === "visible");
     let ownText = "";
     let content = tag === "img" && isShown ? (element.getAttribute("alt") ?? "") : "";
+    const kept = element.childElementCount > 3 ? inside.kept : undefined;
     for (const child of renderedChildren(element)) {
       const text = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
-      const inner = isElement(child) ? visit(child, inside) : text;
+      const inner = isElement(child) && (!kept || kept.has(child)) ? visit(child, inside) : text;
       if (ownText.length < LONGEST_TEXT) ownText += text;
       if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
     }
     widget[3] = collapse(ownText.slice(0, LONGEST_TEXT));
-    if (!isShown && !widget[3] && widgets.length === index + 1) widgets.pop();
+    const descendants = widgets.length - index - 1;
+    if (!isShown && !widget[3] && descendants === 0) widgets.pop();
+    const spaced = display === "inline" ? content : ` ${content} `;
+    if (!isShown) return spaced;
 
-    if (isShown) {
-      const holdsControls = found.length > controlsBefore;
-      const startsPointer = inside.pointer && !around.pointer;
-      const { insideControl } = around;
-      const evidence = evidenceFor(element, { role, startsPointer, holdsControls, insideControl });
-      const isControl = evidence && !inside.inert && style.pointerEvents !== "none";
-      if (isControl && found.length < MOST_CONTROLS) {
-        found.push({ element, control: describeControl(element, style, evidence, index) });
-        widget[4] = heldValue(element);
-        if (role === "tab" && element.ariaSelected === "true") widget[5] |= CURRENT;
-      }
-      if (role === "heading") widget[5] |= HEADING;
-      if (isControl || role === "heading") widget[2] = nameOf(element, content);
+    if (role === "heading") [widget[2], widget[5]] = [nameOf(element, content), widget[5] | HEADING];
+    const kinds = hearings.reduce((all, each) => all | each.kinds, 0);
+    if (kinds & Hears.SCROLL && !inside.kept && element.scrollHeight > Math.max(SPARSE * descendants, 3 * element.clientHeight)) {
+      for (const row of [...found.slice(foundBefore), ...plain.slice(plainBefore)]) row.seen.isVirtual = true;
     }
-    return display === "inline" ? content : ` ${content} `;
+    /** @type {Sighting} */
+    const seen = {
+      element, style, box, role, content, hearings, kinds,
+      widget: index,
+      around: isPage ? NO_DELEGATION : around.delegation,
+      startsCursor: inside.cursor === around.cursor ? "" : cursor,
+      holdsControls: sureCount > sureBefore,
+      insideControl: around.insideControl,
+      isLeaf: widget[3] !== "" || descendants === 0,
+      revealsOnHover: hoverHosts.has(element),
+      isExcluded: inside.excluded || !inside.included,
+    };
+    const evidence = evidenceFor(seen);
+    if (!evidence || inside.inert || (style.pointerEvents === "none" && !isPage)) return spaced;
+    if (isSure(evidence)) {
+      sureCount++;
+      // The icon and label of a button are no controls of their own, as the rows of a list may be.
+      if (!holdsRows && (cursor === "pointer" || plain.length - plainBefore <= 1)) plain.length = plainBefore;
+      widget[4] = heldValue(element);
+      if (role === "tab" && element.ariaSelected === "true") widget[5] |= CURRENT;
+    }
+    if (!isSure(evidence) && evidence !== "gesture") plain.push({ seen, evidence });
+    else if (found.length < MOST_CONTROLS || isPage) found.push({ seen, evidence });
+    return spaced;
   }
 
   if (document.documentElement) {
     const [sight, absoluteSight] = [EVERYWHERE, EVERYWHERE];
-    const flags = { pointer: false, insideControl: false, inert: false };
-    visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, ...flags });
+    const flags = { insideControl: false, inert: false, included: include === "", excluded: false };
+    visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
-  // A modal dialog makes the rest of the page inert.
-  const reachable = found.filter(({ element }) => !modal || isWithin(element, modal));
-  reachable.sort((one, other) => one.control.widget - other.control.widget);
-  controlElements = reachable.map(({ element }) => element);
-  return JSON.stringify({
-    url: location.href,
-    route: currentRoute(),
-    title: collapse(document.title).slice(0, 200),
-    widgets,
-    controls: reachable.map(({ control }) => control),
-  });
+  const controls = listControls([...found, ...choosePlain(plain)], modal);
+  return JSON.stringify({ ...placeInHistory(), title: collapse(document.title).slice(0, 200), widgets, controls });
 }
 
 /**
+ * An app's root listens for the whole page, as the document does.
  * @param {Element} element
- * @param {string} position
- * @param {Surroundings} around
- * @returns {Sight}
  */
-function sightFor(element, position, around) {
-  if (position === "absolute") return around.absoluteSight;
-  if (position !== "fixed") return around.sight;
-  const view = element.ownerDocument.defaultView ?? window;
-  return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
+function fillsThePage(element) {
+  const { body } = element.ownerDocument;
+  return element.parentElement === body && /^(app|root|__\w+)$/.test(element.id);
 }
 
-/** The path, with the fragment unless that only points at a place on the page. */
-function currentRoute() {
-  const fragment = location.hash.replace(/\?.*/, "");
-  const anchor = fragment.slice(1);
-  const isPlace = document.getElementById(anchor) || document.getElementsByName(anchor).length > 0;
-  const isRoute = !["", "/", "!", "!/", "top"].includes(anchor) && !isPlace;
-  return (location.pathname + (isRoute ? fragment : "")).slice(0, 500);
+/**
+ * @param {Candidate[]} candidates
+ * @param {HTMLElement | undefined} modal It makes the rest of the page inert.
+ */
+function listControls(candidates, modal) {
+  const reachable = candidates.filter(({ seen }) => !modal || seen.widget === 0 || isWithin(seen.element, modal));
+  reachable.sort((one, other) => one.seen.widget - other.seen.widget);
+  controlElements = reachable.map(({ seen }) => seen.element);
+  plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ seen }) => seen.element));
+  /** @type {Element[]} */
+  const forms = [];
+  /** @param {Element} form */
+  const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
+  return reachable.map((candidate) => describeControl(candidate, numberOf));
 }

@@ -1,6 +1,6 @@
 // What an element is: its role, and whether it is a heading, a list or a field.
 
-/* exported roleOf, isControlRole, isList, isTextField, isDisabled, heldValue */
+/* exported roleOf, isControlRole, isList, isEditor, isTextField, isDisabled, heldValue */
 
 const CONTROL_ROLES = new Set(
   `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
@@ -72,7 +72,13 @@ function heldValue(element) {
   if (element.matches("input[type=checkbox], input[type=radio]")) {
     return asInput(element).checked ? "on" : "";
   }
+  if (element.matches("input[type=password]")) return asInput(element).value && "password";
   if (element.matches("input, select, textarea")) return asInput(element).value.slice(0, 200);
+  if (isEditor(element)) {
+    // Selected text is a change of its own, for the buttons that act on it.
+    const selection = element.ownerDocument.getSelection();
+    return selection && !selection.isCollapsed && element.contains(selection.anchorNode) ? "selected" : "";
+  }
   return element.matches("[aria-checked=true], [aria-pressed=true]") ? "on" : "";
 }
 

@@ -1,6 +1,6 @@
 // Whether a user could see an element, if need be after scrolling.
 
-/* exported EVERYWHERE, isInSight, sightInside */
+/* exported EVERYWHERE, boxOf, isInSight, sightFor, sightInside */
 
 /**
  * The part of a frame's viewport, and of the space around it, that scrolling can show.
@@ -9,6 +9,14 @@
 
 /** @type {Sight} */
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+/** @param {Element} element */
+function boxOf(element) {
+  const box = element.getBoundingClientRect();
+  // The box of a straight line leaves out its stroke.
+  const isLine = (box.width === 0) !== (box.height === 0) && "getPointAtLength" in element;
+  return isLine ? new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2) : box;
+}
 
 /** @param {DOMRect} box @param {Sight} sight */
 function isInSight(box, sight) {
@@ -42,4 +50,17 @@ function sightInside(element, style, box, outer) {
     right: Math.min(box.right, outer.right),
     bottom: Math.min(box.bottom, outer.bottom),
   };
+}
+
+/**
+ * @param {Element} element
+ * @param {string} position
+ * @param {Surroundings} around
+ * @returns {Sight}
+ */
+function sightFor(element, position, around) {
+  if (position === "absolute") return around.absoluteSight;
+  if (position !== "fixed") return around.sight;
+  const view = element.ownerDocument.defaultView ?? window;
+  return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
 }

@@ -1,6 +1,14 @@
 // The page as it is rendered: through shadow roots, slots and same-origin frames.
 
-/* exported renderedChildren, renderedParent, isWithin, isElement, collapse */
+/* exported closedRoots, shadowOf, hashOf, renderedChildren, renderedParent, isWithin, isElement, collapse */
+
+/** By their hosts. @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/** @param {Element} element */
+function shadowOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
 
 /**
  * Each frame has its own `Element`, so `instanceof` would fail across them.
@@ -16,7 +24,8 @@ function isElement(node) {
  * @returns {Iterable<Node>}
  */
 function renderedChildren(element) {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const shadow = shadowOf(element);
+  if (shadow) return shadow.childNodes;
   switch (element.localName) {
     case "slot": {
       const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.() ?? [];
@@ -46,7 +55,10 @@ function renderedChildren(element) {
  * @returns {Element | null}
  */
 function renderedParent(element) {
-  const parent = element.assignedSlot ?? element.parentElement;
+  // No element tells of its slot in a closed root.
+  const slots = (element.parentElement && closedRoots.get(element.parentElement))?.querySelectorAll("slot");
+  const slot = slots ? Array.from(slots).find((each) => each.assignedElements().includes(element)) : element.assignedSlot;
+  const parent = slot ?? element.parentElement;
   return parent ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null;
 }
 
@@ -64,4 +76,16 @@ function isWithin(element, ancestor) {
     element = renderedParent(element) ?? element.ownerDocument.defaultView?.frameElement ?? null;
   }
   return element === ancestor;
+}
+
+/**
+ * @param {string} text
+ * @returns {number} Its 32-bit FNV-1a hash.
+ */
+function hashOf(text) {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) {
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193) >>> 0;
+  }
+  return hash;
 }

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use statewalk_core::{
-    Budget, Fault, FileCoverage, Observation, Outcome, PictureSize, Severity, Target,
-};
+use statewalk_core::{Budget, Fault, FileCoverage, Outcome, PictureSize, Severity, Target};
 
-use crate::chromium::{Aim, Arrival, Browser, Page, Trouble};
+use crate::chromium::{Arrival, Browser, Page, Trouble};
 use crate::coverage::Tally;
-use crate::offers::{Move, offers};
-use crate::site::{Origin, Site};
+use crate::forms::Values;
+use crate::scene::Rules;
+use crate::scope::Scope;
+use crate::sign_in::Session;
+use crate::site::Site;
+use crate::visit::Visitor;
 use crate::{Error, Settings, faults};
 
 /// How often a reset may fail in a row before the run does.
@@ -17,16 +19,15 @@ const MOST_RESET_ATTEMPTS: u32 = 3;
 
 pub struct WebApp {
     settings: Settings,
-    origin: Origin,
     browser: Browser,
     budget: Budget,
     /// `None` after a hang or crash, until the next reset starts another browser.
     page: Option<Page>,
-    /// One for each offer of the latest observation.
-    moves: Vec<Move>,
+    visitor: Visitor,
     faults: Vec<Fault>,
     coverage: Tally,
     has_opened: bool,
+    is_hasty: bool,
     // Last, so that it outlives the browser.
     site: Site,
 }
@@ -34,25 +35,36 @@ pub struct WebApp {
 impl WebApp {
     /// Checks the settings, serves the subject if it is local, and starts the browser.
     pub fn start(mut settings: Settings, budget: Budget) -> Result<Self, Error> {
-        let site = Site::open(&settings.subject)?;
+        let site = Site::start(&settings, &budget)?;
         if let Some(path) = &site.absolute_path {
             settings.subject = path.to_string_lossy().into_owned();
         }
         let browser = Browser::find(&settings.browser, settings.headed)?;
-        let origin = site.origin();
-        let page = Some(Page::launch(&browser, &settings, &origin, &budget)?);
-        let (moves, faults) = Default::default();
-        let coverage = Tally::new(false);
+        let (scope, access) = (Scope::new(site.origin(), &settings)?, &settings.access);
+        let session =
+            Session::new(access, site.start.clone(), access.initial_state(&scope, &site.start));
+        let rules = Rules {
+            scope,
+            values: Values::new(access.values.clone()),
+            has_account: access.has_credentials(),
+            user: access
+                .login
+                .as_ref()
+                .or(access.basic.as_ref())
+                .map(|account| account.user.clone()),
+        };
+        let mut page = Page::launch(&browser, &settings, &rules, &budget)?;
+        check_in_browser(&mut page, &settings)?;
         Ok(Self {
+            visitor: Visitor::new(&settings, rules, session),
+            coverage: Tally::new(settings.cover_dependencies),
             settings,
-            origin,
             browser,
             budget,
-            page,
-            moves,
-            faults,
-            coverage,
+            page: Some(page),
+            faults: Vec::new(),
             has_opened: false,
+            is_hasty: false,
             site,
         })
     }
@@ -62,130 +74,111 @@ impl WebApp {
         &self.settings
     }
 
-    fn open(&mut self) -> Result<Outcome, Error> {
-        if let Some(mut worn) = self.page.take_if(|page| page.is_worn()) {
-            worn.collect_coverage(&mut self.coverage);
+    /// Leaves a browser that holds nothing of the app, and the app's data as they were at first.
+    fn clean_page(&mut self) -> Result<Page, Error> {
+        if let Some(page) = &mut self.page {
+            page.close_all_popups();
+            page.collect_coverage(&mut self.coverage);
         }
-        let page = match &mut self.page {
+        // Whatever goes wrong belongs to the page that is being thrown away.
+        let mut page = match self.page.take().filter(|page| !page.is_worn()) {
             Some(page) => page,
-            empty => empty.insert(Page::launch(
-                &self.browser,
-                &self.settings,
-                &self.origin,
-                &self.budget,
-            )?),
+            None => Page::launch(&self.browser, &self.settings, &self.visitor.rules, &self.budget)?,
         };
-        let url = self.site.start.as_str();
-        let unreachable = |reason: String| Error::Unreachable { url: url.into(), reason };
-        if let Err(trouble) = page.forget_everything(&mut self.coverage) {
-            // Whatever went wrong belongs to the page that is being thrown away.
-            self.page = None;
-            return Err(trouble.into());
+        page.start_afresh(&self.visitor.session.state)?;
+        self.site.restore_data(&self.budget)?;
+        if self.settings.access.reset_command.is_some() {
+            self.visitor.forms_sent = 0;
         }
-        let opened = match page.open(url) {
-            Ok(Arrival::Blocked(elsewhere)) => {
-                return Err(Error::Redirected { url: url.into(), elsewhere });
-            }
-            Ok(Arrival::NetworkError(reason)) => return Err(unreachable(reason)),
+        page.set_hasty(self.is_hasty);
+        Ok(page)
+    }
+
+    fn open(&mut self) -> Result<Outcome, Error> {
+        let page = self.clean_page()?;
+        let page = self.page.insert(page);
+        let start = self.site.start.as_str();
+        let url = self.visitor.scrubbed(start.into());
+        page.set_lenient(true);
+        let outcome = match page.open(start) {
+            Ok(Arrival::Settled { .. }) => self.visitor.enter(page, start),
             // A 500 is the app's own failure, and so a finding.
-            Ok(Arrival::ErrorPage(status)) if status != 500 => {
-                return Err(unreachable(format!("it answered {status}")));
+            Ok(Arrival::ErrorPage(500)) => Ok(Outcome::Lost),
+            Ok(Arrival::ErrorPage(status @ 401)) => {
+                let reason =
+                    format!("{url} answered {status}. Check --basic-auth, --header or --cookie");
+                Err(Trouble::SignIn(reason))
             }
+            Ok(Arrival::ErrorPage(status)) => {
+                return Err(Error::Unreachable { url, reason: format!("it answered {status}") });
+            }
+            Ok(Arrival::Blocked(elsewhere)) => return Err(Error::Redirected { url, elsewhere }),
+            Ok(Arrival::NetworkError(reason)) if reason.contains("ERR_CERT_") => {
+                return Err(Error::Certificate { url });
+            }
+            Ok(Arrival::NetworkError(reason)) => return Err(Error::Unreachable { url, reason }),
             Err(Trouble::NoReply) => {
                 self.page = None;
-                return Err(unreachable("it did not answer".into()));
+                return Err(Error::Unreachable { url, reason: "it did not answer".into() });
             }
-            other => other,
+            Err(trouble) => Err(trouble),
         };
-        let outcome = opened.and_then(|arrival| self.outcome_of(arrival));
         outcome.or_else(|trouble| self.recover(trouble, "opening the app"))
-    }
-
-    fn perform(&mut self, mut chosen: Move) -> Result<Outcome, Trouble> {
-        let mut aim = self.page()?.aim(chosen.control)?;
-        if matches!(aim, Aim::Replaced) {
-            let (_, moves) = offers(&self.page()?.read()?, &self.origin);
-            // The engine's offers keep their places, and point at the new elements.
-            for old in &mut self.moves {
-                let new = moves.iter().find(|new| new.key == old.key);
-                old.control = new.map_or(usize::MAX, |new| new.control);
-            }
-            if let Some(again) = moves.into_iter().find(|new| new.key == chosen.key) {
-                aim = self.page()?.aim(again.control)?;
-                chosen = again;
-            }
-        }
-        match aim {
-            Aim::At(point) => {
-                let arrival = self.page()?.perform(&chosen, point)?;
-                self.outcome_of(arrival)
-            }
-            Aim::Refused(reason) => Ok(Outcome::Refused(reason)),
-            Aim::Replaced => Ok(Outcome::Refused("it went away by itself".into())),
-        }
-    }
-
-    fn outcome_of(&mut self, arrival: Arrival) -> Result<Outcome, Trouble> {
-        Ok(match arrival {
-            Arrival::Settled { reacted } => {
-                let reading = self.page()?.read()?;
-                let (offers, moves) = offers(&reading, &self.origin);
-                self.moves = moves;
-                Outcome::Arrived(Observation {
-                    screen: reading.into_screen(),
-                    offers,
-                    reacted,
-                    variants: Vec::new(),
-                })
-            }
-            Arrival::Blocked(place) => Outcome::Left(place),
-            Arrival::ErrorPage(_) | Arrival::NetworkError(_) => Outcome::Lost,
-        })
     }
 
     /// Turns trouble into a finding if it is the app's doing, and drops the browser.
     fn recover(&mut self, trouble: Trouble, after: &str) -> Result<Outcome, Error> {
-        if matches!(trouble, Trouble::Halted) {
-            return Err(Error::Halted);
+        if matches!(trouble, Trouble::Halted | Trouble::SignIn(_)) {
+            return Err(trouble.into());
         }
-        tracing::debug!(%trouble, after, "dropping the browser");
+        tracing::debug!(
+            trouble = self.visitor.scrubbed(trouble.to_string()),
+            after,
+            "dropping the browser"
+        );
         let Some(mut page) = self.page.take() else { return Ok(Outcome::Lost) };
         self.faults.extend(page.take_faults());
-        match trouble {
+        let origin = &self.visitor.rules.scope.origin;
+        let fault = match trouble {
             Trouble::Unresponsive => {
                 let limit = Duration::from_millis(self.settings.hang_after_millis);
                 let message = format!("The page did not respond for {limit:?}");
-                self.faults.push(faults::hang(
-                    &message,
-                    &page.running_frames(),
-                    after,
-                    &self.origin,
-                ));
+                faults::hang(&message, &page.running_frames(), after, origin)
             }
             Trouble::NoReply => {
-                let message = "The server did not answer the request for a page";
-                self.faults.push(faults::hang(message, &[], after, &self.origin));
+                faults::hang("The server did not answer the request for a page", &[], after, origin)
             }
-            Trouble::Crashed => self.faults.push(faults::crash(after)),
+            Trouble::Crashed => faults::crash(after),
             Trouble::Closed => return Ok(Outcome::Left("a closed window".into())),
-            Trouble::BrowserGone | Trouble::Protocol(_) | Trouble::Halted => {
-                return Err(trouble.into());
-            }
-        }
+            other => return Err(other.into()),
+        };
+        self.faults.push(fault);
         Ok(Outcome::Lost)
     }
 
-    /// A browser that failed by itself only ends the run if the next one does too.
+    /// A browser or a sign-in that failed only ends the run if it does so at the next reset too.
     fn recover_midway(&mut self, trouble: Trouble, after: &str) -> Result<Outcome, Error> {
         match self.recover(trouble, after) {
-            Err(Error::Browser(_)) => Ok(Outcome::Lost),
+            Err(Error::Browser(_)) => Ok(Outcome::Left("a browser that had failed".into())),
+            Err(Error::SignInFailed { .. }) => Ok(Outcome::Left("a lost session".into())),
             result => result,
         }
     }
+}
 
-    fn page(&mut self) -> Result<&mut Page, Trouble> {
-        self.page.as_mut().ok_or(Trouble::BrowserGone)
+/// Finds the mistakes that only a browser can.
+fn check_in_browser(page: &mut Page, settings: &Settings) -> Result<(), Error> {
+    for selector in settings.include_selectors.iter().chain(&settings.exclude_selectors) {
+        if page.ask_reader(None, "isSelector", &[selector.as_str().into()])? != true {
+            return Err(Error::BadSelector { selector: selector.clone() });
+        }
     }
+    for invariant in &settings.invariants {
+        if let Some(reason) = page.mistake_in(invariant)? {
+            return Err(Error::BadInvariant { r#source: invariant.clone(), reason });
+        }
+    }
+    Ok(())
 }
 
 impl Target for WebApp {
@@ -210,39 +203,56 @@ impl Target for WebApp {
     }
 
     fn act(&mut self, offer: usize) -> Result<Outcome, Error> {
-        let Some(chosen) = self.moves.get(offer).cloned() else {
-            return Ok(Outcome::Refused("it was not on the screen".into()));
+        let (Some(page), Some(key)) = (&mut self.page, self.visitor.key_of(offer)) else {
+            return Ok(Outcome::Refused("it went away by itself".into()));
         };
-        let key = chosen.key.clone();
-        self.perform(chosen).or_else(|trouble| self.recover_midway(trouble, &key))
+        let key = key.to_owned();
+        self.visitor.act(page, offer).or_else(|trouble| self.recover_midway(trouble, &key))
     }
 
     fn take_faults(&mut self) -> Vec<Fault> {
         let mut faults = std::mem::take(&mut self.faults);
-        faults.extend(self.page.iter_mut().flat_map(Page::take_faults));
         if let Some(page) = &mut self.page {
+            faults.extend(page.take_faults());
             page.study_scripts(&mut self.coverage, &faults);
         }
         self.coverage.map_stacks(&mut faults);
-        for fault in faults.iter_mut().filter(|fault| self.settings.fail_on.contains(&fault.kind)) {
-            fault.severity = Severity::Failure;
+        for fault in &mut faults {
+            for text in [&mut fault.message, &mut fault.cause].into_iter().chain(&mut fault.stack) {
+                self.visitor.secrets.scrub(text);
+            }
+            if self.settings.fail_on.contains(&fault.kind) {
+                fault.severity = Severity::Failure;
+            }
         }
+        faults.retain(|fault| !self.settings.ignores(fault));
         faults
     }
 
+    fn recall(&mut self, key: &str) {
+        self.visitor.questions.recall(key);
+    }
+
+    fn allow_haste(&mut self, allowed: bool) {
+        self.is_hasty = allowed;
+        self.page.iter_mut().for_each(|page| page.set_hasty(allowed));
+    }
+
     fn linger(&mut self) -> Result<(), Error> {
-        let waited = self.page().and_then(Page::linger);
-        waited.or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
+        let Some(page) = &mut self.page else { return Ok(()) };
+        page.linger().map(drop).or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
-        self.page.as_mut()?.screenshot(size)
+        self.page.as_mut().filter(|_| !self.visitor.shows_secret)?.screenshot(size)
     }
 
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
         if let Some(page) = &mut self.page {
             page.collect_coverage(&mut self.coverage);
         }
-        Some(self.coverage.take_news())
+        let mut files = self.coverage.take_news();
+        files.iter_mut().for_each(|file| _ = self.visitor.secrets.scrub(&mut file.name));
+        Some(files)
     }
 }

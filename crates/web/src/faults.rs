@@ -72,6 +72,14 @@ pub(crate) fn hang(message: &str, frames: &[Frame], after: &str, origin: &Origin
     Fault { stack: stack(frames, origin), ..fault("hang", message, cause.unwrap_or(after.into())) }
 }
 
+pub(crate) fn invariant(source: &str, thrown: Option<&str>) -> Fault {
+    let message = match thrown.and_then(|thrown| thrown.lines().next()) {
+        Some(error) => format!("{source} threw {error}"),
+        None => format!("{source} is false"),
+    };
+    fault("invariant", &message, source.into())
+}
+
 pub(crate) fn crash(after: &str) -> Fault {
     fault("crash", "The page's renderer crashed", after.into())
 }

@@ -6,16 +6,21 @@ mod chromium;
 mod coverage;
 mod error;
 mod faults;
+mod forms;
+mod hands;
 mod host;
-mod locator;
+mod input;
 mod offers;
 mod pattern;
-mod reading;
+mod scene;
 mod scope;
 mod scripts;
 mod serve;
 mod settings;
+mod sign_in;
 mod site;
+mod visit;
+mod words;
 
 pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Secrets, ShellCommand, SignInStep, StorageState,

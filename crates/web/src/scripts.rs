@@ -3,26 +3,52 @@
 /// Stack frames and coverage from a script with this URL are statewalk's, not the app's.
 pub(crate) const OWN_URL: &str = "statewalk:script";
 
+// The parameters keep the built-ins, which a page may replace later.
 macro_rules! bundle {
     ($($file:literal),+) => {
-        concat!("(() => {\n\"use strict\";\n", $(include_str!(concat!("../", $file)),)+ "})();")
+        concat!(
+            "((Map, Set, WeakMap, WeakRef, Promise, Proxy, Number) => {\n\"use strict\";\n",
+            $(include_str!(concat!("../", $file)),)+
+            "})(Map, Set, WeakMap, WeakRef, Promise, Proxy, Number);"
+        )
     };
 }
 
-/// Runs in the page's own world, and sees its timers.
-pub(crate) const HOOKS: &str =
-    bundle!("hooks/intercept.js", "hooks/activity.js", "hooks/frames.js", "hooks/settle.js");
+/// Runs in the page's own world, and sees its timers and listeners.
+pub(crate) const HOOKS: &str = bundle!(
+    "page/events.js",
+    "hooks/intercept.js",
+    "hooks/activity.js",
+    "hooks/timers.js",
+    "hooks/frames.js",
+    "hooks/frameworks.js",
+    "hooks/listeners.js",
+    "hooks/settle.js",
+    "hooks/entry.js"
+);
 
 /// Runs in an isolated world, and reads the page.
 pub(crate) const READER: &str = bundle!(
+    "page/events.js",
     "page/tree.js",
     "page/roles.js",
     "page/names.js",
     "page/look.js",
     "page/sight.js",
+    "page/hearing.js",
+    "page/delegation.js",
+    "page/keys.js",
+    "page/hover.js",
+    "page/uses.js",
+    "page/fields.js",
     "page/controls.js",
+    "page/thinning.js",
+    "page/place.js",
     "page/read.js",
     "page/aim.js",
+    "page/scroll.js",
+    "page/uploads.js",
+    "page/storage.js",
     "page/entry.js"
 );
 

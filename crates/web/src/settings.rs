@@ -36,6 +36,8 @@ pub struct Settings {
     pub invariants: Vec<String>,
     /// Whether self-signed certificates are accepted.
     pub insecure: bool,
+    /// Whether coverage counts node_modules too.
+    pub cover_dependencies: bool,
     /// The options that make up `access`, such as `--cookie`. To be opened again, a run needs them again.
     pub needs: Vec<String>,
     /// These two are no secrets, and so need not be given again.
@@ -63,6 +65,7 @@ impl Default for Settings {
             ignore: Vec::new(),
             invariants: Vec::new(),
             insecure: false,
+            cover_dependencies: false,
             needs: Vec::new(),
             login_user: None,
             storage_state: None,

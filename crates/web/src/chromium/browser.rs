@@ -7,7 +7,7 @@ use rustix::process::geteuid;
 use statewalk_process::Workplace;
 
 use super::connection::Connection;
-use crate::{Error, Viewport};
+use crate::{Error, Settings};
 
 /// These reset in half the time, but cannot show a window.
 const HEADLESS_SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];
@@ -38,7 +38,12 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-quic",
     "--no-pings",
-    "--disable-features=BackForwardCache,RenderDocument,DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying",
+    "--disable-features=BackForwardCache,RenderDocument,DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying,Prerender2,IsolateSandboxedIframes,OverscrollHistoryNavigation,TouchpadOverscrollHistoryNavigation",
+    // Frames of other origins stay in the page's process, where one session reaches them.
+    "--disable-site-isolation-trials",
+    // Without a screen the browser reports no mouse, and pages leave out their hover styles.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    "--disable-popup-blocking",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
@@ -78,7 +83,8 @@ impl Browser {
         Ok(Self { path, headed })
     }
 
-    pub(super) fn start(&self, viewport: Viewport) -> io::Result<(Process, Connection)> {
+    pub(super) fn start(&self, settings: &Settings) -> io::Result<(Process, Connection)> {
+        let viewport = settings.viewport;
         let profile = Workplace::new("browser")?;
         let mut command = profile.command(&self.path);
         command
@@ -89,6 +95,11 @@ impl Browser {
                 &["--headless", "--disable-gpu", "--hide-scrollbars"]
             })
             .args(geteuid().is_root().then_some("--no-sandbox"))
+            .args(settings.insecure.then_some("--ignore-certificate-errors"))
+            // Cookies otherwise go to every port of their host.
+            .args(
+                settings.access.cookies.first().map(|_| "--enable-features=EnablePortBoundCookies"),
+            )
             .arg(format!("--window-size={},{}", viewport.width, viewport.height))
             .arg(format!("--user-data-dir={}", profile.folder().display()))
             .arg("about:blank")

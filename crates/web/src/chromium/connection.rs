@@ -18,6 +18,7 @@ pub(super) struct Message {
     pub error: Value,
     pub method: String,
     pub params: Value,
+    pub session_id: Option<String>,
 }
 
 /// Threads do the reading and writing, so that a stuck browser can block no caller.
@@ -49,7 +50,9 @@ impl Connection {
     /// Returns the id that the reply will have. With no session, it goes to the browser itself.
     pub fn send(&mut self, session: Option<&str>, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        tracing::trace!(id = self.last_id, method, script = params["expression"].as_str(), "sent");
+        // Without the arguments, which may be secrets.
+        let script = params["expression"].as_str().and_then(|call| call.split('(').next());
+        tracing::trace!(id = self.last_id, method, script, "sent");
         let mut command = json!({ "id": self.last_id, "method": method });
         command["params"] = params;
         if let Some(session) = session {

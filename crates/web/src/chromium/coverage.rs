@@ -124,9 +124,10 @@ fn read_new_scripts(tab: &mut Tab, tally: &mut Tally) {
     }
 }
 
-/// The browser answers nothing while it waits for the server to send a page.
+/// The browser answers nothing while it waits for the server to send a page, and a popup's scripts
+/// are not measured.
 fn is_held_back(tab: &Tab) -> bool {
-    tab.watch.requests.page_requested_at.is_some()
+    tab.watch.window.requests.page_requested_at.is_some() || !tab.watch.openers.is_empty()
 }
 
 fn function(function: &Value) -> Function<'_> {

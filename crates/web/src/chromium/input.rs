@@ -1,73 +1,58 @@
-//! Gestures as the browser's own input events, which a page cannot tell from a user's.
+//! Input as the browser's own events, which a page cannot tell from a user's.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::tab::{Tab, Trouble, World};
-use crate::offers::{Gesture, Move};
+use super::watch::Command;
+use crate::input::{Button, Chord, Input, Point};
 
-type Command = (&'static str, Value);
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub(crate) struct Point {
-    x: f64,
-    y: f64,
-    /// The page had to be scrolled to get there.
-    #[serde(default)]
-    pub scrolled: bool,
-}
-
-pub(super) fn perform(tab: &mut Tab, chosen: &Move, point: Point) -> Result<(), Trouble> {
-    match chosen.gesture {
-        Gesture::Click => tab.call_all(click(point)),
-        Gesture::Type { text, enter } => {
-            tab.call_all(click(point))?;
-            tab.run_script(World::Reader, "readyToType", &[chosen.control.into()])?;
-            tab.call_all(typing(text))?;
-            tab.call_all(enter.then(|| press("Enter", "Enter", 13, "\r")).into_iter().flatten())
+pub(super) fn commands(input: &Input) -> Vec<Command> {
+    let name = |button: &Button| if *button == Button::Left { "left" } else { "right" };
+    let command = match input {
+        Input::Move(at) => mouse("mouseMoved", *at, "none", 0, 0),
+        Input::Pull(at) => mouse("mouseMoved", *at, "left", 1, 0),
+        Input::Down(at, button, count) => {
+            let held = if *button == Button::Left { 1 } else { 2 };
+            mouse("mousePressed", *at, name(button), held, *count)
         }
-        Gesture::Select { option } => {
-            let arguments = [chosen.control.into(), option.into()];
-            if let Some(arrow) =
-                tab.run_script(World::Reader, "readyToSelect", &arguments)?.as_str()
-            {
-                tab.call_all(press(arrow, arrow, if arrow == "ArrowUp" { 38 } else { 40 }, ""))?;
-            }
-            tab.run_script(World::Reader, "finishSelecting", &arguments).map(drop)
+        Input::Up(at, button, count) => mouse("mouseReleased", *at, name(button), 0, *count),
+        Input::Wheel(Point { x, y }, turn) => {
+            let params =
+                json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": turn });
+            ("Input.dispatchMouseEvent", params)
         }
-    }
-}
-
-/// Takes the pointer off the page, where the next page would find it hovering.
-pub(super) fn park_pointer() -> Command {
-    ("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }))
-}
-
-fn click(Point { x, y, .. }: Point) -> [Command; 3] {
-    let event = |kind: &str, button: &str, held: u8, clicks: u8| {
-        let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": clicks });
-        ("Input.dispatchMouseEvent", params)
+        Input::TouchStart(at) => touch("touchStart", Some(*at)),
+        Input::TouchMove(at) => touch("touchMove", Some(*at)),
+        Input::TouchEnd => touch("touchEnd", None),
+        Input::Text(text) => ("Input.insertText", json!({ "text": text })),
+        Input::Stroke(chord) => {
+            let down = if chord.text().is_empty() { "rawKeyDown" } else { "keyDown" };
+            return vec![key(down, chord, chord.text()), key("keyUp", chord, "")];
+        }
     };
-    [
-        event("mouseMoved", "none", 0, 0),
-        event("mousePressed", "left", 1, 1),
-        event("mouseReleased", "left", 0, 1),
-    ]
+    vec![command]
 }
 
-/// All but the last character go in at once. That one is a real key, for those who listen to keys.
-fn typing(text: &str) -> Vec<Command> {
-    let Some((start, last)) = text.char_indices().next_back() else { return Vec::new() };
-    let (key, capital) = (&text[start..], last.to_ascii_uppercase());
-    let code = format!("{}{capital}", if last.is_ascii_digit() { "Digit" } else { "Key" });
-    let bulk = (start > 0).then(|| ("Input.insertText", json!({ "text": &text[..start] })));
-    bulk.into_iter().chain(press(key, &code, capital.into(), key)).collect()
+fn mouse(kind: &str, Point { x, y }: Point, button: &str, held: u8, clicks: u8) -> Command {
+    let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": clicks });
+    ("Input.dispatchMouseEvent", params)
 }
 
-fn press(key: &str, code: &str, key_code: u32, text: &str) -> [Command; 2] {
-    let event = |kind: &str, text: &str| {
-        let params = json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code, "text": text });
-        ("Input.dispatchKeyEvent", params)
-    };
-    [event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text), event("keyUp", "")]
+fn touch(kind: &str, at: Option<Point>) -> Command {
+    let points: Vec<Value> = at.iter().map(|at| json!({ "x": at.x, "y": at.y })).collect();
+    ("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }))
+}
+
+fn key(kind: &str, chord: &Chord, text: &str) -> Command {
+    let held = [chord.alt, chord.control, chord.meta, chord.shift];
+    let modifiers: u8 =
+        held.iter().zip([1, 2, 4, 8]).map(|(is_held, bit)| u8::from(*is_held) * bit).sum();
+    let params = json!({
+        "type": kind,
+        "key": chord.key,
+        "code": chord.code,
+        "windowsVirtualKeyCode": chord.key_code,
+        "modifiers": modifiers,
+        "text": text,
+    });
+    ("Input.dispatchKeyEvent", params)
 }

@@ -3,17 +3,23 @@
 mod browser;
 mod connection;
 mod coverage;
+mod dialogs;
+mod frames;
+mod guard;
 mod input;
-mod listeners;
+mod launch;
 mod page;
 mod requests;
 mod settle;
 mod sources;
+mod storage;
 mod tab;
 mod thrown;
 mod watch;
+mod window;
 
 pub(crate) use browser::Browser;
-pub(crate) use page::{Aim, Page};
+pub(crate) use frames::Aim;
+pub(crate) use page::Page;
 pub(crate) use settle::Arrival;
 pub(crate) use tab::Trouble;

@@ -3,193 +3,183 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
 use serde_json::{Value, json};
-use statewalk_core::{Budget, Fault, PictureSize};
+use statewalk_core::{Fault, PictureSize};
 
-use super::browser::{Browser, Process};
-use super::connection::parse_leniently;
-use super::coverage;
-use super::input::{self, Point};
-use super::listeners::Listeners;
+use super::browser::Process;
 use super::requests::PageFailure;
-use super::settle::{Arrival, Wait, settle, wait_for_page};
-use super::tab::{Tab, Trouble, World};
-use super::watch::{BLANK_PATH, Loading, READER_WORLD, Watch, text};
+use super::settle::{Arrival, Manner, settle};
+use super::tab::{Tab, Trouble, World, returned_value};
+use super::watch::text;
+use super::window::Loading;
+use super::{coverage, input};
 use crate::coverage::Tally;
-use crate::faults::Frame;
-use crate::offers::Move;
-use crate::reading::Reading;
-use crate::site::Origin;
-use crate::{Error, Settings, scripts};
+use crate::faults::{self, Frame};
+use crate::input::Input;
+use crate::{Settings, Viewport};
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
 /// For what is nice to have, such as the stack of a hang.
 const BRIEF: Duration = Duration::from_secs(2);
 const THUMBNAIL_WIDTH: f64 = 480.0;
-const MOST_READINGS: u32 = 4;
-
-pub(crate) enum Aim {
-    At(Point),
-    Refused(String),
-    /// The page has replaced the element since it was read.
-    Replaced,
-}
 
 pub(crate) struct Page {
-    tab: Tab,
-    listeners: Listeners,
-    process: Process,
+    pub(super) tab: Tab,
+    /// The user's, for `readPage` in page/read.js.
+    pub(super) selectors: Value,
+    manner: Manner,
+    viewport: Viewport,
+    _process: Process,
 }
 
 impl Page {
-    pub fn launch(
-        browser: &Browser,
-        settings: &Settings,
-        origin: &Origin,
-        budget: &Budget,
-    ) -> Result<Self, Error> {
-        let (process, connection) =
-            browser.start(settings.viewport).map_err(|error| browser.failed(error.to_string()))?;
-        let watch = Watch::new(origin.clone());
-        let tab = Tab {
-            connection,
-            session: None,
-            watch,
-            patience: START_PATIENCE,
-            budget: Some(budget.clone()),
-        };
-        let mut page = Self { tab, listeners: Listeners::default(), process };
-        match page.prepare(settings) {
-            Ok(()) => Ok(page),
-            Err(Trouble::Halted) => Err(Error::Halted),
-            Err(trouble) => Err(browser.failed(match page.process.last_words() {
-                Some(words) => format!("{trouble} ({words})"),
-                None => trouble.to_string(),
-            })),
+    pub(super) fn over(tab: Tab, process: Process, settings: &Settings) -> Self {
+        let (include, exclude) =
+            (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
+        let selectors = json!({ "include": include, "exclude": exclude });
+        Self {
+            tab,
+            selectors,
+            manner: Manner::default(),
+            viewport: settings.viewport,
+            _process: process,
         }
     }
 
-    fn prepare(&mut self, settings: &Settings) -> Result<(), Trouble> {
-        let tab = &mut self.tab;
-        tab.call_all([
-            ("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] })),
-            ("Browser.setDownloadBehavior", json!({ "behavior": "deny" })),
-            ("Target.setDiscoverTargets", json!({ "discover": true })),
-        ])?;
-        let created = tab.call("Target.createTarget", json!({ "url": "about:blank" }))?;
-        tab.watch.tab_id = text(&created["targetId"]).into();
-        let attached = tab.call(
-            "Target.attachToTarget",
-            json!({ "targetId": tab.watch.tab_id, "flatten": true }),
-        )?;
-        tab.session = Some(text(&attached["sessionId"]).into());
-
-        let inject = "Page.addScriptToEvaluateOnNewDocument";
-        let (width, height) = (settings.viewport.width, settings.viewport.height);
-        let metrics =
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        tab.call_all([
-            ("Page.enable", json!({})),
-            ("Runtime.enable", json!({})),
-            ("Inspector.enable", json!({})),
-            ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
-            ("Debugger.enable", json!({ "maxScriptsCacheSize": 1 })),
-            // So that a `debugger` statement in the app stops nothing.
-            ("Debugger.setBreakpointsActive", json!({ "active": false })),
-            ("Profiler.enable", json!({})),
-            ("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true })),
-            ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
-            ("Emulation.setDeviceMetricsOverride", metrics),
-            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-            (inject, json!({ "source": scripts::marked(scripts::HOOKS) })),
-            (
-                inject,
-                json!({ "source": scripts::marked(scripts::READER), "worldName": READER_WORLD }),
-            ),
-        ])?;
-        tab.patience = Duration::from_millis(settings.hang_after_millis);
-        Ok(())
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
     }
 
-    /// Leaves the app, and then clears what it stored, even while it was being left.
-    pub fn forget_everything(&mut self, coverage: &mut Tally) -> Result<(), Trouble> {
-        self.collect_coverage(coverage);
-        let origin = self.tab.watch.origin.0.clone();
-        self.navigate(&format!("{origin}{BLANK_PATH}"))?;
-        wait_for_page(&mut self.tab)?;
-        self.tab.send_script(World::Hooks, "forget", &[]);
-        let (move_pointer, off_the_page) = input::park_pointer();
-        self.tab.send(move_pointer, off_the_page);
-        self.tab.call_all([
-            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
-            ("Network.clearBrowserCookies", json!({})),
-            ("Page.resetNavigationHistory", json!({})),
-        ])?;
-        self.tab.watch.take_faults();
-        Ok(())
+    /// Whether timers may be fired early.
+    pub fn set_hasty(&mut self, hasty: bool) {
+        self.manner.hasty = hasty;
+    }
+
+    /// Whether every page of the allowed origins may be opened, as it must be for signing in.
+    pub fn set_lenient(&mut self, lenient: bool) {
+        self.tab.watch.guard.is_lenient = lenient;
     }
 
     pub fn open(&mut self, url: &str) -> Result<Arrival, Trouble> {
         let refusal = self.navigate(url)?;
-        match (settle(&mut self.tab, Wait::Frame)?, refusal) {
+        self.expect_frame();
+        match (self.settle()?, refusal) {
             (Arrival::Settled { .. }, Some(reason)) => Ok(Arrival::NetworkError(reason)),
             (arrival, _) => Ok(arrival),
         }
     }
 
     /// Returns the browser's reason if it shows no page for the URL.
-    fn navigate(&mut self, url: &str) -> Result<Option<String>, Trouble> {
-        self.tab.watch.begin_action();
-        self.tab.watch.loading = Loading::Requested;
+    pub(super) fn navigate(&mut self, url: &str) -> Result<Option<String>, Trouble> {
+        self.tab.watch.begin_action(None);
+        self.tab.watch.window.loading = Loading::Requested;
         let reply = self.tab.call("Page.navigate", json!({ "url": url }))?;
         Ok(reply["errorText"].as_str().map(str::to_owned))
     }
 
-    pub fn read(&mut self) -> Result<Reading, Trouble> {
-        for _ in 1..MOST_READINGS {
-            match self.read_once() {
-                // The page navigated by itself.
-                Err(Trouble::Protocol(_)) => _ = settle(&mut self.tab, Wait::Frame)?,
-                result => return result,
-            }
+    /// `declines` says which of the action's questions to cancel, counting from 1.
+    pub fn begin_action(&mut self, declines: Option<u32>) {
+        self.tab.watch.begin_action(declines);
+        // No reply is needed: every gesture first waits for that of a later script.
+        self.tab.send_to_all_hooks("begin", &[]);
+    }
+
+    pub fn input(&mut self, inputs: &[Input]) -> Result<(), Trouble> {
+        self.tab.call_all(inputs.iter().flat_map(input::commands))
+    }
+
+    pub fn go_back(&mut self) -> Result<(), Trouble> {
+        let history = self.tab.call("Page.getNavigationHistory", json!({}))?;
+        let before = history["currentIndex"].as_u64().unwrap_or(0).saturating_sub(1);
+        let entry = json!({ "entryId": history["entries"][before as usize]["id"] });
+        self.return_by("Page.navigateToHistoryEntry", entry)
+    }
+
+    pub fn reload(&mut self) -> Result<(), Trouble> {
+        self.return_by("Page.reload", json!({}))
+    }
+
+    fn return_by(&mut self, method: &str, params: Value) -> Result<(), Trouble> {
+        self.tab.watch.window.requests.is_returning = true;
+        self.tab.watch.window.loading = Loading::Requested;
+        self.expect_frame();
+        self.tab.call(method, params).map(drop)
+    }
+
+    pub fn close_popup(&mut self) {
+        self.tab.close_popup();
+    }
+
+    pub fn close_all_popups(&mut self) {
+        while self.tab.close_popup() {}
+        self.tab.close_new_popups();
+    }
+
+    /// Makes the next wait last at least a frame.
+    pub fn expect_frame(&mut self) {
+        self.manner.with_frame = true;
+    }
+
+    pub fn settle(&mut self) -> Result<Arrival, Trouble> {
+        let arrival = settle(&mut self.tab, &mut self.manner);
+        (self.manner.patient, self.manner.with_frame) = (false, false);
+        arrival
+    }
+
+    /// Waits for longer timers too.
+    pub fn linger(&mut self) -> Result<Arrival, Trouble> {
+        (self.manner.patient, self.manner.with_frame) = (true, true);
+        self.settle()
+    }
+
+    /// Lets time pass, while the browser's events are answered.
+    pub fn pause(&mut self, time: Duration) -> Result<(), Trouble> {
+        self.tab.wait_until(time, |_| false).map(drop)
+    }
+
+    /// How many confirms and prompts the current action has raised.
+    pub fn questions_asked(&self) -> u32 {
+        self.tab.watch.dialogs.asked
+    }
+
+    /// Whether the current action has sent the server something to keep.
+    pub fn has_written(&self) -> bool {
+        self.tab.watch.window.requests.has_written
+    }
+
+    /// Whether the server has asked for a name and password, and was given them.
+    pub fn has_authenticated(&self) -> bool {
+        self.tab.watch.guard.has_authenticated
+    }
+
+    /// The syntax error in an invariant, if there is one.
+    pub fn mistake_in(&mut self, invariant: &str) -> Result<Option<String>, Trouble> {
+        let id = self.tab.send_expression(
+            World::Hooks,
+            None,
+            &format!("void (async () => ({invariant}\n))"),
+        );
+        Ok(returned_value(self.tab.reply(id, Duration::ZERO)?)
+            .err()
+            .map(|mistake| mistake.to_string()))
+    }
+
+    /// Notes a fault for each invariant that is false or throws.
+    pub fn check(&mut self, invariants: &[String]) -> Result<(), Trouble> {
+        let call = |invariant| format!("__statewalk.holds(async () => ({invariant}\n))");
+        let ids: Vec<u64> = invariants
+            .iter()
+            .map(|each| self.tab.send_expression(World::Hooks, None, &call(each)))
+            .collect();
+        for (invariant, reply) in invariants.iter().zip(self.tab.replies(&ids, Duration::ZERO)?) {
+            let thrown = match reply.map(returned_value) {
+                Ok(Ok(Value::Bool(false))) => None,
+                Ok(Err(thrown)) => Some(thrown.to_string()),
+                // It holds, or the page went away meanwhile.
+                _ => continue,
+            };
+            self.tab.watch.note(None, faults::invariant(invariant, thrown.as_deref()));
         }
-        self.read_once()
-    }
-
-    fn read_once(&mut self) -> Result<Reading, Trouble> {
-        self.listeners.refresh(&mut self.tab)?;
-        let json = self.tab.run_script(World::Reader, "readPage", &[])?;
-        parse_leniently(text(&json).as_bytes())
-            .map_err(|error| Trouble::Protocol(error.to_string()))
-    }
-
-    /// Scrolls the control into view if need be, and finds where a click would land on it.
-    pub fn aim(&mut self, control: usize) -> Result<Aim, Trouble> {
-        let aiming = self.tab.send_script(World::Reader, "aim", &[control.into()]);
-        // Sent now to save a round trip. It runs before any input that is sent after its reply.
-        let beginning = self.tab.send_script(World::Hooks, "begin", &[]);
-        let mut replies = self.tab.replies(&[aiming, beginning], Duration::ZERO)?.into_iter();
-        let answer = replies.next().and_then(Result::ok).unwrap_or(Value::Null);
-        let answer = &answer["result"]["value"];
-        Ok(match answer["refusal"].as_str() {
-            Some(reason) => Aim::Refused(reason.into()),
-            None => Point::deserialize(answer).map_or(Aim::Replaced, Aim::At),
-        })
-    }
-
-    pub fn perform(&mut self, chosen: &Move, point: Point) -> Result<Arrival, Trouble> {
-        self.tab.watch.begin_action();
-        let wait = if point.scrolled { Wait::Frame } else { Wait::Brief };
-        match input::perform(&mut self.tab, chosen, point) {
-            // A gesture whose first part navigates has no page for its second.
-            Ok(()) | Err(Trouble::Protocol(_)) => settle(&mut self.tab, wait),
-            Err(trouble) => Err(trouble),
-        }
-    }
-
-    pub fn linger(&mut self) -> Result<(), Trouble> {
-        settle(&mut self.tab, Wait::Patient).map(drop)
+        Ok(())
     }
 
     /// V8 keeps every script alive while it counts coverage, so a browser slows with each load.
@@ -213,7 +203,7 @@ impl Page {
     pub fn screenshot(&mut self, size: PictureSize) -> Option<Vec<u8>> {
         // The step that led to a missing page says more than the page does.
         if matches!(
-            self.tab.watch.requests.page_failure,
+            self.tab.watch.window.requests.page_failure,
             Some(PageFailure::Network(_) | PageFailure::Status(404 | 410))
         ) {
             return None;

@@ -13,6 +13,8 @@ use crate::site::Origin;
 
 /// Kinds of request that never end, or on which no page waits.
 const NEVER_AWAITED: [&str; 5] = ["EventSource", "Media", "Ping", "Prefetch", "Other"];
+const STREAMS: [&str; 3] =
+    ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
 /// An address that one action asks for in this many rounds is being polled.
 const ROUNDS_OF_POLLING: u32 = 3;
 
@@ -45,12 +47,20 @@ pub(super) struct Requests {
     /// Set while the server has not answered for the tab's own page.
     pub page_requested_at: Option<Instant>,
     pub page_failure: Option<PageFailure>,
+    /// The page that is open was the answer to a form.
+    pub page_was_posted: bool,
+    pub has_loaded_a_page: bool,
+    /// The current action has sent something that a server may keep.
+    pub has_written: bool,
+    /// The current action goes back or reloads, so a missing page is no broken link.
+    pub is_returning: bool,
 }
 
 impl Requests {
     pub fn begin_action(&mut self) {
         self.open.values_mut().for_each(|request| request.is_awaited = false);
         self.rounds.clear();
+        (self.has_loaded_a_page, self.has_written, self.is_returning) = (false, false, false);
         self.page_failure = None;
     }
 
@@ -92,7 +102,12 @@ impl Requests {
             "Network.responseReceived" => {
                 let request = self.open.get_mut(id)?;
                 let status = event["response"]["status"].as_u64()?;
-                let fault = faults::of_status(&request.as_bad(), status, origin);
+                let bad = request.as_bad();
+                let bad = BadRequest { is_document: bad.is_document && !self.is_returning, ..bad };
+                let fault = faults::of_status(&bad, status, origin);
+                if STREAMS.contains(&text(&event["response"]["mimeType"])) {
+                    request.is_awaited = false;
+                }
                 request.has_failed = status >= 400;
                 if request.is_page && request.has_failed {
                     self.page_failure = Some(PageFailure::Status(status));
@@ -113,6 +128,10 @@ impl Requests {
                 if request.is_page {
                     self.page_failure = Some(PageFailure::Network(reason.into()));
                 }
+                // The browser will not send a form again unasked.
+                if reason == "net::ERR_CACHE_MISS" {
+                    return None;
+                }
                 let what = format!("failed: {reason}");
                 Some(faults::of_request("request_failed", &request.as_bad(), &what, origin))
             }
@@ -126,7 +145,10 @@ impl Requests {
             return;
         }
         let is_page = in_main_frame && kind == "Document";
+        let writes = !["GET", "HEAD", "OPTIONS"].contains(&text(&event["request"]["method"]));
+        self.has_written |= writes && kind != "Ping";
         if is_page {
+            (self.page_was_posted, self.has_loaded_a_page) = (writes, true);
             self.page_requested_at = Some(Instant::now());
             self.page_failure = None;
         }

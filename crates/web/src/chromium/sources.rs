@@ -69,7 +69,7 @@ fn download(tab: &mut Tab, url: &str, tally: &mut Tally) -> Result<Option<Vec<u8
 
 fn load(tab: &mut Tab, url: &str, longest: Duration) -> Result<Option<Vec<u8>>, Trouble> {
     let options = json!({ "disableCache": false, "includeCredentials": true });
-    let request = json!({ "frameId": tab.watch.tab_id, "url": url, "options": options });
+    let request = json!({ "frameId": tab.watch.window.id, "url": url, "options": options });
     let loaded = tab.call("Network.loadNetworkResource", request)?;
     let handle = &loaded["resource"]["stream"];
     if !handle.is_string() {

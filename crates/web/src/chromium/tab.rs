@@ -14,8 +14,6 @@ use crate::{Error, scripts};
 const HALT_CHECK: Duration = Duration::from_millis(50);
 /// While the server has not answered for a page, the browser holds commands back.
 const SERVER_PATIENCE: Duration = Duration::from_secs(30);
-/// A dialog in a popup stops its opener too, so popups go once a reply is this late.
-const POPUP_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Trouble {
@@ -31,6 +29,8 @@ pub(crate) enum Trouble {
     BrowserGone,
     #[error("the run is over")]
     Halted,
+    #[error("{0}")]
+    SignIn(String),
     /// Mostly because a navigation took away what the command was about.
     #[error("{0}")]
     Protocol(String),
@@ -40,6 +40,7 @@ impl From<Trouble> for Error {
     fn from(trouble: Trouble) -> Self {
         match trouble {
             Trouble::Halted => Self::Halted,
+            Trouble::SignIn(reason) => Self::SignInFailed { reason },
             other => Self::Browser(other.to_string()),
         }
     }
@@ -54,7 +55,6 @@ pub(super) enum World {
 
 pub(super) struct Tab {
     pub connection: Connection,
-    pub session: Option<String>,
     pub watch: Watch,
     /// How long a reply may take.
     pub patience: Duration,
@@ -64,7 +64,7 @@ pub(super) struct Tab {
 
 impl Tab {
     pub fn send(&mut self, method: &str, params: Value) -> u64 {
-        self.connection.send(self.session.as_deref(), method, params)
+        self.connection.send(self.watch.window.session.as_deref(), method, params)
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Result<Value, Trouble> {
@@ -82,27 +82,44 @@ impl Tab {
         self.replies(&ids, Duration::ZERO)?.into_iter().try_for_each(|reply| reply.map(drop))
     }
 
+    /// The id of a frame's world, or 0 if it has none. No frame is the main one.
+    pub fn context(&self, world: World, frame: Option<&str>) -> u64 {
+        let window = &self.watch.window;
+        window.frames.get(frame.unwrap_or(&window.id)).map_or(0, |frame| match world {
+            World::Hooks => frame.hooks,
+            World::Reader => frame.reader,
+        })
+    }
+
     /// Calls a function of an injected script without waiting.
-    pub fn send_script(&mut self, world: World, function: &str, arguments: &[Value]) -> u64 {
+    pub fn send_script(
+        &mut self,
+        world: World,
+        frame: Option<&str>,
+        function: &str,
+        arguments: &[Value],
+    ) -> u64 {
         let arguments: Vec<String> = arguments.iter().map(Value::to_string).collect();
-        let expression =
-            scripts::marked(&format!("__statewalk.{function}({})", arguments.join(",")));
-        let mut params =
-            json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
-        if let World::Reader = world {
-            params["contextId"] = self.watch.reader_context.into();
+        self.send_expression(
+            world,
+            frame,
+            &format!("__statewalk.{function}({})", arguments.join(",")),
+        )
+    }
+
+    pub fn send_expression(&mut self, world: World, frame: Option<&str>, expression: &str) -> u64 {
+        let mut params = json!({ "expression": scripts::marked(expression), "returnByValue": true, "awaitPromise": true });
+        if !matches!((world, frame), (World::Hooks, None)) {
+            params["contextId"] = self.context(world, frame).into();
         }
         self.send("Runtime.evaluate", params)
     }
 
-    pub fn run_script(
-        &mut self,
-        world: World,
-        function: &str,
-        arguments: &[Value],
-    ) -> Result<Value, Trouble> {
-        let id = self.send_script(world, function, arguments);
-        self.reply(id, Duration::ZERO).and_then(returned_value)
+    /// Calls the hooks of the main frame, and then of each frame that those cannot reach.
+    pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<u64> {
+        let foreign = self.watch.window.foreign_frames();
+        let frames = [None].into_iter().chain(foreign.iter().map(|id| Some(id.as_str())));
+        frames.map(|frame| self.send_script(World::Hooks, frame, function, arguments)).collect()
     }
 
     /// `extra` is how long the command itself may rightly take.
@@ -118,12 +135,8 @@ impl Tab {
     ) -> Result<Vec<Result<Value, Trouble>>, Trouble> {
         let mut replies = vec![Err(Trouble::Unresponsive); ids.len()];
         let mut missing = ids.len();
-        let started = Instant::now();
-        let mut deadline = started + self.patience + extra;
+        let mut deadline = Instant::now() + self.patience + extra;
         while missing > 0 {
-            if !self.watch.popups.is_empty() && started.elapsed() > POPUP_PATIENCE {
-                self.close_popups();
-            }
             if self.is_waiting_for_server()? {
                 deadline = Instant::now() + self.patience + extra;
             }
@@ -162,14 +175,21 @@ impl Tab {
         Ok(true)
     }
 
-    pub fn close_popups(&mut self) {
-        for popup in self.watch.popups.drain(..) {
-            self.connection.send(None, "Target.closeTarget", json!({ "targetId": popup }));
-        }
+    /// Closes the window that is acted on, if that is a popup. Returns whether it was.
+    pub fn close_popup(&mut self) -> bool {
+        self.watch.leave_popup().map(|id| self.close(&id)).is_some()
+    }
+
+    pub fn close_new_popups(&mut self) {
+        std::mem::take(&mut self.watch.popups).iter().for_each(|popup| self.close(&popup.id));
+    }
+
+    fn close(&mut self, window: &str) {
+        self.connection.send(None, "Target.closeTarget", json!({ "targetId": window }));
     }
 
     pub fn is_waiting_for_server(&self) -> Result<bool, Trouble> {
-        match self.watch.requests.page_requested_at {
+        match self.watch.window.requests.page_requested_at {
             Some(since) if since.elapsed() > SERVER_PATIENCE => Err(Trouble::NoReply),
             waiting => Ok(waiting.is_some()),
         }
@@ -190,10 +210,11 @@ impl Tab {
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => return Err(Trouble::BrowserGone),
         };
-        if let Some((method, params)) = self.watch.take_in(&message.method, &message.params) {
-            // Requests are held by the browser itself, so that those of popups are seen too.
-            let session = self.session.as_deref().filter(|_| !method.starts_with("Fetch."));
-            self.connection.send(session, method, params);
+        for (session, (method, params)) in self.watch.take_in(message) {
+            self.connection.send(session.as_deref(), method, params);
+        }
+        if std::mem::take(&mut self.watch.lost_popup) {
+            return Err(Trouble::Protocol("the popup has closed".into()));
         }
         Ok(None)
     }

@@ -1,44 +1,47 @@
-//! What the browser's events say about the tab, and the answers that some of them need at once.
+//! What the browser's events say about the tab and its popups, and the answers that some need at once.
 
 use serde_json::{Value, json};
 use statewalk_core::Fault;
 
+use super::connection::Message;
 use super::coverage::Scripts;
-use super::requests::Requests;
+use super::dialogs::Dialogs;
+use super::guard::{BLANK_PATH, Guard};
 use super::tab::Trouble;
 use super::thrown;
+use super::window::{Loading, Window};
 use crate::faults::Frame;
-use crate::site::Origin;
 
-pub(super) const READER_WORLD: &str = "statewalk";
-/// An empty page on the app's origin, which statewalk answers for itself.
-pub(super) const BLANK_PATH: &str = "/__statewalk/blank";
 /// A page that throws in a loop must not fill the memory.
 const MOST_FAULTS_PER_STEP: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Loading {
-    /// The page has asked for a navigation, which may yet be called off.
-    Requested,
-    Started,
-    Parsed,
-    Done,
-}
+pub(super) type Command = (&'static str, Value);
+
+/// A command with its session. `None` is the browser's own.
+pub(super) type Answer = (Option<String>, Command);
 
 pub(super) struct Watch {
-    pub origin: Origin,
-    /// The tab's id, which is also that of its main frame.
-    pub tab_id: String,
-    /// 0 while the main frame has none.
-    pub reader_context: u64,
-    pub loading: Loading,
-    pub requests: Requests,
+    /// The one that is acted on.
+    pub window: Window,
+    /// Those that opened it, the tab first.
+    pub openers: Vec<Window>,
+    /// Popups that have opened since the page last settled.
+    pub popups: Vec<Window>,
+    /// The page has said that it opens one, which has not been seen yet.
+    pub expects_popup: bool,
+    /// By the current action.
+    pub popups_entered: usize,
+    /// The popup that was acted on has closed itself.
+    pub lost_popup: bool,
+    /// What a window needs before its first script runs.
+    pub preparation: Vec<Command>,
+    pub guard: Guard,
+    pub dialogs: Dialogs,
     pub scripts: Scripts,
     /// Whether the browser saw the current action do anything.
     pub reacted: bool,
-    /// Where the current action would have taken the tab.
-    pub blocked: Option<String>,
-    pub popups: Vec<String>,
+    /// The frame and node of each file input that waits for a file.
+    pub choosers: Vec<(String, Value)>,
     pub paused_in: Option<Vec<Frame>>,
     /// Why the tab is no more.
     pub end: Option<Trouble>,
@@ -47,140 +50,166 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(origin: Origin) -> Self {
+    pub fn new(guard: Guard, dialogs: Dialogs, preparation: Vec<Command>) -> Self {
         Self {
-            origin,
-            tab_id: String::new(),
-            reader_context: 0,
-            loading: Loading::Done,
-            requests: Requests::default(),
+            window: Window::default(),
+            openers: Vec::new(),
+            popups: Vec::new(),
+            expects_popup: false,
+            popups_entered: 0,
+            lost_popup: false,
+            preparation,
+            guard,
+            dialogs,
             scripts: Scripts::default(),
             reacted: false,
-            blocked: None,
-            popups: Vec::new(),
+            choosers: Vec::new(),
             paused_in: None,
             end: None,
             faults: Vec::new(),
         }
     }
 
-    pub fn begin_action(&mut self) {
-        self.reacted = false;
-        self.blocked = None;
-        self.requests.begin_action();
+    pub fn begin_action(&mut self, declines: Option<u32>) {
+        (self.reacted, self.popups_entered) = (false, 0);
+        self.window.blocked = None;
+        self.window.requests.begin_action();
+        (self.dialogs.asked, self.dialogs.declines) = (0, declines);
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {
         self.faults.drain(..).map(|(_, fault)| fault).collect()
     }
 
-    /// Returns the command that the event calls for, if any.
-    pub fn take_in(&mut self, method: &str, event: &Value) -> Option<(&'static str, Value)> {
-        let in_main_frame = event["frameId"] == *self.tab_id;
-        match method {
-            "Fetch.requestPaused" => return Some(self.guard(event, in_main_frame)),
-            "Page.javascriptDialogOpening" => {
-                self.reacted = true;
-                let answer = json!({ "accept": true, "promptText": "statewalk" });
-                return Some(("Page.handleJavaScriptDialog", answer));
-            }
-            "Page.frameRequestedNavigation"
-                if in_main_frame && event["disposition"] == "currentTab" =>
-            {
-                self.loading = Loading::Requested;
-            }
-            "Page.frameStartedLoading" if in_main_frame => {
-                self.loading = Loading::Started;
-                self.reacted = true;
-            }
-            "Page.domContentEventFired" if self.loading == Loading::Started => {
-                self.loading = Loading::Parsed
-            }
-            "Page.frameStoppedLoading" if in_main_frame => {
-                self.loading = Loading::Done;
-                self.requests.page_requested_at = None;
-            }
-            "Page.frameNavigated" if event["frame"]["id"] == *self.tab_id => {
-                self.requests.forget_other_documents(text(&event["frame"]["loaderId"]));
-                if text(&event["frame"]["url"]).ends_with(BLANK_PATH) {
-                    self.blocked = Some("the page before the app".into());
-                }
-            }
-            "Page.navigatedWithinDocument"
-            | "Page.windowOpen"
-            | "Page.fileChooserOpened"
-            | "Page.downloadWillBegin" => self.reacted = true,
-            "Runtime.executionContextCreated" => {
-                let context = &event["context"];
-                if context["name"] == READER_WORLD && context["auxData"]["frameId"] == *self.tab_id
-                {
-                    self.reader_context = context["id"].as_u64().unwrap_or(0);
-                }
-            }
-            "Runtime.exceptionThrown" => {
-                let details = &event["exceptionDetails"];
-                self.note(
-                    details["exceptionId"].as_u64(),
-                    thrown::exception(details, &self.origin),
-                );
-            }
-            // A rejection that found its handler late is no fault.
-            "Runtime.exceptionRevoked" => {
-                self.faults.retain(|(id, _)| *id != event["exceptionId"].as_u64())
-            }
-            "Runtime.consoleAPICalled" if event["type"] == "error" => {
-                self.note(None, thrown::console_error(event, &self.origin));
-            }
-            "Debugger.scriptParsed" => self.scripts.note(event, &self.origin),
-            "Debugger.paused" => {
-                self.paused_in = Some(thrown::paused_frames(event, &self.scripts));
-                // V8 also pauses by itself when memory runs out, which would pass for a hang.
-                return Some(("Debugger.resume", json!({})));
-            }
-            "Inspector.targetCrashed" => self.end = Some(Trouble::Crashed),
-            "Target.targetDestroyed" if event["targetId"] == *self.tab_id => {
-                self.end = Some(Trouble::Closed)
-            }
-            "Target.targetCreated" if event["targetInfo"]["openerId"].is_string() => {
-                self.popups.push(text(&event["targetInfo"]["targetId"]).into());
-            }
-            _ if method.starts_with("Network.") => {
-                if let Some(fault) =
-                    self.requests.take_in(method, event, in_main_frame, &self.origin)
-                {
-                    self.note(None, fault);
-                }
-            }
-            _ => {}
-        }
-        None
-    }
-
-    fn note(&mut self, exception_id: Option<u64>, fault: Fault) {
+    pub fn note(&mut self, exception_id: Option<u64>, fault: Fault) {
         self.reacted = true;
         if self.faults.len() < MOST_FAULTS_PER_STEP {
             self.faults.push((exception_id, fault));
         }
     }
 
-    /// Every request for a document waits here. One for another origin is never sent: it is
-    /// answered "no content", on which a browser stays where it is.
-    fn guard(&mut self, event: &Value, in_main_frame: bool) -> (&'static str, Value) {
-        let (id, url) = (&event["requestId"], text(&event["request"]["url"]));
-        let answer = |status: u16| {
-            let headers = [json!({ "name": "Content-Type", "value": "text/html" })];
-            let params = json!({ "requestId": id, "responseCode": status, "responseHeaders": headers, "body": "" });
-            ("Fetch.fulfillRequest", params)
-        };
-        if !self.origin.holds(url) {
-            if in_main_frame {
-                self.blocked = Some(Origin::of(url).0);
+    /// Goes back to the window that opened this one, if one did. Returns the id of this one.
+    pub fn leave_popup(&mut self) -> Option<String> {
+        let opener = self.openers.pop()?;
+        self.reacted = true;
+        Some(std::mem::replace(&mut self.window, opener).id)
+    }
+
+    /// Returns the commands that the event calls for.
+    pub fn take_in(&mut self, message: Message) -> Vec<Answer> {
+        let Message { method, params: event, session_id: session, .. } = message;
+        let command = match method.as_str() {
+            "Fetch.requestPaused" => Some(self.rule_on(&event)),
+            "Fetch.authRequired" => {
+                Some(("Fetch.continueWithAuth", self.guard.answer_challenge(&event)))
             }
-            answer(204)
-        } else if url.ends_with(BLANK_PATH) {
-            answer(200)
+            "Target.attachedToTarget" if event["waitingForDebugger"] == true => {
+                return self.welcome(&event);
+            }
+            "Target.targetDestroyed" => {
+                self.bury(text(&event["targetId"]));
+                None
+            }
+            "Page.javascriptDialogOpening" => {
+                self.reacted = true;
+                Some(("Page.handleJavaScriptDialog", self.dialogs.answer(&event)))
+            }
+            "Debugger.paused" => {
+                self.paused_in = Some(thrown::paused_frames(&event, &self.scripts));
+                // V8 also pauses by itself when memory runs out, which would pass for a hang.
+                Some(("Debugger.resume", json!({})))
+            }
+            _ => {
+                self.follow(&method, &event, session.as_deref());
+                None
+            }
+        };
+        command.map(|command| (session, command)).into_iter().collect()
+    }
+
+    fn follow(&mut self, method: &str, event: &Value, session: Option<&str>) {
+        let origin = &self.guard.scope.origin;
+        let mut windows =
+            std::iter::once(&mut self.window).chain(&mut self.openers).chain(&mut self.popups);
+        let Some(window) = windows.find(|window| window.session.as_deref() == session) else {
+            return;
+        };
+        window.take_in(method, event);
+        let in_main_frame = event["frameId"] == *window.id;
+        match method {
+            "Page.frameNavigated" if text(&event["frame"]["url"]).ends_with(BLANK_PATH) => {
+                window.blocked = Some("the page before the app".into());
+            }
+            "Page.frameStartedLoading" if in_main_frame => self.reacted = true,
+            "Page.navigatedWithinDocument" | "Page.downloadWillBegin" => self.reacted = true,
+            "Page.windowOpen" => (self.reacted, self.expects_popup) = (true, true),
+            "Page.fileChooserOpened" => {
+                self.reacted = true;
+                self.choosers
+                    .push((text(&event["frameId"]).into(), event["backendNodeId"].clone()));
+            }
+            "Runtime.exceptionThrown" => {
+                let details = &event["exceptionDetails"];
+                let fault = thrown::exception(details, origin);
+                self.note(details["exceptionId"].as_u64(), fault);
+            }
+            // A rejection that found its handler late is no fault.
+            "Runtime.exceptionRevoked" => {
+                self.faults.retain(|(id, _)| *id != event["exceptionId"].as_u64())
+            }
+            "Runtime.consoleAPICalled" if event["type"] == "error" => {
+                let fault = thrown::console_error(event, origin);
+                self.note(None, fault);
+            }
+            "Debugger.scriptParsed" => self.scripts.note(event, origin),
+            "Inspector.targetCrashed" => self.end = Some(Trouble::Crashed),
+            _ if method.starts_with("Network.") => {
+                if let Some(fault) = window.requests.take_in(method, event, in_main_frame, origin) {
+                    self.note(None, fault);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn rule_on(&mut self, request: &Value) -> Command {
+        let mut windows =
+            std::iter::once(&mut self.window).chain(&mut self.openers).chain(&mut self.popups);
+        let window = windows.find(|window| request["frameId"] == *window.id);
+        let ruling = self.guard.rule_on(request, window.is_some());
+        if let (Some(window), Some(place)) = (window, ruling.stopped) {
+            window.blocked = Some(place);
+        }
+        (ruling.method, ruling.params)
+    }
+
+    /// A new window waits until it has been prepared.
+    fn welcome(&mut self, attached: &Value) -> Vec<Answer> {
+        let session = Some(text(&attached["sessionId"]).to_owned());
+        let id = text(&attached["targetInfo"]["targetId"]).into();
+        self.popups.push(Window {
+            id,
+            session: session.clone(),
+            loading: Loading::Requested,
+            ..Window::default()
+        });
+        self.expects_popup = false;
+        let commands = self
+            .preparation
+            .iter()
+            .cloned()
+            .chain([("Runtime.runIfWaitingForDebugger", json!({}))]);
+        commands.map(|command| (session.clone(), command)).collect()
+    }
+
+    fn bury(&mut self, id: &str) {
+        self.popups.retain(|popup| popup.id != id);
+        if self.openers.first().unwrap_or(&self.window).id == id {
+            self.end = Some(Trouble::Closed);
+        } else if self.window.id == id {
+            self.lost_popup = self.leave_popup().is_some();
         } else {
-            ("Fetch.continueRequest", json!({ "requestId": id }))
+            self.openers.retain(|opener| opener.id != id);
         }
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
 
-use crate::reading::{Control, Reading};
+use super::{Control, Reading};
 use crate::site::Origin;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -14,27 +14,39 @@ pub(crate) struct Locator {
     pub label: String,
     /// 1 for the first control with this label, 2 for the second, and so on.
     pub place: u32,
+    /// The same, among those whose labels differ only by numbers.
+    pub place_among_kin: u32,
 }
 
 /// A locator for each control: by test id, else role and name, else id or class, and position last.
-pub(crate) fn locate_all(reading: &Reading, origin: &Origin) -> Vec<Locator> {
-    let (mut keys, mut labels) = (FxHashMap::default(), FxHashMap::default());
+pub(super) fn locate_all(reading: &Reading, origin: &Origin) -> Vec<Locator> {
+    // Plain elements are counted apart, so that they move no control's place.
+    let mut counts: [[FxHashMap<String, u32>; 2]; 2] = Default::default();
     let locators = reading.controls.iter().map(|control| {
-        let (key, label) = locate(control, reading.describe(control), origin);
-        let key = format!("{key} {}", count(&mut keys, &key));
-        let place = count(&mut labels, &label);
+        let (key, label) = locate(control, reading.role(control), origin);
+        let [keys, labels] = &mut counts[usize::from(control.is_sure())];
+        let (place, place_among_kin) = (count(labels, &label), count(keys, &key));
+        let key =
+            format!("{}{key} {place_among_kin}", if control.is_sure() { "" } else { "plain " });
         let label = if place == 1 { label } else { format!("{label} ({})", ordinal(place)) };
-        Locator { key, label, place }
+        Locator { key, label, place, place_among_kin }
     });
     locators.collect()
 }
 
 /// The key and the label, each without the place among its like.
-fn locate(control: &Control, (role, name): (&str, &str), origin: &Origin) -> (String, String) {
+fn locate(control: &Control, role: &str, origin: &Origin) -> (String, String) {
+    if control.is_page() {
+        let noun = if control.widget == 0 { "page" } else { "frame" };
+        return (noun.into(), format!("the {noun}"));
+    }
+    let name = control.name.as_str();
     let noun = if role.is_empty() { &control.tag } else { role };
     let test_id = control.test_id.as_ref().map(|id| format!("[test id {}]", quote(id)));
     let hint = hint(control);
     let mut key = match (&control.test_id, &hint) {
+        // Its number is all that tells such a row from the one that was in its place.
+        _ if control.is_virtual && !name.is_empty() => format!("{noun} {}", quote(name)),
         (Some(id), _) => format!("{noun} test-id={}", mask::words(&id.replace(['-', '_'], " "))),
         (None, Some(hint)) if name.is_empty() => format!("{noun} {hint}"),
         _ => format!("{noun} {}", quote(&mask::words(name))),
@@ -51,9 +63,9 @@ fn locate(control: &Control, (role, name): (&str, &str), origin: &Origin) -> (St
 }
 
 /// What tells a nameless control from others, if anything does that will be there next time.
-pub(crate) fn hint(control: &Control) -> Option<String> {
+pub(super) fn hint(control: &Control) -> Option<String> {
     let field_name = control.field_name.as_deref().filter(|name| mask::is_written_by_hand(name));
-    if field_name.is_some() || control.text_type.is_some() {
+    if field_name.is_some() || control.takes_text {
         // Frameworks generate the ids of fields, to tie labels to them.
         return field_name.map(|name| format!("[name={name}]"));
     }
@@ -75,7 +87,7 @@ pub(crate) fn count(counts: &mut FxHashMap<String, u32>, text: &str) -> u32 {
     *counts.entry(text.into()).and_modify(|count| *count += 1).or_insert(1)
 }
 
-fn ordinal(place: u32) -> String {
+pub(crate) fn ordinal(place: u32) -> String {
     let ending = match (place % 100, place % 10) {
         (11..=13, _) => "th",
         (_, 1) => "st",

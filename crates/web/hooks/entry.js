@@ -1,0 +1,25 @@
+// What the driver may call in the page's own world.
+
+/* global askFrames, finishAnimations, settle, trackActivity, trackFrameNeeds, trackListeners, trackTimers */
+
+const ownActivity = trackActivity();
+
+Object.defineProperty(window, "__statewalk", {
+  // A popup's first page may take over the window of the empty one before it.
+  configurable: true,
+  value: {
+    activity: ownActivity,
+    timers: trackTimers(ownActivity),
+    takeNeedForFrame: trackFrameNeeds(),
+    // Last, so that it does not register the listeners of the others.
+    beReadyToTell: trackListeners(),
+    finishAnimations,
+    settle,
+    begin: () => askFrames((hooks) => (hooks.activity.begin(), hooks.timers.begin())),
+    /** @param {() => unknown} invariant It may give a value, a promise or a function. */
+    async holds(invariant) {
+      const value = await invariant();
+      return !!(typeof value === "function" ? await value() : value);
+    },
+  },
+});

@@ -1,0 +1,104 @@
+// Reads what frameworks record of the handlers that they delegate to a root or the document.
+// Vue, Preact, Angular and Lit listen on each element itself, and need nothing here.
+
+/* global HEARING_OF_EVENT, ownKeys, sourceOf */
+/* exported readFrameworks */
+
+/** @typedef {{type: string, callback: unknown}} Handler */
+/** @typedef {Handler & {slot: "bubble" | "capture" | "property"}} Listener */
+
+/**
+ * @typedef {object} Records
+ * @property {Map<Node, Handler[]>} handlers By the element that each is meant for.
+ * @property {(node: Node, listener: Listener) => boolean} isPlumbing Whether a real listener only serves these.
+ */
+
+/**
+ * @param {(Document | ShadowRoot)[]} roots
+ * @returns {Records}
+ */
+function readFrameworks(roots) {
+  /** @type {Map<Node, Handler[]>} */
+  const handlers = new Map();
+  const [dispatchers, reactRoots] = [new Set(), new Set()];
+
+  /** @param {Node} node @param {string} type @param {unknown} callback */
+  function add(node, type, callback) {
+    if (callback && HEARING_OF_EVENT[type]) handlers.set(node, [...(handlers.get(node) ?? []), { type, callback }]);
+  }
+
+  /** @param {Node} node @param {any} props */
+  function readReact(node, props) {
+    reactRoots.add(document);
+    for (const prop in props) {
+      if (prop[0] !== "o" || prop[1] !== "n") continue;
+      add(node, prop.slice(2).replace("Capture", "").replace("Double", "dbl").toLowerCase(), props[prop]);
+    }
+  }
+
+  /** @param {Element | Document} node @param {any} data */
+  function readJquery(node, data) {
+    dispatchers.add(data?.handle);
+    for (const type in data?.events) {
+      if (!HEARING_OF_EVENT[type]) continue;
+      for (const { selector, handler } of data.events[type]) {
+        for (const target of selector ? select(node, selector) : [node]) add(target, type, handler);
+      }
+    }
+  }
+
+  /** @param {any} node */
+  function read(node) {
+    for (const key of ownKeys(node)) {
+      if (typeof key === "symbol") {
+        // Svelte 5.
+        if (key.description === "events") for (const type in node[key]) add(node, type, node[key][type]);
+      } else if (key.startsWith("__reactProps$") || key.startsWith("__reactEventHandlers$")) {
+        readReact(node, node[key]);
+      } else if (key.startsWith("_reactListening")) {
+        reactRoots.add(node);
+      } else if (key.startsWith("jQuery")) {
+        // Before 2.2 the element holds only a number.
+        readJquery(node, typeof node[key] === "object" ? node[key] : globalJquery()?._data?.(node));
+      } else if (key.startsWith("__") || key.startsWith("$$")) {
+        // Solid, and the first releases of Svelte 5.
+        add(node, key.slice(2), node[key]);
+      }
+    }
+  }
+
+  read(document);
+  for (const root of roots) {
+    const elements = root.querySelectorAll("*");
+    for (let index = 0; index < elements.length; index++) read(elements[index]);
+  }
+  return {
+    handlers,
+    // React's are bound functions, and an `onclick` that does nothing.
+    isPlumbing: (node, { callback, slot }) =>
+      dispatchers.has(callback) ||
+      (reactRoots.has(node) && (slot === "property" ? /\{\s*\}$/ : /\[native code\]/).test(sourceOf(callback))),
+  };
+}
+
+/** @returns {any} */
+function globalJquery() {
+  return /** @type {any} */ (window).jQuery;
+}
+
+/**
+ * @param {Element | Document} within
+ * @param {string} selector It may start with a combinator, or use jQuery's own pseudo-classes.
+ * @returns {Iterable<Element>}
+ */
+function select(within, selector) {
+  try {
+    return within.querySelectorAll(selector.replace(/(^|,)\s*>/g, "$1:scope >"));
+  } catch {
+    try {
+      return globalJquery().find(selector, within);
+    } catch {
+      return [];
+    }
+  }
+}

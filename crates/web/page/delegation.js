@@ -1,0 +1,65 @@
+// Listeners that may act for the elements inside them, when no framework says for which.
+
+/* global Hears, hearingOf */
+/* exported NO_DELEGATION, hearingWithRoots, delegationInside, isMentioned */
+
+/**
+ * @typedef {object} Delegation What the ancestors of an element listen for.
+ * @property {number} near The kinds that some element around it hears.
+ * @property {number} far The kinds that only the page as a whole hears.
+ * @property {Hearing[]} handlers
+ */
+
+/** @type {Delegation} */
+const NO_DELEGATION = { near: 0, far: 0, handlers: [] };
+
+/**
+ * The document and body are counted with `html`, and a shadow root with its host.
+ * @param {HTMLElement} element
+ * @param {ShadowRoot | null} shadow
+ * @returns {Hearing[]} Without the silent ones.
+ */
+function hearingWithRoots(element, shadow) {
+  const { localName, ownerDocument: page } = element;
+  if (localName === "body") return [];
+  const nodes = localName === "html" ? [page, element, page.body] : [element, shadow];
+  return nodes.flatMap((node) => (node && hearingOf(node).kinds ? hearingOf(node) : []));
+}
+
+/**
+ * @param {Delegation} outer
+ * @param {Hearing[]} own
+ * @param {boolean} isWholePage
+ * @returns {Delegation}
+ */
+function delegationInside(outer, own, isWholePage) {
+  if (own.length === 0) return outer;
+  const kinds = own.reduce((all, each) => all | each.kinds, 0);
+  const acts = own.filter((each) => each.kinds & ~(Hears.KEYS | Hears.SCROLL | Hears.INPUT));
+  const handlers = [...outer.handlers, ...acts];
+  return isWholePage ? { ...outer, far: outer.far | kinds, handlers } : { ...outer, near: outer.near | kinds, handlers };
+}
+
+/**
+ * Whether a handler around the element names its id, a class or a data attribute, as in
+ * `target.closest(".row")` or `target.dataset.action`.
+ * @param {Element} element
+ * @param {Delegation} delegation
+ */
+function isMentioned(element, { handlers }) {
+  if (handlers.length === 0 || !element.hasAttributes()) return false;
+  const data = element.getAttributeNames().filter((name) => name.startsWith("data-"));
+  const marks = [element.id, ...element.classList, ...data];
+  return handlers.some((handler) => marks.some((mark) => mentionsIn(handler).has(mark)));
+}
+
+/** @param {Hearing} hearing */
+function mentionsIn(hearing) {
+  if (!hearing.mentions) {
+    const quoted = hearing.source.match(/(["'`])[^"'`\n]{1,100}\1/g) ?? [];
+    const fields = Array.from(hearing.source.matchAll(/\.dataset\??\.(\w+)/g), ([, field]) => field);
+    const attributes = fields.map((field) => `data-${field.replace(/[A-Z]/g, "-$&").toLowerCase()}`);
+    hearing.mentions = new Set([...(quoted.join(" ").match(/[\w-]+/g) ?? []), ...attributes]);
+  }
+  return hearing.mentions;
+}

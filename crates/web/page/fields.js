@@ -1,0 +1,150 @@
+// Describes fields for the driver, and readies them for its keys.
+
+/* global collapse, controlElements, isEditor, nameOf */
+/* exported fieldOf, readyToType, readyToSelect, finishSelecting, setValue, readyToPress */
+
+const MOST_CHOICES = 60;
+const BUTTON_TYPES = new Set(["button", "submit", "reset", "image", "hidden"]);
+
+/**
+ * @param {HTMLElement} control
+ * @param {string} role
+ * @returns {object | undefined} Mirrors `Field` in forms/field.rs.
+ */
+function fieldOf(control, role) {
+  // A label is a control only in place of its concealed field.
+  const element = /** @type {HTMLInputElement} */ (/** @type {HTMLLabelElement} */ (control).control ?? control);
+  const kind = kindOfField(element, role);
+  if (!kind) return undefined;
+  /** @param {string} attribute */
+  const read = (attribute) => element.getAttribute(attribute)?.slice(0, 500) || undefined;
+  /** @param {number | undefined} length */
+  const given = (length) => (length !== undefined && length >= 0 ? length : undefined);
+  const isTicked = element.checked || element.ariaChecked === "true";
+  const text = "value" in element ? String(element.value) : collapse(control.textContent);
+  return {
+    kind,
+    label: nameOf(element, ""),
+    name: read("name"),
+    id: read("id"),
+    placeholder: read("placeholder"),
+    autocomplete: read("autocomplete"),
+    inputMode: read("inputmode"),
+    pattern: read("pattern"),
+    min: read("min"),
+    max: read("max"),
+    step: read("step"),
+    minLength: given(element.minLength),
+    maxLength: given(element.maxLength),
+    required: element.required || element.ariaRequired === "true",
+    value: kind === "checkbox" || kind === "radio" ? (isTicked ? "on" : "") : kind === "combobox" && !element.type ? "" : text.slice(0, 500),
+    isInvalid: element.validity?.valid === false || element.ariaInvalid === "true",
+    choices: choicesOf(element),
+  };
+}
+
+/** @param {HTMLInputElement} element @param {string} role */
+function kindOfField(element, role) {
+  const tag = element.localName;
+  if (tag === "select") return tag;
+  if (role === "combobox" && !element.list) return role;
+  if (element.readOnly) return undefined;
+  if (tag === "input") return BUTTON_TYPES.has(element.type) ? undefined : element.type;
+  if (tag === "textarea") return tag;
+  if (isEditor(element)) return "editor";
+  return role === "checkbox" || role === "switch" ? "checkbox" : role === "radio" ? role : undefined;
+}
+
+/** @param {HTMLInputElement | HTMLSelectElement} field */
+function choicesOf(field) {
+  const options = "options" in field ? field.options : field.list?.options;
+  if (!options?.length) return undefined;
+  return Array.from(options, (option, index) => ({ option, index }))
+    .filter(({ option }) => !option.matches(":disabled, [hidden]"))
+    .slice(0, MOST_CHOICES)
+    .map(({ option, index }) => ({ index, label: collapse(option.label).slice(0, 100), value: option.value.slice(0, 500) }));
+}
+
+/**
+ * Selects what a field holds, so that typing replaces it.
+ * @param {number} index
+ * @returns {boolean} Whether it has the focus, or has passed it to another field.
+ */
+function readyToType(index) {
+  const field = /** @type {HTMLInputElement} */ (controlElements[index]);
+  field.focus();
+  if (field.isContentEditable) field.ownerDocument.getSelection()?.selectAllChildren(field);
+  else field.select?.();
+  return field.ownerDocument.activeElement !== field.ownerDocument.body || field.isContentEditable;
+}
+
+/**
+ * Puts the focus where keys reach the element's listener, and type no text by mistake.
+ * @param {number} index
+ * @param {boolean} isCharacter
+ */
+function readyToPress(index, isCharacter) {
+  const element = controlElements[index];
+  const page = element.ownerDocument;
+  const focused = /** @type {HTMLElement | null} */ (page.activeElement);
+  if (element.localName === "html") {
+    page.defaultView?.focus();
+    // Enter and Space would press whichever button was clicked last.
+    if (isCharacter || focused?.matches("a, button, input, select, summary")) focused?.blur();
+  } else if (!element.matches(":focus-within")) {
+    element.focus();
+    const inner = element.querySelector("[tabindex='0']") ?? element.querySelector("[tabindex], input, button, a[href]");
+    if (!element.matches(":focus-within")) /** @type {HTMLElement | null} */ (inner)?.focus();
+  }
+}
+
+/**
+ * For fields such as dates and colours, whose keys differ with the system's language.
+ * @param {number} index
+ * @param {string} value
+ */
+function setValue(index, value) {
+  const field = /** @type {HTMLInputElement} */ (controlElements[index]);
+  field.focus();
+  field.value = value;
+  announceChange(field);
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/**
+ * A select's popup takes no synthetic input. So this silently moves to the option's neighbour,
+ * from where one real arrow key makes one real change.
+ * @param {number} index
+ * @param {number} wanted
+ * @returns {"ArrowDown" | "ArrowUp" | null}
+ */
+function readyToSelect(index, wanted) {
+  const select = /** @type {HTMLSelectElement} */ (controlElements[index]);
+  select.focus();
+  if (select.options.length < 2) return null;
+  select.selectedIndex = wanted > 0 ? wanted - 1 : 1;
+  changed = false;
+  select.addEventListener("input", () => (changed = true), { once: true, capture: true });
+  return wanted > 0 ? "ArrowDown" : "ArrowUp";
+}
+
+/** Whether the arrow key changed the select that was readied last. */
+let changed = false;
+
+/**
+ * Makes the choice by script where the key did not, as on macOS, where it opens the popup.
+ * @param {number} index
+ * @param {number} wanted
+ */
+function finishSelecting(index, wanted) {
+  const select = /** @type {HTMLSelectElement | undefined} */ (controlElements[index]);
+  if (select && !changed) {
+    select.selectedIndex = wanted;
+    announceChange(select);
+  }
+  changed = false;
+}

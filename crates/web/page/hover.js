@@ -1,0 +1,88 @@
+// Finds the elements whose hovering reveals others by CSS alone.
+
+/* exported addHoverHosts */
+
+/** Not `opacity`, since what is only transparent is tried as it is. */
+const REVEALING = `display visibility pointer-events height max-height width max-width left right top bottom
+  transform translate scale clip clip-path grid-template-rows`.split(/\s+/);
+/** A compound selector that ends in `:hover`, perhaps with more, and then a combinator. */
+const HOVERED_COMPOUND = /((?::(?:where|is)\([^()]*\)|[^\s>+~(),])*):hover[^\s>+~,()]*[\s>+~]+[^\s,)]/;
+const MOST_TARGETS_OF_A_RULE = 200;
+
+/** @typedef {{host: string, target: string}} Reveal */
+
+/** @type {WeakMap<CSSStyleSheet, {rules: number, reveals: Reveal[]}>} */
+const revealsOfSheet = new WeakMap();
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {Set<Element>} hosts
+ */
+function addHoverHosts(root, hosts) {
+  for (const { host, target } of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(revealsIn)) {
+    try {
+      for (const element of Array.from(root.querySelectorAll(target)).slice(0, MOST_TARGETS_OF_A_RULE)) {
+        const found = hostOf(element, host);
+        if (found) hosts.add(found);
+      }
+    } catch {
+      // Cutting the selector up has left an invalid one.
+    }
+  }
+}
+
+/**
+ * The nearest ancestor that matches, or the earlier sibling of one.
+ * @param {Element} target
+ * @param {string} selector
+ */
+function hostOf(target, selector) {
+  for (let inner = target; inner.parentElement; inner = inner.parentElement) {
+    const sibling = inner.previousElementSibling;
+    if (inner.parentElement.matches(selector)) return inner.parentElement;
+    if (sibling?.matches(selector) && inner === target) return sibling;
+  }
+  return undefined;
+}
+
+/**
+ * @param {CSSStyleSheet} sheet
+ * @returns {Reveal[]}
+ */
+function revealsIn(sheet) {
+  try {
+    const rules = sheet.cssRules;
+    if (revealsOfSheet.get(sheet)?.rules !== rules.length) {
+      revealsOfSheet.set(sheet, { rules: rules.length, reveals: revealsAmong(rules, "") });
+    }
+    return revealsOfSheet.get(sheet)?.reveals ?? [];
+  } catch {
+    // The sheet belongs to another origin.
+    return [];
+  }
+}
+
+/**
+ * @param {CSSRuleList} rules
+ * @param {string} outer The selector of the rule that they are nested in.
+ * @returns {Reveal[]}
+ */
+function revealsAmong(rules, outer) {
+  return Array.from(rules).flatMap((/** @type {Partial<CSSStyleRule & CSSImportRule>} */ rule) => {
+    if (rule.styleSheet) return revealsIn(rule.styleSheet);
+    const selector = rule.selectorText?.replaceAll("&", `:is(${outer})`) ?? outer;
+    const nested = rule.cssRules?.length ? revealsAmong(rule.cssRules, selector) : [];
+    const reveals = selector.includes(":hover") && REVEALING.some((name) => rule.style?.getPropertyValue(name));
+    return reveals ? [...revealsBy(selector), ...nested] : nested;
+  });
+}
+
+/** @param {string} selectors */
+function revealsBy(selectors) {
+  const list = selectors.replaceAll(":not(:hover)", ":hover").split(/,(?![^(]*\))/);
+  return list.flatMap((selector) => {
+    const host = HOVERED_COMPOUND.exec(selector)?.[1];
+    const target = selector.replaceAll(":hover", ":is(*)");
+    return host === undefined || selector.includes("::") ? [] : { host: host || "*", target };
+  });
+}

@@ -1,0 +1,58 @@
+//! Answers alerts, confirms and prompts, which stop the page until they are answered.
+
+use serde_json::{Value, json};
+
+use super::watch::text;
+use crate::forms::{Field, Values};
+
+/// Past this many in one action, questions are answered each way in turn, to end a loop.
+const MOST_ACCEPTED: u32 = 10;
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    pub values: Values,
+    /// How many confirms and prompts the current action has raised.
+    pub asked: u32,
+    /// Which of them to cancel, counting from 1.
+    pub declines: Option<u32>,
+}
+
+impl Dialogs {
+    /// The parameters of `Page.handleJavaScriptDialog`.
+    pub fn answer(&mut self, dialog: &Value) -> Value {
+        let is_question = dialog["type"] == "confirm" || dialog["type"] == "prompt";
+        self.asked += u32::from(is_question);
+        let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
+        let accept = !is_question || !(is_loop || self.declines == Some(self.asked));
+        json!({ "accept": accept, "promptText": self.reply_to(text(&dialog["message"])) })
+    }
+
+    fn reply_to(&self, message: &str) -> String {
+        let field = Field { kind: "text".into(), label: message.into(), ..Field::default() };
+        let demanded = demanded_word(message).filter(|_| !self.values.is_given(&field));
+        demanded.map_or_else(|| self.values.text_for(&field), str::to_owned)
+    }
+}
+
+/// The word in `Type DELETE to confirm`, or in `Enter "yes" to go on`.
+fn demanded_word(message: &str) -> Option<&str> {
+    let words: Vec<&str> = message.split_whitespace().collect();
+    words.windows(3).find_map(|three| {
+        let word = three[1].trim_matches(['"', '\'', '“', '”']);
+        let stands_out = word != three[1] || !word.contains(char::is_lowercase);
+        let is_demand = ["type", "enter"].contains(&three[0].to_lowercase().as_str());
+        (is_demand && stands_out && three[2] == "to").then_some(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_that_demands_a_word_gets_it() {
+        assert_eq!(demanded_word("Please type DELETE to confirm"), Some("DELETE"));
+        assert_eq!(demanded_word("Enter \"yes\" to go on"), Some("yes"));
+        assert_eq!(demanded_word("Enter text to search for"), None);
+    }
+}

@@ -1,0 +1,80 @@
+//! A form's field as the page describes it, and what can be entered into one.
+
+use serde::Deserialize;
+
+/// No text is made longer than this, whatever a field asks for.
+pub(super) const LONGEST_TEXT: usize = 5000;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Field {
+    /// An input's type, or "textarea", "editor" (contenteditable), "select" or "combobox" (ARIA).
+    pub kind: String,
+    pub label: String,
+    pub name: String,
+    pub id: String,
+    pub placeholder: String,
+    pub autocomplete: String,
+    pub input_mode: String,
+    pub pattern: String,
+    pub min: String,
+    pub max: String,
+    pub step: String,
+    pub min_length: Option<usize>,
+    pub max_length: Option<usize>,
+    pub required: bool,
+    /// What it holds: "on" for a ticked box or a chosen radio, a select's chosen option's value.
+    pub value: String,
+    /// By the browser's validity now.
+    pub is_invalid: bool,
+    /// A select's enabled options, or a datalist's.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Choice {
+    pub index: usize,
+    pub label: String,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    Text(String),
+    Tick(bool),
+    /// A select's option, by [`Choice::index`].
+    Choose(usize),
+    /// An option of a combobox, after typing this text if there is any.
+    Pick(Option<String>),
+    Upload,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Flavour {
+    /// What a cooperative person does.
+    Valid,
+    /// Valid too, but with every box ticked, the last options, and prefilled text replaced.
+    Full,
+    Empty,
+    Long,
+    Odd,
+    Extreme,
+}
+
+impl Field {
+    pub(super) fn takes_text(&self) -> bool {
+        !matches!(self.kind.as_str(), "checkbox" | "radio" | "file" | "select" | "combobox")
+    }
+
+    pub(super) fn needs_filling(&self) -> bool {
+        self.is_invalid || self.value.trim().is_empty()
+    }
+
+    /// The fewest and the most characters of a text for it.
+    pub(super) fn lengths(&self) -> (usize, usize) {
+        let most = self.max_length.unwrap_or(LONGEST_TEXT).min(LONGEST_TEXT);
+        let fewest = self.min_length.filter(|fewest| *fewest <= LONGEST_TEXT).unwrap_or(0);
+        (fewest.min(most), most)
+    }
+}

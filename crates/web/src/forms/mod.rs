@@ -1,0 +1,199 @@
+//! Decides what to enter into the fields of a form.
+
+mod awkward;
+mod choices;
+mod field;
+mod hints;
+mod meaning;
+mod pattern;
+mod rules;
+mod scale;
+#[cfg(test)]
+mod tests;
+mod valid;
+
+use std::collections::BTreeMap;
+
+pub(crate) use field::{Choice, Entry, Field, Flavour};
+use meaning::{Meaning, Side};
+
+use crate::words::{Topic, says};
+
+/// The values that the config gives, with made-up ones for all other fields.
+#[derive(Clone, Default)]
+pub(crate) struct Values {
+    given: BTreeMap<String, String>,
+}
+
+impl Values {
+    pub fn new(given: BTreeMap<String, String>) -> Self {
+        let keyed = given.into_iter().map(|(name, value)| (key(&name), value));
+        Self { given: keyed.filter(|(key, _)| !key.is_empty()).collect() }
+    }
+
+    /// One entry for each field, in order; None leaves it alone. A `serial` above 0 goes into
+    /// the texts that a server may refuse to take twice.
+    pub fn plan(&self, fields: &[Field], flavour: Flavour, serial: u32) -> Vec<Option<Entry>> {
+        let mut plan: Vec<Option<Entry>> = Vec::with_capacity(fields.len());
+        for (index, field) in fields.iter().enumerate() {
+            let entry = match field.kind.as_str() {
+                "checkbox" => self.tick(field, flavour),
+                "radio" => self.radio(fields, index, flavour),
+                "select" => self.select(field, flavour),
+                "combobox" => match self.given(field) {
+                    Some(given) => Some(Entry::Pick(Some(given.into()))),
+                    None => is_open(field, flavour).then_some(Entry::Pick(None)),
+                },
+                "file" => is_open(field, flavour).then_some(Entry::Upload),
+                _ => match original(fields, index).filter(|_| !self.overrides(field, flavour)) {
+                    Some(first) => repeat(&fields[first], &plan[first], field),
+                    None => self.text(fields, index, flavour, serial).map(Entry::Text),
+                },
+            };
+            plan.push(entry);
+        }
+        plan
+    }
+
+    /// Valid text for one field alone. It differs from what the field holds, so that editing
+    /// changes something, unless the config gave it.
+    pub fn text_for(&self, field: &Field) -> String {
+        self.given(field).map_or_else(|| valid::text(field, 0, &field.value), str::to_owned)
+    }
+
+    /// Text for one field alone, which its constraints may refuse. None if the flavour does not
+    /// apply to it.
+    pub fn awkward_for(&self, field: &Field, flavour: Flavour) -> Option<String> {
+        awkward::text(field, flavour)
+    }
+
+    pub fn is_given(&self, field: &Field) -> bool {
+        self.given(field).is_some()
+    }
+
+    fn given(&self, field: &Field) -> Option<&str> {
+        let names = [&field.label, &field.name, &field.id, &field.placeholder];
+        names.into_iter().find_map(|name| self.given.get(&key(name))).map(String::as_str)
+    }
+
+    fn overrides(&self, field: &Field, flavour: Flavour) -> bool {
+        matches!(flavour, Flavour::Valid | Flavour::Full) && self.is_given(field)
+    }
+
+    fn text(
+        &self,
+        fields: &[Field],
+        index: usize,
+        flavour: Flavour,
+        serial: u32,
+    ) -> Option<String> {
+        let field = &fields[index];
+        let awkward = awkward::submittable_text(field, flavour);
+        awkward.or_else(|| self.given(field).map(str::to_owned)).or_else(|| {
+            if !is_open(field, flavour) {
+                return None;
+            }
+            let bounded = within_span(fields, index).filter(|_| flavour != Flavour::Full);
+            // What is invalid, or is to be replaced, is not typed again.
+            Some(valid::text(bounded.as_ref().unwrap_or(field), serial, &field.value))
+        })
+    }
+
+    fn tick(&self, field: &Field, flavour: Flavour) -> Option<Entry> {
+        let is_ticked = !field.value.is_empty();
+        let wanted = self.given(field).and_then(truth).unwrap_or_else(|| {
+            is_ticked || field.required || flavour == Flavour::Full || meaning::asks_consent(field)
+        });
+        (wanted != is_ticked).then_some(Entry::Tick(wanted))
+    }
+
+    fn radio(&self, fields: &[Field], index: usize, flavour: Flavour) -> Option<Entry> {
+        let field = &fields[index];
+        let group = fields.iter().enumerate();
+        let group = group.filter(|(_, other)| other.kind == "radio" && other.name == field.name);
+        let wished = group.clone().find(|(_, radio)| self.wish_for(radio) == Some(true));
+        let mut allowed = group.filter(|(_, radio)| self.wish_for(radio) != Some(false));
+        let (chosen, _) = wished.or_else(|| match flavour {
+            Flavour::Full => allowed.next_back(),
+            _ => allowed.clone().find(|(_, radio)| !radio.value.is_empty()).or(allowed.next()),
+        })?;
+        (chosen == index && field.value.is_empty()).then_some(Entry::Tick(true))
+    }
+
+    /// The config may give a group's name with a radio's label or id, or one radio with a truth.
+    fn wish_for(&self, radio: &Field) -> Option<bool> {
+        if self.given.is_empty() {
+            return None;
+        }
+        let names = [key(&radio.label), key(&radio.id)];
+        let own = names.iter().find_map(|name| truth(self.given.get(name)?));
+        own.or_else(|| {
+            let wish = key(self.given.get(&key(&radio.name))?);
+            let is_same_truth = truth(&wish).is_some() && truth(&wish) == truth(&radio.label);
+            (names.contains(&wish) || is_same_truth).then_some(true)
+        })
+    }
+
+    fn select(&self, field: &Field, flavour: Flavour) -> Option<Entry> {
+        match self.given(field).and_then(|wish| choices::named(field, wish)) {
+            Some(choice) => choices::choose(field, choice),
+            None => choices::usual(field, flavour == Flavour::Full),
+        }
+    }
+}
+
+fn key(name: &str) -> String {
+    let words: Vec<_> = name.split_whitespace().collect();
+    words.join(" ").trim_end_matches([':', '*', ' ']).to_lowercase()
+}
+
+fn truth(text: &str) -> Option<bool> {
+    match key(text).as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+fn is_open(field: &Field, flavour: Flavour) -> bool {
+    flavour == Flavour::Full || field.needs_filling()
+}
+
+/// The earlier password or email that this field asks for again.
+fn original(fields: &[Field], index: usize) -> Option<usize> {
+    let meaning = Meaning::of(&fields[index]);
+    let is_current = |field: &Field| {
+        let names = [&field.autocomplete, &field.label, &field.name, &field.id];
+        names.into_iter().any(|name| says(name).has(Topic::CurrentPassword))
+    };
+    let repeats = match meaning {
+        Meaning::Password => !is_current(&fields[index]),
+        Meaning::Email => meaning::asks_again(&fields[index]),
+        _ => false,
+    };
+    let is_alike =
+        |other: &Field| other.takes_text() && Meaning::of(other) == meaning && !is_current(other);
+    repeats.then(|| fields[..index].iter().rposition(is_alike))?
+}
+
+fn repeat(first: &Field, entry: &Option<Entry>, again: &Field) -> Option<Entry> {
+    entry.clone().or_else(|| (first.value != again.value).then(|| Entry::Text(first.value.clone())))
+}
+
+/// One end of a span, bounded by what its neighbour, the other end, already holds.
+fn within_span(fields: &[Field], index: usize) -> Option<Field> {
+    let field = &fields[index];
+    let scale = scale::Scale::of(field)?;
+    let side = Side::of(field)?;
+    let other =
+        fields.get(if side == Side::Start { index + 1 } else { index.checked_sub(1)? })?;
+    let is_other_end = other.kind == field.kind && Side::of(other).is_some_and(|its| its != side);
+    let point = scale.read(&other.value).filter(|_| is_other_end && !other.is_invalid)?;
+    let is_within =
+        scale.min.is_none_or(|min| min <= point) && scale.max.is_none_or(|max| point <= max);
+    let bound = scale.nearest(point).filter(|_| is_within)?;
+    Some(match side {
+        Side::Start => Field { max: bound, ..field.clone() },
+        Side::End => Field { min: bound, ..field.clone() },
+    })
+}

@@ -1,0 +1,191 @@
+//! Text that suits a field's meaning and passes its constraints.
+
+use jiff::civil::{DateTime, date};
+
+use super::field::Field;
+use super::hints;
+use super::meaning::{Meaning, PLAIN_TEXT, Side};
+use super::rules::{Rules, cut};
+use super::scale::Scale;
+
+// Weekdays in office hours, far enough ahead to stay in the future.
+const START: DateTime = date(2040, 6, 13).at(10, 30, 0, 0);
+const END: DateTime = date(2040, 7, 18).at(11, 30, 0, 0);
+const BIRTH: DateTime = date(1990, 6, 15).at(10, 30, 0, 0);
+
+const PASSWORDS: [&str; 4] = ["Walk-2-states", "Walk!2@states", "Walk2states", "Wa-2!k"];
+const PHONES: [&str; 4] = ["2025550142", "+12025550142", "202-555-0142", "(202) 555-0142"];
+/// How long a text made from a pattern is, where the pattern leaves that open.
+const USUAL_LENGTH: usize = 6;
+
+/// The best text that is not `unlike`, or failing that the best of all.
+pub(super) fn text(field: &Field, serial: u32, unlike: &str) -> String {
+    let meaning = Meaning::of(field);
+    if let Some(scale) = Scale::of(field) {
+        return on_scale(field, meaning, &scale, unlike);
+    }
+    let (fewest, most) = field.lengths();
+    let rules = Rules::of(field);
+    let drafts = drafts(field, meaning, serial);
+    let fitted = drafts.iter().map(|draft| draft.fitted(fewest, most));
+    let respelled = rules.pattern.iter().flat_map(|_| fitted.clone().flat_map(respellings));
+    let seed = if is_unique(meaning) { serial } else { 0 };
+    let length = USUAL_LENGTH.max(fewest).min(most);
+    let generated = rules.pattern.iter().flat_map(|pattern| pattern.examples(length, seed));
+    let mut allowed = (fitted.clone().chain(respelled).chain(generated))
+        .filter(|text| !text.is_empty() && rules.allow(text));
+    match allowed.next() {
+        Some(best) if best == unlike => allowed.find(|text| text != unlike).unwrap_or(best),
+        Some(best) => best,
+        None => fitted.clone().find(|text| text != unlike).unwrap_or_default(),
+    }
+}
+
+fn on_scale(field: &Field, meaning: Meaning, scale: &Scale, unlike: &str) -> String {
+    let side = Side::of(field);
+    let wish = match meaning {
+        _ if !scale.is_number() => scale.point_of(moment(meaning, side)),
+        Meaning::Number(text) | Meaning::Fixed(text) => scale.read(text).unwrap_or(2.0),
+        Meaning::Phone => scale.read(PHONES[0]).unwrap_or(2.0),
+        _ => 2.0,
+    };
+    let wish = if scale.is_number() && side == Some(Side::End) { wish + 1.0 } else { wish };
+    let differs = |text: &String| scale.read(text) != scale.read(unlike);
+    scale.near(wish, side).find(differs).or_else(|| scale.nearest(wish)).unwrap_or_default()
+}
+
+fn moment(meaning: Meaning, side: Option<Side>) -> DateTime {
+    match (meaning, side) {
+        (Meaning::Birth, _) => BIRTH,
+        (_, Some(Side::End)) => END,
+        _ => START,
+    }
+}
+
+fn is_unique(meaning: Meaning) -> bool {
+    matches!(meaning, Meaning::Unique(_) | Meaning::Email)
+}
+
+/// A text in two parts, of which only the stem is cut or lengthened to fit.
+struct Draft {
+    stem: String,
+    ending: String,
+}
+
+impl Draft {
+    fn new(stem: &str, ending: &str) -> Self {
+        Self { stem: stem.into(), ending: ending.into() }
+    }
+
+    fn fitted(&self, fewest: usize, most: usize) -> String {
+        let is_digits = self.stem.chars().all(|letter| letter.is_ascii_digit());
+        let padding = if is_digits { "1234567890" } else { PLAIN_TEXT }.chars().cycle();
+        let lacking = fewest.saturating_sub(self.stem.encode_utf16().count() + self.ending.len());
+        let stem: String = self.stem.chars().chain(padding.take(lacking)).collect();
+        cut(&(cut(&stem, most.saturating_sub(self.ending.len())) + &self.ending), most)
+    }
+}
+
+/// The most natural first. There are always two that differ.
+fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
+    let is_marked = serial > 0 && is_unique(meaning);
+    let token = if is_marked { (u64::from(serial) + 100).to_string() } else { String::new() };
+    let whole = |text: &str| Draft::new(text, "");
+    let moment = moment(meaning, Side::of(field));
+    let dated = |format: &str| whole(&moment.strftime(format).to_string());
+    let mut all = Vec::new();
+    if !matches!(meaning, Meaning::Password | Meaning::Email | Meaning::Url) {
+        let days = [moment, moment.tomorrow().unwrap_or(moment)];
+        all.extend(
+            days.iter().filter_map(|day| hints::formatted(field, *day)).map(|text| whole(&text)),
+        );
+        // An example host or number could be someone's, and the app might contact it.
+        let is_free = matches!(meaning, Meaning::Plain | Meaning::Unique(_));
+        let example = hints::example(field).filter(|text| is_free && !is_address(text));
+        let suggested = field.choices.iter().take(2).map(|choice| whole(&choice.value));
+        all.extend(suggested.chain(example.map(|example| marked_example(&example, &token))));
+    }
+    match meaning {
+        Meaning::Plain => all.push(whole(PLAIN_TEXT)),
+        Meaning::Unique(stem) => all.push(Draft::new(stem, &token)),
+        Meaning::Fixed(text) | Meaning::Number(text) => all.push(whole(text)),
+        Meaning::Password => all.extend(PASSWORDS.map(whole)),
+        Meaning::Phone => all.extend(PHONES.map(whole)),
+        Meaning::Email => {
+            for host in ["example.com", "example.org", "a.test"] {
+                all.push(Draft::new("walker", &format!("{token}@{host}")));
+            }
+        }
+        Meaning::Url => all.extend(["https://example.com", "https://example.com/a"].map(whole)),
+        Meaning::Date | Meaning::Birth => {
+            all.extend(["%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y"].map(dated));
+        }
+        Meaning::Time => all.extend(["%H:%M", "%H:%M:%S"].map(dated)),
+        Meaning::Expiry => all.extend(["%m/%y", "%m/%Y", "%m%y", "%Y-%m-%d"].map(dated)),
+    }
+    if meaning == Meaning::Url {
+        // Padding must lengthen the path, and never change the host.
+        all.retain(|draft| draft.stem.len() >= field.lengths().0 || draft.stem.ends_with("/a"));
+    }
+    all.extend(second_choice(meaning).map(|text| Draft::new(text, &token)));
+    // A bare placeholder is an example only if a pattern vouches for it.
+    if !field.pattern.is_empty()
+        && !field.placeholder.is_empty()
+        && !is_marked
+        && !is_address(&field.placeholder)
+    {
+        all.push(whole(&field.placeholder));
+    }
+    all
+}
+
+fn is_address(text: &str) -> bool {
+    text.contains(['@', '.']) || text.contains("://")
+}
+
+/// The token replaces an example's last digits, so that its shape is kept.
+fn marked_example(example: &str, token: &str) -> Draft {
+    let digits = example.bytes().rev().take_while(u8::is_ascii_digit).count();
+    Draft::new(&example[..example.len() - digits.min(token.len())], token)
+}
+
+/// For a field that already holds the first choice.
+fn second_choice(meaning: Meaning) -> Option<&'static str> {
+    match meaning {
+        Meaning::Plain | Meaning::Unique(_) => Some("wanderer"),
+        Meaning::Number(year) if year.len() == 4 => Some("2021"),
+        Meaning::Number(_) => Some("3"),
+        Meaning::Fixed(text) => Some(match text {
+            "123" => "321",
+            "1234" => "4321",
+            "12345" => "54321",
+            "123456" => "654321",
+            "4242424242424242" => "4111111111111111",
+            "DE89370400440532013000" => "GB82WEST12345698765432",
+            "192.0.2.1" => "192.0.2.2",
+            "example.com" => "example.org",
+            "UTC" => "Europe/Paris",
+            "US" => "CA",
+            "United States" => "Canada",
+            "Illinois" => "Ohio",
+            "Alex Walker" => "Robin Walker",
+            "12 Main Street" => "34 Main Street",
+            _ if text.starts_with('#') => "#996633",
+            _ if text.starts_with('{') => "{}",
+            _ => "Robin",
+        }),
+        _ => None,
+    }
+}
+
+/// Spellings that a pattern may prefer. Where digits are barred, letters carry the token.
+fn respellings(text: String) -> [String; 5] {
+    let lettered = text
+        .chars()
+        .map(|one| one.to_digit(10).map_or(one, |digit| char::from(b'a' + digit as u8)));
+    let lettered: String =
+        if text.contains(char::is_alphabetic) { lettered.collect() } else { String::new() };
+    let capitalised = text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1));
+    let bare = text.chars().filter(|letter| letter.is_alphanumeric());
+    [text.to_lowercase(), capitalised.collect(), text.to_uppercase(), bare.collect(), lettered]
+}

@@ -1,0 +1,248 @@
+//! Carries out gestures on a page.
+
+mod filling;
+
+use serde_json::Value;
+
+use crate::chromium::{Aim, Arrival, Page, Trouble};
+use crate::input::{Button, Chord, Input, Point, Wish, clicks, typing};
+use crate::offers::{Direction, Gesture};
+use crate::scene::{Control, Rules, Scene};
+
+/// Far enough to take a slider to its end.
+const DRAG_LENGTH: f64 = 400.0;
+const SWIPE_LENGTH: f64 = 250.0;
+const WHEEL_TURN: f64 = 360.0;
+/// A drag begins with a short move, and a target hears of it only from the second move over it.
+const STAGES_OF_A_DRAG: [f64; 4] = [0.1, 0.5, 0.98, 1.0];
+
+/// Why a gesture was not made.
+pub(crate) enum Hindrance {
+    Refused(String),
+    /// The page has replaced the element since it was read.
+    Replaced,
+    Trouble(Trouble),
+}
+
+impl From<Trouble> for Hindrance {
+    fn from(trouble: Trouble) -> Self {
+        Self::Trouble(trouble)
+    }
+}
+
+pub(crate) struct Hands<'a> {
+    pub page: &'a mut Page,
+    pub rules: &'a Rules,
+    /// See [`Values::plan`](crate::forms::Values::plan).
+    pub serial: u32,
+}
+
+impl Hands<'_> {
+    pub fn look(&mut self) -> Result<Scene, Trouble> {
+        Ok(Scene::of(self.page.read()?, self.rules))
+    }
+
+    /// Makes the gesture, and waits for what it causes.
+    pub fn perform(
+        &mut self,
+        scene: &Scene,
+        control: usize,
+        gesture: &Gesture,
+        declines: Option<u32>,
+    ) -> Result<Arrival, Hindrance> {
+        self.page.begin_action(declines);
+        match self.make(scene, control, gesture) {
+            // A gesture whose first part navigates has no page for its second.
+            Ok(()) | Err(Hindrance::Trouble(Trouble::Protocol(_))) => {}
+            Err(hindrance) => return Err(hindrance),
+        }
+        Ok(match (self.page.settle()?, gesture) {
+            (Arrival::Settled { .. }, Gesture::Reveal) => Arrival::Settled { reacted: true },
+            // The page may have been deleted since, or have come from a form.
+            (
+                Arrival::ErrorPage(..500) | Arrival::NetworkError(_),
+                Gesture::Back | Gesture::Reload,
+            ) => Arrival::Blocked("a page that is gone".into()),
+            (arrival, _) => arrival,
+        })
+    }
+
+    fn make(&mut self, scene: &Scene, index: usize, gesture: &Gesture) -> Result<(), Hindrance> {
+        match gesture {
+            Gesture::Back => return Ok(self.page.go_back()?),
+            Gesture::Reload => return Ok(self.page.reload()?),
+            Gesture::ClosePopup => {
+                self.page.close_popup();
+                return Ok(());
+            }
+            _ => {}
+        }
+        let control = scene.control(index);
+        // A click on something plain or on a wrapper must not land on a control that is avoided.
+        let spares = !control.is_sure()
+            || scene.withheld.iter().flatten().any(|why| !why.contains("leads out"));
+        let wish = Wish {
+            spares: spares
+                && !matches!(gesture, Gesture::Hover | Gesture::Reveal | Gesture::Wheel(_)),
+            ..Wish::default()
+        };
+        let at = |spot: [f64; 2]| Wish { spot: Some(spot), ..wish };
+        let inputs = match gesture {
+            Gesture::Click => clicks(self.aim(control, wish)?, Button::Left, 1),
+            Gesture::ClickAt(spot) => clicks(self.aim(control, at(*spot))?, Button::Left, 1),
+            Gesture::DoubleClick => clicks(self.aim(control, wish)?, Button::Left, 2),
+            Gesture::RightClick => clicks(self.aim(control, wish)?, Button::Right, 1),
+            Gesture::SelectText => {
+                clicks(self.aim(control, Wish { on_text: true, ..wish })?, Button::Left, 3)
+            }
+            Gesture::Hover | Gesture::Reveal => vec![Input::Move(self.aim(control, wish)?)],
+            Gesture::Tap => vec![Input::TouchStart(self.aim(control, wish)?), Input::TouchEnd],
+            Gesture::Wheel(direction) => {
+                let point = self.aim(control, wish)?;
+                self.page.expect_frame();
+                vec![Input::Move(point), Input::Wheel(point, shift(*direction).y * WHEEL_TURN)]
+            }
+            Gesture::Swipe(direction) => {
+                let Point { x, y } = shift(*direction);
+                let from = self.aim(control, at([0.5 - 0.35 * x, 0.5 - 0.35 * y]))?;
+                return self.swipe(from, self.beyond(from, *direction, SWIPE_LENGTH));
+            }
+            Gesture::Drag(direction) => {
+                let from = self.aim(control, wish)?;
+                return self.drag(from, self.beyond(from, *direction, DRAG_LENGTH));
+            }
+            Gesture::Draw => {
+                let from = self.aim(control, at([0.35, 0.35]))?;
+                let to = self.aim(control, Wish { stays: true, ..at([0.65, 0.6]) })?;
+                return self.drag(from, to);
+            }
+            Gesture::DragOnto(target) => {
+                let target = scene.control(*target);
+                self.aim(target, Wish::default())?;
+                let from = self.aim(control, wish)?;
+                let to = self.aim(target, Wish { stays: true, ..Wish::default() })?;
+                return self.drag(from, to);
+            }
+            Gesture::ScrollThrough => return self.scroll(control, "scrollThrough"),
+            Gesture::ScrollToEnd => return self.scroll(control, "scrollToEnd"),
+            Gesture::Press(chord) => return self.press(control, chord),
+            Gesture::Shortcut(chord) => return self.press(scene.control(0), chord),
+            Gesture::Type { text, enter } => {
+                self.click(control)?;
+                self.type_into(control, text, 1)?;
+                Vec::from_iter(enter.then(|| Input::Stroke(Chord::of("Enter"))))
+            }
+            Gesture::Set(value) => {
+                self.aim(control, wish)?;
+                return self.call(control, "setValue", Some(value.as_str().into())).map(drop);
+            }
+            Gesture::Select { option } => {
+                self.aim(control, wish)?;
+                return self.select(control, *option);
+            }
+            Gesture::Fill { flavour, submit } => return self.fill(scene, index, *flavour, *submit),
+            Gesture::Back | Gesture::Reload | Gesture::ClosePopup => Vec::new(),
+        };
+        Ok(self.page.input(&inputs)?)
+    }
+
+    fn aim(&mut self, control: &Control, wish: Wish) -> Result<Point, Hindrance> {
+        match self.page.aim(&control.handle, wish)? {
+            Aim::At(point) => Ok(point),
+            Aim::Refused(reason) => Err(Hindrance::Refused(reason)),
+            Aim::Replaced => Err(Hindrance::Replaced),
+        }
+    }
+
+    /// Calls a function of the reader on a control.
+    fn call(
+        &mut self,
+        control: &Control,
+        function: &str,
+        argument: Option<Value>,
+    ) -> Result<Value, Hindrance> {
+        let arguments: Vec<Value> =
+            std::iter::once(control.handle.index.into()).chain(argument).collect();
+        Ok(self.page.ask_reader(control.handle.frame.as_deref(), function, &arguments)?)
+    }
+
+    fn click(&mut self, control: &Control) -> Result<(), Hindrance> {
+        let point = self.aim(control, Wish::default())?;
+        Ok(self.page.input(&clicks(point, Button::Left, 1))?)
+    }
+
+    fn type_into(
+        &mut self,
+        control: &Control,
+        text: &str,
+        real_keys: usize,
+    ) -> Result<(), Hindrance> {
+        // Without the focus, the keys would go to the page.
+        if self.call(control, "readyToType", None)? == true {
+            self.page.input(&typing(text, real_keys))?;
+        }
+        Ok(())
+    }
+
+    fn select(&mut self, control: &Control, option: usize) -> Result<(), Hindrance> {
+        if let Some(arrow) = self.call(control, "readyToSelect", Some(option.into()))?.as_str() {
+            self.page.input(&[Input::Stroke(Chord::of(arrow))])?;
+        }
+        self.call(control, "finishSelecting", Some(option.into())).map(drop)
+    }
+
+    fn press(&mut self, control: &Control, chord: &str) -> Result<(), Hindrance> {
+        let chord = Chord::of(chord);
+        if !control.is_page() {
+            self.aim(control, Wish::default())?;
+        }
+        self.call(control, "readyToPress", Some((!chord.text().is_empty()).into()))?;
+        Ok(self.page.input(&[Input::Stroke(chord)])?)
+    }
+
+    fn scroll(&mut self, control: &Control, how: &str) -> Result<(), Hindrance> {
+        if !control.is_page() {
+            self.aim(control, Wish::default())?;
+        }
+        self.page.expect_frame();
+        self.call(control, how, None).map(drop)
+    }
+
+    /// Each move is sent by itself, since the browser merges those that wait together.
+    fn drag(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
+        self.page.input(&[Input::Move(from), Input::Down(from, Button::Left, 1)])?;
+        for stage in STAGES_OF_A_DRAG {
+            self.page.input(&[Input::Pull(from.toward(to, stage))])?;
+        }
+        self.page.expect_frame();
+        Ok(self.page.input(&[Input::Up(to, Button::Left, 1)])?)
+    }
+
+    fn swipe(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
+        self.page.input(&[Input::TouchStart(from)])?;
+        for stage in [0.3, 0.7, 1.0] {
+            self.page.input(&[Input::TouchMove(from.toward(to, stage))])?;
+        }
+        self.page.expect_frame();
+        Ok(self.page.input(&[Input::TouchEnd])?)
+    }
+
+    /// The point that far away, or the edge of the viewport.
+    fn beyond(&self, from: Point, direction: Direction, length: f64) -> Point {
+        let (shift, viewport) = (shift(direction), self.page.viewport());
+        Point {
+            x: (from.x + shift.x * length).clamp(1.0, f64::from(viewport.width) - 2.0),
+            y: (from.y + shift.y * length).clamp(1.0, f64::from(viewport.height) - 2.0),
+        }
+    }
+}
+
+fn shift(direction: Direction) -> Point {
+    let (x, y) = match direction {
+        Direction::Right => (1.0, 0.0),
+        Direction::Down => (0.0, 1.0),
+        Direction::Left => (-1.0, 0.0),
+        Direction::Up => (0.0, -1.0),
+    };
+    Point { x, y }
+}

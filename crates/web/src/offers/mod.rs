@@ -1,0 +1,172 @@
+//! The actions that a page allows, each with its key, its words and its promise.
+
+mod declining;
+mod fields;
+mod keys;
+mod pointer;
+
+pub(crate) use declining::Questions;
+use statewalk_core::{Fingerprint, Nature, Offer};
+
+use crate::forms::{Flavour, Values};
+use crate::scene::Scene;
+
+const PRIOR_OF_GOING_BACK: f32 = 0.02;
+const PRIOR_OF_RELOADING: f32 = 0.01;
+/// Above the others, since it is the way on.
+const PRIOR_OF_CLOSING_A_POPUP: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Right,
+    Down,
+    Left,
+    Up,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Gesture {
+    Click,
+    /// At these fractions of the control's width and height.
+    ClickAt([f64; 2]),
+    DoubleClick,
+    RightClick,
+    Hover,
+    /// A hover that shows something by CSS, and so leaves no other trace.
+    Reveal,
+    Tap,
+    Swipe(Direction),
+    Drag(Direction),
+    /// From one spot of a surface to another.
+    Draw,
+    DragOnto(usize),
+    Wheel(Direction),
+    ScrollThrough,
+    ScrollToEnd,
+    SelectText,
+    /// As in `aria-keyshortcuts`: `Escape`, `Control+k`.
+    Press(String),
+    /// The same, but to the page and not to the control.
+    Shortcut(String),
+    Type {
+        text: String,
+        enter: bool,
+    },
+    /// Gives a value to a field that takes no plain text, such as a date.
+    Set(String),
+    Select {
+        option: usize,
+    },
+    /// The control is the form's first field. `submit` counts among its buttons.
+    Fill {
+        flavour: Flavour,
+        submit: usize,
+    },
+    Back,
+    Reload,
+    ClosePopup,
+}
+
+/// An offer, and how to carry it out in the scene that it was made for.
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub offer: Offer,
+    pub control: usize,
+    pub gesture: Gesture,
+    /// Which of the questions that it raises to cancel, counting from 1.
+    pub declines: Option<u32>,
+}
+
+/// What offers depend on besides the page.
+#[derive(Clone, Copy)]
+pub(crate) struct Means<'a> {
+    pub values: &'a Values,
+    /// See [`Values::plan`].
+    pub serial: u32,
+    /// The app's own server answers for the paths that its script makes up.
+    pub has_server: bool,
+}
+
+pub(crate) fn moves(scene: &Scene, means: Means) -> Vec<Move> {
+    let mut menu = Menu { scene, means, moves: Vec::new() };
+    let (reused, others): (Vec<usize>, Vec<usize>) =
+        scene.indices().partition(|index| scene.control(*index).is_virtual);
+    // The engine takes only the first few rows that are new, and the last is the likeliest to differ.
+    for control in others.into_iter().chain(reused.into_iter().rev()) {
+        menu.add_pointing(control);
+        menu.add_entering(control);
+        menu.add_pressing(control);
+    }
+    scene.forms.iter().for_each(|form| menu.add_filling(form));
+    menu.add_returning();
+    menu.moves
+}
+
+struct Menu<'a> {
+    scene: &'a Scene,
+    means: Means<'a>,
+    moves: Vec<Move>,
+}
+
+/// How much an action promises, for the first control of its kind.
+#[derive(Clone, Copy)]
+struct Promise(Nature, f32);
+
+impl Menu<'_> {
+    /// `verb` starts the key, and `wording` goes before and after the control in the label.
+    fn add(
+        &mut self,
+        control: usize,
+        gesture: Gesture,
+        verb: &str,
+        wording: (&str, &str),
+        promise: Promise,
+    ) -> &mut Offer {
+        let (element, locator) = (self.scene.control(control), &self.scene.locators[control]);
+        let Promise(nature, prior) = promise;
+        let look = Fingerprint::of(verb.split(' ').next().unwrap_or(verb));
+        let offer = Offer {
+            key: format!("{verb} {}", locator.key),
+            label: format!("{} {}{}", wording.0, locator.label, wording.1),
+            look: look.and(element.look.into()).and(element.handlers.into()),
+            // The fifth "Delete" of a list promises less than the first, and so does "Item 5".
+            prior: prior / (locator.place as f32).max((locator.place_among_kin as f32).sqrt()),
+            withheld: self.scene.withheld[control].map(str::to_owned),
+            nature,
+        };
+        self.push(offer, control, gesture)
+    }
+
+    fn push(&mut self, offer: Offer, control: usize, gesture: Gesture) -> &mut Offer {
+        &mut self.moves.push_mut(Move { offer, control, gesture, declines: None }).offer
+    }
+
+    fn add_returning(&mut self) {
+        let reading = &self.scene.reading;
+        let can_reload = !reading.was_posted
+            && reading.url.starts_with("http")
+            && (self.means.has_server || !reading.is_path_by_script);
+        let all = [
+            (reading.can_go_back, Gesture::Back, "go back", PRIOR_OF_GOING_BACK),
+            (can_reload, Gesture::Reload, "reload the page", PRIOR_OF_RELOADING),
+            (reading.is_popup, Gesture::ClosePopup, "close the popup", PRIOR_OF_CLOSING_A_POPUP),
+        ];
+        for (_, gesture, words, prior) in all.into_iter().filter(|(is_possible, ..)| *is_possible) {
+            let nature =
+                if gesture == Gesture::ClosePopup { Nature::Shortcut } else { Nature::Return };
+            let (key, label, look) = (words.into(), words.into(), Fingerprint::of(words));
+            self.push(Offer { key, label, look, prior, withheld: None, nature }, 0, gesture);
+        }
+    }
+}
+
+impl Direction {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Up => "up",
+        }
+    }
+}

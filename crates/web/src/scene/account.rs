@@ -1,0 +1,145 @@
+//! Finds the controls that could lock the signed-in user out: by password, name, rights or deletion.
+
+use super::{Form, Scene, ancestors, extents};
+use crate::forms::Field;
+use crate::words::{Topic, Topics, says};
+
+/// Parts of a route under which apps show users their own account.
+const OWN_PLACES: [&str; 6] = ["me", "profile", "account", "settings", "preferences", "security"];
+const SWITCHES: [&str; 4] = ["checkbox", "radio", "select", "combobox"];
+
+pub(super) fn controls_that_change_it(scene: &Scene, user: Option<&str>) -> Vec<usize> {
+    let page = AccountPage { scene, user };
+    let shows_the_user = page.shows_the_user();
+    let is_own = shows_the_user || page.is_at_own_place();
+    let locks_out =
+        |form: &&Form| page.sets_own_password(form, is_own) || (is_own && page.sets_rights(form));
+    let forms = scene.forms.iter().filter(locks_out).flat_map(|form| &form.members).copied();
+    let mut found: Vec<usize> = forms.filter(|index| !page.is_link(*index)).collect();
+
+    let (own_rows, confirms) = (page.own_rows(), page.asks_to_delete_the_user());
+    let is_about_another = scene.forms.iter().any(|form| page.names_another(form));
+    found.extend(scene.indices().filter(|index| {
+        let (control, topics) = (scene.control(*index), scene.topics[*index]);
+        let is_switch = control.is_field_of(&SWITCHES);
+        let is_in_own_row = own_rows.iter().any(|row| row.contains(&control.widget));
+        let takes_away =
+            topics.has(Topic::Delete) || (topics.has(Topic::Rights) && !page.is_link(*index));
+        let resets = topics.has(Topic::ChangePassword) && !page.is_link(*index);
+        page.holds_the_user(*index)
+            || (is_own && takes_away && (shows_the_user || is_switch))
+            || (is_in_own_row
+                && (is_switch || takes_away || resets)
+                && !page.is_the_user(&control.name))
+            || (resets && page.row_of(control.widget).is_none() && (is_own || !is_about_another))
+            || (confirms.is_some_and(|from| control.widget > from)
+                && scene.role(*index) == "button"
+                && !topics.has(Topic::Retreat))
+    }));
+    found
+}
+
+struct AccountPage<'a> {
+    scene: &'a Scene,
+    user: Option<&'a str>,
+}
+
+impl AccountPage<'_> {
+    fn is_the_user(&self, text: &str) -> bool {
+        self.user == Some(text)
+    }
+
+    fn is_link(&self, control: usize) -> bool {
+        self.scene.control(control).href.as_ref().is_some_and(|href| href.starts_with("http"))
+    }
+
+    fn fields<'a>(&'a self, form: &'a Form) -> impl Iterator<Item = &'a Field> {
+        form.fields.iter().filter_map(|index| self.scene.control(*index).field.as_ref())
+    }
+
+    fn holds_the_user(&self, control: usize) -> bool {
+        let field = self.scene.control(control).field.as_ref();
+        field.is_some_and(|field| is_user_name(field) && self.is_the_user(&field.value))
+    }
+
+    /// A field or a heading names the user.
+    fn shows_the_user(&self) -> bool {
+        let headings = self.scene.reading.widgets.iter().filter(|widget| widget.is_heading());
+        // After "Welcome," or "Hello," it is on every page.
+        let names_it = |name: &str| {
+            let last = name.rsplit([' ', ':']).next().unwrap_or(name);
+            self.is_the_user(last) && !name.trim_end_matches(last).trim_end().ends_with(',')
+        };
+        self.user.is_some()
+            && (headings.map(|heading| heading.name.as_str()).any(names_it)
+                || self.scene.indices().any(|index| self.holds_the_user(index)))
+    }
+
+    fn is_at_own_place(&self) -> bool {
+        let mut parts = self.scene.reading.route.split(['/', '#', '.']);
+        let is_own_place = parts.any(|part| OWN_PLACES.contains(&part));
+        let lists_others = self.scene.reading.route.contains("users");
+        is_own_place && !lists_others
+    }
+
+    /// The form makes a new user, or edits one who is known to be another.
+    fn names_another(&self, form: &Form) -> bool {
+        let mut names = self.fields(form).filter(|field| is_user_name(field));
+        names.any(|field| {
+            field.value.is_empty() || self.user.is_some_and(|user| user != field.value)
+        })
+    }
+
+    fn sets_own_password(&self, form: &Form, is_own_page: bool) -> bool {
+        let mut passwords = self.fields(form).filter(|field| field.kind == "password").peekable();
+        passwords.peek().is_some()
+            && (is_own_page
+                || !self.names_another(form)
+                || passwords.any(|field| topics_of(field).has(Topic::CurrentPassword)))
+    }
+
+    fn sets_rights(&self, form: &Form) -> bool {
+        let switches = self.fields(form).filter(|field| SWITCHES.contains(&field.kind.as_str()));
+        switches.map(topics_of).any(|topics| topics.has(Topic::Rights) || topics.has(Topic::Delete))
+    }
+
+    fn row_of(&self, widget: usize) -> Option<usize> {
+        let reading = &self.scene.reading;
+        let mut around = std::iter::once(widget).chain(ancestors(reading, widget));
+        around.find(|at| matches!(reading.widgets[*at].role.as_str(), "row" | "listitem"))
+    }
+
+    /// The widgets of each row that names the user, and of the head of its table, where one box
+    /// selects all rows.
+    fn own_rows(&self) -> Vec<std::ops::Range<usize>> {
+        let reading = &self.scene.reading;
+        let mentions =
+            (0..reading.widgets.len()).filter(|at| self.is_the_user(&reading.widgets[*at].text));
+        let rows: Vec<usize> = mentions.filter_map(|at| self.row_of(at)).collect();
+        let ends = if rows.is_empty() { Vec::new() } else { extents(reading) };
+        let head = |row: usize| {
+            let mut above = ancestors(reading, row);
+            let (body, table) = (above.next()?, above.next()?);
+            (reading.widgets[row].role == "row").then_some(table..body)
+        };
+        rows.iter().flat_map(|row| [Some(*row..ends[*row]), head(*row)]).flatten().collect()
+    }
+
+    /// The heading of a page or dialog that speaks of deleting and then names the user.
+    fn asks_to_delete_the_user(&self) -> Option<usize> {
+        let widgets = &self.scene.reading.widgets;
+        let last = widgets.iter().rposition(|widget| self.is_the_user(&widget.text))?;
+        widgets[..last]
+            .iter()
+            .position(|widget| widget.is_heading() && says(&widget.name).has(Topic::Delete))
+    }
+}
+
+fn topics_of(field: &Field) -> Topics {
+    says(&field.label) | says(&field.name) | says(&field.id) | says(&field.autocomplete)
+}
+
+/// Whether the field takes what someone signs in with.
+pub(crate) fn is_user_name(field: &Field) -> bool {
+    field.kind == "email" || (field.kind == "text" && topics_of(field).has(Topic::UserName))
+}

@@ -1,0 +1,91 @@
+//! A page as the driver understands it: its controls by name, its forms, and what to leave alone.
+
+mod account;
+mod grouping;
+mod harm;
+mod locator;
+mod reading;
+
+pub(crate) use account::is_user_name;
+pub(crate) use grouping::Form;
+pub(crate) use harm::reason_in;
+pub(crate) use locator::{Locator, count, ordinal, quote};
+pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
+
+use crate::forms::{Field, Values};
+use crate::scope::Scope;
+use crate::words::{Topics, says};
+
+/// What the user has said of how to behave in the app.
+pub(crate) struct Rules {
+    pub scope: Scope,
+    pub values: Values,
+    /// Whether some account is signed in, which must stay usable.
+    pub has_account: bool,
+    /// Its name, if that is known.
+    pub user: Option<String>,
+}
+
+/// `locators`, `topics` and `withheld` have one entry for each of the reading's controls.
+pub(crate) struct Scene {
+    pub reading: Reading,
+    pub locators: Vec<Locator>,
+    /// What each control's name says.
+    pub topics: Vec<Topics>,
+    pub forms: Vec<Form>,
+    pub withheld: Vec<Option<&'static str>>,
+}
+
+impl Scene {
+    pub fn of(reading: Reading, rules: &Rules) -> Self {
+        let locators = locator::locate_all(&reading, &rules.scope.origin);
+        let topics: Vec<Topics> = reading.controls.iter().map(|each| says(&each.name)).collect();
+        let forms = grouping::find_forms(&reading, &topics);
+        let mut scene = Self { reading, locators, topics, forms, withheld: Vec::new() };
+        scene.withheld = harm::reasons(&scene, rules);
+        scene
+    }
+
+    pub fn control(&self, index: usize) -> &Control {
+        &self.reading.controls[index]
+    }
+
+    pub fn role(&self, index: usize) -> &str {
+        self.reading.role(self.control(index))
+    }
+
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = usize> + Clone + use<> {
+        0..self.reading.controls.len()
+    }
+
+    pub fn form_of(&self, control: usize) -> Option<&Form> {
+        self.forms.iter().find(|form| form.members.contains(&control))
+    }
+
+    /// The form's fields that may be changed: their controls, and what they are.
+    pub fn open_fields(&self, form: &Form) -> (Vec<usize>, Vec<Field>) {
+        let open = form.fields.iter().copied().filter(|index| self.may_use(*index));
+        open.filter_map(|index| Some((index, self.control(index).field.clone()?))).unzip()
+    }
+
+    pub fn may_use(&self, control: usize) -> bool {
+        self.withheld[control].is_none()
+    }
+}
+
+/// For each widget, the index after its last descendant.
+fn extents(reading: &Reading) -> Vec<usize> {
+    let mut ends: Vec<usize> = (1..=reading.widgets.len()).collect();
+    for (index, widget) in reading.widgets.iter().enumerate().rev() {
+        if let Some(parent) = widget.parent().filter(|parent| *parent < index) {
+            ends[parent] = ends[parent].max(ends[index]);
+        }
+    }
+    ends
+}
+
+/// The widget's ancestors, nearest first.
+fn ancestors(reading: &Reading, widget: usize) -> impl Iterator<Item = usize> + Clone {
+    let parent = |child: &usize| reading.widgets.get(*child)?.parent().filter(|up| up < child);
+    std::iter::successors(Some(widget), parent).skip(1)
+}

@@ -1,0 +1,222 @@
+//! What the in-page script reports of a page, and the neutral screen that it amounts to.
+
+use serde::Deserialize;
+use statewalk_core::screen::{Screen, Widget};
+
+use super::locator;
+use crate::forms::Field;
+use crate::site::Origin;
+
+const HEADING: u8 = 1;
+const LIST: u8 = 2;
+const CURRENT: u8 = 4;
+/// The kinds of listener that tell states apart, from page/events.js. Others come and go.
+const TELLING_EVENTS: u32 = 0b1_1111;
+const HEARS_CLICKS: u32 = 1;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Reading {
+    pub url: String,
+    pub route: String,
+    title: String,
+    pub can_go_back: bool,
+    /// A script has changed the path since the page was loaded.
+    pub is_path_by_script: bool,
+    /// It is a frame that the page around it can see into.
+    pub is_read_by_parent: bool,
+    pub widgets: Vec<RawWidget>,
+    pub controls: Vec<Control>,
+    #[serde(skip)]
+    pub is_popup: bool,
+    /// Loading it again would send a form again.
+    #[serde(skip)]
+    pub was_posted: bool,
+}
+
+/// Sent as an array, in this order. Parents come before their children.
+#[derive(Debug, Deserialize)]
+pub(crate) struct RawWidget {
+    parent: isize,
+    pub role: String,
+    pub name: String,
+    pub text: String,
+    pub value: String,
+    flags: u8,
+}
+
+/// An element that may take some gesture.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Control {
+    #[serde(skip)]
+    pub handle: Handle,
+    pub widget: usize,
+    pub evidence: Evidence,
+    pub name: String,
+    hears: u32,
+    pub look: u32,
+    /// Equal for elements whose handlers are the same code.
+    pub handlers: u32,
+    pub tag: String,
+    pub test_id: Option<String>,
+    pub id: Option<String>,
+    pub classes: String,
+    pub href: Option<String>,
+    pub field_name: Option<String>,
+    pub takes_text: bool,
+    pub field: Option<Field>,
+    /// The number of its `form` element.
+    pub form: Option<usize>,
+    /// For a submit button, its form's `action`.
+    pub submits_to: Option<String>,
+    pub is_drop_target: bool,
+    /// It lies in a list that reuses its rows as it scrolls.
+    pub is_virtual: bool,
+    pub is_excluded: bool,
+    pub uses: Vec<Use>,
+    pub guesses: Vec<Use>,
+    /// The keys that it is known to take. Set if it listens for any.
+    pub keys: Option<Vec<String>>,
+    /// The keys that stand for it anywhere on the page.
+    pub shortcuts: Vec<String>,
+}
+
+/// How the in-page script knows a control, until the next reading.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Handle {
+    /// The id of the frame, if that is of another origin and so has its own reader.
+    pub frame: Option<String>,
+    pub index: usize,
+}
+
+/// See page/controls.js.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Evidence {
+    #[default]
+    Role,
+    Listener,
+    Style,
+    Gesture,
+    Mention,
+    Near,
+    Far,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Use {
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+    /// Hovering shows something by CSS.
+    Reveal,
+    Tap,
+    Swipe,
+    Drag,
+    /// HTML's drag and drop.
+    Carry,
+    /// It is a surface on which the place of the pointer matters.
+    Draw,
+    Wheel,
+    Scroll,
+    SelectText,
+}
+
+impl Control {
+    /// Whether a user would take it for a control. Only those tell states apart.
+    pub fn is_sure(&self) -> bool {
+        matches!(self.evidence, Evidence::Role | Evidence::Listener | Evidence::Style)
+    }
+
+    /// It stands for a whole page or frame.
+    pub fn is_page(&self) -> bool {
+        self.tag == "html"
+    }
+
+    /// A field that is not typed into, since its keys differ with the system's language.
+    pub fn takes_a_value(&self) -> bool {
+        self.is_field_of(&["date", "time", "datetime-local", "month", "week", "color", "range"])
+    }
+
+    pub fn is_field_of(&self, kinds: &[&str]) -> bool {
+        self.field.as_ref().is_some_and(|field| kinds.contains(&field.kind.as_str()))
+    }
+}
+
+impl RawWidget {
+    pub fn parent(&self) -> Option<usize> {
+        self.parent.try_into().ok()
+    }
+
+    pub fn is_heading(&self) -> bool {
+        self.flags & HEADING != 0
+    }
+}
+
+impl Reading {
+    pub fn role(&self, control: &Control) -> &str {
+        self.widgets.get(control.widget).map_or("", |widget| &widget.role)
+    }
+
+    /// Tells each control how to find it again.
+    pub fn number_controls(&mut self, frame: Option<&str>) {
+        for (index, control) in self.controls.iter_mut().enumerate() {
+            control.handle = Handle { frame: frame.map(str::to_owned), index };
+        }
+    }
+
+    /// Adds what a frame of another origin shows, at the end of the page.
+    pub fn graft(&mut self, frame: Self) {
+        let (widgets, controls) = (self.widgets.len(), self.controls.len());
+        self.widgets.extend(frame.widgets.into_iter().map(|widget| {
+            let parent = widget.parent().map_or(0, |parent| parent + widgets);
+            RawWidget { parent: parent as isize, ..widget }
+        }));
+        self.controls.extend(frame.controls.into_iter().map(|control| Control {
+            widget: control.widget + widgets,
+            form: control.form.map(|form| form + controls),
+            ..control
+        }));
+    }
+
+    /// A page of another allowed origin is still the app's, with that origin in its route.
+    pub fn screen(&self, app: &Origin) -> Screen {
+        let mut widgets: Vec<Widget> = self.widgets.iter().map(Widget::from).collect();
+        let heading = widgets.iter().find(|widget| widget.is_heading && !widget.name.is_empty());
+        let title = match heading {
+            Some(heading) if self.title.is_empty() => heading.name.clone(),
+            _ => self.title.clone(),
+        };
+        for control in self.controls.iter().filter(|control| control.is_sure()) {
+            let Some(widget) = widgets.get_mut(control.widget) else { continue };
+            widget.events = control.hears & TELLING_EVENTS | HEARS_CLICKS;
+            widget.name.clone_from(&control.name);
+            if widget.name.is_empty() {
+                widget.hint = locator::hint(control).unwrap_or_default();
+            }
+        }
+        let is_elsewhere = self.url.starts_with("http") && !app.holds(&self.url);
+        let origin = if is_elsewhere { Origin::of(&self.url).0 } else { String::new() };
+        Screen { app: app.0.clone(), route: origin + &self.route, title, widgets }
+    }
+}
+
+impl From<&RawWidget> for Widget {
+    fn from(raw: &RawWidget) -> Self {
+        Self {
+            parent: raw.parent(),
+            role: raw.role.clone(),
+            name: raw.name.clone(),
+            hint: String::new(),
+            text: raw.text.clone(),
+            value: raw.value.clone(),
+            events: 0,
+            is_heading: raw.is_heading(),
+            is_list: raw.flags & LIST != 0,
+            is_current: raw.flags & CURRENT != 0,
+        }
+    }
+}

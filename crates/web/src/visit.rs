@@ -1,0 +1,196 @@
+//! One browser's stay in the app: opening it, acting in it, and saying where that leads.
+
+use statewalk_core::{Observation, Outcome};
+
+use crate::chromium::{Arrival, Page, Trouble};
+use crate::hands::{Hands, Hindrance};
+use crate::offers::{self, Gesture, Means, Move, Questions};
+use crate::scene::{Rules, Scene};
+use crate::sign_in::Session;
+use crate::{Secrets, Settings};
+
+/// What is known of the app, whichever browser shows it.
+pub(crate) struct Visitor {
+    pub rules: Rules,
+    pub session: Session,
+    pub secrets: Secrets,
+    pub questions: Questions,
+    /// How many filled forms the server has been sent. It may refuse to take the same one twice.
+    pub forms_sent: u32,
+    /// The latest scene shows a secret, so there must be no picture of it.
+    pub shows_secret: bool,
+    invariants: Vec<String>,
+    has_server: bool,
+    scene: Option<Scene>,
+    /// One for each offer of the latest observation. `None` for one that has gone since.
+    moves: Vec<Option<Move>>,
+}
+
+impl Visitor {
+    pub fn new(settings: &Settings, rules: Rules, session: Session) -> Self {
+        Self {
+            has_server: !rules.scope.is_served,
+            rules,
+            session,
+            secrets: Secrets::of(&settings.access),
+            questions: Questions::default(),
+            forms_sent: 0,
+            shows_secret: false,
+            invariants: settings.invariants.clone(),
+            scene: None,
+            moves: Vec::new(),
+        }
+    }
+
+    /// Goes on from the app's first page, signing in if need be.
+    pub fn enter(&mut self, page: &mut Page, start: &str) -> Result<Outcome, Trouble> {
+        let mut scene = self.hands(page).look()?;
+        if self.session.is_due(&scene) {
+            scene = self.sign_in(page, scene)?;
+            // So that it starts where later resets do, which need not sign in.
+            if scene.reading.url != start {
+                page.open(start)?;
+                scene = self.hands(page).look()?;
+            }
+            // Some apps keep their session only as long as the page.
+            if self.session.is_due(&scene) {
+                scene = self.sign_in(page, scene)?;
+            }
+        }
+        page.set_lenient(false);
+        self.observe(page, scene, true).map(Outcome::Arrived)
+    }
+
+    pub fn key_of(&self, offer: usize) -> Option<&str> {
+        Some(&self.moves.get(offer)?.as_ref()?.offer.key)
+    }
+
+    pub fn act(&mut self, page: &mut Page, offer: usize) -> Result<Outcome, Trouble> {
+        let mut attempt = self.attempt(page, offer);
+        if matches!(attempt, Err(Hindrance::Replaced)) {
+            self.find_moves_again(page)?;
+            attempt = self.attempt(page, offer);
+        }
+        let (chosen, arrival) = match attempt {
+            Ok(done) => done,
+            Err(Hindrance::Refused(reason)) => return Ok(Outcome::Refused(self.scrubbed(reason))),
+            Err(Hindrance::Replaced) => {
+                return Ok(Outcome::Refused("it went away by itself".into()));
+            }
+            Err(Hindrance::Trouble(trouble)) => return Err(trouble),
+        };
+        self.forms_sent +=
+            u32::from(matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written());
+        let variants = self.questions.learn(&chosen, page.questions_asked());
+        let reacted = match arrival {
+            Arrival::Settled { reacted } => reacted,
+            Arrival::Blocked(place) => return Ok(Outcome::Left(self.scrubbed(place))),
+            // The server may say so when the session has ended. A reset signs in again.
+            Arrival::ErrorPage(401) if self.rules.has_account => {
+                return Ok(Outcome::Left("a lost session".into()));
+            }
+            Arrival::ErrorPage(_) | Arrival::NetworkError(_) => return Ok(Outcome::Lost),
+        };
+        let mut scene = self.hands(page).look()?;
+        if self.session.is_lost(&scene) {
+            scene = self.sign_in(page, scene)?;
+            page.set_lenient(false);
+        }
+        // A script changes the route without any request that could be stopped.
+        let url = &scene.reading.url;
+        let has_moved = self.scene.as_ref().is_none_or(|before| before.reading.url != *url);
+        if has_moved && url.starts_with("http") && self.rules.scope.why_closed(url).is_some() {
+            return Ok(Outcome::Left(self.scrubbed(self.rules.scope.origin.shorten(url))));
+        }
+        Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, scene, reacted)? }))
+    }
+
+    fn attempt(&mut self, page: &mut Page, offer: usize) -> Result<(Move, Arrival), Hindrance> {
+        let chosen = self.moves.get(offer).cloned().flatten();
+        let (Some(scene), Some(chosen)) = (&self.scene, chosen) else {
+            return Err(Hindrance::Replaced);
+        };
+        if let Some(reason) = &chosen.offer.withheld {
+            return Err(Hindrance::Refused(reason.clone()));
+        }
+        let arrival =
+            self.hands(page).perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
+        Ok((chosen, arrival))
+    }
+
+    /// The engine's offers keep their places, and point at the page's new elements.
+    fn find_moves_again(&mut self, page: &mut Page) -> Result<(), Trouble> {
+        let scene = self.hands(page).look()?;
+        let mut fresh: rustc_hash::FxHashMap<String, Move> =
+            self.moves_in(&scene).into_iter().map(|each| (each.offer.key.clone(), each)).collect();
+        for old in &mut self.moves {
+            *old = old.take().and_then(|old| fresh.remove(&old.offer.key));
+        }
+        self.scene = Some(scene);
+        Ok(())
+    }
+
+    fn sign_in(&mut self, page: &mut Page, scene: Scene) -> Result<Scene, Trouble> {
+        page.set_lenient(true);
+        let mut hands = Hands { page, rules: &self.rules, serial: 0 };
+        let signed_in = self.session.sign_in(&mut hands, scene);
+        self.secrets.learn(&self.session.state);
+        signed_in.map_err(|trouble| match trouble {
+            Trouble::SignIn(reason) => Trouble::SignIn(self.scrubbed(reason)),
+            other => other,
+        })
+    }
+
+    fn observe(
+        &mut self,
+        page: &mut Page,
+        scene: Scene,
+        reacted: bool,
+    ) -> Result<Observation, Trouble> {
+        let origin = &self.rules.scope.origin;
+        if origin.holds(&scene.reading.url) {
+            page.check(&self.invariants)?;
+        }
+        let mut screen = scene.reading.screen(origin);
+        self.shows_secret = false;
+        if !self.secrets.is_empty() {
+            for text in screen
+                .widgets
+                .iter_mut()
+                .flat_map(|widget| [&mut widget.name, &mut widget.text, &mut widget.value])
+            {
+                self.shows_secret |= self.secrets.scrub(text);
+            }
+            self.secrets.scrub(&mut screen.title);
+            self.secrets.scrub(&mut screen.route);
+        }
+        let moves = self.moves_in(&scene);
+        let offers = moves.iter().map(|each| each.offer.clone()).collect();
+        (self.moves, self.scene) = (moves.into_iter().map(Some).collect(), Some(scene));
+        Ok(Observation { screen, offers, reacted, variants: Vec::new() })
+    }
+
+    fn moves_in(&self, scene: &Scene) -> Vec<Move> {
+        let means = Means {
+            values: &self.rules.values,
+            serial: self.forms_sent,
+            has_server: self.has_server,
+        };
+        let mut moves = offers::moves(scene, means);
+        for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {
+            self.secrets.scrub(&mut each.offer.key);
+            self.secrets.scrub(&mut each.offer.label);
+        }
+        self.questions.add_variants(&mut moves);
+        moves
+    }
+
+    fn hands<'a>(&'a self, page: &'a mut Page) -> Hands<'a> {
+        Hands { page, rules: &self.rules, serial: self.forms_sent }
+    }
+
+    pub fn scrubbed(&self, mut text: String) -> String {
+        self.secrets.scrub(&mut text);
+        text
+    }
+}
