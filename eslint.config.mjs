@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "statewalk-run/"] },
+  { ignores: ["target/", "statewalk-run/", "bench/apps/dist/"] },
   js.configs.recommended,
   {
     rules: {

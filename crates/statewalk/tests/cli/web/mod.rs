@@ -6,13 +6,21 @@ mod credentials;
 #[cfg(target_os = "linux")]
 mod endings;
 mod findings;
+mod goal;
+mod harm;
 mod isolation;
 #[cfg(target_os = "linux")]
 mod resuming;
+mod knowledge;
+mod reach;
 mod runs;
+mod secrets;
 mod server;
 mod source_maps;
+mod signing_in;
+mod site;
 mod states;
+mod survive;
 
 use crate::support::{Ran, Scratch};
 

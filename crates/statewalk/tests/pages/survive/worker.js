@@ -1,0 +1,6 @@
+/* global clients */
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+addEventListener("fetch", (event) => {
+  const isOwn = event.request.url.endsWith("/from-the-worker");
+  event.respondWith(isOwn ? new Response("Synced") : fetch(event.request));
+});
