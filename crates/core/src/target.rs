@@ -52,6 +52,9 @@ pub enum Outcome {
     Left(String),
     /// The app hung, crashed or showed an error page. Only a reset brings it back.
     Lost,
+    /// Something other than the app ended the action, such as a browser that was killed. It counts
+    /// as untried, and only a reset goes on.
+    Aborted,
     /// The action could not be performed, for this reason. The latest observation still holds.
     Refused(String),
 }

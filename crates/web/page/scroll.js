@@ -45,7 +45,7 @@ async function scrollThrough(index) {
     // The browser tells of scrolling once a frame. Most lists need not wait for that.
     hasChanged = false;
     (isPage ? scroller.ownerDocument : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
-    await new Promise((resolve) => window.scheduler?.postTask(resolve, { priority: "background" }) ?? setTimeout(resolve));
+    await (window.scheduler?.postTask(() => {}, { priority: "background" }) ?? nextFrame());
     if (!hasChanged) await nextFrame();
   }
   observer.disconnect();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use statewalk_core::{Budget, Fault, FileCoverage, Outcome, PictureSize, Severity, Target};
 
 use crate::chromium::{Arrival, Browser, Page, Trouble};
@@ -26,6 +27,8 @@ pub struct WebApp {
     visitor: Visitor,
     faults: Vec<Fault>,
     coverage: Tally,
+    /// The keys of the actions under which a browser has failed. Each gets one more try.
+    aborted: FxHashSet<String>,
     has_opened: bool,
     is_hasty: bool,
     // Last, so that it outlives the browser.
@@ -63,6 +66,7 @@ impl WebApp {
             budget,
             page: Some(page),
             faults: Vec::new(),
+            aborted: FxHashSet::default(),
             has_opened: false,
             is_hasty: false,
             site,
@@ -159,7 +163,8 @@ impl WebApp {
     /// A browser or a sign-in that failed only ends the run if it does so at the next reset too.
     fn recover_midway(&mut self, trouble: Trouble, after: &str) -> Result<Outcome, Error> {
         match self.recover(trouble, after) {
-            Err(Error::Browser(_)) => Ok(Outcome::Left("a browser that had failed".into())),
+            Err(Error::Browser(_)) if self.aborted.insert(after.into()) => Ok(Outcome::Aborted),
+            Err(Error::Browser(_)) => Ok(Outcome::Lost),
             Err(Error::SignInFailed { .. }) => Ok(Outcome::Left("a lost session".into())),
             result => result,
         }

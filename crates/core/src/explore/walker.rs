@@ -189,7 +189,11 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         let (from, action) = (*from, self.graph()[*from].offers[offer]);
         let step = Step { key: offers[offer].key.clone(), label: offers[offer].label.clone() };
         let outcome = attempt(self.target, offers, offer).map_err(|error| self.ended_by(error))?;
+        let is_aborted = matches!(outcome, Outcome::Aborted);
         let effect = self.take_in(outcome, Approach::Act(from, action))?;
+        if is_aborted {
+            return Ok(None);
+        }
         tracing::debug!(step = step.label, from = self.graph()[from].state.0, ?effect);
         let performed = !matches!(effect, Effect::Refused(_));
         self.journal.emit(Event::Acted { from, action, effect })?;
@@ -209,7 +213,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             Outcome::Arrived(seen) => seen,
             Outcome::Refused(reason) => return Ok(Effect::Refused(reason)),
             Outcome::Left(place) => return Ok(self.without_position(Effect::Left(place))),
-            Outcome::Lost => return Ok(self.without_position(Effect::Lost)),
+            Outcome::Lost | Outcome::Aborted => return Ok(self.without_position(Effect::Lost)),
         };
         if *self.app.get_or_insert_with(|| seen.screen.app.clone()) != seen.screen.app {
             return Ok(self.without_position(Effect::Left(seen.screen.app)));

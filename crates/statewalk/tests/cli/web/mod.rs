@@ -9,16 +9,16 @@ mod findings;
 mod goal;
 mod harm;
 mod isolation;
-#[cfg(target_os = "linux")]
-mod resuming;
 mod knowledge;
 mod reach;
+#[cfg(target_os = "linux")]
+mod resuming;
 mod runs;
 mod secrets;
 mod server;
-mod source_maps;
 mod signing_in;
 mod site;
+mod source_maps;
 mod states;
 mod survive;
 
