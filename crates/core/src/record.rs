@@ -8,8 +8,8 @@ use crate::explore::{Pairs, Sites};
 use crate::split::Splits;
 use crate::walk::{Ledger, Skipped, Walk};
 use crate::{
-    ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, RunInfo, Severity, StateId,
-    StopReason, Verdict,
+    ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, Nature, RunInfo, Severity,
+    StateId, StopReason, Verdict,
 };
 
 pub(crate) const OUT_OF_REACH: &str = "its state could not be reached again";
@@ -169,7 +169,11 @@ impl Record {
             control.category = control.category.max(category);
             control.dead &= !edge.reacted;
         }
-        let counts = |used: &Control| !used.dead || self.graph[used.action].nature.is_control();
+        let counts = |used: &Control| match self.graph[used.action].nature {
+            Nature::Control => true,
+            Nature::Return => false,
+            _ => !used.dead,
+        };
         controls.into_values().filter(counts).collect()
     }
 

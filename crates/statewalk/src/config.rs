@@ -38,6 +38,7 @@ pub struct Config {
     pub exclude_selector: Texts,
     pub ignore: Texts,
     pub invariant: Texts,
+    pub cover_dependencies: bool,
     pub login: Option<String>,
     pub basic_auth: Option<String>,
     pub cookie: Texts,

@@ -1,10 +1,12 @@
-// Reads what frameworks record of the handlers that they delegate to a root or the document.
+// Reads the handlers that are no listeners: those in attributes, and those that frameworks delegate.
 // Vue, Preact, Angular and Lit listen on each element itself, and need nothing here.
 
-/* global HEARING_OF_EVENT, ownKeys, sourceOf */
+/* global HEARING_OF_EVENT, apply, ownKeys, sourceOf */
 /* exported readFrameworks */
 
-/** @typedef {{type: string, callback: unknown}} Handler */
+const { getAttributeNames: attributeNames, hasAttributes } = Element.prototype;
+
+/** @typedef {{type: string, callback: unknown}} Handler A callback may be source text. */
 /** @typedef {Handler & {slot: "bubble" | "capture" | "property"}} Listener */
 
 /**
@@ -49,6 +51,10 @@ function readFrameworks(roots) {
 
   /** @param {any} node */
   function read(node) {
+    // As text, since reading the property would compile it and might throw.
+    for (const name of node !== document && apply(hasAttributes, node, []) ? apply(attributeNames, node, []) : []) {
+      if (name.startsWith("on")) add(node, name.slice(2), node.getAttribute(name));
+    }
     for (const key of ownKeys(node)) {
       if (typeof key === "symbol") {
         // Svelte 5.

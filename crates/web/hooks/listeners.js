@@ -111,7 +111,8 @@ function describe(handlers) {
     const kind = HEARING_OF_EVENT[type] ?? 0;
     // Vue and Svelte keep the real handler inside a wrapper.
     const wrapper = /** @type {any} */ (callback);
-    const text = sourceOf(wrapper.value) || sourceOf(wrapper.handleEvent) || sourceOf(wrapper[0]) || sourceOf(wrapper);
+    const inner = sourceOf(wrapper.value) || sourceOf(wrapper.handleEvent) || sourceOf(wrapper[0]) || sourceOf(wrapper);
+    const text = typeof callback === "string" ? callback : inner;
     hears |= kind;
     if (kind === Hears.KEYS) keySource += text.slice(0, LONGEST_SOURCE - keySource.length);
     else source += text.slice(0, LONGEST_SOURCE - source.length);

@@ -99,7 +99,8 @@ impl Visitor {
         // A script changes the route without any request that could be stopped.
         let url = &scene.reading.url;
         let has_moved = self.scene.as_ref().is_none_or(|before| before.reading.url != *url);
-        if has_moved && url.starts_with("http") && self.rules.scope.why_closed(url).is_some() {
+        let is_blank_popup = scene.reading.is_popup && !url.starts_with("http");
+        if has_moved && !is_blank_popup && self.rules.scope.why_closed(url).is_some() {
             return Ok(Outcome::Left(self.scrubbed(self.rules.scope.origin.shorten(url))));
         }
         Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, scene, reacted)? }))

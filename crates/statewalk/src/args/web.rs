@@ -67,6 +67,9 @@ pub struct KnowledgeArguments {
     /// A JavaScript expression that must be true in every state
     #[arg(long, value_name = "JS")]
     pub invariant: Vec<String>,
+    /// Count node_modules in coverage too
+    #[arg(long)]
+    pub cover_dependencies: bool,
 }
 
 // These are plain texts, since clap would quote one that it could not parse.

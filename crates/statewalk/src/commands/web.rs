@@ -33,6 +33,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         exclude_selectors: [take(&mut config.exclude_selector.0), knowledge.exclude_selector]
             .concat(),
         ignore: or_key(knowledge.ignore, take(&mut config.ignore.0)),
+        cover_dependencies: knowledge.cover_dependencies || config.cover_dependencies,
         invariants: or_key(knowledge.invariant, take(&mut config.invariant.0)),
         ..defaults
     };

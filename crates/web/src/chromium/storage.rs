@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::guard::BLANK_PATH;
 use super::page::Page;
@@ -71,12 +72,14 @@ fn settable(cookie: &Cookie, app: &Origin) -> Value {
         // Given a domain, the browser would send it to subdomains too.
         if !cookie.domain.starts_with('.') {
             fields.remove("domain");
-            let is_the_apps =
-                url::Url::parse(&app.0).is_ok_and(|url| url.host_str() == Some(&cookie.domain));
+            let own = Url::parse(&app.0).ok().filter(|url| url.host_str() == Some(&cookie.domain));
             let scheme = if cookie.secure { "https" } else { "http" };
             let origin =
-                if is_the_apps { app.0.clone() } else { format!("{scheme}://{}", cookie.domain) };
+                own.as_ref().map_or(format!("{scheme}://{}", cookie.domain), Url::to_string);
             fields.insert("url".into(), origin.into());
+            if let Some(port) = own.and_then(|url| url.port()) {
+                fields.insert("sourcePort".into(), port.into());
+            }
         }
     }
     params

@@ -124,9 +124,11 @@ impl Menu<'_> {
     ) -> &mut Offer {
         let (element, locator) = (self.scene.control(control), &self.scene.locators[control]);
         let Promise(nature, prior) = promise;
+        // "Save" may be avoided on one user's page and not on the next, though their route is one.
+        let mark = if self.scene.may_use(control) { "" } else { ", avoided" };
         let look = Fingerprint::of(verb.split(' ').next().unwrap_or(verb));
         let offer = Offer {
-            key: format!("{verb} {}", locator.key),
+            key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
             look: look.and(element.look.into()).and(element.handlers.into()),
             // The fifth "Delete" of a list promises less than the first, and so does "Item 5".

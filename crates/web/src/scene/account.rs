@@ -1,5 +1,7 @@
 //! Finds the controls that could lock the signed-in user out: by password, name, rights or deletion.
 
+use statewalk_core::screen::mask;
+
 use super::{Form, Scene, ancestors, extents};
 use crate::forms::Field;
 use crate::words::{Topic, Topics, says};
@@ -84,10 +86,22 @@ impl AccountPage<'_> {
 
     /// The form makes a new user, or edits one who is known to be another.
     fn names_another(&self, form: &Form) -> bool {
-        let mut names = self.fields(form).filter(|field| is_user_name(field));
-        names.any(|field| {
-            field.value.is_empty() || self.user.is_some_and(|user| user != field.value)
-        })
+        let is_another = |name: &str| name.is_empty() || self.user.is_some_and(|user| user != name);
+        self.fields(form).any(|field| is_user_name(field) && is_another(&field.value))
+            || self.is_headed_by_another()
+    }
+
+    /// The page of a record is headed like `Change password: grace` or `Password for grace`.
+    fn is_headed_by_another(&self) -> bool {
+        let reading = &self.scene.reading;
+        let names_another = |heading: &str| {
+            let name = [": ", " for ", " of "].iter().find_map(|link| heading.rsplit_once(link));
+            name.is_some_and(|(_, name)| !name.contains(' ') && !self.is_the_user(name))
+        };
+        let mut headings = reading.widgets.iter().filter(|widget| widget.is_heading());
+        self.user.is_some()
+            && mask::route(&reading.route).contains('*')
+            && headings.any(|heading| names_another(&heading.name))
     }
 
     fn sets_own_password(&self, form: &Form, is_own_page: bool) -> bool {

@@ -20,6 +20,13 @@ pub(super) struct SignInForm {
     submit: Option<usize>,
 }
 
+/// The keys of a form's controls, by which it is known when it is shown again.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Mark {
+    pub fields: [Option<String>; 2],
+    button: Option<String>,
+}
+
 impl SignInForm {
     pub fn find(scene: &Scene) -> Option<Self> {
         // Fields that nothing ties together may still be a form.
@@ -63,12 +70,14 @@ impl SignInForm {
             || headings.any(|heading| says(&heading.name).has(Topic::SignIn))
     }
 
-    /// The same whenever this form is shown.
-    pub fn mark(&self, scene: &Scene) -> String {
-        let key = |control: Option<usize>| control.map_or("", |index| &scene.locators[index].key);
-        // Its button may be disabled at first. A name alone is asked for in many places.
-        let is_evident = self.is_evident(scene);
-        format!("{} {} {is_evident}", key(self.user), key(self.password))
+    pub fn mark(&self, scene: &Scene) -> Mark {
+        let key = |control: Option<usize>| control.map(|index| scene.locators[index].key.clone());
+        Mark { fields: [key(self.user), key(self.password)], button: key(self.submit) }
+    }
+
+    /// Whether the scene still asks for what a form with this mark did.
+    pub fn is_still_in(scene: &Scene, mark: &Mark) -> bool {
+        Self::find(scene).is_some_and(|form| form.mark(scene).fields == mark.fields)
     }
 
     pub fn send(

@@ -13,7 +13,7 @@ use crate::chromium::{Arrival, Trouble};
 use crate::hands::{Hands, Hindrance};
 use crate::offers::Gesture;
 use crate::scene::Scene;
-use form::SignInForm;
+use form::{Mark, SignInForm};
 
 /// A link, a page for the name and one for the password, with some to spare.
 const MOST_PAGES: u32 = 6;
@@ -31,7 +31,7 @@ pub(crate) struct Session {
     pub state: StorageState,
     has_signed_in: bool,
     /// The forms that signing in has met. To meet one again is to be signed out.
-    forms: BTreeSet<String>,
+    forms: Vec<Mark>,
     /// The key of the control that led from the first page to them, and went once signed in.
     entrance: Option<String>,
 }
@@ -45,7 +45,7 @@ impl Session {
             has_other_credentials: !state.is_empty() || !access.headers.is_empty(),
             state,
             has_signed_in: false,
-            forms: BTreeSet::new(),
+            forms: Vec::new(),
             entrance: None,
         }
     }
@@ -59,12 +59,15 @@ impl Session {
     }
 
     pub fn is_lost(&self, scene: &Scene) -> bool {
-        // If it was never needed before, any form that asks for a password to sign in will do.
-        let is_ours = |form: SignInForm| {
-            self.forms.contains(&form.mark(scene))
-                || (self.account.is_some() && self.forms.is_empty() && form.is_evident(scene))
+        let Some(form) = SignInForm::find(scene).filter(|_| self.has_signed_in) else {
+            return false;
         };
-        self.has_signed_in && SignInForm::find(scene).is_some_and(is_ours)
+        let mark = form.mark(scene);
+        // A form that adds a user may have the same fields, and so they are not enough.
+        let has_its_fields = self.forms.iter().any(|known| known.fields == mark.fields);
+        let is_the_first =
+            self.forms.is_empty() && self.account.is_some() && form.password.is_some();
+        self.forms.contains(&mark) || ((has_its_fields || is_the_first) && form.is_evident(scene))
     }
 
     /// Returns the scene that signing in ends at.
@@ -83,6 +86,12 @@ impl Session {
         Ok(scene)
     }
 
+    fn remember(&mut self, form: &Mark) {
+        if !self.forms.contains(form) {
+            self.forms.push(form.clone());
+        }
+    }
+
     fn by_form(
         &mut self,
         hands: &mut Hands,
@@ -97,12 +106,10 @@ impl Session {
                     || form.is_evident(&scene)
             }) {
                 let (mark, is_last) = (form.mark(&scene), form.password.is_some());
-                self.forms.insert(mark.clone());
+                self.remember(&mark);
                 let before = form::texts(&scene);
                 scene = form.send(hands, scene, account)?;
-                let has_gone = |scene: &Scene| {
-                    SignInForm::find(scene).is_none_or(|form| form.mark(scene) != mark)
-                };
+                let has_gone = |scene: &Scene| !SignInForm::is_still_in(scene, &mark);
                 scene = wait_for(hands, scene, has_gone)?;
                 if !has_gone(&scene) {
                     return Err(form::refusal(&scene, &before, account));

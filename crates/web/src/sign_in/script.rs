@@ -44,7 +44,7 @@ impl Session {
                             .ok_or_else(missing)?;
                     filled = Some(scene.locators[found].key.clone());
                     last_form = SignInForm::find(&scene).map(|form| form.mark(&scene));
-                    self.forms.extend(last_form.clone());
+                    last_form.iter().for_each(|form| self.remember(form));
                     (found, entering(scene.control(found), with))
                 }
                 SignInStep::Click(name) => (
@@ -64,7 +64,7 @@ impl Session {
             scene = act(hands, &scene, control, &gesture)?;
         }
         let has_gone = |scene: &Scene| {
-            SignInForm::find(scene).is_none_or(|form| Some(form.mark(scene)) != last_form)
+            last_form.as_ref().is_none_or(|form| !SignInForm::is_still_in(scene, form))
         };
         let scene = wait_for(hands, scene, has_gone)?;
         if has_gone(&scene) {

@@ -78,9 +78,11 @@ fn the_serve_command_is_started_waited_for_and_stopped() {
 
 #[test]
 fn a_serve_command_that_fails_is_an_error_with_its_output() {
-    let (server, scratch) = (Server::start(), Scratch::new());
+    let scratch = Scratch::new();
+    let unused = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     scratch.write("serve.sh", "echo no database >&2; exit 7");
-    let running = start(&scratch, &[], &server.url("hang-up"), &["--serve-command", "sh serve.sh"]);
+    let running =
+        start(&scratch, &[], &format!("http://{unused}/"), &["--serve-command", "sh serve.sh"]);
     running.finish().fails_saying(3, &["no database"]);
 }
 
