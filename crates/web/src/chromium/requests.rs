@@ -17,10 +17,13 @@ const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
 /// An address that one action asks for in this many rounds is being polled.
 const ROUNDS_OF_POLLING: u32 = 3;
+const ENOUGH_OF_A_BODY: usize = 80;
 
 struct Request {
     method: String,
     url: String,
+    /// Equal for requests that ask for the same thing.
+    address: String,
     kind: String,
     loader: String,
     is_page: bool,
@@ -40,8 +43,9 @@ pub(super) struct Requests {
     open: FxHashMap<String, Request>,
     /// Addresses that are polled, or that kept an action waiting in vain.
     background: FxHashSet<String>,
-    /// For each address, how often the current action has asked for it after a quiet moment.
+    /// For each address, how often the current action has asked for it after an answer.
     rounds: FxHashMap<String, u32>,
+    answered: FxHashSet<String>,
     /// Whether an awaited request has ended since this was last cleared.
     pub progressed: bool,
     /// Set while the server has not answered for the tab's own page.
@@ -60,6 +64,7 @@ impl Requests {
     pub fn begin_action(&mut self) {
         self.open.values_mut().for_each(|request| request.is_awaited = false);
         self.rounds.clear();
+        self.answered.clear();
         (self.has_loaded_a_page, self.has_written, self.is_returning) = (false, false, false);
         self.page_failure = None;
     }
@@ -76,7 +81,7 @@ impl Requests {
     pub fn stop_waiting(&mut self) {
         for request in self.open.values_mut().filter(|request| request.is_awaited) {
             request.is_awaited = false;
-            self.background.insert(address(&request.url));
+            self.background.insert(request.address.clone());
         }
     }
 
@@ -107,6 +112,9 @@ impl Requests {
                 let fault = faults::of_status(&bad, status, origin);
                 if STREAMS.contains(&text(&event["response"]["mimeType"])) {
                     request.is_awaited = false;
+                }
+                if request.as_bad().is_call && request.is_awaited {
+                    self.answered.insert(request.address.clone());
                 }
                 request.has_failed = status >= 400;
                 if request.is_page && request.has_failed {
@@ -152,22 +160,23 @@ impl Requests {
             self.page_requested_at = Some(Instant::now());
             self.page_failure = None;
         }
-        let address = address(url);
+        let address = address(url, text(&event["request"]["postData"]));
         // A worker's own script has no loader, and its end is reported to the worker.
         let loader = text(&event["loaderId"]);
         let is_awaited = !NEVER_AWAITED.contains(&kind)
             && !loader.is_empty()
             && !self.background.contains(&address);
-        if is_awaited && !self.any_awaited() {
+        if is_awaited && (self.answered.remove(&address) || !self.any_awaited()) {
             let rounds = self.rounds.entry(address.clone()).or_default();
             *rounds += 1;
             if *rounds >= ROUNDS_OF_POLLING {
-                self.background.insert(address);
+                self.background.insert(address.clone());
             }
         }
         let request = Request {
             method: text(&event["request"]["method"]).into(),
             url: url.into(),
+            address,
             kind: kind.into(),
             loader: loader.into(),
             is_page,
@@ -189,6 +198,9 @@ impl Request {
     }
 }
 
-fn address(url: &str) -> String {
-    mask::route(url.split(['?', '#']).next().unwrap_or(url))
+/// With the words of the body, since one URL may serve a whole API.
+fn address(url: &str, body: &str) -> String {
+    let start: String = body.chars().take(ENOUGH_OF_A_BODY).collect();
+    let words = mask::words(&start.replace(|letter: char| !letter.is_alphanumeric(), " "));
+    format!("{} {words}", mask::route(url.split(['?', '#']).next().unwrap_or(url)))
 }
