@@ -34,6 +34,7 @@ fn main() -> ExitCode {
     }
     let result = match arguments.command {
         Command::Web(arguments) => commands::web(*arguments),
+        Command::Login(arguments) => commands::login(arguments),
         Command::Java(arguments) => commands::java(arguments),
         Command::Resume(arguments) => commands::resume(arguments),
         Command::Report { run } => commands::report(&run),

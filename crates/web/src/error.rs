@@ -31,6 +31,10 @@ pub enum Error {
     BrowserFailed { path: PathBuf, reason: String },
     #[error("there is no display to show the browser on. Leave out --headed, or set DISPLAY")]
     NoDisplay,
+    #[error(
+        "there is no display to sign in on. Set DISPLAY, or run statewalk login on a desktop and copy its file here"
+    )]
+    NoDisplayToSignIn,
     #[error("cannot open {url}: {reason}. Check that the app is running and that the URL is right")]
     Unreachable { url: String, reason: String },
     #[error(

@@ -26,6 +26,7 @@ pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Secrets, ShellCommand, SignInStep, StorageState,
 };
 pub use app::WebApp;
+pub use chromium::SignInWindow;
 pub use error::Error;
 pub use faults::WARNING_KINDS;
 pub use settings::{Settings, Viewport};

@@ -60,6 +60,8 @@ impl Arguments {
 pub enum Command {
     /// Explore a web app. It really clicks, so point it at a test instance
     Web(Box<WebArguments>),
+    /// Sign in to a web app by hand once, and save the session for --storage-state
+    Login(LoginArguments),
     /// Walk a Java class. Its code really runs, with your rights
     Java(JavaArguments),
     /// Go on with a run that stopped or was killed
@@ -93,6 +95,24 @@ pub struct RunArguments {
     /// Read options from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct LoginArguments {
+    /// Where the app is running
+    pub url: String,
+    /// Where to save the cookies and storage
+    #[arg(long, value_name = "FILE", default_value = "statewalk-login.json")]
+    pub storage_state: PathBuf,
+    /// The browser to start [default: an installed Chromium, Chrome or Edge]
+    #[arg(long, value_name = "chromium|PATH")]
+    pub browser: Option<String>,
+    /// Save what belongs to this origin too, such as https://api.example.com
+    #[arg(long, value_name = "ORIGIN")]
+    pub allow_origin: Vec<String>,
+    /// Accept self-signed certificates
+    #[arg(long)]
+    pub insecure: bool,
 }
 
 #[derive(Args)]

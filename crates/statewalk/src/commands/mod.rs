@@ -1,6 +1,7 @@
 //! The subcommands, and what the exploring ones share.
 
 mod java;
+mod login;
 mod replay;
 mod resume;
 mod web;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use statewalk_core::Budget;
 
 pub use java::java;
+pub use login::login;
 pub use replay::replay;
 pub use resume::resume;
 pub use web::web;

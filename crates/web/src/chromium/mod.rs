@@ -1,6 +1,7 @@
 //! Chromium, Chrome and Edge, over the DevTools protocol.
 
 mod browser;
+mod by_hand;
 mod connection;
 mod coverage;
 mod dialogs;
@@ -19,6 +20,7 @@ mod watch;
 mod window;
 
 pub(crate) use browser::Browser;
+pub use by_hand::SignInWindow;
 pub(crate) use frames::Aim;
 pub(crate) use page::Page;
 pub(crate) use settle::Arrival;
