@@ -1,7 +1,7 @@
 //! How much a run may spend, and why it stopped.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,8 @@ impl StopReason {
 pub struct Budget {
     started: Instant,
     time: Duration,
+    /// In milliseconds, an earlier end that all clones share.
+    cutoff: Arc<AtomicU64>,
     actions: Option<u64>,
     interrupted: Arc<AtomicBool>,
 }
@@ -52,14 +54,29 @@ pub struct Budget {
 impl Budget {
     /// The clock starts now. Setting `interrupted` ends the run.
     pub fn new(time: Duration, actions: Option<u64>, interrupted: Arc<AtomicBool>) -> Self {
-        Self { started: Instant::now(), time, actions, interrupted }
+        Self {
+            started: Instant::now(),
+            time,
+            cutoff: Arc::new(u64::MAX.into()),
+            actions,
+            interrupted,
+        }
+    }
+
+    /// Leaves no more than this much time from now, to every clone.
+    pub fn end_in(&self, time: Duration) {
+        self.cutoff.store((self.elapsed() + time).as_millis() as u64, Ordering::Relaxed);
+    }
+
+    fn time(&self) -> Duration {
+        self.time.min(Duration::from_millis(self.cutoff.load(Ordering::Relaxed)))
     }
 
     /// An equal part of the time that is left, for the next of `parts` pieces of work.
     #[must_use]
     pub fn portion(&self, parts: usize) -> Self {
-        let elapsed = self.elapsed().min(self.time);
-        Self { time: elapsed + (self.time - elapsed) / parts.max(1) as u32, ..self.clone() }
+        let elapsed = self.elapsed().min(self.time());
+        Self { time: elapsed + (self.time() - elapsed) / parts.max(1) as u32, ..self.clone() }
     }
 
     pub(crate) fn actions_left(&self, performed: u64) -> u64 {
@@ -75,7 +92,7 @@ impl Budget {
         if self.interrupted.load(Ordering::Relaxed) {
             Some(StopReason::Interrupted)
         } else {
-            (self.elapsed() >= self.time).then_some(StopReason::Time)
+            (self.elapsed() >= self.time()).then_some(StopReason::Time)
         }
     }
 
@@ -87,10 +104,10 @@ impl Budget {
 
     /// The part of the whole budget that this spending makes up.
     pub(crate) fn share(&self, spent: Spending) -> f64 {
-        let Some(allowed) = self.actions else { return spent.time.div_duration_f64(self.time) };
+        let Some(allowed) = self.actions else { return spent.time.div_duration_f64(self.time()) };
         // A run that is bounded by actions must repeat, so it may not go by the clock.
         let steps = spent.actions as f64 + f64::from(spent.resets * RESET_COST / STEP_COST);
-        let of_time = steps * TYPICAL_STEP.div_duration_f64(self.time);
+        let of_time = steps * TYPICAL_STEP.div_duration_f64(self.time());
         of_time.max(spent.actions as f64 / allowed as f64)
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::baseline::Checked;
 use crate::screen::ViewMarks;
 use crate::walk::{Skipped, Walk};
 use crate::{
@@ -86,6 +87,8 @@ pub enum Event {
     Walked(Box<Walk>),
     /// A class of the package could not be walked.
     PassedOver(Skipped),
+    /// It replaces any earlier account of the baseline.
+    Checked(Box<Checked>),
     Stopped(StopReason),
 }
 
@@ -114,4 +117,5 @@ pub enum Effect {
 pub enum PictureOf {
     State(StateId),
     Finding(String),
+    Change(String),
 }

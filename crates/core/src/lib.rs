@@ -4,6 +4,7 @@
 //! acting, and all that is learned leaves as one ordered stream of [`Event`]s, which fold into a
 //! [`Record`].
 
+pub mod baseline;
 mod budget;
 mod category;
 mod coverage;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::baseline::Checked;
 use crate::explore::{Pairs, Sites};
 use crate::split::Splits;
 use crate::walk::{Ledger, Skipped, Walk};
@@ -31,6 +32,8 @@ pub struct Record {
     pub walks: Vec<Walk>,
     pub passed_over: Vec<Skipped>,
     pub sequences: u64,
+    /// `None` for a run without a baseline.
+    pub checked: Option<Checked>,
     pub(crate) splits: Splits,
     pub(crate) pairs: Pairs,
     pub(crate) sites: Sites,
@@ -113,6 +116,7 @@ impl Record {
                 self.passed_over.retain(|earlier| earlier.what != class.what);
                 self.passed_over.push(class.clone());
             }
+            Event::Checked(checked) => self.checked = Some(Checked::clone(checked)),
             Event::Stopped(reason) => self.stop_reason = Some(*reason),
             _ => {}
         }
@@ -152,6 +156,11 @@ impl Record {
 
     pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
         self.findings.iter().position(|finding| finding.id == id)
+    }
+
+    /// Whether the baseline has accepted the finding, so that it fails the run no more.
+    pub fn is_known(&self, finding: &Finding) -> bool {
+        self.checked.as_ref().is_some_and(|checked| checked.knows(finding))
     }
 
     pub fn findings_of(&self, severity: Severity) -> impl Iterator<Item = &Finding> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -29,6 +29,7 @@ pub(crate) struct Leg {
 /// The state that it starts from is yielded only when some route comes back to it.
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
+    shunned: Option<&'a BTreeSet<(StateId, ActionId)>>,
     frontier: BinaryHeap<Reverse<(u32, Leg, Option<StateId>)>>,
     reached: FxHashMap<StateId, (Leg, Option<StateId>)>,
 }
@@ -36,7 +37,24 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// With no state to start from, every route begins with a reset.
     pub fn from(graph: &'a Graph, start: Option<StateId>) -> Self {
-        let mut search = Self { graph, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
+        Self::new(graph, start, None)
+    }
+
+    pub fn avoiding(
+        graph: &'a Graph,
+        start: StateId,
+        shunned: &'a BTreeSet<(StateId, ActionId)>,
+    ) -> Self {
+        Self::new(graph, Some(start), Some(shunned))
+    }
+
+    fn new(
+        graph: &'a Graph,
+        start: Option<StateId>,
+        shunned: Option<&'a BTreeSet<(StateId, ActionId)>>,
+    ) -> Self {
+        let mut search =
+            Self { graph, shunned, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
         search.follow(&graph.reset, None, 0, None);
         if let Some(start) = start {
             search.leave(start, 0, None);
@@ -58,7 +76,8 @@ impl<'a> Search<'a> {
 
     fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
         for (action, edge) in self.graph[state].edges.tried() {
-            if edge.arrivals.iter().any(|arrival| arrival.state != state) {
+            let is_shunned = self.shunned.is_some_and(|edges| edges.contains(&(state, *action)));
+            if !is_shunned && edge.arrivals.iter().any(|arrival| arrival.state != state) {
                 self.follow(edge, Some(*action), cost, before);
             }
         }

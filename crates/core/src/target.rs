@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::baseline::Description;
 use crate::screen::Screen;
 use crate::{Fault, FileCoverage, Fingerprint};
 
@@ -28,6 +29,11 @@ pub trait Target {
     /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
     /// forbidden at first and in every replay, so that none of them can cause a finding.
     fn allow_haste(&mut self, _allowed: bool) {}
+
+    /// Describes the latest observation for a baseline, if the target can do better than its screen.
+    fn describe(&mut self) -> Option<Description> {
+        None
+    }
 
     /// Gives slow effects of earlier actions time to go wrong.
     fn linger(&mut self) -> Result<(), Self::Error> {

@@ -1,6 +1,7 @@
 // What the driver may call in the page's own world.
 
-/* global askFrames, finishAnimations, settle, trackActivity, trackFrameNeeds, trackListeners, trackTimers */
+/* global askFrames, finishAnimations, settle, shiftCalendar, trackActivity, trackFrameNeeds, trackListeners,
+   trackTimers */
 
 const ownActivity = trackActivity();
 
@@ -15,6 +16,8 @@ Object.defineProperty(window, "__statewalk", {
     beReadyToTell: trackListeners(),
     finishAnimations,
     settle,
+    shiftCalendar,
+    zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     begin: () => askFrames((hooks) => (hooks.activity.begin(), hooks.timers.begin())),
     /** @param {() => unknown} invariant It may give a value, a promise or a function. */
     async holds(invariant) {

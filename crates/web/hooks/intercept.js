@@ -1,6 +1,6 @@
 // Watches calls to the browser's functions without changing what they do.
 
-/* exported apply, intercept, interceptSetter, noticeCalls, sourceOf, ownKeys */
+/* exported apply, construct, intercept, interceptSetter, noticeCalls, sourceOf, ownKeys */
 
 // Taken now, before the page can replace them.
 const { apply, construct, ownKeys } = Reflect;

@@ -28,6 +28,7 @@
  * @property {boolean} isLeaf It has text of its own, or no children.
  * @property {boolean} revealsOnHover
  * @property {boolean} isExcluded
+ * @property {boolean} isMasked
  * @property {boolean} [isVirtual] It lies in a list that reuses its rows as it scrolls.
  */
 
@@ -143,6 +144,7 @@ function describeControl({ seen, evidence }, numberOf) {
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
     isDropTarget: isDropTarget(seen) || undefined,
     isVirtual: seen.isVirtual,
+    isMasked: seen.isMasked || undefined,
     isExcluded: seen.isExcluded || undefined,
     ...usesOf(seen, evidence),
   };

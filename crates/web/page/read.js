@@ -1,6 +1,6 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
-/* global EVERYWHERE, Hears, NO_DELEGATION, addHoverHosts, askForListeners, boxOf, choosePlain, collapse,
+/* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, boxOf, choosePlain, collapse,
    delegationInside, describeControl, evidenceFor, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
    isList, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside, thinOut */
 /* exported readPage, controlElements, plainElements */
@@ -32,6 +32,8 @@ const [HEADING, LIST, CURRENT] = [1, 2, 4];
  * @property {boolean} inert
  * @property {boolean} included
  * @property {boolean} excluded
+ * @property {boolean} masked
+ * @property {number} [heading] The widget of the heading that it is part of.
  * @property {Set<Element>} [kept] On a very large page, the only children to read.
  */
 
@@ -40,8 +42,12 @@ let controlElements = [];
 /** Those of them that take no click of their own. @type {Set<Element>} */
 let plainElements = new Set();
 
-/** @param {{include: string, exclude: string}} selectors The user's. Each may be empty. */
-function readPage({ include, exclude }) {
+/**
+ * @param {{include: string, exclude: string, mask: string, withText?: boolean}} options The first
+ *   three are the user's selectors, and may be empty.
+ */
+function readPage({ include, exclude, mask, withText }) {
+  const transcript = withText ? new Transcript() : undefined;
   /** @type {Widget[]} */
   const widgets = [];
   /** @type {Candidate[]} */
@@ -98,6 +104,8 @@ function readPage({ include, exclude }) {
       inert: around.inert || element.hasAttribute("inert"),
       included: around.included || element.matches(include),
       excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
+      masked: around.masked || (withText === true && mask !== "" && element.matches(mask)),
+      heading: role === "heading" ? index : around.heading,
       kept: isPage ? thinOut(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,
     };
 
@@ -106,8 +114,11 @@ function readPage({ include, exclude }) {
     let ownText = "";
     let content = tag === "img" && isShown ? (element.getAttribute("alt") ?? "") : "";
     const kept = element.childElementCount > 3 ? inside.kept : undefined;
+    const leave = transcript?.enter(index);
     for (const child of renderedChildren(element)) {
-      const text = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
+      const written = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
+      const text = inside.masked && written.trim() ? MASKED : written;
+      transcript?.add(inside.heading ?? index, text);
       const inner = isElement(child) && (!kept || kept.has(child)) ? visit(child, inside) : text;
       if (ownText.length < LONGEST_TEXT) ownText += text;
       if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
@@ -116,6 +127,7 @@ function readPage({ include, exclude }) {
     const descendants = widgets.length - index - 1;
     if (!isShown && !widget[3] && descendants === 0) widgets.pop();
     const spaced = display === "inline" ? content : ` ${content} `;
+    leave?.(tag === "br" || !(display.startsWith("inline") || display === "contents"));
     if (!isShown) return spaced;
 
     if (role === "heading") [widget[2], widget[5]] = [nameOf(element, content), widget[5] | HEADING];
@@ -133,12 +145,14 @@ function readPage({ include, exclude }) {
       insideControl: around.insideControl,
       isLeaf: widget[3] !== "" || descendants === 0,
       revealsOnHover: hoverHosts.has(element),
+      isMasked: inside.masked,
       isExcluded: inside.excluded || !inside.included,
     };
     const evidence = evidenceFor(seen);
     if (!evidence || inside.inert || (style.pointerEvents === "none" && !isPage)) return spaced;
     if (isSure(evidence)) {
       sureCount++;
+      leave?.(true);
       // The icon and label of a button are no controls of their own, as the rows of a list may be.
       if (!holdsRows && (cursor === "pointer" || plain.length - plainBefore <= 1)) plain.length = plainBefore;
       widget[4] = heldValue(element);
@@ -151,11 +165,12 @@ function readPage({ include, exclude }) {
 
   if (document.documentElement) {
     const [sight, absoluteSight] = [EVERYWHERE, EVERYWHERE];
-    const flags = { insideControl: false, inert: false, included: include === "", excluded: false };
+    const flags = { insideControl: false, inert: false, included: include === "", excluded: false, masked: false };
     visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
   const controls = listControls([...found, ...choosePlain(plain)], modal);
-  return JSON.stringify({ ...placeInHistory(), title: collapse(document.title).slice(0, 200), widgets, controls });
+  const title = collapse(document.title).slice(0, 200);
+  return JSON.stringify({ ...placeInHistory(), title, widgets, controls, text: transcript?.lines() ?? [] });
 }
 
 /**

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
+use statewalk_core::baseline::Description;
 use statewalk_core::{Budget, Fault, FileCoverage, Outcome, PictureSize, Severity, Target};
 
 use crate::chromium::{Arrival, Browser, Page, Trouble};
@@ -78,6 +79,14 @@ impl WebApp {
         &self.settings
     }
 
+    /// Readies the app for recording a baseline: unless the settings have pins, today's are taken.
+    pub fn pin(&mut self) -> Result<(), Error> {
+        if let (None, Some(page)) = (&self.settings.pins, &mut self.page) {
+            self.settings.pins = Some(page.present_pins()?);
+        }
+        Ok(())
+    }
+
     /// Leaves a browser that holds nothing of the app, and the app's data as they were at first.
     fn clean_page(&mut self) -> Result<Page, Error> {
         if let Some(page) = &mut self.page {
@@ -94,6 +103,7 @@ impl WebApp {
         if self.settings.access.reset_command.is_some() {
             self.visitor.forms_sent = 0;
         }
+        self.settings.pins.iter().try_for_each(|pins| page.pin(pins))?;
         page.set_hasty(self.is_hasty);
         Ok(page)
     }
@@ -173,7 +183,12 @@ impl WebApp {
 
 /// Finds the mistakes that only a browser can.
 fn check_in_browser(page: &mut Page, settings: &Settings) -> Result<(), Error> {
-    for selector in settings.include_selectors.iter().chain(&settings.exclude_selectors) {
+    for selector in settings
+        .include_selectors
+        .iter()
+        .chain(&settings.exclude_selectors)
+        .chain(&settings.mask_selectors)
+    {
         if page.ask_reader(None, "isSelector", &[selector.as_str().into()])? != true {
             return Err(Error::BadSelector { selector: selector.clone() });
         }
@@ -241,6 +256,10 @@ impl Target for WebApp {
     fn allow_haste(&mut self, allowed: bool) {
         self.is_hasty = allowed;
         self.page.iter_mut().for_each(|page| page.set_hasty(allowed));
+    }
+
+    fn describe(&mut self) -> Option<Description> {
+        self.visitor.describe()
     }
 
     fn linger(&mut self) -> Result<(), Error> {

@@ -29,4 +29,4 @@ pub use app::WebApp;
 pub use chromium::SignInWindow;
 pub use error::Error;
 pub use faults::WARNING_KINDS;
-pub use settings::{Settings, Viewport};
+pub use settings::{Pins, Settings, Viewport};

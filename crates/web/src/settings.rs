@@ -38,6 +38,10 @@ pub struct Settings {
     pub insecure: bool,
     /// Whether coverage counts node_modules too.
     pub cover_dependencies: bool,
+    /// For a baseline: the elements whose text does not count.
+    pub mask_selectors: Vec<String>,
+    /// Set when a baseline is recorded or checked.
+    pub pins: Option<Pins>,
     /// The options that make up `access`, such as `--cookie`. To be opened again, a run needs them again.
     pub needs: Vec<String>,
     /// These two are no secrets, and so need not be given again.
@@ -65,6 +69,8 @@ impl Default for Settings {
             ignore: Vec::new(),
             invariants: Vec::new(),
             insecure: false,
+            mask_selectors: Vec::new(),
+            pins: None,
             cover_dependencies: false,
             needs: Vec::new(),
             login_user: None,
@@ -109,6 +115,15 @@ impl Settings {
             }
         })
     }
+}
+
+/// What the page takes for its place and time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pins {
+    pub time_zone: String,
+    pub locale: String,
+    /// What the clock reads each time that the app is opened.
+    pub start: jiff::Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

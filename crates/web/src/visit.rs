@@ -1,5 +1,6 @@
 //! One browser's stay in the app: opening it, acting in it, and saying where that leads.
 
+use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
 
 use crate::chromium::{Arrival, Page, Trouble};
@@ -63,6 +64,14 @@ impl Visitor {
 
     pub fn key_of(&self, offer: usize) -> Option<&str> {
         Some(&self.moves.get(offer)?.as_ref()?.offer.key)
+    }
+
+    pub fn describe(&self) -> Option<Description> {
+        let lines = self.scene.as_ref()?.lines(&self.rules.scope.origin);
+        Some(Description {
+            lines: lines.into_iter().map(|line| self.scrubbed(line)).collect(),
+            keys: self.moves.iter().map(|each| each.as_ref()?.lasting_key.clone()).collect(),
+        })
     }
 
     pub fn act(&mut self, page: &mut Page, offer: usize) -> Result<Outcome, Trouble> {
@@ -181,6 +190,7 @@ impl Visitor {
         for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {
             self.secrets.scrub(&mut each.offer.key);
             self.secrets.scrub(&mut each.offer.label);
+            each.lasting_key.iter_mut().for_each(|key| _ = self.secrets.scrub(key));
         }
         self.questions.add_variants(&mut moves);
         moves

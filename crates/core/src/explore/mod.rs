@@ -18,7 +18,7 @@ use crate::screen::Level;
 use crate::{ActionId, Budget, Record, RunError, RunInfo, Sink, StopReason, Target, ViewId};
 use plan::{Choice, Planner};
 use triage::Triage;
-use walker::Walker;
+pub(crate) use walker::Walker;
 
 /// A walk this long starts afresh, so that any failure in it can be replayed in seconds.
 const LONGEST_WALK: usize = 200;
@@ -59,34 +59,49 @@ fn go_on<T: Target>(
     level: Level,
     cut_walk: &[(ViewId, ActionId)],
 ) -> Result<StopReason, RunError<T::Error>> {
-    let mut explorer = Explorer {
-        planner: Planner::after(journal.record()),
-        triage: Triage::after(journal.record()),
-        walker: Walker::new(target, journal, level),
-        // A literal level is the paper's method, with nothing added.
-        tries_pairs: level == Level::Auto,
-    };
+    let mut explorer = Explorer::over(Walker::new(target, journal, level), level);
     let result = explorer.run(cut_walk);
     conclude(result, |reason| explorer.walker.finish(reason))
 }
 
-struct Explorer<'t, 'j, T> {
-    walker: Walker<'t, 'j, T>,
+pub(crate) struct Explorer<'t, 'j, T> {
+    pub walker: Walker<'t, 'j, T>,
     planner: Planner,
     tries_pairs: bool,
     triage: Triage,
 }
 
-impl<T: Target> Explorer<'_, '_, T> {
-    fn run(&mut self, cut_walk: &[(ViewId, ActionId)]) -> Result<StopReason, Ended<T::Error>> {
+impl<'t, 'j, T: Target> Explorer<'t, 'j, T> {
+    /// Goes on from all that the walker's record holds.
+    pub fn over(walker: Walker<'t, 'j, T>, level: Level) -> Self {
+        Self {
+            planner: Planner::after(walker.record()),
+            triage: Triage::after(walker.record()),
+            walker,
+            // A literal level is the paper's method, with nothing added.
+            tries_pairs: level == Level::Auto,
+        }
+    }
+
+    /// Takes in what the walker has done for someone else, so that it is not done again.
+    pub fn catch_up(&mut self) {
+        self.planner = Planner::after(self.walker.record());
+    }
+
+    /// Confirms and shrinks what has been found, however long that takes.
+    pub fn settle_findings(&mut self) -> Result<(), Ended<T::Error>> {
+        self.walker.linger()?;
+        self.triage.finish(&mut self.walker)
+    }
+
+    pub fn run(&mut self, cut_walk: &[(ViewId, ActionId)]) -> Result<StopReason, Ended<T::Error>> {
         self.walker.allow_haste(true);
         self.walker.reset()?;
         self.walker.measure()?;
         self.walker.retrace(cut_walk)?;
         self.try_everything()?;
         loop {
-            self.walker.linger()?;
-            self.triage.finish(&mut self.walker)?;
+            self.settle_findings()?;
             // Replays can reach states that exploring did not.
             if !self.try_everything()? {
                 break;

@@ -209,7 +209,7 @@ impl Triage {
         let sightings = walker.sightings()[earlier..].to_vec();
         if replayed.fault.is_some() {
             judge(walker, case, Verdict::Reproduced, Some(replayed.performed.clone()))?;
-            walker.picture_finding(&id)?;
+            walker.picture(&crate::PictureOf::Finding(id))?;
         } else {
             let shown = sightings.iter().map(|sighting| sighting.finding).collect();
             self.shown_by.insert(fingerprint(steps), shown);

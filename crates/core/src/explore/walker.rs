@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::history::{Footstep, Sighting};
 use super::identify::{Approach, Identifier};
 use super::replay::{Stage, attempt};
+use crate::baseline::Description;
 use crate::budget::Spending;
 use crate::finding::MOST_FINDINGS;
 use crate::journal::{Ended, Journal};
@@ -23,9 +24,10 @@ const MEASURE_EVERY: Duration = Duration::from_secs(2);
 struct Position {
     view: ViewId,
     offers: Vec<Offer>,
+    description: Option<Description>,
 }
 
-pub(super) struct Walker<'t, 'j, T> {
+pub(crate) struct Walker<'t, 'j, T> {
     target: &'t mut T,
     journal: Journal<'j>,
     identifier: Identifier,
@@ -37,6 +39,7 @@ pub(super) struct Walker<'t, 'j, T> {
     sightings: Vec<Sighting>,
     pictured: FxHashSet<StateId>,
     measured_at: Duration,
+    describes: bool,
 }
 
 impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
@@ -51,7 +54,21 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             sightings: Vec::new(),
             pictured: FxHashSet::default(),
             measured_at: Duration::ZERO,
+            describes: false,
         }
+    }
+
+    /// One that also knows each screen as a baseline does.
+    pub fn describing(target: &'t mut T, journal: Journal<'j>, level: Level) -> Self {
+        Self { describes: true, ..Self::new(target, journal, level) }
+    }
+
+    pub fn description(&self) -> Option<&Description> {
+        self.position.as_ref()?.description.as_ref()
+    }
+
+    pub fn offers(&self) -> &[Offer] {
+        self.position.as_ref().map_or(&[], |position| &position.offers)
     }
 
     pub fn record(&self) -> &Record {
@@ -87,11 +104,11 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         Spending { time: self.budget().elapsed(), actions: self.record().actions, resets }
     }
 
-    pub fn sightings(&self) -> &[Sighting] {
+    pub(super) fn sightings(&self) -> &[Sighting] {
         &self.sightings
     }
 
-    pub fn take_sightings(&mut self) -> Vec<Sighting> {
+    pub(super) fn take_sightings(&mut self) -> Vec<Sighting> {
         std::mem::take(&mut self.sightings)
     }
 
@@ -171,8 +188,8 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         self.journal.emit(Event::Measured(files))
     }
 
-    pub fn picture_finding(&mut self, id: &str) -> io::Result<()> {
-        self.journal.attach(&PictureOf::Finding(id.into()), self.target.picture(PictureSize::Full))
+    pub fn picture(&mut self, of: &PictureOf) -> io::Result<()> {
+        self.journal.attach(of, self.target.picture(PictureSize::Full))
     }
 
     pub fn finish(mut self, reason: StopReason) -> io::Result<()> {
@@ -183,9 +200,9 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
     }
 
     /// Returns the faults that it caused, or `None` if it was refused.
-    fn perform(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Ended<T::Error>> {
+    pub fn perform(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Ended<T::Error>> {
         self.check_budget()?;
-        let Some(Position { view: from, offers }) = &self.position else { return Ok(None) };
+        let Some(Position { view: from, offers, .. }) = &self.position else { return Ok(None) };
         let (from, action) = (*from, self.graph()[*from].offers[offer]);
         let step = Step { key: offers[offer].key.clone(), label: offers[offer].label.clone() };
         let outcome = attempt(self.target, offers, offer).map_err(|error| self.ended_by(error))?;
@@ -222,7 +239,10 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             self.identifier.widen(&mut self.journal, from, &seen.variants)?;
         }
         let view = self.identifier.identify(&mut self.journal, &seen, approach)?;
-        self.position = Some(Position { view, offers: seen.offers });
+        let description = self
+            .describes
+            .then(|| self.target.describe().unwrap_or_else(|| Description::of(&seen)));
+        self.position = Some(Position { view, offers: seen.offers, description });
         Ok(Effect::Arrived { view, reacted: seen.reacted })
     }
 
@@ -256,7 +276,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             let state = self.walk.last().map(|last| self.graph()[last.from].state);
             let steps = self.walk.iter().map(|past| past.step.clone()).collect();
             self.journal.emit(Event::FaultFound { fault: fault.clone(), state, steps })?;
-            self.picture_finding(&id)?;
+            self.picture(&PictureOf::Finding(id))?;
         } else {
             return Ok(());
         }
@@ -285,7 +305,7 @@ impl<T: Target> Stage for Walker<'_, '_, T> {
     }
 
     fn offers(&self) -> &[Offer] {
-        self.position.as_ref().map_or(&[], |position| &position.offers)
+        Walker::offers(self)
     }
 
     fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Self::Error> {

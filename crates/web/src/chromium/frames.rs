@@ -55,8 +55,8 @@ impl Page {
     }
 
     fn read_frame(&mut self, frame: Option<&str>) -> Result<Reading, Trouble> {
-        let selectors = [self.selectors.clone()];
-        let json = self.ask_reader(frame, "readPage", &selectors)?;
+        let options = [self.options.clone()];
+        let json = self.ask_reader(frame, "readPage", &options)?;
         let mut reading: Reading = parse_leniently(text(&json).as_bytes())
             .map_err(|error| Trouble::Protocol(error.to_string()))?;
         reading.number_controls(frame);

@@ -10,6 +10,7 @@ mod guard;
 mod input;
 mod launch;
 mod page;
+mod pins;
 mod requests;
 mod settle;
 mod sources;

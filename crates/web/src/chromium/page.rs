@@ -24,8 +24,10 @@ const THUMBNAIL_WIDTH: f64 = 480.0;
 
 pub(crate) struct Page {
     pub(super) tab: Tab,
-    /// The user's, for `readPage` in page/read.js.
-    pub(super) selectors: Value,
+    /// For `readPage` in page/read.js.
+    pub(super) options: Value,
+    /// The id of the script that shifts the calendar, once there is one.
+    pub(super) clock_script: Option<Value>,
     manner: Manner,
     viewport: Viewport,
     _process: Process,
@@ -35,10 +37,11 @@ impl Page {
     pub(super) fn over(tab: Tab, process: Process, settings: &Settings) -> Self {
         let (include, exclude) =
             (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
-        let selectors = json!({ "include": include, "exclude": exclude });
+        let options = json!({ "include": include, "exclude": exclude, "mask": settings.mask_selectors.join(",") });
         Self {
             tab,
-            selectors,
+            options,
+            clock_script: None,
             manner: Manner::default(),
             viewport: settings.viewport,
             _process: process,

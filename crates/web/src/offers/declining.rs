@@ -33,7 +33,13 @@ impl Questions {
     }
 
     pub fn add_variants(&self, moves: &mut Vec<Move>) {
-        let asking = moves.iter().filter_map(|plain| Some((plain, *self.0.get(&plain.offer.key)?)));
+        let asked = |plain: &Move| {
+            [Some(&plain.offer.key), plain.lasting_key.as_ref()]
+                .into_iter()
+                .filter_map(|key| self.0.get(key?))
+                .max()
+        };
+        let asking = moves.iter().filter_map(|plain| Some((plain, *asked(plain)?)));
         let variants =
             asking.flat_map(|(plain, asked)| (1..=asked).map(|place| declining(plain, place)));
         moves.extend(variants.collect::<Vec<_>>());
@@ -49,5 +55,6 @@ fn declining(plain: &Move, place: u32) -> Move {
         look: look.and(place.into()),
         ..plain.offer.clone()
     };
-    Move { offer, declines: Some(place), ..plain.clone() }
+    let lasting_key = plain.lasting_key.as_ref().map(|key| format!("{key}{MARK}{place}"));
+    Move { offer, lasting_key, declines: Some(place), ..plain.clone() }
 }

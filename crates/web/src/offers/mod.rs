@@ -71,6 +71,8 @@ pub(crate) enum Gesture {
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
     pub offer: Offer,
+    /// The key for baselines, which no id or class is part of.
+    pub lasting_key: Option<String>,
     pub control: usize,
     pub gesture: Gesture,
     /// Which of the questions that it raises to cancel, counting from 1.
@@ -136,11 +138,27 @@ impl Menu<'_> {
             withheld: self.scene.withheld[control].map(str::to_owned),
             nature,
         };
-        self.push(offer, control, gesture)
+        let lasting_key = locator.lasting_key.as_ref().and_then(|own| match gesture {
+            Gesture::DragOnto(target) => Some(format!(
+                "drag {own} onto {}",
+                self.scene.locators[target].lasting_key.as_ref()?
+            )),
+            _ => Some(format!("{verb} {own}")),
+        });
+        self.push(offer, lasting_key, control, gesture)
     }
 
-    fn push(&mut self, offer: Offer, control: usize, gesture: Gesture) -> &mut Offer {
-        &mut self.moves.push_mut(Move { offer, control, gesture, declines: None }).offer
+    fn push(
+        &mut self,
+        offer: Offer,
+        lasting_key: Option<String>,
+        control: usize,
+        gesture: Gesture,
+    ) -> &mut Offer {
+        &mut self
+            .moves
+            .push_mut(Move { offer, lasting_key, control, gesture, declines: None })
+            .offer
     }
 
     fn add_returning(&mut self) {
@@ -157,7 +175,12 @@ impl Menu<'_> {
             let nature =
                 if gesture == Gesture::ClosePopup { Nature::Shortcut } else { Nature::Return };
             let (key, label, look) = (words.into(), words.into(), Fingerprint::of(words));
-            self.push(Offer { key, label, look, prior, withheld: None, nature }, 0, gesture);
+            self.push(
+                Offer { key, label, look, prior, withheld: None, nature },
+                Some(words.into()),
+                0,
+                gesture,
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 mod account;
 mod grouping;
 mod harm;
+mod lines;
 mod locator;
 mod reading;
 

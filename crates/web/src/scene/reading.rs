@@ -19,7 +19,7 @@ const HEARS_CLICKS: u32 = 1;
 pub(crate) struct Reading {
     pub url: String,
     pub route: String,
-    title: String,
+    pub title: String,
     pub can_go_back: bool,
     /// A script has changed the path since the page was loaded.
     pub is_path_by_script: bool,
@@ -27,6 +27,8 @@ pub(crate) struct Reading {
     pub is_read_by_parent: bool,
     pub widgets: Vec<RawWidget>,
     pub controls: Vec<Control>,
+    /// Each visible line of text, with the widget that it starts in. Only read for a baseline.
+    pub text: Vec<(usize, String)>,
     #[serde(skip)]
     pub is_popup: bool,
     /// Loading it again would send a form again.
@@ -74,6 +76,7 @@ pub(crate) struct Control {
     /// It lies in a list that reuses its rows as it scrolls.
     pub is_virtual: bool,
     pub is_excluded: bool,
+    pub is_masked: bool,
     pub uses: Vec<Use>,
     pub guesses: Vec<Use>,
     /// The keys that it is known to take. Set if it listens for any.
@@ -151,6 +154,10 @@ impl RawWidget {
         self.parent.try_into().ok()
     }
 
+    pub fn is_current(&self) -> bool {
+        self.flags & CURRENT != 0
+    }
+
     pub fn is_heading(&self) -> bool {
         self.flags & HEADING != 0
     }
@@ -175,6 +182,7 @@ impl Reading {
             let parent = widget.parent().map_or(0, |parent| parent + widgets);
             RawWidget { parent: parent as isize, ..widget }
         }));
+        self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));
         self.controls.extend(frame.controls.into_iter().map(|control| Control {
             widget: control.widget + widgets,
             form: control.form.map(|form| form + controls),
@@ -182,7 +190,6 @@ impl Reading {
         }));
     }
 
-    /// A page of another allowed origin is still the app's, with that origin in its route.
     pub fn screen(&self, app: &Origin) -> Screen {
         let mut widgets: Vec<Widget> = self.widgets.iter().map(Widget::from).collect();
         let heading = widgets.iter().find(|widget| widget.is_heading && !widget.name.is_empty());
@@ -198,9 +205,13 @@ impl Reading {
                 widget.hint = locator::hint(control).unwrap_or_default();
             }
         }
+        Screen { app: app.0.clone(), route: self.full_route(app), title, widgets }
+    }
+
+    /// A page of another allowed origin is still the app's, with that origin in its route.
+    pub fn full_route(&self, app: &Origin) -> String {
         let is_elsewhere = self.url.starts_with("http") && !app.holds(&self.url);
-        let origin = if is_elsewhere { Origin::of(&self.url).0 } else { String::new() };
-        Screen { app: app.0.clone(), route: origin + &self.route, title, widgets }
+        if is_elsewhere { Origin::of(&self.url).0 + &self.route } else { self.route.clone() }
     }
 }
 
@@ -216,7 +227,7 @@ impl From<&RawWidget> for Widget {
             events: 0,
             is_heading: raw.is_heading(),
             is_list: raw.flags & LIST != 0,
-            is_current: raw.flags & CURRENT != 0,
+            is_current: raw.is_current(),
         }
     }
 }

@@ -1,0 +1,72 @@
+//! What checking a baseline has shown. A run stores this.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Difference, JudgedFinding, Standing};
+use crate::{Finding, Fingerprint, Step};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checked {
+    pub changes: Vec<Change>,
+    pub tally: Tally,
+    /// The baseline's outcomes that were not checked: they lie behind a change, or time ran out.
+    pub unchecked: u64,
+    /// The baseline's verdicts on findings.
+    pub findings: Vec<JudgedFinding>,
+}
+
+/// One cause of differences from the baseline, which came back when it was tried again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    pub id: String,
+    /// The shortest that are known to show it.
+    pub steps: Vec<Step>,
+    /// Only the lines that differ.
+    pub expected: Vec<String>,
+    pub actual: Vec<String>,
+    /// Nothing has changed, but the outcome was rejected in a review. `actual` is that outcome.
+    pub is_rejected: bool,
+    /// How many outcomes show it.
+    pub sightings: u64,
+    /// The names of the states that could not be reached because of it.
+    pub behind: Vec<String>,
+}
+
+/// How the outcomes were judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    /// They agree with an answer that was given for them.
+    pub confirmed: u64,
+    /// They follow from the answers for others.
+    pub predicted: u64,
+    /// They are new or changed, and need an answer.
+    pub asked: u64,
+}
+
+impl Change {
+    pub fn new(steps: Vec<Step>, difference: Difference) -> Self {
+        let Difference { missing: expected, extra: actual } = difference;
+        let words = steps.last().map(|last| &last.key).into_iter().chain(&expected).chain(&actual);
+        let print = words.fold(Fingerprint::default(), |whole, part| whole.and_text(part));
+        Self {
+            id: format!("{:08x}", print.0 >> 32),
+            steps,
+            expected,
+            actual,
+            sightings: 1,
+            ..Self::default()
+        }
+    }
+}
+
+impl Checked {
+    /// Whether the finding was accepted, and so no longer fails a run.
+    pub fn knows(&self, finding: &Finding) -> bool {
+        self.findings
+            .iter()
+            .any(|known| known.standing == Standing::Accepted && known.covers(finding))
+    }
+}

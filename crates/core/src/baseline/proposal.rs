@@ -1,0 +1,149 @@
+//! Today's behaviour beside the accepted one: the questions that it raises, and the baseline that
+//! the answers make.
+
+use super::{Baseline, Difference, JudgedFinding, Standing, Tally};
+use crate::{Finding, Severity};
+
+pub struct Proposal {
+    /// Empty if there was none.
+    pub old: Baseline,
+    /// What would be stored if every answer were to accept.
+    pub new: Baseline,
+    /// Those of one group stand together.
+    pub questions: Vec<Question>,
+    pub tally: Tally,
+    /// How many transitions were to be recorded, and how many of them were left out: because they
+    /// did not do the same twice, or could not be reached again.
+    pub transitions: u64,
+    pub unstable: u64,
+}
+
+pub struct Question {
+    /// Questions that one answer may settle together, such as all about one method.
+    pub group: String,
+    /// The labels of the steps that show it.
+    pub steps: Vec<String>,
+    /// For a change, what was expected and what is there instead. For a new outcome, what the
+    /// action takes away and what it gives.
+    pub difference: Difference,
+    pub topic: Topic,
+}
+
+/// Outcomes are named by their state and key.
+pub enum Topic {
+    New(Vec<(String, String)>),
+    Changed(Vec<(String, String)>),
+    /// These of the tours, which have the same places in both baselines.
+    ChangedTours(Vec<usize>),
+    Finding(JudgedFinding),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Accept,
+    Reject,
+    Skip,
+}
+
+impl Proposal {
+    /// Asks about each failure that has no verdict yet.
+    pub fn add_findings(&mut self, findings: &[Finding]) {
+        self.new.findings = self.old.findings.clone();
+        let is_judged =
+            |finding: &Finding| self.old.findings.iter().any(|known| known.covers(finding));
+        for finding in findings
+            .iter()
+            .filter(|each| each.fault.severity == Severity::Failure && !is_judged(each))
+        {
+            let judged = JudgedFinding::of(finding, Standing::Accepted);
+            self.tally.asked += 1;
+            self.questions.push(Question {
+                group: "findings".into(),
+                steps: finding.steps.iter().map(|step| step.label.clone()).collect(),
+                difference: Difference {
+                    missing: Vec::new(),
+                    extra: vec![format!("{} {}", judged.kind, judged.message)],
+                },
+                topic: Topic::Finding(judged),
+            });
+        }
+    }
+
+    /// One answer for each question. Those that are missing count as skipped.
+    pub fn settle(self, answers: &[Answer]) -> Baseline {
+        let Self { old, mut new, questions, .. } = self;
+        let answers = answers.iter().copied().chain(std::iter::repeat(Answer::Skip));
+        let answered: Vec<(Question, Answer)> = questions.into_iter().zip(answers).collect();
+        for (question, answer) in &answered {
+            let standing = match answer {
+                Answer::Accept => Standing::Accepted,
+                Answer::Reject => Standing::Rejected,
+                Answer::Skip => Standing::Unreviewed,
+            };
+            match &question.topic {
+                Topic::New(outcomes) => {
+                    for (state, key) in outcomes {
+                        let outcome =
+                            new.states.get_mut(state).and_then(|state| state.outcomes.get_mut(key));
+                        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
+                    }
+                }
+                Topic::Finding(_) if *answer == Answer::Skip => {}
+                Topic::Finding(finding) => {
+                    _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
+                }
+                Topic::Changed(_) | Topic::ChangedTours(_) if *answer == Answer::Accept => {}
+                // What was accepted before stays, and so the change goes on failing.
+                Topic::Changed(outcomes) => {
+                    outcomes.iter().for_each(|(state, key)| new.take_over(&old, state, key))
+                }
+                Topic::ChangedTours(tours) => {
+                    tours.iter().for_each(|tour| new.take_over_tour(&old, *tour, &answered))
+                }
+            }
+        }
+        new.tours.retain(|tour| !tour.is_empty());
+        new
+    }
+}
+
+impl Baseline {
+    /// Takes an outcome from `old`, with the states that it needs.
+    fn take_over(&mut self, old: &Self, state: &str, key: &str) {
+        let Some(outcome) = old.outcome(state, key) else { return };
+        let mut needed: Vec<&str> = vec![state];
+        needed.extend(outcome.leads_to.as_deref());
+        while let Some(name) = needed.pop() {
+            let Some(known) = old.states.get(name).filter(|_| !self.states.contains_key(name))
+            else {
+                continue;
+            };
+            self.states.insert(name.into(), known.clone());
+            needed
+                .extend(known.outcomes.values().filter_map(|outcome| outcome.leads_to.as_deref()));
+        }
+        self.states.entry(state.into()).or_default().outcomes.insert(key.into(), outcome.clone());
+    }
+
+    /// Takes a tour from `old`, with those lines replaced whose change was accepted.
+    fn take_over_tour(&mut self, old: &Self, place: usize, answered: &[(Question, Answer)]) {
+        let mut tour = old.tours[place].clone();
+        for stop in 0..tour.len() {
+            self.take_over(old, Self::state_before(&tour, stop), &tour[stop].key);
+        }
+        let is_accepted = |(question, answer): &&(Question, Answer)| {
+            *answer == Answer::Accept
+                && matches!(&question.topic, Topic::ChangedTours(tours) if tours.contains(&place))
+        };
+        for (Question { difference: accepted, .. }, _) in answered.iter().filter(is_accepted) {
+            for (stop, today) in tour
+                .iter_mut()
+                .zip(&self.tours[place])
+                .take_while(|(stop, today)| stop.key == today.key)
+            {
+                stop.lines = super::tours::partly_updated(&stop.lines, &today.lines, accepted);
+            }
+        }
+        self.tours[place] = tour;
+    }
+}

@@ -1,0 +1,214 @@
+//! The map that a baseline's tours draw, by states and by exact screens.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::baseline::lines::{kind_of, without_numbers};
+use crate::baseline::{Baseline, Difference, Outcome, START, State, Stop, Tour};
+use crate::screen::mask;
+use crate::{Fingerprint, Step};
+
+const LONGEST_TITLE: usize = 40;
+
+/// A stop, by its tour and its place in it.
+pub(super) type Place = (usize, usize);
+/// A state's name and an action's key.
+pub(super) type Transition = (String, String);
+
+/// Screens with the same route, headings and kinds of control are one state, whose name stays
+/// as long as they do.
+pub(super) fn state_name(lines: &[String]) -> String {
+    let telling = lines.iter().filter_map(|line| match kind_of(line) {
+        "text" | "title" => None,
+        "route" => Some(mask::route(line)),
+        "heading" => Some(mask::heading(line)),
+        _ => Some(mask::words(&line.split(" = ").next().unwrap_or(line).replace('"', " "))),
+    });
+    let print = telling
+        .collect::<BTreeSet<_>>()
+        .iter()
+        .fold(Fingerprint::default(), |whole, line| whole.and_text(line));
+    let called =
+        |kind: &str| lines.iter().find_map(|line| line.strip_prefix(kind)?.strip_prefix(' '));
+    let title: String = called("heading")
+        .or(called("title"))
+        .unwrap_or_default()
+        .chars()
+        .take(LONGEST_TITLE)
+        .collect();
+    let route = mask::route(called("route").unwrap_or_default());
+    [route, mask::heading(&title), format!("[{:06x}]", print.0 >> 40)]
+        .join(" ")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The states that the tours pass. `labels` has one for each stop.
+pub(super) fn states_of(tours: &[Tour], labels: &[Vec<String>]) -> BTreeMap<String, State> {
+    let mut states = BTreeMap::from([(START.to_owned(), State::default())]);
+    for (tour, labels) in tours.iter().zip(labels) {
+        for (place, (Stop { key, state, lines }, label)) in tour.iter().zip(labels).enumerate() {
+            let arrived = states
+                .entry(state.clone())
+                .or_insert_with(|| State { shows: lines.clone(), ..State::default() });
+            let mut seen = FxHashSet::default();
+            arrived.shows.retain(|line| lines.contains(line) && seen.insert(line.clone()));
+            let outcome = Outcome {
+                label: label.clone(),
+                leads_to: Some(state.clone()),
+                ..Outcome::default()
+            };
+            let from = states.entry(Baseline::state_before(tour, place).into()).or_default();
+            from.outcomes.entry(key.clone()).or_insert(outcome);
+        }
+    }
+    let baseline = Baseline { states, tours: tours.to_vec(), ..Baseline::default() };
+    let atlas = Atlas::of(&baseline);
+    let reach = |name: &String| {
+        atlas
+            .way_to_state(name)
+            .into_iter()
+            .flatten()
+            .skip(1)
+            .map(|place| atlas.step(place).label)
+            .collect()
+    };
+    baseline
+        .states
+        .iter()
+        .map(|(name, state)| (name.clone(), State { reach: reach(name), ..state.clone() }))
+        .collect()
+}
+
+pub(super) struct Atlas<'a> {
+    pub baseline: &'a Baseline,
+    /// For each tour and stop, the number of its screen. 0 is no screen at all.
+    screens: Vec<Vec<usize>>,
+    /// The last stop of the shortest way to each state.
+    last_stops: FxHashMap<&'a str, Place>,
+    /// Every line of every screen, without its numbers.
+    vocabulary: FxHashSet<String>,
+}
+
+impl<'a> Atlas<'a> {
+    pub fn of(baseline: &'a Baseline) -> Self {
+        let mut numbers = FxHashMap::<&[String], usize>::default();
+        let mut number = |stop: &'a Stop| {
+            let next = numbers.len() + 1;
+            *numbers.entry(&stop.lines).or_insert(next)
+        };
+        let screens =
+            baseline.tours.iter().map(|tour| tour.iter().map(&mut number).collect()).collect();
+        let lines: FxHashSet<&String> = numbers.keys().flat_map(|lines| lines.iter()).collect();
+        let vocabulary = lines.into_iter().map(|line| without_numbers(line)).collect();
+        let mut atlas = Self { baseline, screens, last_stops: FxHashMap::default(), vocabulary };
+        atlas.last_stops = atlas.search(START, |place| {
+            Some((atlas.state_before(place), atlas.stop(place).state.as_str()))
+        });
+        atlas
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> + use<'a> {
+        self.baseline
+            .tours
+            .iter()
+            .enumerate()
+            .flat_map(|(tour, stops)| (0..stops.len()).map(move |stop| (tour, stop)))
+    }
+
+    pub fn stop(&self, (tour, stop): Place) -> &'a Stop {
+        &self.baseline.tours[tour][stop]
+    }
+
+    pub fn step(&self, (tour, stop): Place) -> Step {
+        self.baseline.step(&self.baseline.tours[tour], stop)
+    }
+
+    pub fn state_before(&self, (tour, stop): Place) -> &'a str {
+        Baseline::state_before(&self.baseline.tours[tour], stop)
+    }
+
+    pub fn lines_before(&self, (tour, stop): Place) -> &'a [String] {
+        stop.checked_sub(1).map_or(&[], |before| &self.baseline.tours[tour][before].lines)
+    }
+
+    pub fn transition(&self, place: Place) -> Transition {
+        (self.state_before(place).into(), self.stop(place).key.clone())
+    }
+
+    pub fn way_to_state(&self, name: &str) -> Option<Vec<Place>> {
+        let back = std::iter::successors(self.last_stops.get(name), |place| {
+            self.last_stops.get(self.state_before(**place))
+        });
+        let way: Vec<Place> = back.copied().collect();
+        (name == START || !way.is_empty()).then(|| way.into_iter().rev().collect())
+    }
+
+    /// For any stop, the shortest way to the very screen that it is made from, by usable stops only.
+    pub fn exact_ways<U: Fn(Place) -> bool>(
+        &self,
+        is_usable: U,
+    ) -> impl Fn(Place) -> Option<Vec<Place>> + use<'_, 'a, U> {
+        let last_stops = self.search(0, |place| {
+            is_usable(place).then(|| (self.screen_before(place), self.screens[place.0][place.1]))
+        });
+        move |goal| {
+            let back = std::iter::successors(last_stops.get(&self.screen_before(goal)), |place| {
+                last_stops.get(&self.screen_before(**place))
+            });
+            let way: Vec<Place> = back.copied().collect();
+            (goal.1 == 0 || !way.is_empty()).then(|| way.into_iter().rev().collect())
+        }
+    }
+
+    /// The part of a difference at this stop that would be one by any way of getting there: lines
+    /// that no screen ever had, and missing ones that the state always has.
+    pub fn evident_part(&self, place: Place, difference: &Difference) -> Difference {
+        let always =
+            self.baseline.states.get(&self.stop(place).state).map_or(&[][..], |state| &state.shows);
+        let has_moved = |line: &String| difference.extra.contains(line);
+        // Text with a number in it may just never have been seen with another.
+        let is_fixed = |line: &&String| {
+            always.contains(line)
+                && !has_moved(line)
+                && (kind_of(line) != "text" || !line.contains(char::is_numeric))
+        };
+        Difference {
+            missing: difference.missing.iter().filter(is_fixed).cloned().collect(),
+            extra: difference
+                .extra
+                .iter()
+                .filter(|line| !self.vocabulary.contains(&without_numbers(line)))
+                .cloned()
+                .collect(),
+        }
+    }
+
+    fn screen_before(&self, (tour, stop): Place) -> usize {
+        stop.checked_sub(1).map_or(0, |before| self.screens[tour][before])
+    }
+
+    /// Breadth-first. Returns the last stop of the shortest way to each node but the start.
+    fn search<N: Copy + Eq + std::hash::Hash>(
+        &self,
+        start: N,
+        ends: impl Fn(Place) -> Option<(N, N)>,
+    ) -> FxHashMap<N, Place> {
+        let mut edges = FxHashMap::<N, Vec<(Place, N)>>::default();
+        for (place, (from, to)) in self.places().filter_map(|place| Some((place, ends(place)?))) {
+            edges.entry(from).or_default().push((place, to));
+        }
+        let (mut last_stops, mut queue) = (FxHashMap::default(), VecDeque::from([start]));
+        while let Some(node) = queue.pop_front() {
+            for (place, to) in edges.remove(&node).unwrap_or_default() {
+                if to != start && !last_stops.contains_key(&to) {
+                    last_stops.insert(to, place);
+                    queue.push_back(to);
+                }
+            }
+        }
+        last_stops
+    }
+}

@@ -1,0 +1,177 @@
+//! Compares tours that were recorded again with the accepted ones, and asks about each thing once.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::atlas::{Atlas, Place, Transition};
+use super::{compare, derails};
+use crate::baseline::lines::without_numbers;
+use crate::baseline::{Baseline, Difference, Masks, Proposal, Question, Standing, Tally, Topic};
+
+/// The first of the new baseline's tours are the old one's, in their order.
+pub(super) fn raise(old: Baseline, mut new: Baseline, masks: &Masks) -> Proposal {
+    let mut asking = Asking {
+        old: Atlas::of(&old),
+        new: Atlas::of(&new),
+        masks,
+        questions: Vec::new(),
+        standings: FxHashMap::default(),
+        tally: Tally::default(),
+    };
+    (0..old.tours.len()).for_each(|tour| asking.compare_tour(tour));
+    asking.ask_about_the_rest();
+    let Asking { mut questions, standings, tally, .. } = asking;
+    for ((state, key), standing) in standings {
+        let outcome = new.states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key));
+        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
+    }
+    questions
+        .sort_by_key(|question| (matches!(question.topic, Topic::New(_)), question.group.clone()));
+    let tally = Tally { asked: questions.len() as u64, ..tally };
+    Proposal { old, new, questions, tally, transitions: 0, unstable: 0 }
+}
+
+struct Asking<'a> {
+    old: Atlas<'a>,
+    new: Atlas<'a>,
+    masks: &'a Masks,
+    questions: Vec<Question>,
+    /// Of the new baseline's transitions that need no question of their own.
+    standings: FxHashMap<Transition, Standing>,
+    tally: Tally,
+}
+
+impl Asking<'_> {
+    fn compare_tour(&mut self, tour: usize) {
+        let (old, new) = (&self.old.baseline.tours[tour], &self.new.baseline.tours[tour]);
+        for (stop, was) in old.iter().enumerate() {
+            let place = (tour, stop);
+            let (state, key) = self.old.transition(place);
+            let standing = self
+                .old
+                .baseline
+                .outcome(&state, &key)
+                .map_or(Standing::Accepted, |outcome| outcome.standing);
+            let Some(is) = new.get(stop).filter(|is| is.key == was.key) else {
+                let (label, last) = (
+                    self.old.step(place).label,
+                    self.questions.iter().rposition(|asked| asked.is_about(tour)),
+                );
+                if last.is_none() && standing == Standing::Accepted && stop < new.len() {
+                    self.note_change(
+                        place,
+                        Difference { missing: vec![format!("action {label}")], extra: Vec::new() },
+                    );
+                }
+                return;
+            };
+            let difference =
+                compare(&was.lines, &is.lines, &self.new.baseline.fleeting, self.masks);
+            let has_derailed = derails(&difference, self.old.lines_before(place), &was.lines);
+            match standing {
+                Standing::Accepted => {
+                    let is_first =
+                        self.standings.insert(self.new.transition(place), standing).is_none();
+                    self.tally.confirmed += u64::from(is_first && difference.is_empty());
+                    self.tally.predicted += u64::from(!is_first && difference.is_empty());
+                    self.note_change(place, difference);
+                }
+                Standing::Rejected if difference.is_empty() => {
+                    _ = self.standings.insert(self.new.transition(place), standing)
+                }
+                // It is asked about anew, and what follows may rest on it.
+                _ if !difference.is_empty() => return,
+                _ => {}
+            }
+            if has_derailed {
+                return;
+            }
+        }
+    }
+
+    fn note_change(&mut self, place: Place, mut difference: Difference) {
+        for question in &mut self.questions {
+            if let (Topic::ChangedTours(tours), true) =
+                (&mut question.topic, difference.overlaps(&question.difference))
+            {
+                tours.extend((!tours.contains(&place.0)).then_some(place.0));
+                difference = difference.without(&question.difference);
+            }
+        }
+        if !difference.is_empty() {
+            let steps = steps_to(&self.old, place);
+            self.questions.push(Question {
+                group: "changes".into(),
+                steps,
+                difference,
+                topic: Topic::ChangedTours(vec![place.0]),
+            });
+        }
+    }
+
+    /// An action that has the same effect in several states is one question.
+    fn ask_about_the_rest(&mut self) {
+        let effect_at = |atlas: &Atlas, place: Place| {
+            Difference::between(atlas.lines_before(place), &atlas.stop(place).lines)
+        };
+        let likeness = |key: &str, effect: &Difference| {
+            let sides = [&effect.missing, &effect.extra].map(|lines| {
+                lines.iter().map(|line| without_numbers(line)).collect::<BTreeSet<_>>()
+            });
+            (key.to_owned(), sides)
+        };
+        let mut answered = FxHashMap::default();
+        for place in self.new.places() {
+            if let Some(standing) = self.standings.get(&self.new.transition(place)) {
+                answered.insert(
+                    likeness(&self.new.stop(place).key, &effect_at(&self.new, place)),
+                    *standing,
+                );
+            }
+        }
+        let (mut asked, mut met) = (FxHashMap::default(), BTreeSet::new());
+        for place in self.new.places() {
+            let transition = self.new.transition(place);
+            if self.standings.contains_key(&transition) {
+                continue;
+            }
+            self.tally.predicted += 1;
+            let difference = effect_at(&self.new, place);
+            let like = likeness(&transition.1, &difference);
+            if !met.insert(transition.clone()) {
+                continue;
+            } else if let Some(standing) = answered.get(&like) {
+                self.standings.insert(transition, *standing);
+                continue;
+            }
+            let question = *asked.entry(like).or_insert_with(|| {
+                self.tally.predicted -= 1;
+                let (group, steps) =
+                    (format!("new in {}", transition.0), steps_to(&self.new, place));
+                self.questions.push(Question {
+                    group,
+                    steps,
+                    difference,
+                    topic: Topic::New(Vec::new()),
+                });
+                self.questions.len() - 1
+            });
+            if let Topic::New(outcomes) = &mut self.questions[question].topic {
+                outcomes.push(transition);
+            }
+        }
+    }
+}
+
+impl Question {
+    fn is_about(&self, tour: usize) -> bool {
+        matches!(&self.topic, Topic::ChangedTours(tours) if tours.contains(&tour))
+    }
+}
+
+/// By the very screens that were recorded, so that the text is what these steps show.
+fn steps_to(atlas: &Atlas, place: Place) -> Vec<String> {
+    let way = atlas.exact_ways(|_| true)(place).unwrap_or_default();
+    way.into_iter().chain([place]).skip(1).map(|place| atlas.step(place).label).collect()
+}

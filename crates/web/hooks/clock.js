@@ -1,0 +1,37 @@
+// Moves the page's calendar, so that a baseline is always checked on the day that it was recorded.
+
+/* global apply, construct, intercept */
+/* exported shiftCalendar */
+
+/** @param {number} shift In milliseconds. The clock keeps running. */
+function shiftCalendar(shift) {
+  const { Date: RealDate } = window;
+  const realNow = RealDate.now;
+  const now = () => realNow() + shift;
+  intercept(RealDate, "now", now);
+  window.Date = new Proxy(RealDate, {
+    apply: () => String(new RealDate(now())),
+    construct: (original, args, subclass) => construct(original, args.length > 0 ? args : [now()], subclass),
+  });
+  RealDate.prototype.constructor = window.Date;
+
+  // These take the present when they are given no date.
+  intercept(Intl.DateTimeFormat.prototype, "formatToParts", (call, args) => ((args[0] ??= now()), call()));
+  const format = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format");
+  intercept(format, "get", (call) => {
+    const bound = call();
+    return (/** @type {unknown} */ date) => apply(bound, undefined, [date ?? now()]);
+  });
+  if (format) Object.defineProperty(Intl.DateTimeFormat.prototype, "format", format);
+
+  // The browser would take a cookie that lasts until the page's tomorrow for expired.
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
+  intercept(cookie, "set", (call, args) => {
+    args[0] = String(args[0]).replace(/(;\s*expires=)([^;]+)/i, (whole, name, date) => {
+      const time = RealDate.parse(date);
+      return Number.isNaN(time) ? whole : name + new RealDate(time - shift).toUTCString();
+    });
+    return call();
+  });
+  if (cookie) Object.defineProperty(Document.prototype, "cookie", cookie);
+}
