@@ -1,11 +1,16 @@
-//! Turns a run into HTML, JSON, LCOV and DOT.
+//! Turns a run into HTML, JSON, JUnit XML, Markdown, LCOV and DOT.
 
 mod classes;
 mod controls;
 mod dot;
 mod html;
+mod junit;
 mod lcov;
+mod markdown;
+mod plain;
 mod summary;
+mod verdict;
+mod words;
 
 use std::collections::BTreeMap;
 
@@ -13,8 +18,10 @@ use statewalk_core::PictureOf;
 
 pub use dot::dot;
 pub use html::html;
+pub use junit::junit;
 pub use lcov::lcov;
+pub use markdown::markdown;
 pub use summary::summary_json;
 
-/// The JPEGs of states and findings. Any may be missing.
+/// The JPEGs of states, findings and changes. Any may be missing.
 pub type Pictures = BTreeMap<PictureOf, Vec<u8>>;

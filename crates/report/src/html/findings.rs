@@ -1,4 +1,4 @@
-//! The sections of findings and of warnings.
+//! The sections of findings, of known ones and of warnings.
 
 use askama::Template;
 use statewalk_core::{Finding, Record, Severity, StateId, Step, Verdict};
@@ -15,6 +15,7 @@ const MOST_STEPS_UNFOLDED: usize = 12;
 struct Failures<'a> {
     cards: Vec<Card<'a>>,
     explored: bool,
+    has_known: bool,
     is_java: bool,
 }
 
@@ -41,18 +42,42 @@ struct Card<'a> {
 }
 
 pub(super) fn failures(record: &Record, pictures: &Pictures) -> askama::Result<Section> {
-    let cards = cards(record, pictures, Severity::Failure);
+    let (known, new): (Vec<_>, Vec<_>) =
+        record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
+    let (cards, has_known) = (cards(record, pictures, new), !known.is_empty());
     let explored = record.states() > 0;
     let is_java = classes::is_java(record);
-    Section::new("findings", "Findings", Some(cards.len()), &Failures { cards, explored, is_java })
+    Section::new(
+        "findings",
+        "Findings",
+        Some(cards.len()),
+        &Failures { cards, explored, has_known, is_java },
+    )
+}
+
+/// The failures that the baseline has accepted.
+pub(super) fn known(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
+    let known = record.findings_of(Severity::Failure).filter(|finding| record.is_known(finding));
+    folded("known", "Known findings", cards(record, pictures, known.collect()))
 }
 
 pub(super) fn warnings(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
-    let cards = cards(record, pictures, Severity::Warning);
+    folded(
+        "warnings",
+        "Warnings",
+        cards(record, pictures, record.findings_of(Severity::Warning).collect()),
+    )
+}
+
+fn folded(
+    id: &'static str,
+    title: &'static str,
+    cards: Vec<Card>,
+) -> askama::Result<Option<Section>> {
     if cards.is_empty() {
         return Ok(None);
     }
-    Section::new("warnings", "Warnings", Some(cards.len()), &Warnings { cards }).map(Some)
+    Section::new(id, title, Some(cards.len()), &Warnings { cards }).map(Some)
 }
 
 /// The state that stands for a finding on the map.
@@ -61,8 +86,11 @@ pub(super) fn state_of(record: &Record, finding: &Finding) -> Option<StateId> {
 }
 
 /// Confirmed ones come first, and otherwise the order is that of discovery.
-fn cards<'a>(record: &'a Record, pictures: &Pictures, severity: Severity) -> Vec<Card<'a>> {
-    let mut findings: Vec<_> = record.findings_of(severity).collect();
+fn cards<'a>(
+    record: &Record,
+    pictures: &Pictures,
+    mut findings: Vec<&'a Finding>,
+) -> Vec<Card<'a>> {
     findings.sort_by_key(|finding| !finding.reproduced());
     findings.into_iter().map(|finding| card(record, pictures, finding)).collect()
 }

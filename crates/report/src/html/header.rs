@@ -1,9 +1,10 @@
 //! The run at a glance.
 
-use statewalk_core::{Record, Severity};
+use statewalk_core::Record;
 
-use super::words::{count, duration, number, percent};
+use super::words::{duration, number, percent};
 use crate::classes;
+use crate::verdict::Verdict;
 
 pub(super) struct Header<'a> {
     pub target: &'a str,
@@ -24,29 +25,17 @@ pub(super) struct Figure {
 
 impl<'a> Header<'a> {
     pub fn of(record: &'a Record) -> Self {
-        let (outcome, tone) = outcome(record);
-        let ending = match record.stop_reason {
-            Some(reason) => format!("The run stopped because {}.", reason.explanation()),
-            None => "The run was cut off before it could finish.".into(),
+        let verdict = Verdict::of(record);
+        let (outcome, ending) = (verdict.headline(), verdict.ending());
+        let tone = match (verdict.fails(), verdict.is_doubtful()) {
+            (true, _) => "bad",
+            (false, true) => "doubtful",
+            (false, false) => "good",
         };
         let (target, subject) = (&record.info.target, &record.info.subject);
         let is_java = classes::is_java(record);
         let figures = if is_java { java_figures(record) } else { figures(record) };
         Self { target, is_java, subject, outcome, tone, ending, figures }
-    }
-}
-
-fn outcome(record: &Record) -> (String, &'static str) {
-    let failures: Vec<_> = record.findings_of(Severity::Failure).collect();
-    let confirmed = failures.iter().filter(|finding| finding.reproduced()).count();
-    match (confirmed, failures.len() - confirmed) {
-        (0, 0) if record.states() == 0 => ("Nothing explored".into(), "doubtful"),
-        (0, 0) => ("No findings".into(), "good"),
-        (0, doubtful) => (count(doubtful, "unconfirmed finding"), "doubtful"),
-        (_, 0) => (count(confirmed, "finding"), "bad"),
-        (_, doubtful) => {
-            (format!("{}, and {doubtful} unconfirmed", count(confirmed, "finding")), "bad")
-        }
     }
 }
 

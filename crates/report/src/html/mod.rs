@@ -1,6 +1,7 @@
 //! Writes report.html, by choosing the sections that the shell puts on the page.
 
 mod avoided;
+mod changes;
 mod chart;
 mod controls;
 mod coverage;
@@ -11,11 +12,10 @@ mod map;
 mod pictures;
 mod shell;
 mod untried;
-mod words;
 
 use statewalk_core::Record;
 
-use crate::{Pictures, classes};
+use crate::{Pictures, classes, words};
 use header::Header;
 use pictures::Thumbnails;
 
@@ -27,7 +27,9 @@ pub fn html(record: &Record, pictures: &Pictures) -> String {
 
 fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
     let thumbnails = Thumbnails::of(&record.graph, pictures);
-    let mut sections = vec![findings::failures(record, pictures)?];
+    let mut sections = Vec::from_iter(changes::section(record, pictures)?);
+    sections.push(findings::failures(record, pictures)?);
+    sections.extend(findings::known(record, pictures)?);
     sections.extend(findings::warnings(record, pictures)?);
     if classes::is_java(record) {
         sections.extend(java::sections(record)?);

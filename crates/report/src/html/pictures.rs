@@ -46,6 +46,10 @@ fn own_or_inherited<'a>(graph: &Graph, pictures: &'a Pictures, state: StateId) -
         .map(Vec::as_slice)
 }
 
+pub(super) fn in_base64(pictures: &Pictures, of: &PictureOf) -> Option<String> {
+    pictures.get(of).map(|jpeg| BASE64_STANDARD.encode(jpeg))
+}
+
 /// A hung app or a missing page cannot be pictured, so the screen before it stands in.
 pub(super) fn of_finding_in_base64(
     graph: &Graph,

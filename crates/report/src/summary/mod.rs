@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use statewalk_core::baseline::{Change, Tally};
 use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
 
 use crate::classes;
@@ -29,7 +30,9 @@ struct Summary<'a> {
     transitions: u64,
     findings: Vec<FindingSummary<'a>>,
     warnings: Vec<FindingSummary<'a>>,
-    changes: [(); 0],
+    changes: Vec<ChangeSummary<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<BaselineSummary>,
     coverage: Option<CoverageSummary>,
     never_ran: Vec<FunctionSummary<'a>>,
     categories: BTreeMap<Cow<'a, str>, Category>,
@@ -49,6 +52,26 @@ struct FindingSummary<'a> {
     minimal: bool,
     steps: Vec<&'a str>,
     stack: &'a [String],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    known: bool,
+}
+
+#[derive(Serialize)]
+struct ChangeSummary<'a> {
+    id: &'a str,
+    steps: Vec<&'a str>,
+    expected: String,
+    actual: String,
+    rejected: bool,
+    sightings: u64,
+    behind: &'a [String],
+}
+
+#[derive(Serialize)]
+struct BaselineSummary {
+    #[serde(flatten)]
+    tally: Tally,
+    unchecked: u64,
 }
 
 #[derive(Serialize)]
@@ -71,6 +94,9 @@ pub fn summary_json(record: &Record) -> String {
     let controls = controls::by_label(record);
     let dead = controls.iter().filter(|control| control.is_dead());
     let categories = controls.iter().map(|control| (control.label.into(), control.category));
+    let findings =
+        |severity| record.findings_of(severity).map(|finding| summarize(record, finding)).collect();
+    let checked = record.checked.as_ref();
     let summary = Summary {
         format: FORMAT,
         target: &record.info.target,
@@ -82,9 +108,15 @@ pub fn summary_json(record: &Record) -> String {
         resets: record.graph.reset.attempts,
         states: record.states(),
         transitions: record.transitions(),
-        findings: record.findings_of(Severity::Failure).map(summarize).collect(),
-        warnings: record.findings_of(Severity::Warning).map(summarize).collect(),
-        changes: [],
+        findings: findings(Severity::Failure),
+        warnings: findings(Severity::Warning),
+        changes: checked
+            .iter()
+            .flat_map(|checked| &checked.changes)
+            .map(summarize_change)
+            .collect(),
+        baseline: checked
+            .map(|checked| BaselineSummary { tally: checked.tally, unchecked: checked.unchecked }),
         coverage: coverage(record),
         never_ran: never_ran(record),
         categories: categories.chain(walks::categories(record)).collect(),
@@ -97,7 +129,7 @@ pub fn summary_json(record: &Record) -> String {
     serde_json::to_string_pretty(&summary).unwrap_or_default() + "\n"
 }
 
-fn summarize(finding: &Finding) -> FindingSummary<'_> {
+fn summarize<'a>(record: &Record, finding: &'a Finding) -> FindingSummary<'a> {
     FindingSummary {
         id: &finding.id,
         kind: &finding.fault.kind,
@@ -106,6 +138,19 @@ fn summarize(finding: &Finding) -> FindingSummary<'_> {
         minimal: finding.verdict == Verdict::Minimal,
         steps: finding.steps.iter().map(|step| step.label.as_str()).collect(),
         stack: &finding.fault.stack,
+        known: record.is_known(finding),
+    }
+}
+
+fn summarize_change(change: &Change) -> ChangeSummary<'_> {
+    ChangeSummary {
+        id: &change.id,
+        steps: change.steps.iter().map(|step| step.label.as_str()).collect(),
+        expected: change.expected.join("\n"),
+        actual: change.actual.join("\n"),
+        rejected: change.is_rejected,
+        sightings: change.sightings,
+        behind: &change.behind,
     }
 }
 

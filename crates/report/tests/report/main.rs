@@ -1,9 +1,10 @@
-//! Tests of the three outputs, on runs that are built from events.
+//! Tests of the outputs, on runs that are built from events.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 #[cfg(unix)]
 mod browser;
+mod changes;
 mod dot;
 mod html;
 #[cfg(unix)]

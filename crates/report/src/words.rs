@@ -1,7 +1,7 @@
 //! Numbers and durations as people read them.
 
 /// With a comma between thousands.
-pub(super) fn number(value: u64) -> String {
+pub(crate) fn number(value: u64) -> String {
     match value / 1000 {
         0 => value.to_string(),
         thousands => format!("{},{:03}", number(thousands), value % 1000),
@@ -9,11 +9,11 @@ pub(super) fn number(value: u64) -> String {
 }
 
 /// `1 state`, `2,000 states`.
-pub(super) fn count(amount: usize, noun: &str) -> String {
+pub(crate) fn count(amount: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(amount as u64), if amount == 1 { "" } else { "s" })
 }
 
-pub(super) fn duration(seconds: f64) -> String {
+pub(crate) fn duration(seconds: f64) -> String {
     let whole = seconds.round() as u64;
     match whole {
         0..10 => format!("{} s", (seconds * 10.0).round() / 10.0),
@@ -31,21 +31,21 @@ fn in_two_units(amount: u64, large: &str, small: &str) -> String {
 }
 
 /// From 0 to 100.
-pub(super) fn share(part: u64, whole: u64) -> f64 {
+pub(crate) fn share(part: u64, whole: u64) -> f64 {
     100.0 * part.min(whole) as f64 / whole.max(1) as f64
 }
 
-pub(super) fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{share:.1}%")
 }
 
-pub(super) fn capitalized(text: &str) -> String {
+pub(crate) fn capitalized(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// Cuts a list down to its first `most` items, and says how many went.
-pub(super) fn keep_first<T>(items: &mut Vec<T>, most: usize, noun: &str) -> Option<String> {
+pub(crate) fn keep_first<T>(items: &mut Vec<T>, most: usize, noun: &str) -> Option<String> {
     let dropped = items.len().saturating_sub(most);
     items.truncate(most);
     (dropped > 0).then(|| count(dropped, &format!("more {noun}")))

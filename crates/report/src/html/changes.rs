@@ -1,0 +1,101 @@
+//! The section of changes against the baseline.
+
+use askama::Template;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+use statewalk_core::baseline::Change;
+use statewalk_core::{PictureOf, Record};
+
+use super::pictures;
+use super::shell::Section;
+use crate::{Pictures, classes, plain, words};
+
+const MOST_LINES: usize = 40;
+
+#[derive(Template)]
+#[template(path = "changes.html")]
+struct Changes<'a> {
+    cards: Vec<Card<'a>>,
+    /// A number, what it counts, and what that means.
+    counts: [(String, &'static str, &'static str); 4],
+    is_complete: bool,
+    is_java: bool,
+}
+
+struct Card<'a> {
+    change: &'a Change,
+    extent: String,
+    sides: Vec<Side>,
+    screenshot: Option<String>,
+}
+
+/// What was expected, or what happened.
+struct Side {
+    title: &'static str,
+    class: &'static str,
+    lines: Vec<Line>,
+    more: Option<String>,
+}
+
+/// Stretches of text, and whether each differs from the other side.
+type Line = Vec<(String, bool)>;
+
+pub(super) fn section(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
+    let Some(checked) = &record.checked else { return Ok(None) };
+    let counts = [
+        (checked.tally.confirmed, "confirmed", "They agree with the baseline"),
+        (checked.tally.predicted, "predicted", "They follow from the answers for others"),
+        (checked.tally.asked, "to review", "They are new or changed"),
+        (checked.unchecked, "unchecked", "They lie behind a change, or time ran out"),
+    ];
+    let changes = Changes {
+        cards: checked.changes.iter().map(|change| card(change, pictures)).collect(),
+        counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
+        is_complete: checked.unchecked == 0,
+        is_java: classes::is_java(record),
+    };
+    Section::new("changes", "Changes", Some(changes.cards.len()), &changes).map(Some)
+}
+
+fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
+    let mut sides = Vec::new();
+    if !change.is_rejected {
+        sides.push(side("Expected", "expected", &change.expected, &change.actual));
+    }
+    sides.push(side("Actual", "actual", &change.actual, &change.expected));
+    let screenshot = pictures::in_base64(pictures, &PictureOf::Change(change.id.clone()));
+    Card { change, extent: plain::extent(change), sides, screenshot }
+}
+
+fn side(title: &'static str, class: &'static str, own: &[String], others: &[String]) -> Side {
+    let mut own: Vec<_> = own.iter().collect();
+    let more = words::keep_first(&mut own, MOST_LINES, "line");
+    let others = &others[..others.len().min(MOST_LINES)];
+    Side { title, class, lines: own.into_iter().map(|line| marked(line, others)).collect(), more }
+}
+
+/// Marks the words in which the line differs from the most similar of the others, if one is similar.
+fn marked(line: &str, others: &[String]) -> Line {
+    let own = tokens(line);
+    let against = |other: &String| -> Line {
+        let operations = capture_diff_slices(Algorithm::Myers, &own, &tokens(other));
+        let stretches = operations.iter().filter(|operation| operation.tag() != DiffTag::Insert);
+        stretches
+            .map(|each| (own[each.old_range()].concat(), each.tag() != DiffTag::Equal))
+            .collect()
+    };
+    let shared = |line: &Line| -> usize {
+        line.iter().filter(|(_, differs)| !differs).map(|(text, _)| text.len()).sum()
+    };
+    let of_its_kind =
+        others.iter().filter(|other| other.split(' ').next() == line.split(' ').next());
+    of_its_kind.map(against).max_by_key(shared).unwrap_or_else(|| vec![(line.into(), false)])
+}
+
+/// Words, and each other character by itself.
+fn tokens(line: &str) -> Vec<&str> {
+    let pieces = line.split_inclusive(|letter: char| !letter.is_alphanumeric()).flat_map(|piece| {
+        let word = piece.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        [word, &piece[word.len()..]]
+    });
+    pieces.filter(|token| !token.is_empty()).collect()
+}

@@ -1,0 +1,75 @@
+//! Writes JUnit XML, which most CI services can show.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use statewalk_core::baseline::Change;
+use statewalk_core::{Finding, Record};
+
+use crate::plain::{self, visible};
+use crate::verdict::Verdict;
+
+/// One case for each change and finding. If none of them fails, one more stands for the run.
+pub fn junit(record: &Record) -> String {
+    let verdict = Verdict::of(record);
+    let skipped = |findings: &[&Finding], why: &str| -> Vec<TestCase> {
+        let case = |finding: &&Finding| of_finding(finding, TestCaseStatus::skipped(), why);
+        findings.iter().map(case).collect()
+    };
+    let mut cases: Vec<_> = verdict.changes.iter().map(of_change).collect();
+    cases.extend(
+        (verdict.confirmed.iter())
+            .map(|finding| of_finding(finding, failure(&finding.fault.kind), "")),
+    );
+    cases.extend(skipped(&verdict.unconfirmed, "Not confirmed by a replay: "));
+    cases.extend(skipped(&verdict.known, "Known from the baseline: "));
+    if verdict.is_cut_off() {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(verdict.ending());
+        cases.push(TestCase::new("run", status));
+    } else if !verdict.fails() {
+        cases.push(TestCase::new("run", TestCaseStatus::success()));
+    }
+
+    let subject = visible(&record.info.subject);
+    cases.iter_mut().for_each(|case| _ = case.set_classname(subject.as_str()));
+    let time = Duration::try_from_secs_f64(record.seconds).unwrap_or_default();
+    let mut suite = TestSuite::new(subject);
+    suite.set_time(time).add_test_cases(cases);
+    let mut report = Report::new("statewalk");
+    report.set_time(time).add_test_suite(suite);
+    // Writing into a string has no way to fail.
+    report.to_string().unwrap_or_default()
+}
+
+fn failure(kind: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(visible(kind));
+    status
+}
+
+fn of_change(change: &Change) -> TestCase {
+    let behind = change.behind.iter().map(|state| format!("  {}", visible(state)));
+    let extent = [plain::extent(change)].into_iter().chain(behind).collect();
+    let mut status = failure(if change.is_rejected { "rejected" } else { "change" });
+    status.set_message(visible(&plain::title_of(change)));
+    status.set_description(paragraphs([
+        plain::numbered(&change.steps),
+        plain::diff(change),
+        extent,
+    ]));
+    TestCase::new(format!("change {}", change.id), status)
+}
+
+fn of_finding(finding: &Finding, mut status: TestCaseStatus, excuse: &str) -> TestCase {
+    let message = finding.fault.message.lines().map(visible).collect();
+    let stack = finding.fault.stack.iter().map(|frame| format!("at {}", visible(frame))).collect();
+    status.set_message(format!("{excuse}{}", visible(plain::first_line(finding))));
+    status.set_description(paragraphs([message, plain::numbered(&finding.steps), stack]));
+    TestCase::new(format!("{} {}", visible(&finding.fault.kind), finding.id), status)
+}
+
+fn paragraphs(parts: [Vec<String>; 3]) -> String {
+    let filled = parts.iter().filter(|lines| !lines.is_empty());
+    filled.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+}

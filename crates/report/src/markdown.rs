@@ -1,0 +1,100 @@
+//! Writes a summary for a pull request. The app's text is only ever put in code spans and blocks,
+//! where Markdown, HTML and mentions mean nothing.
+
+use statewalk_core::baseline::Change;
+use statewalk_core::{Finding, Record, Step};
+
+use crate::plain::{self, visible};
+use crate::verdict::Verdict;
+use crate::words::{self, count, duration};
+
+// Together these keep the text under the 65,536 characters of a comment on GitHub.
+const MOST_ENTRIES: usize = 10;
+const MOST_LINES: usize = 12;
+const LONGEST_LINE: usize = 160;
+
+pub fn markdown(record: &Record) -> String {
+    let verdict = Verdict::of(record);
+    let mut parts =
+        vec![format!("## statewalk: {}", verdict.headline()), figures(record, &verdict)];
+    let mut entries: Vec<_> = verdict.changes.iter().map(of_change).collect();
+    entries.extend(verdict.confirmed.iter().map(|finding| of_finding(finding, "Finding")));
+    entries.extend(verdict.unconfirmed.iter().map(|finding| of_finding(finding, "Unconfirmed")));
+    let more = words::keep_first(&mut entries, MOST_ENTRIES, "result");
+    parts.extend(entries);
+    parts.extend(more.map(|more| format!("report.html has {more}.")));
+    if !verdict.known.is_empty() {
+        parts.push(format!("Left out: {}.", count(verdict.known.len(), "known finding")));
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn figures(record: &Record, verdict: &Verdict) -> String {
+    let mut text = format!(
+        "{}: {} and {} in {}. {}",
+        span(&record.info.subject),
+        count(record.states() as usize, "state"),
+        count(record.actions as usize, "action"),
+        duration(record.seconds),
+        verdict.ending(),
+    );
+    if let Some(checked) = &record.checked {
+        let tally = checked.tally;
+        let [confirmed, predicted, asked, unchecked] =
+            [tally.confirmed, tally.predicted, tally.asked, checked.unchecked].map(words::number);
+        text += &format!(
+            "\nOutcomes: {confirmed} confirmed, {predicted} predicted, {asked} to review, \
+             {unchecked} unchecked."
+        );
+    }
+    text
+}
+
+fn of_change(change: &Change) -> String {
+    let what = if change.is_rejected { "Rejected outcome" } else { "Change" };
+    let expected = change.expected.iter().map(|line| format!("- {}", visible(line)));
+    let actual = change.actual.iter().map(|line| format!("+ {}", visible(line)));
+    let diff = [first_few(expected.collect()), first_few(actual.collect())].concat();
+    let (steps, diff) = (steps(&change.steps), block("diff", &diff));
+    format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), plain::extent(change))
+}
+
+fn of_finding(finding: &Finding, what: &str) -> String {
+    let message = format!("{}: {}", finding.fault.kind, plain::first_line(finding));
+    format!("### {what} {}\n\n{}\n\n{}", span(&finding.id), span(&message), steps(&finding.steps))
+}
+
+fn first_few(mut lines: Vec<String>) -> Vec<String> {
+    let more = words::keep_first(&mut lines, MOST_LINES / 2, "line");
+    lines.extend(more.map(|more| format!("  and {more}")));
+    lines
+}
+
+/// The last of them, which matter most.
+fn steps(steps: &[Step]) -> String {
+    if steps.is_empty() {
+        return "It shows at the start.".into();
+    }
+    block("text", &plain::numbered(steps)[steps.len().saturating_sub(MOST_LINES)..])
+}
+
+/// No line can close the block, since each starts with a sign, a number or a word of ours.
+fn block(language: &str, lines: &[String]) -> String {
+    let lines: Vec<_> = lines.iter().map(|line| shortened(line)).collect();
+    format!("```{language}\n{}\n```", lines.join("\n"))
+}
+
+fn span(text: &str) -> String {
+    let text = shortened(&visible(text));
+    match text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) {
+        0 if text.is_empty() => text,
+        0 => format!("`{text}`"),
+        longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),
+    }
+}
+
+fn shortened(line: &str) -> String {
+    line.char_indices()
+        .nth(LONGEST_LINE)
+        .map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
