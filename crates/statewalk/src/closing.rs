@@ -7,14 +7,18 @@ use statewalk_core::{Finding, Record, Severity, Step, StopReason, Verdict};
 use crate::exit::Exit;
 use crate::progress::pace;
 use crate::terminal::{count, first_line, say};
-use crate::walks;
+use crate::{changes, walks};
 
 const MOST_FINDINGS_SHOWN: usize = 10;
 const MOST_STEPS_SHOWN: usize = 12;
 
-pub fn print(record: &Record, report: &Path) {
+pub fn print(record: &Record, run: &Path, report: &Path) {
     walks::print(record);
-    let mut failures: Vec<&Finding> = record.findings_of(Severity::Failure).collect();
+    let (known, mut failures): (Vec<&Finding>, Vec<&Finding>) =
+        record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
+    for finding in known.iter().take(MOST_FINDINGS_SHOWN) {
+        say(&format!("\nknown: {}", headline(finding)));
+    }
     failures.sort_by_key(|finding| !finding.reproduced());
     for finding in failures.iter().take(MOST_FINDINGS_SHOWN) {
         say(&format!("\n{}", headline(finding)));
@@ -23,6 +27,7 @@ pub fn print(record: &Record, report: &Path) {
     if failures.len() > MOST_FINDINGS_SHOWN {
         say(&format!("\nThe report has {} more.", failures.len() - MOST_FINDINGS_SHOWN));
     }
+    changes::print_each(record);
 
     let why = record.stop_reason.unwrap_or(StopReason::Error).explanation();
     say(&format!("\nStopped after {:.1}s because {why}.", record.seconds));
@@ -41,8 +46,11 @@ pub fn print(record: &Record, report: &Path) {
     if failures.len() > reproduced {
         tallies.push(format!("{} more seen but not reproduced", failures.len() - reproduced));
     }
+    tallies.extend((!known.is_empty()).then(|| format!("{} known", known.len())));
     tallies.push(count(record.findings_of(Severity::Warning).count(), "warning"));
-    say(&format!("{}.\nReport: {}", tallies.join(", "), report.display()));
+    say(&format!("{}.", tallies.join(", ")));
+    changes::print_verdict(record, run);
+    say(&format!("Report: {}", report.display()));
 }
 
 pub fn headline(finding: &Finding) -> String {
@@ -61,6 +69,10 @@ pub fn headline(finding: &Finding) -> String {
 
 /// Prints the last `most` steps.
 pub fn print_steps(steps: &[Step], most: usize) {
+    print_labels(&steps.iter().map(|step| step.label.clone()).collect::<Vec<_>>(), most);
+}
+
+pub fn print_labels(steps: &[String], most: usize) {
     let left_out = steps.len().saturating_sub(most);
     if steps.is_empty() {
         say("      on opening the app");
@@ -68,15 +80,18 @@ pub fn print_steps(steps: &[Step], most: usize) {
         say(&format!("      after {}:", count(left_out, "earlier step")));
     }
     for (index, step) in steps.iter().enumerate().skip(left_out) {
-        say(&format!("  {:>2}. {}", index + 1, step.label));
+        say(&format!("  {:>2}. {step}", index + 1));
     }
 }
 
 pub fn exit_for(record: &Record) -> Exit {
+    let fails = |finding: &Finding| finding.reproduced() && !record.is_known(finding);
     if record.stop_reason == Some(StopReason::Interrupted) {
         Exit::Interrupted
-    } else if record.findings_of(Severity::Failure).any(Finding::reproduced) {
+    } else if record.findings_of(Severity::Failure).any(fails) || !changes::of(record).is_empty() {
         Exit::Findings
+    } else if changes::is_cut_short(record) {
+        Exit::CouldNotRun
     } else {
         Exit::Clean
     }

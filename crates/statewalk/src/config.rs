@@ -26,6 +26,11 @@ pub struct Config {
     pub actions: Option<NonZeroU64>,
     pub seed: Option<u64>,
     pub out: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
+    pub mask: Texts,
+    pub mask_selector: Texts,
     pub level: Option<Parsed<Level>>,
     pub browser: Option<String>,
     pub headed: bool,
@@ -84,8 +89,10 @@ impl Config {
         })?;
         // Paths in the file start from the file, wherever the command is run.
         let folder = path.parent().unwrap_or(Path::new(""));
-        config.out = config.out.map(|out| folder.join(out));
-        config.storage_state = config.storage_state.map(|file| folder.join(file));
+        let Self { out, baseline, junit, markdown, storage_state, .. } = &mut config;
+        for path in [out, baseline, junit, markdown, storage_state].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
         if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {
             *browser = folder.join(&browser).to_string_lossy().into_owned();
         }
@@ -109,7 +116,17 @@ pub fn either<T>(flag: Option<T>, key: Option<Parsed<T>>) -> Option<T> {
     flag.or(key.map(|parsed| parsed.0))
 }
 
-/// The same for a flag that repeats.
+/// The texts, and after them those of `more` that are not among them.
+pub fn joined(mut texts: Vec<String>, more: &[String]) -> Vec<String> {
+    for text in more {
+        if !texts.contains(text) {
+            texts.push(text.clone());
+        }
+    }
+    texts
+}
+
+/// As [`either`], for a flag that repeats.
 pub fn or_key<T>(flag: Vec<T>, key: Vec<T>) -> Vec<T> {
     if flag.is_empty() { key } else { flag }
 }

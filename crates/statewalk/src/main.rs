@@ -2,11 +2,17 @@
 
 mod access;
 mod args;
+mod atomic;
+mod baseline_file;
+mod changes;
+mod ci_files;
 mod closing;
 mod commands;
 mod config;
 mod exit;
+mod export_folder;
 mod interrupt;
+mod interview;
 mod progress;
 mod recorder;
 mod run_folder;
@@ -37,8 +43,12 @@ fn main() -> ExitCode {
         Command::Login(arguments) => commands::login(arguments),
         Command::Java(arguments) => commands::java(arguments),
         Command::Resume(arguments) => commands::resume(arguments),
-        Command::Report { run } => commands::report(&run),
+        Command::Report(arguments) => commands::report(arguments),
         Command::Replay(arguments) => commands::replay(arguments),
+        Command::Accept(arguments) => commands::accept(arguments),
+        Command::Review(arguments) => commands::review(arguments),
+        Command::Check(arguments) => commands::check(arguments),
+        Command::Export(arguments) => commands::export(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "statewalk", &mut script);

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use statewalk_core::{Event, Record, Severity};
 
+use crate::baseline_file::checked_by;
 use crate::terminal::{self, count, first_line, printable};
 
 const LIVE_EVERY: Duration = Duration::from_millis(100);
@@ -14,6 +15,7 @@ const PLAIN_EVERY: Duration = Duration::from_secs(5);
 
 pub struct Progress {
     live: Option<ProgressBar>,
+    started: Instant,
     shown_at: Instant,
 }
 
@@ -28,11 +30,14 @@ impl Progress {
             line.set_message("opening it");
             line.enable_steady_tick(LIVE_EVERY);
         }
-        Self { live, shown_at: Instant::now() }
+        Self { live, started: Instant::now(), shown_at: Instant::now() }
     }
 
     pub fn show(&mut self, event: &Event, record: &Record) {
         match event {
+            Event::Started(info) if checked_by(record).is_some() => {
+                self.print(&format!("Checking {} against its baseline", info.subject))
+            }
             // A class is walked in one fixed order.
             Event::Started(info) if info.target == "java" => {
                 self.print(&format!("Walking {}", info.subject))
@@ -54,17 +59,26 @@ impl Progress {
             }
             _ => {}
         }
+        self.tell_at(record.seconds, || figures(record));
+    }
+
+    /// For work that has no events. The text is asked for only when it is time to show it.
+    pub fn tell(&mut self, text: impl FnOnce() -> String) {
+        self.tell_at(self.started.elapsed().as_secs_f64(), text);
+    }
+
+    fn tell_at(&mut self, seconds: f64, text: impl FnOnce() -> String) {
         if self.shown_at.elapsed() < if self.live.is_some() { LIVE_EVERY } else { PLAIN_EVERY } {
             return;
         }
         self.shown_at = Instant::now();
         match &self.live {
-            Some(line) => line.set_message(figures(record)),
-            None => terminal::remark(&format!("{:>4.0}s  {}", record.seconds, figures(record))),
+            Some(line) => line.set_message(text()),
+            None => terminal::remark(&format!("{seconds:>4.0}s  {}", text())),
         }
     }
 
-    fn print(&self, text: &str) {
+    pub fn print(&self, text: &str) {
         match &self.live {
             Some(line) => line.println(printable(text)),
             None => terminal::remark(text),

@@ -48,7 +48,7 @@ impl Recorder {
             )));
         }
         let reported = self.folder.load().and_then(|run| {
-            closing::print(&run.record, &self.folder.write_reports(&run)?);
+            closing::print(&run.record, self.folder.path(), &self.folder.write_reports(&run)?);
             Ok(run.record)
         });
         let record = ending.and(reported)?;

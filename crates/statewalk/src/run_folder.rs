@@ -10,6 +10,8 @@ use signal_hook::consts::SIGXFSZ;
 use statewalk_core::{Entry, PictureOf, Record};
 use statewalk_store::{Run, Writer, draft_of, is_run};
 
+use crate::atomic::resolved;
+use crate::ci_files::CiFiles;
 use crate::exit::Error;
 
 const STORE: &str = "run.sqlite";
@@ -24,13 +26,35 @@ pub struct RunFolder {
     path: PathBuf,
     /// Held from the first write to the end, so that two runs cannot share the folder.
     lock: Option<File>,
+    ci: CiFiles,
 }
 
 impl RunFolder {
     pub fn at(path: &Path) -> Self {
         // A limit on the size of files must fail the write, as a full disk does, and not kill.
         _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
-        Self { path: path.into(), lock: None }
+        Self { path: path.into(), lock: None, ci: CiFiles::default() }
+    }
+
+    /// These are written whenever the reports are.
+    pub fn with_ci(self, ci: CiFiles) -> Self {
+        Self { ci, ..self }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Fails if the baseline is a file that a run writes.
+    pub fn spare(&self, baseline: &Path) -> Result<(), Error> {
+        let reports = REPORTS.into_iter().flat_map(|name| [self.path.join(name), self.draft(name)]);
+        let mut written = reports.chain([self.store()]).chain(self.ci.paths().cloned());
+        if written.any(|path| resolved(&path) == resolved(baseline)) {
+            return Err(Error::BadInput(format!(
+                "a run would write over the baseline {baseline:?}. Give one of them another name"
+            )));
+        }
+        Ok(())
     }
 
     /// Fails unless the folder is missing, empty or an earlier run. Nothing is written yet.
@@ -91,6 +115,7 @@ impl RunFolder {
             self.replace(LCOV, &lcov)?;
         }
         self.replace(REPORT, &statewalk_report::html(&run.record, &run.pictures))?;
+        self.ci.write(&run.record)?;
         Ok(std::path::absolute(self.path.join(REPORT))?)
     }
 

@@ -1,10 +1,31 @@
 //! Printing that neither a closed pipe nor text from an app can upset.
 
-use std::io::{self, Write};
+use std::env;
+use std::io::{self, IsTerminal, Write};
+
+#[derive(Clone, Copy)]
+pub enum Colour {
+    Red = 31,
+    Green = 32,
+}
 
 /// A result, on standard output.
 pub fn say(text: &str) {
     _ = writeln!(io::stdout(), "{}", printable(text));
+}
+
+/// The same, in colour if a person is looking who has not set `NO_COLOR`.
+pub fn say_in(colour: Colour, text: &str) {
+    if io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) {
+        _ = writeln!(io::stdout(), "\x1b[{}m{}\x1b[0m", colour as u8, printable(text));
+    } else {
+        say(text);
+    }
+}
+
+/// A question, whose answer is typed on the same line.
+pub fn prompt(text: &str) {
+    _ = write!(io::stdout(), "{}", printable(text)).and_then(|()| io::stdout().flush());
 }
 
 /// Progress or an error, on standard error.

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+pub const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A length of time that is not zero.
 #[derive(Clone, Copy)]

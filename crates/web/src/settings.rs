@@ -38,6 +38,8 @@ pub struct Settings {
     pub insecure: bool,
     /// Whether coverage counts node_modules too.
     pub cover_dependencies: bool,
+    /// For a baseline: regular expressions for text that does not count.
+    pub masks: Vec<String>,
     /// For a baseline: the elements whose text does not count.
     pub mask_selectors: Vec<String>,
     /// Set when a baseline is recorded or checked.
@@ -69,6 +71,7 @@ impl Default for Settings {
             ignore: Vec::new(),
             invariants: Vec::new(),
             insecure: false,
+            masks: Vec::new(),
             mask_selectors: Vec::new(),
             pins: None,
             cover_dependencies: false,
@@ -88,6 +91,7 @@ impl Settings {
             ("--exclude", &self.exclude),
             ("--include-selector", &self.include_selectors),
             ("--exclude-selector", &self.exclude_selectors),
+            ("--mask-selector", &self.mask_selectors),
             ("--ignore", &self.ignore),
             ("--invariant", &self.invariants),
         ];

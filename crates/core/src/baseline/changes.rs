@@ -12,6 +12,8 @@ pub struct Checked {
     pub tally: Tally,
     /// The baseline's outcomes that were not checked: they lie behind a change, or time ran out.
     pub unchecked: u64,
+    /// The run stopped before it had been through the baseline, so no changes is no pass.
+    pub is_cut_short: bool,
     /// The baseline's verdicts on findings.
     pub findings: Vec<JudgedFinding>,
 }

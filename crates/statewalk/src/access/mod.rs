@@ -96,6 +96,16 @@ pub fn reopened(
     flags: ReopenArguments,
     config: &Config,
 ) -> Result<Settings, Error> {
+    reopened_from("run", stored, flags, config)
+}
+
+/// `source` is what has stored the settings: a run or a baseline.
+pub fn reopened_from(
+    source: &str,
+    stored: Settings,
+    flags: ReopenArguments,
+    config: &Config,
+) -> Result<Settings, Error> {
     let needed = stored.needs.clone();
     let settings = Settings {
         subject: flags.url.unwrap_or(stored.subject),
@@ -109,22 +119,28 @@ pub fn reopened(
         ..stored
     };
     let settings = with_access(settings, flags.access, config)?;
+    require(source, &needed, &settings)?;
+    Ok(settings)
+}
+
+/// Fails if a credential is `needed` that the settings lack.
+pub fn require(source: &str, needed: &[String], settings: &Settings) -> Result<(), Error> {
     let missing =
         needed.iter().filter(|option| !settings.needs.contains(option)).map(String::as_str);
     let (dispensable, required): (Vec<&str>, Vec<&str>) =
         missing.partition(|option| DISPENSABLE.contains(option));
     if !required.is_empty() {
         return Err(Error::BadInput(format!(
-            "the run was made with credentials, which it does not store. Give {} again",
+            "the {source} was made with credentials, which it does not store. Give {} again",
             required.join(" and ")
         )));
     }
     for option in dispensable {
         remark(&format!(
-            "The run was made with {option}, which it does not store. Going on without."
+            "The {source} was made with {option}, which it does not store. Going on without."
         ));
     }
-    Ok(settings)
+    Ok(())
 }
 
 fn options_given(settings: &Settings) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod baseline;
 mod web;
 
 use std::env;
@@ -11,7 +12,12 @@ use clap::{ArgAction, Args, Parser, Subcommand};
 use statewalk_core::walk::Strategy;
 use statewalk_java::Heap;
 
-pub use web::{AccessArguments, ReopenArguments, WebArguments};
+pub use baseline::{
+    AcceptArguments, CheckArguments, ExportArguments, MaskArguments, SubjectArguments,
+};
+pub use web::{
+    AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,
+};
 
 use crate::values::{Comparison, Span, WarningKind};
 
@@ -19,9 +25,9 @@ const SECRET_FLAGS: [&str; 5] =
     ["--cookie", "--header", "--session-storage", "--login", "--basic-auth"];
 const EXIT_CODES: &str = "Exit codes:
   0    nothing is wrong
-  1    findings
+  1    findings, or changes against the baseline
   2    bad arguments, config or input
-  3    it could not run
+  3    it could not run, or could not finish a check
   130  interrupted; the run is saved";
 
 /// Tests software by exploring it.
@@ -67,12 +73,17 @@ pub enum Command {
     /// Go on with a run that stopped or was killed
     Resume(ResumeArguments),
     /// Write a run's report.html, summary.json and map.dot again
-    Report {
-        /// The folder of a run
-        run: PathBuf,
-    },
+    Report(ReportArguments),
     /// Show a finding again, from a fresh start
     Replay(ReplayArguments),
+    /// Record a run's behaviour as the baseline, accepting all that is new or changed
+    Accept(AcceptArguments),
+    /// Record a run's behaviour as the baseline, asking about each new or changed outcome
+    Review(AcceptArguments),
+    /// Replay a baseline against today's build, and report what has changed
+    Check(CheckArguments),
+    /// Write a run as Playwright or JUnit tests
+    Export(ExportArguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -95,6 +106,29 @@ pub struct RunArguments {
     /// Read options from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Check this baseline first, and explore for the time that is left
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub ci: CiArguments,
+}
+
+#[derive(Args)]
+pub struct CiArguments {
+    /// Write the findings and changes to this file too, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write a summary in Markdown to this file too. $GITHUB_STEP_SUMMARY is appended to
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ReportArguments {
+    /// The folder of a run
+    pub run: PathBuf,
+    #[command(flatten)]
+    pub ci: CiArguments,
 }
 
 #[derive(Args)]
@@ -175,6 +209,8 @@ pub struct ResumeArguments {
     /// Read these options from this file [default: statewalk.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub ci: CiArguments,
     #[command(flatten)]
     pub app: ReopenArguments,
 }

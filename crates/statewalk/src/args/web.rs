@@ -6,7 +6,7 @@ use clap::Args;
 use statewalk_core::screen::Level;
 use statewalk_web::Viewport;
 
-use super::RunArguments;
+use super::{MaskArguments, RunArguments};
 use crate::values::{Span, WarningKind};
 
 #[derive(Args)]
@@ -30,6 +30,8 @@ pub struct WebArguments {
     /// Count warnings of this kind as findings: console_error, request_failed
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<WarningKind>,
+    #[command(flatten)]
+    pub masks: MaskArguments,
     #[command(flatten)]
     pub knowledge: KnowledgeArguments,
     #[command(flatten)]

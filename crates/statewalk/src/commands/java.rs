@@ -19,7 +19,10 @@ const DEFAULT_DEPTH: u16 = 3;
 
 pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
-    let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
+    let Start { budget, seed, folder, baseline } = Start::new(flags.run, &mut config, "java")?;
+    if baseline.is_some() {
+        return Err(super::unsupported("check", "java"));
+    }
     let defaults = Settings::default();
     let settings = Settings {
         classpath: classpath(flags.classpath.as_deref(), &config).unwrap_or_default(),
@@ -31,7 +34,7 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
         heap: either(flags.heap, config.heap).unwrap_or(defaults.heap),
         hang_after_millis: either(flags.hang_after, config.hang_after)
             .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
-        fail_on: failing_kinds(flags.fail_on, config.fail_on),
+        fail_on: failing_kinds(flags.fail_on, &config.fail_on),
     };
     let inspects = flags.inspect || (config.inspect && flags.strategy.is_none());
     let strategy = either(flags.strategy, config.strategy).unwrap_or_default();

@@ -8,6 +8,8 @@ use super::java::{self, Stored, classpath};
 use super::replay::stored;
 use crate::access::reopened;
 use crate::args::ResumeArguments;
+use crate::baseline_file::checked_by;
+use crate::ci_files::CiFiles;
 use crate::config::{Config, either};
 use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
@@ -20,13 +22,14 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
     let time = either(flags.time, config.time.take()).map_or(DEFAULT_TIME, |span| span.0);
     let actions = flags.actions.or(config.actions).map(u64::from);
     let budget = Budget::new(time, actions, interrupt::flag());
-    let mut folder = RunFolder::at(&flags.run);
+    let mut folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &config)?);
     let (record, pictured) = folder.load_to_resume()?;
+    checked_by(&record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
     if record.is_finished() {
         drop(record);
         remark("The run is finished, so there is nothing to resume.");
         let run = folder.load()?;
-        closing::print(&run.record, &folder.write_reports(&run)?);
+        closing::print(&run.record, folder.path(), &folder.write_reports(&run)?);
         return Ok(closing::exit_for(&run.record));
     }
     match record.info.target.as_str() {

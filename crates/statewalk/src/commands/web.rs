@@ -1,45 +1,44 @@
 //! `statewalk web`.
 
-use std::mem::take;
-
+use statewalk_core::baseline::Afterwards;
 use statewalk_core::{RunInfo, explore};
 use statewalk_web::{Settings, WebApp};
 
+use super::web_baseline::{check_with, level_and_masks, settings_in};
 use super::{Start, failing_kinds};
-use crate::access::with_access;
-use crate::args::WebArguments;
-use crate::config::{Config, either, or_key};
+use crate::access::{require, with_access};
+use crate::args::{BrowserArguments, KnowledgeArguments, MaskArguments, WebArguments};
+use crate::config::{Config, either, joined, or_key};
 use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
 
 pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
-    let Start { budget, seed, folder } = Start::new(flags.run, &mut config)?;
-    let level = either(flags.level, config.level.take()).unwrap_or_default();
-    let (defaults, knowledge) = (Settings::default(), flags.knowledge);
+    let mut start = Start::new(flags.run, &mut config, "web")?;
+    let baseline = start.baseline.take();
+    // What a baseline holds stands in for the defaults.
+    let base = baseline.as_ref().map(settings_in).transpose()?.unwrap_or_default();
+    let (needed, BrowserArguments { browser, headed }) = (base.needs.clone(), flags.window);
     let settings = Settings {
         subject: flags.subject,
-        browser: flags.window.browser.or(config.browser.take()).unwrap_or(defaults.browser),
-        headed: flags.window.headed || config.headed,
-        viewport: either(flags.viewport, config.viewport.take()).unwrap_or(defaults.viewport),
+        browser: browser.or(config.browser.take()).unwrap_or(Settings::default().browser),
+        headed: headed || config.headed,
+        viewport: either(flags.viewport, config.viewport.take()).unwrap_or(base.viewport),
         hang_after_millis: either(flags.hang_after, config.hang_after.take())
-            .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
-        fail_on: failing_kinds(flags.fail_on, take(&mut config.fail_on)),
-        level: level.to_string(),
-        include: or_key(knowledge.include, take(&mut config.include.0)),
-        include_selectors: or_key(knowledge.include_selector, take(&mut config.include_selector.0)),
-        // One more exclusion must not lift those that protect the app.
-        exclude: [take(&mut config.exclude.0), knowledge.exclude].concat(),
-        exclude_selectors: [take(&mut config.exclude_selector.0), knowledge.exclude_selector]
-            .concat(),
-        ignore: or_key(knowledge.ignore, take(&mut config.ignore.0)),
-        cover_dependencies: knowledge.cover_dependencies || config.cover_dependencies,
-        invariants: or_key(knowledge.invariant, take(&mut config.invariant.0)),
-        ..defaults
+            .map_or(base.hang_after_millis, |span| span.0.as_millis() as u64),
+        fail_on: joined(base.fail_on.clone(), &failing_kinds(flags.fail_on, &config.fail_on)),
+        level: either(flags.level, config.level.take())
+            .map_or(base.level.clone(), |level| level.to_string()),
+        ..with_knowledge(base, flags.knowledge, flags.masks, &config)
     };
     let settings = with_access(settings, flags.access, &config)?;
-    let subject = settings.subject.clone();
+    if let Some(file) = &baseline {
+        require("baseline", &needed, &settings)?;
+        return check_with(settings, file, start, Afterwards::Explore);
+    }
 
+    let Start { budget, seed, folder, .. } = start;
+    let (subject, (level, _)) = (settings.subject.clone(), level_and_masks(&settings)?);
     let mut app = WebApp::start(settings, budget.clone())?;
     let settings = serde_json::to_value(app.settings()).map_err(Error::saving)?;
     let info = RunInfo { target: "web".into(), subject, seed, settings };
@@ -47,4 +46,35 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let ending = explore(&mut app, info, level, &budget, &mut recorder);
     drop(app);
     recorder.finish(ending.map_err(Error::from))
+}
+
+fn with_knowledge(
+    base: Settings,
+    flags: KnowledgeArguments,
+    masks: MaskArguments,
+    config: &Config,
+) -> Settings {
+    let all = |stored, key: &[String], flag: &[String]| joined(joined(stored, key), flag);
+    Settings {
+        include: or_key(or_key(flags.include, config.include.0.clone()), base.include),
+        include_selectors: or_key(
+            or_key(flags.include_selector, config.include_selector.0.clone()),
+            base.include_selectors,
+        ),
+        // One more exclusion must not lift those that protect the app.
+        exclude: all(base.exclude, &config.exclude.0, &flags.exclude),
+        exclude_selectors: all(
+            base.exclude_selectors,
+            &config.exclude_selector.0,
+            &flags.exclude_selector,
+        ),
+        masks: all(base.masks, &config.mask.0, &masks.mask),
+        mask_selectors: all(base.mask_selectors, &config.mask_selector.0, &masks.mask_selector),
+        ignore: joined(base.ignore, &or_key(flags.ignore, config.ignore.0.clone())),
+        invariants: joined(base.invariants, &or_key(flags.invariant, config.invariant.0.clone())),
+        cover_dependencies: base.cover_dependencies
+            || flags.cover_dependencies
+            || config.cover_dependencies,
+        ..base
+    }
 }

@@ -56,7 +56,9 @@ pub fn check<T: Target>(
             explored.map_or(0, |known| explorer.walker.graph().transitions().saturating_sub(known));
         // An app that never opened leaves no run.
         if explorer.walker.graph().reset.attempts > 0 {
-            explorer.walker.emit(Event::Checked(Box::new(checker.account(new as u64))))?;
+            let is_cut_short = known_transitions.is_none();
+            let checked = Checked { is_cut_short, ..checker.account(new as u64) };
+            explorer.walker.emit(Event::Checked(Box::new(checked)))?;
         }
         explorer.walker.finish(reason)
     })
@@ -383,6 +385,7 @@ impl<'a> Checker<'a> {
                 asked,
             },
             unchecked: (all.len() - self.checked.len()) as u64,
+            is_cut_short: false,
             findings: self.atlas.baseline.findings.iter().cloned().collect(),
         }
     }

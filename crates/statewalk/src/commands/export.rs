@@ -1,0 +1,39 @@
+//! `statewalk export`.
+
+use statewalk_core::Record;
+
+use super::unsupported;
+use crate::args::{ExportArguments, SubjectArguments};
+use crate::baseline_file::BaselineFile;
+use crate::config::Config;
+use crate::exit::{Error, Exit};
+use crate::export_folder::ExportFolder;
+use crate::interrupt;
+use crate::run_folder::RunFolder;
+use crate::terminal::{count, say};
+
+pub fn export(flags: ExportArguments) -> Result<Exit, Error> {
+    let config = Config::load(flags.subject.config.as_deref())?;
+    let record = RunFolder::at(&flags.run).load()?.record;
+    let folder = ExportFolder::open(&flags.to)?;
+    // Tests are written from a proposal against nothing, whose paths start from their folder.
+    let nothing = BaselineFile::absent(&flags.to.join("baseline"));
+    let files = tests_of(record, &nothing, flags.subject, &config)?;
+    if interrupt::has_happened() {
+        return Err(Error::Interrupted);
+    }
+    folder.write(&files)?;
+    say(&format!("Wrote {} to {}:", count(files.len(), "file"), flags.to.display()));
+    files.iter().for_each(|(name, _)| say(&format!("  {name}")));
+    Ok(Exit::Clean)
+}
+
+/// The path of each file within the folder, and its text.
+fn tests_of(
+    record: Record,
+    _nothing: &BaselineFile,
+    _flags: SubjectArguments,
+    _config: &Config,
+) -> Result<Vec<(String, String)>, Error> {
+    Err(unsupported("export", &record.info.target))
+}

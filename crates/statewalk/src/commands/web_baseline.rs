@@ -1,0 +1,131 @@
+//! A web app's baseline: the settings that it holds, recording it, and checking it.
+
+use std::path::Path;
+
+use statewalk_core::baseline::{self, Afterwards, Masks, Proposal};
+use statewalk_core::screen::Level;
+use statewalk_core::{Record, RunInfo};
+use statewalk_web::{Settings, WebApp};
+
+use super::replay::stored;
+use super::{Start, failing_kinds, unlimited};
+use crate::access::{reopened, reopened_from};
+use crate::args::{MaskArguments, SubjectArguments};
+use crate::baseline_file::{BaselineFile, without_defaults};
+use crate::config::{Config, joined};
+use crate::exit::{Error, Exit};
+use crate::progress::Progress;
+use crate::recorder::Recorder;
+
+/// Records the run's behaviour beside that in the file. Returns the settings that it was done with.
+pub fn propose(
+    record: Record,
+    file: &BaselineFile,
+    flags: SubjectArguments,
+    config: &Config,
+) -> Result<(Proposal, Settings), Error> {
+    let (old, of_run): (Settings, Settings) = (settings_in(file)?, stored(&record)?);
+    let settings = Settings {
+        // With another clock or other masks, what has not changed would look as if it had.
+        pins: old.pins.or(of_run.pins.clone()),
+        masks: joined(old.masks, &of_run.masks),
+        mask_selectors: joined(old.mask_selectors, &of_run.mask_selectors),
+        ..of_run
+    };
+    let settings = reopened(with_additions(settings, &flags.masks, config), flags.app, config)?;
+    let (level, masks) = level_and_masks(&settings)?;
+
+    let budget = unlimited();
+    let mut progress = Progress::start();
+    progress.print(&format!("Recording what {} does", settings.subject));
+    let mut app = WebApp::start(settings, budget.clone())?;
+    app.pin()?;
+    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} transitions"));
+    let old = file.baseline.clone();
+    let recorded = baseline::propose(&mut app, record, level, old, &masks, &budget, &mut tell)?;
+    let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
+
+    let settings = app.settings().clone();
+    let mut kept = with_paths(settings.clone(), |path| file.relative(path));
+    proposal.new.target = "web".into();
+    proposal.new.subject = std::mem::take(&mut kept.subject);
+    proposal.new.settings =
+        without_defaults(&Settings { browser: Settings::default().browser, headed: false, ..kept });
+    Ok((proposal, settings))
+}
+
+/// `statewalk check`.
+pub fn check(
+    file: &BaselineFile,
+    flags: SubjectArguments,
+    config: &Config,
+    start: Start,
+    afterwards: Afterwards,
+) -> Result<Exit, Error> {
+    let settings = with_additions(settings_in(file)?, &flags.masks, config);
+    let settings = reopened_from("baseline", settings, flags.app, config)?;
+    check_with(settings, file, start, afterwards)
+}
+
+pub fn check_with(
+    settings: Settings,
+    file: &BaselineFile,
+    Start { budget, seed, folder, .. }: Start,
+    afterwards: Afterwards,
+) -> Result<Exit, Error> {
+    let (level, masks) = level_and_masks(&settings)?;
+    let subject = settings.subject.clone();
+    let mut app = WebApp::start(settings, budget.clone())?;
+    let settings = serde_json::to_value(app.settings()).map_err(Error::saving)?;
+    let mut info = RunInfo { target: "web".into(), subject, seed, settings };
+    file.note_in(&mut info);
+    let mut recorder = Recorder::new(folder);
+    let accepted = (&file.baseline, &masks);
+    let ending =
+        baseline::check(&mut app, (info, level), accepted, afterwards, &budget, &mut recorder);
+    drop(app);
+    recorder.finish(ending.map_err(Error::from))
+}
+
+/// The defaults, if the file is not there.
+pub fn settings_in(file: &BaselineFile) -> Result<Settings, Error> {
+    let settings = Settings {
+        subject: file.baseline.subject.clone(),
+        masks: file.masks(&[])?.0,
+        ..file.settings()?
+    };
+    settings.level.parse::<Level>().map_err(|cause| file.bad_line("setting level ", cause))?;
+    Ok(with_paths(settings, |path| file.absolute(path)))
+}
+
+/// Adds the config's lists and the flags' masks. Nothing that is stored is lifted.
+pub fn with_additions(settings: Settings, flags: &MaskArguments, config: &Config) -> Settings {
+    let hang_after = config.hang_after.as_ref().map(|span| span.0.0.as_millis() as u64);
+    Settings {
+        hang_after_millis: hang_after.unwrap_or(settings.hang_after_millis),
+        fail_on: joined(settings.fail_on, &failing_kinds(Vec::new(), &config.fail_on)),
+        exclude: joined(settings.exclude, &config.exclude.0),
+        exclude_selectors: joined(settings.exclude_selectors, &config.exclude_selector.0),
+        ignore: joined(settings.ignore, &config.ignore.0),
+        invariants: joined(settings.invariants, &config.invariant.0),
+        masks: joined(joined(settings.masks, &config.mask.0), &flags.mask),
+        mask_selectors: joined(
+            joined(settings.mask_selectors, &config.mask_selector.0),
+            &flags.mask_selector,
+        ),
+        ..settings
+    }
+}
+
+pub fn level_and_masks(settings: &Settings) -> Result<(Level, Masks), Error> {
+    let level = settings.level.parse().map_err(Error::BadInput)?;
+    Ok((level, Masks::new(&settings.masks).map_err(Error::BadInput)?))
+}
+
+fn with_paths(mut settings: Settings, convert: impl Fn(&Path) -> std::path::PathBuf) -> Settings {
+    if !settings.subject.is_empty() && !settings.subject.contains("://") {
+        settings.subject = convert(Path::new(&settings.subject)).to_string_lossy().into_owned();
+    }
+    settings.storage_state = settings.storage_state.as_deref().map(convert);
+    settings
+}
