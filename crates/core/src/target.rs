@@ -27,7 +27,7 @@ pub trait Target {
     fn recall(&mut self, _key: &str) {}
 
     /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
-    /// forbidden at first and in every replay, so that none of them can cause a finding.
+    /// forbidden at first and while a finding is confirmed, so that none of them can cause one.
     fn allow_haste(&mut self, _allowed: bool) {}
 
     /// Describes the latest observation for a baseline, if the target can do better than its screen.

@@ -30,7 +30,7 @@ impl FromStr for WarningKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let kinds = [statewalk_web::WARNING_KINDS, statewalk_java::WARNING_KINDS].concat();
+        let kinds = [&statewalk_web::WARNING_KINDS[..], &statewalk_java::WARNING_KINDS].concat();
         let is_known = kinds.contains(&text);
         is_known.then(|| Self(text.into())).ok_or_else(|| {
             format!("{text:?} is not a kind of warning: use one of {}", kinds.join(", "))

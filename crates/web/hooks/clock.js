@@ -1,10 +1,11 @@
-// Moves the page's calendar, so that a baseline is always checked on the day that it was recorded.
+// Moves the page's calendar: past the time that was skipped, or to the day that a baseline was recorded.
 
 /* global apply, construct, intercept */
-/* exported shiftCalendar */
+/* exported takeOverCalendar */
 
-/** @param {number} shift In milliseconds. The clock keeps running. */
-function shiftCalendar(shift) {
+/** @returns {(milliseconds: number) => void} Moves it on. It keeps running. */
+function takeOverCalendar() {
+  let shift = 0;
   const { Date: RealDate } = window;
   const realNow = RealDate.now;
   const now = () => realNow() + shift;
@@ -27,11 +28,13 @@ function shiftCalendar(shift) {
   // The browser would take a cookie that lasts until the page's tomorrow for expired.
   const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
   intercept(cookie, "set", (call, args) => {
-    args[0] = String(args[0]).replace(/(;\s*expires=)([^;]+)/i, (whole, name, date) => {
+    if (shift !== 0) args[0] = String(args[0]).replace(/(;\s*expires=)([^;]+)/i, (whole, name, date) => {
       const time = RealDate.parse(date);
       return Number.isNaN(time) ? whole : name + new RealDate(time - shift).toUTCString();
     });
     return call();
   });
   if (cookie) Object.defineProperty(Document.prototype, "cookie", cookie);
+
+  return (milliseconds) => void (shift += Math.round(milliseconds));
 }

@@ -8,6 +8,9 @@ const LONGEST_WAIT = 2500;
 /** A hidden page gets no frames. */
 const LONGEST_FRAME = 100;
 const LONGEST_SKIPPED_ANIMATION = 3000;
+/** Scripted animations go by the calendar. In haste it gains this much in each frame of one. */
+const LEAP = 300;
+const MOST_LEAPS = 4;
 
 const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
@@ -19,6 +22,7 @@ const animations = document.getAnimations.bind(document);
  * @typedef {object} Hooks
  * @property {Activity} activity
  * @property {Timers} timers
+ * @property {(milliseconds: number) => void} shiftCalendar
  * @property {() => void} beReadyToTell
  * @property {() => boolean} finishAnimations
  * @property {() => boolean} takeNeedForFrame
@@ -93,6 +97,7 @@ function afterTurn(withFrame, then) {
 function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
   const started = clock();
   let timersEnded = started;
+  let busyFrames = 0;
   askFrames((hooks) => hooks.timers.learn(knownLoops));
   return new Promise((resolve) => {
     /** @param {boolean} isUnfinished */
@@ -116,7 +121,8 @@ function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
       if (!(waiting || moving) || now - started >= LONGEST_WAIT) return finish(false);
       // Only the driver sees when a request has ended.
       if (askFrames((hooks) => hooks.activity.takeRequests())) return finish(true);
-      if (hasty && !animated) askFrames((hooks) => hooks.timers.fireNext());
+      if (hasty && !animated && askFrames((hooks) => hooks.timers.fireNext())) busyFrames = 0;
+      else if (hasty && ++busyFrames > 1 && busyFrames <= 1 + MOST_LEAPS) askFrames((hooks) => hooks.shiftCalendar(LEAP));
       afterTurn(true, () => check(false));
     };
     check(true);

@@ -17,7 +17,7 @@ const ONE_FRAME = 16;
  * @property {string} signature The same each time that the same code sets it.
  * @property {number} delay
  * @property {number} due
- * @property {boolean} isPunctual It looks at the clock, so firing it early is of no use.
+ * @property {boolean} isPunctual It looks at a clock that is not moved, so firing it early is of no use.
  * @property {() => void} fire
  */
 
@@ -32,9 +32,10 @@ const ONE_FRAME = 16;
 
 /**
  * @param {Activity} activity
+ * @param {(milliseconds: number) => void} shiftCalendar
  * @returns {Timers}
  */
-function trackTimers(activity) {
+function trackTimers(activity, shiftCalendar) {
   const { clearTimeout: cancel, setTimeout: schedule } = window;
   const clock = performance.now.bind(performance);
 
@@ -96,12 +97,21 @@ function trackTimers(activity) {
   /** @type {[unknown, string[]][]} */
   const otherThreads = [
     [Worker.prototype, ["postMessage"]],
-    [WebSocket.prototype, ["send"]],
     [IDBDatabase.prototype, ["transaction"]],
     [IDBFactory.prototype, ["open"]],
-    [window, ["FileReader", "Worker", "WebSocket"]],
+    [window, ["FileReader", "Worker"]],
   ];
   noticeCalls(otherThreads, () => (worksElsewhere ||= activity.isCurrent()));
+
+  // Many sockets only report, and nothing waits for their answer.
+  const { addEventListener: listen } = EventTarget.prototype;
+  let socketsAnswer = false;
+  intercept(window, "WebSocket", (call) => {
+    const socket = call();
+    apply(listen, socket, ["message", () => (socketsAnswer = true)]);
+    return socket;
+  });
+  noticeCalls([[WebSocket.prototype, ["send"]]], () => (worksElsewhere ||= socketsAnswer && activity.isCurrent()));
 
   function next() {
     /** @type {Timer | undefined} */
@@ -130,6 +140,7 @@ function trackTimers(activity) {
       const ahead = timer ? timer.due - skipped - clock() : 0;
       if (!timer || timer.isPunctual || worksElsewhere || ahead <= ONE_FRAME) return false;
       skipped += ahead;
+      shiftCalendar(ahead);
       // In a task of its own, so that what it throws is the page's.
       apply(schedule, window, [() => next() === timer && timer.fire(), 0]);
       return true;

@@ -34,7 +34,7 @@
 
 /** @typedef {{seen: Sighting, evidence: Evidence}} Candidate */
 
-const MOST_PLAIN = 150;
+const MOST_PLAIN = 100;
 const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
 const GESTURES = ~(Hears.INPUT | Hears.SELECT);
 

@@ -10,6 +10,7 @@
  * @property {string} keySource
  * @property {number} print Equal for elements with the same handlers.
  * @property {Set<string>} [mentions] Kept here by `mentionsIn`.
+ * @property {boolean} [tracks] Kept here by `usesOf`.
  * @property {string[]} [keys] Kept here by `keysOf`.
  */
 

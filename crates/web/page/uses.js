@@ -54,7 +54,7 @@ function usesOf(seen, evidence) {
   if (!seen.revealsOnHover && !isPage) add("hover", !isControl && own & Hears.HOVER, mayHover);
   add("tap", !isControl && own & Hears.TOUCH, own & Hears.TOUCH || (possible & Hears.TOUCH && !(possible & POINTER)));
 
-  const tracks = seen.hearings.some(({ source }) => DRAGGING_SOURCE.test(source));
+  const tracks = seen.hearings.some((hearing) => (hearing.tracks ??= DRAGGING_SOURCE.test(hearing.source)));
   const swipes = kinds & Hears.TOUCH && (kinds & Hears.SWIPE || tracks);
   add("swipe", swipes && !isPage && !(kinds & Hears.PRESS), swipes);
   if (!isField) addDragging(seen, add, tracks, delegated);
@@ -103,5 +103,5 @@ function isDropTarget({ element, kinds, insideControl }) {
   if (element.localName === "html") return false;
   const waitsForRelease = (kinds & POINTER) === Hears.RELEASE;
   const marks = insideControl ? "" : `${element.id} ${element.getAttribute("class") ?? ""}`;
-  return Boolean(kinds & Hears.DROP || waitsForRelease || /drop(?!-?(down|up|let|shadow))|\b(trash|bin|target|zone|slot)\b/i.test(marks));
+  return Boolean(kinds & Hears.DROP || waitsForRelease || /(?<!back|eye)drop(?!-?(down|up|let|shadow))|\b(trash|bin|target|zone)\b/i.test(marks));
 }

@@ -6,7 +6,7 @@ use statewalk_core::{Fault, Severity};
 use crate::site::Origin;
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
-pub const WARNING_KINDS: [&str; 2] = ["console_error", "request_failed"];
+pub const WARNING_KINDS: [&str; 3] = ["console_error", "missing_script", "request_failed"];
 
 const LONGEST_MESSAGE: usize = 1000;
 const DEEPEST_STACK: usize = 20;
@@ -42,6 +42,18 @@ pub(crate) fn in_script(kind: &str, message: &str, frames: &[Frame], origin: &Or
     let words: Vec<&str> = wording.split(' ').take(most_words).collect();
     let cause = format!("{} {}", place.unwrap_or_default(), words.join(" "));
     Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
+}
+
+/// A page that loads without a script of another site fails for lack of it, which is the
+/// network's doing and not the app's.
+pub(crate) fn excused_by(script: &str, thrown: Fault) -> Fault {
+    let lacks =
+        ["is not defined", "is not a function", "is not a constructor", "properties of undefined"];
+    if !lacks.iter().any(|words| thrown.message.contains(words)) {
+        return thrown;
+    }
+    let message = format!("{} (after {script} could not be loaded)", thrown.message);
+    Fault { stack: thrown.stack, ..fault("missing_script", &message, thrown.cause) }
 }
 
 /// `None` for a status that is no fault.

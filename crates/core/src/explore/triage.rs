@@ -203,7 +203,9 @@ impl Triage {
         let id = walker.record().findings[case].id.clone();
         let (before, known) = (walker.spending(), walker.record().findings.len());
         let earlier = walker.sightings().len();
-        walker.allow_haste(false);
+        // Only a replay at a user's pace confirms a finding. Shrinking it may hurry.
+        let is_hasty = walker.record().findings[case].reproduced();
+        walker.allow_haste(is_hasty);
         let replayed = play(walker, steps, &id)?;
         walker.allow_haste(true);
         let sightings = walker.sightings()[earlier..].to_vec();
@@ -219,7 +221,8 @@ impl Triage {
         {
             let steps: Vec<Step> = walk.into_iter().map(|past| past.step).collect();
             let other = &walker.record().findings[finding];
-            let is_better = !other.reproduced() || steps.len() < other.steps.len();
+            let is_better =
+                if other.reproduced() { steps.len() < other.steps.len() } else { !is_hasty };
             if is_better && replayed.performed.starts_with(&steps) {
                 judge(walker, finding, Verdict::Reproduced, Some(steps))?;
             }

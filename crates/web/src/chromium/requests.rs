@@ -54,6 +54,8 @@ pub(super) struct Requests {
     /// The page that is open was the answer to a form.
     pub page_was_posted: bool,
     pub has_loaded_a_page: bool,
+    /// A script of another origin that the network did not deliver during the current action.
+    pub missing_script: Option<String>,
     /// The current action has sent something that a server may keep.
     pub has_written: bool,
     /// The current action goes back or reloads, so a missing page is no broken link.
@@ -65,6 +67,7 @@ impl Requests {
         self.open.values_mut().for_each(|request| request.is_awaited = false);
         self.rounds.clear();
         self.answered.clear();
+        self.missing_script = None;
         (self.has_loaded_a_page, self.has_written, self.is_returning) = (false, false, false);
         self.page_failure = None;
     }
@@ -135,6 +138,9 @@ impl Requests {
                 }
                 if request.is_page {
                     self.page_failure = Some(PageFailure::Network(reason.into()));
+                }
+                if request.kind == "Script" && !origin.holds(&request.url) {
+                    self.missing_script = Some(origin.shorten(&request.url));
                 }
                 // The browser will not send a form again unasked.
                 if reason == "net::ERR_CACHE_MISS" {

@@ -10,7 +10,7 @@ use super::guard::{BLANK_PATH, Guard};
 use super::tab::Trouble;
 use super::thrown;
 use super::window::{Loading, Window};
-use crate::faults::Frame;
+use crate::faults::{self, Frame};
 
 /// A page that throws in a loop must not fill the memory.
 const MOST_FAULTS_PER_STEP: usize = 200;
@@ -150,7 +150,10 @@ impl Watch {
             }
             "Runtime.exceptionThrown" => {
                 let details = &event["exceptionDetails"];
-                let fault = thrown::exception(details, origin);
+                let mut fault = thrown::exception(details, origin);
+                if let Some(script) = &window.requests.missing_script {
+                    fault = faults::excused_by(script, fault);
+                }
                 self.note(details["exceptionId"].as_u64(), fault);
             }
             // A rejection that found its handler late is no fault.

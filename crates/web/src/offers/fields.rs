@@ -12,7 +12,7 @@ use crate::words::says;
 /// Text comes early, since buttons often act on it, and a whole form before its fields.
 const TYPING: Promise = Promise(Nature::Control, 1.5);
 const TYPING_IN_A_FORM: Promise = Promise(Nature::Control, 0.5);
-const FILLING: Promise = Promise(Nature::Control, 2.5);
+const FILLING: Promise = Promise(Nature::Control, 1.6);
 const FILLING_AGAIN: Promise = Promise(Nature::Extra, 0.4);
 const AWKWARD: Promise = Promise(Nature::Extra, 0.15);
 const AWKWARD_FLAVOURS: [(Flavour, &str); 4] = [
@@ -34,8 +34,11 @@ impl Menu<'_> {
             return self.add_options(index, field);
         }
         let form = scene.form_of(index);
-        let promise =
-            if form.is_some_and(|form| form.fields.len() > 1) { TYPING_IN_A_FORM } else { TYPING };
+        let promise = if form.is_some_and(|form| form.is_evident && form.fields.len() > 1) {
+            TYPING_IN_A_FORM
+        } else {
+            TYPING
+        };
         if control.takes_a_value() {
             let value = values.text_for(field);
             let after = format!(" to {}", quote(&value));
@@ -55,7 +58,7 @@ impl Menu<'_> {
             typing("enter", values.text_for(field), true, promise);
         }
         // A form gets its awkward values as a whole.
-        if form.is_none_or(|form| form.submits.is_empty())
+        if form.is_none_or(|form| form.submits.is_empty() || !form.is_evident)
             || (submits && control.form.is_none() && control.keys.is_some())
         {
             for (flavour, word) in AWKWARD_FLAVOURS {
@@ -117,6 +120,13 @@ impl Menu<'_> {
         };
         let awkward = AWKWARD_FLAVOURS.into_iter().filter(|(flavour, _)| applies(*flavour));
         ways.extend(awkward.map(|(flavour, word)| (flavour, word, usable[0], AWKWARD)));
+
+        if !form.is_evident {
+            ways.retain(|(flavour, _, submit, _)| {
+                *flavour == Flavour::Valid && *submit == usable[0]
+            });
+            ways.iter_mut().for_each(|(.., promise)| *promise = FILLING_AGAIN);
+        }
 
         for (flavour, word, submit, promise) in ways {
             let plan = self.means.values.plan(&fields, flavour, self.means.serial);

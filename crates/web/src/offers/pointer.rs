@@ -22,17 +22,23 @@ impl Menu<'_> {
         let control = self.scene.control(index);
         let sure = if control.evidence == Evidence::Style { 0.8 } else { 1.0 };
         for each in &control.uses {
-            self.add_use(index, *each, Promise(Nature::Control, sure));
+            // Most gestures take longer than a click, and more often do nothing new.
+            let share = match each {
+                Use::Click | Use::DoubleClick | Use::RightClick | Use::Draw | Use::Carry => 1.0,
+                Use::Reveal | Use::Tap | Use::SelectText | Use::Scroll => 0.7,
+                Use::Hover | Use::Swipe | Use::Drag | Use::Wheel => 0.3,
+            };
+            self.add_use(index, *each, Promise(Nature::Control, sure * share));
         }
         // What may not be used need not be guessed at either.
         for each in control.guesses.iter().filter(|_| self.scene.may_use(index)) {
             let prior = match (control.evidence, each) {
-                (_, Use::Scroll) => 0.5,
-                (Evidence::Mention, _) => 0.6,
+                (_, Use::Scroll) => 0.3,
+                (Evidence::Mention, Use::Click) => 0.6,
                 // Few pages listen for these without meaning something by it.
                 (_, Use::DoubleClick | Use::RightClick) => 0.1,
                 (Evidence::Far, _) => 0.01,
-                (_, Use::Click | Use::Draw) => 0.15,
+                (Evidence::Mention, _) | (_, Use::Click | Use::Draw) => 0.1,
                 _ => 0.04,
             };
             self.add_use(index, *each, Promise(Nature::Guess, prior));
@@ -84,10 +90,11 @@ impl Menu<'_> {
                 ];
                 let tried = if nature == Nature::Guess { 2 } else { ways.len() };
                 self.add_ways(index, "drag", Gesture::Drag, &ways[..tried]);
-                self.add_drops(index, promise);
+                // Nothing says that it is meant to be dropped anywhere.
+                self.add_drops(index, Promise(Nature::Extra, prior / 2.0), tried / 2);
             }
             Use::Carry => {
-                if !self.add_drops(index, promise) {
+                if !self.add_drops(index, promise, MOST_DROP_TARGETS) {
                     self.add_ways(
                         index,
                         "drag",
@@ -117,7 +124,7 @@ impl Menu<'_> {
     }
 
     /// Returns whether there is anywhere to drop it.
-    fn add_drops(&mut self, source: usize, promise: Promise) -> bool {
+    fn add_drops(&mut self, source: usize, promise: Promise, most: usize) -> bool {
         let scene = self.scene;
         let is_target = |index: &usize| {
             *index != source && scene.control(*index).is_drop_target && scene.may_use(*index)
@@ -127,7 +134,7 @@ impl Menu<'_> {
         let mut targets: Vec<usize> = after.chain(before).filter(is_target).collect();
         // A bin among a list's own rows must not be crowded out by them.
         targets.sort_by_key(|target| scene.control(*target).look == scene.control(source).look);
-        for target in targets.iter().take(MOST_DROP_TARGETS) {
+        for target in targets.iter().take(most) {
             let onto = &scene.locators[*target];
             let (verb, after) =
                 (format!("drag onto {} from", onto.key), format!(" onto {}", onto.label));

@@ -7,6 +7,8 @@ use crate::words::{Topic, Topics};
 
 const MOST_FIELDS: usize = 60;
 const MOST_SUBMITS: usize = 3;
+/// Of a form that is not marked as one.
+const MOST_BUTTONS: usize = 6;
 /// How far above a field its fellows are looked for, and how far the button of a lone one.
 const REACH_OF_A_GROUP: usize = 6;
 const REACH_OF_A_LONE_FIELD: usize = 3;
@@ -18,6 +20,8 @@ pub(crate) struct Form {
     /// The buttons that send it, the likeliest first. A disabled one is not among them.
     pub submits: Vec<usize>,
     pub members: Vec<usize>,
+    /// Its markup or its button says that it is a form. Otherwise it may be a toolbar.
+    pub is_evident: bool,
 }
 
 pub(super) fn find_forms(reading: &Reading, topics: &[Topics]) -> Vec<Form> {
@@ -37,7 +41,9 @@ pub(super) fn find_forms(reading: &Reading, topics: &[Topics]) -> Vec<Form> {
 fn undeclared(reading: &Reading) -> Vec<Vec<usize>> {
     let is_free = |control: &Control| control.form.is_none() && control.is_sure();
     let is_entry = |control: &&Control| {
-        is_free(control) && control.field.is_some() && !control.is_field_of(&["checkbox", "radio"])
+        is_free(control)
+            && control.field.is_some()
+            && !control.is_field_of(&["checkbox", "radio", "editor"])
     };
     let entries: Vec<usize> =
         reading.controls.iter().filter(is_entry).map(|control| control.widget).collect();
@@ -105,5 +111,8 @@ fn form_of(reading: &Reading, topics: &[Topics], members: Vec<usize>) -> Option<
     ];
     let mut submits = by_rank.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
     submits.truncate(MOST_SUBMITS);
-    Some(Form { fields, submits, members })
+    let is_evident = control(&fields[0]).form.is_some()
+        || buttons.len() <= 1
+        || (buttons.len() <= MOST_BUTTONS && submits.iter().any(proceeds));
+    Some(Form { fields, submits, members, is_evident })
 }

@@ -31,8 +31,12 @@ impl SignInForm {
     pub fn find(scene: &Scene) -> Option<Self> {
         // Fields that nothing ties together may still be a form.
         let fields = scene.indices().filter(|index| scene.control(*index).field.is_some());
-        let whole_page =
-            Form { fields: fields.collect(), submits: Vec::new(), members: Vec::new() };
+        let whole_page = Form {
+            fields: fields.collect(),
+            submits: Vec::new(),
+            members: Vec::new(),
+            is_evident: false,
+        };
         let forms =
             scene.forms.iter().chain([&whole_page]).filter_map(|form| Self::of(scene, form));
         // The first of the best.
