@@ -1,0 +1,80 @@
+//! Says whether a date or a time of day could be the present's, in any time zone.
+
+use std::ops::RangeInclusive;
+
+use chrono::{DateTime, Datelike, NaiveDate};
+
+pub(super) const NEAR_DAYS: i64 = 45;
+const DAY: i64 = 86_400;
+/// The offsets of time zones that are not whole hours, in minutes.
+const ODD_ZONES: [i64; 13] = [-570, -210, -150, 210, 270, 330, 345, 390, 525, 570, 630, 765, 825];
+
+/// From January, in English, German, French, Spanish, Italian, Dutch and Portuguese.
+pub(super) const MONTHS: [&str; 12] = [
+    "january|januar|janvier|enero|gennaio|januari|janeiro|janv|jan|ene",
+    "february|februar|février|febrero|febbraio|februari|fevereiro|févr|feb",
+    "march|märz|mars|marzo|maart|março|mär|mar",
+    "april|avril|abril|aprile|apr|avr|abr",
+    "may|mai|mayo|maggio|mei|maio",
+    "june|juni|juin|junio|giugno|junho|jun",
+    "july|juli|juillet|julio|luglio|julho|juil|jul",
+    "august|août|agosto|augustus|aug",
+    "september|septembre|septiembre|settembre|setembro|sept|sep",
+    "october|oktober|octobre|octubre|ottobre|outubro|oct|okt",
+    "november|novembre|noviembre|novembro|nov",
+    "december|dezember|décembre|diciembre|dicembre|dezembro|dec|dez|déc|dic",
+];
+/// From Monday.
+pub(super) const WEEKDAYS: [&str; 7] = [
+    "monday|montag|lundi|lunes|maandag|mon",
+    "tuesday|dienstag|mardi|martes|dinsdag|tues|tue",
+    "wednesday|mittwoch|mercredi|miércoles|woensdag|wed",
+    "thursday|donnerstag|jeudi|jueves|donderdag|thurs|thu",
+    "friday|freitag|vendredi|viernes|vrijdag|fri",
+    "saturday|samstag|samedi|sábado|zaterdag|sat",
+    "sunday|sonntag|dimanche|domingo|zondag|sun",
+];
+
+/// From 1.
+pub(super) fn number_of(name: &str, names: &[&str]) -> Option<u32> {
+    let name = name.to_lowercase();
+    (1..).zip(names).find(|(_, forms)| forms.split('|').any(|form| form == name)).map(|it| it.0)
+}
+
+pub(super) struct Now {
+    seconds: RangeInclusive<i64>,
+    /// The dates that it is somewhere on Earth.
+    pub dates: Vec<NaiveDate>,
+}
+
+impl Now {
+    pub fn over(seconds: &RangeInclusive<i64>) -> Self {
+        let days = (seconds.start() - 12 * 3600) / DAY..=(seconds.end() + 14 * 3600) / DAY;
+        let dates = days.filter_map(|day| DateTime::from_timestamp(day * DAY, 0));
+        Self { seconds: seconds.clone(), dates: dates.map(|time| time.date_naive()).collect() }
+    }
+
+    /// `None` if there is no such date. One without a year is taken in the nearest.
+    pub fn days_from(&self, year: Option<u32>, month: u32, day: u32) -> Option<i64> {
+        let this_year = self.dates.first()?.year();
+        let years = match year.map(|year| year as i32) {
+            Some(short @ ..100) => 2000 + short..=2000 + short,
+            Some(year) => year..=year,
+            None => this_year - 1..=this_year + 1,
+        };
+        let dates = years.filter_map(|year| NaiveDate::from_ymd_opt(year, month, day));
+        dates.flat_map(|date| self.dates.iter().map(move |now| (date - *now).num_days().abs())).min()
+    }
+
+    pub fn is_near(&self, seconds: i64) -> bool {
+        (seconds - self.seconds.end()).abs() <= NEAR_DAYS * DAY
+    }
+
+    /// On a clock of 12 or 24 hours, which may be a minute out.
+    pub fn is_on_a_clock(&self, hour: u32, minute: u32) -> bool {
+        let minutes = self.seconds.start() / 60 - 1..=self.seconds.end() / 60 + 1;
+        minutes.map(|now| i64::from(hour * 60 + minute) - now).any(|offset| {
+            offset % 60 == 0 || ODD_ZONES.iter().any(|zone| (offset - zone) % (12 * 60) == 0)
+        })
+    }
+}
