@@ -38,8 +38,8 @@ impl CiFiles {
     }
 
     pub fn write(&self, record: &Record) -> Result<(), Error> {
-        self.junit.iter().try_for_each(|path| put(path, &not_supported(record)?))?;
-        self.markdown.iter().try_for_each(|path| put(path, &not_supported(record)?))
+        self.junit.iter().try_for_each(|path| put(path, &statewalk_report::junit(record)))?;
+        self.markdown.iter().try_for_each(|path| put(path, &statewalk_report::markdown(record)))
     }
 }
 
@@ -61,8 +61,4 @@ fn append(path: &Path, text: &str) -> io::Result<()> {
     let mut file = OpenOptions::new().create(true).append(true).open(path)?;
     let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
     write!(file, "{gap}{text}")
-}
-
-fn not_supported(_: &Record) -> Result<String, Error> {
-    Err(Error::BadInput("this statewalk cannot write --junit or --markdown. Upgrade it".into()))
 }
