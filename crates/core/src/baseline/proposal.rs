@@ -92,16 +92,15 @@ impl Proposal {
                 Topic::Finding(finding) => {
                     _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
                 }
-                Topic::Changed(_) | Topic::ChangedTours(_) if *answer == Answer::Accept => {}
+                Topic::ChangedTours(_) => {}
+                Topic::Changed(_) if *answer == Answer::Accept => {}
                 // What was accepted before stays, and so the change goes on failing.
                 Topic::Changed(outcomes) => {
                     outcomes.iter().for_each(|(state, key)| new.take_over(&old, state, key))
                 }
-                Topic::ChangedTours(tours) => {
-                    tours.iter().for_each(|tour| new.take_over_tour(&old, *tour, &answered))
-                }
             }
         }
+        super::tours::restore(&mut new, &old, &answered);
         new.tours.retain(|tour| !tour.is_empty());
         new
     }
@@ -109,7 +108,7 @@ impl Proposal {
 
 impl Baseline {
     /// Takes an outcome from `old`, with the states that it needs.
-    fn take_over(&mut self, old: &Self, state: &str, key: &str) {
+    pub(super) fn take_over(&mut self, old: &Self, state: &str, key: &str) {
         let Some(outcome) = old.outcome(state, key) else { return };
         let mut needed: Vec<&str> = vec![state];
         needed.extend(outcome.leads_to.as_deref());
@@ -123,27 +122,5 @@ impl Baseline {
                 .extend(known.outcomes.values().filter_map(|outcome| outcome.leads_to.as_deref()));
         }
         self.states.entry(state.into()).or_default().outcomes.insert(key.into(), outcome.clone());
-    }
-
-    /// Takes a tour from `old`, with those lines replaced whose change was accepted.
-    fn take_over_tour(&mut self, old: &Self, place: usize, answered: &[(Question, Answer)]) {
-        let mut tour = old.tours[place].clone();
-        for stop in 0..tour.len() {
-            self.take_over(old, Self::state_before(&tour, stop), &tour[stop].key);
-        }
-        let is_accepted = |(question, answer): &&(Question, Answer)| {
-            *answer == Answer::Accept
-                && matches!(&question.topic, Topic::ChangedTours(tours) if tours.contains(&place))
-        };
-        for (Question { difference: accepted, .. }, _) in answered.iter().filter(is_accepted) {
-            for (stop, today) in tour
-                .iter_mut()
-                .zip(&self.tours[place])
-                .take_while(|(stop, today)| stop.key == today.key)
-            {
-                stop.lines = super::tours::partly_updated(&stop.lines, &today.lines, accepted);
-            }
-        }
-        self.tours[place] = tour;
     }
 }

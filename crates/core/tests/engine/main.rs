@@ -1,6 +1,7 @@
 //! The engine, run on toy apps whose answers are known.
 #![cfg(test)]
 
+mod baselines;
 mod classes;
 mod endings;
 mod findings;

@@ -63,7 +63,9 @@ impl Now {
             None => this_year - 1..=this_year + 1,
         };
         let dates = years.filter_map(|year| NaiveDate::from_ymd_opt(year, month, day));
-        dates.flat_map(|date| self.dates.iter().map(move |now| (date - *now).num_days().abs())).min()
+        dates
+            .flat_map(|date| self.dates.iter().map(move |now| (date - *now).num_days().abs()))
+            .min()
     }
 
     pub fn is_near(&self, seconds: i64) -> bool {

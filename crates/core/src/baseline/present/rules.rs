@@ -94,8 +94,12 @@ impl Rules {
         Ok(Self {
             any: RegexSet::new(each.iter().map(|rule| rule.pattern.as_str()))?,
             each,
-            before_a_date: expand(r"(?:~{time}(?:,| on| -| ·)? )?(?:~{weekday}\.?,? (?:the |den )?)?$")?,
-            after_a_date: expand(r"^(?:,? {weekday}~)?(?:,?(?: at| um| à| a las| -| ·| @)?\s{time})?")?,
+            before_a_date: expand(
+                r"(?:~{time}(?:,| on| -| ·)? )?(?:~{weekday}\.?,? (?:the |den )?)?$",
+            )?,
+            after_a_date: expand(
+                r"^(?:,? {weekday}~)?(?:,?(?: at| um| à| a las| -| ·| @)?\s{time})?",
+            )?,
         })
     }
 

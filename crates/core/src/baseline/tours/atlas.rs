@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::baseline::lines::{kind_of, without_numbers};
-use crate::baseline::{Baseline, Difference, Outcome, START, State, Stop, Tour};
+use crate::baseline::{Baseline, Difference, Outcome, START, Standing, State, Stop, Tour};
 use crate::screen::mask;
 use crate::{Fingerprint, Step};
 
@@ -136,6 +136,11 @@ impl<'a> Atlas<'a> {
 
     pub fn transition(&self, place: Place) -> Transition {
         (self.state_before(place).into(), self.stop(place).key.clone())
+    }
+
+    pub fn standing(&self, place: Place) -> Standing {
+        let outcome = self.baseline.outcome(self.state_before(place), &self.stop(place).key);
+        outcome.map_or(Standing::Accepted, |outcome| outcome.standing)
     }
 
     pub fn way_to_state(&self, name: &str) -> Option<Vec<Place>> {

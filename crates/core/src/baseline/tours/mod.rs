@@ -4,14 +4,15 @@ mod atlas;
 mod check;
 mod questions;
 mod record;
+mod restore;
 mod steady;
 
 use std::collections::BTreeSet;
 
 pub use check::{Afterwards, check};
 pub use record::propose;
+pub(super) use restore::restore;
 
-use super::lines::hunks;
 use super::{Difference, Masks, matches};
 use crate::explore::Walker;
 use crate::journal::Ended;
@@ -72,6 +73,11 @@ fn take<T: Target>(walker: &mut Walker<T>, key: &str) -> Result<(String, Seen), 
     ))
 }
 
+/// Stands for a step that could not be taken.
+fn missing_action(label: &str) -> Difference {
+    Difference { missing: vec![format!("action {label}")], extra: Vec::new() }
+}
+
 /// Compares two screens, but for what never counts.
 fn compare(
     expected: &[String],
@@ -98,16 +104,4 @@ fn derails(difference: &Difference, before: &[String], expected: &[String]) -> b
     let is_elsewhere =
         difference.extra.iter().any(|line| line.starts_with("route ") || line == GONE);
     !before.is_empty() && (is_elsewhere || 2 * undone > effect.len())
-}
-
-/// The `old` lines, with those stretches taken from `new` that belong to the accepted difference.
-pub(super) fn partly_updated(old: &[String], new: &[String], accepted: &Difference) -> Vec<String> {
-    let mut lines = old.to_vec();
-    for (was, is) in hunks(old, new).into_iter().rev() {
-        let stretch = Difference { missing: old[was.clone()].to_vec(), extra: new[is].to_vec() };
-        let Difference { missing: kept, extra: refused } = stretch.without(accepted);
-        let taken = stretch.extra.into_iter().filter(|line| !refused.contains(line));
-        lines.splice(was, taken.chain(kept));
-    }
-    lines
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Place, Transition};
-use super::{compare, derails};
+use super::{compare, derails, missing_action};
 use crate::baseline::lines::without_numbers;
 use crate::baseline::{Baseline, Difference, Masks, Proposal, Question, Standing, Tally, Topic};
 
@@ -47,28 +47,21 @@ impl Asking<'_> {
         let (old, new) = (&self.old.baseline.tours[tour], &self.new.baseline.tours[tour]);
         for (stop, was) in old.iter().enumerate() {
             let place = (tour, stop);
-            let (state, key) = self.old.transition(place);
-            let standing = self
-                .old
-                .baseline
-                .outcome(&state, &key)
-                .map_or(Standing::Accepted, |outcome| outcome.standing);
+            let standing = self.old.standing(place);
             let Some(is) = new.get(stop).filter(|is| is.key == was.key) else {
-                let (label, last) = (
-                    self.old.step(place).label,
-                    self.questions.iter().rposition(|asked| asked.is_about(tour)),
-                );
-                if last.is_none() && standing == Standing::Accepted && stop < new.len() {
-                    self.note_change(
-                        place,
-                        Difference { missing: vec![format!("action {label}")], extra: Vec::new() },
-                    );
+                // A control that has gone was missed on a screen before.
+                let is_explained = self.questions.iter().any(|asked| asked.is_about(tour));
+                if !is_explained && standing == Standing::Accepted && stop < new.len() {
+                    self.note_change(place, missing_action(&self.old.step(place).label));
                 }
                 return;
             };
             let difference =
                 compare(&was.lines, &is.lines, &self.new.baseline.fleeting, self.masks);
-            let has_derailed = derails(&difference, self.old.lines_before(place), &was.lines);
+            let is_detour =
+                is.state != was.state && self.old.baseline.states.contains_key(&is.state);
+            let has_derailed = (is_detour && !difference.is_empty())
+                || derails(&difference, self.old.lines_before(place), &was.lines);
             match standing {
                 Standing::Accepted => {
                     let is_first =
@@ -122,6 +115,15 @@ impl Asking<'_> {
             (key.to_owned(), sides)
         };
         let mut answered = FxHashMap::default();
+        // What lies past a break in an old tour has its answer too.
+        for place in
+            self.old.places().filter(|place| self.old.standing(*place) != Standing::Unreviewed)
+        {
+            answered.insert(
+                likeness(&self.old.stop(place).key, &effect_at(&self.old, place)),
+                self.old.standing(place),
+            );
+        }
         for place in self.new.places() {
             if let Some(standing) = self.standings.get(&self.new.transition(place)) {
                 answered.insert(

@@ -30,6 +30,7 @@ impl Variation {
         known: &mut Vec<String>,
         again: &[String],
     ) -> bool {
+        self.note_shuffling(known, again);
         let (first, again) = (self.steadied(known), self.steadied(again));
         let mut loose = Difference::between(&first, &again);
         let mut merged = first.clone();
@@ -75,6 +76,27 @@ impl Variation {
         self.patterns.extend(learned);
         *known = merged;
         true
+    }
+
+    /// Lines that only change places never count, and neither do those that they pass.
+    fn note_shuffling(&mut self, known: &[String], again: &[String]) {
+        let Difference { missing, extra } = Difference::between(known, again);
+        if !missing.iter().any(|line| extra.contains(line)) {
+            return;
+        }
+        let shared = |own: &[String], other: &[String]| -> Vec<String> {
+            own.iter().filter(|line| other.contains(line)).cloned().collect()
+        };
+        let (ours, theirs) = (shared(known, again), shared(again, known));
+        if ours.len() == theirs.len() {
+            let displaced = ours.into_iter().zip(theirs).filter(|(own, other)| own != other);
+            self.fleeting.extend(displaced.map(|(own, _)| own).filter(|line| has_words(line)));
+        }
+    }
+
+    /// How much has been learned, which only ever grows.
+    pub fn extent(&self) -> usize {
+        self.patterns.len() + self.fleeting.len()
     }
 
     /// A clock may have shown the same twice at one stop, so what one stop teaches holds for all.

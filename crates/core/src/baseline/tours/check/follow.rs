@@ -1,0 +1,126 @@
+//! Goes along the tours, and round whatever blocks them.
+
+use super::Checker;
+use super::causes::Kind;
+use crate::Target;
+use crate::baseline::Standing;
+use crate::baseline::tours::atlas::Place;
+use crate::baseline::tours::{Seen, derails, take};
+use crate::explore::Walker;
+use crate::journal::Ended;
+
+/// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
+const MOST_RETURNS: u32 = 40;
+/// An app that differs in more ways than this is another app.
+const MOST_CHANGES: usize = 30;
+
+impl Checker<'_> {
+    pub(super) fn run<T: Target>(&mut self, walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+        for (tour, stops) in self.atlas.baseline.tours.iter().enumerate() {
+            let mut next = Some(0);
+            self.is_exact = true;
+            self.way.clear();
+            while let Some(stop) =
+                next.filter(|stop| *stop < stops.len() && self.causes.len() < MOST_CHANGES)
+            {
+                walker.allow_haste(true);
+                next = if self.visit(walker, (tour, stop))? {
+                    Some(stop + 1)
+                } else {
+                    self.is_exact = false;
+                    self.find_way_back(walker, (tour, stop + 1))?
+                };
+                if walker.record().coverage.timeline.is_empty() && stop == 0 {
+                    walker.measure()?;
+                }
+            }
+        }
+        (0..self.causes.len()).try_for_each(|cause| self.confirm(walker, cause))
+    }
+
+    /// Returns whether the tour can go on from here.
+    fn visit<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+        place: Place,
+    ) -> Result<bool, Ended<T::Error>> {
+        let standing = self.atlas.standing(place);
+        let mut seen = take(walker, &self.atlas.stop(place).key)?.1;
+        self.way.push(place);
+        if standing == Standing::Accepted
+            && let Some(news) = self.news(place, &seen)
+        {
+            seen = self.replay(walker, &self.way)?;
+            if let Some(again) = self.news(place, &seen).filter(|again| again.overlaps(&news)) {
+                let kind = if self.is_detour(place, &seen) { Kind::Detour } else { Kind::Content };
+                self.add_cause(again, kind);
+            }
+        }
+        let is_explained = self.unexplained(place, &seen).is_empty();
+        if standing == Standing::Rejected && is_explained && seen.is_some() {
+            self.note_rejected(place);
+        }
+        Ok(self.book(place, &seen, is_explained))
+    }
+
+    /// Notes what came of the stop. Returns whether the tour can go on from it.
+    fn book(&mut self, place: Place, seen: &Seen, is_explained: bool) -> bool {
+        let (stop, transition) = (self.atlas.stop(place), self.atlas.transition(place));
+        let difference = self.difference(place, seen);
+        self.note_sightings(place, &difference);
+        *self.checked.entry(transition.clone()).or_default() += u64::from(difference.is_empty());
+        let is_off = seen.is_none()
+            || self.is_detour(place, seen)
+            || derails(&difference, self.atlas.lines_before(place), &stop.lines)
+            || (!is_explained && self.atlas.standing(place) != Standing::Accepted);
+        if is_off {
+            let cause = self.latest_cause_on_the_way();
+            self.blocked.entry(transition).or_insert(cause);
+        } else {
+            self.reached.insert(&stop.state);
+        }
+        // What the app holds unseen may differ after a difference, unless that was there from the start.
+        self.is_exact &= self.is_there_from_the_start(&difference);
+        !is_off && is_explained
+    }
+
+    /// Takes the stops from a fresh start, as a user would. `None` if one cannot be taken.
+    pub(super) fn replay<T: Target>(
+        &self,
+        walker: &mut Walker<T>,
+        way: &[Place],
+    ) -> Result<Seen, Ended<T::Error>> {
+        walker.allow_haste(false);
+        let mut seen = None;
+        for place in way {
+            seen = take(walker, &self.atlas.stop(*place).key)?.1;
+            if seen.is_none() {
+                break;
+            }
+        }
+        Ok(seen)
+    }
+
+    /// Goes round what is blocked, to the next stop of the tour that is unchecked and can be reached.
+    fn find_way_back<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+        (tour, first): Place,
+    ) -> Result<Option<usize>, Ended<T::Error>> {
+        for stop in first..self.atlas.baseline.tours[tour].len() {
+            let transition = self.atlas.transition((tour, stop));
+            if self.checked.contains_key(&transition) || self.returns >= MOST_RETURNS {
+                continue;
+            }
+            let is_open = |place: Place| !self.blocked.contains_key(&self.atlas.transition(place));
+            let Some(way) = self.atlas.exact_ways(is_open)((tour, stop)) else { continue };
+            self.returns += 1;
+            let seen = self.replay(walker, &way)?;
+            self.way = way;
+            if seen.is_some() && self.unexplained((tour, stop - 1), &seen).is_empty() {
+                return Ok(Some(stop));
+            }
+        }
+        Ok(None)
+    }
+}

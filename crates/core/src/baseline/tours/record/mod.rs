@@ -1,0 +1,177 @@
+//! Records tours that cover a run's transitions, and keeps what is the same each time.
+
+mod drafting;
+mod repeating;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use super::atlas::{state_name, states_of};
+use super::questions;
+use super::steady::Variation;
+use crate::baseline::{Baseline, Masks, Proposal, Tour};
+use crate::explore::Walker;
+use crate::journal::{Ended, Journal};
+use crate::screen::Level;
+use crate::{
+    ActionId, Budget, Entry, Graph, Nature, PictureOf, Record, RunError, Sink, StateId, StopReason,
+    Target,
+};
+
+/// How often a transition is set out for, before it is left out.
+const MOST_ATTEMPTS: u32 = 3;
+
+type Edge = (StateId, ActionId);
+
+/// A tour as it is being recorded.
+#[derive(Default)]
+struct Draft {
+    stops: Tour,
+    labels: Vec<String>,
+    /// For each stop, the transition of the run that it made.
+    edges: Vec<Option<Edge>>,
+}
+
+struct Recorder<'t, 'j, T> {
+    walker: Walker<'t, 'j, T>,
+    masks: &'t Masks,
+    variation: Variation,
+    /// The transitions that are in no tour yet, with the attempts on each.
+    waiting: BTreeMap<Edge, u32>,
+    covered: BTreeSet<Edge>,
+    /// The actions that did something else when they were repeated.
+    unsteady: BTreeSet<Edge>,
+    progress: &'t mut dyn FnMut(u64, u64),
+}
+
+/// Replays the old baseline's tours, and adds tours for what the run has found besides.
+/// `progress` hears how many transitions are done, and of how many. `Ok(Err)` if the budget halted.
+pub fn propose<T: Target>(
+    target: &mut T,
+    run: Record,
+    level: Level,
+    old: Baseline,
+    masks: &Masks,
+    budget: &Budget,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Result<Proposal, StopReason>, RunError<T::Error>> {
+    let keys = run
+        .graph
+        .actions
+        .iter()
+        .map(|action| &action.key)
+        .chain(old.tours.iter().flatten().map(|stop| &stop.key));
+    keys.for_each(|key| target.recall(key));
+    let (findings, waiting) = (run.findings.clone(), worth_recording(&run.graph));
+    let transitions = waiting.len() as u64;
+    let mut sink = Nowhere;
+    let journal = Journal::resume(run, &mut sink, budget).map_err(RunError::Sink)?;
+    let mut recorder = Recorder {
+        walker: Walker::describing(target, journal, level),
+        masks,
+        variation: Variation::knowing(old.fleeting.clone()),
+        waiting: waiting.iter().map(|edge| (*edge, 0)).collect(),
+        covered: BTreeSet::new(),
+        unsteady: BTreeSet::new(),
+        progress,
+    };
+    let drafts = match recorder.record_all(&old, transitions) {
+        Ok(drafts) => drafts,
+        Err(Ended::Stopped(reason)) => return Ok(Err(reason)),
+        Err(Ended::Failed(error)) => return Err(error),
+    };
+    let unstable = waiting.difference(&recorder.covered).count() as u64;
+    let new = baseline_of(drafts, recorder.variation, &old);
+    let mut proposal = Proposal { transitions, unstable, ..questions::raise(old, new, masks) };
+    proposal.add_findings(&findings);
+    Ok(Ok(proposal))
+}
+
+/// Guesses that did nothing, and steps that broke the app or left it, are no behaviour to keep.
+fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
+    let of_state = |state: StateId| {
+        graph[state].edges.tried().filter_map(move |(&action, edge)| {
+            let did_something =
+                edge.stirred || edge.arrivals.iter().any(|arrival| arrival.state != state);
+            let counts = graph[action].nature == Nature::Control || did_something;
+            (counts && !edge.arrivals.is_empty() && !edge.lost).then_some((state, action))
+        })
+    };
+    graph.state_ids().flat_map(of_state).collect()
+}
+
+fn baseline_of(drafts: Vec<Draft>, variation: Variation, old: &Baseline) -> Baseline {
+    let (mut tours, labels): (Vec<Tour>, Vec<_>) =
+        drafts.into_iter().map(|draft| (draft.stops, draft.labels)).unzip();
+    for stop in tours.iter_mut().flatten() {
+        stop.lines = variation.steadied(&stop.lines);
+        stop.state = state_name(&stop.lines);
+    }
+    Baseline {
+        states: states_of(&tours, &labels),
+        tours,
+        fleeting: variation.fleeting,
+        ..old.clone()
+    }
+}
+
+impl<T: Target> Recorder<'_, '_, T> {
+    /// It ends, since each round covers a transition, finds one unsteady, or uses up an attempt.
+    fn record_all(
+        &mut self,
+        old: &Baseline,
+        transitions: u64,
+    ) -> Result<Vec<Draft>, Ended<T::Error>> {
+        let mut drafts = Vec::new();
+        let mut old_tours = old.tours.iter();
+        loop {
+            (self.progress)(transitions - self.waiting.len() as u64, transitions);
+            let (before, unsteady) = (self.waiting.clone(), self.unsteady.len());
+            self.walker.allow_haste(true);
+            let old_tour = old_tours.next();
+            let mut draft = match old_tour {
+                Some(tour) => self.follow(old, tour)?,
+                None if self.waiting.is_empty() && !drafts.is_empty() => return Ok(drafts),
+                None => self.roam()?,
+            };
+            let drafted = self.steady(&mut draft)?;
+            let has_learned = self.unsteady.len() > unsteady;
+            self.covered.extend(draft.edges.iter().flatten());
+            self.put_back(&drafted, &before, has_learned);
+            let is_news = draft.edges.iter().flatten().any(|edge| before.contains_key(edge));
+            if old_tour.is_some() || is_news || drafts.is_empty() {
+                drafts.push(draft);
+            }
+            if old_tour.is_none() && !has_learned && self.waiting == before {
+                return Ok(drafts);
+            }
+        }
+    }
+
+    /// What was cut off with an unsteady step waits again, at no cost if that step can now be avoided.
+    fn put_back(&mut self, drafted: &[Edge], before: &BTreeMap<Edge, u32>, has_learned: bool) {
+        let cut_off = drafted
+            .iter()
+            .filter(|edge| !self.covered.contains(edge) && !self.unsteady.contains(edge));
+        let waited =
+            cut_off.filter_map(|edge| Some((*edge, before.get(edge)? + u32::from(!has_learned))));
+        self.waiting.extend(waited.filter(|(_, attempts)| *attempts < MOST_ATTEMPTS));
+    }
+}
+
+/// Recording adds nothing to the run.
+struct Nowhere;
+
+impl Sink for Nowhere {
+    fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn has_picture(&self, _: &PictureOf) -> bool {
+        true
+    }
+}

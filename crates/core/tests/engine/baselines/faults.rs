@@ -1,0 +1,100 @@
+//! One cause is one change, and no cause is none.
+
+use super::*;
+
+#[test]
+fn an_unchanged_app_is_covered_in_few_steps_and_accepting_it_again_changes_nothing() {
+    for seed in 0..40 {
+        let site = Site::random(seed);
+        let baseline = accept(site.app());
+        let transitions = 1 + site.buttons.concat().len();
+        let checked = check_and(&mut site.app(), &baseline, Afterwards::Stop).checked.unwrap();
+        assert_eq!((checked.changes, checked.unchecked), (vec![], 0), "{seed}");
+        assert_eq!(checked.tally.confirmed, transitions as u64, "{seed}");
+        assert!(baseline.tours.concat().len() <= 4 * transitions, "{seed}");
+        let again = propose(site.app(), &baseline);
+        assert!(again.questions.is_empty(), "{seed}");
+        assert_eq!(again.settle(&[]), baseline, "{seed}");
+    }
+}
+
+#[test]
+fn one_fault_is_one_change_with_the_shortest_steps_and_the_states_behind_it() {
+    for seed in 0..40 {
+        let site = Site::random(seed);
+        let (baseline, pages) = (accept(site.app()), site.texts.len());
+        let mut order = (0..pages).map(|page| (page + seed as usize) % pages);
+        let page = order.find(|page| !site.buttons[*page].is_empty()).unwrap();
+        let (depth, next) = (site.depths()[page].unwrap(), site.buttons[page][0].1);
+        let faults = [
+            ("text", site.with(|site| site.texts[page] = "Oops".into()), depth),
+            ("header", site.with(|site| site.header = "Store"), 0),
+            ("added", site.with(|site| site.buttons[page].push(("new".into(), 0))), depth),
+            ("removed", site.with(|site| _ = site.buttons[page].remove(0)), depth),
+            ("renamed", site.with(|site| site.buttons[page][0].0 = "other".into()), depth),
+            ("detour", site.with(|site| site.buttons[page][0].1 = (next + 1) % pages), depth + 1),
+        ];
+        for (fault, build, steps) in faults {
+            let found = changes(build.app(), &baseline);
+            let [change] = &found[..] else { panic!("{seed} {fault}: {found:?}") };
+            assert_eq!(change.steps.len(), steps, "{seed} {fault}: {change:?}");
+            let hidden = build.depths().iter().filter(|depth| depth.is_none()).count();
+            assert!(
+                fault == "renamed" || change.behind.len() == hidden,
+                "{seed} {fault}: {change:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn two_faults_are_both_found() {
+    for seed in 0..40 {
+        let site = Site::random(seed);
+        let build = site.with(|site| {
+            site.buttons[0][0].1 = 0;
+            let last = site.depths().iter().rposition(Option::is_some).unwrap();
+            site.texts[last] = "Oops".into();
+        });
+        let found = changes(build.app(), &accept(site.app()));
+        assert_eq!(found.len(), 2, "{seed}: {found:?}");
+    }
+}
+
+fn to_do_list(fault: &'static str) -> Toy<'static, usize> {
+    let show = move |items: &usize| {
+        let shown = items + usize::from(fault == "counter" && *items > 0);
+        let rows = (0..*items).map(|item| format!("delete {item}"));
+        page("Tasks", ["add", "clear"]).rows(rows).text(format!("{shown} left"))
+    };
+    toy(show, move |items, key| match key.split(' ').next().unwrap() {
+        verb if verb == fault => Did::Nothing,
+        "add" => set(items, (*items + 1).min(4)),
+        "delete" => set(items, *items - 1),
+        _ => set(items, 0),
+    })
+}
+
+#[test]
+fn a_fault_in_a_list_is_one_change() {
+    let baseline = accept(to_do_list(""));
+    assert_eq!(changes(to_do_list(""), &baseline), []);
+    for (fault, steps) in [("counter", 1), ("add", 1), ("delete", 2), ("clear", 2)] {
+        let found = changes(to_do_list(fault), &baseline);
+        let lengths: Vec<_> = found.iter().map(|change| keys(change).len()).collect();
+        assert_eq!(lengths, [steps], "{fault}: {found:?}");
+    }
+}
+
+#[test]
+fn exploring_after_a_check_goes_for_what_is_new() {
+    let site = Site::random(3);
+    let baseline = accept(site.app());
+    let build = site.with(|site| site.buttons[1].push(("new".into(), 0)));
+    let (mut checked, mut explored) = (build.app(), build.app());
+    check_and(&mut checked, &baseline, Afterwards::Stop);
+    let record = check_and(&mut explored, &baseline, Afterwards::Explore);
+    let place = explored.walk.iter().position(|key| key == "new").unwrap();
+    assert!(place <= checked.walk.len() + 1 + site.depths()[1].unwrap());
+    assert_eq!(record.checked.unwrap().tally.asked, 2);
+}
