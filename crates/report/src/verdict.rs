@@ -29,7 +29,11 @@ impl<'a> Verdict<'a> {
 
     /// Whether statewalk itself gave up, so that finding nothing proves nothing.
     pub fn is_cut_off(&self) -> bool {
-        matches!(self.record.stop_reason, None | Some(StopReason::Error | StopReason::Interrupted))
+        self.record.checked.as_ref().is_some_and(|checked| checked.is_cut_short)
+            || matches!(
+                self.record.stop_reason,
+                None | Some(StopReason::Error | StopReason::Interrupted)
+            )
     }
 
     pub fn is_doubtful(&self) -> bool {

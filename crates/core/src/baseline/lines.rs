@@ -56,6 +56,12 @@ impl Difference {
         }
     }
 
+    /// Each line has another in its place, and no figure is involved.
+    pub(super) fn is_a_rewording(&self) -> bool {
+        self.missing.len() == self.extra.len()
+            && !self.missing.iter().chain(&self.extra).any(|line| line.contains(char::is_numeric))
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.without(other).len() < self.len()
     }

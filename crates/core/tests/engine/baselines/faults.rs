@@ -39,10 +39,10 @@ fn one_fault_is_one_change_with_the_shortest_steps_and_the_states_behind_it() {
             let [change] = &found[..] else { panic!("{seed} {fault}: {found:?}") };
             assert_eq!(change.steps.len(), steps, "{seed} {fault}: {change:?}");
             let hidden = build.depths().iter().filter(|depth| depth.is_none()).count();
-            assert!(
-                fault == "renamed" || change.behind.len() == hidden,
-                "{seed} {fault}: {change:?}"
-            );
+            // Today's app may have a way to a state that the baseline does not know.
+            let is_open_anew =
+                ["renamed", "detour"].contains(&fault) && change.behind.len() > hidden;
+            assert!(is_open_anew || change.behind.len() == hidden, "{seed} {fault}: {change:?}");
         }
     }
 }
@@ -79,11 +79,24 @@ fn to_do_list(fault: &'static str) -> Toy<'static, usize> {
 fn a_fault_in_a_list_is_one_change() {
     let baseline = accept(to_do_list(""));
     assert_eq!(changes(to_do_list(""), &baseline), []);
-    for (fault, steps) in [("counter", 1), ("add", 1), ("delete", 2), ("clear", 2)] {
+    // The baseline has cleared only a list of two, so it does not know what to expect of one.
+    for (fault, steps) in [("counter", 1), ("add", 1), ("delete", 2), ("clear", 3)] {
         let found = changes(to_do_list(fault), &baseline);
         let lengths: Vec<_> = found.iter().map(|change| keys(change).len()).collect();
         assert_eq!(lengths, [steps], "{fault}: {found:?}");
     }
+}
+
+#[test]
+fn a_rewording_does_not_hide_a_wrong_figure_later_in_its_tour() {
+    let app = |greeting: &'static str, total: u32| {
+        let show = move |at: &usize| {
+            let texts = ["Hello".into(), greeting.into(), format!("Total {total}")];
+            page(&word(*at), ["next"]).text(&texts[*at])
+        };
+        toy(show, |at, key| set(at, (*at + usize::from(key == "next")).min(2)))
+    };
+    assert_eq!(changes(app("Basket", 13), &accept(app("Cart", 12))).len(), 2);
 }
 
 #[test]

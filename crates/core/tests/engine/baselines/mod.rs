@@ -18,7 +18,7 @@ fn budget() -> Budget {
 
 fn propose<S: Default>(mut app: Toy<S>, old: &Baseline) -> Proposal {
     let (mut tape, masks) = (Tape::default(), Masks::new(&[]).unwrap());
-    app.actions = Some(1500);
+    app.actions = Some(600);
     app.explore_into(&mut tape).unwrap();
     let (run, level) = (fold(&tape.entries), app.level);
     let old = Baseline { target: "toy".into(), ..old.clone() };

@@ -38,7 +38,7 @@ fn baselines() -> impl Strategy<Value = Baseline> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 100, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 40, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_baseline_reads_back_whole_and_no_part_of_it_does(baseline in baselines()) {

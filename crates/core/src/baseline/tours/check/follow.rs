@@ -79,8 +79,9 @@ impl Checker<'_> {
         } else {
             self.reached.insert(&stop.state);
         }
-        // What the app holds unseen may differ after a difference, unless that was there from the start.
-        self.is_exact &= self.is_there_from_the_start(&difference);
+        // What the app holds unseen may differ after any but these differences.
+        self.is_exact &= self.is_there_from_the_start(&difference)
+            || (is_explained && difference.is_a_rewording());
         !is_off && is_explained
     }
 

@@ -9,7 +9,7 @@ use crate::journal::Ended;
 /// How many repeats in a row must teach nothing.
 const QUIET_REPEATS: u32 = 2;
 /// The same, if a step of the tour is known to lead to several states.
-const QUIET_REPEATS_IN_DOUBT: u32 = 5;
+const QUIET_REPEATS_IN_DOUBT: u32 = 3;
 const MOST_REPEATS: u32 = 8;
 
 impl<T: Target> Recorder<'_, '_, T> {
