@@ -17,7 +17,7 @@ fn checked(changes: Vec<Change>) -> Run {
     changes.iter().for_each(|change| run.picture(PictureOf::Change(change.id.clone())));
     let findings = vec![JudgedFinding::of(&run.record.findings[0], Standing::Accepted)];
     let tally = Tally { confirmed: 5, predicted: 2, asked: changes.len() as u64 };
-    run.emit(Event::Checked(Box::new(Checked { changes, tally, unchecked: 0, findings })));
+    run.emit(Event::Checked(Box::new(Checked { changes, tally, findings, ..Checked::default() })));
     run
 }
 

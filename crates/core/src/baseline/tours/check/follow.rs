@@ -11,6 +11,8 @@ use crate::journal::Ended;
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
 const MOST_RETURNS: u32 = 40;
+/// How often a replay starts again because it went astray.
+const MOST_STRAYS: u32 = 10;
 /// An app that differs in more ways than this is another app.
 const MOST_CHANGES: usize = 30;
 
@@ -92,11 +94,16 @@ impl Checker<'_> {
         way: &[Place],
     ) -> Result<Seen, Ended<T::Error>> {
         walker.allow_haste(false);
-        let mut seen = None;
-        for place in way {
-            seen = take(walker, &self.atlas.stop(*place).key)?.1;
+        let (mut seen, mut next, mut strays) = (None, 0, 0);
+        while let Some(&place) = way.get(next) {
+            seen = take(walker, &self.atlas.stop(place).key)?.1;
+            next += 1;
             if seen.is_none() {
                 break;
+            }
+            // A step that only sometimes goes elsewhere must not hide a change that lies after it.
+            if next < way.len() && strays < MOST_STRAYS && self.is_detour(place, &seen) {
+                (next, strays) = (0, strays + 1);
             }
         }
         Ok(seen)
