@@ -136,9 +136,9 @@ impl<T: Target> Recorder<'_, '_, T> {
             };
             let drafted = self.steady(&mut draft)?;
             let has_learned = self.unsteady.len() > unsteady;
+            let is_news = draft.edges.iter().flatten().any(|edge| !self.covered.contains(edge));
             self.covered.extend(draft.edges.iter().flatten());
             self.put_back(&drafted, &before, has_learned);
-            let is_news = draft.edges.iter().flatten().any(|edge| before.contains_key(edge));
             if old_tour.is_some() || is_news || drafts.is_empty() {
                 drafts.push(draft);
             }
@@ -148,14 +148,19 @@ impl<T: Target> Recorder<'_, '_, T> {
         }
     }
 
-    /// What was cut off with an unsteady step waits again, at no cost if that step can now be avoided.
+    /// What was cut off with an unsteady step waits again. If that step was not known to be one,
+    /// no attempt of this round counts, since it may have led them all astray.
     fn put_back(&mut self, drafted: &[Edge], before: &BTreeMap<Edge, u32>, has_learned: bool) {
-        let cut_off = drafted
-            .iter()
-            .filter(|edge| !self.covered.contains(edge) && !self.unsteady.contains(edge));
-        let waited =
-            cut_off.filter_map(|edge| Some((*edge, before.get(edge)? + u32::from(!has_learned))));
-        self.waiting.extend(waited.filter(|(_, attempts)| *attempts < MOST_ATTEMPTS));
+        for (edge, &attempts) in before {
+            if self.covered.contains(edge) || self.unsteady.contains(edge) {
+                continue;
+            }
+            if has_learned {
+                self.waiting.insert(*edge, attempts);
+            } else if drafted.contains(edge) && attempts + 1 < MOST_ATTEMPTS {
+                self.waiting.insert(*edge, attempts + 1);
+            }
+        }
     }
 }
 
