@@ -59,7 +59,12 @@ impl Variation {
             |line: &String| !before.is_empty() && before.contains(line) != first.contains(line);
         let is_text = |line: &String| kind_of(line) == "text";
         let mut odd = loose.missing.iter().chain(&loose.extra);
-        if loose.len() > MOST_FLEETING
+        // A step that stayed put and then led to another page has not met with fleeting lines.
+        let has_heading = |lines: &[String]| lines.iter().any(|line| kind_of(line) == "heading");
+        let is_elsewhere =
+            before == first && has_heading(&loose.missing) && has_heading(&loose.extra);
+        if is_elsewhere
+            || loose.len() > MOST_FLEETING
             || odd.any(|line| {
                 kind_of(line) == "route" || (is_the_steps_doing(line) && !is_text(line))
             })
