@@ -185,3 +185,31 @@ need_jdk() {
   fi
   need have_jdk "JDK $JDK_VERSION or later" jdk_from_apt jdk_from_conda
 }
+
+# maven_fetch FOLDER GROUP:NAME:VERSION[:jar:CLASSIFIER]... goes through Maven, and so its mirror.
+maven_fetch() {
+  local artifact name version classifier
+  for artifact in "${@:2}"; do
+    IFS=: read -r _ name version _ classifier <<<"$artifact"
+    [[ -e $1/$name-$version${classifier:+-$classifier}.jar ]] && continue
+    need_command mvn Maven maven
+    say "Fetching $artifact"
+    mvn -q -B dependency:copy -Dartifact="$artifact" -DoutputDirectory="$1" >&2 || return 1
+  done
+}
+
+# The tests of export look for this jar in the same place.
+JUNIT_VERSION=1.11.4
+JUNIT_SHA256=b016ef6b1c3454d6d7c2c88ce081dabf289699686af6622d6e4e2e1b54b4a2fc
+JUNIT_JAR=${XDG_CACHE_HOME:-$HOME/.cache}/statewalk/tools/junit-platform-console-standalone-$JUNIT_VERSION.jar
+
+sha256() { if have sha256sum; then sha256sum; else shasum -a 256; fi; }
+
+have_junit() { [[ -e $JUNIT_JAR && $(sha256 <"$JUNIT_JAR") == "$JUNIT_SHA256 "* ]]; }
+
+junit_from_maven() {
+  rm -f "$JUNIT_JAR"
+  maven_fetch "${JUNIT_JAR%/*}" "org.junit.platform:junit-platform-console-standalone:$JUNIT_VERSION"
+}
+
+need_junit() { need have_junit "JUnit's console as $JUNIT_JAR, with SHA-256 $JUNIT_SHA256" junit_from_maven; }

@@ -27,7 +27,12 @@ final class Loader extends URLClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    Class<?> found = super.findClass(name);
+    if (name.equals(Branches.class.getName())) {
+      return Branches.class;
+    }
+    byte[] counting = Branches.classFile(name, this);
+    Class<?> found =
+        counting == null ? super.findClass(name) : defineClass(name, counting, 0, counting.length);
     waiting.add(found);
     return found;
   }

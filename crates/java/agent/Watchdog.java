@@ -34,6 +34,12 @@ final class Watchdog {
     begin("", hangMillis);
   }
 
+  /** One call begins, which a death will name. */
+  void calling(String call, boolean mayBlock) {
+    this.mayBlock = mayBlock;
+    begin(call, hangMillis);
+  }
+
   void making(String expression) {
     begin(expression, hangMillis);
   }

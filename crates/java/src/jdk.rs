@@ -23,9 +23,10 @@ macro_rules! sources {
 }
 
 const AGENT: &[(&str, &str)] = sources!(
-    Agent Answer Call Catalog ClassFinder Containers Diagnosis Examiner Fault Fingerprinter
-    Json Lambdas Literals Loader Members Options Pools Prober Shape Statics
-    Timestamps Tuples Types Unusable Value Watchdog Wire World
+    Agent Answer Branches Call Catalog ClassFinder Containers Diagnosis Drafter Examiner
+    Expectations Exporter Fault Fingerprinter Goals Instrumenter Json Lambdas Literals Loader
+    Members Move Options Pools Prober Rehearsal Repertoire Search Selection Shape Stage Statics
+    TestNames Timestamps Tuples Types Understudy Unusable Value Variety Watchdog Wire World
 );
 
 pub struct Jdk {

@@ -69,12 +69,17 @@ pub(crate) struct Jvm {
 impl Launch<'_> {
     /// `task` holds the agent's options beside those of the settings.
     pub fn start(self, task: &[String]) -> Result<Jvm, Error> {
+        self.start_main("statewalk.agent.Agent", &[], task)
+    }
+
+    pub fn start_main(self, main: &str, flags: &[&str], task: &[String]) -> Result<Jvm, Error> {
         let workplace = Workplace::new("jvm")?;
         let folder = workplace.folder().join("work");
         fs::create_dir(&folder)?;
         let mut command = workplace.command(&self.jdk.java);
         command
             .args(FLAGS)
+            .args(flags)
             .args(STEADY_HASHES.iter().filter(|_| self.steady_hashes))
             .args(
                 OPENED.iter().map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")),
@@ -83,7 +88,7 @@ impl Launch<'_> {
             .arg(joined("-Djava.io.tmpdir=", folder.as_os_str()))
             .arg("-cp")
             .arg(&self.jdk.agent)
-            .arg("statewalk.agent.Agent")
+            .arg(main)
             .args(task)
             .args(self.options())
             .current_dir(&folder);

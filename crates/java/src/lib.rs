@@ -2,6 +2,7 @@
 
 mod class;
 mod error;
+mod export;
 mod faults;
 mod jdk;
 mod jvm;
@@ -12,6 +13,7 @@ mod wire;
 
 pub use class::JavaClass;
 pub use error::Error;
+pub use export::{Exported, export};
 pub use faults::WARNING_KINDS;
 pub use jdk::Jdk;
 pub use lookup::classes_named;

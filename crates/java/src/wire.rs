@@ -28,6 +28,8 @@ pub(crate) enum Note {
     Fault(RawFault),
     Examined(RawExamined),
     Death(Death),
+    /// An answer of Exporter.java.
+    Exported(serde_json::Value),
     Unusable {
         message: String,
         /// For a class that was not found: its name, and then the names of all that there are.

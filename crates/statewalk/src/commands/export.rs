@@ -2,7 +2,7 @@
 
 use statewalk_core::Record;
 
-use super::unsupported;
+use super::{junit, unsupported};
 use crate::args::{ExportArguments, SubjectArguments};
 use crate::baseline_file::BaselineFile;
 use crate::config::Config;
@@ -32,8 +32,11 @@ pub fn export(flags: ExportArguments) -> Result<Exit, Error> {
 fn tests_of(
     record: Record,
     _nothing: &BaselineFile,
-    _flags: SubjectArguments,
-    _config: &Config,
+    flags: SubjectArguments,
+    config: &Config,
 ) -> Result<Vec<(String, String)>, Error> {
-    Err(unsupported("export", &record.info.target))
+    match record.info.target.as_str() {
+        "java" => junit::tests_of(&record, &flags, config),
+        other => Err(unsupported("export", other)),
+    }
 }

@@ -4,6 +4,7 @@ mod accept;
 mod check;
 mod export;
 mod java;
+mod junit;
 mod login;
 mod replay;
 mod resume;

@@ -4,6 +4,7 @@ mod arguments;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod endings;
+mod export;
 mod findings;
 mod innocent;
 #[cfg(target_os = "linux")]

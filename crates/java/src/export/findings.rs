@@ -1,0 +1,125 @@
+//! A finding as a test that fails until it is fixed.
+
+use statewalk_core::Finding;
+
+use super::source::{Line, Test};
+use crate::Settings;
+
+pub(super) const HEADER: &str =
+    "Each test fails until its bug is fixed. Run them with assertions enabled.";
+
+/// Each by the text that shows the need for it. One may need those after it.
+const HELPERS: [(&str, &str); 6] = [
+    ("assertJvmSurvives(", include_str!("helpers/survives.java.txt")),
+    ("assertRepeatable(", include_str!("helpers/repeatable.java.txt")),
+    ("assertAllOrNothing(", include_str!("helpers/all_or_nothing.java.txt")),
+    (" contentsOf(", include_str!("helpers/contents.java.txt")),
+    ("assertNeverThrows(", include_str!("helpers/never_throws.java.txt")),
+    (" allowingRefusal(", include_str!("helpers/refusal.java.txt")),
+];
+
+pub(super) fn test_of(finding: &Finding, settings: &Settings) -> Test {
+    let fault = &finding.fault;
+    let steps: Vec<&str> = finding.steps.iter().map(|step| step.label.as_str()).collect();
+    let (last, setup) = steps.split_last().map_or(("", &[][..]), |(last, setup)| (*last, setup));
+    let made = steps.first().and_then(|first| first.split(' ').nth(1)).unwrap_or_default();
+    let call = last.trim_end_matches(';');
+    let thrown = thrown_in(&fault.message, &fault.kind);
+    let (promise, lines) = match fault.kind.as_str() {
+        "contract" => {
+            let law = call.trim_start_matches("assert ");
+            let check = format!("assertTrue({law}, \"{}\");", escaped(&fault.message));
+            ("equalsKeepsItsContract".into(), lines(&[setup, &[&check]].concat(), ""))
+        }
+        "hang" => {
+            let limit = format!("java.time.Duration.ofMillis({})", settings.hang_after_millis);
+            let opening =
+                format!("assertTimeoutPreemptively({limit}, () -> allowingRefusal(() -> {{");
+            ("Returns".into(), block(opening, lines(&steps, "  "), "}));"))
+        }
+        "exit" | "out_of_memory" => {
+            let opening =
+                format!("assertJvmSurvives(\"-Xmx{}m\", () -> {{", settings.heap.megabytes);
+            let promise = if fault.kind == "exit" { "LeavesTheJvmRunning" } else { "FitsTheHeap" };
+            (promise.into(), block(opening, lines(&steps, "  "), "});"))
+        }
+        "random" | "random_start" => {
+            let mut body = lines(if setup.is_empty() { &steps } else { setup }, "  ");
+            let state = format!("return {made};");
+            // Only the compiler knows whether the call has a result.
+            body.push(match setup {
+                [] => Line::needed(format!("  {state}")),
+                _ => Line {
+                    code: format!("  return java.util.Arrays.asList((Object) {call}, {made});"),
+                    bare: format!("  {last} {state}"),
+                },
+            });
+            ("IsRepeatable".into(), block("assertRepeatable(() -> {".into(), body, "});"))
+        }
+        "changed_then_threw" => {
+            let check = format!("assertAllOrNothing({made}, () -> {call});");
+            ("ChangesNothingIfItThrows".into(), lines(&[setup, &[&check]].concat(), ""))
+        }
+        _ => {
+            let opening = format!("assertNeverThrows({thrown}.class, () -> {{");
+            (format!("DoesNotThrow{thrown}"), block(opening, lines(&steps, "  "), "});"))
+        }
+    };
+    let operation = match last_signature(finding) {
+        Some(_) if setup.is_empty() => "creating",
+        Some(signature) => signature.split('(').next().unwrap_or_default(),
+        None => "",
+    };
+    let comment = format!("[{}] {}", finding.id, escaped(&fault.message));
+    Test { name: format!("{operation}{promise}"), comment, lines, throws: 0 }
+}
+
+/// `None` if the last step checks a law.
+pub(super) fn last_signature(finding: &Finding) -> Option<&str> {
+    let (_, rest) = finding.steps.last()?.key.split_once(' ')?;
+    rest.split_inclusive(')').next()
+}
+
+/// The methods that the tests in `body` call, to go after them in `class`.
+pub(super) fn helpers_for(body: &str, class: &str) -> String {
+    let is_code = |line: &&str| class.ends_with("FindingsTest") && !line.trim().starts_with("//");
+    let code: String = body.lines().filter(is_code).collect();
+    let mut helpers = String::new();
+    for (sign, helper) in HELPERS {
+        if code.contains(sign) || helpers.contains(sign) {
+            helpers = format!("{helpers}\n{}", helper.replace("$CLASS", class));
+        }
+    }
+    helpers
+}
+
+/// A class of `java.lang` that the bug's exception belongs to.
+fn thrown_in(message: &str, kind: &str) -> &'static str {
+    let class = message.split(" threw ").nth(1).and_then(|rest| rest.split(':').next());
+    match kind {
+        "assertion" => "AssertionError",
+        "stack_overflow" => "StackOverflowError",
+        _ if class == Some("java.lang.NullPointerException") => "NullPointerException",
+        _ => "IndexOutOfBoundsException",
+    }
+}
+
+fn lines(statements: &[&str], indent: &str) -> Vec<Line> {
+    statements.iter().map(|statement| Line::needed(format!("{indent}{statement}"))).collect()
+}
+
+fn block(opening: String, body: Vec<Line>, closing: &str) -> Vec<Line> {
+    [vec![Line::needed(opening)], body, vec![Line::needed(closing.into())]].concat()
+}
+
+/// For a string or a comment. Java reads `\u` even in a comment, unless its backslash is doubled.
+fn escaped(text: &str) -> String {
+    let unit = |unit: u16| match u8::try_from(unit).map(char::from) {
+        Ok('\n') => "\\n".into(),
+        Ok('\r') => "\\r".into(),
+        Ok(letter @ ('"' | '\\')) => format!("\\{letter}"),
+        Ok(letter @ ' '..='~') => letter.to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    text.encode_utf16().map(unit).collect()
+}

@@ -1,0 +1,133 @@
+//! A walked class as JUnit 5 tests: one for each finding, and a regression suite.
+
+mod agent;
+mod findings;
+mod imports;
+mod source;
+mod tours;
+
+use std::time::Duration;
+
+use statewalk_core::walk::{OperationKind, Walk};
+use statewalk_core::{Budget, Category, Finding, Record, Severity};
+
+use self::agent::{Brief, Draft, Exporter};
+use self::source::TestClass;
+use crate::jvm::Launch;
+use crate::{Error, Jdk, Settings, class_of};
+
+/// Each takes out what failed in the one before, which may make a later line fail.
+const MOST_REHEARSALS: usize = 8;
+/// The search makes calls that the walk did not, and each that hangs costs this much.
+const LONGEST_CALL: Duration = Duration::from_secs(3);
+
+#[derive(Debug, Default)]
+pub struct Exported {
+    /// The paths are relative, as in a folder of sources.
+    pub files: Vec<(String, String)>,
+    pub tests: usize,
+    pub finding_tests: usize,
+    /// What was left out, and why.
+    pub notes: Vec<String>,
+}
+
+/// Runs each class of the record again, as it is now on the classpath.
+pub fn export(
+    record: &Record,
+    jdk: &Jdk,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Exported, Error> {
+    let hang_after_millis = settings.hang_after_millis.min(LONGEST_CALL.as_millis() as u64);
+    let impatient = Settings { hang_after_millis, ..settings.clone() };
+    let mut exporter =
+        Exporter::new(Launch { jdk, settings: &impatient, budget, steady_hashes: false });
+    let mut exported = Exported::default();
+    for walk in &record.walks {
+        let found: Vec<&Finding> = record
+            .findings_of(Severity::Failure)
+            .filter(|finding| finding.reproduced() && class_of(&finding.steps) == Some(&walk.name))
+            .collect();
+        let Draft { package, tests, obstacle } = exporter.draft(&walk.name, brief(walk, &found))?;
+        let name = walk.name.rsplit('.').next().unwrap_or_default().replace('$', "");
+        let suite = TestClass::new(&package, format!("{name}Test"), SUITE_HEADER, tests);
+        let tests = found.iter().map(|finding| findings::test_of(finding, settings)).collect();
+        let failing =
+            TestClass::new(&package, format!("{name}FindingsTest"), findings::HEADER, tests);
+
+        let kept = exported.add(rehearsed(suite, true, &mut exporter)?);
+        exported.tests += kept;
+        if kept == 0 {
+            let why = obstacle.as_deref().unwrap_or("nothing that it does could be asserted");
+            exported.notes.push(format!("{} has no regression suite, since {why}", walk.name));
+        }
+        let kept = exported.add(rehearsed(failing, false, &mut exporter)?);
+        exported.finding_tests += kept;
+        if kept < found.len() {
+            exported.notes.push(format!(
+                "{} of the findings in {} have no test, since their steps do not compile",
+                found.len() - kept,
+                walk.name
+            ));
+        }
+    }
+    Ok(exported)
+}
+
+const SUITE_HEADER: &str =
+    "What the class did when these tests were recorded. A failure means that it has changed.";
+
+impl Exported {
+    /// Returns how many tests it has.
+    fn add(&mut self, class: TestClass) -> usize {
+        if !class.tests.is_empty() {
+            self.files.push((class.path(), class.render().text));
+        }
+        class.tests.len()
+    }
+}
+
+fn brief(walk: &Walk, found: &[&Finding]) -> Brief {
+    // One that fills a cache is no observer by its category, and the agent would refuse it too.
+    let observers = walk.operations.iter().filter(|operation| {
+        operation.kind == OperationKind::Method
+            && operation.category == Some(Category::Observer)
+            && operation.signature.ends_with("()")
+            && operation.signature != "hashCode()"
+    });
+    let faulty_sites = found.iter().filter_map(|finding| {
+        finding.fault.stack.iter().find(|frame| !frame.starts_with("java.")).cloned()
+    });
+    let fatal = found
+        .iter()
+        .filter(|finding| matches!(finding.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
+        .filter_map(|finding| findings::last_signature(finding));
+    Brief {
+        tours: tours::through(&walk.diagram),
+        observers: observers.map(|operation| operation.signature.clone()).collect(),
+        faulty_sites: faulty_sites.collect(),
+        avoided: fatal.map(String::from).collect(),
+    }
+}
+
+/// What is left of the class once all of it compiles and, if it `runs`, passes every time.
+fn rehearsed(
+    mut class: TestClass,
+    runs: bool,
+    exporter: &mut Exporter,
+) -> Result<TestClass, Error> {
+    for _ in 0..MOST_REHEARSALS {
+        class.tests.retain(|test| !runs || test.asserts());
+        if class.tests.is_empty() {
+            break;
+        }
+        let rendered = class.render();
+        let flaws = exporter.rehearse(&class.full_name(), &rendered.text, runs)?;
+        if flaws.is_empty() {
+            return Ok(class);
+        }
+        class.mend(&rendered, &flaws);
+    }
+    class.tests.clear();
+    Ok(class)
+}
