@@ -49,7 +49,19 @@ impl Scratch {
     }
 
     pub fn start_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Running<'_> {
-        let child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
+        Running { child: self.command(variables, arguments).spawn().unwrap(), scratch: self }
+    }
+
+    /// With standard input and output on a terminal.
+    pub fn start_in(&self, terminal: File, arguments: &[&str]) -> Running<'_> {
+        let mut command = self.command(&[("NO_COLOR", "")], arguments);
+        command.stdin(terminal.try_clone().unwrap()).stdout(terminal);
+        Running { child: command.spawn().unwrap(), scratch: self }
+    }
+
+    fn command(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
+        command
             .args(arguments)
             .current_dir(self.0.path())
             .env("TMPDIR", self.path("tmp"))
@@ -59,10 +71,8 @@ impl Scratch {
             .env_remove("WAYLAND_DISPLAY")
             .stdin(Stdio::null())
             .stdout(File::create(self.path("stdout")).unwrap())
-            .stderr(File::create(self.path("stderr")).unwrap())
-            .spawn()
-            .unwrap();
-        Running { child, scratch: self }
+            .stderr(File::create(self.path("stderr")).unwrap());
+        command
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
@@ -84,8 +94,12 @@ impl Running<'_> {
         kill_process(self.pid(), signal).unwrap();
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
     pub fn finish(mut self) -> Ran {
-        wait_until("statewalk ends", || self.child.try_wait().unwrap().is_some());
+        wait_until("statewalk ends", || self.has_ended());
         let summary = self.scratch.read("statewalk-run/summary.json");
         Ran {
             code: self.child.wait().unwrap().code(),

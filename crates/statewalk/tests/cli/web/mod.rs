@@ -1,6 +1,7 @@
 //! `statewalk web` in real Chromium, on the pages in tests/pages.
 
 mod bad_input;
+mod baselines;
 mod by_hand;
 mod controls;
 mod credentials;
