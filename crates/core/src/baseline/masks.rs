@@ -6,11 +6,16 @@ use regex::{NoExpand, Regex};
 
 use super::{WILDCARD, present};
 
+/// How far a pinned clock is taken to run on within one tour.
+const TOUR_SECONDS: i64 = 120;
+
 #[derive(Clone, Debug)]
 pub struct Masks {
     given: Vec<Regex>,
     /// When recording began, in seconds since 1970.
     began: i64,
+    /// What the app's own clock reads at each fresh start, if it is pinned.
+    pinned: Option<i64>,
 }
 
 impl Masks {
@@ -27,7 +32,17 @@ impl Masks {
                 Err(format!("the mask {pattern:?} is not a regular expression: {cause}"))
             }
         };
-        Ok(Self { given: patterns.iter().map(compile).collect::<Result<_, _>>()?, began: now() })
+        Ok(Self {
+            given: patterns.iter().map(compile).collect::<Result<_, _>>()?,
+            began: now(),
+            pinned: None,
+        })
+    }
+
+    /// The app's clock starts at this time since 1970, which is then a present too.
+    #[must_use]
+    pub fn with_pinned_clock(self, seconds: Option<i64>) -> Self {
+        Self { pinned: seconds, ..self }
     }
 
     /// For both sides of a comparison, since the user may have added a mask since.
@@ -43,7 +58,9 @@ impl Masks {
 
     /// For what goes into a baseline. What was near the present then must match any date later.
     pub fn for_recording(&self, line: &str) -> String {
-        present::mask(&self.by_user(line), &(self.began..=now()))
+        let pinned = self.pinned.map(|start| start..=start + TOUR_SECONDS);
+        let presents = pinned.into_iter().chain([self.began..=now()]);
+        presents.fold(self.by_user(line), |line, span| present::mask(&line, &span))
     }
 }
 

@@ -40,6 +40,8 @@ pub fn propose(
     progress.print(&format!("Recording what {} does", settings.subject));
     let mut app = WebApp::start(settings, budget.clone())?;
     app.pin()?;
+    let pins = app.settings().pins.as_ref();
+    let masks = masks.with_pinned_clock(pins.map(|pins| pins.start.as_second()));
     let mut tell = |done, all| progress.tell(|| format!("{done} of {all} transitions"));
     let old = file.baseline.clone();
     let recorded = baseline::propose(&mut app, record, level, old, &masks, &budget, &mut tell)?;

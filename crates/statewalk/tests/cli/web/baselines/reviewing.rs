@@ -94,12 +94,12 @@ fn quitting_saves_the_answers_so_far_and_the_next_review_asks_only_the_rest() {
     let scratch = explored(SHOP);
     let mut replies = ["what", "a", "s", "q"].into_iter();
     let questions = Review::start(&scratch).answer(|_| replies.next().unwrap());
-    assert_holds(&questions[0], &["[1/7]"]);
+    assert_holds(&questions[0], &["[1/10]"]);
     assert_holds(&questions[1], &["Ctrl-C saves nothing"]);
     assert_holds(&scratch.read(FILE), &["unreviewed"]);
 
     let questions = Review::start(&scratch).answer(|_| "A");
-    assert_holds(&questions[0], &["[1/6]"]);
+    assert_holds(&questions[0], &["[1/9]"]);
     assert_eq!(questions.len(), 4, "one for each screen");
     assert!(!scratch.read(FILE).contains("unreviewed"));
 }

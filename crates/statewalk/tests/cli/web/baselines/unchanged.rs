@@ -14,12 +14,12 @@ const MONTH: Duration = Duration::from_secs(31 * 24 * 60 * 60);
 fn an_unchanged_app_is_clean_also_refactored_moved_and_with_other_line_endings() {
     let scratch = explored(SHOP);
     let said = scratch.run(&ACCEPT).exits(0).stdout;
-    assert_holds(&said, &["Kept 7 outcomes", "(100%)", "asked", "app.baseline is new"]);
+    assert_holds(&said, &["Kept 10 outcomes", "(100%)", "asked", "app.baseline is new"]);
     let text = scratch.read(FILE);
     assert_holds(&text, &["\nsubject app\n", "\nsetting pins "]);
     assert!(!text.contains(scratch.path("").to_str().unwrap()) && !text.contains("viewport"));
     let said = scratch.run(&CHECK).exits(0).stdout;
-    assert_holds(&said, &["7 confirmed", "0 asked", "0 changes against the baseline."]);
+    assert_holds(&said, &["10 confirmed", "0 asked", "0 changes against the baseline."]);
 
     edit(&scratch, "<main></main>", "<div class=\"page\"><div><main></main></div></div>");
     edit(&scratch, "<p>${text}</p>", "<div><p class=\"lead\"><span>${text}</span></p></div>");
@@ -54,6 +54,14 @@ today.textContent = `Today is ${new Date().toDateString()}`;
     scratch.run(&["web", &url, "--actions", "12", "--hang-after", "30s"]).exits(0);
     scratch.run(&ACCEPT).exits(0);
     assert_holds(&scratch.read(FILE), &["Order <*> is open", "Printed on <*> by Ada", "is ready"]);
+
+    // As if it had been recorded long ago: the pinned clock is far from the present.
+    let text = scratch.read(FILE);
+    let start = text.split("\"start\":\"").nth(1).unwrap().split('"').next().unwrap();
+    let aged = text.replace(start, "2021-03-04T05:06:07Z");
+    scratch.write(FILE, &aged);
+    scratch.run(&ACCEPT).exits(0);
+    assert_eq!(scratch.read(FILE), aged);
 
     let later = ["check", FILE, "--url", &serve(MONTH, page.clone()).url("")];
     scratch.run(&later).exits(0);
