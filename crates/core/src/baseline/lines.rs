@@ -62,6 +62,15 @@ impl Difference {
             && !self.missing.iter().chain(&self.extra).any(|line| line.contains(char::is_numeric))
     }
 
+    /// Without the pairs of lines that differ only by a mask that was added after recording.
+    pub(super) fn without_newly_masked(mut self) -> Self {
+        self.extra.retain(|masked| {
+            let is_same = |line: &String| masked.contains(WILDCARD) && matches(masked, line);
+            self.missing.iter().position(is_same).map(|line| self.missing.remove(line)).is_none()
+        });
+        self
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.without(other).len() < self.len()
     }

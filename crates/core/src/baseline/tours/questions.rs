@@ -108,9 +108,16 @@ impl Asking<'_> {
         let effect_at = |atlas: &Atlas, place: Place| {
             Difference::between(atlas.lines_before(place), &atlas.stop(place).lines)
         };
+        // A line that was asked about as a change does not make an outcome new as well.
+        let sides = self
+            .questions
+            .iter()
+            .flat_map(|asked| [&asked.difference.missing, &asked.difference.extra]);
+        let changed: BTreeSet<String> = sides.flatten().cloned().collect();
         let likeness = |key: &str, effect: &Difference| {
             let sides = [&effect.missing, &effect.extra].map(|lines| {
-                lines.iter().map(|line| without_numbers(line)).collect::<BTreeSet<_>>()
+                let others = lines.iter().filter(|line| !changed.contains(*line));
+                others.map(|line| without_numbers(line)).collect::<BTreeSet<_>>()
             });
             (key.to_owned(), sides)
         };

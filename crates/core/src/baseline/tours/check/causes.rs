@@ -42,7 +42,7 @@ impl Checker<'_> {
     pub(super) fn difference(&self, place: Place, seen: &Seen) -> Difference {
         let (expected, fleeting) = (&self.atlas.stop(place).lines, &self.atlas.baseline.fleeting);
         match seen {
-            Some(lines) => compare(expected, lines, fleeting, self.masks),
+            Some(lines) => compare(expected, lines, fleeting, self.masks).without_newly_masked(),
             None => missing_action(&self.atlas.step(place).label),
         }
     }
