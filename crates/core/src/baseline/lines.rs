@@ -24,10 +24,10 @@ impl Difference {
         // The strictest first, so that a loose one takes no other's line.
         patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.replace(WILDCARD, "").len()));
         for pattern in patterns {
-            let found = extra.iter().position(|line| matches(&pattern, line));
-            if let (Some(line), Some(own)) =
-                (found, missing.iter().position(|line| *line == pattern))
-            {
+            let Some(own) = missing.iter().position(|line| *line == pattern) else { continue };
+            // The nearest, or a loose one could take the line that has really changed.
+            let fitting = (0..extra.len()).filter(|line| matches(&pattern, &extra[*line]));
+            if let Some(line) = fitting.min_by_key(|line| line.abs_diff(own)) {
                 extra.remove(line);
                 missing.remove(own);
             }
