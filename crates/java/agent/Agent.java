@@ -6,12 +6,14 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 
 /** Opens one class, and then answers statewalk's requests about it until the channel closes. */
 public final class Agent {
   private static final int PROBE = 1;
   private static final int EXAMINE = 2;
   private static final int OBSERVE_BY = 3;
+  private static final int TESTIFY = 9;
 
   /** Room for the deepest state, and yet quick to overflow. */
   private static final long STACK_BYTES = 2 << 20;
@@ -31,6 +33,7 @@ public final class Agent {
   /** The arguments are the {@link Options}. */
   public static void main(String[] arguments) throws IOException {
     Agent agent = new Agent(new Wire(), Options.parse(arguments));
+    agent.options.zones().forEach(zone -> TimeZone.setDefault(TimeZone.getTimeZone(zone)));
     PrintStream complaints = System.err;
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     System.setErr(System.out);
@@ -62,6 +65,7 @@ public final class Agent {
 
   private void serve(Prober prober) throws IOException {
     wire.send(Map.of("catalog", prober.catalog().describe()));
+    Witness witness = new Witness(prober, watchdog);
     while (true) {
       watchdog.rest();
       wire.endReply();
@@ -69,6 +73,7 @@ public final class Agent {
         case PROBE -> probe(prober);
         case EXAMINE -> examine(prober);
         case OBSERVE_BY -> prober.observeBy(wire.readInts());
+        case TESTIFY -> testify(witness);
         default -> throw new IOException("unknown request");
       }
     }
@@ -95,6 +100,23 @@ public final class Agent {
           // statewalk may not want the rest any more.
           return;
         }
+      }
+    }
+  }
+
+  private void testify(Witness witness) throws IOException {
+    boolean careful = wire.readInt() != 0;
+    boolean readsState = wire.readInt() != 0;
+    int runs = wire.readInt();
+    for (int[] sequence : wire.readRoutes()) {
+      Witness.Testimony testimony = witness.testify(sequence, runs, readsState);
+      wire.send(testimony);
+      if (careful) {
+        wire.flush();
+      }
+      if (testimony.answer().ending() == Answer.Ending.EXHAUSTED) {
+        // statewalk may not want the rest any more.
+        return;
       }
     }
   }

@@ -1,9 +1,12 @@
 package statewalk.agent;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import statewalk.agent.Value.Nature;
 
 /**
@@ -30,6 +33,21 @@ record Call(Operation operation, List<Value> arguments, String source) {
     }
   }
 
+  /** Casts come and go with overloads. */
+  private static final Pattern CAST = Pattern.compile("^(\\([\\w.<>\\[\\], ?$]+\\) (?!->))+");
+
+  /** Such as {@code push(int) 1} or {@code new()}, which a subclass has too. */
+  String key() {
+    String signature = operation.signature();
+    StringJoiner key = new StringJoiner(", ", " ", "").setEmptyValue("");
+    for (Value argument : arguments) {
+      key.add(CAST.matcher(argument.source()).replaceFirst("").replaceFirst("^\\((-.*)\\)$", "$1"));
+    }
+    return operation.member() instanceof Constructor<?>
+        ? "new" + signature.substring(signature.indexOf('(')) + key
+        : signature + key;
+  }
+
   boolean has(Nature nature) {
     for (Value argument : arguments) {
       if (argument.nature() == nature) {
@@ -44,6 +62,7 @@ record Call(Operation operation, List<Value> arguments, String source) {
     return Map.of(
         "operation", operation.index(),
         "label", source,
+        "key", key(),
         "has_arguments", !arguments.isEmpty(),
         "is_awkward", isAwkward,
         "is_extreme", has(Nature.EXTREME));

@@ -10,6 +10,7 @@ import java.util.Map;
  *
  * @param subject empty when the agent is only to list the classes of {@code packageName}
  * @param avoided expressions that hung or ended an earlier JVM while it was choosing arguments
+ * @param zones the time zone to run in, if it is not the machine's
  */
 record Options(
     String subject,
@@ -18,6 +19,7 @@ record Options(
     List<String> generators,
     List<String> skipped,
     List<String> avoided,
+    List<String> zones,
     boolean objectMethods,
     int stateDepth,
     long hangMillis) {
@@ -35,6 +37,7 @@ record Options(
         values.getOrDefault("generator", List.of()),
         values.getOrDefault("skip", List.of()),
         values.getOrDefault("avoid", List.of()),
+        values.getOrDefault("zone", List.of()),
         Boolean.parseBoolean(values.get("object-methods").get(0)),
         Integer.parseInt(values.get("state-depth").get(0)),
         Long.parseLong(values.get("hang-millis").get(0)));

@@ -85,8 +85,9 @@ final class Prober {
     return replay(route);
   }
 
-  void restore() {
-    world.restore();
+  /** Returns whether the sequence must run again. */
+  boolean restore() {
+    return world.restore();
   }
 
   private Diagnosis diagnosis(int[] route, int last) {
@@ -176,7 +177,7 @@ final class Prober {
     }
   }
 
-  private long stateOf(Object subject) {
+  long stateOf(Object subject) {
     if (subject == null) {
       return 0;
     } else if (observers == null) {

@@ -58,13 +58,17 @@ final class Timestamps {
 
   /** The text with its timestamps cut out. */
   String without(String text) {
+    return replaced(text, "");
+  }
+
+  String replaced(String text, String mark) {
     int digits = 0;
     for (int index = 0; index < text.length() && digits < FEWEST_DIGITS; index++) {
       digits += Character.isDigit(text.charAt(index)) ? 1 : 0;
     }
     return digits < FEWEST_DIGITS
         ? text
-        : CANDIDATE.matcher(text).replaceAll(found -> isStamp(found, text) ? "" : found.group());
+        : CANDIDATE.matcher(text).replaceAll(found -> isStamp(found, text) ? mark : found.group());
   }
 
   /** A bare time of day may well be what the class works on. */

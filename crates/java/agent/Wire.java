@@ -18,6 +18,7 @@ import java.util.Map;
  */
 final class Wire {
   private static final byte ANSWER = 'A';
+  private static final byte TESTIMONY = 'T';
   private static final byte NOTE = 'J';
   private static final byte END = 'E';
   private static final byte PULSE = 'P';
@@ -57,12 +58,18 @@ final class Wire {
     if (answer.fault() != null) {
       send(Map.of("fault", answer.fault().describe()));
     }
-    makeRoom(ANSWER_BYTES);
-    pending
-        .put(ANSWER)
-        .put((byte) answer.ending().ordinal())
-        .put((byte) (answer.changed() ? 1 : 0));
-    pending.putLong(answer.state()).putLong(answer.result());
+    put(ANSWER, answer);
+  }
+
+  synchronized void send(Witness.Testimony testimony) {
+    put(TESTIMONY, testimony.answer());
+    makeRoom(1);
+    pending.put((byte) testimony.texts().size());
+    for (String text : testimony.texts()) {
+      byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+      makeRoom(Short.BYTES + bytes.length);
+      pending.putShort((short) bytes.length).put(bytes);
+    }
   }
 
   synchronized void send(Map<String, ?> note) {
@@ -91,6 +98,12 @@ final class Wire {
   synchronized void halt() {
     flush();
     Runtime.getRuntime().halt(0);
+  }
+
+  private void put(byte tag, Answer answer) {
+    makeRoom(ANSWER_BYTES);
+    pending.put(tag).put((byte) answer.ending().ordinal()).put((byte) (answer.changed() ? 1 : 0));
+    pending.putLong(answer.state()).putLong(answer.result());
   }
 
   private void signal(byte tag) {

@@ -26,7 +26,8 @@ const AGENT: &[(&str, &str)] = sources!(
     Agent Answer Branches Call Catalog ClassFinder Containers Diagnosis Drafter Examiner
     Expectations Exporter Fault Fingerprinter Goals Instrumenter Json Lambdas Literals Loader
     Members Move Options Pools Prober Rehearsal Repertoire Search Selection Shape Stage Statics
-    TestNames Timestamps Tuples Types Understudy Unusable Value Variety Watchdog Wire World
+    TestNames Timestamps Tuples Types Understudy Unusable Value Variety Watchdog Wire Witness
+    Wording World
 );
 
 pub struct Jdk {

@@ -154,7 +154,7 @@ impl Jvm {
                 match message {
                     Message::End => return Ok(Reply { messages, death: None }),
                     Message::Pulse => {}
-                    Message::Answer(_) => messages.push(message),
+                    Message::Answer(_) | Message::Testimony(_) => messages.push(message),
                     Message::Note(note) => match *note {
                         Note::Death(death) => {
                             return Ok(Reply { messages, death: Some(self.after(death)) });

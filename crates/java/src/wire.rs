@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use serde::Deserialize;
 use statewalk_core::Fingerprint;
+use statewalk_core::baseline::classes::Testimony;
 use statewalk_core::walk::{Alphabet, Answer, CallId, Ending, Probe};
 
 const LONGEST_NOTE: u64 = 256 << 20;
@@ -11,6 +12,7 @@ const LONGEST_NOTE: u64 = 256 << 20;
 #[derive(Debug)]
 pub(crate) enum Message {
     Answer(Answer),
+    Testimony(Testimony),
     Note(Box<Note>),
     /// The reply to a request is complete.
     End,
@@ -95,6 +97,17 @@ pub(crate) fn observe_by(observers: &[CallId]) -> Vec<u8> {
     bytes(&[3].into_iter().chain(list(observers)).collect::<Vec<_>>())
 }
 
+pub(crate) fn testify(
+    sequences: &[&[CallId]],
+    runs: u32,
+    reads_state: bool,
+    careful: bool,
+) -> Vec<u8> {
+    let mut words = vec![9, careful.into(), reads_state.into(), runs, sequences.len() as u32];
+    words.extend(sequences.iter().flat_map(|sequence| list(sequence)));
+    bytes(&words)
+}
+
 fn list(items: &[u32]) -> impl Iterator<Item = u32> {
     [items.len() as u32].into_iter().chain(items.iter().copied())
 }
@@ -105,16 +118,12 @@ fn bytes(words: &[u32]) -> Vec<u8> {
 
 pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
     match take(input)? {
-        [b'A'] => {
-            let [ending, changed] = take(input)?;
-            let endings = [Ending::Returned, Ending::Threw, Ending::Fatal, Ending::Diverged];
-            Ok(Message::Answer(Answer {
-                ending: *endings.get(usize::from(ending)).ok_or(io::ErrorKind::InvalidData)?,
-                changed: changed != 0,
-                state: Fingerprint(u64::from_be_bytes(take(input)?)),
-                result: Fingerprint(u64::from_be_bytes(take(input)?)),
-                fault: None,
-            }))
+        [b'A'] => read_answer(input).map(Message::Answer),
+        [b'T'] => {
+            let Answer { ending, changed, state, .. } = read_answer(input)?;
+            let [count] = take(input)?;
+            let texts = (0..count).map(|_| read_text(input)).collect::<io::Result<_>>()?;
+            Ok(Message::Testimony(Testimony { ending, texts, changed, state }))
         }
         [b'J'] => {
             let length = u64::from(u32::from_be_bytes(take(input)?)).min(LONGEST_NOTE);
@@ -124,6 +133,24 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
         [b'P'] => Ok(Message::Pulse),
         _ => Err(io::ErrorKind::InvalidData.into()),
     }
+}
+
+fn read_answer(input: &mut impl Read) -> io::Result<Answer> {
+    let [ending, changed] = take(input)?;
+    let endings = [Ending::Returned, Ending::Threw, Ending::Fatal, Ending::Diverged];
+    Ok(Answer {
+        ending: *endings.get(usize::from(ending)).ok_or(io::ErrorKind::InvalidData)?,
+        changed: changed != 0,
+        state: Fingerprint(u64::from_be_bytes(take(input)?)),
+        result: Fingerprint(u64::from_be_bytes(take(input)?)),
+        fault: None,
+    })
+}
+
+fn read_text(input: &mut impl Read) -> io::Result<String> {
+    let mut bytes = vec![0; u16::from_be_bytes(take(input)?).into()];
+    input.read_exact(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {

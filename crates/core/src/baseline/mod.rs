@@ -4,6 +4,7 @@
 //! followed along [`tours`], and classes are asked in batches.
 
 mod changes;
+pub mod classes;
 mod file;
 mod lines;
 mod masks;

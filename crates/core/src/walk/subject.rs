@@ -83,6 +83,8 @@ pub struct Call {
     pub operation: usize,
     /// Such as `push(1)`.
     pub label: String,
+    /// Such as `push(int) 1`: what a baseline knows it by. It does not name the class.
+    pub key: String,
     pub has_arguments: bool,
     /// An argument, such as null, may excuse what goes wrong later.
     pub is_awkward: bool,

@@ -1,6 +1,9 @@
 //! A class as the engine sees it, across however many JVMs it takes.
 
+mod witness;
+
 use rustc_hash::FxHashMap;
+use statewalk_core::baseline::classes::Surroundings;
 use statewalk_core::walk::{Alphabet, Answer, CallId, Ending, Examined, Probe, Subject};
 use statewalk_core::{Budget, Fault, Fingerprint, Step};
 
@@ -26,6 +29,8 @@ pub struct JavaClass<'a> {
     steady: Option<Box<Self>>,
     /// For each suspicion of randomness, whether it held there too.
     is_random: FxHashMap<String, bool>,
+    /// `None` unless it is asked for a baseline.
+    surroundings: Option<Surroundings>,
 }
 
 impl<'a> JavaClass<'a> {
@@ -57,13 +62,16 @@ impl<'a> JavaClass<'a> {
             observers: None,
             steady: None,
             is_random,
+            surroundings: None,
         }
     }
 
     fn start(&mut self) -> Result<Jvm, Error> {
         loop {
             let avoided = self.avoided.iter().map(|expression| format!("avoid={expression}"));
-            let task: Vec<String> = avoided.chain([format!("subject={}", self.name)]).collect();
+            let zone = self.surroundings.map(|own| format!("zone={}", witness::time_zone(own)));
+            let task: Vec<String> =
+                avoided.chain(zone).chain([format!("subject={}", self.name)]).collect();
             let mut jvm = self.launch.start(&task)?;
             let Reply { mut messages, death } = jvm.reply(self.launch)?;
             if let Some(death) = death {
@@ -135,7 +143,7 @@ impl<'a> JavaClass<'a> {
                         fault = Some(Box::new(faults::fault(raw, self.launch.settings)));
                     }
                 }
-                Message::End | Message::Pulse => {}
+                Message::Testimony(_) | Message::End | Message::Pulse => {}
             }
         }
         match (death, sequence_at(probes, answers.len())) {

@@ -1,0 +1,278 @@
+//! Puts each difference down to an operation, so that one cause is one change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::compare::{Comparison, Seen, compare};
+use super::tree::{Keys, Tree, operation_in};
+use super::{Share, Witness};
+use crate::Step;
+use crate::baseline::{Change, Checked, Difference, Standing, Tally};
+use crate::walk::CallId;
+
+/// If one in this many of a state's operations differ, the state itself is taken to be wrong.
+const SHARE_OF_A_WRONG_STATE: usize = 4;
+
+pub(super) struct Cause {
+    pub operation: String,
+    pub change: Change,
+    /// The outcomes that stand or fall with it.
+    pub outcomes: BTreeSet<(String, String)>,
+}
+
+#[derive(Default)]
+pub(super) struct Judgement {
+    pub causes: Vec<Cause>,
+    /// The outcomes that were rejected or unreviewed, and have changed since, with all behind them.
+    pub reopened: BTreeSet<(String, String)>,
+    pub confirmed: u64,
+    pub unchecked: u64,
+}
+
+impl Judgement {
+    pub fn checked(&self) -> Checked {
+        let changes: Vec<Change> = self.causes.iter().map(|cause| cause.change.clone()).collect();
+        let asked = changes.iter().filter(|change| !change.is_rejected).count() as u64;
+        let tally = Tally { confirmed: self.confirmed, predicted: 0, asked };
+        Checked { changes, tally, unchecked: self.unchecked, ..Checked::default() }
+    }
+}
+
+/// Why a state's outcomes are not reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Behind {
+    Cause(usize),
+    /// A call that was never accepted does something else now.
+    Reopened,
+}
+
+struct Judge<'a, W> {
+    witness: &'a W,
+    share: &'a Share<'a>,
+    keys: &'a Keys,
+    tree: &'a Tree<'a>,
+    seen: &'a Comparison,
+    behind: Vec<Option<Behind>>,
+    /// The edges that differ, or lead elsewhere.
+    differing: BTreeSet<usize>,
+    judgement: Judgement,
+}
+
+pub(super) fn judge<W: Witness>(witness: &mut W, share: &Share) -> Result<Judgement, W::Error> {
+    let keys = &Keys::new(witness.alphabet(), &share.prefix);
+    let tree = &Tree::new(&share.states, keys);
+    let seen = &compare(witness, tree, share.masks)?;
+    let (behind, differing, judgement) = (vec![None; tree.places.len()], [].into(), <_>::default());
+    let mut judge = Judge { witness, share, keys, tree, seen, behind, differing, judgement };
+    let wrong_everywhere = judge.wrong_everywhere();
+    for place in 0..tree.places.len() {
+        judge.behind[place] = judge.obstacle_to(place, &wrong_everywhere);
+        if judge.behind[place].is_none() {
+            tree.places[place].edges.clone().for_each(|edge| judge.judge_own(edge));
+        }
+    }
+    judge.judge_sequels();
+    Ok(judge.conclude())
+}
+
+impl<'a, W: Witness> Judge<'a, W> {
+    fn operation(&self, edge: usize) -> &'a str {
+        operation_in(self.tree.edges[edge].key)
+    }
+
+    fn is_accepted(&self, edge: usize) -> bool {
+        self.tree.edges[edge].outcome.standing == Standing::Accepted
+    }
+
+    fn actual(&self, edge: usize) -> Option<&'a str> {
+        if let Seen::Other(actual) = &self.seen.edges[edge] { Some(actual) } else { None }
+    }
+
+    fn cause_of(&self, operation: &str, is_rejected: bool) -> Option<usize> {
+        (self.judgement.causes.iter()).position(|cause| {
+            cause.operation == operation && cause.change.is_rejected == is_rejected
+        })
+    }
+
+    fn wrong_everywhere(&self) -> BTreeSet<&'a str> {
+        let all = 0..self.tree.edges.len();
+        let right = all.clone().filter(|edge| self.seen.edges[*edge] == Seen::Same);
+        let right: BTreeSet<&str> = right.map(|edge| self.tree.edges[edge].key).collect();
+        let wrong = all.filter(|edge| self.actual(*edge).is_some());
+        wrong.map(|edge| self.tree.edges[edge].key).filter(|key| !right.contains(key)).collect()
+    }
+
+    /// Decides whether the last call of a state's route failed to make that state.
+    fn obstacle_to(&mut self, place: usize, wrong_everywhere: &BTreeSet<&str>) -> Option<Behind> {
+        let way_in = self.tree.places[place].way_in?;
+        if let Some(earlier) = self.behind[self.tree.edges[way_in].from] {
+            return Some(earlier);
+        }
+        let is_news = |edge: &usize| {
+            self.is_accepted(*edge)
+                && self.actual(*edge).is_some()
+                && self.cause_of(self.operation(*edge), false).is_none()
+        };
+        let edges = self.tree.places[place].edges.clone();
+        let mut news: Vec<usize> = edges.clone().filter(is_news).collect();
+        let is_blocked = self.differing.contains(&way_in)
+            && !self.actual(way_in).is_some_and(|actual| actual.starts_with("returns"));
+        if !self.is_accepted(way_in) {
+            let has_moved = edges.into_iter().any(|edge| self.actual(edge).is_some());
+            self.differing.extend(has_moved.then_some(way_in));
+            return (is_blocked || has_moved).then_some(Behind::Reopened);
+        }
+        if let Some(cause) = self.cause_of(self.operation(way_in), false)
+            && (is_blocked || !news.is_empty())
+        {
+            self.differing.insert(way_in);
+            return Some(Behind::Cause(cause));
+        }
+        news.retain(|edge| !wrong_everywhere.contains(self.tree.edges[*edge].key));
+        news.sort_by_key(|edge| self.tree.edges[*edge].to != Some(place));
+        let shown_by = *news.first().filter(|_| self.is_wrong_state(place, &news))?;
+        let sequence = self.tree.edges[shown_by].sequence.as_deref()?;
+        Some(Behind::Cause(self.blame(way_in, sequence, shown_by, self.actual(shown_by)?)))
+    }
+
+    fn is_wrong_state(&self, place: usize, news: &[usize]) -> bool {
+        let is_right_by_another_way = self.seen.sequels.iter().any(|(sequel, seen)| {
+            *seen == Seen::Same
+                && news.contains(&sequel.observer)
+                && self.tree.edges[sequel.edge].from != place
+        });
+        // A check of arguments that has changed says nothing of the state.
+        let is_plain = |edge: &usize| {
+            let call = self.keys.call(self.tree.edges[*edge].key);
+            call.is_some_and(|call| !self.witness.alphabet().calls[call as usize].is_awkward)
+        };
+        let returns = |text: &str| text.starts_with("returns ");
+        let has_value = |edge: &usize| {
+            self.tree.edges[*edge].outcome.gives.iter().any(|text| returns(text))
+                || self.actual(*edge).is_some_and(returns)
+        };
+        let operations = |edges: &mut dyn Iterator<Item = usize>| {
+            let telling = edges.filter(is_plain).filter(has_value);
+            telling.map(|edge| self.operation(edge)).collect::<BTreeSet<_>>().len()
+        };
+        let wrong = operations(&mut news.iter().copied());
+        let all = operations(&mut self.tree.places[place].edges.clone());
+        is_right_by_another_way || (wrong > 1 && wrong * SHARE_OF_A_WRONG_STATE >= all)
+    }
+
+    fn judge_own(&mut self, index: usize) {
+        let edge = &self.tree.edges[index];
+        match (&edge.sequence, self.actual(index), &self.tree.places[edge.from].route) {
+            (_, Some(_), _) if !self.is_accepted(index) => _ = self.differing.insert(index),
+            (Some(sequence), Some(actual), _) => _ = self.blame(index, sequence, index, actual),
+            (None, _, Some(route)) if self.is_accepted(index) && self.is_removed(index) => {
+                let operation = self.operation(index);
+                let is_first = self.cause_of(operation, false).is_none();
+                let cause = self.blame(index, route, index, &format!("{operation} is gone"));
+                let Change { steps, expected, actual, .. } =
+                    &mut self.judgement.causes[cause].change;
+                if is_first {
+                    steps.push(Step { key: edge.key.into(), label: format!("// {}", edge.key) });
+                    let difference =
+                        Difference { missing: expected.clone(), extra: actual.clone() };
+                    self.judgement.causes[cause].change = Change::new(steps.clone(), difference);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// An operation that is skipped, or is offered with other arguments, is still there.
+    fn is_removed(&self, edge: usize) -> bool {
+        let operation = self.operation(edge);
+        let bare = operation.strip_prefix(&self.share.prefix).unwrap_or(operation);
+        let alphabet = self.witness.alphabet();
+        let class = alphabet.name.rsplit(['.', '$']).next().unwrap_or_default();
+        let signature =
+            bare.strip_prefix("new(").map_or(bare.into(), |rest| format!("{class}({rest}"));
+        !(self.keys.offers(operation)
+            || alphabet.skipped.iter().any(|skipped| skipped.what == signature)
+            || (self.share.is_inherited && self.tree.edges[edge].from == 0))
+    }
+
+    fn judge_sequels(&mut self) {
+        for (sequel, seen) in &self.seen.sequels {
+            let Seen::Other(actual) = seen else { continue };
+            let ends = [sequel.edge, sequel.observer].map(|edge| self.tree.edges[edge].from);
+            let is_explained = ends.iter().any(|place| self.behind[*place].is_some())
+                || self.differing.contains(&sequel.edge)
+                || self.seen.edges[sequel.observer] != Seen::Same
+                || self.cause_of(self.operation(sequel.observer), false).is_some();
+            match (is_explained, self.is_accepted(sequel.edge)) {
+                (true, _) => {}
+                (false, true) => {
+                    _ = self.blame(sequel.edge, &sequel.sequence, sequel.observer, actual)
+                }
+                (false, false) => _ = self.differing.insert(sequel.edge),
+            }
+        }
+    }
+
+    /// The sequence ends with the call of `shown_by`. Edges come nearest first, so the first
+    /// sequence of a cause is its shortest.
+    fn blame(&mut self, edge: usize, sequence: &[CallId], shown_by: usize, actual: &str) -> usize {
+        self.differing.insert(edge);
+        let missing = self.tree.edges[shown_by].outcome.gives.clone();
+        self.file(edge, sequence, Difference { missing, extra: vec![actual.into()] }, false)
+    }
+
+    fn file(
+        &mut self,
+        edge: usize,
+        sequence: &[CallId],
+        difference: Difference,
+        is_rejected: bool,
+    ) -> usize {
+        let operation = self.operation(edge);
+        let index = self.cause_of(operation, is_rejected).unwrap_or_else(|| {
+            let mut change = Change::new(self.witness.steps(sequence), difference);
+            // Two operations may go wrong in a way that one observer shows alike.
+            let print = crate::Fingerprint::default().and_text(&change.id).and_text(operation);
+            (change.id, change.is_rejected) = (format!("{:08x}", print.0 >> 32), is_rejected);
+            let (operation, outcomes) = (operation.into(), BTreeSet::new());
+            self.judgement.causes.push(Cause { operation, change, outcomes });
+            self.judgement.causes.len() - 1
+        });
+        let cause = &mut self.judgement.causes[index];
+        cause.outcomes.insert(self.tree.address(edge));
+        cause.change.sightings = cause.outcomes.len() as u64;
+        index
+    }
+
+    fn conclude(mut self) -> Judgement {
+        let mut dependents = BTreeMap::<usize, Vec<usize>>::new();
+        for (index, edge) in self.tree.edges.iter().enumerate() {
+            let (behind, differs) = (self.behind[edge.from], self.differing.contains(&index));
+            match behind.or(edge.to.and_then(|to| self.behind[to])) {
+                Some(Behind::Cause(cause)) => dependents.entry(cause).or_default().push(index),
+                _ if behind.is_some() || (differs && !self.is_accepted(index)) => {
+                    self.judgement.reopened.insert(self.tree.address(index));
+                }
+                _ => {}
+            }
+            let holds = behind.is_none() && !differs && self.seen.edges[index] == Seen::Same;
+            match (edge.outcome.standing, &edge.sequence) {
+                (Standing::Accepted, _) if holds => self.judgement.confirmed += 1,
+                (Standing::Rejected, Some(sequence)) if holds => {
+                    let extra = edge.outcome.gives.clone();
+                    self.file(index, sequence, Difference { missing: Vec::new(), extra }, true);
+                }
+                _ => self.judgement.unchecked += u64::from(!differs),
+            }
+        }
+        for (cause, edges) in dependents {
+            let addresses = edges.into_iter().map(|edge| self.tree.address(edge));
+            self.judgement.causes[cause].outcomes.extend(addresses);
+        }
+        for (place, behind) in self.tree.places.iter().zip(self.behind) {
+            if let Some(Behind::Cause(cause)) = behind {
+                self.judgement.causes[cause].change.behind.push(place.name.into());
+            }
+        }
+        self.judgement
+    }
+}

@@ -1,0 +1,117 @@
+//! The baseline of a class: what each call returns or throws, in states named by their routes.
+
+mod asking;
+mod blame;
+mod chart;
+mod compare;
+mod likeness;
+mod questions;
+mod record;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use questions::{Draft, propose};
+
+use super::{Baseline, Change, Checked, Difference, Masks, START, State};
+use crate::walk::{CallId, Ending, Subject};
+use crate::{Fingerprint, Step};
+
+/// About how many outcomes are recorded of one class.
+pub const MOST_OUTCOMES: usize = 5000;
+/// In the baseline of a package, it follows the class's name at the start of each route.
+const AFTER_CLASS: &str = ": ";
+
+type States = BTreeMap<String, State>;
+
+/// A subject that can put what a call did into words.
+pub trait Witness: Subject {
+    /// Runs each sequence up to `runs` times, on new objects, and tells of its last call. Methods
+    /// before that may throw. It may stop early, after at least one.
+    fn testify(
+        &mut self,
+        sequences: &[&[CallId]],
+        runs: u32,
+    ) -> Result<Vec<Testimony>, Self::Error>;
+
+    /// What follows runs in a new process.
+    fn start_afresh(&mut self, surroundings: Surroundings);
+}
+
+/// The two differ in all that a class should not be judged by, such as identity hashes and the date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surroundings {
+    /// For finding states. Only here does a testimony need `changed` and `state`.
+    Finding,
+    Checking,
+    Confirming,
+}
+
+#[derive(Clone, Debug)]
+pub struct Testimony {
+    pub ending: Ending,
+    /// `returns VALUE` or `throws Type`. There are several if the runs differed.
+    pub texts: Vec<String>,
+    pub changed: bool,
+    pub state: Fingerprint,
+}
+
+/// The part of a baseline that one class is held to.
+pub struct Share<'a> {
+    states: States,
+    prefix: String,
+    /// It was recorded of another class, whose constructors this one need not have.
+    is_inherited: bool,
+    masks: &'a Masks,
+}
+
+impl<'a> Share<'a> {
+    /// `subject` is what was walked: the class itself, or its package.
+    pub fn of(baseline: &Baseline, subject: &str, class: &str, masks: &'a Masks) -> Self {
+        let prefix =
+            if is_package(subject) { format!("{class}{AFTER_CLASS}") } else { String::new() };
+        let own = baseline.states.iter().filter(|(name, _)| name.starts_with(&prefix));
+        let mut states: States = own.map(|(name, state)| (name.clone(), state.clone())).collect();
+        let mut start = baseline.states.get(START).cloned().unwrap_or_default();
+        start.outcomes.retain(|key, _| key.starts_with(&prefix));
+        states.insert(START.into(), start);
+        Self { states, prefix, is_inherited: baseline.subject != subject, masks }
+    }
+
+    pub fn outcomes(&self) -> u64 {
+        count(&self.states)
+    }
+
+    /// The one change of a class that is gone, or can be made no more.
+    pub fn lost(&self, class: &str, why: &str) -> Change {
+        let difference = Difference {
+            missing: vec!["a class that can be made".into()],
+            extra: vec![why.into()],
+        };
+        let behind = self.states.keys().filter(|name| *name != START).cloned().collect();
+        let step = Step { key: class.into(), label: class.into() };
+        Change { behind, ..Change::new(vec![step], difference) }
+    }
+}
+
+pub fn is_package(subject: &str) -> bool {
+    subject.ends_with('*')
+}
+
+/// The classes that a baseline speaks of.
+pub fn classes_in(baseline: &Baseline) -> BTreeSet<&str> {
+    if !is_package(&baseline.subject) {
+        return [baseline.subject.as_str()].into();
+    }
+    let creators = baseline.states.get(START).into_iter().flat_map(|start| start.outcomes.keys());
+    creators.filter_map(|key| Some(key.split_once(AFTER_CLASS)?.0)).collect()
+}
+
+/// Runs each outcome of the share, and after each the observers of the state that it should lead to.
+pub fn check<W: Witness>(witness: &mut W, share: &Share) -> Result<Checked, W::Error> {
+    Ok(blame::judge(witness, share)?.checked())
+}
+
+fn count(states: &States) -> u64 {
+    states.values().map(|state| state.outcomes.len() as u64).sum()
+}

@@ -1,0 +1,142 @@
+//! Sets today's recording of a class beside its baseline, to ask only about what is new or differs.
+
+use std::collections::BTreeSet;
+
+use super::blame::{Cause, judge};
+use super::record::record;
+use super::tree::{Keys, Tree, operation_in};
+use super::{Share, States, Witness, count};
+use crate::baseline::{Checked, Difference, Proposal, Question, Standing, Topic};
+
+/// One class's part of a proposal.
+pub struct Draft {
+    /// What [`check`](super::check) gives, with the new outcomes counted as asked.
+    pub checked: Checked,
+    /// How many objects were reached, whose states there was no room for.
+    pub left_out: u64,
+    states: States,
+    questions: Vec<Question>,
+    unstable: u64,
+    /// How many sequences within the depth the outcomes speak for, and how many those outcomes are.
+    foreseen: (u64, u64),
+}
+
+/// `depth` is the number of method calls after the constructor.
+pub fn propose<W: Witness>(
+    witness: &mut W,
+    share: &Share,
+    depth: usize,
+) -> Result<Draft, W::Error> {
+    let judgement = judge(witness, share)?;
+    let recording = record(witness, share, depth)?;
+    let (mut checked, mut states) = (judgement.checked(), recording.states);
+    let changes: Vec<&Cause> =
+        judgement.causes.iter().filter(|cause| !cause.change.is_rejected).collect();
+    let changed: BTreeSet<_> = changes.iter().flat_map(|cause| &cause.outcomes).collect();
+    let mut questions: Vec<Question> = changes.into_iter().map(about_change).collect();
+
+    let tree = Tree::new(&states, &Keys::new(witness.alphabet(), &share.prefix));
+    let (mut new, mut kept) = (Vec::new(), Vec::new());
+    // A state that only a change leads to is accepted or refused with it.
+    let mut comes_with_a_change = vec![false; tree.places.len()];
+    for (index, edge) in tree.edges.iter().enumerate() {
+        let address = tree.address(index);
+        let is_changed = changed.contains(&address) || comes_with_a_change[edge.from];
+        let own_end = edge.to.filter(|to| tree.places[*to].way_in == Some(index));
+        if let Some(to) = own_end.filter(|to| !share.states.contains_key(tree.places[*to].name)) {
+            comes_with_a_change[to] = is_changed;
+        }
+        let old = share.states.get(&address.0).and_then(|state| state.outcomes.get(edge.key));
+        match old.filter(|_| !judgement.reopened.contains(&address)) {
+            _ if is_changed => {}
+            Some(old) if old.standing != Standing::Unreviewed => kept.push((address, old)),
+            _ => new.push(about_new(witness, &tree, index)),
+        }
+    }
+    new.sort_by(|one, other| one.group.cmp(&other.group));
+    checked.tally.asked += new.len() as u64;
+    questions.extend(new);
+    let foreseen = foreseen(&tree, depth);
+    for ((state, key), old) in kept {
+        if let Some(today) = states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key)) {
+            today.standing = old.standing;
+            // What was seen to vary once stays masked.
+            if old
+                .gives
+                .iter()
+                .zip(&today.gives)
+                .all(|(old, new)| crate::baseline::matches(old, new))
+            {
+                today.gives.clone_from(&old.gives);
+            }
+        }
+    }
+    let (left_out, unstable) = (recording.left_out, recording.unstable);
+    Ok(Draft { checked, left_out, states, questions, unstable, foreseen })
+}
+
+impl Draft {
+    /// How many of a walk's sequences need no answer of their own. It is never more than the
+    /// recorded outcomes speak for.
+    pub fn predicted(&self, walked: u64) -> u64 {
+        let (sequences, outcomes) = self.foreseen;
+        walked.min(sequences).saturating_sub(outcomes)
+    }
+
+    pub fn add_to(self, proposal: &mut Proposal, walked: u64) {
+        proposal.tally.confirmed += self.checked.tally.confirmed;
+        proposal.tally.predicted += self.predicted(walked);
+        proposal.tally.asked += self.checked.tally.asked;
+        proposal.transitions += count(&self.states) + self.unstable;
+        proposal.unstable += self.unstable;
+        proposal.questions.extend(self.questions);
+        for (name, state) in self.states {
+            // The classes of a package share the start.
+            let own = proposal.new.states.entry(name).or_default();
+            own.reach = state.reach;
+            own.outcomes.extend(state.outcomes);
+        }
+    }
+}
+
+fn about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
+    Question {
+        group: format!("changes to {operation}"),
+        steps: change.steps.iter().map(|step| step.label.clone()).collect(),
+        difference: Difference { missing: change.expected.clone(), extra: change.actual.clone() },
+        topic: Topic::Changed(outcomes.iter().cloned().collect()),
+    }
+}
+
+fn about_new(witness: &impl Witness, tree: &Tree, index: usize) -> Question {
+    let edge = &tree.edges[index];
+    let steps = witness.steps(edge.sequence.as_deref().unwrap_or_default());
+    let mut extra = edge.outcome.gives.clone();
+    let known_end = edge.to.filter(|to| *to != edge.from && tree.places[*to].way_in != Some(index));
+    extra.extend(known_end.map(|to| format!("leaves it as after {}", tree.places[to].name)));
+    Question {
+        group: format!("{} in {}", operation_in(edge.key), witness.alphabet().name),
+        steps: steps.into_iter().map(|step| step.label).collect(),
+        difference: Difference { missing: Vec::new(), extra },
+        topic: Topic::New(vec![tree.address(index)]),
+    }
+}
+
+/// As in a walk, a sequence that threw is not extended.
+fn foreseen(tree: &Tree, depth: usize) -> (u64, u64) {
+    let (mut sequences, mut used) = (0u64, BTreeSet::new());
+    let mut ways: Vec<u64> = (0..tree.places.len()).map(|place| u64::from(place == 0)).collect();
+    for _ in 0..=depth {
+        let mut next = vec![0u64; ways.len()];
+        for (index, edge) in tree.edges.iter().enumerate().filter(|(_, edge)| ways[edge.from] > 0) {
+            used.insert(index);
+            sequences = sequences.saturating_add(ways[edge.from]);
+            let returns = edge.outcome.gives.iter().any(|text| text.starts_with("returns"));
+            if let Some(to) = edge.to.filter(|_| returns) {
+                next[to] = next[to].saturating_add(ways[edge.from]);
+            }
+        }
+        ways = next;
+    }
+    (sequences, used.len() as u64)
+}
