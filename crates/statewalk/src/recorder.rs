@@ -53,7 +53,7 @@ impl Recorder {
         });
         let record = ending.and(reported)?;
         match closing::exit_for(&record) {
-            Exit::Clean if record.graph.states.is_empty() && record.walks.is_empty() => Err(Error::CouldNotRun(
+            Exit::Clean if record.graph.states.is_empty() && record.info.target != "java" => Err(Error::CouldNotRun(
                 "the app never showed a screen, so nothing was tested. Check that it opens by itself".into(),
             )),
             exit => Ok(exit),

@@ -22,6 +22,7 @@ pub use subject::{
     Subject,
 };
 
+use crate::baseline::Checked;
 use crate::journal::{Journal, conclude};
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason};
 use checkpoint::Checkpoints;
@@ -74,6 +75,11 @@ impl<'a> Survey<'a> {
     /// Notes a class that could not be walked.
     pub fn pass_over(&mut self, class: Skipped) -> io::Result<()> {
         self.journal.emit(Event::PassedOver(class))
+    }
+
+    /// It replaces any earlier account of the baseline.
+    pub fn note_check(&mut self, checked: Checked) -> io::Result<()> {
+        self.journal.emit(Event::Checked(Box::new(checked)))
     }
 
     pub fn finish(mut self, reason: StopReason) -> io::Result<()> {

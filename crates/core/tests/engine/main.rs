@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod baselines;
+mod class_baselines;
 mod classes;
 mod endings;
 mod findings;

@@ -4,46 +4,52 @@ use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use statewalk_core::baseline::Afterwards;
 use statewalk_core::walk::{Plan, Skipped, Strategy, Survey};
 use statewalk_core::{Budget, Record, RunError, RunInfo, StopReason};
 use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
 
-use super::{Start, failing_kinds};
+use super::{Start, failing_kinds, java_baseline};
 use crate::args::JavaArguments;
 use crate::config::{Config, either, or_key};
 use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
 use crate::values::Comparison;
 
-const DEFAULT_DEPTH: u16 = 3;
+pub const DEFAULT_DEPTH: u16 = 3;
 
 pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
-    let Start { budget, seed, folder, baseline } = Start::new(flags.run, &mut config, "java")?;
-    if baseline.is_some() {
-        return Err(super::unsupported("check", "java"));
-    }
+    let mut start = Start::new(flags.run, &mut config, "java")?;
     let defaults = Settings::default();
     let settings = Settings {
         classpath: classpath(flags.classpath.as_deref(), &config).unwrap_or_default(),
-        generators: or_key(flags.generators, config.generators),
-        skip: or_key(flags.skip, config.skip),
+        generators: or_key(flags.generators, config.generators.clone()),
+        skip: or_key(flags.skip, config.skip.clone()),
         object_methods: flags.object_methods || config.object_methods,
         state_depth: (flags.state_depth.or(config.state_depth))
             .map_or(defaults.state_depth, |depth| depth.min(Settings::DEEPEST_STATE)),
-        heap: either(flags.heap, config.heap).unwrap_or(defaults.heap),
-        hang_after_millis: either(flags.hang_after, config.hang_after)
+        heap: either(flags.heap, config.heap.take()).unwrap_or(defaults.heap),
+        hang_after_millis: either(flags.hang_after, config.hang_after.take())
             .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
         fail_on: failing_kinds(flags.fail_on, &config.fail_on),
     };
     let inspects = flags.inspect || (config.inspect && flags.strategy.is_none());
-    let strategy = either(flags.strategy, config.strategy).unwrap_or_default();
+    let strategy = either(flags.strategy, config.strategy.take()).unwrap_or_default();
     let plan = Plan {
         strategy: if inspects { Strategy::Inspect } else { strategy },
         depth: flags.depth.or(config.depth).unwrap_or(DEFAULT_DEPTH).into(),
-        by_observers: either(flags.compare_by, config.compare_by) == Some(Comparison::Observers),
+        by_observers: either(flags.compare_by, config.compare_by.take())
+            == Some(Comparison::Observers),
     };
 
+    if let Some(file) = start.baseline.take() {
+        let settings = java_baseline::with_additions(settings, &flags.class, &file, &config)?;
+        let (_, masks) = file.masks(&config.mask.0)?;
+        let (how, accepted) = ((settings, plan), (&file, &masks));
+        return java_baseline::check_with(flags.class, how, accepted, start, Afterwards::Explore);
+    }
+    let Start { budget, seed, folder, .. } = start;
     let stored = Stored { settings, plan: Some(plan) };
     let settings = serde_json::to_value(&stored).map_err(Error::saving)?;
     let walks = Walks::prepare(&flags.class, stored.settings, plan, &budget)?;
@@ -59,7 +65,14 @@ pub struct Stored {
     #[serde(flatten)]
     pub settings: Settings,
     /// Format 1 has it only in the accounts of classes.
-    plan: Option<Plan>,
+    pub plan: Option<Plan>,
+}
+
+impl Stored {
+    pub fn plan_in(&self, record: &Record) -> Plan {
+        (self.plan.or(record.walks.first().map(|walk| walk.plan)))
+            .unwrap_or(Plan { depth: DEFAULT_DEPTH.into(), ..Plan::default() })
+    }
 }
 
 pub fn resume(
@@ -68,8 +81,7 @@ pub fn resume(
     budget: &Budget,
     mut recorder: Recorder,
 ) -> Result<Exit, Error> {
-    let plan = (stored.plan.or(record.walks.first().map(|walk| walk.plan)))
-        .unwrap_or(Plan { depth: DEFAULT_DEPTH.into(), ..Plan::default() });
+    let plan = stored.plan_in(&record);
     let walks = Walks::prepare(&record.info.subject, stored.settings, plan, budget)?;
     let ending = walks.carry_out(Survey::resume(record, budget, &mut recorder));
     recorder.finish(ending)
@@ -82,30 +94,43 @@ pub fn classpath(flag: Option<&str>, config: &Config) -> Option<Vec<std::path::P
         .or_else(|| Some(Settings::classpath_from(config.classpath.as_deref()?, &config.folder)))
 }
 
-struct Walks {
+pub struct Walks {
     classes: Vec<String>,
-    jdk: Jdk,
-    settings: Settings,
-    plan: Plan,
-    budget: Budget,
+    pub jdk: Jdk,
+    pub settings: Settings,
+    pub plan: Plan,
+    pub budget: Budget,
 }
 
 impl Walks {
-    fn prepare(name: &str, settings: Settings, plan: Plan, budget: &Budget) -> Result<Self, Error> {
+    pub fn prepare(
+        name: &str,
+        settings: Settings,
+        plan: Plan,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let jdk = Jdk::find(budget)?;
         let classes = classes_named(name, &jdk, &settings, budget)?;
         Ok(Self { classes, jdk, settings, plan, budget: budget.clone() })
     }
 
     fn carry_out(&self, survey: io::Result<Survey>) -> Result<StopReason, Error> {
+        Self::conclude(survey, |survey| self.of_all(survey))
+    }
+
+    /// Does the work, and saves why it stopped.
+    pub fn conclude(
+        survey: io::Result<Survey>,
+        work: impl FnOnce(&mut Survey) -> Result<StopReason, Error>,
+    ) -> Result<StopReason, Error> {
         let mut survey = survey?;
-        let ending = self.of_all(&mut survey);
+        let ending = work(&mut survey);
         let saved = survey.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
         ending.and_then(|reason| saved.map(|()| reason).map_err(Error::from))
     }
 
     /// In a package, a class that cannot be walked is passed over, unless none can be.
-    fn of_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
+    pub fn of_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
         let (classes, record) = (&self.classes, survey.record());
         let is_left = |name: &&String| {
             // The user may have spelled a single class's name otherwise than its account does.

@@ -4,6 +4,7 @@ mod accept;
 mod check;
 mod export;
 mod java;
+mod java_baseline;
 mod junit;
 mod login;
 mod replay;

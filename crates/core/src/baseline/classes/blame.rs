@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::compare::{Comparison, Seen, compare};
 use super::tree::{Keys, Tree, operation_in};
 use super::{Share, Witness};
-use crate::Step;
 use crate::baseline::{Change, Checked, Difference, Standing, Tally};
 use crate::walk::CallId;
+use crate::{Fingerprint, Step};
 
 /// If one in this many of a state's operations differ, the state itself is taken to be wrong.
 const SHARE_OF_A_WRONG_STATE: usize = 4;
@@ -231,7 +231,7 @@ impl<'a, W: Witness> Judge<'a, W> {
         let index = self.cause_of(operation, is_rejected).unwrap_or_else(|| {
             let mut change = Change::new(self.witness.steps(sequence), difference);
             // Two operations may go wrong in a way that one observer shows alike.
-            let print = crate::Fingerprint::default().and_text(&change.id).and_text(operation);
+            let print = Fingerprint::default().and_text(&change.id).and_text(operation);
             (change.id, change.is_rejected) = (format!("{:08x}", print.0 >> 32), is_rejected);
             let (operation, outcomes) = (operation.into(), BTreeSet::new());
             self.judgement.causes.push(Cause { operation, change, outcomes });

@@ -9,13 +9,13 @@ mod questions;
 mod record;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub use questions::{Draft, propose};
 
-use super::{Baseline, Change, Checked, Difference, Masks, START, State};
+use super::{Baseline, Checked, Masks, START, State};
+use crate::Fingerprint;
 use crate::walk::{CallId, Ending, Subject};
-use crate::{Fingerprint, Step};
 
 /// About how many outcomes are recorded of one class.
 pub const MOST_OUTCOMES: usize = 5000;
@@ -81,30 +81,28 @@ impl<'a> Share<'a> {
     pub fn outcomes(&self) -> u64 {
         count(&self.states)
     }
-
-    /// The one change of a class that is gone, or can be made no more.
-    pub fn lost(&self, class: &str, why: &str) -> Change {
-        let difference = Difference {
-            missing: vec!["a class that can be made".into()],
-            extra: vec![why.into()],
-        };
-        let behind = self.states.keys().filter(|name| *name != START).cloned().collect();
-        let step = Step { key: class.into(), label: class.into() };
-        Change { behind, ..Change::new(vec![step], difference) }
-    }
 }
 
 pub fn is_package(subject: &str) -> bool {
     subject.ends_with('*')
 }
 
-/// The classes that a baseline speaks of.
-pub fn classes_in(baseline: &Baseline) -> BTreeSet<&str> {
-    if !is_package(&baseline.subject) {
-        return [baseline.subject.as_str()].into();
-    }
+/// The classes that the baseline of a package speaks of.
+pub fn classes_in(baseline: &Baseline) -> impl Iterator<Item = &str> {
     let creators = baseline.states.get(START).into_iter().flat_map(|start| start.outcomes.keys());
-    creators.filter_map(|key| Some(key.split_once(AFTER_CLASS)?.0)).collect()
+    creators.filter_map(|key| Some(key.split_once(AFTER_CLASS)?.0))
+}
+
+impl Checked {
+    /// Takes in the check of one more class.
+    pub fn add(&mut self, other: Self) {
+        self.changes.extend(other.changes);
+        self.tally.confirmed += other.tally.confirmed;
+        self.tally.predicted += other.tally.predicted;
+        self.tally.asked += other.tally.asked;
+        self.unchecked += other.unchecked;
+        self.is_cut_short |= other.is_cut_short;
+    }
 }
 
 /// Runs each outcome of the share, and after each the observers of the state that it should lead to.

@@ -2,18 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::blame::{Cause, judge};
+use super::blame::{Cause, Judgement, judge};
 use super::record::record;
 use super::tree::{Keys, Tree, operation_in};
 use super::{Share, States, Witness, count};
-use crate::baseline::{Checked, Difference, Proposal, Question, Standing, Topic};
+use crate::Step;
+use crate::baseline::{
+    Change, Checked, Difference, Proposal, Question, START, Standing, Topic, matches,
+};
 
 /// One class's part of a proposal.
+#[derive(Default)]
 pub struct Draft {
     /// What [`check`](super::check) gives, with the new outcomes counted as asked.
     pub checked: Checked,
     /// How many objects were reached, whose states there was no room for.
     pub left_out: u64,
+    /// How many states within the depth had room only for observers.
+    pub glanced: u64,
     states: States,
     questions: Vec<Question>,
     unstable: u64,
@@ -61,21 +67,35 @@ pub fn propose<W: Witness>(
         if let Some(today) = states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key)) {
             today.standing = old.standing;
             // What was seen to vary once stays masked.
-            if old
-                .gives
-                .iter()
-                .zip(&today.gives)
-                .all(|(old, new)| crate::baseline::matches(old, new))
-            {
+            if old.gives.iter().zip(&today.gives).all(|(old, new)| matches(old, new)) {
                 today.gives.clone_from(&old.gives);
             }
         }
     }
-    let (left_out, unstable) = (recording.left_out, recording.unstable);
-    Ok(Draft { checked, left_out, states, questions, unstable, foreseen })
+    let (left_out, glanced, unstable) = (recording.left_out, recording.glanced, recording.unstable);
+    Ok(Draft { checked, left_out, glanced, states, questions, unstable, foreseen })
 }
 
 impl Draft {
+    /// For a class that is gone, or can be made no more, which is one change.
+    pub fn of_lost(share: &Share, class: &str, why: &str) -> Self {
+        if share.outcomes() == 0 {
+            return Self::default();
+        }
+        let missing = vec!["a class that can be made".into()];
+        let step = Step { key: class.into(), label: format!("// {class}") };
+        let mut change = Change::new(vec![step], Difference { missing, extra: vec![why.into()] });
+        change.behind = share.states.keys().filter(|name| *name != START).cloned().collect();
+        let outcomes = share.states.iter().flat_map(|(name, state)| {
+            state.outcomes.keys().map(move |key| (name.clone(), key.clone()))
+        });
+        let cause = Cause { operation: class.into(), change, outcomes: outcomes.collect() };
+        let questions = vec![about_change(&cause)];
+        let lost =
+            Judgement { causes: vec![cause], unchecked: share.outcomes(), ..Judgement::default() };
+        Self { checked: lost.checked(), questions, ..Self::default() }
+    }
+
     /// How many of a walk's sequences need no answer of their own. It is never more than the
     /// recorded outcomes speak for.
     pub fn predicted(&self, walked: u64) -> u64 {

@@ -16,6 +16,7 @@ pub(super) struct Recording {
     pub states: States,
     pub unstable: u64,
     pub left_out: u64,
+    pub glanced: u64,
 }
 
 pub(super) fn record<W: Witness>(
@@ -58,7 +59,14 @@ pub(super) fn record<W: Witness>(
     for (state, key) in astray {
         outcome_at(&mut states, &state, &key).into_iter().for_each(|end| end.leads_to = None);
     }
-    Ok(Recording { unstable: drafted - count(&states), left_out: chart.left_out, states })
+    let glanced =
+        chart.spots.iter().filter(|spot| !spot.is_whole && spot.object.route.len() <= depth);
+    Ok(Recording {
+        glanced: glanced.count() as u64,
+        unstable: drafted - count(&states),
+        left_out: chart.left_out,
+        states,
+    })
 }
 
 /// For now, an outcome gives every text that was heard.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bad_input;
+mod baselines;
 #[cfg(target_os = "linux")]
 mod endings;
 mod export;
