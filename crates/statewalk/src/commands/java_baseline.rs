@@ -19,7 +19,6 @@ use crate::config::{Config, joined};
 use crate::exit::{Error, Exit};
 use crate::progress::Progress;
 use crate::recorder::Recorder;
-use crate::terminal::count;
 
 /// What a baseline keeps of a run's flags.
 #[derive(Serialize, Deserialize)]
@@ -81,9 +80,8 @@ pub fn propose(
         };
         if draft.left_out + draft.glanced > 0 {
             progress.print(&format!(
-                "A baseline holds about {MOST_OUTCOMES} outcomes of a class. That leaves out {} and what follows, and all but observers in {}.",
-                count(draft.left_out, "reached state"),
-                count(draft.glanced, "other")
+                "A baseline holds about {MOST_OUTCOMES} outcomes of a class. States with only their observers: {}. States left out, with all that follows them: {}.",
+                draft.glanced, draft.left_out
             ));
         }
         draft.add_to(&mut proposal, sequences_of(record, subject, class));

@@ -154,7 +154,14 @@ impl<'a, W: Witness> Judge<'a, W> {
             let telling = edges.filter(is_plain).filter(has_value);
             telling.map(|edge| self.operation(edge)).collect::<BTreeSet<_>>().len()
         };
-        let wrong = operations(&mut news.iter().copied());
+        // It may show only after one more call.
+        let later = self.seen.sequels.iter().filter(|(sequel, seen)| {
+            self.tree.edges[sequel.edge].from == place
+                && matches!(seen, Seen::Other(_))
+                && self.seen.edges[sequel.observer] == Seen::Same
+        });
+        let later = later.map(|(sequel, _)| sequel.observer);
+        let wrong = operations(&mut news.iter().copied().chain(later));
         let all = operations(&mut self.tree.places[place].edges.clone());
         is_right_by_another_way || (wrong > 1 && wrong * SHARE_OF_A_WRONG_STATE >= all)
     }

@@ -90,12 +90,16 @@ impl Chart {
     pub fn observers(&self, alphabet: &Alphabet) -> BTreeSet<CallId> {
         let (wholes, others): (Vec<_>, Vec<_>) =
             self.spots[1..].iter().partition(|spot| spot.is_whole);
+        // Only from a whole state is it known whether new fields make a new state.
         let keeps_state = |column: &usize| {
-            let judges = if wholes.is_empty() { &others } else { &wholes };
-            judges.iter().all(|spot| {
-                let mut said = spot.row[*column].iter();
-                said.all(|said| !said.changed || self.end_of(spot, said) == Some(&spot.name))
-            })
+            let changes = |spot: &&Spot| spot.row[*column].iter().any(|said| said.changed);
+            let comes_back = |spot: &&Spot| {
+                spot.row[*column].iter().all(|said| self.end_of(spot, said) == Some(&spot.name))
+            };
+            match wholes.iter().any(changes) {
+                true => wholes.iter().all(comes_back),
+                false => !others.iter().any(changes),
+            }
         };
         let valued = (0..self.methods.len()).filter(|column| {
             alphabet.operation_of(self.methods[*column]).returns != Returns::Nothing

@@ -64,8 +64,11 @@ pub fn propose<W: Witness>(
     questions.extend(new);
     let foreseen = foreseen(&tree, depth);
     for ((state, key), old) in kept {
+        let old_end = old.leads_to.clone().filter(|name| states.contains_key(name));
         if let Some(today) = states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key)) {
             today.standing = old.standing;
+            // A shallower run does not follow every call of the deeper states.
+            today.leads_to = today.leads_to.take().or(old_end);
             // What was seen to vary once stays masked.
             if old.gives.iter().zip(&today.gives).all(|(old, new)| matches(old, new)) {
                 today.gives.clone_from(&old.gives);
