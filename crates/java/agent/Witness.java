@@ -106,7 +106,8 @@ final class Witness {
   }
 
   private String returned(Call call, Object result, Object subject) {
-    if (call.operation().member() instanceof Method method && method.getReturnType() == void.class) {
+    if (call.operation().member() instanceof Method method
+        && method.getReturnType() == void.class) {
       return "returns";
     }
     return "returns " + wording.of(result, subject);

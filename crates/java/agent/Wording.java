@@ -26,7 +26,8 @@ final class Wording {
   private static final int MOST_ELEMENTS = 32;
   private static final int DEEPEST = 3;
 
-  private static final Pattern LAMBDA = Pattern.compile("[\\w.$]{1,200}\\$\\$Lambda[\\w$/]*(@\\w+)?");
+  private static final Pattern LAMBDA =
+      Pattern.compile("[\\w.$]{1,200}\\$\\$Lambda[\\w$/]*(@\\w+)?");
 
   /** As Object's toString gives it. The class may be a private one, so its name goes too. */
   private static final Pattern IDENTITY =
@@ -79,9 +80,12 @@ final class Wording {
 
   private String ofObject(Object value, Object subject, int depth) throws NoSuchMethodException {
     if (value instanceof Optional<?> optional) {
-      return optional.map(held -> "Optional[" + of(held, subject, depth) + "]").orElse("Optional.empty");
+      return optional
+          .map(held -> "Optional[" + of(held, subject, depth) + "]")
+          .orElse("Optional.empty");
     } else if (value instanceof Map<?, ?> map) {
-      return "{" + join(map.entrySet().iterator(), isOrdered(map.entrySet()), subject, depth + 1) + "}";
+      Set<?> entries = map.entrySet();
+      return "{" + join(entries.iterator(), isOrdered(entries), subject, depth + 1) + "}";
     } else if (value instanceof Map.Entry<?, ?> entry) {
       return of(entry.getKey(), subject, depth) + "=" + of(entry.getValue(), subject, depth);
     }
@@ -90,13 +94,16 @@ final class Wording {
       boolean isOrdered = !(value instanceof Set<?> set) || isOrdered(set);
       return "[" + join(elements, isOrdered, subject, depth) + "]";
     }
-    boolean hasOwnWords = value.getClass().getMethod("toString").getDeclaringClass() != Object.class;
-    return hasOwnWords ? steady(value.toString()) : "some " + publicType(value.getClass()).getSimpleName();
+    return value.getClass().getMethod("toString").getDeclaringClass() != Object.class
+        ? steady(value.toString())
+        : "some " + publicType(value.getClass()).getSimpleName();
   }
 
   private static Iterator<?> elementsOf(Object value) {
     if (value.getClass().isArray()) {
-      return IntStream.range(0, Array.getLength(value)).mapToObj(index -> Array.get(value, index)).iterator();
+      return IntStream.range(0, Array.getLength(value))
+          .mapToObj(index -> Array.get(value, index))
+          .iterator();
     } else if (value instanceof Collection<?> collection) {
       return collection.iterator();
     } else if (value instanceof BaseStream<?, ?> stream) {
@@ -121,7 +128,9 @@ final class Wording {
     }
     if (elements.hasNext()) {
       // Which elements of an unordered set come first is chance.
-      return isOrdered ? String.join(", ", parts) + ", \u2026" : "over " + MOST_ELEMENTS + " elements";
+      return isOrdered
+          ? String.join(", ", parts) + ", \u2026"
+          : "over " + MOST_ELEMENTS + " elements";
     }
     return String.join(", ", parts);
   }
