@@ -7,7 +7,7 @@ use url::Url;
 
 use super::watch::text;
 use crate::access::{Access, Account};
-use crate::scope::Scope;
+use crate::scope::{EXCLUDED, Scope};
 use crate::site::Origin;
 use crate::words::{Topic, says};
 
@@ -107,7 +107,7 @@ impl Guard {
         }
         // A frame is part of the page that was included.
         let is_closed =
-            self.scope.why_closed(url).is_some_and(|why| is_whole_page || why.contains("excluded"));
+            self.scope.why_closed(url).is_some_and(|why| is_whole_page || why == EXCLUDED);
         let signs_out = self.has_credentials
             && Url::parse(url).is_ok_and(|url| says(url.path()).has(Topic::SignOut));
         (is_closed || signs_out).then(|| self.scope.origin.shorten(url))

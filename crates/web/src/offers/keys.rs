@@ -43,7 +43,7 @@ impl Menu<'_> {
         } else {
             // The focus may be on any control inside it.
             let wraps = !control.is_sure() && !control.is_page();
-            activates && wraps && self.scene.withheld.iter().any(Option::is_some)
+            activates && wraps && self.scene.has_dangers()
         }
     }
 }

@@ -3,12 +3,12 @@
 use url::{Position, Url};
 
 use super::{Control, Rules, Scene, account};
+use crate::scope::EXCLUDED;
 use crate::words::{Topic, Topics, says};
 
 const SIGNS_OUT: &str = "it signs out";
 const DELETES_THE_ACCOUNT: &str = "it deletes the account";
 const CHANGES_THE_ACCOUNT: &str = "it changes the signed-in account";
-const EXCLUDED: &str = "it is excluded";
 
 pub(super) fn reasons(scene: &Scene, rules: &Rules) -> Vec<Option<&'static str>> {
     let by_itself = |index: usize| reason(scene.control(index), scene.topics[index], rules);

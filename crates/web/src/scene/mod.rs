@@ -14,7 +14,7 @@ pub(crate) use locator::{Locator, count, ordinal, quote};
 pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
 
 use crate::forms::{Field, Values};
-use crate::scope::Scope;
+use crate::scope::{LEADS_OUT, Scope};
 use crate::words::{Topics, says};
 
 /// What the user has said of how to behave in the app.
@@ -67,6 +67,11 @@ impl Scene {
     pub fn open_fields(&self, form: &Form) -> (Vec<usize>, Vec<Field>) {
         let open = form.fields.iter().copied().filter(|index| self.may_use(*index));
         open.filter_map(|index| Some((index, self.control(index).field.clone()?))).unzip()
+    }
+
+    /// Whether a stray click could do harm. One on a link that leads out is stopped anyway.
+    pub fn has_dangers(&self) -> bool {
+        self.withheld.iter().flatten().any(|why| *why != LEADS_OUT)
     }
 
     pub fn may_use(&self, control: usize) -> bool {

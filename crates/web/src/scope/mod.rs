@@ -6,6 +6,9 @@ use url::{Position, Url};
 use crate::site::{self, Origin};
 use crate::{Error, Settings, pattern};
 
+pub(crate) const LEADS_OUT: &str = "it leads out of the app";
+pub(crate) const EXCLUDED: &str = "it is excluded";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     pub origin: Origin,
@@ -41,7 +44,7 @@ impl Scope {
     /// Why the URL must not be opened, if it must not. The start URL always may be.
     pub fn why_closed(&self, url: &str) -> Option<&'static str> {
         let Some(parsed) = Url::parse(url).ok().filter(|_| self.allows_origin(url)) else {
-            return Some("it leads out of the app");
+            return Some(LEADS_OUT);
         };
         let is_start = self.origin.holds(url)
             && without_empty_route(&parsed[Position::BeforePath..])
@@ -50,7 +53,7 @@ impl Scope {
         if is_start {
             None
         } else if any_matches(&self.exclude) {
-            Some("it is excluded")
+            Some(EXCLUDED)
         } else {
             (!self.include.is_empty() && !any_matches(&self.include))
                 .then_some("it is not included")
