@@ -47,7 +47,7 @@ function isControlRole(element, role) {
 /** @param {HTMLElement} element @param {string} role */
 function isList(element, role) {
   if (LIST_ROLES.has(role)) return true;
-  if (element.childElementCount < FEWEST_ALIKE_ROWS) return false;
+  if (element.childElementCount < FEWEST_ALIKE_ROWS || role === "button") return false;
   const [first, ...others] = element.children;
   return others.every((row) => row.localName === first.localName && row.className === first.className);
 }

@@ -70,7 +70,11 @@ fn undeclared(reading: &Reading) -> Vec<Vec<usize>> {
     let members = |part: usize| {
         let inside = |index: &usize| {
             let control = &reading.controls[*index];
-            is_free(control) && (part..ends[part]).contains(&control.widget)
+            // The boxes and buttons of a list's rows belong to those rows.
+            let mut between = ancestors(reading, control.widget).take_while(|at| *at > part);
+            is_free(control)
+                && (part..ends[part]).contains(&control.widget)
+                && (is_entry(&control) || !between.any(|at| reading.widgets[at].role == "listitem"))
         };
         (0..reading.controls.len()).filter(inside).collect()
     };
@@ -112,7 +116,8 @@ fn form_of(reading: &Reading, topics: &[Topics], members: Vec<usize>) -> Option<
     let mut submits = by_rank.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
     submits.truncate(MOST_SUBMITS);
     let is_evident = control(&fields[0]).form.is_some()
-        || buttons.len() <= 1
+        || buttons.len() == 1
+        || (buttons.is_empty() && fields.iter().all(|field| !control(field).name.is_empty()))
         || (buttons.len() <= MOST_BUTTONS && submits.iter().any(proceeds));
     Some(Form { fields, submits, members, is_evident })
 }

@@ -58,13 +58,27 @@ impl<T: Target> Recorder<'_, '_, T> {
                     }
                     return Ok(draft);
                 };
-                if !self.perform(&mut draft, action)? || self.walker.state() != Some(leg.arrives) {
+                let was_taken = self.perform(&mut draft, action)?;
+                // From a fresh start the state may well offer it.
+                if !was_taken && has_taken_any {
+                    return Ok(draft);
+                } else if self.walker.state() != Some(leg.arrives) {
                     break;
                 }
             }
             if self.next_on_offer().is_none() {
                 self.note_miss(goal);
             }
+        }
+        Ok(draft)
+    }
+
+    /// Takes the steps of one of the run's own walks, leaving out those that cannot be taken.
+    pub(super) fn retrace(&mut self, walk: &[Edge]) -> Result<Draft, Ended<T::Error>> {
+        let mut draft = Draft::default();
+        self.extend(&mut draft, OPEN)?;
+        for (_, action) in walk {
+            self.perform(&mut draft, *action)?;
         }
         Ok(draft)
     }

@@ -11,11 +11,12 @@ use super::questions;
 use super::steady::Variation;
 use crate::baseline::{Baseline, Masks, Proposal, Tour};
 use crate::explore::Walker;
+use crate::graph::Move;
 use crate::journal::{Ended, Journal};
 use crate::screen::Level;
 use crate::{
-    ActionId, Budget, Entry, Graph, Nature, PictureOf, Record, RunError, Sink, StateId, StopReason,
-    Target,
+    ActionId, Budget, Effect, Entry, Graph, Nature, PictureOf, Record, RunError, Sink, StateId,
+    StopReason, Target,
 };
 
 /// How often a transition is set out for, before it is left out.
@@ -63,7 +64,7 @@ pub fn propose<T: Target>(
         .chain(old.tours.iter().flatten().map(|stop| &stop.key));
     keys.for_each(|key| target.recall(key));
     let (findings, waiting) = (run.findings.clone(), worth_recording(&run.graph));
-    let transitions = waiting.len() as u64;
+    let (transitions, walks) = (waiting.len() as u64, walks_of(&run.graph, &waiting));
     let mut sink = Nowhere;
     let journal = Journal::resume(run, &mut sink, budget).map_err(RunError::Sink)?;
     let mut recorder = Recorder {
@@ -75,7 +76,8 @@ pub fn propose<T: Target>(
         unsteady: BTreeSet::new(),
         progress,
     };
-    let drafts = match recorder.record_all(&old, transitions) {
+    let recorded = recorder.record_all(&old, transitions);
+    let drafts = match recorded.and_then(|drafts| recorder.add_the_rest(drafts, &walks, &waiting)) {
         Ok(drafts) => drafts,
         Err(Ended::Stopped(reason)) => return Ok(Err(reason)),
         Err(Ended::Failed(error)) => return Err(error),
@@ -98,6 +100,19 @@ fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
         })
     };
     graph.state_ids().flat_map(of_state).collect()
+}
+
+/// The run's steps from each reset, without those that are not `wanted` and changed nothing.
+fn walks_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
+    let step = |made: &Move| match made {
+        Move::Act(from, action, Effect::Arrived { view, .. }) => {
+            let edge = (graph[*from].state, *action);
+            (view != from || wanted.contains(&edge)).then_some(edge)
+        }
+        _ => None,
+    };
+    let walks = graph.moves.split(|made| matches!(made, Move::Reset(_)));
+    walks.map(|walk| walk.iter().filter_map(step).collect()).collect()
 }
 
 fn baseline_of(drafts: Vec<Draft>, variation: Variation, old: &Baseline) -> Baseline {
@@ -146,6 +161,38 @@ impl<T: Target> Recorder<'_, '_, T> {
                 return Ok(drafts);
             }
         }
+    }
+
+    /// A state may offer an action only after a certain history, which no route on the map has.
+    /// The walk that first took it does.
+    fn add_the_rest(
+        &mut self,
+        mut drafts: Vec<Draft>,
+        walks: &[Vec<Edge>],
+        wanted: &BTreeSet<Edge>,
+    ) -> Result<Vec<Draft>, Ended<T::Error>> {
+        for walk in walks {
+            let is_left = |edge: &Edge| wanted.contains(edge) && !self.covered.contains(edge);
+            let steady = walk.split(|edge| self.unsteady.contains(edge)).next().unwrap_or_default();
+            let Some(last) = steady.iter().rposition(is_left) else { continue };
+            self.walker.allow_haste(true);
+            let mut draft = self.retrace(&steady[..=last])?;
+            let has_news = |draft: &Draft, covered: &BTreeSet<Edge>| {
+                draft
+                    .edges
+                    .iter()
+                    .flatten()
+                    .any(|edge| wanted.contains(edge) && !covered.contains(edge))
+            };
+            if has_news(&draft, &self.covered) {
+                self.steady(&mut draft)?;
+            }
+            if has_news(&draft, &self.covered) {
+                self.covered.extend(draft.edges.iter().flatten());
+                drafts.push(draft);
+            }
+        }
+        Ok(drafts)
     }
 
     /// What was cut off with an unsteady step waits again. If that step was not known to be one,
