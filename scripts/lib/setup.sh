@@ -167,6 +167,12 @@ node_from_conda() { conda_install node "nodejs=22"; }
 
 need_node() { need have_node "Node.js $NODE_VERSION or later, with npm" node_from_apt node_from_conda; }
 
+# Playwright downloads no browser by itself: the tests give it Chromium's path.
+need_playwright() {
+  need_node
+  [[ -d node_modules/@playwright/test ]] || npm ci --ignore-scripts --no-audit --no-fund
+}
+
 JDK_VERSION=17
 
 # As in statewalk itself, JAVA_HOME wins over PATH.

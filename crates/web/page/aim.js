@@ -1,7 +1,7 @@
 // Finds a point at which the pointer would really land on a control.
 
 /* global boxOf, collapse, controlElements, isWithin, plainElements, renderedParent, shadowOf */
-/* exported aim, elementAt */
+/* exported aim, elementAt, findSpot, frameOffset */
 
 /** @typedef {{x: number, y: number}} Point */
 

@@ -1,7 +1,7 @@
 // What the driver may call. This world is the driver's own, and the page cannot see or break it.
 
-/* global aim, controlElements, elementAt, finishSelecting, readPage, readStorage, readyToPress, readyToSelect,
-   readyToType, scrollThrough, scrollToEnd, setValue, uploadSample, writeStorage */
+/* global aim, controlElements, elementAt, finishSelecting, locateControl, locateFocus, readPage, readStorage, readyToPress, readyToSelect,
+   readyToType, scrollThrough, scrollToEnd, setValue, takeEffects, takeUploads, uploadSample, writeStorage */
 
 /**
  * @param {Element} element
@@ -20,6 +20,8 @@ Object.assign(globalThis, {
   __statewalk: {
     aim,
     finishSelecting,
+    locateControl,
+    locateFocus,
     readPage,
     readStorage,
     readyToPress,
@@ -28,6 +30,8 @@ Object.assign(globalThis, {
     scrollThrough,
     scrollToEnd,
     setValue,
+    takeEffects,
+    takeUploads,
     uploadSample,
     writeStorage,
     /** @param {number} x @param {number} y */

@@ -18,6 +18,7 @@ function scrollerAt(index) {
 function scrollToEnd(index) {
   const scroller = scrollerAt(index);
   scroller.scrollTo({ top: scroller.scrollHeight, behavior: "instant" });
+  return scroller.scrollTop;
 }
 
 /**
@@ -49,6 +50,7 @@ async function scrollThrough(index) {
     if (!hasChanged) await nextFrame();
   }
   observer.disconnect();
+  return scroller.scrollTop;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Gives a file input a small valid file of a type that it accepts.
 
-/* exported uploadSample */
+/* exported takeUploads, uploadSample */
 
 /** @typedef {{type: string, names: string[], make: () => BlobPart}} Sample */
 
@@ -41,6 +41,15 @@ const UPLOAD_HINTS = {
   wav: "audio sound recording",
 };
 
+/** @type {File[]} */
+const uploaded = [];
+
+/** The name, type and content in base 64 of each file that was given since the last call. */
+function takeUploads() {
+  const encoded = async (/** @type {File} */ file) => btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  return Promise.all(uploaded.splice(0).map(async (file) => [file.name, file.type, await encoded(file)]));
+}
+
 /** @param {HTMLInputElement} input */
 function uploadSample(input) {
   const { type, names, make } = acceptedSample(input.accept) ?? hintedSample(input) ?? SAMPLES[0];
@@ -48,6 +57,7 @@ function uploadSample(input) {
   const view = input.ownerDocument.defaultView ?? window;
   const transfer = new view.DataTransfer();
   transfer.items.add(new view.File([make()], `statewalk.${names[0]}`, { type }));
+  uploaded.push(transfer.files[0]);
   input.files = transfer.files;
   input.dispatchEvent(new view.Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new view.Event("change", { bubbles: true }));

@@ -24,8 +24,8 @@ pub struct WebApp {
     browser: Browser,
     budget: Budget,
     /// `None` after a hang or crash, until the next reset starts another browser.
-    page: Option<Page>,
-    visitor: Visitor,
+    pub(crate) page: Option<Page>,
+    pub(crate) visitor: Visitor,
     faults: Vec<Fault>,
     coverage: Tally,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
@@ -85,6 +85,13 @@ impl WebApp {
             self.settings.pins = Some(page.present_pins()?);
         }
         Ok(())
+    }
+
+    /// The next reset signs in anew.
+    pub(crate) fn forget_session(&mut self) {
+        let (access, start) = (&self.settings.access, &self.site.start);
+        let state = access.initial_state(&self.visitor.rules.scope, start);
+        self.visitor.session = Session::new(access, start.clone(), state);
     }
 
     /// Leaves a browser that holds nothing of the app, and the app's data as they were at first.

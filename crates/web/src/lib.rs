@@ -5,6 +5,7 @@ mod app;
 mod chromium;
 mod coverage;
 mod error;
+mod export;
 mod faults;
 mod forms;
 mod hands;
@@ -28,5 +29,6 @@ pub use access::{
 pub use app::WebApp;
 pub use chromium::SignInWindow;
 pub use error::Error;
+pub use export::{Export, export};
 pub use faults::WARNING_KINDS;
 pub use settings::{Pins, Settings, Viewport};

@@ -51,6 +51,9 @@ pub(crate) const READER: &str = bundle!(
     "page/scroll.js",
     "page/uploads.js",
     "page/storage.js",
+    "page/accessible.js",
+    "page/locate.js",
+    "page/effects.js",
     "page/entry.js"
 );
 

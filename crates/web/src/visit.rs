@@ -4,7 +4,7 @@ use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
 
 use crate::chromium::{Arrival, Page, Trouble};
-use crate::hands::{Hands, Hindrance};
+use crate::hands::{Hands, Hindrance, Note};
 use crate::offers::{self, Gesture, Means, Move, Questions};
 use crate::scene::{Rules, Scene};
 use crate::sign_in::Session;
@@ -20,6 +20,8 @@ pub(crate) struct Visitor {
     pub forms_sent: u32,
     /// The latest scene shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
+    /// While tests are exported, what the hands have done.
+    pub notes: Option<Vec<Note>>,
     invariants: Vec<String>,
     has_server: bool,
     scene: Option<Scene>,
@@ -37,6 +39,7 @@ impl Visitor {
             questions: Questions::default(),
             forms_sent: 0,
             shows_secret: false,
+            notes: None,
             invariants: settings.invariants.clone(),
             scene: None,
             moves: Vec::new(),
@@ -50,7 +53,7 @@ impl Visitor {
             scene = self.sign_in(page, scene)?;
             // So that it starts where later resets do, which need not sign in.
             if scene.reading.url != start {
-                page.open(start)?;
+                self.hands(page).open(start)?;
                 scene = self.hands(page).look()?;
             }
             // Some apps keep their session only as long as the page.
@@ -64,6 +67,18 @@ impl Visitor {
 
     pub fn key_of(&self, offer: usize) -> Option<&str> {
         Some(&self.moves.get(offer)?.as_ref()?.offer.key)
+    }
+
+    /// The place and label of the first such offer.
+    pub fn find(&self, is_wanted: impl Fn(&Move) -> bool) -> Option<(usize, String)> {
+        let mut moves = self.moves.iter().enumerate();
+        moves.find_map(|(place, each)| {
+            Some((place, each.as_ref().filter(|each| is_wanted(each))?.offer.label.clone()))
+        })
+    }
+
+    pub fn url(&self) -> &str {
+        self.scene.as_ref().map_or("", |scene| &scene.reading.url)
     }
 
     pub fn describe(&self) -> Option<Description> {
@@ -123,8 +138,9 @@ impl Visitor {
         if let Some(reason) = &chosen.offer.withheld {
             return Err(Hindrance::Refused(reason.clone()));
         }
-        let arrival =
-            self.hands(page).perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
+        let mut hands =
+            Hands { page, rules: &self.rules, serial: self.forms_sent, notes: self.notes.as_mut() };
+        let arrival = hands.perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
     }
 
@@ -142,7 +158,7 @@ impl Visitor {
 
     fn sign_in(&mut self, page: &mut Page, scene: Scene) -> Result<Scene, Trouble> {
         page.set_lenient(true);
-        let mut hands = Hands { page, rules: &self.rules, serial: 0 };
+        let mut hands = Hands { page, rules: &self.rules, serial: 0, notes: self.notes.as_mut() };
         let signed_in = self.session.sign_in(&mut hands, scene);
         self.secrets.learn(&self.session.state);
         signed_in.map_err(|trouble| match trouble {
@@ -196,8 +212,8 @@ impl Visitor {
         moves
     }
 
-    fn hands<'a>(&'a self, page: &'a mut Page) -> Hands<'a> {
-        Hands { page, rules: &self.rules, serial: self.forms_sent }
+    fn hands<'a>(&'a mut self, page: &'a mut Page) -> Hands<'a> {
+        Hands { page, rules: &self.rules, serial: self.forms_sent, notes: self.notes.as_mut() }
     }
 
     pub fn scrubbed(&self, mut text: String) -> String {

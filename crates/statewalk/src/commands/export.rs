@@ -1,14 +1,17 @@
 //! `statewalk export`.
 
+use std::path::Path;
+
 use statewalk_core::Record;
 
-use super::{junit, unsupported};
+use super::{junit, unsupported, web_baseline};
 use crate::args::{ExportArguments, SubjectArguments};
 use crate::baseline_file::BaselineFile;
 use crate::config::Config;
 use crate::exit::{Error, Exit};
 use crate::export_folder::ExportFolder;
 use crate::interrupt;
+use crate::progress::Progress;
 use crate::run_folder::RunFolder;
 use crate::terminal::{count, say};
 
@@ -31,12 +34,34 @@ pub fn export(flags: ExportArguments) -> Result<Exit, Error> {
 /// The path of each file within the folder, and its text.
 fn tests_of(
     record: Record,
-    _nothing: &BaselineFile,
+    nothing: &BaselineFile,
     flags: SubjectArguments,
     config: &Config,
 ) -> Result<Vec<(String, String)>, Error> {
     match record.info.target.as_str() {
+        "web" => playwright_tests_of(record, nothing, flags, config),
         "java" => junit::tests_of(&record, &flags, config),
         other => Err(unsupported("export", other)),
     }
+}
+
+fn playwright_tests_of(
+    record: Record,
+    nothing: &BaselineFile,
+    flags: SubjectArguments,
+    config: &Config,
+) -> Result<Vec<(String, String)>, Error> {
+    let findings = record.findings.clone();
+    let (proposal, mut app) = web_baseline::propose(record, nothing, flags, config)?;
+    let subject = nothing.relative(Path::new(&app.settings().subject));
+    let mut progress = Progress::start();
+    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} tests"));
+    let export =
+        statewalk_web::export(&mut app, &proposal.new.tours, &findings, &subject, &mut tell)?;
+    progress.print(&format!(
+        "{}, and {} of findings.",
+        count(export.regression_tests, "regression test"),
+        count(export.finding_tests, "test")
+    ));
+    Ok(export.files)
 }

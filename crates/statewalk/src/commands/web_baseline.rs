@@ -17,13 +17,13 @@ use crate::exit::{Error, Exit};
 use crate::progress::Progress;
 use crate::recorder::Recorder;
 
-/// Records the run's behaviour beside that in the file. Returns the settings that it was done with.
+/// Records the run's behaviour beside that in the file. Returns the app too, which is still open.
 pub fn propose(
     record: Record,
     file: &BaselineFile,
     flags: SubjectArguments,
     config: &Config,
-) -> Result<(Proposal, Settings), Error> {
+) -> Result<(Proposal, WebApp), Error> {
     let (old, of_run): (Settings, Settings) = (settings_in(file)?, stored(&record)?);
     let settings = Settings {
         // With another clock or other masks, what has not changed would look as if it had.
@@ -47,13 +47,12 @@ pub fn propose(
     let recorded = baseline::propose(&mut app, record, level, old, &masks, &budget, &mut tell)?;
     let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
 
-    let settings = app.settings().clone();
-    let mut kept = with_paths(settings.clone(), |path| file.relative(path));
+    let mut kept = with_paths(app.settings().clone(), |path| file.relative(path));
     proposal.new.target = "web".into();
     proposal.new.subject = std::mem::take(&mut kept.subject);
     proposal.new.settings =
         without_defaults(&Settings { browser: Settings::default().browser, headed: false, ..kept });
-    Ok((proposal, settings))
+    Ok((proposal, app))
 }
 
 /// `statewalk check`.

@@ -15,6 +15,8 @@ pub(super) struct Dialogs {
     pub asked: u32,
     /// Which of them to cancel, counting from 1.
     pub declines: Option<u32>,
+    /// What each of them got: whether it was accepted, or the text for a prompt.
+    pub answers: Vec<Value>,
 }
 
 impl Dialogs {
@@ -24,7 +26,11 @@ impl Dialogs {
         self.asked += u32::from(is_question);
         let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
         let accept = !is_question || !(is_loop || self.declines == Some(self.asked));
-        json!({ "accept": accept, "promptText": self.reply_to(text(&dialog["message"])) })
+        let reply = self.reply_to(text(&dialog["message"]));
+        let answer =
+            if accept && dialog["type"] == "prompt" { json!(reply) } else { json!(accept) };
+        self.answers.extend(is_question.then_some(answer));
+        json!({ "accept": accept, "promptText": reply })
     }
 
     fn reply_to(&self, message: &str) -> String {

@@ -144,6 +144,15 @@ impl Page {
         self.tab.watch.dialogs.asked
     }
 
+    pub fn answers_given(&self) -> &[Value] {
+        &self.tab.watch.dialogs.answers
+    }
+
+    /// How many are open: the tab, and the popups above it.
+    pub fn windows(&self) -> usize {
+        self.tab.watch.openers.len() + 1
+    }
+
     /// Whether the current action has sent the server something to keep.
     pub fn has_written(&self) -> bool {
         self.tab.watch.window.requests.has_written

@@ -75,6 +75,7 @@ impl Watch {
         self.window.blocked = None;
         self.window.requests.begin_action();
         (self.dialogs.asked, self.dialogs.declines) = (0, declines);
+        self.dialogs.answers.clear();
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Hands, Hindrance};
+use super::{Deed, Hands, Hindrance};
 use crate::chromium::Arrival;
 use crate::forms::{Entry, Flavour};
 use crate::input::{Chord, Input, Wish};
@@ -90,9 +90,7 @@ impl Hands<'_> {
         }
         match entry {
             Entry::Choose(option) => self.select(control, *option),
-            Entry::Text(value) if control.takes_a_value() => {
-                self.call(control, "setValue", Some(value.as_str().into())).map(drop)
-            }
+            Entry::Text(value) if control.takes_a_value() => self.set(control, value),
             Entry::Text(text) => self.type_into(
                 control,
                 text,
@@ -129,8 +127,10 @@ impl Hands<'_> {
                 return self.click(scene.control(option));
             }
             let Some(search) = searches.next() else { break };
-            let keys = ["Backspace", search].map(|key| Input::Stroke(Chord::of(key)));
-            self.page.input(&keys)?;
+            for key in ["Backspace", search] {
+                self.note_key(scene.control(0), key)?;
+                self.page.input(&[Input::Stroke(Chord::of(key))])?;
+            }
         }
         Ok(())
     }
@@ -151,6 +151,7 @@ impl Hands<'_> {
     fn send_by_keys(&mut self, scene: &Scene, form: &Form) -> Result<(), Hindrance> {
         let first = &scene.locators[form.fields[0]].key;
         self.call(scene.control(0), "readyToPress", Some(true.into()))?;
+        self.note_on_page(Deed::Blur);
         let Some(scene) = self.look_again()? else { return Ok(()) };
         let Some(form) =
             scene.forms.iter().find(|form| scene.locators[form.fields[0]].key == *first)

@@ -1,7 +1,9 @@
 //! Carries out gestures on a page.
 
 mod filling;
+mod scribe;
 
+pub(crate) use scribe::{Deed, Note};
 use serde_json::Value;
 
 use crate::chromium::{Aim, Arrival, Page, Trouble};
@@ -35,6 +37,8 @@ pub(crate) struct Hands<'a> {
     pub rules: &'a Rules,
     /// See [`Values::plan`](crate::forms::Values::plan).
     pub serial: u32,
+    /// Set while tests are exported.
+    pub notes: Option<&'a mut Vec<Note>>,
 }
 
 impl Hands<'_> {
@@ -68,6 +72,10 @@ impl Hands<'_> {
     }
 
     fn make(&mut self, scene: &Scene, index: usize, gesture: &Gesture) -> Result<(), Hindrance> {
+        let deed = || Deed::Gesture(gesture.clone());
+        if matches!(gesture, Gesture::Back | Gesture::Reload | Gesture::ClosePopup) {
+            self.note_on_page(deed());
+        }
         match gesture {
             Gesture::Back => return Ok(self.page.go_back()?),
             Gesture::Reload => return Ok(self.page.reload()?),
@@ -88,38 +96,46 @@ impl Hands<'_> {
         };
         let at = |spot: [f64; 2]| Wish { spot: Some(spot), ..wish };
         let inputs = match gesture {
-            Gesture::Click => clicks(self.aim(control, wish)?, Button::Left, 1),
-            Gesture::ClickAt(spot) => clicks(self.aim(control, at(*spot))?, Button::Left, 1),
-            Gesture::DoubleClick => clicks(self.aim(control, wish)?, Button::Left, 2),
-            Gesture::RightClick => clicks(self.aim(control, wish)?, Button::Right, 1),
-            Gesture::SelectText => {
-                clicks(self.aim(control, Wish { on_text: true, ..wish })?, Button::Left, 3)
+            Gesture::Click => clicks(self.point(control, wish, gesture)?, Button::Left, 1),
+            Gesture::ClickAt(spot) => {
+                clicks(self.point(control, at(*spot), gesture)?, Button::Left, 1)
             }
-            Gesture::Hover | Gesture::Reveal => vec![Input::Move(self.aim(control, wish)?)],
-            Gesture::Tap => vec![Input::TouchStart(self.aim(control, wish)?), Input::TouchEnd],
+            Gesture::DoubleClick => clicks(self.point(control, wish, gesture)?, Button::Left, 2),
+            Gesture::RightClick => clicks(self.point(control, wish, gesture)?, Button::Right, 1),
+            Gesture::SelectText => clicks(
+                self.point(control, Wish { on_text: true, ..wish }, gesture)?,
+                Button::Left,
+                3,
+            ),
+            Gesture::Hover | Gesture::Reveal => {
+                vec![Input::Move(self.point(control, wish, gesture)?)]
+            }
+            Gesture::Tap => {
+                vec![Input::TouchStart(self.point(control, wish, gesture)?), Input::TouchEnd]
+            }
             Gesture::Wheel(direction) => {
-                let point = self.aim(control, wish)?;
+                let point = self.point(control, wish, gesture)?;
                 self.page.expect_frame();
                 vec![Input::Move(point), Input::Wheel(point, shift(*direction).y * WHEEL_TURN)]
             }
             Gesture::Swipe(direction) => {
                 let Point { x, y } = shift(*direction);
-                let from = self.aim(control, at([0.5 - 0.35 * x, 0.5 - 0.35 * y]))?;
+                let from = self.point(control, at([0.5 - 0.35 * x, 0.5 - 0.35 * y]), gesture)?;
                 return self.swipe(from, self.beyond(from, *direction, SWIPE_LENGTH));
             }
             Gesture::Drag(direction) => {
-                let from = self.aim(control, wish)?;
+                let from = self.point(control, wish, gesture)?;
                 return self.drag(from, self.beyond(from, *direction, DRAG_LENGTH));
             }
             Gesture::Draw => {
-                let from = self.aim(control, at([0.35, 0.35]))?;
+                let from = self.point(control, at([0.35, 0.35]), gesture)?;
                 let to = self.aim(control, Wish { stays: true, ..at([0.65, 0.6]) })?;
                 return self.drag(from, to);
             }
             Gesture::DragOnto(target) => {
                 let target = scene.control(*target);
                 self.aim(target, Wish::default())?;
-                let from = self.aim(control, wish)?;
+                let from = self.point(control, wish, gesture)?;
                 let to = self.aim(target, Wish { stays: true, ..Wish::default() })?;
                 return self.drag(from, to);
             }
@@ -130,11 +146,14 @@ impl Hands<'_> {
             Gesture::Type { text, enter } => {
                 self.click(control)?;
                 self.type_into(control, text, 1)?;
+                if *enter {
+                    self.note_on_page(deed());
+                }
                 Vec::from_iter(enter.then(|| Input::Stroke(Chord::of("Enter"))))
             }
             Gesture::Set(value) => {
                 self.aim(control, wish)?;
-                return self.call(control, "setValue", Some(value.as_str().into())).map(drop);
+                return self.set(control, value);
             }
             Gesture::Select { option } => {
                 self.aim(control, wish)?;
@@ -154,6 +173,23 @@ impl Hands<'_> {
         }
     }
 
+    /// Aims where the gesture begins, and notes it.
+    fn point(
+        &mut self,
+        control: &Control,
+        wish: Wish,
+        gesture: &Gesture,
+    ) -> Result<Point, Hindrance> {
+        let point = self.aim(control, wish)?;
+        self.note(control, wish, || Deed::Gesture(gesture.clone()))?;
+        Ok(point)
+    }
+
+    fn set(&mut self, control: &Control, value: &str) -> Result<(), Hindrance> {
+        self.note(control, Wish::default(), || Deed::Gesture(Gesture::Set(value.into())))?;
+        self.call(control, "setValue", Some(value.into())).map(drop)
+    }
+
     /// Calls a function of the reader on a control.
     fn call(
         &mut self,
@@ -167,7 +203,7 @@ impl Hands<'_> {
     }
 
     fn click(&mut self, control: &Control) -> Result<(), Hindrance> {
-        let point = self.aim(control, Wish::default())?;
+        let point = self.point(control, Wish::default(), &Gesture::Click)?;
         Ok(self.page.input(&clicks(point, Button::Left, 1))?)
     }
 
@@ -179,24 +215,27 @@ impl Hands<'_> {
     ) -> Result<(), Hindrance> {
         // Without the focus, the keys would go to the page.
         if self.call(control, "readyToType", None)? == true {
+            self.note(control, Wish::default(), || Deed::typing(control, text))?;
             self.page.input(&typing(text, real_keys))?;
         }
         Ok(())
     }
 
     fn select(&mut self, control: &Control, option: usize) -> Result<(), Hindrance> {
+        self.note(control, Wish::default(), || Deed::choosing(control, option))?;
         if let Some(arrow) = self.call(control, "readyToSelect", Some(option.into()))?.as_str() {
             self.page.input(&[Input::Stroke(Chord::of(arrow))])?;
         }
         self.call(control, "finishSelecting", Some(option.into())).map(drop)
     }
 
-    fn press(&mut self, control: &Control, chord: &str) -> Result<(), Hindrance> {
-        let chord = Chord::of(chord);
+    fn press(&mut self, control: &Control, keys: &str) -> Result<(), Hindrance> {
+        let chord = Chord::of(keys);
         if !control.is_page() {
             self.aim(control, Wish::default())?;
         }
         self.call(control, "readyToPress", Some((!chord.text().is_empty()).into()))?;
+        self.note_key(control, keys)?;
         Ok(self.page.input(&[Input::Stroke(chord)])?)
     }
 
@@ -205,11 +244,15 @@ impl Hands<'_> {
             self.aim(control, Wish::default())?;
         }
         self.page.expect_frame();
-        self.call(control, how, None).map(drop)
+        self.note(control, Wish::default(), || Deed::ScrollTo(0.0))?;
+        let top = self.call(control, how, None)?.as_f64().unwrap_or_default();
+        self.amend(|note| note.deed = Deed::ScrollTo(top));
+        Ok(())
     }
 
     /// Each move is sent by itself, since the browser merges those that wait together.
     fn drag(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
+        self.note_travel(from, to);
         self.page.input(&[Input::Move(from), Input::Down(from, Button::Left, 1)])?;
         for stage in STAGES_OF_A_DRAG {
             self.page.input(&[Input::Pull(from.toward(to, stage))])?;
@@ -219,6 +262,7 @@ impl Hands<'_> {
     }
 
     fn swipe(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
+        self.note_travel(from, to);
         self.page.input(&[Input::TouchStart(from)])?;
         for stage in [0.3, 0.7, 1.0] {
             self.page.input(&[Input::TouchMove(from.toward(to, stage))])?;

@@ -26,7 +26,7 @@ impl Session {
             let (control, gesture) = match step {
                 SignInStep::Open(path) => {
                     let url = self.start.join(path).map_err(|error| failed(&error.to_string()))?;
-                    let arrival = hands.page.open(url.as_str())?;
+                    let arrival = hands.open(url.as_str())?;
                     scene = arrived(hands, arrival)?;
                     continue;
                 }

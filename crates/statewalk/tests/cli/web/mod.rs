@@ -7,6 +7,7 @@ mod controls;
 mod credentials;
 #[cfg(target_os = "linux")]
 mod endings;
+mod export;
 mod findings;
 mod goal;
 mod harm;

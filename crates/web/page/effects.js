@@ -1,0 +1,114 @@
+// Says what a step has changed on the page, as claims that Playwright can assert.
+
+/* global Finder, collapse, isDrawn, isReadable, isSteady, setWording */
+/* exported takeEffects */
+
+/**
+ * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Claim Mirrors `Claim` in export/locator.rs.
+ * @typedef {{steady: string, shown: Record<string, number>}} Survey How many are visible, by the JSON of a locator.
+ */
+
+const MOST_APPEARED = 3;
+const MOST_GONE = 2;
+const MOST_ALTERED = 3;
+const MOST_SURVEYED = 3000;
+
+/** What each field held at the last survey. @type {WeakMap<Element, string[]>} */
+const heldBefore = new WeakMap();
+
+/**
+ * @param {Survey | null} before
+ * @param {{steady: string, varying: string[]}} wording
+ */
+function takeEffects(before, wording) {
+  setWording(wording);
+  const finders = documentsFrom(document).map((page) => new Finder(page));
+  /** @type {Survey} */
+  const survey = { steady: wording.steady, shown: {} };
+  finders.forEach((finder) => countShown(finder, survey.shown));
+  const earlier = before?.shown ?? {};
+  /** @param {Survey | null} known @param {(key: string) => boolean} differs @param {number} most */
+  const telling = (known, differs, most) => {
+    const locators = Object.keys(known?.shown ?? {}).filter(differs).map((key) => /** @type {Call[]} */ (JSON.parse(key)));
+    const steady = locators.filter((calls) => isSteady(wordsOf(calls), known?.steady));
+    const distinct = steady.sort((one, other) => rank(one) - rank(other)).filter((calls, place, all) => all.findIndex((each) => wordsOf(each) === wordsOf(calls)) === place);
+    // The last is the likeliest to come late, and to be the step's own result.
+    return distinct.length > most ? [...distinct.slice(0, most - 1), ...distinct.slice(-1)] : distinct;
+  };
+  const changed = [
+    ...telling(survey, (key) => survey.shown[key] !== earlier[key], MOST_APPEARED),
+    ...telling(before, (key) => !survey.shown[key], MOST_GONE),
+  ];
+  const claims = changed.flatMap((calls) => claimOfSight(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
+  return { survey, claims: [...claims, ...finders.flatMap(claimsOfFields)] };
+}
+
+/** @param {Document} page @returns {Document[]} */
+function documentsFrom(page) {
+  const frames = Array.from(page.querySelectorAll("iframe")).filter(isDrawn);
+  return [page, ...frames.flatMap((frame) => (frame.contentDocument ? documentsFrom(frame.contentDocument) : []))];
+}
+
+/** @param {Call[]} calls */
+function wordsOf(calls) {
+  const last = calls[calls.length - 1];
+  return last.name ?? last.text ?? "";
+}
+
+/** Headings say most, then text, then controls. @param {Call[]} calls */
+function rank(calls) {
+  const { method, text } = calls[calls.length - 1];
+  return method === "getByText" ? 1 : text === "heading" ? 0 : 2;
+}
+
+/** @param {Finder} finder @param {Survey["shown"]} shown */
+function countShown(finder, shown) {
+  const frames = finder.frames();
+  const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && collapse(node.nodeValue) !== "";
+  for (const element of frames ? finder.all.filter(isDrawn).slice(0, MOST_SURVEYED) : []) {
+    const isText = Array.from(element.childNodes).some(hasWords) && !element.matches("textarea, svg *");
+    const text = isText ? finder.text(element) : "";
+    const call = finder.byName(element) ?? (isReadable(text) && /[\p{L}\p{N}]/u.test(text) && { method: "getByText", text, match: "exact" });
+    const key = call && JSON.stringify([...(frames ?? []), call]);
+    if (key) shown[key] = (shown[key] ?? 0) + 1;
+  }
+}
+
+/** @param {Call[]} calls @param {Finder[]} finders @param {number} earlier @returns {Claim[]} */
+function claimOfSight(calls, finders, earlier) {
+  const finder = finders.find((each) => JSON.stringify(each.frames()) === JSON.stringify(calls.slice(0, -1)));
+  if (!finder) return [];
+  const found = finder.all.filter(finder.way(calls[calls.length - 1]).test);
+  const count = found.filter(isDrawn).length;
+  const visible = [...calls, { method: "visible" }];
+  if (count === earlier) return [];
+  if (count > 0 && earlier === 0) return [{ calls: found.length > 1 ? [...visible, { method: "nth", index: 0 }] : calls, matcher: "toBeVisible" }];
+  if (count === 0 && earlier === 1 && found.length <= 1) return [{ calls, matcher: "toBeHidden" }];
+  return [{ calls: visible, matcher: "toHaveCount", argument: count }];
+}
+
+/** @param {Finder} finder @returns {Claim[]} */
+function claimsOfFields(finder) {
+  const fields = finder.all.filter((each) => each.matches("input, textarea, select, button, [role=checkbox], [role=switch]"));
+  const altered = fields.flatMap((element) => {
+    const [was, is] = [heldBefore.get(element), heldBy(element)];
+    heldBefore.set(element, is);
+    const [matcher, argument] = is;
+    const isTelling = argument === undefined || argument === "" || (isReadable(argument) && isSteady(argument));
+    return was && String(was) !== String(is) && isTelling && isDrawn(element) ? [{ element, matcher, argument }] : [];
+  });
+  return altered.slice(0, MOST_ALTERED).flatMap(({ element, ...claim }) => {
+    const calls = finder.locate(element);
+    return calls ? [{ calls, ...claim }] : [];
+  });
+}
+
+/** @param {HTMLElement} element @returns {string[]} A matcher, and its argument if it takes one. */
+function heldBy(element) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  if (element.matches(":disabled")) return ["toBeDisabled"];
+  if (element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=switch]")) {
+    return [(field.checked ?? element.ariaChecked === "true") ? "toBeChecked" : "not.toBeChecked"];
+  }
+  return element.matches("button, [type=submit], [type=button], [type=password], [type=file]") ? ["toBeEnabled"] : ["toHaveValue", field.value];
+}

@@ -1,0 +1,214 @@
+// Finds the Playwright locator that a person would write for an element, and that finds only it.
+
+/* global ariaLabels, ariaName, ariaRole, collapse, controlElements, findSpot, frameOffset, isExposed, wholeText */
+/* exported Finder, locateControl, locateFocus, setWording, isSteady, isReadable */
+
+/**
+ * One call of a locator's chain. Mirrors `Call` in export/locator.rs.
+ * @typedef {{method: string, text?: string, name?: string, match?: "exact" | "part" | "pattern", index?: number}} Call
+ * @typedef {{call: Call, test: (element: HTMLElement) => boolean}} Way
+ */
+
+const LONGEST_WORDING = 80;
+const GLYPHS = /[\p{Co}\p{Cc}\p{Cs}]/u;
+const LOCATING_ROLES = new Set(
+  `button checkbox combobox heading link listbox menuitem menuitemcheckbox menuitemradio option radio
+   searchbox slider spinbutton switch tab textbox treeitem`.split(/\s+/),
+);
+
+/** The screen's lines that are the same on each visit, and the names that are not, with wildcards. */
+let wording = { steady: "", varying: /** @type {string[]} */ ([]) };
+
+/** @param {typeof wording} given */
+function setWording(given) {
+  wording = given;
+}
+
+/** @param {string} text @param {string} lines */
+function isSteady(text, lines = wording.steady) {
+  return lines.includes(text) || lines.includes(JSON.stringify(text).slice(1, -1));
+}
+
+/** @param {string} text */
+function isReadable(text) {
+  return text !== "" && text.length <= LONGEST_WORDING && !GLYPHS.test(text);
+}
+
+/** @param {string} pattern @param {string} text */
+function fitsPattern(pattern, text) {
+  const parts = pattern.split("<*>").map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`).test(text);
+}
+
+/** @param {string} text */
+function patternFor(text) {
+  return isSteady(text) ? undefined : wording.varying.find((pattern) => fitsPattern(pattern, text));
+}
+
+/** @template T @param {(element: HTMLElement) => T} compute @returns {(element: HTMLElement) => T} */
+function remembering(compute) {
+  const known = new Map();
+  return (element) => (known.has(element) ? known : known.set(element, compute(element))).get(element);
+}
+
+/** @param {Document | ShadowRoot} root @returns {HTMLElement[]} Those of open shadow roots too. */
+function elementsIn(root) {
+  const own = /** @type {HTMLElement[]} */ (Array.from(root.querySelectorAll("*")));
+  return own.flatMap((element) => (element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element));
+}
+
+/** @param {string} word */
+function looksWritten(word) {
+  return /^[a-z][a-z_-]*\d?$/i.test(word) && !/active|focus|hover|open|select|highlight|^(css|sc|ng)-/i.test(word);
+}
+
+/** Answers for one document at one moment. */
+class Finder {
+  name = remembering(ariaName);
+  text = remembering((element) => collapse(wholeText(element)));
+  role = remembering((element) => (ariaRole(element) && isExposed(element) ? ariaRole(element) : ""));
+
+  /** @param {Document} page */
+  constructor(page) {
+    this.page = page;
+    this.all = elementsIn(page);
+  }
+
+  /** @param {Call} call @returns {Way} */
+  way(call) {
+    const { method, text = "", name, match } = call;
+    /** @param {string} own */
+    const isCalled = (own, wanted = name ?? text) =>
+      match === "pattern" ? fitsPattern(wanted, own) : match === "part" ? own.toLowerCase().includes(wanted.toLowerCase()) : own === wanted;
+    /** @type {Record<string, Way["test"]>} */
+    const tests = {
+      getByTestId: (each) => each.getAttribute("data-testid") === text,
+      getByRole: (each) => this.role(each) === text && (name === undefined || isCalled(this.name(each))),
+      getByLabel: (each) => ariaLabels(each).includes(text),
+      getByPlaceholder: (each) => each.getAttribute("placeholder") === text,
+      getByTitle: (each) => each.getAttribute("title") === text,
+      getByText: (each) => this.text(each) === text && !this.#hasChildSaying(each, text),
+      locator: (each) => each.matches(text),
+    };
+    return { call, test: tests[method] };
+  }
+
+  /** @param {HTMLElement} element @param {string} text */
+  #hasChildSaying(element, text) {
+    const children = [...element.children, ...(element.shadowRoot?.children ?? [])];
+    return children.some((child) => this.text(/** @type {HTMLElement} */ (child)) === text);
+  }
+
+  /** By role and name, leaving out icons and what varies. @param {HTMLElement} element @returns {Call | undefined} */
+  byName(element) {
+    const role = this.role(element);
+    // Versions and browsers differ on the role and name of these.
+    if (!LOCATING_ROLES.has(role) || element.matches("input:is([type=file], [type=password], [type=color], [type*=date], [type=time])")) return undefined;
+    const name = this.name(element);
+    const [call, pattern] = [{ method: "getByRole", text: role }, patternFor(name)];
+    if (pattern) return { ...call, name: pattern, match: "pattern" };
+    if (isReadable(name)) return { ...call, name, match: "exact" };
+    const words = name.split(GLYPHS).map(collapse).find((part) => /\p{L}/u.test(part));
+    const part = words?.split(" ", 6).join(" ");
+    return part && isReadable(part) && !patternFor(words ?? "") ? { ...call, name: part, match: "part" } : undefined;
+  }
+
+  /** @param {HTMLElement} element @returns {Way[]} Those that go by words, best first. */
+  #wordedWays(element) {
+    const isField = element.matches("input, textarea, select, [contenteditable]");
+    /** @param {string} method @param {string | null | undefined} text @returns {Call[]} */
+    const by = (method, text) => (text && isReadable(text) && !patternFor(text) ? [{ method, text, match: "exact" }] : []);
+    const testId = element.getAttribute("data-testid");
+    const calls = [
+      testId && !/\d{3}/.test(testId) ? [{ method: "getByTestId", text: testId }] : [],
+      this.byName(element) ?? [],
+      by("getByLabel", ariaLabels(element)[0]),
+      by("getByPlaceholder", element.getAttribute("placeholder")),
+      by("getByTitle", element.getAttribute("title")),
+      by("getByText", isField ? "" : this.text(element)),
+    ];
+    return calls.flat().map((call) => this.way(call)).filter((way) => way.test(element));
+  }
+
+  /** @param {HTMLElement} element @returns {Way[]} */
+  #markupWays(element) {
+    const [tag, name] = [CSS.escape(element.localName), element.getAttribute("name")];
+    const selectors = [
+      looksWritten(element.getAttribute("id") ?? "") ? [`#${element.getAttribute("id")}`] : [],
+      name && looksWritten(name) ? [`${tag}[name=${name}]`] : [],
+      Array.from(element.classList).filter(looksWritten).map((each) => `${tag}.${each}`),
+      tag,
+    ];
+    return selectors.flat().map((text) => this.way({ method: "locator", text }));
+  }
+
+  /** A row with words of its own, or a part of the page with an id. @param {HTMLElement} element @param {Way} way */
+  #scopeFor(element, way) {
+    for (let around = element.parentElement; around; around = around.parentElement) {
+      const scope = around;
+      if (this.all.some((each) => each !== element && scope.contains(each) && way.test(each))) break;
+      const [role, text] = [this.role(scope), this.text(scope)];
+      const says = (/** @type {HTMLElement} */ each) => this.role(each) === role && this.text(each).toLowerCase().includes(text.toLowerCase());
+      if (["listitem", "row"].includes(role) && isReadable(text) && isSteady(text) && this.all.filter(says).length === 1) {
+        return [{ method: "getByRole", text: role }, { method: "filter", text }];
+      }
+      const id = scope.getAttribute("id") ?? "";
+      if (looksWritten(id) && this.page.querySelectorAll(`#${id}`).length === 1) return [{ method: "locator", text: `#${id}` }];
+    }
+    return undefined;
+  }
+
+  /** @param {HTMLElement} element @returns {Call[] | undefined} None inside a closed shadow root. */
+  locate(element) {
+    const frames = this.frames();
+    if (!frames || !this.all.includes(element)) return undefined;
+    const [worded, markup] = [this.#wordedWays(element), this.#markupWays(element)];
+    const counted = (/** @type {Way[]} */ ways) => ways.map((way) => ({ way, found: this.all.filter(way.test) }));
+    const role = this.role(element);
+    const bare = LOCATING_ROLES.has(role) && !element.matches("a, button") ? [this.way({ method: "getByRole", text: role })] : [];
+    const ways = worded.length > 0 ? counted(worded) : counted([...markup.slice(0, -1), ...bare, ...markup.slice(-1)]);
+    const unique = ways.find(({ found }) => found.length === 1);
+    if (unique) return [...frames, unique.way.call];
+    const { way, found } = worded.length > 0 ? ways[0] : ways.reduce((best, each) => (each.found.length < best.found.length ? each : best));
+    const scope = this.#scopeFor(element, way);
+    return [...frames, ...(scope ? [...scope, way.call] : [way.call, { method: "nth", index: found.indexOf(element) }])];
+  }
+
+  /** The calls that lead into this document. @returns {Call[] | undefined} */
+  frames() {
+    const view = this.page.defaultView;
+    if (!view || view === view.top) return [];
+    const frame = /** @type {HTMLElement | null} */ (view.frameElement);
+    const owner = frame ? new Finder(frame.ownerDocument).locate(frame) : [{ method: "locator", text: `iframe[src*="${view.location.host}"]` }];
+    return owner && [...owner, { method: "contentFrame" }];
+  }
+}
+
+/**
+ * @param {number} index
+ * @param {Wish} wish
+ * @returns {object | null} Mirrors `Place` in export/locator.rs.
+ */
+function locateControl(index, wish) {
+  const element = controlElements[index];
+  if (!element?.isConnected) return { calls: [] };
+  const calls = new Finder(element.ownerDocument).locate(element);
+  const [spot, offset, box] = [findSpot(element, wish), frameOffset(element), element.getBoundingClientRect()];
+  if (!calls || "refusal" in spot) return calls ? { calls } : null;
+  const [x, y] = [spot.x - offset.x - box.left, spot.y - offset.y - box.top];
+  const isCentred = Math.abs(x - box.width / 2) < 2 && Math.abs(y - box.height / 2) < 2;
+  const position = isCentred ? undefined : { x: Math.round(x - element.clientLeft), y: Math.round(y - element.clientTop) };
+  // Playwright would wait for ever for these to become usable, or to stand still.
+  const isForced = element.closest("[aria-disabled=true], :disabled") !== null || element.getAnimations().some((each) => each.effect?.getTiming().iterations === Infinity);
+  return { calls, position, isForced };
+}
+
+/** Where keys would go, in the control's document. No calls if nothing has the focus. @param {number} index */
+function locateFocus(index) {
+  const page = controlElements[index].ownerDocument;
+  let focused = page.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  if (!focused || focused === page.body) return { calls: [] };
+  const calls = new Finder(page).locate(/** @type {HTMLElement} */ (focused));
+  return calls ? { calls } : null;
+}

@@ -1,0 +1,103 @@
+// What the specs share: a `page` with the app open in it, and steps that wait until they are over.
+
+import { test as base, expect, type BrowserContext, type Page, type Request } from "@playwright/test";
+import { app } from "./app";
+
+export { expect };
+
+type File = { name: string; mimeType: string; base64: string };
+
+let context: BrowserContext;
+let requests: Set<Request>;
+/** For the coming confirms and prompts: `false` cancels, and a text is typed. The rest are accepted. */
+export const answers: (boolean | string)[] = [];
+/** For the coming file choosers. */
+export const files: File[] = [];
+/** What has gone wrong in this test so far: errors in scripts, and requests that failed. */
+export const problems: string[] = [];
+
+export const test = base.extend({
+  ...app.options,
+  baseURL: ({ baseURL }, use) => use(process.env.BASE_URL || baseURL || app.url),
+  page: async ({ page, baseURL }, use) => {
+    if (!baseURL) throw new Error("Set BASE_URL to the address at which the app is served.");
+    const { origin } = new URL(baseURL);
+    [context, requests] = [page.context(), new Set()];
+    answers.length = files.length = problems.length = 0;
+    watch(page, origin);
+    context.on("page", (popup) => watch(popup, origin));
+    await stayWithin(origin);
+    await context.clock.install({ time: app.date });
+    await app.open(page, origin, settle);
+    await settle();
+    await use(page);
+  },
+});
+
+/** Runs one action with its assertions, and lets what it has set off come to an end. */
+export function step(title: string, body: () => Promise<void>) {
+  return test.step(title, () => body().then(() => settle()));
+}
+
+/** Waits for requests and animations, and fires the app's timers of the next `milliseconds` at once. */
+export async function settle(milliseconds = 750) {
+  // A long poll never ends, and must not hold up the steps after this one too.
+  const answered = () => expect.poll(() => requests.size, { intervals: [20] }).toBe(0).catch(() => requests.clear());
+  await answered();
+  await context.clock.runFor(milliseconds).catch((error) => problems.push(`uncaught ${error.message}`));
+  await answered();
+  const finishAnimations = () =>
+    document.getAnimations().forEach((each) => each.effect?.getComputedTiming().endTime !== Infinity && each.finish());
+  for (const page of context.pages()) {
+    // The page may be on its way to the next.
+    await page.waitForLoadState().then(() => page.evaluate(finishAnimations)).catch(() => {});
+  }
+}
+
+/** The newest window, once there are so many. */
+export async function newestWindow(count: number) {
+  await expect.poll(() => context.pages().length).toBe(count);
+  return context.pages()[count - 1];
+}
+
+function watch(page: Page, origin: string) {
+  const note = (problem: string) => problems.push(problem.replaceAll(`${origin}/`, "/"));
+  const named = (request: Request) => `${request.method()} ${request.url().split(/[?#]/)[0]}`;
+  page.on("pageerror", (error) => note(`uncaught ${error.name}: ${error.message}`));
+  page.on("console", (message) => message.type() === "error" && note(`logged ${message.text()}`));
+  page.on("crash", () => note("crashed"));
+  page.on("response", (reply) => reply.status() >= 400 && note(`${named(reply.request())} answered ${reply.status()}`));
+  page.on("request", (request) => /document|script|fetch|xhr/.test(request.resourceType()) && requests.add(request));
+  page.on("requestfinished", (request) => requests.delete(request));
+  page.on("requestfailed", (request) => {
+    requests.delete(request);
+    if (!request.failure()?.errorText.includes("ABORTED")) note(`${named(request)} failed`);
+  });
+  page.on("dialog", (dialog) => {
+    const answer = /confirm|prompt/.test(dialog.type()) ? answers.shift() : true;
+    return answer === false ? dialog.dismiss() : dialog.accept(typeof answer === "string" ? answer : undefined);
+  });
+  page.on("filechooser", (chooser) =>
+    chooser.setFiles(files.splice(0, 1).map(({ base64, ...file }) => ({ ...file, buffer: Buffer.from(base64, "base64") }))),
+  );
+}
+
+/** Pages of other origins are not opened, links stay in their tab, and only the app is sent its headers. */
+async function stayWithin(origin: string) {
+  const headers = app.headers();
+  await context.route(
+    (url) => url.origin !== origin && !app.otherOrigins.some((allowed) => allowed.test(url.origin)),
+    (route) => (route.request().isNavigationRequest() ? route.fulfill({ status: 204 }) : route.fallback()),
+  );
+  if (Object.keys(headers).length > 0) {
+    await context.route(`${origin}/**`, (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }));
+  }
+  await context.addInitScript(() => {
+    const keepInTab = (event: Event) => {
+      const opener = (event.composedPath()[0] as Element).closest?.("a[href], form");
+      const target = opener?.getAttribute("target") ?? document.querySelector("base")?.target;
+      if (target && !/^_(self|parent)$/.test(target) && !(target in window)) opener?.setAttribute("target", "_top");
+    };
+    for (const type of ["click", "submit"]) addEventListener(type, keepInTab, true);
+  });
+}

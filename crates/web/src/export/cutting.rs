@@ -1,0 +1,52 @@
+//! Cuts long tours into tests, at screens that a few steps reach from a fresh start.
+
+use rustc_hash::FxHashMap;
+use statewalk_core::baseline::{Stop, Tour};
+
+/// A test goes on for at least this many steps of its own.
+const FEWEST_STEPS: usize = 6;
+
+pub(super) struct Piece<'a> {
+    /// The first opens the app.
+    pub stops: Vec<&'a Stop>,
+    /// How many of them only lead to where the test's own steps begin.
+    pub lead_in: usize,
+}
+
+pub(super) fn pieces(tours: &[Tour]) -> Vec<Piece<'_>> {
+    let ways = shortest_ways(tours);
+    let mut pieces = Vec::new();
+    for tour in tours.iter().filter(|tour| !tour.is_empty()) {
+        let mut piece = Piece { stops: vec![&tour[0]], lead_in: 1 };
+        for (place, stop) in tour.iter().enumerate().skip(1) {
+            piece.stops.push(stop);
+            let is_due =
+                piece.stops.len() - piece.lead_in >= FEWEST_STEPS && place + 2 < tour.len();
+            let is_short = |way: &&Vec<&Stop>| is_due && 2 * way.len() <= piece.stops.len();
+            if let Some(way) = ways.get(&stop.lines[..]).filter(is_short) {
+                let next = Piece { stops: way.clone(), lead_in: way.len() };
+                pieces.push(std::mem::replace(&mut piece, next));
+            }
+        }
+        pieces.push(piece);
+    }
+    pieces
+}
+
+/// By all that a screen shows, since the steps after it may depend on any of that.
+fn shortest_ways(tours: &[Tour]) -> FxHashMap<&[String], Vec<&Stop>> {
+    let firsts = tours.iter().filter_map(|tour| tour.first());
+    let mut ways: FxHashMap<&[String], Vec<&Stop>> =
+        firsts.map(|stop| (&stop.lines[..], vec![stop])).collect();
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for [from, to] in tours.iter().flat_map(|tour| tour.array_windows()) {
+            let Some(way) = ways.get(&from.lines[..]) else { continue };
+            if ways.get(&to.lines[..]).is_none_or(|known| known.len() > way.len() + 1) {
+                ways.insert(&to.lines, [&way[..], &[to]].concat());
+                has_changed = true;
+            }
+        }
+    }
+    ways
+}

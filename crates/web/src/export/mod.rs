@@ -1,0 +1,83 @@
+//! Writes Playwright tests from a run's findings and from tours that cover its graph.
+
+mod access;
+mod actions;
+mod cutting;
+mod locator;
+mod project;
+mod rehearsal;
+mod specs;
+mod text;
+
+use std::path::Path;
+
+pub(crate) use locator::Place;
+use rehearsal::Rehearsal;
+use specs::Spec;
+use statewalk_core::Finding;
+use statewalk_core::baseline::Tour;
+
+use crate::{Error, WebApp, site};
+
+pub struct Export {
+    /// Each file's name and text.
+    pub files: Vec<(String, String)>,
+    pub finding_tests: usize,
+    pub regression_tests: usize,
+}
+
+/// Takes each step again, to find locators and assertions that hold in the live page.
+/// `subject` is the path of a served app from the tests' folder, so that they work in any checkout.
+/// `progress` hears how many tests are done, and of how many.
+pub fn export(
+    app: &mut WebApp,
+    tours: &[Tour],
+    findings: &[Finding],
+    subject: &Path,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Export, Error> {
+    let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
+    let pieces = cutting::pieces(tours);
+    let total = (findings.len() + pieces.len()) as u64;
+    let mut rehearsal = Rehearsal::new(app, tours);
+    let sign_in = rehearsal.sign_in()?;
+    let has_challenged = rehearsal.app.page.as_ref().is_some_and(|page| page.has_authenticated());
+
+    let (mut regression, mut failing) = (Spec::default(), Spec::default());
+    for (done, piece) in pieces.iter().enumerate() {
+        progress(done as u64, total);
+        let passages = rehearsal.tour(&piece.stops)?;
+        passages
+            .first()
+            .filter(|_| done == 0)
+            .into_iter()
+            .for_each(|opening| regression.add_opening(opening));
+        regression.add_tour(&passages, piece.lead_in);
+    }
+    for (done, finding) in findings.iter().enumerate() {
+        progress((pieces.len() + done) as u64, total);
+        let keys = Vec::from_iter(finding.steps.iter().map(|step| step.key.as_str()));
+        failing.add_finding(finding, &rehearsal.steps(&keys)?);
+    }
+    progress(total, total);
+
+    let settings = rehearsal.app.settings();
+    let mut files = vec![
+        ("regression.spec.ts", regression.text("What the app did when these tests were written.")),
+        ("findings.spec.ts", failing.text("Each test fails until its bug is fixed.")),
+        ("app.ts", project::app(settings, &rehearsal.vault(), &sign_in, has_challenged)),
+        ("playwright.config.ts", project::config(settings, subject)),
+        ("support.ts", include_str!("../../playwright/support.ts").into()),
+    ];
+    if files.iter().any(|(_, text)| text.contains("\"./gestures\"")) {
+        files.push(("gestures.ts", include_str!("../../playwright/gestures.ts").into()));
+    }
+    if site::is_served(&settings.subject) {
+        files.push(("serve.mjs", include_str!("../../playwright/serve.mjs").into()));
+    }
+    Ok(Export {
+        files: files.into_iter().map(|(name, text)| (name.into(), text)).collect(),
+        finding_tests: failing.len(),
+        regression_tests: regression.len(),
+    })
+}

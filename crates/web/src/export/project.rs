@@ -1,0 +1,113 @@
+//! The files around the specs: how the app is opened, and Playwright's config.
+
+use std::path::Path;
+
+use super::access::Vault;
+use super::text::{literal, pattern};
+use crate::{Settings, Viewport, site};
+
+const SECRET: &str = r#"
+export function secret(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`Set the environment variable ${name}.`);
+  return value;
+}
+"#;
+
+/// The text of app.ts.
+pub(super) fn app(
+    settings: &Settings,
+    vault: &Vault,
+    sign_in: &[String],
+    has_challenged: bool,
+) -> String {
+    let Viewport { width, height } = settings.viewport;
+    let mut options = vec![format!("viewport: {{ width: {width}, height: {height} }},")];
+    if let Some(pins) = &settings.pins {
+        options.push(format!("timezoneId: {},", literal(&pins.time_zone)));
+        options.push(format!("locale: {},", literal(&pins.locale)));
+    }
+    options.extend(vault.options(settings, has_challenged));
+    let start = vault.address(&site::start_path(&settings.subject));
+    let opening =
+        [&vault.preparations(), &[format!("await page.goto({start});")][..], sign_in].concat();
+    let indented =
+        |lines: &[String]| lines.iter().map(|line| format!("    {line}\n")).collect::<String>();
+    let (options, opening) = (indented(&options), indented(&opening));
+    let url = if site::is_served(&settings.subject) {
+        "undefined".into()
+    } else {
+        literal(&vault.origin.0)
+    };
+    let date = settings.pins.as_ref().map_or_else(jiff::Timestamp::now, |pins| pins.start);
+    let others =
+        Vec::from_iter(settings.allow_origins.iter().map(|text| origin_pattern(text))).join(", ");
+    let headers = vault.headers();
+    let imports: String = [
+        ("execSync(", "import { execSync } from \"node:child_process\";\n"),
+        ("await blur(", "import { blur } from \"./gestures\";\n"),
+    ]
+    .iter()
+    .filter_map(|(call, import)| opening.contains(call).then_some(*import))
+    .collect();
+    let expect = if opening.contains("expect(") { "expect, " } else { "" };
+    format!(
+        r#"// Where the app is, and how each test gets into it.
+
+{imports}import {{ {expect}type Fixtures, type Page, type PlaywrightTestOptions }} from "@playwright/test";
+
+export const app = {{
+  /** BASE_URL and the config's baseURL come first. */
+  url: {url},
+  /** The page's clock starts here, so that what it shows does not depend on the day. */
+  date: "{date}",
+  otherOrigins: [{others}] as RegExp[],
+  options: {{
+{options}  }} satisfies Fixtures<{{}}, {{}}, PlaywrightTestOptions>,
+  headers: (): Record<string, string> => ({{{headers}}}),
+  async open(page: Page, origin: string, settle: () => Promise<void>) {{
+{opening}  }},
+}};
+{SECRET}"#
+    )
+}
+
+/// The text of playwright.config.ts. `subject` is the path of a served app, from the tests' folder.
+pub(super) fn config(settings: &Settings, subject: &Path) -> String {
+    let server = if site::is_served(&settings.subject) {
+        let is_file = Path::new(&settings.subject).is_file();
+        let folder = subject.parent().filter(|_| is_file).unwrap_or(subject);
+        format!(
+            r#"  webServer: process.env.BASE_URL ? undefined : {{
+    command: "node serve.mjs",
+    env: {{ APP_FOLDER: process.env.APP_FOLDER || {} }},
+    // Playwright puts the group into the environment, as BASE_URL.
+    wait: {{ stdout: /Serving at (?<base_url>\S+)/ }},
+  }},
+  fullyParallel: true,
+"#,
+            literal(&Path::new(".").join(folder).to_string_lossy())
+        )
+    } else {
+        "  // The tests share the server's data.\n  workers: 1,\n".into()
+    };
+    format!(
+        r#"import {{ defineConfig }} from "@playwright/test";
+
+export default defineConfig({{
+{server}  timeout: 120_000,
+  use: {{
+    actionTimeout: 15_000,
+    launchOptions: {{ executablePath: process.env.BROWSER_PATH || undefined }},
+  }},
+}});
+"#
+    )
+}
+
+/// As `--allow-origin` reads it: the scheme may be left out, and the host may start with `*.`.
+fn origin_pattern(text: &str) -> String {
+    let text = text.trim().trim_end_matches('/').to_lowercase();
+    let scheme = if text.contains("://") { "" } else { r"https?:\/\/" };
+    format!("/^{scheme}{}$/", pattern(&text.replace("*.", "<*>.")))
+}

@@ -1,0 +1,167 @@
+//! The two spec files: a test for each finding, and one for each piece of a tour.
+
+use rustc_hash::FxHashMap;
+use statewalk_core::baseline::WILDCARD;
+use statewalk_core::{Fault, Finding};
+
+use super::rehearsal::Passage;
+use super::text::{literal, one_line, pattern};
+use crate::scene::count;
+
+const LONGEST_TITLE: usize = 110;
+/// Later words of a message tend to be data.
+const TELLING_WORDS: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Spec {
+    tests: Vec<String>,
+    titles: FxHashMap<String, u32>,
+}
+
+impl Spec {
+    pub fn len(&self) -> usize {
+        self.tests.len()
+    }
+
+    /// The first passage opens the app. Those from `lead_in` on are what the test is about.
+    pub fn add_tour(&mut self, passages: &[Passage], lead_in: usize) {
+        // Steps after the last assertion would check nothing.
+        let end = passages.iter().rposition(|passage| !passage.assertions.is_empty());
+        let Some(own) =
+            end.and_then(|end| passages.get(lead_in..=end)).filter(|own| !own.is_empty())
+        else {
+            return;
+        };
+        let effect =
+            |passage: &Passage| passage.assertions.iter().find_map(|(_, words)| words.clone());
+        let telling = own.iter().find(|passage| effect(passage).is_some()).unwrap_or(&own[0]);
+        let title = format!("{} {}", telling.label, effect(telling).unwrap_or_default());
+        let more = match own.len() - 1 {
+            0 => String::new(),
+            1 => ", and 1 more step".into(),
+            others => format!(", and {others} more steps"),
+        };
+        let body = passages[1..lead_in + own.len()].iter().flat_map(step).collect();
+        self.add("test", &(one_line(&title, LONGEST_TITLE) + &more), body);
+    }
+
+    pub fn add_opening(&mut self, opening: &Passage) {
+        if !opening.assertions.is_empty() {
+            let body = opening.assertions.iter().map(|(code, _)| code.clone()).collect();
+            self.add("test", "the app opens", body);
+        }
+    }
+
+    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage]) {
+        let Fault { kind, message, stack, .. } = &finding.fault;
+        let first_line = one_line(message.lines().next().unwrap_or_default(), LONGEST_TITLE);
+        let mut body =
+            Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
+        body.extend(passages.iter().flat_map(step));
+        let untaken = &finding.steps[passages.len()..];
+        body.extend(
+            untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
+        );
+        body.push("await settle(5000);".into());
+        body.push(verdict(&finding.fault));
+        let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
+        self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, body);
+    }
+
+    fn add(&mut self, function: &str, title: &str, body: Vec<String>) {
+        let title = match count(&mut self.titles, title) {
+            1 => literal(title),
+            place => literal(&format!("{title} ({place})")),
+        };
+        let body: String = body.iter().map(|line| format!("  {line}\n")).collect();
+        self.tests.push(format!("{function}({title}, async ({{ page }}) => {{\n{body}}});\n"));
+    }
+
+    pub fn text(&self, header: &str) -> String {
+        let tests = self.tests.join("\n");
+        let uses = |start: &str| tests.lines().any(|line| line.trim_start().starts_with(start));
+        let import = |file: &str, names: &[(&str, &str)]| {
+            let used = Vec::from_iter(
+                names.iter().filter(|(_, start)| uses(start)).map(|(name, _)| *name),
+            );
+            let line = format!("import {{ {} }} from \"./{file}\";\n", used.join(", "));
+            if used.is_empty() { String::new() } else { line }
+        };
+        let support = [
+            ("answers", "answers."),
+            ("expect", ""),
+            ("files", "files."),
+            ("newestWindow", "page = "),
+            ("problems", "expect(problems"),
+            ("settle", "await settle("),
+            ("step", "await step("),
+            ("test", ""),
+        ];
+        let imports = [
+            import("app", &[("secret", "")]).repeat(usize::from(tests.contains("secret(\""))),
+            import(
+                "gestures",
+                &[("blur", "await blur("), ("drag", "await drag("), ("touch", "await touch(")],
+            ),
+            import("support", &support),
+        ];
+        format!("// {header}\n\n{}\n{tests}", imports.concat())
+    }
+}
+
+fn step(passage: &Passage) -> Vec<String> {
+    let title = literal(&one_line(&passage.label, LONGEST_TITLE));
+    let lines = passage.actions.iter().chain(passage.assertions.iter().map(|(code, _)| code));
+    let mut step = vec![format!("await step({title}, async () => {{")];
+    step.extend(lines.map(|line| format!("  {line}")));
+    step.push("});".into());
+    step
+}
+
+/// The assertion that fails for as long as the fault is there. See `problems` in support.ts.
+fn verdict(fault: &Fault) -> String {
+    let problem = match fault.kind.as_str() {
+        "hang" | "crash" => return r#"await expect(page.locator("html")).toBeAttached();"#.into(),
+        "invariant" => {
+            let script = format!(
+                "(async (value) => typeof value === 'function' ? value() : value)({}\n)",
+                fault.cause
+            );
+            return format!("expect(await page.evaluate({})).toBeTruthy();", literal(&script));
+        }
+        "server_error" | "broken_link" | "request_failed" => {
+            let words: Vec<&str> = fault.message.split(' ').take(4).collect();
+            let ending = match words[..] {
+                [_, _, "answered", status] if status.starts_with('5') => "answered 5",
+                [_, _, "answered", _] => "answered 4",
+                _ => "failed",
+            };
+            format!("^{} {ending}", loosely(&words[..words.len().min(2)].join(" ")))
+        }
+        kind => {
+            let line = fault.message.lines().next().unwrap_or_default();
+            let is_class = |(name, _): &(&str, &str)| !name.contains(' ');
+            let words = line.split_once(": ").filter(is_class).map_or(line, |(_, words)| words);
+            // Each tool has its own way to print an object.
+            let words = words.split(['{', '[']).next().unwrap_or_default().trim();
+            let words = Vec::from_iter(words.split(' ').take(TELLING_WORDS)).join(" ");
+            match kind {
+                _ if !words.is_empty() && words != "Object" => loosely(&words),
+                "console_error" => "^logged".into(),
+                _ => "^uncaught".into(),
+            }
+        }
+    };
+    format!("expect(problems).not.toContainEqual(expect.stringMatching(/{problem}/));")
+}
+
+/// A pattern in which ids, numbers and secrets may differ.
+fn loosely(text: &str) -> String {
+    let text = text.replace("[secret]", WILDCARD);
+    let words = text.split_inclusive(|letter: char| !letter.is_alphanumeric()).map(|word| {
+        let bare = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        let varies = bare.matches(|letter: char| letter.is_ascii_digit()).count() > 1;
+        if varies { format!("{WILDCARD}{}", &word[bare.len()..]) } else { word.into() }
+    });
+    pattern(&words.collect::<String>())
+}
