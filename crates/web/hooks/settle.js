@@ -16,6 +16,7 @@ const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
 const postTask = window.scheduler?.postTask.bind(window.scheduler);
 const clock = performance.now.bind(performance);
+const mediaQuery = matchMedia.bind(window);
 const animations = document.getAnimations.bind(document);
 
 /**
@@ -95,6 +96,8 @@ function afterTurn(withFrame, then) {
  * @returns {Promise<Settled>}
  */
 function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
+  // In a sandboxed frame no timer would ever end the wait.
+  if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({ reacted: false, isUnfinished: false, loops: [] }));
   const started = clock();
   let timersEnded = started;
   let busyFrames = 0;

@@ -15,6 +15,7 @@ const ONE_FRAME = 16;
 /**
  * @typedef {object} Timer
  * @property {string} signature The same each time that the same code sets it.
+ * @property {boolean} mayLoop
  * @property {number} delay
  * @property {number} due
  * @property {boolean} isPunctual It looks at a clock that is not moved, so firing it early is of no use.
@@ -79,14 +80,16 @@ function trackTimers(activity, shiftCalendar) {
       });
       args[0] = run;
       const id = call();
-      if (activity.isCurrent() && delay <= LONG_TIMER && !isLoop(signature)) {
+      // Bound functions all look alike, so a loop is not held against a handler's own timer.
+      const mayLoop = repeats || !window.event?.isTrusted;
+      if (activity.isCurrent() && delay <= LONG_TIMER && !(mayLoop && isLoop(signature))) {
         const fire = () => {
           if (!repeats) apply(cancel, window, [id]);
           firedEarly.set(callback, delay);
           apply(run, window, args.slice(2));
         };
         const isPunctual = (firedEarly.get(callback) ?? delay) !== delay;
-        pending.set(id, { signature, delay, due: clock() + skipped + delay, isPunctual, fire });
+        pending.set(id, { signature, mayLoop, delay, due: clock() + skipped + delay, isPunctual, fire });
       }
       return id;
     });
@@ -125,7 +128,7 @@ function trackTimers(activity, shiftCalendar) {
   return {
     learn(known) {
       for (let index = 0; index < known.length; index++) loops.add(known[index]);
-      pending.forEach((timer, id) => loops.has(timer.signature) && pending.delete(id));
+      pending.forEach((timer, id) => timer.mayLoop && loops.has(timer.signature) && pending.delete(id));
     },
     begin() {
       pending.clear();

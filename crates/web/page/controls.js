@@ -138,6 +138,7 @@ function describeControl({ seen, evidence }, numberOf) {
     classes: read("class"),
     href: tag === "a" && typeof href === "string" ? href.slice(0, 2000) || undefined : undefined,
     fieldName: read("name"),
+    clues: seen.holdsControls || tag === "html" ? undefined : cluesIn(element),
     takesText: isTextField(element) || undefined,
     field: isSure(evidence) ? fieldOf(element, role) : undefined,
     form: form ? numberOf(form) : undefined,
@@ -148,4 +149,14 @@ function describeControl({ seen, evidence }, numberOf) {
     isExcluded: seen.isExcluded || undefined,
     ...usesOf(seen, evidence),
   };
+}
+
+/**
+ * What may tell the purpose of a control without words: the names of its icons, and its inline handler.
+ * @param {Element} element
+ */
+function cluesIn(element) {
+  const icons = element.childElementCount > 0 ? Array.from(element.querySelectorAll("i, svg, use, img, span:empty")) : [];
+  const names = icons.slice(0, 3).flatMap((icon) => ["class", "data-testid", "data-icon"].map((name) => icon.getAttribute(name)));
+  return [element.getAttribute("onclick"), ...names].filter(Boolean).join(" ").slice(0, 300) || undefined;
 }

@@ -49,7 +49,7 @@ function delegationInside(outer, own, isWholePage) {
 function isMentioned(element, { handlers }) {
   if (handlers.length === 0 || !element.hasAttributes()) return false;
   const data = element.getAttributeNames().filter((name) => name.startsWith("data-"));
-  const marks = [element.id, ...element.classList, ...data];
+  const marks = [element.getAttribute("id") ?? "", ...element.classList, ...data];
   return handlers.some((handler) => marks.some((mark) => mentionsIn(handler).has(mark)));
 }
 

@@ -149,6 +149,8 @@ function readPage({ include, exclude, mask, withText }) {
       isExcluded: inside.excluded || !inside.included,
     };
     const evidence = evidenceFor(seen);
+    // Even a disabled field may say whose page this is.
+    if (!evidence && role === "textbox") widget[4] = heldValue(element);
     if (!evidence || inside.inert || (style.pointerEvents === "none" && !isPage)) return spaced;
     if (isSure(evidence)) {
       sureCount++;
@@ -179,7 +181,7 @@ function readPage({ include, exclude, mask, withText }) {
  */
 function fillsThePage(element) {
   const { body } = element.ownerDocument;
-  return element.parentElement === body && /^(app|root|__\w+)$/.test(element.id);
+  return element.parentElement === body && /^(app|root|__\w+)$/.test(element.getAttribute("id") ?? "");
 }
 
 /**

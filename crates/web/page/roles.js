@@ -48,7 +48,8 @@ function isControlRole(element, role) {
 function isList(element, role) {
   if (LIST_ROLES.has(role)) return true;
   if (element.childElementCount < FEWEST_ALIKE_ROWS || role === "button") return false;
-  const [first, ...others] = element.children;
+  // A form's own properties are hidden by fields of the same name.
+  const [first, ...others] = /** @type {HTMLCollection} */ (Reflect.get(Element.prototype, "children", element));
   return others.every((row) => row.localName === first.localName && row.className === first.className);
 }
 

@@ -102,6 +102,6 @@ function overflows({ element, style }) {
 function isDropTarget({ element, kinds, insideControl }) {
   if (element.localName === "html") return false;
   const waitsForRelease = (kinds & POINTER) === Hears.RELEASE;
-  const marks = insideControl ? "" : `${element.id} ${element.getAttribute("class") ?? ""}`;
+  const marks = insideControl ? "" : `${element.getAttribute("id")} ${element.getAttribute("class")}`;
   return Boolean(kinds & Hears.DROP || waitsForRelease || /(?<!back|eye)drop(?!-?(down|up|let|shadow))|\b(trash|bin|target|zone)\b/i.test(marks));
 }

@@ -124,7 +124,13 @@ impl WebApp {
         let outcome = match page.open(start) {
             Ok(Arrival::Settled { .. }) => self.visitor.enter(page, start),
             // A 500 is the app's own failure, and so a finding.
-            Ok(Arrival::ErrorPage(500)) => Ok(Outcome::Lost),
+            Ok(Arrival::ErrorPage(500)) => Ok(self.visitor.lost()),
+            // Such a page may hold the form, or a link to it.
+            Ok(Arrival::ErrorPage(401 | 403))
+                if self.visitor.session.is_wanted() && !page.has_authenticated() =>
+            {
+                self.visitor.enter(page, start)
+            }
             Ok(Arrival::ErrorPage(status @ 401)) => {
                 let reason =
                     format!("{url} answered {status}. Check --basic-auth, --header or --cookie");

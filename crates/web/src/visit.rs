@@ -113,7 +113,7 @@ impl Visitor {
             Arrival::ErrorPage(401) if self.rules.has_account => {
                 return Ok(Outcome::Left("a lost session".into()));
             }
-            Arrival::ErrorPage(_) | Arrival::NetworkError(_) => return Ok(Outcome::Lost),
+            Arrival::ErrorPage(_) | Arrival::NetworkError(_) => return Ok(self.lost()),
         };
         let mut scene = self.hands(page).look()?;
         if self.session.is_lost(&scene) {
@@ -210,6 +210,12 @@ impl Visitor {
         }
         self.questions.add_variants(&mut moves);
         moves
+    }
+
+    /// An error page is not read, and may well list cookies and passwords.
+    pub fn lost(&mut self) -> Outcome {
+        self.shows_secret = !self.secrets.is_empty();
+        Outcome::Lost
     }
 
     fn hands<'a>(&'a mut self, page: &'a mut Page) -> Hands<'a> {

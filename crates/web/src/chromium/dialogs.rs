@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use super::watch::text;
 use crate::forms::{Field, Values};
+use crate::scene::reason_in;
+use crate::words::says;
 
 /// Past this many in one action, questions are answered each way in turn, to end a loop.
 const MOST_ACCEPTED: u32 = 10;
@@ -25,7 +27,8 @@ impl Dialogs {
         let is_question = dialog["type"] == "confirm" || dialog["type"] == "prompt";
         self.asked += u32::from(is_question);
         let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
-        let accept = !is_question || !(is_loop || self.declines == Some(self.asked));
+        let is_harmful = reason_in(says(text(&dialog["message"]))).is_some();
+        let accept = !is_question || !(is_loop || is_harmful || self.declines == Some(self.asked));
         let reply = self.reply_to(text(&dialog["message"]));
         let answer =
             if accept && dialog["type"] == "prompt" { json!(reply) } else { json!(accept) };

@@ -43,6 +43,7 @@ pub(super) struct Requests {
     open: FxHashMap<String, Request>,
     /// Addresses that are polled, or that kept an action waiting in vain.
     background: FxHashSet<String>,
+    slow_once: FxHashSet<String>,
     /// For each address, how often the current action has asked for it after an answer.
     rounds: FxHashMap<String, u32>,
     answered: FxHashSet<String>,
@@ -80,11 +81,14 @@ impl Requests {
         self.open.values().any(|request| request.is_awaited)
     }
 
-    /// What is still open is a stream or a long poll, and will not be waited for again.
+    /// What is still open is a stream or a long poll, and is waited for once more at most.
     pub fn stop_waiting(&mut self) {
         for request in self.open.values_mut().filter(|request| request.is_awaited) {
             request.is_awaited = false;
-            self.background.insert(request.address.clone());
+            // Once may be a server that was only slow to start.
+            if !self.slow_once.insert(request.address.clone()) {
+                self.background.insert(request.address.clone());
+            }
         }
     }
 
@@ -120,7 +124,9 @@ impl Requests {
                     self.answered.insert(request.address.clone());
                 }
                 request.has_failed = status >= 400;
-                if request.is_page && request.has_failed {
+                // Such a page shows the form again, with what was wrong.
+                let is_refused_form = request.method == "POST" && matches!(status, 400 | 409 | 422);
+                if request.is_page && request.has_failed && !is_refused_form {
                     self.page_failure = Some(PageFailure::Status(status));
                 }
                 fault
@@ -173,7 +179,9 @@ impl Requests {
             && !loader.is_empty()
             && !self.background.contains(&address);
         if is_awaited && (self.answered.remove(&address) || !self.any_awaited()) {
-            let rounds = self.rounds.entry(address.clone()).or_default();
+            // One record after another is no polling.
+            let path = url.split('?').next().unwrap_or(url);
+            let rounds = self.rounds.entry(format!("{path} {address}")).or_default();
             *rounds += 1;
             if *rounds >= ROUNDS_OF_POLLING {
                 self.background.insert(address.clone());

@@ -2,7 +2,8 @@
 
 use statewalk_core::screen::mask;
 
-use super::{Form, Scene, ancestors, extents};
+use super::reading::RawWidget;
+use super::{Form, Reading, Scene, ancestors, extents};
 use crate::forms::Field;
 use crate::words::{Topic, Topics, says};
 
@@ -14,8 +15,9 @@ pub(super) fn controls_that_change_it(scene: &Scene, user: Option<&str>) -> Vec<
     let page = AccountPage { scene, user };
     let shows_the_user = page.shows_the_user();
     let is_own = shows_the_user || page.is_at_own_place();
-    let locks_out =
-        |form: &&Form| page.sets_own_password(form, is_own) || (is_own && page.sets_rights(form));
+    let locks_out = |form: &&Form| {
+        page.sets_own_password(form, is_own) || (shows_the_user && page.sets_rights(form))
+    };
     let forms = scene.forms.iter().filter(locks_out).flat_map(|form| &form.members).copied();
     let mut found: Vec<usize> = forms.filter(|index| !page.is_link(*index)).collect();
 
@@ -72,9 +74,16 @@ impl AccountPage<'_> {
             let last = name.rsplit([' ', ':']).next().unwrap_or(name);
             self.is_the_user(last) && !name.trim_end_matches(last).trim_end().ends_with(',')
         };
-        self.user.is_some()
-            && (headings.map(|heading| heading.name.as_str()).any(names_it)
-                || self.scene.indices().any(|index| self.holds_the_user(index)))
+        let Reading { route, widgets, .. } = &self.scene.reading;
+        // Elsewhere such a heading is the app's name, or its sidebar.
+        let may_be_of_a_user =
+            mask::route(route).contains('*') || route.contains("user") || self.is_at_own_place();
+        let is_its_field =
+            |widget: &RawWidget| widget.role == "textbox" && self.is_the_user(&widget.value);
+        let is_named = headings.map(|heading| heading.name.as_str()).any(names_it)
+            || widgets.iter().any(is_its_field);
+        (may_be_of_a_user && is_named)
+            || self.scene.indices().any(|index| self.holds_the_user(index))
     }
 
     fn is_at_own_place(&self) -> bool {
@@ -105,11 +114,26 @@ impl AccountPage<'_> {
     }
 
     fn sets_own_password(&self, form: &Form, is_own_page: bool) -> bool {
-        let mut passwords = self.fields(form).filter(|field| field.kind == "password").peekable();
-        passwords.peek().is_some()
+        let passwords: Vec<&Field> =
+            self.fields(form).filter(|field| field.kind == "password").collect();
+        let reading = &self.scene.reading;
+        let headings = reading
+            .widgets
+            .iter()
+            .filter(|widget| widget.is_heading())
+            .map(|heading| &heading.name);
+        let mut words = headings
+            .chain([&reading.route])
+            .map(|text| says(text))
+            .chain(form.submits.iter().map(|button| self.scene.topics[*button]));
+        // One such field alone may be for a key, or for a shared link.
+        let is_for_an_account = passwords.len() > 1
+            || passwords.iter().any(|field| field.autocomplete == "new-password")
+            || words.any(|topics| topics.has(Topic::ChangePassword));
+        !passwords.is_empty()
             && (is_own_page
-                || !self.names_another(form)
-                || passwords.any(|field| topics_of(field).has(Topic::CurrentPassword)))
+                || (is_for_an_account && !self.names_another(form))
+                || passwords.iter().any(|field| topics_of(field).has(Topic::CurrentPassword)))
     }
 
     fn sets_rights(&self, form: &Form) -> bool {

@@ -66,6 +66,8 @@ pub(crate) struct Control {
     pub classes: String,
     pub href: Option<String>,
     pub field_name: Option<String>,
+    /// The names of its icons, and its inline handler.
+    pub clues: Option<String>,
     pub takes_text: bool,
     pub field: Option<Field>,
     /// The number of its `form` element.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::act;
 use crate::access::Account;
-use crate::chromium::Trouble;
+use crate::chromium::{Aim, Trouble};
 use crate::hands::Hands;
+use crate::input::Wish;
 use crate::offers::Gesture;
 use crate::scene::{Form, Scene, Use, is_user_name};
 use crate::words::{Topic, says};
@@ -54,8 +55,16 @@ impl SignInForm {
         let (passwords, lines) = (those(&["password"]), those(&LINES));
         let field = |index: &usize| scene.control(*index).field.as_ref();
         let named = lines.iter().copied().find(|index| field(index).is_some_and(is_user_name));
-        let signs_in = form.submits.iter().find(|button| scene.topics[**button].has(Topic::SignIn));
+        // "Sign in" is shorter than "Sign in with Google".
+        let signing_in =
+            form.submits.iter().filter(|button| scene.topics[**button].has(Topic::SignIn));
+        let signs_in = signing_in.min_by_key(|button| scene.control(**button).name.len());
         let submit = signs_in.or(form.submits.first()).copied();
+        if signs_in.is_none()
+            && submit.is_some_and(|button| scene.topics[button].has(Topic::SignUp))
+        {
+            return None;
+        }
         match passwords[..] {
             [password] if lines.len() <= 2 && field(&password)?.autocomplete != "new-password" => {
                 let before = lines.iter().copied().rfind(|line| *line < password);
@@ -94,6 +103,18 @@ impl SignInForm {
         let entries =
             [(self.user.map(key), &account.user), (self.password.map(key), &account.password)];
         let mut last = None;
+        let consent = scene.indices().rfind(|index| {
+            scene.role(*index) == "button" && scene.topics[*index].has(Topic::Consent)
+        });
+        if let (Some(button), Some(field)) = (consent, self.user.or(self.password))
+            && matches!(
+                hands.page.aim(&scene.control(field).handle, Wish::default())?,
+                Aim::Refused(_)
+            )
+        {
+            // A banner about cookies covers the form.
+            scene = act(hands, &scene, button, &Gesture::Click)?;
+        }
         for (key, text) in entries {
             // Typing may have made the page anew.
             let Some(field) =

@@ -50,12 +50,15 @@ impl Session {
         }
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.account.is_some() || !self.steps.is_empty()
+    }
+
     /// Whether the app, which has just been opened, needs signing in to.
     pub fn is_due(&self, scene: &Scene) -> bool {
         let shows_entrance =
             scene.locators.iter().any(|each| Some(&each.key) == self.entrance.as_ref());
-        let is_wanted = self.account.is_some() || !self.steps.is_empty();
-        is_wanted && (!self.has_signed_in || shows_entrance || self.is_lost(scene))
+        self.is_wanted() && (!self.has_signed_in || shows_entrance || self.is_lost(scene))
     }
 
     pub fn is_lost(&self, scene: &Scene) -> bool {

@@ -30,6 +30,9 @@ pub(crate) enum Topic {
     UserName,
     Proceed,
     Retreat,
+    SignUp,
+    /// The answer to a banner about cookies.
+    Consent,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

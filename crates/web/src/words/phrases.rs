@@ -2,8 +2,8 @@
 
 use super::Sense::{self, Account, Change, Close, Current, Password, Whole};
 use super::Topic::{
-    ChangePassword, CurrentPassword, Delete, DeleteAccount, Proceed, Retreat, Rights, SignIn,
-    SignOut, UserName,
+    ChangePassword, Consent, CurrentPassword, Delete, DeleteAccount, Proceed, Retreat, Rights,
+    SignIn, SignOut, SignUp, UserName,
 };
 
 pub(super) const PHRASES: &[(Sense, &str)] = &[
@@ -101,6 +101,17 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         注册, 註冊, 搜索, 搜尋, 제출, 저장, 보내기, 다음, 계속, 확인, 만들기, 추가, 등록, 가입, 적용,
         검색, إرسال, حفظ, التالي, متابعة, موافق, إنشاء, إضافة, تطبيق, تأكيد, بحث, सबमिट, जमा करें,
         सहेजें, भेजें, अगला, जारी रखें, ठीक है, बनाएं, बनाएँ, जोड़ें, पुष्टि, खोजें",
+    ),
+    (
+        Whole(SignUp),
+        "sign up, signup, register, create account, create an account, create my account, get started,
+        join, registrieren, konto erstellen, inscrire, créer un compte, registrarse, crear cuenta,
+        criar conta, registrati, registreren, зарегистрироваться, 新規登録, 注册, 회원가입",
+    ),
+    (
+        Whole(Consent),
+        "accept, agree, allow all, reject all, decline, got it, akzeptieren, zustimmen, ablehnen,
+        accepter, refuser, aceptar, rechazar, aceitar, accetta, accepteren, принять, 同意, 동의",
     ),
     (
         Whole(Retreat),

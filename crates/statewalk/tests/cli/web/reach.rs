@@ -57,6 +57,7 @@ goals! { "reach":
 
     the_result_of_a_slow_request_belongs_to_its_action => "late_request",
     the_result_of_a_timer_belongs_to_its_action => "late_timer",
+    a_late_result_is_not_taken_for_a_clocks_tick => "late_beside_a_clock",
 
     the_odd_control_among_3000_lookalikes_is_found => "lookalikes",
 }

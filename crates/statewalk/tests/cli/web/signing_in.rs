@@ -25,6 +25,22 @@ fn an_ordinary_form_is_found_and_filled() {
 }
 
 #[test]
+fn a_banner_a_form_to_sign_up_and_another_provider_do_not_mislead() {
+    signs_in_at("crowded_sign_in");
+}
+
+#[test]
+fn a_first_page_that_is_forbidden_may_hold_the_form() {
+    let mut sessions = Sessions::default();
+    let server = Server::with(move |request| match request.path() {
+        "/session" if has_credentials(request) => Some(sessions.open(usize::MAX)),
+        _ if sessions.admit(request) => home(request),
+        _ => Some(Reply::new("403", include_str!("../../pages/site/sign_in.html"))),
+    });
+    reach_in(&Scratch::new(), &WITH_PASSWORD, &server.url(""), &LOGIN);
+}
+
+#[test]
 fn a_form_behind_a_link_is_found() {
     signs_in_at("welcome");
 }

@@ -25,6 +25,8 @@ goals! { "survive":
     an_app_with_a_service_worker_works => "service_worker",
     a_strict_content_security_policy_stops_nothing => "strict_csp",
     replaced_builtins_are_never_called => "replaced_builtins",
+    a_frame_without_scripts_is_no_hang => "sandboxed_frame",
+    fields_may_hide_the_properties_of_their_form => "field_names",
     lone_surrogates_break_nothing => "lone_surrogates",
     a_page_of_100000_elements_is_walked => "huge",
 }
