@@ -4,6 +4,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 const SHORTEST_SECRET: usize = 8;
+/// Letters mixed with digits are seldom anything else.
+const SHORTEST_MIXED_SECRET: usize = 6;
 const LONGEST_WORD: usize = 15;
 /// Under a name that ends so, even plain words are a secret.
 const TELLING_NAMES: [&str; 9] = [
@@ -35,9 +37,16 @@ pub(super) fn collect(name: &str, value: &str, found: &mut Vec<String>) {
         })
     });
     let suspects = parts
-        .filter(|part| part.chars().count() >= SHORTEST_SECRET)
+        .filter(|part| is_long_enough(part))
         .filter(|part| (is_named && !is_url) || !is_plain(part));
     found.extend(suspects.map(str::to_owned));
+}
+
+fn is_long_enough(part: &str) -> bool {
+    let is_mixed = part.contains(char::is_numeric)
+        && part.contains(char::is_alphabetic)
+        && part.chars().all(char::is_alphanumeric);
+    part.chars().count() >= if is_mixed { SHORTEST_MIXED_SECRET } else { SHORTEST_SECRET }
 }
 
 fn collect_within(name: &str, json: &Value, found: &mut Vec<String>) {

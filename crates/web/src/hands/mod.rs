@@ -85,10 +85,9 @@ impl Hands<'_> {
             }
             _ => {}
         }
-        let control = scene.control(index);
+        let control = scene.reading.controls.get(index).ok_or(Hindrance::Replaced)?;
         // A click on something plain or on a wrapper must not land on a control that is avoided.
-        let spares = !control.is_sure()
-            || scene.withheld.iter().flatten().any(|why| !why.contains("leads out"));
+        let spares = !control.is_sure() || scene.has_dangers();
         let wish = Wish {
             spares: spares
                 && !matches!(gesture, Gesture::Hover | Gesture::Reveal | Gesture::Wheel(_)),

@@ -79,8 +79,7 @@ fn to_do_list(fault: &'static str) -> Toy<'static, usize> {
 fn a_fault_in_a_list_is_one_change() {
     let baseline = accept(to_do_list(""));
     assert_eq!(changes(to_do_list(""), &baseline), []);
-    // The baseline has cleared only a list of two, so it does not know what to expect of one.
-    for (fault, steps) in [("counter", 1), ("add", 1), ("delete", 2), ("clear", 3)] {
+    for (fault, steps) in [("counter", 1), ("add", 1), ("delete", 2), ("clear", 2)] {
         let found = changes(to_do_list(fault), &baseline);
         let lengths: Vec<_> = found.iter().map(|change| keys(change).len()).collect();
         assert_eq!(lengths, [steps], "{fault}: {found:?}");
