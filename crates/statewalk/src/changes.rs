@@ -63,7 +63,7 @@ pub fn print_verdict(record: &Record, run: &Path) {
     record.checked.iter().for_each(|checked| say(&counts(checked.tally)));
     if is_cut_short(record) {
         say(&format!(
-            "The check is incomplete: it was cut short with {} unchecked. Run `statewalk check`, which has no time limit.",
+            "The check is incomplete: it was cut short with {} unchecked. Run `statewalk check`, which has no time limit, and mask any text that differs on each visit.",
             unchecked.unwrap_or("the baseline".into())
         ));
     } else if let Some(checked) = &record.checked {

@@ -48,6 +48,11 @@ pub fn propose(
     let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
 
     let mut kept = with_paths(app.settings().clone(), |path| file.relative(path));
+    if kept.subject.contains('?') {
+        crate::terminal::remark(
+            "The start URL is stored with its query. If that holds a secret, get in with --cookie or --header instead.",
+        );
+    }
     proposal.new.target = "web".into();
     proposal.new.subject = std::mem::take(&mut kept.subject);
     proposal.new.settings =

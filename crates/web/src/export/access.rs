@@ -34,13 +34,18 @@ impl Vault<'_> {
 
     /// With each `${NAME}` put back. `None` if a secret is left that has no name.
     fn in_parts(&self, text: &str) -> Option<String> {
-        let mut given = self.access.from_environment.iter();
+        let password = self.access.login.as_ref().map(|account| &account.password);
+        let mut given = self.access.from_environment.iter().chain(password);
         let Some((value, (before, after))) =
             given.find_map(|value| Some((value, text.split_once(value)?)))
         else {
             return (!self.secrets.scrub(&mut text.into())).then(|| literal(text));
         };
-        let (name, _) = env::vars_os().filter(|(_, own)| own == value.as_str()).min()?;
+        let name = if password == Some(value) {
+            "STATEWALK_PASSWORD".into()
+        } else {
+            env::vars_os().filter(|(_, own)| own == value.as_str()).min()?.0
+        };
         let parts = [self.in_parts(before)?, secret(name.to_str()?), self.in_parts(after)?];
         Some(Vec::from_iter(parts.into_iter().filter(|part| part != "\"\"")).join(" + "))
     }

@@ -140,7 +140,7 @@ fn verdict(fault: &Fault) -> String {
         }
         kind => {
             let line = fault.message.lines().next().unwrap_or_default();
-            let is_class = |(name, _): &(&str, &str)| !name.contains(' ');
+            let is_class = |(name, _): &(&str, &str)| !name.contains([' ', '{', '[']);
             let words = line.split_once(": ").filter(is_class).map_or(line, |(_, words)| words);
             // Each tool has its own way to print an object.
             let words = words.split(['{', '[']).next().unwrap_or_default().trim();

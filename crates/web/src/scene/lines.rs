@@ -7,7 +7,7 @@ use crate::site::Origin;
 
 /// A longer page is compared only this far.
 const MOST_LINES: usize = 2000;
-const LONGEST_LINE: usize = 500;
+const LONGEST_LINE: usize = 2000;
 
 impl Scene {
     pub fn lines(&self, origin: &Origin) -> Vec<String> {
@@ -36,8 +36,9 @@ impl Scene {
                 lines.push(format!("{} {text}", if is_heading { "heading" } else { "text" }));
             }
         }
-        // The app may be at another address next time.
-        let host = origin.0.split("//").nth(1).unwrap_or(&origin.0);
+        // The app may be at another address next time. A host without a port may be any word.
+        let host =
+            origin.0.split("//").nth(1).filter(|host| host.contains(':')).unwrap_or(&origin.0);
         let portable = |line: &String| {
             line.replace(&origin.0, "<app>")
                 .replace(host, "<app>")

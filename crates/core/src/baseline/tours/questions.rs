@@ -51,7 +51,7 @@ impl Asking<'_> {
             let Some(is) = new.get(stop).filter(|is| is.key == was.key) else {
                 // A control that has gone was missed on a screen before.
                 let is_explained = self.questions.iter().any(|asked| asked.is_about(tour));
-                if !is_explained && standing == Standing::Accepted && stop < new.len() {
+                if !is_explained && standing == Standing::Accepted {
                     self.note_change(place, missing_action(&self.old.step(place).label));
                 }
                 return;

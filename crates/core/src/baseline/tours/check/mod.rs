@@ -56,8 +56,12 @@ pub fn check<T: Target>(
             explored.map_or(0, |known| explorer.walker.graph().transitions().saturating_sub(known));
         // An app that never opened leaves no run.
         if explorer.walker.graph().reset.attempts > 0 {
-            let is_cut_short = known_transitions.is_none();
-            let checked = Checked { is_cut_short, ..checker.account(new as u64) };
+            let checked = checker.account(new as u64);
+            // Something that differs each time is no change, but may have kept the check from all.
+            let is_blind =
+                checked.changes.is_empty() && checked.tally.confirmed == 0 && checked.unchecked > 0;
+            let checked =
+                Checked { is_cut_short: known_transitions.is_none() || is_blind, ..checked };
             explorer.walker.emit(Event::Checked(Box::new(checked)))?;
         }
         explorer.walker.finish(reason)
