@@ -4,8 +4,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 const SHORTEST_SECRET: usize = 8;
-/// Letters mixed with digits are seldom anything else.
-const SHORTEST_MIXED_SECRET: usize = 6;
+/// Letters mixed with digits are seldom anything else, but six may be a colour.
+const SHORTEST_MIXED_SECRET: usize = 7;
 const LONGEST_WORD: usize = 15;
 /// Under a name that ends so, even plain words are a secret.
 const TELLING_NAMES: [&str; 9] = [
