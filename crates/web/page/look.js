@@ -1,24 +1,27 @@
-// An element's look, as StyleX defines it: its style, without its place and size.
+// What StyleX knows of an element: its look, which is its style, and its shape. Only the standard DOM API is used.
 
-/* global hashOf */
-/* exported lookOf */
+/* global hashOf, isElement, renderedChildren, renderedParent */
+/* exported beginLooking, lookOf, shapeOf, takeNewStyles */
 
-const LOOK_PROPERTIES = `
-  align-content align-items align-self animation-name backface-visibility background-color
-  background-image border-bottom-style border-collapse border-left-style border-right-style
-  border-top-color border-top-style border-top-width box-shadow box-sizing clear cursor display
-  flex-direction flex-grow flex-wrap float font-style font-weight hyphens justify-content
-  list-style-position list-style-type mix-blend-mode object-fit opacity outline-style overflow-wrap
-  overflow-x overflow-y pointer-events position resize table-layout text-align text-decoration-line
-  text-decoration-style text-overflow text-rendering text-size-adjust text-transform touch-action
-  transform-style transition-property unicode-bidi user-select visibility white-space will-change
-  word-break z-index`
-  .trim()
-  .split(/\s+/);
+const LONGEST_VALUE = 200;
 
-/** Reading styles is dear, so each is read again only when the classes change.
- * @type {WeakMap<Element, {classes: string | null, look: number}>} */
+/** @type {string[]} */
+let lookProperties = [];
+/** Reading styles is dear, so each is read again only when there is a sign of change.
+ * @type {WeakMap<Element, {sign: string, look: number}>} */
 const looks = new WeakMap();
+/** @type {Set<number>} */
+const toldLooks = new Set();
+/** @type {[look: number, values: string[]][]} */
+let newStyles = [];
+/** Good for one reading. @type {Map<Element, {descendants: number, height: number}>} */
+const subtrees = new Map();
+
+/** @param {string[]} properties The CSS properties that make a look. */
+function beginLooking(properties) {
+  lookProperties = properties;
+  subtrees.clear();
+}
 
 /**
  * @param {Element} element
@@ -26,12 +29,60 @@ const looks = new WeakMap();
  * @returns {number} The hash of the values.
  */
 function lookOf(element, style) {
-  const classes = element.getAttribute("class");
+  const sign = `${element.getAttribute("class")} ${style.cursor}`;
   const known = looks.get(element);
-  if (known?.classes === classes) return known.look;
-  const values = LOOK_PROPERTIES.map((property) => style.getPropertyValue(property)).join(";");
-  // A served folder has another port in each run.
-  const look = hashOf(values.replaceAll(location.origin, "").slice(0, 4000));
-  looks.set(element, { classes, look });
+  if (known?.sign === sign) return known.look;
+  const values = lookProperties.map((property) => lastingValue(property, style.getPropertyValue(property)));
+  const look = hashOf(values.join(";"));
+  looks.set(element, { sign, look });
+  if (!toldLooks.has(look)) newStyles.push([look, values]);
+  toldLooks.add(look);
   return look;
+}
+
+/**
+ * A transform mostly holds a place, and a served folder has another port in each run.
+ * @param {string} property
+ * @param {string} value
+ */
+function lastingValue(property, value) {
+  if (property === "transform") return value === "none" ? value : "set";
+  return value.includes("url(") ? value.replaceAll(location.origin, "").slice(0, LONGEST_VALUE) : value;
+}
+
+/** The values behind each look that the driver has not been told of. */
+function takeNewStyles() {
+  const styles = newStyles;
+  newStyles = [];
+  return styles;
+}
+
+/**
+ * @param {Element} element
+ * @param {DOMRect} box
+ * @returns {number[]} Mirrors `Shape` in the style crate.
+ */
+function shapeOf(element, box) {
+  const view = element.ownerDocument.defaultView ?? window;
+  let depth = 0;
+  for (let above = renderedParent(element); above; above = renderedParent(above)) depth++;
+  const { descendants, height } = subtreeOf(element, depth);
+  const place = [box.x + view.scrollX, box.y + view.scrollY, box.width, box.height];
+  return [...place.map((pixels) => Math.round(pixels) | 0), depth, descendants, height];
+}
+
+/** @param {Element} element @param {number} depth */
+function subtreeOf(element, depth) {
+  let subtree = subtrees.get(element);
+  if (subtree) return subtree;
+  subtree = { descendants: 0, height: 0 };
+  // Far short of the depth at which the stack would overflow.
+  for (const child of depth < 500 ? renderedChildren(element) : []) {
+    if (!isElement(child)) continue;
+    const inner = subtreeOf(child, depth + 1);
+    subtree.descendants += 1 + inner.descendants;
+    subtree.height = Math.max(subtree.height, 1 + inner.height);
+  }
+  subtrees.set(element, subtree);
+  return subtree;
 }

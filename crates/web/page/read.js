@@ -1,6 +1,6 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
-/* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, boxOf, choosePlain, collapse,
+/* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
    delegationInside, describeControl, evidenceFor, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
    isList, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside, thinOut */
 /* exported readPage, controlElements, plainElements */
@@ -43,10 +43,11 @@ let controlElements = [];
 let plainElements = new Set();
 
 /**
- * @param {{include: string, exclude: string, mask: string, withText?: boolean}} options The first
+ * @param {{include: string, exclude: string, mask: string, properties: string[], withText?: boolean}} options The first
  *   three are the user's selectors, and may be empty.
  */
-function readPage({ include, exclude, mask, withText }) {
+function readPage({ include, exclude, mask, properties, withText }) {
+  beginLooking(properties);
   const transcript = withText ? new Transcript() : undefined;
   /** @type {Widget[]} */
   const widgets = [];

@@ -20,6 +20,7 @@ mod serve;
 mod settings;
 mod sign_in;
 mod site;
+mod strategy;
 mod visit;
 mod words;
 
@@ -32,3 +33,4 @@ pub use error::Error;
 pub use export::{Export, export};
 pub use faults::WARNING_KINDS;
 pub use settings::{Pins, Settings, Viewport};
+pub use strategy::Strategy;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use statewalk_core::Fault;
 
 use crate::scope::AllowedOrigin;
-use crate::{Access, Error, pattern};
+use crate::{Access, Error, Strategy, pattern};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,11 @@ pub struct Settings {
     pub fail_on: Vec<String>,
     /// When two screens are one state, as `--level` writes it.
     pub level: String,
+    pub strategy: Strategy,
+    /// The file of a model to use in place of the built-in one.
+    pub model: Option<PathBuf>,
+    /// Two looks match if they differ in no more CSS properties than this.
+    pub look_distance: usize,
     pub allow_origins: Vec<String>,
     /// Patterns on URLs.
     pub include: Vec<String>,
@@ -63,6 +68,9 @@ impl Default for Settings {
             hang_after_millis: 5000,
             fail_on: Vec::new(),
             level: "auto".into(),
+            strategy: Strategy::Default,
+            model: None,
+            look_distance: 0,
             allow_origins: Vec::new(),
             include: Vec::new(),
             exclude: Vec::new(),

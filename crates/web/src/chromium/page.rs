@@ -37,7 +37,13 @@ impl Page {
     pub(super) fn over(tab: Tab, process: Process, settings: &Settings) -> Self {
         let (include, exclude) =
             (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
-        let options = json!({ "include": include, "exclude": exclude, "mask": settings.mask_selectors.join(",") });
+        let options = json!({
+            "include": include,
+            "exclude": exclude,
+            "mask": settings.mask_selectors.join(","),
+            "properties": Vec::from_iter(statewalk_style::properties()),
+            "strategy": settings.strategy,
+        });
         Self {
             tab,
             options,
