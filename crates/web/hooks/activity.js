@@ -9,6 +9,7 @@
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} takeMotion Whether the action moved anything since the last call.
  * @property {() => boolean} takeRequests Whether the page called its server since the last call.
+ * @property {() => boolean} awaitsWorker Whether a service worker that the action registered is still starting.
  * @property {() => boolean} isCurrent Whether the code now running runs for the current action.
  * @property {(callback: Function, onRun?: () => void) => Function} attributed
  * @property {() => boolean} reacted Whether the action has done anything at all.
@@ -75,6 +76,19 @@ function trackActivity() {
     return root;
   });
 
+  /** @type {Set<{worker?: ServiceWorker | null}>} */
+  const startingWorkers = new Set();
+  intercept(window.ServiceWorkerContainer?.prototype, "register", (call) => {
+    /** @type {{worker?: ServiceWorker | null}} */
+    const start = {};
+    if (isCurrent()) startingWorkers.add(start);
+    // The page gets the promise that comes of this one, so that a failure stays its own to handle.
+    return call().then(
+      (/** @type {ServiceWorkerRegistration} */ registration) => ((start.worker = registration.installing), registration),
+      (/** @type {unknown} */ error) => ((start.worker = null), Promise.reject(error)),
+    );
+  });
+
   // Effects that leave no trace in the document or on the network.
   /** @type {[unknown, string[]][]} */
   const quietEffects = [
@@ -98,6 +112,7 @@ function trackActivity() {
     begin() {
       observer.takeRecords();
       action++;
+      startingWorkers.clear();
       moved = reacted = requested = false;
     },
     takeMotion() {
@@ -110,6 +125,13 @@ function trackActivity() {
       const answer = requested;
       requested = false;
       return answer;
+    },
+    awaitsWorker() {
+      startingWorkers.forEach((start) => {
+        const state = start.worker?.state;
+        if (start.worker === null || state === "activated" || state === "redundant") startingWorkers.delete(start);
+      });
+      return startingWorkers.size > 0;
     },
     isCurrent,
     attributed,

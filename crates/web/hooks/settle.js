@@ -114,7 +114,7 @@ function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
     /** @param {boolean} isFirst */
     const check = (isFirst) => {
       const now = clock();
-      const waiting = askFrames((hooks) => hooks.timers.arePending(patient));
+      const waiting = askFrames((hooks) => hooks.timers.arePending(patient) || hooks.activity.awaitsWorker());
       if (waiting) timersEnded = now;
       const animated = askFrames((hooks) => hooks.finishAnimations());
       const changed = askFrames((hooks) => hooks.activity.takeMotion());

@@ -56,9 +56,17 @@ impl Difference {
         }
     }
 
+    /// The lines that are still there, but in another place.
+    pub(super) fn moved(&self) -> Self {
+        let lines: Vec<String> =
+            self.missing.iter().filter(|line| self.extra.contains(line)).cloned().collect();
+        Self { missing: lines.clone(), extra: lines }
+    }
+
     /// Each line has another in its place, and no figure is involved.
     pub(super) fn is_a_rewording(&self) -> bool {
         self.missing.len() == self.extra.len()
+            && self.moved().is_empty()
             && !self.missing.iter().chain(&self.extra).any(|line| line.contains(char::is_numeric))
     }
 

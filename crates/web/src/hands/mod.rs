@@ -145,10 +145,13 @@ impl Hands<'_> {
             Gesture::Type { text, enter } => {
                 self.click(control)?;
                 self.type_into(control, text, 1)?;
-                if *enter {
-                    self.note_on_page(deed());
+                // Nobody presses Enter within a frame, and a page that gathers its updates may
+                // then miss one.
+                if !enter || !matches!(self.page.settle()?, Arrival::Settled { .. }) {
+                    return Ok(());
                 }
-                Vec::from_iter(enter.then(|| Input::Stroke(Chord::of("Enter"))))
+                self.note_on_page(deed());
+                vec![Input::Stroke(Chord::of("Enter"))]
             }
             Gesture::Set(value) => {
                 self.aim(control, wish)?;

@@ -174,12 +174,9 @@ impl<'a> Atlas<'a> {
         let always =
             self.baseline.states.get(&self.stop(place).state).map_or(&[][..], |state| &state.shows);
         let has_moved = |line: &String| difference.extra.contains(line);
-        // Text with a number in it may just never have been seen with another.
-        let is_fixed = |line: &&String| {
-            always.contains(line)
-                && !has_moved(line)
-                && (kind_of(line) != "text" || !line.contains(char::is_numeric))
-        };
+        // Text may be data, which another way would not have put there.
+        let is_fixed =
+            |line: &&String| always.contains(line) && !has_moved(line) && kind_of(line) != "text";
         Difference {
             missing: difference.missing.iter().filter(is_fixed).cloned().collect(),
             extra: difference

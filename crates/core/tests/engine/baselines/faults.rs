@@ -87,6 +87,27 @@ fn a_fault_in_a_list_is_one_change() {
 }
 
 #[test]
+fn a_list_in_another_order_is_one_change_whatever_it_holds() {
+    let app = |is_reversed: bool| {
+        let show = move |names: &Vec<String>| {
+            let mut names = names.clone();
+            if is_reversed {
+                names.reverse();
+            }
+            let buttons = ["Ada", "Bo", "Cy", "Di"].into_iter().map(String::from);
+            names.iter().fold(page(&word(names.len()), buttons), |page, name| page.text(name))
+        };
+        toy(show, |names, key| {
+            let name = format!("{key} at table {}", word(names.len()));
+            names.extend((key != OPEN && names.len() < 3).then_some(name));
+            Did::Fine
+        })
+    };
+    let found = changes(app(true), &accept(app(false)));
+    assert_eq!(found.len(), 1, "{found:?}");
+}
+
+#[test]
 fn a_rewording_does_not_hide_a_wrong_figure_later_in_its_tour() {
     let app = |greeting: &'static str, total: u32| {
         let show = move |at: &usize| {

@@ -45,6 +45,7 @@ goals! { "reach":
     a_strong_password_is_repeated => "form_password",
     names_and_labels_guide_the_values => "form_labels",
     fields_without_a_form_element_are_filled_together => "form_without_element",
+    enter_is_pressed_once_the_page_has_taken_in_the_text => "enter_after_typing",
     a_field_is_also_sent_empty => "form_empty",
     an_option_of_a_combobox_is_chosen => "combobox",
     an_editable_element_is_typed_into => "editable",

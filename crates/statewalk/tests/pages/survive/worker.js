@@ -1,4 +1,5 @@
 /* global clients */
+addEventListener("install", (event) => event.waitUntil(new Promise((resolve) => setTimeout(resolve, 400))));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const isOwn = event.request.url.endsWith("/from-the-worker");

@@ -11,6 +11,8 @@ use crate::baseline::tours::{Seen, compare, missing_action};
 pub(super) enum Kind {
     /// Lines differ, and may do so on any screen.
     Content,
+    /// Lines have changed places. Which ones do depends on the data, so any count.
+    Order,
     /// A step led to another of the baseline's states, whose lines are not at fault.
     Detour,
     /// The outcome is as recorded, and was rejected.
@@ -32,9 +34,16 @@ impl Cause {
     pub fn is_in(&self, difference: &Difference) -> bool {
         match self.kind {
             Kind::Content => difference.overlaps(&self.difference),
+            Kind::Order => difference.overlaps(&self.difference) || !difference.moved().is_empty(),
             Kind::Detour => self.difference.without(difference).is_empty(),
             Kind::Rejected => false,
         }
+    }
+
+    /// What it leaves unexplained of a difference that it is in.
+    fn rest_of(&self, difference: &Difference) -> Difference {
+        let rest = difference.without(&self.difference);
+        if self.kind == Kind::Order { rest.without(&difference.moved()) } else { rest }
     }
 }
 
@@ -54,7 +63,7 @@ impl Checker<'_> {
         }
         let whole = self.difference(place, seen);
         let causes = self.causes.iter().filter(|cause| cause.is_in(&whole));
-        causes.fold(whole.clone(), |rest, cause| rest.without(&cause.difference))
+        causes.fold(whole.clone(), |rest, cause| cause.rest_of(&rest))
     }
 
     /// What no cause explains, if it counts. Off the recorded way, only what no way could excuse does.
@@ -70,6 +79,16 @@ impl Checker<'_> {
         };
         !self.difference(place, seen).is_empty()
             && seen.as_deref().map(state_name).is_some_and(is_another)
+    }
+
+    pub(super) fn kind_of(&self, place: Place, seen: &Seen, news: &Difference) -> Kind {
+        if self.is_detour(place, seen) {
+            Kind::Detour
+        } else if news.moved().is_empty() {
+            Kind::Content
+        } else {
+            Kind::Order
+        }
     }
 
     pub(super) fn add_cause(&mut self, difference: Difference, kind: Kind) {

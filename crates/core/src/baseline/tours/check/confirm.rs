@@ -31,8 +31,10 @@ impl Checker<'_> {
             let shown = self.difference(place, &seen);
             let cause = &mut self.causes[index];
             // The numbers are those that these steps show.
-            if way.is_exact && cause.kind != Kind::Rejected {
+            if way.is_exact && cause.kind != Kind::Rejected && shown.overlaps(&cause.difference) {
                 cause.difference = shown.without(&shown.without(&cause.difference));
+            } else if cause.kind == Kind::Order && way.is_exact {
+                cause.difference = shown.moved();
             }
             cause.way = way.stops;
             return Ok(walker.picture(&PictureOf::Change(self.change(index).id))?);

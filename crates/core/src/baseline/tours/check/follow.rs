@@ -1,7 +1,6 @@
 //! Goes along the tours, and round whatever blocks them.
 
 use super::Checker;
-use super::causes::Kind;
 use crate::Target;
 use crate::baseline::Standing;
 use crate::baseline::tours::atlas::Place;
@@ -54,7 +53,7 @@ impl Checker<'_> {
         {
             seen = self.replay(walker, &self.way)?;
             if let Some(again) = self.news(place, &seen).filter(|again| again.overlaps(&news)) {
-                let kind = if self.is_detour(place, &seen) { Kind::Detour } else { Kind::Content };
+                let kind = self.kind_of(place, &seen, &again);
                 self.add_cause(again, kind);
             }
         }

@@ -57,9 +57,9 @@ pub fn check<T: Target>(
         // An app that never opened leaves no run.
         if explorer.walker.graph().reset.attempts > 0 {
             let checked = checker.account(new as u64);
-            // Something that differs each time is no change, but may have kept the check from all.
+            // Something that differs each time is no change, but may have kept the check from most.
             let is_blind =
-                checked.changes.is_empty() && checked.tally.confirmed == 0 && checked.unchecked > 0;
+                checked.changes.is_empty() && checked.unchecked > checked.tally.confirmed;
             let checked =
                 Checked { is_cut_short: known_transitions.is_none() || is_blind, ..checked };
             explorer.walker.emit(Event::Checked(Box::new(checked)))?;
