@@ -11,7 +11,7 @@ use signal_hook::consts::SIGXFSZ;
 const MOST_LINKS: usize = 40;
 
 /// Makes the file's folder if need be. A file that is there keeps its permissions, and a link stays one.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     // A limit on the size of files must fail the write, as a full disk does, and not kill.
     _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     let path = resolved(path);
@@ -24,7 +24,7 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
     if let Ok(old) = fs::metadata(&path) {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file_mut().write_all(contents.as_ref())?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     // Some file systems cannot sync a folder, and the file is whole either way.

@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         Command::Review(arguments) => commands::review(arguments),
         Command::Check(arguments) => commands::check(arguments),
         Command::Export(arguments) => commands::export(arguments),
+        Command::Model(command) => commands::model(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "statewalk", &mut script);

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Shape, Style};
+use crate::{Error, Event, Shape, Style, properties};
+
+/// Raise it when [`properties`] or the meaning of a field changes.
+const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Design {
@@ -22,4 +25,61 @@ pub struct Sample {
     pub events: u8,
     /// It is a link or a button, or lies in one. Only evaluation reads this.
     pub is_default: bool,
+}
+
+impl Sample {
+    pub(crate) fn takes(&self, event: Event) -> bool {
+        self.events & event.bit() != 0
+    }
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    statewalk_design: u32,
+    #[serde(flatten)]
+    design: &'a Design,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    statewalk_design: u32,
+}
+
+impl Design {
+    /// Of a design's file, without the dot.
+    pub const EXTENSION: &str = "design";
+
+    /// JSON, with the format's version as `statewalk_design`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Strings, numbers and lists always have a JSON form.
+        serde_json::to_vec(&File { statewalk_design: VERSION, design: self }).unwrap_or_default()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = |error: serde_json::Error| Error::DamagedDesign(error.to_string());
+        match serde_json::from_slice::<Header>(bytes) {
+            Ok(Header { statewalk_design: VERSION }) => {}
+            Ok(Header { statewalk_design: found }) => {
+                return Err(Error::DesignVersion { found, known: VERSION });
+            }
+            Err(error) if bytes.starts_with(br#"{"statewalk_design""#) => {
+                return Err(damaged(error));
+            }
+            Err(_) => return Err(Error::NoDesign),
+        }
+        let design: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        design.check()?;
+        Ok(design)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let count = properties().count();
+        if self.styles.iter().any(|style| style.0.len() != count) {
+            Err(Error::DamagedDesign(format!("a style does not have {count} values")))
+        } else if self.samples.iter().any(|sample| sample.style >= self.styles.len()) {
+            Err(Error::DamagedDesign("an element's style is missing".into()))
+        } else {
+            Ok(())
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod baseline;
+mod model;
 mod web;
 
 use std::env;
@@ -15,6 +16,7 @@ use statewalk_java::Heap;
 pub use baseline::{
     AcceptArguments, CheckArguments, ExportArguments, MaskArguments, SubjectArguments,
 };
+pub use model::{EvaluateArguments, ModelCommand, TrainArguments};
 pub use web::{
     AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,
 };
@@ -84,6 +86,9 @@ pub enum Command {
     Check(CheckArguments),
     /// Write a run as Playwright or JUnit tests
     Export(ExportArguments),
+    /// Make and judge the models that predict an element's events from its looks
+    #[command(subcommand)]
+    Model(ModelCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -1,0 +1,83 @@
+//! Turns features into the numbers that trees compare: the shape, then a 0 or 1 for each common value.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::values::{SHAPE_FEATURES, STYLE_FEATURES, values};
+use crate::{Design, Shape, Style};
+
+/// A byte names a column, so a tree cannot name one that is not there.
+const MOST_COLUMNS: usize = 256;
+/// A value that fewer than one family in this many has would only tell the model which site it sees.
+const RAREST: usize = 25;
+
+pub(crate) type Numbers = [f32; MOST_COLUMNS];
+
+/// A style as one model sees it. It means nothing to another model.
+#[derive(Clone, Debug)]
+pub struct Traits(Box<Numbers>);
+
+impl Traits {
+    pub(crate) fn with(&self, shape: Shape) -> Numbers {
+        let mut numbers = *self.0;
+        numbers[..SHAPE_FEATURES].copy_from_slice(&shape.0.map(|measure| measure as f32));
+        numbers
+    }
+}
+
+/// After the shape's columns: a feature of the style, and the value for which the column is 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Columns(Vec<(usize, String)>);
+
+impl Columns {
+    pub fn common_in(designs: &[&Design]) -> Self {
+        let mut users = BTreeMap::<(usize, &str), (BTreeSet<&str>, usize)>::new();
+        for design in designs {
+            for value in
+                design.styles.iter().flat_map(|style| values(style).into_iter().enumerate())
+            {
+                let (families, styles) = users.entry(value).or_default();
+                families.insert(&design.family);
+                *styles += 1;
+            }
+        }
+        let families: BTreeSet<&str> = designs.iter().map(|design| &*design.family).collect();
+        let mut users = Vec::from_iter(users);
+        users.retain(|(_, (users, _))| users.len() * RAREST >= families.len());
+        users.sort_by_key(|(_, (families, styles))| Reverse((families.len(), *styles)));
+        let mut columns: Vec<(usize, &str)> = users.into_iter().map(|(value, _)| value).collect();
+        // Of a feature with one or two values, the commonest says nothing new.
+        for feature in 0..STYLE_FEATURES {
+            let places = (0..columns.len()).filter(|&place| columns[place].0 == feature);
+            if let [commonest] | [commonest, _] = places.collect::<Vec<_>>()[..] {
+                columns.remove(commonest);
+            }
+        }
+        columns.truncate(MOST_COLUMNS - SHAPE_FEATURES);
+        Self(columns.into_iter().map(|(feature, value)| (feature, value.into())).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        SHAPE_FEATURES + self.0.len()
+    }
+
+    /// The column's place among all 68 features.
+    pub fn feature_of(&self, column: usize) -> usize {
+        column.checked_sub(SHAPE_FEATURES).map_or(column, |place| SHAPE_FEATURES + self.0[place].0)
+    }
+
+    pub fn are_sound(&self) -> bool {
+        self.count() <= MOST_COLUMNS && self.0.iter().all(|(feature, _)| *feature < STYLE_FEATURES)
+    }
+
+    pub fn encode(&self, style: &Style) -> Traits {
+        let values = values(style);
+        let mut numbers = Box::new([0.0; MOST_COLUMNS]);
+        for (number, (feature, value)) in numbers[SHAPE_FEATURES..].iter_mut().zip(&self.0) {
+            *number = f32::from(values[*feature] == value);
+        }
+        Traits(numbers)
+    }
+}

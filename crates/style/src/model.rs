@@ -1,0 +1,85 @@
+//! The five models together, and their file.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::columns::Columns;
+use crate::forest::Forest;
+use crate::{Design, Error, Event, Shape, Style, Traits};
+
+const MAGIC: &[u8] = b"statewalk model\n";
+/// Raise it when the layout changes, or the features, their order or the wording of their values.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model(pub(crate) Parts);
+
+/// Apart from [`Model`], so that none can be deserialised without being checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Parts {
+    /// Those that it was trained on.
+    pub families: BTreeSet<String>,
+    pub columns: Columns,
+    /// In the order of [`Event::ALL`].
+    pub forests: [Forest; 5],
+}
+
+impl Model {
+    pub fn built_in() -> Result<Self, Error> {
+        Self::from_bytes(include_bytes!("../built-in.model"))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let cut_off = || Error::DamagedModel("it is cut off");
+        let rest = bytes.strip_prefix(MAGIC).ok_or(Error::NoModel)?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
+        let found = u32::from_le_bytes(*version);
+        if found != VERSION {
+            return Err(Error::ModelVersion { found, known: VERSION });
+        }
+        let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_off)?;
+        if u64::from_le_bytes(*checksum) != xxh3_64(body) {
+            return Err(Error::DamagedModel("it is cut off or altered, for its checksum is wrong"));
+        }
+        let is_sound =
+            |parts: &Parts| parts.columns.are_sound() && parts.forests.iter().all(Forest::is_sound);
+        let parts = postcard::from_bytes(body).ok().filter(is_sound);
+        parts.map(Self).ok_or(Error::DamagedModel("its trees are malformed"))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Only a list of unknown length has no such form.
+        let body = postcard::to_allocvec(&self.0).unwrap_or_default();
+        [MAGIC, &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// Worth keeping for each look: it takes longer than a prediction.
+    pub fn encode(&self, style: &Style) -> Traits {
+        self.0.columns.encode(style)
+    }
+
+    /// From 0 to 1, as if half of all elements took the event.
+    pub fn chance(&self, event: Event, traits: &Traits, shape: Shape) -> f32 {
+        self.forest(event).chance(&traits.with(shape))
+    }
+
+    pub fn predicts(&self, event: Event, traits: &Traits, shape: Shape) -> bool {
+        self.chance(event, traits, shape) >= self.forest(event).threshold
+    }
+
+    /// Whether it was trained on this design's family.
+    pub fn has_seen(&self, design: &Design) -> bool {
+        self.0.families.contains(&design.family)
+    }
+
+    /// If not, all of the elements that it was trained on took the event, or none did.
+    pub fn has_learned(&self, event: Event) -> bool {
+        !self.forest(event).trees.is_empty()
+    }
+
+    pub(crate) fn forest(&self, event: Event) -> &Forest {
+        &self.0.forests[event as usize]
+    }
+}

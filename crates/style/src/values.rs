@@ -1,0 +1,67 @@
+//! From a style to the values of its 61 features, worded alike whichever browser computed it.
+
+use crate::features::VALUED;
+use crate::{Style, properties};
+
+const SHAPE: [&str; 7] = ["x", "y", "width", "height", "depth", "descendants", "subtree height"];
+pub(crate) const SHAPE_FEATURES: usize = SHAPE.len();
+pub(crate) const STYLE_FEATURES: usize = VALUED.len() + SWITCHES.len();
+pub(crate) const FEATURES: usize = SHAPE_FEATURES + STYLE_FEATURES;
+
+/// Each is on if one of its properties has another value than the one given.
+#[rustfmt::skip]
+const SWITCHES: [(&str, &[(&str, &str)]); 10] = [
+    ("has animation", &[("animation-name", "none"), ("transition-property", "all")]),
+    ("has background", &[("background-color", "rgba(0, 0, 0, 0)"), ("background-image", "none")]),
+    ("has border", &[
+        ("border-top-style", "none"), ("border-right-style", "none"),
+        ("border-bottom-style", "none"), ("border-left-style", "none"),
+    ]),
+    ("has outline", &[("outline-style", "none")]),
+    ("has box-shadow", &[("box-shadow", "none")]),
+    ("has text-decoration", &[("text-decoration-line", "none")]),
+    ("has touch-action", &[("touch-action", "auto")]),
+    ("has transform", &[("transform", "none")]),
+    ("has will-change", &[("will-change", "auto")]),
+    ("has z-index", &[("z-index", "auto")]),
+];
+
+/// Those of the shape, then those of [`values`].
+pub(crate) fn feature_names() -> impl Iterator<Item = &'static str> {
+    SHAPE.into_iter().chain(VALUED).chain(SWITCHES.map(|(name, _)| name))
+}
+
+pub(crate) fn values(style: &Style) -> [&str; STYLE_FEATURES] {
+    std::array::from_fn(|feature| match VALUED.get(feature) {
+        Some(property) => normalised(property, style.0.get(feature).map_or("", String::as_str)),
+        None => {
+            let (_, defaults) = SWITCHES[feature - VALUED.len()];
+            let is_set = |(property, default): &(&str, &str)| {
+                !["", default].contains(&computed(style, property))
+            };
+            if defaults.iter().any(is_set) { "yes" } else { "no" }
+        }
+    })
+}
+
+pub(crate) fn has_pointer_cursor(style: &Style) -> bool {
+    normalised("cursor", computed(style, "cursor")) == "pointer"
+}
+
+fn computed<'a>(style: &'a Style, property: &str) -> &'a str {
+    properties().zip(&style.0).find(|(name, _)| *name == property).map_or("", |(_, value)| value)
+}
+
+fn normalised<'a>(property: &str, value: &'a str) -> &'a str {
+    let mut prefixes = ["-webkit-", "-moz-", "-internal-"].into_iter();
+    let value = prefixes.find_map(|prefix| value.strip_prefix(prefix)).unwrap_or(value);
+    match (property, value) {
+        // Firefox does not have it, so no model may lean on it.
+        ("text-size-adjust", _) => "auto",
+        // A list of pictures ends with the keyword that they stand for.
+        ("cursor", _) => value.rsplit(", ").next().unwrap_or(value),
+        ("opacity", "0" | "1") | ("flex-grow", "0") => value,
+        ("opacity" | "flex-grow", _) => "some",
+        _ => value,
+    }
+}
