@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use statewalk_core::baseline::Description;
 use statewalk_core::{Budget, Fault, FileCoverage, Outcome, PictureSize, Severity, Target};
 
-use crate::chromium::{Arrival, Browser, Page, Trouble};
+use crate::browser::{Arrival, Browser, Page, Trouble};
 use crate::coverage::Tally;
 use crate::forms::Values;
 use crate::scene::Rules;

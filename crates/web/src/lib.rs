@@ -2,7 +2,7 @@
 
 mod access;
 mod app;
-mod chromium;
+mod browser;
 mod coverage;
 mod error;
 mod export;
@@ -28,7 +28,7 @@ pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Secrets, ShellCommand, SignInStep, StorageState,
 };
 pub use app::WebApp;
-pub use chromium::SignInWindow;
+pub use browser::SignInWindow;
 pub use error::Error;
 pub use export::{Export, export};
 pub use faults::WARNING_KINDS;

@@ -3,7 +3,7 @@
 use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
 
-use crate::chromium::{Arrival, Page, Trouble};
+use crate::browser::{Arrival, Page, Trouble};
 use crate::hands::{Hands, Hindrance, Note};
 use crate::offers::{self, Gesture, Means, Move, Questions};
 use crate::scene::{Rules, Scene};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Deed, Hands, Hindrance};
-use crate::chromium::Arrival;
+use crate::browser::Arrival;
 use crate::forms::{Entry, Flavour};
 use crate::input::{Chord, Input, Wish};
 use crate::scene::{Control, Form, Scene};

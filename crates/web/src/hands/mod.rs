@@ -6,7 +6,7 @@ mod scribe;
 pub(crate) use scribe::{Deed, Note};
 use serde_json::Value;
 
-use crate::chromium::{Aim, Arrival, Page, Trouble};
+use crate::browser::{Aim, Arrival, Page, Trouble};
 use crate::input::{Button, Chord, Input, Point, Wish, clicks, typing};
 use crate::offers::{Direction, Gesture};
 use crate::scene::{Control, Rules, Scene};

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Hands, Hindrance};
-use crate::chromium::{Arrival, Trouble};
+use crate::browser::{Arrival, Trouble};
 use crate::export::Place;
 use crate::input::{Point, Wish};
 use crate::offers::Gesture;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::act;
 use crate::access::Account;
-use crate::chromium::{Aim, Trouble};
+use crate::browser::{Aim, Trouble};
 use crate::hands::Hands;
 use crate::input::Wish;
 use crate::offers::Gesture;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use url::Url;
 
 use crate::access::{Access, Account, SignInStep, StorageState};
-use crate::chromium::{Arrival, Trouble};
+use crate::browser::{Arrival, Trouble};
 use crate::hands::{Hands, Hindrance};
 use crate::offers::Gesture;
 use crate::scene::Scene;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::form::SignInForm;
 use super::{GLANCE, Session, act, arrived, wait_for};
 use crate::access::SignInStep;
-use crate::chromium::Trouble;
+use crate::browser::Trouble;
 use crate::hands::Hands;
 use crate::offers::Gesture;
 use crate::scene::{Control, Scene};

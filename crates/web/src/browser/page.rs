@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use statewalk_core::{Fault, PictureSize};
 
-use super::browser::Process;
+use super::program::Process;
 use super::requests::PageFailure;
 use super::settle::{Arrival, Manner, settle};
 use super::tab::{Tab, Trouble, World, returned_value};

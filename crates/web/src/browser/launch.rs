@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 use statewalk_core::Budget;
 
-use super::browser::Browser;
+use super::program::Browser;
 use super::dialogs::Dialogs;
 use super::guard::Guard;
 use super::page::Page;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use statewalk_core::Budget;
 use url::Url;
 
-use super::browser::{Browser, Process};
+use super::program::{Browser, Process};
 use super::connection::Connection;
 use super::thrown::items;
 use super::watch::text;

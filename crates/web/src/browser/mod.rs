@@ -1,6 +1,6 @@
 //! Chromium, Chrome and Edge, over the DevTools protocol.
 
-mod browser;
+mod program;
 mod by_hand;
 mod connection;
 mod coverage;
@@ -20,7 +20,7 @@ mod thrown;
 mod watch;
 mod window;
 
-pub(crate) use browser::Browser;
+pub(crate) use program::Browser;
 pub use by_hand::SignInWindow;
 pub(crate) use frames::Aim;
 pub(crate) use page::Page;
