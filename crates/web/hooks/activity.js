@@ -1,7 +1,7 @@
 // Tracks what the current action has set going, as opposed to what was running already.
 // It lives in the page's own world, since only there can timers be seen.
 
-/* global apply, intercept, noticeCalls */
+/* global apply, intercept, isMotion, noticeCalls, observeAll */
 /* exported trackActivity */
 
 /**
@@ -10,12 +10,16 @@
  * @property {() => boolean} takeMotion Whether the action moved anything since the last call.
  * @property {() => boolean} takeRequests Whether the page called its server since the last call.
  * @property {() => boolean} awaitsWorker Whether a service worker that the action registered is still starting.
- * @property {() => boolean} isCurrent Whether the code now running runs for the current action.
- * @property {(callback: Function, onRun?: () => void) => Function} attributed
  * @property {() => boolean} reacted Whether the action has done anything at all.
  */
 
-/** @returns {Activity} */
+/**
+ * @typedef {object} Attribution
+ * @property {() => boolean} isCurrent Whether the code now running runs for the current action.
+ * @property {(callback: Function, onRun?: () => void) => Function} attributed
+ */
+
+/** @returns {Activity & Attribution} */
 function trackActivity() {
   let action = 0;
   /** The action that scheduled the callback now running. @type {number | undefined} */
@@ -31,18 +35,10 @@ function trackActivity() {
   function noteMutations(records) {
     if (records.length === 0 || !isCurrent()) return;
     reacted = true;
-    for (let index = 0; index < records.length && !moved; index++) {
-      // A ticking text is no reason to wait.
-      const { type, addedNodes } = records[index];
-      const isText = addedNodes.length === 1 && addedNodes[0].nodeType === Node.TEXT_NODE;
-      moved = type !== "characterData" && !isText;
-    }
+    for (let index = 0; index < records.length && !moved; index++) moved = isMotion(records[index]);
   }
 
   const observer = new MutationObserver(noteMutations);
-  /** @param {Node} root */
-  const observe = (root) =>
-    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 
   /**
    * Wraps a callback so that what it does counts for the action that scheduled it.
@@ -72,7 +68,7 @@ function trackActivity() {
   noticeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => (requested ||= isCurrent()));
   intercept(Element.prototype, "attachShadow", (call) => {
     const root = call();
-    observe(root);
+    observeAll(observer, root);
     return root;
   });
 
@@ -106,7 +102,7 @@ function trackActivity() {
   for (const type of ["input", "invalid", "reset", "beforetoggle"]) addEventListener(type, react, true);
   // The print dialog would block the page.
   intercept(window, "print", react);
-  observe(document);
+  observeAll(observer, document);
 
   return {
     begin() {

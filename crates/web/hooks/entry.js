@@ -18,12 +18,6 @@ Object.defineProperty(window, "__statewalk", {
     finishAnimations,
     settle,
     shiftCalendar,
-    zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     begin: () => askFrames((hooks) => (hooks.activity.begin(), hooks.timers.begin())),
-    /** @param {() => unknown} invariant It may give a value, a promise or a function. */
-    async holds(invariant) {
-      const value = await invariant();
-      return !!(typeof value === "function" ? await value() : value);
-    },
   },
 });

@@ -1,9 +1,11 @@
 // Waits until the page, with its same-origin frames, has finished reacting to an action.
 
-/* exported askFrames, finishAnimations, settle */
+/* exported LONGEST_MOTION, LONGEST_TIMER, askFrames, clock, finishAnimations, settle */
 
 /** Motion that outlasts this many milliseconds is taken to be endless. */
 const LONGEST_MOTION = 700;
+/** Before a replay gives up on a fault, timers up to this long may still show it. */
+const LONGEST_TIMER = 2000;
 const LONGEST_WAIT = 2500;
 /** A hidden page gets no frames. */
 const LONGEST_FRAME = 100;
@@ -54,7 +56,7 @@ function askFrames(ask, view = window) {
   try {
     answer = ask(view.__statewalk) === true;
   } catch {
-    // The frame belongs to another origin.
+    // The frame belongs to another origin, or is not hooked and so is asked by the driver.
   }
   // By index, since a page's own `var length` hides the window's.
   try {

@@ -1,12 +1,10 @@
 // Knows which timers the current action has set, and can fire them early.
 
-/* global apply, intercept, noticeCalls, sourceOf */
+/* global LONGEST_TIMER, apply, intercept, noticeCalls, sourceOf */
 /* exported trackTimers */
 
 /** Timers up to this many milliseconds are part of the action that set them. */
 const SHORT_TIMER = 1000;
-/** Before a replay gives up on a fault, timers up to this long may still show it. */
-const LONG_TIMER = 2000;
 /** A timer that keeps coming back for longer than this is a loop, and is never waited for again. */
 const LONGEST_REPETITION = 1200;
 /** Firing a shorter one early would save nothing. */
@@ -32,7 +30,7 @@ const ONE_FRAME = 16;
  */
 
 /**
- * @param {Activity} activity
+ * @param {Attribution} activity
  * @param {(milliseconds: number) => void} shiftCalendar
  * @returns {Timers}
  */
@@ -82,7 +80,7 @@ function trackTimers(activity, shiftCalendar) {
       const id = call();
       // Bound functions all look alike, so a loop is not held against a handler's own timer.
       const mayLoop = repeats || !window.event?.isTrusted;
-      if (activity.isCurrent() && delay <= LONG_TIMER && !(mayLoop && isLoop(signature))) {
+      if (activity.isCurrent() && delay <= LONGEST_TIMER && !(mayLoop && isLoop(signature))) {
         const fire = () => {
           if (!repeats) apply(cancel, window, [id]);
           firedEarly.set(callback, delay);

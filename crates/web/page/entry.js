@@ -34,6 +34,7 @@ Object.assign(globalThis, {
     takeUploads,
     uploadSample,
     writeStorage,
+    zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),
     /** @param {string} selector */

@@ -83,6 +83,8 @@ impl WebApp {
     pub fn pin(&mut self) -> Result<(), Error> {
         if let (None, Some(page)) = (&self.settings.pins, &mut self.page) {
             self.settings.pins = Some(page.present_pins()?);
+            // The calendar is shifted by the hooks, which the next browser will have.
+            self.page.take_if(|_| !self.settings.strategy.hooks_the_page());
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ macro_rules! bundle {
 pub(crate) const HOOKS: &str = bundle!(
     "page/events.js",
     "hooks/intercept.js",
+    "hooks/mutations.js",
     "hooks/activity.js",
     "hooks/timers.js",
     "hooks/clock.js",
@@ -27,6 +28,13 @@ pub(crate) const HOOKS: &str = bundle!(
     "hooks/settle.js",
     "hooks/entry.js"
 );
+
+/// Runs after the reader and in its world, in place of the hooks.
+pub(crate) const UNHOOKED: &str =
+    bundle!("hooks/mutations.js", "hooks/settle.js", "hooks/unhooked.js");
+
+/// A function that judges an invariant.
+pub(crate) const HOLDS: &str = include_str!("../hooks/holds.js");
 
 /// Runs in an isolated world, and reads the page.
 pub(crate) const READER: &str = bundle!(

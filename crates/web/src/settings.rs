@@ -112,6 +112,11 @@ impl Settings {
         }
     }
 
+    /// Whether scripts go into the page's own world. A baseline needs them for its calendar.
+    pub(crate) fn hooks_the_page(&self) -> bool {
+        self.strategy.hooks_the_page() || self.pins.is_some()
+    }
+
     pub fn ignores(&self, fault: &Fault) -> bool {
         let is_of_kind = |letter: char| letter.is_ascii_lowercase() || letter == '_';
         self.ignore.iter().any(|text| {

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use statewalk_core::Budget;
 use url::Url;
 
-use super::program::{Browser, Process};
 use super::connection::Connection;
+use super::program::{Browser, Process};
 use super::thrown::items;
 use super::watch::text;
 use crate::access::{Cookie, Item, OriginStorage, StorageState};

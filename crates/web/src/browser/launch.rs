@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde_json::json;
 use statewalk_core::Budget;
 
-use super::program::Browser;
 use super::dialogs::Dialogs;
 use super::guard::Guard;
 use super::page::Page;
+use super::program::Browser;
 use super::tab::{Tab, Trouble};
 use super::watch::{Command, Watch, text};
 use super::window::READER_WORLD;
@@ -29,8 +29,13 @@ impl Page {
         let guard = Guard::new(rules.scope.clone(), &settings.access);
         let dialogs = Dialogs { values: rules.values.clone(), ..Dialogs::default() };
         let watch = Watch::new(guard, dialogs, preparation(settings));
-        let mut tab =
-            Tab { connection, watch, patience: START_PATIENCE, budget: Some(budget.clone()) };
+        let mut tab = Tab {
+            connection,
+            watch,
+            is_hooked: settings.hooks_the_page(),
+            patience: START_PATIENCE,
+            budget: Some(budget.clone()),
+        };
         match attach(&mut tab, settings) {
             Ok(()) => Ok(Self::over(tab, process, settings)),
             Err(Trouble::Halted) => Err(Error::Halted),
@@ -75,6 +80,12 @@ fn preparation(settings: &Settings) -> Vec<Command> {
     let (width, height) = (settings.viewport.width, settings.viewport.height);
     let metrics =
         json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+    let in_reader = |source| json!({ "source": scripts::marked(source), "worldName": READER_WORLD, "runImmediately": true });
+    let hooks = if settings.hooks_the_page() {
+        json!({ "source": scripts::marked(scripts::HOOKS), "runImmediately": true })
+    } else {
+        in_reader(scripts::UNHOOKED)
+    };
     vec![
         ("Page.enable", json!({})),
         ("Runtime.enable", json!({})),
@@ -83,10 +94,7 @@ fn preparation(settings: &Settings) -> Vec<Command> {
         ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
         ("Emulation.setDeviceMetricsOverride", metrics),
         ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-        (inject, json!({ "source": scripts::marked(scripts::HOOKS), "runImmediately": true })),
-        (
-            inject,
-            json!({ "source": scripts::marked(scripts::READER), "worldName": READER_WORLD, "runImmediately": true }),
-        ),
+        (inject, in_reader(scripts::READER)),
+        (inject, hooks),
     ]
 }

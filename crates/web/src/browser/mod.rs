@@ -1,6 +1,5 @@
 //! Chromium, Chrome and Edge, over the DevTools protocol.
 
-mod program;
 mod by_hand;
 mod connection;
 mod coverage;
@@ -11,6 +10,7 @@ mod input;
 mod launch;
 mod page;
 mod pins;
+mod program;
 mod requests;
 mod settle;
 mod sources;
@@ -20,9 +20,9 @@ mod thrown;
 mod watch;
 mod window;
 
-pub(crate) use program::Browser;
 pub use by_hand::SignInWindow;
 pub(crate) use frames::Aim;
 pub(crate) use page::Page;
+pub(crate) use program::Browser;
 pub(crate) use settle::Arrival;
 pub(crate) use tab::Trouble;

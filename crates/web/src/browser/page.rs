@@ -16,6 +16,7 @@ use super::{coverage, input};
 use crate::coverage::Tally;
 use crate::faults::{self, Frame};
 use crate::input::Input;
+use crate::scripts::HOLDS;
 use crate::{Settings, Viewport};
 
 /// For what is nice to have, such as the stack of a hang.
@@ -183,7 +184,7 @@ impl Page {
 
     /// Notes a fault for each invariant that is false or throws.
     pub fn check(&mut self, invariants: &[String]) -> Result<(), Trouble> {
-        let call = |invariant| format!("__statewalk.holds(async () => ({invariant}\n))");
+        let call = |invariant| format!("({HOLDS})(async () => ({invariant}\n))");
         let ids: Vec<u64> = invariants
             .iter()
             .map(|each| self.tab.send_expression(World::Hooks, None, &call(each)))

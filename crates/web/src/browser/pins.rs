@@ -15,7 +15,7 @@ const INJECT: &str = "Page.addScriptToEvaluateOnNewDocument";
 impl Page {
     /// Those of this browser, today.
     pub fn present_pins(&mut self) -> Result<Pins, Trouble> {
-        let id = self.tab.send_script(World::Hooks, None, "zoneAndLocale", &[]);
+        let id = self.tab.send_script(World::Reader, None, "zoneAndLocale", &[]);
         let own = returned_value(self.tab.reply(id, Duration::ZERO)?)?;
         let start = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
         // Such as `en-US@posix`, which the browser would not take back.

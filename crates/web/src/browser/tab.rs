@@ -56,6 +56,7 @@ pub(super) enum World {
 pub(super) struct Tab {
     pub connection: Connection,
     pub watch: Watch,
+    pub is_hooked: bool,
     /// How long a reply may take.
     pub patience: Duration,
     /// `None` for the last calls of a run that is over.
@@ -117,9 +118,14 @@ impl Tab {
 
     /// Calls the hooks of the main frame, and then of each frame that those cannot reach.
     pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<u64> {
-        let foreign = self.watch.window.foreign_frames();
+        let window = &self.watch.window;
+        let (world, foreign) = if self.is_hooked {
+            (World::Hooks, window.foreign_frames())
+        } else {
+            (World::Reader, window.frames.keys().filter(|id| **id != window.id).cloned().collect())
+        };
         let frames = [None].into_iter().chain(foreign.iter().map(|id| Some(id.as_str())));
-        frames.map(|frame| self.send_script(World::Hooks, frame, function, arguments)).collect()
+        frames.map(|frame| self.send_script(world, frame, function, arguments)).collect()
     }
 
     /// `extra` is how long the command itself may rightly take.

@@ -24,6 +24,7 @@ mod site;
 mod source_maps;
 mod states;
 mod survive;
+mod unhooked;
 
 use crate::support::{Ran, Scratch};
 

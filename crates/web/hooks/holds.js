@@ -1,0 +1,9 @@
+// Judges an invariant. The driver sends this along with each one, so it needs no hooks in the page.
+
+/* exported holds */
+
+/** @param {() => unknown} invariant It may give a value, a promise or a function. */
+async function holds(invariant) {
+  const value = await invariant();
+  return !!(typeof value === "function" ? await value() : value);
+}
