@@ -31,13 +31,7 @@ pub fn print(record: &Record, run: &Path, report: &Path) {
 
     let why = record.stop_reason.unwrap_or(StopReason::Error).explanation();
     say(&format!("\nStopped after {:.1}s because {why}.", record.seconds));
-    let (states, transitions) = (record.states(), record.transitions());
-    say(&format!(
-        "{}, {}, {}.",
-        count(states, "state"),
-        count(transitions, "transition"),
-        pace(record)
-    ));
+    say(&extent(record));
     if let Some((covered, by_loading)) = record.coverage.percentages() {
         say(&format!("Coverage {covered:.1}%, against {by_loading:.1}% from loading alone."));
     }
@@ -51,6 +45,22 @@ pub fn print(record: &Record, run: &Path, report: &Path) {
     say(&format!("{}.", tallies.join(", ")));
     changes::print_verdict(record, run);
     say(&format!("Report: {}", report.display()));
+}
+
+fn extent(record: &Record) -> String {
+    match &record.checked {
+        // Checking a class runs the baseline's calls, and walks nothing.
+        Some(checked) if record.info.target == "java" && record.walks.is_empty() => {
+            let outcomes = checked.tally.confirmed + checked.tally.predicted + checked.tally.asked;
+            format!("Checked {} of {}.", count(outcomes, "outcome"), record.info.subject)
+        }
+        _ => format!(
+            "{}, {}, {}.",
+            count(record.states(), "state"),
+            count(record.transitions(), "transition"),
+            pace(record)
+        ),
+    }
 }
 
 pub fn headline(finding: &Finding) -> String {

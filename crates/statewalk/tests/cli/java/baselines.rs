@@ -67,7 +67,9 @@ fn other_fields_other_messages_and_a_new_method_are_no_change() {
     let rewritten = (STACK.replace("count", "height").replace("\"empty\"", "\"nothing here\""))
         .replace("public int size", "long uses; public void use() { uses++; } public int size");
     build(&scratch, "Stack", &rewritten);
-    assert!(scratch.run(&["check", "kept"]).exits(0).stdout.contains(" 0 asked"));
+    let said = scratch.run(&["check", "kept"]).exits(0).stdout;
+    assert!(said.contains(" 0 asked") && said.contains(" outcomes of Stack."));
+    assert!(!said.contains("0 states"));
     let walked_on = scratch.run(&["check", "kept", "--time", "120s"]).exits(0);
     assert!(walked_on.stdout.contains(" 3 asked"));
 }
