@@ -11,7 +11,7 @@ use super::replay::stored;
 use super::{Start, failing_kinds, unlimited};
 use crate::access::{reopened, reopened_from};
 use crate::args::{MaskArguments, SubjectArguments};
-use crate::baseline_file::{BaselineFile, without_defaults};
+use crate::baseline_file::{BaselineFile, checked_by, without_defaults};
 use crate::config::{Config, joined};
 use crate::exit::{Error, Exit};
 use crate::progress::Progress;
@@ -25,6 +25,9 @@ pub fn propose(
     config: &Config,
 ) -> Result<(Proposal, WebApp), Error> {
     let (old, of_run): (Settings, Settings) = (settings_in(file)?, stored(&record)?);
+    // A check at another address, such as a preview's, does not move the app.
+    let keeps_subject =
+        file.is_there() && (checked_by(&record).is_some() || flags.app.url.is_some());
     let settings = Settings {
         // With another clock or other masks, what has not changed would look as if it had.
         pins: old.pins.or(of_run.pins.clone()),
@@ -48,7 +51,9 @@ pub fn propose(
     let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
 
     let mut kept = with_paths(app.settings().clone(), |path| file.relative(path));
-    if kept.subject.contains('?') {
+    if keeps_subject {
+        kept.subject.clone_from(&file.baseline.subject);
+    } else if kept.subject.contains('?') {
         crate::terminal::remark(
             "The start URL is stored with its query. If that holds a secret, get in with --cookie or --header instead.",
         );
