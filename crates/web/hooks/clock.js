@@ -28,13 +28,17 @@ function takeOverCalendar() {
   // The browser would take a cookie that lasts until the page's tomorrow for expired.
   const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
   intercept(cookie, "set", (call, args) => {
-    if (shift !== 0) args[0] = String(args[0]).replace(/(;\s*expires=)([^;]+)/i, (whole, name, date) => {
+    if (shift !== 0) args[0] = String(args[0]).replace(/(;\s*expires\s*=)([^;]+)/i, (whole, name, date) => {
       const time = RealDate.parse(date);
       return Number.isNaN(time) ? whole : name + new RealDate(time - shift).toUTCString();
     });
     return call();
   });
   if (cookie) Object.defineProperty(Document.prototype, "cookie", cookie);
+  intercept(/** @type {any} */ (window).CookieStore?.prototype, "set", (call, args) => {
+    if (args[0]?.expires) args[0] = { ...args[0], expires: args[0].expires - shift };
+    return call();
+  });
 
   return (milliseconds) => void (shift += Math.round(milliseconds));
 }

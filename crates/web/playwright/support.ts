@@ -2,32 +2,35 @@
 
 import { test as base, expect, type BrowserContext, type Page, type Request } from "@playwright/test";
 import { app } from "./app";
+import { watchForHangs } from "./hangs";
 
 export { expect };
 
-type File = { name: string; mimeType: string; base64: string };
+type Upload = { name: string; mimeType: string; base64: string };
 
 let context: BrowserContext;
 let requests: Set<Request>;
 /** For the coming confirms and prompts: `false` cancels, and a text is typed. The rest are accepted. */
 export const answers: (boolean | string)[] = [];
 /** For the coming file choosers. */
-export const files: File[] = [];
+export const files: Upload[] = [];
 /** What has gone wrong in this test so far: errors in scripts, and requests that failed. */
 export const problems: string[] = [];
 
 export const test = base.extend({
   ...app.options,
   baseURL: ({ baseURL }, use) => use(process.env.BASE_URL || baseURL || app.url),
-  page: async ({ page, baseURL }, use) => {
+  page: async ({ page, baseURL }, use, { tags }) => {
     if (!baseURL) throw new Error("Set BASE_URL to the address at which the app is served.");
     const { origin } = new URL(baseURL);
     [context, requests] = [page.context(), new Set()];
     answers.length = files.length = problems.length = 0;
     watch(page, origin);
     context.on("page", (popup) => watch(popup, origin));
+    if (tags.includes("@hang")) watchForHangs(context, app.hangAfter, endHang);
     await stayWithin(origin);
     await context.clock.install({ time: app.date });
+    await context.addInitScript(expireCookiesByPageClock);
     await app.open(page, origin, settle);
     await settle();
     await use(page);
@@ -58,6 +61,34 @@ export async function settle(milliseconds = 750) {
 export async function newestWindow(count: number) {
   await expect.poll(() => context.pages().length).toBe(count);
   return context.pages()[count - 1];
+}
+
+/** Closing the page ends whatever waits for it. */
+function endHang(page: Page) {
+  problems.push("hung");
+  page.close({ reason: `The page did not respond for ${app.hangAfter} ms.` }).catch(() => {});
+}
+
+/** The browser would take a cookie that lasts until the page's tomorrow for expired. */
+function expireCookiesByPageClock() {
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie")!;
+  Object.defineProperty(Document.prototype, "cookie", {
+    ...cookie,
+    set(given: unknown) {
+      const text = String(given);
+      const left = Date.parse(/;\s*expires\s*=([^;]+)/i.exec(text)?.[1] ?? "") - Date.now();
+      const isKept = Number.isNaN(left) || /;\s*max-age\s*=/i.test(text);
+      cookie.set!.call(this, isKept ? text : `${text}; max-age=${Math.ceil(left / 1000)}`);
+    },
+  });
+  const store = (window as any).CookieStore?.prototype;
+  if (!store) return;
+  const { set } = store;
+  store.set = function (options: any, ...others: unknown[]) {
+    // A new file is dated by the real clock.
+    const shift = Date.now() - new File([], "").lastModified;
+    return set.call(this, options?.expires ? { ...options, expires: options.expires - shift } : options, ...others);
+  };
 }
 
 function watch(page: Page, origin: string) {

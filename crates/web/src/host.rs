@@ -161,7 +161,11 @@ mod tests {
         Access {
             serve_command: command.clone(),
             reset_command: command,
-            from_environment: vec!["hunter2".into()],
+            templates: vec![crate::Template {
+                purpose: crate::Purpose::Header,
+                text: "hunter2".into(),
+                variables: vec![("TOKEN".into(), 0..7)],
+            }],
             ..Access::default()
         }
     }

@@ -25,7 +25,8 @@ mod visit;
 mod words;
 
 pub use access::{
-    Access, Account, Cookie, Item, OriginStorage, Secrets, ShellCommand, SignInStep, StorageState,
+    Access, Account, Cookie, Item, OriginStorage, Purpose, Secrets, ShellCommand, SignInStep,
+    StorageState, Template,
 };
 pub use app::WebApp;
 pub use browser::SignInWindow;

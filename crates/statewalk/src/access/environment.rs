@@ -2,6 +2,8 @@
 
 use std::env;
 
+use statewalk_web::{Purpose, Template};
+
 use crate::exit::Error;
 
 /// Empty counts as unset, since that is what CI makes of a secret that it does not have.
@@ -11,12 +13,19 @@ pub fn variable(name: &str) -> Option<String> {
 
 /// Remembers what it has filled in.
 #[derive(Default)]
-pub struct Environment(Vec<String>);
+pub struct Environment(Vec<Template>);
 
 impl Environment {
-    /// `option` names the text in errors, which must not quote it.
-    pub fn expand(&mut self, option: &str, text: &str) -> Result<String, Error> {
-        let (mut expanded, mut rest) = (String::new(), text);
+    pub fn expand(&mut self, purpose: Purpose, text: &str) -> Result<String, Error> {
+        // Errors must not quote the text.
+        let option = match purpose {
+            Purpose::Cookies => "--cookie",
+            Purpose::Header => "--header",
+            Purpose::SessionItem => "--session-storage",
+            Purpose::Value(_) => "[values]",
+            Purpose::Step(_) => "[[sign-in]]",
+        };
+        let (mut expanded, mut variables, mut rest) = (String::new(), Vec::new(), text);
         while let Some((before, after)) = rest.split_once("${") {
             if let Some(before) = before.strip_suffix('$') {
                 expanded.extend([before, "${"]);
@@ -34,13 +43,17 @@ impl Environment {
                 ))
             })?;
             expanded.extend([before, &value]);
-            self.0.push(value);
+            variables.push((name.into(), expanded.len() - value.len()..expanded.len()));
             rest = after;
         }
-        Ok(expanded + rest)
+        expanded.push_str(rest);
+        if !variables.is_empty() {
+            self.0.push(Template { purpose, text: expanded.clone(), variables });
+        }
+        Ok(expanded)
     }
 
-    pub fn into_secrets(self) -> Vec<String> {
+    pub fn into_templates(self) -> Vec<Template> {
         self.0
     }
 }
@@ -57,8 +70,8 @@ mod tests {
     #[test]
     fn variables_are_filled_in_and_remembered_unless_escaped() {
         let (mut environment, path) = (Environment::default(), env::var("PATH").unwrap());
-        let expanded = environment.expand("--header", "$5 $${PATH} <${PATH}> $").unwrap();
+        let expanded = environment.expand(Purpose::Header, "$5 $${PATH} <${PATH}> $").unwrap();
         assert_eq!(expanded, format!("$5 ${{PATH}} <{path}> $"));
-        assert_eq!(environment.into_secrets(), [path]);
+        assert!(environment.into_templates()[0].values().eq([("PATH", path.as_str())]));
     }
 }

@@ -6,7 +6,7 @@ mod pairs;
 
 use std::path::{self, PathBuf};
 
-use statewalk_web::{Access, Account, Settings, ShellCommand, SignInStep, StorageState};
+use statewalk_web::{Access, Account, Purpose, Settings, ShellCommand, SignInStep, StorageState};
 
 use crate::args::{AccessArguments, ReopenArguments};
 use crate::config::{Config, or_key};
@@ -61,10 +61,10 @@ pub fn with_access(
 
     let mut environment = Environment::default();
     for text in or_key(flags.cookie, config.cookie.0.clone()) {
-        access.cookies.extend(pairs::cookies(&environment.expand("--cookie", &text)?)?);
+        access.cookies.extend(pairs::cookies(&environment.expand(Purpose::Cookies, &text)?)?);
     }
     for text in or_key(flags.header, config.header.0.clone()) {
-        match pairs::header(&environment.expand("--header", &text)?)? {
+        match pairs::header(&environment.expand(Purpose::Header, &text)?)? {
             // Browsers write this header themselves.
             (name, value) if name.eq_ignore_ascii_case("cookie") => {
                 access.cookies.extend(pairs::cookies(&value)?)
@@ -73,18 +73,20 @@ pub fn with_access(
         }
     }
     for text in or_key(flags.session_storage, config.session_storage.0.clone()) {
-        access.session_storage.push(pairs::item(&environment.expand("--session-storage", &text)?)?);
+        access
+            .session_storage
+            .push(pairs::item(&environment.expand(Purpose::SessionItem, &text)?)?);
     }
     for (name, text) in &config.values.0 {
-        access.values.insert(name.clone(), environment.expand("[values]", text)?);
+        access.values.insert(name.clone(), environment.expand(Purpose::Value(name.clone()), text)?);
     }
     access.steps = config.sign_in.0.clone();
-    for step in &mut access.steps {
+    for (index, step) in access.steps.iter_mut().enumerate() {
         if let SignInStep::Fill { with, .. } = step {
-            *with = environment.expand("[[sign-in]]", with)?;
+            *with = environment.expand(Purpose::Step(index), with)?;
         }
     }
-    access.from_environment = environment.into_secrets();
+    access.templates = environment.into_templates();
     settings.access = access;
     settings.needs = options_given(&settings);
     Ok(settings)

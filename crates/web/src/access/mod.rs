@@ -4,6 +4,7 @@ mod encodings;
 mod secrets;
 mod storage;
 mod suspects;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use url::Url;
 
 pub use secrets::Secrets;
 pub use storage::{Cookie, Item, OriginStorage, StorageState};
+pub use template::{Purpose, Template};
 
 use crate::Error;
 
@@ -34,11 +36,16 @@ pub struct Access {
     pub values: BTreeMap<String, String>,
     pub serve_command: Option<ShellCommand>,
     pub reset_command: Option<ShellCommand>,
-    /// What each `${NAME}` in the fields above stood for.
-    pub from_environment: Vec<String>,
+    /// Those of the texts above that were written with a `${NAME}`.
+    pub templates: Vec<Template>,
 }
 
 impl Access {
+    /// The name and value of each `${NAME}`.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.templates.iter().flat_map(Template::values)
+    }
+
     /// Whether anything was given that may sign in.
     pub fn has_credentials(&self) -> bool {
         self.login.is_some()

@@ -21,7 +21,7 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn of(access: &Access) -> Self {
-        let mut found = access.from_environment.clone();
+        let mut found = Vec::from_iter(access.variables().map(|(_, value)| value.to_owned()));
         for account in access.login.iter().chain(&access.basic) {
             found.push(account.password.clone());
         }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::access::Vault;
 use super::text::literal;
+use crate::SignInStep;
 use crate::hands::{Deed, Note};
 use crate::input::{Chord, Point};
 use crate::offers::{Direction, Gesture};
@@ -18,8 +19,9 @@ pub(super) fn statements(notes: &[Note], vault: &Vault) -> Option<Vec<String>> {
 pub(super) fn preparations(answers: &[Value], files: &Value, vault: &Vault) -> Vec<String> {
     let mut lines = Vec::new();
     if answers.iter().any(|answer| *answer != true) {
-        let code =
-            |answer: &Value| answer.as_str().map_or(answer.to_string(), |text| vault.text(text));
+        let code = |answer: &Value| {
+            answer.as_str().map_or(answer.to_string(), |text| vault.text(text, None))
+        };
         lines.push(format!(
             "answers.push({});",
             Vec::from_iter(answers.iter().map(code)).join(", ")
@@ -52,9 +54,16 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         let from: String = place.position.iter().map(|at| format!(", {}", point(*at))).collect();
         format!("{helper}({target}, {}{from})", point(note.travel))
     };
-    let typing = |text: &str| format!("page.keyboard.type({})", vault.text(text));
+    let entered = |text: &str| vault.text(text, note.field.as_ref());
+    let typing = |text: &str| format!("page.keyboard.type({})", entered(text));
     let gesture = match &note.deed {
         Deed::Open(url) => return Some(vec![format!("page.goto({})", vault.address(url))]),
+        Deed::SignInStep(index) => {
+            let Some(SignInStep::WaitFor(sign)) = vault.access.steps.get(*index) else {
+                return Some(Vec::new());
+            };
+            return Some(vec![format!("waitFor(page, {})", vault.text(sign, None))]);
+        }
         Deed::Blur => return Some(vec!["blur(page)".into()]),
         // The field has made way for another, which has the focus.
         Deed::Keys(text) | Deed::Gesture(Gesture::Set(text)) if is_page => {
@@ -64,7 +73,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         Deed::Choose(option) => {
             let option = option.as_ref().map_or_else(
                 |index| format!("index: {index}"),
-                |label| format!("label: {}", vault.text(label)),
+                |label| format!("label: {}", entered(label)),
             );
             return (!is_page).then(|| vec![format!("{target}.selectOption({{ {option} }})")]);
         }
@@ -84,7 +93,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         }
         _ if is_page => return None,
         Gesture::Press(chord) => vec![format!("{target}.press({})", key(chord))],
-        Gesture::Set(text) => vec![format!("{target}.fill({})", vault.text(text))],
+        Gesture::Set(text) => vec![format!("{target}.fill({})", entered(text))],
         Gesture::Click | Gesture::ClickAt(_) => vec![pointing("click", None)],
         Gesture::DoubleClick => vec![pointing("dblclick", None)],
         Gesture::RightClick => vec![pointing("click", Some(r#"button: "right""#))],

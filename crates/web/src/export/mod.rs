@@ -57,7 +57,8 @@ pub fn export(
     for (done, finding) in findings.iter().enumerate() {
         progress((pieces.len() + done) as u64, total);
         let keys = Vec::from_iter(finding.steps.iter().map(|step| step.key.as_str()));
-        failing.add_finding(finding, &rehearsal.steps(&keys)?);
+        let passages = rehearsal.steps(&keys)?;
+        failing.add_finding(finding, &passages, &rehearsal.app.settings().invariants);
     }
     progress(total, total);
 
@@ -68,7 +69,11 @@ pub fn export(
         ("app.ts", project::app(settings, &rehearsal.vault(), &sign_in, has_challenged)),
         ("playwright.config.ts", project::config(settings, subject)),
         ("support.ts", include_str!("../../playwright/support.ts").into()),
+        ("hangs.ts", include_str!("../../playwright/hangs.ts").into()),
     ];
+    if files.iter().any(|(_, text)| text.contains("\"./access\"")) {
+        files.push(("access.ts", include_str!("../../playwright/access.ts").into()));
+    }
     if files.iter().any(|(_, text)| text.contains("\"./gestures\"")) {
         files.push(("gestures.ts", include_str!("../../playwright/gestures.ts").into()));
     }

@@ -7,9 +7,9 @@ use super::text::{literal, pattern};
 use crate::{Settings, Viewport, site};
 
 const SECRET: &str = r#"
-export function secret(name: string): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`Set the environment variable ${name}.`);
+export function secret(...names: string[]): string {
+  const value = names.map((name) => process.env[name]).find(Boolean);
+  if (!value) throw new Error(`Set the environment variable ${names.join(" or ")}.`);
   return value;
 }
 "#;
@@ -30,7 +30,8 @@ pub(super) fn app(
     options.extend(vault.options(settings, has_challenged));
     let start = vault.address(&site::start_path(&settings.subject));
     let opening =
-        [&vault.preparations(), &[format!("await page.goto({start});")][..], sign_in].concat();
+        [&vault.preparations(settings), &[format!("await page.goto({start});")][..], sign_in]
+            .concat();
     let indented =
         |lines: &[String]| lines.iter().map(|line| format!("    {line}\n")).collect::<String>();
     let (options, opening) = (indented(&options), indented(&opening));
@@ -50,17 +51,27 @@ pub(super) fn app(
     .iter()
     .filter_map(|(call, import)| opening.contains(call).then_some(*import))
     .collect();
+    let helpers = ["cookieIn", "keepInSession", "restoreSession", "storedState", "waitFor"];
+    let is_used =
+        |name: &&str| [&options, &opening].iter().any(|code| code.contains(&format!("{name}(")));
+    let helpers = match Vec::from_iter(helpers.into_iter().filter(is_used)).join(", ") {
+        none if none.is_empty() => none,
+        names => format!("import {{ {names} }} from \"./access\";\n"),
+    };
+    let hang_after = settings.hang_after_millis;
     let expect = if opening.contains("expect(") { "expect, " } else { "" };
     format!(
         r#"// Where the app is, and how each test gets into it.
 
 {imports}import {{ {expect}type Fixtures, type Page, type PlaywrightTestOptions }} from "@playwright/test";
-
+{helpers}
 export const app = {{
   /** BASE_URL and the config's baseURL come first. */
   url: {url},
   /** The page's clock starts here, so that what it shows does not depend on the day. */
   date: "{date}",
+  /** A test tagged @hang fails if the page is busy for more milliseconds than this. */
+  hangAfter: {hang_after},
   otherOrigins: [{others}] as RegExp[],
   options: {{
 {options}  }} satisfies Fixtures<{{}}, {{}}, PlaywrightTestOptions>,

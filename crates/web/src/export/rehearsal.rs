@@ -44,14 +44,14 @@ impl<'a> Rehearsal<'a> {
     pub fn vault(&self) -> Vault<'_> {
         let visitor = &self.app.visitor;
         let access = &self.app.settings().access;
-        Vault { access, secrets: &visitor.secrets, origin: &visitor.rules.scope.origin }
+        Vault { access, secrets: &visitor.secrets, origin: &visitor.rules.scope.origin, step: None }
     }
 
     /// The statements that sign in, from a browser that has never been.
     pub fn sign_in(&mut self) -> Result<Vec<String>, Error> {
         self.app.forget_session();
         self.start(false)?;
-        let (notes, vault) = (self.app.visitor.notes.take().unwrap_or_default(), self.vault());
+        let (notes, mut vault) = (self.app.visitor.notes.take().unwrap_or_default(), self.vault());
         let unreachable = || Error::SignInFailed {
             reason: "Playwright cannot reach the form. Export with --storage-state instead".into(),
         };
@@ -61,6 +61,7 @@ impl<'a> Rehearsal<'a> {
         let has_gone = |field: String| format!("await expect({field}).toBeHidden(){excuse};");
         for note in &notes {
             match &note.deed {
+                Deed::SignInStep(index) => vault.step = Some(*index),
                 Deed::Open(_) => lines.extend(last_field.take().map(has_gone)),
                 Deed::Keys(_) | Deed::Gesture(Gesture::Set(_)) => {
                     let field = note.place.as_ref().filter(|place| !place.calls.is_page());

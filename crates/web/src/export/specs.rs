@@ -42,17 +42,17 @@ impl Spec {
             others => format!(", and {others} more steps"),
         };
         let body = passages[1..lead_in + own.len()].iter().flat_map(step).collect();
-        self.add("test", &(one_line(&title, LONGEST_TITLE) + &more), body);
+        self.add("test", &(one_line(&title, LONGEST_TITLE) + &more), "", body);
     }
 
     pub fn add_opening(&mut self, opening: &Passage) {
         if !opening.assertions.is_empty() {
             let body = opening.assertions.iter().map(|(code, _)| code.clone()).collect();
-            self.add("test", "the app opens", body);
+            self.add("test", "the app opens", "", body);
         }
     }
 
-    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage]) {
+    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage], invariants: &[String]) {
         let Fault { kind, message, stack, .. } = &finding.fault;
         let first_line = one_line(message.lines().next().unwrap_or_default(), LONGEST_TITLE);
         let mut body =
@@ -62,19 +62,23 @@ impl Spec {
         body.extend(
             untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
         );
-        body.push("await settle(5000);".into());
-        body.push(verdict(&finding.fault));
+        let verdict = verdict(&finding.fault, invariants);
+        // It may be false for only a while.
+        body.extend((kind == "invariant").then(|| verdict.clone()));
+        body.extend(["await settle(5000);".into(), verdict]);
+        let details = if kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
         let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
-        self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, body);
+        self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, details, body);
     }
 
-    fn add(&mut self, function: &str, title: &str, body: Vec<String>) {
+    fn add(&mut self, function: &str, title: &str, details: &str, body: Vec<String>) {
         let title = match count(&mut self.titles, title) {
             1 => literal(title),
             place => literal(&format!("{title} ({place})")),
         };
         let body: String = body.iter().map(|line| format!("  {line}\n")).collect();
-        self.tests.push(format!("{function}({title}, async ({{ page }}) => {{\n{body}}});\n"));
+        self.tests
+            .push(format!("{function}({title}, {details}async ({{ page }}) => {{\n{body}}});\n"));
     }
 
     pub fn text(&self, header: &str) -> String {
@@ -119,15 +123,19 @@ fn step(passage: &Passage) -> Vec<String> {
 }
 
 /// The assertion that fails for as long as the fault is there. See `problems` in support.ts.
-fn verdict(fault: &Fault) -> String {
+fn verdict(fault: &Fault, invariants: &[String]) -> String {
     let problem = match fault.kind.as_str() {
-        "hang" | "crash" => return r#"await expect(page.locator("html")).toBeAttached();"#.into(),
+        "hang" => "^(hung|crashed)$".into(),
+        // A page that runs out of memory may be slow to die, and this waits for it.
+        "crash" => return r#"await expect(page.locator("html")).toBeAttached();"#.into(),
         "invariant" => {
+            // The cause of a long one is cut off.
+            let whole = invariants.iter().filter(|each| each.starts_with(&fault.cause)).min();
             let script = format!(
-                "(async (value) => typeof value === 'function' ? value() : value)({}\n)",
-                fault.cause
+                "(async () => ({}\n))().then((value) => typeof value === 'function' ? value() : value).then(Boolean)",
+                whole.unwrap_or(&fault.cause)
             );
-            return format!("expect(await page.evaluate({})).toBeTruthy();", literal(&script));
+            return format!("expect(await page.evaluate({})).toBe(true);", literal(&script));
         }
         "server_error" | "broken_link" | "request_failed" => {
             let words: Vec<&str> = fault.message.split(' ').take(4).collect();

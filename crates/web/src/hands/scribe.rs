@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{Hands, Hindrance};
 use crate::browser::{Arrival, Trouble};
 use crate::export::Place;
+use crate::forms::Field;
 use crate::input::{Point, Wish};
 use crate::offers::Gesture;
 use crate::scene::Control;
@@ -20,12 +21,16 @@ pub(crate) enum Deed {
     ScrollTo(f64),
     Open(String),
     Blur,
+    /// The config's step for signing in with this index begins.
+    SignInStep(usize),
 }
 
 pub(crate) struct Note {
     pub deed: Deed,
     /// `None` if Playwright cannot reach it.
     pub place: Option<Place>,
+    /// The field that it was done to.
+    pub field: Option<Field>,
     /// How far a drag or a swipe went.
     pub travel: Point,
 }
@@ -36,7 +41,7 @@ impl Hands<'_> {
         self.page.open(url)
     }
 
-    pub(super) fn note_on_page(&mut self, deed: Deed) {
+    pub fn note_on_page(&mut self, deed: Deed) {
         self.write(deed, Some(Place::default()));
     }
 
@@ -83,13 +88,14 @@ impl Hands<'_> {
                 Err(hindrance) => return Err(hindrance),
             };
             self.write(deed(), place);
+            self.amend(|note| note.field.clone_from(&control.field));
         }
         Ok(())
     }
 
     fn write(&mut self, deed: Deed, place: Option<Place>) {
         if let Some(notes) = &mut self.notes {
-            notes.push(Note { deed, place, travel: Point::default() });
+            notes.push(Note { deed, place, field: None, travel: Point::default() });
         }
     }
 }

@@ -6,7 +6,7 @@ use super::form::SignInForm;
 use super::{GLANCE, Session, act, arrived, wait_for};
 use crate::access::SignInStep;
 use crate::browser::Trouble;
-use crate::hands::Hands;
+use crate::hands::{Deed, Hands};
 use crate::offers::Gesture;
 use crate::scene::{Control, Scene};
 
@@ -21,6 +21,7 @@ impl Session {
         let mut filled = None;
         let mut last_form = None;
         for (place, step) in self.steps.clone().iter().enumerate() {
+            hands.note_on_page(Deed::SignInStep(place));
             let failed = |why: &str| Trouble::SignIn(format!("step {} ({step}): {why}", place + 1));
             let missing = || failed("nothing on the page has that name or matches that selector");
             let (control, gesture) = match step {

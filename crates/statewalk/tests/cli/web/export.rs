@@ -3,10 +3,13 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::site::{LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
+use super::server::{Reply, Server};
+use super::site::{BASIC, LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
 use super::{WRAPPED_BROWSER, page};
 use crate::support::Scratch;
 
@@ -28,8 +31,11 @@ impl Project {
     }
 
     fn exported(scratch: Scratch, variables: Variables, subject: &str, flags: &[&str]) -> Self {
-        let explore = ["web", subject, "--time", "120s", "--seed", "1", "--hang-after", "30s"];
-        let ran = scratch.start_with(variables, &[&explore, flags].concat()).finish();
+        let explore = ["web", subject, "--time", "120s", "--seed", "1"];
+        // A busy machine must not pass for a hang.
+        let patience = ["--hang-after", "30s"];
+        let patience = if flags.contains(&patience[0]) { &[][..] } else { &patience };
+        let ran = scratch.start_with(variables, &[&explore, patience, flags].concat()).finish();
         assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.stderr);
         scratch
             .start_with(variables, &["export", "statewalk-run", "--to", "tests"])
@@ -81,6 +87,14 @@ impl Project {
         assert!(matches!(self.run("regression", variables), (2.., 0)));
     }
 
+    #[track_caller]
+    fn holds_none_of(&self, secrets: &[&str]) {
+        for file in fs::read_dir(self.0.path("tests")).unwrap() {
+            let text = fs::read_to_string(file.unwrap().path()).unwrap();
+            assert!(!secrets.iter().any(|secret| text.contains(secret)), "{text}");
+        }
+    }
+
     fn edit(&self, from: &str, to: &str) {
         let text = self.0.read("app/index.html");
         assert!(text.contains(from));
@@ -105,10 +119,7 @@ fn tests_sign_in_with_a_password_that_is_in_no_file() {
     let server = guarded("sign_in", home);
     let flags = [&LOGIN[..], &["--actions", "3"]].concat();
     let project = Project::exported(Scratch::new(), &WITH_PASSWORD, &server.url(""), &flags);
-    for file in fs::read_dir(project.0.path("tests")).unwrap() {
-        let text = fs::read_to_string(file.unwrap().path()).unwrap();
-        assert!(!text.contains(&PASSWORD[..5]) && !text.contains("ticket-"), "{text}");
-    }
+    project.holds_none_of(&[&PASSWORD[..5], "ticket-"]);
     project.passes(&WITH_PASSWORD);
 }
 
@@ -121,4 +132,106 @@ fn each_kind_of_gesture_has_the_same_effect_under_playwright() {
     for effect in effects.split(' ') {
         assert!(spec.contains(&format!("\"Did {effect}\", ")), "nothing asserts {effect}");
     }
+}
+
+#[test]
+fn a_finding_of_each_kind_fails_until_it_is_fixed() {
+    let is_faulty = Arc::new(AtomicBool::new(true));
+    let switch = is_faulty.clone();
+    let server = Server::with(move |request| {
+        let value = switch.load(Ordering::SeqCst).to_string();
+        (request.path() == "/").then(|| Reply::page("export/faults", &[("true", &value)]))
+    });
+    let scratch = Scratch::new();
+    let config =
+        format!("browser = '{WRAPPED_BROWSER}'\ninvariant = '!(await window.isOverdrawn)'");
+    scratch.write("statewalk.toml", &config);
+    let project = Project::exported(scratch, &[], &server.url(""), &[]);
+    let spec = project.spec("findings");
+    for kind in ["crash", "rejection", "invariant", "server error", "broken link"] {
+        assert!(spec.contains(&format!("no {kind}: ")), "{spec}");
+    }
+    assert_eq!(project.run("findings", &[]), (0, 6));
+    is_faulty.store(false, Ordering::SeqCst);
+    assert_eq!(project.run("findings", &[]), (6, 0));
+}
+
+#[test]
+fn a_hang_fails_even_if_it_ends_before_playwright_gives_up() {
+    let project = Project::of_page("spin", &["--hang-after", "5s"]);
+    project.edit("Infinity", "12000");
+    assert_eq!(project.run("findings", &[]), (0, 1));
+    assert!(project.0.read("results.json").contains("did not respond for 5000 ms"));
+    project.edit("12000", "0");
+    assert_eq!(project.run("findings", &[]), (1, 0));
+}
+
+#[test]
+fn cookies_that_scripts_set_last_years_after_the_export() {
+    let project = Project::of_page("cookies", &[]);
+    assert!(project.spec("regression").contains("Kept: jar"));
+    let app = project.0.read("tests/app.ts");
+    let date = app.split("date: \"").nth(1).unwrap().split('"').next().unwrap();
+    project.0.write("tests/app.ts", &app.replace(date, "2021-03-04T05:06:07Z"));
+    project.passes(&[]);
+}
+
+#[test]
+fn every_way_in_is_read_from_the_variables_that_the_user_named() {
+    const CONFIG: &str = r##"
+        basic-auth = "ada"
+        cookie = ["one=${ONE}; two=${TWO}; three=plain", "${COPIED}"]
+        header = "X-Key: Key ${KEY}"
+        session-storage = "draft=${DRAFT}"
+        storage-state = "state.json"
+        sign-in = [
+            { open = "/site/unusual_sign_in.html" },
+            { click = "#staff" },
+            { fill = "#badge", with = "ada" },
+            { fill = "#phrase", with = "${PHRASE}" },
+            { press = "Enter" },
+            { wait-for = "#home" },
+        ]"##;
+    let server = guarded("unusual_sign_in", |request| {
+        let cookies = ["one=", "two=", "three=plain", "four=x", "five=y=", "id=stored-2201"];
+        let has_cookies = cookies.iter().all(|cookie| request.header("cookie").contains(cookie));
+        Some(if request.header("authorization") != BASIC {
+            Reply::new("401", "").header("WWW-Authenticate", "Basic")
+        } else if has_cookies && request.header("x-key").starts_with("Key ") {
+            Reply::page("export/inside", &[])
+        } else {
+            Reply::new("403", "")
+        })
+    });
+    let scratch = Scratch::new();
+    let state = json!({
+        "cookies": [{ "name": "id", "value": "stored-2201", "domain": "127.0.0.1" }],
+        "origins": [{
+            "origin": server.url(""),
+            "localStorage": [{ "name": "theme", "value": "local-2202" }],
+            "sessionStorage": [{ "name": "tab", "value": "session-2203" }],
+        }],
+    });
+    scratch.write("state.json", &state.to_string());
+    scratch.write("statewalk.toml", CONFIG);
+    let same = ["ONE", "TWO", "KEY", "DRAFT"].map(|name| (name, "same-2204"));
+    let others = [("COPIED", "four=x; five=y="), ("PHRASE", PASSWORD), WITH_PASSWORD[0]];
+    let variables = [&same[..], &others].concat();
+    let project = Project::exported(scratch, &variables, &server.url(""), &["--actions", "3"]);
+
+    project.holds_none_of(&[&PASSWORD[..5], &BASIC[6..], "ticket-", "-220", "plain", "four=x"]);
+    let app = project.0.read("tests/app.ts");
+    for code in [
+        r#""one", value: secret("ONE")"#,
+        r#""two", value: secret("TWO")"#,
+        r#""Key " + secret("KEY")"#,
+        r#""draft", secret("DRAFT")"#,
+        r#"secret("PHRASE")"#,
+        r##"waitFor(page, "#home")"##,
+    ] {
+        assert!(app.contains(code), "{code} is not in:\n{app}");
+    }
+    assert!(project.spec("regression").contains("All is stored"));
+    let for_tests = [("COOKIE_THREE", "plain"), ("STORAGE_STATE", "../state.json")];
+    project.passes(&[&variables[..], &for_tests].concat());
 }

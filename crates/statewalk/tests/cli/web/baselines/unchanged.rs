@@ -69,6 +69,19 @@ today.textContent = `Today is ${new Date().toDateString()}`;
     let found = changes(&scratch.run(&later).exits(1));
     assert_eq!(found.len(), 1);
     assert_holds(&found[0], &["is ready", "is lost", "<- click button \"Print\""]);
+
+    scratch.run(&ACCEPT).exits(0);
+    assert_holds(&scratch.read(FILE), &["is lost", &format!("\nsubject {url}\n")]);
+}
+
+#[test]
+fn cookies_that_scripts_set_expire_by_the_pinned_clock() {
+    let scratch = accepted(include_str!("../../../pages/export/cookies.html"));
+    let text = scratch.read(FILE);
+    assert_holds(&text, &["text Kept: jar\n"]);
+    let start = text.split("\"start\":\"").nth(1).unwrap().split('"').next().unwrap();
+    scratch.write(FILE, &text.replace(start, "2021-03-04T05:06:07Z"));
+    scratch.run(&CHECK).exits(0);
 }
 
 #[test]
