@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use statewalk_core::baseline::Tally;
 use statewalk_core::{Finding, Record, Severity, Step, StopReason, Verdict};
 
 use crate::exit::Exit;
@@ -51,7 +52,9 @@ fn extent(record: &Record) -> String {
     match &record.checked {
         // Checking a class runs the baseline's calls, and walks nothing.
         Some(checked) if record.info.target == "java" && record.walks.is_empty() => {
-            let outcomes = checked.tally.confirmed + checked.tally.predicted + checked.tally.asked;
+            let Tally { confirmed, predicted, asked } = checked.tally;
+            let rejected = checked.changes.iter().filter(|change| change.is_rejected).count();
+            let outcomes = confirmed + predicted + asked + rejected as u64;
             format!("Checked {} of {}.", count(outcomes, "outcome"), record.info.subject)
         }
         _ => format!(

@@ -11,7 +11,7 @@ use crate::changes::print_difference;
 use crate::closing::print_labels;
 use crate::exit::Error;
 use crate::interrupt;
-use crate::terminal::{first_line, prompt, say};
+use crate::terminal::{Colour, first_line, prompt, say, say_in};
 
 const MOST_LINES_SHOWN: usize = 20;
 const HELP: &str = "  a  accept: this is right. An accepted finding is known, and fails no run
@@ -62,9 +62,14 @@ pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
 fn show(question: &Question, most: usize) {
     print_labels(&question.steps, most);
     let difference = &question.difference;
+    if let Topic::Finding(_) = question.topic {
+        say("    fails with:");
+        let lines = difference.extra.iter().flat_map(|text| text.lines()).take(most);
+        return lines.for_each(|line| say_in(Colour::Red, &format!("      {line}")));
+    }
     say(match question.topic {
-        Topic::Finding(_) => "    fails with:",
         Topic::New(_) if difference.is_empty() => "    changes nothing that shows",
+        Topic::New(_) if difference.missing.is_empty() => "    gives (+):",
         Topic::New(_) => "    takes away (-) and gives (+):",
         _ => "    was (-), and is now (+):",
     });
