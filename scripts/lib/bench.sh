@@ -46,3 +46,34 @@ stop() {
 now() { date +%s%3N; }
 
 is_alive() { kill -0 "$1" 2>/dev/null; }
+
+# files_of SUBJECT prints the folder and the entry of one of the referee's static subjects, which it installs if need be.
+files_of() (
+  # shellcheck disable=SC2317 # The recipes call it.
+  unpack() { tar xzf "$(npm pack --silent "$1" | tail -n 1)" --strip-components=1 --no-same-owner; }
+  # shellcheck disable=SC2034 # The recipes read it.
+  here=$ROOT/bench/referee app='' entry=/
+  # shellcheck source=/dev/null
+  source "$here/subjects.sh"
+  declare -f "start_$1" | grep -q 'app=' || misuse "$1 is no subject that is a folder of files."
+  mkdir -p "$SUBJECT_CACHE/$1"
+  cd "$SUBJECT_CACHE/$1" || exit
+  [[ -e .installed ]] || { "install_$1" >&2 && touch .installed; }
+  "start_$1"
+  printf '%s\n%s\n' "$app" "$entry"
+)
+
+# serve_files SUBJECT|FOLDER LOG serves it without the referee, which would slow it. Sets $server and $url.
+serve_files() {
+  local place=$1$'\n'/ line=''
+  [[ -d $1 ]] || place=$(files_of "$1")
+  : >"$2"
+  spawn env APP_FOLDER="${place%$'\n'*}" node crates/web/playwright/serve.mjs &>"$2"
+  server=$!
+  until read -r line <"$2"; do
+    is_alive "$server" || fail "$1 did not start. See $2."
+    sleep 0.2
+  done
+  # shellcheck disable=SC2034 # The caller reads it.
+  url=${line##* }${place#*$'\n'/}
+}

@@ -39,4 +39,4 @@ pub use journal::{RunError, Sink};
 pub use ranges::Ranges;
 pub use record::{Control, Record, Untried};
 pub use split::SplitTest;
-pub use target::{Nature, Observation, Offer, Outcome, PictureSize, Target};
+pub use target::{Nature, Observation, Offer, Order, Outcome, PictureSize, Target};

@@ -22,6 +22,10 @@ pub trait Target {
     /// The faults seen since the last call.
     fn take_faults(&mut self) -> Vec<Fault>;
 
+    fn order(&self) -> Order {
+        Order::Promising
+    }
+
     /// Tells of a step that an earlier run took. If it is a [variant](Observation::variants), it
     /// must be on offer from now on.
     fn recall(&mut self, _key: &str) {}
@@ -49,6 +53,20 @@ pub trait Target {
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
         None
     }
+}
+
+/// How the untried offers are ranked. All but the first are a crawler's: it leaves a state only
+/// when an action does, or when nothing is left there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// By prior, by what the same look has done so far, and by the cost of getting there.
+    #[default]
+    Promising,
+    /// As the target lists them.
+    Listed,
+    Random,
+    /// The look that was tried least often comes first.
+    RarestLook,
 }
 
 #[derive(Clone, Debug)]

@@ -9,13 +9,12 @@ use std::str::FromStr;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use statewalk_core::screen::Level;
-use statewalk_core::walk::Strategy;
 use statewalk_java::Heap;
 use statewalk_web::Viewport;
 
 use crate::access::keys::{Steps, Texts, Values};
 use crate::exit::Error;
-use crate::values::{Comparison, Span, WarningKind};
+use crate::values::{AnyStrategy, Comparison, Span, WarningKind};
 
 const DEFAULT_FILE: &str = "statewalk.toml";
 
@@ -32,6 +31,8 @@ pub struct Config {
     pub mask: Texts,
     pub mask_selector: Texts,
     pub level: Option<Parsed<Level>>,
+    pub model: Option<PathBuf>,
+    pub look_distance: Option<usize>,
     pub browser: Option<String>,
     pub headed: bool,
     pub viewport: Option<Parsed<Viewport>>,
@@ -57,7 +58,7 @@ pub struct Config {
     pub values: Values,
     pub sign_in: Steps,
     pub classpath: Option<String>,
-    pub strategy: Option<Parsed<Strategy>>,
+    pub strategy: Option<Parsed<AnyStrategy>>,
     pub depth: Option<u16>,
     pub inspect: bool,
     pub compare_by: Option<Parsed<Comparison>>,
@@ -89,8 +90,8 @@ impl Config {
         })?;
         // Paths in the file start from the file, wherever the command is run.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let Self { out, baseline, junit, markdown, storage_state, .. } = &mut config;
-        for path in [out, baseline, junit, markdown, storage_state].into_iter().flatten() {
+        let Self { out, baseline, junit, markdown, model, storage_state, .. } = &mut config;
+        for path in [out, baseline, junit, markdown, model, storage_state].into_iter().flatten() {
             *path = folder.join(&path);
         }
         if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {

@@ -56,3 +56,29 @@ impl FromStr for Comparison {
         }
     }
 }
+
+/// One config may serve both kinds of target, and each ignores a strategy of the other.
+pub enum AnyStrategy {
+    Web(statewalk_web::Strategy),
+    Class(statewalk_core::walk::Strategy),
+}
+
+impl AnyStrategy {
+    pub fn for_the_web(self) -> Option<statewalk_web::Strategy> {
+        if let Self::Web(strategy) = self { Some(strategy) } else { None }
+    }
+
+    pub fn for_a_class(self) -> Option<statewalk_core::walk::Strategy> {
+        if let Self::Class(strategy) = self { Some(strategy) } else { None }
+    }
+}
+
+impl FromStr for AnyStrategy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().map(Self::Web).or_else(|of_web| {
+            text.parse().map(Self::Class).map_err(|of_class| format!("{of_web}. {of_class}"))
+        })
+    }
+}

@@ -1,7 +1,7 @@
 //! The five events that are predicted.
 
 /// In the order in which StyleX tries them on one element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Event {
     Click,
     MouseOver,

@@ -1,14 +1,15 @@
 // Decides which elements are controls, and describes them for the driver.
 
 /* global DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
-   lookOf, nameOf, usesOf */
-/* exported evidenceFor, isSure, choosePlain, describeControl */
+   lookOf, nameOf, shapeOf, usesOf */
+/* exported evidenceFor, isPlain, isSure, choosePlain, describeControl, featuresOf */
 
 /**
  * Why an element is acted on, strongest first. The first three make it a control. With `gesture`
- * it takes something other than a click. The last three are plain elements, for which a listener
+ * it takes something other than a click. The next three are plain elements, for which a listener
  * around them may be meant: one that names them, one on an ancestor, or one on the whole page.
- * @typedef {"role" | "listener" | "style" | "gesture" | "mention" | "near" | "far"} Evidence
+ * With `none`, only the strategy wants it.
+ * @typedef {"role" | "listener" | "style" | "gesture" | "mention" | "near" | "far" | "none"} Evidence
  */
 
 /**
@@ -36,6 +37,7 @@
 
 const MOST_PLAIN = 100;
 const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
+const LINKS_AND_BUTTONS = "a, button, input:is([type=button], [type=submit], [type=image])";
 const GESTURES = ~(Hears.INPUT | Hears.SELECT);
 
 /** @param {Evidence} evidence */
@@ -43,12 +45,19 @@ function isSure(evidence) {
   return evidence === "role" || evidence === "listener" || evidence === "style";
 }
 
+/** @param {Evidence} evidence */
+function isPlain(evidence) {
+  return evidence === "mention" || evidence === "near" || evidence === "far";
+}
+
 /**
  * @param {Sighting} seen
+ * @param {string} strategy
  * @returns {Evidence | undefined}
  */
-function evidenceFor(seen) {
-  const evidence = strongestEvidence(seen);
+function evidenceFor(seen, strategy) {
+  const isWanted = strategy === "def" ? seen.element.matches(LINKS_AND_BUTTONS) : strategy !== "default";
+  const evidence = strongestEvidence(seen) ?? (isWanted ? "none" : undefined);
   return evidence && !isDisabled(seen.element) ? evidence : undefined;
 }
 
@@ -114,10 +123,11 @@ function choosePlain(plain) {
 /**
  * @param {Candidate} candidate
  * @param {(form: Element) => number} numberOf
- * @returns {object} Mirrors `Control` in reading.rs.
+ * @param {string} strategy
+ * @returns {Uses & Record<string, unknown>} With its features, it mirrors `Control` in reading.rs.
  */
-function describeControl({ seen, evidence }, numberOf) {
-  const { element, style, widget, kinds, role } = seen;
+function describeControl({ seen, evidence }, numberOf, strategy) {
+  const { element, widget, kinds, role } = seen;
   /** @param {string} attribute */
   const read = (attribute) => element.getAttribute(attribute)?.slice(0, 200) || undefined;
   const tag = element.localName;
@@ -130,7 +140,7 @@ function describeControl({ seen, evidence }, numberOf) {
     evidence,
     name: nameOf(element, isNamedByContent ? seen.content : ""),
     hears: kinds || undefined,
-    look: lookOf(element, style),
+    isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
     handlers: seen.hearings[0]?.print,
     tag,
     testId: read("data-testid") ?? read("data-test") ?? read("data-cy"),
@@ -149,6 +159,17 @@ function describeControl({ seen, evidence }, numberOf) {
     isExcluded: seen.isExcluded || undefined,
     ...usesOf(seen, evidence),
   };
+}
+
+/**
+ * The shape is only for the model, which the default strategy asks where listeners leave a doubt.
+ * @param {Sighting} seen
+ * @param {Uses} uses
+ * @param {string} strategy
+ */
+function featuresOf({ element, style, box }, { guesses }, strategy) {
+  const needsModel = strategy === "default" ? guesses.length > 0 && element.localName !== "html" : strategy.startsWith("stylex");
+  return { look: lookOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
 }
 
 /**

@@ -1,8 +1,9 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
 /* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
-   delegationInside, describeControl, evidenceFor, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
-   isList, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside, thinOut */
+   delegationInside, describeControl, evidenceFor, featuresOf, hashOf, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
+   isList, isPlain, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside,
+   takeNewStyles, thinOut */
 /* exported readPage, controlElements, plainElements */
 
 const MOST_WIDGETS = 20_000;
@@ -43,10 +44,16 @@ let controlElements = [];
 let plainElements = new Set();
 
 /**
- * @param {{include: string, exclude: string, mask: string, properties: string[], withText?: boolean}} options The first
- *   three are the user's selectors, and may be empty.
+ * @param {object} options
+ * @param {string} options.include The user's selectors, which may be empty.
+ * @param {string} options.exclude
+ * @param {string} options.mask
+ * @param {string[]} options.properties The CSS properties that make a look.
+ * @param {string} options.strategy
+ * @param {boolean} [options.withText]
+ * @param {boolean} [options.withMarkup]
  */
-function readPage({ include, exclude, mask, properties, withText }) {
+function readPage({ include, exclude, mask, properties, strategy, withText, withMarkup }) {
   beginLooking(properties);
   const transcript = withText ? new Transcript() : undefined;
   /** @type {Widget[]} */
@@ -58,6 +65,7 @@ function readPage({ include, exclude, mask, properties, withText }) {
   /** @type {Set<Element>} */
   const hoverHosts = new Set();
   let sureCount = 0;
+  let markup = 0;
   /** @type {HTMLElement | undefined} */
   let modal;
 
@@ -79,6 +87,7 @@ function readPage({ include, exclude, mask, properties, withText }) {
     if (!isShown && (tag === "iframe" || tag === "frame")) return "";
     if (isPage) askForListeners(element.ownerDocument);
     const shadow = shadowOf(element);
+    if (withMarkup && (isPage || shadow)) markup = hashOf(markup + (shadow ?? element).innerHTML);
     if (isPage || shadow) addHoverHosts(shadow ?? element.ownerDocument, hoverHosts);
 
     const role = roleOf(element);
@@ -149,7 +158,7 @@ function readPage({ include, exclude, mask, properties, withText }) {
       isMasked: inside.masked,
       isExcluded: inside.excluded || !inside.included,
     };
-    const evidence = evidenceFor(seen);
+    const evidence = evidenceFor(seen, strategy);
     // Even a disabled field may say whose page this is.
     if (!evidence && role === "textbox") widget[4] = heldValue(element);
     if (!evidence || inside.inert || (style.pointerEvents === "none" && !isPage)) return spaced;
@@ -161,7 +170,7 @@ function readPage({ include, exclude, mask, properties, withText }) {
       widget[4] = heldValue(element);
       if (role === "tab" && element.ariaSelected === "true") widget[5] |= CURRENT;
     }
-    if (!isSure(evidence) && evidence !== "gesture") plain.push({ seen, evidence });
+    if (isPlain(evidence)) plain.push({ seen, evidence });
     else if (found.length < MOST_CONTROLS || isPage) found.push({ seen, evidence });
     return spaced;
   }
@@ -171,9 +180,10 @@ function readPage({ include, exclude, mask, properties, withText }) {
     const flags = { insideControl: false, inert: false, included: include === "", excluded: false, masked: false };
     visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
-  const controls = listControls([...found, ...choosePlain(plain)], modal);
+  const controls = listControls([...found, ...choosePlain(plain)], modal, strategy);
   const title = collapse(document.title).slice(0, 200);
-  return JSON.stringify({ ...placeInHistory(), title, widgets, controls, text: transcript?.lines() ?? [] });
+  const text = transcript?.lines() ?? [];
+  return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, text, markup: withMarkup ? markup : null });
 }
 
 /**
@@ -188,8 +198,9 @@ function fillsThePage(element) {
 /**
  * @param {Candidate[]} candidates
  * @param {HTMLElement | undefined} modal It makes the rest of the page inert.
+ * @param {string} strategy
  */
-function listControls(candidates, modal) {
+function listControls(candidates, modal, strategy) {
   const reachable = candidates.filter(({ seen }) => !modal || seen.widget === 0 || isWithin(seen.element, modal));
   reachable.sort((one, other) => one.seen.widget - other.seen.widget);
   controlElements = reachable.map(({ seen }) => seen.element);
@@ -198,5 +209,8 @@ function listControls(candidates, modal) {
   const forms = [];
   /** @param {Element} form */
   const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
-  return reachable.map((candidate) => describeControl(candidate, numberOf));
+  const controls = reachable.map((candidate) => describeControl(candidate, numberOf, strategy));
+  const started = performance.now();
+  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].seen, control, strategy)));
+  return { controls, styles: takeNewStyles(), featureMillis: performance.now() - started };
 }

@@ -1,6 +1,6 @@
 // Which gestures an element takes, going by its role, its listeners and its style.
 
-/* global Hears, declaredShortcuts, isEditor, isTextField, keysOf */
+/* global Hears, declaredShortcuts, isEditor, isPlain, isSure, isTextField, keysOf */
 /* exported usesOf, isDropTarget, POINTER, DELEGATED */
 
 /**
@@ -33,16 +33,15 @@ function usesOf(seen, evidence) {
   const { element, kinds, around } = seen;
   /** @type {Uses} */
   const all = { uses: [], guesses: [] };
-  /** @param {Use} use @param {unknown} isSure @param {unknown} [isPossible] */
-  const add = (use, isSure, isPossible) => (isSure ? all.uses : isPossible ? all.guesses : []).push(use);
+  /** @param {Use} use @param {unknown} isCertain @param {unknown} [isPossible] */
+  const add = (use, isCertain, isPossible) => (isCertain ? all.uses : isPossible ? all.guesses : []).push(use);
 
-  const isControl = evidence === "role" || evidence === "listener" || evidence === "style";
+  const isControl = isSure(evidence);
   const isPage = element.localName === "html";
   const isField = isTextField(element) || element.localName === "select";
   // A listener around other controls is usually there for their sake.
   const own = seen.holdsControls || isPage ? 0 : kinds;
-  const isPlain = evidence === "mention" || evidence === "near" || evidence === "far";
-  const delegated = isPlain || (isControl && evidence !== "role") ? around.near | around.far : 0;
+  const delegated = isPlain(evidence) || (isControl && evidence !== "role") ? around.near | around.far : 0;
   const possible = kinds | delegated;
 
   add("click", isControl && !isField, !isField && possible & POINTER);
@@ -50,7 +49,7 @@ function usesOf(seen, evidence) {
   add("right_click", own & Hears.CONTEXT, possible & Hears.CONTEXT);
   // A click hovers too, so that alone matters less.
   add("reveal", seen.revealsOnHover);
-  const mayHover = (kinds | (isPlain ? delegated : 0)) & Hears.HOVER || (!isControl && own & Hears.MOVE);
+  const mayHover = (kinds | (isPlain(evidence) ? delegated : 0)) & Hears.HOVER || (!isControl && own & Hears.MOVE);
   if (!seen.revealsOnHover && !isPage) add("hover", !isControl && own & Hears.HOVER, mayHover);
   add("tap", !isControl && own & Hears.TOUCH, own & Hears.TOUCH || (possible & Hears.TOUCH && !(possible & POINTER)));
 
@@ -71,7 +70,7 @@ function usesOf(seen, evidence) {
 
 /**
  * @param {Sighting} seen
- * @param {(use: Use, isSure: unknown, isPossible?: unknown) => void} add
+ * @param {(use: Use, isCertain: unknown, isPossible?: unknown) => void} add
  * @param {boolean} tracks Its handlers read where the pointer is.
  * @param {number} delegated
  */

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 use statewalk_core::baseline::Description;
-use statewalk_core::{Budget, Fault, FileCoverage, Outcome, PictureSize, Severity, Target};
+use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
 
 use crate::browser::{Arrival, Browser, Page, Trouble};
 use crate::coverage::Tally;
 use crate::forms::Values;
+use crate::looks::Looks;
 use crate::scene::Rules;
 use crate::scope::Scope;
 use crate::sign_in::Session;
@@ -39,6 +40,7 @@ pub struct WebApp {
 impl WebApp {
     /// Checks the settings, serves the subject if it is local, and starts the browser.
     pub fn start(mut settings: Settings, budget: Budget) -> Result<Self, Error> {
+        let looks = Looks::new(&settings)?;
         let site = Site::start(&settings, &budget)?;
         if let Some(path) = &site.absolute_path {
             settings.subject = path.to_string_lossy().into_owned();
@@ -60,7 +62,7 @@ impl WebApp {
         let mut page = Page::launch(&browser, &settings, &rules, &budget)?;
         check_in_browser(&mut page, &settings)?;
         Ok(Self {
-            visitor: Visitor::new(&settings, rules, session),
+            visitor: Visitor::new(&settings, rules, session, looks),
             coverage: Tally::new(settings.cover_dependencies),
             settings,
             browser,
@@ -262,6 +264,10 @@ impl Target for WebApp {
         }
         faults.retain(|fault| !self.settings.ignores(fault));
         faults
+    }
+
+    fn order(&self) -> Order {
+        self.settings.strategy.order()
     }
 
     fn recall(&mut self, key: &str) {

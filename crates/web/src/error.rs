@@ -66,6 +66,8 @@ pub enum Error {
         "{0:?} is not an origin. Give --allow-origin one such as https://id.example.com or *.example.com, without a path"
     )]
     BadOrigin(String),
+    #[error("cannot use the model {path:?}: {reason}")]
+    BadModel { path: PathBuf, reason: String },
     #[error("{0} is empty. Give it a value, or leave it out")]
     EmptyOption(&'static str),
     #[error(
@@ -92,6 +94,7 @@ impl Error {
                 | Self::BadSelector { .. }
                 | Self::BadInvariant { .. }
                 | Self::BadOrigin(_)
+| Self::BadModel { .. }
                 | Self::EmptyOption(_)
                 | Self::BadStorageState { .. }
                 | Self::NothingToServe(_)

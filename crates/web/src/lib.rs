@@ -11,6 +11,7 @@ mod forms;
 mod hands;
 mod host;
 mod input;
+mod looks;
 mod offers;
 mod pattern;
 mod scene;

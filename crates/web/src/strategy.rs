@@ -4,6 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use statewalk_core::Order;
+use statewalk_core::screen::Level;
+use statewalk_style::Event;
+
+use crate::scene::Control;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -33,6 +38,30 @@ impl Strategy {
     /// The paper's strategies read no listeners, and put nothing into the page's own world.
     pub(crate) fn hooks_the_page(self) -> bool {
         self == Self::Default
+    }
+
+    /// The paper's strategies take any change of the DOM for a new state.
+    pub fn usual_level(self) -> Level {
+        if self == Self::Default { Level::Auto } else { Level::Markup }
+    }
+
+    pub(crate) fn order(self) -> Order {
+        match self {
+            Self::Default => Order::Promising,
+            Self::Def => Order::Listed,
+            Self::Rnd => Order::Random,
+            Self::StylexClick | Self::StylexEvents => Order::RarestLook,
+        }
+    }
+
+    /// Whether it needs the model's word on this event of this control.
+    pub(crate) fn asks_about(self, event: Event, control: &Control) -> bool {
+        match self {
+            Self::Default => control.guesses.iter().any(|guess| guess.event() == Some(event)),
+            Self::Def | Self::Rnd => false,
+            Self::StylexClick => event == Event::Click,
+            Self::StylexEvents => true,
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use crate::hands::{Hands, Hindrance, Note};
 use crate::offers::{self, Gesture, Means, Move, Questions};
 use crate::scene::{Rules, Scene};
 use crate::sign_in::Session;
-use crate::{Secrets, Settings};
+use crate::looks::Looks;
+use crate::{Secrets, Settings, Strategy};
 
 /// What is known of the app, whichever browser shows it.
 pub(crate) struct Visitor {
@@ -23,16 +24,18 @@ pub(crate) struct Visitor {
     /// While tests are exported, what the hands have done.
     pub notes: Option<Vec<Note>>,
     invariants: Vec<String>,
-    has_server: bool,
+    strategy: Strategy,
+    looks: Looks,
     scene: Option<Scene>,
     /// One for each offer of the latest observation. `None` for one that has gone since.
     moves: Vec<Option<Move>>,
 }
 
 impl Visitor {
-    pub fn new(settings: &Settings, rules: Rules, session: Session) -> Self {
+    pub fn new(settings: &Settings, rules: Rules, session: Session, looks: Looks) -> Self {
         Self {
-            has_server: !rules.scope.is_served,
+            strategy: settings.strategy,
+            looks,
             rules,
             session,
             secrets: Secrets::of(&settings.access),
@@ -139,7 +142,7 @@ impl Visitor {
             return Err(Hindrance::Refused(reason.clone()));
         }
         let mut hands =
-            Hands { page, rules: &self.rules, serial: self.forms_sent, notes: self.notes.as_mut() };
+            Hands { page, rules: &self.rules, looks: &mut self.looks, serial: self.forms_sent, notes: self.notes.as_mut() };
         let arrival = hands.perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
     }
@@ -158,7 +161,7 @@ impl Visitor {
 
     fn sign_in(&mut self, page: &mut Page, scene: Scene) -> Result<Scene, Trouble> {
         page.set_lenient(true);
-        let mut hands = Hands { page, rules: &self.rules, serial: 0, notes: self.notes.as_mut() };
+        let mut hands = Hands { page, rules: &self.rules, looks: &mut self.looks, serial: 0, notes: self.notes.as_mut() };
         let signed_in = self.session.sign_in(&mut hands, scene);
         self.secrets.learn(&self.session.state);
         signed_in.map_err(|trouble| match trouble {
@@ -200,7 +203,8 @@ impl Visitor {
         let means = Means {
             values: &self.rules.values,
             serial: self.forms_sent,
-            has_server: self.has_server,
+            strategy: self.strategy,
+            has_server: !self.rules.scope.is_served,
         };
         let mut moves = offers::moves(scene, means);
         for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {
@@ -219,7 +223,7 @@ impl Visitor {
     }
 
     fn hands<'a>(&'a mut self, page: &'a mut Page) -> Hands<'a> {
-        Hands { page, rules: &self.rules, serial: self.forms_sent, notes: self.notes.as_mut() }
+        Hands { page, rules: &self.rules, looks: &mut self.looks, serial: self.forms_sent, notes: self.notes.as_mut() }
     }
 
     pub fn scrubbed(&self, mut text: String) -> String {

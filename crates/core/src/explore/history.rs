@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::graph::Move;
-use crate::{ActionId, Effect, Graph, Record, Step, StopReason, ViewId};
+use crate::{ActionId, Effect, Graph, Nature, Record, Step, StopReason, ViewId};
 
 /// How many of the places where a finding showed are kept, to look for a shorter way.
 pub(super) const MOST_SITES: usize = 16;
@@ -47,10 +47,39 @@ impl Sites {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Response {
+    Refused,
+    Nothing,
+    Something,
+}
+
+/// What the latest move's action did.
+pub(super) fn last_response(graph: &Graph) -> Response {
+    match graph.moves.last() {
+        Some(Move::Act(from, action, effect)) => response(graph, *from, *action, effect),
+        _ => Response::Refused,
+    }
+}
+
+fn response(graph: &Graph, from: ViewId, action: ActionId, effect: &Effect) -> Response {
+    match effect {
+        Effect::Refused(_) => Response::Refused,
+        // Some listener on the whole page reacts to any click, so a guess must show more.
+        Effect::Arrived { view, reacted }
+            if graph[*view].prints == graph[from].prints
+                && (!reacted || graph[action].nature == Nature::Guess) =>
+        {
+            Response::Nothing
+        }
+        _ => Response::Something,
+    }
+}
+
 /// The first time that an action was tried in a state.
 pub(super) struct FirstTry {
     pub action: ActionId,
-    pub performed: bool,
+    pub response: Response,
     pub arrived: Option<ViewId>,
     pub ended_its_walk: bool,
 }
@@ -62,7 +91,7 @@ pub(super) fn first_tries(graph: &Graph) -> impl Iterator<Item = FirstTry> {
         let performed = !matches!(effect, Effect::Refused(_));
         tried.insert((graph[*from].state, *action)).then(|| FirstTry {
             action: *action,
-            performed,
+            response: response(graph, *from, *action, effect),
             arrived: if let Effect::Arrived { view, .. } = effect { Some(*view) } else { None },
             ended_its_walk: performed && matches!(graph.moves.get(place + 1), Some(Move::Reset(_))),
         })

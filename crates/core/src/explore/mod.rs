@@ -15,7 +15,7 @@ pub use replay::{Replayed, replay};
 
 use crate::journal::{Ended, Journal, conclude};
 use crate::screen::Level;
-use crate::{ActionId, Budget, Record, RunError, RunInfo, Sink, StopReason, Target, ViewId};
+use crate::{ActionId, Budget, Order, Record, RunError, RunInfo, Sink, StopReason, Target, ViewId};
 use plan::{Choice, Planner};
 use triage::Triage;
 pub(crate) use walker::Walker;
@@ -75,17 +75,17 @@ impl<'t, 'j, T: Target> Explorer<'t, 'j, T> {
     /// Goes on from all that the walker's record holds.
     pub fn over(walker: Walker<'t, 'j, T>, level: Level) -> Self {
         Self {
-            planner: Planner::after(walker.record()),
+            planner: Planner::after(walker.record(), walker.order()),
             triage: Triage::after(walker.record()),
+            // A literal level or another order is a paper's method, with nothing added.
+            tries_pairs: level == Level::Auto && walker.order() == Order::Promising,
             walker,
-            // A literal level is the paper's method, with nothing added.
-            tries_pairs: level == Level::Auto,
         }
     }
 
     /// Takes in what the walker has done for someone else, so that it is not done again.
     pub fn catch_up(&mut self) {
-        self.planner = Planner::after(self.walker.record());
+        self.planner = Planner::after(self.walker.record(), self.walker.order());
     }
 
     /// Confirms and shrinks what has been found, however long that takes.
@@ -143,7 +143,7 @@ impl<'t, 'j, T: Target> Explorer<'t, 'j, T> {
         };
         if let Some(action) = action {
             let performed = self.walker.act(action)?;
-            self.planner.note_try(action, performed);
+            self.planner.note_try(self.walker.graph(), action, performed);
         }
         Ok(true)
     }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Action, ActionId, Fingerprint};
+use super::history::Response;
+use crate::{Action, ActionId, Fingerprint, Nature, Order, StateId};
 
 /// A refusal says less than a try, since the control may be uncovered in the next state.
 const WEAR_OF_A_REFUSAL: f32 = 0.25;
@@ -10,12 +11,14 @@ const WEAR_OF_A_REFUSAL: f32 = 0.25;
 const WEAR_OF_A_DEAD_END: f32 = 20.0;
 /// The same key on another route is probably the same control, but need not be.
 const WEAR_ON_OTHER_ROUTES: f32 = 0.5;
+/// What a guess promises if its look has always responded.
+const PRIOR_OF_A_GOOD_GUESS: f32 = 0.5;
 
-/// Novelty only ever falls, which lets the planner keep upper bounds.
 pub(super) struct Novelty {
+    order: Order,
     seed: u64,
     profiles: Vec<Profile>,
-    tries_of_look: FxHashMap<Fingerprint, u32>,
+    looks: FxHashMap<Fingerprint, Experience>,
     wear_of_key: FxHashMap<Fingerprint, f32>,
 }
 
@@ -23,13 +26,21 @@ struct Profile {
     key: Fingerprint,
     look: Fingerprint,
     prior: f32,
+    is_guess: bool,
     wear: f32,
 }
 
+/// What the actions of one look have done so far.
+#[derive(Clone, Copy, Default)]
+struct Experience {
+    tries: f32,
+    responses: f32,
+}
+
 impl Novelty {
-    pub fn new(seed: u64) -> Self {
-        let (tries_of_look, wear_of_key) = Default::default();
-        Self { seed, profiles: Vec::new(), tries_of_look, wear_of_key }
+    pub fn new(order: Order, seed: u64) -> Self {
+        let (looks, wear_of_key) = Default::default();
+        Self { order, seed, profiles: Vec::new(), looks, wear_of_key }
     }
 
     /// Takes in the actions that were found since the last call.
@@ -37,24 +48,42 @@ impl Novelty {
         for action in &actions[self.profiles.len()..] {
             let key = Fingerprint::of(&action.key);
             // The seed only breaks ties.
-            let jitter = 1.0 + (key.and(self.seed).0 % 1024) as f32 / 102_400.0;
-            let prior = action.prior * jitter;
-            self.profiles.push(Profile { key, look: action.look, prior, wear: 0.0 });
+            let prior = action.prior * (1.0 + fraction(key.and(self.seed)) / 100.0);
+            let is_guess = action.nature == Nature::Guess;
+            self.profiles.push(Profile { key, look: action.look, prior, is_guess, wear: 0.0 });
         }
     }
 
-    pub fn of(&self, action: ActionId) -> f32 {
+    /// Always above 0. Of equals, the one that is listed first is tried first.
+    pub fn of(&self, state: StateId, action: ActionId) -> f32 {
         let profile = &self.profiles[action.index()];
-        let tries_of_look = self.tries_of_look.get(&profile.look).copied().unwrap_or(0);
-        let elsewhere = self.wear_of_key.get(&profile.key).unwrap_or(&0.0) - profile.wear;
-        let wear = 1.0 + profile.wear + elsewhere * WEAR_ON_OTHER_ROUTES;
-        profile.prior / (1.0 + tries_of_look as f32).sqrt() / (wear * wear * wear * wear)
+        let experience = self.looks.get(&profile.look).copied().unwrap_or_default();
+        match self.order {
+            Order::Promising => self.promise(profile, experience),
+            Order::Listed => 1.0,
+            Order::Random => 1.0 + fraction(profile.key.and(self.seed).and(state.0.into())),
+            Order::RarestLook => 1.0 / (1.0 + experience.tries),
+        }
     }
 
-    pub fn note_try(&mut self, action: ActionId, performed: bool) {
-        self.wear(action, if performed { 1.0 } else { WEAR_OF_A_REFUSAL });
-        let profile = &self.profiles[action.index()];
-        *self.tries_of_look.entry(profile.look).or_default() += u32::from(performed);
+    fn promise(&self, profile: &Profile, Experience { tries, responses }: Experience) -> f32 {
+        let Profile { prior, is_guess, .. } = *profile;
+        let if_it_responds = if is_guess { prior.max(PRIOR_OF_A_GOOD_GUESS) } else { prior };
+        // The prior weighs as much as one try.
+        let expected = (prior + responses * if_it_responds) / (1.0 + tries);
+        let elsewhere = self.wear_of_key.get(&profile.key).unwrap_or(&0.0) - profile.wear;
+        let wear = 1.0 + profile.wear + elsewhere * WEAR_ON_OTHER_ROUTES;
+        expected / (1.0 + tries).sqrt() / (wear * wear * wear * wear)
+    }
+
+    pub fn note_try(&mut self, action: ActionId, response: Response) {
+        if response == Response::Refused {
+            return self.wear(action, WEAR_OF_A_REFUSAL);
+        }
+        self.wear(action, 1.0);
+        let experience = self.looks.entry(self.profiles[action.index()].look).or_default();
+        experience.tries += 1.0;
+        experience.responses += f32::from(response == Response::Something);
     }
 
     pub fn note_dead_end(&mut self, action: ActionId) {
@@ -66,4 +95,9 @@ impl Novelty {
         profile.wear += wear;
         *self.wear_of_key.entry(profile.key).or_default() += wear;
     }
+}
+
+/// From 0 to 1.
+fn fraction(print: Fingerprint) -> f32 {
+    (print.0 % 65_536) as f32 / 65_536.0
 }

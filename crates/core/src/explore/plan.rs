@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::history;
+use super::history::{self, Response};
 use super::novelty::Novelty;
 use crate::record::OUT_OF_REACH;
 use crate::route::{Leg, STEP_COST, Search};
-use crate::{ActionId, Event, Graph, Record, StateId, ViewId};
+use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
 
 /// A trip usually pays for several tries, so distance counts for less than its length.
 const COST_OF_A_STAY: u32 = 4 * STEP_COST;
@@ -23,7 +23,9 @@ pub(super) enum Choice {
 
 pub(super) struct Planner {
     novelty: Novelty,
-    /// No waiting action of a state is more novel than its ceiling.
+    order: Order,
+    /// The novelty of each state's best waiting action, when that was last worked out. Only a look
+    /// that responds can raise one, which then goes unnoticed until the state is passed.
     ceilings: Vec<f32>,
     views_seen: usize,
     regroupings_seen: usize,
@@ -35,18 +37,19 @@ pub(super) struct Planner {
 
 impl Planner {
     /// Whatever the record has tried is familiar from the start.
-    pub fn after(record: &Record) -> Self {
+    pub fn after(record: &Record, order: Order) -> Self {
         let graph = &record.graph;
-        let mut novelty = Novelty::new(record.info.seed);
+        let mut novelty = Novelty::new(order, record.info.seed);
         novelty.learn(&graph.actions);
         for tried in history::first_tries(graph) {
-            novelty.note_try(tried.action, tried.performed);
+            novelty.note_try(tried.action, tried.response);
             if tried.ended_its_walk && !leads_on(graph, tried.arrived) {
                 novelty.note_dead_end(tried.action);
             }
         }
         Self {
             novelty,
+            order,
             ceilings: Vec::new(),
             views_seen: 0,
             regroupings_seen: graph.regrouped.len(),
@@ -67,10 +70,15 @@ impl Planner {
         {
             self.novelty.note_dead_end(action);
         }
-        let mut best = on_screen.map_or(0.0, |action| worth(self.novelty.of(action), 0));
+        if on_screen.is_some() && self.order != Order::Promising {
+            return on_screen.map(Choice::Try);
+        }
+        let here = here.map(|view| graph[view].state);
+        let novelty_here = here.zip(on_screen).map(|(state, best)| self.novelty.of(state, best));
+        let mut best = novelty_here.map_or(0.0, |novelty| worth(novelty, 0));
         let highest_ceiling = self.ceilings.iter().copied().fold(0.0, f32::max);
         let mut goal = None;
-        let mut search = Search::from(graph, here.map(|view| graph[view].state));
+        let mut search = Search::from(graph, here);
         for (state, cost) in search.by_ref() {
             if worth(highest_ceiling, cost) <= best {
                 break;
@@ -78,7 +86,7 @@ impl Planner {
             if worth(self.ceilings[state.index()], cost) <= best {
                 continue;
             }
-            let waiting = waiting(record, state).map(|action| self.novelty.of(action));
+            let waiting = waiting(record, state).map(|action| self.novelty.of(state, action));
             self.ceilings[state.index()] = waiting.fold(0.0, f32::max);
             let doubt = 1 + self.failed_trips.get(&state).unwrap_or(&0);
             let score = worth(self.ceilings[state.index()], cost) / (doubt * doubt) as f32;
@@ -96,13 +104,16 @@ impl Planner {
     pub fn best_on_screen(&mut self, record: &Record, view: ViewId) -> Option<ActionId> {
         let graph = &record.graph;
         self.catch_up(graph);
-        let offers = graph[view].offers.iter().copied();
-        let untried = offers.filter(|action| is_untried(graph, graph[view].state, *action));
-        untried.max_by(|one, other| self.novelty.of(*one).total_cmp(&self.novelty.of(*other)))
+        let (state, offers) = (graph[view].state, graph[view].offers.iter().copied());
+        let untried = offers.filter(|action| is_untried(graph, state, *action));
+        let ranked = untried.map(|action| (action, self.novelty.of(state, action)));
+        // Of equals, `max_by` takes the last.
+        ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1)).map(|(action, _)| action)
     }
 
-    pub fn note_try(&mut self, action: ActionId, performed: bool) {
-        self.novelty.note_try(action, performed);
+    pub fn note_try(&mut self, graph: &Graph, action: ActionId, performed: bool) {
+        let response = if performed { history::last_response(graph) } else { Response::Refused };
+        self.novelty.note_try(action, response);
         self.just_tried = performed.then_some(action);
     }
 

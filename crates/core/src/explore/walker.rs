@@ -15,7 +15,7 @@ use crate::journal::{Ended, Journal};
 use crate::route::Leg;
 use crate::screen::Level;
 use crate::{
-    ActionId, Budget, Effect, Event, Fault, Fingerprint, Graph, Offer, Outcome, PictureOf,
+    ActionId, Budget, Effect, Event, Fault, Fingerprint, Graph, Offer, Order, Outcome, PictureOf,
     PictureSize, Record, RunError, StateId, Step, StopReason, Target, ViewId,
 };
 
@@ -69,6 +69,10 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
 
     pub fn offers(&self) -> &[Offer] {
         self.position.as_ref().map_or(&[], |position| &position.offers)
+    }
+
+    pub fn order(&self) -> Order {
+        self.target.order()
     }
 
     pub fn record(&self) -> &Record {

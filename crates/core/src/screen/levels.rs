@@ -16,13 +16,15 @@ pub enum Level {
     Layout,
     Controls,
     Content,
+    /// Any change in [`Screen::markup`] makes another state.
+    Markup,
 }
 
 const LADDER: [Level; 5] =
     [Level::App, Level::Route, Level::Layout, Level::Controls, Level::Content];
 
 impl Level {
-    /// Its place on the ladder, from 0. `Auto` has none.
+    /// Its place on the ladder, from 0. `Auto` and `Markup` have none.
     pub(super) fn rung(self) -> Option<usize> {
         LADDER.iter().position(|level| *level == self)
     }
@@ -32,10 +34,10 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut levels = LADDER.into_iter().chain([Self::Auto]);
+        let mut levels = LADDER.into_iter().chain([Self::Auto, Self::Markup]);
         levels
             .find(|level| level.to_string() == text)
-            .ok_or_else(|| format!("{text:?} is not a level: use auto, or a number from 1 to 5"))
+            .ok_or_else(|| format!("{text:?} is not a level: use auto, a number from 1 to 5, or dom"))
     }
 }
 
@@ -43,6 +45,7 @@ impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.rung() {
             Some(rung) => write!(formatter, "{}", rung + 1),
+            None if *self == Self::Markup => formatter.write_str("dom"),
             None => formatter.write_str("auto"),
         }
     }
@@ -63,6 +66,7 @@ pub fn compare(known: &Screen, seen: &Screen, highest: Level) -> Comparison {
         return Comparison::Terminated;
     }
     let differing = match highest.rung() {
+        None if highest == Level::Markup => (known.markup != seen.markup).then_some(highest),
         None => {
             (Signature::of(known).identity() != Signature::of(seen).identity()).then_some(highest)
         }

@@ -27,6 +27,8 @@ pub struct Screen {
     pub title: String,
     /// The visible widget tree, parents before their children.
     pub widgets: Vec<Widget>,
+    /// Of the route and the whole document, seen or not. Only [`Level::Markup`] needs it.
+    pub markup: Option<Fingerprint>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,7 +58,7 @@ pub struct Widget {
 pub struct Prints {
     /// At the five literal levels. Each includes those before it.
     pub levels: [Fingerprint; 5],
-    /// At the level `auto`.
+    /// At the level `auto`, or of the markup if the screen has that.
     pub identity: Fingerprint,
     /// The same, but blind to hints, and to what the rows of lists are called.
     pub outline: Fingerprint,
@@ -74,7 +76,7 @@ impl Prints {
     ) -> Self {
         Self {
             levels: levels::fingerprints(screen, app),
-            identity: signature.identity(),
+            identity: screen.markup.unwrap_or_else(|| signature.identity()),
             outline: signature.outline,
             details: marks.details,
         }

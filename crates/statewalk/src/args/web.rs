@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use statewalk_core::screen::Level;
-use statewalk_web::Viewport;
+use statewalk_web::{Strategy, Viewport};
 
 use super::{MaskArguments, RunArguments};
 use crate::values::{Span, WarningKind};
@@ -16,9 +16,18 @@ pub struct WebArguments {
     pub subject: String,
     #[command(flatten)]
     pub run: RunArguments,
-    /// When two screens are one state: auto, or 1 origin, 2 route, 3 layout, 4 controls, 5 content [default: auto]
+    /// When two screens are one state: auto, or 1 origin, 2 route, 3 layout, 4 controls, 5 content, or dom [default: auto]
     #[arg(long)]
     pub level: Option<Level>,
+    /// How elements are chosen: default, or the StyleX paper's def, rnd, stylex-click or stylex-events
+    #[arg(long, value_name = "NAME")]
+    pub strategy: Option<Strategy>,
+    /// Predict from looks with this model, which `statewalk model train` has made
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    /// In how many CSS properties two elements may differ and still look alike [default: 0]
+    #[arg(long, value_name = "N")]
+    pub look_distance: Option<usize>,
     #[command(flatten)]
     pub window: BrowserArguments,
     /// The size of the page [default: 1280x800]

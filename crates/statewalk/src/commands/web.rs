@@ -2,7 +2,7 @@
 
 use statewalk_core::baseline::Afterwards;
 use statewalk_core::{RunInfo, explore};
-use statewalk_web::{Settings, WebApp};
+use statewalk_web::{Settings, Strategy, WebApp};
 
 use super::web_baseline::{check_with, level_and_masks, settings_in};
 use super::{Start, failing_kinds};
@@ -19,6 +19,9 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     // What a baseline holds stands in for the defaults.
     let base = baseline.as_ref().map(settings_in).transpose()?.unwrap_or_default();
     let (needed, BrowserArguments { browser, headed }) = (base.needs.clone(), flags.window);
+    let strategy = flags.strategy.or(config.strategy.take().and_then(|key| key.0.for_the_web()));
+    let level = either(flags.level, config.level.take()).or(strategy.map(Strategy::usual_level));
+    let model = flags.model.or(config.model.take()).or(base.model.clone());
     let settings = Settings {
         subject: flags.subject,
         browser: browser.or(config.browser.take()).unwrap_or(Settings::default().browser),
@@ -27,8 +30,11 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         hang_after_millis: either(flags.hang_after, config.hang_after.take())
             .map_or(base.hang_after_millis, |span| span.0.as_millis() as u64),
         fail_on: joined(base.fail_on.clone(), &failing_kinds(flags.fail_on, &config.fail_on)),
-        level: either(flags.level, config.level.take())
-            .map_or(base.level.clone(), |level| level.to_string()),
+        level: level.map_or(base.level.clone(), |level| level.to_string()),
+        strategy: strategy.unwrap_or(base.strategy),
+        // The run may be resumed from another folder.
+        model: model.map(|file| std::path::absolute(&file).unwrap_or(file)),
+        look_distance: flags.look_distance.or(config.look_distance).unwrap_or(base.look_distance),
         ..with_knowledge(base, flags.knowledge, flags.masks, &config)
     };
     let settings = with_access(settings, flags.access, &config)?;

@@ -137,6 +137,7 @@ fn with_paths(mut settings: Settings, convert: impl Fn(&Path) -> std::path::Path
     if !settings.subject.is_empty() && !settings.subject.contains("://") {
         settings.subject = convert(Path::new(&settings.subject)).to_string_lossy().into_owned();
     }
+    settings.model = settings.model.as_deref().map(&convert);
     settings.storage_state = settings.storage_state.as_deref().map(convert);
     settings
 }

@@ -44,6 +44,7 @@ impl Page {
             "mask": settings.mask_selectors.join(","),
             "properties": Vec::from_iter(statewalk_style::properties()),
             "strategy": settings.strategy,
+            "withMarkup": settings.level == statewalk_core::screen::Level::Markup.to_string(),
         });
         Self {
             tab,

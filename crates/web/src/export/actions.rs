@@ -99,6 +99,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         Gesture::RightClick => vec![pointing("click", Some(r#"button: "right""#))],
         Gesture::SelectText => vec![pointing("click", Some("clickCount: 3"))],
         Gesture::Hover | Gesture::Reveal => vec![pointing("hover", None)],
+        Gesture::Brush => vec![pointing("hover", None), "page.mouse.move(0, 0)".into()],
         Gesture::Wheel(direction) => {
             let sign = if *direction == Direction::Up { "-" } else { "" };
             vec![pointing("hover", None), format!("page.mouse.wheel(0, {sign}360)")]

@@ -8,8 +8,10 @@ use serde_json::Value;
 
 use crate::browser::{Aim, Arrival, Page, Trouble};
 use crate::input::{Button, Chord, Input, Point, Wish, clicks, typing};
+use crate::looks::Looks;
 use crate::offers::{Direction, Gesture};
 use crate::scene::{Control, Rules, Scene};
+use crate::Viewport;
 
 /// Far enough to take a slider to its end.
 const DRAG_LENGTH: f64 = 400.0;
@@ -35,6 +37,7 @@ impl From<Trouble> for Hindrance {
 pub(crate) struct Hands<'a> {
     pub page: &'a mut Page,
     pub rules: &'a Rules,
+    pub looks: &'a mut Looks,
     /// See [`Values::plan`](crate::forms::Values::plan).
     pub serial: u32,
     /// Set while tests are exported.
@@ -43,7 +46,9 @@ pub(crate) struct Hands<'a> {
 
 impl Hands<'_> {
     pub fn look(&mut self) -> Result<Scene, Trouble> {
-        Ok(Scene::of(self.page.read()?, self.rules))
+        let mut reading = self.page.read()?;
+        self.looks.judge(&mut reading);
+        Ok(Scene::of(reading, self.rules))
     }
 
     /// Makes the gesture, and waits for what it causes.
@@ -90,7 +95,7 @@ impl Hands<'_> {
         let spares = !control.is_sure() || scene.has_dangers();
         let wish = Wish {
             spares: spares
-                && !matches!(gesture, Gesture::Hover | Gesture::Reveal | Gesture::Wheel(_)),
+                && !matches!(gesture, Gesture::Hover | Gesture::Reveal | Gesture::Brush | Gesture::Wheel(_)),
             ..Wish::default()
         };
         let at = |spot: [f64; 2]| Wish { spot: Some(spot), ..wish };
@@ -108,6 +113,11 @@ impl Hands<'_> {
             ),
             Gesture::Hover | Gesture::Reveal => {
                 vec![Input::Move(self.point(control, wish, gesture)?)]
+            }
+            Gesture::Brush => {
+                let point = self.point(control, wish, gesture)?;
+                self.page.input(&[Input::Move(point)])?;
+                vec![Input::Move(self.farthest_corner(point))]
             }
             Gesture::Tap => {
                 vec![Input::TouchStart(self.point(control, wish, gesture)?), Input::TouchEnd]
@@ -271,6 +281,12 @@ impl Hands<'_> {
         }
         self.page.expect_frame();
         Ok(self.page.input(&[Input::TouchEnd])?)
+    }
+
+    fn farthest_corner(&self, from: Point) -> Point {
+        let Viewport { width, height } = self.page.viewport();
+        let far = |own: f64, side: f64| if own < side / 2.0 { side - 2.0 } else { 1.0 };
+        Point { x: far(from.x, width.into()), y: far(from.y, height.into()) }
     }
 
     /// The point that far away, or the edge of the viewport.

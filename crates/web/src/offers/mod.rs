@@ -3,11 +3,13 @@
 mod declining;
 mod fields;
 mod keys;
+mod paper;
 mod pointer;
 
 pub(crate) use declining::Questions;
 use statewalk_core::{Fingerprint, Nature, Offer};
 
+use crate::Strategy;
 use crate::forms::{Flavour, Values};
 use crate::scene::Scene;
 
@@ -34,6 +36,8 @@ pub(crate) enum Gesture {
     Hover,
     /// A hover that shows something by CSS, and so leaves no other trace.
     Reveal,
+    /// Onto the control, and off it again.
+    Brush,
     Tap,
     Swipe(Direction),
     Drag(Direction),
@@ -82,6 +86,7 @@ pub(crate) struct Move {
 /// What offers depend on besides the page.
 #[derive(Clone, Copy)]
 pub(crate) struct Means<'a> {
+    pub strategy: Strategy,
     pub values: &'a Values,
     /// See [`Values::plan`].
     pub serial: u32,
@@ -91,6 +96,10 @@ pub(crate) struct Means<'a> {
 
 pub(crate) fn moves(scene: &Scene, means: Means) -> Vec<Move> {
     let mut menu = Menu { scene, means, moves: Vec::new() };
+    if means.strategy != Strategy::Default {
+        scene.indices().for_each(|control| menu.add_as_the_paper_does(control, means.strategy));
+        return menu.moves;
+    }
     let (reused, others): (Vec<usize>, Vec<usize>) =
         scene.indices().partition(|index| scene.control(*index).is_virtual);
     // The engine takes only the first few rows that are new, and the last is the likeliest to differ.

@@ -6,6 +6,8 @@ use super::{Direction, Gesture, Menu, Promise};
 use crate::scene::{Evidence, Use};
 
 const MOST_DROP_TARGETS: usize = 4;
+/// The model is never so sure that it outweighs what the listeners say.
+const BELIEVED_CHANCES: (f32, f32) = (0.25, 0.9);
 const SPOTS: [(&str, [f64; 2]); 8] = [
     ("top left", [0.12, 0.12]),
     ("top right", [0.88, 0.12]),
@@ -41,6 +43,8 @@ impl Menu<'_> {
                 (Evidence::Mention, _) | (_, Use::Click | Use::Draw) => 0.1,
                 _ => 0.04,
             };
+            let prediction = each.event().and_then(|event| control.prediction(event));
+            let prior = prediction.map_or(prior, |prediction| updated(prior, prediction.chance));
             self.add_use(index, *each, Promise(Nature::Guess, prior));
         }
     }
@@ -142,4 +146,10 @@ impl Menu<'_> {
         }
         !targets.is_empty()
     }
+}
+
+/// Bayes' rule. The model was trained on even classes, so its odds are a ratio of likelihoods.
+fn updated(prior: f32, chance: f32) -> f32 {
+    let chance = chance.clamp(BELIEVED_CHANCES.0, BELIEVED_CHANCES.1);
+    prior * chance / (prior * chance + (1.0 - prior) * (1.0 - chance))
 }

@@ -1,10 +1,13 @@
 //! What the in-page script reports of a page, and the neutral screen that it amounts to.
 
 use serde::Deserialize;
+use statewalk_core::Fingerprint;
 use statewalk_core::screen::{Screen, Widget};
+use statewalk_style::{Event, Shape, Style};
 
 use super::locator;
 use crate::forms::Field;
+use crate::looks::Prediction;
 use crate::site::Origin;
 
 const HEADING: u8 = 1;
@@ -29,6 +32,12 @@ pub(crate) struct Reading {
     pub controls: Vec<Control>,
     /// Each visible line of text, with the widget that it starts in. Only read for a baseline.
     pub text: Vec<(usize, String)>,
+    /// What each look stands for, the first time that a document shows it.
+    pub styles: Vec<(u32, Style)>,
+    /// How long reading the looks and shapes took.
+    pub feature_millis: f64,
+    /// The hash of the whole document, at the level that goes by it.
+    markup: Option<u64>,
     #[serde(skip)]
     pub is_popup: bool,
     /// Loading it again would send a form again.
@@ -58,6 +67,13 @@ pub(crate) struct Control {
     pub name: String,
     hears: u32,
     pub look: u32,
+    /// Only if the model is to be asked.
+    pub shape: Option<Shape>,
+    /// In the order of [`Event::ALL`].
+    #[serde(skip)]
+    pub predictions: [Option<Prediction>; 5],
+    /// Only told to the strategy that goes by it.
+    pub is_link_or_button: bool,
     /// Equal for elements whose handlers are the same code.
     pub handlers: u32,
     pub tag: String,
@@ -107,6 +123,7 @@ pub(crate) enum Evidence {
     Mention,
     Near,
     Far,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -130,7 +147,24 @@ pub(crate) enum Use {
     SelectText,
 }
 
+impl Use {
+    /// The event that a listener for it most likely hears, if the model knows that one.
+    pub fn event(self) -> Option<Event> {
+        match self {
+            Self::Click => Some(Event::Click),
+            Self::Hover => Some(Event::MouseOver),
+            Self::Drag | Self::Draw => Some(Event::MouseDown),
+            Self::Tap | Self::Swipe => Some(Event::TouchStart),
+            _ => None,
+        }
+    }
+}
+
 impl Control {
+    pub fn prediction(&self, event: Event) -> Option<Prediction> {
+        self.predictions[event as usize]
+    }
+
     /// Whether a user would take it for a control. Only those tell states apart.
     pub fn is_sure(&self) -> bool {
         matches!(self.evidence, Evidence::Role | Evidence::Listener | Evidence::Style)
@@ -184,6 +218,8 @@ impl Reading {
             let parent = widget.parent().map_or(0, |parent| parent + widgets);
             RawWidget { parent: parent as isize, ..widget }
         }));
+        self.styles.extend(frame.styles);
+        self.markup = self.markup.zip(frame.markup).map(|(own, its)| Fingerprint(own).and(its).0);
         self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));
         self.controls.extend(frame.controls.into_iter().map(|control| Control {
             widget: control.widget + widgets,
@@ -207,7 +243,9 @@ impl Reading {
                 widget.hint = locator::hint(control).unwrap_or_default();
             }
         }
-        Screen { app: app.0.clone(), route: self.full_route(app), title, widgets }
+        let route = self.full_route(app);
+        let markup = self.markup.map(|hash| Fingerprint::of(&route).and(hash));
+        Screen { app: app.0.clone(), route, title, widgets, markup }
     }
 
     /// A page of another allowed origin is still the app's, with that origin in its route.

@@ -23,6 +23,7 @@ mod signing_in;
 mod site;
 mod source_maps;
 mod states;
+mod strategies;
 mod survive;
 mod unhooked;
 

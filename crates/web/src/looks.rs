@@ -1,0 +1,93 @@
+//! What looks say of elements: which are alike, and which events the model expects them to take.
+
+use std::fs;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use statewalk_style::{Event, Model, Shape, Style, Traits};
+
+use crate::scene::Reading;
+use crate::{Error, Settings, Strategy};
+
+/// An endless page keeps making shapes, so what is remembered of them is dropped now and then.
+const MOST_PREDICTIONS: usize = 100_000;
+
+pub(crate) struct Looks {
+    model: Model,
+    strategy: Strategy,
+    /// See [`Settings::look_distance`].
+    distance: usize,
+    /// By the hash that the page has for each.
+    known: FxHashMap<u32, Look>,
+    /// The paper's list of looks: the first of each group that match, with its hash.
+    firsts: Vec<(u32, Style)>,
+    predictions: FxHashMap<(u32, Shape, Event), Prediction>,
+}
+
+struct Look {
+    /// The hash of the first look that it matches.
+    group: u32,
+    traits: Traits,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prediction {
+    /// That the element takes the event, had half of all elements done so.
+    pub chance: f32,
+    pub is_positive: bool,
+}
+
+impl Looks {
+    pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let path = || settings.model.clone().unwrap_or("built in".into());
+        let bad = |reason: String| Error::BadModel { path: path(), reason };
+        let model = match &settings.model {
+            Some(path) => Model::from_bytes(&fs::read(path).map_err(|why| bad(why.to_string()))?),
+            None => Model::built_in(),
+        };
+        let model = model.map_err(|why| bad(why.to_string()))?;
+        let (known, firsts, predictions) = Default::default();
+        let (strategy, distance) = (settings.strategy, settings.look_distance);
+        Ok(Self { model, strategy, distance, known, firsts, predictions })
+    }
+
+    /// Takes in the reading's new styles, and notes what is predicted of each control.
+    pub fn judge(&mut self, reading: &mut Reading) {
+        let started = Instant::now();
+        for (hash, style) in std::mem::take(&mut reading.styles) {
+            self.learn(hash, style);
+        }
+        if self.predictions.len() > MOST_PREDICTIONS {
+            self.predictions.clear();
+        }
+        for control in &mut reading.controls {
+            let Some(look) = self.known.get(&control.look) else { continue };
+            if let Some(shape) = control.shape {
+                control.predictions = Event::ALL.map(|event| {
+                    let predict = || Prediction {
+                        chance: self.model.chance(event, &look.traits, shape),
+                        is_positive: self.model.predicts(event, &look.traits, shape),
+                    };
+                    let key = (control.look, shape, event);
+                    self.strategy.asks_about(event, control).then(|| *self.predictions.entry(key).or_insert_with(predict))
+                });
+            }
+            control.look = look.group;
+        }
+        let millis = reading.feature_millis + started.elapsed().as_secs_f64() * 1000.0;
+        tracing::debug!(millis, "judged looks");
+    }
+
+    fn learn(&mut self, hash: u32, style: Style) {
+        if self.known.contains_key(&hash) {
+            return;
+        }
+        let traits = self.model.encode(&style);
+        let alike = self.firsts.iter().find(|(_, first)| first.distance(&style) <= self.distance);
+        let group = alike.map_or(hash, |(first, _)| *first);
+        if alike.is_none() && self.distance > 0 {
+            self.firsts.push((hash, style));
+        }
+        self.known.insert(hash, Look { group, traits });
+    }
+}
