@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use statewalk_core::{Category, Fingerprint};
+use statewalk_core::{Category, Fingerprint, Nature, Offer, StopReason};
 
 use crate::toy::*;
 
@@ -216,5 +216,21 @@ fn an_offer_is_never_performed_where_it_is_withheld() {
         };
         let record = toy(show, |at, key| set(at, usize::from(key != OPEN))).run(0);
         assert_eq!(untried(&record), [("Link", "it signs out")]);
+    }
+}
+
+#[test]
+fn guesses_of_a_look_that_responds_come_before_those_of_one_that_does_not() {
+    for seed in 0..10 {
+        let names = ["cell", "word"].map(|look| (0..8).map(move |n| format!("{look} {}", word(n))));
+        let names: Vec<String> = names.into_iter().flatten().collect();
+        let show = |marks: &usize| {
+            let guess = |offer: &mut Offer| (offer.nature, offer.prior) = (Nature::Guess, 0.01);
+            page("Sheet", &names).text(word(*marks)).offers(guess)
+        };
+        let mut app = toy(show, |marks, key| set(marks, *marks + usize::from(key.starts_with("cell"))));
+        (app.seed, app.actions) = (seed, Some(9));
+        app.run_until(StopReason::Actions);
+        assert!(app.walk.iter().filter(|key| key.starts_with("cell")).count() >= 8, "{:?}", app.walk);
     }
 }
