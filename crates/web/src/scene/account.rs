@@ -30,15 +30,20 @@ pub(super) fn controls_that_change_it(scene: &Scene, user: Option<&str>) -> Vec<
         let takes_away =
             topics.has(Topic::Delete) || (topics.has(Topic::Rights) && !page.is_link(*index));
         let resets = topics.has(Topic::ChangePassword) && !page.is_link(*index);
+        let weakens_own_page = is_own && takes_away && (shows_the_user || is_switch);
+        let edits_own_row = is_in_own_row
+            && (is_switch || takes_away || resets)
+            && !page.is_the_user(&control.name);
+        let resets_own_password =
+            resets && page.row_of(control.widget).is_none() && (is_own || !is_about_another);
+        let confirms_deletion = confirms.is_some_and(|from| control.widget > from)
+            && scene.role(*index) == "button"
+            && !topics.has(Topic::Retreat);
         page.holds_the_user(*index)
-            || (is_own && takes_away && (shows_the_user || is_switch))
-            || (is_in_own_row
-                && (is_switch || takes_away || resets)
-                && !page.is_the_user(&control.name))
-            || (resets && page.row_of(control.widget).is_none() && (is_own || !is_about_another))
-            || (confirms.is_some_and(|from| control.widget > from)
-                && scene.role(*index) == "button"
-                && !topics.has(Topic::Retreat))
+            || weakens_own_page
+            || edits_own_row
+            || resets_own_password
+            || confirms_deletion
     }));
     found
 }

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use chrono::{DateTime, Datelike, NaiveDate};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
 pub(super) const NEAR_DAYS: i64 = 45;
 const DAY: i64 = 86_400;
@@ -44,27 +46,28 @@ pub(super) fn number_of(name: &str, names: &[&str]) -> Option<u32> {
 pub(super) struct Now {
     seconds: RangeInclusive<i64>,
     /// The dates that it is somewhere on Earth.
-    pub dates: Vec<NaiveDate>,
+    pub dates: Vec<Date>,
 }
 
 impl Now {
     pub fn over(seconds: &RangeInclusive<i64>) -> Self {
         let days = (seconds.start() - 12 * 3600) / DAY..=(seconds.end() + 14 * 3600) / DAY;
-        let dates = days.filter_map(|day| DateTime::from_timestamp(day * DAY, 0));
-        Self { seconds: seconds.clone(), dates: dates.map(|time| time.date_naive()).collect() }
+        let dates = days.filter_map(|day| Timestamp::from_second(day * DAY).ok());
+        Self { seconds: seconds.clone(), dates: dates.map(|time| Offset::UTC.to_datetime(time).date()).collect() }
     }
 
     /// `None` if there is no such date. One without a year is taken in the nearest.
     pub fn days_from(&self, year: Option<u32>, month: u32, day: u32) -> Option<i64> {
         let this_year = self.dates.first()?.year();
-        let years = match year.map(|year| year as i32) {
+        let years = match year.map(i16::try_from).transpose().ok()? {
             Some(short @ ..100) => 2000 + short..=2000 + short,
             Some(year) => year..=year,
             None => this_year - 1..=this_year + 1,
         };
-        let dates = years.filter_map(|year| NaiveDate::from_ymd_opt(year, month, day));
+        let (month, day) = (i8::try_from(month).ok()?, i8::try_from(day).ok()?);
+        let dates = years.filter_map(|year| Date::new(year, month, day).ok());
         dates
-            .flat_map(|date| self.dates.iter().map(move |now| (date - *now).num_days().abs()))
+            .flat_map(|date| self.dates.iter().map(move |now| date.duration_since(*now).as_secs().abs() / DAY))
             .min()
     }
 

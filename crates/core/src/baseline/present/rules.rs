@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use chrono::Datelike;
 use regex::{Captures, Regex, RegexSet};
 
 use super::calendar::{MONTHS, NEAR_DAYS, Now, WEEKDAYS, number_of};
@@ -178,8 +177,8 @@ fn epoch(found: &Captures, now: &Now) -> Option<Reading> {
 fn name_alone(found: &Captures, now: &Now) -> Option<Reading> {
     let weekday = found.name("weekday").and_then(|name| number_of(name.as_str(), &WEEKDAYS));
     let is_current = now.dates.iter().any(|date| {
-        weekday == Some(date.weekday().number_from_monday())
-            || field(found, "m") == Some(date.month())
+        weekday == Some(date.weekday().to_monday_one_offset() as u32)
+            || field(found, "m") == Some(date.month() as u32)
     });
     // Not "may", "sat" or "sun".
     let is_a_name = found[0].len() > 4 || found[0].starts_with(char::is_uppercase);
@@ -196,5 +195,5 @@ fn time_of_day(found: &Captures, now: &Now) -> Option<Reading> {
 
 fn year_alone(found: &Captures, now: &Now) -> Option<Reading> {
     let year = field(found, "y")? as i32;
-    now.dates.iter().any(|date| date.year() == year).then_some(Reading::Varies)
+    now.dates.iter().any(|date| i32::from(date.year()) == year).then_some(Reading::Varies)
 }

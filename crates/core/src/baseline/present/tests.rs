@@ -1,6 +1,6 @@
 //! What is masked on one afternoon, and that it matches on other days.
 
-use chrono::DateTime;
+use jiff::Timestamp;
 
 use super::mask;
 use crate::baseline::matches;
@@ -21,8 +21,8 @@ fn a_masked_line_matches_the_same_line_on_any_later_day() {
     for format in formats.split('|') {
         for start in (0..365).step_by(11).map(|day| NOW + day * 86_400 + day * 977) {
             let line = |seconds| {
-                let time = DateTime::from_timestamp(seconds, 0).unwrap();
-                format!("text Saved {} by Ann", time.format(format))
+                let time = Timestamp::from_second(seconds).unwrap();
+                format!("text Saved {} by Ann", time.strftime(format))
             };
             let pattern = mask(&line(start), &(start..=start));
             assert_eq!(pattern, "text Saved <*> by Ann", "{}", line(start));
