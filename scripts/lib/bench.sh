@@ -43,6 +43,8 @@ stop() {
   wait "$1" 2>/dev/null || true
 }
 
+stop_all() { for group; do stop "$group"; done; }
+
 now() { date +%s%3N; }
 
 is_alive() { kill -0 "$1" 2>/dev/null; }

@@ -50,7 +50,13 @@ impl App {
             widgets.push(Widget { name, text, events: 1, ..child() });
         }
         let route = format!("/{}", word(self.screen / SCREENS_OF_A_ROUTE));
-        let screen = Screen { app: "made up".into(), route, title: word(self.screen), widgets };
+        let screen = Screen {
+            app: "made up".into(),
+            route,
+            title: word(self.screen),
+            widgets,
+            markup: None,
+        };
         Outcome::Arrived(Observation { screen, offers, reacted: true, variants: Vec::new() })
     }
 }

@@ -9,7 +9,8 @@ use std::{env, io};
 
 use serde_json::json;
 use statewalk_core::{
-    Budget, Entry, Fault, Order, Outcome, PictureOf, Record, RunError, RunInfo, Sink, Target, explore,
+    Budget, Entry, Fault, Order, Outcome, PictureOf, Record, RunError, RunInfo, Sink, Target,
+    explore,
 };
 use statewalk_web::{Settings, Strategy, WebApp};
 
@@ -128,6 +129,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         Err(RunError::Sink(error)) => return Err(error.into()),
     };
     run.measure();
-    println!("{}", json!({ "reason": reason, "points": run.points, "scripts": run.size_by_script }));
+    println!(
+        "{}",
+        json!({ "reason": reason, "points": run.points, "scripts": run.size_by_script })
+    );
     Ok(())
 }

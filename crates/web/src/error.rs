@@ -94,7 +94,7 @@ impl Error {
                 | Self::BadSelector { .. }
                 | Self::BadInvariant { .. }
                 | Self::BadOrigin(_)
-| Self::BadModel { .. }
+                | Self::BadModel { .. }
                 | Self::EmptyOption(_)
                 | Self::BadStorageState { .. }
                 | Self::NothingToServe(_)

@@ -69,7 +69,9 @@ impl Looks {
                         is_positive: self.model.predicts(event, &look.traits, shape),
                     };
                     let key = (control.look, shape, event);
-                    self.strategy.asks_about(event, control).then(|| *self.predictions.entry(key).or_insert_with(predict))
+                    self.strategy
+                        .asks_about(event, control)
+                        .then(|| *self.predictions.entry(key).or_insert_with(predict))
                 });
             }
             control.look = look.group;

@@ -5,10 +5,10 @@ use statewalk_core::{Observation, Outcome};
 
 use crate::browser::{Arrival, Page, Trouble};
 use crate::hands::{Hands, Hindrance, Note};
+use crate::looks::Looks;
 use crate::offers::{self, Gesture, Means, Move, Questions};
 use crate::scene::{Rules, Scene};
 use crate::sign_in::Session;
-use crate::looks::Looks;
 use crate::{Secrets, Settings, Strategy};
 
 /// What is known of the app, whichever browser shows it.
@@ -141,8 +141,13 @@ impl Visitor {
         if let Some(reason) = &chosen.offer.withheld {
             return Err(Hindrance::Refused(reason.clone()));
         }
-        let mut hands =
-            Hands { page, rules: &self.rules, looks: &mut self.looks, serial: self.forms_sent, notes: self.notes.as_mut() };
+        let mut hands = Hands {
+            page,
+            rules: &self.rules,
+            looks: &mut self.looks,
+            serial: self.forms_sent,
+            notes: self.notes.as_mut(),
+        };
         let arrival = hands.perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
     }
@@ -161,7 +166,13 @@ impl Visitor {
 
     fn sign_in(&mut self, page: &mut Page, scene: Scene) -> Result<Scene, Trouble> {
         page.set_lenient(true);
-        let mut hands = Hands { page, rules: &self.rules, looks: &mut self.looks, serial: 0, notes: self.notes.as_mut() };
+        let mut hands = Hands {
+            page,
+            rules: &self.rules,
+            looks: &mut self.looks,
+            serial: 0,
+            notes: self.notes.as_mut(),
+        };
         let signed_in = self.session.sign_in(&mut hands, scene);
         self.secrets.learn(&self.session.state);
         signed_in.map_err(|trouble| match trouble {
@@ -223,7 +234,13 @@ impl Visitor {
     }
 
     fn hands<'a>(&'a mut self, page: &'a mut Page) -> Hands<'a> {
-        Hands { page, rules: &self.rules, looks: &mut self.looks, serial: self.forms_sent, notes: self.notes.as_mut() }
+        Hands {
+            page,
+            rules: &self.rules,
+            looks: &mut self.looks,
+            serial: self.forms_sent,
+            notes: self.notes.as_mut(),
+        }
     }
 
     pub fn scrubbed(&self, mut text: String) -> String {

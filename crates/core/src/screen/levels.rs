@@ -35,9 +35,9 @@ impl FromStr for Level {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mut levels = LADDER.into_iter().chain([Self::Auto, Self::Markup]);
-        levels
-            .find(|level| level.to_string() == text)
-            .ok_or_else(|| format!("{text:?} is not a level: use auto, a number from 1 to 5, or dom"))
+        levels.find(|level| level.to_string() == text).ok_or_else(|| {
+            format!("{text:?} is not a level: use auto, a number from 1 to 5, or dom")
+        })
     }
 }
 

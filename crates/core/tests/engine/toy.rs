@@ -41,7 +41,10 @@ pub struct Page(pub Screen, Vec<Offer>);
 
 pub fn page(heading: &str, buttons: impl IntoIterator<Item = impl AsRef<str>>) -> Page {
     let (title, widgets) = (heading.into(), vec![Widget::default()]);
-    let page = Page(Screen { app: "toy".into(), route: "/".into(), title, widgets, markup: None }, Vec::new());
+    let page = Page(
+        Screen { app: "toy".into(), route: "/".into(), title, widgets, markup: None },
+        Vec::new(),
+    );
     let page = page.with(Widget { name: heading.into(), is_heading: true, ..child_of(0) });
     buttons.into_iter().fold(page, |page, name| page.button(0, name.as_ref()))
 }

@@ -228,9 +228,14 @@ fn guesses_of_a_look_that_responds_come_before_those_of_one_that_does_not() {
             let guess = |offer: &mut Offer| (offer.nature, offer.prior) = (Nature::Guess, 0.01);
             page("Sheet", &names).text(word(*marks)).offers(guess)
         };
-        let mut app = toy(show, |marks, key| set(marks, *marks + usize::from(key.starts_with("cell"))));
+        let mut app =
+            toy(show, |marks, key| set(marks, *marks + usize::from(key.starts_with("cell"))));
         (app.seed, app.actions) = (seed, Some(9));
         app.run_until(StopReason::Actions);
-        assert!(app.walk.iter().filter(|key| key.starts_with("cell")).count() >= 8, "{:?}", app.walk);
+        assert!(
+            app.walk.iter().filter(|key| key.starts_with("cell")).count() >= 8,
+            "{:?}",
+            app.walk
+        );
     }
 }

@@ -35,7 +35,10 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
         fail_on: failing_kinds(flags.fail_on, &config.fail_on),
     };
     let inspects = flags.inspect || (config.inspect && flags.strategy.is_none());
-    let strategy = flags.strategy.or(config.strategy.take().and_then(|key| key.0.for_a_class())).unwrap_or_default();
+    let strategy = flags
+        .strategy
+        .or(config.strategy.take().and_then(|key| key.0.for_a_class()))
+        .unwrap_or_default();
     let plan = Plan {
         strategy: if inspects { Strategy::Inspect } else { strategy },
         depth: flags.depth.or(config.depth).unwrap_or(DEFAULT_DEPTH).into(),

@@ -6,12 +6,12 @@ mod scribe;
 pub(crate) use scribe::{Deed, Note};
 use serde_json::Value;
 
+use crate::Viewport;
 use crate::browser::{Aim, Arrival, Page, Trouble};
 use crate::input::{Button, Chord, Input, Point, Wish, clicks, typing};
 use crate::looks::Looks;
 use crate::offers::{Direction, Gesture};
 use crate::scene::{Control, Rules, Scene};
-use crate::Viewport;
 
 /// Far enough to take a slider to its end.
 const DRAG_LENGTH: f64 = 400.0;
@@ -95,7 +95,10 @@ impl Hands<'_> {
         let spares = !control.is_sure() || scene.has_dangers();
         let wish = Wish {
             spares: spares
-                && !matches!(gesture, Gesture::Hover | Gesture::Reveal | Gesture::Brush | Gesture::Wheel(_)),
+                && !matches!(
+                    gesture,
+                    Gesture::Hover | Gesture::Reveal | Gesture::Brush | Gesture::Wheel(_)
+                ),
             ..Wish::default()
         };
         let at = |spot: [f64; 2]| Wish { spot: Some(spot), ..wish };

@@ -53,7 +53,10 @@ impl Now {
     pub fn over(seconds: &RangeInclusive<i64>) -> Self {
         let days = (seconds.start() - 12 * 3600) / DAY..=(seconds.end() + 14 * 3600) / DAY;
         let dates = days.filter_map(|day| Timestamp::from_second(day * DAY).ok());
-        Self { seconds: seconds.clone(), dates: dates.map(|time| Offset::UTC.to_datetime(time).date()).collect() }
+        Self {
+            seconds: seconds.clone(),
+            dates: dates.map(|time| Offset::UTC.to_datetime(time).date()).collect(),
+        }
     }
 
     /// `None` if there is no such date. One without a year is taken in the nearest.
@@ -67,7 +70,9 @@ impl Now {
         let (month, day) = (i8::try_from(month).ok()?, i8::try_from(day).ok()?);
         let dates = years.filter_map(|year| Date::new(year, month, day).ok());
         dates
-            .flat_map(|date| self.dates.iter().map(move |now| date.duration_since(*now).as_secs().abs() / DAY))
+            .flat_map(|date| {
+                self.dates.iter().map(move |now| date.duration_since(*now).as_secs().abs() / DAY)
+            })
             .min()
     }
 

@@ -71,6 +71,8 @@ fn a_model_that_is_missing_or_corrupt_is_refused() {
     scratch.write("index.html", "<button>Go</button>");
     scratch.write("corrupt.model", "not a model");
     for file in ["corrupt.model", "missing.model"] {
-        scratch.run(&["web", ".", "--model", file]).fails_saying(2, &["cannot use the model", file]);
+        scratch
+            .run(&["web", ".", "--model", file])
+            .fails_saying(2, &["cannot use the model", file]);
     }
 }
