@@ -87,7 +87,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         Gesture::Back => vec!["page.goBack()".into()],
         Gesture::Reload => vec!["page.reload()".into()],
         Gesture::ClosePopup => vec!["page.close()".into()],
-        Gesture::Type { .. } => vec![r#"page.keyboard.press("Enter")"#.into()],
+        Gesture::Type { .. } => vec!["settle()".into(), r#"page.keyboard.press("Enter")"#.into()],
         Gesture::Press(chord) if is_page => {
             vec!["blur(page)".into(), format!("page.keyboard.press({})", key(chord))]
         }

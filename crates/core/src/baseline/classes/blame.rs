@@ -268,6 +268,8 @@ impl<'a, W: Witness> Judge<'a, W> {
                     let extra = edge.outcome.gives.clone();
                     self.file(index, sequence, Difference { missing: Vec::new(), extra }, true);
                 }
+                // Nobody has said what it should be, so there is nothing to check.
+                (Standing::Unreviewed, _) => {}
                 _ => self.judgement.unchecked += u64::from(!differs),
             }
         }
