@@ -22,7 +22,7 @@ export default [
   {
     // Rust joins each folder's files inside one function. Names that cross files are declared
     // with `exported` and `global` comments, and may shadow the browser's.
-    files: ["crates/web/{page,hooks}/*.js", "crates/report/assets/*.js"],
+    files: ["crates/web/{page,hooks,firefox}/*.js", "crates/report/assets/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },

@@ -74,3 +74,9 @@ impl<'a> Verdict<'a> {
         self.record.states() == 0 && confirmed == 0
     }
 }
+
+/// A sentence to show in place of coverage, if the run's browser cannot measure it.
+pub fn why_no_coverage(record: &Record) -> Option<&'static str> {
+    (record.info.settings["browser"] == "firefox" && record.coverage.timeline.is_empty())
+        .then_some("Coverage is not measured in Firefox. It needs Chromium.")
+}

@@ -35,6 +35,8 @@ pub fn print(record: &Record, run: &Path, report: &Path) {
     say(&extent(record));
     if let Some((covered, by_loading)) = record.coverage.percentages() {
         say(&format!("Coverage {covered:.1}%, against {by_loading:.1}% from loading alone."));
+    } else if let Some(reason) = statewalk_report::why_no_coverage(record) {
+        say(reason);
     }
     let reproduced = failures.iter().filter(|finding| finding.reproduced()).count();
     let mut tallies = vec![count(reproduced, "finding")];

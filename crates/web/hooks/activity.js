@@ -106,6 +106,8 @@ function trackActivity() {
 
   return {
     begin() {
+      // It may have replaced the empty one that this frame began with.
+      observeAll(observer, document);
       observer.takeRecords();
       action++;
       startingWorkers.clear();

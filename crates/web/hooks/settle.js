@@ -19,7 +19,8 @@ const nativeFrame = requestAnimationFrame.bind(window);
 const postTask = window.scheduler?.postTask.bind(window.scheduler);
 const clock = performance.now.bind(performance);
 const mediaQuery = matchMedia.bind(window);
-const animations = document.getAnimations.bind(document);
+// A frame's first page may take over the window of the empty one before it, so `document` is not kept.
+const animationsOf = Function.prototype.call.bind(Document.prototype.getAnimations);
 
 /**
  * @typedef {object} Hooks
@@ -34,7 +35,7 @@ const animations = document.getAnimations.bind(document);
 /** Jumps to the end of short animations, which fires their events. Returns whether there were any. */
 function finishAnimations() {
   let found = false;
-  for (const animation of animations()) {
+  for (const animation of animationsOf(document)) {
     const end = animation.effect?.getComputedTiming().endTime;
     const isShort = typeof end === "number" && end <= LONGEST_SKIPPED_ANIMATION;
     if (isShort && animation.playState === "running" && animation.playbackRate !== 0) {

@@ -36,6 +36,7 @@ function watchDocument() {
 
   return {
     begin() {
+      observeAll(observer, document);
       observer.takeRecords();
       moved = reacted = false;
     },

@@ -4,12 +4,13 @@
 
 function placeInHistory() {
   const loadedFrom = performance.getEntriesByType("navigation")[0]?.name;
-  // The first entry is the empty page that a reset starts from.
-  const entry = /** @type {any} */ (window).navigation?.currentEntry?.index ?? 0;
+  const history = /** @type {any} */ (window).navigation;
+  const before = history?.entries()[history.currentEntry?.index - 1];
   return {
     url: location.href,
     route: currentRoute(),
-    canGoBack: entry > (window.opener ? 0 : 1),
+    // Not to the empty page that a reset starts from.
+    canGoBack: Boolean(before) && !before.url?.endsWith("/__statewalk/blank"),
     isPathByScript: URL.parse(loadedFrom ?? location.href)?.pathname !== location.pathname,
     isReadByParent: window.frameElement !== null,
   };

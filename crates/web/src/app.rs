@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use statewalk_core::baseline::Description;
 use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
 
-use crate::browser::{Arrival, Browser, Page, Trouble};
+use crate::browser::{Arrival, Browser, Page, Trouble, is_about_certificate};
 use crate::coverage::Tally;
 use crate::forms::Values;
 use crate::looks::Looks;
@@ -46,6 +46,8 @@ impl WebApp {
             settings.subject = path.to_string_lossy().into_owned();
         }
         let browser = Browser::find(&settings.browser, settings.headed)?;
+        // Only the name is stored, which is safe to start again.
+        settings.browser = browser.name().into();
         let (scope, access) = (Scope::new(site.origin(), &settings)?, &settings.access);
         let session =
             Session::new(access, site.start.clone(), access.initial_state(&scope, &site.start));
@@ -104,8 +106,9 @@ impl WebApp {
             page.close_all_popups();
             page.collect_coverage(&mut self.coverage);
         }
+        self.page.take_if(|page| page.is_worn());
         // Whatever goes wrong belongs to the page that is being thrown away.
-        let mut page = match self.page.take().filter(|page| !page.is_worn()) {
+        let mut page = match self.page.take() {
             Some(page) => page,
             None => Page::launch(&self.browser, &self.settings, &self.visitor.rules, &self.budget)?,
         };
@@ -144,7 +147,7 @@ impl WebApp {
                 return Err(Error::Unreachable { url, reason: format!("it answered {status}") });
             }
             Ok(Arrival::Blocked(elsewhere)) => return Err(Error::Redirected { url, elsewhere }),
-            Ok(Arrival::NetworkError(reason)) if reason.contains("ERR_CERT_") => {
+            Ok(Arrival::NetworkError(reason)) if is_about_certificate(&reason) => {
                 return Err(Error::Certificate { url });
             }
             Ok(Arrival::NetworkError(reason)) => return Err(Error::Unreachable { url, reason }),
@@ -293,6 +296,9 @@ impl Target for WebApp {
     }
 
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
+        if !self.browser.measures_coverage() {
+            return None;
+        }
         if let Some(page) = &mut self.page {
             page.collect_coverage(&mut self.coverage);
         }

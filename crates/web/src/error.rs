@@ -14,9 +14,13 @@ pub enum Error {
     #[error("{text:?} is not a URL that can be explored: {reason}")]
     BadUrl { text: String, reason: String },
     #[error(
-        "Firefox is not supported. Leave out --browser, or give the path of Chromium, Chrome or Edge"
+        "statewalk {0} does not work with Firefox. Give --browser chromium for this command: what it writes serves Firefox too"
     )]
-    UnsupportedBrowser,
+    NeedsChromium(&'static str),
+    #[error(
+        "no Firefox was found. Install it (on Debian: apt install firefox-esr), or give its path with --browser"
+    )]
+    NoFirefox,
     #[error(
         "no Chromium, Chrome or Edge was found. Install one (on Debian: apt install {package}), or give its path with --browser"
     )]
@@ -90,7 +94,7 @@ impl Error {
             Self::NoSuchPath(_)
                 | Self::NoIndex(_)
                 | Self::BadUrl { .. }
-                | Self::UnsupportedBrowser
+                | Self::NeedsChromium(_)
                 | Self::BadSelector { .. }
                 | Self::BadInvariant { .. }
                 | Self::BadOrigin(_)

@@ -21,6 +21,13 @@ pub(crate) struct Frame {
     pub column: u64,
 }
 
+/// An exception, a rejection or a `console.error`.
+pub(crate) struct Thrown {
+    pub kind: &'static str,
+    pub message: String,
+    pub frames: Vec<Frame>,
+}
+
 /// A request that ended badly.
 pub(crate) struct BadRequest<'a> {
     pub method: &'a str,
@@ -31,8 +38,9 @@ pub(crate) struct BadRequest<'a> {
     pub is_call: bool,
 }
 
-/// An exception, a rejection or a `console.error`: one for each place in the code and wording.
-pub(crate) fn in_script(kind: &str, message: &str, frames: &[Frame], origin: &Origin) -> Fault {
+/// One for each place in the code and wording.
+pub(crate) fn in_script(thrown: &Thrown, missing_script: Option<&str>, origin: &Origin) -> Fault {
+    let Thrown { kind, message, frames } = thrown;
     let message = origin.strip_from(message);
     let place = frames.first().map(|top| {
         format!("{}:{}:{}", mask::route(&origin.shorten(&top.url)), top.line, top.column)
@@ -41,14 +49,23 @@ pub(crate) fn in_script(kind: &str, message: &str, frames: &[Frame], origin: &Or
     let most_words = if place.is_some() { TELLING_WORDS } else { usize::MAX };
     let words: Vec<&str> = wording.split(' ').take(most_words).collect();
     let cause = format!("{} {}", place.unwrap_or_default(), words.join(" "));
-    Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
+    let fault = Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) };
+    match missing_script {
+        Some(script) if *kind != "console_error" => excused_by(script, fault),
+        _ => fault,
+    }
 }
 
 /// A page that loads without a script of another site fails for lack of it, which is the
 /// network's doing and not the app's.
-pub(crate) fn excused_by(script: &str, thrown: Fault) -> Fault {
-    let lacks =
-        ["is not defined", "is not a function", "is not a constructor", "properties of undefined"];
+fn excused_by(script: &str, thrown: Fault) -> Fault {
+    let lacks = [
+        "is not defined",
+        "is not a function",
+        "is not a constructor",
+        "properties of undefined",
+        "is undefined",
+    ];
     if !lacks.iter().any(|words| thrown.message.contains(words)) {
         return thrown;
     }

@@ -1,5 +1,7 @@
 //! The JavaScript that runs in every page, embedded in the binary.
 
+use serde_json::Value;
+
 /// Stack frames and coverage from a script with this URL are statewalk's, not the app's.
 pub(crate) const OWN_URL: &str = "statewalk:script";
 
@@ -64,6 +66,15 @@ pub(crate) const READER: &str = bundle!(
     "page/effects.js",
     "page/entry.js"
 );
+
+/// Runs after the reader and in its world, and does there what Firefox's protocol cannot.
+pub(crate) const FIREFOX_AIDS: &str = bundle!("firefox/faults.js", "firefox/errands.js");
+
+/// The expression that calls a function of an injected script.
+pub(crate) fn call(function: &str, arguments: &[Value]) -> String {
+    let arguments = Vec::from_iter(arguments.iter().map(Value::to_string));
+    format!("__statewalk.{function}({})", arguments.join(","))
+}
 
 pub(crate) fn marked(source: &str) -> String {
     format!("{source}\n//# sourceURL={OWN_URL}")

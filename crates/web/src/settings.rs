@@ -14,7 +14,7 @@ use crate::{Access, Error, Strategy, pattern};
 pub struct Settings {
     /// A URL, or the path of a folder or file.
     pub subject: String,
-    /// `chromium` for whichever is installed, or the path or command of one.
+    /// `chromium` or `firefox` for whichever is installed, or the path or command of one.
     pub browser: String,
     pub headed: bool,
     pub viewport: Viewport,

@@ -9,6 +9,7 @@ use super::chart::Chart;
 use super::shell::Section;
 use super::words::{count, number, percent, share};
 use crate::summary::MOST_MISSED_FUNCTIONS;
+use crate::why_no_coverage;
 
 const MOST_FILES_UNFOLDED: usize = 8;
 const MOST_FUNCTIONS_UNFOLDED: usize = 10;
@@ -18,6 +19,7 @@ const MOST_FUNCTIONS_UNFOLDED: usize = 10;
 struct CoverageSection<'a> {
     /// `None` when no code was measured.
     chart: Option<Chart>,
+    why_not: &'static str,
     covered: String,
     total: String,
     first_files: &'a [FileRow<'a>],
@@ -54,6 +56,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         functions.split_at(functions.len().min(MOST_FUNCTIONS_UNFOLDED));
     let body = CoverageSection {
         chart: Chart::of(&coverage.timeline, record.seconds).filter(|_| total > 0),
+        why_not: why_no_coverage(record).unwrap_or("No code was measured in this run."),
         covered: number(covered),
         total: number(total),
         first_files,

@@ -34,6 +34,8 @@ struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<BaselineSummary>,
     coverage: Option<CoverageSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage_note: Option<&'static str>,
     never_ran: Vec<FunctionSummary<'a>>,
     categories: BTreeMap<Cow<'a, str>, Category>,
     dead_controls: Vec<&'a str>,
@@ -118,6 +120,7 @@ pub fn summary_json(record: &Record) -> String {
         baseline: checked
             .map(|checked| BaselineSummary { tally: checked.tally, unchecked: checked.unchecked }),
         coverage: coverage(record),
+        coverage_note: crate::why_no_coverage(record),
         never_ran: never_ran(record),
         categories: categories.chain(walks::categories(record)).collect(),
         dead_controls: dead.map(|control| control.label).collect(),

@@ -109,14 +109,11 @@ pub fn reopened_from(
     config: &Config,
 ) -> Result<Settings, Error> {
     let needed = stored.needs.clone();
+    // Never a stored path: it may come from another machine.
+    let same_kind = if stored.browser == "firefox" { "firefox" } else { "chromium" }.into();
     let settings = Settings {
         subject: flags.url.unwrap_or(stored.subject),
-        // Never the run's own: it may come from another machine.
-        browser: flags
-            .window
-            .browser
-            .or(config.browser.clone())
-            .unwrap_or(Settings::default().browser),
+        browser: flags.window.browser.or(config.browser.clone()).unwrap_or(same_kind),
         headed: flags.window.headed || config.headed,
         ..stored
     };

@@ -50,7 +50,7 @@ pub struct WebArguments {
 #[derive(Args)]
 pub struct BrowserArguments {
     /// The browser to start [default: an installed Chromium, Chrome or Edge]
-    #[arg(long, value_name = "chromium|PATH")]
+    #[arg(long, value_name = "chromium|firefox|PATH")]
     pub browser: Option<String>,
     /// Show the browser's window
     #[arg(long)]

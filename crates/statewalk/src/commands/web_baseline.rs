@@ -60,8 +60,7 @@ pub fn propose(
     }
     proposal.new.target = "web".into();
     proposal.new.subject = std::mem::take(&mut kept.subject);
-    proposal.new.settings =
-        without_defaults(&Settings { browser: Settings::default().browser, headed: false, ..kept });
+    proposal.new.settings = without_defaults(&Settings { headed: false, ..kept });
     Ok((proposal, app))
 }
 

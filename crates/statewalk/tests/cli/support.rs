@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -12,6 +12,15 @@ use tempfile::TempDir;
 
 /// Far more than anything needs, so that only a real hang meets it.
 const DEADLINE: Duration = Duration::from_secs(150);
+
+const OFFLINE_FIREFOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/offline");
+
+/// Whether `statewalk web` is tested in Firefox, and not in Chromium.
+pub fn in_firefox() -> bool {
+    let choice = env::var("STATEWALK_TEST_BROWSER").unwrap_or("chromium".into());
+    assert!(choice == "chromium" || choice == "firefox", "STATEWALK_TEST_BROWSER is {choice:?}");
+    choice == "firefox"
+}
 
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -61,8 +70,13 @@ impl Scratch {
 
     fn command(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
+        // Later commands learn the browser from the run or the baseline.
+        let is_for_firefox =
+            in_firefox() && arguments.first() == Some(&"web") && !arguments.contains(&"--browser");
         command
             .args(arguments)
+            .args(is_for_firefox.then_some("--browser=firefox"))
+            .env("PATH", format!("{OFFLINE_FIREFOX}:{}", env::var("PATH").unwrap()))
             .current_dir(self.0.path())
             .env("TMPDIR", self.path("tmp"))
             .env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))

@@ -2,13 +2,24 @@
 
 use serde_json::{Value, json};
 
-use super::watch::text;
 use crate::forms::{Field, Values};
 use crate::scene::reason_in;
 use crate::words::says;
 
 /// Past this many in one action, questions are answered each way in turn, to end a loop.
 const MOST_ACCEPTED: u32 = 10;
+
+pub(super) struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: String,
+}
+
+pub(super) struct Answer {
+    pub accept: bool,
+    /// For a prompt.
+    pub text: String,
+}
 
 #[derive(Default)]
 pub(super) struct Dialogs {
@@ -22,18 +33,16 @@ pub(super) struct Dialogs {
 }
 
 impl Dialogs {
-    /// The parameters of `Page.handleJavaScriptDialog`.
-    pub fn answer(&mut self, dialog: &Value) -> Value {
-        let is_question = dialog["type"] == "confirm" || dialog["type"] == "prompt";
+    pub fn answer(&mut self, Dialog { kind, message }: &Dialog) -> Answer {
+        let is_question = kind == "confirm" || kind == "prompt";
         self.asked += u32::from(is_question);
         let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
-        let is_harmful = reason_in(says(text(&dialog["message"]))).is_some();
+        let is_harmful = reason_in(says(message)).is_some();
         let accept = !is_question || !(is_loop || is_harmful || self.declines == Some(self.asked));
-        let reply = self.reply_to(text(&dialog["message"]));
-        let answer =
-            if accept && dialog["type"] == "prompt" { json!(reply) } else { json!(accept) };
+        let reply = self.reply_to(message);
+        let answer = if accept && kind == "prompt" { json!(reply) } else { json!(accept) };
         self.answers.extend(is_question.then_some(answer));
-        json!({ "accept": accept, "promptText": reply })
+        Answer { accept, text: reply }
     }
 
     fn reply_to(&self, message: &str) -> String {

@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::connection::parse_leniently;
 use super::page::Page;
-use super::tab::{Trouble, World, returned_value};
-use super::watch::text;
+use super::protocol::{Command, World};
+use super::tab::{Trouble, returned_value};
+use super::wire::{parse_leniently, text};
 use crate::input::{Point, Wish};
 use crate::scene::{Handle, Reading};
 
@@ -70,11 +70,11 @@ impl Page {
         function: &str,
         arguments: &[Value],
     ) -> Result<Value, Trouble> {
-        let id = self.tab.send_script(World::Reader, frame, function, arguments);
+        let ticket = self.tab.send_script(World::Reader, frame, function, arguments);
         // Scrolling through a list takes its time.
         let extra =
             if function.starts_with("scroll") { Duration::from_secs(4) } else { Duration::ZERO };
-        self.tab.reply(id, extra).and_then(returned_value)
+        self.tab.reply(ticket, extra).and_then(returned_value)
     }
 
     /// Scrolls the control into view if need be, and finds where the pointer would land on it.
@@ -105,14 +105,7 @@ impl Page {
 
     /// Where the frame's content begins in the viewport.
     fn corner_of(&mut self, frame: &str) -> Result<Point, Trouble> {
-        let owner = self.tab.call("DOM.getFrameOwner", json!({ "frameId": frame }))?;
-        let model = &self
-            .tab
-            .call("DOM.getBoxModel", json!({ "backendNodeId": owner["backendNodeId"] }))?["model"];
-        let is_shown = ["width", "height"].iter().all(|side| model[side].as_f64() > Some(1.0));
-        match (model["content"][0].as_f64(), model["content"][1].as_f64()) {
-            (Some(x), Some(y)) if is_shown => Ok(Point { x, y }),
-            _ => Err(Trouble::Protocol("the frame is not shown".into())),
-        }
+        Point::deserialize(self.tab.call(Command::FindCorner(frame))?)
+            .map_err(|error| Trouble::Protocol(error.to_string()))
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value, json};
 use url::Url;
 
-use super::watch::text;
 use crate::access::{Access, Account};
 use crate::scope::{EXCLUDED, Scope};
 use crate::site::Origin;
@@ -14,9 +12,39 @@ use crate::words::{Topic, says};
 /// An empty page on each origin, which statewalk answers for itself.
 pub(super) const BLANK_PATH: &str = "/__statewalk/blank";
 
+pub(super) type Headers = Vec<(String, String)>;
+
+/// A request that the browser has not sent yet.
+pub(super) struct Held {
+    pub id: String,
+    pub url: String,
+    /// It is for a whole page or frame.
+    pub is_document: bool,
+    pub was_redirected: bool,
+    pub headers: Headers,
+}
+
+pub(super) enum Ruling {
+    /// With these headers in place of its own, if any.
+    Send(Option<Headers>),
+    /// It is for the empty page.
+    AnswerBlank,
+    /// It led to this place. The answer is "no content", on which a browser stays where it is.
+    Stop(String),
+}
+
+/// A server asks for a name and password.
+pub(super) struct Challenge {
+    pub request: String,
+    pub url: String,
+    pub is_from_proxy: bool,
+}
+
 pub(super) struct Guard {
     pub scope: Scope,
-    headers: Vec<(String, String)>,
+    headers: Headers,
+    /// Those that the user gave, each as `name=value`.
+    cookies: Vec<String>,
     account: Option<Account>,
     has_credentials: bool,
     /// While the app opens or someone signs in, every page of the allowed origins is open.
@@ -28,18 +56,12 @@ pub(super) struct Guard {
     pub has_authenticated: bool,
 }
 
-/// The command that lets a request go on or ends it, and where it led if it was stopped.
-pub(super) struct Ruling {
-    pub method: &'static str,
-    pub params: Value,
-    pub stopped: Option<String>,
-}
-
 impl Guard {
     pub fn new(scope: Scope, access: &Access) -> Self {
         Self {
             scope,
             headers: access.headers.clone(),
+            cookies: access.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect(),
             account: access.basic.clone().or_else(|| access.login.clone()),
             has_credentials: access.has_credentials(),
             is_lenient: false,
@@ -49,54 +71,30 @@ impl Guard {
         }
     }
 
-    /// The parameters of `Fetch.enable`.
-    pub fn interception(&self, access: &Access) -> Value {
-        let mut patterns = vec![json!({ "resourceType": "Document" })];
-        if !self.headers.is_empty() || access.basic.is_some() {
-            patterns.push(json!({ "urlPattern": format!("{}/*", self.scope.origin.0) }));
-        }
-        json!({ "patterns": patterns, "handleAuthRequests": true })
-    }
-
-    /// A page that may not be opened is answered "no content", on which a browser stays where it is.
-    pub fn rule_on(&mut self, event: &Value, is_whole_page: bool) -> Ruling {
-        let (id, url) = (&event["requestId"], text(&event["request"]["url"]));
-        let answer = |status: u16, stopped| {
-            let headers = [json!({ "name": "Content-Type", "value": "text/html" })];
-            let params = json!({ "requestId": id, "responseCode": status, "responseHeaders": headers, "body": "" });
-            Ruling { method: "Fetch.fulfillRequest", params, stopped }
-        };
+    pub fn rule_on(&mut self, request: &Held, is_whole_page: bool) -> Ruling {
+        let url = request.url.as_str();
         let is_own = self.scope.origin.holds(url);
-        if event["resourceType"] == "Document" {
+        if request.is_document {
             if let Some(place) = self.forbidden_place(url, is_whole_page) {
-                return answer(204, Some(place));
+                return Ruling::Stop(place);
             } else if url.ends_with(BLANK_PATH) {
-                return answer(200, None);
+                return Ruling::AnswerBlank;
             } else if !is_own {
                 self.visited.insert(Origin::of(url).0);
             }
         }
-        let mut params = json!({ "requestId": id });
-        if is_own && !self.headers.is_empty() {
-            params["headers"] = self.with_headers(event["request"]["headers"].as_object());
-        }
-        Ruling { method: "Fetch.continueRequest", params, stopped: None }
+        let headers =
+            if is_own { self.with_secrets(request) } else { self.without_secrets(request) };
+        Ruling::Send(Some(headers).filter(|headers| *headers != request.headers))
     }
 
-    /// The parameters of `Fetch.continueWithAuth`.
-    pub fn answer_challenge(&mut self, event: &Value) -> Value {
-        let (id, challenge) = (text(&event["requestId"]), &event["authChallenge"]);
-        let is_own = challenge["source"] != "Proxy"
-            && self.scope.origin.holds(text(&event["request"]["url"]));
-        let response = match &self.account {
-            Some(Account { user, password }) if is_own && self.challenged != id => {
-                self.has_authenticated = true;
-                json!({ "response": "ProvideCredentials", "username": user, "password": password })
-            }
-            _ => json!({ "response": "CancelAuth" }),
-        };
-        self.challenged = id.into();
-        json!({ "requestId": id, "authChallengeResponse": response })
+    pub fn account_for(&mut self, challenge: &Challenge) -> Option<&Account> {
+        let is_own = !challenge.is_from_proxy && self.scope.origin.holds(&challenge.url);
+        let is_new = self.challenged != challenge.request;
+        self.challenged.clone_from(&challenge.request);
+        let account = self.account.as_ref().filter(|_| is_own && is_new);
+        self.has_authenticated |= account.is_some();
+        account
     }
 
     fn forbidden_place(&self, url: &str, is_whole_page: bool) -> Option<String> {
@@ -113,14 +111,29 @@ impl Guard {
         (is_closed || signs_out).then(|| self.scope.origin.shorten(url))
     }
 
-    /// These hold for this request alone, and not for one that it is redirected to.
-    fn with_headers(&self, usual: Option<&Map<String, Value>>) -> Value {
-        let is_replaced =
-            |name: &str| self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
-        let kept = usual.into_iter().flatten().filter(|(name, _)| !is_replaced(name));
-        let all = kept
-            .map(|(name, value)| (name, text(value)))
-            .chain(self.headers.iter().map(|(name, value)| (name, value.as_str())));
-        all.map(|(name, value)| json!({ "name": name, "value": value })).collect()
+    fn with_secrets(&self, request: &Held) -> Headers {
+        let kept = request.headers.iter().filter(|(name, _)| !self.sets_header(name));
+        kept.chain(&self.headers).cloned().collect()
+    }
+
+    /// Firefox takes headers along on a redirect, and sends cookies to every port of their host.
+    fn without_secrets(&self, request: &Held) -> Headers {
+        let kept = request.headers.iter().filter_map(|(name, value)| {
+            let is_given = self.headers.iter().any(|(_, given)| given == value);
+            if request.was_redirected && self.sets_header(name) && is_given {
+                None
+            } else if name.eq_ignore_ascii_case("cookie") {
+                let is_given = |cookie: &&str| self.cookies.iter().any(|given| given == cookie);
+                let others = Vec::from_iter(value.split("; ").filter(|cookie| !is_given(cookie)));
+                (!others.is_empty()).then(|| (name.clone(), others.join("; ")))
+            } else {
+                Some((name.clone(), value.clone()))
+            }
+        });
+        kept.collect()
+    }
+
+    fn sets_header(&self, name: &str) -> bool {
+        self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
     }
 }

@@ -1,28 +1,27 @@
-//! Chromium, Chrome and Edge, over the DevTools protocol.
+//! Drives a browser. Only `chromium` and `firefox` know a protocol, and only `wire` a transport.
 
-mod by_hand;
-mod connection;
-mod coverage;
+mod chromium;
 mod dialogs;
+mod firefox;
 mod frames;
 mod guard;
-mod input;
 mod launch;
 mod page;
 mod pins;
 mod program;
+mod protocol;
 mod requests;
 mod settle;
-mod sources;
 mod storage;
 mod tab;
-mod thrown;
 mod watch;
 mod window;
+mod wire;
 
-pub use by_hand::SignInWindow;
+pub use chromium::SignInWindow;
 pub(crate) use frames::Aim;
 pub(crate) use page::Page;
 pub(crate) use program::Browser;
+pub(crate) use requests::is_about_certificate;
 pub(crate) use settle::Arrival;
 pub(crate) use tab::Trouble;

@@ -5,14 +5,15 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use statewalk_core::{Fault, PictureSize};
+use statewalk_process::Process;
 
-use super::program::Process;
+use super::chromium::coverage;
+use super::protocol::{Command, World};
 use super::requests::PageFailure;
 use super::settle::{Arrival, Manner, settle};
-use super::tab::{Tab, Trouble, World, returned_value};
-use super::watch::text;
+use super::tab::{Tab, Trouble, returned_value};
 use super::window::Loading;
-use super::{coverage, input};
+use super::wire::text;
 use crate::coverage::Tally;
 use crate::faults::{self, Frame};
 use crate::input::Input;
@@ -21,7 +22,6 @@ use crate::{Settings, Viewport};
 
 /// For what is nice to have, such as the stack of a hang.
 const BRIEF: Duration = Duration::from_secs(2);
-const THUMBNAIL_WIDTH: f64 = 480.0;
 
 pub(crate) struct Page {
     pub(super) tab: Tab,
@@ -83,8 +83,7 @@ impl Page {
     pub(super) fn navigate(&mut self, url: &str) -> Result<Option<String>, Trouble> {
         self.tab.watch.begin_action(None);
         self.tab.watch.window.loading = Loading::Requested;
-        let reply = self.tab.call("Page.navigate", json!({ "url": url }))?;
-        Ok(reply["errorText"].as_str().map(str::to_owned))
+        Ok(self.tab.call(Command::Navigate(url))?.as_str().map(str::to_owned))
     }
 
     /// `declines` says which of the action's questions to cancel, counting from 1.
@@ -95,25 +94,22 @@ impl Page {
     }
 
     pub fn input(&mut self, inputs: &[Input]) -> Result<(), Trouble> {
-        self.tab.call_all(inputs.iter().flat_map(input::commands))
+        self.tab.call(Command::Input(inputs)).map(drop)
     }
 
     pub fn go_back(&mut self) -> Result<(), Trouble> {
-        let history = self.tab.call("Page.getNavigationHistory", json!({}))?;
-        let before = history["currentIndex"].as_u64().unwrap_or(0).saturating_sub(1);
-        let entry = json!({ "entryId": history["entries"][before as usize]["id"] });
-        self.return_by("Page.navigateToHistoryEntry", entry)
+        self.return_by(Command::GoBack)
     }
 
     pub fn reload(&mut self) -> Result<(), Trouble> {
-        self.return_by("Page.reload", json!({}))
+        self.return_by(Command::Reload)
     }
 
-    fn return_by(&mut self, method: &str, params: Value) -> Result<(), Trouble> {
+    fn return_by(&mut self, command: Command) -> Result<(), Trouble> {
         self.tab.watch.window.requests.is_returning = true;
         self.tab.watch.window.loading = Loading::Requested;
         self.expect_frame();
-        self.tab.call(method, params).map(drop)
+        self.tab.call(command).map(drop)
     }
 
     pub fn close_popup(&mut self) {
@@ -173,12 +169,12 @@ impl Page {
 
     /// The syntax error in an invariant, if there is one.
     pub fn mistake_in(&mut self, invariant: &str) -> Result<Option<String>, Trouble> {
-        let id = self.tab.send_expression(
-            World::Hooks,
+        let ticket = self.tab.send_expression(
+            World::Page,
             None,
             &format!("void (async () => ({invariant}\n))"),
         );
-        Ok(returned_value(self.tab.reply(id, Duration::ZERO)?)
+        Ok(returned_value(self.tab.reply(ticket, Duration::ZERO)?)
             .err()
             .map(|mistake| mistake.to_string()))
     }
@@ -186,11 +182,12 @@ impl Page {
     /// Notes a fault for each invariant that is false or throws.
     pub fn check(&mut self, invariants: &[String]) -> Result<(), Trouble> {
         let call = |invariant| format!("({HOLDS})(async () => ({invariant}\n))");
-        let ids: Vec<u64> = invariants
+        let tickets: Vec<_> = invariants
             .iter()
-            .map(|each| self.tab.send_expression(World::Hooks, None, &call(each)))
+            .map(|each| self.tab.send_expression(World::Page, None, &call(each)))
             .collect();
-        for (invariant, reply) in invariants.iter().zip(self.tab.replies(&ids, Duration::ZERO)?) {
+        for (invariant, reply) in invariants.iter().zip(self.tab.replies(&tickets, Duration::ZERO)?)
+        {
             let thrown = match reply.map(returned_value) {
                 Ok(Ok(Value::Bool(false))) => None,
                 Ok(Err(thrown)) => Some(thrown.to_string()),
@@ -203,8 +200,8 @@ impl Page {
     }
 
     /// V8 keeps every script alive while it counts coverage, so a browser slows with each load.
-    pub fn is_worn(&self) -> bool {
-        self.tab.watch.scripts.are_many()
+    pub fn is_worn(&mut self) -> bool {
+        self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_many())
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {
@@ -214,8 +211,7 @@ impl Page {
     /// Where a page that does not respond is busy.
     pub fn running_frames(&mut self) -> Vec<Frame> {
         self.tab.watch.paused_in = None;
-        self.tab.send("Debugger.setBreakpointsActive", json!({ "active": true }));
-        self.tab.send("Debugger.pause", json!({}));
+        self.tab.send(Command::Pause);
         _ = self.tab.wait_until(BRIEF, |watch| watch.paused_in.is_some());
         self.tab.watch.paused_in.take().unwrap_or_default()
     }
@@ -228,16 +224,7 @@ impl Page {
         ) {
             return None;
         }
-        let mut params = json!({ "format": "jpeg", "quality": 65, "optimizeForSpeed": true });
-        if size == PictureSize::Thumbnail {
-            let metrics = self.tab.call("Page.getLayoutMetrics", json!({})).ok()?;
-            let shown = &metrics["cssVisualViewport"];
-            let (width, height) = (shown["clientWidth"].as_f64()?, &shown["clientHeight"]);
-            let scale = (THUMBNAIL_WIDTH / width).min(1.0);
-            params["clip"] = json!({ "x": shown["pageX"], "y": shown["pageY"], "width": width, "height": height, "scale": scale });
-        }
-        let shot = self.tab.call("Page.captureScreenshot", params).ok()?;
-        BASE64_STANDARD.decode(text(&shot["data"])).ok()
+        BASE64_STANDARD.decode(text(&self.tab.call(Command::Screenshot(size)).ok()?)).ok()
     }
 
     /// Works after the run has halted too, so that its last second counts.

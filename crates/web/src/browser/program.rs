@@ -1,64 +1,32 @@
-//! Finds a browser, starts it, and makes sure that it ends.
+//! Finds a browser, tells which kind it is, and starts it so that it is sure to end.
 
-use std::path::PathBuf;
-use std::{env, io};
+use std::env;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use rustix::process::geteuid;
-use statewalk_process::Workplace;
+use statewalk_core::Budget;
+use statewalk_process::{Process, Workplace};
 
-use super::connection::Connection;
+use super::chromium::{self, Chromium};
+use super::firefox::{self, Firefox};
+use super::protocol::Protocol;
+use super::wire::Connection;
+use crate::site::Origin;
 use crate::{Error, Settings};
 
-/// These reset in half the time, but cannot show a window.
-const HEADLESS_SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];
-const FULL_BROWSERS: [&str; 9] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "microsoft-edge",
-    "microsoft-edge-stable",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-];
+pub(super) const START_PATIENCE: Duration = Duration::from_secs(60);
+const VERSION_PATIENCE: Duration = Duration::from_secs(20);
 
-const FLAGS: &[&str] = &[
-    // Over a pipe there is no port for others to find, and the browser ends when statewalk does.
-    "--remote-debugging-pipe",
-    "--no-first-run",
-    "--no-default-browser-check",
-    "--disable-background-networking",
-    "--disable-breakpad",
-    "--disable-component-update",
-    "--disable-default-apps",
-    "--disable-domain-reliability",
-    "--disable-extensions",
-    "--disable-component-extensions-with-background-pages",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-pings",
-    "--disable-features=BackForwardCache,RenderDocument,DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying,Prerender2,IsolateSandboxedIframes,OverscrollHistoryNavigation,TouchpadOverscrollHistoryNavigation",
-    // Frames of other origins stay in the page's process, where one session reaches them.
-    "--disable-site-isolation-trials",
-    // Without a screen the browser reports no mouse, and pages leave out their hover styles.
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-    "--disable-popup-blocking",
-    "--disable-background-timer-throttling",
-    "--disable-backgrounding-occluded-windows",
-    "--disable-renderer-backgrounding",
-    "--disable-ipc-flooding-protection",
-    "--disable-hang-monitor",
-    "--disable-smooth-scrolling",
-    "--disable-dev-shm-usage",
-    "--allow-pre-commit-input",
-    "--password-store=basic",
-    "--use-mock-keychain",
-    "--mute-audio",
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Chromium,
+    Firefox,
+}
 
 pub(crate) struct Browser {
     path: PathBuf,
+    kind: Kind,
     headed: bool,
 }
 
@@ -69,60 +37,108 @@ impl Browser {
         if headed && cfg!(target_os = "linux") && !has_display {
             return Err(Error::NoDisplay);
         }
-        let path = match choice {
-            "firefox" => return Err(Error::UnsupportedBrowser),
-            "chromium" => {
-                let mut names = HEADLESS_SHELLS.iter().filter(|_| !headed).chain(&FULL_BROWSERS);
-                let package = if headed { "chromium" } else { "chromium-headless-shell" };
-                names
-                    .find_map(|name| which::which(name).ok())
-                    .ok_or(Error::NoBrowser { package })?
+        let (path, kind) = match choice {
+            "chromium" => (chromium::find(headed)?, Kind::Chromium),
+            "firefox" => (firefox::find()?, Kind::Firefox),
+            named => {
+                let path = which::which(named).map_err(|_| Error::BrowserNotThere(named.into()))?;
+                let kind = Kind::of(&path);
+                (path, kind)
             }
-            named => which::which(named).map_err(|_| Error::BrowserNotThere(named.into()))?,
         };
-        Ok(Self { path, headed })
+        Ok(Self { path, kind, headed })
     }
 
-    pub(super) fn start(&self, settings: &Settings) -> io::Result<(Process, Connection)> {
-        let viewport = settings.viewport;
-        let profile = Workplace::new("browser")?;
+    /// What `--browser` calls any of its kind.
+    pub fn name(&self) -> &'static str {
+        match self.kind {
+            Kind::Chromium => "chromium",
+            Kind::Firefox => "firefox",
+        }
+    }
+
+    /// Refuses a command that Firefox cannot carry out.
+    pub fn require_chromium(&self, command: &'static str) -> Result<(), Error> {
+        if self.kind == Kind::Chromium { Ok(()) } else { Err(Error::NeedsChromium(command)) }
+    }
+
+    pub fn measures_coverage(&self) -> bool {
+        self.kind == Kind::Chromium
+    }
+
+    pub(super) fn start(
+        &self,
+        settings: &Settings,
+        budget: &Budget,
+    ) -> Result<(Process, Connection), Error> {
+        let not_started = |error: std::io::Error| self.failure(error.to_string());
+        let profile = Workplace::new("browser").map_err(not_started)?;
         let mut command = profile.command(&self.path);
-        command
-            .args(FLAGS)
-            .args(if self.headed {
-                &[][..]
-            } else {
-                &["--headless", "--disable-gpu", "--hide-scrollbars"]
-            })
-            .args(geteuid().is_root().then_some("--no-sandbox"))
-            .args(settings.insecure.then_some("--ignore-certificate-errors"))
-            // Cookies otherwise go to every port of their host.
-            .args(
-                settings.access.cookies.first().map(|_| "--enable-features=EnablePortBoundCookies"),
-            )
-            .arg(format!("--window-size={},{}", viewport.width, viewport.height))
-            .arg(format!("--user-data-dir={}", profile.folder().display()))
-            .arg("about:blank")
-            // A killed browser cannot clear its temporary files, so they go with the profile.
-            .env("TMPDIR", profile.folder());
-        let (process, pipes) = statewalk_process::Process::start_with_pipes(command, profile)?;
-        Ok((Process(process), Connection::over(pipes.from_child, pipes.to_child)))
+        // A killed browser cannot clear its temporary files, so they go with the profile.
+        command.env("TMPDIR", profile.folder());
+        let (process, transport) = match self.kind {
+            Kind::Chromium => {
+                chromium::start(command, profile, settings, self.headed).map_err(not_started)?
+            }
+            Kind::Firefox => {
+                let mut process =
+                    firefox::start(command, profile, self.headed).map_err(not_started)?;
+                match firefox::connect(&mut process, budget) {
+                    Ok(transport) => (process, transport),
+                    Err(_) if budget.halt().is_some() => return Err(Error::Halted),
+                    Err(error) => return Err(self.failed(&error, &process)),
+                }
+            }
+        };
+        Ok((process, Connection::over(transport)))
     }
 
-    pub(super) fn failed(&self, reason: String) -> Error {
+    pub(super) fn protocol(&self, settings: &Settings, app: &Origin) -> Box<dyn Protocol> {
+        match self.kind {
+            Kind::Chromium => Box::new(Chromium::new(settings, app)),
+            Kind::Firefox => Box::new(Firefox::new(settings)),
+        }
+    }
+
+    /// With the last thing that the browser complained of.
+    pub(super) fn failed(&self, reason: &dyn Display, process: &Process) -> Error {
+        let log = process.log();
+        let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+        let telling = lines.clone().find(|line| line.contains("FATAL") || line.contains("DISPLAY"));
+        self.failure(match telling.or(lines.next_back()) {
+            Some(words) => format!("{reason} ({words:.300})"),
+            None => reason.to_string(),
+        })
+    }
+
+    fn failure(&self, reason: String) -> Error {
         Error::BrowserFailed { path: self.path.clone(), reason }
     }
 }
 
-pub(super) struct Process(statewalk_process::Process);
-
-impl Process {
-    /// The last thing that it complained of.
-    pub fn last_words(&self) -> Option<String> {
-        let log = self.0.log();
-        let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
-        let telling =
-            lines.clone().find(|line| line.contains("FATAL") || line.contains("$DISPLAY"));
-        telling.or(lines.into_iter().next_back()).map(|line| line.chars().take(300).collect())
+impl Kind {
+    /// By the file's name, or else, as for a wrapper script, by what it says its version is.
+    fn of(path: &Path) -> Self {
+        let by_name = path.file_name().and_then(|name| Self::named_in(&name.to_string_lossy()));
+        by_name.or_else(|| Self::named_in(&version_of(path)?)).unwrap_or(Self::Chromium)
     }
+
+    fn named_in(text: &str) -> Option<Self> {
+        let text = text.to_lowercase();
+        match (text.contains("firefox"), text.contains("chrom") || text.contains("edge")) {
+            (true, false) => Some(Self::Firefox),
+            (false, true) => Some(Self::Chromium),
+            _ => None,
+        }
+    }
+}
+
+/// The last line that it prints, since warnings come first.
+fn version_of(path: &Path) -> Option<String> {
+    let workplace = Workplace::new("browser").ok()?;
+    let mut command = workplace.command(path);
+    command.arg("--version").env("TMPDIR", workplace.folder());
+    let mut process = Process::start(command, workplace).ok()?;
+    process.exit_within(VERSION_PATIENCE);
+    process.log().trim_end().lines().next_back().map(str::to_owned)
 }

@@ -3,30 +3,61 @@
 use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 use statewalk_core::Fault;
 use statewalk_core::screen::mask;
 
-use super::watch::text;
 use crate::faults::{self, BadRequest};
 use crate::site::Origin;
 
-/// Kinds of request that never end, or on which no page waits.
-const NEVER_AWAITED: [&str; 5] = ["EventSource", "Media", "Ping", "Prefetch", "Other"];
 const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
 /// An address that one action asks for in this many rounds is being polled.
 const ROUNDS_OF_POLLING: u32 = 3;
-const ENOUGH_OF_A_BODY: usize = 80;
+
+pub(super) enum Progress {
+    /// Comes again for each redirect.
+    Sent(Sent),
+    Answered {
+        status: u64,
+        mime_type: String,
+    },
+    Finished,
+    Cancelled,
+    Failed(String),
+    /// It was the answer to a form, which the browser will not send again unasked.
+    Expired(String),
+}
+
+pub(super) struct Sent {
+    pub method: String,
+    pub url: String,
+    pub kind: Kind,
+    /// The id of the document that it is for.
+    pub document: String,
+    /// What tells its body from others, since one URL may serve a whole API.
+    pub gist: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The window's own document.
+    Page,
+    Frame,
+    Script,
+    /// The app's script made it, and waits for the answer.
+    Call,
+    /// A style sheet, an image and the like.
+    Resource,
+    /// It never ends, or no page waits on it.
+    Unawaited,
+    /// It only reports, and so writes nothing either.
+    Ping,
+}
 
 struct Request {
-    method: String,
-    url: String,
+    sent: Sent,
     /// Equal for requests that ask for the same thing.
     address: String,
-    kind: String,
-    loader: String,
-    is_page: bool,
     is_awaited: bool,
     has_failed: bool,
 }
@@ -93,91 +124,52 @@ impl Requests {
     }
 
     /// The browser says nothing more of the requests of a page that it has left.
-    pub fn forget_other_documents(&mut self, loader: &str) {
-        self.open.retain(|_, request| request.loader == loader);
+    pub fn forget_other_documents(&mut self, document: &str) {
+        self.open.retain(|_, request| request.sent.document == document);
         self.page_requested_at = None;
     }
 
-    pub fn take_in(
-        &mut self,
-        method: &str,
-        event: &Value,
-        in_main_frame: bool,
-        origin: &Origin,
-    ) -> Option<Fault> {
-        let id = text(&event["requestId"]);
-        match method {
-            "Network.requestWillBeSent" => {
-                self.start(id, event, in_main_frame);
-                None
+    pub fn follow(&mut self, id: String, progress: Progress, origin: &Origin) -> Option<Fault> {
+        let (reason, is_fault) = match progress {
+            Progress::Sent(sent) => {
+                self.start(id, sent);
+                return None;
             }
-            "Network.responseReceived" => {
-                let request = self.open.get_mut(id)?;
-                let status = event["response"]["status"].as_u64()?;
-                let bad = request.as_bad();
-                let bad = BadRequest { is_document: bad.is_document && !self.is_returning, ..bad };
-                let fault = faults::of_status(&bad, status, origin);
-                if STREAMS.contains(&text(&event["response"]["mimeType"])) {
-                    request.is_awaited = false;
-                }
-                if request.as_bad().is_call && request.is_awaited {
-                    self.answered.insert(request.address.clone());
-                }
-                request.has_failed = status >= 400;
-                // Such a page shows the form again, with what was wrong.
-                let is_refused_form = request.method == "POST" && matches!(status, 400 | 409 | 422);
-                if request.is_page && request.has_failed && !is_refused_form {
-                    self.page_failure = Some(PageFailure::Status(status));
-                }
-                fault
+            Progress::Answered { status, mime_type } => {
+                return self.answer(&id, status, &mime_type, origin);
             }
-            "Network.loadingFinished" => {
-                self.progressed |= self.open.remove(id)?.is_awaited;
-                None
-            }
-            "Network.loadingFailed" => {
-                let request = self.open.remove(id)?;
-                self.progressed |= request.is_awaited;
-                let reason = text(&event["errorText"]);
-                if request.has_failed || event["canceled"] == true || reason == "net::ERR_ABORTED" {
-                    return None;
-                }
-                if request.is_page {
-                    self.page_failure = Some(PageFailure::Network(reason.into()));
-                }
-                if request.kind == "Script" && !origin.holds(&request.url) {
-                    self.missing_script = Some(origin.shorten(&request.url));
-                }
-                // The browser will not send a form again unasked.
-                if reason == "net::ERR_CACHE_MISS" {
-                    return None;
-                }
-                let what = format!("failed: {reason}");
-                Some(faults::of_request("request_failed", &request.as_bad(), &what, origin))
-            }
-            _ => None,
+            Progress::Finished | Progress::Cancelled => (None, false),
+            Progress::Failed(reason) => (Some(reason), true),
+            Progress::Expired(reason) => (Some(reason), false),
+        };
+        let request = self.open.remove(&id)?;
+        self.progressed |= request.is_awaited;
+        let reason = reason.filter(|_| !request.has_failed)?;
+        let (Sent { kind, url, .. }, what) = (&request.sent, format!("failed: {reason}"));
+        match kind {
+            Kind::Page => self.page_failure = Some(PageFailure::Network(reason)),
+            Kind::Script if !origin.holds(url) => self.missing_script = Some(origin.shorten(url)),
+            _ => {}
         }
+        is_fault.then(|| faults::of_request("request_failed", &request.as_bad(), &what, origin))
     }
 
-    fn start(&mut self, id: &str, event: &Value, in_main_frame: bool) {
-        let (url, kind) = (text(&event["request"]["url"]), text(&event["type"]));
+    fn start(&mut self, id: String, sent: Sent) {
+        let Sent { method, url, kind, gist, .. } = &sent;
         if !url.starts_with("http") {
             return;
         }
-        let is_page = in_main_frame && kind == "Document";
-        let writes = !["GET", "HEAD", "OPTIONS"].contains(&text(&event["request"]["method"]));
-        self.has_written |= writes && kind != "Ping";
-        if is_page {
+        let writes = !["GET", "HEAD", "OPTIONS"].contains(&method.as_str());
+        self.has_written |= writes && *kind != Kind::Ping;
+        if *kind == Kind::Page {
             (self.page_was_posted, self.has_loaded_a_page) = (writes, true);
             self.page_requested_at = Some(Instant::now());
             self.page_failure = None;
         }
-        let address = address(url, text(&event["request"]["postData"]));
-        // A worker's own script has no loader, and its end is reported to the worker.
-        let loader = text(&event["loaderId"]);
-        let is_awaited = !NEVER_AWAITED.contains(&kind)
-            && !loader.is_empty()
-            && !self.background.contains(&address);
+        let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        let address = format!("{route} {gist}");
+        let is_awaited =
+            !matches!(kind, Kind::Unawaited | Kind::Ping) && !self.background.contains(&address);
         if is_awaited && (self.answered.remove(&address) || !self.any_awaited()) {
             // One record after another is no polling.
             let path = url.split('?').next().unwrap_or(url);
@@ -187,34 +179,36 @@ impl Requests {
                 self.background.insert(address.clone());
             }
         }
-        let request = Request {
-            method: text(&event["request"]["method"]).into(),
-            url: url.into(),
-            address,
-            kind: kind.into(),
-            loader: loader.into(),
-            is_page,
-            is_awaited,
-            has_failed: false,
-        };
-        self.open.insert(id.into(), request);
+        self.open.insert(id, Request { sent, address, is_awaited, has_failed: false });
+    }
+
+    fn answer(&mut self, id: &str, status: u64, mime_type: &str, origin: &Origin) -> Option<Fault> {
+        let request = self.open.get_mut(id)?;
+        request.is_awaited &= !STREAMS.contains(&mime_type);
+        if request.sent.kind == Kind::Call && request.is_awaited {
+            self.answered.insert(request.address.clone());
+        }
+        request.has_failed = status >= 400;
+        // Such a page shows the form again, with what was wrong.
+        let is_refused_form = request.sent.method == "POST" && matches!(status, 400 | 409 | 422);
+        if request.sent.kind == Kind::Page && request.has_failed && !is_refused_form {
+            self.page_failure = Some(PageFailure::Status(status));
+        }
+        let bad = request.as_bad();
+        let bad = BadRequest { is_document: bad.is_document && !self.is_returning, ..bad };
+        faults::of_status(&bad, status, origin)
     }
 }
 
 impl Request {
     fn as_bad(&self) -> BadRequest<'_> {
-        BadRequest {
-            method: &self.method,
-            url: &self.url,
-            is_document: self.kind == "Document",
-            is_call: self.kind == "XHR" || self.kind == "Fetch",
-        }
+        let Sent { method, url, kind, .. } = &self.sent;
+        let is_document = matches!(kind, Kind::Page | Kind::Frame);
+        BadRequest { method, url, is_document, is_call: *kind == Kind::Call }
     }
 }
 
-/// With the words of the body, since one URL may serve a whole API.
-fn address(url: &str, body: &str) -> String {
-    let start: String = body.chars().take(ENOUGH_OF_A_BODY).collect();
-    let words = mask::words(&start.replace(|letter: char| !letter.is_alphanumeric(), " "));
-    format!("{} {words}", mask::route(url.split(['?', '#']).next().unwrap_or(url)))
+/// Whether a network error, in either browser's words, is that a certificate is not trusted.
+pub(crate) fn is_about_certificate(reason: &str) -> bool {
+    ["_CERT", "SEC_ERROR_", "_PKIX_"].iter().any(|words| reason.contains(words))
 }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::protocol::Command;
 use super::requests::PageFailure;
-use super::tab::{Tab, Trouble, World, returned_value};
+use super::tab::{Tab, Trouble, returned_value};
 use super::window::Loading;
 
 /// The most that hooks/settle.js waits by itself.
@@ -123,9 +124,9 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner) -> Result<Settled, Trouble>
     let Manner { patient, with_frame, hasty, loops } = &*manner;
     let how =
         [json!({ "patient": patient, "withFrame": with_frame, "hasty": hasty, "loops": loops })];
-    let ids = tab.send_to_all_hooks("settle", &how);
+    let tickets = tab.send_to_all_hooks("settle", &how);
     let mut all = Settled::default();
-    for (place, reply) in tab.replies(&ids, LONGEST_IN_PAGE)?.into_iter().enumerate() {
+    for (place, reply) in tab.replies(&tickets, LONGEST_IN_PAGE)?.into_iter().enumerate() {
         // Without an answer, the page went away under the script.
         let answer =
             reply.and_then(returned_value).ok().and_then(|value| Settled::deserialize(value).ok());
@@ -139,17 +140,8 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner) -> Result<Settled, Trouble>
 /// Gives a sample file to each input that has asked for one. Returns whether any had.
 fn answer_choosers(tab: &mut Tab) -> Result<bool, Trouble> {
     let choosers = std::mem::take(&mut tab.watch.choosers);
-    for (frame, node) in &choosers {
-        let context = tab.context(World::Reader, Some(frame));
-        let resolving = tab.send(
-            "DOM.resolveNode",
-            json!({ "backendNodeId": node, "executionContextId": context }),
-        );
-        let Some(Ok(input)) = tab.replies(&[resolving], Duration::ZERO)?.pop() else { continue };
-        let arguments = [json!({ "objectId": input["object"]["objectId"] })];
-        let call = json!({ "functionDeclaration": "__statewalk.uploadSample", "executionContextId": context, "arguments": arguments });
-        tab.send("Runtime.callFunctionOn", call);
-    }
+    let tickets = Vec::from_iter(choosers.iter().map(|each| tab.send(Command::Upload(each))));
+    tab.replies(&tickets, Duration::ZERO)?;
     Ok(!choosers.is_empty())
 }
 
@@ -175,7 +167,7 @@ pub(super) fn wait_for_page(tab: &mut Tab) -> Result<(), Trouble> {
             }
         } else {
             // Any answer will do: only a page that is stuck gives none.
-            let pulse = tab.send("Page.getFrameTree", json!({}));
+            let pulse = tab.send(Command::Pulse);
             tab.replies(&[pulse], Duration::ZERO)?;
         }
     }

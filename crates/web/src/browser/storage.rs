@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
-use url::Url;
+use serde_json::json;
 
 use super::guard::BLANK_PATH;
 use super::page::Page;
+use super::protocol::{Command, World};
 use super::settle::wait_for_page;
-use super::tab::{Trouble, World};
-use super::thrown::items;
+use super::tab::Trouble;
+use super::wire::items;
 use crate::access::{Cookie, OriginStorage, StorageState};
-use crate::input::{Input, Point};
-use crate::site::Origin;
+
+/// A page that a service worker shows in place of the empty one may register it again.
+const MOST_CLEARINGS: u32 = 4;
 
 impl Page {
     /// Leaves the app, clears what it stored, even while it was being left, and puts `state` there.
@@ -22,65 +23,39 @@ impl Page {
         let mut others = std::mem::take(&mut self.tab.watch.guard.visited);
         others.extend(state.origins.iter().map(|stored| stored.origin.clone()));
         others.remove(&app.0);
-        // A service worker would answer for the empty page.
-        self.tab.send("Network.setBypassServiceWorker", json!({ "bypass": true }));
+        self.tab.send(Command::BeginReset);
         for origin in others.iter().chain([&app.0]) {
-            self.navigate(&format!("{origin}{BLANK_PATH}"))?;
-            wait_for_page(&mut self.tab)?;
-            self.tab.call(
-                "Storage.clearDataForOrigin",
-                json!({ "origin": origin, "storageTypes": "all" }),
-            )?;
+            self.clear(origin)?;
             let stored = state.origins.iter().find(|stored| stored.origin == *origin);
             self.tab.send_script(World::Reader, None, "writeStorage", &[json!(stored)]);
         }
-        // Off the page, where the next one would find it hovering.
-        for (method, params) in super::input::commands(&Input::Move(Point { x: -1.0, y: -1.0 })) {
-            self.tab.send(method, params);
-        }
-        self.tab.call_all([
-            ("Network.setBypassServiceWorker", json!({ "bypass": false })),
-            ("Network.clearBrowserCookies", json!({})),
-            ("Page.resetNavigationHistory", json!({})),
-        ])?;
+        self.tab.send(Command::ParkPointer);
+        self.tab.call(Command::EndReset)?;
         // One by one, so that a cookie that the browser refuses costs no other.
-        let setting = state
-            .cookies
-            .iter()
-            .map(|cookie| self.tab.send("Network.setCookie", settable(cookie, &app)));
-        let ids: Vec<u64> = setting.collect();
-        self.tab.replies(&ids, Duration::ZERO)?;
+        let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
+        let tickets = Vec::from_iter(setting);
+        self.tab.replies(&tickets, Duration::ZERO)?;
         self.tab.watch.take_faults();
         Ok(())
     }
 
+    /// Leaves the origin's empty page open.
+    fn clear(&mut self, origin: &str) -> Result<(), Trouble> {
+        for _ in 0..MOST_CLEARINGS {
+            self.navigate(&format!("{origin}{BLANK_PATH}"))?;
+            wait_for_page(&mut self.tab)?;
+            if self.tab.call(Command::ClearStorage(origin))? != true {
+                return Ok(());
+            }
+        }
+        Err(Trouble::Protocol("a service worker could not be removed".into()))
+    }
+
     /// The cookies, and the storage of the page that is open.
     pub fn stored(&mut self) -> Result<StorageState, Trouble> {
-        let all = self.tab.call("Network.getAllCookies", json!({}))?;
-        let cookies = items(&all["cookies"]).filter_map(|cookie| Cookie::deserialize(cookie).ok());
+        let all = self.tab.call(Command::GetCookies)?;
+        let cookies = items(&all).filter_map(|cookie| Cookie::deserialize(cookie).ok());
         let storage = OriginStorage::deserialize(self.ask_reader(None, "readStorage", &[])?);
         Ok(StorageState { cookies: cookies.collect(), origins: storage.into_iter().collect() })
     }
-}
-
-fn settable(cookie: &Cookie, app: &Origin) -> Value {
-    let mut params = json!(cookie);
-    if let Some(fields) = params.as_object_mut() {
-        if cookie.expires < 0.0 {
-            fields.remove("expires");
-        }
-        // Given a domain, the browser would send it to subdomains too.
-        if !cookie.domain.starts_with('.') {
-            fields.remove("domain");
-            let own = Url::parse(&app.0).ok().filter(|url| url.host_str() == Some(&cookie.domain));
-            let scheme = if cookie.secure { "https" } else { "http" };
-            let origin =
-                own.as_ref().map_or(format!("{scheme}://{}", cookie.domain), Url::to_string);
-            fields.insert("url".into(), origin.into());
-            if let Some(port) = own.and_then(|url| url.port()) {
-                fields.insert("sourcePort".into(), port.into());
-            }
-        }
-    }
-    params
 }

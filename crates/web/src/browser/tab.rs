@@ -3,11 +3,12 @@
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use statewalk_core::Budget;
 
-use super::connection::{Connection, Message};
+use super::protocol::{Command, Event, Protocol, World};
 use super::watch::Watch;
+use super::wire::{Connection, Incoming, Ticket};
 use crate::{Error, scripts};
 
 /// How soon a wait notices that the run was interrupted.
@@ -46,15 +47,9 @@ impl From<Trouble> for Error {
     }
 }
 
-/// Which of the two injected scripts a call is for.
-#[derive(Clone, Copy)]
-pub(super) enum World {
-    Hooks,
-    Reader,
-}
-
 pub(super) struct Tab {
     pub connection: Connection,
+    pub protocol: Box<dyn Protocol>,
     pub watch: Watch,
     pub is_hooked: bool,
     /// How long a reply may take.
@@ -64,32 +59,14 @@ pub(super) struct Tab {
 }
 
 impl Tab {
-    pub fn send(&mut self, method: &str, params: Value) -> u64 {
-        self.connection.send(self.watch.window.session.as_deref(), method, params)
+    /// To the window that is acted on, without waiting.
+    pub fn send(&mut self, command: Command) -> Ticket {
+        self.connection.start(self.protocol.plan(&self.watch.window.id, command))
     }
 
-    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, Trouble> {
-        let id = self.send(method, params);
-        self.reply(id, Duration::ZERO)
-    }
-
-    /// Sends the commands at once, and fails if any does.
-    pub fn call_all<'a>(
-        &mut self,
-        commands: impl IntoIterator<Item = (&'a str, Value)>,
-    ) -> Result<(), Trouble> {
-        let ids: Vec<u64> =
-            commands.into_iter().map(|(method, params)| self.send(method, params)).collect();
-        self.replies(&ids, Duration::ZERO)?.into_iter().try_for_each(|reply| reply.map(drop))
-    }
-
-    /// The id of a frame's world, or 0 if it has none. No frame is the main one.
-    pub fn context(&self, world: World, frame: Option<&str>) -> u64 {
-        let window = &self.watch.window;
-        window.frames.get(frame.unwrap_or(&window.id)).map_or(0, |frame| match world {
-            World::Hooks => frame.hooks,
-            World::Reader => frame.reader,
-        })
+    pub fn call(&mut self, command: Command) -> Result<Value, Trouble> {
+        let ticket = self.send(command);
+        self.reply(ticket, Duration::ZERO)
     }
 
     /// Calls a function of an injected script without waiting.
@@ -99,67 +76,54 @@ impl Tab {
         frame: Option<&str>,
         function: &str,
         arguments: &[Value],
-    ) -> u64 {
-        let arguments: Vec<String> = arguments.iter().map(Value::to_string).collect();
-        self.send_expression(
-            world,
-            frame,
-            &format!("__statewalk.{function}({})", arguments.join(",")),
-        )
+    ) -> Ticket {
+        self.send_expression(world, frame, &scripts::call(function, arguments))
     }
 
-    pub fn send_expression(&mut self, world: World, frame: Option<&str>, expression: &str) -> u64 {
-        let mut params = json!({ "expression": scripts::marked(expression), "returnByValue": true, "awaitPromise": true });
-        if !matches!((world, frame), (World::Hooks, None)) {
-            params["contextId"] = self.context(world, frame).into();
-        }
-        self.send("Runtime.evaluate", params)
+    pub fn send_expression(&mut self, world: World, frame: Option<&str>, source: &str) -> Ticket {
+        self.send(Command::Evaluate { world, frame, expression: source })
     }
 
-    /// Calls the hooks of the main frame, and then of each frame that those cannot reach.
-    pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<u64> {
-        let window = &self.watch.window;
-        let (world, foreign) = if self.is_hooked {
-            (World::Hooks, window.foreign_frames())
+    /// Calls the hooks, or their stand-in, in the main frame and then in each that it cannot reach.
+    pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<Ticket> {
+        let (world, others) = if self.is_hooked {
+            (World::Page, self.watch.window.foreign_frames())
         } else {
-            (World::Reader, window.frames.keys().filter(|id| **id != window.id).cloned().collect())
+            (World::Reader, self.watch.window.inner_frames())
         };
-        let frames = [None].into_iter().chain(foreign.iter().map(|id| Some(id.as_str())));
+        let frames = [None].into_iter().chain(others.iter().map(|id| Some(id.as_str())));
         frames.map(|frame| self.send_script(world, frame, function, arguments)).collect()
     }
 
     /// `extra` is how long the command itself may rightly take.
-    pub fn reply(&mut self, id: u64, extra: Duration) -> Result<Value, Trouble> {
-        self.replies(&[id], extra)?.pop().unwrap_or(Err(Trouble::BrowserGone))
+    pub fn reply(&mut self, ticket: Ticket, extra: Duration) -> Result<Value, Trouble> {
+        self.replies(&[ticket], extra)?.pop().unwrap_or(Err(Trouble::BrowserGone))
     }
 
     /// The replies to commands that were sent in a row, in their order.
     pub fn replies(
         &mut self,
-        ids: &[u64],
+        tickets: &[Ticket],
         extra: Duration,
     ) -> Result<Vec<Result<Value, Trouble>>, Trouble> {
-        let mut replies = vec![Err(Trouble::Unresponsive); ids.len()];
-        let mut missing = ids.len();
+        let mut replies = vec![Err(Trouble::Unresponsive); tickets.len()];
+        let mut missing = tickets.len();
         let mut deadline = Instant::now() + self.patience + extra;
         while missing > 0 {
             if self.is_waiting_for_server()? {
                 deadline = Instant::now() + self.patience + extra;
             }
-            let message = self.receive(deadline)?;
-            let Some((Ok(place), message)) =
-                message.and_then(|message| Some((ids.binary_search(&message.id?), message)))
-            else {
-                if Instant::now() >= deadline {
-                    return Err(Trouble::Unresponsive);
+            match self.receive(deadline)? {
+                Some(Incoming::Progress(ticket)) if tickets.contains(&ticket) => {}
+                Some(Incoming::Finished(ticket, outcome))
+                    if let Ok(place) = tickets.binary_search(&ticket) =>
+                {
+                    replies[place] = outcome.map_err(Trouble::Protocol);
+                    missing -= 1;
                 }
-                continue;
-            };
-            replies[place] = match message.error["message"].as_str() {
-                Some(refusal) => Err(Trouble::Protocol(refusal.into())),
-                None => Ok(message.result),
-            };
-            missing -= 1;
+                _ if Instant::now() >= deadline => return Err(Trouble::Unresponsive),
+                _ => continue,
+            }
             deadline = Instant::now() + self.patience + extra;
         }
         Ok(replies)
@@ -191,7 +155,7 @@ impl Tab {
     }
 
     fn close(&mut self, window: &str) {
-        self.connection.send(None, "Target.closeTarget", json!({ "targetId": window }));
+        self.connection.start(self.protocol.plan(window, Command::Close));
     }
 
     pub fn is_waiting_for_server(&self) -> Result<bool, Trouble> {
@@ -201,8 +165,8 @@ impl Tab {
         }
     }
 
-    /// Waits briefly for one message. An event is dealt with here, and a reply is returned.
-    fn receive(&mut self, deadline: Instant) -> Result<Option<Message>, Trouble> {
+    /// Waits briefly for one message. A notification is dealt with here, and a reply is returned.
+    fn receive(&mut self, deadline: Instant) -> Result<Option<Incoming>, Trouble> {
         if let Some(end) = &self.watch.end {
             return Err(end.clone());
         }
@@ -210,26 +174,52 @@ impl Tab {
             return Err(Trouble::Halted);
         }
         let left = deadline.saturating_duration_since(Instant::now());
-        let message = match self.connection.receive(left.min(HALT_CHECK)) {
-            Ok(message) if message.id.is_some() => return Ok(Some(message)),
-            Ok(event) => event,
+        let notification = match self.connection.receive(left.min(HALT_CHECK)) {
+            Ok(Incoming::Notification(notification)) => notification,
+            Ok(reply) => return Ok(Some(reply)),
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => return Err(Trouble::BrowserGone),
         };
-        for (session, (method, params)) in self.watch.take_in(message) {
-            self.connection.send(session.as_deref(), method, params);
+        for (window, event) in self.protocol.interpret(notification) {
+            self.answer(&window, event);
         }
         if std::mem::take(&mut self.watch.lost_popup) {
             return Err(Trouble::Protocol("the popup has closed".into()));
         }
         Ok(None)
     }
+
+    /// Answers at once if the browser waits for that. Any other event is only followed.
+    fn answer(&mut self, window: &str, event: Event) {
+        let watch = &mut self.watch;
+        let command = match event {
+            Event::Held(ref request) => Command::Rule(request, watch.rule_on(window, request)),
+            Event::Challenged(ref challenge) => {
+                Command::Authenticate(challenge, watch.guard.account_for(challenge))
+            }
+            Event::DialogOpened(dialog) => {
+                watch.reacted = true;
+                Command::AnswerDialog(watch.dialogs.answer(&dialog))
+            }
+            // V8 also pauses by itself when memory runs out, which would pass for a hang.
+            Event::Paused(frames) => {
+                watch.paused_in = Some(frames);
+                Command::Resume
+            }
+            Event::Opened => {
+                watch.welcome(window);
+                Command::Prepare
+            }
+            other => return watch.follow(window, other),
+        };
+        self.connection.start(self.protocol.plan(window, command));
+    }
 }
 
 /// What an evaluated script returned.
 pub(super) fn returned_value(mut reply: Value) -> Result<Value, Trouble> {
-    match reply["exceptionDetails"]["exception"]["description"].as_str() {
+    match reply["thrown"].as_str() {
         Some(thrown) => Err(Trouble::Protocol(thrown.into())),
-        None => Ok(reply["result"]["value"].take()),
+        None => Ok(reply["value"].take()),
     }
 }

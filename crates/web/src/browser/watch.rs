@@ -1,24 +1,16 @@
-//! What the browser's events say about the tab and its popups, and the answers that some need at once.
+//! What the browser's events say about the tab and its popups.
 
-use serde_json::{Value, json};
 use statewalk_core::Fault;
 
-use super::connection::Message;
-use super::coverage::Scripts;
 use super::dialogs::Dialogs;
-use super::guard::{BLANK_PATH, Guard};
+use super::guard::{Guard, Held, Ruling};
+use super::protocol::{Chooser, Event};
 use super::tab::Trouble;
-use super::thrown;
-use super::window::{Loading, Window};
+use super::window::{Loading, Navigation, Window};
 use crate::faults::{self, Frame};
 
 /// A page that throws in a loop must not fill the memory.
 const MOST_FAULTS_PER_STEP: usize = 200;
-
-pub(super) type Command = (&'static str, Value);
-
-/// A command with its session. `None` is the browser's own.
-pub(super) type Answer = (Option<String>, Command);
 
 pub(super) struct Watch {
     /// The one that is acted on.
@@ -33,15 +25,11 @@ pub(super) struct Watch {
     pub popups_entered: usize,
     /// The popup that was acted on has closed itself.
     pub lost_popup: bool,
-    /// What a window needs before its first script runs.
-    pub preparation: Vec<Command>,
     pub guard: Guard,
     pub dialogs: Dialogs,
-    pub scripts: Scripts,
     /// Whether the browser saw the current action do anything.
     pub reacted: bool,
-    /// The frame and node of each file input that waits for a file.
-    pub choosers: Vec<(String, Value)>,
+    pub choosers: Vec<Chooser>,
     pub paused_in: Option<Vec<Frame>>,
     /// Why the tab is no more.
     pub end: Option<Trouble>,
@@ -50,7 +38,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(guard: Guard, dialogs: Dialogs, preparation: Vec<Command>) -> Self {
+    pub fn new(guard: Guard, dialogs: Dialogs) -> Self {
         Self {
             window: Window::default(),
             openers: Vec::new(),
@@ -58,10 +46,8 @@ impl Watch {
             expects_popup: false,
             popups_entered: 0,
             lost_popup: false,
-            preparation,
             guard,
             dialogs,
-            scripts: Scripts::default(),
             reacted: false,
             choosers: Vec::new(),
             paused_in: None,
@@ -96,114 +82,62 @@ impl Watch {
         Some(std::mem::replace(&mut self.window, opener).id)
     }
 
-    /// Returns the commands that the event calls for.
-    pub fn take_in(&mut self, message: Message) -> Vec<Answer> {
-        let Message { method, params: event, session_id: session, .. } = message;
-        let command = match method.as_str() {
-            "Fetch.requestPaused" => Some(self.rule_on(&event)),
-            "Fetch.authRequired" => {
-                Some(("Fetch.continueWithAuth", self.guard.answer_challenge(&event)))
-            }
-            "Target.attachedToTarget" if event["waitingForDebugger"] == true => {
-                return self.welcome(&event);
-            }
-            "Target.targetDestroyed" => {
-                self.bury(text(&event["targetId"]));
-                None
-            }
-            "Page.javascriptDialogOpening" => {
-                self.reacted = true;
-                Some(("Page.handleJavaScriptDialog", self.dialogs.answer(&event)))
-            }
-            "Debugger.paused" => {
-                self.paused_in = Some(thrown::paused_frames(&event, &self.scripts));
-                // V8 also pauses by itself when memory runs out, which would pass for a hang.
-                Some(("Debugger.resume", json!({})))
-            }
-            _ => {
-                self.follow(&method, &event, session.as_deref());
-                None
-            }
-        };
-        command.map(|command| (session, command)).into_iter().collect()
-    }
-
-    fn follow(&mut self, method: &str, event: &Value, session: Option<&str>) {
+    pub fn follow(&mut self, id: &str, event: Event) {
         let origin = &self.guard.scope.origin;
         let mut windows =
             std::iter::once(&mut self.window).chain(&mut self.openers).chain(&mut self.popups);
-        let Some(window) = windows.find(|window| window.session.as_deref() == session) else {
-            return;
-        };
-        window.take_in(method, event);
-        let in_main_frame = event["frameId"] == *window.id;
-        match method {
-            "Page.frameNavigated" if text(&event["frame"]["url"]).ends_with(BLANK_PATH) => {
-                window.blocked = Some("the page before the app".into());
+        let Some(window) = windows.find(|window| window.id == id) else { return };
+        match event {
+            Event::Closed => self.bury(id),
+            Event::Crashed => self.end = Some(Trouble::Crashed),
+            Event::PopupAnnounced => (self.reacted, self.expects_popup) = (true, true),
+            Event::Navigation(navigation) => {
+                self.reacted |=
+                    matches!(navigation, Navigation::Started | Navigation::WithinDocument);
+                window.follow(navigation);
             }
-            "Page.frameStartedLoading" if in_main_frame => self.reacted = true,
-            "Page.navigatedWithinDocument" | "Page.downloadWillBegin" => self.reacted = true,
-            "Page.windowOpen" => (self.reacted, self.expects_popup) = (true, true),
-            "Page.fileChooserOpened" => {
-                self.reacted = true;
-                self.choosers
-                    .push((text(&event["frameId"]).into(), event["backendNodeId"].clone()));
-            }
-            "Runtime.exceptionThrown" => {
-                let details = &event["exceptionDetails"];
-                let mut fault = thrown::exception(details, origin);
-                if let Some(script) = &window.requests.missing_script {
-                    fault = faults::excused_by(script, fault);
-                }
-                self.note(details["exceptionId"].as_u64(), fault);
-            }
-            // A rejection that found its handler late is no fault.
-            "Runtime.exceptionRevoked" => {
-                self.faults.retain(|(id, _)| *id != event["exceptionId"].as_u64())
-            }
-            "Runtime.consoleAPICalled" if event["type"] == "error" => {
-                let fault = thrown::console_error(event, origin);
-                self.note(None, fault);
-            }
-            "Debugger.scriptParsed" => self.scripts.note(event, origin),
-            "Inspector.targetCrashed" => self.end = Some(Trouble::Crashed),
-            _ if method.starts_with("Network.") => {
-                if let Some(fault) = window.requests.take_in(method, event, in_main_frame, origin) {
+            Event::Reacted => self.reacted = true,
+            Event::FrameShown { frame, origin } => _ = window.frames.insert(frame, origin),
+            Event::FrameGone(frame) => _ = window.frames.remove(&frame),
+            Event::Request(request, progress) => {
+                if let Some(fault) = window.requests.follow(request, progress, origin) {
                     self.note(None, fault);
                 }
             }
-            _ => {}
+            Event::FileWanted(chooser) => {
+                self.reacted = true;
+                self.choosers.push(chooser);
+            }
+            Event::Thrown(id, thrown) => {
+                let missing_script = window.requests.missing_script.as_deref();
+                let fault = faults::in_script(&thrown, missing_script, origin);
+                self.note(id, fault);
+            }
+            Event::Revoked(id) => self.faults.retain(|(thrown, _)| *thrown != Some(id)),
+            // The tab answers these.
+            Event::Held(_)
+            | Event::Challenged(_)
+            | Event::DialogOpened(_)
+            | Event::Paused(_)
+            | Event::Opened => {}
         }
     }
 
-    fn rule_on(&mut self, request: &Value) -> Command {
+    pub fn rule_on(&mut self, frame: &str, request: &Held) -> Ruling {
         let mut windows =
             std::iter::once(&mut self.window).chain(&mut self.openers).chain(&mut self.popups);
-        let window = windows.find(|window| request["frameId"] == *window.id);
+        let window = windows.find(|window| window.id == frame);
         let ruling = self.guard.rule_on(request, window.is_some());
-        if let (Some(window), Some(place)) = (window, ruling.stopped) {
-            window.blocked = Some(place);
+        if let (Some(window), Ruling::Stop(place)) = (window, &ruling) {
+            window.blocked = Some(place.clone());
         }
-        (ruling.method, ruling.params)
+        ruling
     }
 
-    /// A new window waits until it has been prepared.
-    fn welcome(&mut self, attached: &Value) -> Vec<Answer> {
-        let session = Some(text(&attached["sessionId"]).to_owned());
-        let id = text(&attached["targetInfo"]["targetId"]).into();
-        self.popups.push(Window {
-            id,
-            session: session.clone(),
-            loading: Loading::Requested,
-            ..Window::default()
-        });
-        self.expects_popup = false;
-        let commands = self
-            .preparation
-            .iter()
-            .cloned()
-            .chain([("Runtime.runIfWaitingForDebugger", json!({}))]);
-        commands.map(|command| (session.clone(), command)).collect()
+    pub fn welcome(&mut self, popup: &str) {
+        let window = Window { id: popup.into(), loading: Loading::Requested, ..Window::default() };
+        self.popups.push(window);
+        (self.reacted, self.expects_popup) = (true, false);
     }
 
     fn bury(&mut self, id: &str) {
@@ -216,9 +150,4 @@ impl Watch {
             self.openers.retain(|opener| opener.id != id);
         }
     }
-}
-
-/// The string, or an empty one for anything else.
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

@@ -2,12 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
+use super::guard::BLANK_PATH;
 use super::requests::Requests;
-use super::watch::text;
 
-pub(super) const READER_WORLD: &str = "statewalk";
+/// What happens to a window's main frame.
+pub(super) enum Navigation {
+    Requested,
+    Started,
+    /// Another document has taken its place. The id is the one that its requests carry.
+    Committed {
+        document: String,
+        url: String,
+    },
+    Parsed,
+    /// It has loaded, failed or been called off.
+    Ended,
+    WithinDocument,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Loading {
@@ -19,76 +30,48 @@ pub(super) enum Loading {
     Done,
 }
 
-/// The ids of a frame's two worlds. 0 is none.
-#[derive(Default)]
-pub(super) struct Frame {
-    pub hooks: u64,
-    pub reader: u64,
-    origin: String,
-}
-
 #[derive(Default)]
 pub(super) struct Window {
     /// Also that of its main frame.
     pub id: String,
-    /// `None` stands for the browser itself, until the tab is attached.
-    pub session: Option<String>,
     pub loading: Loading,
     pub requests: Requests,
-    pub frames: BTreeMap<String, Frame>,
+    /// The origin of each, by its id.
+    pub frames: BTreeMap<String, String>,
     /// Where the current action would have taken it.
     pub blocked: Option<String>,
 }
 
 impl Window {
+    /// All but the main one.
+    pub fn inner_frames(&self) -> Vec<String> {
+        self.frames.keys().filter(|id| **id != self.id).cloned().collect()
+    }
+
     /// The frames that the main one cannot see into.
     pub fn foreign_frames(&self) -> Vec<String> {
-        let own = self.frames.get(&self.id).map(|main| &main.origin);
-        let foreign = self.frames.iter().filter(|(_, frame)| Some(&frame.origin) != own);
+        let own = self.frames.get(&self.id);
+        let foreign = self.frames.iter().filter(|(_, origin)| Some(*origin) != own);
         foreign.map(|(id, _)| id.clone()).collect()
     }
 
-    /// Follows an event about loading or frames.
-    pub fn take_in(&mut self, method: &str, event: &Value) {
-        let in_main_frame = event["frameId"] == *self.id;
-        match method {
-            "Page.frameRequestedNavigation"
-                if in_main_frame && event["disposition"] == "currentTab" =>
-            {
-                self.loading = Loading::Requested;
+    pub fn follow(&mut self, navigation: Navigation) {
+        match (navigation, self.loading) {
+            (Navigation::Requested, _) => self.loading = Loading::Requested,
+            (Navigation::Started, _) => self.loading = Loading::Started,
+            (Navigation::Committed { document, url }, _) => {
+                self.requests.forget_other_documents(&document);
+                if url.ends_with(BLANK_PATH) {
+                    self.blocked = Some("the page before the app".into());
+                }
             }
-            "Page.frameStartedLoading" if in_main_frame => self.loading = Loading::Started,
-            "Page.domContentEventFired" if self.loading == Loading::Started => {
-                self.loading = Loading::Parsed
-            }
-            "Page.frameStoppedLoading" if in_main_frame => {
+            (Navigation::Parsed, Loading::Started) => self.loading = Loading::Parsed,
+            (Navigation::Ended, _) => {
                 self.loading = Loading::Done;
                 self.requests.page_requested_at = None;
             }
-            "Page.navigatedWithinDocument"
-                if in_main_frame && self.loading == Loading::Requested =>
-            {
-                self.loading = Loading::Done;
-            }
-            "Page.frameNavigated" if event["frame"]["id"] == *self.id => {
-                self.requests.forget_other_documents(text(&event["frame"]["loaderId"]));
-            }
-            "Runtime.executionContextCreated" => {
-                let context = &event["context"];
-                let frame =
-                    self.frames.entry(text(&context["auxData"]["frameId"]).into()).or_default();
-                let id = context["id"].as_u64().unwrap_or(0);
-                if context["auxData"]["isDefault"] == true {
-                    (frame.hooks, frame.origin) = (id, text(&context["origin"]).into());
-                } else if context["name"] == READER_WORLD {
-                    frame.reader = id;
-                }
-            }
-            "Runtime.executionContextDestroyed" => {
-                self.frames.retain(|_, frame| event["executionContextId"] != frame.hooks);
-            }
-            "Runtime.executionContextsCleared" => self.frames.clear(),
-            _ => {}
+            (Navigation::WithinDocument, Loading::Requested) => self.loading = Loading::Done,
+            (Navigation::Parsed | Navigation::WithinDocument, _) => {}
         }
     }
 }

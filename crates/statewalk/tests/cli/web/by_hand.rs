@@ -58,6 +58,7 @@ impl Drop for Login {
 
 #[test]
 fn only_the_apps_session_is_saved_and_a_run_starts_with_it() {
+    super::not_in_firefox!("login needs Chromium");
     let (scratch, server) = (Scratch::new(), Server::start());
     scratch.write(FILE, "earlier");
     assert_eq!(Login::signed_in(&scratch, &server, &[]).press_enter(), Some(0));
@@ -73,6 +74,7 @@ fn only_the_apps_session_is_saved_and_a_run_starts_with_it() {
 
 #[test]
 fn an_allowed_origin_is_saved_too() {
+    super::not_in_firefox!("login needs Chromium");
     let (scratch, server) = (Scratch::new(), Server::start());
     let login = Login::signed_in(&scratch, &server, &["--allow-origin", &server.other_site()]);
     assert_eq!(login.press_enter(), Some(0));
@@ -82,6 +84,7 @@ fn an_allowed_origin_is_saved_too() {
 
 #[test]
 fn ctrl_c_saves_nothing() {
+    super::not_in_firefox!("login needs Chromium");
     let (scratch, server) = (Scratch::new(), Server::start());
     let login = Login::signed_in(&scratch, &server, &[]);
     kill_process(Pid::from_child(&login.0), Signal::INT).unwrap();
@@ -91,6 +94,7 @@ fn ctrl_c_saves_nothing() {
 
 #[test]
 fn with_nothing_to_save_an_earlier_file_stays() {
+    super::not_in_firefox!("login needs Chromium");
     let (scratch, server) = (Scratch::new(), Server::start());
     scratch.write(FILE, "earlier");
     assert_eq!(Login::start(&scratch, &[&server.url("empty.html")]).press_enter(), Some(3));
@@ -100,6 +104,7 @@ fn with_nothing_to_save_an_earlier_file_stays() {
 
 #[test]
 fn mistakes_are_named_before_a_browser_starts() {
+    super::not_in_firefox!("login needs Chromium");
     let (scratch, url) = (Scratch::new(), Server::start().url(""));
     scratch.run(&["login", "app/"]).fails_saying(2, &["URL"]);
     for path in ["nowhere/login.json", "tmp"] {

@@ -2,6 +2,7 @@
 
 use super::server::Server;
 use super::{WRAPPED_BROWSER, explore, findings_on, page};
+use crate::support::in_firefox;
 
 #[test]
 fn a_bug_three_clicks_deep_has_exactly_those_steps() {
@@ -17,8 +18,13 @@ fn a_bug_three_clicks_deep_has_exactly_those_steps() {
 
 #[test]
 fn exceptions_and_unhandled_rejections_are_findings() {
+    let words = if in_firefox() {
+        r#"can't access property "length" of null"#
+    } else {
+        "Cannot read properties of null (reading 'length')"
+    };
     let expected = [
-        r#"exception: TypeError: Cannot read properties of null (reading 'length') <- click button "Throw""#,
+        &format!(r#"exception: TypeError: {words} <- click button "Throw""#),
         r#"rejection: Error: refused <- click button "Reject""#,
     ];
     assert_eq!(findings_on("thrown"), expected);
@@ -66,6 +72,7 @@ fn a_hang_is_a_finding_and_the_walk_goes_on() {
 
 #[test]
 fn a_renderer_that_runs_out_of_memory_is_a_crash() {
+    super::not_in_firefox!("its heap cannot be limited");
     let ran = explore(&page("crash"), &["--browser", WRAPPED_BROWSER]).exits(1);
     assert_eq!(ran.findings(), [r#"crash: The page's renderer crashed <- click button "Fill""#]);
 }

@@ -1,4 +1,4 @@
-//! `statewalk web` in real Chromium, on the pages in tests/pages.
+//! `statewalk web` in a real browser, on the pages in tests/pages.
 
 mod bad_input;
 mod baselines;
@@ -31,6 +31,16 @@ use crate::support::{Ran, Scratch};
 
 const PAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pages");
 const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/browser.sh");
+
+/// Ends a test that cannot apply to Firefox, if that is the browser. docs/browsers.md has the limits.
+macro_rules! not_in_firefox {
+    ($reason:expr) => {
+        if $crate::support::in_firefox() {
+            return println!("Not in Firefox: {}", $reason);
+        }
+    };
+}
+use not_in_firefox;
 
 fn page(name: &str) -> String {
     format!("{PAGES}/{name}.html")

@@ -9,6 +9,7 @@ use crate::support::Scratch;
 
 #[test]
 fn coverage_is_exact_across_reloads_late_scripts_and_navigation() {
+    super::not_in_firefox!("it measures no coverage");
     let html = fs::read_to_string(page("coverage")).unwrap();
     let script = html.split_once("<script>").unwrap().1.split_once("</script>").unwrap().0;
     let late = fs::read_to_string(format!("{PAGES}/late.js")).unwrap();

@@ -55,6 +55,7 @@ fn lcov(scratch: &Scratch, tags: &[&str]) -> String {
 
 #[test]
 fn a_bundle_is_shown_as_the_users_own_files_without_node_modules() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let (scratch, ran) = explore_with("app.js.map", &built("app.js.map"));
     assert_eq!(stack(&ran), &json!(MAPPED_STACK));
     let script = built("app.js");
@@ -78,6 +79,7 @@ fn a_bundle_is_shown_as_the_users_own_files_without_node_modules() {
 
 #[test]
 fn an_inline_index_map_with_a_root_and_an_ignore_list_needs_no_contents() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let mut inner = map();
     inner["sourcesContent"] = Value::Null;
     inner["sourceRoot"] = "webpack://shop/".into();
@@ -92,6 +94,7 @@ fn an_inline_index_map_with_a_root_and_an_ignore_list_needs_no_contents() {
 
 #[test]
 fn a_script_inside_a_page_is_mapped_from_its_own_start() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let scratch = Scratch::new();
     let script = script_naming(&data_url(&map()));
     let page = format!("<meta charset=utf-8>\n<button>Pay</button>\n<script>{script}</script>");
@@ -101,6 +104,7 @@ fn a_script_inside_a_page_is_mapped_from_its_own_start() {
 
 #[test]
 fn a_bad_map_leaves_the_script_as_it_is_and_the_id_the_same() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let (_, mapped) = explore_with("app.js.map", &built("app.js.map"));
     let elsewhere = Server::start();
     let huge = built("app.js.map") + &" ".repeat(33 << 20);
@@ -121,6 +125,7 @@ fn a_bad_map_leaves_the_script_as_it_is_and_the_id_the_same() {
 
 #[test]
 fn a_map_that_never_arrives_is_asked_for_once_and_stops_nothing() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let (url, requests) = serve(|_| None);
     let ran = explore_in(&Scratch::new(), &url, &["--hang-after", "10s"]).exits(1);
     assert_eq!(ran.findings(), ["exception: Error: no total <- click button \"Pay\""]);
@@ -130,6 +135,7 @@ fn a_map_that_never_arrives_is_asked_for_once_and_stops_nothing() {
 
 #[test]
 fn a_map_named_by_a_header_is_fetched_once_with_the_pages_cookies() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let (url, requests) = serve(|head| head.contains("member=yes").then(|| built("app.js.map")));
     let ran = explore_in(&Scratch::new(), &url, &[]).exits(1);
     assert_eq!(stack(&ran), &json!(MAPPED_STACK));
@@ -139,6 +145,7 @@ fn a_map_named_by_a_header_is_fetched_once_with_the_pages_cookies() {
 
 #[test]
 fn scripts_without_a_map_are_listed_by_their_own_files_and_lines() {
+    super::not_in_firefox!("source maps come with V8's coverage");
     let scratch = Scratch::new();
     let page = "<meta charset=utf-8><button>Go</button>\n<script>\n// 🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒🛒\n\
         function unused() {\n  return 1;\n}\n\nwindow.kept = unused;\n</script>\n\

@@ -54,6 +54,7 @@ fn a_handler_that_spins_forever_is_recovered_from() {
 
 #[test]
 fn a_crashed_tab_is_recovered_from() {
+    super::not_in_firefox!("its heap cannot be limited");
     let findings =
         findings_beside("survive/crash.html", "crashed", &["--browser", WRAPPED_BROWSER]);
     assert_eq!(findings, ["crash: The page's renderer crashed", GOAL]);

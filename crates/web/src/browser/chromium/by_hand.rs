@@ -8,18 +8,16 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::Budget;
+use statewalk_process::Process;
 use url::Url;
 
-use super::connection::Connection;
-use super::program::{Browser, Process};
-use super::thrown::items;
-use super::watch::text;
 use crate::access::{Cookie, Item, OriginStorage, StorageState};
+use crate::browser::program::{Browser, START_PATIENCE};
+use crate::browser::wire::{Connection, Incoming, Plan, items, text};
 use crate::scope::Scope;
 use crate::site::Origin;
 use crate::{Error, Settings};
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
 /// The window may be closed at any moment, and its storage goes with it.
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(500);
 /// A tab that shows a dialog does not answer, and must not hold up the next snapshot for long.
@@ -52,8 +50,8 @@ impl SignInWindow {
             Error::NoDisplay => Error::NoDisplayToSignIn,
             other => other,
         })?;
-        let (process, connection) =
-            browser.start(settings).map_err(|error| browser.failed(error.to_string()))?;
+        browser.require_chromium("login")?;
+        let (process, connection) = browser.start(settings, &budget)?;
         let mut window = Self {
             connection,
             process,
@@ -67,8 +65,7 @@ impl SignInWindow {
         };
         let Some(session) = window.first_tab() else {
             window.check_budget()?;
-            let words = window.process.last_words();
-            return Err(browser.failed(words.unwrap_or("it opened no window".into())));
+            return Err(browser.failed(&"it opened no window", &window.process));
         };
         let reply = window.call(Some(&session), "Page.navigate", json!({ "url": start.as_str() }));
         let (reply, url) = (reply.unwrap_or_default(), window.scope.origin.0.clone());
@@ -168,13 +165,17 @@ impl SignInWindow {
     }
 
     /// Nothing if the browser refuses, is late or is gone, all of which a person can cause.
-    fn call(&mut self, session: Option<&str>, method: &str, params: Value) -> Option<Value> {
-        let (id, started) = (self.connection.send(session, method, params), Instant::now());
+    fn call(
+        &mut self,
+        session: Option<&str>,
+        method: &'static str,
+        params: Value,
+    ) -> Option<Value> {
+        let plan = Plan::call(method, params).in_session(session.map(str::to_owned));
+        let (ticket, started) = (self.connection.start(plan), Instant::now());
         while !self.is_closed && started.elapsed() < self.patience && self.budget.halt().is_none() {
             match self.connection.receive(HALT_CHECK_INTERVAL) {
-                Ok(reply) if reply.id == Some(id) => {
-                    return reply.error.is_null().then_some(reply.result);
-                }
+                Ok(Incoming::Finished(which, outcome)) if which == ticket => return outcome.ok(),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => self.is_closed = true,
             }

@@ -1,15 +1,13 @@
 //! Reads exceptions, console errors and stacks out of the protocol's events.
 
 use serde_json::Value;
-use statewalk_core::Fault;
 
 use super::coverage::Scripts;
-use super::watch::text;
-use crate::faults::{self, Frame};
+use crate::browser::wire::{items, text};
+use crate::faults::{Frame, Thrown};
 use crate::scripts::OWN_URL;
-use crate::site::Origin;
 
-pub(super) fn exception(details: &Value, origin: &Origin) -> Fault {
+pub(super) fn exception(details: &Value) -> Thrown {
     let heading = text(&details["text"]);
     let kind = if heading.contains("(in promise)") { "rejection" } else { "exception" };
     let thrown = &details["exception"];
@@ -24,17 +22,13 @@ pub(super) fn exception(details: &Value, origin: &Origin) -> Fault {
     if frames.is_empty() && details["url"].is_string() {
         frames.push(frame(details, text(&details["url"]), details));
     }
-    faults::in_script(kind, &message, &frames, origin)
+    Thrown { kind, message, frames }
 }
 
-pub(super) fn console_error(event: &Value, origin: &Origin) -> Fault {
+pub(super) fn console_error(event: &Value) -> Thrown {
     let parts: Vec<String> = items(&event["args"]).map(describe).collect();
-    faults::in_script(
-        "console_error",
-        &parts.join(" "),
-        &listed_frames(&event["stackTrace"]),
-        origin,
-    )
+    let frames = listed_frames(&event["stackTrace"]);
+    Thrown { kind: "console_error", message: parts.join(" "), frames }
 }
 
 pub(super) fn paused_frames(event: &Value, scripts: &Scripts) -> Vec<Frame> {
@@ -87,9 +81,4 @@ fn printed_frame(line: &str) -> Option<Frame> {
         line: line.parse().ok()?,
         column: column.parse().ok()?,
     })
-}
-
-/// The items, or none for anything that is not an array.
-pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
 }

@@ -8,9 +8,9 @@ use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Fingerprint};
 
 use super::sources::{self, Unread};
-use super::tab::Tab;
-use super::thrown::items;
-use super::watch::text;
+use crate::browser::protocol::Command;
+use crate::browser::tab::Tab;
+use crate::browser::wire::{items, text};
 use crate::coverage::{Block, EVALUATED, Function, Identity, Position, Tally};
 use crate::scripts::OWN_URL;
 use crate::site::Origin;
@@ -25,7 +25,7 @@ const LONGEST_READ: u32 = 24_000_000;
 
 /// The app's scripts in one tab.
 #[derive(Default)]
-pub(super) struct Scripts {
+pub(in crate::browser) struct Scripts {
     /// By the ids that V8 gave them.
     by_id: FxHashMap<String, Identity>,
     met: BTreeSet<Identity>,
@@ -86,7 +86,7 @@ impl Scripts {
 
 /// For after each step: reads new scripts while their page is still there, and learns what is
 /// needed to map the stacks of `faults`. It sends nothing if neither is new.
-pub(super) fn study(tab: &mut Tab, tally: &mut Tally, faults: &[Fault]) {
+pub(in crate::browser) fn study(tab: &mut Tab, tally: &mut Tally, faults: &[Fault]) {
     read_new_scripts(tab, tally);
     if tally.needs_functions_for(faults) {
         collect(tab, tally);
@@ -94,14 +94,17 @@ pub(super) fn study(tab: &mut Tab, tally: &mut Tally, faults: &[Fault]) {
 }
 
 /// Adds what has run since the last call.
-pub(super) fn collect(tab: &mut Tab, tally: &mut Tally) {
-    if is_held_back(tab) {
+pub(in crate::browser) fn collect(tab: &mut Tab, tally: &mut Tally) {
+    if tab.protocol.scripts().is_none() || is_held_back(tab) {
         return;
     }
-    let Ok(taken) = tab.call("Profiler.takePreciseCoverage", json!({})) else { return };
+    let Ok(taken) = tab.call(Command::Native("Profiler.takePreciseCoverage", json!({}))) else {
+        return;
+    };
     read_new_scripts(tab, tally);
+    let Some(scripts) = tab.protocol.scripts() else { return };
     for script in items(&taken["result"]) {
-        if let Some(identity) = tab.watch.scripts.by_id.get(text(&script["scriptId"])) {
+        if let Some(identity) = scripts.by_id.get(text(&script["scriptId"])) {
             tally.add(identity, &items(&script["functions"]).map(function).collect::<Vec<_>>());
         }
     }
@@ -109,18 +112,19 @@ pub(super) fn collect(tab: &mut Tab, tally: &mut Tally) {
 
 fn read_new_scripts(tab: &mut Tab, tally: &mut Tally) {
     // Only those that are there now, since a page may go on making more.
-    for _ in 0..tab.watch.scripts.unread.len() {
-        if is_held_back(tab) {
-            return;
-        }
-        let Some(script) = tab.watch.scripts.unread.pop_front() else { return };
+    let Some(scripts) = tab.protocol.scripts() else { return };
+    let mut unread = std::mem::take(&mut scripts.unread);
+    while let Some(script) = unread.front().filter(|_| !is_held_back(tab)) {
         if tally.wants(&script.identity) {
-            match sources::layout(tab, &script, tally) {
-                Ok(layout) => tally.admit(&script.identity, layout),
-                // The next step meets the same trouble, and knows what to do about it.
-                Err(_) => return tab.watch.scripts.unread.push_front(script),
-            }
+            // The next step meets the same trouble, and knows what to do about it.
+            let Ok(layout) = sources::layout(tab, script, tally) else { break };
+            tally.admit(&script.identity, layout);
         }
+        unread.pop_front();
+    }
+    if let Some(scripts) = tab.protocol.scripts() {
+        unread.append(&mut scripts.unread);
+        scripts.unread = unread;
     }
 }
 

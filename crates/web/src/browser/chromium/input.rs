@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::watch::Command;
+use crate::browser::wire::Call;
 use crate::input::{Button, Chord, Input, Point};
 
-pub(super) fn commands(input: &Input) -> Vec<Command> {
+pub(super) fn calls(input: &Input) -> Vec<Call> {
     let name = |button: &Button| if *button == Button::Left { "left" } else { "right" };
-    let command = match input {
+    let call = match input {
         Input::Move(at) => mouse("mouseMoved", *at, "none", 0, 0),
         Input::Pull(at) => mouse("mouseMoved", *at, "left", 1, 0),
         Input::Down(at, button, count) => {
@@ -29,20 +29,20 @@ pub(super) fn commands(input: &Input) -> Vec<Command> {
             return vec![key(down, chord, chord.text()), key("keyUp", chord, "")];
         }
     };
-    vec![command]
+    vec![call]
 }
 
-fn mouse(kind: &str, Point { x, y }: Point, button: &str, held: u8, clicks: u8) -> Command {
+fn mouse(kind: &str, Point { x, y }: Point, button: &str, held: u8, clicks: u8) -> Call {
     let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": clicks });
     ("Input.dispatchMouseEvent", params)
 }
 
-fn touch(kind: &str, at: Option<Point>) -> Command {
+fn touch(kind: &str, at: Option<Point>) -> Call {
     let points: Vec<Value> = at.iter().map(|at| json!({ "x": at.x, "y": at.y })).collect();
     ("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }))
 }
 
-fn key(kind: &str, chord: &Chord, text: &str) -> Command {
+fn key(kind: &str, chord: &Chord, text: &str) -> Call {
     let held = [chord.alt, chord.control, chord.meta, chord.shift];
     let modifiers: u8 =
         held.iter().zip([1, 2, 4, 8]).map(|(is_held, bit)| u8::from(*is_held) * bit).sum();

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::tab::{Tab, Trouble};
-use super::watch::text;
+use crate::browser::protocol::Command::Native;
+use crate::browser::tab::{Tab, Trouble};
+use crate::browser::wire::text;
 use crate::coverage::{Identity, LARGEST_MAP, Layout, MapPlace, Position, Tally};
 
 const CHUNK: usize = 1 << 20;
@@ -43,7 +44,7 @@ pub(super) fn layout(
 fn code(tab: &mut Tab, script: &Unread, tally: &mut Tally) -> Result<Option<Vec<u16>>, Trouble> {
     let is_file = script.start == Position::default() && script.url.starts_with("http");
     let code: Option<Vec<u16>> =
-        match tab.call("Debugger.getScriptSource", json!({ "scriptId": script.id })) {
+        match tab.call(Native("Debugger.getScriptSource", json!({ "scriptId": script.id }))) {
             Ok(reply) => Some(text(&reply["scriptSource"]).encode_utf16().collect()),
             // Its page has gone already, and the text with it.
             Err(Trouble::Protocol(_)) if is_file => download(tab, &script.url, tally)?
@@ -70,20 +71,20 @@ fn download(tab: &mut Tab, url: &str, tally: &mut Tally) -> Result<Option<Vec<u8
 fn load(tab: &mut Tab, url: &str, longest: Duration) -> Result<Option<Vec<u8>>, Trouble> {
     let options = json!({ "disableCache": false, "includeCredentials": true });
     let request = json!({ "frameId": tab.watch.window.id, "url": url, "options": options });
-    let loaded = tab.call("Network.loadNetworkResource", request)?;
+    let loaded = tab.call(Native("Network.loadNetworkResource", request))?;
     let handle = &loaded["resource"]["stream"];
     if !handle.is_string() {
         return Ok(None);
     }
     let content = read(tab, handle, Instant::now() + longest);
-    tab.send("IO.close", json!({ "handle": handle }));
+    tab.send(Native("IO.close", json!({ "handle": handle })));
     content
 }
 
 fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> Result<Option<Vec<u8>>, Trouble> {
     let mut content = Vec::new();
     while content.len() <= LARGEST_MAP && Instant::now() < deadline {
-        let chunk = tab.call("IO.read", json!({ "handle": handle, "size": CHUNK }))?;
+        let chunk = tab.call(Native("IO.read", json!({ "handle": handle, "size": CHUNK })))?;
         let data = text(&chunk["data"]);
         if chunk["base64Encoded"] != true {
             content.extend(data.as_bytes());

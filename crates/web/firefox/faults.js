@@ -1,0 +1,65 @@
+// Tells the driver what the page throws. Firefox's log mixes exceptions with its own complaints,
+// and with rejections, even those that were handled after all.
+
+/* exported reportFaults */
+
+/** @param {unknown} value @returns {string} A thrown value in a line or two. */
+function describeThrown(value) {
+  try {
+    const isPlain = Object.prototype.toString.call(value) === "[object Object]";
+    if (!isPlain) return String(value);
+    const fields = Object.entries(/** @type {object} */ (value)).slice(0, 5);
+    return `{${fields.map(([name, field]) => `${name}: ${typeof field === "object" ? "Object" : field}`).join(", ")}}`;
+  } catch {
+    return "Object";
+  }
+}
+
+/** @param {(report: string) => void} tell Takes the JSON of a `Report` in thrown.rs. */
+function reportFaults(tell) {
+  /** @type {WeakMap<object, number>} */
+  const rejections = new WeakMap();
+
+  /** @param {object} report */
+  const say = (report) => tell(JSON.stringify(report));
+
+  /** @param {any} event An error's, or a rejection's. */
+  function report({ type, error, message, filename, lineno, colno, promise, reason }) {
+    if (type === "unhandledrejection") {
+      const rejection = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+      rejections.set(promise, rejection);
+      say({ rejection, message: describeThrown(reason), stack: String(reason?.stack ?? "") });
+    } else if (lineno) {
+      const stack = String(error?.stack || `@${filename}:${lineno}:${colno}`);
+      say({ message: error == null ? message : describeThrown(error), stack });
+    } else {
+      say({ isMuted: true });
+    }
+  }
+
+  /** Waits for the page's own listeners, which may say that all is well. @param {Event} event */
+  function onFault(event) {
+    if (!event.isTrusted || event.target !== window) return;
+    let isJudged = false;
+    const judge = () => {
+      if (!isJudged && !event.defaultPrevented) report(event);
+      isJudged = true;
+    };
+    window.addEventListener(event.type, judge, { once: true });
+    // One of them may stop the event.
+    setTimeout(judge, 0);
+  }
+
+  /** @param {PromiseRejectionEvent} event */
+  function onHandled({ promise }) {
+    if (rejections.has(promise)) say({ handled: rejections.get(promise) });
+  }
+
+  function listen() {
+    for (const type of ["error", "unhandledrejection"]) window.addEventListener(type, onFault, true);
+    window.addEventListener("rejectionhandled", onHandled, true);
+  }
+  listen();
+  // Again after `document.open`, which drops listeners.
+  new MutationObserver(listen).observe(document, { childList: true });
+}

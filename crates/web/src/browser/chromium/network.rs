@@ -1,0 +1,126 @@
+//! Requests, challenges and cookies in the DevTools protocol.
+
+use serde_json::{Value, json};
+use statewalk_core::screen::mask;
+use url::Url;
+
+use crate::access::{Account, Cookie};
+use crate::browser::guard::{Challenge, Held, Ruling};
+use crate::browser::requests::{Kind, Progress, Sent};
+use crate::browser::wire::{Plan, text};
+use crate::site::Origin;
+
+const ENOUGH_OF_A_BODY: usize = 80;
+
+pub(super) fn held(event: &Value) -> Held {
+    let headers = event["request"]["headers"].as_object().into_iter().flatten();
+    Held {
+        id: text(&event["requestId"]).into(),
+        url: text(&event["request"]["url"]).into(),
+        is_document: event["resourceType"] == "Document",
+        was_redirected: event["redirectedRequestId"].is_string(),
+        headers: headers.map(|(name, value)| (name.clone(), text(value).into())).collect(),
+    }
+}
+
+pub(super) fn rule(Held { id, .. }: &Held, ruling: Ruling) -> Plan {
+    let answer = |status: u16| {
+        let headers = [json!({ "name": "Content-Type", "value": "text/html" })];
+        let params = json!({ "requestId": id, "responseCode": status, "responseHeaders": headers, "body": "" });
+        Plan::call("Fetch.fulfillRequest", params)
+    };
+    match ruling {
+        Ruling::Stop(_) => answer(204),
+        Ruling::AnswerBlank => answer(200),
+        Ruling::Send(headers) => {
+            let mut params = json!({ "requestId": id });
+            if let Some(headers) = headers {
+                let header = |(name, value)| json!({ "name": name, "value": value });
+                params["headers"] = headers.into_iter().map(header).collect();
+            }
+            Plan::call("Fetch.continueRequest", params)
+        }
+    }
+}
+
+pub(super) fn challenge(event: &Value) -> Challenge {
+    Challenge {
+        request: text(&event["requestId"]).into(),
+        url: text(&event["request"]["url"]).into(),
+        is_from_proxy: event["authChallenge"]["source"] == "Proxy",
+    }
+}
+
+pub(super) fn authenticate(challenge: &Challenge, account: Option<&Account>) -> Plan {
+    let response = match account {
+        Some(Account { user, password }) => {
+            json!({ "response": "ProvideCredentials", "username": user, "password": password })
+        }
+        None => json!({ "response": "CancelAuth" }),
+    };
+    let params = json!({ "requestId": challenge.request, "authChallengeResponse": response });
+    Plan::call("Fetch.continueWithAuth", params)
+}
+
+pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Option<Progress> {
+    Some(match (method, text(&event["errorText"])) {
+        ("Network.requestWillBeSent", _) => Progress::Sent(sent(event, in_main_frame)),
+        ("Network.responseReceived", _) => Progress::Answered {
+            status: event["response"]["status"].as_u64()?,
+            mime_type: text(&event["response"]["mimeType"]).into(),
+        },
+        ("Network.loadingFinished", _) => Progress::Finished,
+        ("Network.loadingFailed", _) if event["canceled"] == true => Progress::Cancelled,
+        ("Network.loadingFailed", "net::ERR_ABORTED") => Progress::Cancelled,
+        ("Network.loadingFailed", reason @ "net::ERR_CACHE_MISS") => {
+            Progress::Expired(reason.into())
+        }
+        ("Network.loadingFailed", reason) => Progress::Failed(reason.into()),
+        _ => return None,
+    })
+}
+
+fn sent(event: &Value, in_main_frame: bool) -> Sent {
+    let (request, document) = (&event["request"], text(&event["loaderId"]));
+    let kind = match text(&event["type"]) {
+        "Ping" => Kind::Ping,
+        // A worker's own script has no loader, and its end is reported to the worker.
+        _ if document.is_empty() => Kind::Unawaited,
+        "Document" if in_main_frame => Kind::Page,
+        "Document" => Kind::Frame,
+        "Script" => Kind::Script,
+        "XHR" | "Fetch" => Kind::Call,
+        "EventSource" | "Media" | "Prefetch" | "Other" => Kind::Unawaited,
+        _ => Kind::Resource,
+    };
+    let body: String = text(&request["postData"]).chars().take(ENOUGH_OF_A_BODY).collect();
+    Sent {
+        method: text(&request["method"]).into(),
+        url: text(&request["url"]).into(),
+        kind,
+        document: document.into(),
+        gist: mask::words(&body.replace(|letter: char| !letter.is_alphanumeric(), " ")),
+    }
+}
+
+pub(super) fn set_cookie(cookie: &Cookie, app: &Origin) -> Plan {
+    let mut params = json!(cookie);
+    if let Some(fields) = params.as_object_mut() {
+        if cookie.expires < 0.0 {
+            fields.remove("expires");
+        }
+        // Given a domain, the browser would send it to subdomains too.
+        if !cookie.domain.starts_with('.') {
+            fields.remove("domain");
+            let own = Url::parse(&app.0).ok().filter(|url| url.host_str() == Some(&cookie.domain));
+            let scheme = if cookie.secure { "https" } else { "http" };
+            let origin =
+                own.as_ref().map_or(format!("{scheme}://{}", cookie.domain), Url::to_string);
+            fields.insert("url".into(), origin.into());
+            if let Some(port) = own.and_then(|url| url.port()) {
+                fields.insert("sourcePort".into(), port.into());
+            }
+        }
+    }
+    Plan::call("Network.setCookie", params)
+}

@@ -1,0 +1,166 @@
+//! Requests, challenges and cookies in WebDriver BiDi.
+
+use serde_json::{Value, json};
+
+use crate::access::{Account, Cookie};
+use crate::browser::guard::{Challenge, Held, Ruling};
+use crate::browser::requests::{Kind, Progress, Sent};
+use crate::browser::wire::{Plan, items, text};
+
+/// The reasons of a request that the page or the browser gave up.
+const CANCELLATIONS: [&str; 6] = [
+    "NS_BINDING_ABORTED",
+    "NS_BINDING_CANCELLED_OLD_LOAD",
+    "NS_BINDING_REDIRECTED",
+    "NS_ERROR_ABORT",
+    "NS_ERROR_DOM_ABORT_ERR",
+    "NS_ERROR_PARSED_DATA_CACHED",
+];
+const SAME_SITES: [&str; 3] = ["Strict", "Lax", "None"];
+
+pub(super) fn held(event: &Value) -> Held {
+    let request = &event["request"];
+    let header = |header: &Value| (text(&header["name"]).into(), string(&header["value"]).into());
+    Held {
+        id: text(&request["request"]).into(),
+        url: text(&request["url"]).into(),
+        is_document: is_document(request),
+        was_redirected: event["redirectCount"] != 0,
+        headers: items(&request["headers"]).map(header).collect(),
+    }
+}
+
+pub(super) fn rule(Held { id, .. }: &Held, ruling: Ruling) -> Plan {
+    let header = |name: &str, value: &str| json!({ "name": name, "value": bytes(value) });
+    let answer = |status: u16| {
+        let headers = [header("Content-Type", "text/html")];
+        let params =
+            json!({ "request": id, "statusCode": status, "headers": headers, "body": bytes("") });
+        Plan::call("network.provideResponse", params)
+    };
+    match ruling {
+        Ruling::Stop(_) => answer(204),
+        Ruling::AnswerBlank => answer(200),
+        Ruling::Send(headers) => {
+            let mut params = json!({ "request": id });
+            if let Some(headers) = headers {
+                params["headers"] =
+                    headers.iter().map(|(name, value)| header(name, value)).collect();
+            }
+            Plan::call("network.continueRequest", params)
+        }
+    }
+}
+
+pub(super) fn challenge(event: &Value) -> Challenge {
+    Challenge {
+        request: text(&event["request"]["request"]).into(),
+        url: text(&event["request"]["url"]).into(),
+        is_from_proxy: event["response"]["status"] == 407,
+    }
+}
+
+pub(super) fn authenticate(
+    Challenge { request, .. }: &Challenge,
+    account: Option<&Account>,
+) -> Plan {
+    let params = match account {
+        Some(Account { user, password }) => {
+            let credentials = json!({ "type": "password", "username": user, "password": password });
+            json!({ "request": request, "action": "provideCredentials", "credentials": credentials })
+        }
+        None => json!({ "request": request, "action": "cancel" }),
+    };
+    Plan::call("network.continueWithAuth", params)
+}
+
+pub(super) fn is_document(request: &Value) -> bool {
+    ["document", "iframe", "frame", "object", "embed"].contains(&text(&request["destination"]))
+}
+
+pub(super) fn sent(request: &Value, document: &str) -> Sent {
+    let kind = match (text(&request["destination"]), text(&request["initiatorType"])) {
+        ("document", _) => Kind::Page,
+        _ if is_document(request) => Kind::Frame,
+        ("script", _) => Kind::Script,
+        ("", "fetch" | "xmlhttprequest") => Kind::Call,
+        // Beacons, event streams and sockets look alike.
+        ("" | "report", _) => Kind::Ping,
+        ("style" | "image" | "font" | "json" | "xslt", _) => Kind::Resource,
+        _ => Kind::Unawaited,
+    };
+    Sent {
+        method: text(&request["method"]).into(),
+        url: text(&request["url"]).into(),
+        kind,
+        document: document.into(),
+        // The event does not hold the body.
+        gist: request["bodySize"].to_string(),
+    }
+}
+
+pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
+    let (response, reason) = (&event["response"], text(&event["errorText"]));
+    let status = response["status"].as_u64().unwrap_or(0);
+    let has = |name: &str| {
+        items(&response["headers"]).any(|header| text(&header["name"]).eq_ignore_ascii_case(name))
+    };
+    let answered = || {
+        let mime_type = text(&response["mimeType"]).split(';').next().unwrap_or_default().into();
+        Progress::Answered { status, mime_type }
+    };
+    let is_redirect = matches!(status, 301..=303 | 307 | 308) && has("location");
+    Some(match method {
+        // The same request goes on, perhaps with a password.
+        _ if is_redirect => return None,
+        "network.responseStarted" if status == 401 && has("www-authenticate") => return None,
+        "network.responseStarted" => answered(),
+        "network.responseCompleted" => Progress::Finished,
+        "network.fetchError" if CANCELLATIONS.contains(&reason) => Progress::Cancelled,
+        "network.fetchError" if reason == "NS_ERROR_DOCUMENT_NOT_CACHED" => {
+            Progress::Expired(reason.into())
+        }
+        "network.fetchError" => Progress::Failed(reason.into()),
+        _ => return None,
+    })
+}
+
+/// The answer that `progress` has held back, now that no password has changed it.
+pub(super) fn last_challenge(method: &str, event: &Value) -> Option<Progress> {
+    let is_refused = method == "network.responseCompleted" && event["response"]["status"] == 401;
+    is_refused.then(|| Progress::Answered { status: 401, mime_type: String::new() })
+}
+
+pub(super) fn set_cookie(cookie: &Cookie) -> Plan {
+    let Cookie { name, value, domain, path, http_only, secure, .. } = cookie;
+    let mut fields = json!({ "name": name, "value": bytes(value), "domain": domain, "path": path, "httpOnly": http_only, "secure": secure });
+    if cookie.expires >= 0.0 {
+        fields["expiry"] = (cookie.expires as u64).into();
+    }
+    if let Some(same_site) = &cookie.same_site {
+        fields["sameSite"] = same_site.to_lowercase().into();
+    }
+    Plan::call("storage.setCookie", json!({ "cookie": fields }))
+}
+
+pub(super) fn get_cookies() -> Plan {
+    let read = |cookie: &Value| {
+        let same_site = text(&cookie["sameSite"]);
+        let mut plain = cookie.clone();
+        plain["value"] = string(&cookie["value"]).into();
+        plain["expires"] = cookie["expiry"].clone();
+        plain["sameSite"] =
+            SAME_SITES.into_iter().find(|name| name.eq_ignore_ascii_case(same_site)).into();
+        plain
+    };
+    Plan::call("storage.getCookies", json!({}))
+        .map(move |all| items(&all["cookies"]).map(read).collect())
+}
+
+fn bytes(text: &str) -> Value {
+    json!({ "type": "string", "value": text })
+}
+
+fn string(bytes: &Value) -> &str {
+    text(&bytes["value"])
+}

@@ -1,0 +1,90 @@
+//! Reads exceptions, rejections and console errors out of firefox/faults.js's reports and the log.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::browser::protocol::Event;
+use crate::browser::wire::{items, parse_leniently, text};
+use crate::faults::{Frame, Thrown};
+use crate::scripts::OWN_URL;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Report {
+    message: String,
+    stack: String,
+    /// The id of a rejection.
+    rejection: Option<u64>,
+    /// The id of an earlier rejection.
+    handled: Option<u64>,
+    /// It comes from another origin's script, and only the log says what it is.
+    is_muted: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Faults {
+    /// How many of the next exceptions in the log have not been reported.
+    muted: u32,
+}
+
+impl Faults {
+    pub fn reported(&mut self, message: &Value) -> Option<Event> {
+        let Report { message, stack, rejection, handled, is_muted } =
+            parse_leniently(text(&message["data"]["value"]).as_bytes()).ok()?;
+        if is_muted {
+            self.muted += 1;
+            return None;
+        }
+        let kind = if rejection.is_some() { "rejection" } else { "exception" };
+        let frames = of_the_app(stack.lines().filter_map(printed_frame));
+        let thrown = Event::Thrown(rejection, Thrown { kind, message, frames });
+        Some(handled.map_or(thrown, Event::Revoked))
+    }
+
+    pub fn logged(&mut self, entry: &Value) -> Option<Event> {
+        let message = text(&entry["text"]);
+        let kind = match text(&entry["type"]) {
+            "console" if entry["method"] == "error" => "console_error",
+            "javascript" if self.muted > 0 && is_an_exception(message) => {
+                self.muted -= 1;
+                "exception"
+            }
+            _ => return None,
+        };
+        let frames = of_the_app(items(&entry["stackTrace"]["callFrames"]).map(listed_frame));
+        Some(Event::Thrown(None, Thrown { kind, message: message.into(), frames }))
+    }
+}
+
+/// The log also has Firefox's own complaints, which are sentences.
+fn is_an_exception(message: &str) -> bool {
+    let name = message.split(':').next().unwrap_or_default();
+    name == "uncaught exception" || !name.contains([' ', '-'])
+}
+
+fn of_the_app(frames: impl Iterator<Item = Frame>) -> Vec<Frame> {
+    frames.filter(|frame| frame.url != OWN_URL).collect()
+}
+
+fn listed_frame(call: &Value) -> Frame {
+    let from_one = |field: &str| call[field].as_u64().unwrap_or(0) + 1;
+    Frame {
+        function: text(&call["functionName"]).into(),
+        url: text(&call["url"]).into(),
+        line: from_one("lineNumber"),
+        column: from_one("columnNumber"),
+    }
+}
+
+/// Reads `save@http://host/app.js:12:5`. After `async*` and the like comes what only scheduled it.
+fn printed_frame(line: &str) -> Option<Frame> {
+    let (function, place) = line.split_once('@')?;
+    let (rest, column) = place.rsplit_once(':')?;
+    let (url, line) = rest.rsplit_once(':')?;
+    Some(Frame {
+        function: function.rsplit('*').next().unwrap_or(function).into(),
+        url: url.into(),
+        line: line.parse().ok()?,
+        column: column.parse().ok()?,
+    })
+}

@@ -1,0 +1,137 @@
+//! What the driver asks of a browser and hears from it, in no protocol's terms.
+
+use serde_json::Value;
+use statewalk_core::PictureSize;
+
+use super::chromium::Scripts;
+use super::dialogs::{Answer, Dialog};
+use super::guard::{Challenge, Held, Ruling};
+use super::requests::Progress;
+use super::window::Navigation;
+use super::wire::{Message, Plan};
+use crate::Pins;
+use crate::access::{Account, Cookie};
+use crate::faults::{Frame, Thrown};
+use crate::input::Input;
+
+/// The name of the isolated world, or sandbox, in which the reader runs.
+pub(super) const READER_WORLD: &str = "statewalk";
+pub(super) const THUMBNAIL_WIDTH: f64 = 480.0;
+
+/// Translates, and never sends or waits. A window has the id of its main frame.
+pub(super) trait Protocol {
+    /// The calls that carry out a command in a window.
+    fn plan(&mut self, window: &str, command: Command) -> Plan;
+
+    /// What a notification says, with the window of each event.
+    fn interpret(&mut self, notification: Message) -> Vec<(String, Event)>;
+
+    /// The app's scripts, if the browser can count their coverage.
+    fn scripts(&mut self) -> Option<&mut Scripts> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum World {
+    /// The page's own, where the hooks are.
+    Page,
+    Reader,
+}
+
+/// Each says what it gives, if that is of use.
+pub(super) enum Command<'a> {
+    /// Comes first, and gives the id of the tab.
+    OpenTab,
+    /// Readies the tab, or a popup before its first script runs.
+    Prepare,
+    Close,
+    /// Is answered by any page that is not stuck.
+    Pulse,
+    /// Gives `{value}` or `{thrown}`, once a promise has settled. No frame is the main one.
+    Evaluate {
+        world: World,
+        frame: Option<&'a str>,
+        expression: &'a str,
+    },
+    Input(&'a [Input]),
+    /// Takes the pointer off the page, where the next one would find it hovering.
+    ParkPointer,
+    /// Gives the `Point` where a frame's content begins in the viewport. Fails if it is not shown.
+    FindCorner(&'a str),
+    /// Calls the reader's `uploadSample`.
+    Upload(&'a Chooser),
+    /// Gives a JPEG in base 64.
+    Screenshot(PictureSize),
+
+    /// Gives the browser's reason if it shows no page for the URL.
+    Navigate(&'a str),
+    GoBack,
+    Reload,
+
+    Rule(&'a Held, Ruling),
+    /// With no account, the challenge is declined.
+    Authenticate(&'a Challenge, Option<&'a Account>),
+    AnswerDialog(Answer),
+    /// Asks a busy script for its stack, which comes as [`Event::Paused`].
+    Pause,
+    Resume,
+
+    BeginReset,
+    /// Of the origin whose empty page is open. Gives true if a service worker had answered for
+    /// that page, which must then be opened and cleared again.
+    ClearStorage(&'a str),
+    /// Clears the cookies, and the history if it can.
+    EndReset,
+    SetCookie(&'a Cookie),
+    /// Gives all, in the form of [`Cookie`].
+    GetCookies,
+
+    /// The time zone and locale, from the next page on.
+    PinPlace(&'a Pins),
+    /// Runs a script after the hooks in each new page, and gives its id. It replaces the one whose
+    /// id is given.
+    PinClock {
+        script: &'a str,
+        replaces: Option<Value>,
+    },
+
+    /// One call of the protocol's own, for what only one browser has.
+    Native(&'static str, Value),
+}
+
+/// A file input that waits for a file.
+pub(super) struct Chooser {
+    pub frame: String,
+    /// As the protocol refers to it.
+    pub input: Value,
+}
+
+pub(super) enum Event {
+    // The browser waits for an answer to each of these.
+    /// Its window is the frame that asks.
+    Held(Held),
+    Challenged(Challenge),
+    DialogOpened(Dialog),
+    Paused(Vec<Frame>),
+    Opened,
+
+    Closed,
+    Crashed,
+    /// The page says that it opens a popup.
+    PopupAnnounced,
+    Navigation(Navigation),
+    /// Something else that shows that the action had an effect, such as a download.
+    Reacted,
+    FrameShown {
+        frame: String,
+        origin: String,
+    },
+    FrameGone(String),
+    Request(String, Progress),
+    FileWanted(Chooser),
+    /// With the id by which the browser may take it back.
+    Thrown(Option<u64>, Thrown),
+    /// A rejection has found its handler late.
+    Revoked(u64),
+}
