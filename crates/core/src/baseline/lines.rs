@@ -3,6 +3,8 @@
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 pub const WILDCARD: &str = "<*>";
+/// Between a control's quoted name and its value.
+const HOLDS: &str = "\" = ";
 
 /// What a list of lines lacks, and what it has instead.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,12 +45,12 @@ impl Difference {
         self.missing.len() + self.extra.len()
     }
 
-    /// Without the lines that `other` has too, but for their numbers.
+    /// Without the lines that `other` has too, but for their numbers and for what a field holds.
     #[must_use]
     pub fn without(&self, other: &Self) -> Self {
         let rest = |lines: &[String], known: &[String]| {
-            let known: Vec<String> = known.iter().map(|line| without_numbers(line)).collect();
-            lines.iter().filter(|line| !known.contains(&without_numbers(line))).cloned().collect()
+            let known: Vec<String> = known.iter().map(|line| subject_of(line)).collect();
+            lines.iter().filter(|line| !known.contains(&subject_of(line))).cloned().collect()
         };
         Self {
             missing: rest(&self.missing, &other.missing),
@@ -63,11 +65,12 @@ impl Difference {
         Self { missing: lines.clone(), extra: lines }
     }
 
-    /// Each line has another in its place, and no figure is involved.
+    /// Each line has another in its place, and no figure or value is involved.
     pub(super) fn is_a_rewording(&self) -> bool {
+        let holds_data = |line: &String| line.contains(char::is_numeric) || line.contains(HOLDS);
         self.missing.len() == self.extra.len()
             && self.moved().is_empty()
-            && !self.missing.iter().chain(&self.extra).any(|line| line.contains(char::is_numeric))
+            && !self.missing.iter().chain(&self.extra).any(holds_data)
     }
 
     /// Without the pairs of lines that differ only by a mask that was added after recording.
@@ -145,6 +148,12 @@ fn tokens(line: &str) -> Vec<&str> {
         [word, separator]
     });
     pieces.filter(|token| !token.is_empty()).collect()
+}
+
+/// Equal for the lines of one control, whatever it holds.
+fn subject_of(line: &str) -> String {
+    let name_end = line.find(HOLDS).filter(|_| kind_of(line) != "text");
+    without_numbers(name_end.map_or(line, |quote| &line[..=quote]))
 }
 
 /// Equal for `3 items left` and `1 item left`.

@@ -57,10 +57,7 @@ fn take<T: Target>(walker: &mut Walker<T>, key: &str) -> Result<(String, Seen), 
     let label = if key == OPEN {
         walker.reset().map(|_| OPEN.to_owned())?
     } else {
-        let offered = walker
-            .description()
-            .and_then(|seen| seen.keys.iter().position(|own| own.as_deref() == Some(key)));
-        let Some(offer) = offered else { return Ok((String::new(), None)) };
+        let Some(offer) = offer_for(walker, key) else { return Ok((String::new(), None)) };
         let label = walker.offers()[offer].label.clone();
         if walker.perform(offer)?.is_none() {
             return Ok((label, None));
@@ -71,6 +68,10 @@ fn take<T: Target>(walker: &mut Walker<T>, key: &str) -> Result<(String, Seen), 
         label,
         Some(walker.description().map_or_else(|| vec![GONE.into()], |seen| seen.lines.clone())),
     ))
+}
+
+fn offer_for<T: Target>(walker: &Walker<T>, key: &str) -> Option<usize> {
+    walker.description()?.keys.iter().position(|own| own.as_deref() == Some(key))
 }
 
 /// Stands for a step that could not be taken.

@@ -108,6 +108,28 @@ fn a_list_in_another_order_is_one_change_whatever_it_holds() {
 }
 
 #[test]
+fn one_action_that_goes_wrong_with_different_data_is_one_change() {
+    let app = |is_broken: bool| {
+        let show = move |(guest, is_greeted): &(String, bool)| {
+            let word = if is_broken { "Bye" } else { "Hello" };
+            let greeting = if *is_greeted { format!("{word} {guest}") } else { String::new() };
+            page("Door", ["Ada", "Bo", "Cy", "greet", &format!("leave as {guest}")]).text(greeting)
+        };
+        toy(show, move |(guest, is_greeted), key| match key {
+            "greet" => set(is_greeted, true),
+            "Ada" | "Bo" | "Cy" => {
+                *is_greeted = false;
+                set(guest, key.into())
+            }
+            _ => Did::Nothing,
+        })
+    };
+    let found = changes(app(true), &accept(app(false)));
+    let [change] = &found[..] else { panic!("{found:?}") };
+    assert!(keys(change).ends_with(&["greet"]) && change.sightings >= 4, "{change:?}");
+}
+
+#[test]
 fn a_rewording_does_not_hide_a_wrong_figure_later_in_its_tour() {
     let app = |greeting: &'static str, total: u32| {
         let show = move |at: &usize| {

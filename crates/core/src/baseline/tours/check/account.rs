@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
-use super::causes::Kind;
+use super::causes::{Kind, Verdict};
 use crate::baseline::tours::atlas::{Place, Transition};
 use crate::baseline::{Change, Checked, Tally};
 
@@ -11,8 +11,10 @@ impl Checker<'_> {
     pub(super) fn change(&self, index: usize) -> Change {
         let cause = &self.causes[index];
         let steps = cause.way.iter().skip(1).map(|place| self.atlas.step(*place)).collect();
+        let own = (0..self.causes.len()).filter(|other| self.speaker_for(*other) == index);
+        let sightings = own.flat_map(|other| &self.causes[other].sightings);
         let transitions: BTreeSet<Transition> =
-            cause.sightings.iter().map(|place| self.atlas.transition(*place)).collect();
+            sightings.map(|place| self.atlas.transition(*place)).collect();
         let mut difference = cause.difference.clone();
         let is_rejected = cause.kind == Kind::Rejected;
         if is_rejected {
@@ -27,20 +29,26 @@ impl Checker<'_> {
         }
     }
 
+    fn speaker_for(&self, cause: usize) -> usize {
+        if let Verdict::Echoes(speaker) = self.causes[cause].verdict { speaker } else { cause }
+    }
+
     /// The states that were not reached, and that the tours reach only after this cause blocks them.
     fn behind(&self, cause: usize) -> Vec<String> {
         let blocker =
             |place: Place| self.blocked.get(&self.atlas.transition(place)).copied().flatten();
         let is_behind = |name: &&String| {
             let mut way = self.atlas.way_to_state(name).into_iter().flatten();
-            !self.reached.contains(name.as_str()) && way.find_map(blocker) == Some(cause)
+            !self.reached.contains(name.as_str())
+                && way.find_map(blocker).map(|own| self.speaker_for(own)) == Some(cause)
         };
         self.atlas.baseline.states.keys().filter(is_behind).cloned().collect()
     }
 
     /// `new` is how many transitions exploring has added.
     pub(super) fn account(&self, new: u64) -> Checked {
-        let lasting = (0..self.causes.len()).filter(|index| !self.causes[*index].is_flaky);
+        let lasting =
+            (0..self.causes.len()).filter(|index| self.causes[*index].verdict == Verdict::Stands);
         let changes: Vec<Change> = lasting.map(|index| self.change(index)).collect();
         let all: BTreeSet<Transition> =
             self.atlas.places().map(|place| self.atlas.transition(place)).collect();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Checker;
 use crate::baseline::Difference;
+use crate::baseline::lines::kind_of;
 use crate::baseline::tours::atlas::{Place, state_name};
 use crate::baseline::tours::{Seen, compare, missing_action};
 
@@ -26,8 +27,18 @@ pub(super) struct Cause {
     pub sightings: BTreeSet<Place>,
     /// The stops by which the app showed it last.
     pub way: Vec<Place>,
+    /// The stop at which it first showed.
+    origin: Place,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Stands,
     /// It failed to come back.
-    pub is_flaky: bool,
+    Flaky,
+    /// It is one more way in which the action of this other cause goes wrong.
+    Echoes(usize),
 }
 
 impl Cause {
@@ -81,7 +92,7 @@ impl Checker<'_> {
             && seen.as_deref().map(state_name).is_some_and(is_another)
     }
 
-    pub(super) fn kind_of(&self, place: Place, seen: &Seen, news: &Difference) -> Kind {
+    pub(super) fn kind_of_cause(&self, place: Place, seen: &Seen, news: &Difference) -> Kind {
         if self.is_detour(place, seen) {
             Kind::Detour
         } else if news.moved().is_empty() {
@@ -92,8 +103,24 @@ impl Checker<'_> {
     }
 
     pub(super) fn add_cause(&mut self, difference: Difference, kind: Kind) {
-        let (sightings, way) = (self.way.last().copied().into_iter().collect(), self.way.clone());
-        self.causes.push(Cause { difference, kind, sightings, way, is_flaky: false });
+        let Some(&origin) = self.way.last() else { return };
+        let (sightings, way, verdict) = ([origin].into(), self.way.clone(), Verdict::Stands);
+        self.causes.push(Cause { difference, kind, sightings, way, origin, verdict });
+    }
+
+    /// Whether both first showed after the same action on the same page. Its data and the part
+    /// after a `#` may differ, and so what goes wrong there may look different each time.
+    pub(super) fn blame_one_action(&self, one: &Cause, other: &Cause) -> bool {
+        let action = |cause: &Cause| {
+            let lines = self.atlas.lines_before(cause.origin).iter();
+            let page = lines.filter_map(|line| match kind_of(line) {
+                "route" => line.split('#').next(),
+                "title" | "heading" => Some(line),
+                _ => None,
+            });
+            (&self.atlas.stop(cause.origin).key, Vec::from_iter(page))
+        };
+        one.kind != Kind::Rejected && other.kind != Kind::Rejected && action(one) == action(other)
     }
 
     pub(super) fn note_rejected(&mut self, place: Place) {

@@ -1,7 +1,7 @@
 //! Finds the shortest steps that show each change, and makes sure that they do so every time.
 
 use super::Checker;
-use super::causes::{Cause, Kind};
+use super::causes::{Cause, Kind, Verdict};
 use crate::baseline::tours::Seen;
 use crate::baseline::tours::atlas::Place;
 use crate::explore::Walker;
@@ -18,7 +18,28 @@ struct Way {
 }
 
 impl Checker<'_> {
-    pub(super) fn confirm<T: Target>(
+    /// Of the causes that blame one action, the one that is quickest to show speaks for all.
+    pub(super) fn confirm_all<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+    ) -> Result<(), Ended<T::Error>> {
+        let mut waiting = Vec::from_iter(0..self.causes.len());
+        waiting.sort_by_key(|index| self.causes[*index].way.len());
+        let mut confirmed: Vec<usize> = Vec::new();
+        for index in waiting {
+            let is_kin =
+                |other: &&usize| self.blame_one_action(&self.causes[**other], &self.causes[index]);
+            if let Some(&speaker) = confirmed.iter().find(is_kin) {
+                self.causes[index].verdict = Verdict::Echoes(speaker);
+                continue;
+            }
+            self.confirm(walker, index)?;
+            confirmed.extend((self.causes[index].verdict == Verdict::Stands).then_some(index));
+        }
+        Ok(())
+    }
+
+    fn confirm<T: Target>(
         &mut self,
         walker: &mut Walker<T>,
         index: usize,
@@ -39,7 +60,7 @@ impl Checker<'_> {
             cause.way = way.stops;
             return Ok(walker.picture(&PictureOf::Change(self.change(index).id))?);
         }
-        self.causes[index].is_flaky = true;
+        self.causes[index].verdict = Verdict::Flaky;
         Ok(())
     }
 

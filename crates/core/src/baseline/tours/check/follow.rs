@@ -1,12 +1,12 @@
 //! Goes along the tours, and round whatever blocks them.
 
 use super::Checker;
-use crate::Target;
 use crate::baseline::Standing;
 use crate::baseline::tours::atlas::Place;
-use crate::baseline::tours::{Seen, derails, take};
+use crate::baseline::tours::{Seen, derails, offer_for, take};
 use crate::explore::Walker;
 use crate::journal::Ended;
+use crate::{Nature, Target};
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
 const MOST_RETURNS: u32 = 40;
@@ -36,7 +36,7 @@ impl Checker<'_> {
                 }
             }
         }
-        (0..self.causes.len()).try_for_each(|cause| self.confirm(walker, cause))
+        self.confirm_all(walker)
     }
 
     /// Returns whether the tour can go on from here.
@@ -46,14 +46,20 @@ impl Checker<'_> {
         place: Place,
     ) -> Result<bool, Ended<T::Error>> {
         let standing = self.atlas.standing(place);
-        let mut seen = take(walker, &self.atlas.stop(place).key)?.1;
+        let key = &self.atlas.stop(place).key;
+        // Off the recorded way, going back rightly leads elsewhere.
+        let is_foreseeable = self.is_exact
+            || offer_for(walker, key)
+                .is_none_or(|offer| walker.offers()[offer].nature != Nature::Return);
+        let mut seen = take(walker, key)?.1;
         self.way.push(place);
         if standing == Standing::Accepted
+            && is_foreseeable
             && let Some(news) = self.news(place, &seen)
         {
             seen = self.replay(walker, &self.way)?;
             if let Some(again) = self.news(place, &seen).filter(|again| again.overlaps(&news)) {
-                let kind = self.kind_of(place, &seen, &again);
+                let kind = self.kind_of_cause(place, &seen, &again);
                 self.add_cause(again, kind);
             }
         }
