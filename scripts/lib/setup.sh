@@ -112,6 +112,12 @@ need_browser() {
   fi
 }
 
+have_firefox() { have firefox-esr || have firefox || [[ -d /Applications/Firefox.app ]]; }
+
+firefox_from_apt() { apt_install firefox-esr; }
+
+need_firefox() { need have_firefox Firefox firefox_from_apt; }
+
 RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
 
 have_rust() { have cargo && at_least "$RUST_VERSION" "$(rustc --version 2>/dev/null)"; }

@@ -29,6 +29,7 @@ fn a_reset_clears_all_that_the_page_stored() {
 
 #[test]
 fn a_thumbnail_shows_the_scrolled_viewport_and_does_not_disturb_the_page() {
+    super::not_in_firefox!("it sends a resize event as the page loads, which this one throws on");
     let scratch = Scratch::new();
     let ran = explore_in(&scratch, &page("thumbnails"), &[]).exits(0);
     assert_eq!(ran.findings(), [""; 0]);

@@ -28,7 +28,6 @@ goals! { "reach":
     a_touch_target_is_tapped => "touch_tap",
     a_carousel_is_swiped => "touch_swipe",
     a_handle_is_dragged => "pointer_drag",
-    a_card_is_dropped_on_its_target => "drag_and_drop",
     the_wheel_is_turned_up_as_well_as_down => "wheel",
     arrows_are_pressed_where_the_document_listens => "arrow_keys",
     arrows_are_pressed_on_a_widget_that_listens => "focused_keys",
@@ -61,6 +60,12 @@ goals! { "reach":
     a_late_result_is_not_taken_for_a_clocks_tick => "late_beside_a_clock",
 
     the_odd_control_among_3000_lookalikes_is_found => "lookalikes",
+}
+
+#[test]
+fn a_card_is_dropped_on_its_target() {
+    super::not_in_firefox!("its synthesized mouse does not complete an HTML drag and drop");
+    reach_on("reach/drag_and_drop");
 }
 
 #[test]
