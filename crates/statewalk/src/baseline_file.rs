@@ -87,7 +87,7 @@ impl BaselineFile {
         if self.says_the_same_as(new) {
             return Ok(());
         }
-        atomic::write(&self.path, &new.to_text()).map_err(|error| {
+        atomic::write(&self.path, new.to_text()).map_err(|error| {
             Error::CouldNotRun(format!(
                 "cannot write {path}: {error}. It is as it was. Check the disk's space and permissions"
             ))

@@ -48,13 +48,9 @@ impl Columns {
         users.retain(|(_, (users, _))| users.len() * RAREST >= families.len());
         users.sort_by_key(|(_, (families, styles))| Reverse((families.len(), *styles)));
         let mut columns: Vec<(usize, &str)> = users.into_iter().map(|(value, _)| value).collect();
-        // Of a feature with one or two values, the commonest says nothing new.
-        for feature in 0..STYLE_FEATURES {
-            let places = (0..columns.len()).filter(|&place| columns[place].0 == feature);
-            if let [commonest] | [commonest, _] = places.collect::<Vec<_>>()[..] {
-                columns.remove(commonest);
-            }
-        }
+        // A feature's commonest value has no column, so an unknown or empty value counts as that one.
+        let mut features = BTreeSet::new();
+        columns.retain(|(feature, value)| !value.is_empty() && !features.insert(*feature));
         columns.truncate(MOST_COLUMNS - SHAPE_FEATURES);
         Self(columns.into_iter().map(|(feature, value)| (feature, value.into())).collect())
     }

@@ -1,10 +1,9 @@
 //! Precision and recall on designs that a model has not seen, in three views.
 
+use crate::design::element_weight;
 use crate::values::has_pointer_cursor;
 use crate::{Design, Error, Event, Model, Sample, Traits};
 
-/// In each view, a larger design weighs as much as this many elements.
-pub(crate) const HEAVIEST_DESIGN: usize = 1000;
 pub(crate) const FEWEST_POSITIVES: usize = 100;
 pub(crate) const FEWEST_DESIGNS: usize = 5;
 /// The shares of positives that the precisions and recalls of the paper's Table 2 imply.
@@ -132,7 +131,7 @@ impl Evaluation {
                     .iter()
                     .filter(|element| view != View::NotDefault || !element.sample.is_default)
             };
-            let weight = HEAVIEST_DESIGN as f64 / elements().count().max(HEAVIEST_DESIGN) as f64;
+            let weight = element_weight(elements().count());
             let mut positives = 0;
             for element in elements() {
                 let class = usize::from(element.sample.takes(event));

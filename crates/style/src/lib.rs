@@ -8,8 +8,11 @@ mod event;
 mod features;
 mod forest;
 mod model;
+mod reference;
 mod rows;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod training;
 mod values;
 
@@ -20,3 +23,5 @@ pub use evaluation::Evaluation;
 pub use event::Event;
 pub use features::{Shape, Style, properties};
 pub use model::Model;
+#[doc(hidden)]
+pub use reference::Tabulator;

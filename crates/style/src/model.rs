@@ -60,7 +60,7 @@ impl Model {
         self.0.columns.encode(style)
     }
 
-    /// From 0 to 1, as if half of all elements took the event.
+    /// From 0 to 1. It is higher than the true odds, since training weighs both classes alike.
     pub fn chance(&self, event: Event, traits: &Traits, shape: Shape) -> f32 {
         self.forest(event).chance(&traits.with(shape))
     }

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::evaluation::{FEWEST_DESIGNS, FEWEST_POSITIVES, HEAVIEST_DESIGN, Score, View};
+use crate::design::HEAVIEST_DESIGN;
+use crate::evaluation::{FEWEST_DESIGNS, FEWEST_POSITIVES, Score, View};
 use crate::values::feature_names;
 use crate::{Evaluation, Event, Model};
 

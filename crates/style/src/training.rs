@@ -1,6 +1,5 @@
 //! Grows the trees with forust, and copies them into the form that is stored and walked.
 
-use forust_ml::sampler::SampleMethod;
 use forust_ml::tree::Tree;
 use forust_ml::{GradientBooster, Matrix};
 
@@ -9,7 +8,11 @@ use crate::forest::{Forest, Node};
 use crate::model::Parts;
 use crate::rows::{Row, rows, training_side};
 use crate::values::FEATURES;
-use crate::{Design, Error, Event, Model, Traits};
+use crate::{Design, Error, Event, Model, Sample, Traits};
+
+/// The chances from which the events are predicted. Like the booster's settings, they were chosen by
+/// cross-validation, for the best F-measure at the paper's shares of positives.
+const THRESHOLDS: [f32; 5] = [0.43, 0.37, 0.37, 0.5, 0.48];
 
 impl Model {
     /// Holds out about a fifth of the families, if there are five or more.
@@ -51,7 +54,7 @@ fn grow(
             *cell = number.into();
         }
     }
-    let labels: Vec<f64> = rows.iter().map(|row| row.sample.takes(event).into()).collect();
+    let labels: Vec<f64> = rows.iter().map(|row| label(&row.sample, event)).collect();
     let weights: Vec<f64> = rows.iter().map(|row| row.weight).collect();
     let mut booster = booster(seed);
     booster
@@ -59,21 +62,33 @@ fn grow(
         .map_err(|error| Error::Training(error.to_string()))?;
     Ok(Forest {
         base: booster.base_score as f32,
-        threshold: 0.5,
+        threshold: THRESHOLDS[event as usize],
         trees: booster.trees.iter().map(copy).collect(),
         importance: importance(&booster.trees, columns),
     })
 }
 
+/// Widgets that are dragged or hovered look alike, so each of the rare events learns from the others.
+fn label(sample: &Sample, event: Event) -> f64 {
+    if sample.takes(event) {
+        1.0
+    } else if sample.events & !Event::Click.bit() != 0 {
+        0.3
+    } else {
+        0.0
+    }
+}
+
+/// The penalties are heavy, since finer trees learn to tell the sites apart and no more.
 fn booster(seed: u64) -> GradientBooster {
     let mut booster = GradientBooster::default();
     booster.iterations = 200;
-    booster.learning_rate = 0.08;
+    booster.learning_rate = 0.05;
     booster.max_depth = 6;
-    booster.nbins = 64;
+    booster.min_leaf_weight = 15.0;
+    booster.l2 = 100.0;
+    booster.nbins = 32;
     booster.colsample_bytree = 0.4;
-    booster.sample_method = SampleMethod::Random;
-    booster.subsample = 0.7;
     booster.allow_missing_splits = false;
     // So that the number of cores has no bearing on the sums.
     booster.parallel = false;

@@ -37,7 +37,7 @@ pub(crate) fn values(style: &Style) -> [&str; STYLE_FEATURES] {
         None => {
             let (_, defaults) = SWITCHES[feature - VALUED.len()];
             let is_set = |(property, default): &(&str, &str)| {
-                !["", default].contains(&computed(style, property))
+                !["", default].contains(&value_of(style, property))
             };
             if defaults.iter().any(is_set) { "yes" } else { "no" }
         }
@@ -45,19 +45,25 @@ pub(crate) fn values(style: &Style) -> [&str; STYLE_FEATURES] {
 }
 
 pub(crate) fn has_pointer_cursor(style: &Style) -> bool {
-    normalised("cursor", computed(style, "cursor")) == "pointer"
+    value_of(style, "cursor") == "pointer"
 }
 
-fn computed<'a>(style: &'a Style, property: &str) -> &'a str {
-    properties().zip(&style.0).find(|(name, _)| *name == property).map_or("", |(_, value)| value)
+fn value_of<'a>(style: &'a Style, property: &str) -> &'a str {
+    let value = properties().zip(&style.0).find(|(name, _)| *name == property);
+    value.map_or("", |(_, value)| normalised(property, value))
 }
 
 fn normalised<'a>(property: &str, value: &'a str) -> &'a str {
     let mut prefixes = ["-webkit-", "-moz-", "-internal-"].into_iter();
     let value = prefixes.find_map(|prefix| value.strip_prefix(prefix)).unwrap_or(value);
     match (property, value) {
-        // Firefox does not have it, so no model may lean on it.
-        ("text-size-adjust", _) => "auto",
+        // No model may lean on these: Firefox lacks the first, and only Chromium inherits the second.
+        ("text-size-adjust" | "user-select", _) => "auto",
+        // Firefox gives these to list items, form controls and options, where Chromium does not.
+        ("text-align", "left") => "start",
+        ("text-rendering", "optimizelegibility") => "auto",
+        (_, "inset") if property.starts_with("border") => "solid",
+        ("will-change", "fixed-pos-containing-block") => "auto",
         // A list of pictures ends with the keyword that they stand for.
         ("cursor", _) => value.rsplit(", ").next().unwrap_or(value),
         ("opacity", "0" | "1") | ("flex-grow", "0") => value,

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod java;
+mod model;
 mod support;
 #[cfg(target_os = "linux")]
 mod survival;
