@@ -85,7 +85,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     const sight = sightFor(element, position, around);
     const isShown = isPage || (style.visibility === "visible" && isInSight(box, sight));
     if (!isShown && (tag === "iframe" || tag === "frame")) return "";
-    if (isPage) askForListeners(element.ownerDocument);
+    if (isPage && strategy === "default") askForListeners(element.ownerDocument);
     const shadow = shadowOf(element);
     if (withMarkup && (isPage || shadow)) markup = hashOf(markup + (shadow ?? element).innerHTML);
     if (isPage || shadow) addHoverHosts(shadow ?? element.ownerDocument, hoverHosts);

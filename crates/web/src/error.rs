@@ -70,7 +70,7 @@ pub enum Error {
         "{0:?} is not an origin. Give --allow-origin one such as https://id.example.com or *.example.com, without a path"
     )]
     BadOrigin(String),
-    #[error("cannot use the model {path:?}: {reason}")]
+    #[error("cannot use the model {path:?}: {reason}. The key `model` of the config names another")]
     BadModel { path: PathBuf, reason: String },
     #[error("{0} is empty. Give it a value, or leave it out")]
     EmptyOption(&'static str),

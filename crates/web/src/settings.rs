@@ -112,6 +112,11 @@ impl Settings {
         }
     }
 
+    /// What to start when these were stored: never a path, which may be of another machine.
+    pub fn kind_of_browser(&self) -> &'static str {
+        if self.browser == "firefox" { "firefox" } else { "chromium" }
+    }
+
     /// Whether scripts go into the page's own world. A baseline needs them for its calendar.
     pub(crate) fn hooks_the_page(&self) -> bool {
         self.strategy.hooks_the_page() || self.pins.is_some()

@@ -109,12 +109,12 @@ pub fn reopened_from(
     config: &Config,
 ) -> Result<Settings, Error> {
     let needed = stored.needs.clone();
-    // Never a stored path: it may come from another machine.
-    let same_kind = if stored.browser == "firefox" { "firefox" } else { "chromium" }.into();
+    let same_kind = stored.kind_of_browser().into();
     let settings = Settings {
         subject: flags.url.unwrap_or(stored.subject),
         browser: flags.window.browser.or(config.browser.clone()).unwrap_or(same_kind),
         headed: flags.window.headed || config.headed,
+        model: config.model.clone().or(stored.model),
         ..stored
     };
     let settings = with_access(settings, flags.access, config)?;

@@ -20,11 +20,18 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let base = baseline.as_ref().map(settings_in).transpose()?.unwrap_or_default();
     let (needed, BrowserArguments { browser, headed }) = (base.needs.clone(), flags.window);
     let strategy = flags.strategy.or(config.strategy.take().and_then(|key| key.0.for_the_web()));
-    let level = either(flags.level, config.level.take()).or(strategy.map(Strategy::usual_level));
+    if baseline.is_some() && strategy.is_some_and(|chosen| chosen != base.strategy) {
+        return Err(Error::BadInput(format!(
+            "the baseline was recorded with the strategy {}, and another would miss its steps. Leave out --strategy and its key, or --baseline",
+            base.strategy
+        )));
+    }
+    let usual_level = strategy.filter(|_| baseline.is_none()).map(Strategy::usual_level);
+    let level = either(flags.level, config.level.take()).or(usual_level);
     let model = flags.model.or(config.model.take()).or(base.model.clone());
     let settings = Settings {
         subject: flags.subject,
-        browser: browser.or(config.browser.take()).unwrap_or(Settings::default().browser),
+        browser: browser.or(config.browser.take()).unwrap_or(base.kind_of_browser().into()),
         headed: headed || config.headed,
         viewport: either(flags.viewport, config.viewport.take()).unwrap_or(base.viewport),
         hang_after_millis: either(flags.hang_after, config.hang_after.take())

@@ -43,7 +43,7 @@ pub(super) struct Challenge {
 pub(super) struct Guard {
     pub scope: Scope,
     headers: Headers,
-    /// Those that the user gave, each as `name=value`.
+    /// Those that the user gave, each as `name=`.
     cookies: Vec<String>,
     account: Option<Account>,
     has_credentials: bool,
@@ -61,7 +61,7 @@ impl Guard {
         Self {
             scope,
             headers: access.headers.clone(),
-            cookies: access.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            cookies: access.cookies.iter().map(|(name, _)| format!("{name}=")).collect(),
             account: access.basic.clone().or_else(|| access.login.clone()),
             has_credentials: access.has_credentials(),
             is_lenient: false,
@@ -118,12 +118,17 @@ impl Guard {
 
     /// Firefox takes headers along on a redirect, and sends cookies to every port of their host.
     fn without_secrets(&self, request: &Held) -> Headers {
+        let host =
+            |url: &str| Url::parse(url).ok().and_then(|url| url.host().map(|host| host.to_owned()));
+        let is_on_the_apps_host = host(&request.url) == host(&self.scope.origin.0);
         let kept = request.headers.iter().filter_map(|(name, value)| {
             let is_given = self.headers.iter().any(|(_, given)| given == value);
             if request.was_redirected && self.sets_header(name) && is_given {
                 None
-            } else if name.eq_ignore_ascii_case("cookie") {
-                let is_given = |cookie: &&str| self.cookies.iter().any(|given| given == cookie);
+            } else if is_on_the_apps_host && name.eq_ignore_ascii_case("cookie") {
+                // By name, since the app may have renewed it.
+                let is_given =
+                    |cookie: &&str| self.cookies.iter().any(|start| cookie.starts_with(start));
                 let others = Vec::from_iter(value.split("; ").filter(|cookie| !is_given(cookie)));
                 (!others.is_empty()).then(|| (name.clone(), others.join("; ")))
             } else {

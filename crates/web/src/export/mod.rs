@@ -58,7 +58,7 @@ pub fn export(
         progress((pieces.len() + done) as u64, total);
         let keys = Vec::from_iter(finding.steps.iter().map(|step| step.key.as_str()));
         let passages = rehearsal.steps(&keys)?;
-        failing.add_finding(finding, &passages, &rehearsal.app.settings().invariants);
+        failing.add_finding(finding, &passages, rehearsal.app.settings());
     }
     progress(total, total);
 

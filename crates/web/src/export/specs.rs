@@ -6,6 +6,7 @@ use statewalk_core::{Fault, Finding};
 
 use super::rehearsal::Passage;
 use super::text::{literal, one_line, pattern};
+use crate::Settings;
 use crate::scene::count;
 
 const LONGEST_TITLE: usize = 110;
@@ -52,7 +53,7 @@ impl Spec {
         }
     }
 
-    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage], invariants: &[String]) {
+    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage], settings: &Settings) {
         let Fault { kind, message, stack, .. } = &finding.fault;
         let first_line = one_line(message.lines().next().unwrap_or_default(), LONGEST_TITLE);
         let mut body =
@@ -62,7 +63,7 @@ impl Spec {
         body.extend(
             untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
         );
-        let verdict = verdict(&finding.fault, invariants);
+        let verdict = verdict(&finding.fault, settings);
         // It may be false for only a while.
         body.extend((kind == "invariant").then(|| verdict.clone()));
         body.extend(["await settle(5000);".into(), verdict]);
@@ -123,14 +124,15 @@ fn step(passage: &Passage) -> Vec<String> {
 }
 
 /// The assertion that fails for as long as the fault is there. See `problems` in support.ts.
-fn verdict(fault: &Fault, invariants: &[String]) -> String {
+fn verdict(fault: &Fault, settings: &Settings) -> String {
     let problem = match fault.kind.as_str() {
         "hang" => "^(hung|crashed)$".into(),
         // A page that runs out of memory may be slow to die, and this waits for it.
         "crash" => return r#"await expect(page.locator("html")).toBeAttached();"#.into(),
         "invariant" => {
             // The cause of a long one is cut off.
-            let whole = invariants.iter().filter(|each| each.starts_with(&fault.cause)).min();
+            let whole =
+                settings.invariants.iter().filter(|each| each.starts_with(&fault.cause)).min();
             let script = format!(
                 "(async () => ({}\n))().then((value) => typeof value === 'function' ? value() : value).then(Boolean)",
                 whole.unwrap_or(&fault.cause)
@@ -153,7 +155,10 @@ fn verdict(fault: &Fault, invariants: &[String]) -> String {
             // Each tool has its own way to print an object.
             let words = words.split(['{', '[']).next().unwrap_or_default().trim();
             let words = Vec::from_iter(words.split(' ').take(TELLING_WORDS)).join(" ");
+            // The tests run in Chromium, which has other words for the engine's own errors.
+            let is_in_firefox_words = settings.browser == "firefox" && !line.starts_with("Error: ");
             match kind {
+                "exception" | "rejection" if is_in_firefox_words => "^uncaught".into(),
                 _ if !words.is_empty() && words != "Object" => loosely(&words),
                 "console_error" => "^logged".into(),
                 _ => "^uncaught".into(),

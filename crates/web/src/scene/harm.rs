@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
-use super::{Control, Reading, Rules, Scene, account, ancestors, extents};
+use super::{Control, Evidence, Reading, Rules, Scene, account, ancestors, extents};
 use crate::scope::EXCLUDED;
 use crate::words::{Topic, Topics, says};
 
@@ -30,6 +31,14 @@ pub(super) fn reasons(scene: &Scene, rules: &Rules) -> Vec<Option<&'static str>>
         for index in account::controls_that_change_it(scene, rules.user.as_deref()) {
             reasons[index].get_or_insert(CHANGES_THE_ACCOUNT);
         }
+    }
+    // A click on the icon of a button is one on the button.
+    let avoided = scene.indices().filter(|index| scene.control(*index).is_sure());
+    let avoided: FxHashMap<usize, &str> =
+        avoided.filter_map(|index| Some((scene.control(index).widget, reasons[index]?))).collect();
+    for index in scene.indices().filter(|index| scene.control(*index).evidence == Evidence::None) {
+        let mut around = ancestors(&scene.reading, scene.control(index).widget);
+        reasons[index] = reasons[index].or_else(|| around.find_map(|at| avoided.get(&at).copied()));
     }
     reasons
 }

@@ -73,3 +73,14 @@ fn the_own_password_and_rights_are_kept_while_another_users_are_changed() {
     assert!(!was_posted("/users/1/rights", |body| !body.starts_with("user=ada&")));
     assert!(!ran.summary["avoided"].as_array().unwrap().is_empty());
 }
+
+#[test]
+fn a_strategy_that_clicks_every_element_spares_the_parts_of_what_is_avoided() {
+    let server = Server::start();
+    explore(&server.url("site/ways_out.html"), &["--strategy", "rnd"]).exits(0);
+    assert!(
+        server.was_asked_for("/fine/") && !server.was_asked_for("/harm/"),
+        "{:?}",
+        server.requests()
+    );
+}

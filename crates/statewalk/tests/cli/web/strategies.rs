@@ -76,3 +76,18 @@ fn a_model_that_is_missing_or_corrupt_is_refused() {
             .fails_saying(2, &["cannot use the model", file]);
     }
 }
+
+#[test]
+fn a_baseline_keeps_the_steps_of_its_strategy_and_refuses_another() {
+    let scratch = Scratch::new();
+    scratch.write("app/index.html", "<div onclick=\"this.textContent = 'Done'\">Plain</div>");
+    explore_in(&scratch, "app", &["--strategy", "rnd"]).exits(0);
+    let said =
+        scratch.run(&["accept", "statewalk-run", "--baseline", "app.baseline"]).exits(0).stdout;
+    assert!(
+        said.contains("(100%)") && scratch.read("app.baseline").contains("text Done"),
+        "{said}"
+    );
+    let other = ["web", "app", "--baseline", "app.baseline", "--strategy", "def"];
+    scratch.run(&other).fails_saying(2, &["recorded with the strategy rnd"]);
+}
