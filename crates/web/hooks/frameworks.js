@@ -1,10 +1,13 @@
 // Reads the handlers that are no listeners: those in attributes, and those that frameworks delegate.
 // Vue, Preact, Angular and Lit listen on each element itself, and need nothing here.
 
-/* global HEARING_OF_EVENT, apply, ownKeys, sourceOf */
-/* exported readFrameworks */
+/* global HEARING_OF_EVENT, LABEL_OF_EVENT, apply, ownKeys, sourceOf */
+/* exported KEPT_EVENTS, readFrameworks, select */
 
 const { getAttributeNames: attributeNames, hasAttributes } = Element.prototype;
+
+/** The types of event whose listeners are kept track of. @type {Record<string, number | undefined>} */
+const KEPT_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, HEARING_OF_EVENT);
 
 /** @typedef {{type: string, callback: unknown}} Handler A callback may be source text. */
 /** @typedef {Handler & {slot: "bubble" | "capture" | "property"}} Listener */
@@ -26,7 +29,7 @@ function readFrameworks(roots) {
 
   /** @param {Node} node @param {string} type @param {unknown} callback */
   function add(node, type, callback) {
-    if (callback && HEARING_OF_EVENT[type]) handlers.set(node, [...(handlers.get(node) ?? []), { type, callback }]);
+    if (callback && KEPT_EVENTS[type]) handlers.set(node, [...(handlers.get(node) ?? []), { type, callback }]);
   }
 
   /** @param {Node} node @param {any} props */
@@ -42,7 +45,7 @@ function readFrameworks(roots) {
   function readJquery(node, data) {
     dispatchers.add(data?.handle);
     for (const type in data?.events) {
-      if (!HEARING_OF_EVENT[type]) continue;
+      if (!KEPT_EVENTS[type]) continue;
       for (const { selector, handler } of data.events[type]) {
         for (const target of selector ? select(node, selector) : [node]) add(target, type, handler);
       }
@@ -93,7 +96,7 @@ function globalJquery() {
 }
 
 /**
- * @param {Element | Document} within
+ * @param {ParentNode} within
  * @param {string} selector It may start with a combinator, or use jQuery's own pseudo-classes.
  * @returns {Iterable<Element>}
  */

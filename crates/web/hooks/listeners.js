@@ -1,7 +1,7 @@
 // Keeps a register of the page's event listeners, and tells the reader of it when asked.
 
-/* global ASK, HEARING_OF_EVENT, Hears, TELL_HANDLERS, TELL_NODE, apply,
-   intercept, interceptSetter, readFrameworks, sourceOf */
+/* global ASK, ASK_LABELS, HEARING_OF_EVENT, Hears, KEPT_EVENTS, LABEL_OF_EVENT, TELL_HANDLERS, TELL_NODE, apply,
+   intercept, interceptSetter, readFrameworks, select, sourceOf */
 /* exported trackListeners */
 
 /** Of a node's handlers together. The reader looks in it for selectors and keys. */
@@ -30,7 +30,7 @@ function trackListeners() {
   function note(target, listener, isAdded) {
     const node = (target ?? window) === window ? document : target;
     const { type, slot, callback } = listener;
-    if (typeof type !== "string" || !HEARING_OF_EVENT[type] || !(node instanceof Node)) return;
+    if (typeof type !== "string" || !KEPT_EVENTS[type] || !(node instanceof Node)) return;
     const others = (register.get(node) ?? []).filter(
       (old) => old.type !== type || old.slot !== slot || (slot !== "property" && old.callback !== callback),
     );
@@ -54,7 +54,7 @@ function trackListeners() {
     call();
     note(target, listenerOf(args), false);
   });
-  for (const type in HEARING_OF_EVENT) {
+  for (const type in KEPT_EVENTS) {
     for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
       interceptSetter(owner, `on${type}`, (target, callback) => note(target, { type, callback, slot: "property" }, true));
     }
@@ -71,32 +71,70 @@ function trackListeners() {
     return root;
   });
 
-  function answer() {
+  function liveRoots() {
     shadowRoots = shadowRoots.filter((root) => root.deref());
-    const records = readFrameworks([document, ...shadowRoots.flatMap((root) => root.deref() ?? [])]);
+    return [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
+  }
+
+  /** @param {Node} node @param {Records} records @returns {Handler[]} */
+  function handlersOf(node, records) {
+    const own = (register.get(node) ?? []).filter((listener) => !records.isPlumbing(node, listener));
+    return [...own, ...(records.handlers.get(node) ?? [])];
+  }
+
+  /** @param {Node} node @param {string | number} detail */
+  function tell(node, detail) {
+    apply(dispatch, window, [new MouseEvent(TELL_NODE, { relatedTarget: node })]);
+    apply(dispatch, window, [new CustomEvent(TELL_HANDLERS, { detail })]);
+  }
+
+  function tellChanges() {
+    const records = readFrameworks(liveRoots());
     const nodes = new Set([...changed, ...records.handlers.keys()]);
     // Frameworks change their records unseen, so those nodes are looked at next time too.
     changed = new Set(records.handlers.keys());
     changed.add(document);
     for (const node of nodes) {
-      const own = (register.get(node) ?? []).filter((listener) => !records.isPlumbing(node, listener));
-      const detail = describe([...own, ...(records.handlers.get(node) ?? [])]);
+      const detail = describe(handlersOf(node, records));
       if (told.get(node) === detail) continue;
       told.set(node, detail);
-      apply(dispatch, window, [new MouseEvent(TELL_NODE, { relatedTarget: node })]);
-      apply(dispatch, window, [new CustomEvent(TELL_HANDLERS, { detail })]);
+      tell(node, detail);
     }
   }
 
-  function answerSafely() {
+  function tellLabels() {
+    const roots = liveRoots();
+    const records = readFrameworks(roots);
+    for (const root of roots) {
+      // This is how a closed root is found.
+      tell(root, 0);
+      for (const node of [root, ...root.querySelectorAll("*")]) {
+        for (const { type, callback } of handlersOf(node, records)) {
+          const label = LABEL_OF_EVENT[type];
+          if (!label) continue;
+          // Bootstrap 5 notes on a listener which elements it is for.
+          const selector = /** @type {any} */ (callback).delegationSelector;
+          for (const target of typeof selector === "string" ? select(node, selector) : [node]) tell(target, label);
+        }
+      }
+    }
+  }
+
+  /** @param {() => void} answer */
+  const safely = (answer) => () => {
     try {
       answer();
     } catch {
       // The page has broken a built-in, which is no failure of its own.
     }
+  };
+  const [onAsk, onAskLabels] = [safely(tellChanges), safely(tellLabels)];
+
+  function beReady() {
+    apply(listen, window, [ASK, onAsk]);
+    apply(listen, window, [ASK_LABELS, onAskLabels]);
   }
 
-  const beReady = () => apply(listen, window, [ASK, answerSafely]);
   beReady();
   return beReady;
 }
@@ -108,7 +146,8 @@ function trackListeners() {
 function describe(handlers) {
   let [hears, source, keySource] = [0, "", ""];
   for (const { type, callback } of handlers) {
-    const kind = HEARING_OF_EVENT[type] ?? 0;
+    const kind = HEARING_OF_EVENT[type];
+    if (!kind) continue;
     // Vue and Svelte keep the real handler inside a wrapper.
     const wrapper = /** @type {any} */ (callback);
     const inner = sourceOf(wrapper.value) || sourceOf(wrapper.handleEvent) || sourceOf(wrapper[0]) || sourceOf(wrapper);

@@ -93,6 +93,11 @@ impl WebApp {
         Ok(())
     }
 
+    /// From now on the app opens at this page of its origin.
+    pub(crate) fn move_to(&mut self, start: url::Url) {
+        (self.site.start, self.has_opened) = (start, false);
+    }
+
     /// The next reset signs in anew.
     pub(crate) fn forget_session(&mut self) {
         let (access, start) = (&self.settings.access, &self.site.start);

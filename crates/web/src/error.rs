@@ -11,6 +11,10 @@ pub enum Error {
     NoSuchPath(String),
     #[error("the folder {0:?} has no index.html. Name the page to open instead of the folder")]
     NoIndex(PathBuf),
+    #[error("the folder {0:?} has no HTML page. Give one that has, or the URL of the running app")]
+    NoPages(PathBuf),
+    #[error("nothing was collected from {subject}: {reason}. Check that it opens in a browser")]
+    NothingCollected { subject: String, reason: String },
     #[error("{text:?} is not a URL that can be explored: {reason}")]
     BadUrl { text: String, reason: String },
     #[error(
@@ -93,6 +97,7 @@ impl Error {
             self,
             Self::NoSuchPath(_)
                 | Self::NoIndex(_)
+                | Self::NoPages(_)
                 | Self::BadUrl { .. }
                 | Self::NeedsChromium(_)
                 | Self::BadSelector { .. }

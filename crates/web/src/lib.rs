@@ -3,6 +3,7 @@
 mod access;
 mod app;
 mod browser;
+mod collect;
 mod coverage;
 mod error;
 mod export;
@@ -31,6 +32,7 @@ pub use access::{
 };
 pub use app::WebApp;
 pub use browser::SignInWindow;
+pub use collect::{Effort, collect};
 pub use error::Error;
 pub use export::{Export, export};
 pub use faults::WARNING_KINDS;

@@ -67,6 +67,16 @@ pub(crate) const READER: &str = bundle!(
     "page/entry.js"
 );
 
+/// Runs in the reader's world, each time that `model collect` takes samples.
+pub(crate) const SAMPLER: &str = bundle!(
+    "page/events.js",
+    "page/tree.js",
+    "page/look.js",
+    "page/sight.js",
+    "page/labels.js",
+    "page/samples.js"
+);
+
 /// Runs after the reader and in its world, and does there what Firefox's protocol cannot.
 pub(crate) const FIREFOX_AIDS: &str = bundle!("firefox/faults.js", "firefox/errands.js");
 

@@ -54,6 +54,9 @@ pub struct Settings {
     /// These two are no secrets, and so need not be given again.
     pub login_user: Option<String>,
     pub storage_state: Option<PathBuf>,
+    /// While designs are collected, the one host that the browser may reach.
+    #[serde(skip)]
+    pub only_host: Option<String>,
     #[serde(skip)]
     pub access: Access,
 }
@@ -86,6 +89,7 @@ impl Default for Settings {
             needs: Vec::new(),
             login_user: None,
             storage_state: None,
+            only_host: None,
             access: Access::default(),
         }
     }

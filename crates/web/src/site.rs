@@ -39,7 +39,7 @@ impl Site {
         Self { start, absolute_path: None, access, _server: None, _serve_command: None }
     }
 
-    fn open(subject: &str) -> Result<Self, Error> {
+    pub fn open(subject: &str) -> Result<Self, Error> {
         let bad = |reason: String| Error::BadUrl { text: subject.into(), reason };
         if !subject.contains("://") {
             return Self::serve(Path::new(subject));

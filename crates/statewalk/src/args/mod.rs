@@ -1,6 +1,7 @@
 //! The command line.
 
 mod baseline;
+mod collect;
 mod model;
 mod web;
 
@@ -16,6 +17,7 @@ use statewalk_java::Heap;
 pub use baseline::{
     AcceptArguments, CheckArguments, ExportArguments, MaskArguments, SubjectArguments,
 };
+pub use collect::CollectArguments;
 pub use model::{EvaluateArguments, ModelCommand, TrainArguments};
 pub use web::{
     AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,

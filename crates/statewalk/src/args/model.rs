@@ -4,8 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
+use super::CollectArguments;
+
 #[derive(Subcommand)]
 pub enum ModelCommand {
+    /// Label the elements of sites by their listeners. It really clicks, so point it at test instances
+    Collect(CollectArguments),
     /// Train a model for --model. Of five or more families, about a fifth are held out
     Train(TrainArguments),
     /// Print a model's precision and recall on the designs that it was not trained on

@@ -2,6 +2,7 @@
 
 mod accept;
 mod check;
+mod collect;
 mod export;
 mod java;
 mod java_baseline;

@@ -14,6 +14,7 @@ use crate::terminal::{count, remark, say};
 
 pub fn model(command: ModelCommand) -> Result<Exit, Error> {
     match command {
+        ModelCommand::Collect(flags) => super::collect::collect(flags),
         ModelCommand::Train(flags) => train(flags),
         ModelCommand::Evaluate(flags) => evaluate(flags),
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::page::Page;
@@ -75,6 +76,14 @@ impl Page {
         let extra =
             if function.starts_with("scroll") { Duration::from_secs(4) } else { Duration::ZERO };
         self.tab.reply(ticket, extra).and_then(returned_value)
+    }
+
+    /// Runs a script in the reader's world of the main frame. Its value is JSON in a string.
+    pub fn run_beside_reader<T: DeserializeOwned>(&mut self, script: &str) -> Result<T, Trouble> {
+        let id = self.tab.send_expression(World::Reader, None, script);
+        let json = self.tab.reply(id, Duration::ZERO).and_then(returned_value)?;
+        parse_leniently(text(&json).as_bytes())
+            .map_err(|error| Trouble::Protocol(error.to_string()))
     }
 
     /// Scrolls the control into view if need be, and finds where the pointer would land on it.

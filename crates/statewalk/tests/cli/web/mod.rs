@@ -3,6 +3,7 @@
 mod bad_input;
 mod baselines;
 mod by_hand;
+mod collect;
 mod controls;
 mod credentials;
 #[cfg(target_os = "linux")]

@@ -76,6 +76,7 @@ pub fn start(
         .args(if headed { &[][..] } else { &["--headless", "--disable-gpu", "--hide-scrollbars"] })
         .args(geteuid().is_root().then_some("--no-sandbox"))
         .args(settings.insecure.then_some("--ignore-certificate-errors"))
+        .args(settings.only_host.iter().flat_map(|host| flags_to_reach_only(host)))
         // Cookies otherwise go to every port of their host.
         .args(settings.access.cookies.first().map(|_| "--enable-features=EnablePortBoundCookies"))
         .arg(format!("--window-size={},{}", viewport.width, viewport.height))
@@ -83,4 +84,10 @@ pub fn start(
         .arg("about:blank");
     let (process, pipes) = Process::start_with_pipes(command, profile)?;
     Ok((process, Transport::pipes(pipes.from_child, pipes.to_child)))
+}
+
+/// A proxy would look up the other hosts in the browser's place.
+fn flags_to_reach_only(host: &str) -> [String; 2] {
+    let host = host.trim_matches(['[', ']']);
+    [format!("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}"), "--no-proxy-server".into()]
 }
