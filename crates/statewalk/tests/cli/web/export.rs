@@ -66,6 +66,8 @@ impl Project {
         playwright.args(["test", spec, "--reporter=list,json", "--global-timeout=150000"]);
         playwright.env("PLAYWRIGHT_JSON_OUTPUT_FILE", self.0.path("results.json"));
         playwright.env("BROWSER_PATH", WRAPPED_BROWSER).env_remove("BASE_URL");
+        // The tests are for Chromium, whichever browser has explored.
+        playwright.env_remove("STATEWALK_TEST_BROWSER");
         let output = playwright.envs(variables.iter().copied()).output().unwrap();
         // Shown only if the test fails.
         println!(
