@@ -3,6 +3,11 @@
 
 /* exported reportFaults */
 
+/** Firefox fails the open requests of a page that is being left. These are its words, and those of libraries. */
+const CUT_OFF_REQUEST = /network ?error|abort|failed to fetch|error in (input|body) stream/i;
+/** A page that is still there after this many milliseconds has stayed, as it does for a download. */
+const LONGEST_LEAVING = 3000;
+
 /** @param {unknown} value @returns {string} A thrown value in a line or two. */
 function describeThrown(value) {
   try {
@@ -23,8 +28,14 @@ function reportFaults(tell) {
   /** @param {object} report */
   const say = (report) => tell(JSON.stringify(report));
 
+  let leftAt = -Infinity;
+  const onLeaving = () => void (leftAt = performance.now());
+  /** @param {unknown} thrown */
+  const comesOfLeaving = (thrown) => performance.now() - leftAt < LONGEST_LEAVING && CUT_OFF_REQUEST.test(describeThrown(thrown));
+
   /** @param {any} event An error's, or a rejection's. */
   function report({ type, error, message, filename, lineno, colno, promise, reason }) {
+    if (comesOfLeaving(reason ?? error)) return;
     if (type === "unhandledrejection") {
       const rejection = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
       rejections.set(promise, rejection);
@@ -58,6 +69,7 @@ function reportFaults(tell) {
   function listen() {
     for (const type of ["error", "unhandledrejection"]) window.addEventListener(type, onFault, true);
     window.addEventListener("rejectionhandled", onHandled, true);
+    window.addEventListener("beforeunload", onLeaving, true);
   }
   listen();
   // Again after `document.open`, which drops listeners.

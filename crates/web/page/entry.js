@@ -37,6 +37,8 @@ Object.assign(globalThis, {
     zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),
+    /** @param {number} index */
+    isHovered: (index) => controlElements[index]?.matches(":hover"),
     /** @param {string} selector */
     isSelector: (selector) => matches(document.documentElement, selector) !== null,
     /** @param {string} selector */

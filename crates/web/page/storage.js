@@ -6,8 +6,9 @@
 
 /** Mirrors `OriginStorage` in access/. */
 function readStorage() {
-  /** @param {Storage} storage */
-  const items = (storage) => Object.entries(storage).map(([name, value]) => ({ name, value }));
+  /** By index, since an item called `key` or `length` is no property. @param {Storage} storage */
+  const items = (storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "")
+    .map((name) => ({ name, value: storage.getItem(name) }));
   return { origin: location.origin, localStorage: items(localStorage), sessionStorage: items(sessionStorage) };
 }
 

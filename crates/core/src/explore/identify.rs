@@ -80,7 +80,11 @@ impl Identifier {
         let only_rows_differ =
             self.previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
         self.previous = Some(signature);
-        let is_familiar = only_rows_differ || self.states.contains_key(&prints.identity);
+        let variant = (self.level == Level::Auto)
+            .then(|| variant_of(journal.graph(), &prints, approach, only_rows_differ))
+            .flatten();
+        let is_familiar =
+            only_rows_differ || variant.is_some() || self.states.contains_key(&prints.identity);
         let offers = self.name_offers(journal, &seen.offers, &route, is_familiar)?;
         let menu = menu_of(&offers);
         if let Some(view) = self.views.get(&(prints, menu)) {
@@ -90,7 +94,7 @@ impl Identifier {
 
         let mut known = self.states.get(&prints.at(self.level)).copied();
         if known.is_none() && self.level == Level::Auto {
-            known = variant_of(journal.graph(), &prints, approach, only_rows_differ);
+            known = variant;
             let mut new_actions = journal.graph().actions[known_actions..].iter();
             let has_unseen_control = new_actions.any(|action| action.nature.is_control());
             let cap = if has_unseen_control { HARD_CAP } else { SOFT_CAP };

@@ -64,6 +64,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
             };
             return Some(vec![format!("waitFor(page, {})", vault.text(sign, None))]);
         }
+        Deed::PointAway => return Some(vec!["page.mouse.move(0, 0)".into()]),
         Deed::Blur => return Some(vec!["blur(page)".into()]),
         // The field has made way for another, which has the focus.
         Deed::Keys(text) | Deed::Gesture(Gesture::Set(text)) if is_page => {

@@ -1,24 +1,23 @@
 //! Carries out gestures on a page.
 
 mod filling;
+mod moving;
 mod scribe;
 
+use moving::shift;
 pub(crate) use scribe::{Deed, Note};
 use serde_json::Value;
 
-use crate::Viewport;
 use crate::browser::{Aim, Arrival, Page, Trouble};
 use crate::input::{Button, Chord, Input, Point, Wish, clicks, typing};
 use crate::looks::Looks;
-use crate::offers::{Direction, Gesture};
+use crate::offers::Gesture;
 use crate::scene::{Control, Rules, Scene};
 
 /// Far enough to take a slider to its end.
 const DRAG_LENGTH: f64 = 400.0;
 const SWIPE_LENGTH: f64 = 250.0;
 const WHEEL_TURN: f64 = 360.0;
-/// A drag begins with a short move, and a target hears of it only from the second move over it.
-const STAGES_OF_A_DRAG: [f64; 4] = [0.1, 0.5, 0.98, 1.0];
 
 /// Why a gesture was not made.
 pub(crate) enum Hindrance {
@@ -114,9 +113,8 @@ impl Hands<'_> {
                 Button::Left,
                 3,
             ),
-            Gesture::Hover | Gesture::Reveal => {
-                vec![Input::Move(self.point(control, wish, gesture)?)]
-            }
+            Gesture::Hover => return self.hover(control, wish),
+            Gesture::Reveal => vec![Input::Move(self.point(control, wish, gesture)?)],
             Gesture::Brush => {
                 let point = self.point(control, wish, gesture)?;
                 self.page.input(&[Input::Move(point)])?;
@@ -264,50 +262,4 @@ impl Hands<'_> {
         self.amend(|note| note.deed = Deed::ScrollTo(top));
         Ok(())
     }
-
-    /// Each move is sent by itself, since the browser merges those that wait together.
-    fn drag(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
-        self.note_travel(from, to);
-        self.page.input(&[Input::Move(from), Input::Down(from, Button::Left, 1)])?;
-        for stage in STAGES_OF_A_DRAG {
-            self.page.input(&[Input::Pull(from.toward(to, stage))])?;
-        }
-        self.page.expect_frame();
-        Ok(self.page.input(&[Input::Up(to, Button::Left, 1)])?)
-    }
-
-    fn swipe(&mut self, from: Point, to: Point) -> Result<(), Hindrance> {
-        self.note_travel(from, to);
-        self.page.input(&[Input::TouchStart(from)])?;
-        for stage in [0.3, 0.7, 1.0] {
-            self.page.input(&[Input::TouchMove(from.toward(to, stage))])?;
-        }
-        self.page.expect_frame();
-        Ok(self.page.input(&[Input::TouchEnd])?)
-    }
-
-    fn farthest_corner(&self, from: Point) -> Point {
-        let Viewport { width, height } = self.page.viewport();
-        let far = |own: f64, side: f64| if own < side / 2.0 { side - 2.0 } else { 1.0 };
-        Point { x: far(from.x, width.into()), y: far(from.y, height.into()) }
-    }
-
-    /// The point that far away, or the edge of the viewport.
-    fn beyond(&self, from: Point, direction: Direction, length: f64) -> Point {
-        let (shift, viewport) = (shift(direction), self.page.viewport());
-        Point {
-            x: (from.x + shift.x * length).clamp(1.0, f64::from(viewport.width) - 2.0),
-            y: (from.y + shift.y * length).clamp(1.0, f64::from(viewport.height) - 2.0),
-        }
-    }
-}
-
-fn shift(direction: Direction) -> Point {
-    let (x, y) = match direction {
-        Direction::Right => (1.0, 0.0),
-        Direction::Down => (0.0, 1.0),
-        Direction::Left => (-1.0, 0.0),
-        Direction::Up => (0.0, -1.0),
-    };
-    Point { x, y }
 }

@@ -21,6 +21,8 @@ pub(crate) enum Deed {
     ScrollTo(f64),
     Open(String),
     Blur,
+    /// The pointer leaves whatever it is on.
+    PointAway,
     /// The config's step for signing in with this index begins.
     SignInStep(usize),
 }

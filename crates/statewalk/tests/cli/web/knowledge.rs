@@ -40,10 +40,10 @@ fn only_controls_within_an_included_selector_are_used() {
 
 #[test]
 fn findings_are_ignored_by_message_or_by_id() {
-    let ran = explore(&page("thrown"), &["--ignore", "*Cannot read properties*"]).exits(1);
+    let ran = explore(&page("thrown"), &["--ignore", "TypeError: * of null*"]).exits(1);
     assert_eq!(confirmed(&ran), ["rejection: Error: refused"]);
     let id = ran.summary["findings"][0]["id"].as_str().unwrap();
-    let flags = ["--ignore", "*Cannot read properties*", "--ignore", id];
+    let flags = ["--ignore", "TypeError: * of null*", "--ignore", id];
     assert_eq!(explore(&page("thrown"), &flags).exits(0).findings(), [""; 0]);
 }
 
