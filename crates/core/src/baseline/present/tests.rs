@@ -14,7 +14,7 @@ fn masked(text: &str) -> String {
 
 #[test]
 fn a_masked_line_matches_the_same_line_on_any_later_day() {
-    let formats = "%F|%+|%FT%T%.3fZ|%F %R|%Y/%m/%d|%Y%m%d|%D|%-m/%-d/%Y, %-I:%M:%S %p|%d.%m.%Y|\
+    let formats = "%F|%FT%T%:z|%FT%T%.3fZ|%F %R|%Y/%m/%d|%Y%m%d|%D|%-m/%-d/%Y, %-I:%M:%S %p|%d.%m.%Y|\
         %d.%m.%y|%d/%m/%Y %R|%a, %d %b %Y %T GMT|%A, %B %-d, %Y at %-I:%M %p EST|%b %-d|%-d %B|\
         %a %b %d %Y %T GMT+0000 (Coordinated Universal Time)|%a %b %e %T UTC %Y|%B %Y|%Y-%m|%Y|%A|\
         %s|%s123|%R|%-I:%M %P|%T|%R on %A %-d %B|%m/%d|%d-%b-%Y|%B|%A %R|%Y年%-m月%-d日";
