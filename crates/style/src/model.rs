@@ -65,8 +65,13 @@ impl Model {
         self.forest(event).chance(&traits.with(shape))
     }
 
-    pub fn predicts(&self, event: Event, traits: &Traits, shape: Shape) -> bool {
-        self.chance(event, traits, shape) >= self.forest(event).threshold
+    pub(crate) fn predicts(&self, event: Event, traits: &Traits, shape: Shape) -> bool {
+        self.chance(event, traits, shape) >= self.threshold(event)
+    }
+
+    /// The least chance at which an element is predicted to take the event.
+    pub fn threshold(&self, event: Event) -> f32 {
+        self.forest(event).threshold
     }
 
     /// Whether it was trained on this design's family.

@@ -64,9 +64,9 @@ impl Looks {
             let Some(look) = self.known.get(&control.look) else { continue };
             if let Some(shape) = control.shape {
                 control.predictions = Event::ALL.map(|event| {
-                    let predict = || Prediction {
-                        chance: self.model.chance(event, &look.traits, shape),
-                        is_positive: self.model.predicts(event, &look.traits, shape),
+                    let predict = || {
+                        let chance = self.model.chance(event, &look.traits, shape);
+                        Prediction { chance, is_positive: chance >= self.model.threshold(event) }
                     };
                     let key = (control.look, shape, event);
                     self.strategy
