@@ -8,7 +8,7 @@ use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, S
 
 use crate::browser::{Arrival, Browser, Page, Trouble, is_about_certificate};
 use crate::coverage::Tally;
-use crate::forms::Values;
+use statewalk_knowledge::forms::Values;
 use crate::looks::Looks;
 use crate::scene::Rules;
 use crate::scope::Scope;

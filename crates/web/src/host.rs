@@ -9,7 +9,7 @@ use statewalk_core::Budget;
 use statewalk_process::{Process, Workplace};
 use url::{Position, Url};
 
-use crate::{Access, Error, Secrets, ShellCommand};
+use crate::{Access, Error, ShellCommand};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(50);
@@ -94,7 +94,7 @@ impl Job {
 
     fn failed(&self, mut reason: String, access: &Access) -> Error {
         let mut log = self.process.log();
-        Secrets::of(access).scrub(&mut log);
+        access.secrets().scrub(&mut log);
         let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
         if !lines.is_empty() {
             reason.push_str(". Its last output:");

@@ -8,13 +8,11 @@ mod coverage;
 mod error;
 mod export;
 mod faults;
-mod forms;
 mod hands;
 mod host;
 mod input;
 mod looks;
 mod offers;
-mod pattern;
 mod scene;
 mod scope;
 mod scripts;
@@ -24,7 +22,6 @@ mod sign_in;
 mod site;
 mod strategy;
 mod visit;
-mod words;
 
 pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Purpose, Secrets, ShellCommand, SignInStep,

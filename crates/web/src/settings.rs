@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use statewalk_core::Fault;
+use statewalk_knowledge::wildcards;
 
 use crate::scope::AllowedOrigin;
-use crate::{Access, Error, Strategy, pattern};
+use crate::{Access, Error, Strategy};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -127,19 +128,7 @@ impl Settings {
     }
 
     pub fn ignores(&self, fault: &Fault) -> bool {
-        let is_of_kind = |letter: char| letter.is_ascii_lowercase() || letter == '_';
-        self.ignore.iter().any(|text| {
-            if *text == fault.id() {
-                true
-            } else if text.chars().all(is_of_kind) {
-                // The kind `hang` must not match a message about `onchange`.
-                let mut words =
-                    fault.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                *text == fault.kind || words.any(|word| word == text)
-            } else {
-                pattern::occurs_in(text, &fault.message) || pattern::occurs_in(text, &fault.kind)
-            }
-        })
+        self.ignore.iter().any(|pattern| wildcards::names(pattern, fault))
     }
 }
 
@@ -167,32 +156,5 @@ impl FromStr for Viewport {
         text.split_once(['x', 'X', '×'])
             .and_then(|(width, height)| Some(Self { width: side(width)?, height: side(height)? }))
             .ok_or_else(|| format!("{text:?} is not a viewport: write WIDTHxHEIGHT, such as 1280x800, each from 100 to 8000"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use statewalk_core::Severity;
-
-    use super::*;
-
-    #[test]
-    fn a_fault_is_ignored_by_id_kind_or_message() {
-        let fault = Fault {
-            kind: "exception".into(),
-            severity: Severity::Failure,
-            message: "TypeError: onchange is not a function".into(),
-            stack: Vec::new(),
-            cause: "a".into(),
-        };
-        let ignores = |text: &str| {
-            Settings { ignore: vec![text.into()], ..Settings::default() }.ignores(&fault)
-        };
-        assert!(
-            [&fault.id(), "exception", "exc*", "Error: * function", "onchange"]
-                .into_iter()
-                .all(ignores)
-        );
-        assert!(!["hang", "00000000", "function*Error"].into_iter().any(ignores));
     }
 }

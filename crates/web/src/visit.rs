@@ -38,7 +38,7 @@ impl Visitor {
             looks,
             rules,
             session,
-            secrets: Secrets::of(&settings.access),
+            secrets: settings.access.secrets(),
             questions: Questions::default(),
             forms_sent: 0,
             shows_secret: false,
@@ -174,7 +174,7 @@ impl Visitor {
             notes: self.notes.as_mut(),
         };
         let signed_in = self.session.sign_in(&mut hands, scene);
-        self.secrets.learn(&self.session.state);
+        self.secrets.add(&self.session.state.secrets());
         signed_in.map_err(|trouble| match trouble {
             Trouble::SignIn(reason) => Trouble::SignIn(self.scrubbed(reason)),
             other => other,

@@ -20,7 +20,7 @@ pub use lines::{Difference, WILDCARD, matches};
 pub use masks::Masks;
 pub use proposal::{Answer, Proposal, Question, Topic};
 use serde::{Deserialize, Serialize};
-pub use tours::{Afterwards, Description, check, propose};
+pub use tours::{Afterwards, Description, Piece, check, pieces, propose};
 
 use crate::screen::mask;
 use crate::{Finding, Step};

@@ -1,9 +1,7 @@
 //! What statewalk is given to get into an app. None of it is stored.
 
-mod encodings;
 mod secrets;
 mod storage;
-mod suspects;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -15,7 +13,7 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-pub use secrets::Secrets;
+pub use statewalk_knowledge::{Secrets, SignInStep};
 pub use storage::{Cookie, Item, OriginStorage, StorageState};
 pub use template::{Purpose, Template};
 
@@ -96,36 +94,6 @@ impl Account {
 impl fmt::Debug for Account {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Account").finish_non_exhaustive()
-    }
-}
-
-/// One step of a scripted sign-in. Fields and controls are named by their text or by a selector.
-#[derive(Clone, PartialEq, Eq)]
-pub enum SignInStep {
-    Open(String),
-    Fill { field: String, with: String },
-    Click(String),
-    Press(String),
-    WaitFor(String),
-}
-
-/// As in the config, without the text that is typed.
-impl fmt::Display for SignInStep {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (key, value) = match self {
-            Self::Open(path) => ("open", path),
-            Self::Fill { field, .. } => ("fill", field),
-            Self::Click(control) => ("click", control),
-            Self::Press(key) => ("press", key),
-            Self::WaitFor(sign) => ("wait-for", sign),
-        };
-        write!(formatter, "{key} = {value:?}")
-    }
-}
-
-impl fmt::Debug for SignInStep {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
     }
 }
 

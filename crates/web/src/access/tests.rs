@@ -31,7 +31,7 @@ fn state(json: Value) -> StorageState {
 #[test]
 fn a_password_is_scrubbed_in_each_encoding() {
     let password = "pä ss\"&(1)";
-    let secrets = Secrets::of(&with_password(password));
+    let secrets = with_password(password).secrets();
     let basic = STANDARD.encode(format!("ada:{password}"));
     for form in [
         password,
@@ -52,13 +52,13 @@ fn a_password_is_scrubbed_in_each_encoding() {
 
 #[test]
 fn a_secret_that_was_cut_short_is_scrubbed_from_twelve_characters() {
-    let secrets = Secrets::of(&with_password("0123456789äbcdefgh"));
+    let secrets = with_password("0123456789äbcdefgh").secrets();
     assert_eq!(scrubbed(&secrets, "0123456789äbcd… 0123456789ä"), "[secret]… 0123456789ä");
 }
 
 #[test]
 fn scrubbing_twice_changes_nothing() {
-    let secrets = Secrets::of(&with_password("secret"));
+    let secrets = with_password("secret").secrets();
     assert_eq!(scrubbed(&secrets, "secret, [secret]"), "[secret], [secret]");
 }
 
@@ -76,18 +76,18 @@ fn plain_values_are_no_secrets() {
         r#"[{"id":"9f8e7d6c5b4a"}]"#,
     ];
     let cookies = pairs(&values.map(|value| ("preference", value)));
-    assert!(Secrets::of(&Access { cookies, ..Access::default() }).is_empty());
+    assert!(Access { cookies, ..Access::default() }.secrets().is_empty());
 }
 
 #[test]
 fn tokens_are_found_in_headers_cookies_and_stored_json() {
     let headers = pairs(&[("Authorization", "Bearer tok_4f9a2b"), ("X-Api-Key", "let-me-in")]);
-    let mut secrets = Secrets::of(&Access { headers, ..Access::default() });
+    let mut secrets = Access { headers, ..Access::default() }.secrets();
     let nested = json!({ "auth": json!({ "access": ["eyJhbGciOi9.x"] }).to_string() }).to_string();
-    secrets.learn(&state(json!({
+    secrets.add(&state(json!({
         "cookies": [{ "name": "id", "value": "s%3A77aa88bb", "domain": "a", "expires": null }],
         "origins": [{ "origin": "a", "sessionStorage": [{ "name": "root", "value": nested }] }],
-    })));
+    })).secrets());
     for token in ["tok_4f9a2b", "let-me-in", "s:77aa88bb", "s%3A77aa88bb", "eyJhbGciOi9.x"] {
         assert_eq!(scrubbed(&secrets, &format!("Bearer {token}")), "Bearer [secret]");
     }

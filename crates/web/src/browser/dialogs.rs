@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::forms::{Field, Values};
-use crate::scene::reason_in;
-use crate::words::says;
+use statewalk_knowledge::forms::{Field, Values};
+use statewalk_knowledge::words::says;
 
 /// Past this many in one action, questions are answered each way in turn, to end a loop.
 const MOST_ACCEPTED: u32 = 10;
@@ -37,7 +36,7 @@ impl Dialogs {
         let is_question = kind == "confirm" || kind == "prompt";
         self.asked += u32::from(is_question);
         let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
-        let is_harmful = reason_in(says(message)).is_some();
+        let is_harmful = says(message).harm().is_some();
         let accept = !is_question || !(is_loop || is_harmful || self.declines == Some(self.asked));
         let reply = self.reply_to(message);
         let answer = if accept && kind == "prompt" { json!(reply) } else { json!(accept) };

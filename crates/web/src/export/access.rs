@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::text::literal;
-use crate::forms::{Field, Values};
+use statewalk_knowledge::forms::{Field, Values};
 use crate::site::Origin;
 use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
 

@@ -2,7 +2,6 @@
 
 mod access;
 mod actions;
-mod cutting;
 mod locator;
 mod project;
 mod rehearsal;
@@ -15,7 +14,7 @@ pub(crate) use locator::Place;
 use rehearsal::Rehearsal;
 use specs::Spec;
 use statewalk_core::Finding;
-use statewalk_core::baseline::Tour;
+use statewalk_core::baseline::{Tour, pieces};
 
 use crate::{Error, WebApp, site};
 
@@ -37,7 +36,7 @@ pub fn export(
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Export, Error> {
     let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
-    let pieces = cutting::pieces(tours);
+    let pieces = pieces(tours);
     let total = (findings.len() + pieces.len()) as u64;
     let mut rehearsal = Rehearsal::new(app, tours);
     let sign_in = rehearsal.sign_in()?;

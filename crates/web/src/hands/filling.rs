@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Deed, Hands, Hindrance};
 use crate::browser::Arrival;
-use crate::forms::{Entry, Flavour};
+use statewalk_knowledge::forms::{Entry, Flavour};
 use crate::input::{Chord, Input, Wish};
 use crate::scene::{Control, Form, Scene};
 

@@ -37,7 +37,7 @@ pub(crate) struct Hands<'a> {
     pub page: &'a mut Page,
     pub rules: &'a Rules,
     pub looks: &'a mut Looks,
-    /// See [`Values::plan`](crate::forms::Values::plan).
+    /// See [`Values::plan`](statewalk_knowledge::forms::Values::plan).
     pub serial: u32,
     /// Set while tests are exported.
     pub notes: Option<&'a mut Vec<Note>>,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Hands, Hindrance};
 use crate::browser::{Arrival, Trouble};
 use crate::export::Place;
-use crate::forms::Field;
+use statewalk_knowledge::forms::Field;
 use crate::input::{Point, Wish};
 use crate::offers::Gesture;
 use crate::scene::Control;

@@ -5,9 +5,9 @@ use statewalk_core::screen::mask;
 use statewalk_core::{Fingerprint, Nature};
 
 use super::{Gesture, Menu, Promise};
-use crate::forms::{Entry, Field, Flavour};
-use crate::scene::{Form, count, quote, reason_in};
-use crate::words::says;
+use statewalk_knowledge::forms::{Entry, Field, Flavour};
+use crate::scene::{Form, count, quote};
+use statewalk_knowledge::words::says;
 
 /// Text comes early, since buttons often act on it, and a whole form before its fields.
 const TYPING: Promise = Promise(Nature::Control, 1.5);
@@ -91,7 +91,7 @@ impl Menu<'_> {
             let offer =
                 self.add(index, gesture, &verb, (&before, ""), Promise(Nature::Control, 1.0));
             offer.withheld =
-                offer.withheld.take().or(reason_in(says(&option.label)).map(str::to_owned));
+                offer.withheld.take().or(says(&option.label).harm().map(str::to_owned));
         }
     }
 

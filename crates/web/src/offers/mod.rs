@@ -10,7 +10,7 @@ pub(crate) use declining::Questions;
 use statewalk_core::{Fingerprint, Nature, Offer};
 
 use crate::Strategy;
-use crate::forms::{Flavour, Values};
+use statewalk_knowledge::forms::{Flavour, Values};
 use crate::scene::Scene;
 
 const PRIOR_OF_GOING_BACK: f32 = 0.02;

@@ -4,8 +4,8 @@ use statewalk_core::screen::mask;
 
 use super::reading::RawWidget;
 use super::{Form, Reading, Scene, ancestors, extents};
-use crate::forms::Field;
-use crate::words::{Topic, Topics, says};
+use statewalk_knowledge::forms::Field;
+use statewalk_knowledge::words::{Topic, Topics, says};
 
 /// Parts of a route under which apps show users their own account.
 const OWN_PLACES: [&str; 6] = ["me", "profile", "account", "settings", "preferences", "security"];

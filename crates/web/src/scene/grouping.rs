@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Control, Reading, Use, ancestors, extents};
-use crate::words::{Topic, Topics};
+use statewalk_knowledge::words::{Topic, Topics};
 
 const MOST_FIELDS: usize = 60;
 const MOST_SUBMITS: usize = 3;

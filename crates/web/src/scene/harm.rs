@@ -7,10 +7,8 @@ use url::{Position, Url};
 
 use super::{Control, Evidence, Reading, Rules, Scene, account, ancestors, extents};
 use crate::scope::EXCLUDED;
-use crate::words::{Topic, Topics, says};
+use statewalk_knowledge::words::{DELETES_THE_ACCOUNT, Topic, Topics, says};
 
-const SIGNS_OUT: &str = "it signs out";
-const DELETES_THE_ACCOUNT: &str = "it deletes the account";
 const CHANGES_THE_ACCOUNT: &str = "it changes the signed-in account";
 
 pub(super) fn reasons(scene: &Scene, rules: &Rules) -> Vec<Option<&'static str>> {
@@ -60,12 +58,6 @@ fn sections_on_deleting(reading: &Reading) -> Vec<Range<usize>> {
     deleting.map(|(at, next)| at..next.min(end_of_box(at))).collect()
 }
 
-/// Why something that is called this must not be chosen, if it must not.
-pub(crate) fn reason_in(topics: Topics) -> Option<&'static str> {
-    (topics.has(Topic::SignOut).then_some(SIGNS_OUT))
-        .or(topics.has(Topic::DeleteAccount).then_some(DELETES_THE_ACCOUNT))
-}
-
 fn reason(control: &Control, named: Topics, rules: &Rules) -> Option<&'static str> {
     if control.is_excluded {
         return Some(EXCLUDED);
@@ -85,6 +77,6 @@ fn reason(control: &Control, named: Topics, rules: &Rules) -> Option<&'static st
     ];
     let marks = marks.into_iter().flatten().filter(|_| !control.is_page()).map(says);
     let topics = marks.fold(named | place, |all, more| all | more);
-    let harm = reason_in(topics).filter(|_| !control.takes_text);
+    let harm = topics.harm().filter(|_| !control.takes_text);
     harm.or_else(|| rules.scope.why_closed(page?))
 }

@@ -9,13 +9,12 @@ mod reading;
 
 pub(crate) use account::is_user_name;
 pub(crate) use grouping::Form;
-pub(crate) use harm::reason_in;
 pub(crate) use locator::{Locator, count, ordinal, quote};
 pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
 
-use crate::forms::{Field, Values};
+use statewalk_knowledge::forms::{Field, Values};
 use crate::scope::{LEADS_OUT, Scope};
-use crate::words::{Topics, says};
+use statewalk_knowledge::words::{Topics, says};
 
 /// What the user has said of how to behave in the app.
 pub(crate) struct Rules {

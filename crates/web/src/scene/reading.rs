@@ -6,7 +6,7 @@ use statewalk_core::screen::{Screen, Widget};
 use statewalk_style::{Event, Shape, Style};
 
 use super::locator;
-use crate::forms::Field;
+use statewalk_knowledge::forms::Field;
 use crate::looks::Prediction;
 use crate::site::Origin;
 
@@ -261,13 +261,12 @@ impl From<&RawWidget> for Widget {
             parent: raw.parent(),
             role: raw.role.clone(),
             name: raw.name.clone(),
-            hint: String::new(),
             text: raw.text.clone(),
             value: raw.value.clone(),
-            events: 0,
             is_heading: raw.is_heading(),
             is_list: raw.flags & LIST != 0,
             is_current: raw.is_current(),
+            ..Self::default()
         }
     }
 }

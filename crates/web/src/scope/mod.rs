@@ -1,10 +1,11 @@
 //! Which URLs an exploration may open.
 
 use percent_encoding::percent_decode_str;
+use statewalk_knowledge::wildcards;
 use url::{Position, Url};
 
 use crate::site::{self, Origin};
-use crate::{Error, Settings, pattern};
+use crate::{Error, Settings};
 
 pub(crate) const LEADS_OUT: &str = "it leads out of the app";
 pub(crate) const EXCLUDED: &str = "it is excluded";
@@ -78,7 +79,7 @@ fn without_empty_route(path: &str) -> &str {
 fn matches(pattern: &str, url: &Url) -> bool {
     let text = if pattern.starts_with('/') { &url[Position::BeforePath..] } else { url.as_str() };
     let is_anchored = pattern.starts_with('/') || pattern.starts_with("http");
-    let test = if is_anchored { pattern::begins } else { pattern::occurs_in };
+    let test = if is_anchored { wildcards::begins } else { wildcards::occurs_in };
     test(pattern, text) || test(pattern, &percent_decode_str(text).decode_utf8_lossy())
 }
 

@@ -9,7 +9,7 @@ use crate::hands::Hands;
 use crate::input::Wish;
 use crate::offers::Gesture;
 use crate::scene::{Form, Scene, Use, is_user_name};
-use crate::words::{Topic, says};
+use statewalk_knowledge::words::{Topic, says};
 
 const LINES: [&str; 4] = ["text", "email", "tel", "number"];
 const LONGEST_COMPLAINT: usize = 200;

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod check;
+mod cutting;
 mod questions;
 mod record;
 mod restore;
@@ -10,6 +11,7 @@ mod steady;
 use std::collections::BTreeSet;
 
 pub use check::{Afterwards, check};
+pub use cutting::{Piece, pieces};
 pub use record::propose;
 pub(super) use restore::restore;
 

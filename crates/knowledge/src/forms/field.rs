@@ -7,7 +7,7 @@ pub(super) const LONGEST_TEXT: usize = 5000;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Field {
+pub struct Field {
     /// An input's type, or "textarea", "editor" (contenteditable), "select" or "combobox" (ARIA).
     pub kind: String,
     pub label: String,
@@ -33,14 +33,14 @@ pub(crate) struct Field {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Choice {
+pub struct Choice {
     pub index: usize,
     pub label: String,
     pub value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Entry {
+pub enum Entry {
     Text(String),
     Tick(bool),
     /// A select's option, by [`Choice::index`].
@@ -51,7 +51,7 @@ pub(crate) enum Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Flavour {
+pub enum Flavour {
     /// What a cooperative person does.
     Valid,
     /// Valid too, but with every box ticked, the last options, and prefilled text replaced.

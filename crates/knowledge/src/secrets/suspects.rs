@@ -20,8 +20,14 @@ const TELLING_NAMES: [&str; 9] = [
     "authorization",
 ];
 
-/// Adds each part of the value that could be a secret.
-pub(super) fn collect(name: &str, value: &str, found: &mut Vec<String>) {
+/// Each part of the value that could be a secret.
+pub fn suspects_in(name: &str, value: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    collect(name, value, &mut found);
+    found
+}
+
+fn collect(name: &str, value: &str, found: &mut Vec<String>) {
     let value = value.trim();
     let decoded = percent_decode_str(value).decode_utf8_lossy();
     let json = serde_json::from_str(value).or_else(|_| serde_json::from_str(&decoded));

@@ -15,11 +15,12 @@ pub(crate) use fold::fold;
 use fold::is_unspaced;
 use phrases::{EXCEPTIONS, FILLERS, PHRASES};
 
+pub const DELETES_THE_ACCOUNT: &str = "it deletes the account";
 /// A `data:` link can be megabytes long.
 const MOST_CHARACTERS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Topic {
+pub enum Topic {
     SignOut,
     DeleteAccount,
     ChangePassword,
@@ -36,11 +37,17 @@ pub(crate) enum Topic {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Topics(u16);
+pub struct Topics(u16);
 
 impl Topics {
     pub fn has(self, topic: Topic) -> bool {
         self.0 & Self::from(topic).0 != 0
+    }
+
+    /// Why something that says this must not be chosen, if it must not.
+    pub fn harm(self) -> Option<&'static str> {
+        (self.has(Topic::SignOut).then_some("it signs out"))
+            .or(self.has(Topic::DeleteAccount).then_some(DELETES_THE_ACCOUNT))
     }
 }
 
@@ -100,7 +107,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
 });
 
 /// The topics of a name, a URL path, an id or a class.
-pub(crate) fn says(text: &str) -> Topics {
+pub fn says(text: &str) -> Topics {
     let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(end, _)| end);
     let text = fold(&percent_decode_str(&text[..end]).decode_utf8_lossy());
     let found = senses_in(&text);

@@ -1,19 +1,20 @@
 //! Cuts long tours into tests, at screens that a few steps reach from a fresh start.
 
 use rustc_hash::FxHashMap;
-use statewalk_core::baseline::{Stop, Tour};
+
+use crate::baseline::{Stop, Tour};
 
 /// A test goes on for at least this many steps of its own.
 const FEWEST_STEPS: usize = 6;
 
-pub(super) struct Piece<'a> {
+pub struct Piece<'a> {
     /// The first opens the app.
     pub stops: Vec<&'a Stop>,
     /// How many of them only lead to where the test's own steps begin.
     pub lead_in: usize,
 }
 
-pub(super) fn pieces(tours: &[Tour]) -> Vec<Piece<'_>> {
+pub fn pieces(tours: &[Tour]) -> Vec<Piece<'_>> {
     let ways = shortest_ways(tours);
     let mut pieces = Vec::new();
     for tour in tours.iter().filter(|tour| !tour.is_empty()) {

@@ -14,14 +14,14 @@ mod valid;
 
 use std::collections::BTreeMap;
 
-pub(crate) use field::{Choice, Entry, Field, Flavour};
+pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
 
 use crate::words::{Topic, says};
 
 /// The values that the config gives, with made-up ones for all other fields.
 #[derive(Clone, Default)]
-pub(crate) struct Values {
+pub struct Values {
     given: BTreeMap<String, String>,
 }
 

@@ -41,8 +41,3 @@ pub(super) fn forms(secret: &str) -> Vec<String> {
     }
     forms
 }
-
-/// What follows `Authorization: Basic`.
-pub(super) fn basic_token(user: &str, password: &str) -> String {
-    STANDARD.encode(format!("{user}:{password}"))
-}
