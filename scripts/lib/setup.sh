@@ -90,6 +90,8 @@ need_c_compiler() { need_command cc "a C compiler (gcc or clang)" gcc libc6-dev;
 
 need_shellcheck() { need_command shellcheck ShellCheck shellcheck; }
 
+need_adb() { need_command adb "adb, from Android's platform tools" adb; }
+
 have_browser() {
   local name
   for name in chromium-headless-shell chrome-headless-shell chromium chromium-browser \
