@@ -8,7 +8,6 @@ use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, S
 
 use crate::browser::{Arrival, Browser, Page, Trouble, is_about_certificate};
 use crate::coverage::Tally;
-use statewalk_knowledge::forms::Values;
 use crate::looks::Looks;
 use crate::scene::Rules;
 use crate::scope::Scope;
@@ -16,6 +15,7 @@ use crate::sign_in::Session;
 use crate::site::Site;
 use crate::visit::Visitor;
 use crate::{Error, Settings, faults};
+use statewalk_knowledge::forms::Values;
 
 /// How often a reset may fail in a row before the run does.
 const MOST_RESET_ATTEMPTS: u32 = 3;

@@ -84,10 +84,13 @@ fn tokens_are_found_in_headers_cookies_and_stored_json() {
     let headers = pairs(&[("Authorization", "Bearer tok_4f9a2b"), ("X-Api-Key", "let-me-in")]);
     let mut secrets = Access { headers, ..Access::default() }.secrets();
     let nested = json!({ "auth": json!({ "access": ["eyJhbGciOi9.x"] }).to_string() }).to_string();
-    secrets.add(&state(json!({
-        "cookies": [{ "name": "id", "value": "s%3A77aa88bb", "domain": "a", "expires": null }],
-        "origins": [{ "origin": "a", "sessionStorage": [{ "name": "root", "value": nested }] }],
-    })).secrets());
+    secrets.add(
+        &state(json!({
+            "cookies": [{ "name": "id", "value": "s%3A77aa88bb", "domain": "a", "expires": null }],
+            "origins": [{ "origin": "a", "sessionStorage": [{ "name": "root", "value": nested }] }],
+        }))
+        .secrets(),
+    );
     for token in ["tok_4f9a2b", "let-me-in", "s:77aa88bb", "s%3A77aa88bb", "eyJhbGciOi9.x"] {
         assert_eq!(scrubbed(&secrets, &format!("Bearer {token}")), "Bearer [secret]");
     }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::text::literal;
-use statewalk_knowledge::forms::{Field, Values};
 use crate::site::Origin;
 use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
+use statewalk_knowledge::forms::{Field, Values};
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Deed, Hands, Hindrance};
 use crate::browser::Arrival;
-use statewalk_knowledge::forms::{Entry, Flavour};
 use crate::input::{Chord, Input, Wish};
 use crate::scene::{Control, Form, Scene};
+use statewalk_knowledge::forms::{Entry, Flavour};
 
 /// One choice may reveal more fields, and each combobox needs a reading of its own.
 const MOST_ROUNDS: usize = 12;

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::{Hands, Hindrance};
 use crate::browser::{Arrival, Trouble};
 use crate::export::Place;
-use statewalk_knowledge::forms::Field;
 use crate::input::{Point, Wish};
 use crate::offers::Gesture;
 use crate::scene::Control;
+use statewalk_knowledge::forms::Field;
 
 pub(crate) enum Deed {
     /// One that needs no more words. A `Set` stands for any text that goes in at once.

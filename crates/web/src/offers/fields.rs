@@ -5,8 +5,8 @@ use statewalk_core::screen::mask;
 use statewalk_core::{Fingerprint, Nature};
 
 use super::{Gesture, Menu, Promise};
-use statewalk_knowledge::forms::{Entry, Field, Flavour};
 use crate::scene::{Form, count, quote};
+use statewalk_knowledge::forms::{Entry, Field, Flavour};
 use statewalk_knowledge::words::says;
 
 /// Text comes early, since buttons often act on it, and a whole form before its fields.

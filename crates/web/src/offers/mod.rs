@@ -10,8 +10,8 @@ pub(crate) use declining::Questions;
 use statewalk_core::{Fingerprint, Nature, Offer};
 
 use crate::Strategy;
-use statewalk_knowledge::forms::{Flavour, Values};
 use crate::scene::Scene;
+use statewalk_knowledge::forms::{Flavour, Values};
 
 const PRIOR_OF_GOING_BACK: f32 = 0.02;
 const PRIOR_OF_RELOADING: f32 = 0.01;

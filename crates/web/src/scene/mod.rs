@@ -12,8 +12,8 @@ pub(crate) use grouping::Form;
 pub(crate) use locator::{Locator, count, ordinal, quote};
 pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
 
-use statewalk_knowledge::forms::{Field, Values};
 use crate::scope::{LEADS_OUT, Scope};
+use statewalk_knowledge::forms::{Field, Values};
 use statewalk_knowledge::words::{Topics, says};
 
 /// What the user has said of how to behave in the app.

@@ -6,9 +6,9 @@ use statewalk_core::screen::{Screen, Widget};
 use statewalk_style::{Event, Shape, Style};
 
 use super::locator;
-use statewalk_knowledge::forms::Field;
 use crate::looks::Prediction;
 use crate::site::Origin;
+use statewalk_knowledge::forms::Field;
 
 const HEADING: u8 = 1;
 const LIST: u8 = 2;
