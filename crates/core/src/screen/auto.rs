@@ -17,7 +17,13 @@ pub(crate) struct Signature {
     /// Of the nameless controls outside lists.
     hints: Names,
     /// The distinct sets of names in lists, in the order of the screen.
-    lists: Vec<Names>,
+    lists: Vec<List>,
+}
+
+#[derive(Clone, Debug)]
+struct List {
+    names: Names,
+    is_feed: bool,
 }
 
 impl Signature {
@@ -55,19 +61,26 @@ impl Signature {
         Self {
             outline: Fingerprint::of(&mask::route(&screen.route)).and_all(&outline),
             hints,
-            lists: lists.into_values().filter(|names| distinct.insert(names.clone())).collect(),
+            lists: (lists.into_iter())
+                .filter(|(_, names)| distinct.insert(names.clone()))
+                .map(|(list, names)| List { names, is_feed: screen.widgets[list].is_feed })
+                .collect(),
         }
     }
 
     pub fn identity(&self) -> Fingerprint {
-        self.outline
-            .and_all(self.lists.iter().flatten().chain(&self.hints).collect::<BTreeSet<_>>())
+        let rows = self.lists.iter().flat_map(|list| &list.names);
+        self.outline.and_all(rows.chain(&self.hints).collect::<BTreeSet<_>>())
     }
 
-    /// Whether `next` is this screen, but for rows that went, or that joined a long list.
+    /// Whether `next` is this screen, but for rows that went, that joined a long list, or that
+    /// moved along a feed.
     pub fn differs_only_by_rows(&self, next: &Self) -> bool {
-        let same_list = |(before, after): (&Names, &Names)| {
-            after.is_subset(before) || (before.len() >= LONG_LIST && before.is_subset(after))
+        let same_list = |(one, other): (&List, &List)| {
+            let (before, after) = (&one.names, &other.names);
+            after.is_subset(before)
+                || (before.len() >= LONG_LIST && before.is_subset(after))
+                || (one.is_feed && other.is_feed && !before.is_disjoint(after))
         };
         self.outline == next.outline
             && self.hints == next.hints

@@ -1,10 +1,9 @@
 //! The five comparison levels of GUICC, as the paper defines them.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Screen, Signature};
+use super::{Part, Screen, Signature, Widget};
 use crate::Fingerprint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,43 +79,48 @@ pub fn compare(known: &Screen, seen: &Screen, highest: Level) -> Comparison {
 }
 
 pub(super) fn fingerprints(screen: &Screen, app: Fingerprint) -> [Fingerprint; 5] {
-    let children = screen.children();
     let route = app.and_text(&screen.route);
     let (mut layout, mut executable) = (route, Fingerprint::default());
-    // Each index sequence is carried as its hash, so that depth costs nothing.
-    let top = (!screen.widgets.is_empty()).then_some((0, Fingerprint::default()));
-    let mut queue: VecDeque<_> = top.into_iter().collect();
-    while let Some((index, sequence)) = queue.pop_front() {
-        let widget = &screen.widgets[index];
-        if children[index].is_empty() {
-            let parent = widget.parent.and_then(|parent| screen.widgets.get(parent));
-            let events = widget.events | parent.map_or(0, |parent| parent.events);
-            if events != 0 {
-                executable = executable.and(sequence.0).and(events.into());
+    for place in screen.composition() {
+        match place.part {
+            Part::Layout => layout = layout.and(place.sequence.0),
+            Part::Executable(events) => {
+                executable = executable.and(place.sequence.0).and(events.into());
             }
-        } else {
-            layout = layout.and(sequence.0);
-            let numbered = children[index].iter().zip(0..);
-            queue.extend(numbered.map(|(child, position)| (*child, sequence.and(position))));
+            Part::Inert => {}
         }
     }
     let controls = layout.and(executable.0);
-    [app, route, layout, controls, controls.and(content(screen, &children).0)]
+    [app, route, layout, controls, controls.and(content(screen).0)]
 }
 
-/// The summed length of all text, and the text of each list's first item.
-fn content(screen: &Screen, children: &[Vec<usize>]) -> Fingerprint {
-    let mut length = 0;
-    let mut first_items = Fingerprint::default();
-    let mut in_first_item = vec![false; screen.widgets.len()];
-    for (index, widget) in screen.widgets.iter().enumerate() {
-        length += (widget.text.chars().count() + widget.value.chars().count()) as u64;
-        if in_first_item[index] {
-            first_items = first_items.and_text(&widget.text);
+fn content(screen: &Screen) -> Fingerprint {
+    let first_items = screen.first_items().map(|index| &screen.widgets[index]);
+    let texts = first_items.map(|widget| widget.content.as_ref().unwrap_or(&widget.text));
+    let length = screen.widgets.iter().map(Widget::length).sum::<usize>();
+    texts.fold(Fingerprint::default(), |all, text| all.and_text(text)).and(length as u64)
+}
+
+impl Screen {
+    /// The widgets that make up the first item of each list, whose text level 5 compares.
+    pub fn first_items(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut is_within = vec![false; self.widgets.len()];
+        for (index, children) in self.children().into_iter().enumerate() {
+            for (position, child) in children.into_iter().enumerate() {
+                is_within[child] =
+                    is_within[index] || (self.widgets[index].is_list && position == 0);
+            }
         }
-        for (position, child) in children[index].iter().enumerate() {
-            in_first_item[*child] = in_first_item[index] || (widget.is_list && position == 0);
+        (0..is_within.len()).filter(move |index| is_within[*index])
+    }
+}
+
+impl Widget {
+    /// In characters: what it adds to the sum that level 5 compares.
+    pub fn length(&self) -> usize {
+        match &self.content {
+            Some(content) => content.chars().count(),
+            None => self.text.chars().count() + self.value.chars().count(),
         }
     }
-    first_items.and(length)
 }

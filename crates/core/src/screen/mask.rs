@@ -58,6 +58,11 @@ pub fn noise(text: &str) -> String {
 
 /// A path with `*` for each record's id, so that `/orders/17` and `/orders/18` are one route.
 pub fn route(path: &str) -> String {
+    // An activity's name holds no id, whatever digits it has.
+    let is_class = |(_, name): (&str, &str)| name.starts_with(char::is_uppercase);
+    if !path.contains(['/', ':']) && path.rsplit_once('.').is_some_and(is_class) {
+        return path.into();
+    }
     let is_id = |segment: &str| {
         let is_opaque =
             |token: &str| token.len() >= 6 && looks_generated(token) && stem(token).is_none();
@@ -158,6 +163,7 @@ mod tests {
         assert_eq!(route("/orders/17/edit"), "/orders/*/edit");
         assert_eq!(route("/#/user/550e8400-e29b-41d4-a716-446655440000"), "/#/user/*");
         assert_eq!(route("/v2/index2.html"), "/v2/index2.html");
+        assert_eq!(route("com.k9mail.Main2Activity"), "com.k9mail.Main2Activity");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! A neutral picture of what an app shows, and the ways of comparing two of them.
 
 mod auto;
+mod composition;
 mod kept_marks;
 mod levels;
 mod marks;
@@ -9,6 +10,7 @@ pub mod mask;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use auto::Signature;
+pub use composition::{Part, Place};
 pub use levels::{Comparison, Level, compare};
 
 pub(crate) use kept_marks::KeptMarks;
@@ -44,11 +46,15 @@ pub struct Widget {
     pub text: String,
     /// What a field holds, or whether a switch is on.
     pub value: String,
+    /// All that level 5 reads of it, where that is not just its text and value.
+    pub content: Option<String>,
     /// One bit for each kind of event that it takes. The target chooses the bits.
     pub events: u32,
     pub is_heading: bool,
     /// Its children are rows.
     pub is_list: bool,
+    /// It is a list of data, of which only the rows in sight are known.
+    pub is_feed: bool,
     /// It is the chosen one of a set of tabs.
     pub is_current: bool,
 }

@@ -86,6 +86,24 @@ fn a_list_that_can_grow_for_ever_is_soon_exhausted() {
 }
 
 #[test]
+fn scrolling_makes_no_state_of_a_feed_but_one_of_each_part_of_a_menu() {
+    for (is_feed, states) in [(true, 1), (false, 4)] {
+        let show = |top: &usize| {
+            let mut page = page("List", ["Scroll"]).rows((*top..top + 3).map(word));
+            page.0.widgets[3].is_feed = is_feed;
+            page
+        };
+        let record = toy(show, |top, key| match key {
+            OPEN => set(top, 0),
+            "Scroll" => set(top, (*top + 2).min(6)),
+            _ => Did::Fine,
+        })
+        .run(0);
+        assert_eq!(record.graph.states.len(), states);
+    }
+}
+
+#[test]
 fn a_wizard_whose_steps_differ_only_in_plain_text_is_split() {
     let show = |at: &usize| match at {
         4 => page("Done", ["Again", "Finish"]),
