@@ -3,8 +3,8 @@
 /* global worstSeverity */
 /* exported CardPainter, cardSize */
 
-const CARD_WIDTH = 208;
-const PICTURE_HEIGHT = 130;
+const WIDE_PICTURE = { width: 208, height: 130 };
+const UPRIGHT_PICTURE = { width: 168, height: 320 };
 const CAPTION_HEIGHT = 46;
 const CAPTION_PADDING = 9;
 const LEAST_PIXELS_FOR_A_PICTURE = 28;
@@ -53,10 +53,14 @@ function shortArrival({ arrival }) {
   return /"([^"]+)"[^"]*$/.exec(arrival)?.[1] ?? arrival;
 }
 
-/** @param {MapState[]} states */
-function cardSize(states) {
+/**
+ * @param {MapState[]} states
+ * @param {boolean} upright
+ */
+function cardSize(states, upright) {
   const pictured = states.some((state) => state.picture !== null);
-  return { width: CARD_WIDTH, height: CAPTION_HEIGHT + (pictured ? PICTURE_HEIGHT : 0) };
+  const { width, height } = upright && pictured ? UPRIGHT_PICTURE : WIDE_PICTURE;
+  return { width, height: CAPTION_HEIGHT + (pictured ? height : 0) };
 }
 
 class CardPainter {
@@ -148,15 +152,16 @@ class CardPainter {
    * @param {number} scale
    * @param {Palette} palette
    */
-  #paintPicture({ x, y, width, picture }, scale, palette) {
+  #paintPicture({ x, y, width, height, picture }, scale, palette) {
     const { context } = this;
+    const pictureHeight = height - CAPTION_HEIGHT;
     context.fillStyle = palette.sunken;
-    context.fillRect(x, y, width, PICTURE_HEIGHT + 1 / scale);
+    context.fillRect(x, y, width, pictureHeight + 1 / scale);
     const bitmap = picture !== null && this.thumbnails.get(picture, width * scale * devicePixelRatio);
     if (!bitmap) return;
-    const shrink = Math.min(width / bitmap.width, PICTURE_HEIGHT / bitmap.height);
+    const shrink = Math.min(width / bitmap.width, pictureHeight / bitmap.height);
     const [fitWidth, fitHeight] = [bitmap.width * shrink, bitmap.height * shrink];
-    context.drawImage(bitmap, x + (width - fitWidth) / 2, y + (PICTURE_HEIGHT - fitHeight) / 2, fitWidth, fitHeight);
+    context.drawImage(bitmap, x + (width - fitWidth) / 2, y + (pictureHeight - fitHeight) / 2, fitWidth, fitHeight);
   }
 
   /**
@@ -190,7 +195,7 @@ class CardPainter {
     if (text !== undefined) return text;
 
     const whole = line.words(state);
-    const room = CARD_WIDTH - 2 * CAPTION_PADDING;
+    const room = state.width - 2 * CAPTION_PADDING;
     const characters = [...whole.slice(0, LONGEST_CAPTION)];
     text = characters.join("");
     for (let width; (width = this.context.measureText(text).width) > room && characters.length > 0; ) {

@@ -5,6 +5,8 @@ type TextIndex = number;
 type Category = "constructor" | "transformer" | "observer";
 
 interface MapData {
+  /** Its pictures are upright, and its routes are names of classes. */
+  android: boolean;
   texts: string[];
   starts: number[];
   states: StateData[];

@@ -1,11 +1,13 @@
 //! Turns a run into HTML, JSON, JUnit XML, Markdown, LCOV and DOT.
 
+mod android;
 mod classes;
 mod controls;
 mod dot;
 mod html;
 mod junit;
 mod lcov;
+mod levels;
 mod markdown;
 mod plain;
 mod summary;

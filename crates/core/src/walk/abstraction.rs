@@ -1,11 +1,14 @@
 //! Coarser views of the states found: by the boolean observers, and by all observers.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::categories::Proof;
 use super::space::{Space, StateIndex};
-use super::{Alphabet, CallId, OperationKind, Returns};
-use crate::Category;
+use super::{Alphabet, CallId, Levels, OperationKind, Plan, Returns};
+use crate::{Category, Fingerprint};
+
+/// Levels are counted over this many states, since that takes the result of each of their calls.
+pub(super) const COUNTED_STATES: StateIndex = 1000;
 
 /// The states grouped by what the boolean observers without arguments say of them.
 pub(super) struct Machine {
@@ -73,4 +76,34 @@ pub(super) fn observers(alphabet: &Alphabet, space: &Space) -> Vec<CallId> {
             && !call.is_awkward
     });
     calls.map(|(id, _)| id).collect()
+}
+
+/// Only a state whose calls have all been answered can be told from others by their results.
+pub(super) fn levels(
+    alphabet: &Alphabet,
+    space: &Space,
+    plan: Plan,
+    half_expanded: Option<StateIndex>,
+) -> Option<Levels> {
+    let counted = (0..COUNTED_STATES).filter(|state| Some(*state) != half_expanded);
+    let counted: Vec<_> = counted.filter_map(|state| space.results.get(&state)).collect();
+    let distinct_by = |calls: &[CallId]| {
+        let prints = counted.iter().map(|results| {
+            let asked = results.each.iter().filter(|(call, _)| calls.binary_search(call).is_ok());
+            Fingerprint::default().and_all(asked.map(|(_, result)| result))
+        });
+        prints.collect::<FxHashSet<_>>().len() as u64
+    };
+    let observers = observers(alphabet, space);
+    let mut predicates = observers.clone();
+    predicates.retain(|call| {
+        alphabet.operation_of(*call).returns == Returns::Truth
+            && !alphabet.calls[*call as usize].has_arguments
+    });
+    let all = counted.len() as u64;
+    (all > 0).then(|| Levels {
+        predicates: distinct_by(&predicates),
+        observers: if plan.by_observers { all } else { distinct_by(&observers) },
+        fields: (!plan.by_observers).then_some(all),
+    })
 }

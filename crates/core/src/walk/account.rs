@@ -67,6 +67,9 @@ pub struct Walk {
     /// For [`Strategy::States`] these count the machine's, and otherwise the object's own.
     pub states: u64,
     pub transitions: u64,
+    /// `None` if no state had all its calls tried, and in runs that were stored without them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub levels: Option<Levels>,
     pub operations: Vec<Classified>,
     pub skipped: Vec<Skipped>,
     pub diagram: Diagram,
@@ -123,6 +126,16 @@ impl Walk {
         }
         said.join(" ")
     }
+}
+
+/// How many states each way of comparing makes of the nearest ones in which every call was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Levels {
+    /// By what the boolean observers without arguments return.
+    pub predicates: u64,
+    pub observers: u64,
+    /// `None` if the walk compared by observers, and so never read them.
+    pub fields: Option<u64>,
 }
 
 /// The sequences of one length.

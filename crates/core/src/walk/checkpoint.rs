@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Duration;
 
+use super::abstraction::levels;
 use super::diagram::{self, statements};
 use super::search::Search;
 use super::strategies::Tally;
@@ -89,6 +90,7 @@ impl<S: Subject> Search<'_, '_, S> {
             is_closed: tally.is_closed && !self.roster.has_gaps,
             states: states as u64,
             transitions,
+            levels: levels(subject.alphabet(), space, plan, self.half_expanded),
             operations: operations.collect(),
             skipped: self.roster.skipped.clone(),
             diagram,

@@ -15,7 +15,9 @@ mod subject;
 
 use std::io;
 
-pub use account::{Arrow, Classified, Depth, Diagram, DiagramNode, Plan, Skipped, Strategy, Walk};
+pub use account::{
+    Arrow, Classified, Depth, Diagram, DiagramNode, Levels, Plan, Skipped, Strategy, Walk,
+};
 pub(crate) use ledger::Ledger;
 pub use subject::{
     Alphabet, Answer, Call, CallId, Ending, Examined, Operation, OperationKind, Probe, Returns,

@@ -1,5 +1,6 @@
 //! Extends sequences by one call, a whole depth at a time. Every walk is made of this.
 
+use super::abstraction::COUNTED_STATES;
 use super::casebook::Casebook;
 use super::categories::Evidence;
 use super::checkpoint::Checkpoints;
@@ -250,7 +251,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
     }
 
     fn keep_result(&mut self, state: StateIndex, call: CallId, answer: &Answer) {
-        if !self.keeps_results {
+        if !self.keeps_results && state >= COUNTED_STATES {
             return;
         }
         let alphabet = self.subject.alphabet();
@@ -258,6 +259,7 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
         let results = self.space.results.entry(state).or_default();
         if returns != Returns::Nothing && !alphabet.calls[call as usize].is_awkward {
             results.all = results.all.and(answer.result.0);
+            results.each.extend((state < COUNTED_STATES).then_some((call, answer.result)));
         }
         if returns == Returns::Truth && !alphabet.calls[call as usize].has_arguments {
             results

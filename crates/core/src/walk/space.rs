@@ -36,6 +36,8 @@ pub(super) struct Results {
     pub all: Fingerprint,
     /// Those of the boolean methods without arguments. `None` if one threw.
     pub truths: Vec<(CallId, Option<bool>)>,
+    /// What `all` is made of, in the states that levels are counted over.
+    pub each: Vec<(CallId, Fingerprint)>,
 }
 
 #[derive(Default)]
@@ -44,7 +46,7 @@ pub(super) struct Space {
     /// In the order of discovery, and so nearest first.
     pub states: Vec<State>,
     pub starts: Vec<(CallId, StateIndex)>,
-    /// Kept only by the walks that need them.
+    /// Kept for the nearest states, and for all by the walks that need them.
     pub results: FxHashMap<StateIndex, Results>,
     indices: FxHashMap<Fingerprint, StateIndex>,
     changes: Vec<(CallId, StateIndex)>,

@@ -346,6 +346,23 @@ fn the_machine_of_a_bounded_stack_is_empty_between_and_full() {
 }
 
 #[test]
+fn a_walk_counts_its_states_by_predicates_observers_and_fields() {
+    // Eight states, of which `get` tells four apart, and `isEmpty` two.
+    let mut toy = class("new up get isEmpty", |n, call| {
+        [To(0), To((n + 1) % 8), Says(n % 4), Says(u64::from(n % 4 == 0))][call]
+    });
+    for strategy in [Algebra, Protocol, States, Inspect] {
+        let levels = Levels { predicates: 2, observers: 4, fields: Some(8) };
+        assert_eq!(toy.walk(strategy, 8).levels, Some(levels), "{strategy}");
+    }
+    let shallow = Levels { predicates: 2, observers: 3, fields: Some(3) };
+    assert_eq!(toy.walk(Algebra, 3).levels, Some(shallow));
+    assert_eq!(toy.walk(Algebra, 0).levels, None);
+    let (walk, _) = toy.run(Plan { by_observers: true, ..plan(Algebra, 8) }, None);
+    assert_eq!(walk.levels, Some(Levels { predicates: 2, observers: 4, fields: None }));
+}
+
+#[test]
 fn comparing_by_observers_ignores_a_hidden_counter() {
     let mut toy = class("new flip get", |n, call| [To(0), To(n ^ 1), Both(n + 2, n & 1)][call]);
     assert_eq!(toy.walk(Algebra, 4).states, 9);

@@ -8,6 +8,7 @@ use statewalk_core::Record;
 use super::controls::some_of;
 use super::shell::Section;
 use super::words::{capitalized, keep_first, number};
+use crate::android::route_words;
 use crate::controls;
 
 const MOST_ROWS: usize = 200;
@@ -17,6 +18,7 @@ const MOST_ROWS_UNFOLDED: usize = 10;
 #[template(path = "avoided.html")]
 struct Avoided<'a> {
     reasons: Vec<Reason<'a>>,
+    route_word: &'static str,
 }
 
 struct Reason<'a> {
@@ -39,7 +41,9 @@ pub(super) fn section(record: &Record) -> askama::Result<Option<Section>> {
     }
     let total = by_reason.values().map(BTreeMap::len).sum();
     let reasons = by_reason.into_iter().map(|(text, labels)| reason(text, &labels)).collect();
-    let section = || Section::new("avoided", "Avoided", Some(total), &Avoided { reasons });
+    let [route_word, _] = route_words(record);
+    let section =
+        || Section::new("avoided", "Avoided", Some(total), &Avoided { reasons, route_word });
     (total > 0).then(section).transpose()
 }
 

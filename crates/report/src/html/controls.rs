@@ -4,7 +4,8 @@ use askama::Template;
 use statewalk_core::{Category, Record};
 
 use super::shell::Section;
-use super::words::{count, keep_first, number};
+use super::words::{keep_first, number};
+use crate::android::route_words;
 use crate::controls::{self, NamedControl};
 
 const MOST_ROWS: usize = 500;
@@ -21,6 +22,7 @@ const CATEGORIES: [(Category, &str, &str, &str); 3] = [
 struct Controls<'a> {
     /// Only those that have a control.
     groups: Vec<Group<'a>>,
+    route_word: &'static str,
 }
 
 struct Group<'a> {
@@ -48,7 +50,8 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         group(class, title, meaning, all.iter().filter(|control| control.category == category))
     }));
     groups.retain(|group| !group.rows.is_empty());
-    Section::new("controls", "Controls", Some(all.len()), &Controls { groups })
+    let [route_word, _] = route_words(record);
+    Section::new("controls", "Controls", Some(all.len()), &Controls { groups, route_word })
 }
 
 fn group<'a>(
@@ -79,6 +82,6 @@ pub(super) fn some_of(routes: &[&str]) -> String {
     let (named, rest) = routes.split_at(routes.len().min(MOST_ROUTES_NAMED));
     match rest.len() {
         0 => named.join(", "),
-        more => format!("{} and {}", named.join(", "), count(more, "more route")),
+        more => format!("{} and {} more", named.join(", "), number(more as u64)),
     }
 }

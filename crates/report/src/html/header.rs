@@ -3,12 +3,14 @@
 use statewalk_core::Record;
 
 use super::words::{duration, number, percent};
+use crate::android::is_android;
 use crate::classes;
 use crate::verdict::Verdict;
 
 pub(super) struct Header<'a> {
     pub target: &'a str,
     pub is_java: bool,
+    pub is_android: bool,
     pub subject: &'a str,
     pub outcome: String,
     /// The CSS class that colours the outcome.
@@ -35,7 +37,16 @@ impl<'a> Header<'a> {
         let (target, subject) = (&record.info.target, &record.info.subject);
         let is_java = classes::is_java(record);
         let figures = if is_java { java_figures(record) } else { figures(record) };
-        Self { target, is_java, subject, outcome, tone, ending, figures }
+        Self {
+            target,
+            is_java,
+            is_android: is_android(record),
+            subject,
+            outcome,
+            tone,
+            ending,
+            figures,
+        }
     }
 }
 

@@ -9,16 +9,19 @@ use statewalk_core::{ActionId, Category, Edge, Record, Severity, StateId};
 use super::findings;
 use super::pictures::Thumbnails;
 use super::shell::Section;
+use crate::android::{is_android, route_words};
 
 #[derive(Template)]
 #[template(path = "map.html")]
 struct Map {
     /// `None` when there is no state to draw.
     json: Option<String>,
+    routes_word: &'static str,
 }
 
 #[derive(Serialize)]
 struct MapData<'a> {
+    android: bool,
     texts: Vec<&'a str>,
     starts: Vec<StateId>,
     states: Vec<StateData<'a>>,
@@ -79,7 +82,7 @@ impl<'a> Texts<'a> {
 pub(super) fn section(record: &Record, thumbnails: &Thumbnails) -> askama::Result<Section> {
     let states = record.graph.states.len();
     let json = (states > 0).then(|| embeddable(&map_data(record, thumbnails))).transpose()?;
-    Section::new("map", "Map", Some(states), &Map { json })
+    Section::new("map", "Map", Some(states), &Map { json, routes_word: route_words(record)[1] })
 }
 
 /// Without a `<`, no text can close the script element or open a comment in it.
@@ -112,6 +115,7 @@ fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails) -> MapData<'a> {
         })
         .collect();
     MapData {
+        android: is_android(record),
         texts: texts.all,
         starts: graph.reset.arrivals.iter().map(|start| start.state).collect(),
         states,

@@ -8,6 +8,7 @@ mod coverage;
 mod findings;
 mod header;
 mod java;
+mod levels;
 mod map;
 mod pictures;
 mod shell;
@@ -15,6 +16,7 @@ mod untried;
 
 use statewalk_core::Record;
 
+use crate::android::is_android;
 use crate::{Pictures, classes, words};
 use header::Header;
 use pictures::Thumbnails;
@@ -34,11 +36,12 @@ fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
     if classes::is_java(record) {
         sections.extend(java::sections(record)?);
     } else {
-        sections.extend([
-            map::section(record, &thumbnails)?,
-            coverage::section(record)?,
-            controls::section(record)?,
-        ]);
+        sections.push(map::section(record, &thumbnails)?);
+        sections.extend(levels::of_screens(record)?);
+        if !is_android(record) {
+            sections.push(coverage::section(record)?);
+        }
+        sections.push(controls::section(record)?);
         sections.extend(avoided::section(record)?);
         sections.push(untried::section(record)?);
     }

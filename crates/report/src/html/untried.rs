@@ -8,6 +8,7 @@ use statewalk_core::{Record, StateId};
 
 use super::shell::Section;
 use super::words::{capitalized, count, keep_first, number};
+use crate::android::route_words;
 use crate::controls::why_avoided;
 
 const MOST_REASONS: usize = 30;
@@ -21,6 +22,7 @@ struct Untried<'a> {
     reasons: Vec<Reason<'a>>,
     more: Option<String>,
     capped_routes: &'a [String],
+    routes_word: &'static str,
 }
 
 struct Reason<'a> {
@@ -65,6 +67,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         reasons,
         more,
         capped_routes: &record.capped_routes,
+        routes_word: route_words(record)[1],
     };
     Section::new("untried", "Untried", Some(total), &body)
 }

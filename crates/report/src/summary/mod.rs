@@ -11,6 +11,7 @@ use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
 
 use crate::classes;
 use crate::controls::{self, Avoided};
+use crate::levels::{self, Rung};
 use walks::WalksSummary;
 
 const FORMAT: u32 = 1;
@@ -27,6 +28,8 @@ struct Summary<'a> {
     actions: u64,
     resets: u32,
     states: u64,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    states_by_level: BTreeMap<&'static str, u64>,
     transitions: u64,
     findings: Vec<FindingSummary<'a>>,
     warnings: Vec<FindingSummary<'a>>,
@@ -109,6 +112,7 @@ pub fn summary_json(record: &Record) -> String {
         actions: record.actions,
         resets: record.graph.reset.attempts,
         states: record.states(),
+        states_by_level: by_name(&levels::of_screens(record)),
         transitions: record.transitions(),
         findings: findings(Severity::Failure),
         warnings: findings(Severity::Warning),
@@ -130,6 +134,10 @@ pub fn summary_json(record: &Record) -> String {
     };
     // Only a map whose keys are not strings could fail.
     serde_json::to_string_pretty(&summary).unwrap_or_default() + "\n"
+}
+
+fn by_name(rungs: &[Rung]) -> BTreeMap<&'static str, u64> {
+    rungs.iter().map(|rung| (rung.name, rung.states)).collect()
 }
 
 fn summarize<'a>(record: &Record, finding: &'a Finding) -> FindingSummary<'a> {

@@ -7,7 +7,8 @@ use serde::Serialize;
 use statewalk_core::walk::{Skipped, Walk};
 use statewalk_core::{Category, Record, StopReason};
 
-use crate::classes;
+use super::by_name;
+use crate::{classes, levels};
 
 #[derive(Serialize)]
 pub(super) struct WalksSummary<'a> {
@@ -21,6 +22,8 @@ struct ClassSummary<'a> {
     name: &'a str,
     stop_reason: StopReason,
     states: u64,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    states_by_level: BTreeMap<&'static str, u64>,
     sequences_by_depth: Vec<u64>,
     categories: BTreeMap<&'a str, Category>,
     skipped: &'a [Skipped],
@@ -60,6 +63,7 @@ fn summarize(walk: &Walk) -> ClassSummary<'_> {
         name: &walk.name,
         stop_reason: walk.stop_reason,
         states: walk.states,
+        states_by_level: by_name(&levels::of_class(walk)),
         sequences_by_depth: walk.depths.iter().map(|depth| depth.run).collect(),
         categories: categories_of(walk).collect(),
         skipped: &walk.skipped,

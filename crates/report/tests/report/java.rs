@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use statewalk_core::walk::{
-    Arrow, Classified, Depth, Diagram, DiagramNode, OperationKind, Plan, Skipped, Walk,
+    Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Skipped, Walk,
 };
 use statewalk_core::{Category, Event, RunInfo, Severity, StopReason, Verdict};
 
@@ -43,6 +43,7 @@ fn counter(name: &str) -> Walk {
         is_closed: false,
         states: 3,
         transitions: 5,
+        levels: None,
         operations: vec![
             method("inc()", Some(Category::Constructor), &[NEW, "c.inc();"], &[]),
             method("dec()", Some(Category::Transformer), &[NEW, "c.inc();", "c.dec();"], &[NEW]),
@@ -90,6 +91,20 @@ fn the_summary_of_a_class_has_its_sequences_and_categories() {
         "skipped": [{ "what": "load(File)", "why": "no File can be made" }],
     });
     assert_eq!(summary["classes"], json!([class]));
+}
+
+#[test]
+fn a_class_has_its_states_by_each_way_of_comparing_that_its_walk_knows() {
+    let levels = Levels { predicates: 1, observers: 2, fields: Some(3) };
+    let run = run_of("Counter", [Walk { levels: Some(levels), ..counter("Counter") }]);
+    let expected = json!({ "predicates": 1, "observers": 2, "fields": 3 });
+    assert_eq!(summary(&run)["classes"][0]["states_by_level"], expected);
+    assert_in_order(&run.html(), &["nearest 3 states", "predicates", "<b>fields</b>", "this run"]);
+
+    let mut walk = Walk { levels: Some(Levels { fields: None, ..levels }), ..counter("Counter") };
+    walk.plan.by_observers = true;
+    let html = run_of("Counter", [walk]).html();
+    assert!(html.contains("<b>observers</b>") && !html.contains("What the fields hold"));
 }
 
 #[test]

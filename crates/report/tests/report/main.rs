@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod android;
 #[cfg(unix)]
 mod browser;
 mod changes;
@@ -10,6 +11,7 @@ mod html;
 #[cfg(unix)]
 mod in_browser;
 mod java;
+mod levels;
 mod missed;
 mod run;
 mod samples;

@@ -17,6 +17,7 @@ fn the_summary_has_exactly_the_promised_fields() {
         "format": 1, "target": "web", "subject": "examples/shop", "seed": 7,
         "stop_reason": "time", "seconds": run.record.seconds,
         "actions": 6, "resets": 1, "states": 3, "transitions": 5,
+        "states_by_level": { "1": 3, "2": 3, "3": 3, "4": 3, "5": 3, "auto": 3 },
         "findings": [{
             "id": run.record.findings[0].id, "kind": "exception", "message": "no total",
             "reproduced": true, "minimal": true, "stack": ["pay (shop.js:12:3)"],

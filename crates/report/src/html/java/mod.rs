@@ -10,6 +10,7 @@ use askama::Template;
 use statewalk_core::walk::{Skipped, Strategy, Walk};
 use statewalk_core::{Record, StopReason};
 
+use super::levels;
 use super::shell::Section;
 use super::words::{count, number};
 use crate::classes;
@@ -41,13 +42,13 @@ struct Class<'a> {
     walk: &'a Walk,
     sequences: u64,
     ending: &'static str,
-    parts: [Section; 4],
+    parts: Vec<Section>,
 }
 
 /// One class's parts are sections of the page. Several classes share a section, each in a fold.
 pub(super) fn sections(record: &Record) -> askama::Result<Vec<Section>> {
     let mut sections = match &record.walks[..] {
-        [only] if !classes::is_package(record) => parts(only)?.into(),
+        [only] if !classes::is_package(record) => parts(only)?,
         walks => {
             let classes = walks.iter().map(class).collect::<askama::Result<_>>()?;
             vec![Section::new("classes", "Classes", Some(walks.len()), &Classes { classes })?]
@@ -70,14 +71,16 @@ fn class(walk: &Walk) -> askama::Result<Class<'_>> {
     Ok(Class { walk, sequences: classes::total(&walk.depths).run, ending, parts: parts(walk)? })
 }
 
-fn parts(walk: &Walk) -> askama::Result<[Section; 4]> {
+fn parts(walk: &Walk) -> askama::Result<Vec<Section>> {
     let operations = Some(walk.operations.len());
-    Ok([
+    let mut parts = vec![
         Section::new("covered", "Covered", None, &Extent { walk, plan: plan(walk) })?,
         Section::new("categories", "Categories", operations, &Categories::of(walk))?,
         Section::new("states", "States", Some(walk.states as usize), &Drawing::of(walk))?,
-        Section::new("sequences", "Sequences", None, &Depths::of(walk))?,
-    ])
+    ];
+    parts.extend(levels::of_class(walk)?);
+    parts.push(Section::new("sequences", "Sequences", None, &Depths::of(walk))?);
+    Ok(parts)
 }
 
 fn plan(walk: &Walk) -> String {
