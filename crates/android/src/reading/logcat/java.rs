@@ -1,0 +1,97 @@
+//! An uncaught exception, as `AndroidRuntime` logs it.
+
+use statewalk_core::Fault;
+
+use super::{Line, fault, is_own, report};
+
+const HEADLINE: &str = "FATAL EXCEPTION";
+const MOST_FRAMES_OF_ONE: usize = 20;
+const PLATFORM: [&str; 12] = [
+    "android.",
+    "androidx.",
+    "com.android.",
+    "com.google.android.material.",
+    "dalvik.",
+    "java.",
+    "javax.",
+    "jdk.",
+    "kotlin.",
+    "kotlinx.",
+    "libcore.",
+    "sun.",
+];
+
+struct Throwable<'a> {
+    /// Its class and message, which may have several lines.
+    text: String,
+    frames: Vec<&'a str>,
+}
+
+/// The dumper's own crashes name no process.
+pub(super) fn crash_at(lines: &[Line], package: &str) -> Option<Fault> {
+    lines
+        .first()
+        .filter(|line| line.tag == "AndroidRuntime" && line.message.starts_with(HEADLINE))?;
+    let messages = report(lines, |message| message.starts_with(HEADLINE));
+    let (process, trace) = messages.split_first()?;
+    let process = process.strip_prefix("Process: ")?.split(',').next()?;
+    if !is_own(process, package) {
+        return None;
+    }
+    let chain = root_cause_first(trace);
+    let text = chain.first().map_or("An exception ended the app", |root| &root.text);
+    let class = text.split([':', '\n']).next().unwrap_or_default();
+    let mut frames: Vec<_> = chain.iter().flat_map(|thrown| &thrown.frames).copied().collect();
+    // An endless recursion runs out of stack in any of its methods.
+    if class.ends_with("StackOverflowError") {
+        frames.truncate(MOST_FRAMES_OF_ONE);
+        frames.sort_unstable();
+    }
+    let cause = format!("{class} {}", first_of_the_app(&frames, package));
+    Some(fault("crash", text, stack(&chain), &cause))
+}
+
+fn root_cause_first<'a>(trace: &[&'a str]) -> Vec<Throwable<'a>> {
+    let mut chain = Vec::<Throwable>::new();
+    let mut is_suppressed = false;
+    for line in trace {
+        let (cause, bare) = (line.strip_prefix("Caused by: "), line.trim_start());
+        is_suppressed = cause.is_none() && (is_suppressed || bare.starts_with("Suppressed: "));
+        let frame = bare.strip_prefix("at ").filter(|frame| frame.contains('('));
+        match (chain.last_mut().filter(|_| cause.is_none()), frame) {
+            _ if is_suppressed || bare.starts_with("... ") => {}
+            (Some(last), Some(frame)) => last.frames.push(frame),
+            (Some(last), None) if last.frames.is_empty() => last.text.extend(["\n", line]),
+            (Some(_), None) => {}
+            (None, _) => {
+                chain.push(Throwable { text: cause.unwrap_or(line).into(), frames: Vec::new() });
+            }
+        }
+    }
+    chain.reverse();
+    chain
+}
+
+/// Classes need not be in the app's package: a build may add `.debug` to it, or shorten their names.
+fn first_of_the_app<'a>(frames: &[&'a str], package: &str) -> &'a str {
+    let is_within = |frame: &str, prefix: &str| {
+        frame.strip_prefix(prefix).is_some_and(|rest| rest.starts_with('.'))
+    };
+    let maker = package.match_indices('.').nth(1).map_or(package, |(end, _)| &package[..end]);
+    let distance = |frame: &&&str| {
+        let is_platform = PLATFORM.iter().any(|prefix| frame.starts_with(prefix));
+        let is_own = is_within(frame, package) || (!is_platform && is_within(frame, maker));
+        (!is_own, !is_own && is_platform)
+    };
+    frames.iter().min_by_key(distance).copied().unwrap_or_default()
+}
+
+fn stack(chain: &[Throwable]) -> Vec<String> {
+    let mut stack = Vec::new();
+    for (index, thrown) in chain.iter().enumerate() {
+        let wrapper = thrown.text.lines().next().filter(|_| index > 0);
+        stack.extend(wrapper.map(|text| format!("wrapped in {text}")));
+        stack.extend(thrown.frames.iter().take(MOST_FRAMES_OF_ONE).map(|frame| frame.to_string()));
+    }
+    stack
+}

@@ -1,0 +1,22 @@
+//! Reads what a device puts out: dumps, focus, logs and screenshots, and an APK's package.
+
+mod apk;
+mod difference;
+mod dump;
+mod focus;
+mod logcat;
+mod names;
+mod picture;
+mod screen;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod xml;
+
+pub(crate) use apk::package_in;
+pub use difference::{Difference, Sequences};
+pub(crate) use dump::{Bounds, Node};
+pub use dump::{Dump, DumpError};
+pub(crate) use focus::{Component, Focus, Window};
+pub(crate) use logcat::faults_in;
+pub(crate) use picture::jpeg_of;
