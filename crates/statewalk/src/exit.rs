@@ -56,6 +56,13 @@ impl From<statewalk_web::Error> for Error {
     }
 }
 
+impl From<statewalk_android::Error> for Error {
+    fn from(error: statewalk_android::Error) -> Self {
+        let was_halted = matches!(error, statewalk_android::Error::Halted);
+        Self::of_target(&error, was_halted, error.is_bad_input())
+    }
+}
+
 impl From<statewalk_java::Error> for Error {
     fn from(error: statewalk_java::Error) -> Self {
         Self::of_target(

@@ -50,7 +50,24 @@ impl ExportFolder {
             self.exported.retain(|line| line.split_once(' ').is_some_and(|(_, own)| own != name));
             self.exported.insert(entry(name, text));
         }
+        self.remove_old_flows(files);
         self.put_list()
+    }
+
+    /// Flows are numbered, so one that is left over would test what the app no longer does.
+    fn remove_old_flows(&mut self, files: &[(String, String)]) {
+        let is_flow = |name: &str| name.ends_with(".yaml") && !name.contains('/');
+        if !files.iter().any(|(name, _)| is_flow(name)) {
+            return;
+        }
+        self.exported.retain(|line| {
+            let name = line.split_once(' ').map_or("", |(_, name)| name);
+            let is_old = is_flow(name) && files.iter().all(|(new, _)| new != name);
+            let path = self.path.join(name);
+            let is_unedited =
+                || fs::read_to_string(&path).is_ok_and(|text| entry(name, &text) == *line);
+            !(is_old && is_unedited() && fs::remove_file(&path).is_ok())
+        });
     }
 
     fn is_free(&self, name: &str, new: &str) -> bool {

@@ -41,6 +41,7 @@ fn main() -> ExitCode {
     let result = match arguments.command {
         Command::Web(arguments) => commands::web(*arguments),
         Command::Login(arguments) => commands::login(arguments),
+        Command::Android(arguments) => commands::android(arguments),
         Command::Java(arguments) => commands::java(arguments),
         Command::Resume(arguments) => commands::resume(arguments),
         Command::Report(arguments) => commands::report(arguments),
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
         Command::Review(arguments) => commands::review(arguments),
         Command::Check(arguments) => commands::check(arguments),
         Command::Export(arguments) => commands::export(arguments),
+        Command::Compare(arguments) => commands::compare(&arguments),
         Command::Model(command) => commands::model(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();

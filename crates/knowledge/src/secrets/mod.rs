@@ -10,7 +10,8 @@ use aho_corasick::AhoCorasick;
 
 pub use suspects::suspects_in;
 
-const MARK: &str = "[secret]";
+/// What stands in the place of a secret.
+pub const MARK: &str = "[secret]";
 /// This many characters of a secret give it away, even where the rest was cut off.
 const TELLING_START: usize = 12;
 

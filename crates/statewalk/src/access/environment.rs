@@ -1,9 +1,11 @@
 //! `${NAME}`, by which secrets stay out of the config and the command line.
 
+use std::collections::BTreeMap;
 use std::env;
 
-use statewalk_web::{Purpose, Template};
+use statewalk_web::{Purpose, SignInStep, Template};
 
+use crate::config::Config;
 use crate::exit::Error;
 
 /// Empty counts as unset, since that is what CI makes of a secret that it does not have.
@@ -51,6 +53,24 @@ impl Environment {
             self.0.push(Template { purpose, text: expanded.clone(), variables });
         }
         Ok(expanded)
+    }
+
+    pub fn values(&mut self, config: &Config) -> Result<BTreeMap<String, String>, Error> {
+        let mut values = config.values.0.clone();
+        for (name, text) in &mut values {
+            *text = self.expand(Purpose::Value(name.clone()), text)?;
+        }
+        Ok(values)
+    }
+
+    pub fn steps(&mut self, config: &Config) -> Result<Vec<SignInStep>, Error> {
+        let mut steps = config.sign_in.0.clone();
+        for (index, step) in steps.iter_mut().enumerate() {
+            if let SignInStep::Fill { with, .. } = step {
+                *with = self.expand(Purpose::Step(index), with)?;
+            }
+        }
+        Ok(steps)
     }
 
     pub fn into_templates(self) -> Vec<Template> {

@@ -6,13 +6,14 @@ mod pairs;
 
 use std::path::{self, PathBuf};
 
-use statewalk_web::{Access, Account, Purpose, Settings, ShellCommand, SignInStep, StorageState};
+use statewalk_web::{Access, Account, Purpose, Settings, ShellCommand, StorageState, Template};
 
 use crate::args::{AccessArguments, ReopenArguments};
 use crate::config::{Config, or_key};
 use crate::exit::Error;
 use crate::terminal::remark;
 use environment::Environment;
+pub use environment::variable;
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 const BASIC_PASSWORD: &str = "STATEWALK_BASIC_PASSWORD";
@@ -77,19 +78,20 @@ pub fn with_access(
             .session_storage
             .push(pairs::item(&environment.expand(Purpose::SessionItem, &text)?)?);
     }
-    for (name, text) in &config.values.0 {
-        access.values.insert(name.clone(), environment.expand(Purpose::Value(name.clone()), text)?);
-    }
-    access.steps = config.sign_in.0.clone();
-    for (index, step) in access.steps.iter_mut().enumerate() {
-        if let SignInStep::Fill { with, .. } = step {
-            *with = environment.expand(Purpose::Step(index), with)?;
-        }
-    }
+    (access.values, access.steps) = (environment.values(config)?, environment.steps(config)?);
     access.templates = environment.into_templates();
     settings.access = access;
     settings.needs = options_given(&settings);
     Ok(settings)
+}
+
+pub fn android_access(config: &Config) -> Result<statewalk_android::Access, Error> {
+    let mut environment = Environment::default();
+    let (values, steps) = (environment.values(config)?, environment.steps(config)?);
+    let templates = environment.into_templates();
+    let variables = templates.iter().flat_map(Template::values);
+    let variables = variables.map(|(name, value)| (name.into(), value.into())).collect();
+    Ok(statewalk_android::Access { steps, values, variables })
 }
 
 /// A stored run's settings, with what it does not store given again.
@@ -124,8 +126,11 @@ pub fn reopened_from(
 
 /// Fails if a credential is `needed` that the settings lack.
 pub fn require(source: &str, needed: &[String], settings: &Settings) -> Result<(), Error> {
-    let missing =
-        needed.iter().filter(|option| !settings.needs.contains(option)).map(String::as_str);
+    require_options(source, needed, &settings.needs)
+}
+
+pub fn require_options(source: &str, needed: &[String], given: &[String]) -> Result<(), Error> {
+    let missing = needed.iter().filter(|option| !given.contains(option)).map(String::as_str);
     let (dispensable, required): (Vec<&str>, Vec<&str>) =
         missing.partition(|option| DISPENSABLE.contains(option));
     if !required.is_empty() {

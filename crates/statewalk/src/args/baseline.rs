@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{CiArguments, ReopenArguments};
+use super::{CiArguments, ReinstallArguments, ReopenArguments};
 use crate::values::Span;
 
 #[derive(Args)]
@@ -61,6 +61,8 @@ pub struct SubjectArguments {
     pub masks: MaskArguments,
     #[command(flatten)]
     pub app: ReopenArguments,
+    #[command(flatten)]
+    pub android: ReinstallArguments,
 }
 
 #[derive(Args)]

@@ -1,7 +1,9 @@
 //! The command line.
 
+mod android;
 mod baseline;
 mod collect;
+mod compare;
 mod model;
 mod web;
 
@@ -14,10 +16,12 @@ use clap::{ArgAction, Args, Parser, Subcommand};
 use statewalk_core::walk::Strategy;
 use statewalk_java::Heap;
 
+pub use android::{AndroidArguments, DeviceArguments, ReinstallArguments};
 pub use baseline::{
     AcceptArguments, CheckArguments, ExportArguments, MaskArguments, SubjectArguments,
 };
 pub use collect::CollectArguments;
+pub use compare::CompareArguments;
 pub use model::{EvaluateArguments, ModelCommand, TrainArguments};
 pub use web::{
     AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,
@@ -72,6 +76,8 @@ pub enum Command {
     Web(Box<WebArguments>),
     /// Sign in to a web app by hand once, and save the session for --storage-state
     Login(LoginArguments),
+    /// Explore an Android app over adb. It really taps, so use an emulator or a test device
+    Android(AndroidArguments),
     /// Walk a Java class. Its code really runs, with your rights
     Java(JavaArguments),
     /// Go on with a run that stopped or was killed
@@ -86,8 +92,10 @@ pub enum Command {
     Review(AcceptArguments),
     /// Replay a baseline against today's build, and report what has changed
     Check(CheckArguments),
-    /// Write a run as Playwright or JUnit tests
+    /// Write a run as Playwright tests, Maestro flows or JUnit tests
     Export(ExportArguments),
+    /// Say at which level two uiautomator dumps differ, and in which widgets
+    Compare(CompareArguments),
     /// Make and judge the models that predict an element's events from its looks
     #[command(subcommand)]
     Model(ModelCommand),
@@ -204,7 +212,7 @@ pub struct JavaArguments {
 pub struct ResumeArguments {
     /// The folder of a run
     pub run: PathBuf,
-    /// How much further time it may take [default: 60s]
+    /// How much further time it may take [default: 60s, or 10m on Android]
     #[arg(long, value_name = "DURATION")]
     pub time: Option<Span>,
     /// Stop after this many further actions
@@ -220,6 +228,8 @@ pub struct ResumeArguments {
     pub ci: CiArguments,
     #[command(flatten)]
     pub app: ReopenArguments,
+    #[command(flatten)]
+    pub android: ReinstallArguments,
 }
 
 #[derive(Args)]
@@ -236,4 +246,6 @@ pub struct ReplayArguments {
     pub config: Option<PathBuf>,
     #[command(flatten)]
     pub app: ReopenArguments,
+    #[command(flatten)]
+    pub android: ReinstallArguments,
 }

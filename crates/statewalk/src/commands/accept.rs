@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use statewalk_core::baseline::{Answer, Baseline, Proposal, Question, Standing, Topic};
 
-use super::{java_baseline, no_baseline_named, unsupported, web_baseline};
+use super::{android_baseline, java_baseline, no_baseline_named, unsupported, web_baseline};
 use crate::args::AcceptArguments;
 use crate::baseline_file::{BaselineFile, outcomes};
 use crate::changes::counts;
@@ -41,6 +41,7 @@ fn record(
     let file = BaselineFile::read_if_there(&path, target)?;
     let proposal = match record.info.target.as_str() {
         "web" => web_baseline::propose(record, &file, flags.subject, &config)?.0,
+        "android" => android_baseline::propose(record, &file, flags.subject, &config)?.0,
         "java" => java_baseline::propose(&record, &file, flags.subject, &config)?,
         other => return Err(unsupported("record", other)),
     };

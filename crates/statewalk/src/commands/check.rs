@@ -2,7 +2,7 @@
 
 use statewalk_core::baseline::Afterwards;
 
-use super::{Start, java_baseline, no_baseline_named, unlimited, web_baseline};
+use super::{Start, android_baseline, java_baseline, no_baseline_named, unlimited, web_baseline};
 use crate::args::CheckArguments;
 use crate::baseline_file::BaselineFile;
 use crate::ci_files::CiFiles;
@@ -20,6 +20,7 @@ pub fn check(flags: CheckArguments) -> Result<Exit, Error> {
     let afterwards = flags.time.map_or(Afterwards::Stop, |span| Afterwards::ExploreFor(span.0));
     match file.baseline.target.as_str() {
         "web" => web_baseline::check(&file, flags.subject, &config, start, afterwards),
+        "android" => android_baseline::check(&file, flags.subject, &config, start, afterwards),
         "java" => java_baseline::check(&file, flags.subject, &config, start, afterwards),
         other => Err(file.bad_line(
             "target ",

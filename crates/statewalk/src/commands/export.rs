@@ -4,7 +4,7 @@ use std::path::Path;
 
 use statewalk_core::Record;
 
-use super::{junit, unsupported, web_baseline};
+use super::{android_baseline, junit, unsupported, web_baseline};
 use crate::args::{ExportArguments, SubjectArguments};
 use crate::baseline_file::BaselineFile;
 use crate::config::Config;
@@ -40,6 +40,7 @@ fn tests_of(
 ) -> Result<Vec<(String, String)>, Error> {
     match record.info.target.as_str() {
         "web" => playwright_tests_of(record, nothing, flags, config),
+        "android" => maestro_flows_of(record, nothing, flags, config),
         "java" => junit::tests_of(&record, &flags, config),
         other => Err(unsupported("export", other)),
     }
@@ -62,6 +63,25 @@ fn playwright_tests_of(
         "{}, and {} of findings.",
         count(export.regression_tests, "regression test"),
         count(export.finding_tests, "test")
+    ));
+    Ok(export.files)
+}
+
+fn maestro_flows_of(
+    record: Record,
+    nothing: &BaselineFile,
+    flags: SubjectArguments,
+    config: &Config,
+) -> Result<Vec<(String, String)>, Error> {
+    let findings = record.findings.clone();
+    let (proposal, mut app) = android_baseline::propose(record, nothing, flags, config)?;
+    let mut progress = Progress::start();
+    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} flows"));
+    let export = statewalk_android::export(&mut app, &proposal.new.tours, &findings, &mut tell)?;
+    progress.print(&format!(
+        "{}, and {} of findings.",
+        count(export.regression_flows, "regression flow"),
+        count(export.finding_flows, "flow")
     ));
     Ok(export.files)
 }

@@ -1,8 +1,11 @@
 //! The subcommands, and what the exploring ones share.
 
 mod accept;
+mod android;
+mod android_baseline;
 mod check;
 mod collect;
+mod compare;
 mod export;
 mod java;
 mod java_baseline;
@@ -20,7 +23,9 @@ use std::time::Duration;
 use statewalk_core::Budget;
 
 pub use accept::{accept, review};
+pub use android::android;
 pub use check::check;
+pub use compare::compare;
 pub use export::export;
 pub use java::java;
 pub use login::login;
@@ -47,6 +52,10 @@ pub fn report(flags: ReportArguments) -> Result<Exit, Error> {
     checked_by(&run.record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
     terminal::say(&format!("Report: {}", folder.write_reports(&run)?.display()));
     Ok(Exit::Clean)
+}
+
+fn default_time(target: &str) -> Duration {
+    if target == android::TARGET { android::DEFAULT_TIME } else { DEFAULT_TIME }
 }
 
 fn failing_kinds(flag: Vec<WarningKind>, key: &[Parsed<WarningKind>]) -> Vec<String> {
@@ -81,7 +90,8 @@ struct Start {
 
 impl Start {
     fn new(flags: RunArguments, config: &mut Config, target: &str) -> Result<Self, Error> {
-        let time = either(flags.time, config.time.take()).map_or(DEFAULT_TIME, |span| span.0);
+        let time =
+            either(flags.time, config.time.take()).map_or(default_time(target), |span| span.0);
         let actions = flags.actions.or(config.actions).map(u64::from);
         let budget = Budget::new(time, actions, interrupt::flag());
         let ci = CiFiles::new(flags.ci, config)?;

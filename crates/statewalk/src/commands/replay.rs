@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use statewalk_core::walk::Subject;
-use statewalk_core::{Budget, Finding, Record, Replayed};
+use statewalk_core::{Budget, Finding, Record, Replayed, Target};
 use statewalk_java::{JavaClass, Jdk, class_of};
 use statewalk_web::{Settings, WebApp};
 
+use super::android::Plan;
 use super::java::classpath;
 use crate::access::reopened;
 use crate::args::ReplayArguments;
@@ -28,6 +29,10 @@ pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
     let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
     match record.info.target.as_str() {
         "web" => in_browser(reopened(stored(&record)?, flags.app, &config)?, finding, &budget),
+        "android" => {
+            let plan = Plan::reopening("run", stored(&record)?, flags.android, &config)?;
+            replay_on(&mut plan.open(&budget)?, finding)
+        }
         "java" => in_jvm(&flags, &config, stored(&record)?, finding, &budget),
         other => Err(Error::BadInput(format!(
             "this statewalk cannot replay a run on {other:?}. Upgrade it"
@@ -66,8 +71,7 @@ fn in_jvm(
 fn in_browser(settings: Settings, finding: &Finding, budget: &Budget) -> Result<Exit, Error> {
     let headed = settings.headed;
     let mut app = WebApp::start(settings, budget.clone())?;
-    say(&headline(finding));
-    let exit = tell(finding, &statewalk_core::replay(&mut app, &finding.steps, &finding.id)?);
+    let exit = replay_on(&mut app, finding)?;
     if headed {
         remark("The window stays open for up to ten minutes. Ctrl-C closes it.");
         while budget.halt().is_none() {
@@ -75,6 +79,12 @@ fn in_browser(settings: Settings, finding: &Finding, budget: &Budget) -> Result<
         }
     }
     Ok(exit)
+}
+
+fn replay_on<T: Target<Error: Into<Error>>>(app: &mut T, finding: &Finding) -> Result<Exit, Error> {
+    say(&headline(finding));
+    let replayed = statewalk_core::replay(app, &finding.steps, &finding.id).map_err(Into::into)?;
+    Ok(tell(finding, &replayed))
 }
 
 fn find<'a>(record: &'a Record, wanted: &str) -> Result<&'a Finding, Error> {

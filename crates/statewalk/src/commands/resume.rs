@@ -3,7 +3,8 @@
 use statewalk_core::{Budget, Record};
 use statewalk_web::{Settings, WebApp};
 
-use super::DEFAULT_TIME;
+use super::android::{self, Plan};
+use super::default_time;
 use super::java::{self, Stored, classpath};
 use super::replay::stored;
 use crate::access::reopened;
@@ -15,15 +16,23 @@ use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
 use crate::run_folder::RunFolder;
 use crate::terminal::remark;
+use crate::values::LONGEST_SPAN;
 use crate::{closing, interrupt};
 
 pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.config.as_deref())?;
-    let time = either(flags.time, config.time.take()).map_or(DEFAULT_TIME, |span| span.0);
-    let actions = flags.actions.or(config.actions).map(u64::from);
-    let budget = Budget::new(time, actions, interrupt::flag());
+    let (time, actions) =
+        (either(flags.time, config.time.take()), flags.actions.or(config.actions));
+    let budget = Budget::new(
+        time.map_or(LONGEST_SPAN, |span| span.0),
+        actions.map(u64::from),
+        interrupt::flag(),
+    );
     let mut folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &config)?);
     let (record, pictured) = folder.load_to_resume()?;
+    if time.is_none() {
+        budget.end_in(default_time(&record.info.target));
+    }
     checked_by(&record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
     if record.is_finished() {
         drop(record);
@@ -36,6 +45,10 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
         "web" => {
             let settings = reopened(stored(&record)?, flags.app, &config)?;
             in_browser(record, settings, &budget, Recorder::resuming(folder, pictured))
+        }
+        "android" => {
+            let plan = Plan::reopening("run", stored(&record)?, flags.android, &config)?;
+            android::resume(record, plan, &budget, Recorder::resuming(folder, pictured))
         }
         "java" => {
             let mut stored: Stored = stored(&record)?;

@@ -1,0 +1,106 @@
+//! Touches, keys and text, through `input`, and an emulator's calls.
+
+use super::{Device, PATIENCE, complaint_in, quoted};
+use crate::Error;
+
+/// Longer than Android's threshold at its usual settings.
+const LONG_PRESS_MILLIS: u32 = 1100;
+/// Slow enough to fling little, so that the same swipe ends at the same row.
+const SWIPE_MILLIS: u32 = 800;
+/// Before Android 7, a command may have only 4,096 bytes.
+const MOST_KEYS_AT_ONCE: usize = 150;
+/// From the range that is kept for fiction.
+const CALLER: &str = "2025550142";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+/// Whether the virtual key map has it.
+pub(crate) fn can_type(letter: char) -> bool {
+    letter == ' ' || letter.is_ascii_graphic()
+}
+
+impl Device {
+    pub fn tap(&self, Point { x, y }: Point) -> Result<(), Error> {
+        self.input(&format!("tap {x} {y}"))
+    }
+
+    pub fn long_press(&self, Point { x, y }: Point) -> Result<(), Error> {
+        self.input(&format!("swipe {x} {y} {x} {y} {LONG_PRESS_MILLIS}"))
+    }
+
+    pub fn swipe(&self, from: Point, to: Point) -> Result<(), Error> {
+        self.input(&format!("swipe {} {} {} {} {SWIPE_MILLIS}", from.x, from.y, to.x, to.y))
+    }
+
+    /// Keys are named without `KEYCODE_`.
+    pub fn press(&self, keys: &[&str]) -> Result<(), Error> {
+        keys.chunks(MOST_KEYS_AT_ONCE).try_for_each(|keys| {
+            let codes = keys.iter().map(|key| format!(" KEYCODE_{}", key.to_ascii_uppercase()));
+            self.input(&format!("keyevent{}", String::from_iter(codes)))
+        })
+    }
+
+    pub fn type_text(&self, text: &str) -> Result<(), Error> {
+        spelled(text).iter().try_for_each(|piece| self.input(&format!("text {}", quoted(piece))))
+    }
+
+    /// Turns the screen on, and lifts a lock that has no code.
+    pub fn wake(&self) -> Result<(), Error> {
+        self.press(&["WAKEUP"])?;
+        self.shell("wm dismiss-keyguard").map(drop)
+    }
+
+    pub fn can_be_called(&self) -> bool {
+        self.serial.starts_with("emulator-")
+    }
+
+    /// Returns whether the emulator's console agreed.
+    pub fn ring(&mut self) -> Result<bool, Error> {
+        self.originals.is_ringing = true;
+        self.telephone("call")
+    }
+
+    pub fn hang_up(&mut self) -> Result<(), Error> {
+        if self.originals.is_ringing {
+            self.telephone("cancel")?;
+            self.originals.is_ringing = false;
+        }
+        Ok(())
+    }
+
+    fn telephone(&self, verb: &str) -> Result<bool, Error> {
+        let answer = self.adb.run(&["-s", &self.serial, "emu", "gsm", verb, CALLER], PATIENCE)?;
+        Ok(answer.is_some_and(|answer| answer.succeeded && !answer.said().contains("KO")))
+    }
+
+    fn input(&self, arguments: &str) -> Result<(), Error> {
+        match complaint_in(&self.shell(&format!("input {arguments}"))?) {
+            Some(complaint) if complaint.contains("INJECT_EVENTS") => {
+                Err(Error::InputRefused(complaint))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The arguments for `input text`, which turns `%s` into a space and has no escape for it.
+fn spelled(text: &str) -> Vec<String> {
+    let parted = text.replace("%s", "%\0s");
+    let pieces = parted.split('\0').filter(|piece| !piece.is_empty());
+    pieces.map(|piece| piece.replace(' ', "%s")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percent_sign_before_an_s_ends_a_piece() {
+        assert_eq!(spelled("a b%s%%s 5% "), ["a%sb%", "s%%", "s%s5%%s"]);
+        assert!(spelled("").is_empty());
+    }
+}

@@ -1,0 +1,43 @@
+//! Follows logcat without clearing it, since the log is the user's.
+
+use rustc_hash::FxHashSet;
+
+use super::{Device, quoted};
+use crate::Error;
+
+const NOW: &str = "date '+%m-%d %H:%M:%S.000'";
+const LOGCAT: &str = "logcat -d -v threadtime -b main -b system -b crash";
+const FILTERS: &str = "AndroidRuntime:E ActivityManager:E DEBUG:I libc:F '*:S'";
+const FAILED: &str = "statewalk-no-log";
+
+pub(crate) struct Log {
+    /// By the device's clock, the second in which the last reading began.
+    since: String,
+    /// The next reading repeats some of these.
+    last_read: FxHashSet<String>,
+}
+
+impl Log {
+    /// What has been logged before now is never told.
+    pub fn from_now(device: &Device) -> Result<Self, Error> {
+        let mut log = Self { since: device.shell(NOW)?, last_read: FxHashSet::default() };
+        log.news(device)?;
+        Ok(log)
+    }
+
+    /// The lines on crashes and ANRs since the last call.
+    pub fn news(&mut self, device: &Device) -> Result<String, Error> {
+        let since = quoted(&self.since);
+        let printed =
+            device.shell(&format!("{NOW}; {LOGCAT} -T {since} {FILTERS} || echo {FAILED}"))?;
+        let (now, lines) = printed.split_once('\n').unwrap_or((&printed, ""));
+        if let Some(why) = lines.strip_suffix(FAILED) {
+            return Err(Error::Log(why.lines().next().unwrap_or("logcat failed").into()));
+        }
+        let lines = lines.lines().filter(|line| !line.starts_with("--------- "));
+        let news = lines.clone().filter(|line| !self.last_read.contains(*line));
+        let news = news.flat_map(|line| [line, "\n"]).collect();
+        (self.since, self.last_read) = (now.trim().into(), lines.map(str::to_owned).collect());
+        Ok(news)
+    }
+}

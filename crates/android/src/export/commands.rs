@@ -1,0 +1,120 @@
+//! Words actions and sign-in steps as Maestro's commands.
+
+use statewalk_knowledge::SignInStep;
+
+use super::selector::selector_for;
+use super::text::{inert, literally, yaml};
+use crate::Access;
+use crate::hands::length_held_by;
+use crate::offers::{Action, Direction, controls_in, spot_on};
+use crate::reading::Dump;
+
+/// `None` for what Maestro cannot do.
+pub(super) fn for_action(dump: &Dump, action: &Action, access: &Access) -> Option<String> {
+    let on = |node: usize| {
+        selector_for(dump, node).unwrap_or_else(|| {
+            let spot = spot_on(dump, node);
+            format!("{{ point: \"{},{}\" }}", spot.x, spot.y)
+        })
+    };
+    let typing = |field: usize, text: &str, enter: bool| {
+        let held = length_held_by(&dump.nodes[field]);
+        let erasing = if held > 0 { format!("- eraseText: {held}\n") } else { String::new() };
+        let ending = if enter { "pressKey: Enter" } else { "hideKeyboard" };
+        format!(
+            "- tapOn: {}\n{erasing}- inputText: {}\n- {ending}\n",
+            on(field),
+            typed(text, access)
+        )
+    };
+    Some(match action {
+        Action::Tap(node) => format!("- tapOn: {}\n", on(*node)),
+        Action::LongPress(node) => format!("- longPressOn: {}\n", on(*node)),
+        Action::Scroll(node, direction) => {
+            let from =
+                selector_for(dump, *node).map(|it| format!("from: {it}, ")).unwrap_or_default();
+            format!("- swipe: {{ {from}direction: {}, duration: 800 }}\n", finger_for(*direction))
+        }
+        Action::Type { field, text, enter } => typing(*field, text, *enter),
+        Action::Fill(texts) => {
+            let controls = controls_in(dump);
+            let filled = texts.iter().filter_map(|(key, text)| {
+                Some(typing(controls.iter().find(|it| it.key == *key)?.node, text, false))
+            });
+            filled.collect()
+        }
+        Action::Back => "- back\n".into(),
+        Action::Menu => "- pressKey: Remote Menu\n".into(),
+        Action::Rotate => "- setOrientation: LANDSCAPE_LEFT\n- setOrientation: PORTRAIT\n".into(),
+        Action::Home => "- pressKey: Home\n- launchApp: { stopApp: false }\n".into(),
+        Action::Open(link) => format!("- openLink: {}\n", yaml(&inert(link))),
+        Action::Call => return None,
+    })
+}
+
+/// An app that keeps its data may be signed in already.
+pub(super) fn for_signing_in(access: &Access, may_be_signed_in: bool) -> String {
+    let commands = Vec::from_iter(access.steps.iter().map(|step| for_step(step, access)));
+    let first_sought =
+        access.steps.iter().enumerate().find_map(|(at, step)| Some((at, sought(step)?)));
+    match first_sought.filter(|_| may_be_signed_in) {
+        None => commands.concat(),
+        Some((at, selector)) => {
+            let rest = commands[at..].concat();
+            let rest = String::from_iter(rest.lines().map(|line| format!("      {line}\n")));
+            let opening = commands[..at].concat();
+            format!(
+                "{opening}- runFlow:\n    when: {{ visible: {selector} }}\n    commands:\n{rest}"
+            )
+        }
+    }
+}
+
+fn for_step(step: &SignInStep, access: &Access) -> String {
+    let selector = sought(step).unwrap_or_default();
+    match step {
+        SignInStep::Open(link) => format!("- openLink: {}\n", yaml(&inert(link))),
+        SignInStep::Fill { with, .. } => {
+            let text = typed(with, access);
+            format!("- tapOn: {selector}\n- eraseText\n- inputText: {text}\n- hideKeyboard\n")
+        }
+        SignInStep::Click(_) => format!("- tapOn: {selector}\n"),
+        SignInStep::Press(key) => format!("- pressKey: {}\n", yaml(&inert(key))),
+        SignInStep::WaitFor(_) => format!("- assertVisible: {selector}\n"),
+    }
+}
+
+/// The selector of the widget that the step needs.
+fn sought(step: &SignInStep) -> Option<String> {
+    let (name, before, after) = match step {
+        SignInStep::Fill { field: name, .. } | SignInStep::Click(name) => (name, "", "[:* ]*"),
+        SignInStep::WaitFor(name) => (name, ".*", ".*"),
+        SignInStep::Open(_) | SignInStep::Press(_) => return None,
+    };
+    Some(match name.strip_prefix('#') {
+        Some(id) => format!("{{ id: {} }}", yaml(&literally(id))),
+        None => format!("{{ text: {} }}", yaml(&format!("{before}{}{after}", literally(name)))),
+    })
+}
+
+/// With a `${NAME}` for each secret, which Maestro too takes from outside.
+fn typed(text: &str, access: &Access) -> String {
+    let (mut done, mut rest, secrets) = (String::new(), text, access.named_secrets());
+    loop {
+        let found =
+            secrets.iter().filter_map(|(name, value)| Some((rest.find(value)?, name, value)));
+        let first = found.min_by_key(|(at, _, value)| (*at, std::cmp::Reverse(value.len())));
+        let Some((at, name, value)) = first else { return yaml(&(done + &inert(rest))) };
+        done += &format!("{}${{{name}}}", inert(&rest[..at]));
+        rest = &rest[at + value.len()..];
+    }
+}
+
+fn finger_for(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Down => "UP",
+        Direction::Up => "DOWN",
+        Direction::Right => "LEFT",
+        Direction::Left => "RIGHT",
+    }
+}

@@ -1,0 +1,138 @@
+//! Writes Maestro flows from a run's findings and from tours that cover its graph.
+
+mod commands;
+mod selector;
+mod text;
+
+use selector::is_public;
+use statewalk_core::baseline::{Piece, Tour, pieces};
+use statewalk_core::{Finding, Outcome, Target};
+use text::{comment, inert, literally, yaml};
+
+use crate::{AndroidApp, Error};
+
+const MOST_ASSERTIONS_FOR_A_STEP: usize = 3;
+const LONGEST_ASSERTED_TEXT: usize = 200;
+
+pub struct Export {
+    /// Each file's name and text.
+    pub files: Vec<(String, String)>,
+    pub finding_flows: usize,
+    pub regression_flows: usize,
+}
+
+/// Takes each step again, to find selectors and assertions that hold on the live screen.
+/// `progress` hears how many flows are done, and of how many.
+pub fn export(
+    app: &mut AndroidApp,
+    tours: &[Tour],
+    findings: &[Finding],
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Export, Error> {
+    let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
+    let (pieces, mut files) = (pieces(tours), Vec::new());
+    let total = (pieces.len() + findings.len()) as u64;
+    for (piece, number) in pieces.iter().zip(1..) {
+        progress(number - 1, total);
+        files.push((format!("regression-{number:02}.yaml"), regression_flow(app, piece, number)?));
+    }
+    for (done, finding) in findings.iter().enumerate() {
+        progress((pieces.len() + done) as u64, total);
+        match finding_flow(app, finding)? {
+            Some(flow) => files.push((format!("finding-{}.yaml", finding.id), flow)),
+            None => tracing::warn!(
+                "The finding {} has no flow: a step could not be taken again, or is an incoming call.",
+                finding.id
+            ),
+        }
+    }
+    Ok(Export { finding_flows: files.len() - pieces.len(), regression_flows: pieces.len(), files })
+}
+
+fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<String, Error> {
+    let mut flow = comment("What the app did when this flow was written.");
+    flow += &opening(app, &format!("Regression {number}"), "regression");
+    app.reset()?;
+    let mut shown_before = Vec::new();
+    for (place, stop) in piece.stops.iter().enumerate() {
+        if place > 0 {
+            match take(app, &stop.key)? {
+                Taken::Done(commands) => flow += &commands,
+                Taken::BeyondMaestro => continue,
+                Taken::Missing => break,
+            }
+        }
+        let shown = texts_shown(app);
+        let is_steady = |text: &&String| {
+            let forms =
+                [format!("text {text}"), format!("heading {text}"), format!("control {text:?}")];
+            forms.iter().any(|form| stop.lines.contains(form))
+        };
+        let news = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
+        for text in news.take(MOST_ASSERTIONS_FOR_A_STEP) {
+            flow += &format!("- assertVisible: {}\n", yaml(&literally(text)));
+        }
+        shown_before = shown;
+    }
+    Ok(flow)
+}
+
+fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String>, Error> {
+    let message = finding.fault.message.lines().next().unwrap_or_default();
+    let mut flow =
+        comment("Maestro sees no log, so this fails only if the app is gone at the end.");
+    flow += &opening(app, &format!("{} {}: {message}", finding.fault.kind, finding.id), "finding");
+    app.reset()?;
+    for step in &finding.steps {
+        let Taken::Done(commands) = take(app, &step.key)? else { return Ok(None) };
+        flow += &commands;
+    }
+    // Android shows a dialog on the trouble, or else the home screen.
+    let own = literally(&app.settings.package);
+    let gone = yaml(&format!("android:id/aerr_.*|(?!{own}:).*launcher.*:id/.*"));
+    Ok(Some(flow + &format!("- waitForAnimationToEnd\n- assertNotVisible: {{ id: {gone} }}\n")))
+}
+
+fn opening(app: &AndroidApp, name: &str, tag: &str) -> String {
+    let (package, name) = (&app.settings.package, yaml(&inert(name)));
+    let launch = if app.clears_data { "launchApp: { clearState: true }" } else { "launchApp" };
+    let signing_in = commands::for_signing_in(&app.settings.access, !app.clears_data);
+    format!("appId: {package}\nname: {name}\ntags: [{tag}]\n---\n- {launch}\n{signing_in}")
+}
+
+enum Taken {
+    Done(String),
+    BeyondMaestro,
+    Missing,
+}
+
+fn take(app: &mut AndroidApp, key: &str) -> Result<Taken, Error> {
+    let Some(scene) = app.scene.clone() else { return Ok(Taken::Missing) };
+    let mut offers = scene.offers.iter();
+    let Some(offer) = offers.position(|(offer, _)| offer.key == key && offer.withheld.is_none())
+    else {
+        return Ok(Taken::Missing);
+    };
+    let action = &scene.offers[offer].1;
+    let Some(commands) = commands::for_action(&scene.dump, action, &app.settings.access) else {
+        return Ok(Taken::BeyondMaestro);
+    };
+    Ok(match app.act(offer)? {
+        Outcome::Refused(_) | Outcome::Aborted => Taken::Missing,
+        _ => Taken::Done(commands),
+    })
+}
+
+/// Each once, in the order of the screen.
+fn texts_shown(app: &AndroidApp) -> Vec<String> {
+    let nodes = app.scene.iter().flat_map(|scene| &scene.dump.nodes);
+    let mut texts = Vec::new();
+    for text in
+        nodes.filter(|node| !node.is_password).flat_map(|node| [&node.text, &node.description])
+    {
+        if is_public(text) && text.len() <= LONGEST_ASSERTED_TEXT && !texts.contains(text) {
+            texts.push(text.clone());
+        }
+    }
+    texts
+}

@@ -1,0 +1,60 @@
+//! How Maestro finds a widget.
+
+use statewalk_knowledge::secrets::MARK;
+
+use super::text::{literally, yaml};
+use crate::reading::{Dump, Node};
+
+/// The best selector, in YAML's flow style: words or an id that only this widget has, or failing
+/// that, one with an index. `None` if it has neither.
+pub(super) fn selector_for(dump: &Dump, index: usize) -> Option<String> {
+    let node = &dump.nodes[index];
+    let by_id = (!node.resource_id.is_empty()).then(|| {
+        ranked(dump, index, "id", &node.resource_id, |other| other.resource_id == node.resource_id)
+    });
+    let by_words = words_for(dump, index).map(|(holder, words)| {
+        let lower = words.to_lowercase();
+        let says_it = |other: &Node| {
+            [&other.text, &other.description, &other.hint]
+                .iter()
+                .any(|own| own.to_lowercase() == lower)
+        };
+        ranked(dump, holder, "text", words, says_it)
+    });
+    // What a field says changes as it is typed in.
+    let in_order = if node.is_field() { [by_id, by_words] } else { [by_words, by_id] };
+    in_order.into_iter().flatten().min_by_key(|(is_shared, _)| *is_shared).map(|(_, yaml)| yaml)
+}
+
+/// Its own words, or those of the first widget inside it on which a touch would reach it.
+fn words_for(dump: &Dump, index: usize) -> Option<(usize, &str)> {
+    let passes_touches_on = |inner: &usize| {
+        let mut around = std::iter::successors(Some(*inner), |at| dump.nodes[*at].parent);
+        around.find(|at| *at == index || dump.nodes[*at].is_clickable) == Some(index)
+    };
+    let end = if dump.nodes[index].is_list() { index + 1 } else { dump.nodes.len() };
+    (index..end).filter(passes_touches_on).find_map(|holder| {
+        let Node { hint, description, text, .. } = &dump.nodes[holder];
+        let words = [hint, description, text].into_iter().find(|words| is_public(words))?;
+        Some((holder, words.as_str()))
+    })
+}
+
+pub(super) fn is_public(words: &str) -> bool {
+    !words.trim().is_empty() && !words.contains(MARK)
+}
+
+/// Whether others match too, and the selector. Maestro counts matches from the top left.
+fn ranked(
+    dump: &Dump,
+    index: usize,
+    kind: &str,
+    value: &str,
+    matches: impl Fn(&Node) -> bool,
+) -> (bool, String) {
+    let place = |node: &Node| (node.bounds.top, node.bounds.left);
+    let all = Vec::from_iter(dump.nodes.iter().filter(|node| matches(node)).map(place));
+    let before = all.iter().filter(|other| **other < place(&dump.nodes[index])).count();
+    let counted = if all.len() > 1 { format!(", index: {before}") } else { String::new() };
+    (all.len() > 1, format!("{{ {kind}: {}{counted} }}", yaml(&literally(value))))
+}

@@ -1,0 +1,106 @@
+//! The widgets that take an event, and what each is called.
+
+use rustc_hash::FxHashMap;
+use statewalk_core::screen::mask;
+use statewalk_knowledge::forms::Field;
+
+use super::aim::is_on_screen;
+use crate::reading::{Dump, Node};
+
+const LONGEST_NAME: usize = 60;
+
+pub(crate) struct Control {
+    pub node: usize,
+    /// What it says, if anything.
+    pub name: String,
+    /// For people: `"Save"`, `#fab` or `ImageButton (2)`.
+    pub label: String,
+    /// The same, but unique on its screen, and without counts and clocks where it can be.
+    pub key: String,
+    pub takes_tap: bool,
+    pub takes_long_press: bool,
+}
+
+pub(crate) fn controls_in(dump: &Dump) -> Vec<Control> {
+    let mut controls = Vec::from_iter((0..dump.nodes.len()).filter_map(|node| control(dump, node)));
+    let mut sharing_words = FxHashMap::<String, u32>::default();
+    for control in &controls {
+        *sharing_words.entry(mask::words(&control.name)).or_default() += 1;
+    }
+    let mut met = FxHashMap::<String, u32>::default();
+    for control in &mut controls {
+        let (node, words) = (&dump.nodes[control.node], mask::words(&control.name));
+        let is_telling = !words.is_empty() && sharing_words[&words] == 1;
+        control.label = called(node, &control.name);
+        control.key = called(node, &if is_telling { words } else { mask::noise(&control.name) });
+        let place = *met.entry(control.key.clone()).and_modify(|met| *met += 1).or_insert(1);
+        if place > 1 {
+            control.key += &format!(" ({place})");
+        }
+        if place > 1 && control.key.starts_with(&control.label) {
+            control.label.clone_from(&control.key);
+        }
+    }
+    controls
+}
+
+fn control(dump: &Dump, index: usize) -> Option<Control> {
+    let node = &dump.nodes[index];
+    // The rows of an AdapterView take its events, and do not always say so.
+    let list = node.parent.map(|parent| &dump.nodes[parent]).filter(|parent| is_adapter(parent));
+    let takes_tap = node.is_clickable || node.is_checkable || list.is_some();
+    let takes_long_press = node.is_long_clickable || list.is_some_and(|it| it.is_long_clickable);
+    let takes_any = takes_tap || takes_long_press || node.is_scrollable || node.is_field();
+    if !(takes_any && node.is_enabled && is_on_screen(dump, index)) {
+        return None;
+    }
+    // The text in a list changes as it scrolls.
+    let name = if node.is_list() { node.description.clone() } else { dump.name_of(index) };
+    let (label, key) = Default::default();
+    Some(Control { node: index, name, label, key, takes_tap, takes_long_press })
+}
+
+impl Control {
+    /// Whether the config means this one, by its name, hint or id.
+    pub fn answers_to(&self, dump: &Dump, wanted: &str) -> bool {
+        let node = &dump.nodes[self.node];
+        let bare = |text: &str| text.trim_end_matches([':', '*', ' ']).to_lowercase();
+        let names = [&*self.name, &node.text, &node.hint, &node.resource_id, short_id(node)];
+        names.into_iter().any(|name| bare(name) == bare(wanted.trim_start_matches('#')))
+    }
+
+    /// Without a value, so that it is typed into whatever it holds.
+    pub fn as_field(&self, dump: &Dump) -> Field {
+        let node = &dump.nodes[self.node];
+        Field {
+            kind: if node.is_password { "password" } else { "text" }.into(),
+            label: self.name.clone(),
+            id: short_id(node).into(),
+            // Before Android 15, a dump has an empty field's hint only as its text.
+            placeholder: if node.hint.is_empty() { &node.text } else { &node.hint }.clone(),
+            ..Field::default()
+        }
+    }
+}
+
+pub(super) fn short_id(node: &Node) -> &str {
+    node.resource_id.rsplit('/').next().unwrap_or_default()
+}
+
+fn is_adapter(node: &Node) -> bool {
+    ["ListView", "GridView"].iter().any(|end| node.class.ends_with(end))
+}
+
+fn called(node: &Node, name: &str) -> String {
+    match (name, short_id(node)) {
+        ("", "") => node.class.rsplit('.').next().unwrap_or_default().into(),
+        ("", id) => format!("#{id}"),
+        _ => quote(name),
+    }
+}
+
+pub(super) fn quote(text: &str) -> String {
+    let mut shown = String::from_iter(text.chars().take(LONGEST_NAME));
+    shown.extend((shown.len() < text.len()).then_some('…'));
+    serde_json::Value::from(shown).to_string()
+}

@@ -1,0 +1,228 @@
+//! The actions that a screen allows.
+
+mod aim;
+mod controls;
+
+pub(crate) use aim::{Direction, middle_of, spot_on, stroke};
+pub(crate) use controls::{Control, controls_in};
+use controls::{quote, short_id};
+use statewalk_core::{Fingerprint, Nature, Offer};
+use statewalk_knowledge::forms::{Flavour, Values};
+use statewalk_knowledge::wildcards::occurs_in;
+use statewalk_knowledge::words::{Topic, says};
+
+use crate::device::can_type;
+use crate::reading::Dump;
+
+/// Forms are filled before their buttons are tapped, and the system's events come last.
+const PRIOR_OF_FILLING: f32 = 3.0;
+const PRIOR_OF_TYPING: f32 = 2.0;
+const PRIOR_OF_A_SECOND_GESTURE: f32 = 0.5;
+const PRIOR_OF_UNDOING: f32 = 0.3;
+const PRIOR_OF_AN_ODDITY: f32 = 0.15;
+const AWKWARD: [(Flavour, &str); 3] =
+    [(Flavour::Odd, "odd"), (Flavour::Long, "long"), (Flavour::Extreme, "extreme")];
+
+/// Numbers are indices of nodes.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Tap(usize),
+    LongPress(usize),
+    Scroll(usize, Direction),
+    Type {
+        field: usize,
+        text: String,
+        enter: bool,
+    },
+    /// Each field by its key, since typing in one may move the next.
+    Fill(Vec<(String, String)>),
+    Back,
+    Menu,
+    Rotate,
+    Home,
+    Call,
+    Open(String),
+}
+
+/// What holds for every screen of a run.
+pub(crate) struct Rules {
+    pub values: Values,
+    pub excluded: Vec<String>,
+    pub can_be_called: bool,
+}
+
+struct Menu<'a> {
+    dump: &'a Dump,
+    activity: &'a str,
+    rules: &'a Rules,
+    /// The nodes that must not be used, each with the reason.
+    withheld: Vec<(usize, &'static str)>,
+    offers: Vec<(Offer, Action)>,
+}
+
+pub(crate) fn offers_on(
+    dump: &Dump,
+    activity: &str,
+    rules: &Rules,
+    links: &[String],
+) -> Vec<(Offer, Action)> {
+    let activity = activity.rsplit('.').next().unwrap_or_default();
+    let mut menu = Menu { dump, activity, rules, withheld: Vec::new(), offers: Vec::new() };
+    let controls = controls_in(dump);
+    menu.withheld =
+        controls.iter().filter_map(|it| Some((it.node, menu.why_withheld(it)?))).collect();
+    menu.add_form(&controls);
+    controls.iter().for_each(|control| menu.add_control(control));
+    for link in links {
+        let label = format!("open the link {link}");
+        menu.add(Action::Open(link.clone()), &label, &label, 1.0, Nature::Control);
+    }
+    menu.add_system_events();
+    menu.offers
+}
+
+impl Menu<'_> {
+    fn add_form(&mut self, controls: &[Control]) {
+        let is_open = |control: &&Control| {
+            self.dump.nodes[control.node].is_field() && self.why_withheld(control).is_none()
+        };
+        let fields = Vec::from_iter(controls.iter().filter(is_open));
+        if fields.len() > 1 {
+            let texts = fields.iter().map(|field| (field.key.clone(), self.text_for(field)));
+            let key = format!("fill in the form of {}", fields[0].key);
+            let action = Action::Fill(texts.collect());
+            self.add(action, &key, "fill in the form", PRIOR_OF_FILLING, Nature::Control);
+        }
+    }
+
+    fn add_control(&mut self, control: &Control) {
+        let (index, node) = (control.node, &self.dump.nodes[control.node]);
+        if node.is_field() {
+            self.add_typing(control);
+        }
+        // On a field, and on a list rather than its rows, these seldom do anything.
+        let is_plain = !node.is_field() && !node.is_list();
+        let ranked = |prior| match is_plain {
+            true => (prior, Nature::Control),
+            false => (PRIOR_OF_AN_ODDITY, Nature::Extra),
+        };
+        if control.takes_tap {
+            let undoes = says(&control.name).has(Topic::Retreat);
+            let rank = ranked(if undoes { PRIOR_OF_UNDOING } else { 1.0 });
+            self.add_on(control, Action::Tap(index), ("tap", "tap"), rank);
+        }
+        if control.takes_long_press {
+            let rank = ranked(PRIOR_OF_A_SECOND_GESTURE);
+            self.add_on(control, Action::LongPress(index), ("long-press", "long-press"), rank);
+        }
+        let directions = if node.is_scrollable { aim::directions(self.dump, index) } else { &[] };
+        for &direction in directions {
+            let verb = format!("scroll {direction:?} in").to_lowercase();
+            let goes_on = matches!(direction, Direction::Down | Direction::Right);
+            let prior = if goes_on { PRIOR_OF_A_SECOND_GESTURE } else { PRIOR_OF_AN_ODDITY };
+            let action = Action::Scroll(index, direction);
+            self.add_on(control, action, (&verb, &verb), (prior, Nature::Control));
+        }
+    }
+
+    fn add_typing(&mut self, control: &Control) {
+        let (field, values) = (control.as_field(self.dump), &self.rules.values);
+        let text = self.text_for(control);
+        let shown = if values.is_given(&field) { "the config's text".into() } else { quote(&text) };
+        let typing =
+            |text: &str, enter| Action::Type { field: control.node, text: text.into(), enter };
+        let verbs = ("type into", &*format!("type {shown} into"));
+        self.add_on(control, typing(&text, false), verbs, (PRIOR_OF_TYPING, Nature::Control));
+        let verbs = ("type and Enter into", &*format!("type {shown} and Enter into"));
+        self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_UNDOING, Nature::Shortcut));
+        for (flavour, word) in AWKWARD {
+            let Some(mut text) = self.rules.values.awkward_for(&field, flavour) else { continue };
+            text.retain(can_type);
+            let key = format!("type {word} text into");
+            let verbs = (&*key, &*format!("type {} and Enter into", quote(&text)));
+            self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_AN_ODDITY, Nature::Extra));
+        }
+    }
+
+    fn add_system_events(&mut self) {
+        let mut events = vec![(Action::Back, "press Back", PRIOR_OF_UNDOING, Nature::Return)];
+        // The others would each wait in vain for a screen that cannot be read.
+        if !self.dump.nodes.is_empty() {
+            events.extend([
+                (Action::Menu, "press Menu", PRIOR_OF_UNDOING, Nature::Guess),
+                (
+                    Action::Rotate,
+                    "rotate the screen and back",
+                    PRIOR_OF_AN_ODDITY,
+                    Nature::Shortcut,
+                ),
+                (Action::Home, "go home and return", PRIOR_OF_AN_ODDITY, Nature::Shortcut),
+            ]);
+            let call = (Action::Call, "receive a call", PRIOR_OF_AN_ODDITY, Nature::Extra);
+            events.extend(self.rules.can_be_called.then_some(call));
+        }
+        for (action, label, prior, nature) in events {
+            self.add(action, label, label, prior, nature);
+        }
+    }
+
+    /// The verbs are for the key and for the label.
+    fn add_on(
+        &mut self,
+        control: &Control,
+        action: Action,
+        verbs: (&str, &str),
+        (prior, nature): (f32, Nature),
+    ) {
+        let node = &self.dump.nodes[control.node];
+        let key = format!("{} {}{}", verbs.0, control.key, self.dialog_of(control));
+        let touched = matches!(action, Action::Tap(_) | Action::LongPress(_))
+            .then(|| spot_on(self.dump, control.node));
+        // The touch may go to a widget inside it.
+        let withheld = self.withheld.iter().find(|(other, _)| {
+            let is_hit =
+                touched.is_some_and(|spot| aim::holds(self.dump.nodes[*other].bounds, spot));
+            *other == control.node || (*other > control.node && is_hit)
+        });
+        let withheld = withheld.map(|(_, why)| why.to_string());
+        let look = Fingerprint::of(verbs.0).and_text(&node.class).and_text(&node.resource_id);
+        let offer = self.offer(&key, &format!("{} {}", verbs.1, control.label), prior, nature);
+        self.offers.push((Offer { look, withheld, ..offer }, action));
+    }
+
+    fn add(&mut self, action: Action, key: &str, label: &str, prior: f32, nature: Nature) {
+        self.offers.push((self.offer(key, label, prior, nature), action));
+    }
+
+    /// A key that has crashed the app is not tried again, so it must not stand for too much.
+    fn offer(&self, key: &str, label: &str, prior: f32, nature: Nature) -> Offer {
+        let (look, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
+        Offer { key, label: label.into(), look, prior, withheld: None, nature }
+    }
+
+    /// Every dialog has the same buttons, so its title tells them apart.
+    fn dialog_of(&self, control: &Control) -> String {
+        let is_of_dialog =
+            self.dump.nodes[control.node].resource_id.starts_with("android:id/button");
+        let title =
+            self.dump.nodes.iter().find(|node| is_of_dialog && short_id(node) == "alertTitle");
+        let words = title.map(|title| statewalk_core::screen::mask::words(&title.text));
+        words.map(|words| format!(" of {}", quote(&words))).unwrap_or_default()
+    }
+
+    fn text_for(&self, field: &Control) -> String {
+        let mut text = self.rules.values.text_for(&field.as_field(self.dump));
+        text.retain(can_type);
+        text
+    }
+
+    fn why_withheld(&self, control: &Control) -> Option<&'static str> {
+        let node = &self.dump.nodes[control.node];
+        let names = [&control.name, &node.resource_id];
+        let matches = |pattern: &String| names.iter().any(|name| occurs_in(pattern, name));
+        if self.rules.excluded.iter().any(matches) {
+            return Some("it is excluded");
+        }
+        (says(&control.name) | says(short_id(node))).harm().filter(|_| !node.is_field())
+    }
+}

@@ -1,0 +1,229 @@
+//! Finds out where an action has led, and clears away what the system puts in front of the app.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+use statewalk_core::Fault;
+use statewalk_knowledge::Secrets;
+
+use crate::Error;
+use crate::device::{Device, Log};
+use crate::offers::middle_of;
+use crate::reading::{Dump, Focus, Window, faults_in};
+
+/// An app may ask for one permission after another.
+const MOST_LOOKS: usize = 12;
+const MOST_FAILED_DUMPS: usize = 4;
+/// In the message of a dump that found no second of quiet.
+const RESTLESS: &str = "idle";
+/// Android collects stacks before it logs an ANR or a tombstone.
+const TIME_TO_LOG: Duration = Duration::from_secs(10);
+const TIME_FOR_A_STACK: Duration = Duration::from_secs(3);
+const TIME_TO_FOCUS: Duration = Duration::from_secs(2);
+
+/// The ends of the ids of buttons that agree, in the permission dialogs of each version.
+const ALLOW: [&str; 5] = [
+    "permission_allow_foreground_only_button",
+    "permission_allow_button",
+    "permission_allow_all_button",
+    "permission_allow_one_time_button",
+    "continue_button",
+];
+/// Those that dismiss a dialog of the system's, such as on another app's ANR.
+const DISMISS: [&str; 4] = ["aerr_wait", "aerr_close", "ok", "button1"];
+
+pub(crate) enum Sight {
+    App {
+        activity: String,
+        dump: Dump,
+    },
+    /// The app is in front, but no dump could be had, for this reason.
+    Unreadable {
+        activity: String,
+        why: String,
+    },
+    /// This package is in front.
+    Elsewhere(String),
+    /// The app has crashed or hangs.
+    Broken,
+}
+
+pub(crate) struct Watch {
+    package: String,
+    secrets: Secrets,
+    log: Log,
+    /// What was logged since the last fault or reset.
+    logged: String,
+    pub faults: Vec<Fault>,
+    /// The activities that have never come to rest. A failed dump takes ten seconds.
+    restless: FxHashSet<String>,
+}
+
+impl Watch {
+    pub fn new(device: &Device, package: &str, secrets: Secrets) -> Result<Self, Error> {
+        let (log, (logged, faults, restless)) = (Log::from_now(device)?, Default::default());
+        Ok(Self { package: package.into(), secrets, log, logged, faults, restless })
+    }
+
+    /// One dump, if the app is in front and at rest.
+    pub fn look(&mut self, device: &mut Device) -> Result<Sight, Error> {
+        let (mut failures, mut in_front, mut has_closed_keyboard) = (0, String::new(), false);
+        for _ in 0..MOST_LOOKS {
+            let (dump, focus) = (device.dump()?, settled_focus(device)?);
+            if self.has_broken(device, &focus)? {
+                return Ok(Sight::Broken);
+            }
+            let (holder, activity) = match (&focus.activity, &focus.window) {
+                (Some(own), _) | (_, Some(Window::Of(own))) => (&*own.package, own.class.clone()),
+                _ => ("", String::new()),
+            };
+            let mut dump = match dump {
+                Ok(dump) => dump,
+                Err(why) => {
+                    failures += 1;
+                    let is_hopeless = why.contains(RESTLESS) && self.restless.contains(&activity);
+                    if failures < MOST_FAILED_DUMPS && !is_hopeless {
+                        calm(device, &why)?;
+                        continue;
+                    }
+                    return Ok(self.unreadable(holder, activity, why));
+                }
+            };
+            in_front = dump.nodes.first().map(|top| top.package.clone()).unwrap_or_default();
+            let is_on_trouble =
+                matches!(focus.window, Some(Window::NotResponding(_) | Window::Crashed(_)));
+            if let Some(answer) =
+                answer_to(&dump, &in_front, is_on_trouble || holder == self.package)
+            {
+                device.tap(middle_of(&dump, answer))?;
+            } else if in_front != self.package && holder != self.package {
+                return Ok(Sight::Elsewhere(in_front));
+            } else if in_front != self.package && !is_activity_of(&focus, &self.package) {
+                // Such as an offer to save a password.
+                device.press(&["BACK"])?;
+            } else if in_front == self.package && [&*self.package, ""].contains(&holder) {
+                // The app lays itself out anew when the keyboard goes.
+                if !has_closed_keyboard && device.shows_keyboard()? {
+                    has_closed_keyboard = true;
+                    device.close_keyboard()?;
+                    continue;
+                }
+                self.restless.remove(&activity);
+                self.scrub(&mut dump);
+                return Ok(Sight::App { activity, dump });
+            }
+        }
+        Ok(self.unreadable(
+            &in_front,
+            String::new(),
+            "another window keeps taking the focus".into(),
+        ))
+    }
+
+    /// Reads the log, and returns whether it has a new fault of the app's.
+    pub fn finds_fault(&mut self, device: &Device) -> Result<bool, Error> {
+        self.logged += &self.log.news(device)?;
+        if faults_in(&self.logged, &self.package).is_empty() {
+            return Ok(false);
+        }
+        // Half a report would have another cause than the whole.
+        let started = Instant::now();
+        device.until(TIME_TO_LOG, || {
+            let news = self.log.news(device)?;
+            self.logged += &news;
+            let awaits_stack =
+                |fault: &Fault| fault.kind == "native-crash" && fault.stack.is_empty();
+            let is_whole = !faults_in(&self.logged, &self.package).iter().any(awaits_stack);
+            Ok((news.is_empty() && (is_whole || started.elapsed() > TIME_FOR_A_STACK))
+                .then_some(()))
+        })?;
+        for mut fault in faults_in(&std::mem::take(&mut self.logged), &self.package) {
+            for text in fault.stack.iter_mut().chain([&mut fault.message, &mut fault.cause]) {
+                self.secrets.scrub(text);
+            }
+            self.faults.push(fault);
+        }
+        Ok(true)
+    }
+
+    /// What a process logged as it was stopped is not the next one's fault.
+    pub fn forget_log(&mut self, device: &Device) -> Result<(), Error> {
+        self.logged.clear();
+        self.log.news(device).map(drop)
+    }
+
+    fn has_broken(&mut self, device: &Device, focus: &Focus) -> Result<bool, Error> {
+        match &focus.window {
+            Some(Window::NotResponding(process) | Window::Crashed(process))
+                if process.split(':').next() == Some(&self.package) =>
+            {
+                device.until(TIME_TO_LOG, || Ok(self.finds_fault(device)?.then_some(())))?;
+                Ok(true)
+            }
+            _ => self.finds_fault(device),
+        }
+    }
+
+    fn unreadable(&mut self, holder: &str, activity: String, why: String) -> Sight {
+        let is_news = self.restless.insert(activity.clone());
+        if holder != self.package && !holder.is_empty() {
+            return Sight::Elsewhere(holder.into());
+        }
+        if is_news {
+            tracing::warn!("A screen of {activity} cannot be read, so it is not explored: {why}.");
+        }
+        Sight::Unreadable { activity, why }
+    }
+
+    fn scrub(&self, dump: &mut Dump) {
+        for node in &mut dump.nodes {
+            for text in [&mut node.text, &mut node.description, &mut node.hint] {
+                self.secrets.scrub(text);
+            }
+        }
+    }
+}
+
+/// Between two activities, nothing has the focus.
+fn settled_focus(device: &Device) -> Result<Focus, Error> {
+    let is_settled = |focus: &Focus| focus.window.is_some() || focus.activity.is_some();
+    let settled = device.until(TIME_TO_FOCUS, || Ok(Some(device.focus()?).filter(is_settled)))?;
+    settled.map_or_else(|| device.focus(), Ok)
+}
+
+fn is_activity_of(focus: &Focus, package: &str) -> bool {
+    match &focus.window {
+        Some(Window::Of(window)) => window.package == package,
+        // Back would go to whatever gets the focus next.
+        None => true,
+        Some(_) => false,
+    }
+}
+
+/// Gives the next dump a better chance.
+fn calm(device: &mut Device, why: &str) -> Result<(), Error> {
+    if why.contains(RESTLESS) {
+        return device.stop_animations();
+    }
+    // An app that hangs gives no dump, and Android notices only if input is waiting.
+    match device.press(&["UNKNOWN"]) {
+        Err(Error::Unanswered(_)) => Ok(()),
+        pressed => pressed,
+    }
+}
+
+/// The button that grants a permission, or that dismisses a notice of the system's.
+fn answer_to(dump: &Dump, package: &str, may_be_a_notice: bool) -> Option<usize> {
+    let asks_permission =
+        package.ends_with(".packageinstaller") || package.ends_with(".permissioncontroller");
+    let ids: &[&str] = match package {
+        _ if asks_permission => &ALLOW,
+        "android" if may_be_a_notice => &DISMISS,
+        // The notice on full screens.
+        "com.android.systemui" if may_be_a_notice => &["ok"],
+        _ => &[],
+    };
+    ids.iter().find_map(|id| {
+        dump.nodes.iter().position(|node| node.resource_id.rsplit('/').next() == Some(id))
+    })
+}
