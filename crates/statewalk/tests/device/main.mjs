@@ -5,7 +5,7 @@ import { listenAsConsole } from "./adb/console.mjs";
 import { services } from "./adb/services.mjs";
 import { listenAsDaemon } from "./adb/transport.mjs";
 import { appNamed } from "./apps/index.mjs";
-import { openShell } from "./shell.mjs";
+import { Shell } from "./shell.mjs";
 import { Device } from "./system/device.mjs";
 import { Faults } from "./system/faults.mjs";
 import { journalIn } from "./system/journal.mjs";
@@ -26,8 +26,8 @@ const journal = journalIn(values.journal);
 const device = new Device(api, new Faults(values.fault ?? [], journal), journal);
 for (const name of values.app ?? []) device.install(appNamed(name));
 
-const shell = await openShell(device);
-process.on("exit", shell.close);
+const shell = new Shell(device);
+process.on("exit", () => shell.close());
 
 const ports = { adb: await listenAsDaemon(device, services(device, shell)), console: await listenAsConsole(device) };
 console.log(JSON.stringify(ports));

@@ -1,88 +1,131 @@
 // Runs commands in a real `sh`, whose PATH holds only the device's tools.
 
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Reader, allowHangingUp, listen } from "./loopback.mjs";
+import { Reader, allowHangingUp } from "./loopback.mjs";
 import { toolsOf } from "./tools/index.mjs";
 
-/** @import { Device } from "./system/device.mjs" */
-/** @typedef {Awaited<ReturnType<typeof openShell>>} Shell */
+/**
+ * @import { Duplex } from "node:stream"
+ * @import { Device } from "./system/device.mjs"
+ * @typedef {{script: string, mergesErrors: boolean, readInput: (length: number) => Promise<Buffer>}} Command
+ */
 
 const SHIM = fileURLToPath(new URL("shim", import.meta.url));
-/** Android has these too, but for `bash`, which the shim needs. */
-const HOST_TOOLS = ["bash", "sh", "grep", "head", "sleep", "timeout"];
+/** Android has these too. */
+const HOST_TOOLS = ["sh", "grep", "head", "sleep", "timeout"];
+/** Each command runs in a subshell, which costs far less than starting a program from Node. */
+const LOOP = `while read -r redirection; do
+  (eval "exec $redirection"; . "$REPLIES/sh") >"$REPLIES/out" 2>"$REPLIES/error" </dev/null
+  printf '%s\\0' end $? >&3
+done`;
 
 /** @param {string} name */
-function onHost(name) {
-  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)).find(existsSync);
-}
+const onHost = (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)).find(existsSync);
 
-/** @param {Device} device */
-export async function openShell(device) {
-  const tools = toolsOf(device.api);
-  const { port } = await listen((socket) => answerShim(device, tools, socket).catch(allowHangingUp));
+/** @param {string} text */
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-  const home = mkdtempSync(join(tmpdir(), "device-"));
-  const bin = join(home, "bin");
-  mkdirSync(bin);
-  for (const name of tools.keys()) symlinkSync(SHIM, join(bin, name));
-  for (const name of HOST_TOOLS) {
-    const path = onHost(name);
-    if (path) symlinkSync(path, join(bin, name));
+export class Shell {
+  #home = mkdtempSync(join(tmpdir(), "device-"));
+  #bin = join(this.#home, "bin");
+  /** @type {Set<Session>} */
+  #sessions = new Set();
+  #device;
+
+  /** @param {Device} device */
+  constructor(device) {
+    this.#device = device;
+    mkdirSync(this.#bin);
+    for (const name of toolsOf(device.api).keys()) symlinkSync(SHIM, join(this.#bin, name));
+    for (const name of HOST_TOOLS) {
+      const path = onHost(name);
+      if (path) symlinkSync(path, join(this.#bin, name));
+    }
   }
-  const env = { PATH: bin, HOST_CAT: onHost("cat"), TOOLS_PORT: String(port) };
 
-  /** @type {Set<() => void>} */
-  const stoppers = new Set();
-  return {
-    /** @param {string} script */
-    run(script) {
-      const child = spawn(join(bin, "sh"), ["-c", script], { argv0: "/system/bin/sh", cwd: home, env, detached: true });
-      const stop = () => stoppers.delete(stop) && killGroup(Number(child.pid));
-      stoppers.add(stop);
-      child.on("close", () => stoppers.delete(stop));
-      // A command need not read what it is sent.
-      child.stdin.on("error", () => {});
-      return { child, stop };
-    },
-    close() {
-      for (const stop of stoppers) stop();
-      rmSync(home, { recursive: true, force: true });
-    },
-  };
-}
+  /**
+   * @param {Command} command
+   * @param {Duplex} stream If this closes first, the command is killed.
+   */
+  async run(command, stream) {
+    const idle = [...this.#sessions].find(({ isBusy }) => !isBusy);
+    const session = idle ?? new Session(this.#device, this.#bin, mkdtempSync(join(this.#home, "session-")));
+    this.#sessions.add(session);
+    const kill = () => this.#sessions.delete(session) && session.kill();
+    stream.on("close", kill);
+    const result = await session.run(command).catch(allowHangingUp);
+    if (result) stream.off("close", kill);
+    return result ?? { out: Buffer.alloc(0), error: Buffer.alloc(0), code: 137 };
+  }
 
-/** @param {number} leader */
-function killGroup(leader) {
-  try {
-    process.kill(-leader, "SIGKILL");
-  } catch {
-    // It has just ended by itself.
+  close() {
+    for (const session of this.#sessions) session.kill();
+    rmSync(this.#home, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-/**
- * @param {Device} device
- * @param {ReturnType<typeof toolsOf>} tools
- * @param {import("node:net").Socket} socket
- */
-async function answerShim(device, tools, socket) {
-  const reader = new Reader(socket);
-  const words = [];
-  for (let left = Number(await reader.word()); left > 0; left--) words.push(await reader.word());
-  const tool = tools.get(words[0]);
-  if (!tool) return socket.destroy();
+/** One `sh`, which runs one command at a time. */
+class Session {
+  isBusy = false;
 
-  /** @param {number} length */
-  const readInput = (length) => {
-    socket.write(`stdin ${length}\n`);
-    return reader.take(length);
-  };
-  device.journal("tool", { words });
-  const { out = "", error = "", code = 0 } = await tool(device, words.slice(1), readInput);
-  const head = `${error && `stderr\n${error}\0`}${out.length ? "stdout" : "exit"} ${code}\n`;
-  socket.end(Buffer.concat([Buffer.from(head), Buffer.from(out)]));
+  /**
+   * @param {Device} device
+   * @param {string} bin
+   * @param {string} folder
+   */
+  constructor(device, bin, folder) {
+    const env = { PATH: bin, HOST_CAT: onHost("cat"), REPLIES: folder };
+    this.device = device;
+    this.folder = folder;
+    this.child = spawn(join(bin, "sh"), ["-c", LOOP], { cwd: folder, env, detached: true, stdio: ["pipe", "ignore", "inherit", "pipe"] });
+    this.channel = /** @type {Duplex} */ (this.child.stdio[3]).on("error", () => {});
+    this.requests = new Reader(this.channel);
+  }
+
+  /** @param {Command} command */
+  async run({ script, mergesErrors, readInput }) {
+    this.isBusy = true;
+    writeFileSync(join(this.folder, "sh"), script);
+    this.child.stdin?.write(mergesErrors ? "2>&1\n" : "\n");
+
+    const files = [];
+    for (let pid = await this.requests.word(); pid !== "end"; pid = await this.requests.word()) {
+      if (pid) files.push(...(await this.#answer(pid, readInput)));
+      this.channel.write("\n");
+    }
+    const code = Number(await this.requests.word());
+    // A later tool may get the same pid.
+    for (const file of files) rmSync(file, { force: true });
+    this.isBusy = false;
+    return { out: readFileSync(join(this.folder, "out")), error: readFileSync(join(this.folder, "error")), code };
+  }
+
+  kill() {
+    process.kill(-Number(this.child.pid), "SIGKILL");
+  }
+
+  /**
+   * Runs a tool, and writes the script with which its shim ends. Returns the files that it wrote.
+   * @param {string} pid
+   * @param {Command["readInput"]} readInput
+   */
+  async #answer(pid, readInput) {
+    const words = [];
+    for (let left = Number(await this.requests.word()); left > 0; left--) words.push(await this.requests.word());
+    this.device.journal("tool", { words });
+    const tool = toolsOf(this.device.api).get(words[0]);
+    const { out = "", error = "", code = 0 } = (await tool?.(this.device, words.slice(1), readInput)) ?? {};
+
+    const [reply, bytes, draft] = ["", ".bytes", ".draft"].map((ending) => join(this.folder, pid + ending));
+    const isText = typeof out === "string" || !out.includes(0);
+    if (!isText) writeFileSync(bytes, out);
+    const output = isText ? `printf %s ${quoted(out.toString())}` : `"$HOST_CAT" ${quoted(bytes)}`;
+    writeFileSync(draft, `${output}; printf %s ${quoted(error)} >&2; exit ${code}`);
+    renameSync(draft, reply);
+    return isText ? [reply] : [reply, bytes];
+  }
 }

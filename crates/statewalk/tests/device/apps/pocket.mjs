@@ -5,13 +5,13 @@ import { Pages, button, column, frame, label, row } from "../system/widgets.mjs"
 /** @import { Activity, App } from "../system/phone.mjs" */
 /** @import { Widget } from "../system/widgets.mjs" */
 
-const NOTES = ["Milk", "Dentist", "Passport", "Tyres", "Rent", "Bulbs", "Library", "Stamps", "Keys"];
+const NOTES = ["Milk", "Dentist", "Passport", "Tyres", "Rent", "Bulbs"];
 
 /** Each sum is a new text and each result a new first item, so there is no end to its states at level 5. */
 function calculator() {
   let sum = "";
   /** @type {string[]} */
-  const results = ["0"];
+  const results = ["0 = 0", "0 = 0"];
   /** @type {(key: string, id: string) => Widget} */
   const key = (key, id) => button(key, () => (sum += key), { id });
   const total = () => {
@@ -19,8 +19,8 @@ function calculator() {
     sum = "";
   };
   return () => {
-    const tape = { ...new Pages().list("tape", [label(results[0])]), onScroll() {} };
-    return column(tape, label(sum, { id: "sum" }), row(key("1", "one"), key("7", "seven"), key("+", "plus"), button("=", total, { id: "equals" })));
+    const tape = { ...new Pages().list("tape", results.slice(0, 2).map((result) => label(result))), onScroll() {} };
+    return column(tape, label(sum, { id: "sum" }), row(key("1", "one"), key("+", "plus"), button("=", total, { id: "equals" })));
   };
 }
 

@@ -85,3 +85,6 @@ export const oddText = app(
   page("Odd", (phone) => [button(`<b>"it's" $(echo a) \${b}: #1 (5+) 😀\nline`, () => phone.start(".NextActivity"), { id: "" })]),
   { ".NextActivity": page("Next") },
 );
+
+/** @type {App} For trying the test that is meant for a real device. */
+export const settings = { ...shop, package: "com.android.settings" };

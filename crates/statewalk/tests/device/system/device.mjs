@@ -219,8 +219,16 @@ export class Device {
   }
 
   noticeFrozen() {
-    const owner = this.front.installation.app.package;
-    this.log.notResponding(owner, this.front.pid, this.top.component);
+    this.reportNotResponding(this.front.installation.app.package, this.front.pid, this.top.component);
+  }
+
+  /**
+   * @param {string} owner
+   * @param {number} pid
+   * @param {string} component
+   */
+  reportNotResponding(owner, pid, component) {
+    this.log.notResponding(owner, pid, component);
     const screen = notRespondingDialog(this.api, owner, () => this.stop(owner), () => (this.dialog = undefined));
     this.dialog = { owner, screen };
   }

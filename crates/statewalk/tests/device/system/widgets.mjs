@@ -52,6 +52,10 @@ export class Field {
     this.value = this.value.slice(0, this.cursor - 1) + this.value.slice(this.cursor--);
   }
 
+  deleteForwards() {
+    this.value = this.value.slice(0, this.cursor) + this.value.slice(this.cursor + 1);
+  }
+
   /** @returns {Widget} */
   get widget() {
     // Android reports an empty field's hint as its text.

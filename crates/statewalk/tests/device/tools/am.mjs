@@ -1,4 +1,4 @@
-// `am start` and `am force-stop`.
+// `am start`, `force-stop` and `get-current-user`.
 
 import { describeIntent, inFull, readIntent, resolve } from "./intents.mjs";
 import { failure, lines, thrown } from "./replies.mjs";
@@ -11,6 +11,7 @@ const CLEAR_TASK = 0x8000;
 
 /** @type {Tool} */
 export const am = (device, [command, ...words]) => {
+  if (command === "get-current-user" && device.api >= 24) return lines(String(device.user));
   if (command === "force-stop" && words.length === 1) {
     device.journal("stop", { package: words[0] });
     device.stop(words[0]);

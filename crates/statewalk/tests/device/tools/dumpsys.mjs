@@ -29,8 +29,8 @@ function focus(device) {
 /** @param {Device} device */
 function focusLines(device) {
   const { app, window } = focus(device);
-  // Between two windows none has the focus, though the activity is known.
-  return [`  mCurrentFocus=${device.faults.strike("null-focus") ? "null" : window}`, `  mFocusedApp=${app}`];
+  const { faults } = device;
+  return [`  mCurrentFocus=${faults.strike("null-window") ? "null" : window}`, `  mFocusedApp=${faults.strike("null-activity") ? "null" : app}`];
 }
 
 /**

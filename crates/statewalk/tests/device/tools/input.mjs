@@ -102,7 +102,7 @@ function type(device, argument) {
 function press(device, key) {
   const { screen, owner } = device.top;
   const field = device.focusedField;
-  if (key !== "DEL") device.journal("key", { key, owner, screen: screen.name });
+  if (!key.endsWith("DEL")) device.journal("key", { key, owner, screen: screen.name });
   if (key === "WAKEUP") return void (device.isAsleep = false);
   if (key === "HOME" && !device.isLocked) {
     device.dialog = undefined;
@@ -115,6 +115,7 @@ function press(device, key) {
   if (key === "MENU") device.deliver(screen.onMenu);
   if (key === "ENTER" && field) device.deliver(screen.onEnter);
   if (key === "DEL") field?.deleteBackwards();
+  if (key === "FORWARD_DEL") field?.deleteForwards();
   if (key === "MOVE_END" && field) field.cursor = field.value.length;
   if (key === "TAB") device.focusedField = undefined;
 }

@@ -2,7 +2,7 @@
 
 import { install, installInSession } from "./install.mjs";
 import { readIntent, resolve } from "./intents.mjs";
-import { failure, lines, thrown } from "./replies.mjs";
+import { failure, lines, readOptions, thrown } from "./replies.mjs";
 
 /** @import { Device } from "../system/device.mjs" */
 /** @import { Tool } from "./replies.mjs" */
@@ -11,8 +11,13 @@ const MATCH = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDef
 
 /** @type {Tool} */
 export const pm = (device, [command, ...words], readInput) => {
-  if (command === "path") return path(device, words[0]);
-  if (command === "clear") return clear(device, words[0]);
+  if (command === "path" || command === "clear") {
+    const { options, rest, unknown } = readOptions(words, [], ["--user"]);
+    if (unknown) return failure(`Error: Unknown option: ${unknown}`);
+    // These two go by the device's owner, who does not have a second user's apps.
+    const name = Number(options["--user"]?.[0] ?? 0) === device.user ? rest[0] : "";
+    return command === "path" ? path(device, name) : clear(device, name);
+  }
   if (command === "install") return install(device, words, readInput);
   if (/^install-(create|write|commit|abandon)$/.test(command)) return installInSession(device, [command, ...words], readInput);
   if (device.api < 24) return failure(`Error: unknown command '${command}'`);

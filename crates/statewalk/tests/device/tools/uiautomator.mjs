@@ -11,6 +11,7 @@ export const uiautomator = (device, [command, ...words]) => {
   if (command !== "dump") return failure("Usage: uiautomator <subcommand> [options]");
   const { api, faults } = device;
   const path = words.find((word) => !word.startsWith("-")) ?? "/sdcard/window_dump.xml";
+  if (faults.strike("other-anr")) device.reportNotResponding("com.android.browser", device.newPid(), "com.android.browser/.BrowserActivity");
   const { screen, root, owner } = device.top;
 
   if (faults.strike("dump-killed")) {
