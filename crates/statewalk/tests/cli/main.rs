@@ -1,6 +1,8 @@
 //! Tests that run the real binary, as a user would.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod android;
+mod compare;
 mod java;
 mod model;
 mod support;

@@ -80,6 +80,7 @@ impl Scratch {
             .current_dir(self.0.path())
             .env("TMPDIR", self.path("tmp"))
             .env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
+            .env_remove("ANDROID_SERIAL")
             .envs(variables.iter().copied())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")

@@ -1,0 +1,38 @@
+//! Accepting a run, and checking later builds against it.
+
+use super::rig::Rig;
+
+const ACCEPT: [&str; 4] = ["accept", "statewalk-run", "--baseline", "app.baseline"];
+const CHECK: [&str; 2] = ["check", "app.baseline"];
+
+#[test]
+fn a_check_passes_on_another_device_and_fails_on_a_changed_build() {
+    let mut rig = Rig::phone("");
+    rig.build_apk("shop", "shop.apk", None);
+    rig.build_apk("changedShop", "changed.apk", None);
+    rig.android("shop.apk", &["--actions", "8"]).exits(0);
+    rig.run(&ACCEPT).exits(0);
+    let baseline = rig.scratch.read("app.baseline");
+    assert!(baseline.contains("target android") && !baseline.contains(&rig.serial));
+
+    rig.connect_phone(["--api", "28"]);
+    let check = [&CHECK[..], &["--device", &rig.serial]].concat();
+    let same = rig.run(&check).exits(0).summary;
+    assert!(same["baseline"]["confirmed"].as_u64() > Some(2) && same["baseline"]["asked"] == 0);
+
+    let changed = rig.run(&[&check[..], &["--apk", "changed.apk"]].concat()).exits(1).summary;
+    let [change] = &changed["changes"].as_array().unwrap()[..] else { panic!("not one change") };
+    assert_eq!(change["steps"], serde_json::json!([r#"tap "Basket""#, r#"tap "Pay""#]));
+    assert!(change["expected"].as_str().unwrap().contains("Paid in full"));
+    assert!(change["actual"].as_str().unwrap().contains("Paid nothing"));
+    assert_eq!(rig.scratch.read("app.baseline"), baseline);
+}
+
+#[test]
+fn an_accepted_crash_is_known_and_fails_no_later_run() {
+    let rig = Rig::phone("--app crashOnTap");
+    rig.explore("com.example.tap", &[]).exits(1);
+    rig.run(&ACCEPT).exits(0);
+    let ran = rig.android("com.example.tap", &["--baseline", "app.baseline"]).exits(0);
+    assert_eq!(ran.summary["findings"][0]["known"], true);
+}
