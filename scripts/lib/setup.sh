@@ -227,3 +227,18 @@ junit_from_maven() {
 }
 
 need_junit() { need have_junit "JUnit's console as $JUNIT_JAR, with SHA-256 $JUNIT_SHA256" junit_from_maven; }
+
+# Enough of Maestro to parse a flow. The tests of export look for it in the same place.
+MAESTRO_JARS=(
+  dev.mobile:maestro-{orchestra,orchestra-models,client}:2.10.0
+  com.fasterxml.jackson.core:jackson-{core,databind,annotations}:2.17.1
+  com.fasterxml.jackson.module:jackson-module-kotlin:2.17.1
+  com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.17.1
+  org.jetbrains.kotlin:kotlin-{stdlib,reflect}:2.2.0
+  org.yaml:snakeyaml:2.2
+  org.slf4j:slf4j-api:2.0.16
+)
+
+MAESTRO_FOLDER=${JUNIT_JAR%/*}/maestro-2.10.0
+
+need_maestro() { maven_fetch "$MAESTRO_FOLDER" "${MAESTRO_JARS[@]}"; }

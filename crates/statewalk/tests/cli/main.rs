@@ -8,4 +8,5 @@ mod model;
 mod support;
 #[cfg(target_os = "linux")]
 mod survival;
+mod tools;
 mod web;

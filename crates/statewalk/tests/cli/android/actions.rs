@@ -18,7 +18,7 @@ fn each_enabled_widget_gets_the_events_that_it_takes_and_no_other_is_touched() {
         "tap inner",
     ];
     assert_eq!(rig.journal().touches(), expected.map(String::from).into());
-    assert_eq!(ran.summary["avoided"].as_array().unwrap().len(), 2);
+    assert_eq!(ran.summary["avoided"].as_array().unwrap().len(), 3);
 }
 
 #[test]
@@ -96,4 +96,18 @@ fn a_screen_that_never_rests_is_named_and_the_others_are_explored() {
     let is_still = |entry: &&serde_json::Value| entry["global"]["animator_duration_scale"] == "0";
     assert!(journal.entries("settings").iter().any(is_still));
     journal.assert_settings_are_back();
+}
+
+#[test]
+fn a_splash_and_a_spinner_are_waited_out_and_are_no_states() {
+    let rig = Rig::phone("--app slow");
+    assert_eq!(rig.android("com.example.slow", &["--actions", "2"]).exits(0).summary["states"], 1);
+    rig.journal().assert_saw(&["Ready"]);
+}
+
+#[test]
+fn another_apps_sheet_at_the_start_is_closed() {
+    let rig = Rig::phone("--app greeting");
+    rig.android("com.example.greeting", &["--actions", "1"]).exits(0);
+    assert_eq!(rig.journal().touches(), ["tap help".into()].into());
 }

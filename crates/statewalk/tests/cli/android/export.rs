@@ -1,27 +1,26 @@
-//! Maestro flows. No Maestro runs here, so they are read for the commands that it documents.
+//! Maestro flows. They cannot be run without a device, so Maestro only parses them.
 
 use std::fs;
 
 use super::SHOP;
 use super::rig::Rig;
+use crate::tools::{fetched, of_the_jdk};
 
-const COMMANDS: [&str; 15] = [
-    "assertNotVisible",
-    "assertVisible",
-    "back",
-    "eraseText",
-    "hideKeyboard",
-    "inputText",
-    "launchApp",
-    "longPressOn",
-    "openLink",
-    "pressKey",
-    "runFlow",
-    "setOrientation",
-    "swipe",
-    "tapOn",
-    "waitForAnimationToEnd",
-];
+const READER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/maestro/ReadFlows.java");
+
+/// Each command of the exported flows, as Maestro describes it.
+#[track_caller]
+fn read_by_maestro(rig: &Rig) -> String {
+    let files = fs::read_dir(rig.scratch.path("flows")).unwrap().flatten().map(|file| file.path());
+    let output = of_the_jdk("java")
+        .args(["-XX:TieredStopAtLevel=1", "-cp"])
+        .args([fetched("maestro-2.10.0").join("*"), READER.into()])
+        .args(files.filter(|file| file.extension().is_some_and(|ending| ending == "yaml")))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
 
 /// The commands of each flow whose file's name starts so.
 #[track_caller]
@@ -34,10 +33,6 @@ fn flows(rig: &Rig, package: &str, kind: &str) -> Vec<String> {
         println!("{flow}");
         let (header, commands) = flow.split_once("\n---\n").unwrap();
         assert!(header.lines().any(|line| line == format!("appId: {package}")));
-        for line in commands.lines() {
-            let name = line.strip_prefix("- ").and_then(|command| command.split(':').next());
-            assert!(name.is_some_and(|name| COMMANDS.contains(&name)), "{line}");
-        }
         assert!(commands.starts_with("- launchApp"));
         commands.to_owned()
     };
@@ -61,6 +56,7 @@ fn a_finding_becomes_a_flow_of_its_steps() {
     let [flow] = &flows(&rig, "com.example.press", "finding")[..] else { panic!("not one flow") };
     let steps = "- launchApp: { clearState: true }\n- longPressOn: { text: \"Photo\" }\n";
     assert!(flow.starts_with(steps) && flow.contains("- assertNotVisible"));
+    assert!(read_by_maestro(&rig).contains("Long press on \"Photo\""));
 }
 
 #[test]
@@ -71,4 +67,41 @@ fn the_apps_text_stays_text_in_flows_and_in_the_report() {
     let selector =
         r#"{ text: "<b>\"it's\" \\$\\(echo a\\) \\$\\{b\\}: #1 \\(5\\+\\) 😀\u000aline" }"#;
     assert!(flows(&rig, "com.example.odd", "regression").concat().contains(selector));
+    assert!(read_by_maestro(&rig).contains(r"\$\(echo a\) \$\{b\}: #1"));
+}
+
+#[test]
+fn scrolling_and_typing_are_worded_as_maestro_takes_them() {
+    let rig = Rig::phone("--app notebook");
+    rig.scratch.write("statewalk.toml", "[values]\nPassphrase = \"plum 4711\"\nMemo = \"$${run}\"");
+    rig.android("com.example.notebook", &["--actions", "9"]).exits(0);
+    assert!(!flows(&rig, "com.example.notebook", "regression").concat().contains("plum"));
+    let commands = read_by_maestro(&rig);
+    for command in ["Swiping in UP", "Input text ${PASSWORD_1}", r"Input text \${run}"] {
+        assert!(commands.contains(command), "no {command} in {commands}");
+    }
+}
+
+#[test]
+fn flows_sign_in_only_if_the_form_shows_and_take_the_password_from_outside() {
+    let rig = Rig::phone("--app bank");
+    let steps = "sign-in = [{ fill = 'User name', with = 'ada' }, { fill = '#password', with = 'tulip&Quartz 7319' }, { press = 'Enter' }]";
+    rig.scratch.write("statewalk.toml", steps);
+    rig.android("com.example.bank", &["--actions", "1"]).exits(0);
+    let flow = flows(&rig, "com.example.bank", "regression").concat();
+    assert!(flow.contains("${SIGN_IN_STEP_2}") && !flow.contains("Quartz"));
+    assert!(read_by_maestro(&rig).contains("Run flow when \"User name"));
+}
+
+#[test]
+fn an_earlier_exports_flow_is_removed_and_the_users_own_stays() {
+    let rig = Rig::phone("--app crashOnLongPress");
+    let finding_flows = |flags: &[&str]| {
+        rig.explore("com.example.press", flags);
+        flows(&rig, "com.example.press", "finding").len()
+    };
+    assert_eq!(finding_flows(&[]), 1);
+    rig.scratch.write("flows/finding-mine.yaml", "appId: com.example.press\n---\n- launchApp\n");
+    assert_eq!(finding_flows(&["--ignore", "crash"]), 1);
+    assert!(rig.scratch.path("flows/finding-mine.yaml").exists());
 }

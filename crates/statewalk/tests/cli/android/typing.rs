@@ -97,3 +97,11 @@ fn a_wrong_password_names_the_step_that_failed() {
     let running = rig.start_with(&[("BANK_PASSWORD", "not the one")], &["android", BANK]);
     running.finish().fails_saying(3, &["signing in failed", "step 4"]);
 }
+
+#[test]
+fn a_form_that_stays_after_the_last_step_is_no_sign_in() {
+    let rig = Rig::phone("--app bank");
+    let steps = "sign-in = [{ fill = 'Password', with = 'not the one' }, { click = 'Sign in' }]";
+    rig.scratch.write("statewalk.toml", steps);
+    rig.android(BANK, &[]).fails_saying(3, &["the form is still there"]);
+}

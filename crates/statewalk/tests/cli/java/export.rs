@@ -1,14 +1,14 @@
 //! The tests that `statewalk export` writes, compiled and run under JUnit 5.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::{env, fs};
 
 use super::{entries, javac};
 use crate::support::Scratch;
+use crate::tools::{fetched, of_the_jdk};
 
 /// As `need_junit` leaves it.
-const JUNIT: &str = "statewalk/tools/junit-platform-console-standalone-1.11.4.jar";
+const JUNIT: &str = "junit-platform-console-standalone-1.11.4.jar";
 
 /// A class `shop.Till`, and the tests that were exported for it.
 struct Project(Scratch);
@@ -34,17 +34,12 @@ impl Project {
     }
 
     fn classpath(&self) -> PathBuf {
-        let cache = env::var_os("XDG_CACHE_HOME").filter(|cache| !cache.is_empty());
-        let cache = cache.map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from);
-        assert!(cache.join(JUNIT).exists(), "these tests need JUnit, which scripts/test fetches");
-        env::join_paths([cache.join(JUNIT), self.0.path("classes")]).unwrap().into()
+        env::join_paths([fetched(JUNIT), self.0.path("classes")]).unwrap().into()
     }
 
     /// How many tests passed, and how many failed.
     fn run(&self, class: &str) -> (u32, u32) {
-        let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-        let java = home.map_or("java".into(), |home| Path::new(&home).join("bin/java"));
-        let output = Command::new(java)
+        let output = of_the_jdk("java")
             .args(["-ea", "-cp"])
             .arg(self.classpath())
             .args([

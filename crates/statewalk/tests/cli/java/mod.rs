@@ -15,7 +15,6 @@ mod walks;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
@@ -50,14 +49,12 @@ fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
 
 #[track_caller]
 fn javac(sources: &[PathBuf], classpath: &Path, destination: &Path) {
-    let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-    let output =
-        Command::new(home.map_or("javac".into(), |home| Path::new(&home).join("bin/javac")))
-            .args(["--release", "17", "-cp"])
-            .args([classpath, Path::new("-d"), destination])
-            .args(sources)
-            .output()
-            .expect("these tests need a JDK, which scripts/test installs");
+    let output = crate::tools::of_the_jdk("javac")
+        .args(["--release", "17", "-cp"])
+        .args([classpath, Path::new("-d"), destination])
+        .args(sources)
+        .output()
+        .expect("these tests need a JDK, which scripts/test installs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 

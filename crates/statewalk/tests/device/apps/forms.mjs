@@ -38,3 +38,11 @@ export const bank = app(
   },
   { ".SavingsActivity": page("Savings") },
 );
+
+/** Two fields, and a list that shows more when it is scrolled. */
+export const notebook = app("notebook", () => {
+  const fields = [new Field("memo", "Memo"), new Field("phrase", "Passphrase", { isPassword: true })];
+  let shown = "January";
+  const months = () => ({ type: "android.widget.ScrollView", id: "months", children: [label(shown)], onScroll: () => void (shown = "February") });
+  return () => ({ name: "Notebook", content: column(...fields.map((field) => field.widget), months()) });
+});

@@ -58,6 +58,27 @@ export const leaving = app(
   { ".AboutActivity": page("About") },
 );
 
+/** Shows a splash for its first second, and then a spinner. */
+export const slow = app("slow", (phone) => {
+  const started = Date.now();
+  return () => {
+    const age = Date.now() - started;
+    const spinner = { type: "android.widget.ProgressBar" };
+    if (age < 1000) return page("Splash")(phone)();
+    return page(age < 2000 ? "Loading" : "Ready", () => [button("Help", () => {}), ...(age < 2000 ? [spinner] : [])])(phone)();
+  };
+});
+
+/** Opens another app over itself as it starts. */
+export const greeting = app("greeting", (phone) => {
+  let hasGreeted = false;
+  return () => {
+    if (!hasGreeted) setImmediate(() => phone.view("https://example.com/"));
+    hasGreeted = true;
+    return page("Home", () => [button("Help", () => {})])(phone)();
+  };
+});
+
 /** One of its screens never comes to rest. */
 export const restless = app(
   "restless",
@@ -75,7 +96,7 @@ export const widgets = app(
     { type: "android.widget.ScrollView", id: "terms", children: [label("Terms")], onScroll() {} },
     button("Disabled", () => {}, { isDisabled: true }),
     button("Erase everything", () => {}),
-    button("Sign out", () => {}),
+    { ...frame(button("Sign out", () => {})), id: "wrapper", onTap() {} },
   ]),
 );
 
