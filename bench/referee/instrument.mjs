@@ -7,11 +7,17 @@ import MagicString from "magic-string";
 
 // Runs once per document or worker. New hits leave over one WebSocket, so that
 // they never look like the app's own requests to an explorer that waits for those.
+// Uncaught errors go the same way, after a "!". It must not listen for input:
+// explorers would take the listener for the app's own.
 const RUNTIME = `;(function(g){if(g.__rh||!g.location||!g.WebSocket)return;
 var seen=g.__r=new Uint8Array(1<<22),queue=[],socket,later=g.queueMicrotask.bind(g),join=Array.prototype.join;
 function flush(){if(socket.readyState===1&&queue.length){socket.send(join.call(queue));queue=[]}}
 try{socket=new g.WebSocket("ws://HOST/__referee")}catch(e){socket={}}socket.onopen=flush;
-g.__rh=function(id){seen[id]=1;if(queue.push(id)===1)later(flush)};
+function tell(item){if(queue.push(item)===1)later(flush)}
+g.__rh=function(id){seen[id]=1;tell(id)};
+function fault(thrown,place){try{tell("!"+encodeURIComponent(JSON.stringify([String(thrown),String(thrown&&thrown.stack)+place])))}catch(e){}}
+g.addEventListener("error",function(e){if(e.lineno)fault(e.error||e.message,"\\n at "+e.filename+":"+e.lineno+":"+e.colno)});
+g.addEventListener("unhandledrejection",function(e){fault(e.reason,"")});
 if(g.document)g.addEventListener("pagehide",function(){if(queue.length)g.navigator.sendBeacon("http://HOST/__referee",join.call(queue))});
 })(globalThis);`.replaceAll("\n", "");
 

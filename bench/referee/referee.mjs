@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 // Serves an app on loopback with probes in its scripts, and counts the probes that fire.
 //   node referee.mjs PORT FOLDER|http://127.0.0.1:UPSTREAM
-//   GET /__referee/score   blocks covered, and when each was first reached
+//   GET /__referee/score   the number of blocks covered, in all and by second
+//   GET /__referee/log     every block and fault, with the time at which it was first seen
 //   GET /__referee/reset   start a new score (instrumented scripts stay cached)
 import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
@@ -10,6 +11,7 @@ import net from "node:net";
 import path from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { WebSocketServer } from "ws";
+import { faultOfReply, faultOfThrown } from "./faults.mjs";
 import { instrument, instrumentHtml } from "./instrument.mjs";
 
 /** @typedef {{ status: number, headers: http.IncomingHttpHeaders, body: Buffer }} Reply */
@@ -27,13 +29,32 @@ const TYPES = {
 let probes = 0, started = Date.now(), loads = 0;
 /** @type {Map<string, number>} Milliseconds from the reset, by probe. */
 const firstHit = new Map();
+/** @type {Map<string, { at: number, message: string }>} By cause. */
+const faults = new Map();
 /** @type {Map<string, string>} Instrumented text, by the digest of its source. */
 const scripts = new Map();
 
-/** @param {string | import("ws").RawData} ids */
-function record(ids) {
-  for (const id of String(ids).split(",")) if (!firstHit.has(id)) firstHit.set(id, Date.now() - started);
+/** @param {import("./faults.mjs").Fault | undefined} fault */
+function recordFault(fault) {
+  if (fault && !faults.has(fault.cause)) faults.set(fault.cause, { at: Date.now() - started, message: fault.message });
 }
+
+/** @param {string | import("ws").RawData} items */
+function record(items) {
+  for (const item of String(items).split(",")) {
+    if (item.startsWith("!")) recordFault(faultOfThrown(item.slice(1), host));
+    else if (!firstHit.has(item)) firstHit.set(item, Date.now() - started);
+  }
+}
+
+function reset() {
+  firstHit.clear();
+  faults.clear();
+  started = Date.now();
+  loads = 0;
+}
+
+const log = () => ({ blocks: Object.fromEntries(firstHit), faults: Object.fromEntries(faults) });
 
 // Inline scripts that differ only in their strings and numbers (tokens, ids) share their probes.
 /** @type {Map<string, number>} */
@@ -104,9 +125,11 @@ function score() {
 async function answer(request, response) {
   if (request.url === "/__referee") return record(await text(request)), response.end();
   if (request.url === "/__referee/score") return response.end(JSON.stringify(score()));
-  if (request.url === "/__referee/reset") return firstHit.clear(), (started = Date.now()), (loads = 0), response.end();
+  if (request.url === "/__referee/log") return response.end(JSON.stringify(log()));
+  if (request.url === "/__referee/reset") return reset(), response.end();
   const reply = await (upstream ? fromUpstream(request, upstream) : fromFolder(request));
   const { status, headers } = reply;
+  recordFault(faultOfReply(request, status));
   let { body } = reply;
   const type = headers["content-type"] ?? "";
   if (/javascript|html/.test(type)) {

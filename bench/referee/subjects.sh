@@ -36,7 +36,7 @@ start_tiddlywiki() {
   node tiddlywiki.js "$data" --listen host=127.0.0.1 port="$backend" &
 }
 
-# Sign in as admin / subject-pass-1.
+# Sign in as admin / subject-pass-1. With SIGNED_IN set, there is no need to.
 install_django() { python3 -m venv venv && venv/bin/pip install -q django==5.2.7; }
 start_django() {
   entry=/admin/
@@ -44,5 +44,9 @@ start_django() {
   venv/bin/python "$data/manage.py" migrate -v0
   DJANGO_SUPERUSER_PASSWORD=subject-pass-1 venv/bin/python "$data/manage.py" \
     createsuperuser --noinput --username admin --email admin@example.invalid
+  if [[ -n ${SIGNED_IN:-} ]]; then
+    cp "$here/signed_in.py" "$data"
+    echo 'MIDDLEWARE.append("signed_in.middleware")' >>"$data/site1/settings.py"
+  fi
   venv/bin/python "$data/manage.py" runserver "127.0.0.1:$backend" --noreload &
 }

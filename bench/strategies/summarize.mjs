@@ -3,7 +3,7 @@
 
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { plot } from "./plot.mjs";
+import { plot } from "../lib/plot.mjs";
 
 const STRATEGIES = ["default", "def", "rnd", "stylex-click", "stylex-events"];
 const [SECONDS, ACTIONS, COVERED] = [0, 1, 2];
@@ -67,7 +67,7 @@ const charts = rows.map(({ subject, runs, percents }) =>
     const stops = Array.from({ length: end + 1 }, (_, stop) => stop);
     /** @type {(some: Run[]) => [number, number][]} */
     const line = (some) => stops.map((stop) => [stop, mean(percents(some, axis, stop))]);
-    return { title: subject, unit, lines: runs.map(line) };
+    return { title: subject, unit, suffix: "%", lines: runs.map(line) };
   }),
 );
 writeFileSync(path.join(folder, "strategies.svg"), plot(STRATEGIES, charts));

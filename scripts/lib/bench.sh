@@ -45,6 +45,12 @@ stop() {
 
 stop_all() { for group; do stop "$group"; done; }
 
+# need_port PORT. Otherwise whatever holds it would be explored instead.
+need_port() {
+  node -e 'const s = net.createServer().listen(+process.argv[1], "127.0.0.1", () => s.close())' "$1" 2>/dev/null ||
+    fail "cannot listen on port $1. Choose another with --port."
+}
+
 now() { date +%s%3N; }
 
 is_alive() { kill -0 "$1" 2>/dev/null; }

@@ -2,7 +2,7 @@
 
 const [WIDTH, HEIGHT] = [420, 220];
 const MARGIN = { left: 48, right: 16, top: 28, bottom: 34 };
-const LEGEND_HEIGHT = 30;
+const [LEGEND_HEIGHT, NAME_WIDTH] = [30, 140];
 // Okabe and Ito's colours, which most colour-blind readers can tell apart.
 const COLOURS = ["#000000", "#e69f00", "#56b4e9", "#009e73", "#d55e00"];
 
@@ -10,7 +10,8 @@ const COLOURS = ["#000000", "#e69f00", "#56b4e9", "#009e73", "#d55e00"];
  * @typedef {object} Chart
  * @property {string} title
  * @property {string} unit Of the horizontal axis.
- * @property {[x: number, percent: number][][]} lines One for each name of the legend.
+ * @property {string} suffix Of the numbers on the vertical axis.
+ * @property {[x: number, y: number][][]} lines One for each name of the legend. It may be empty.
  */
 
 /**
@@ -19,14 +20,14 @@ const COLOURS = ["#000000", "#e69f00", "#56b4e9", "#009e73", "#d55e00"];
  * @param {number} most
  */
 function ticks(least, most) {
-  const steps = [0.5, 1, 2, 5, 10, 20, 50];
-  const step = steps.find((each) => (most - least) / each <= 6) ?? 100;
+  const steps = [0.5, ...[1, 10, 100, 1000].flatMap((power) => [power, 2 * power, 5 * power])];
+  const step = steps.find((each) => (most - least) / each <= 6) ?? 10000;
   const first = Math.floor(least / step);
   return Array.from({ length: Math.max(Math.ceil(most / step) - first, 1) + 1 }, (_, place) => (first + place) * step);
 }
 
 /** @param {Chart} chart */
-function draw({ title, unit, lines }) {
+function draw({ title, unit, suffix, lines }) {
   const points = lines.flat();
   const across = ticks(0, Math.max(...points.map(([x]) => x)));
   const up = ticks(Math.min(...points.map(([, y]) => y)), Math.max(...points.map(([, y]) => y)));
@@ -39,9 +40,9 @@ function draw({ title, unit, lines }) {
     `<text x="${WIDTH / 2}" y="${HEIGHT - 3}" text-anchor="middle">${unit}</text>`,
     ...across.map((tick) => `<text x="${x(tick)}" y="${HEIGHT - 18}" text-anchor="middle">${tick}</text>`),
     ...up.map((tick) => `<path d="M${MARGIN.left} ${y(tick)}H${WIDTH - MARGIN.right}" stroke="#ddd"/>`),
-    ...up.map((tick) => `<text x="${MARGIN.left - 6}" y="${y(tick)}" dy="4" text-anchor="end">${tick}%</text>`),
+    ...up.map((tick) => `<text x="${MARGIN.left - 6}" y="${y(tick)}" dy="4" text-anchor="end">${tick}${suffix}</text>`),
     ...lines.map((line, place) => {
-      const corners = line.map(([along, percent]) => `${x(along)},${y(percent)}`).join(" ");
+      const corners = line.map(([along, value]) => `${x(along)},${y(value)}`).join(" ");
       return `<polyline points="${corners}" fill="none" stroke="${COLOURS[place]}" stroke-width="2"/>`;
     }),
   ].join("\n");
@@ -52,9 +53,10 @@ function draw({ title, unit, lines }) {
  * @param {Chart[][]} rows
  */
 export function plot(names, rows) {
-  const [width, height] = [WIDTH * rows[0].length, LEGEND_HEIGHT + HEIGHT * rows.length];
+  const width = Math.max(WIDTH * rows[0].length, MARGIN.left + NAME_WIDTH * names.length);
+  const height = LEGEND_HEIGHT + HEIGHT * rows.length;
   const legend = names.map((name, place) => {
-    const left = MARGIN.left + place * 140;
+    const left = MARGIN.left + place * NAME_WIDTH;
     return `<path d="M${left} 16h24" stroke="${COLOURS[place]}" stroke-width="3"/><text x="${left + 30}" y="20">${name}</text>`;
   });
   const charts = rows.flatMap((row, down) =>
