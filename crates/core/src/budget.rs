@@ -68,6 +68,11 @@ impl Budget {
         self.cutoff.store((self.elapsed() + time).as_millis() as u64, Ordering::Relaxed);
     }
 
+    /// A clone that can be ended early without ending this one.
+    pub(crate) fn detached(&self) -> Self {
+        Self { cutoff: Arc::new(self.cutoff.load(Ordering::Relaxed).into()), ..self.clone() }
+    }
+
     fn time(&self) -> Duration {
         self.time.min(Duration::from_millis(self.cutoff.load(Ordering::Relaxed)))
     }
@@ -102,12 +107,13 @@ impl Budget {
         self.halt().or(used_up.then_some(StopReason::Actions))
     }
 
-    /// The part of the whole budget that this spending makes up.
-    pub(crate) fn share(&self, spent: Spending) -> f64 {
-        let Some(allowed) = self.actions else { return spent.time.div_duration_f64(self.time()) };
+    /// The part of the whole budget that this spending makes up. Each worker has all the time.
+    pub(crate) fn share(&self, spent: Spending, workers: usize) -> f64 {
+        let time = self.time().saturating_mul(workers as u32);
+        let Some(allowed) = self.actions else { return spent.time.div_duration_f64(time) };
         // A run that is bounded by actions must repeat, so it may not go by the clock.
         let steps = spent.actions as f64 + f64::from(spent.resets * RESET_COST / STEP_COST);
-        let of_time = steps * TYPICAL_STEP.div_duration_f64(self.time());
+        let of_time = steps * TYPICAL_STEP.div_duration_f64(time);
         of_time.max(spent.actions as f64 / allowed as f64)
     }
 }

@@ -1,12 +1,14 @@
 //! What each action of a state has done there.
 
-use std::collections::BTreeMap;
 use std::ops::Index;
 
 use crate::{ActionId, Category, StateId, ViewId};
 
 /// How many of the views that an arrival came from are kept as evidence for a split.
 const SOURCES_KEPT: usize = 8;
+/// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
+/// once in a million times.
+const MOST_MISSES: u32 = 20;
 
 static UNTRIED: Edge = Edge {
     attempts: 0,
@@ -24,17 +26,18 @@ static UNTRIED: Edge = Edge {
 pub struct Edges {
     /// Sorted. It includes those that were tried.
     offered: Vec<ActionId>,
-    tried: BTreeMap<ActionId, Edge>,
+    /// Sorted. A tree's first node alone would take a kilobyte for each state.
+    tried: Vec<(ActionId, Edge)>,
 }
 
 impl Edges {
     pub fn get(&self, action: &ActionId) -> Option<&Edge> {
         let untried = || self.offered.binary_search(action).is_ok().then_some(&UNTRIED);
-        self.tried.get(action).or_else(untried)
+        self.place_of(*action).ok().map(|place| &self.tried[place].1).or_else(untried)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
-        let mut tried = self.tried.iter().peekable();
+        let mut tried = self.tried().peekable();
         self.offered.iter().map(move |action| {
             tried.next_if(|(next, _)| *next == action).unwrap_or((action, &UNTRIED))
         })
@@ -46,7 +49,7 @@ impl Edges {
 
     /// Those with at least one attempt.
     pub fn tried(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
-        self.tried.iter()
+        self.tried.iter().map(|(action, edge)| (action, edge))
     }
 
     pub(crate) fn offer(&mut self, actions: &[ActionId]) {
@@ -64,7 +67,15 @@ impl Edges {
         if let Err(place) = self.offered.binary_search(&action) {
             self.offered.insert(place, action);
         }
-        self.tried.entry(action).or_default()
+        let place = self.place_of(action).unwrap_or_else(|place| {
+            self.tried.insert(place, (action, Edge::default()));
+            place
+        });
+        &mut self.tried[place].1
+    }
+
+    fn place_of(&self, action: ActionId) -> Result<usize, usize> {
+        self.tried.binary_search_by_key(&action, |(tried, _)| *tried)
     }
 
     pub(crate) fn forget_attempts(&mut self) {
@@ -85,7 +96,7 @@ impl Index<&ActionId> for Edges {
     type Output = Edge;
 
     fn index(&self, action: &ActionId) -> &Edge {
-        self.tried.get(action).unwrap_or(&UNTRIED)
+        self.get(action).unwrap_or(&UNTRIED)
     }
 }
 
@@ -135,6 +146,11 @@ impl Edge {
         self.category = self.category.max(Some(Category::Transformer));
         self.reacted = true;
         self
+    }
+
+    /// Those that a route may count on.
+    pub(crate) fn live_arrivals(&self) -> impl Iterator<Item = &Arrival> {
+        self.arrivals.iter().filter(|arrival| self.attempts - arrival.last_attempt < MOST_MISSES)
     }
 
     pub(crate) fn usual_arrival(&self) -> Option<StateId> {

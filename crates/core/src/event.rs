@@ -24,6 +24,8 @@ pub enum Event {
     Started(RunInfo),
     /// The run goes on, after it stopped or was killed.
     Resumed,
+    /// The moves and faults that follow are this worker's. A run begins and resumes with worker 0.
+    Worker(u16),
     ActionFound(Action),
     StateFound {
         title: String,

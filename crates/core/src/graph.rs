@@ -5,8 +5,11 @@ use std::ops::Index;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::id::MoveId;
+use crate::moves::{Move, Moves};
 use crate::screen::Prints;
-use crate::{ActionId, Category, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, ViewId};
+use crate::trails::Trails;
+use crate::{ActionId, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, ViewId};
 
 /// A guess is wrong once it has changed nothing this often, and never anything.
 const MOST_IDLE_TRIES: u32 = 2;
@@ -21,6 +24,12 @@ pub struct Action {
     pub withheld: Option<String>,
     #[serde(default, skip_serializing_if = "Nature::is_control")]
     pub nature: Nature,
+}
+
+impl Action {
+    pub(crate) fn is_guess(&self) -> bool {
+        self.nature == Nature::Guess
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,12 +49,7 @@ pub struct State {
     /// Every action that any of its views offered, tried or not.
     pub edges: Edges,
     pub visits: u32,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Move {
-    Reset(Option<ViewId>),
-    Act(ViewId, ActionId, Effect),
+    pub(crate) first_visit: Option<MoveId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,14 +59,15 @@ pub struct Graph {
     pub views: Vec<View>,
     /// Where opening the app leads. A reset is one more edge, which every state has.
     pub reset: Edge,
-    pub(crate) moves: Vec<Move>,
+    pub(crate) moves: Moves,
+    pub(crate) trails: Trails,
     /// Each state that lost or gained views by a split, as often as it did.
     pub(crate) regrouped: Vec<StateId>,
     /// The keys of actions after which the app was lost.
-    fatal: FxHashSet<String>,
+    pub(crate) fatal: FxHashSet<String>,
     /// How often each guess has changed nothing. `None` once it has changed something, and for an
     /// extra that was performed.
-    idle_tries: FxHashMap<ActionId, Option<u32>>,
+    pub(crate) idle_tries: FxHashMap<ActionId, Option<u32>>,
 }
 
 impl Graph {
@@ -138,103 +143,18 @@ impl Graph {
                 self.states.push(State { title, route, split_from, ..State::default() });
                 self.regroup(moved.iter().map(|view| (*view, new)));
             }
-            // A kill can come between a state and its first view.
-            Event::Resumed => _ = self.states.pop_if(|last| last.views.is_empty()),
+            Event::Resumed => {
+                // A kill can come between a state and its first view.
+                self.states.pop_if(|last| last.views.is_empty());
+                self.moves.resume();
+            }
+            Event::Worker(worker) => self.moves.worker = *worker,
             Event::Reset(view) => self.add(Move::Reset(*view)),
             Event::Acted { from, action, effect } => {
                 self.add(Move::Act(*from, *action, effect.clone()));
             }
             _ => {}
         }
-    }
-
-    fn attach(&mut self, id: ViewId) {
-        let view = &self.views[id.index()];
-        let state = &mut self.states[view.state.index()];
-        state.views.push(id);
-        state.edges.offer(&view.offers);
-    }
-
-    fn regroup(&mut self, moved: impl Iterator<Item = (ViewId, StateId)>) {
-        let mut touched = Vec::new();
-        for (view, to) in moved {
-            touched.extend([std::mem::replace(&mut self.views[view.index()].state, to), to]);
-        }
-        touched.sort_unstable();
-        touched.dedup();
-        let mut views = Vec::new();
-        for state in &touched {
-            views.append(&mut self.states[state.index()].views);
-            self.states[state.index()].edges = Edges::default();
-        }
-        views.sort_unstable();
-        views.into_iter().for_each(|view| self.attach(view));
-        self.regrouped.extend(touched);
-        self.redraw();
-    }
-
-    /// Derives all edges again, so that a split loses nothing that was learned before it.
-    fn redraw(&mut self) {
-        for state in &mut self.states {
-            state.edges.forget_attempts();
-            state.visits = 0;
-        }
-        self.reset = Edge::default();
-        self.idle_tries.clear();
-        let moves = std::mem::take(&mut self.moves);
-        moves.iter().for_each(|made| self.draw(made));
-        self.moves = moves;
-    }
-
-    fn add(&mut self, made: Move) {
-        self.draw(&made);
-        self.moves.push(made);
-    }
-
-    fn draw(&mut self, made: &Move) {
-        match made {
-            Move::Reset(view) => {
-                self.reset.attempts += 1;
-                if let Some(view) = *view {
-                    let state = self[view].state;
-                    self.states[state.index()].visits += 1;
-                    self.reset.arrive(state, view);
-                }
-            }
-            Move::Act(from, action, effect) => self.add_step(*from, *action, effect),
-        }
-    }
-
-    fn add_step(&mut self, from: ViewId, action: ActionId, effect: &Effect) {
-        let source = self[from].state;
-        let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));
-        edge.attempts += 1;
-        match effect {
-            Effect::Arrived { view, reacted } => {
-                let state = self[*view].state;
-                let differs = self[from].prints.details != self[*view].prints.details;
-                let stirred = state == source && *reacted && differs;
-                let earned = Category::of_call(state != source || stirred, self[state].visits == 0);
-                edge.category = edge.category.max(Some(earned));
-                edge.reacted |= *reacted || state != source;
-                edge.stirred |= stirred;
-                edge.arrive(state, from);
-                if self[action].nature == Nature::Extra {
-                    self.idle_tries.insert(action, None);
-                } else if self[action].nature == Nature::Guess {
-                    let idle = self.idle_tries.entry(action).or_insert(Some(0));
-                    *idle = idle.filter(|_| state == source && !stirred).map(|tries| tries + 1);
-                }
-                self.states[state.index()].visits += 1;
-            }
-            Effect::Left(place) => edge.end().left_for = Some(place.clone()),
-            Effect::Lost => {
-                edge.end().lost = true;
-                self.fatal.insert(self[action].key.clone());
-            }
-            Effect::Refused(reason) => edge.refusal = Some(reason.clone()),
-        }
-        *self.states[source.index()].edges.entry(action) = edge;
     }
 }
 

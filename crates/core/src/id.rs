@@ -29,6 +29,10 @@ id! {
     ViewId
 }
 id! {
+    /// A reset or an attempt at an action.
+    MoveId
+}
+id! {
     /// One gesture on one control of one route.
     ActionId
 }

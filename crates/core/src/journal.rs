@@ -4,8 +4,8 @@ use std::io;
 
 use crate::{Budget, Entry, Event, Graph, PictureOf, Record, RunInfo, StopReason};
 
-/// Takes in a run as it happens.
-pub trait Sink {
+/// Takes in a run as it happens, from one worker's thread at a time.
+pub trait Sink: Send {
     /// `record` already includes `entry`.
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()>;
 
@@ -15,6 +15,23 @@ pub trait Sink {
     /// Whether it kept one from before the run was resumed.
     fn has_picture(&self, _of: &PictureOf) -> bool {
         false
+    }
+}
+
+/// The sink of a run that nobody keeps. It asks for no pictures of states.
+pub struct Discard;
+
+impl Sink for Discard {
+    fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn has_picture(&self, _: &PictureOf) -> bool {
+        true
     }
 }
 
@@ -51,6 +68,18 @@ pub(crate) fn conclude<E>(
             _ = save(StopReason::Error);
             Err(error)
         }
+    }
+}
+
+impl<E> From<StopReason> for Ended<E> {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+impl<E> From<RunError<E>> for Ended<E> {
+    fn from(error: RunError<E>) -> Self {
+        Self::Failed(error)
     }
 }
 

@@ -13,9 +13,6 @@ pub(crate) const STEP_COST: u32 = 10;
 pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
 /// Going back or reloading is slow, and may lead anywhere.
 const RETURN_COST: u32 = RESET_COST;
-/// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
-/// once in a million times.
-const MOST_MISSES: u32 = 20;
 
 /// One move of a route. No action means a reset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,13 +82,8 @@ impl<'a> Search<'a> {
 
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
-        let price = match action.map(|action| self.graph[action].nature) {
-            None => RESET_COST,
-            Some(Nature::Return) => RETURN_COST,
-            Some(_) => STEP_COST,
-        };
-        let live = edge.arrivals.iter().filter(|to| edge.attempts - to.last_attempt < MOST_MISSES);
-        for arrival in live.filter(|to| !self.reached.contains_key(&to.state)) {
+        let price = self.graph.cost_of(action);
+        for arrival in edge.live_arrivals().filter(|to| !self.reached.contains_key(&to.state)) {
             let total = cost.saturating_add(price.saturating_mul(edge.attempts) / arrival.count);
             self.frontier.push(Reverse((total, Leg { action, arrives: arrival.state }, by)));
         }
@@ -114,6 +106,15 @@ impl Iterator for Search<'_> {
 }
 
 impl Graph {
+    /// No action means a reset.
+    pub(crate) fn cost_of(&self, action: Option<ActionId>) -> u32 {
+        match action.map(|action| self[action].nature) {
+            None => RESET_COST,
+            Some(Nature::Return) => RETURN_COST,
+            Some(_) => STEP_COST,
+        }
+    }
+
     /// For each state, the last step of a shortest path to it from opening the app.
     ///
     /// `None` stands for a state that the app opens in, or that nothing is known to lead to.

@@ -1,17 +1,14 @@
 //! One run of the StyleX paper's second experiment, for scripts/bench-strategies. Prints JSON.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, io};
 
 use serde_json::json;
-use statewalk_core::{
-    Budget, Entry, Fault, Order, Outcome, PictureOf, Record, RunError, RunInfo, Sink, Target,
-    explore,
-};
+use statewalk_core::{Budget, Discard, Fault, Order, Outcome, RunError, RunInfo, Target, explore};
 use statewalk_web::{Settings, Strategy, WebApp};
 
 const USAGE: &str = "usage: coverage_curve URL BROWSER STRATEGY SEED SECONDS ACTIONS";
@@ -84,18 +81,6 @@ impl Target for Measured {
     }
 }
 
-struct Nowhere;
-
-impl Sink for Nowhere {
-    fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: [String; 6] = Vec::from_iter(env::args().skip(1)).try_into().or(Err(USAGE))?;
     let [subject, browser, strategy, seed, seconds, actions] = arguments;
@@ -123,7 +108,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         size_by_script: BTreeMap::new(),
     };
     let info = RunInfo { seed: seed.parse()?, ..RunInfo::default() };
-    let reason = match explore(&mut run, info, level, &budget, &mut Nowhere) {
+    let reason = match explore(&mut run, info, level, &budget, &mut Discard) {
         Ok(reason) => reason,
         Err(RunError::Target(error)) => return Err(error.into()),
         Err(RunError::Sink(error)) => return Err(error.into()),

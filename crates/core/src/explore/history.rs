@@ -2,11 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::Move;
-use crate::{ActionId, Effect, Graph, Nature, Record, Step, StopReason, ViewId};
+use crate::id::MoveId;
+use crate::moves::{Move, Worker};
+use crate::{ActionId, Effect, Graph, Record, Step, StopReason, ViewId};
 
 /// How many of the places where a finding showed are kept, to look for a shorter way.
 pub(super) const MOST_SITES: usize = 16;
+
+/// The actions since a reset, each with the view on which it was taken.
+pub(super) type Walk = Vec<(ViewId, ActionId)>;
 
 /// A fault, and the walk since the last reset that ended in it.
 #[derive(Clone)]
@@ -21,15 +25,15 @@ pub(super) struct Footstep {
     pub step: Step,
 }
 
-/// For each finding, how many moves had been made when it first showed in each of its places.
+/// For each finding, the move after which it first showed in each of its places.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sites(Vec<Vec<usize>>);
+pub(crate) struct Sites(Vec<Vec<Option<MoveId>>>);
 
 impl Sites {
     pub fn note(&mut self, graph: &Graph, finding: usize) {
         self.0.resize(self.0.len().max(finding + 1), Vec::new());
-        let (known, now) = (&mut self.0[finding], graph.moves.len());
-        let site = |moves: usize| steps_back(graph, moves).next();
+        let (known, now) = (&mut self.0[finding], graph.moves.latest_of(graph.moves.worker));
+        let site = |last| steps_back(graph, last).next();
         if known.len() < MOST_SITES && known.iter().all(|then| site(*then) != site(now)) {
             known.push(now);
         }
@@ -40,7 +44,7 @@ impl Sites {
             from,
             step: Step { key: graph[action].key.clone(), label: graph[action].label.clone() },
         };
-        let walks = self.0[finding].iter().map(|moves| walk_until(graph, *moves));
+        let walks = self.0[finding].iter().map(|last| walk_until(graph, *last));
         walks
             .map(|walk| Sighting { finding, walk: walk.into_iter().map(footstep).collect() })
             .collect()
@@ -54,9 +58,9 @@ pub(super) enum Response {
     Something,
 }
 
-/// What the latest move's action did.
-pub(super) fn last_response(graph: &Graph) -> Response {
-    match graph.moves.last() {
+/// What the action of the worker's latest move did.
+pub(super) fn last_response(graph: &Graph, worker: Worker) -> Response {
+    match graph.moves.latest_of(worker).map(|id| &graph.moves[id]) {
         Some(Move::Act(from, action, effect)) => response(graph, *from, *action, effect),
         _ => Response::Refused,
     }
@@ -68,7 +72,7 @@ fn response(graph: &Graph, from: ViewId, action: ActionId, effect: &Effect) -> R
         // Some listener on the whole page reacts to any click, so a guess must show more.
         Effect::Arrived { view, reacted }
             if graph[*view].prints == graph[from].prints
-                && (!reacted || graph[action].nature == Nature::Guess) =>
+                && (!reacted || graph[action].is_guess()) =>
         {
             Response::Nothing
         }
@@ -86,25 +90,31 @@ pub(super) struct FirstTry {
 
 pub(super) fn first_tries(graph: &Graph) -> impl Iterator<Item = FirstTry> {
     let mut tried = FxHashSet::default();
-    graph.moves.iter().enumerate().filter_map(move |(place, made)| {
+    let resets = graph.moves.leaving(None);
+    let last_of_walks: FxHashSet<_> = resets.filter_map(|id| graph.moves.before(id)).collect();
+    graph.moves.all().iter().enumerate().filter_map(move |(place, made)| {
         let Move::Act(from, action, effect) = made else { return None };
         let performed = !matches!(effect, Effect::Refused(_));
         tried.insert((graph[*from].state, *action)).then(|| FirstTry {
             action: *action,
             response: response(graph, *from, *action, effect),
             arrived: if let Effect::Arrived { view, .. } = effect { Some(*view) } else { None },
-            ended_its_walk: performed && matches!(graph.moves.get(place + 1), Some(Move::Reset(_))),
+            ended_its_walk: performed && last_of_walks.contains(&MoveId::at(place)),
         })
     })
 }
 
-/// The way to the last step of a run that was cut off, whose faults may never have been saved.
-pub(super) fn cut_walk(record: &Record) -> Vec<(ViewId, ActionId)> {
+/// The way to each worker's last step in a run that was cut off. Its faults may never have been saved.
+pub(super) fn cut_walks(record: &Record) -> Vec<Walk> {
     if record.stop_reason.is_some_and(|reason| reason != StopReason::Error) {
         return Vec::new();
     }
-    let walk = walk_until(&record.graph, record.graph.moves.len());
-    without_loops(&record.graph, &walk, |(from, _)| *from).into_iter().copied().collect()
+    let graph = &record.graph;
+    let walks = graph.moves.latest_of_each().map(|last| walk_until(graph, Some(last)));
+    let direct = |walk: Walk| {
+        without_loops(graph, &walk, |(from, _)| *from).into_iter().copied().collect::<Walk>()
+    };
+    walks.filter(|walk| !walk.is_empty()).map(direct).collect()
 }
 
 /// The walk without the stretches that came back to the very same screen.
@@ -123,15 +133,15 @@ pub(super) fn without_loops<'a, S>(
     kept
 }
 
-fn walk_until(graph: &Graph, moves: usize) -> Vec<(ViewId, ActionId)> {
-    let mut walk: Vec<_> = steps_back(graph, moves).collect();
+fn walk_until(graph: &Graph, last: Option<MoveId>) -> Walk {
+    let mut walk: Vec<_> = steps_back(graph, last).collect();
     walk.reverse();
     walk
 }
 
-/// What was performed, from the last of the first `moves` back to the reset before it.
-fn steps_back(graph: &Graph, moves: usize) -> impl Iterator<Item = (ViewId, ActionId)> {
-    let latest_first = graph.moves[..moves].iter().rev();
+/// What was performed, from this move back to the reset before it.
+fn steps_back(graph: &Graph, last: Option<MoveId>) -> impl Iterator<Item = (ViewId, ActionId)> {
+    let latest_first = graph.moves.back_from(last);
     let performed = latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
     performed.map_while(|made| match made {
         Move::Act(from, action, _) => Some((*from, *action)),

@@ -35,7 +35,6 @@ pub(super) struct Identifier {
     routes: FxHashMap<String, Vec<StateId>>,
     /// By route and look.
     added_rows: FxHashMap<Fingerprint, usize>,
-    previous: Option<Signature>,
 }
 
 impl Identifier {
@@ -63,12 +62,14 @@ impl Identifier {
         known
     }
 
-    /// The view's offers line up with the observation's.
+    /// The view's offers line up with the observation's. `previous` is of the last screen that the
+    /// same target showed, and becomes that of this one.
     pub fn identify(
         &mut self,
         journal: &mut Journal,
         seen: &Observation,
         approach: Approach,
+        previous: &mut Option<Signature>,
     ) -> io::Result<ViewId> {
         let signature = Signature::of(&seen.screen);
         let marks = Marks::of(&seen.screen);
@@ -78,8 +79,8 @@ impl Identifier {
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
         let only_rows_differ =
-            self.previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
-        self.previous = Some(signature);
+            previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
+        *previous = Some(signature);
         let variant = (self.level == Level::Auto)
             .then(|| variant_of(journal.graph(), &prints, approach, only_rows_differ))
             .flatten();

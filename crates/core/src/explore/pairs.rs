@@ -1,12 +1,16 @@
 //! The last resort before a run is exhausted: actions that change the screen but not the state,
 //! such as ticking a box, are each followed by every other action of that state.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::camp::Shared;
 use super::walker::Walker;
 use crate::journal::Ended;
-use crate::route::Search;
-use crate::{ActionId, Event, Graph, Nature, StateId, Target};
+use crate::moves::{Move, Worker};
+use crate::route::{Leg, Search};
+use crate::{ActionId, Event, Graph, Nature, Record, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
@@ -29,9 +33,63 @@ impl Pairs {
             self.taken.insert(pair);
         }
     }
+}
+
+/// Finds the pairs that are left, and knows who is trying which.
+#[derive(Default)]
+pub(super) struct Pairing {
+    claims: FxHashMap<Worker, (StateId, Pair)>,
+    /// For a large map: the states that may have gained a pair since they were last asked.
+    candidates: BTreeSet<StateId>,
+    moves_seen: usize,
+    regroupings_seen: usize,
+}
+
+impl Pairing {
+    pub fn release(&mut self, worker: Worker) {
+        self.candidates.extend(self.claims.remove(&worker).map(|(state, _)| state));
+    }
+
+    /// The nearest pair and its state, with the route there unless that must begin with a reset.
+    fn find(
+        &mut self,
+        record: &Record,
+        here: Option<StateId>,
+    ) -> Option<(StateId, Pair, Option<Vec<Leg>>)> {
+        let graph = &record.graph;
+        if let Some((state, pair)) = here.and_then(|at| Some((at, self.left_in(record, at)?))) {
+            return Some((state, pair, Some(Vec::new())));
+        }
+        let mut search = Search::from(graph, here);
+        let mut near = search.by_ref().take(graph.horizon()).map(|(state, _)| state);
+        match near.find_map(|state| Some((state, self.left_in(record, state)?))) {
+            Some((state, pair)) => Some((state, pair, Some(search.route_to(state)))),
+            None if graph.is_large() => self.anywhere(record).map(|(at, pair)| (at, pair, None)),
+            None => None,
+        }
+    }
+
+    fn anywhere(&mut self, record: &Record) -> Option<(StateId, Pair)> {
+        self.catch_up(&record.graph);
+        loop {
+            let state = *self.candidates.first()?;
+            match self.left_in(record, state) {
+                Some(pair) => return Some((state, pair)),
+                None => self.candidates.remove(&state),
+            };
+        }
+    }
+
+    fn catch_up(&mut self, graph: &Graph) {
+        let sources = graph.moves.all()[self.moves_seen..].iter().filter_map(Move::source);
+        self.candidates.extend(sources.map(|view| graph[view].state));
+        self.candidates.extend(&graph.regrouped[self.regroupings_seen..]);
+        (self.moves_seen, self.regroupings_seen) = (graph.moves.all().len(), graph.regrouped.len());
+    }
 
     /// Only the first view's actions pair up, or each row that a pair adds would make more pairs.
-    fn left_in(&self, graph: &Graph, state: StateId) -> Option<Pair> {
+    fn left_in(&self, record: &Record, state: StateId) -> Option<Pair> {
+        let graph = &record.graph;
         let untouched = &graph[*graph[state].views.first()?];
         let edges = untouched.offers.iter().map(|action| (*action, &graph[state].edges[action]));
         let usable: Vec<_> = edges
@@ -53,27 +111,23 @@ impl Pairs {
         stirring
             .flat_map(|(first, _)| usable.iter().map(|(second, _)| (Some(*first), *second)))
             .chain(never_tried_untouched.map(|(second, _)| (None, *second)))
-            .find(|pair| !self.taken.contains(pair))
+            .filter(|pair| !record.pairs.taken.contains(pair))
+            .find(|pair| self.claims.values().all(|(_, claimed)| claimed != pair))
     }
 }
 
 /// Returns whether a pair was left.
 pub(super) fn try_next<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<T::Error>> {
-    let (graph, pairs, here) = (walker.graph(), &walker.record().pairs, walker.state());
-    let mut search = Search::from(graph, here);
-    let mut states = here.into_iter().chain(search.by_ref().map(|(state, _)| state));
-    let found = states.find_map(|state| Some((state, pairs.left_in(graph, state)?)));
-    let Some((state, (first, second))) = found else { return Ok(false) };
-    let untouched = Some(graph[graph[state].views[0]].prints.details);
-    let route = if first.is_none() && walker.details() != untouched {
-        let mut afresh = Search::from(graph, None);
-        afresh.find(|(reached, _)| *reached == state);
-        afresh.route_to(state)
-    } else if here == Some(state) {
-        Vec::new()
-    } else {
-        search.route_to(state)
+    let (worker, here) = (walker.seat.worker, walker.state());
+    let Shared { journal, pairing, .. } = &mut *walker.seat;
+    let Some((state, (first, second), route)) = pairing.find(journal.record(), here) else {
+        return Ok(false);
     };
+    pairing.claims.insert(worker, (state, (first, second)));
+    let graph = walker.graph();
+    let untouched = Some(graph[graph[state].views[0]].prints.details);
+    let route = route.filter(|_| first.is_some() || walker.details() == untouched);
+    let route = route.or_else(|| graph.route_from_start(&[state])).unwrap_or_default();
     walker.follow(&route)?;
     let (before, mut in_vain) = (walker.details(), walker.state() != Some(state));
     match first {
@@ -89,6 +143,7 @@ pub(super) fn try_next<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<
         }
     }
     walker.emit(Event::PairTried { first, second, in_vain })?;
+    walker.seat.pairing.release(worker);
     Ok(true)
 }
 

@@ -10,3 +10,4 @@ mod resuming;
 mod states;
 mod toy;
 mod walking;
+mod workers;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use statewalk_core::screen::{Comparison, Level, Screen, Widget, compare};
-use statewalk_core::{Fingerprint, StopReason};
+use statewalk_core::{Entry, Event, Fingerprint, Graph, StopReason};
 
 use crate::toy::*;
 
@@ -164,5 +164,35 @@ fn a_route_that_keeps_making_states_is_capped() {
         let mut app = toy(show, |at, key| set(at, *at + usize::from(key != OPEN)));
         let record = app.run_until(StopReason::Limit);
         assert_eq!((record.graph.states.len(), record.capped_routes), (cap, vec!["/".into()]));
+    }
+}
+
+#[test]
+fn after_splits_the_edges_are_those_of_a_map_that_was_drawn_so_from_the_start() {
+    let show =
+        |(at, ticked): &(usize, bool)| page(&word(*at), ["Tick", "Go", "Home"]).value(ticked);
+    for seed in 0..10 {
+        let mut app = toy(show, |(at, ticked), key| match key {
+            "Tick" => set(ticked, !*ticked),
+            "Go" => set(at, (*at + 1 + usize::from(*ticked)) % 5),
+            _ => set(at, 0),
+        });
+        let mut tape = Tape::default();
+        app.seed = seed;
+        app.explore_into(&mut tape).unwrap();
+        let split = fold(&tape.entries).graph;
+        assert!(split.states.len() > 5);
+        let states = split.states.iter().map(|state| Event::StateFound {
+            title: state.title.clone(),
+            route: state.route.clone(),
+            split_from: state.split_from,
+        });
+        let moves = tape.entries.into_iter().map(|entry| entry.event);
+        let events = (states.chain(split.actions.iter().cloned().map(Event::ActionFound)))
+            .chain(split.views.iter().cloned().map(Event::ViewFound))
+            .chain(moves.filter(|event| matches!(event, Event::Reset(_) | Event::Acted { .. })));
+        let whole = fold(&Vec::from_iter(events.map(|event| Entry { millis: 0, event }))).graph;
+        let edges = |graph: &Graph| format!("{:?} {:?}", graph.reset, graph.states);
+        assert_eq!(edges(&split), edges(&whole));
     }
 }

@@ -140,6 +140,15 @@ pub fn machine(
     )
 }
 
+impl<'a, S: 'a> Toy<'a, S> {
+    /// Asks `instead` before each move, which is made only if that has no answer.
+    pub fn pressing_first(self, mut instead: impl FnMut() -> Option<Did> + 'a) -> Self {
+        let mut press = self.press;
+        let press = move |state: &mut S, key: &str| instead().unwrap_or_else(|| press(state, key));
+        Self { press: Box::new(press), ..self }
+    }
+}
+
 impl<S: Default> Toy<'_, S> {
     pub fn explore_into(&mut self, tape: &mut Tape) -> Result<StopReason, RunError<()>> {
         // So long that the actions are the budget that counts.

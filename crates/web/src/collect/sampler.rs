@@ -1,11 +1,8 @@
 //! The app as a target that takes samples wherever the explorer arrives.
 
-use std::io;
-
 use statewalk_core::screen::Level;
 use statewalk_core::{
-    Budget, Entry, Fault, Outcome, PictureOf, Record, RunError, RunInfo, Sink, StopReason, Target,
-    explore,
+    Budget, Discard, Fault, Outcome, RunError, RunInfo, StopReason, Target, explore,
 };
 
 use super::samples::Samples;
@@ -28,7 +25,7 @@ impl<'a> Sampler<'a> {
     pub fn explore(&mut self, budget: &Budget) -> Result<StopReason, RunError<Error>> {
         self.allow_haste(true);
         self.opened = Some(self.reset().map_err(RunError::Target)?);
-        explore(self, RunInfo::default(), Level::Auto, budget, &mut Unrecorded)
+        explore(self, RunInfo::default(), Level::Auto, budget, &mut Discard)
     }
 
     fn sample(&mut self, outcome: Outcome) -> Outcome {
@@ -65,17 +62,5 @@ impl Target for Sampler<'_> {
 
     fn allow_haste(&mut self, allowed: bool) {
         self.app.allow_haste(allowed);
-    }
-}
-
-struct Unrecorded;
-
-impl Sink for Unrecorded {
-    fn event(&mut self, _entry: &Entry, _record: &Record) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn picture(&mut self, _of: &PictureOf, _jpeg: &[u8]) -> io::Result<()> {
-        Ok(())
     }
 }

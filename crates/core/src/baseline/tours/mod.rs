@@ -10,6 +10,7 @@ mod steady;
 
 use std::collections::BTreeSet;
 
+pub(crate) use check::check_by;
 pub use check::{Afterwards, check};
 pub use cutting::{Piece, pieces};
 pub use record::propose;

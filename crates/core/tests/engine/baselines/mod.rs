@@ -4,6 +4,7 @@ mod faults;
 mod noise;
 mod reviews;
 mod text;
+mod workers;
 
 use std::time::Duration;
 

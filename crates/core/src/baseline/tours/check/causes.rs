@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Checker;
+use super::{Checker, Course};
 use crate::baseline::Difference;
 use crate::baseline::lines::kind_of;
 use crate::baseline::tours::atlas::{Place, state_name};
@@ -67,9 +67,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn unexplained(&self, place: Place, seen: &Seen) -> Difference {
+    pub(super) fn unexplained(&self, course: &Course, place: Place, seen: &Seen) -> Difference {
         // A control that has gone or was renamed was missed on the screen before.
-        if seen.is_none() && self.latest_cause_on_the_way().is_some() {
+        if seen.is_none() && self.latest_cause_on(course).is_some() {
             return Difference::default();
         }
         let whole = self.difference(place, seen);
@@ -78,10 +78,10 @@ impl Checker<'_> {
     }
 
     /// What no cause explains, if it counts. Off the recorded way, only what no way could excuse does.
-    pub(super) fn news(&self, place: Place, seen: &Seen) -> Option<Difference> {
-        let news = self.unexplained(place, seen);
+    pub(super) fn news(&self, course: &Course, place: Place, seen: &Seen) -> Option<Difference> {
+        let news = self.unexplained(course, place, seen);
         let is_evident = || seen.is_some() && !self.atlas.evident_part(place, &news).is_empty();
-        (!news.is_empty() && (self.is_exact || is_evident())).then_some(news)
+        (!news.is_empty() && (course.is_exact || is_evident())).then_some(news)
     }
 
     pub(super) fn is_detour(&self, place: Place, seen: &Seen) -> bool {
@@ -102,9 +102,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn add_cause(&mut self, difference: Difference, kind: Kind) {
-        let Some(&origin) = self.way.last() else { return };
-        let (sightings, way, verdict) = ([origin].into(), self.way.clone(), Verdict::Stands);
+    pub(super) fn add_cause(&mut self, course: &Course, difference: Difference, kind: Kind) {
+        let Some(&origin) = course.way.last() else { return };
+        let (sightings, way, verdict) = ([origin].into(), course.way.clone(), Verdict::Stands);
         self.causes.push(Cause { difference, kind, sightings, way, origin, verdict });
     }
 
@@ -123,7 +123,7 @@ impl Checker<'_> {
         one.kind != Kind::Rejected && other.kind != Kind::Rejected && action(one) == action(other)
     }
 
-    pub(super) fn note_rejected(&mut self, place: Place) {
+    pub(super) fn note_rejected(&mut self, course: &Course, place: Place) {
         let effect =
             Difference::between(self.atlas.lines_before(place), &self.atlas.stop(place).lines);
         let is_here = |other: &Place| self.atlas.transition(*other) == self.atlas.transition(place);
@@ -133,7 +133,7 @@ impl Checker<'_> {
         };
         match self.causes.iter().position(is_the_same) {
             Some(index) => _ = self.causes[index].sightings.insert(place),
-            None => self.add_cause(effect, Kind::Rejected),
+            None => self.add_cause(course, effect, Kind::Rejected),
         }
     }
 
@@ -149,8 +149,9 @@ impl Checker<'_> {
         at_start.fold(difference.clone(), |rest, cause| rest.without(&cause.difference)).is_empty()
     }
 
-    pub(super) fn latest_cause_on_the_way(&self) -> Option<usize> {
-        self.way
+    pub(super) fn latest_cause_on(&self, course: &Course) -> Option<usize> {
+        course
+            .way
             .iter()
             .rev()
             .find_map(|place| self.causes.iter().rposition(|cause| cause.sightings.contains(place)))

@@ -1,7 +1,7 @@
 //! Finds the shortest steps that show each change, and makes sure that they do so every time.
 
-use super::Checker;
 use super::causes::{Cause, Kind, Verdict};
+use super::{Checker, Course, Follower};
 use crate::baseline::tours::Seen;
 use crate::baseline::tours::atlas::Place;
 use crate::explore::Walker;
@@ -17,55 +17,66 @@ struct Way {
     is_exact: bool,
 }
 
-impl Checker<'_> {
-    /// Of the causes that blame one action, the one that is quickest to show speaks for all.
-    pub(super) fn confirm_all<T: Target>(
-        &mut self,
-        walker: &mut Walker<T>,
-    ) -> Result<(), Ended<T::Error>> {
-        let mut waiting = Vec::from_iter(0..self.causes.len());
-        waiting.sort_by_key(|index| self.causes[*index].way.len());
-        let mut confirmed: Vec<usize> = Vec::new();
-        for index in waiting {
-            let is_kin =
-                |other: &&usize| self.blame_one_action(&self.causes[**other], &self.causes[index]);
-            if let Some(&speaker) = confirmed.iter().find(is_kin) {
-                self.causes[index].verdict = Verdict::Echoes(speaker);
-                continue;
-            }
-            self.confirm(walker, index)?;
-            confirmed.extend((self.causes[index].verdict == Verdict::Stands).then_some(index));
-        }
-        Ok(())
-    }
-
-    fn confirm<T: Target>(
-        &mut self,
+impl Follower<'_, '_> {
+    pub(super) fn confirm<T: Target>(
+        &self,
         walker: &mut Walker<T>,
         index: usize,
     ) -> Result<(), Ended<T::Error>> {
-        for way in self.ways_to(&self.causes[index]) {
+        let ways = self.checker.lock().ways_to(index);
+        for way in ways {
             let Some(&place) = way.stops.last() else { continue };
-            let Some(seen) = self.show_each_time(walker, &self.causes[index], &way, place)? else {
-                continue;
-            };
-            let shown = self.difference(place, &seen);
-            let cause = &mut self.causes[index];
-            // The numbers are those that these steps show.
-            if way.is_exact && cause.kind != Kind::Rejected && shown.overlaps(&cause.difference) {
-                cause.difference = shown.without(&shown.without(&cause.difference));
-            } else if cause.kind == Kind::Order && way.is_exact {
-                cause.difference = shown.moved();
+            if let Some(seen) = self.show_each_time(walker, index, &way, place)? {
+                let id = self.checker.lock().keep_way(index, way, place, &seen);
+                return Ok(walker.picture(&PictureOf::Change(id))?);
             }
-            cause.way = way.stops;
-            return Ok(walker.picture(&PictureOf::Change(self.change(index).id))?);
         }
-        self.causes[index].verdict = Verdict::Flaky;
+        self.checker.lock().causes[index].verdict = Verdict::Flaky;
         Ok(())
     }
 
+    /// Returns what the last replay showed, if every one showed the cause.
+    fn show_each_time<T: Target>(
+        &self,
+        walker: &mut Walker<T>,
+        index: usize,
+        way: &Way,
+        place: Place,
+    ) -> Result<Option<Seen>, Ended<T::Error>> {
+        let is_shown = |seen: &Seen| {
+            let checker = self.checker.lock();
+            checker.is_shown(&checker.causes[index], &self.course, way, place, seen)
+        };
+        let is_rejected = self.checker.lock().causes[index].kind == Kind::Rejected;
+        let mut seen = None;
+        for _ in 0..if is_rejected { 1 } else { CONFIRMATIONS } {
+            seen = Some(self.replay(walker, &way.stops)?).filter(is_shown);
+            if seen.is_none() {
+                break;
+            }
+        }
+        Ok(seen)
+    }
+}
+
+impl Checker<'_> {
+    /// Makes it the way to the cause, and returns the id of the change.
+    fn keep_way(&mut self, index: usize, way: Way, place: Place, seen: &Seen) -> String {
+        let shown = self.difference(place, seen);
+        let cause = &mut self.causes[index];
+        // The numbers are those that these steps show.
+        if way.is_exact && cause.kind != Kind::Rejected && shown.overlaps(&cause.difference) {
+            cause.difference = shown.without(&shown.without(&cause.difference));
+        } else if cause.kind == Kind::Order && way.is_exact {
+            cause.difference = shown.moved();
+        }
+        cause.way = way.stops;
+        self.change(index).id
+    }
+
     /// Those that could show it, from the shortest to the one that did.
-    fn ways_to(&self, cause: &Cause) -> Vec<Way> {
+    fn ways_to(&self, index: usize) -> Vec<Way> {
+        let cause = &self.causes[index];
         let exact_way = self.atlas.exact_ways(|_| true);
         let by_screens = cause.sightings.iter().filter_map(|&place| {
             Some(Way { stops: [exact_way(place)?, vec![place]].concat(), is_exact: true })
@@ -87,33 +98,12 @@ impl Checker<'_> {
         ways
     }
 
-    /// Returns what the last replay showed, if every one showed the cause.
-    fn show_each_time<T: Target>(
-        &self,
-        walker: &mut Walker<T>,
-        cause: &Cause,
-        way: &Way,
-        place: Place,
-    ) -> Result<Option<Seen>, Ended<T::Error>> {
-        let is_shown = |seen: &Seen| {
-            let difference = self.difference(place, seen);
-            match cause.kind {
-                Kind::Rejected => self.unexplained(place, seen).is_empty(),
-                _ if way.is_exact => cause.is_in(&difference),
-                _ => self
-                    .atlas
-                    .evident_part(place, &cause.difference)
-                    .without(&difference)
-                    .is_empty(),
-            }
-        };
-        let mut seen = None;
-        for _ in 0..if cause.kind == Kind::Rejected { 1 } else { CONFIRMATIONS } {
-            seen = Some(self.replay(walker, &way.stops)?).filter(is_shown);
-            if seen.is_none() {
-                break;
-            }
+    fn is_shown(&self, cause: &Cause, course: &Course, way: &Way, at: Place, seen: &Seen) -> bool {
+        let difference = self.difference(at, seen);
+        match cause.kind {
+            Kind::Rejected => self.unexplained(course, at, seen).is_empty(),
+            _ if way.is_exact => cause.is_in(&difference),
+            _ => self.atlas.evident_part(at, &cause.difference).without(&difference).is_empty(),
         }
-        Ok(seen)
     }
 }

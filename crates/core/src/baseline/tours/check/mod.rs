@@ -1,6 +1,7 @@
 //! Follows a baseline's tours in today's app, and finds the causes of what differs.
 
 mod account;
+mod agenda;
 mod causes;
 mod confirm;
 mod follow;
@@ -8,12 +9,15 @@ mod follow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::atlas::{Atlas, Place, Transition};
 use crate::baseline::{Baseline, Checked, Masks};
-use crate::explore::{Explorer, Walker};
-use crate::journal::{Journal, conclude};
+use crate::explore::{Camp, Team, Walker, explore_on, settle_findings};
+use crate::journal::{Ended, Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
+use agenda::{Agenda, Job};
 use causes::Cause;
 
 /// What a run does once the baseline is checked.
@@ -27,76 +31,137 @@ pub enum Afterwards {
 
 pub fn check<T: Target>(
     target: &mut T,
+    run: (RunInfo, Level),
+    accepted: (&Baseline, &Masks),
+    afterwards: Afterwards,
+    budget: &Budget,
+    sink: &mut dyn Sink,
+) -> Result<StopReason, RunError<T::Error>> {
+    check_by(target, run, accepted, afterwards, budget, sink)
+}
+
+pub(crate) fn check_by<T: Target>(
+    team: impl Team<T>,
     (info, level): (RunInfo, Level),
     (baseline, masks): (&Baseline, &Masks),
     afterwards: Afterwards,
     budget: &Budget,
     sink: &mut dyn Sink,
 ) -> Result<StopReason, RunError<T::Error>> {
-    baseline.tours.iter().flatten().for_each(|stop| target.recall(&stop.key));
+    let lessons = baseline.tours.iter().flatten().map(|stop| stop.key.clone()).collect();
     let journal = Journal::start(info, sink, budget).map_err(RunError::Sink)?;
-    let mut explorer = Explorer::over(Walker::describing(target, journal, level), level);
-    let mut checker = Checker::new(baseline, masks);
-    let mut known_transitions = None;
-    let result = checker.run(&mut explorer.walker).and_then(|()| {
-        explorer.walker.emit(Event::Checked(Box::new(checker.account(0))))?;
-        known_transitions = Some(explorer.walker.graph().transitions());
-        if let Afterwards::ExploreFor(time) = afterwards {
-            budget.end_in(time);
-        }
-        explorer.catch_up();
+    let camp = Camp::new(journal, level, lessons).describing();
+    let atlas = Atlas::of(baseline);
+    let checker = Mutex::new(Checker::new(&atlas, masks));
+    let result = team.work(&camp, |walker| {
+        let mut follower = Follower { checker: &checker, atlas: &atlas, course: Course::fresh() };
+        follower.do_jobs(walker)?;
+        checker.lock().close(walker, afterwards)?;
         match afterwards {
-            Afterwards::Stop => explorer.settle_findings().map(|()| StopReason::Exhausted),
-            Afterwards::Explore | Afterwards::ExploreFor(_) => explorer.run(&[]),
+            Afterwards::Stop => settle_findings(walker).map(|()| StopReason::Exhausted),
+            Afterwards::Explore | Afterwards::ExploreFor(_) => explore_on(walker),
         }
     });
+    let (checker, journal) = (checker.into_inner(), &mut camp.lock().journal);
     conclude(result, |reason| {
-        let explored = known_transitions.filter(|_| !matches!(afterwards, Afterwards::Stop));
-        let new =
-            explored.map_or(0, |known| explorer.walker.graph().transitions().saturating_sub(known));
         // An app that never opened leaves no run.
-        if explorer.walker.graph().reset.attempts > 0 {
-            let checked = checker.account(new as u64);
+        if journal.graph().reset.attempts > 0 {
+            let explored =
+                checker.known_transitions.filter(|_| !matches!(afterwards, Afterwards::Stop));
+            let new = explored.map(|known| journal.graph().transitions().saturating_sub(known));
+            let checked = checker.account(new.unwrap_or(0) as u64);
             // Something that differs each time is no change, but may have kept the check from most.
             let is_blind =
                 checked.changes.is_empty() && checked.unchecked > checked.tally.confirmed;
-            let checked =
-                Checked { is_cut_short: known_transitions.is_none() || is_blind, ..checked };
-            explorer.walker.emit(Event::Checked(Box::new(checked)))?;
+            let is_cut_short = checker.known_transitions.is_none() || is_blind;
+            journal.emit(Event::Checked(Box::new(Checked { is_cut_short, ..checked })))?;
         }
-        explorer.walker.finish(reason)
+        journal.emit(Event::Stopped(reason))
     })
 }
 
+/// What all workers have learned of the app's differences.
 struct Checker<'a> {
-    atlas: Atlas<'a>,
+    atlas: &'a Atlas<'a>,
     masks: &'a Masks,
+    agenda: Agenda,
     causes: Vec<Cause>,
     /// The transitions that do not lead where they did, with the cause if that is a change.
     blocked: BTreeMap<Transition, Option<usize>>,
     /// How often each transition did as expected. 0 for one that only showed a change.
     checked: BTreeMap<Transition, u64>,
     reached: BTreeSet<&'a str>,
+    returns: u32,
+    /// How many transitions the graph had when the check was done. `None` until then.
+    known_transitions: Option<usize>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(atlas: &'a Atlas<'a>, masks: &'a Masks) -> Self {
+        let (causes, blocked, checked, reached, returns, known_transitions) = Default::default();
+        let agenda = Agenda::of(atlas.baseline.tours.len());
+        Self { atlas, masks, agenda, causes, blocked, checked, reached, returns, known_transitions }
+    }
+
+    /// The first worker to find all jobs done gives the account, and readies what comes next.
+    fn close<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+        next: Afterwards,
+    ) -> std::io::Result<()> {
+        if self.known_transitions.is_none() {
+            walker.emit(Event::Checked(Box::new(self.account(0))))?;
+            self.known_transitions = Some(walker.graph().transitions());
+            if let Afterwards::ExploreFor(time) = next {
+                walker.budget().end_in(time);
+            }
+            walker.brief_the_planner();
+        }
+        Ok(())
+    }
+}
+
+/// One worker's part in a check.
+struct Follower<'c, 'a> {
+    /// Never held while the walker is in its target, or the others would wait for that too.
+    checker: &'c Mutex<Checker<'a>>,
+    atlas: &'a Atlas<'a>,
+    course: Course,
+}
+
+impl Follower<'_, '_> {
+    /// Returns when no worker has any left.
+    fn do_jobs<T: Target>(&mut self, walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+        loop {
+            let job = self.checker.lock().claim_job();
+            let Some(job) = job else {
+                if !self.checker.lock().agenda.is_busy() {
+                    return Ok(());
+                }
+                walker.seat.await_progress()?;
+                continue;
+            };
+            let result = match job {
+                Job::Follow { tour } => self.follow(walker, tour),
+                Job::Confirm { cause } => self.confirm(walker, cause),
+            };
+            self.checker.lock().release_job(job, result.is_ok());
+            walker.seat.tell_of_progress();
+            result?;
+        }
+    }
+}
+
+/// How a worker's app has come to be where it is.
+struct Course {
     /// The stops since the last reset.
     way: Vec<Place>,
     /// All has been as recorded since the tour began, so the app holds what it held then.
     is_exact: bool,
-    returns: u32,
 }
 
-impl<'a> Checker<'a> {
-    fn new(baseline: &'a Baseline, masks: &'a Masks) -> Self {
-        let (causes, blocked, checked, reached, way) = Default::default();
-        Self {
-            atlas: Atlas::of(baseline),
-            masks,
-            causes,
-            blocked,
-            checked,
-            reached,
-            way,
-            is_exact: true,
-            returns: 0,
-        }
+impl Course {
+    fn fresh() -> Self {
+        Self { way: Vec::new(), is_exact: true }
     }
 }

@@ -4,19 +4,17 @@ mod drafting;
 mod repeating;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
 use super::atlas::{state_name, states_of};
 use super::questions;
 use super::steady::Variation;
 use crate::baseline::{Baseline, Masks, Proposal, Tour};
-use crate::explore::Walker;
-use crate::graph::Move;
+use crate::explore::{Camp, Walker};
 use crate::journal::{Ended, Journal};
+use crate::moves::Move;
 use crate::screen::Level;
 use crate::{
-    ActionId, Budget, Effect, Entry, Graph, Nature, PictureOf, Record, RunError, Sink, StateId,
-    StopReason, Target,
+    ActionId, Budget, Discard, Effect, Graph, Nature, Record, RunError, StateId, StopReason, Target,
 };
 
 /// How often a transition is set out for, before it is left out.
@@ -62,13 +60,15 @@ pub fn propose<T: Target>(
         .iter()
         .map(|action| &action.key)
         .chain(old.tours.iter().flatten().map(|stop| &stop.key));
-    keys.for_each(|key| target.recall(key));
+    let lessons = keys.cloned().collect();
     let (findings, waiting) = (run.findings.clone(), worth_recording(&run.graph));
     let (transitions, walks) = (waiting.len() as u64, walks_of(&run.graph, &waiting));
-    let mut sink = Nowhere;
+    // Recording adds nothing to the run.
+    let mut sink = Discard;
     let journal = Journal::resume(run, &mut sink, budget).map_err(RunError::Sink)?;
+    let camp = Camp::new(journal, level, lessons).describing();
     let mut recorder = Recorder {
-        walker: Walker::describing(target, journal, level),
+        walker: Walker::new(target, camp.seat(0)),
         masks,
         variation: Variation::knowing(old.fleeting.clone()),
         waiting: waiting.iter().map(|edge| (*edge, 0)).collect(),
@@ -111,8 +111,12 @@ fn walks_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
         }
         _ => None,
     };
-    let walks = graph.moves.split(|made| matches!(made, Move::Reset(_)));
-    walks.map(|walk| walk.iter().filter_map(step).collect()).collect()
+    graph
+        .moves
+        .walks()
+        .into_iter()
+        .map(|walk| walk.into_iter().filter_map(step).collect())
+        .collect()
 }
 
 fn baseline_of(drafts: Vec<Draft>, variation: Variation, old: &Baseline) -> Baseline {
@@ -208,22 +212,5 @@ impl<T: Target> Recorder<'_, '_, T> {
                 self.waiting.insert(*edge, attempts + 1);
             }
         }
-    }
-}
-
-/// Recording adds nothing to the run.
-struct Nowhere;
-
-impl Sink for Nowhere {
-    fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn has_picture(&self, _: &PictureOf) -> bool {
-        true
     }
 }

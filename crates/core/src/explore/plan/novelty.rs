@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::history::Response;
-use crate::{Action, ActionId, Fingerprint, Nature, Order, StateId};
+use crate::explore::history::Response;
+use crate::{Action, ActionId, Fingerprint, Order, StateId};
 
 /// A refusal says less than a try, since the control may be uncovered in the next state.
 const WEAR_OF_A_REFUSAL: f32 = 0.25;
@@ -15,7 +15,7 @@ const WEAR_ON_OTHER_ROUTES: f32 = 0.5;
 const PRIOR_OF_A_GOOD_GUESS: f32 = 0.5;
 
 pub(super) struct Novelty {
-    order: Order,
+    pub order: Order,
     seed: u64,
     profiles: Vec<Profile>,
     looks: FxHashMap<Fingerprint, Experience>,
@@ -38,8 +38,8 @@ struct Experience {
 }
 
 impl Novelty {
-    pub fn new(order: Order, seed: u64) -> Self {
-        let (looks, wear_of_key) = Default::default();
+    pub fn new(seed: u64) -> Self {
+        let (order, looks, wear_of_key) = Default::default();
         Self { order, seed, profiles: Vec::new(), looks, wear_of_key }
     }
 
@@ -49,7 +49,7 @@ impl Novelty {
             let key = Fingerprint::of(&action.key);
             // The seed only breaks ties.
             let prior = action.prior * (1.0 + fraction(key.and(self.seed)) / 100.0);
-            let is_guess = action.nature == Nature::Guess;
+            let is_guess = action.is_guess();
             self.profiles.push(Profile { key, look: action.look, prior, is_guess, wear: 0.0 });
         }
     }

@@ -1,0 +1,186 @@
+//! What is known of each finding for confirming and shrinking it, and who is at that.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use super::history::{Footstep, MOST_SITES, Sighting};
+use crate::budget::Spending;
+use crate::moves::Worker;
+use crate::{Finding, Fingerprint, Record, Severity, Step, Verdict};
+
+/// How many different walks are replayed before a finding counts as not reproducible.
+pub(super) const MOST_CONFIRMATIONS: u32 = 3;
+
+/// The share of the budget after which no more replays of a kind begin.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub shrinking_warnings: f64,
+    pub warnings: f64,
+    pub shrinking: f64,
+    pub confirming: f64,
+}
+
+const WHILE_EXPLORING: Allowance =
+    Allowance { shrinking_warnings: 0.05, warnings: 0.1, shrinking: 0.2, confirming: 0.25 };
+/// An unconfirmed failure does not fail the run, so the first confirmation is worth more.
+const UNTIL_ONE_IS_CONFIRMED: Allowance = Allowance { confirming: 0.4, ..WHILE_EXPLORING };
+pub(super) const WITH_NOTHING_ELSE_TO_DO: Allowance =
+    Allowance { shrinking_warnings: 1.0, warnings: 1.0, shrinking: 1.0, confirming: 1.0 };
+
+#[derive(Default)]
+pub(super) struct Case {
+    /// The shortest walk that showed the fault and has not been replayed.
+    pub lead: Option<Vec<Footstep>>,
+    /// The last steps of walks that showed it.
+    pub sites: Vec<Footstep>,
+    pub confirmations: u32,
+    pub replayed: Vec<Vec<Step>>,
+    /// Its finder has handed in a sighting. Another worker may do so for a later finding first.
+    is_filed: bool,
+    pub holder: Option<Worker>,
+    /// Its turn came again while its holder was at it.
+    was_passed_over: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Cases {
+    /// One for each of the record's findings.
+    cases: Vec<Case>,
+    /// Those that are to be attended to, in order.
+    due: VecDeque<(usize, Allowance)>,
+    /// Those that a resumed run or a worker has left unfinished.
+    overdue: Vec<usize>,
+    /// Those that are yet to be finished, and after which round.
+    unsettled: BTreeSet<usize>,
+    settling_after: Option<u64>,
+    pub spent: Spending,
+    /// The findings that each finished replay showed. One step often shows several.
+    pub shown_by: FxHashMap<Fingerprint, Vec<usize>>,
+}
+
+impl Cases {
+    pub fn after(record: &Record) -> Self {
+        let mut cases = Self::default();
+        (0..record.findings.len()).for_each(|case| cases.reopen(record, case));
+        cases
+    }
+
+    /// Files what a worker has seen and cannot attend to.
+    pub fn hand_over(&mut self, sightings: Vec<Sighting>) {
+        let due = self.file(sightings);
+        self.overdue.extend(due);
+    }
+
+    /// Another worker will begin anew what this one was in the middle of.
+    pub fn take_back(&mut self, record: &Record, worker: Worker) {
+        if let Some(case) = self.cases.iter().position(|case| case.holder == Some(worker)) {
+            self.cases[case] = Case::default();
+            self.reopen(record, case);
+        }
+    }
+
+    /// The next of those that are due. The sightings are filed once the earlier ones are dealt with.
+    pub fn next_due(
+        &mut self,
+        record: &Record,
+        sightings: &mut Vec<Sighting>,
+    ) -> Option<(usize, Allowance)> {
+        if self.due.is_empty() {
+            let mut due = self.file(std::mem::take(sightings));
+            due.append(&mut self.overdue);
+            if due.is_empty() {
+                return None;
+            }
+            due.sort_by_key(|case| record.findings[*case].fault.severity);
+            let fails = record.findings_of(Severity::Failure).any(Finding::reproduced);
+            let allowance = if fails { WHILE_EXPLORING } else { UNTIL_ONE_IS_CONFIRMED };
+            self.due.extend(due.into_iter().map(|case| (case, allowance)));
+        }
+        self.due.pop_front()
+    }
+
+    /// Every case has one turn after each round. The sightings may come after some have had theirs.
+    pub fn begin_settling(&mut self, round: u64, sightings: Vec<Sighting>) {
+        let due = self.file(sightings);
+        self.unsettled.extend(due);
+        if self.settling_after.replace(round) != Some(round) {
+            self.unsettled.extend(0..self.cases.len());
+        }
+    }
+
+    pub fn next_unsettled(&mut self, sightings: Vec<Sighting>) -> Option<usize> {
+        self.file(sightings);
+        self.unsettled.pop_first()
+    }
+
+    /// Returns whether the case was free. If not, it is due again when its holder is done.
+    pub fn claim(&mut self, case: usize, worker: Worker) -> bool {
+        let case = &mut self.cases[case];
+        case.was_passed_over = case.holder.is_some();
+        case.holder.get_or_insert(worker);
+        !case.was_passed_over
+    }
+
+    pub fn release(&mut self, case: usize) {
+        self.cases[case].holder = None;
+        self.overdue.extend(self.cases[case].was_passed_over.then_some(case));
+    }
+
+    /// Whether anybody is at the finding, which may not be filed yet.
+    pub fn holder_of(&self, finding: usize) -> Option<Worker> {
+        self.cases.get(finding)?.holder
+    }
+
+    fn reopen(&mut self, record: &Record, case: usize) {
+        self.file(record.sites.sightings(&record.graph, case));
+        let verdict = record.findings[case].verdict;
+        self.cases[case].confirmations = match verdict {
+            Verdict::NotReplayed => 0,
+            Verdict::NotReproduced => MOST_CONFIRMATIONS - 1,
+            Verdict::Reproduced | Verdict::Minimal => MOST_CONFIRMATIONS,
+        };
+        if matches!(verdict, Verdict::NotReplayed | Verdict::Reproduced) {
+            self.overdue.push(case);
+        }
+    }
+
+    /// Returns the cases about which the sightings say something new.
+    fn file(&mut self, sightings: Vec<Sighting>) -> Vec<usize> {
+        let mut due = Vec::new();
+        for Sighting { finding, walk } in sightings {
+            self.cases.resize_with(self.cases.len().max(finding + 1), Case::default);
+            let case = &mut self.cases[finding];
+            if !std::mem::replace(&mut case.is_filed, true) {
+                self.unsettled.insert(finding);
+            }
+            let new_site = walk.last().filter(|last| {
+                let is_known = |site: &Footstep| site.from == last.from && site.step == last.step;
+                case.sites.len() < MOST_SITES && !case.sites.iter().any(is_known)
+            });
+            if new_site.is_some() || case.confirmations < MOST_CONFIRMATIONS {
+                due.push(finding);
+            }
+            case.sites.extend(new_site.cloned());
+            if case.lead.as_ref().is_none_or(|lead| walk.len() < lead.len()) {
+                case.lead = Some(walk);
+            }
+        }
+        due
+    }
+}
+
+impl Index<usize> for Cases {
+    type Output = Case;
+
+    fn index(&self, finding: usize) -> &Case {
+        &self.cases[finding]
+    }
+}
+
+impl IndexMut<usize> for Cases {
+    fn index_mut(&mut self, finding: usize) -> &mut Case {
+        &mut self.cases[finding]
+    }
+}

@@ -1,0 +1,46 @@
+//! Which worker is about to try which action in which state.
+
+use rustc_hash::FxHashMap;
+
+use crate::moves::Worker;
+use crate::{ActionId, StateId};
+
+pub(super) type Work = (StateId, ActionId);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Hold {
+    /// Its worker is still on the way, so one who is there and has nothing else may take it over.
+    Travelling,
+    Trying,
+}
+
+/// A worker has at most one.
+#[derive(Default)]
+pub(super) struct Claims {
+    holders: FxHashMap<Work, (Worker, Hold)>,
+    by_worker: FxHashMap<Worker, Work>,
+}
+
+impl Claims {
+    pub fn on(&self, work: Work) -> Option<Hold> {
+        self.holders.get(&work).map(|(_, hold)| *hold)
+    }
+
+    pub fn has(&self, worker: Worker) -> bool {
+        self.by_worker.contains_key(&worker)
+    }
+
+    /// Whoever had the work has it no more.
+    pub fn take(&mut self, worker: Worker, work: Work, hold: Hold) {
+        if let Some((earlier, _)) = self.holders.insert(work, (worker, hold)) {
+            self.by_worker.remove(&earlier);
+        }
+        self.by_worker.insert(worker, work);
+    }
+
+    pub fn release(&mut self, worker: Worker) -> Option<Work> {
+        let work = self.by_worker.remove(&worker)?;
+        self.holders.remove(&work);
+        Some(work)
+    }
+}

@@ -1,0 +1,143 @@
+//! Every reset and action of a run, in order, and found by who made it and where.
+
+use std::iter;
+use std::ops::Index;
+
+use crate::id::MoveId;
+use crate::{ActionId, Effect, ViewId};
+
+/// The number of one of a run's targets, from 0.
+pub(crate) type Worker = u16;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Move {
+    Reset(Option<ViewId>),
+    Act(ViewId, ActionId, Effect),
+}
+
+impl Move {
+    /// `None` for a reset.
+    pub fn source(&self) -> Option<ViewId> {
+        if let Self::Act(from, ..) = self { Some(*from) } else { None }
+    }
+
+    pub fn arrival(&self) -> Option<ViewId> {
+        match self {
+            Self::Reset(view) => *view,
+            Self::Act(.., Effect::Arrived { view, .. }) => Some(*view),
+            Self::Act(..) => None,
+        }
+    }
+}
+
+/// The walks of several workers are interleaved, so two neighbours need not be one walk.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Moves {
+    made: Vec<Move>,
+    /// Who makes the next move.
+    pub worker: Worker,
+    by_worker: Chains,
+    by_source: Chains,
+    by_arrival: Chains,
+}
+
+impl Moves {
+    pub fn push(&mut self, made: Move) -> MoveId {
+        self.by_worker.push(self.worker.into());
+        self.by_source.push(key_of(made.source()));
+        self.by_arrival.push(key_of(made.arrival()));
+        self.made.push(made);
+        MoveId::at(self.made.len() - 1)
+    }
+
+    /// A resumed run begins with its first worker, and may never have the others.
+    pub fn resume(&mut self) {
+        self.worker = 0;
+        self.by_worker.latest.truncate(1);
+    }
+
+    pub fn all(&self) -> &[Move] {
+        &self.made
+    }
+
+    pub fn latest_of(&self, worker: Worker) -> Option<MoveId> {
+        self.by_worker.latest(worker.into())
+    }
+
+    pub fn latest_of_each(&self) -> impl Iterator<Item = MoveId> {
+        self.by_worker.latest.iter().flatten().copied()
+    }
+
+    /// The move that the same worker made before this one.
+    pub fn before(&self, id: MoveId) -> Option<MoveId> {
+        self.by_worker.earlier[id.index()]
+    }
+
+    /// This move and the same worker's earlier ones, latest first.
+    pub fn back_from(&self, id: Option<MoveId>) -> impl Iterator<Item = &Move> {
+        self.by_worker.back_from(id).map(|id| &self[id])
+    }
+
+    /// Latest first. No view stands for the resets.
+    pub fn leaving(&self, view: Option<ViewId>) -> impl Iterator<Item = MoveId> {
+        self.by_source.back_from(self.by_source.latest(key_of(view)))
+    }
+
+    /// Latest first.
+    pub fn reaching(&self, view: ViewId) -> impl Iterator<Item = MoveId> {
+        self.by_arrival.back_from(self.by_arrival.latest(key_of(Some(view))))
+    }
+
+    /// The moves from each reset to the same worker's next, in the order in which they began.
+    pub fn walks(&self) -> Vec<Vec<&Move>> {
+        let mut walks: Vec<Vec<&Move>> = Vec::new();
+        let mut walk_of = Vec::with_capacity(self.made.len());
+        for (made, before) in self.made.iter().zip(&self.by_worker.earlier) {
+            let walk = match (made, before) {
+                (Move::Act(..), Some(before)) => walk_of[before.index()],
+                _ => walks.len(),
+            };
+            walks.resize_with(walks.len().max(walk + 1), Vec::new);
+            walks[walk].push(made);
+            walk_of.push(walk);
+        }
+        walks
+    }
+}
+
+impl Index<MoveId> for Moves {
+    type Output = Move;
+
+    fn index(&self, id: MoveId) -> &Move {
+        &self.made[id.index()]
+    }
+}
+
+fn key_of(view: Option<ViewId>) -> usize {
+    view.map_or(0, |view| view.index() + 1)
+}
+
+/// Links each move to the one before it that has the same key.
+#[derive(Clone, Debug, Default)]
+struct Chains {
+    /// By key.
+    latest: Vec<Option<MoveId>>,
+    /// By move.
+    earlier: Vec<Option<MoveId>>,
+}
+
+impl Chains {
+    fn push(&mut self, key: usize) {
+        self.latest.resize(self.latest.len().max(key + 1), None);
+        let id = MoveId::at(self.earlier.len());
+        self.earlier.push(self.latest[key].replace(id));
+    }
+
+    fn latest(&self, key: usize) -> Option<MoveId> {
+        *self.latest.get(key)?
+    }
+
+    fn back_from(&self, id: Option<MoveId>) -> impl Iterator<Item = MoveId> {
+        iter::successors(id, |id| self.earlier[id.index()])
+    }
+}
