@@ -14,7 +14,7 @@ use statewalk_web::Viewport;
 
 use crate::access::keys::{Steps, Texts, Values};
 use crate::exit::Error;
-use crate::values::{AnyStrategy, Comparison, Span, WarningKind};
+use crate::values::{AnyStrategy, Comparison, Span, WarningKind, WorkerCount};
 
 const DEFAULT_FILE: &str = "statewalk.toml";
 
@@ -36,6 +36,7 @@ pub struct Config {
     pub browser: Option<String>,
     pub headed: bool,
     pub viewport: Option<Parsed<Viewport>>,
+    pub workers: Option<Parsed<WorkerCount>>,
     pub hang_after: Option<Parsed<Span>>,
     pub fail_on: Vec<Parsed<WarningKind>>,
     pub include: Texts,

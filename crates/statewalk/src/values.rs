@@ -1,9 +1,11 @@
 //! Values that read the same on the command line and in the config.
 
+use std::num::NonZeroU16;
 use std::str::FromStr;
 use std::time::Duration;
 
 pub const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const MOST_WORKERS: u16 = 1024;
 
 /// A length of time that is not zero.
 #[derive(Clone, Copy)]
@@ -79,6 +81,21 @@ impl FromStr for AnyStrategy {
     fn from_str(text: &str) -> Result<Self, String> {
         text.parse().map(Self::Web).or_else(|of_web| {
             text.parse().map(Self::Class).map_err(|of_class| format!("{of_web}. {of_class}"))
+        })
+    }
+}
+
+/// How many workers a run has.
+#[derive(Clone, Copy)]
+pub struct WorkerCount(pub NonZeroU16);
+
+impl FromStr for WorkerCount {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = text.parse().ok().filter(|count: &NonZeroU16| count.get() <= MOST_WORKERS);
+        count.map(Self).ok_or_else(|| {
+            format!("{text:?} is not a number of workers: give one from 1 to {MOST_WORKERS}")
         })
     }
 }

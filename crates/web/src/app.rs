@@ -1,10 +1,12 @@
 //! The web app as the engine sees it: reset, act, observe, and recover from whatever happens.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 use statewalk_core::baseline::Description;
 use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
+use statewalk_knowledge::forms::Values;
 
 use crate::browser::{Arrival, Browser, Page, Trouble, is_about_certificate};
 use crate::coverage::Tally;
@@ -14,15 +16,14 @@ use crate::scope::Scope;
 use crate::sign_in::Session;
 use crate::site::Site;
 use crate::visit::Visitor;
-use crate::{Error, Settings, faults};
-use statewalk_knowledge::forms::Values;
+use crate::{Deployment, Error, Settings, faults};
 
 /// How often a reset may fail in a row before the run does.
 const MOST_RESET_ATTEMPTS: u32 = 3;
 
 pub struct WebApp {
     settings: Settings,
-    browser: Browser,
+    browser: Arc<Browser>,
     budget: Budget,
     /// `None` after a hang or crash, until the next reset starts another browser.
     pub(crate) page: Option<Page>,
@@ -33,21 +34,21 @@ pub struct WebApp {
     aborted: FxHashSet<String>,
     has_opened: bool,
     is_hasty: bool,
+    start: url::Url,
     // Last, so that it outlives the browser.
-    site: Site,
+    site: Arc<Site>,
 }
 
 impl WebApp {
     /// Checks the settings, serves the subject if it is local, and starts the browser.
-    pub fn start(mut settings: Settings, budget: Budget) -> Result<Self, Error> {
-        let looks = Looks::new(&settings)?;
-        let site = Site::start(&settings, &budget)?;
-        if let Some(path) = &site.absolute_path {
-            settings.subject = path.to_string_lossy().into_owned();
-        }
-        let browser = Browser::find(&settings.browser, settings.headed)?;
-        // Only the name is stored, which is safe to start again.
-        settings.browser = browser.name().into();
+    pub fn start(settings: Settings, budget: Budget) -> Result<Self, Error> {
+        Self::on(&Deployment::start(settings, &budget)?, budget)
+    }
+
+    /// Starts one more browser for the app, with cookies and storage of its own.
+    pub fn on(deployment: &Deployment, budget: Budget) -> Result<Self, Error> {
+        let (settings, looks) = (deployment.settings.clone(), Looks::new(&deployment.settings)?);
+        let (browser, site) = (deployment.browser.clone(), deployment.site.clone());
         let (scope, access) = (Scope::new(site.origin(), &settings)?, &settings.access);
         let session =
             Session::new(access, site.start.clone(), access.initial_state(&scope, &site.start));
@@ -62,9 +63,9 @@ impl WebApp {
                 .map(|account| account.user.clone()),
         };
         let mut page = Page::launch(&browser, &settings, &rules, &budget)?;
-        check_in_browser(&mut page, &settings)?;
+        page.vet(&settings)?;
         Ok(Self {
-            visitor: Visitor::new(&settings, rules, session, looks),
+            visitor: Visitor::new(&settings, rules, session, looks, deployment.commons.clone()),
             coverage: Tally::new(settings.cover_dependencies),
             settings,
             browser,
@@ -74,6 +75,7 @@ impl WebApp {
             aborted: FxHashSet::default(),
             has_opened: false,
             is_hasty: false,
+            start: site.start.clone(),
             site,
         })
     }
@@ -95,12 +97,12 @@ impl WebApp {
 
     /// From now on the app opens at this page of its origin.
     pub(crate) fn move_to(&mut self, start: url::Url) {
-        (self.site.start, self.has_opened) = (start, false);
+        (self.start, self.has_opened) = (start, false);
     }
 
     /// The next reset signs in anew.
     pub(crate) fn forget_session(&mut self) {
-        let (access, start) = (&self.settings.access, &self.site.start);
+        let (access, start) = (&self.settings.access, &self.start);
         let state = access.initial_state(&self.visitor.rules.scope, start);
         self.visitor.session = Session::new(access, start.clone(), state);
     }
@@ -120,7 +122,7 @@ impl WebApp {
         page.start_afresh(&self.visitor.session.state)?;
         self.site.restore_data(&self.budget)?;
         if self.settings.access.reset_command.is_some() {
-            self.visitor.forms_sent = 0;
+            self.visitor.forget_forms();
         }
         self.settings.pins.iter().try_for_each(|pins| page.pin(pins))?;
         page.set_hasty(self.is_hasty);
@@ -130,7 +132,7 @@ impl WebApp {
     fn open(&mut self) -> Result<Outcome, Error> {
         let page = self.clean_page()?;
         let page = self.page.insert(page);
-        let start = self.site.start.as_str();
+        let start = self.start.as_str();
         let url = self.visitor.scrubbed(start.into());
         page.set_lenient(true);
         let outcome = match page.open(start) {
@@ -204,26 +206,6 @@ impl WebApp {
             result => result,
         }
     }
-}
-
-/// Finds the mistakes that only a browser can.
-fn check_in_browser(page: &mut Page, settings: &Settings) -> Result<(), Error> {
-    for selector in settings
-        .include_selectors
-        .iter()
-        .chain(&settings.exclude_selectors)
-        .chain(&settings.mask_selectors)
-    {
-        if page.ask_reader(None, "isSelector", &[selector.as_str().into()])? != true {
-            return Err(Error::BadSelector { selector: selector.clone() });
-        }
-    }
-    for invariant in &settings.invariants {
-        if let Some(reason) = page.mistake_in(invariant)? {
-            return Err(Error::BadInvariant { r#source: invariant.clone(), reason });
-        }
-    }
-    Ok(())
 }
 
 impl Target for WebApp {

@@ -5,6 +5,7 @@ mod app;
 mod browser;
 mod collect;
 mod coverage;
+mod deployment;
 mod error;
 mod export;
 mod faults;
@@ -30,6 +31,7 @@ pub use access::{
 pub use app::WebApp;
 pub use browser::SignInWindow;
 pub use collect::{Effort, collect};
+pub use deployment::Deployment;
 pub use error::Error;
 pub use export::{Export, export};
 pub use faults::WARNING_KINDS;

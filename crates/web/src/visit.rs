@@ -1,9 +1,12 @@
 //! One browser's stay in the app: opening it, acting in it, and saying where that leads.
 
+use std::sync::Arc;
+
 use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
 
 use crate::browser::{Arrival, Page, Trouble};
+use crate::deployment::Commons;
 use crate::hands::{Hands, Hindrance, Note};
 use crate::looks::Looks;
 use crate::offers::{self, Gesture, Means, Move, Questions};
@@ -15,14 +18,15 @@ use crate::{Secrets, Settings, Strategy};
 pub(crate) struct Visitor {
     pub rules: Rules,
     pub session: Session,
-    pub secrets: Secrets,
+    pub secrets: Arc<Secrets>,
     pub questions: Questions,
-    /// How many filled forms the server has been sent. It may refuse to take the same one twice.
-    pub forms_sent: u32,
     /// The latest scene shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
     /// While tests are exported, what the hands have done.
     pub notes: Option<Vec<Note>>,
+    commons: Arc<Commons>,
+    /// See [`Commons::next_serial`].
+    serial: u32,
     invariants: Vec<String>,
     strategy: Strategy,
     looks: Looks,
@@ -32,15 +36,22 @@ pub(crate) struct Visitor {
 }
 
 impl Visitor {
-    pub fn new(settings: &Settings, rules: Rules, session: Session, looks: Looks) -> Self {
+    pub fn new(
+        settings: &Settings,
+        rules: Rules,
+        session: Session,
+        looks: Looks,
+        commons: Arc<Commons>,
+    ) -> Self {
         Self {
             strategy: settings.strategy,
             looks,
             rules,
             session,
-            secrets: settings.access.secrets(),
+            secrets: commons.secrets(),
+            commons,
             questions: Questions::default(),
-            forms_sent: 0,
+            serial: 0,
             shows_secret: false,
             notes: None,
             invariants: settings.invariants.clone(),
@@ -51,6 +62,8 @@ impl Visitor {
 
     /// Goes on from the app's first page, signing in if need be.
     pub fn enter(&mut self, page: &mut Page, start: &str) -> Result<Outcome, Trouble> {
+        self.serial = self.commons.next_serial(self.serial, false);
+        self.secrets = self.commons.secrets();
         let mut scene = self.hands(page).look()?;
         if self.session.is_due(&scene) {
             scene = self.sign_in(page, scene)?;
@@ -66,6 +79,12 @@ impl Visitor {
         }
         page.set_lenient(false);
         self.observe(page, scene, true).map(Outcome::Arrived)
+    }
+
+    /// The server is as it was at first, and will take any form.
+    pub fn forget_forms(&mut self) {
+        self.serial = 0;
+        self.commons.forget_forms();
     }
 
     pub fn key_of(&self, offer: usize) -> Option<&str> {
@@ -106,8 +125,9 @@ impl Visitor {
             }
             Err(Hindrance::Trouble(trouble)) => return Err(trouble),
         };
-        self.forms_sent +=
-            u32::from(matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written());
+        let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written();
+        self.serial = self.commons.next_serial(self.serial, has_sent_a_form);
+        self.secrets = self.commons.secrets();
         let variants = self.questions.learn(&chosen, page.questions_asked());
         let reacted = match arrival {
             Arrival::Settled { reacted } => reacted,
@@ -145,7 +165,7 @@ impl Visitor {
             page,
             rules: &self.rules,
             looks: &mut self.looks,
-            serial: self.forms_sent,
+            serial: self.serial,
             notes: self.notes.as_mut(),
         };
         let arrival = hands.perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
@@ -174,7 +194,8 @@ impl Visitor {
             notes: self.notes.as_mut(),
         };
         let signed_in = self.session.sign_in(&mut hands, scene);
-        self.secrets.add(&self.session.state.secrets());
+        self.commons.learn_secrets(&self.session.state);
+        self.secrets = self.commons.secrets();
         signed_in.map_err(|trouble| match trouble {
             Trouble::SignIn(reason) => Trouble::SignIn(self.scrubbed(reason)),
             other => other,
@@ -213,7 +234,7 @@ impl Visitor {
     fn moves_in(&self, scene: &Scene) -> Vec<Move> {
         let means = Means {
             values: &self.rules.values,
-            serial: self.forms_sent,
+            serial: self.serial,
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
         };
@@ -238,7 +259,7 @@ impl Visitor {
             page,
             rules: &self.rules,
             looks: &mut self.looks,
-            serial: self.forms_sent,
+            serial: self.serial,
             notes: self.notes.as_mut(),
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{CiArguments, ReinstallArguments, ReopenArguments};
+use super::{CiArguments, ReinstallArguments, ReopenArguments, WorkerArguments};
 use crate::values::Span;
 
 #[derive(Args)]
@@ -28,6 +28,8 @@ pub struct CheckArguments {
     /// Repeat an earlier run's choices in exploring [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    #[command(flatten)]
+    pub workers: WorkerArguments,
     /// The folder for the run and its report [default: statewalk-run]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,

@@ -25,6 +25,7 @@ pub use compare::CompareArguments;
 pub use model::{EvaluateArguments, ModelCommand, TrainArguments};
 pub use web::{
     AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,
+    WorkerArguments,
 };
 
 use crate::values::{Comparison, Span, WarningKind};
@@ -218,6 +219,8 @@ pub struct ResumeArguments {
     /// Stop after this many further actions
     #[arg(long, value_name = "N")]
     pub actions: Option<NonZeroU64>,
+    #[command(flatten)]
+    pub workers: WorkerArguments,
     /// Where the class is now, if it has moved
     #[arg(long, value_name = "CP")]
     pub classpath: Option<String>,

@@ -7,7 +7,7 @@ use statewalk_core::screen::Level;
 use statewalk_web::{Strategy, Viewport};
 
 use super::{MaskArguments, RunArguments};
-use crate::values::{Span, WarningKind};
+use crate::values::{Span, WarningKind, WorkerCount};
 
 #[derive(Args)]
 pub struct WebArguments {
@@ -30,6 +30,8 @@ pub struct WebArguments {
     pub look_distance: Option<usize>,
     #[command(flatten)]
     pub window: BrowserArguments,
+    #[command(flatten)]
+    pub workers: WorkerArguments,
     /// The size of the page [default: 1280x800]
     #[arg(long, value_name = "WIDTHxHEIGHT")]
     pub viewport: Option<Viewport>,
@@ -45,6 +47,13 @@ pub struct WebArguments {
     pub knowledge: KnowledgeArguments,
     #[command(flatten)]
     pub access: AccessArguments,
+}
+
+#[derive(Args)]
+pub struct WorkerArguments {
+    /// How many browsers share the work on a web app [default: 1]
+    #[arg(long, value_name = "N")]
+    pub workers: Option<WorkerCount>,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod accept;
 mod android;
 mod android_baseline;
+mod browsers;
 mod check;
 mod collect;
 mod compare;

@@ -1,9 +1,9 @@
 //! `statewalk resume`.
 
-use statewalk_core::{Budget, Record};
-use statewalk_web::{Settings, WebApp};
+use statewalk_core::Budget;
 
 use super::android::{self, Plan};
+use super::browsers::{Browsers, worker_count};
 use super::default_time;
 use super::java::{self, Stored, classpath};
 use super::replay::stored;
@@ -44,7 +44,12 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
     match record.info.target.as_str() {
         "web" => {
             let settings = reopened(stored(&record)?, flags.app, &config)?;
-            in_browser(record, settings, &budget, Recorder::resuming(folder, pictured))
+            let level = settings.level.parse().map_err(Error::BadInput)?;
+            let workers = worker_count(flags.workers, &mut config);
+            let browsers = Browsers::prepare(workers, settings, &budget)?;
+            let mut recorder = Recorder::resuming(folder, pictured);
+            let ending = browsers.into_workers(&budget).resume(record, level, &mut recorder);
+            recorder.finish(ending.map_err(Error::from))
         }
         "android" => {
             let plan = Plan::reopening("run", stored(&record)?, flags.android, &config)?;
@@ -64,17 +69,4 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
             "this statewalk cannot resume a run on {other:?}. Upgrade it"
         ))),
     }
-}
-
-fn in_browser(
-    record: Record,
-    settings: Settings,
-    budget: &Budget,
-    mut recorder: Recorder,
-) -> Result<Exit, Error> {
-    let level = settings.level.parse().map_err(Error::BadInput)?;
-    let mut app = WebApp::start(settings, budget.clone())?;
-    let ending = statewalk_core::resume(&mut app, record, level, budget, &mut recorder);
-    drop(app);
-    recorder.finish(ending.map_err(Error::from))
 }

@@ -1,9 +1,9 @@
 //! `statewalk web`.
 
 use statewalk_core::baseline::Afterwards;
-use statewalk_core::{RunInfo, explore};
-use statewalk_web::{Settings, Strategy, WebApp};
+use statewalk_web::{Settings, Strategy};
 
+use super::browsers::{Browsers, worker_count};
 use super::web_baseline::{check_with, level_and_masks, settings_in};
 use super::{Start, failing_kinds};
 use crate::access::{require, with_access};
@@ -45,19 +45,18 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         ..with_knowledge(base, flags.knowledge, flags.masks, &config)
     };
     let settings = with_access(settings, flags.access, &config)?;
+    let workers = worker_count(flags.workers, &mut config);
     if let Some(file) = &baseline {
         require("baseline", &needed, &settings)?;
-        return check_with(settings, file, start, Afterwards::Explore);
+        return check_with(settings, file, start, workers, Afterwards::Explore);
     }
 
     let Start { budget, seed, folder, .. } = start;
-    let (subject, (level, _)) = (settings.subject.clone(), level_and_masks(&settings)?);
-    let mut app = WebApp::start(settings, budget.clone())?;
-    let settings = serde_json::to_value(app.settings()).map_err(Error::saving)?;
-    let info = RunInfo { target: "web".into(), subject, seed, settings };
+    let (level, _) = level_and_masks(&settings)?;
+    let browsers = Browsers::prepare(workers, settings, &budget)?;
+    let info = browsers.run_info(seed)?;
     let mut recorder = Recorder::new(folder);
-    let ending = explore(&mut app, info, level, &budget, &mut recorder);
-    drop(app);
+    let ending = browsers.into_workers(&budget).explore(info, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 

@@ -1,12 +1,14 @@
 //! A web app's baseline: the settings that it holds, recording it, and checking it.
 
+use std::num::NonZeroU16;
 use std::path::Path;
 
+use statewalk_core::Record;
 use statewalk_core::baseline::{self, Afterwards, Masks, Proposal};
 use statewalk_core::screen::Level;
-use statewalk_core::{Record, RunInfo};
 use statewalk_web::{Settings, WebApp};
 
+use super::browsers::Browsers;
 use super::replay::stored;
 use super::{Start, failing_kinds, unlimited};
 use crate::access::{reopened, reopened_from};
@@ -70,30 +72,29 @@ pub fn check(
     flags: SubjectArguments,
     config: &Config,
     start: Start,
+    workers: NonZeroU16,
     afterwards: Afterwards,
 ) -> Result<Exit, Error> {
     let settings = with_additions(settings_in(file)?, &flags.masks, config);
     let settings = reopened_from("baseline", settings, flags.app, config)?;
-    check_with(settings, file, start, afterwards)
+    check_with(settings, file, start, workers, afterwards)
 }
 
 pub fn check_with(
     settings: Settings,
     file: &BaselineFile,
     Start { budget, seed, folder, .. }: Start,
+    workers: NonZeroU16,
     afterwards: Afterwards,
 ) -> Result<Exit, Error> {
     let (level, masks) = level_and_masks(&settings)?;
-    let subject = settings.subject.clone();
-    let mut app = WebApp::start(settings, budget.clone())?;
-    let settings = serde_json::to_value(app.settings()).map_err(Error::saving)?;
-    let mut info = RunInfo { target: "web".into(), subject, seed, settings };
+    let browsers = Browsers::prepare(workers, settings, &budget)?;
+    let mut info = browsers.run_info(seed)?;
     file.note_in(&mut info);
     let mut recorder = Recorder::new(folder);
     let accepted = (&file.baseline, &masks);
     let ending =
-        baseline::check(&mut app, (info, level), accepted, afterwards, &budget, &mut recorder);
-    drop(app);
+        browsers.into_workers(&budget).check((info, level), accepted, afterwards, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 

@@ -14,6 +14,7 @@ mod requests;
 mod settle;
 mod storage;
 mod tab;
+mod vetting;
 mod watch;
 mod window;
 mod wire;

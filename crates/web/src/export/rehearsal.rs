@@ -123,7 +123,7 @@ impl<'a> Rehearsal<'a> {
 
     fn start(&mut self, is_hasty: bool) -> Result<Outcome, Error> {
         // A test types the same each time that it runs.
-        self.app.visitor.forms_sent = 0;
+        self.app.visitor.forget_forms();
         self.app.visitor.notes = Some(Vec::new());
         (self.survey, self.url) = (Value::Null, String::new());
         self.app.allow_haste(is_hasty);

@@ -27,6 +27,7 @@ mod states;
 mod strategies;
 mod survive;
 mod unhooked;
+mod workers;
 
 use crate::support::{Ran, Scratch};
 
