@@ -242,3 +242,39 @@ MAESTRO_JARS=(
 MAESTRO_FOLDER=${JUNIT_JAR%/*}/maestro-2.10.0
 
 need_maestro() { maven_fetch "$MAESTRO_FOLDER" "${MAESTRO_JARS[@]}"; }
+
+# The tests of --grid look for these jars in the same place.
+GRID_VERSION=4.47.0
+GRID_SHA256=c791b9dbef1756a44482e0c831a1697e33281d94c4c59231334f2d64944039d3
+GRID_FOLDER=${XDG_CACHE_HOME:-$HOME/.cache}/statewalk/tools/selenium-grid-$GRID_VERSION
+
+# The sum is of all the jars, in the order of their names.
+have_grid() (
+  LC_ALL=C
+  [[ $(cat "$GRID_FOLDER"/*.jar 2>/dev/null | sha256) == "$GRID_SHA256 "* ]]
+)
+
+grid_from_maven() {
+  need_command mvn Maven maven
+  say "Fetching Selenium Grid $GRID_VERSION"
+  rm -rf "$GRID_FOLDER"
+  mvn -q -B -f crates/statewalk/tests/grid/pom.xml -Dgrid.version="$GRID_VERSION" \
+    dependency:copy-dependencies -DoutputDirectory="$GRID_FOLDER" >&2
+}
+
+have_geckodriver() { have geckodriver; }
+
+geckodriver_from_conda() { conda_install geckodriver geckodriver; }
+
+geckodriver_from_cargo() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/statewalk/tools/geckodriver
+  cargo install --locked --root "$prefix" geckodriver && PATH=$prefix/bin:$PATH
+}
+
+# Its nodes drive whole browsers, each through its driver.
+need_grid() {
+  need_jdk
+  need_command chromedriver "Chromium and its chromedriver" chromium chromium-driver
+  need have_geckodriver geckodriver geckodriver_from_conda geckodriver_from_cargo
+  need have_grid "Selenium Grid's jars in $GRID_FOLDER, with SHA-256 $GRID_SHA256" grid_from_maven
+}

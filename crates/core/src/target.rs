@@ -22,6 +22,12 @@ pub trait Target {
     /// The faults seen since the last call.
     fn take_faults(&mut self) -> Vec<Fault>;
 
+    /// Whether the error only means that the target would have to wait long to go on. One of several
+    /// [`Workers`](crate::Workers) then leaves its work to the others, and makes a new target.
+    fn stands_down(_error: &Self::Error) -> bool {
+        false
+    }
+
     fn order(&self) -> Order {
         Order::Promising
     }

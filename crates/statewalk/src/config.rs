@@ -35,6 +35,8 @@ pub struct Config {
     pub look_distance: Option<usize>,
     pub browser: Option<String>,
     pub headed: bool,
+    pub grid: Option<String>,
+    pub connect: Option<String>,
     pub viewport: Option<Parsed<Viewport>>,
     pub workers: Option<Parsed<WorkerCount>>,
     pub hang_after: Option<Parsed<Span>>,

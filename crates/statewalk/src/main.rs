@@ -30,6 +30,11 @@ use args::{Arguments, Command};
 use exit::Exit;
 
 fn main() -> ExitCode {
+    if statewalk_web::is_session_keeper() {
+        // A signal to every process must leave it time to give its session back.
+        interrupt::flag();
+        return statewalk_web::keep_session().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let arguments = Arguments::read();
     let log = tracing_subscriber::fmt().with_target(false).with_writer(io::stderr);
     match arguments.verbose {

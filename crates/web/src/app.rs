@@ -8,7 +8,7 @@ use statewalk_core::baseline::Description;
 use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
 use statewalk_knowledge::forms::Values;
 
-use crate::browser::{Arrival, Browser, Page, Trouble, is_about_certificate};
+use crate::browser::{Arrival, Need, Page, Source, Trouble, is_about_certificate};
 use crate::coverage::Tally;
 use crate::looks::Looks;
 use crate::scene::Rules;
@@ -23,7 +23,7 @@ const MOST_RESET_ATTEMPTS: u32 = 3;
 
 pub struct WebApp {
     settings: Settings,
-    browser: Arc<Browser>,
+    browser: Arc<Source>,
     budget: Budget,
     /// `None` after a hang or crash, until the next reset starts another browser.
     pub(crate) page: Option<Page>,
@@ -62,7 +62,7 @@ impl WebApp {
                 .or(access.basic.as_ref())
                 .map(|account| account.user.clone()),
         };
-        let mut page = Page::launch(&browser, &settings, &rules, &budget)?;
+        let mut page = Page::launch(&browser, &settings, &rules, Need::First, &budget)?;
         page.vet(&settings)?;
         Ok(Self {
             visitor: Visitor::new(&settings, rules, session, looks, deployment.commons.clone()),
@@ -117,7 +117,13 @@ impl WebApp {
         // Whatever goes wrong belongs to the page that is being thrown away.
         let mut page = match self.page.take() {
             Some(page) => page,
-            None => Page::launch(&self.browser, &self.settings, &self.visitor.rules, &self.budget)?,
+            None => Page::launch(
+                &self.browser,
+                &self.settings,
+                &self.visitor.rules,
+                Need::Replacement,
+                &self.budget,
+            )?,
         };
         page.start_afresh(&self.visitor.session.state)?;
         self.site.restore_data(&self.budget)?;
@@ -157,6 +163,13 @@ impl WebApp {
             Ok(Arrival::NetworkError(reason)) if is_about_certificate(&reason) => {
                 return Err(Error::Certificate { url });
             }
+            Ok(Arrival::NetworkError(reason))
+                if self.settings.remote.is_some()
+                    && self.site.is_on_loopback()
+                    && !self.has_opened =>
+            {
+                return Err(Error::NotFromThere { url, reason });
+            }
             Ok(Arrival::NetworkError(reason)) => return Err(Error::Unreachable { url, reason }),
             Err(Trouble::NoReply) => {
                 self.page = None;
@@ -178,7 +191,11 @@ impl WebApp {
             "dropping the browser"
         );
         let Some(mut page) = self.page.take() else { return Ok(Outcome::Lost) };
-        self.faults.extend(page.take_faults());
+        let trouble = page.root_of(trouble);
+        // A dying browser fails requests too. What the app did wrong shows again at the next try.
+        if !matches!(trouble, Trouble::BrowserGone) {
+            self.faults.extend(page.take_faults());
+        }
         let origin = &self.visitor.rules.scope.origin;
         let fault = match trouble {
             Trouble::Unresponsive => {
@@ -212,7 +229,7 @@ impl Target for WebApp {
     type Error = Error;
 
     fn reset(&mut self) -> Result<Outcome, Error> {
-        let mut attempts_left = if self.has_opened { MOST_RESET_ATTEMPTS } else { 1 };
+        let mut attempts_left = MOST_RESET_ATTEMPTS;
         self.faults.clear();
         loop {
             attempts_left -= 1;
@@ -223,7 +240,12 @@ impl Target for WebApp {
                 }
                 Err(error) => error,
             };
-            if attempts_left == 0 || matches!(failure, Error::Halted) {
+            let may_pass = match failure {
+                Error::Halted | Error::StoodDown => false,
+                Error::Browser(_) => true,
+                _ => self.has_opened,
+            };
+            if attempts_left == 0 || !may_pass {
                 return Err(failure);
             }
         }
@@ -254,6 +276,10 @@ impl Target for WebApp {
         }
         faults.retain(|fault| !self.settings.ignores(fault));
         faults
+    }
+
+    fn stands_down(error: &Error) -> bool {
+        matches!(error, Error::StoodDown)
     }
 
     fn order(&self) -> Order {

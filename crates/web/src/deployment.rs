@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use statewalk_core::Budget;
 
-use crate::browser::Browser;
+use crate::browser::Source;
 use crate::site::Site;
 use crate::{Error, Secrets, Settings, StorageState};
 
 /// What [`WebApp`](crate::WebApp)s are opened on. The app is served until the last of them is dropped.
 pub struct Deployment {
     pub(crate) settings: Settings,
-    pub(crate) browser: Arc<Browser>,
+    pub(crate) browser: Arc<Source>,
     pub(crate) site: Arc<Site>,
     pub(crate) commons: Arc<Commons>,
 }
@@ -24,7 +24,7 @@ impl Deployment {
         if let Some(path) = &site.absolute_path {
             settings.subject = path.to_string_lossy().into_owned();
         }
-        let browser = Arc::new(Browser::find(&settings.browser, settings.headed)?);
+        let browser = Arc::new(Source::of(&settings)?);
         // Only the name is stored, which is safe to start again.
         settings.browser = browser.name().into();
         let secrets = Mutex::new(Arc::new(settings.access.secrets()));

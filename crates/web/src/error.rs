@@ -37,6 +37,18 @@ pub enum Error {
         "the browser {path:?} did not start: {reason}. Check that it runs by itself, or name another with --browser"
     )]
     BrowserFailed { path: PathBuf, reason: String },
+    #[error("cannot use {flag}: {reason}")]
+    BadRemote { flag: &'static str, reason: &'static str },
+    #[error("the Grid at {address} gave no browser: {reason}")]
+    Grid { address: String, reason: String },
+    #[error("the Grid is full, so this worker leaves its work to the others")]
+    StoodDown,
+    #[error("cannot attach to the browser at {address}: {reason}")]
+    Connect { address: String, reason: String },
+    #[error(
+        "the remote browser cannot open {url}: {reason}. If it is on another machine or in a container, that address is its own. Serve the app where the browser can reach it, and give that URL"
+    )]
+    NotFromThere { url: String, reason: String },
     #[error("there is no display to show the browser on. Leave out --headed, or set DISPLAY")]
     NoDisplay,
     #[error(
@@ -100,6 +112,7 @@ impl Error {
                 | Self::NoPages(_)
                 | Self::BadUrl { .. }
                 | Self::NeedsChromium(_)
+                | Self::BadRemote { .. }
                 | Self::BadSelector { .. }
                 | Self::BadInvariant { .. }
                 | Self::BadOrigin(_)

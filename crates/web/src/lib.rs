@@ -29,7 +29,7 @@ pub use access::{
     StorageState, Template,
 };
 pub use app::WebApp;
-pub use browser::SignInWindow;
+pub use browser::{Remote, SignInWindow, is_session_keeper, keep_session};
 pub use collect::{Effort, collect};
 pub use deployment::Deployment;
 pub use error::Error;

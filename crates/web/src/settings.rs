@@ -6,9 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use statewalk_core::Fault;
 use statewalk_knowledge::wildcards;
+use url::Url;
 
 use crate::scope::AllowedOrigin;
-use crate::{Access, Error, Strategy};
+use crate::site::Origin;
+use crate::{Access, Error, Remote, Strategy};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -58,6 +60,9 @@ pub struct Settings {
     /// While designs are collected, the one host that the browser may reach.
     #[serde(skip)]
     pub only_host: Option<String>,
+    /// Where browsers come from, if statewalk does not start them.
+    #[serde(skip)]
+    pub remote: Option<Remote>,
     #[serde(skip)]
     pub access: Access,
 }
@@ -91,6 +96,7 @@ impl Default for Settings {
             login_user: None,
             storage_state: None,
             only_host: None,
+            remote: None,
             access: Access::default(),
         }
     }
@@ -120,6 +126,14 @@ impl Settings {
     /// What to start when these were stored: never a path, which may be of another machine.
     pub fn kind_of_browser(&self) -> &'static str {
         if self.browser == "firefox" { "firefox" } else { "chromium" }
+    }
+
+    /// The subject, if it is a page that only a window of the running browser can show, such as
+    /// the `file://` or `app://` page of an Electron app.
+    pub(crate) fn page_of_a_window(&self) -> Option<Url> {
+        let is_running = matches!(self.remote, Some(Remote::Running(_)));
+        let url = Url::parse(&self.subject).ok().filter(|url| is_running && url.has_authority())?;
+        (!Origin::of(url.as_str()).is_on_the_web()).then_some(url)
     }
 
     /// Whether scripts go into the page's own world. A baseline needs them for its calendar.

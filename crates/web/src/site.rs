@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use statewalk_core::Budget;
-use url::{Position, Url};
+use url::{Host, Position, Url};
 
 use crate::host::{self, Job};
 use crate::serve::FolderServer;
@@ -22,6 +22,9 @@ impl Site {
     /// Returns once the app is served, if serving it is up to statewalk.
     pub fn start(settings: &Settings, budget: &Budget) -> Result<Self, Error> {
         let access = settings.access.clone();
+        if let Some(page) = settings.page_of_a_window() {
+            return Ok(Self { access, ..Self::at(page) });
+        }
         if access.serve_command.is_some() && is_served(&settings.subject) {
             return Err(Error::NothingToServe(settings.subject.clone()));
         }
@@ -71,7 +74,17 @@ impl Site {
     }
 
     pub fn origin(&self) -> Origin {
-        Origin(self.start.origin().ascii_serialization())
+        Origin::of(self.start.as_str())
+    }
+
+    /// Whether a browser on another machine would seek it on its own.
+    pub fn is_on_loopback(&self) -> bool {
+        match self.start.host() {
+            Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        }
     }
 }
 
@@ -99,7 +112,18 @@ pub(crate) struct Origin(pub String);
 
 impl Origin {
     pub fn of(url: &str) -> Self {
-        Self(Url::parse(url).map_or_else(|_| url.into(), |url| url.origin().ascii_serialization()))
+        Self(match Url::parse(url) {
+            // Such as `file://` or `app://main`, where a desktop app has its pages.
+            Ok(url) if url.has_authority() && !url.origin().is_tuple() => {
+                format!("{}://{}", url.scheme(), url.host_str().unwrap_or_default())
+            }
+            Ok(url) => url.origin().ascii_serialization(),
+            Err(_) => url.into(),
+        })
+    }
+
+    pub fn is_on_the_web(&self) -> bool {
+        self.0.starts_with("http://") || self.0.starts_with("https://")
     }
 
     pub fn holds(&self, url: &str) -> bool {

@@ -104,13 +104,19 @@ where
         let roll = Mutex::new(Roll { left: self.count.get(), ending: None, told: Vec::new() });
         let serve = |worker: Worker| {
             let _alarm = Alarm(&self.budget);
-            let mut target = match (self.make)(worker.into(), &self.budget) {
-                Ok(target) => target,
-                Err(error) => {
-                    return roll.lock().sign_off(camp, Err(RunError::Target(error).into()));
+            // The target outlives the signing off, since it may take long to drop.
+            let (_target, ending) = loop {
+                let mut target = match (self.make)(worker.into(), &self.budget) {
+                    Ok(target) => target,
+                    Err(error) => {
+                        return roll.lock().sign_off(camp, Err(RunError::Target(error).into()));
+                    }
+                };
+                match Walker::new(&mut target, camp.seat(worker)).carry_out(&task) {
+                    Err(Ended::Failed(RunError::Target(error))) if T::stands_down(&error) => {}
+                    ending => break (target, ending),
                 }
             };
-            let ending = Walker::new(&mut target, camp.seat(worker)).carry_out(&task);
             let has_ended_well = !matches!(ending, Err(Ended::Failed(_)));
             roll.lock().sign_off(camp, ending);
             if has_ended_well {

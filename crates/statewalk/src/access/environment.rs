@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::ops::Range;
 
 use statewalk_web::{Purpose, SignInStep, Template};
 
@@ -19,7 +20,6 @@ pub struct Environment(Vec<Template>);
 
 impl Environment {
     pub fn expand(&mut self, purpose: Purpose, text: &str) -> Result<String, Error> {
-        // Errors must not quote the text.
         let option = match purpose {
             Purpose::Cookies => "--cookie",
             Purpose::Header => "--header",
@@ -27,28 +27,7 @@ impl Environment {
             Purpose::Value(_) => "[values]",
             Purpose::Step(_) => "[[sign-in]]",
         };
-        let (mut expanded, mut variables, mut rest) = (String::new(), Vec::new(), text);
-        while let Some((before, after)) = rest.split_once("${") {
-            if let Some(before) = before.strip_suffix('$') {
-                expanded.extend([before, "${"]);
-                rest = after;
-                continue;
-            }
-            let (name, after) = after.split_once('}').filter(|(name, _)| is_name(name)).ok_or_else(|| {
-                Error::BadInput(format!(
-                    "{option} has a ${{ that names no variable. Write ${{NAME}}, or $${{ for the characters themselves"
-                ))
-            })?;
-            let value = variable(name).ok_or_else(|| {
-                Error::BadInput(format!(
-                    "{option} uses the environment variable {name}, which is not set or is empty. Set it"
-                ))
-            })?;
-            expanded.extend([before, &value]);
-            variables.push((name.into(), expanded.len() - value.len()..expanded.len()));
-            rest = after;
-        }
-        expanded.push_str(rest);
+        let (expanded, variables) = fill(option, text)?;
         if !variables.is_empty() {
             self.0.push(Template { purpose, text: expanded.clone(), variables });
         }
@@ -76,6 +55,36 @@ impl Environment {
     pub fn into_templates(self) -> Vec<Template> {
         self.0
     }
+}
+
+/// The name of each variable, and where its value is.
+type Places = Vec<(String, Range<usize>)>;
+
+/// Errors name the option, and must not quote the text.
+pub fn fill(option: &str, text: &str) -> Result<(String, Places), Error> {
+    let (mut expanded, mut variables, mut rest) = (String::new(), Vec::new(), text);
+    while let Some((before, after)) = rest.split_once("${") {
+        if let Some(before) = before.strip_suffix('$') {
+            expanded.extend([before, "${"]);
+            rest = after;
+            continue;
+        }
+        let (name, after) = after.split_once('}').filter(|(name, _)| is_name(name)).ok_or_else(|| {
+                Error::BadInput(format!(
+                    "{option} has a ${{ that names no variable. Write ${{NAME}}, or $${{ for the characters themselves"
+                ))
+            })?;
+        let value = variable(name).ok_or_else(|| {
+                Error::BadInput(format!(
+                    "{option} uses the environment variable {name}, which is not set or is empty. Set it"
+                ))
+            })?;
+        expanded.extend([before, &value]);
+        variables.push((name.into(), expanded.len() - value.len()..expanded.len()));
+        rest = after;
+    }
+    expanded.push_str(rest);
+    Ok((expanded, variables))
 }
 
 fn is_name(name: &str) -> bool {

@@ -6,9 +6,11 @@ mod pairs;
 
 use std::path::{self, PathBuf};
 
-use statewalk_web::{Access, Account, Purpose, Settings, ShellCommand, StorageState, Template};
+use statewalk_web::{
+    Access, Account, Purpose, Remote, Settings, ShellCommand, StorageState, Template,
+};
 
-use crate::args::{AccessArguments, ReopenArguments};
+use crate::args::{AccessArguments, BrowserArguments, ReopenArguments};
 use crate::config::{Config, or_key};
 use crate::exit::Error;
 use crate::terminal::remark;
@@ -113,6 +115,7 @@ pub fn reopened_from(
     let needed = stored.needs.clone();
     let same_kind = stored.kind_of_browser().into();
     let settings = Settings {
+        remote: remote(&flags.window, config)?,
         subject: flags.url.unwrap_or(stored.subject),
         browser: flags.window.browser.or(config.browser.clone()).unwrap_or(same_kind),
         headed: flags.window.headed || config.headed,
@@ -122,6 +125,23 @@ pub fn reopened_from(
     let settings = with_access(settings, flags.access, config)?;
     require(source, &needed, &settings)?;
     Ok(settings)
+}
+
+/// Where browsers come from, if they are not started here. Either flag wins over both keys.
+pub fn remote(flags: &BrowserArguments, config: &Config) -> Result<Option<Remote>, Error> {
+    let filled = |option, text| environment::fill(option, text).map(|(filled, _)| filled);
+    Ok(Some(match (&flags.grid, &flags.connect, &config.grid, &config.connect) {
+        (Some(url), ..) | (None, None, Some(url), None) => Remote::grid(&filled("--grid", url)?)?,
+        (None, Some(url), ..) | (None, None, None, Some(url)) => {
+            Remote::running(&filled("--connect", url)?)?
+        }
+        (None, None, None, None) => return Ok(None),
+        (None, None, Some(_), Some(_)) => {
+            return Err(Error::BadInput(
+                "the config has both `grid` and `connect`. Keep one".into(),
+            ));
+        }
+    }))
 }
 
 /// Fails if a credential is `needed` that the settings lack.

@@ -64,6 +64,13 @@ pub struct BrowserArguments {
     /// Show the browser's window
     #[arg(long)]
     pub headed: bool,
+    // These are plain texts, since clap would quote one that it could not parse.
+    /// Get browsers from this Selenium Grid. ${NAME} is taken from the environment
+    #[arg(long, value_name = "URL", conflicts_with = "connect")]
+    pub grid: Option<String>,
+    /// Attach to the Chromium or Electron app that has this debugging port, such as http://localhost:9222
+    #[arg(long, value_name = "URL")]
+    pub connect: Option<String>,
 }
 
 #[derive(Args)]

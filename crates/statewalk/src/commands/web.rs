@@ -6,7 +6,7 @@ use statewalk_web::{Settings, Strategy};
 use super::browsers::{Browsers, worker_count};
 use super::web_baseline::{check_with, level_and_masks, settings_in};
 use super::{Start, failing_kinds};
-use crate::access::{require, with_access};
+use crate::access::{remote, require, with_access};
 use crate::args::{BrowserArguments, KnowledgeArguments, MaskArguments, WebArguments};
 use crate::config::{Config, either, joined, or_key};
 use crate::exit::{Error, Exit};
@@ -18,7 +18,8 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let baseline = start.baseline.take();
     // What a baseline holds stands in for the defaults.
     let base = baseline.as_ref().map(settings_in).transpose()?.unwrap_or_default();
-    let (needed, BrowserArguments { browser, headed }) = (base.needs.clone(), flags.window);
+    let remote = remote(&flags.window, &config)?;
+    let (needed, BrowserArguments { browser, headed, .. }) = (base.needs.clone(), flags.window);
     let strategy = flags.strategy.or(config.strategy.take().and_then(|key| key.0.for_the_web()));
     if baseline.is_some() && strategy.is_some_and(|chosen| chosen != base.strategy) {
         return Err(Error::BadInput(format!(
@@ -33,6 +34,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         subject: flags.subject,
         browser: browser.or(config.browser.take()).unwrap_or(base.kind_of_browser().into()),
         headed: headed || config.headed,
+        remote,
         viewport: either(flags.viewport, config.viewport.take()).unwrap_or(base.viewport),
         hang_after_millis: either(flags.hang_after, config.hang_after.take())
             .map_or(base.hang_after_millis, |span| span.0.as_millis() as u64),

@@ -1,5 +1,6 @@
 //! Runs the binary in a scratch folder, under a deadline, and reads what it wrote.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -8,6 +9,7 @@ use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use statewalk_process::{Process, Workplace};
 use tempfile::TempDir;
 
 /// Far more than anything needs, so that only a real hang meets it.
@@ -20,6 +22,14 @@ pub fn in_firefox() -> bool {
     let choice = env::var("STATEWALK_TEST_BROWSER").unwrap_or("chromium".into());
     assert!(choice == "chromium" || choice == "firefox", "STATEWALK_TEST_BROWSER is {choice:?}");
     choice == "firefox"
+}
+
+/// Starts a program that ends with the test, with all that it has started.
+pub fn background(program: impl AsRef<OsStr>, arguments: &[&str]) -> Process {
+    let workplace = Workplace::new("test").unwrap();
+    let mut command = workplace.command(program);
+    command.args(arguments).current_dir(workplace.folder()).env("TMPDIR", workplace.folder());
+    Process::start(command, workplace).unwrap()
 }
 
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {

@@ -1,5 +1,6 @@
 //! Drives a browser. Only `chromium` and `firefox` know a protocol, and only `wire` a transport.
 
+mod afar;
 mod chromium;
 mod dialogs;
 mod firefox;
@@ -10,6 +11,7 @@ mod page;
 mod pins;
 mod program;
 mod protocol;
+mod remote;
 mod requests;
 mod settle;
 mod storage;
@@ -21,8 +23,11 @@ mod wire;
 
 pub use chromium::SignInWindow;
 pub(crate) use frames::Aim;
+pub(crate) use launch::Source;
 pub(crate) use page::Page;
 pub(crate) use program::Browser;
+pub(crate) use remote::Need;
+pub use remote::{Remote, is_session_keeper, keep_session};
 pub(crate) use requests::is_about_certificate;
 pub(crate) use settle::Arrival;
 pub(crate) use tab::Trouble;

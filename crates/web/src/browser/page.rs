@@ -5,9 +5,9 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use statewalk_core::{Fault, PictureSize};
-use statewalk_process::Process;
 
 use super::chromium::coverage;
+use super::launch::Tenure;
 use super::protocol::{Command, World};
 use super::requests::PageFailure;
 use super::settle::{Arrival, Manner, settle};
@@ -31,11 +31,11 @@ pub(crate) struct Page {
     pub(super) clock_script: Option<Value>,
     manner: Manner,
     viewport: Viewport,
-    _process: Process,
+    pub(super) tenure: Tenure,
 }
 
 impl Page {
-    pub(super) fn over(tab: Tab, process: Process, settings: &Settings) -> Self {
+    pub(super) fn over(tab: Tab, tenure: Tenure, settings: &Settings) -> Self {
         let (include, exclude) =
             (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
         let options = json!({
@@ -52,7 +52,7 @@ impl Page {
             clock_script: None,
             manner: Manner::default(),
             viewport: settings.viewport,
-            _process: process,
+            tenure,
         }
     }
 
@@ -71,6 +71,10 @@ impl Page {
     }
 
     pub fn open(&mut self, url: &str) -> Result<Arrival, Trouble> {
+        if self.is_borrowed() { self.open_in_place(url) } else { self.load(url) }
+    }
+
+    pub(super) fn load(&mut self, url: &str) -> Result<Arrival, Trouble> {
         let refusal = self.navigate(url)?;
         self.expect_frame();
         match (self.settle()?, refusal) {

@@ -8,25 +8,22 @@ use std::time::Duration;
 use statewalk_core::Budget;
 use statewalk_process::{Process, Workplace};
 
-use super::chromium::{self, Chromium};
-use super::firefox::{self, Firefox};
-use super::protocol::Protocol;
 use super::wire::Connection;
-use crate::site::Origin;
+use super::{chromium, firefox};
 use crate::{Error, Settings};
 
 pub(super) const START_PATIENCE: Duration = Duration::from_secs(60);
 const VERSION_PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Chromium,
     Firefox,
 }
 
 pub(crate) struct Browser {
     path: PathBuf,
-    kind: Kind,
+    pub(super) kind: Kind,
     headed: bool,
 }
 
@@ -49,21 +46,9 @@ impl Browser {
         Ok(Self { path, kind, headed })
     }
 
-    /// What `--browser` calls any of its kind.
-    pub fn name(&self) -> &'static str {
-        match self.kind {
-            Kind::Chromium => "chromium",
-            Kind::Firefox => "firefox",
-        }
-    }
-
     /// Refuses a command that Firefox cannot carry out.
     pub fn require_chromium(&self, command: &'static str) -> Result<(), Error> {
         if self.kind == Kind::Chromium { Ok(()) } else { Err(Error::NeedsChromium(command)) }
-    }
-
-    pub fn measures_coverage(&self) -> bool {
-        self.kind == Kind::Chromium
     }
 
     pub(super) fn start(
@@ -93,13 +78,6 @@ impl Browser {
         Ok((process, Connection::over(transport)))
     }
 
-    pub(super) fn protocol(&self, settings: &Settings, app: &Origin) -> Box<dyn Protocol> {
-        match self.kind {
-            Kind::Chromium => Box::new(Chromium::new(settings, app)),
-            Kind::Firefox => Box::new(Firefox::new(settings)),
-        }
-    }
-
     /// With the last thing that the browser complained of.
     pub(super) fn failed(&self, reason: &dyn Display, process: &Process) -> Error {
         let log = process.log();
@@ -117,6 +95,13 @@ impl Browser {
 }
 
 impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chromium => "chromium",
+            Self::Firefox => "firefox",
+        }
+    }
+
     /// By the file's name, or else, as for a wrapper script, by what it says its version is.
     fn of(path: &Path) -> Self {
         let by_name = path.file_name().and_then(|name| Self::named_in(&name.to_string_lossy()));

@@ -48,6 +48,8 @@ pub(super) enum Command<'a> {
     Close,
     /// Is answered by any page that is not stuck.
     Pulse,
+    /// Is answered by the browser itself, whatever its pages do.
+    Ping,
     /// Gives `{value}` or `{thrown}`, once a promise has settled. No frame is the main one.
     Evaluate {
         world: World,
@@ -86,6 +88,13 @@ pub(super) enum Command<'a> {
     SetCookie(&'a Cookie),
     /// Gives all, in the form of [`Cookie`].
     GetCookies,
+
+    // For a borrowed window.
+    ForgetHistory,
+    /// Ends the script that is running.
+    StopScript,
+    /// Gives it back to its user.
+    Leave,
 
     /// The time zone and locale, from the next page on.
     PinPlace(&'a Pins),

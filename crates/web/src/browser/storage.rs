@@ -18,7 +18,12 @@ const MOST_CLEARINGS: u32 = 4;
 
 impl Page {
     /// Leaves the app, clears what it stored, even while it was being left, and puts `state` there.
+    /// What a borrowed window has stored stays.
     pub fn start_afresh(&mut self, state: &StorageState) -> Result<(), Trouble> {
+        if self.is_borrowed() {
+            self.tab.watch.take_faults();
+            return self.tab.call(Command::ParkPointer).map(drop);
+        }
         let app = self.tab.watch.guard.scope.origin.clone();
         let mut others = std::mem::take(&mut self.tab.watch.guard.visited);
         others.extend(state.origins.iter().map(|stored| stored.origin.clone()));

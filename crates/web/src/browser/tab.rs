@@ -12,7 +12,7 @@ use super::wire::{Connection, Incoming, Ticket};
 use crate::{Error, scripts};
 
 /// How soon a wait notices that the run was interrupted.
-const HALT_CHECK: Duration = Duration::from_millis(50);
+pub(super) const HALT_CHECK: Duration = Duration::from_millis(50);
 /// While the server has not answered for a page, the browser holds commands back.
 const SERVER_PATIENCE: Duration = Duration::from_secs(30);
 

@@ -35,6 +35,10 @@ pub fn export(
     subject: &Path,
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Export, Error> {
+    if app.settings().page_of_a_window().is_some() {
+        let reason = "exported tests start a browser of their own, which cannot show this window's page. Give --url the address of the app on the web, or its folder";
+        return Err(Error::BadRemote { flag: "--connect", reason });
+    }
     let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
     let pieces = pieces(tours);
     let total = (findings.len() + pieces.len()) as u64;

@@ -17,7 +17,7 @@ pub(crate) struct Scope {
     pub is_served: bool,
     /// The start URL from its path on.
     start: String,
-    /// The app's own comes first.
+    /// The app's own comes first, if it is on the web.
     allowed: Vec<AllowedOrigin>,
     include: Vec<String>,
     exclude: Vec<String>,
@@ -26,20 +26,30 @@ pub(crate) struct Scope {
 impl Scope {
     pub fn new(origin: Origin, settings: &Settings) -> Result<Self, Error> {
         settings.check()?;
-        let allowed = [&origin.0].into_iter().chain(&settings.allow_origins);
+        let allowed =
+            origin.is_on_the_web().then_some(&origin.0).into_iter().chain(&settings.allow_origins);
+        let in_window = settings.page_of_a_window();
         Ok(Self {
             allowed: allowed.map(|text| AllowedOrigin::parse(text)).collect::<Result<_, _>>()?,
             origin,
-            is_served: site::is_served(&settings.subject),
-            start: site::start_path(&settings.subject),
+            is_served: in_window.is_none() && site::is_served(&settings.subject),
+            start: match in_window {
+                Some(page) => page[Position::BeforePath..].into(),
+                None => site::start_path(&settings.subject),
+            },
             include: settings.include.clone(),
             exclude: settings.exclude.clone(),
         })
     }
 
+    pub fn start_url(&self) -> String {
+        format!("{}{}", self.origin.0, self.start)
+    }
+
     /// Whether the URL is of the app's origin or of an allowed one.
     pub fn allows_origin(&self, url: &str) -> bool {
         Url::parse(url).is_ok_and(|url| self.allowed.iter().any(|allowed| allowed.holds(&url)))
+            || self.origin.holds(url)
     }
 
     /// Why the URL must not be opened, if it must not. The start URL always may be.

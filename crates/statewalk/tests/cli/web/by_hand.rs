@@ -7,11 +7,11 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::WINDOWLESS_BROWSER;
 use super::explore_in;
 use super::server::Server;
 use crate::support::{Scratch, wait_until};
 
-const BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/windowless.sh");
 const FILE: &str = "statewalk-login.json";
 
 /// The command, with a display and a keyboard.
@@ -20,7 +20,7 @@ struct Login(Child);
 impl Login {
     fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
         let child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
-            .args(["login", "--browser", BROWSER])
+            .args(["login", "--browser", WINDOWLESS_BROWSER])
             .args(arguments)
             .current_dir(scratch.path(""))
             .env("TMPDIR", scratch.path("tmp"))

@@ -4,6 +4,7 @@ mod bad_input;
 mod baselines;
 mod by_hand;
 mod collect;
+mod connect;
 mod controls;
 mod credentials;
 #[cfg(target_os = "linux")]
@@ -11,6 +12,7 @@ mod endings;
 mod export;
 mod findings;
 mod goal;
+mod grid;
 mod harm;
 mod isolation;
 mod knowledge;
@@ -19,6 +21,7 @@ mod reach;
 mod resuming;
 mod runs;
 mod secrets;
+mod selenium;
 mod server;
 mod signing_in;
 mod site;
@@ -33,6 +36,8 @@ use crate::support::{Ran, Scratch};
 
 const PAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pages");
 const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/browser.sh");
+const WINDOWLESS_BROWSER: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/windowless.sh");
 
 /// Ends a test that cannot apply to Firefox, if that is the browser. docs/browsers.md has the limits.
 macro_rules! not_in_firefox {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use statewalk_core::PictureSize;
 
-use super::{Chromium, Contexts, INJECT, input, network};
+use super::{Chromium, Contexts, INJECT, Room, input, network};
 use crate::browser::protocol::{Chooser, Command, THUMBNAIL_WIDTH, World};
 use crate::browser::wire::Plan;
 use crate::input::{Input, Point};
@@ -17,6 +17,7 @@ impl Chromium {
             Command::Prepare => self.prepare(),
             Command::Close => Plan::call("Target.closeTarget", json!({ "targetId": window })),
             Command::Pulse => bare("Page.getFrameTree"),
+            Command::Ping => bare("Browser.getVersion"),
             Command::Evaluate { world, frame, expression } => {
                 let context = match (world, frame) {
                     (World::Page, None) => None,
@@ -75,6 +76,10 @@ impl Chromium {
             Command::SetCookie(cookie) => network::set_cookie(cookie, &self.app),
             Command::GetCookies => bare("Network.getAllCookies").field("cookies"),
 
+            Command::ForgetHistory => bare("Page.resetNavigationHistory"),
+            Command::StopScript => bare("Runtime.terminateExecution"),
+            Command::Leave => self.room.as_ref().map_or(Plan::NOTHING, Room::leave),
+
             Command::PinPlace(pins) => self.pin_place(pins),
             Command::PinClock { script, replaces } => self.pin_clock(script, replaces),
             Command::Native(method, params) => Plan::call(method, params),
@@ -88,18 +93,22 @@ impl Chromium {
 
     fn open_tab(&self) -> Plan {
         let popups = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
-        Plan::all([
-            ("Fetch.enable", self.interception.clone()),
-            ("Browser.setDownloadBehavior", json!({ "behavior": "deny" })),
-            ("Target.setDiscoverTargets", json!({ "discover": true })),
-        ])
-        .then(|_| Plan::call("Target.createTarget", json!({ "url": "about:blank" })))
-        .field("targetId")
-        .then(|tab| {
-            Plan::call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }))
-                .then(|_| Plan::call("Target.setAutoAttach", popups))
-                .map(|_| tab)
-        })
+        let tab = match &self.room {
+            Some(room) => room.enter(),
+            None => Plan::all([
+                ("Fetch.enable", self.interception.clone()),
+                ("Browser.setDownloadBehavior", json!({ "behavior": "deny" })),
+            ])
+            .then(|_| Plan::call("Target.createTarget", json!({ "url": "about:blank" })))
+            .field("targetId"),
+        };
+        Plan::call("Target.setDiscoverTargets", json!({ "discover": true })).then(|_| tab).then(
+            |tab| {
+                Plan::call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }))
+                    .then(|_| Plan::call("Target.setAutoAttach", popups))
+                    .map(|_| tab)
+            },
+        )
     }
 
     fn prepare(&mut self) -> Plan {

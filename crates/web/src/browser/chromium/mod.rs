@@ -6,6 +6,7 @@ pub(super) mod coverage;
 mod events;
 mod input;
 mod network;
+mod room;
 mod sources;
 mod start;
 mod thrown;
@@ -14,11 +15,13 @@ use std::collections::BTreeMap;
 
 pub use by_hand::SignInWindow;
 pub(super) use coverage::Scripts;
+pub(super) use room::Room;
 use serde_json::{Value, json};
-pub(super) use start::{find, start};
+pub(super) use start::{NAMES_IN_A_GRID, capabilities, find, start};
 
+use super::guard::{Challenge, Held};
 use super::protocol::{Command, Event, Protocol, READER_WORLD};
-use super::wire::{Call, Message, Plan};
+use super::wire::{Call, Message, Plan, text};
 use crate::site::Origin;
 use crate::{Settings, scripts};
 
@@ -26,6 +29,10 @@ const INJECT: &str = "Page.addScriptToEvaluateOnNewDocument";
 
 pub(super) struct Chromium {
     app: Origin,
+    /// `None` if the whole browser is statewalk's.
+    room: Option<Room>,
+    /// In a room, the session that holds each request, by the request's id.
+    holders: BTreeMap<String, String>,
     /// The parameters of `Fetch.enable`.
     interception: Value,
     /// What each window needs before its first script runs.
@@ -51,15 +58,25 @@ struct Contexts {
 }
 
 impl Chromium {
-    pub fn new(settings: &Settings, app: &Origin) -> Self {
+    pub fn new(settings: &Settings, app: &Origin, room: Option<Room>) -> Self {
         let mut patterns = vec![json!({ "resourceType": "Document" })];
         if !settings.access.headers.is_empty() || settings.access.basic.is_some() {
             patterns.push(json!({ "urlPattern": format!("{}/*", app.0) }));
         }
+        let interception = json!({ "patterns": patterns, "handleAuthRequests": true });
+        let mut preparation = preparation(settings);
+        // The browser itself would hold the requests of its user's tabs too.
+        if room.is_some() {
+            preparation.push(("Fetch.enable", interception.clone()));
+            let trust = ("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
+            preparation.extend(settings.insecure.then_some(trust));
+        }
         Self {
             app: app.clone(),
-            interception: json!({ "patterns": patterns, "handleAuthRequests": true }),
-            preparation: preparation(settings),
+            room,
+            holders: BTreeMap::new(),
+            interception,
+            preparation,
             has_prepared_tab: false,
             targets: BTreeMap::new(),
             scripts: Scripts::default(),
@@ -69,13 +86,13 @@ impl Chromium {
 
 impl Protocol for Chromium {
     fn plan(&mut self, window: &str, command: Command) -> Plan {
-        // Requests are held by the browser itself, so that those of popups and workers are seen too.
-        let is_for_browser = matches!(
-            command,
-            Command::OpenTab | Command::Close | Command::Rule(..) | Command::Authenticate(..)
-        );
-        let target = self.targets.get(window).filter(|_| !is_for_browser);
-        let session = target.map(|target| target.session.clone());
+        let session = match command {
+            Command::OpenTab | Command::Close | Command::Ping => None,
+            // Outside a room the browser itself holds them, so that those of workers are seen too.
+            Command::Rule(Held { id: request, .. }, _)
+            | Command::Authenticate(Challenge { request, .. }, _) => self.holders.remove(request),
+            _ => self.targets.get(window).map(|target| target.session.clone()),
+        };
         self.word(window, command).in_session(session)
     }
 
@@ -83,6 +100,10 @@ impl Protocol for Chromium {
         let Message { method, params, session_id, .. } = notification;
         match session_id {
             None => Vec::from_iter(self.hear_browser(&method, &params)),
+            Some(session) if method.starts_with("Fetch.") => {
+                self.holders.insert(text(&params["requestId"]).into(), session);
+                Vec::from_iter(self.hear_browser(&method, &params))
+            }
             Some(session) => self.hear_session(&session, &method, &params),
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::geteuid;
+use serde_json::{Value, json};
 use statewalk_process::{Process, Workplace};
 
 use crate::browser::wire::Transport;
@@ -24,9 +25,11 @@ const FULL_BROWSERS: [&str; 9] = [
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 ];
 
+/// Each with the key of its options.
+pub const NAMES_IN_A_GRID: [(&str, &str); 2] =
+    [("chrome", "goog:chromeOptions"), ("MicrosoftEdge", "ms:edgeOptions")];
+
 const FLAGS: &[&str] = &[
-    // Over a pipe there is no port for others to find, and the browser ends when statewalk does.
-    "--remote-debugging-pipe",
     "--no-first-run",
     "--no-default-browser-check",
     "--disable-background-networking",
@@ -70,20 +73,37 @@ pub fn start(
     settings: &Settings,
     headed: bool,
 ) -> io::Result<(Process, Transport)> {
-    let viewport = settings.viewport;
     command
-        .args(FLAGS)
-        .args(if headed { &[][..] } else { &["--headless", "--disable-gpu", "--hide-scrollbars"] })
+        // Over a pipe there is no port for others to find, and the browser ends when statewalk does.
+        .arg("--remote-debugging-pipe")
+        .args(flags(settings, headed))
         .args(geteuid().is_root().then_some("--no-sandbox"))
-        .args(settings.insecure.then_some("--ignore-certificate-errors"))
-        .args(settings.only_host.iter().flat_map(|host| flags_to_reach_only(host)))
-        // Cookies otherwise go to every port of their host.
-        .args(settings.access.cookies.first().map(|_| "--enable-features=EnablePortBoundCookies"))
-        .arg(format!("--window-size={},{}", viewport.width, viewport.height))
         .arg(format!("--user-data-dir={}", profile.folder().display()))
         .arg("about:blank");
     let (process, pipes) = Process::start_with_pipes(command, profile)?;
     Ok((process, Transport::pipes(pipes.from_child, pipes.to_child)))
+}
+
+/// For a Grid to start it as `start` does.
+pub fn capabilities(settings: &Settings) -> Value {
+    let options = json!({ "args": flags(settings, settings.headed) });
+    let choices = NAMES_IN_A_GRID.map(|(name, key)| json!({ "browserName": name, key: options }));
+    json!({ "alwaysMatch": { "unhandledPromptBehavior": "ignore" }, "firstMatch": choices })
+}
+
+fn flags(settings: &Settings, headed: bool) -> Vec<String> {
+    let mut flags = FLAGS.to_vec();
+    if !headed {
+        flags.extend(["--headless", "--disable-gpu", "--hide-scrollbars"]);
+    }
+    flags.extend(settings.insecure.then_some("--ignore-certificate-errors"));
+    // Cookies otherwise go to every port of their host.
+    flags.extend(
+        settings.access.cookies.first().map(|_| "--enable-features=EnablePortBoundCookies"),
+    );
+    let size = format!("--window-size={},{}", settings.viewport.width, settings.viewport.height);
+    let reach = settings.only_host.iter().flat_map(|host| flags_to_reach_only(host));
+    flags.into_iter().map(String::from).chain([size]).chain(reach).collect()
 }
 
 /// A proxy would look up the other hosts in the browser's place.

@@ -32,6 +32,7 @@ impl Firefox {
             Command::Prepare => self.prepare(window),
             Command::Close => in_window("browsingContext.close", json!({})),
             Command::Pulse => evaluate(World::Reader, window, "0"),
+            Command::Ping => Plan::call("session.status", json!({})),
             Command::Evaluate { world, frame, expression } => {
                 evaluate(world, frame.unwrap_or(window), expression)
             }
@@ -71,17 +72,18 @@ impl Firefox {
                 let addition = ("script.addPreloadScript", preload(script));
                 Plan::all(removal.into_iter().chain([addition])).field("script")
             }
-            Command::Pause | Command::Resume | Command::Native(..) => {
-                Plan::refusal("Firefox cannot do that")
-            }
+            Command::Pause
+            | Command::Resume
+            | Command::ForgetHistory
+            | Command::StopScript
+            | Command::Leave
+            | Command::Native(..) => Plan::refusal("Firefox cannot do that"),
         }
     }
 
     fn open_tab(&self) -> Plan {
-        let prompts = json!({ "default": "ignore", "beforeUnload": "accept", "file": "dismiss" });
-        let wishes =
-            json!({ "acceptInsecureCerts": self.is_insecure, "unhandledPromptBehavior": prompts });
-        Plan::call("session.new", json!({ "capabilities": { "alwaysMatch": wishes } }))
+        let begin = |wishes| ("session.new", json!({ "capabilities": { "alwaysMatch": wishes } }));
+        Plan::all(self.wishes.as_ref().map(begin))
             .then(|_| Plan::call("browsingContext.getTree", json!({ "maxDepth": 0 })))
             .map(|tree| tree["contexts"][0]["context"].clone())
     }

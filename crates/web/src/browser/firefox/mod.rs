@@ -9,7 +9,8 @@ mod thrown;
 mod values;
 
 use rustc_hash::FxHashMap;
-pub(super) use start::{connect, find, start};
+use serde_json::Value;
+pub(super) use start::{capabilities, connect, find, start};
 use thrown::Faults;
 
 use super::protocol::{Command, Event, Protocol};
@@ -19,7 +20,8 @@ use crate::{Settings, Viewport};
 
 pub(super) struct Firefox {
     viewport: Viewport,
-    is_insecure: bool,
+    /// For the session, unless a Grid has begun one.
+    wishes: Option<Value>,
     is_hooked: bool,
     has_prepared: bool,
     /// Where the mouse was moved last.
@@ -46,7 +48,7 @@ impl Firefox {
     pub fn new(settings: &Settings) -> Self {
         Self {
             viewport: settings.viewport,
-            is_insecure: settings.insecure,
+            wishes: settings.remote.is_none().then(|| start::wishes(settings)),
             is_hooked: settings.hooks_the_page(),
             has_prepared: false,
             pointer: Point::default(),

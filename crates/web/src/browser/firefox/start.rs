@@ -5,13 +5,14 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use serde_json::{Map, Value, json};
 use statewalk_core::Budget;
 use statewalk_process::{Process, Workplace};
 use url::Url;
 
-use crate::Error;
 use crate::browser::program::START_PATIENCE;
 use crate::browser::wire::Transport;
+use crate::{Error, Settings};
 
 const NAMES: [&str; 3] =
     ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"];
@@ -43,6 +44,28 @@ pub fn start(mut command: Command, profile: Workplace, headed: bool) -> io::Resu
     Process::start(command, profile)
 }
 
+/// What any session must allow.
+pub(super) fn wishes(settings: &Settings) -> Value {
+    let prompts = json!({ "default": "ignore", "beforeUnload": "accept", "file": "dismiss" });
+    json!({ "acceptInsecureCerts": settings.insecure, "unhandledPromptBehavior": prompts })
+}
+
+/// For a Grid to start it as `start` does.
+pub fn capabilities(settings: &Settings) -> Value {
+    let preferences = Map::from_iter(PREFERENCES.lines().filter_map(preference_in));
+    let flags = Vec::from_iter((!settings.headed).then_some("--headless"));
+    let mut wishes = wishes(settings);
+    wishes["browserName"] = "firefox".into();
+    wishes["webSocketUrl"] = true.into();
+    wishes["moz:firefoxOptions"] = json!({ "args": flags, "prefs": preferences });
+    json!({ "alwaysMatch": wishes })
+}
+
+fn preference_in(line: &str) -> Option<(String, Value)> {
+    let arguments = line.strip_prefix("user_pref(")?.strip_suffix(");")?;
+    serde_json::from_str(&format!("[{arguments}]")).ok()
+}
+
 pub fn connect(process: &mut Process, budget: &Budget) -> io::Result<Transport> {
     let started = Instant::now();
     while started.elapsed() < START_PATIENCE && budget.halt().is_none() {
@@ -50,7 +73,7 @@ pub fn connect(process: &mut Process, budget: &Budget) -> io::Result<Transport> 
             return Err(io::Error::other("it exited"));
         }
         if let Some(address) = address_in(&process.log()) {
-            return Transport::web_socket(&address, START_PATIENCE);
+            return Transport::web_socket(&address, None, START_PATIENCE);
         }
     }
     Err(io::Error::other("it opened no port for WebDriver BiDi"))

@@ -2,16 +2,19 @@
 
 mod json;
 mod plan;
+mod socket;
 mod transport;
 
 use std::collections::VecDeque;
-use std::sync::mpsc::RecvTimeoutError;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 pub(super) use json::{items, parse_leniently, text};
 pub(super) use plan::{Call, Outcome, Plan};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
+pub(super) use socket::{Socket, trusted_roots};
 pub(super) use transport::{Message, Transport};
 
 /// Stands for a plan that is under way. Later ones are greater.
@@ -57,6 +60,41 @@ impl Connection {
             self.finished.push_back(finished);
         }
         ticket
+    }
+
+    /// Carries out a plan, and drops all else that comes meanwhile. `None` if there is no answer.
+    pub fn finish(&mut self, plan: Plan, patience: Duration) -> Option<Outcome> {
+        let (ticket, deadline) = (self.start(plan), Instant::now() + patience);
+        loop {
+            match self.receive(deadline.checked_duration_since(Instant::now())?).ok()? {
+                Incoming::Finished(which, outcome) if which == ticket => return Some(outcome),
+                _ => {}
+            }
+        }
+    }
+
+    /// A message for which `answer` gives calls is answered with them as soon as it comes, even
+    /// while nobody receives, and goes no further.
+    pub fn screen(
+        &mut self,
+        mut answer: impl FnMut(&Message) -> Option<Vec<Value>> + Send + 'static,
+    ) {
+        let (pass_on, screened) = mpsc::channel();
+        let incoming = mem::replace(&mut self.transport.incoming, screened);
+        let outgoing = self.transport.outgoing.clone();
+        thread::spawn(move || {
+            for message in incoming {
+                let Some(calls) = answer(&message) else {
+                    _ = pass_on.send(message);
+                    continue;
+                };
+                for mut call in calls {
+                    // No plan's call has this id, so the reply is dropped.
+                    call["id"] = 0.into();
+                    _ = outgoing.send(call.to_string());
+                }
+            }
+        });
     }
 
     pub fn receive(&mut self, within: Duration) -> Result<Incoming, RecvTimeoutError> {

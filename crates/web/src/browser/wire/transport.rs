@@ -1,19 +1,18 @@
 //! Carries messages over a pair of pipes or a WebSocket, whatever their protocol.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{iter, thread};
 
 use serde::Deserialize;
 use serde_json::Value;
-use tungstenite::WebSocket;
 use tungstenite::protocol::{Role, WebSocketConfig};
+use tungstenite::{ClientRequestBuilder, WebSocket};
 use url::Url;
 
 use super::json::parse_leniently;
+use super::socket::Socket;
 
 /// A reply if it has an id, and otherwise a notification. Untyped, so that no new field can break it.
 #[derive(Debug, Default, Deserialize)]
@@ -39,6 +38,7 @@ impl Message {
 pub struct Transport {
     pub(super) outgoing: Sender<String>,
     pub(super) incoming: Receiver<Message>,
+    socket: Option<Socket>,
 }
 
 impl Transport {
@@ -48,33 +48,41 @@ impl Transport {
         mut output: impl Write + Send + 'static,
     ) -> Self {
         let messages = BufReader::with_capacity(1 << 16, input).split(0).map_while(Result::ok);
-        Self::start(messages, move |message| output.write_all((message + "\0").as_bytes()))
+        Self::start(messages, move |message| output.write_all((message + "\0").as_bytes()), None)
     }
 
     /// `patience` is for connecting and for the handshake.
-    pub fn web_socket(url: &Url, patience: Duration) -> io::Result<Self> {
-        let address = url.socket_addrs(|| None)?.into_iter().next();
-        let stream =
-            TcpStream::connect_timeout(&address.ok_or(io::ErrorKind::NotFound)?, patience)?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(patience))?;
-        let socket = Socket { stream: Arc::new(stream), turn_to_write: Arc::default() };
+    pub fn web_socket(
+        url: &Url,
+        authorization: Option<String>,
+        patience: Duration,
+    ) -> io::Result<Self> {
+        let mut request =
+            ClientRequestBuilder::new(url.as_str().parse().map_err(io::Error::other)?);
+        if let Some(authorization) = authorization {
+            request = request.with_header("Authorization", authorization);
+        }
+        let socket = Socket::connect(url, patience)?;
         let config = Some(WebSocketConfig::default().max_message_size(None).max_frame_size(None));
         let (mut reader, _) =
-            tungstenite::client::client_with_config(url.as_str(), socket.clone(), config)
+            tungstenite::client::client_with_config(request, socket.clone(), config)
                 .map_err(|error| io::Error::other(error.to_string()))?;
-        socket.stream.set_read_timeout(None)?;
-        let mut writer = WebSocket::from_raw_socket(socket, Role::Client, config);
+        socket.wait_for_ever()?;
+        let mut writer = WebSocket::from_raw_socket(socket.clone(), Role::Client, config);
         let frames = iter::from_fn(move || reader.read().ok());
         let messages = frames.filter(|frame| frame.is_text()).map(|frame| frame.into_data());
-        Ok(Self::start(messages, move |message| {
-            writer.send(message.into()).map_err(io::Error::other)
-        }))
+        let write = move |message: String| writer.send(message.into()).map_err(io::Error::other);
+        Ok(Self::start(messages, write, Some(socket)))
+    }
+
+    pub fn socket(&self) -> Option<Socket> {
+        self.socket.clone()
     }
 
     fn start(
         messages: impl Iterator<Item: AsRef<[u8]>> + Send + 'static,
         write: impl FnMut(String) -> io::Result<()> + Send + 'static,
+        socket: Option<Socket>,
     ) -> Self {
         let (outgoing, to_write) = mpsc::channel();
         let (have_read, incoming) = mpsc::channel();
@@ -87,35 +95,14 @@ impl Transport {
                 }
             }
         });
-        Self { outgoing, incoming }
+        Self { outgoing, incoming, socket }
     }
 }
 
-/// Shared by both threads. The reading one writes too, when it answers a ping.
-#[derive(Clone)]
-struct Socket {
-    stream: Arc<TcpStream>,
-    turn_to_write: Arc<Mutex<()>>,
-}
-
-impl Read for Socket {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = (&*self.stream).read(buffer)?;
-        // Firefox holds each message back until the last is acknowledged, which would take 40 ms.
-        #[cfg(target_os = "linux")]
-        std::os::linux::net::TcpStreamExt::set_quickack(&*self.stream, true)?;
-        Ok(length)
-    }
-}
-
-impl Write for Socket {
-    fn write(&mut self, frames: &[u8]) -> io::Result<usize> {
-        let _turn = self.turn_to_write.lock().unwrap_or_else(PoisonError::into_inner);
-        (&*self.stream).write_all(frames).map(|()| frames.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+impl Drop for Transport {
+    /// A browser that outlives it must see that statewalk has gone.
+    fn drop(&mut self) {
+        self.socket.iter().for_each(Socket::close);
     }
 }
 
@@ -136,7 +123,8 @@ mod tests {
         json!({ "id": 1, "result": "x".repeat(HUGE) }).to_string()
     }
 
-    fn assert_it_arrives_and_then_the_end(Transport { incoming, .. }: Transport) {
+    fn assert_it_arrives_and_then_the_end(transport: Transport) {
+        let incoming = &transport.incoming;
         assert_eq!(incoming.recv_timeout(PATIENCE).unwrap().result.as_str().unwrap().len(), HUGE);
         assert_eq!(incoming.recv_timeout(PATIENCE).unwrap_err(), RecvTimeoutError::Disconnected);
     }
@@ -155,6 +143,6 @@ mod tests {
             let mut browser = tungstenite::accept(listener.accept().unwrap().0).unwrap();
             browser.send(huge_reply().into()).unwrap();
         });
-        assert_it_arrives_and_then_the_end(Transport::web_socket(&url, PATIENCE).unwrap());
+        assert_it_arrives_and_then_the_end(Transport::web_socket(&url, None, PATIENCE).unwrap());
     }
 }

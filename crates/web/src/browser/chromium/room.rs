@@ -1,0 +1,163 @@
+//! The part of someone else's browser that is statewalk's, and keeping out of the rest.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::browser::wire::{Connection, Message, Plan, items, text};
+use crate::site::Origin;
+
+const LONGEST_CHANGE: Duration = Duration::from_secs(10);
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// The ids of the windows that workers have. Two must not act in one.
+static BORROWED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+pub(in crate::browser) enum Room {
+    /// The id of a context that shares no storage with the user's tabs, and goes with the socket.
+    Context(String),
+    /// The app's own, as in Electron, which has no other. Its storage is the user's.
+    Window { id: String, was_at: String },
+}
+
+impl Room {
+    /// From then on, the connection hears of no window outside it.
+    pub fn find(
+        connection: &mut Connection,
+        start: &str,
+        patience: Duration,
+    ) -> Result<Self, String> {
+        let mut call = |method, params| {
+            let outcome = connection.finish(Plan::call(method, params), patience);
+            outcome.ok_or("it did not answer. Check that it is not frozen")
+        };
+        let creation = json!({ "disposeOnDetach": true });
+        let context = Origin::of(start)
+            .is_on_the_web()
+            .then(|| call("Target.createBrowserContext", creation))
+            .transpose()?;
+        let started = Instant::now();
+        let room = match context {
+            Some(Ok(made)) => Self::Context(text(&made["browserContextId"]).into()),
+            _ => loop {
+                let targets = call("Target.getTargets", json!({}))??;
+                let windows = items(&targets["targetInfos"]).filter(|it| it["type"] == "page");
+                let windows =
+                    Vec::from_iter(windows.map(|it| (text(&it["targetId"]), text(&it["url"]))));
+                // A window has no URL while it changes pages.
+                let is_changing = windows.iter().any(|(_, url)| url.is_empty());
+                match Self::borrow(&windows, start) {
+                    Err(_) if is_changing && started.elapsed() < LONGEST_CHANGE => {
+                        thread::sleep(GLANCE);
+                    }
+                    result => break result?,
+                }
+            },
+        };
+        connection.screen(room.doorkeeper());
+        Ok(room)
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        matches!(self, Self::Window { .. })
+    }
+
+    /// Only one that shows the app already: any other is the user's own business. Each is given
+    /// by its id and URL.
+    fn borrow(windows: &[(&str, &str)], start: &str) -> Result<Self, String> {
+        // All files have one origin, so there the path must tell.
+        let place = |url: &str| match without_query(url) {
+            file if file.starts_with("file:") => file.to_owned(),
+            _ => Origin::of(url).0,
+        };
+        let wanted = place(start);
+        let showing = Vec::from_iter(windows.iter().filter(|(_, url)| place(url) == wanted));
+        if let Some((id, url)) = showing.iter().find(|(id, _)| borrowed().insert((*id).into())) {
+            return Ok(Self::Window { id: (*id).into(), was_at: (*url).into() });
+        } else if !showing.is_empty() {
+            return Err("each worker needs a window that shows the app. Lower --workers".into());
+        }
+        let shown = Vec::from_iter(windows.iter().map(|(_, url)| without_query(url)));
+        Err(format!(
+            "it must have a window open at {wanted}, and has none. Open one, or give the URL of one that it has: {}",
+            if shown.is_empty() { "none".into() } else { shown.join(", ") }
+        ))
+    }
+
+    /// To catch popups, the browser holds every new window until statewalk lets it go. Those of
+    /// others must not wait until statewalk next listens.
+    fn doorkeeper(&self) -> impl FnMut(&Message) -> Option<Vec<Value>> + use<> {
+        let (Self::Context(id) | Self::Window { id, .. }) = self;
+        let mut own = BTreeSet::from([id.clone()]);
+        move |message| {
+            if message.method != "Target.attachedToTarget" {
+                return None;
+            }
+            let (target, session) = (&message.params["targetInfo"], &message.params["sessionId"]);
+            let ties = ["browserContextId", "targetId", "openerId"];
+            if ties.iter().any(|tie| own.contains(text(&target[tie]))) {
+                own.insert(text(&target["targetId"]).into());
+                return None;
+            }
+            Some(vec![
+                json!({ "method": "Runtime.runIfWaitingForDebugger", "sessionId": session }),
+                json!({ "method": "Target.detachFromTarget", "params": { "sessionId": session } }),
+            ])
+        }
+    }
+
+    /// Gives the id of the tab.
+    pub(super) fn enter(&self) -> Plan {
+        match self {
+            Self::Context(context) => {
+                let downloads = json!({ "behavior": "deny", "browserContextId": context });
+                let tab = json!({ "url": "about:blank", "browserContextId": context });
+                Plan::all([
+                    ("Browser.setDownloadBehavior", downloads),
+                    ("Target.createTarget", tab),
+                ])
+                .field("targetId")
+            }
+            Self::Window { id, .. } => {
+                let window = json!(id);
+                // It holds until the socket closes. Not every shell has it.
+                Plan::call("Browser.setDownloadBehavior", json!({ "behavior": "deny" }))
+                    .or_else(|_| Plan::NOTHING)
+                    .map(|_| window)
+            }
+        }
+    }
+
+    /// Loads the page that a borrowed window had, with nothing of statewalk's in it.
+    pub(super) fn leave(&self) -> Plan {
+        let Self::Window { was_at, .. } = self else { return Plan::NOTHING };
+        let back = Plan::call("Page.navigate", json!({ "url": was_at }));
+        // Disabling the page drops the scripts for new documents.
+        let clearing =
+            Plan::all(["Fetch.disable", "Page.disable"].map(|method| (method, json!({}))));
+        clearing.then(|_| back).then(|moved| match moved["loaderId"] {
+            // Only the fragment has changed.
+            Value::Null => Plan::call("Page.reload", json!({})),
+            _ => Plan::NOTHING,
+        })
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        if let Self::Window { id, .. } = self {
+            borrowed().remove(id);
+        }
+    }
+}
+
+fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
+}
+
+fn borrowed() -> MutexGuard<'static, BTreeSet<String>> {
+    BORROWED.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,242 @@
+//! Gets a browser from Selenium Grid 4, and waits while there is none.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use statewalk_core::{Budget, StopReason};
+use url::Url;
+
+use super::address::{Address, Reply};
+use super::keeper::Lease;
+use super::supply::Supply;
+use super::{Need, unless_halted};
+use crate::browser::program::{Kind, START_PATIENCE};
+use crate::browser::tab::HALT_CHECK;
+use crate::browser::wire::{Connection, text};
+use crate::browser::{chromium, firefox};
+use crate::{Error, Settings};
+
+/// A Grid that has never given a session is asked this often before that is an error.
+const MOST_FIRST_REQUESTS: u32 = 3;
+const PAUSE_BETWEEN_REQUESTS: Duration = Duration::from_secs(1);
+/// A slot that was just given back still shows as taken for a moment.
+const QUIET_WAIT_IF_FULL: Duration = Duration::from_secs(3);
+const QUIET_WAIT: Duration = Duration::from_secs(15);
+
+/// Many workers may wait at once, and one line says it for all.
+static HAS_TOLD_OF_WAITING: AtomicBool = AtomicBool::new(false);
+
+pub(crate) struct Grid {
+    address: Address,
+    pub(in crate::browser) kind: Kind,
+    has_served: AtomicBool,
+    /// Each session that is in use has a clone.
+    in_use: Arc<()>,
+    /// The requests of workers that have stood down, which keep their places in the queue.
+    left_in_queue: Mutex<Vec<Lease>>,
+}
+
+/// Dropping it gives the browser back.
+pub(in crate::browser) struct Session {
+    _in_use: Arc<()>,
+    _lease: Lease,
+}
+
+enum Failure {
+    /// The Grid's limit on queueing is over.
+    StillFull,
+    /// Another request may go to another node.
+    Passing(String),
+    Final(Error),
+}
+
+impl Grid {
+    pub fn new(address: &Address, browser: &str) -> Result<Self, Error> {
+        let kind = [Kind::Chromium, Kind::Firefox].into_iter().find(|kind| kind.name() == browser);
+        let reason = "its nodes start their own browsers. Give --browser chromium or firefox";
+        let kind = kind.ok_or(Error::BadRemote { flag: "--grid", reason })?;
+        let (has_served, in_use, left_in_queue) = Default::default();
+        Ok(Self { address: address.clone(), kind, has_served, in_use, left_in_queue })
+    }
+
+    pub(in crate::browser) fn session(
+        &self,
+        settings: &Settings,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<(Session, Connection), Error> {
+        let (mut failures, mut failing_since) = (0, None);
+        loop {
+            match self.request(settings, need, budget) {
+                Ok(session) => {
+                    self.has_served.store(true, Ordering::Relaxed);
+                    return Ok(session);
+                }
+                Err(Failure::Final(error)) => return Err(error),
+                Err(Failure::StillFull) => (failures, failing_since) = (0, None),
+                Err(Failure::Passing(reason)) => {
+                    tracing::debug!(reason, "the Grid gave no browser");
+                    failures += 1;
+                    // A Grid goes on choosing a dead node until it has missed its heartbeat.
+                    let may_mend = self.has_served()
+                        && failing_since.get_or_insert_with(Instant::now).elapsed()
+                            < START_PATIENCE;
+                    if failures >= MOST_FIRST_REQUESTS && !may_mend {
+                        return Err(self.error(format!("{reason}. Check the Grid and its log")));
+                    }
+                }
+            }
+            let paused = Instant::now();
+            while paused.elapsed() < PAUSE_BETWEEN_REQUESTS && budget.halt().is_none() {
+                thread::sleep(HALT_CHECK);
+            }
+        }
+    }
+
+    fn request(
+        &self,
+        settings: &Settings,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<(Session, Connection), Failure> {
+        let supply = self.supply(budget)?;
+        let capabilities = match self.kind {
+            Kind::Chromium => chromium::capabilities(settings),
+            Kind::Firefox => firefox::capabilities(settings),
+        };
+        let earlier = self.left_in_queue().pop();
+        let lease = earlier
+            .map_or_else(|| Lease::request(&self.address, &capabilities), Ok)
+            .map_err(|error| self.give_up(format!("statewalk cannot start a process: {error}")))?;
+        let (lease, reply) = self.wait(lease, supply, need, budget)?;
+        if reply.status != 200 {
+            return Err(self.refusal(&reply, supply));
+        }
+        let key = if self.kind == Kind::Firefox { "webSocketUrl" } else { "se:cdp" };
+        let advertised = text(&reply.body["value"]["capabilities"][key]);
+        let path = socket_path(self.address.path(), advertised).ok_or_else(|| {
+            self.give_up(format!(
+                "its session has no {key}. Use Selenium Grid 4, whose nodes have --enable-cdp and --enable-bidi on"
+            ))
+        })?;
+        let address = self.address.clone();
+        let transport = unless_halted(budget, move || address.open_socket(&path))
+            .map_err(Failure::Final)?
+            .map_err(|error| Failure::Passing(format!("its WebSocket did not open: {error}")))?;
+        lease.close_when_lost(&transport);
+        Ok((Session { _in_use: self.in_use.clone(), _lease: lease }, Connection::over(transport)))
+    }
+
+    fn supply(&self, budget: &Budget) -> Result<Supply, Failure> {
+        let address = self.address.clone();
+        match unless_halted(budget, move || address.get("/status")).map_err(Failure::Final)? {
+            Ok(reply) => Ok(Supply::of(&reply.body["value"], self.kind)),
+            Err(error) if self.has_served() => Err(Failure::Passing(error.to_string())),
+            Err(error) if error.to_string().contains("certificate") => {
+                Err(self
+                    .give_up(format!("{error}. Name its authority's certificate in SSL_CERT_FILE")))
+            }
+            Err(error) => Err(self.give_up(format!("{error}. Check that it is running"))),
+        }
+    }
+
+    fn wait(
+        &self,
+        mut lease: Lease,
+        supply: Supply,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<(Lease, Reply), Failure> {
+        let (quiet, state) = match supply {
+            Supply::Free => (QUIET_WAIT, "is busy".into()),
+            Supply::Full => (QUIET_WAIT_IF_FULL, "is full".into()),
+            Supply::NoNode => (Duration::ZERO, format!("has no node for {}", self.kind.name())),
+        };
+        let started = Instant::now();
+        while budget.halt().is_none() {
+            if let Some(answer) = lease.answer_within(HALT_CHECK) {
+                HAS_TOLD_OF_WAITING.store(false, Ordering::Relaxed);
+                return answer.map(|reply| (lease, reply)).map_err(Failure::Passing);
+            }
+            if started.elapsed() < quiet {
+                continue;
+            }
+            if !HAS_TOLD_OF_WAITING.swap(true, Ordering::Relaxed) {
+                tracing::warn!("The Grid at {} {state}. Waiting for a browser.", self.address);
+            }
+            if need == Need::Replacement && Arc::strong_count(&self.in_use) > 1 {
+                self.left_in_queue().push(lease);
+                return Err(Failure::Final(Error::StoodDown));
+            }
+        }
+        if budget.halt() == Some(StopReason::Time) && !self.has_served() {
+            return Err(
+                self.give_up("the time ran out first. Give more --time, or add a node".into())
+            );
+        }
+        Err(Failure::Final(Error::Halted))
+    }
+
+    fn refusal(&self, reply: &Reply, supply: Supply) -> Failure {
+        let complaint = self.address.complaint_in(reply);
+        let was_queued = reply.status == 504
+            || ["request timed out", "Timed out creating session"]
+                .iter()
+                .any(|words| complaint.contains(words));
+        match reply.status {
+            _ if was_queued && supply == Supply::NoNode && !self.has_served() => self.give_up(
+                format!("it has no node for {}. Add one, or change --browser", self.kind.name()),
+            ),
+            _ if was_queued => Failure::StillFull,
+            401 | 403 => self.give_up(format!(
+                "it answered {}. Check the credentials, as in https://USER:PASSWORD@HOST",
+                reply.status
+            )),
+            429 | 500.. => Failure::Passing(complaint),
+            _ => self.give_up(format!("{complaint}. Check the URL's port and path")),
+        }
+    }
+
+    fn left_in_queue(&self) -> MutexGuard<'_, Vec<Lease>> {
+        self.left_in_queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_served(&self) -> bool {
+        self.has_served.load(Ordering::Relaxed)
+    }
+
+    fn give_up(&self, reason: String) -> Failure {
+        Failure::Final(self.error(reason))
+    }
+
+    fn error(&self, reason: String) -> Error {
+        Error::Grid { address: self.address.to_string(), reason }
+    }
+}
+
+/// A node often gives an address that works only in its own network, so only the end of it counts.
+fn socket_path(prefix: &str, advertised: &str) -> Option<String> {
+    let url = Url::parse(advertised).ok()?;
+    // Selenium keeps that prefix for requests, and not for sockets.
+    let prefix = prefix.trim_end_matches("/wd/hub");
+    Some(match url.path().rsplit_once("/session/") {
+        Some((_, rest)) => format!("{prefix}/session/{rest}"),
+        None => url.path().into(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_socket_is_sought_under_the_grids_own_prefix() {
+        let path = |prefix| socket_path(prefix, "ws://node:4444/inner/session/1/se/cdp").unwrap();
+        assert_eq!(path(""), "/session/1/se/cdp");
+        assert_eq!(path("/wd/hub"), "/session/1/se/cdp");
+        assert_eq!(path("/team/wd/hub"), "/team/session/1/se/cdp");
+        assert_eq!(socket_path("", ""), None);
+    }
+}

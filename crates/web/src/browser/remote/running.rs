@@ -1,0 +1,71 @@
+//! Attaches to a Chromium that is someone else's, and finds statewalk a place in it.
+
+use std::io;
+
+use statewalk_core::Budget;
+use url::Url;
+
+use super::address::{Address, PATIENCE};
+use super::unless_halted;
+use crate::browser::chromium::Room;
+use crate::browser::wire::{Connection, Transport, text};
+use crate::{Error, Settings};
+
+pub(crate) struct Running(Address);
+
+impl Running {
+    pub fn new(address: &Address, browser: &str) -> Result<Self, Error> {
+        if browser == "firefox" {
+            let reason = "it attaches only to Chromium. Give --browser chromium";
+            return Err(Error::BadRemote { flag: "--connect", reason });
+        }
+        Ok(Self(address.clone()))
+    }
+
+    pub(in crate::browser) fn attach(
+        &self,
+        settings: &Settings,
+        start: &str,
+        budget: &Budget,
+    ) -> Result<(Room, Connection), Error> {
+        let address = self.0.clone();
+        let transport = unless_halted(budget, move || open(&address))?.map_err(|error| {
+            self.error(format!("{error}. Check that it is running with --remote-debugging-port"))
+        })?;
+        let mut connection = Connection::over(transport);
+        let room = Room::find(&mut connection, start, PATIENCE).map_err(|why| self.error(why))?;
+        let access = &settings.access;
+        let writes_storage = !access.cookies.is_empty()
+            || !access.session_storage.is_empty()
+            || !access.state.is_empty();
+        if room.is_borrowed() && writes_storage {
+            let reason = "a window that is borrowed keeps its own storage. Sign in there, and leave out --cookie, --session-storage and --storage-state";
+            return Err(Error::BadRemote { flag: "--connect", reason });
+        }
+        Ok((room, connection))
+    }
+
+    fn error(&self, reason: String) -> Error {
+        Error::Connect { address: self.0.to_string(), reason }
+    }
+}
+
+fn open(address: &Address) -> io::Result<Transport> {
+    if address.is_socket() {
+        return address.open_socket(address.path());
+    }
+    let reply = address.get("/json/version")?;
+    let advertised = Url::parse(text(&reply.body["webSocketDebuggerUrl"])).map_err(|_| {
+        io::Error::other(match reply.status {
+            200 => "it names no DevTools socket".into(),
+            _ => address.complaint_in(&reply),
+        })
+    })?;
+    // Behind a tunnel or a proxy, the browser does not know its own address.
+    let path = advertised.path();
+    address.open_socket(&format!(
+        "{}{}",
+        address.path(),
+        path.strip_prefix(address.path()).unwrap_or(path)
+    ))
+}
