@@ -60,7 +60,7 @@ pub struct Config {
     pub reset_command: Option<String>,
     pub values: Values,
     pub sign_in: Steps,
-    pub device: Option<String>,
+    pub device: Texts,
     pub clear_data: bool,
     pub link: Texts,
     pub exclude_widget: Texts,

@@ -39,9 +39,9 @@ pub struct AndroidArguments {
 
 #[derive(Args)]
 pub struct DeviceArguments {
-    /// The Android device, as `adb devices` lists it [default: $ANDROID_SERIAL, or the only one]
+    /// The Android device, as `adb devices` lists it. Several share the work [default: $ANDROID_SERIAL, or the only one]
     #[arg(long, value_name = "SERIAL")]
-    pub device: Option<String>,
+    pub device: Vec<String>,
 }
 
 // What each command takes that opens the Android app of a stored run.

@@ -1,11 +1,12 @@
 //! `statewalk android`, and opening the app of a stored run.
 
+use std::num::NonZeroU16;
 use std::time::Duration;
 
 use statewalk_android::{AndroidApp, Settings};
 use statewalk_core::baseline::{Afterwards, Masks};
 use statewalk_core::screen::Level;
-use statewalk_core::{Budget, Record, RunInfo, explore};
+use statewalk_core::{Budget, Record, RunInfo, Workers};
 
 use super::Start;
 use super::android_baseline::{check_with, settings_in};
@@ -19,10 +20,11 @@ pub const TARGET: &str = "android";
 /// A step takes seconds.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
-/// An app, and the device to open it on.
+/// An app, and the devices to open it on.
 pub struct Plan {
     pub settings: Settings,
-    serial: Option<String>,
+    /// Empty for the only one.
+    serials: Vec<String>,
 }
 
 pub fn android(flags: AndroidArguments) -> Result<Exit, Error> {
@@ -49,10 +51,8 @@ pub fn android(flags: AndroidArguments) -> Result<Exit, Error> {
 
     let Start { budget, seed, folder, .. } = start;
     let ((level, _), info) = (plan.level_and_masks()?, plan.info(seed)?);
-    let mut app = plan.open(&budget)?;
     let mut recorder = Recorder::new(folder);
-    let ending = explore(&mut app, info, level, &budget, &mut recorder);
-    drop(app);
+    let ending = plan.into_workers(&budget).explore(info, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 
@@ -63,9 +63,7 @@ pub fn resume(
     mut recorder: Recorder,
 ) -> Result<Exit, Error> {
     let (level, _) = plan.level_and_masks()?;
-    let mut app = plan.open(budget)?;
-    let ending = statewalk_core::resume(&mut app, record, level, budget, &mut recorder);
-    drop(app);
+    let ending = plan.into_workers(budget).resume(record, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 
@@ -104,8 +102,11 @@ impl Plan {
             access,
             ..stored
         };
-        let serial = flags.device.or(config.device.clone()).or_else(|| variable("ANDROID_SERIAL"));
-        Ok(Self { settings, serial })
+        let named = or_key(flags.device, config.device.0.clone());
+        // Two workers on one device would undo each other's steps.
+        let serials =
+            joined(Vec::new(), &or_key(named, Vec::from_iter(variable("ANDROID_SERIAL"))));
+        Ok(Self { settings, serials })
     }
 
     pub fn level_and_masks(&self) -> Result<(Level, Masks), Error> {
@@ -127,7 +128,28 @@ impl Plan {
         })
     }
 
+    /// On the first device.
     pub fn open(self, budget: &Budget) -> Result<AndroidApp, Error> {
-        Ok(AndroidApp::start(self.settings, self.serial.as_deref(), budget.clone())?)
+        Ok(self.open_on(0, budget)?)
+    }
+
+    /// One for each device.
+    pub fn into_workers(
+        self,
+        budget: &Budget,
+    ) -> Workers<impl Fn(usize, &Budget) -> Result<AndroidApp, statewalk_android::Error> + Sync>
+    {
+        let count = u16::try_from(self.serials.len()).unwrap_or(u16::MAX);
+        let count = NonZeroU16::new(count).unwrap_or(NonZeroU16::MIN);
+        Workers::new(count, budget, move |device, budget: &Budget| self.open_on(device, budget))
+    }
+
+    fn open_on(
+        &self,
+        device: usize,
+        budget: &Budget,
+    ) -> Result<AndroidApp, statewalk_android::Error> {
+        let serial = self.serials.get(device).map(String::as_str);
+        AndroidApp::start(self.settings.clone(), serial, budget.clone())
     }
 }

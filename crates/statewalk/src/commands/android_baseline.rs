@@ -69,11 +69,9 @@ pub fn check_with(
 ) -> Result<Exit, Error> {
     let ((level, masks), mut info) = (plan.level_and_masks()?, plan.info(seed)?);
     file.note_in(&mut info);
-    let (mut app, mut recorder) = (plan.open(&budget)?, Recorder::new(folder));
-    let accepted = (&file.baseline, &masks);
+    let (mut recorder, accepted) = (Recorder::new(folder), (&file.baseline, &masks));
     let ending =
-        baseline::check(&mut app, (info, level), accepted, afterwards, &budget, &mut recorder);
-    drop(app);
+        plan.into_workers(&budget).check((info, level), accepted, afterwards, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 

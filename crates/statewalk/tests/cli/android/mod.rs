@@ -3,6 +3,7 @@
 mod actions;
 mod bad_input;
 mod baselines;
+mod devices;
 mod endings;
 mod export;
 mod faults;
