@@ -120,7 +120,7 @@ function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
       const waiting = askFrames((hooks) => hooks.timers.arePending(patient) || hooks.activity.awaitsWorker());
       if (waiting) timersEnded = now;
       const animated = askFrames((hooks) => hooks.finishAnimations());
-      const changed = askFrames((hooks) => hooks.activity.takeMotion());
+      const changed = askFrames((hooks) => hooks.activity.takeMotion() || hooks.timers.awaitsAnswer());
       const needsFrame = askFrames((hooks) => hooks.takeNeedForFrame());
       const moving = (animated || changed) && now - timersEnded < LONGEST_MOTION;
       if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));

@@ -1,6 +1,6 @@
 // Knows which timers the current action has set, and can fire them early.
 
-/* global LONGEST_TIMER, apply, intercept, noticeCalls, sourceOf */
+/* global LONGEST_TIMER, apply, intercept, sourceOf, trackWorkElsewhere */
 /* exported trackTimers */
 
 /** Timers up to this many milliseconds are part of the action that set them. */
@@ -15,7 +15,8 @@ const ONE_FRAME = 16;
  * @property {string} signature The same each time that the same code sets it.
  * @property {boolean} mayLoop
  * @property {number} delay
- * @property {number} due
+ * @property {number} due By the clock of the action, which firing early moves ahead.
+ * @property {number} lead How far ahead that was when it was set.
  * @property {boolean} isPunctual It looks at a clock that is not moved, so firing it early is of no use.
  * @property {() => void} fire
  */
@@ -25,6 +26,7 @@ const ONE_FRAME = 16;
  * @property {() => void} begin Starts a new action.
  * @property {(loops: string[]) => void} learn Takes in the loops that earlier loads have found.
  * @property {(patient: boolean) => boolean} arePending
+ * @property {() => boolean} awaitsAnswer Whether a worker is still at what the action gave it.
  * @property {() => boolean} fireNext Fires the next one early, if that is safe.
  * @property {() => string[]} takeNewLoops
  */
@@ -51,7 +53,7 @@ function trackTimers(activity, shiftCalendar) {
   /** How far firing early has moved this action ahead of the clock. */
   let skipped = 0;
   /** A timer may be the deadline of work in another thread, which must then get its time. */
-  let worksElsewhere = false;
+  const workElsewhere = trackWorkElsewhere(activity);
 
   /** @param {string} signature */
   function isLoop(signature) {
@@ -87,7 +89,7 @@ function trackTimers(activity, shiftCalendar) {
           apply(run, window, args.slice(2));
         };
         const isPunctual = (firedEarly.get(callback) ?? delay) !== delay;
-        pending.set(id, { signature, mayLoop, delay, due: clock() + skipped + delay, isPunctual, fire });
+        pending.set(id, { signature, mayLoop, delay, due: clock() + skipped + delay, lead: skipped, isPunctual, fire });
       }
       return id;
     });
@@ -95,24 +97,6 @@ function trackTimers(activity, shiftCalendar) {
   for (const method of ["clearTimeout", "clearInterval"]) {
     intercept(window, method, (call, args) => (pending.delete(args[0]), call()));
   }
-  /** @type {[unknown, string[]][]} */
-  const otherThreads = [
-    [Worker.prototype, ["postMessage"]],
-    [IDBDatabase.prototype, ["transaction"]],
-    [IDBFactory.prototype, ["open"]],
-    [window, ["FileReader", "Worker"]],
-  ];
-  noticeCalls(otherThreads, () => (worksElsewhere ||= activity.isCurrent()));
-
-  // Many sockets only report, and nothing waits for their answer.
-  const { addEventListener: listen } = EventTarget.prototype;
-  let socketsAnswer = false;
-  intercept(window, "WebSocket", (call) => {
-    const socket = call();
-    apply(listen, socket, ["message", () => (socketsAnswer = true)]);
-    return socket;
-  });
-  noticeCalls([[WebSocket.prototype, ["send"]]], () => (worksElsewhere ||= socketsAnswer && activity.isCurrent()));
 
   function next() {
     /** @type {Timer | undefined} */
@@ -133,13 +117,15 @@ function trackTimers(activity, shiftCalendar) {
       repeatedFor.clear();
       firedEarly.clear();
       skipped = 0;
-      worksElsewhere = false;
+      workElsewhere.begin();
     },
     arePending: (patient) => (patient ? pending.size > 0 : next() !== undefined),
+    awaitsAnswer: workElsewhere.awaitsAnswer,
     fireNext() {
       const timer = next();
-      const ahead = timer ? timer.due - skipped - clock() : 0;
-      if (!timer || timer.isPunctual || worksElsewhere || ahead <= ONE_FRAME) return false;
+      if (!timer || timer.isPunctual || workElsewhere.isUnderWay() || timer.due - timer.lead - clock() <= ONE_FRAME) return false;
+      // It may be due already by the action's clock, and yet far off by the browser's.
+      const ahead = timer.due - skipped > clock() ? timer.due - skipped - clock() : 0;
       skipped += ahead;
       shiftCalendar(ahead);
       // In a task of its own, so that what it throws is the page's.

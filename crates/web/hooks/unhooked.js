@@ -59,6 +59,7 @@ function guessTimers() {
     begin: () => void (began = clock()),
     arePending: (patient) => patient && clock() - began < LONGEST_TIMER,
     learn() {},
+    awaitsAnswer: () => false,
     fireNext: () => false,
     takeNewLoops: () => [],
   };

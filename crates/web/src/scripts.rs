@@ -22,6 +22,7 @@ pub(crate) const HOOKS: &str = bundle!(
     "hooks/intercept.js",
     "hooks/mutations.js",
     "hooks/activity.js",
+    "hooks/elsewhere.js",
     "hooks/timers.js",
     "hooks/clock.js",
     "hooks/frames.js",
