@@ -93,6 +93,7 @@ const MEANINGS: &[(Meaning, &str)] = &[
         Meaning::Number("2"),
         "quantity, qty, count, number of, month, day, menge, anzahl, quantité, cantidad",
     ),
+    (Meaning::Number("50"), "width, height, radius, limit, offset, percent, breite, höhe, largeur"),
     (Meaning::Fixed("Alex"), "first name, firstname, given name, forename, fname, vorname, prénom"),
     (
         Meaning::Fixed("Walker"),
@@ -114,9 +115,11 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Unique("walker"), "user, login, handle, benutzer, utilisateur, identifiant, usuario"),
     (
         Meaning::Unique(PLAIN_TEXT),
-        "name, title, code, key, id, identifier, sku, label, tag, alias, reference, titel,
+        "name, title, code, key, identifier, sku, label, tag, alias, reference, titel,
         nom, titre, nombre, título, código",
     ),
+    // Digits pass for a number and for a name.
+    (Meaning::Unique("1"), "id"),
 ];
 
 static FOLDED_MEANINGS: LazyLock<Vec<(Meaning, Phrases)>> = LazyLock::new(|| {
@@ -188,7 +191,10 @@ impl Meaning {
             (_, "numeric" | "decimal") => {
                 Self::worded(field).filter(Self::is_digits).unwrap_or(Self::Number("2"))
             }
-            _ => Self::worded(field).unwrap_or(Self::Plain),
+            _ => match Self::worded(field) {
+                None | Some(COLOUR) if holds_a_number(field) => Self::Number("50"),
+                worded => worded.unwrap_or(Self::Plain),
+            },
         }
     }
 
@@ -214,6 +220,10 @@ impl Side {
             start.or(END.occur_in(&clue).then_some(Self::End))
         })
     }
+}
+
+fn holds_a_number(field: &Field) -> bool {
+    field.kind == "text" && field.value.trim().parse::<f64>().is_ok_and(f64::is_finite)
 }
 
 pub(super) fn asks_again(field: &Field) -> bool {

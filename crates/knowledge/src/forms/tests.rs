@@ -199,3 +199,13 @@ fn awkward_plans_still_pass_the_browsers_validation() {
     assert_eq!(Values::default().awkward_for(&lone, Empty).as_deref(), Some(""));
     assert_eq!(Values::default().awkward_for(&lone, Extreme), None);
 }
+
+#[test]
+fn a_field_that_holds_a_number_or_is_called_id_gets_digits() {
+    let text_for = |label: &str, value: &str| {
+        let (kind, label, value) = ("text".into(), label.into(), value.into());
+        Values::default().text_for(&Field { kind, label, value, ..Field::default() })
+    };
+    assert_eq!([text_for("Zoom", "0.5"), text_for("Stroke colour", "90")], ["50", "50"]);
+    assert_eq!([text_for("id", ""), text_for("Zoom", "inf")], ["1", "statewalk"]);
+}
