@@ -13,6 +13,9 @@ use crate::{Finding, Fingerprint, Record, Severity, Step, Verdict};
 /// How many different walks are replayed before a finding counts as not reproducible.
 pub(super) const MOST_CONFIRMATIONS: u32 = 3;
 
+/// Warnings fail no run, and this share of it finds the most. The map then has shorter ways too.
+const WARNINGS_WAIT_FOR: f64 = 0.3;
+
 /// The share of the budget after which no more replays of a kind begin.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
@@ -23,7 +26,7 @@ pub(super) struct Allowance {
 }
 
 const WHILE_EXPLORING: Allowance =
-    Allowance { shrinking_warnings: 0.05, warnings: 0.1, shrinking: 0.2, confirming: 0.25 };
+    Allowance { shrinking_warnings: 0.03, warnings: 0.06, shrinking: 0.2, confirming: 0.25 };
 /// An unconfirmed failure does not fail the run, so the first confirmation is worth more.
 const UNTIL_ONE_IS_CONFIRMED: Allowance = Allowance { confirming: 0.4, ..WHILE_EXPLORING };
 pub(super) const WITH_NOTHING_ELSE_TO_DO: Allowance =
@@ -52,6 +55,8 @@ pub(super) struct Cases {
     due: VecDeque<(usize, Allowance)>,
     /// Those that a resumed run or a worker has left unfinished.
     overdue: Vec<usize>,
+    /// The warnings whose time has not come.
+    postponed: BTreeSet<usize>,
     /// Those that are yet to be finished, and after which round.
     unsettled: BTreeSet<usize>,
     settling_after: Option<u64>,
@@ -86,10 +91,18 @@ impl Cases {
         &mut self,
         record: &Record,
         sightings: &mut Vec<Sighting>,
+        share_spent: f64,
     ) -> Option<(usize, Allowance)> {
         if self.due.is_empty() {
             let mut due = self.file(std::mem::take(sightings));
             due.append(&mut self.overdue);
+            if share_spent < WARNINGS_WAIT_FOR {
+                let is_warning =
+                    |case: &mut usize| record.findings[*case].fault.severity == Severity::Warning;
+                self.postponed.extend(due.extract_if(.., is_warning));
+            } else {
+                due.extend(std::mem::take(&mut self.postponed));
+            }
             if due.is_empty() {
                 return None;
             }

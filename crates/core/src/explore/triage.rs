@@ -12,8 +12,9 @@ use crate::{Event, Fingerprint, Graph, Severity, StateId, Step, Target, Verdict}
 /// Deals with the sightings since the last call, and helps with those of other workers.
 pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
     loop {
+        let share_spent = walker.budget().share(walker.spending(), 1);
         let Shared { journal, cases, .. } = &mut *walker.seat;
-        let due = cases.next_due(journal.record(), &mut walker.sightings);
+        let due = cases.next_due(journal.record(), &mut walker.sightings, share_spent);
         let Some((case, allowance)) = due else { return Ok(()) };
         work_on(walker, case, allowance)?;
     }
