@@ -38,6 +38,7 @@
 const MOST_PLAIN = 100;
 const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
 const LINKS_AND_BUTTONS = "a, button, input:is([type=button], [type=submit], [type=image])";
+const CHOSEN = "[aria-pressed=true], [aria-checked=true], [pressed], [type=radio]:checked, .active, .selected, .pressed, .toggled";
 const GESTURES = ~(Hears.INPUT | Hears.SELECT);
 
 /** @param {Evidence} evidence */
@@ -154,6 +155,7 @@ function describeControl({ seen, evidence }, numberOf, strategy) {
     form: form ? numberOf(form) : undefined,
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
     isDropTarget: isDropTarget(seen) || undefined,
+    isChosen: (isSure(evidence) && element.matches(CHOSEN)) || undefined,
     isVirtual: seen.isVirtual,
     isMasked: seen.isMasked || undefined,
     isExcluded: seen.isExcluded || undefined,

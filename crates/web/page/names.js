@@ -16,10 +16,19 @@ function nameOf(element, content) {
   const found =
     labelledBy(element) ||
     collapse(element.getAttribute("aria-label")) ||
-    (isField ? fieldName(/** @type {HTMLInputElement} */ (element)) : collapse(content)) ||
+    (isField ? fieldName(/** @type {HTMLInputElement} */ (element)) : tooltipOfIcon(element) || collapse(content)) ||
     collapse(element.getAttribute("title") ?? element.getAttribute("alt")) ||
     borrowedName(element);
   return found.split(" ", MOST_WORDS).join(" ").slice(0, MOST_LETTERS);
+}
+
+/**
+ * Its image's `alt` is often the same all along a toolbar.
+ * @param {HTMLElement} element
+ */
+function tooltipOfIcon(element) {
+  const title = element.getAttribute("title");
+  return title && !element.textContent?.trim() && !element.querySelector("slot") && !element.shadowRoot ? collapse(title) : "";
 }
 
 /** @param {HTMLElement} element */

@@ -1,11 +1,16 @@
 //! What is done with the mouse or a finger.
 
-use statewalk_core::Nature;
+use statewalk_core::{Fingerprint, Nature};
 
 use super::{Direction, Gesture, Menu, Promise};
 use crate::scene::{Evidence, Use};
 
 const MOST_DROP_TARGETS: usize = 4;
+const MOST_TOOLS_AT_ONCE: usize = 6;
+/// For a stroke and a click. They must come before the next tool is chosen.
+const PRIORS_OF_USING_A_TOOL: [f32; 2] = [1.5, 1.2];
+/// On the way of a stroke, so that it hits what one has drawn.
+const SPOT_FOR_TOOLS: [f64; 2] = [0.5, 0.475];
 /// The model is never so sure that it outweighs what the listeners say.
 const BELIEVED_CHANCES: (f32, f32) = (0.25, 0.9);
 const SPOTS: [(&str, [f64; 2]); 8] = [
@@ -67,6 +72,17 @@ impl Menu<'_> {
             }
             Use::Draw => {
                 plain(Gesture::Draw, "drag across");
+                let control = self.scene.control(index);
+                // One that is named by its text is a page to select from, and more of a kind do the same.
+                let is_blank =
+                    control.name.is_empty() || ["canvas", "svg"].contains(&control.tag.as_str());
+                if nature == Nature::Control
+                    && control.hears != 0
+                    && is_blank
+                    && self.scene.locators[index].place == 1
+                {
+                    self.add_uses_of_tools(index);
+                }
                 for (place, spot) in SPOTS {
                     let verb = format!("click the {place} of");
                     self.add(index, Gesture::ClickAt(spot), &verb, (&verb, ""), extra);
@@ -106,6 +122,28 @@ impl Menu<'_> {
                         &[(Direction::Right, extra), (Direction::Down, extra)],
                     );
                 }
+            }
+        }
+    }
+
+    /// What a surface does depends on the tool that is chosen, which seldom makes another state.
+    fn add_uses_of_tools(&mut self, surface: usize) {
+        let scene = self.scene;
+        let is_tool = |index: &usize| {
+            let control = scene.control(*index);
+            control.is_chosen && control.href.is_none() && *index != surface
+        };
+        for tool in scene.indices().filter(is_tool).take(MOST_TOOLS_AT_ONCE) {
+            let tool = &scene.locators[tool];
+            let Some(name) = &tool.lasting_key else { continue };
+            let ways =
+                [(Gesture::Draw, "drag across"), (Gesture::ClickAt(SPOT_FOR_TOOLS), "click")];
+            for ((gesture, verb), prior) in ways.into_iter().zip(PRIORS_OF_USING_A_TOOL) {
+                let (key, after) =
+                    (format!("{verb} with {name} on"), format!(" with {}", tool.label));
+                let promise = Promise(Nature::Extra, prior);
+                let offer = self.add(surface, gesture, &key, (verb, &after), promise);
+                offer.look = Fingerprint::of(&key);
             }
         }
     }

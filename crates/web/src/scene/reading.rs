@@ -65,7 +65,7 @@ pub(crate) struct Control {
     pub widget: usize,
     pub evidence: Evidence,
     pub name: String,
-    hears: u32,
+    pub hears: u32,
     pub look: u32,
     /// Only if the model is to be asked.
     pub shape: Option<Shape>,
@@ -91,6 +91,8 @@ pub(crate) struct Control {
     /// For a submit button, its form's `action`.
     pub submits_to: Option<String>,
     pub is_drop_target: bool,
+    /// It is marked as pressed or selected, as the current tool of a toolbar is.
+    pub is_chosen: bool,
     /// It lies in a list that reuses its rows as it scrolls.
     pub is_virtual: bool,
     pub is_excluded: bool,

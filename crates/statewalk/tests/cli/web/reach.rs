@@ -57,6 +57,7 @@ goals! { "reach":
 
     the_result_of_a_slow_request_belongs_to_its_action => "late_request",
     the_result_of_a_timer_belongs_to_its_action => "late_timer",
+    the_result_of_a_worker_belongs_to_its_action => "late_worker",
     a_late_result_is_not_taken_for_a_clocks_tick => "late_beside_a_clock",
 
     the_odd_control_among_3000_lookalikes_is_found => "lookalikes",
@@ -69,9 +70,22 @@ fn a_card_is_dropped_on_its_target() {
 }
 
 #[test]
+fn a_canvas_is_drawn_on_with_each_tool_as_soon_as_that_is_chosen() {
+    let ran = reach(&Server::start().url("reach/canvas_tools.html"), &["--actions", "80"]);
+    assert_eq!(ran.summary["findings"][0]["steps"][0], "click div \"Crop\"");
+}
+
+#[test]
 fn a_wizard_of_seven_steps_is_finished_though_most_buttons_start_it_over() {
     let ran = reach_on("reach/wizard");
     assert!(ran.summary["findings"][0]["steps"].as_array().unwrap().len() >= 7);
+}
+
+#[test]
+fn a_timer_that_is_due_with_another_is_fired_early_too() {
+    let server = Server::start();
+    explore(&server.url("reach/twin_timers.html"), &[]).exits(0);
+    assert!(server.requests().iter().any(|target| target.ends_with("/hurried")));
 }
 
 #[test]
