@@ -1,0 +1,206 @@
+//! The web app as the engine sees it: reset, act and observe.
+
+mod recovery;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use statewalk_core::baseline::Description;
+use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
+use statewalk_knowledge::forms::Values;
+
+use crate::browser::{Need, Page, Source};
+use crate::coverage::Tally;
+use crate::looks::Looks;
+use crate::scene::Rules;
+use crate::scope::Scope;
+use crate::sign_in::Session;
+use crate::site::Site;
+use crate::visit::Visitor;
+use crate::{Deployment, Error, Settings};
+
+/// How often a reset may fail in a row before the run does.
+const MOST_RESET_ATTEMPTS: u32 = 3;
+
+pub struct WebApp {
+    settings: Settings,
+    browser: Arc<Source>,
+    budget: Budget,
+    /// `None` after a hang or crash, until the next reset starts another browser.
+    pub(crate) page: Option<Page>,
+    pub(crate) visitor: Visitor,
+    faults: Vec<Fault>,
+    coverage: Tally,
+    /// The keys of the actions under which a browser has failed. Each gets one more try.
+    aborted: FxHashSet<String>,
+    has_opened: bool,
+    is_hasty: bool,
+    start: url::Url,
+    // Last, so that it outlives the browser.
+    site: Arc<Site>,
+}
+
+impl WebApp {
+    /// Checks the settings, serves the subject if it is local, and starts the browser.
+    pub fn start(settings: Settings, budget: Budget) -> Result<Self, Error> {
+        Self::on(&Deployment::start(settings, &budget)?, budget)
+    }
+
+    /// Starts one more browser for the app, with cookies and storage of its own.
+    pub fn on(deployment: &Deployment, budget: Budget) -> Result<Self, Error> {
+        let (settings, looks) = (deployment.settings.clone(), Looks::new(&deployment.settings)?);
+        let (browser, site) = (deployment.browser.clone(), deployment.site.clone());
+        let (scope, access) = (Scope::new(site.origin(), &settings)?, &settings.access);
+        let session =
+            Session::new(access, site.start.clone(), access.initial_state(&scope, &site.start));
+        let rules = Rules {
+            scope,
+            values: Values::new(access.values.clone()),
+            has_account: access.has_credentials(),
+            user: access
+                .login
+                .as_ref()
+                .or(access.basic.as_ref())
+                .map(|account| account.user.clone()),
+        };
+        let mut page = Page::launch(&browser, &settings, &rules, Need::First, &budget)?;
+        page.vet(&settings)?;
+        Ok(Self {
+            visitor: Visitor::new(&settings, rules, session, looks, deployment.commons.clone()),
+            coverage: Tally::new(settings.cover_dependencies),
+            settings,
+            browser,
+            budget,
+            page: Some(page),
+            faults: Vec::new(),
+            aborted: FxHashSet::default(),
+            has_opened: false,
+            is_hasty: false,
+            start: site.start.clone(),
+            site,
+        })
+    }
+
+    /// The settings in a form that works from any working directory.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Readies the app for recording a baseline: unless the settings have pins, today's are taken.
+    pub fn pin(&mut self) -> Result<(), Error> {
+        if let (None, Some(page)) = (&self.settings.pins, &mut self.page) {
+            self.settings.pins = Some(page.present_pins()?);
+            // The calendar is shifted by the hooks, which the next browser will have.
+            self.page.take_if(|_| !self.settings.strategy.hooks_the_page());
+        }
+        Ok(())
+    }
+
+    /// From now on the app opens at this page of its origin.
+    pub(crate) fn move_to(&mut self, start: url::Url) {
+        (self.start, self.has_opened) = (start, false);
+    }
+
+    /// The next reset signs in anew.
+    pub(crate) fn forget_session(&mut self) {
+        let (access, start) = (&self.settings.access, &self.start);
+        let state = access.initial_state(&self.visitor.rules.scope, start);
+        self.visitor.session = Session::new(access, start.clone(), state);
+    }
+}
+
+impl Target for WebApp {
+    type Error = Error;
+
+    fn reset(&mut self) -> Result<Outcome, Error> {
+        let mut attempts_left = MOST_RESET_ATTEMPTS;
+        self.faults.clear();
+        loop {
+            attempts_left -= 1;
+            let failure = match self.open() {
+                Ok(outcome) => {
+                    self.has_opened = true;
+                    return Ok(outcome);
+                }
+                Err(error) => error,
+            };
+            let may_pass = match failure {
+                Error::Halted | Error::StoodDown => false,
+                Error::Browser(_) => true,
+                _ => self.has_opened,
+            };
+            if attempts_left == 0 || !may_pass {
+                return Err(failure);
+            }
+        }
+    }
+
+    fn act(&mut self, offer: usize) -> Result<Outcome, Error> {
+        let (Some(page), Some(key)) = (&mut self.page, self.visitor.key_of(offer)) else {
+            return Ok(Outcome::Refused("it went away by itself".into()));
+        };
+        let key = key.to_owned();
+        self.visitor.act(page, offer).or_else(|trouble| self.recover_midway(trouble, &key))
+    }
+
+    fn take_faults(&mut self) -> Vec<Fault> {
+        let mut faults = std::mem::take(&mut self.faults);
+        if let Some(page) = &mut self.page {
+            faults.extend(page.take_faults());
+            page.study_scripts(&mut self.coverage, &faults);
+        }
+        self.coverage.map_stacks(&mut faults);
+        for fault in &mut faults {
+            for text in [&mut fault.message, &mut fault.cause].into_iter().chain(&mut fault.stack) {
+                self.visitor.secrets.scrub(text);
+            }
+            if self.settings.fail_on.contains(&fault.kind) {
+                fault.severity = Severity::Failure;
+            }
+        }
+        faults.retain(|fault| !self.settings.ignores(fault));
+        faults
+    }
+
+    fn stands_down(error: &Error) -> bool {
+        matches!(error, Error::StoodDown)
+    }
+
+    fn order(&self) -> Order {
+        self.settings.strategy.order()
+    }
+
+    fn recall(&mut self, key: &str) {
+        self.visitor.questions.recall(key);
+    }
+
+    fn allow_haste(&mut self, allowed: bool) {
+        self.is_hasty = allowed;
+        self.page.iter_mut().for_each(|page| page.set_hasty(allowed));
+    }
+
+    fn describe(&mut self) -> Option<Description> {
+        self.visitor.describe()
+    }
+
+    fn linger(&mut self) -> Result<(), Error> {
+        let Some(page) = &mut self.page else { return Ok(()) };
+        page.linger().map(drop).or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
+    }
+
+    fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
+        self.page.as_mut().filter(|_| !self.visitor.shows_secret)?.screenshot(size)
+    }
+
+    fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
+        if !self.browser.measures_coverage() {
+            return None;
+        }
+        if let Some(page) = &mut self.page {
+            page.collect_coverage(&mut self.coverage);
+        }
+        let mut files = self.coverage.take_news();
+        files.iter_mut().for_each(|file| _ = self.visitor.secrets.scrub(&mut file.name));
+        Some(files)
+    }
+}
