@@ -37,7 +37,8 @@ impl<'a> Verdict<'a> {
     }
 
     pub fn is_doubtful(&self) -> bool {
-        !self.unconfirmed.is_empty() || self.is_empty() || self.unchecked() > 0
+        let has_failed = self.record.stop_reason == Some(StopReason::Error);
+        has_failed || !self.unconfirmed.is_empty() || self.is_empty() || self.unchecked() > 0
     }
 
     pub fn headline(&self) -> String {
