@@ -18,6 +18,9 @@ use crate::{Budget, Record, RunError, RunInfo, Sink, StopReason, Target};
 /// How long workers have to hand in their coverage at the end, before their targets are halted.
 const GRACE: Duration = Duration::from_secs(5);
 
+/// A check has no deadline, and a tour that costs a target each time would go from worker to worker.
+const MOST_RETURNS_TO_A_CHECK: u32 = 2;
+
 type Ending<E> = Result<StopReason, Ended<E>>;
 
 pub(crate) trait Team<T: Target> {
@@ -104,6 +107,7 @@ where
         let roll = Mutex::new(Roll { left: self.count.get(), ending: None, told: Vec::new() });
         let serve = |worker: Worker| {
             let _alarm = Alarm(&self.budget);
+            let mut returns_left = if camp.describes { MOST_RETURNS_TO_A_CHECK } else { u32::MAX };
             // The target outlives the signing off, since it may take long to drop.
             let (_target, ending) = loop {
                 let mut target = match (self.make)(worker.into(), &self.budget) {
@@ -113,7 +117,11 @@ where
                     }
                 };
                 match Walker::new(&mut target, camp.seat(worker)).carry_out(&task) {
-                    Err(Ended::Failed(RunError::Target(error))) if T::stands_down(&error) => {}
+                    Err(Ended::Failed(RunError::Target(error)))
+                        if T::stands_down(&error) && returns_left > 0 =>
+                    {
+                        returns_left -= 1
+                    }
                     ending => break (target, ending),
                 }
             };

@@ -134,7 +134,12 @@ fn replay<T: Target>(
     // Only a replay at a user's pace confirms a finding. Shrinking it may hurry.
     let is_hasty = walker.record().findings[case].reproduced();
     walker.allow_haste(is_hasty);
-    let replayed = play(walker, steps, &id)?;
+    let mut replayed = play(walker, steps, &id)?;
+    for _ in 0..MOST_CONFIRMATIONS {
+        if walker.was_aborted && replayed.fault.is_none() {
+            replayed = play(walker, steps, &id)?;
+        }
+    }
     walker.allow_haste(true);
     let sightings = walker.sightings[earlier..].to_vec();
     if replayed.fault.is_some() {

@@ -126,3 +126,23 @@ fn many_findings_take_about_a_fifth_of_the_actions() {
     let first_tries = first_tries.collect::<std::collections::BTreeSet<_>>().len();
     assert!((700..850).contains(&first_tries), "{first_tries}");
 }
+
+#[test]
+fn a_warning_is_replayed_once_the_early_part_of_the_run_is_over() {
+    let show = |_: &()| page("Home", (0..200).map(word));
+    let mut app = toy(show, |_, key| if key == OPEN { Did::Warns } else { Did::Fine });
+    app.actions = Some(100);
+    let record = app.run_until(StopReason::Actions);
+    assert!(record.findings[0].reproduced());
+    assert_eq!(app.walk[1..].iter().position(|key| key == OPEN), Some(30));
+}
+
+#[test]
+fn a_replay_that_is_aborted_is_made_again() {
+    let mut presses = 0;
+    let press = |_: &mut (), key: &str| {
+        presses += u32::from(key == "Go");
+        if key == "Go" && presses == 2 { Did::IsAborted } else { throws_if(key == "Go") }
+    };
+    assert_eq!(steps(&toy(|_| page("Home", ["Go"]), press).run(0)), ["Go"]);
+}

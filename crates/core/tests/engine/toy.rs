@@ -15,11 +15,13 @@ pub enum Did {
     Fine,
     Nothing,
     Throws(String),
+    Warns,
     /// The fault shows at this call of `take_faults` from now, or on lingering.
     ThrowsLater(u32),
     Hangs,
     Leaves,
     Refuses,
+    IsAborted,
     BreaksTheTooling,
 }
 
@@ -187,15 +189,19 @@ impl<S: Default> Toy<'_, S> {
     fn perform(&mut self, key: &str) -> Result<Outcome, ()> {
         let did = (self.press)(&mut self.state, key);
         let mut raise = |delay, cause: &str| {
-            let (kind, severity, message) = ("toy".into(), Severity::Failure, cause.into());
+            let severity =
+                if matches!(did, Did::Warns) { Severity::Warning } else { Severity::Failure };
+            let (kind, message) = ("toy".into(), cause.into());
             let fault = Fault { kind, severity, message, stack: Vec::new(), cause: cause.into() };
             self.faults.push((delay, fault));
         };
         match &did {
             Did::BreaksTheTooling => return Err(()),
+            Did::IsAborted => return Ok(Outcome::Aborted),
             Did::Refuses if key != OPEN => return Ok(Outcome::Refused("it is covered".into())),
             Did::Throws(cause) => raise(0, cause),
             Did::ThrowsLater(looks) => raise(*looks, "late"),
+            Did::Warns => raise(0, "warning"),
             Did::Hangs => raise(0, "hang"),
             _ => {}
         }

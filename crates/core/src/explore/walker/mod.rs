@@ -40,6 +40,8 @@ pub(crate) struct Walker<'t, 'j, T> {
     /// This worker's own actions and resets.
     spent: Spending,
     measured_at: Duration,
+    /// Something other than the app has ended the walk, which therefore proves nothing.
+    pub was_aborted: bool,
 }
 
 impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
@@ -55,6 +57,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             lessons_heard: 0,
             spent: Spending::default(),
             measured_at: Duration::ZERO,
+            was_aborted: false,
         }
     }
 

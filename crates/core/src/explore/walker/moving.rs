@@ -24,6 +24,7 @@ impl<T: Target> Walker<'_, '_, T> {
         // What has gone wrong since the last look belongs to the walk that ends here.
         self.look_around()?;
         self.walk.clear();
+        self.was_aborted = false;
         let describes = self.seat.camp.describes;
         let opened = self.ask(|target| target.reset().map(|it| described(target, it, describes)));
         self.take_in(opened.map_err(|error| self.ended_by(error))?, Approach::Reset)?;
@@ -92,9 +93,9 @@ impl<T: Target> Walker<'_, '_, T> {
             attempt(target, offers, offer).map(|outcome| described(target, outcome, describes))
         });
         let outcome = result.map_err(|error| self.ended_by(error))?;
-        let is_aborted = matches!(outcome, (Outcome::Aborted, _));
+        self.was_aborted = matches!(outcome, (Outcome::Aborted, _));
         let effect = self.take_in(outcome, Approach::Act(from, action))?;
-        if is_aborted {
+        if self.was_aborted {
             return Ok(None);
         }
         let (worker, state) = (self.seat.worker, self.graph()[from].state);

@@ -85,7 +85,10 @@ impl Follower<'_, '_> {
         while let Some(&place) = way.get(next) {
             seen = take(walker, &self.atlas.stop(place).key)?.1;
             next += 1;
-            if seen.is_none() {
+            if walker.was_aborted && strays < MOST_STRAYS {
+                (next, strays) = (0, strays + 1);
+                continue;
+            } else if seen.is_none() {
                 break;
             }
             // A step that only sometimes goes elsewhere must not hide a change that lies after it.
