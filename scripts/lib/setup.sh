@@ -274,6 +274,7 @@ geckodriver_from_cargo() {
 # Its nodes drive whole browsers, each through its driver.
 need_grid() {
   need_jdk
+  need_command openssl OpenSSL openssl
   need_command chromedriver "Chromium and its chromedriver" chromium chromium-driver
   need have_geckodriver geckodriver geckodriver_from_conda geckodriver_from_cargo
   need have_grid "Selenium Grid's jars in $GRID_FOLDER, with SHA-256 $GRID_SHA256" grid_from_maven

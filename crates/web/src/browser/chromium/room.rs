@@ -39,6 +39,14 @@ impl Room {
             .is_on_the_web()
             .then(|| call("Target.createBrowserContext", creation))
             .transpose()?;
+        // A browser may refuse by policy, and its open tabs are then no less the user's.
+        if let Some(Err(refusal)) = &context
+            && !text(&call("Browser.getVersion", json!({}))??["userAgent"]).contains("Electron")
+        {
+            return Err(format!(
+                "it allows no private context ({refusal}). Use a browser that does"
+            ));
+        }
         let started = Instant::now();
         let room = match context {
             Some(Ok(made)) => Self::Context(text(&made["browserContextId"]).into()),

@@ -20,6 +20,8 @@ use crate::{Error, Settings};
 
 /// A Grid that has never given a session is asked this often before that is an error.
 const MOST_FIRST_REQUESTS: u32 = 3;
+/// An hour, with the Grid's default of five minutes for a request.
+const MOST_ROUNDS_IN_QUEUE: u32 = 12;
 const PAUSE_BETWEEN_REQUESTS: Duration = Duration::from_secs(1);
 /// A slot that was just given back still shows as taken for a moment.
 const QUIET_WAIT_IF_FULL: Duration = Duration::from_secs(3);
@@ -67,7 +69,7 @@ impl Grid {
         need: Need,
         budget: &Budget,
     ) -> Result<(Session, Connection), Error> {
-        let (mut failures, mut failing_since) = (0, None);
+        let (mut failures, mut failing_since, mut rounds_in_queue) = (0, None, 0);
         loop {
             match self.request(settings, need, budget) {
                 Ok(session) => {
@@ -75,7 +77,14 @@ impl Grid {
                     return Ok(session);
                 }
                 Err(Failure::Final(error)) => return Err(error),
-                Err(Failure::StillFull) => (failures, failing_since) = (0, None),
+                Err(Failure::StillFull) => {
+                    (failures, failing_since) = (0, None);
+                    // While others work, this worker's wait holds up nothing.
+                    rounds_in_queue += u32::from(Arc::strong_count(&self.in_use) == 1);
+                    if rounds_in_queue >= MOST_ROUNDS_IN_QUEUE {
+                        return Err(self.error("it stays full. Add a node, or try later".into()));
+                    }
+                }
                 Err(Failure::Passing(reason)) => {
                     tracing::debug!(reason, "the Grid gave no browser");
                     failures += 1;
@@ -186,9 +195,10 @@ impl Grid {
                 .iter()
                 .any(|words| complaint.contains(words));
         match reply.status {
-            _ if was_queued && supply == Supply::NoNode && !self.has_served() => self.give_up(
-                format!("it has no node for {}. Add one, or change --browser", self.kind.name()),
-            ),
+            _ if was_queued && supply == Supply::NoNode => self.give_up(format!(
+                "it has no node for {}. Add one, or change --browser",
+                self.kind.name()
+            )),
             _ if was_queued => Failure::StillFull,
             401 | 403 => self.give_up(format!(
                 "it answered {}. Check the credentials, as in https://USER:PASSWORD@HOST",
