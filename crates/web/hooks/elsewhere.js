@@ -3,7 +3,7 @@
 /* global apply, intercept, noticeCalls */
 /* exported trackWorkElsewhere */
 
-/** A worker that has answered, and has been silent for this many milliseconds since, is done. */
+/** A worker that has answered, and has been silent for this many milliseconds since, is not waited for. */
 const SILENCE = 50;
 
 /**
@@ -30,13 +30,6 @@ function trackWorkElsewhere(activity) {
     return worker;
   });
 
-  /** @param {(worker: Worker) => boolean} counts */
-  function isAnyBusy(counts) {
-    let found = false;
-    asked.forEach((spoke, worker) => (found ||= clock() - spoke < SILENCE && counts(worker)));
-    return found;
-  }
-
   /** @type {[unknown, string[]][]} */
   const otherThreads = [
     [IDBDatabase.prototype, ["transaction"]],
@@ -60,7 +53,12 @@ function trackWorkElsewhere(activity) {
       asked.forEach((spoke, worker) => taciturn.set(worker, spoke === Infinity));
       asked.clear();
     },
-    isUnderWay: () => isOpenEnded || isAnyBusy(() => true),
-    awaitsAnswer: () => isAnyBusy((worker) => !taciturn.get(worker)),
+    // A worker that has spoken may only have told of its progress.
+    isUnderWay: () => isOpenEnded || asked.size > 0,
+    awaitsAnswer() {
+      let found = false;
+      asked.forEach((spoke, worker) => (found ||= clock() - spoke < SILENCE && !taciturn.get(worker)));
+      return found;
+    },
   };
 }

@@ -72,7 +72,8 @@ fn a_card_is_dropped_on_its_target() {
 #[test]
 fn a_canvas_is_drawn_on_with_each_tool_as_soon_as_that_is_chosen() {
     let ran = reach(&Server::start().url("reach/canvas_tools.html"), &["--actions", "80"]);
-    assert_eq!(ran.summary["findings"][0]["steps"][0], "click div \"Crop\"");
+    let steps = ran.summary["findings"][0]["steps"].as_array().unwrap();
+    assert_eq!(steps.last().unwrap(), "drag across canvas with div \"Crop\"");
 }
 
 #[test]
