@@ -64,7 +64,10 @@ impl Control {
     /// Whether the config means this one, by its name, hint or id.
     pub fn answers_to(&self, dump: &Dump, wanted: &str) -> bool {
         let node = &dump.nodes[self.node];
-        let bare = |text: &str| text.trim_end_matches([':', '*', ' ']).to_lowercase();
+        let bare = |text: &str| {
+            let words = Vec::from_iter(text.split_whitespace()).join(" ");
+            words.trim_end_matches([':', '*', ' ']).to_lowercase()
+        };
         let names = [&*self.name, &node.text, &node.hint, &node.resource_id, short_id(node)];
         names.into_iter().any(|name| bare(name) == bare(wanted.trim_start_matches('#')))
     }

@@ -101,7 +101,8 @@ fn a_wrong_password_names_the_step_that_failed() {
 #[test]
 fn a_form_that_stays_after_the_last_step_is_no_sign_in() {
     let rig = Rig::phone("--app bank");
-    let steps = "sign-in = [{ fill = 'Password', with = 'not the one' }, { click = 'Sign in' }]";
+    let steps =
+        "sign-in = [{ fill = 'Password', with = 'not the one' }, { click = 'Sign\u{a0}in' }]";
     rig.scratch.write("statewalk.toml", steps);
     rig.android(BANK, &[]).fails_saying(3, &["the form is still there"]);
 }
