@@ -46,7 +46,13 @@ const uploaded = [];
 
 /** The name, type and content in base 64 of each file that was given since the last call. */
 function takeUploads() {
-  const encoded = async (/** @type {File} */ file) => btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  // As text, since Firefox keeps the bytes of a page's buffers from this world.
+  const encoded = (/** @type {File} */ file) =>
+    new Promise((resolve) => {
+      const reader = new FileReader();
+      reader.onloadend = () => resolve(String(reader.result ?? "").split(",").pop());
+      reader.readAsDataURL(file);
+    });
   return Promise.all(uploaded.splice(0).map(async (file) => [file.name, file.type, await encoded(file)]));
 }
 

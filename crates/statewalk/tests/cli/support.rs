@@ -81,8 +81,8 @@ impl Scratch {
     fn command(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
         // Later commands learn the browser from the run or the baseline.
-        let is_for_firefox =
-            in_firefox() && arguments.first() == Some(&"web") && !arguments.contains(&"--browser");
+        let names_browser = arguments.iter().any(|argument| argument.starts_with("--browser"));
+        let is_for_firefox = in_firefox() && arguments.first() == Some(&"web") && !names_browser;
         command
             .args(arguments)
             .args(is_for_firefox.then_some("--browser=firefox"))

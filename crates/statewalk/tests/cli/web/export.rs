@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::server::{Reply, Server};
 use super::site::{BASIC, LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
 use super::{WRAPPED_BROWSER, page};
-use crate::support::Scratch;
+use crate::support::{Scratch, in_firefox};
 
 const MODULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../node_modules");
 
@@ -131,13 +131,15 @@ fn each_kind_of_gesture_has_the_same_effect_under_playwright() {
     project.passes(&[]);
     let spec = project.spec("regression");
     let effects = "double right hover touch wheel drop key accept cancel upload choose frame popup";
-    for effect in effects.split(' ') {
+    // Firefox completes no HTML drag and drop.
+    for effect in effects.split(' ').filter(|effect| *effect != "drop" || !in_firefox()) {
         assert!(spec.contains(&format!("\"Did {effect}\", ")), "nothing asserts {effect}");
     }
 }
 
 #[test]
 fn a_finding_of_each_kind_fails_until_it_is_fixed() {
+    super::not_in_firefox!("its heap cannot be limited");
     let is_faulty = Arc::new(AtomicBool::new(true));
     let switch = is_faulty.clone();
     let server = Server::with(move |request| {
