@@ -133,6 +133,20 @@ pub(super) fn without_loops<'a, S>(
     kept
 }
 
+/// The last step, the one that brought its control onto the screen, and so on back to the start.
+pub(super) fn enabling_steps(graph: &Graph, walk: &[Footstep]) -> Vec<Step> {
+    let is_offered = |needed: &Footstep, place: &Footstep| {
+        graph[place.from].offers.iter().any(|action| graph[*action].key == needed.step.key)
+    };
+    let mut kept: Vec<&Footstep> = Vec::new();
+    for past in walk.iter().rev() {
+        if kept.last().is_none_or(|next| !is_offered(next, past) && !is_offered(next, &walk[0])) {
+            kept.push(past);
+        }
+    }
+    kept.into_iter().rev().map(|past| past.step.clone()).collect()
+}
+
 fn walk_until(graph: &Graph, last: Option<MoveId>) -> Walk {
     let mut walk: Vec<_> = steps_back(graph, last).collect();
     walk.reverse();

@@ -14,6 +14,8 @@ use crate::{ActionId, Event, Graph, Nature, Record, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
 const MOST_REPEATS: usize = 12;
+/// How many new screens keys may show in turns.
+const LONGEST_GAME: usize = 150;
 /// Below this prior, what is no control and did nothing alone is not worth a pair.
 const PROMISING: f32 = 0.5;
 
@@ -147,17 +149,42 @@ pub(super) fn try_next<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<
     Ok(true)
 }
 
+/// Repeats the action while that shows something new. A key that has run out hands over to the next
+/// of its look, which may free it again, as the arrows do in a game.
 fn repeat<T: Target>(
     walker: &mut Walker<T>,
     state: StateId,
-    action: ActionId,
+    first: ActionId,
 ) -> Result<(), Ended<T::Error>> {
-    let mut shown = vec![walker.details()];
-    while shown.len() <= MOST_REPEATS && walker.act(action)? && walker.state() == Some(state) {
-        if shown.contains(&walker.details()) {
+    let turns = [vec![first], partners(walker.graph(), state, first)].concat();
+    let (mut shown, mut idle_turns) = (vec![walker.details()], 0);
+    for action in turns.iter().cycle() {
+        let before = shown.len();
+        while walker.act(*action)? && walker.state() == Some(state) {
+            if shown.contains(&walker.details()) {
+                break;
+            }
+            shown.push(walker.details());
+            if shown.len() - before >= MOST_REPEATS {
+                return Ok(());
+            }
+        }
+        idle_turns = if shown.len() == before { idle_turns + 1 } else { 0 };
+        let is_over = turns.len() == 1 || idle_turns == turns.len() || shown.len() > LONGEST_GAME;
+        if is_over || walker.state() != Some(state) {
             break;
         }
-        shown.push(walker.details());
     }
     Ok(())
+}
+
+/// The other keys of this one's look that have changed the state's screen.
+fn partners(graph: &Graph, state: StateId, key: ActionId) -> Vec<ActionId> {
+    let is_partner = |other: &ActionId| {
+        let is_alike =
+            graph[*other].nature == Nature::Shortcut && graph[*other].look == graph[key].look;
+        is_alike && *other != key && graph.why_avoided(*other).is_none()
+    };
+    let stirring = graph[state].edges.tried().filter(|(_, edge)| edge.stirred);
+    stirring.map(|(action, _)| *action).filter(is_partner).collect()
 }

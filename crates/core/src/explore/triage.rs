@@ -2,12 +2,15 @@
 
 use super::camp::Shared;
 use super::cases::{Allowance, Case, MOST_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
-use super::history::{Footstep, Sighting, without_loops};
+use super::history::{Footstep, Sighting, enabling_steps, without_loops};
 use super::replay::play;
 use super::walker::Walker;
 use crate::journal::Ended;
 use crate::shrink::{Trial, shrink};
 use crate::{Event, Fingerprint, Graph, Severity, StateId, Step, Target, Verdict};
+
+/// A guess at the steps that matter risks a reset, so it must be this much shorter than a known way.
+const WORTH_A_GUESS: usize = 5;
 
 /// Deals with the sightings since the last call, and helps with those of other workers.
 pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
@@ -60,7 +63,7 @@ fn work_on<T: Target>(
     Ok(true)
 }
 
-/// The map's own route comes first, since it is usually far shorter than the walk was.
+/// Short ways come first: the steps that put the last one on the screen, and the map's own route.
 fn confirm<T: Target>(
     walker: &mut Walker<T>,
     case: usize,
@@ -77,6 +80,10 @@ fn confirm<T: Target>(
     let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < whole.len()));
     let shortened = without_loops(walker.graph(), &walk, |past| past.from);
     candidates.extend([shortened.into_iter().map(|past| past.step.clone()).collect(), whole]);
+    let guess = enabling_steps(walker.graph(), &walk);
+    if guess.len() + WORTH_A_GUESS <= candidates[0].len() {
+        candidates.insert(0, guess);
+    }
     candidates.dedup();
     for candidate in candidates {
         if replay(walker, case, &candidate)?.is_some() {

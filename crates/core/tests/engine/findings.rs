@@ -146,3 +146,32 @@ fn a_replay_that_is_aborted_is_made_again() {
     };
     assert_eq!(steps(&toy(|_| page("Home", ["Go"]), press).run(0)), ["Go"]);
 }
+
+#[test]
+fn a_fault_behind_a_menu_that_every_page_has_is_confirmed_without_the_way_to_its_page() {
+    let show = |(at, is_open): &(usize, bool)| {
+        let next = (*at < 8).then(|| word(*at));
+        let page = page(
+            &word(*at),
+            if *is_open {
+                vec!["Crash".into()]
+            } else {
+                Vec::from_iter(next.into_iter().chain(["Menu".into()]))
+            },
+        );
+        page.offers(|offer| offer.prior = if offer.key == "Menu" { 0.1 } else { 1.0 })
+    };
+    let mut app = toy(show, |(at, is_open), key| match key {
+        OPEN => Did::Fine,
+        "Menu" => set(is_open, true),
+        "Crash" => throws_if(true),
+        _ => set(at, *at + 1),
+    });
+    let mut tape = Tape::default();
+    app.explore_into(&mut tape).unwrap();
+    let lengths = tape.entries.iter().filter_map(|entry| match &entry.event {
+        Event::FaultFound { steps, .. } | Event::FaultJudged { steps, .. } => Some(steps.len()),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(lengths.take(2)), [10, 2]);
+}

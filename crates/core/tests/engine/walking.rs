@@ -239,3 +239,42 @@ fn guesses_of_a_look_that_responds_come_before_those_of_one_that_does_not() {
         );
     }
 }
+
+#[test]
+fn a_control_that_dialogs_covered_comes_first_once_they_are_gone() {
+    const DIALOGS: usize = 6;
+    let show = |closed: &usize| {
+        let others = if *closed < DIALOGS { 1 } else { 20 };
+        let others = (0..others).map(|index| word(closed * 100 + index));
+        page(&word(*closed), others.chain(["Tool".into()]))
+            .offers(|offer| offer.prior = if offer.key == "Tool" { 3.0 } else { 1.0 })
+    };
+    let mut app = toy(show, |closed, key| match key {
+        "Tool" if *closed < DIALOGS => Did::Refuses,
+        "Tool" | OPEN => Did::Fine,
+        _ => set(closed, DIALOGS.min(*closed + 1)),
+    });
+    app.run(0);
+    assert_eq!(app.walk[1 + DIALOGS], "Tool", "{:?}", app.walk);
+}
+
+#[test]
+fn keys_of_one_look_take_turns_for_as_long_as_that_shows_something_new() {
+    let mut best_score = 0;
+    let show = |(score, _): &(usize, i8)| {
+        let as_key = |offer: &mut Offer| offer.nature = Nature::Shortcut;
+        page("Game", ["Arrow left", "Arrow right"]).value(score).offers(as_key)
+    };
+    // Each arrow scores until it meets its wall.
+    toy(show, |(score, place), key| {
+        let next = *place + if key == "Arrow left" { -1 } else { 1 };
+        if key == OPEN || next.abs() > 2 {
+            return Did::Nothing;
+        }
+        (*score, *place) = (*score + 1, next);
+        best_score = best_score.max(*score);
+        Did::Fine
+    })
+    .run(0);
+    assert!(best_score >= 100, "{best_score}");
+}

@@ -85,15 +85,16 @@ impl Planner {
         let state = here.map(|view| graph[view].state);
         let on_screen = state.zip(here.and_then(|view| self.best_on_screen(graph, view)));
         if on_screen.is_none() || self.novelty.order == Order::Promising {
-            let staying = on_screen.map_or(0.0, |(at, best)| worth(self.novelty.of(at, best), 0));
+            let staying = on_screen.map_or(0.0, |(_, (_, novelty))| worth(novelty, 0));
             if let Some((goal, route)) = self.best_trip(record, state, staying) {
                 let (action, _) = self.best_waiting(record, goal)?;
                 self.claims.take(worker, (goal, action), Hold::Travelling);
                 return Some(Choice::Travel { goal, route });
             }
         }
-        self.claims.take(worker, on_screen?, Hold::Trying);
-        on_screen.map(|(_, action)| Choice::Try(action))
+        let (state, (action, _)) = on_screen?;
+        self.claims.take(worker, (state, action), Hold::Trying);
+        Some(Choice::Try(action))
     }
 
     pub fn claim_on_screen(
@@ -103,7 +104,7 @@ impl Planner {
         view: ViewId,
     ) -> Option<ActionId> {
         self.catch_up(&record.graph);
-        let action = self.best_on_screen(&record.graph, view)?;
+        let (action, _) = self.best_on_screen(&record.graph, view)?;
         self.claims.take(worker, (record.graph[view].state, action), Hold::Trying);
         Some(action)
     }
@@ -157,13 +158,13 @@ impl Planner {
     }
 
     /// Work that was given up counts too: it is right there.
-    fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<ActionId> {
+    fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<(ActionId, f32)> {
         let state = graph[view].state;
         let best_with = |hold: Option<Hold>| {
             let free = untried_on(graph, view).filter(|id| self.claims.on((state, *id)) == hold);
-            let ranked = free.map(|action| (action, self.novelty.of(state, action)));
+            let ranked = free.map(|action| (action, self.novelty.on_screen(state, action)));
             // Of equals, `max_by` takes the last.
-            ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1)).map(|(action, _)| action)
+            ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
         };
         best_with(None).or_else(|| best_with(Some(Hold::Travelling)))
     }

@@ -39,7 +39,7 @@ pub(crate) struct Walker<'t, 'j, T> {
     lessons_heard: usize,
     /// This worker's own actions and resets.
     spent: Spending,
-    measured_at: Duration,
+    measure_at: Duration,
     /// Something other than the app has ended the walk, which therefore proves nothing.
     pub was_aborted: bool,
 }
@@ -56,7 +56,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
             sightings: Vec::new(),
             lessons_heard: 0,
             spent: Spending::default(),
-            measured_at: Duration::ZERO,
+            measure_at: noting::MEASURE_EVERY,
             was_aborted: false,
         }
     }

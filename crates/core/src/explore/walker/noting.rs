@@ -10,13 +10,19 @@ use crate::explore::history::Sighting;
 use crate::finding::MOST_FINDINGS;
 use crate::{Event, Fault, PictureOf, PictureSize, Target};
 
-const MEASURE_EVERY: Duration = Duration::from_secs(2);
+pub(super) const MEASURE_EVERY: Duration = Duration::from_secs(2);
+/// Where measuring is dear it is done less often, and so takes one part in this many of the time.
+const PARTS_FOR_ONE_OF_MEASURING: u32 = 50;
 
 impl<T: Target> Walker<'_, '_, T> {
     /// The record adds what this target has covered to what the others have.
     pub fn measure(&mut self) -> io::Result<()> {
-        self.measured_at = self.budget().elapsed();
-        let Some(mut files) = self.ask(T::coverage) else { return Ok(()) };
+        let started = self.budget().elapsed();
+        let files = self.ask(T::coverage);
+        let cost = self.budget().elapsed().saturating_sub(started);
+        let pause = (cost * PARTS_FOR_ONE_OF_MEASURING).clamp(MEASURE_EVERY, 5 * MEASURE_EVERY);
+        self.measure_at = started + pause;
+        let Some(mut files) = files else { return Ok(()) };
         let known = &self.record().coverage;
         files.retain(|file| known.files.get(&file.name) != Some(file));
         if files.is_empty() && !known.timeline.is_empty() {
@@ -26,7 +32,7 @@ impl<T: Target> Walker<'_, '_, T> {
     }
 
     pub(super) fn measure_now_and_then(&mut self) -> io::Result<()> {
-        let is_due = self.budget().elapsed() >= self.measured_at + MEASURE_EVERY;
+        let is_due = self.budget().elapsed() >= self.measure_at;
         if is_due { self.measure() } else { Ok(()) }
     }
 
