@@ -2,6 +2,7 @@
 
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Severity};
+use statewalk_knowledge::forms::MADE_UP_SITE;
 
 use crate::site::Origin;
 
@@ -84,13 +85,22 @@ pub(crate) fn of_status(request: &BadRequest, status: u64, origin: &Origin) -> O
         400.. => "request_failed",
         _ => return None,
     };
-    Some(of_request(kind, request, &format!("answered {status}"), origin))
+    of_request(kind, request, &format!("answered {status}"), origin)
 }
 
-pub(crate) fn of_request(kind: &str, request: &BadRequest, what: &str, origin: &Origin) -> Fault {
+/// `None` for an address that was made up for a form, where nothing can be expected.
+pub(crate) fn of_request(
+    kind: &str,
+    request: &BadRequest,
+    what: &str,
+    origin: &Origin,
+) -> Option<Fault> {
+    if request.url.starts_with(MADE_UP_SITE) && !origin.holds(request.url) {
+        return None;
+    }
     let address = origin.shorten(request.url);
     let cause = format!("{} {} {what}", request.method, mask::route(&address));
-    fault(kind, &format!("{} {address} {what}", request.method), cause)
+    Some(fault(kind, &format!("{} {address} {what}", request.method), cause))
 }
 
 /// A spinning script is caught at a different line each time, so the hang is known by its
@@ -145,4 +155,20 @@ fn without_quotations(message: &str) -> String {
         !was_open && !opens
     });
     unquoted.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_that_was_made_up_for_a_form_may_fail_unless_it_is_the_apps() {
+        let fails = |url: &str, app: &str| {
+            let request = BadRequest { url, method: "GET", is_document: false, is_call: true };
+            of_request("request_failed", &request, "failed", &Origin::of(app)).is_some()
+        };
+        assert!(!fails("https://example.com/a", "http://localhost/"));
+        assert!(fails("https://example.com/a", "https://example.com/"));
+        assert!(fails("https://example.com.test/a", "http://localhost/"));
+    }
 }

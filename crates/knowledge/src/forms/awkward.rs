@@ -52,7 +52,7 @@ pub(super) fn submittable_text(field: &Field, flavour: Flavour) -> Option<String
 fn long(meaning: Meaning, length: usize) -> String {
     let (start, end) = match meaning {
         Meaning::Email => ("walker", "@example.com"),
-        Meaning::Url => ("https://example.com/", ""),
+        Meaning::Url => (super::MADE_UP_SITE, ""),
         Meaning::Password => ("Walk-2-", ""),
         _ => ("", ""),
     };

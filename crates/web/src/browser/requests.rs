@@ -151,7 +151,7 @@ impl Requests {
             Kind::Script if !origin.holds(url) => self.missing_script = Some(origin.shorten(url)),
             _ => {}
         }
-        is_fault.then(|| faults::of_request("request_failed", &request.as_bad(), &what, origin))
+        faults::of_request("request_failed", &request.as_bad(), &what, origin).filter(|_| is_fault)
     }
 
     fn start(&mut self, id: String, sent: Sent) {
