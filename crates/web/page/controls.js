@@ -1,7 +1,7 @@
 // Decides which elements are controls, and describes them for the driver.
 
 /* global DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
-   lookOf, nameOf, shapeOf, usesOf */
+   lookOf, nameOf, sectionBehind, shapeOf, usesOf */
 /* exported evidenceFor, isPlain, isSure, choosePlain, describeControl, featuresOf */
 
 /**
@@ -156,6 +156,7 @@ function describeControl({ seen, evidence }, numberOf, strategy) {
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
     isDropTarget: isDropTarget(seen) || undefined,
     isChosen: (isSure(evidence) && element.matches(CHOSEN)) || undefined,
+    section: evidence === "role" ? sectionBehind(element) : undefined,
     isVirtual: seen.isVirtual,
     isMasked: seen.isMasked || undefined,
     isExcluded: seen.isExcluded || undefined,

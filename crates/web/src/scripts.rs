@@ -53,6 +53,7 @@ pub(crate) const READER: &str = bundle!(
     "page/hover.js",
     "page/uses.js",
     "page/fields.js",
+    "page/sections.js",
     "page/controls.js",
     "page/thinning.js",
     "page/place.js",

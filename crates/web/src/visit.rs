@@ -237,6 +237,7 @@ impl Visitor {
             serial: self.serial,
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
+            earlier: self.scene.as_ref(),
         };
         let mut moves = offers::moves(scene, means);
         for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {

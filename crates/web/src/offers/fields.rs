@@ -78,9 +78,8 @@ impl Menu<'_> {
 
     fn add_options(&mut self, index: usize, select: &Field) {
         let mut seen = FxHashMap::default();
-        for option in
-            select.choices.iter().take(MOST_OPTIONS).filter(|option| option.value != select.value)
-        {
+        let options = select.choices.iter().take(MOST_OPTIONS);
+        for (place, option) in (1u8..).zip(options.filter(|option| option.value != select.value)) {
             let words = mask::words(&option.label);
             // Options such as "10", "25" and "50" differ only by what masking takes out.
             let is_plain = words == option.label && count(&mut seen, &words) == 1;
@@ -88,8 +87,9 @@ impl Menu<'_> {
             let (verb, before) =
                 (format!("select {which} in"), format!("select {} in", quote(&option.label)));
             let gesture = Gesture::Select { option: option.index };
-            let offer =
-                self.add(index, gesture, &verb, (&before, ""), Promise(Nature::Control, 1.0));
+            // One handler takes them all, so each further one promises less.
+            let promise = Promise(Nature::Control, 1.0 / f32::from(place).sqrt());
+            let offer = self.add(index, gesture, &verb, (&before, ""), promise);
             offer.withheld =
                 offer.withheld.take().or(says(&option.label).harm().map(str::to_owned));
         }

@@ -20,14 +20,20 @@ impl Menu<'_> {
             self.add(index, Gesture::Shortcut(chord.clone()), &verb, (&verb, ""), KNOWN);
         }
         let Some(known) = &control.keys else { return };
-        // A handler whose source names its keys is taken at its word.
-        let usual = usual_keys(control).into_iter().filter(|_| known.len() < 2);
+        // A handler whose source names its keys is taken at its word. Chords are guessed from those.
+        let named = known.iter().filter(|key| !key.contains('+')).count();
+        let usual = usual_keys(control).into_iter().filter(|_| named < 2);
         let usual = usual.filter(|key| known.iter().all(|known| known != key));
         let known = known.iter().map(|key| (key.as_str(), KNOWN));
         for (key, promise) in known.chain(usual.map(|key| (key, USUAL))) {
             if !self.is_unsafe_or_typed(index, key) {
                 let verb = format!("press {key} on");
-                self.add(index, Gesture::Press(key.into()), &verb, (&verb, ""), promise);
+                let offer =
+                    self.add(index, Gesture::Press(key.into()), &verb, (&verb, ""), promise);
+                // Each key has code of its own, but for the arrows.
+                if !ARROWS.contains(&key) {
+                    offer.look = offer.look.and_text(key);
+                }
             }
         }
     }

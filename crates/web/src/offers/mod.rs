@@ -5,6 +5,7 @@ mod fields;
 mod keys;
 mod paper;
 mod pointer;
+mod tools;
 
 pub(crate) use declining::Questions;
 use statewalk_core::{Fingerprint, Nature, Offer};
@@ -92,6 +93,8 @@ pub(crate) struct Means<'a> {
     pub serial: u32,
     /// The app's own server answers for the paths that its script makes up.
     pub has_server: bool,
+    /// What was on the screen before. It changes what offers promise, and never which there are.
+    pub earlier: Option<&'a Scene>,
 }
 
 pub(crate) fn moves(scene: &Scene, means: Means) -> Vec<Move> {

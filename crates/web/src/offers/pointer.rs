@@ -1,16 +1,19 @@
 //! What is done with the mouse or a finger.
 
+use statewalk_core::screen::mask;
 use statewalk_core::{Fingerprint, Nature};
+use statewalk_knowledge::words::Topic;
 
 use super::{Direction, Gesture, Menu, Promise};
 use crate::scene::{Evidence, Use};
 
 const MOST_DROP_TARGETS: usize = 4;
-const MOST_TOOLS_AT_ONCE: usize = 6;
-/// For a stroke and a click. They must come before the next tool is chosen.
-const PRIORS_OF_USING_A_TOOL: [f32; 2] = [1.5, 1.2];
-/// On the way of a stroke, so that it hits what one has drawn.
-const SPOT_FOR_TOOLS: [f64; 2] = [0.5, 0.475];
+/// Loading a page of another kind runs more new code than most clicks do.
+const LEAD_OF_A_SECTION: f32 = 1.1;
+/// A longer menu is a list of data, whose pages are all of a kind.
+const MOST_SECTIONS: usize = 40;
+/// "Cancel" takes away what there is to try beside it.
+const SHARE_OF_A_RETREAT: f32 = 0.45;
 /// The model is never so sure that it outweighs what the listeners say.
 const BELIEVED_CHANCES: (f32, f32) = (0.25, 0.9);
 const SPOTS: [(&str, [f64; 2]); 8] = [
@@ -27,7 +30,10 @@ const SPOTS: [(&str, [f64; 2]); 8] = [
 impl Menu<'_> {
     pub(super) fn add_pointing(&mut self, index: usize) {
         let control = self.scene.control(index);
-        let sure = if control.evidence == Evidence::Style { 0.8 } else { 1.0 };
+        let mut sure = if control.evidence == Evidence::Style { 0.8 } else { 1.0 };
+        if self.scene.topics[index].has(Topic::Retreat) {
+            sure *= SHARE_OF_A_RETREAT;
+        }
         for each in &control.uses {
             // Most gestures take longer than a click, and more often do nothing new.
             let share = match each {
@@ -59,7 +65,7 @@ impl Menu<'_> {
         let extra = Promise(Nature::Extra, prior / 4.0);
         let mut plain = |gesture, verb| _ = self.add(index, gesture, verb, (verb, ""), promise);
         match what {
-            Use::Click => plain(Gesture::Click, "click"),
+            Use::Click => self.add_click(index, promise),
             Use::DoubleClick => plain(Gesture::DoubleClick, "double-click"),
             Use::RightClick => plain(Gesture::RightClick, "right-click"),
             Use::Hover => plain(Gesture::Hover, "hover over"),
@@ -72,15 +78,7 @@ impl Menu<'_> {
             }
             Use::Draw => {
                 plain(Gesture::Draw, "drag across");
-                let control = self.scene.control(index);
-                // One that is named by its text is a page to select from, and more of a kind do the same.
-                let is_blank =
-                    control.name.is_empty() || ["canvas", "svg"].contains(&control.tag.as_str());
-                if nature == Nature::Control
-                    && control.hears != 0
-                    && is_blank
-                    && self.scene.locators[index].place == 1
-                {
+                if nature == Nature::Control {
                     self.add_uses_of_tools(index);
                 }
                 for (place, spot) in SPOTS {
@@ -126,25 +124,16 @@ impl Menu<'_> {
         }
     }
 
-    /// What a surface does depends on the tool that is chosen, which seldom makes another state.
-    fn add_uses_of_tools(&mut self, surface: usize) {
+    /// The items of a navigation look alike on purpose, so they are told apart by where they lead.
+    fn add_click(&mut self, index: usize, promise: Promise) {
         let scene = self.scene;
-        let is_tool = |index: &usize| {
-            let control = scene.control(*index);
-            control.is_chosen && control.href.is_none() && *index != surface
-        };
-        for tool in scene.indices().filter(is_tool).take(MOST_TOOLS_AT_ONCE) {
-            let tool = &scene.locators[tool];
-            let Some(name) = &tool.lasting_key else { continue };
-            let ways =
-                [(Gesture::Draw, "drag across"), (Gesture::ClickAt(SPOT_FOR_TOOLS), "click")];
-            for ((gesture, verb), prior) in ways.into_iter().zip(PRIORS_OF_USING_A_TOOL) {
-                let (key, after) =
-                    (format!("{verb} with {name} on"), format!(" with {}", tool.label));
-                let promise = Promise(Nature::Extra, prior);
-                let offer = self.add(surface, gesture, &key, (verb, &after), promise);
-                offer.look = Fingerprint::of(&key);
-            }
+        let offer = self.add(index, Gesture::Click, "click", ("click", ""), promise);
+        let earlier = (0..index).filter(|other| scene.control(*other).section.is_some());
+        if let Some(section) = &scene.control(index).section
+            && earlier.count() < MOST_SECTIONS
+        {
+            offer.look = Fingerprint::of(&mask::route(section));
+            offer.prior *= LEAD_OF_A_SECTION;
         }
     }
 

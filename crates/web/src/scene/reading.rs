@@ -93,6 +93,8 @@ pub(crate) struct Control {
     pub is_drop_target: bool,
     /// It is marked as pressed or selected, as the current tool of a toolbar is.
     pub is_chosen: bool,
+    /// For an item of the navigation, the part of the app that it leads to or unfolds.
+    pub section: Option<String>,
     /// It lies in a list that reuses its rows as it scrolls.
     pub is_virtual: bool,
     pub is_excluded: bool,

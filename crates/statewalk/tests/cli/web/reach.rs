@@ -30,6 +30,7 @@ goals! { "reach":
     a_handle_is_dragged => "pointer_drag",
     the_wheel_is_turned_up_as_well_as_down => "wheel",
     arrows_are_pressed_where_the_document_listens => "arrow_keys",
+    arrows_are_pressed_where_a_handler_names_one_key_and_looks_up_the_others => "key_table",
     arrows_are_pressed_on_a_widget_that_listens => "focused_keys",
     escape_is_pressed => "escape_key",
     a_declared_shortcut_is_pressed => "key_shortcut",
@@ -87,6 +88,32 @@ fn a_timer_that_is_due_with_another_is_fired_early_too() {
     let server = Server::start();
     explore(&server.url("reach/twin_timers.html"), &[]).exits(0);
     assert!(server.requests().iter().any(|target| target.ends_with("/hurried")));
+}
+
+#[test]
+fn a_timer_is_fired_early_once_the_worker_has_long_been_silent() {
+    let server = Server::start();
+    explore(&server.url("reach/timer_after_worker.html"), &[]).exits(0);
+    assert!(server.requests().iter().any(|target| target.ends_with("/hurried")));
+}
+
+#[test]
+fn each_section_of_the_navigation_is_visited_before_the_other_controls() {
+    let server = Server::start();
+    explore(&server.url("reach/sections.html"), &["--actions", "8"]).exits(0);
+    let requests = server.requests();
+    for section in ["orders", "people", "stock", "yearly"] {
+        assert!(requests.iter().any(|target| target.ends_with(section)), "{requests:?}");
+    }
+}
+
+#[test]
+fn cancel_comes_after_the_controls_beside_it() {
+    let server = Server::start();
+    explore(&server.url("reach/cancel_last.html"), &["--actions", "4"]).exits(0);
+    let requests = server.requests();
+    let mut clicked = requests.iter().filter_map(|target| target.strip_prefix("/status/200/"));
+    assert_eq!(clicked.nth(3), Some("Cancel"), "{requests:?}");
 }
 
 #[test]
