@@ -1,6 +1,6 @@
 //! The part of someone else's browser that is statewalk's, and keeping out of the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,6 +15,8 @@ const GLANCE: Duration = Duration::from_millis(50);
 
 /// The ids of the windows that workers have. Two must not act in one.
 static BORROWED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// Where the user had each window. One that is borrowed again after a hang may be elsewhere by then.
+static FIRST_URLS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
 pub(in crate::browser) enum Room {
     /// The id of a context that shares no storage with the user's tabs, and goes with the socket.
@@ -84,7 +86,9 @@ impl Room {
         let wanted = place(start);
         let showing = Vec::from_iter(windows.iter().filter(|(_, url)| place(url) == wanted));
         if let Some((id, url)) = showing.iter().find(|(id, _)| borrowed().insert((*id).into())) {
-            return Ok(Self::Window { id: (*id).into(), was_at: (*url).into() });
+            let mut first_urls = FIRST_URLS.lock().unwrap_or_else(PoisonError::into_inner);
+            let was_at = first_urls.entry((*id).into()).or_insert_with(|| (*url).into()).clone();
+            return Ok(Self::Window { id: (*id).into(), was_at });
         } else if !showing.is_empty() {
             return Err("each worker needs a window that shows the app. Lower --workers".into());
         }
@@ -147,8 +151,9 @@ impl Room {
         let clearing =
             Plan::all(["Fetch.disable", "Page.disable"].map(|method| (method, json!({}))));
         clearing.then(|_| back).then(|moved| match moved["loaderId"] {
-            // Only the fragment has changed.
-            Value::Null => Plan::call("Page.reload", json!({})),
+            // Only the fragment changes. Until the page has answered, a reload would undo that.
+            Value::Null => Plan::call("Page.getFrameTree", json!({}))
+                .then(|_| Plan::call("Page.reload", json!({}))),
             _ => Plan::NOTHING,
         })
     }
