@@ -3,6 +3,7 @@
 use super::explore;
 use super::goal::{goals, reach, reach_on};
 use super::server::Server;
+use crate::support::Scratch;
 
 goals! { "reach":
     a_delegated_handler_is_found_by_its_pointer_cursor => "delegated_pointer",
@@ -97,11 +98,17 @@ fn a_timer_is_fired_early_once_the_worker_has_long_been_silent() {
     assert!(server.requests().iter().any(|target| target.ends_with("/hurried")));
 }
 
+fn requests_of_first_actions(page: &str, actions: &str) -> Vec<String> {
+    let server = Server::start();
+    let url = server.url(&format!("reach/{page}.html"));
+    let flags = ["--actions", actions, "--seed", "1", "--time", "120s", "--hang-after", "30s"];
+    Scratch::new().run(&[&["web", &url][..], &flags].concat()).exits(0);
+    server.requests()
+}
+
 #[test]
 fn each_section_of_the_navigation_is_visited_before_the_other_controls() {
-    let server = Server::start();
-    explore(&server.url("reach/sections.html"), &["--actions", "8"]).exits(0);
-    let requests = server.requests();
+    let requests = requests_of_first_actions("sections", "8");
     for section in ["orders", "people", "stock", "yearly"] {
         assert!(requests.iter().any(|target| target.ends_with(section)), "{requests:?}");
     }
@@ -109,9 +116,7 @@ fn each_section_of_the_navigation_is_visited_before_the_other_controls() {
 
 #[test]
 fn cancel_comes_after_the_controls_beside_it() {
-    let server = Server::start();
-    explore(&server.url("reach/cancel_last.html"), &["--actions", "4"]).exits(0);
-    let requests = server.requests();
+    let requests = requests_of_first_actions("cancel_last", "4");
     let mut clicked = requests.iter().filter_map(|target| target.strip_prefix("/status/200/"));
     assert_eq!(clicked.nth(3), Some("Cancel"), "{requests:?}");
 }
