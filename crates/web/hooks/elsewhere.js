@@ -5,8 +5,6 @@
 
 /** A worker that has answered, and has been silent for this many milliseconds since, is not waited for. */
 const SILENCE = 50;
-/** It may only have told of its progress, so it counts as done after a longer silence than that. */
-const LONG_SILENCE = 200;
 
 /**
  * @param {Attribution} activity
@@ -32,13 +30,6 @@ function trackWorkElsewhere(activity) {
     return worker;
   });
 
-  /** @param {(silence: number, worker: Worker) => boolean} test */
-  function anyAsked(test) {
-    let found = false;
-    asked.forEach((spoke, worker) => (found ||= test(clock() - spoke, worker)));
-    return found;
-  }
-
   /** @type {[unknown, string[]][]} */
   const otherThreads = [
     [IDBDatabase.prototype, ["transaction"]],
@@ -62,7 +53,12 @@ function trackWorkElsewhere(activity) {
       asked.forEach((spoke, worker) => taciturn.set(worker, spoke === Infinity));
       asked.clear();
     },
-    isUnderWay: () => isOpenEnded || anyAsked((silence) => silence < LONG_SILENCE),
-    awaitsAnswer: () => anyAsked((silence, worker) => silence < SILENCE && !taciturn.get(worker)),
+    // A worker that has spoken may only have told of its progress.
+    isUnderWay: () => isOpenEnded || asked.size > 0,
+    awaitsAnswer() {
+      let found = false;
+      asked.forEach((spoke, worker) => (found ||= clock() - spoke < SILENCE && !taciturn.get(worker)));
+      return found;
+    },
   };
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use statewalk_core::Budget;
 
 use crate::browser::Source;
+use crate::offers::Sections;
 use crate::site::Site;
 use crate::{Error, Secrets, Settings, StorageState};
 
@@ -28,7 +29,7 @@ impl Deployment {
         // Only the name is stored, which is safe to start again.
         settings.browser = browser.name().into();
         let secrets = Mutex::new(Arc::new(settings.access.secrets()));
-        let commons = Arc::new(Commons { secrets, forms_sent: AtomicU32::new(0) });
+        let commons = Arc::new(Commons { secrets, ..Commons::default() });
         Ok(Self { settings, browser, site, commons })
     }
 
@@ -38,11 +39,13 @@ impl Deployment {
     }
 }
 
-/// What one browser does to the server, and the others must know.
+/// What one browser does to the server or sees of it, and the others must know.
+#[derive(Default)]
 pub(crate) struct Commons {
     /// A page may show one browser the session of another.
     secrets: Mutex<Arc<Secrets>>,
     forms_sent: AtomicU32,
+    pub sections: Sections,
 }
 
 impl Commons {
@@ -79,7 +82,7 @@ mod tests {
 
     #[test]
     fn no_two_browsers_have_one_serial_once_a_form_was_sent() {
-        let commons = Commons { secrets: Mutex::default(), forms_sent: AtomicU32::new(0) };
+        let commons = Commons::default();
         assert_eq!([commons.next_serial(0, false), commons.next_serial(0, false)], [0, 0]);
         let (sender, other) = (commons.next_serial(0, true), commons.next_serial(0, false));
         assert_eq!([sender, other, commons.next_serial(other, false)], [1, 2, 2]);

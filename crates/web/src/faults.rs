@@ -167,8 +167,9 @@ mod tests {
             let request = BadRequest { url, method: "GET", is_document: false, is_call: true };
             of_request("request_failed", &request, "failed", &Origin::of(app)).is_some()
         };
-        assert!(!fails("https://example.com/a", "http://localhost/"));
-        assert!(fails("https://example.com/a", "https://example.com/"));
-        assert!(fails("https://example.com.test/a", "http://localhost/"));
+        assert!(!fails("https://walker.example.com/a", "http://localhost/"));
+        assert!(fails("https://walker.example.com/a", "https://walker.example.com/"));
+        assert!(fails("https://walker.example.com.test/a", "http://localhost/"));
+        assert!(fails("https://example.com/api/orders", "http://localhost/"));
     }
 }

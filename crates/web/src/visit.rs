@@ -238,6 +238,7 @@ impl Visitor {
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
             earlier: self.scene.as_ref(),
+            sections: &self.commons.sections,
         };
         let mut moves = offers::moves(scene, means);
         for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {

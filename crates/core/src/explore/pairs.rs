@@ -16,6 +16,8 @@ use crate::{ActionId, Event, Graph, Nature, Record, StateId, Target};
 const MOST_REPEATS: usize = 12;
 /// How many new screens keys may show in turns.
 const LONGEST_GAME: usize = 150;
+/// Enough for the arrows. A list may have such keys on each of its rows.
+const MOST_PARTNERS: usize = 3;
 /// Below this prior, what is no control and did nothing alone is not worth a pair.
 const PROMISING: f32 = 0.5;
 
@@ -186,5 +188,5 @@ fn partners(graph: &Graph, state: StateId, key: ActionId) -> Vec<ActionId> {
         is_alike && *other != key && graph.why_avoided(*other).is_none()
     };
     let stirring = graph[state].edges.tried().filter(|(_, edge)| edge.stirred);
-    stirring.map(|(action, _)| *action).filter(is_partner).collect()
+    stirring.map(|(action, _)| *action).filter(is_partner).take(MOST_PARTNERS).collect()
 }

@@ -9,7 +9,7 @@ const LONG: usize = 300;
 /// The most telling characters come first, since the text may be cut.
 const ODD: &str = " '\"<b>%\\😀 &amp; O'Neil</b> שלום é ";
 const ODD_EMAIL: &str = "o'neil+%&{odd}@example.com";
-const ODD_URL: &str = "https://example.com/a b/%25?q='\"<b>&é=😀#\\";
+const ODD_URL: &str = "https://walker.example.com/a b/%25?q='\"<b>&é=😀#\\";
 /// Past the integers that a JavaScript number holds exactly.
 const HUGE: &str = "99999999999999999999";
 

@@ -19,8 +19,8 @@ use meaning::{Meaning, Side};
 
 use crate::words::{Topic, says};
 
-/// How every made-up URL begins, once a browser has parsed it.
-pub const MADE_UP_SITE: &str = "https://example.com/";
+/// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
+pub const MADE_UP_SITE: &str = "https://walker.example.com/";
 
 /// The values that the config gives, with made-up ones for all other fields.
 #[derive(Clone, Default)]

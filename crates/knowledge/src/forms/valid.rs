@@ -116,7 +116,9 @@ fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
                 all.push(Draft::new("walker", &format!("{token}@{host}")));
             }
         }
-        Meaning::Url => all.extend(["https://example.com", "https://example.com/a"].map(whole)),
+        Meaning::Url => {
+            all.extend(["https://walker.example.com", "https://walker.example.com/a"].map(whole))
+        }
         Meaning::Date | Meaning::Birth => {
             all.extend(["%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y"].map(dated));
         }

@@ -21,7 +21,7 @@ impl Menu<'_> {
         }
         let Some(known) = &control.keys else { return };
         // A handler whose source names its keys is taken at its word. Chords are guessed from those.
-        let named = known.iter().filter(|key| !key.contains('+')).count();
+        let named = known.iter().filter(|key| key.len() == 1 || !key.contains('+')).count();
         let usual = usual_keys(control).into_iter().filter(|_| named < 2);
         let usual = usual.filter(|key| known.iter().all(|known| known != key));
         let known = known.iter().map(|key| (key.as_str(), KNOWN));

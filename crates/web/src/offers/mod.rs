@@ -5,9 +5,11 @@ mod fields;
 mod keys;
 mod paper;
 mod pointer;
+mod sections;
 mod tools;
 
 pub(crate) use declining::Questions;
+pub(crate) use sections::Sections;
 use statewalk_core::{Fingerprint, Nature, Offer};
 
 use crate::Strategy;
@@ -95,6 +97,7 @@ pub(crate) struct Means<'a> {
     pub has_server: bool,
     /// What was on the screen before. It changes what offers promise, and never which there are.
     pub earlier: Option<&'a Scene>,
+    pub sections: &'a Sections,
 }
 
 pub(crate) fn moves(scene: &Scene, means: Means) -> Vec<Move> {

@@ -1,17 +1,12 @@
 //! What is done with the mouse or a finger.
 
-use statewalk_core::screen::mask;
-use statewalk_core::{Fingerprint, Nature};
+use statewalk_core::Nature;
 use statewalk_knowledge::words::Topic;
 
 use super::{Direction, Gesture, Menu, Promise};
 use crate::scene::{Evidence, Use};
 
 const MOST_DROP_TARGETS: usize = 4;
-/// Loading a page of another kind runs more new code than most clicks do.
-const LEAD_OF_A_SECTION: f32 = 1.1;
-/// A longer menu is a list of data, whose pages are all of a kind.
-const MOST_SECTIONS: usize = 40;
 /// "Cancel" takes away what there is to try beside it.
 const SHARE_OF_A_RETREAT: f32 = 0.45;
 /// The model is never so sure that it outweighs what the listeners say.
@@ -121,19 +116,6 @@ impl Menu<'_> {
                     );
                 }
             }
-        }
-    }
-
-    /// The items of a navigation look alike on purpose, so they are told apart by where they lead.
-    fn add_click(&mut self, index: usize, promise: Promise) {
-        let scene = self.scene;
-        let offer = self.add(index, Gesture::Click, "click", ("click", ""), promise);
-        let earlier = (0..index).filter(|other| scene.control(*other).section.is_some());
-        if let Some(section) = &scene.control(index).section
-            && earlier.count() < MOST_SECTIONS
-        {
-            offer.look = Fingerprint::of(&mask::route(section));
-            offer.prior *= LEAD_OF_A_SECTION;
         }
     }
 

@@ -92,10 +92,11 @@ fn a_timer_that_is_due_with_another_is_fired_early_too() {
 }
 
 #[test]
-fn a_timer_is_fired_early_once_the_worker_has_long_been_silent() {
+fn a_workers_deadline_is_not_fired_early_after_it_has_told_of_progress() {
     let server = Server::start();
     explore(&server.url("reach/timer_after_worker.html"), &[]).exits(0);
-    assert!(server.requests().iter().any(|target| target.ends_with("/hurried")));
+    let was = |word| server.requests().iter().any(|target| target.ends_with(word));
+    assert!(was("/due") && !was("/hurried"), "{:?}", server.requests());
 }
 
 fn requests_of_first_actions(page: &str, actions: &str) -> Vec<String> {
@@ -112,6 +113,12 @@ fn each_section_of_the_navigation_is_visited_before_the_other_controls() {
     for section in ["orders", "people", "stock", "yearly"] {
         assert!(requests.iter().any(|target| target.ends_with(section)), "{requests:?}");
     }
+}
+
+#[test]
+fn a_navigation_without_end_does_not_keep_the_walk_from_a_button() {
+    let requests = requests_of_first_actions("endless_navigation", "40");
+    assert!(requests.iter().any(|target| target.ends_with("/bought")), "{requests:?}");
 }
 
 #[test]
