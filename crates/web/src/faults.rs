@@ -29,6 +29,15 @@ pub(crate) struct Thrown {
     pub frames: Vec<Frame>,
 }
 
+impl Thrown {
+    /// The browser has nobody to ask for it, and the user's own clipboard must not get into a run.
+    pub fn is_refusal_of_the_clipboard(&self) -> bool {
+        let refusals = ["permission denied", "is not allowed", "Document is not focused"];
+        self.message.contains("Clipboard")
+            && refusals.iter().any(|words| self.message.contains(words))
+    }
+}
+
 /// A request that ended badly.
 pub(crate) struct BadRequest<'a> {
     pub method: &'a str,

@@ -108,6 +108,7 @@ impl Watch {
                 self.reacted = true;
                 self.choosers.push(chooser);
             }
+            Event::Thrown(_, thrown) if thrown.is_refusal_of_the_clipboard() => {}
             Event::Thrown(id, thrown) => {
                 let missing_script = window.requests.missing_script.as_deref();
                 let fault = faults::in_script(&thrown, missing_script, origin);

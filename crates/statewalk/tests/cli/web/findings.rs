@@ -31,6 +31,12 @@ fn exceptions_and_unhandled_rejections_are_findings() {
 }
 
 #[test]
+fn the_browsers_refusal_of_the_clipboard_is_no_finding() {
+    let expected = [r#"rejection: Error: Clipboard is empty <- click button "Clear""#];
+    assert_eq!(findings_on("clipboard"), expected);
+}
+
+#[test]
 fn server_errors_and_broken_links_are_findings() {
     let expected = [
         r#"broken_link: GET /missing.html answered 404 <- click link "Manual""#,
