@@ -16,6 +16,7 @@ mod grid;
 mod harm;
 mod isolation;
 mod knowledge;
+mod order;
 mod reach;
 #[cfg(target_os = "linux")]
 mod resuming;
