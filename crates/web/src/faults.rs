@@ -9,6 +9,8 @@ use crate::site::Origin;
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
 pub const WARNING_KINDS: [&str; 3] = ["console_error", "missing_script", "request_failed"];
 
+/// Between the app's own words and the script that is missing.
+const BEFORE_THE_EXCUSE: &str = " (after ";
 const LONGEST_MESSAGE: usize = 1000;
 const DEEPEST_STACK: usize = 20;
 /// Enough to tell apart the errors that one helper throws. Later words tend to be data.
@@ -79,8 +81,14 @@ fn excused_by(script: &str, thrown: Fault) -> Fault {
     if !lacks.iter().any(|words| thrown.message.contains(words)) {
         return thrown;
     }
-    let message = format!("{} (after {script} could not be loaded)", thrown.message);
+    let message = format!("{}{BEFORE_THE_EXCUSE}{script} could not be loaded)", thrown.message);
     Fault { stack: thrown.stack, ..fault("missing_script", &message, thrown.cause) }
+}
+
+/// The message without what statewalk has added to it.
+pub(crate) fn as_thrown(fault: &Fault) -> &str {
+    let parts = fault.message.rsplit_once(BEFORE_THE_EXCUSE);
+    parts.filter(|_| fault.kind == "missing_script").map_or(&fault.message, |(own, _)| own)
 }
 
 /// `None` for a status that is no fault.

@@ -7,6 +7,7 @@ use statewalk_core::{Fault, Finding};
 use super::rehearsal::Passage;
 use super::text::{literal, one_line, pattern};
 use crate::Settings;
+use crate::faults::as_thrown;
 use crate::scene::count;
 
 const LONGEST_TITLE: usize = 110;
@@ -149,7 +150,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             format!("^{} {ending}", loosely(&words[..words.len().min(2)].join(" ")))
         }
         kind => {
-            let line = fault.message.lines().next().unwrap_or_default();
+            let line = as_thrown(fault).lines().next().unwrap_or_default();
             let is_class = |(name, _): &(&str, &str)| !name.contains([' ', '{', '[']);
             let words = line.split_once(": ").filter(is_class).map_or(line, |(_, words)| words);
             // Each tool has its own way to print an object.
@@ -158,7 +159,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             // The tests run in Chromium, which has other words for the engine's own errors.
             let is_in_firefox_words = settings.browser == "firefox" && !line.starts_with("Error: ");
             match kind {
-                "exception" | "rejection" if is_in_firefox_words => "^uncaught".into(),
+                _ if is_in_firefox_words && kind != "console_error" => "^uncaught".into(),
                 _ if !words.is_empty() && words != "Object" => loosely(&words),
                 "console_error" => "^logged".into(),
                 _ => "^uncaught".into(),

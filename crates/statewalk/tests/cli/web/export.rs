@@ -161,6 +161,22 @@ fn a_finding_of_each_kind_fails_until_it_is_fixed() {
 }
 
 #[test]
+fn a_warning_of_each_kind_fails_until_it_is_fixed() {
+    let library = Server::start();
+    let scratch = Scratch::new();
+    let text = fs::read_to_string(page("export/warnings")).unwrap();
+    scratch.write("app/index.html", &text.replace("LIBRARY", &library.other_site()));
+    let project = Project::exported(scratch, &[], "app", &[]);
+    let spec = project.spec("findings");
+    for kind in statewalk_web::WARNING_KINDS {
+        assert!(spec.contains(&format!("no {}: ", kind.replace('_', " "))), "{spec}");
+    }
+    assert_eq!(project.run("findings", &[]), (0, 3));
+    project.edit("isFaulty = true", "isFaulty = false");
+    assert_eq!(project.run("findings", &[]), (3, 0));
+}
+
+#[test]
 fn a_hang_fails_even_if_it_ends_before_playwright_gives_up() {
     let project = Project::of_page("spin", &["--hang-after", "5s"]);
     project.edit("Infinity", "12000");
