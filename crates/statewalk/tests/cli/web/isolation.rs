@@ -28,6 +28,12 @@ fn a_reset_clears_all_that_the_page_stored() {
 }
 
 #[test]
+fn a_reset_takes_the_pointer_off_what_it_hovered_over() {
+    let ran = explore(&page("still_hovering"), &[]).exits(1);
+    assert_eq!(ran.findings(), [r#"exception: Error: sent <- click button "Send""#]);
+}
+
+#[test]
 fn a_thumbnail_shows_the_scrolled_viewport_and_does_not_disturb_the_page() {
     super::not_in_firefox!("it sends a resize event as the page loads, which this one throws on");
     let scratch = Scratch::new();

@@ -7,7 +7,7 @@ use super::values::{errand, evaluate, target};
 use super::{Firefox, input, network};
 use crate::browser::protocol::{Chooser, Command, READER_WORLD, THUMBNAIL_WIDTH, World};
 use crate::browser::wire::Plan;
-use crate::input::Point;
+use crate::input::{Input, Point};
 use crate::{Pins, scripts};
 
 const EVENTS: [&str; 6] = [
@@ -37,7 +37,7 @@ impl Firefox {
                 evaluate(world, frame.unwrap_or(window), expression)
             }
             Command::Input(inputs) => input::perform(window, inputs, &mut self.pointer),
-            // BiDi keeps the pointer within the page, but a new page does not know where it is.
+            // BiDi keeps the pointer within the page, so `EndReset` moves it aside.
             Command::ParkPointer => {
                 self.pointer = Point::default();
                 in_window("input.releaseActions", json!({}))
@@ -61,7 +61,10 @@ impl Firefox {
 
             Command::BeginReset => Plan::NOTHING,
             Command::ClearStorage(_) => errand(window, "clearStorage", &[]),
-            Command::EndReset => Plan::call("storage.deleteCookies", json!({})),
+            Command::EndReset => {
+                let aside = self.move_pointer_aside(window);
+                Plan::call("storage.deleteCookies", json!({})).then(|_| aside)
+            }
             Command::SetCookie(cookie) => network::set_cookie(cookie),
             Command::GetCookies => network::get_cookies(),
 
@@ -86,6 +89,13 @@ impl Firefox {
         Plan::all(self.wishes.as_ref().map(begin))
             .then(|_| Plan::call("browsingContext.getTree", json!({ "maxDepth": 0 })))
             .map(|tree| tree["contexts"][0]["context"].clone())
+    }
+
+    /// The next page would find it hovering. The last corner is the least likely to mind.
+    fn move_pointer_aside(&mut self, window: &str) -> Plan {
+        let [x, y] = [self.viewport.width, self.viewport.height].map(|side| f64::from(side) - 1.0);
+        let moving = input::perform(window, &[Input::Move(Point { x, y })], &mut self.pointer);
+        moving.or_else(|_| Plan::NOTHING)
     }
 
     /// Only the tab needs it.
