@@ -20,8 +20,8 @@ impl Menu<'_> {
             return;
         }
         for tool in chosen(scene).filter(|tool| *tool != surface).take(MOST_TOOLS_AT_ONCE) {
-            let tool = &scene.locators[tool];
-            let Some(name) = &tool.lasting_key else { continue };
+            let (is_named, tool) = (!scene.control(tool).is_anonymous(), &scene.locators[tool]);
+            let Some(name) = tool.lasting_key.as_ref().filter(|_| is_named) else { continue };
             let is_old = self.means.earlier.is_some_and(|earlier| {
                 chosen(earlier).any(|other| earlier.locators[other].key == tool.key)
             });

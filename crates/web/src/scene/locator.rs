@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
 
-use super::{Control, Reading};
+use super::{Control, Reading, Use};
 use crate::site::Origin;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Locator {
     /// Unique on the page, and free of counts and generated ids. Runs store it.
     pub key: String,
-    /// The same, by nothing that users cannot see. A plain element without words has none.
+    /// The same, by nothing that users cannot see. Most plain elements without words have none.
     pub lasting_key: Option<String>,
     /// Such as `button "Save"`.
     pub label: String,
@@ -74,7 +74,10 @@ fn lasting(control: &Control, role: &str) -> Option<String> {
         _ if control.is_page() => {
             return Some(if control.widget == 0 { "the page" } else { "a frame" }.into());
         }
-        _ if !control.is_sure() && control.name.is_empty() => return None,
+        // Any wrapper would shift a count of these, but it reveals nothing.
+        _ if control.is_anonymous() => {
+            return control.uses.contains(&Use::Reveal).then(|| "a hover area".into());
+        }
         _ if !control.is_sure() => "text",
         "" => "control",
         role => role,

@@ -174,6 +174,11 @@ impl Control {
         matches!(self.evidence, Evidence::Role | Evidence::Listener | Evidence::Style)
     }
 
+    /// A plain element without words of its own.
+    pub fn is_anonymous(&self) -> bool {
+        !self.is_sure() && self.name.is_empty()
+    }
+
     /// It stands for a whole page or frame.
     pub fn is_page(&self) -> bool {
         self.tag == "html"

@@ -32,6 +32,24 @@ fn an_edited_header_is_one_change_and_accepting_it_changes_only_its_lines() {
 }
 
 #[test]
+fn what_a_row_shows_on_hover_is_checked_and_a_wrapper_does_not_count() {
+    let scratch = accepted(
+        r##"<!doctype html><style>.row:not(:hover) button { display: none }</style><h1>Post</h1>
+        <div class="row"><a href="#">Letter</a><button onclick="note.innerText = 'Filed'">File</button></div>
+        <p id="note">Unread</p>"##,
+    );
+    assert_holds(&scratch.read(FILE), &["do hover over a hover area"]);
+    edit(&scratch, r#"<div class="row">"#, r#"<div><div class="row">"#);
+    edit(&scratch, "</div>", "</div></div>");
+    scratch.run(&CHECK).exits(0);
+
+    edit(&scratch, "Filed", "Lost");
+    let found = changes(&scratch.run(&CHECK).exits(1));
+    assert_eq!(found.len(), 1);
+    assert_holds(&found[0], &["text Filed -> text Lost"]);
+}
+
+#[test]
 fn two_independent_faults_are_both_found() {
     let scratch = accepted(SHOP);
     edit(&scratch, "Thank you", "Card declined");
