@@ -175,10 +175,11 @@ node_from_conda() { conda_install node "nodejs=22"; }
 
 need_node() { need have_node "Node.js $NODE_VERSION or later, with npm" node_from_apt node_from_conda; }
 
+# It comes with the packages that the tests' own apps are built from.
 # Playwright downloads no browser by itself: the tests give it Chromium's path.
 need_playwright() {
   need_node
-  [[ -d node_modules/@playwright/test ]] || npm ci --ignore-scripts --no-audit --no-fund
+  [[ -d node_modules/@playwright/test && -d node_modules/react-router ]] || npm ci --ignore-scripts --no-audit --no-fund
 }
 
 JDK_VERSION=17

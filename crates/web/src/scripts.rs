@@ -29,7 +29,8 @@ pub(crate) const HOOKS: &str = bundle!(
     "hooks/frameworks.js",
     "hooks/listeners.js",
     "hooks/settle.js",
-    "hooks/entry.js"
+    "hooks/entry.js",
+    "hooks/errors.js"
 );
 
 /// Runs after the reader and in its world, in place of the hooks.

@@ -81,6 +81,14 @@ impl Visitor {
         self.observe(page, scene, true).map(Outcome::Arrived)
     }
 
+    /// Comes before a reset throws the page away.
+    pub fn leave(&mut self, _page: &mut Page) {}
+
+    /// At the end of the run: why it cannot be taken to have got into the app, and what would help.
+    pub fn why_signed_out(&self) -> Option<String> {
+        None
+    }
+
     /// The server is as it was at first, and will take any form.
     pub fn forget_forms(&mut self) {
         self.serial = 0;
@@ -99,8 +107,12 @@ impl Visitor {
         })
     }
 
+    pub fn scene(&self) -> Option<&Scene> {
+        self.scene.as_ref()
+    }
+
     pub fn url(&self) -> &str {
-        self.scene.as_ref().map_or("", |scene| &scene.reading.url)
+        self.scene().map_or("", |scene| &scene.reading.url)
     }
 
     pub fn describe(&self) -> Option<Description> {
@@ -214,17 +226,13 @@ impl Visitor {
         }
         let mut screen = scene.reading.screen(origin);
         self.shows_secret = false;
-        if !self.secrets.is_empty() {
-            for text in screen
-                .widgets
-                .iter_mut()
-                .flat_map(|widget| [&mut widget.name, &mut widget.text, &mut widget.value])
-            {
+        for widget in &mut screen.widgets {
+            for text in [&mut widget.name, &mut widget.text, &mut widget.value] {
                 self.shows_secret |= self.secrets.scrub(text);
             }
-            self.secrets.scrub(&mut screen.title);
-            self.secrets.scrub(&mut screen.route);
         }
+        self.secrets.scrub(&mut screen.title);
+        self.secrets.scrub(&mut screen.route);
         let moves = self.moves_in(&scene);
         let offers = moves.iter().map(|each| each.offer.clone()).collect();
         (self.moves, self.scene) = (moves.into_iter().map(Some).collect(), Some(scene));
@@ -241,7 +249,7 @@ impl Visitor {
             sections: &self.commons.sections,
         };
         let mut moves = offers::moves(scene, means);
-        for each in moves.iter_mut().filter(|_| !self.secrets.is_empty()) {
+        for each in &mut moves {
             self.secrets.scrub(&mut each.offer.key);
             self.secrets.scrub(&mut each.offer.label);
             each.lasting_key.iter_mut().for_each(|key| _ = self.secrets.scrub(key));

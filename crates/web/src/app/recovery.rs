@@ -14,6 +14,7 @@ impl WebApp {
         if let Some(page) = &mut self.page {
             page.close_all_popups();
             page.collect_coverage(&mut self.coverage);
+            self.visitor.leave(page);
         }
         self.page.take_if(|page| page.is_worn());
         // Whatever goes wrong belongs to the page that is being thrown away.

@@ -110,7 +110,7 @@ impl Page {
     }
 
     fn return_by(&mut self, command: Command) -> Result<(), Trouble> {
-        self.tab.watch.window.requests.is_returning = true;
+        self.tab.watch.window.responses.is_returning = true;
         self.tab.watch.window.loading = Loading::Requested;
         self.expect_frame();
         self.tab.call(command).map(drop)

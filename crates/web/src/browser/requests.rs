@@ -1,13 +1,9 @@
-//! The page's requests: which ones an action must wait for, and which ones failed.
+//! The page's requests, and which of them an action must wait for.
 
 use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use statewalk_core::Fault;
 use statewalk_core::screen::mask;
-
-use crate::faults::{self, BadRequest};
-use crate::site::Origin;
 
 const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
@@ -20,6 +16,8 @@ pub(super) enum Progress {
     Answered {
         status: u64,
         mime_type: String,
+        /// The `Retry-After` header, or nothing.
+        retry_after: String,
     },
     Finished,
     Cancelled,
@@ -28,6 +26,7 @@ pub(super) enum Progress {
     Expired(String),
 }
 
+#[derive(Clone)]
 pub(super) struct Sent {
     pub method: String,
     pub url: String,
@@ -86,12 +85,8 @@ pub(super) struct Requests {
     /// The page that is open was the answer to a form.
     pub page_was_posted: bool,
     pub has_loaded_a_page: bool,
-    /// A script of another origin that the network did not deliver during the current action.
-    pub missing_script: Option<String>,
     /// The current action has sent something that a server may keep.
     pub has_written: bool,
-    /// The current action goes back or reloads, so a missing page is no broken link.
-    pub is_returning: bool,
 }
 
 impl Requests {
@@ -99,8 +94,7 @@ impl Requests {
         self.open.values_mut().for_each(|request| request.is_awaited = false);
         self.rounds.clear();
         self.answered.clear();
-        self.missing_script = None;
-        (self.has_loaded_a_page, self.has_written, self.is_returning) = (false, false, false);
+        (self.has_loaded_a_page, self.has_written) = (false, false);
         self.page_failure = None;
     }
 
@@ -129,29 +123,22 @@ impl Requests {
         self.page_requested_at = None;
     }
 
-    pub fn follow(&mut self, id: String, progress: Progress, origin: &Origin) -> Option<Fault> {
-        let (reason, is_fault) = match progress {
-            Progress::Sent(sent) => {
-                self.start(id, sent);
-                return None;
-            }
-            Progress::Answered { status, mime_type } => {
-                return self.answer(&id, status, &mime_type, origin);
-            }
-            Progress::Finished | Progress::Cancelled => (None, false),
-            Progress::Failed(reason) => (Some(reason), true),
-            Progress::Expired(reason) => (Some(reason), false),
-        };
-        let request = self.open.remove(&id)?;
-        self.progressed |= request.is_awaited;
-        let reason = reason.filter(|_| !request.has_failed)?;
-        let (Sent { kind, url, .. }, what) = (&request.sent, format!("failed: {reason}"));
-        match kind {
-            Kind::Page => self.page_failure = Some(PageFailure::Network(reason)),
-            Kind::Script if !origin.holds(url) => self.missing_script = Some(origin.shorten(url)),
-            _ => {}
+    pub fn follow(&mut self, id: &str, progress: &Progress) {
+        match progress {
+            Progress::Sent(sent) => self.start(id.into(), sent.clone()),
+            Progress::Answered { status, mime_type, .. } => self.answer(id, *status, mime_type),
+            Progress::Finished | Progress::Cancelled => self.end(id, None),
+            Progress::Failed(reason) | Progress::Expired(reason) => self.end(id, Some(reason)),
         }
-        faults::of_request("request_failed", &request.as_bad(), &what, origin).filter(|_| is_fault)
+    }
+
+    fn end(&mut self, id: &str, failure: Option<&String>) {
+        let Some(request) = self.open.remove(id) else { return };
+        self.progressed |= request.is_awaited;
+        if let (Some(reason), Kind::Page, false) = (failure, request.sent.kind, request.has_failed)
+        {
+            self.page_failure = Some(PageFailure::Network(reason.clone()));
+        }
     }
 
     fn start(&mut self, id: String, sent: Sent) {
@@ -182,8 +169,8 @@ impl Requests {
         self.open.insert(id, Request { sent, address, is_awaited, has_failed: false });
     }
 
-    fn answer(&mut self, id: &str, status: u64, mime_type: &str, origin: &Origin) -> Option<Fault> {
-        let request = self.open.get_mut(id)?;
+    fn answer(&mut self, id: &str, status: u64, mime_type: &str) {
+        let Some(request) = self.open.get_mut(id) else { return };
         request.is_awaited &= !STREAMS.contains(&mime_type);
         if request.sent.kind == Kind::Call && request.is_awaited {
             self.answered.insert(request.address.clone());
@@ -194,21 +181,5 @@ impl Requests {
         if request.sent.kind == Kind::Page && request.has_failed && !is_refused_form {
             self.page_failure = Some(PageFailure::Status(status));
         }
-        let bad = request.as_bad();
-        let bad = BadRequest { is_document: bad.is_document && !self.is_returning, ..bad };
-        faults::of_status(&bad, status, origin)
     }
-}
-
-impl Request {
-    fn as_bad(&self) -> BadRequest<'_> {
-        let Sent { method, url, kind, .. } = &self.sent;
-        let is_document = matches!(kind, Kind::Page | Kind::Frame);
-        BadRequest { method, url, is_document, is_call: *kind == Kind::Call }
-    }
-}
-
-/// Whether a network error, in either browser's words, is that a certificate is not trusted.
-pub(crate) fn is_about_certificate(reason: &str) -> bool {
-    ["_CERT", "SEC_ERROR_", "_PKIX_"].iter().any(|words| reason.contains(words))
 }

@@ -60,6 +60,7 @@ impl Watch {
         (self.reacted, self.popups_entered) = (false, 0);
         self.window.blocked = None;
         self.window.requests.begin_action();
+        self.window.responses.begin_action();
         (self.dialogs.asked, self.dialogs.declines) = (0, declines);
         self.dialogs.answers.clear();
     }
@@ -100,7 +101,8 @@ impl Watch {
             Event::FrameShown { frame, origin } => _ = window.frames.insert(frame, origin),
             Event::FrameGone(frame) => _ = window.frames.remove(&frame),
             Event::Request(request, progress) => {
-                if let Some(fault) = window.requests.follow(request, progress, origin) {
+                window.requests.follow(&request, &progress);
+                if let Some(fault) = window.responses.follow(request, progress, origin) {
                     self.note(None, fault);
                 }
             }
@@ -110,7 +112,7 @@ impl Watch {
             }
             Event::Thrown(_, thrown) if thrown.is_refusal_of_the_clipboard() => {}
             Event::Thrown(id, thrown) => {
-                let missing_script = window.requests.missing_script.as_deref();
+                let missing_script = window.responses.missing_script.as_deref();
                 let fault = faults::in_script(&thrown, missing_script, origin);
                 self.note(id, fault);
             }

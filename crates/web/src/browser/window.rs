@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::guard::BLANK_PATH;
 use super::requests::Requests;
+use super::responses::Responses;
 
 /// What happens to a window's main frame.
 pub(super) enum Navigation {
@@ -36,6 +37,7 @@ pub(super) struct Window {
     pub id: String,
     pub loading: Loading,
     pub requests: Requests,
+    pub responses: Responses,
     /// The origin of each, by its id.
     pub frames: BTreeMap<String, String>,
     /// Where the current action would have taken it.
@@ -61,6 +63,7 @@ impl Window {
             (Navigation::Started, _) => self.loading = Loading::Started,
             (Navigation::Committed { document, url }, _) => {
                 self.requests.forget_other_documents(&document);
+                self.responses.forget_other_documents(&document);
                 if url.ends_with(BLANK_PATH) {
                     self.blocked = Some("the page before the app".into());
                 }

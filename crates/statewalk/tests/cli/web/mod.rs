@@ -1,5 +1,6 @@
 //! `statewalk web` in a real browser, on the pages in tests/pages.
 
+mod app;
 mod bad_input;
 mod baselines;
 mod by_hand;
@@ -16,6 +17,8 @@ mod grid;
 mod harm;
 mod isolation;
 mod knowledge;
+mod leaks;
+mod obstacles;
 mod order;
 mod reach;
 #[cfg(target_os = "linux")]
@@ -24,6 +27,7 @@ mod runs;
 mod secrets;
 mod selenium;
 mod server;
+mod sessions;
 mod signing_in;
 mod site;
 mod source_maps;
@@ -31,6 +35,8 @@ mod states;
 mod strategies;
 mod survive;
 mod unhooked;
+mod verdicts;
+mod waiting;
 mod workers;
 
 use crate::support::{Ran, Scratch};

@@ -68,6 +68,7 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
         ("Network.responseReceived", _) => Progress::Answered {
             status: event["response"]["status"].as_u64()?,
             mime_type: text(&event["response"]["mimeType"]).into(),
+            retry_after: header(&event["response"], "retry-after").into(),
         },
         ("Network.loadingFinished", _) => Progress::Finished,
         ("Network.loadingFailed", _) if event["canceled"] == true => Progress::Cancelled,
@@ -78,6 +79,11 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
         ("Network.loadingFailed", reason) => Progress::Failed(reason.into()),
         _ => return None,
     })
+}
+
+fn header<'a>(response: &'a Value, name: &str) -> &'a str {
+    let mut headers = response["headers"].as_object().into_iter().flatten();
+    headers.find(|header| header.0.eq_ignore_ascii_case(name)).map_or("", |header| text(header.1))
 }
 
 fn sent(event: &Value, in_main_frame: bool) -> Sent {

@@ -102,12 +102,14 @@ pub(super) fn sent(request: &Value, document: &str) -> Sent {
 pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
     let (response, reason) = (&event["response"], text(&event["errorText"]));
     let status = response["status"].as_u64().unwrap_or(0);
-    let has = |name: &str| {
-        items(&response["headers"]).any(|header| text(&header["name"]).eq_ignore_ascii_case(name))
+    let header = |name: &str| {
+        items(&response["headers"]).find(|header| text(&header["name"]).eq_ignore_ascii_case(name))
     };
+    let has = |name: &str| header(name).is_some();
     let answered = || {
         let mime_type = text(&response["mimeType"]).split(';').next().unwrap_or_default().into();
-        Progress::Answered { status, mime_type }
+        let retry_after = header("retry-after").map_or("", |found| string(&found["value"])).into();
+        Progress::Answered { status, mime_type, retry_after }
     };
     let is_redirect = matches!(status, 301..=303 | 307 | 308) && has("location");
     Some(match method {
@@ -128,7 +130,11 @@ pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
 /// The answer that `progress` has held back, now that no password has changed it.
 pub(super) fn last_challenge(method: &str, event: &Value) -> Option<Progress> {
     let is_refused = method == "network.responseCompleted" && event["response"]["status"] == 401;
-    is_refused.then(|| Progress::Answered { status: 401, mime_type: String::new() })
+    is_refused.then(|| Progress::Answered {
+        status: 401,
+        mime_type: String::new(),
+        retry_after: String::new(),
+    })
 }
 
 pub(super) fn set_cookie(cookie: &Cookie) -> Plan {

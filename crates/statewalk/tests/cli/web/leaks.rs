@@ -1,0 +1,1 @@
+//! What must reach no file, no terminal and no page.

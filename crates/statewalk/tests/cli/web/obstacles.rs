@@ -1,0 +1,1 @@
+//! Screens that only some ways of using a page get to.

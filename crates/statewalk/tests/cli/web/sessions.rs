@@ -1,0 +1,1 @@
+//! Staying signed in, and saying so when that fails.

@@ -1,0 +1,1 @@
+//! Passed, failed or inconclusive, each beside a twin that gets another verdict.

@@ -1,0 +1,1 @@
+//! What an action is waited for, and what it is not.

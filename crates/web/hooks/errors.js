@@ -1,0 +1,1 @@
+// Tells the driver of errors that the browser does not report by itself.
