@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Fault, Fingerprint, Observation, Offer, Outcome, PictureSize, Target,
+    Budget, Doubt, Fault, Fingerprint, Observation, Offer, Outcome, PictureSize, SeenFault, Target,
 };
 use statewalk_knowledge::forms::Values;
 use statewalk_knowledge::wildcards;
@@ -224,13 +224,18 @@ impl Target for AndroidApp {
         })
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         let is_ignored =
             |fault: &Fault| self.settings.ignore.iter().any(|text| wildcards::names(text, fault));
-        self.watch.faults.drain(..).filter(|fault| !is_ignored(fault)).collect()
+        let faults = self.watch.faults.drain(..).filter(|fault| !is_ignored(fault));
+        let seen = |fault: Fault| SeenFault {
+            doubt: (fault.kind == "anr").then_some(Doubt::BusyMachine),
+            ..fault.into()
+        };
+        faults.map(seen).collect()
     }
 
-    fn linger(&mut self) -> Result<(), Error> {
+    fn linger(&mut self, _patience: Duration) -> Result<(), Error> {
         if self.scene.is_some() {
             self.watch.look(&mut self.device).map(drop).or_else(|error| self.bear(error))?;
         }

@@ -9,8 +9,8 @@ use std::{env, io, thread};
 
 use statewalk_core::screen::{Level, Screen, Widget};
 use statewalk_core::{
-    Budget, Discard, Entry, Event, Fault, Fingerprint, Nature, Observation, Offer, Outcome,
-    PictureOf, Record, RunInfo, Sink, Target, Workers, explore,
+    Budget, Discard, Entry, Event, Fingerprint, Nature, Observation, Offer, Outcome, PictureOf,
+    Record, RunInfo, SeenFault, Sink, Target, Workers, explore,
 };
 
 const USAGE: &str = "usage: toy_workers growth | toy_workers crowd WORKERS SECONDS";
@@ -79,7 +79,7 @@ impl Target for Maze<'_> {
         self.arrive(STEP)
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         Vec::new()
     }
 }

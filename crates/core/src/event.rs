@@ -6,8 +6,8 @@ use crate::baseline::Checked;
 use crate::screen::ViewMarks;
 use crate::walk::{Skipped, Walk};
 use crate::{
-    Action, ActionId, Fault, FileCoverage, SplitTest, StateId, Step, StopReason, Verdict, View,
-    ViewId,
+    Action, ActionId, Doubt, Fault, FileCoverage, Reproduction, Severity, SplitTest, StateId, Step,
+    StopReason, View, ViewId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,13 +69,30 @@ pub enum Event {
         fault: Fault,
         state: Option<StateId>,
         steps: Vec<Step>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        doubt: Option<Doubt>,
     },
     FaultSeenAgain(String),
+    /// The finding with this id is the app's fault after all.
+    DoubtLifted(String),
+    FaultReplayed {
+        id: String,
+        came_back: bool,
+    },
     FaultJudged {
         id: String,
-        verdict: Verdict,
+        #[serde(rename = "verdict")]
+        reproduction: Reproduction,
         steps: Vec<Step>,
     },
+    /// There are more findings of this severity than are kept.
+    FindingsCapped(Severity),
+    /// The worker's latest move has left work under way that may yet fail.
+    WorkPending,
+    /// The work that this action leaves, or else opening the app, was waited for to its end.
+    WorkAwaited(Option<ActionId>),
+    /// Why finding nothing would prove nothing, and what would help. It holds until the run is resumed.
+    Inconclusive(String),
     /// The files whose coverage changed.
     Measured(Vec<FileCoverage>),
     /// The walk of this class begins, from depth 0.
@@ -101,8 +118,21 @@ pub struct RunInfo {
     /// What was explored, as the user named it.
     pub subject: String,
     pub seed: u64,
-    /// What the target needs to open the app again. The engine does not read it.
+    /// What the target needs to open the app again. The engine reads only [`Self::baseline`].
     pub settings: serde_json::Value,
+}
+
+impl RunInfo {
+    const BASELINE: &str = "baseline";
+
+    /// The path of the baseline that the run was started to check.
+    pub fn baseline(&self) -> Option<&str> {
+        self.settings.get(Self::BASELINE)?.as_str()
+    }
+
+    pub fn set_baseline(&mut self, path: &str) {
+        self.settings[Self::BASELINE] = path.into();
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, StateId};
 
-pub(crate) const MOST_FINDINGS: usize = 500;
+/// Of each severity, so that warnings cannot push out a failure.
+pub(crate) const MAX_FINDINGS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +34,61 @@ impl Fault {
     }
 }
 
+/// A fault, with what the target knows of how it came about.
+#[derive(Clone, Debug)]
+pub struct SeenFault {
+    pub fault: Fault,
+    /// How many actions were performed after the one whose request or timer caused it.
+    pub steps_ago: usize,
+    pub doubt: Option<Doubt>,
+}
+
+impl From<Fault> for SeenFault {
+    fn from(fault: Fault) -> Self {
+        Self { fault, steps_ago: 0, doubt: None }
+    }
+}
+
+/// Why a sighting may not be the app's fault. One without a doubt is evidence by itself. One with a
+/// doubt is put to the test by replays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// Excused only if it comes back with fast-forwarding, and not without.
+    FastForward,
+    /// Counts as soon as the app opens again. If it never does, nothing tells what stopped it.
+    Shutdown,
+    // The others are excused if the same steps do not bring the fault back.
+    LeftMidRequest,
+    Outage,
+    BusyMachine,
+    OtherWorkers,
+    OtherSite,
+    EarlierSequences,
+}
+
+impl Doubt {
+    /// Completes the sentence "It may not be the app's fault, since …".
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::FastForward => "statewalk had fired the page's timers early",
+            Self::Shutdown => "the server may have been shut down",
+            Self::LeftMidRequest => "statewalk was leaving the page in the middle of a request",
+            Self::Outage => "the server was down or turning requests away",
+            Self::BusyMachine => "the machine may have been busy or short of memory",
+            Self::OtherWorkers => "another worker may have changed the data",
+            Self::OtherSite => "it came from another site",
+            Self::EarlierSequences => "other sequences had run in the same JVM",
+        }
+    }
+
+    /// Whether the suspected cause is seen to be there, so that another sighting with this doubt
+    /// proves no more than the first.
+    pub(crate) fn taints_a_replay(self) -> bool {
+        matches!(self, Self::FastForward | Self::LeftMidRequest | Self::Outage)
+    }
+}
+
 /// An action as it was performed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
@@ -44,11 +100,13 @@ pub struct Step {
 /// What replaying a finding from a fresh start has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum Reproduction {
     /// The run ended, or its share for replays was spent, before this one's turn.
     NotReplayed,
     /// It did not come back.
     NotReproduced,
+    /// The step that caused it was no longer on offer, as when the server's data has moved on.
+    Unrepeatable,
     /// It came back, but shrinking did not finish.
     Reproduced,
     /// It came back, and no step can go.
@@ -62,13 +120,28 @@ pub struct Finding {
     /// Where the action that first showed it was taken. `None` if opening the app was enough.
     pub state: Option<StateId>,
     pub steps: Vec<Step>,
-    pub verdict: Verdict,
+    pub reproduction: Reproduction,
     /// How often it was seen, replays included.
     pub sightings: u32,
+    /// The replays that tried to bring it back. Those that tried to do without a step are not counted.
+    pub replays: u32,
+    /// In how many of them it came back.
+    pub came_back: u32,
+    /// `None` once any sighting had none, or a replay has settled it against the app.
+    pub doubt: Option<Doubt>,
 }
 
 impl Finding {
     pub fn reproduced(&self) -> bool {
-        matches!(self.verdict, Verdict::Reproduced | Verdict::Minimal)
+        matches!(self.reproduction, Reproduction::Reproduced | Reproduction::Minimal)
+    }
+
+    /// Whether replays have shown that it was not the app's fault.
+    pub fn is_excused(&self) -> bool {
+        match (self.doubt, self.reproduction) {
+            // A link that has gone is just what that doubt predicts.
+            (Some(Doubt::OtherWorkers), Reproduction::Unrepeatable) => true,
+            (doubt, reproduction) => doubt.is_some() && reproduction == Reproduction::NotReproduced,
+        }
     }
 }

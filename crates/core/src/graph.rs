@@ -9,7 +9,7 @@ use crate::id::MoveId;
 use crate::moves::{Move, Moves};
 use crate::screen::Prints;
 use crate::trails::Trails;
-use crate::{ActionId, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, ViewId};
+use crate::{ActionId, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, Step, ViewId};
 
 /// A guess is wrong once it has changed nothing this often, and never anything.
 const MOST_IDLE_TRIES: u32 = 2;
@@ -27,6 +27,10 @@ pub struct Action {
 }
 
 impl Action {
+    pub(crate) fn step(&self) -> Step {
+        Step { key: self.key.clone(), label: self.label.clone() }
+    }
+
     pub(crate) fn is_guess(&self) -> bool {
         self.nature == Nature::Guess
     }
@@ -113,6 +117,7 @@ impl Graph {
             Event::Marked(id, _) => view(id),
             Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
             Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
+            Event::WorkAwaited(id) => id.iter().all(action),
             Event::Reset(id) => id.iter().all(view),
             Event::Acted { from, action: id, effect } => {
                 let to = if let Effect::Arrived { view, .. } = effect { view } else { from };

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use crate::{Budget, Entry, Event, Graph, PictureOf, Record, RunInfo, StopReason};
+use crate::{
+    Budget, Entry, Event, Graph, PictureOf, Record, RunInfo, SeenFault, StateId, Step, StopReason,
+};
 
 /// Takes in a run as it happens, from one worker's thread at a time.
 pub trait Sink: Send {
@@ -144,6 +146,23 @@ impl<'a> Journal<'a> {
         let fits = self.record.apply(&entry);
         debug_assert!(fits, "the engine emitted {entry:?} out of order");
         self.sink.event(&entry, &self.record)
+    }
+
+    /// Returns the index of the fault's finding, or `None` if there is no room for another.
+    pub fn add_finding(
+        &mut self,
+        SeenFault { fault, doubt, .. }: SeenFault,
+        state: Option<StateId>,
+        steps: Vec<Step>,
+    ) -> io::Result<Option<usize>> {
+        if self.record.has_room_for(fault.severity) {
+            self.emit(Event::FaultFound { fault, state, steps, doubt })?;
+            return Ok(Some(self.record.findings.len() - 1));
+        }
+        if !self.record.capped_findings.contains(&fault.severity) {
+            self.emit(Event::FindingsCapped(fault.severity))?;
+        }
+        Ok(None)
     }
 
     pub fn attach(&mut self, of: &PictureOf, jpeg: Option<Vec<u8>>) -> io::Result<()> {

@@ -26,6 +26,7 @@ mod shrink;
 mod split;
 mod target;
 mod trails;
+mod verdict;
 pub mod walk;
 
 pub use budget::{Budget, StopReason};
@@ -34,7 +35,7 @@ pub use coverage::{Coverage, CoveragePoint, FileCoverage, FunctionCoverage, Part
 pub use edges::{Arrival, Edge, Edges};
 pub use event::{Effect, Entry, Event, PictureOf, RunInfo};
 pub use explore::{Replayed, Workers, explore, replay, resume};
-pub use finding::{Fault, Finding, Severity, Step, Verdict};
+pub use finding::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
 pub use fingerprint::Fingerprint;
 pub use graph::{Action, Graph, State, View};
 pub use id::{ActionId, StateId, ViewId};
@@ -43,3 +44,4 @@ pub use ranges::Ranges;
 pub use record::{Control, Record, Untried};
 pub use split::SplitTest;
 pub use target::{Nature, Observation, Offer, Order, Outcome, PictureSize, Target};
+pub use verdict::{Judgement, Verdict};

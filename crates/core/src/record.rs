@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::baseline::Checked;
-use crate::explore::{Pairs, Sites};
+use crate::explore::{Pairs, PendingWork, Sites};
+use crate::finding::MAX_FINDINGS;
 use crate::split::Splits;
 use crate::walk::{Ledger, Skipped, Walk};
 use crate::{
-    ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, Nature, RunInfo, Severity,
-    StateId, StopReason, Verdict,
+    ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, Nature, Reproduction,
+    RunInfo, Severity, StateId, StopReason,
 };
 
 pub(crate) const OUT_OF_REACH: &str = "its state could not be reached again";
@@ -28,6 +29,9 @@ pub struct Record {
     /// `None` while the run lasts, and for one that was killed.
     pub stop_reason: Option<StopReason>,
     pub capped_routes: Vec<String>,
+    pub capped_findings: Vec<Severity>,
+    /// What the target or the command knows to stand in the way of a pass.
+    pub inconclusive: Vec<String>,
     /// One for each class. A run has these or a graph, and not both.
     pub walks: Vec<Walk>,
     pub passed_over: Vec<Skipped>,
@@ -37,6 +41,7 @@ pub struct Record {
     pub(crate) splits: Splits,
     pub(crate) pairs: Pairs,
     pub(crate) sites: Sites,
+    pub(crate) pending: PendingWork,
     pub(crate) ledger: Ledger,
     given_up: FxHashMap<(StateId, ActionId), String>,
 }
@@ -70,7 +75,7 @@ impl Record {
         self.graph.apply(&entry.event);
         match &entry.event {
             Event::Started(info) => self.info = info.clone(),
-            Event::Resumed => self.stop_reason = None,
+            Event::Resumed => (self.stop_reason, self.inconclusive) = (None, Vec::new()),
             Event::Marked(view, marks) => self.splits.marks.insert(*view, marks.clone()),
             Event::Split { state, test, .. } => self.splits.note(&self.graph, *state, *test),
             Event::PairTried { first, second, in_vain } => {
@@ -83,15 +88,18 @@ impl Record {
             Event::GaveUp { state, actions, reason } => {
                 self.given_up.extend(actions.iter().map(|id| ((*state, *id), reason.clone())));
             }
-            Event::FaultFound { fault, state, steps } => {
+            Event::FaultFound { fault, state, steps, doubt } => {
                 self.sites.note(&self.graph, self.findings.len());
                 self.findings.push(Finding {
                     id: fault.id(),
                     fault: fault.clone(),
                     state: *state,
                     steps: steps.clone(),
-                    verdict: Verdict::NotReplayed,
+                    reproduction: Reproduction::NotReplayed,
                     sightings: 1,
+                    replays: 0,
+                    came_back: 0,
+                    doubt: *doubt,
                 });
             }
             Event::FaultSeenAgain(id) => {
@@ -99,10 +107,31 @@ impl Record {
                 self.sites.note(&self.graph, finding);
                 self.findings[finding].sightings += 1;
             }
-            Event::FaultJudged { id, verdict, steps } => {
-                let Some(finding) = self.place_of(id) else { return false };
-                self.findings[finding].verdict = *verdict;
-                self.findings[finding].steps.clone_from(steps);
+            Event::DoubtLifted(id) => {
+                let Some(finding) = self.finding_mut(id) else { return false };
+                finding.doubt = None;
+            }
+            Event::FaultReplayed { id, came_back } => {
+                let Some(finding) = self.finding_mut(id) else { return false };
+                finding.replays += 1;
+                finding.came_back += u32::from(*came_back);
+            }
+            Event::FaultJudged { id, reproduction, steps } => {
+                let Some(finding) = self.finding_mut(id) else { return false };
+                finding.reproduction = *reproduction;
+                finding.steps.clone_from(steps);
+                if finding.reproduced() {
+                    finding.doubt = None;
+                    finding.came_back = finding.came_back.max(1);
+                }
+                // The replay may have been made for another finding, or in a format that counts none.
+                finding.replays = finding.replays.max(finding.came_back).max(1);
+            }
+            Event::FindingsCapped(severity) => self.capped_findings.push(*severity),
+            Event::WorkPending => self.pending.note(&self.graph),
+            Event::WorkAwaited(action) => self.pending.settle(*action),
+            Event::Inconclusive(reason) if !self.inconclusive.contains(reason) => {
+                self.inconclusive.push(reason.clone());
             }
             Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
             Event::WalkBegun(class) => self.ledger.begin(class),
@@ -156,6 +185,18 @@ impl Record {
 
     pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
         self.findings.iter().position(|finding| finding.id == id)
+    }
+
+    fn finding_mut(&mut self, id: &str) -> Option<&mut Finding> {
+        self.findings.iter_mut().find(|finding| finding.id == id)
+    }
+
+    /// Failures that leave the run passing take no room, or they could push out one that does not.
+    pub(crate) fn has_room_for(&self, severity: Severity) -> bool {
+        let takes_room = |finding: &&Finding| {
+            severity == Severity::Warning || !(finding.is_excused() || self.is_known(finding))
+        };
+        self.findings_of(severity).filter(takes_room).count() < MAX_FINDINGS
     }
 
     /// Whether the baseline has accepted the finding, so that it fails the run no more.

@@ -1,14 +1,16 @@
 //! What the engine needs from an app with a screen.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Description;
 use crate::screen::Screen;
-use crate::{Fault, FileCoverage, Fingerprint};
+use crate::{FileCoverage, Fingerprint, Record, SeenFault};
 
 /// An app that can be opened and acted on.
 ///
-/// Whatever the app does wrong is an [`Outcome`] or a [`Fault`]. `Err` means that statewalk's own
+/// Whatever the app does wrong is an [`Outcome`] or a [`SeenFault`]. `Err` means that statewalk's own
 /// tooling failed, or that a wait was cut short because the [`Budget`](crate::Budget) halted.
 pub trait Target {
     type Error;
@@ -20,7 +22,7 @@ pub trait Target {
     fn act(&mut self, offer: usize) -> Result<Outcome, Self::Error>;
 
     /// The faults seen since the last call.
-    fn take_faults(&mut self) -> Vec<Fault>;
+    fn take_faults(&mut self) -> Vec<SeenFault>;
 
     /// Whether the error only means that the target would have to wait long to go on. One of several
     /// [`Workers`](crate::Workers) then leaves its work to the others, and makes a new target.
@@ -37,7 +39,7 @@ pub trait Target {
     fn recall(&mut self, _key: &str) {}
 
     /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
-    /// forbidden at first and while a finding is confirmed, so that none of them can cause one.
+    /// forbidden at first, and for the replay of a fault that they may have caused.
     fn allow_haste(&mut self, _allowed: bool) {}
 
     /// Describes the latest observation for a baseline, if the target can do better than its screen.
@@ -45,9 +47,19 @@ pub trait Target {
         None
     }
 
-    /// Gives slow effects of earlier actions time to go wrong.
-    fn linger(&mut self) -> Result<(), Self::Error> {
+    /// Whether the latest move has left work under way, such as a request or a timer, that may yet fail.
+    fn has_pending_work(&self) -> bool {
+        false
+    }
+
+    /// Gives slow effects of earlier actions up to this long to go wrong.
+    fn linger(&mut self, _patience: Duration) -> Result<(), Self::Error> {
         Ok(())
+    }
+
+    /// Asked at the end of a run: why finding nothing would prove nothing, each with what would help.
+    fn why_inconclusive(&self, _record: &Record) -> Vec<String> {
+        Vec::new()
     }
 
     /// A JPEG of the screen, if one can be had.

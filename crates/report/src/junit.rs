@@ -4,31 +4,34 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use statewalk_core::baseline::Change;
-use statewalk_core::{Finding, Record};
+use statewalk_core::{Finding, Record, Verdict};
 
 use crate::plain::{self, visible};
-use crate::verdict::Verdict;
+use crate::verdict::evidence;
 
-/// One case for each change and finding. If none of them fails, one more stands for the run.
+/// One case for each change and finding. One more stands for a run that passed, or is inconclusive in any part.
 pub fn junit(record: &Record) -> String {
-    let verdict = Verdict::of(record);
+    let judgement = record.judge();
     let skipped = |findings: &[&Finding], why: &str| -> Vec<TestCase> {
         let case = |finding: &&Finding| of_finding(finding, TestCaseStatus::skipped(), why);
         findings.iter().map(case).collect()
     };
-    let mut cases: Vec<_> = verdict.changes.iter().map(of_change).collect();
+    let mut cases: Vec<_> = judgement.changes.iter().map(of_change).collect();
     cases.extend(
-        (verdict.confirmed.iter())
+        (judgement.failures.iter())
             .map(|finding| of_finding(finding, failure(&finding.fault.kind), "")),
     );
-    cases.extend(skipped(&verdict.unconfirmed, "Not confirmed by a replay: "));
-    cases.extend(skipped(&verdict.known, "Known from the baseline: "));
-    if verdict.is_cut_off() {
+    cases.extend(skipped(&judgement.undecided, "Undecided: "));
+    cases.extend(skipped(&judgement.excused, "Excused: "));
+    cases.extend(skipped(&judgement.known, "Known from the baseline: "));
+    if !judgement.gaps.is_empty() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(verdict.ending());
+        status.set_type("inconclusive").set_message(visible(&judgement.gaps.join(" ")));
         cases.push(TestCase::new("run", status));
-    } else if !verdict.fails() {
-        cases.push(TestCase::new("run", TestCaseStatus::success()));
+    } else if judgement.verdict == Verdict::Passed {
+        let mut case = TestCase::new("run", TestCaseStatus::success());
+        case.set_system_out(judgement.reasons.join(" "));
+        cases.push(case);
     }
 
     let subject = visible(&record.info.subject);
@@ -65,11 +68,12 @@ fn of_finding(finding: &Finding, mut status: TestCaseStatus, excuse: &str) -> Te
     let message = finding.fault.message.lines().map(visible).collect();
     let stack = finding.fault.stack.iter().map(|frame| format!("at {}", visible(frame))).collect();
     status.set_message(format!("{excuse}{}", visible(plain::first_line(finding))));
-    status.set_description(paragraphs([message, plain::numbered(&finding.steps), stack]));
+    let (steps, evidence) = (plain::numbered(&finding.steps), vec![evidence(finding)]);
+    status.set_description(paragraphs([message, steps, stack, evidence]));
     TestCase::new(format!("{} {}", visible(&finding.fault.kind), finding.id), status)
 }
 
-fn paragraphs(parts: [Vec<String>; 3]) -> String {
+fn paragraphs<const N: usize>(parts: [Vec<String>; N]) -> String {
     let filled = parts.iter().filter(|lines| !lines.is_empty());
     filled.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }

@@ -24,7 +24,7 @@ pub use junit::junit;
 pub use lcov::lcov;
 pub use markdown::markdown;
 pub use summary::summary_json;
-pub use verdict::why_no_coverage;
+pub use verdict::{evidence, why_no_coverage};
 
 /// The JPEGs of states, findings and changes. Any may be missing.
 pub type Pictures = BTreeMap<PictureOf, Vec<u8>>;

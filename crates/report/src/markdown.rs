@@ -2,10 +2,10 @@
 //! where Markdown, HTML and mentions mean nothing.
 
 use statewalk_core::baseline::Change;
-use statewalk_core::{Finding, Record, Step};
+use statewalk_core::{Finding, Record, Step, Verdict};
 
 use crate::plain::{self, visible};
-use crate::verdict::Verdict;
+use crate::verdict::{ending, evidence, headline};
 use crate::words::{self, count, duration};
 
 // Together these keep the text under the 65,536 characters of a comment on GitHub.
@@ -14,29 +14,44 @@ const MOST_LINES: usize = 12;
 const LONGEST_LINE: usize = 160;
 
 pub fn markdown(record: &Record) -> String {
-    let verdict = Verdict::of(record);
-    let mut parts =
-        vec![format!("## statewalk: {}", verdict.headline()), figures(record, &verdict)];
-    let mut entries: Vec<_> = verdict.changes.iter().map(of_change).collect();
-    entries.extend(verdict.confirmed.iter().map(|finding| of_finding(finding, "Finding")));
-    entries.extend(verdict.unconfirmed.iter().map(|finding| of_finding(finding, "Unconfirmed")));
+    let judgement = record.judge();
+    let mut parts = vec![format!("## statewalk: {}", headline(&judgement)), figures(record)];
+    parts.extend(match judgement.verdict {
+        Verdict::Passed => Some(judgement.reasons.join(" ")),
+        // They may quote the app.
+        _ => (!judgement.gaps.is_empty()).then(|| gaps(&judgement.gaps)),
+    });
+    let mut entries: Vec<_> = judgement.changes.iter().map(of_change).collect();
+    for (what, findings) in [
+        ("Finding", &judgement.failures),
+        ("Undecided", &judgement.undecided),
+        ("Excused", &judgement.excused),
+    ] {
+        entries.extend(findings.iter().map(|finding| of_finding(finding, what)));
+    }
     let more = words::keep_first(&mut entries, MOST_ENTRIES, "result");
     parts.extend(entries);
     parts.extend(more.map(|more| format!("report.html has {more}.")));
-    if !verdict.known.is_empty() {
-        parts.push(format!("Left out: {}.", count(verdict.known.len(), "known finding")));
+    if !judgement.known.is_empty() {
+        parts.push(format!("Left out: {}.", count(judgement.known.len(), "known finding")));
     }
     parts.join("\n\n") + "\n"
 }
 
-fn figures(record: &Record, verdict: &Verdict) -> String {
+fn gaps(gaps: &[String]) -> String {
+    let lines = gaps.iter().take(MOST_ENTRIES).map(|gap| format!("- {}", visible(gap)));
+    let lines = lines.map(|line| line.chars().take(4 * LONGEST_LINE).collect::<String>());
+    format!("```text\n{}\n```", Vec::from_iter(lines).join("\n"))
+}
+
+fn figures(record: &Record) -> String {
     let mut text = format!(
         "{}: {} and {} in {}. {}",
         span(&record.info.subject),
         count(record.states() as usize, "state"),
         count(record.actions as usize, "action"),
         duration(record.seconds),
-        verdict.ending(),
+        ending(record),
     );
     if let Some(checked) = &record.checked {
         let tally = checked.tally;
@@ -61,7 +76,8 @@ fn of_change(change: &Change) -> String {
 
 fn of_finding(finding: &Finding, what: &str) -> String {
     let message = format!("{}: {}", finding.fault.kind, plain::first_line(finding));
-    format!("### {what} {}\n\n{}\n\n{}", span(&finding.id), span(&message), steps(&finding.steps))
+    let (id, steps, evidence) = (span(&finding.id), steps(&finding.steps), evidence(finding));
+    format!("### {what} {id}\n\n{}\n\n{steps}\n\n{evidence}", span(&message))
 }
 
 fn first_few(mut lines: Vec<String>) -> Vec<String> {

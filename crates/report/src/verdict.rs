@@ -1,79 +1,44 @@
-//! What a run comes to, in the same words for every kind of report.
+//! Core's verdict, and how far each finding is proven, in the same words for every kind of report.
 
-use statewalk_core::baseline::Change;
-use statewalk_core::{Finding, Record, Severity, StopReason};
+use statewalk_core::{Finding, Judgement, Record, Reproduction, Verdict};
 
 use crate::words::count;
 
-pub(crate) struct Verdict<'a> {
-    record: &'a Record,
-    pub changes: &'a [Change],
-    pub confirmed: Vec<&'a Finding>,
-    pub unconfirmed: Vec<&'a Finding>,
-    /// Accepted in the baseline.
-    pub known: Vec<&'a Finding>,
+pub(crate) fn headline(judgement: &Judgement) -> String {
+    let tallies = [(judgement.changes.len(), "change"), (judgement.failures.len(), "finding")];
+    let tallies = tallies.iter().filter(|(amount, _)| *amount > 0);
+    let tallies = Vec::from_iter(tallies.map(|(amount, noun)| count(*amount, noun)));
+    match judgement.verdict {
+        Verdict::Failed => format!("{}: {}", judgement.verdict, tallies.join(" and ")),
+        verdict => verdict.to_string(),
+    }
 }
 
-impl<'a> Verdict<'a> {
-    pub fn of(record: &'a Record) -> Self {
-        let (known, new): (Vec<_>, Vec<_>) =
-            record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
-        let (confirmed, unconfirmed) = new.into_iter().partition(|finding| finding.reproduced());
-        let changes = record.checked.as_ref().map_or(&[][..], |checked| &checked.changes);
-        Self { record, changes, confirmed, unconfirmed, known }
+pub(crate) fn ending(record: &Record) -> String {
+    match record.stop_reason {
+        Some(reason) => format!("The run stopped because {}.", reason.explanation()),
+        None => "The run was cut off before it could finish.".into(),
     }
+}
 
-    pub fn fails(&self) -> bool {
-        !self.changes.is_empty() || !self.confirmed.is_empty()
-    }
-
-    /// Whether statewalk itself gave up, so that finding nothing proves nothing.
-    pub fn is_cut_off(&self) -> bool {
-        self.record.checked.as_ref().is_some_and(|checked| checked.is_cut_short)
-            || matches!(
-                self.record.stop_reason,
-                None | Some(StopReason::Error | StopReason::Interrupted)
-            )
-    }
-
-    pub fn is_doubtful(&self) -> bool {
-        let has_failed = self.record.stop_reason == Some(StopReason::Error);
-        has_failed || !self.unconfirmed.is_empty() || self.is_empty() || self.unchecked() > 0
-    }
-
-    pub fn headline(&self) -> String {
-        let failures = [(self.changes.len(), "change"), (self.confirmed.len(), "finding")];
-        let failures = failures.iter().filter(|(amount, _)| *amount > 0);
-        let failures: Vec<_> = failures.map(|(amount, noun)| count(*amount, noun)).collect();
-        match (failures.join(" and "), self.unconfirmed.len()) {
-            (failures, 0) if self.fails() => failures,
-            (failures, doubtful) if self.fails() => {
-                format!("{failures}, and {doubtful} unconfirmed")
-            }
-            (_, doubtful @ 1..) => count(doubtful, "unconfirmed finding"),
-            _ if self.is_empty() => "Nothing explored".into(),
-            _ if self.unchecked() > 0 => "No changes in what was checked".into(),
-            _ if !self.known.is_empty() => "No changes, no new findings".into(),
-            _ if self.record.checked.is_some() => "No changes, no findings".into(),
-            _ => "No findings".into(),
-        }
-    }
-
-    pub fn ending(&self) -> String {
-        match self.record.stop_reason {
-            Some(reason) => format!("The run stopped because {}.", reason.explanation()),
-            None => "The run was cut off before it could finish.".into(),
-        }
-    }
-
-    fn unchecked(&self) -> u64 {
-        self.record.checked.as_ref().map_or(0, |checked| checked.unchecked)
-    }
-
-    fn is_empty(&self) -> bool {
-        let confirmed = self.record.checked.as_ref().map_or(0, |checked| checked.tally.confirmed);
-        self.record.states() == 0 && confirmed == 0
-    }
+/// How often a finding was seen and came back, and why it does not count if it does not.
+pub fn evidence(finding: &Finding) -> String {
+    let seen = match finding.sightings {
+        1 => "Seen once".into(),
+        times => format!("Seen {}", count(times as usize, "time")),
+    };
+    let replays = count(finding.replays as usize, "replay");
+    let replayed = match finding.reproduction {
+        Reproduction::NotReplayed => "and not replayed".into(),
+        Reproduction::Unrepeatable => "and its step could not be taken again".into(),
+        Reproduction::NotReproduced => format!("and did not come back in {replays}"),
+        _ => format!("and came back in {} of {replays}", finding.came_back),
+    };
+    let doubt = finding.doubt.map(|doubt| match finding.is_excused() {
+        true => format!(" It does not count, since {}.", doubt.explanation()),
+        false => format!(" It may not be the app's fault, since {}.", doubt.explanation()),
+    });
+    format!("{seen}, {replayed}.{}", doubt.unwrap_or_default())
 }
 
 /// A sentence to show in place of coverage, if the run's browser cannot measure it.

@@ -86,8 +86,8 @@ impl Target for App {
         Ok(self.show())
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
-        std::mem::take(&mut self.faults)
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        self.faults.drain(..).map(SeenFault::from).collect()
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

@@ -57,17 +57,11 @@ pub fn print_difference(missing: &[String], extra: &[String], most: usize) {
     }
 }
 
-/// The verdict on the baseline, and what to do about it.
-pub fn print_verdict(record: &Record, run: &Path) {
-    let unchecked = record.checked.as_ref().map(|checked| count(checked.unchecked, "outcome"));
+/// What the check came to, and what to do about its changes.
+pub fn print_totals(record: &Record, run: &Path) {
     record.checked.iter().for_each(|checked| say(&counts(checked.tally)));
-    if is_cut_short(record) {
-        say(&format!(
-            "The check is incomplete: it was cut short with {} unchecked. Run `statewalk check`, which has no time limit, and mask any text that differs on each visit.",
-            unchecked.unwrap_or("the baseline".into())
-        ));
-    } else if let Some(checked) = &record.checked {
-        let rest = unchecked.filter(|_| checked.unchecked > 0);
+    if let Some(checked) = record.checked.as_ref().filter(|checked| !checked.is_cut_short) {
+        let rest = (checked.unchecked > 0).then(|| count(checked.unchecked, "outcome"));
         let rest = rest.map(|outcomes| format!(", and {outcomes} could not be reached"));
         let changes = count(checked.changes.len(), "change");
         say(&format!("{changes} against the baseline{}.", rest.unwrap_or_default()));
@@ -89,11 +83,6 @@ pub fn counts(Tally { confirmed, predicted, asked }: Tally) -> String {
 
 pub fn of(record: &Record) -> &[Change] {
     record.checked.as_ref().map_or(&[], |checked| &checked.changes)
-}
-
-/// Whether the run ended, or was killed, before it had been through its baseline.
-pub fn is_cut_short(record: &Record) -> bool {
-    record.checked.as_ref().map_or(checked_by(record).is_some(), |checked| checked.is_cut_short)
 }
 
 fn shell_word(path: &Path) -> String {

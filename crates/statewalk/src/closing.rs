@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use statewalk_core::baseline::Tally;
-use statewalk_core::{Finding, Record, Severity, Step, StopReason, Verdict};
+use statewalk_core::{Finding, Judgement, Record, Severity, Step, StopReason, Verdict};
+use statewalk_report::evidence;
 
 use crate::exit::Exit;
 use crate::progress::pace;
@@ -15,18 +16,22 @@ const MOST_STEPS_SHOWN: usize = 12;
 
 pub fn print(record: &Record, run: &Path, report: &Path) {
     walks::print(record);
-    let (known, mut failures): (Vec<&Finding>, Vec<&Finding>) =
-        record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
-    for finding in known.iter().take(MOST_FINDINGS_SHOWN) {
-        say(&format!("\nknown: {}", headline(finding)));
+    let judgement = record.judge();
+    let Judgement { failures, undecided, excused, known, .. } = &judgement;
+    for (what, findings) in [("known", known), ("excused", excused)] {
+        for finding in findings.iter().take(MOST_FINDINGS_SHOWN) {
+            say(&format!("\n{what}: {}", headline(finding)));
+            finding.doubt.inspect(|_| say(&format!("      {}", evidence(finding))));
+        }
     }
-    failures.sort_by_key(|finding| !finding.reproduced());
-    for finding in failures.iter().take(MOST_FINDINGS_SHOWN) {
+    for finding in failures.iter().chain(undecided).take(MOST_FINDINGS_SHOWN) {
         say(&format!("\n{}", headline(finding)));
         print_steps(&finding.steps, MOST_STEPS_SHOWN);
+        say(&format!("      {}", evidence(finding)));
     }
-    if failures.len() > MOST_FINDINGS_SHOWN {
-        say(&format!("\nThe report has {} more.", failures.len() - MOST_FINDINGS_SHOWN));
+    let left_out = (failures.len() + undecided.len()).saturating_sub(MOST_FINDINGS_SHOWN);
+    if left_out > 0 {
+        say(&format!("\nThe report has {left_out} more."));
     }
     changes::print_each(record);
 
@@ -38,15 +43,14 @@ pub fn print(record: &Record, run: &Path, report: &Path) {
     } else if let Some(reason) = statewalk_report::why_no_coverage(record) {
         say(reason);
     }
-    let reproduced = failures.iter().filter(|finding| finding.reproduced()).count();
-    let mut tallies = vec![count(reproduced, "finding")];
-    if failures.len() > reproduced {
-        tallies.push(format!("{} more seen but not reproduced", failures.len() - reproduced));
+    let mut tallies = vec![count(failures.len(), "finding")];
+    for (what, findings) in [("undecided", undecided), ("excused", excused), ("known", known)] {
+        tallies.extend((!findings.is_empty()).then(|| format!("{} {what}", findings.len())));
     }
-    tallies.extend((!known.is_empty()).then(|| format!("{} known", known.len())));
     tallies.push(count(record.findings_of(Severity::Warning).count(), "warning"));
     say(&format!("{}.", tallies.join(", ")));
-    changes::print_verdict(record, run);
+    changes::print_totals(record, run);
+    say(&format!("{}: {}", judgement.verdict, judgement.reasons.join("\n  ")));
     say(&format!("Report: {}", report.display()));
 }
 
@@ -69,17 +73,7 @@ fn extent(record: &Record) -> String {
 }
 
 pub fn headline(finding: &Finding) -> String {
-    let doubt = match finding.verdict {
-        Verdict::NotReplayed => " (not replayed)",
-        Verdict::NotReproduced => " (did not come back)",
-        Verdict::Reproduced | Verdict::Minimal => "",
-    };
-    format!(
-        "[{}] {}{doubt}: {}",
-        finding.id,
-        finding.fault.kind,
-        first_line(&finding.fault.message)
-    )
+    format!("[{}] {}: {}", finding.id, finding.fault.kind, first_line(&finding.fault.message))
 }
 
 /// Prints the last `most` steps.
@@ -100,14 +94,10 @@ pub fn print_labels(steps: &[String], most: usize) {
 }
 
 pub fn exit_for(record: &Record) -> Exit {
-    let fails = |finding: &Finding| finding.reproduced() && !record.is_known(finding);
-    if record.stop_reason == Some(StopReason::Interrupted) {
-        Exit::Interrupted
-    } else if record.findings_of(Severity::Failure).any(fails) || !changes::of(record).is_empty() {
-        Exit::Findings
-    } else if changes::is_cut_short(record) {
-        Exit::CouldNotRun
-    } else {
-        Exit::Clean
+    match record.judge().verdict {
+        _ if record.stop_reason == Some(StopReason::Interrupted) => Exit::Interrupted,
+        Verdict::Passed => Exit::Clean,
+        Verdict::Failed => Exit::Findings,
+        Verdict::Inconclusive => Exit::CouldNotRun,
     }
 }

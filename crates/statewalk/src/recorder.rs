@@ -10,6 +10,7 @@ use crate::closing;
 use crate::exit::{Error, Exit};
 use crate::progress::Progress;
 use crate::run_folder::RunFolder;
+use crate::terminal::remark;
 
 pub struct Recorder {
     folder: RunFolder,
@@ -19,6 +20,8 @@ pub struct Recorder {
     /// The pictures that a resumed run came with. `None` for a new run.
     pictured: Option<BTreeSet<PictureOf>>,
     progress: Progress,
+    /// The time of the latest entry.
+    millis: u64,
 }
 
 impl Recorder {
@@ -29,6 +32,7 @@ impl Recorder {
             held_back: Vec::new(),
             pictured: None,
             progress: Progress::start(),
+            millis: 0,
         }
     }
 
@@ -39,9 +43,17 @@ impl Recorder {
     /// Saves and reports what there is, whether or not the run ended well.
     pub fn finish(self, ending: Result<StopReason, Error>) -> Result<Exit, Error> {
         drop(self.progress);
-        let Some(writer) = self.writer else {
+        // Later lines are the output of the user's commands, which may hold anything.
+        let cause = ending.as_ref().err().map(|error| {
+            let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
+            let event = Event::Inconclusive(format!("statewalk could not go on: {reason}"));
+            Entry { millis: self.millis, event }
+        });
+        let Some(mut writer) = self.writer else {
             return Err(ending.err().unwrap_or(Error::Interrupted));
         };
+        // If that fails, so does closing.
+        cause.iter().for_each(|entry| _ = writer.add_event(entry));
         if let Err(cause) = writer.close() {
             return Err(Error::CouldNotRun(format!(
                 "cannot save the run: {cause}. Check the disk's space. What was saved is kept, for `statewalk report` or `statewalk resume` once there is room"
@@ -51,12 +63,14 @@ impl Recorder {
             closing::print(&run.record, self.folder.path(), &self.folder.write_reports(&run)?);
             Ok(run.record)
         });
-        let record = ending.and(reported)?;
-        match closing::exit_for(&record) {
-            Exit::Clean if record.graph.states.is_empty() && record.info.target != "java" => Err(Error::CouldNotRun(
-                "the app never showed a screen, so nothing was tested. Check that it opens by itself".into(),
-            )),
-            exit => Ok(exit),
+        match (ending, reported.map(|record| closing::exit_for(&record))) {
+            (Ok(_), exit) => exit,
+            // What has failed stays failed, whatever came after it.
+            (Err(error), Ok(Exit::Findings)) => {
+                remark(&format!("error: {error}"));
+                Ok(Exit::Findings)
+            }
+            (Err(error), _) => Err(error),
         }
     }
 
@@ -73,6 +87,7 @@ impl Recorder {
 impl Sink for Recorder {
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()> {
         self.progress.show(&entry.event, record);
+        self.millis = entry.millis;
         let tells_nothing = matches!(
             entry.event,
             Event::Started(_) | Event::Resumed | Event::Stopped(StopReason::Error)

@@ -13,7 +13,7 @@ use statewalk_core::{Entry, PictureOf, Record, Severity};
 pub use writer::{Writer, draft_of};
 
 /// Kept in SQLite's `user_version`. Raise it when an older release could not read a new run.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
 const MARK: [u8; 4] = *b"StWk";
 const MARK_OFFSET: usize = 68;

@@ -1,6 +1,8 @@
 //! Appends to a run, so that the file holds a whole start of its events whenever the process ends.
 
+use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -14,6 +16,9 @@ use crate::{Error, FORMAT, MARK, open};
 
 /// A killed run loses at most the events of one batch.
 const BATCH: Duration = Duration::from_millis(250);
+
+/// A run holds all that the app showed. SQLite gives its log the mode of the file.
+const OWNER_ONLY: u32 = 0o600;
 
 const SCHEMA: &str = "
     CREATE TABLE events (place INTEGER PRIMARY KEY, millis INTEGER NOT NULL, event TEXT NOT NULL);
@@ -61,6 +66,8 @@ impl Writer {
     /// Goes on with the run at `path`, which has the current format from now on.
     pub fn append(path: &Path) -> Result<Self, Error> {
         let database = open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // An earlier release left it open to others. Not every file system has modes.
+        _ = fs::set_permissions(path, Permissions::from_mode(OWNER_ONLY));
         let mode: String = database.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         if mode != "wal" {
             database.execute_batch(WITHOUT_LOG)?;
@@ -136,6 +143,7 @@ fn lock(shared: &Mutex<Batches>) -> MutexGuard<'_, Batches> {
 }
 
 fn write_draft(draft: &Path, first: &[Entry]) -> Result<(), Error> {
+    File::options().write(true).create_new(true).mode(OWNER_ONLY).open(draft)?;
     let (database, mark) = (Connection::open(draft)?, i32::from_be_bytes(MARK));
     database.execute_batch(&format!(
         "{WITHOUT_LOG} BEGIN; PRAGMA application_id = {mark}; PRAGMA user_version = {FORMAT}; {SCHEMA}"

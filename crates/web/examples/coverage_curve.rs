@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::json;
-use statewalk_core::{Budget, Discard, Fault, Order, Outcome, RunError, RunInfo, Target, explore};
+use statewalk_core::{
+    Budget, Discard, Order, Outcome, RunError, RunInfo, SeenFault, Target, explore,
+};
 use statewalk_web::{Settings, Strategy, WebApp};
 
 const USAGE: &str = "usage: coverage_curve URL BROWSER STRATEGY SEED SECONDS ACTIONS";
@@ -67,7 +69,7 @@ impl Target for Measured {
     }
 
     /// The paper's crawler does not stop to replay failures.
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         self.app.take_faults();
         Vec::new()
     }

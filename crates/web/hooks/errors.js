@@ -1,1 +1,140 @@
-// Tells the driver of errors that the browser does not report by itself.
+// Tells the driver of errors that the browser does not report by itself, and where the others came from.
+
+/* global apply, intercept, ownActivity */
+
+/** Reports go out as console errors, which both browsers pass on in order with exceptions. See reports.rs. */
+const REPORT_MARK = "statewalk:report ";
+const BUILT_IN_ERRORS = /^(TypeError|ReferenceError|RangeError|SyntaxError|URIError|ChunkLoadError)$/;
+const FAILED_FETCH = /^(Failed to fetch|NetworkError when attempting to fetch resource\.|Load failed|network error)( \(.*\))?$/;
+const REACT_ERRORS = /^(Minified React error|Objects are not valid as a React child|Element type is invalid|Too many re-renders|Maximum update depth|Rendered (more|fewer) hooks|Invalid hook call)/;
+/** React's `DidCapture`, which is 64 up to version 17 and 128 since. */
+const DID_CAPTURE = 64 | 128;
+/** Parsing a longer body a second time would slow the page, and errors are short. */
+const MAX_BODY_LENGTH = 100_000;
+const MAX_ERRORS_IN_A_BODY = 5;
+
+const logError = console.error.bind(console);
+const { parse: parseJson, stringify } = JSON;
+
+/** @param {object} report */
+function tellDriver(report) {
+  logError(REPORT_MARK + stringify(report));
+}
+
+/** @returns {{actionsAgo: number, wasFastForwarded: boolean}} */
+function provenance() {
+  return { actionsAgo: 0, wasFastForwarded: false, ...(ownActivity && {}) };
+}
+
+/** @param {unknown} value @returns {value is Error} Whether the language or React raised it, and not the app or the network. */
+function isProgrammingError(value) {
+  if (!(value instanceof Error)) return false;
+  return (BUILT_IN_ERRORS.test(value.name) && !FAILED_FETCH.test(value.message)) || REACT_ERRORS.test(value.message);
+}
+
+/** @param {Error} error @param {boolean} reachedFramework The app's own code did not catch it. */
+function reportCaught(error, reachedFramework) {
+  const message = `${error.name}: ${error.message}`;
+  tellDriver({ type: "caught", message, stack: String(error.stack ?? ""), reachedFramework, ...provenance() });
+}
+
+/** @param {(container: any, key: string) => unknown} rootOf @returns {any[]} The root of each app that a framework has mounted. */
+function mountedRoots(rootOf) {
+  const containers = [document, ...document.querySelectorAll("*")];
+  return containers.flatMap((container) => Object.keys(container).map((key) => rootOf(container, key))).filter(Boolean);
+}
+
+/** @returns {any[]} The fibers of React's error boundaries. */
+function reactBoundaries() {
+  const fibers = mountedRoots((container, key) => {
+    if (key.startsWith("__reactContainer")) return container[key]?.stateNode?.current;
+    return key === "_reactRootContainer" && container[key]?._internalRoot?.current;
+  });
+  for (const fiber of fibers) fibers.push(...[fiber.child, fiber.sibling].filter(Boolean));
+  return fibers.filter(({ type }) => type?.getDerivedStateFromError || type?.prototype?.componentDidCatch);
+}
+
+/** Vue puts a bare comment in the place of a component whose rendering threw. That of `v-if` has a text. */
+function hasBlankVueComponent() {
+  const nodes = mountedRoots((container, key) => key === "_vnode" && container[key]);
+  for (const node of nodes) {
+    const drawn = node.component?.subTree;
+    if (drawn?.el?.nodeType === Node.COMMENT_NODE && !drawn.component && drawn.children === null) return true;
+    const children = [drawn, node.suspense?.activeBranch, ...(Array.isArray(node.children) ? node.children : [])];
+    nodes.push(...children.filter((child) => child?.__v_isVNode));
+  }
+  return false;
+}
+
+/** @param {unknown[]} logged The arguments of `console.error`. */
+function noticeLogged(logged) {
+  const error = logged.find(isProgrammingError);
+  if (!error) return;
+  // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
+  const isCaptured = logged[0] === "ERROR" || reactBoundaries().some((fiber) => (fiber.flags ?? fiber.effectTag) & DID_CAPTURE);
+  // Vue logs before it draws.
+  if (isCaptured) reportCaught(error, true);
+  else queueMicrotask(() => quietly(() => reportCaught(error, logged.length === 1 && hasBlankVueComponent())));
+}
+
+/** A boundary need not log what it has caught, but most keep it to show it. */
+function reportErrorsInBoundaries() {
+  const errors = reactBoundaries().flatMap((fiber) => Object.values(fiber.memoizedState ?? {}));
+  errors.filter(isProgrammingError).forEach((error) => reportCaught(error, true));
+}
+
+/** @param {string} url @param {number} status @param {any} body JSON or its text, as the page has read it. */
+function noticeBody(url, status, body) {
+  if (status < 200 || status > 299 || !url) return;
+  if (typeof body === "string") {
+    if (body.length > MAX_BODY_LENGTH || !/^\s*[[{]/.test(body) || !body.includes('"error')) return;
+    body = parseJson(body);
+  }
+  // GraphQL and JSON-RPC both allow a batch.
+  for (const reply of Array.isArray(body) ? body.slice(0, MAX_ERRORS_IN_A_BODY) : [body]) {
+    const errors = Array.isArray(reply?.errors) ? reply.errors.slice(0, MAX_ERRORS_IN_A_BODY) : [reply?.error];
+    for (const error of errors.filter(Boolean)) {
+      const isGraphql = Boolean(reply.errors && ("data" in reply || error.extensions || error.locations));
+      const isProtocol = isGraphql || "jsonrpc" in reply;
+      if (Array.isArray(body) && !isProtocol) continue;
+      const code = String(error.extensions?.code ?? error.extensions?.classification ?? error.code ?? "");
+      const message = String(error.message ?? error).slice(0, 1000);
+      tellDriver({ type: "body", url, status, message, code, field: String(error.path?.[0] ?? ""), isProtocol });
+    }
+  }
+}
+
+/** What the page's own objects throw at statewalk's reading must not become the page's error. @param {() => void} look */
+function quietly(look) {
+  try {
+    look();
+  } catch {
+    // Nothing is reported.
+  }
+}
+
+intercept(console, "error", (call, args) => (quietly(() => noticeLogged(args)), call()));
+
+for (const type of ["error", "unhandledrejection"]) {
+  addEventListener(type, () => {
+    const { actionsAgo, wasFastForwarded } = provenance();
+    if (actionsAgo > 0 || wasFastForwarded) tellDriver({ type: "uncaught", actionsAgo, wasFastForwarded });
+  });
+}
+
+// Only what the page reads is looked at, which costs no second copy of any body.
+for (const method of ["json", "text"]) {
+  intercept(Response.prototype, method, (call, _, response) =>
+    call().then((/** @type {unknown} */ body) => (quietly(() => noticeBody(response.url, response.status, body)), body)),
+  );
+}
+
+/** @this {XMLHttpRequest} */
+function noticeLoadedRequest() {
+  if (/^(|text|json)$/.test(this.responseType)) quietly(() => noticeBody(this.responseURL, this.status, this.response));
+}
+
+const { addEventListener: addListener } = EventTarget.prototype;
+intercept(XMLHttpRequest.prototype, "send", (call, _, request) => (apply(addListener, request, ["load", noticeLoadedRequest]), call()));
+
+Object.assign(Reflect.get(window, "__statewalk"), { reportErrorsInBoundaries: () => quietly(reportErrorsInBoundaries) });

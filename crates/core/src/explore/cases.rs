@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::history::{Footstep, MOST_SITES, Sighting};
 use crate::budget::Spending;
 use crate::moves::Worker;
-use crate::{Finding, Fingerprint, Record, Severity, Step, Verdict};
+use crate::{Fingerprint, Record, Reproduction, Severity, Step};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
 pub(super) const MOST_CONFIRMATIONS: u32 = 3;
@@ -27,15 +27,17 @@ pub(super) struct Allowance {
 
 const WHILE_EXPLORING: Allowance =
     Allowance { shrinking_warnings: 0.03, warnings: 0.06, shrinking: 0.2, confirming: 0.25 };
-/// An unconfirmed failure does not fail the run, so the first confirmation is worth more.
-const UNTIL_ONE_IS_CONFIRMED: Allowance = Allowance { confirming: 0.4, ..WHILE_EXPLORING };
+/// A doubt that is never tested makes the run inconclusive, so nothing else is worth more.
+const WHILE_THE_VERDICT_HANGS_ON_IT: Allowance = Allowance { confirming: 1.0, ..WHILE_EXPLORING };
 pub(super) const WITH_NOTHING_ELSE_TO_DO: Allowance =
     Allowance { shrinking_warnings: 1.0, warnings: 1.0, shrinking: 1.0, confirming: 1.0 };
 
 #[derive(Default)]
 pub(super) struct Case {
-    /// The shortest walk that showed the fault and has not been replayed.
-    pub lead: Option<Vec<Footstep>>,
+    /// The sighting with the shortest walk that has not been replayed.
+    pub lead: Option<Sighting>,
+    /// Its replays must wait for slow requests and timers.
+    pub is_late: bool,
     /// The last steps of walks that showed it.
     pub sites: Vec<Footstep>,
     pub confirmations: u32,
@@ -107,9 +109,12 @@ impl Cases {
                 return None;
             }
             due.sort_by_key(|case| record.findings[*case].fault.severity);
-            let fails = record.findings_of(Severity::Failure).any(Finding::reproduced);
-            let allowance = if fails { WHILE_EXPLORING } else { UNTIL_ONE_IS_CONFIRMED };
-            self.due.extend(due.into_iter().map(|case| (case, allowance)));
+            let has_failed = record.findings.iter().any(|finding| record.fails_for(finding));
+            let allowance = |case: usize| match record.findings[case].doubt {
+                Some(_) if !has_failed => WHILE_THE_VERDICT_HANGS_ON_IT,
+                _ => WHILE_EXPLORING,
+            };
+            self.due.extend(due.into_iter().map(|case| (case, allowance(case))));
         }
         self.due.pop_front()
     }
@@ -148,13 +153,13 @@ impl Cases {
 
     fn reopen(&mut self, record: &Record, case: usize) {
         self.file(record.sites.sightings(&record.graph, case));
-        let verdict = record.findings[case].verdict;
-        self.cases[case].confirmations = match verdict {
-            Verdict::NotReplayed => 0,
-            Verdict::NotReproduced => MOST_CONFIRMATIONS - 1,
-            Verdict::Reproduced | Verdict::Minimal => MOST_CONFIRMATIONS,
+        let reproduction = record.findings[case].reproduction;
+        self.cases[case].confirmations = match reproduction {
+            Reproduction::NotReplayed => 0,
+            Reproduction::NotReproduced | Reproduction::Unrepeatable => MOST_CONFIRMATIONS - 1,
+            Reproduction::Reproduced | Reproduction::Minimal => MOST_CONFIRMATIONS,
         };
-        if matches!(verdict, Verdict::NotReplayed | Verdict::Reproduced) {
+        if matches!(reproduction, Reproduction::NotReplayed | Reproduction::Reproduced) {
             self.overdue.push(case);
         }
     }
@@ -162,7 +167,8 @@ impl Cases {
     /// Returns the cases about which the sightings say something new.
     fn file(&mut self, sightings: Vec<Sighting>) -> Vec<usize> {
         let mut due = Vec::new();
-        for Sighting { finding, walk } in sightings {
+        for sighting in sightings {
+            let (finding, walk) = (sighting.finding, sighting.cause());
             self.cases.resize_with(self.cases.len().max(finding + 1), Case::default);
             let case = &mut self.cases[finding];
             if !std::mem::replace(&mut case.is_filed, true) {
@@ -176,8 +182,9 @@ impl Cases {
                 due.push(finding);
             }
             case.sites.extend(new_site.cloned());
-            if case.lead.as_ref().is_none_or(|lead| walk.len() < lead.len()) {
-                case.lead = Some(walk);
+            case.is_late |= sighting.is_late;
+            if case.lead.as_ref().is_none_or(|lead| walk.len() < lead.cause().len()) {
+                case.lead = Some(sighting);
             }
         }
         due

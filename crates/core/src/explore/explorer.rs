@@ -5,7 +5,7 @@ use super::history::{self, Response};
 use super::plan::Choice;
 use super::seat::Waking;
 use super::walker::Walker;
-use super::{pairs, triage};
+use super::{pairs, pending, triage};
 use crate::journal::Ended;
 use crate::route::Leg;
 use crate::screen::Level;
@@ -25,6 +25,7 @@ pub(crate) fn explore_on<T: Target>(walker: &mut Walker<T>) -> Result<StopReason
     explorer.begin()?;
     // Replays can reach states that exploring did not.
     while explorer.try_everything()? {
+        pending::await_all(explorer.walker)?;
         triage::finish(explorer.walker)?;
     }
     let capped = !walker.record().capped_routes.is_empty();
@@ -33,6 +34,7 @@ pub(crate) fn explore_on<T: Target>(walker: &mut Walker<T>) -> Result<StopReason
 
 /// Confirms and shrinks what has been found, however long that takes, and explores nothing.
 pub(crate) fn settle_findings<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+    pending::await_all(walker)?;
     triage::finish(walker)?;
     loop {
         match walker.seat.rest()? {

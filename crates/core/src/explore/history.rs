@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::id::MoveId;
 use crate::moves::{Move, Worker};
-use crate::{ActionId, Effect, Graph, Record, Step, StopReason, ViewId};
+use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 
 /// How many of the places where a finding showed are kept, to look for a shorter way.
 pub(super) const MOST_SITES: usize = 16;
@@ -12,11 +12,27 @@ pub(super) const MOST_SITES: usize = 16;
 /// The actions since a reset, each with the view on which it was taken.
 pub(super) type Walk = Vec<(ViewId, ActionId)>;
 
-/// A fault, and the walk since the last reset that ended in it.
+/// A fault, and the walk from the last reset until it showed.
 #[derive(Clone)]
 pub(super) struct Sighting {
     pub finding: usize,
     pub walk: Vec<Footstep>,
+    /// How many of the walk's steps came after the one that caused it.
+    pub steps_ago: usize,
+    /// It came only after its step was over, or nothing tells that it did not.
+    pub is_late: bool,
+    pub doubt: Option<Doubt>,
+}
+
+impl Sighting {
+    /// The walk up to the step that caused it.
+    pub fn cause(&self) -> &[Footstep] {
+        &self.walk[..self.walk.len().saturating_sub(self.steps_ago)]
+    }
+}
+
+pub(super) fn steps_of<'a>(walk: impl IntoIterator<Item = &'a Footstep>) -> Vec<Step> {
+    walk.into_iter().map(|past| past.step.clone()).collect()
 }
 
 #[derive(Clone)]
@@ -40,14 +56,13 @@ impl Sites {
     }
 
     pub(super) fn sightings(&self, graph: &Graph, finding: usize) -> Vec<Sighting> {
-        let footstep = |(from, action): (ViewId, ActionId)| Footstep {
-            from,
-            step: Step { key: graph[action].key.clone(), label: graph[action].label.clone() },
+        let footstep =
+            |(from, action): (_, ActionId)| Footstep { from, step: graph[action].step() };
+        let sighting = |last: &Option<MoveId>| {
+            let walk = walk_until(graph, *last).into_iter().map(footstep).collect();
+            Sighting { finding, walk, steps_ago: 0, is_late: true, doubt: None }
         };
-        let walks = self.0[finding].iter().map(|last| walk_until(graph, *last));
-        walks
-            .map(|walk| Sighting { finding, walk: walk.into_iter().map(footstep).collect() })
-            .collect()
+        self.0[finding].iter().map(sighting).collect()
     }
 }
 
@@ -110,11 +125,13 @@ pub(super) fn cut_walks(record: &Record) -> Vec<Walk> {
         return Vec::new();
     }
     let graph = &record.graph;
-    let walks = graph.moves.latest_of_each().map(|last| walk_until(graph, Some(last)));
-    let direct = |walk: Walk| {
-        without_loops(graph, &walk, |(from, _)| *from).into_iter().copied().collect::<Walk>()
-    };
-    walks.filter(|walk| !walk.is_empty()).map(direct).collect()
+    let walks = graph.moves.latest_of_each().map(|last| direct_walk_until(graph, last));
+    walks.filter(|walk| !walk.is_empty()).collect()
+}
+
+pub(super) fn direct_walk_until(graph: &Graph, last: MoveId) -> Walk {
+    let walk = walk_until(graph, Some(last));
+    without_loops(graph, &walk, |(from, _)| *from).into_iter().copied().collect()
 }
 
 /// The walk without the stretches that came back to the very same screen.
@@ -154,7 +171,10 @@ fn walk_until(graph: &Graph, last: Option<MoveId>) -> Walk {
 }
 
 /// What was performed, from this move back to the reset before it.
-fn steps_back(graph: &Graph, last: Option<MoveId>) -> impl Iterator<Item = (ViewId, ActionId)> {
+pub(super) fn steps_back(
+    graph: &Graph,
+    last: Option<MoveId>,
+) -> impl Iterator<Item = (ViewId, ActionId)> {
     let latest_first = graph.moves.back_from(last);
     let performed = latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
     performed.map_while(|made| match made {

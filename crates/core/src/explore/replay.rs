@@ -1,6 +1,13 @@
 //! Plays steps from a fresh start, to see whether a fault comes back.
 
-use crate::{Fault, Offer, Outcome, Step, Target};
+use std::time::Duration;
+
+use crate::{Fault, Offer, Outcome, SeenFault, Step, Target};
+
+/// How long a replay waits after its last step, for a fault that came promptly the first time.
+pub(super) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
+/// As long as servers and proxies commonly allow for a request.
+pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Replayed {
     /// The steps that could be performed, up to the one that showed the fault.
@@ -12,27 +19,34 @@ pub struct Replayed {
 /// Replays `steps` on the target, looking for the finding with this id.
 pub fn replay<T: Target>(target: &mut T, steps: &[Step], id: &str) -> Result<Replayed, T::Error> {
     steps.iter().for_each(|step| target.recall(&step.key));
-    play(&mut Unrecorded { target, offers: Vec::new() }, steps, id)
+    play(
+        &mut Unrecorded { target, offers: Vec::new() },
+        steps,
+        |seen| seen.fault.id() == id,
+        LONG_PATIENCE,
+    )
 }
 
 /// Where steps are played. Each move returns the faults that it caused.
 pub(super) trait Stage {
     type Error;
 
-    fn open(&mut self) -> Result<Vec<Fault>, Self::Error>;
+    fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error>;
     fn offers(&self) -> &[Offer];
     /// `None` if the offer was refused.
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Self::Error>;
-    fn wait(&mut self) -> Result<Vec<Fault>, Self::Error>;
+    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Self::Error>;
+    fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error>;
 }
 
 /// A step that is not on offer is skipped: without "open the menu", its item goes too.
 pub(super) fn play<S: Stage>(
     stage: &mut S,
     steps: &[Step],
-    id: &str,
+    is_sought: impl Fn(&SeenFault) -> bool,
+    patience: Duration,
 ) -> Result<Replayed, S::Error> {
-    let sought = |faults: Vec<Fault>| faults.into_iter().find(|fault| fault.id() == id);
+    let sought =
+        |faults: Vec<SeenFault>| faults.into_iter().find(&is_sought).map(|seen| seen.fault);
     let mut fault = sought(stage.open()?);
     let mut performed = Vec::new();
     for step in steps {
@@ -49,7 +63,7 @@ pub(super) fn play<S: Stage>(
         }
     }
     if fault.is_none() {
-        fault = sought(stage.wait()?);
+        fault = sought(stage.wait(patience)?);
     }
     Ok(Replayed { performed, fault })
 }
@@ -72,7 +86,7 @@ struct Unrecorded<'a, T> {
 }
 
 impl<T: Target> Unrecorded<'_, T> {
-    fn take_in(&mut self, outcome: Outcome) -> Option<Vec<Fault>> {
+    fn take_in(&mut self, outcome: Outcome) -> Option<Vec<SeenFault>> {
         match outcome {
             Outcome::Refused(_) => return None,
             Outcome::Arrived(seen) => self.offers = seen.offers,
@@ -85,7 +99,7 @@ impl<T: Target> Unrecorded<'_, T> {
 impl<T: Target> Stage for Unrecorded<'_, T> {
     type Error = T::Error;
 
-    fn open(&mut self) -> Result<Vec<Fault>, T::Error> {
+    fn open(&mut self) -> Result<Vec<SeenFault>, T::Error> {
         let outcome = self.target.reset()?;
         Ok(self.take_in(outcome).unwrap_or_default())
     }
@@ -94,13 +108,13 @@ impl<T: Target> Stage for Unrecorded<'_, T> {
         &self.offers
     }
 
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, T::Error> {
+    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, T::Error> {
         let outcome = attempt(self.target, &self.offers, offer)?;
         Ok(self.take_in(outcome))
     }
 
-    fn wait(&mut self) -> Result<Vec<Fault>, T::Error> {
-        self.target.linger()?;
+    fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, T::Error> {
+        self.target.linger(patience)?;
         Ok(self.target.take_faults())
     }
 }

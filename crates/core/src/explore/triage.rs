@@ -1,16 +1,21 @@
-//! Confirms each finding from a fresh start and shrinks it, within a share of the budget.
+//! Replays each finding from a fresh start, tests its doubt and shrinks it, within a share of the budget.
 
 use super::camp::Shared;
 use super::cases::{Allowance, Case, MOST_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
-use super::history::{Footstep, Sighting, enabling_steps, without_loops};
-use super::replay::play;
+use super::history::{Footstep, enabling_steps, steps_of, without_loops};
+use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
 use super::walker::Walker;
 use crate::journal::Ended;
 use crate::shrink::{Trial, shrink};
-use crate::{Event, Fingerprint, Graph, Severity, StateId, Step, Target, Verdict};
+use crate::{
+    Doubt, Event, Fingerprint, Graph, Reproduction, SeenFault, Severity, StateId, Step, Target,
+};
 
 /// A guess at the steps that matter risks a reset, so it must be this much shorter than a known way.
 const WORTH_A_GUESS: usize = 5;
+/// How often a fault must come with fast-forwarding, and stay away without, to be blamed on it. A
+/// fault that comes by chance then passes for that once in 64 times at most.
+const TRIALS_OF_FAST_FORWARD: u32 = 3;
 
 /// Deals with the sightings since the last call, and helps with those of other workers.
 pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
@@ -26,7 +31,7 @@ pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::E
 /// Waits for late faults, finishes what the shares cut short, and tries the shortest ways of the
 /// finished map.
 pub(super) fn finish<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
-    walker.linger()?;
+    walker.linger(BRIEF_PATIENCE)?;
     let round = walker.seat.crew.round;
     walker.seat.cases.begin_settling(round, std::mem::take(&mut walker.sightings));
     while let Some(case) = walker.seat.cases.next_unsettled(std::mem::take(&mut walker.sightings)) {
@@ -56,7 +61,7 @@ fn work_on<T: Target>(
     } else if can_afford(walker, shrinking) {
         try_a_shorter_way(walker, case)?;
     }
-    if walker.record().findings[case].verdict == Verdict::Reproduced {
+    if walker.record().findings[case].reproduction == Reproduction::Reproduced {
         minimize(walker, case, shrinking)?;
     }
     walker.seat.cases.release(case);
@@ -73,25 +78,68 @@ fn confirm<T: Target>(
     if !has_tries || !can_afford(walker, share) {
         return Ok(());
     }
-    let Some(walk) = walker.seat.cases[case].lead.take() else { return Ok(()) };
+    let Some(lead) = walker.seat.cases[case].lead.take() else { return Ok(()) };
     walker.seat.cases[case].confirmations += 1;
-    let whole: Vec<Step> = walk.iter().map(|past| past.step.clone()).collect();
+    let walk = lead.cause();
     let direct = shortest_way(walker.graph(), &walk[walk.len().saturating_sub(1)..]);
-    let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < whole.len()));
-    let shortened = without_loops(walker.graph(), &walk, |past| past.from);
-    candidates.extend([shortened.into_iter().map(|past| past.step.clone()).collect(), whole]);
-    let guess = enabling_steps(walker.graph(), &walk);
+    let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < walk.len()));
+    let shortened = steps_of(without_loops(walker.graph(), walk, |past| past.from));
+    // A late fault may need the later steps too, as when one removes what a timer is about to use.
+    candidates.extend([shortened, steps_of(walk), steps_of(&lead.walk)]);
+    let guess = enabling_steps(walker.graph(), walk);
     if guess.len() + WORTH_A_GUESS <= candidates[0].len() {
         candidates.insert(0, guess);
     }
     candidates.dedup();
-    for candidate in candidates {
-        if replay(walker, case, &candidate)?.is_some() {
-            walker.seat.cases[case].confirmations = MOST_CONFIRMATIONS;
+    let mut was_repeated = false;
+    for candidate in &candidates {
+        let Replayed { performed, fault: None } = replay(walker, case, candidate)? else {
             return Ok(());
+        };
+        was_repeated |=
+            walk.last().is_none_or(|cause| performed.iter().any(|step| step.key == cause.step.key));
+    }
+    let is_the_apps = match walker.record().findings[case].doubt {
+        // The replays have opened the app, so its server is back.
+        Some(Doubt::Shutdown) => true,
+        Some(Doubt::FastForward) => {
+            !was_repeated || !needs_fast_forward(walker, case, &steps_of(&lead.walk))?
+        }
+        _ => false,
+    };
+    let finding = &walker.record().findings[case];
+    let (id, earlier) = (finding.id.clone(), finding.reproduction);
+    if finding.reproduced() {
+        return Ok(());
+    } else if is_the_apps {
+        walker.emit(Event::DoubtLifted(id))?;
+    }
+    let was_ever_repeated = was_repeated || earlier == Reproduction::NotReproduced;
+    let reproduction =
+        if was_ever_repeated { Reproduction::NotReproduced } else { Reproduction::Unrepeatable };
+    Ok(judge(walker, case, reproduction, None)?)
+}
+
+/// Whether these steps, which have just passed at a user's pace, fail each time with fast-forwarding
+/// and never without.
+fn needs_fast_forward<T: Target>(
+    walker: &mut Walker<T>,
+    case: usize,
+    steps: &[Step],
+) -> Result<bool, Ended<T::Error>> {
+    let id = walker.record().findings[case].id.clone();
+    for trial in 0..TRIALS_OF_FAST_FORWARD {
+        let before = walker.spending();
+        let hurried = play(walker, steps, |seen| seen.fault.id() == id, LONG_PATIENCE)?;
+        let after = walker.spending();
+        walker.seat.cases.spent.add_between(before, after);
+        if hurried.fault.is_none() || (trial > 0 && replay(walker, case, steps)?.fault.is_some()) {
+            return Ok(false);
         }
     }
-    Ok(judge(walker, case, Verdict::NotReproduced, None)?)
+    // More walks to the same fault would only repeat this test.
+    walker.seat.cases[case].confirmations = MOST_CONFIRMATIONS;
+    Ok(true)
 }
 
 fn try_a_shorter_way<T: Target>(
@@ -121,57 +169,69 @@ fn minimize<T: Target>(
         if !can_afford(walker, share) {
             return Ok::<_, Ended<T::Error>>(Trial::Unaffordable);
         }
-        Ok(replay(walker, case, candidate)?.map_or(Trial::Passes, Trial::Fails))
+        let Replayed { performed, fault } = replay(walker, case, candidate)?;
+        Ok(fault.map_or(Trial::Passes, |_| Trial::Fails(performed)))
     })?;
     if finished {
-        judge(walker, case, Verdict::Minimal, None)?;
+        judge(walker, case, Reproduction::Minimal, None)?;
     }
     Ok(())
 }
 
-/// Returns the steps by which the fault came back, which are now the finding's.
+/// If the fault comes back, the steps by which it did are now the finding's.
 fn replay<T: Target>(
     walker: &mut Walker<T>,
     case: usize,
     steps: &[Step],
-) -> Result<Option<Vec<Step>>, Ended<T::Error>> {
-    let id = walker.record().findings[case].id.clone();
+) -> Result<Replayed, Ended<T::Error>> {
+    let finding = &walker.record().findings[case];
+    let (id, doubt, is_shrinking) = (finding.id.clone(), finding.doubt, finding.reproduced());
     let (before, known) = (walker.spending(), walker.record().findings.len());
     let earlier = walker.sightings.len();
-    // Only a replay at a user's pace confirms a finding. Shrinking it may hurry.
-    let is_hasty = walker.record().findings[case].reproduced();
-    walker.allow_haste(is_hasty);
-    let mut replayed = play(walker, steps, &id)?;
+    let patience = if walker.seat.cases[case].is_late { LONG_PATIENCE } else { BRIEF_PATIENCE };
+    let is_sought = |seen: &SeenFault| seen.fault.id() == id && proves(seen.doubt, doubt);
+    walker.allow_haste(doubt != Some(Doubt::FastForward));
+    let mut replayed = play(walker, steps, is_sought, patience)?;
     for _ in 0..MOST_CONFIRMATIONS {
         if walker.was_aborted && replayed.fault.is_none() {
-            replayed = play(walker, steps, &id)?;
+            replayed = play(walker, steps, is_sought, patience)?;
         }
     }
     walker.allow_haste(true);
-    let sightings = walker.sightings[earlier..].to_vec();
-    if replayed.fault.is_some() {
-        judge(walker, case, Verdict::Reproduced, Some(replayed.performed.clone()))?;
+    let (sightings, came_back) = (walker.sightings[earlier..].to_vec(), replayed.fault.is_some());
+    if came_back || !is_shrinking {
+        walker.emit(Event::FaultReplayed { id: id.clone(), came_back })?;
+    }
+    if came_back {
+        walker.seat.cases[case].confirmations = MOST_CONFIRMATIONS;
+        judge(walker, case, Reproduction::Reproduced, Some(replayed.performed.clone()))?;
         walker.picture(&crate::PictureOf::Finding(id))?;
     } else {
         let shown = sightings.iter().map(|sighting| sighting.finding).collect();
         walker.seat.cases.shown_by.insert(fingerprint(steps), shown);
     }
     // A replay for one finding is as good a replay for any other that it brings back.
-    for Sighting { finding, walk } in sightings.into_iter().filter(|seen| seen.finding < known) {
-        let steps: Vec<Step> = walk.into_iter().map(|past| past.step).collect();
-        let other = &walker.record().findings[finding];
-        let is_better =
-            if other.reproduced() { steps.len() < other.steps.len() } else { !is_hasty };
-        // Another worker that is at it would overwrite the verdict with its own.
+    for seen in sightings.into_iter().filter(|seen| seen.finding < known) {
+        let (steps, other) = (steps_of(&seen.walk), &walker.record().findings[seen.finding]);
+        let is_better = match other.reproduced() {
+            true => steps.len() < other.steps.len(),
+            false => proves(seen.doubt, other.doubt),
+        };
+        // Another worker that is at it would overwrite the result with its own.
         let is_free =
-            walker.seat.cases.holder_of(finding).is_none_or(|at| at == walker.seat.worker);
+            walker.seat.cases.holder_of(seen.finding).is_none_or(|at| at == walker.seat.worker);
         if is_better && is_free && replayed.performed.starts_with(&steps) {
-            judge(walker, finding, Verdict::Reproduced, Some(steps))?;
+            judge(walker, seen.finding, Reproduction::Reproduced, Some(steps))?;
         }
     }
     let after = walker.spending();
     walker.seat.cases.spent.add_between(before, after);
-    Ok(replayed.fault.map(|_| replayed.performed))
+    Ok(replayed)
+}
+
+/// Whether a replay's sighting shows that a finding comes back.
+fn proves(doubt_of_sighting: Option<Doubt>, doubt_of_finding: Option<Doubt>) -> bool {
+    doubt_of_finding.is_none() || !doubt_of_sighting.is_some_and(Doubt::taints_a_replay)
 }
 
 fn can_afford<T: Target>(walker: &Walker<T>, share: f64) -> bool {
@@ -181,12 +241,12 @@ fn can_afford<T: Target>(walker: &Walker<T>, share: f64) -> bool {
 fn judge<T: Target>(
     walker: &mut Walker<T>,
     case: usize,
-    verdict: Verdict,
+    reproduction: Reproduction,
     steps: Option<Vec<Step>>,
 ) -> std::io::Result<()> {
     let finding = &walker.record().findings[case];
     let steps = steps.unwrap_or_else(|| finding.steps.clone());
-    walker.emit(Event::FaultJudged { id: finding.id.clone(), verdict, steps })
+    walker.emit(Event::FaultJudged { id: finding.id.clone(), reproduction, steps })
 }
 
 fn fingerprint(steps: &[Step]) -> Fingerprint {
@@ -200,7 +260,6 @@ fn shortest_way(graph: &Graph, sites: &[Footstep]) -> Option<Vec<Step>> {
     let goal = route.last()?.arrives;
     let site = sites.iter().find(|site| graph[site.from].state == goal)?;
     let actions = route.into_iter().filter_map(|leg| leg.action);
-    let steps =
-        actions.map(|id| Step { key: graph[id].key.clone(), label: graph[id].label.clone() });
+    let steps = actions.map(|id| graph[id].step());
     Some(steps.chain([site.step.clone()]).collect())
 }

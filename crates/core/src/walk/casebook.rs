@@ -2,10 +2,9 @@
 
 use super::Subject;
 
-use crate::finding::MOST_FINDINGS;
 use crate::journal::{Ended, Journal};
 use crate::shrink::{Trial, shrink};
-use crate::{Budget, Event, Fault, Step, Verdict};
+use crate::{Budget, Event, Fault, Reproduction, SeenFault, Step};
 
 pub(super) struct Casebook<'a, 'j, S> {
     pub subject: &'a mut S,
@@ -22,21 +21,23 @@ impl<S: Subject> Casebook<'_, '_, S> {
         shrinks: bool,
     ) -> Result<(), Ended<S::Error>> {
         let (id, record) = (fault.id(), self.journal.record());
-        match record.place_of(&id).map(|place| record.findings[place].verdict) {
-            Some(Verdict::Minimal | Verdict::NotReproduced) => return Ok(()),
+        match record.place_of(&id).map(|place| record.findings[place].reproduction) {
             // An earlier walk was cut short while it judged this one.
-            Some(Verdict::NotReplayed | Verdict::Reproduced) => {}
-            None if record.findings.len() >= MOST_FINDINGS => return Ok(()),
+            Some(Reproduction::NotReplayed | Reproduction::Reproduced) => {}
+            Some(_) => return Ok(()),
             None => {
-                self.journal.emit(Event::FaultFound { fault, state: None, steps: steps.clone() })?
+                let seen = SeenFault { doubt: self.subject.doubt_of(&fault), ..fault.into() };
+                if self.journal.add_finding(seen, None, steps.clone())?.is_none() {
+                    return Ok(());
+                }
             }
         }
         if !self.comes_back(&steps, &id)? {
-            return self.judge(id, Verdict::NotReproduced, steps);
+            return self.judge(id, Reproduction::NotReproduced, steps);
         }
         let mut best = steps.clone();
         if let Some((creation, calls)) = steps.split_first().filter(|_| shrinks) {
-            self.judge(id.clone(), Verdict::Reproduced, steps.clone())?;
+            self.judge(id.clone(), Reproduction::Reproduced, steps.clone())?;
             shrink(calls.to_vec(), |calls| {
                 let candidate = [std::slice::from_ref(creation), calls].concat();
                 if !self.comes_back(&candidate, &id)? {
@@ -46,7 +47,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
                 Ok(Trial::Fails(calls.to_vec()))
             })?;
         }
-        self.judge(id, Verdict::Minimal, best)
+        self.judge(id, Reproduction::Minimal, best)
     }
 
     fn comes_back(&mut self, steps: &[Step], id: &str) -> Result<bool, Ended<S::Error>> {
@@ -58,9 +59,9 @@ impl<S: Subject> Casebook<'_, '_, S> {
     fn judge(
         &mut self,
         id: String,
-        verdict: Verdict,
+        reproduction: Reproduction,
         steps: Vec<Step>,
     ) -> Result<(), Ended<S::Error>> {
-        Ok(self.journal.emit(Event::FaultJudged { id, verdict, steps })?)
+        Ok(self.journal.emit(Event::FaultJudged { id, reproduction, steps })?)
     }
 }

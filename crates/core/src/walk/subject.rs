@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Skipped;
-use crate::{Fault, Fingerprint, Step};
+use crate::{Doubt, Fault, Fingerprint, Step};
 
 /// An index into [`Alphabet::calls`].
 pub type CallId = u32;
@@ -35,6 +35,11 @@ pub trait Subject {
 
     /// Plays the steps from a fresh start, and returns the fault with this id if it comes back.
     fn reproduce(&mut self, steps: &[Step], id: &str) -> Result<Option<Fault>, Self::Error>;
+
+    /// Why the fault may not be the class's own, unless it comes back.
+    fn doubt_of(&self, _fault: &Fault) -> Option<Doubt> {
+        None
+    }
 }
 
 /// All that may be called, in the order in which walks try it: creators first.

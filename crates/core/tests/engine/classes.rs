@@ -10,7 +10,7 @@ use statewalk_core::Category::{Constructor, Observer, Transformer};
 use statewalk_core::walk::Strategy::{Algebra, Inspect, Protocol, States};
 use statewalk_core::walk::*;
 use statewalk_core::{Budget, Category, Entry, Fault, Fingerprint, Record, RunInfo};
-use statewalk_core::{Severity, Step, StopReason, Verdict};
+use statewalk_core::{Reproduction, Severity, Step, StopReason};
 
 use crate::toy::{Tape, fold};
 use Cell::*;
@@ -395,7 +395,10 @@ fn a_fatal_call_is_retired_and_the_walk_goes_on() {
     let mut toy = class("new hang inc", |n, call| [To(0), Hangs, step(n < 4, n + 1)][call]);
     let (walk, record) = toy.run(plan(Algebra, 5), None);
     assert_eq!((runs(&walk), &*walk.skipped[0].what), (vec![1, 2, 2, 1, 1, 1], "hang"));
-    assert_eq!((record.findings[0].steps.len(), record.findings[0].verdict), (2, Verdict::Minimal));
+    assert_eq!(
+        (record.findings[0].steps.len(), record.findings[0].reproduction),
+        (2, Reproduction::Minimal)
+    );
     assert!(!walk.is_closed && walk.extent().contains("skipped"), "{}", walk.extent());
 }
 

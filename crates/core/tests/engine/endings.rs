@@ -87,7 +87,11 @@ fn an_entry_with_an_unknown_id_is_refused_and_changes_nothing() {
         Event::Acted { from: view, action: ActionId(0), effect: Effect::Lost },
         Event::GaveUp { state: StateId(9), actions: vec![], reason: "".into() },
         Event::FaultSeenAgain("unknown".into()),
-        Event::FaultJudged { id: "unknown".into(), verdict: Verdict::Minimal, steps: vec![] },
+        Event::FaultJudged {
+            id: "unknown".into(),
+            reproduction: Reproduction::Minimal,
+            steps: vec![],
+        },
     ] {
         assert!(!record.apply(&Entry { millis: 999_999, event }));
         assert!(format!("{record:?}") == before);

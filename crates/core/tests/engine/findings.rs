@@ -1,6 +1,6 @@
 //! Finding faults, confirming them and shrinking them.
 
-use statewalk_core::{Event, Fingerprint, StopReason, Verdict, replay};
+use statewalk_core::{Event, Fingerprint, Reproduction, StopReason, replay};
 
 use crate::toy::*;
 
@@ -32,7 +32,7 @@ fn a_fault_that_never_comes_back_is_marked_so() {
     let mut first = true;
     let press = |_: &mut (), key: &str| throws_if(key == "Go" && std::mem::take(&mut first));
     let record = toy(|_| page("Home", ["Go"]), press).run(0);
-    assert_eq!(record.findings[0].verdict, Verdict::NotReproduced);
+    assert_eq!(record.findings[0].reproduction, Reproduction::NotReproduced);
 }
 
 #[test]

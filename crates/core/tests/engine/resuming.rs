@@ -19,7 +19,7 @@ fn entries_of<S: Default>(mut app: Toy<S>) -> Vec<Entry> {
 fn outcome(entries: &[Entry]) -> (Vec<String>, BTreeSet<(String, usize)>) {
     let record = fold(entries);
     assert_eq!(record.stop_reason, Some(StopReason::Exhausted));
-    assert!(record.findings.iter().all(|finding| finding.verdict == Verdict::Minimal));
+    assert!(record.findings.iter().all(|finding| finding.reproduction == Reproduction::Minimal));
     let findings = record.findings.iter().map(|found| (found.id.clone(), found.steps.len()));
     (titles(&record).into_iter().map(String::from).collect(), findings.collect())
 }

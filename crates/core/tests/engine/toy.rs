@@ -234,8 +234,9 @@ impl<S: Default> Target for Toy<'_, S> {
         self.perform(&key)
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
-        let due = self.faults.extract_if(.., |(delay, _)| *delay == 0).map(|due| due.1).collect();
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        let due =
+            self.faults.extract_if(.., |(delay, _)| *delay == 0).map(|due| due.1.into()).collect();
         self.faults.iter_mut().for_each(|(delay, _)| *delay -= 1);
         due
     }
@@ -244,7 +245,7 @@ impl<S: Default> Target for Toy<'_, S> {
         self.recalled.push(key.into());
     }
 
-    fn linger(&mut self) -> Result<(), ()> {
+    fn linger(&mut self, _: Duration) -> Result<(), ()> {
         self.faults.iter_mut().for_each(|(delay, _)| *delay = 0);
         Ok(())
     }
@@ -295,6 +296,6 @@ pub fn untried(record: &Record) -> Vec<(&str, &str)> {
 #[track_caller]
 pub fn steps(record: &Record) -> Vec<&str> {
     let [finding] = &record.findings[..] else { panic!("{:?}", record.findings) };
-    assert_eq!(finding.verdict, Verdict::Minimal, "{finding:?}");
+    assert_eq!(finding.reproduction, Reproduction::Minimal, "{finding:?}");
     finding.steps.iter().map(|step| &*step.key).collect()
 }

@@ -5,7 +5,7 @@ mod witness;
 use rustc_hash::FxHashMap;
 use statewalk_core::baseline::classes::Surroundings;
 use statewalk_core::walk::{Alphabet, Answer, CallId, Ending, Examined, Probe, Subject};
-use statewalk_core::{Budget, Fault, Fingerprint, Step};
+use statewalk_core::{Budget, Doubt, Fault, Fingerprint, Step};
 
 use crate::jvm::{Jvm, Launch, Reply};
 use crate::wire::{self, Death, Message, Note};
@@ -266,6 +266,14 @@ impl Subject for JavaClass<'_> {
             self.fault_of(&routes.own)?
         };
         Ok(fault.filter(|fault| fault.id() == id))
+    }
+
+    fn doubt_of(&self, fault: &Fault) -> Option<Doubt> {
+        match fault.kind.as_str() {
+            "exception" | "assertion" => None,
+            "hang" | "out_of_memory" => Some(Doubt::BusyMachine),
+            _ => Some(Doubt::EarlierSequences),
+        }
     }
 }
 

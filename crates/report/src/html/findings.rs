@@ -1,10 +1,11 @@
 //! The sections of findings, of known ones and of warnings.
 
 use askama::Template;
-use statewalk_core::{Finding, Record, Severity, StateId, Step, Verdict};
+use statewalk_core::{Finding, Record, Reproduction, Severity, StateId, Step};
 
+use super::pictures;
 use super::shell::Section;
-use super::{pictures, words};
+use crate::verdict::evidence;
 use crate::{Pictures, classes};
 
 /// A walk that was never shrunk can have thousands of steps, of which the last matter most.
@@ -28,11 +29,9 @@ struct Warnings<'a> {
 struct Card<'a> {
     finding: &'a Finding,
     kind: String,
-    /// A short mark for one that replaying has not confirmed.
-    doubt: Option<&'static str>,
-    verdict: &'static str,
-    /// Not counted for a class.
-    sightings: Option<String>,
+    /// A short mark for one that does not count, or that replaying has not brought back.
+    mark: Option<&'static str>,
+    evidence: String,
     /// A class's steps, as a block of code.
     statements: Option<String>,
     folded_steps: &'a [Step],
@@ -85,32 +84,27 @@ pub(super) fn state_of(record: &Record, finding: &Finding) -> Option<StateId> {
     finding.state.or(record.graph.reset.arrivals.first().map(|start| start.state))
 }
 
-/// Confirmed ones come first, and otherwise the order is that of discovery.
+/// Those that count come first, led by those that came back, and otherwise the order is that of discovery.
 fn cards<'a>(
     record: &Record,
     pictures: &Pictures,
     mut findings: Vec<&'a Finding>,
 ) -> Vec<Card<'a>> {
-    findings.sort_by_key(|finding| !finding.reproduced());
+    findings.sort_by_key(|finding| (finding.doubt.is_some(), !finding.reproduced()));
     findings.into_iter().map(|finding| card(record, pictures, finding)).collect()
 }
 
 fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<'a> {
     let is_java = classes::is_java(record);
-    let (doubt, verdict) = in_plain_words(finding.verdict);
     let labels = finding.steps.iter().map(|step| step.label.as_str());
     let folded = finding.steps.len().saturating_sub(MOST_STEPS_UNFOLDED);
     let (folded_steps, last_steps) = finding.steps.split_at(folded);
     Card {
         finding,
         kind: finding.fault.kind.replace(['_', '-'], " "),
-        doubt,
-        verdict,
+        mark: mark(finding),
+        evidence: format!("{} {}", evidence(finding), about_the_steps(finding.reproduction)),
         statements: is_java.then(|| labels.collect::<Vec<_>>().join("\n")),
-        sightings: (!is_java).then(|| match finding.sightings {
-            1 => "once".into(),
-            times => words::count(times as usize, "time"),
-        }),
         folded_steps,
         last_steps,
         state: state_of(record, finding),
@@ -118,19 +112,20 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
     }
 }
 
-fn in_plain_words(verdict: Verdict) -> (Option<&'static str>, &'static str) {
-    match verdict {
-        Verdict::Minimal => (None, "It came back from a fresh start, and no step can be left out."),
-        Verdict::Reproduced => {
-            (None, "It came back from a fresh start. Some of the steps may not be needed.")
-        }
-        Verdict::NotReproduced => (
-            Some("Did not come back"),
-            "It did not come back from a fresh start. It may depend on timing or on stored data.",
-        ),
-        Verdict::NotReplayed => (
-            Some("Not replayed"),
-            "The run did not get to replay it. These are all the steps taken before it was seen.",
-        ),
+fn mark(finding: &Finding) -> Option<&'static str> {
+    match finding.reproduction {
+        _ if finding.is_excused() => Some("Excused"),
+        _ if finding.doubt.is_some() => Some("Undecided"),
+        Reproduction::NotReplayed => Some("Not replayed"),
+        Reproduction::NotReproduced | Reproduction::Unrepeatable => Some("Did not come back"),
+        Reproduction::Reproduced | Reproduction::Minimal => None,
+    }
+}
+
+fn about_the_steps(reproduction: Reproduction) -> &'static str {
+    match reproduction {
+        Reproduction::Minimal => "No step can be left out.",
+        Reproduction::Reproduced => "Some of the steps may not be needed.",
+        _ => "These are all the steps taken before it was first seen.",
     }
 }

@@ -1,11 +1,11 @@
 //! The run at a glance.
 
-use statewalk_core::Record;
+use statewalk_core::{Record, Severity, Verdict};
 
 use super::words::{duration, number, percent};
 use crate::android::is_android;
 use crate::classes;
-use crate::verdict::Verdict;
+use crate::verdict::{ending, headline};
 
 pub(super) struct Header<'a> {
     pub target: &'a str,
@@ -16,6 +16,7 @@ pub(super) struct Header<'a> {
     /// The CSS class that colours the outcome.
     pub tone: &'static str,
     pub ending: String,
+    pub reasons: Vec<String>,
     pub figures: Vec<Figure>,
 }
 
@@ -27,13 +28,18 @@ pub(super) struct Figure {
 
 impl<'a> Header<'a> {
     pub fn of(record: &'a Record) -> Self {
-        let verdict = Verdict::of(record);
-        let (outcome, ending) = (verdict.headline(), verdict.ending());
-        let tone = match (verdict.fails(), verdict.is_doubtful()) {
-            (true, _) => "bad",
-            (false, true) => "doubtful",
-            (false, false) => "good",
+        let judgement = record.judge();
+        let (outcome, ending) = (headline(&judgement), ending(record));
+        // The outcome already says what failed.
+        let (tone, mut reasons) = match judgement.verdict {
+            Verdict::Passed => ("good", judgement.reasons),
+            Verdict::Failed => ("bad", judgement.gaps),
+            Verdict::Inconclusive => ("doubtful", judgement.gaps),
         };
+        reasons.extend(record.capped_findings.iter().map(|severity| match severity {
+            Severity::Failure => "There are more findings than a run keeps.".into(),
+            Severity::Warning => "There are more warnings than a run keeps.".into(),
+        }));
         let (target, subject) = (&record.info.target, &record.info.subject);
         let is_java = classes::is_java(record);
         let figures = if is_java { java_figures(record) } else { figures(record) };
@@ -45,6 +51,7 @@ impl<'a> Header<'a> {
             outcome,
             tone,
             ending,
+            reasons,
             figures,
         }
     }

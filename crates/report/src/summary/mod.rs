@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use statewalk_core::baseline::{Change, Tally};
-use statewalk_core::{Category, Finding, Record, Severity, StopReason, Verdict};
+use statewalk_core::{
+    Category, Doubt, Finding, Judgement, Record, Reproduction, Severity, StopReason, Verdict,
+};
 
 use crate::classes;
 use crate::controls::{self, Avoided};
@@ -23,6 +25,8 @@ struct Summary<'a> {
     target: &'a str,
     subject: &'a str,
     seed: u64,
+    verdict: Verdict,
+    reasons: Vec<String>,
     stop_reason: StopReason,
     seconds: f64,
     actions: u64,
@@ -55,6 +59,13 @@ struct FindingSummary<'a> {
     message: &'a str,
     reproduced: bool,
     minimal: bool,
+    seen: u32,
+    replays: u32,
+    came_back: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    excused: bool,
     steps: Vec<&'a str>,
     stack: &'a [String],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -102,11 +113,14 @@ pub fn summary_json(record: &Record) -> String {
     let findings =
         |severity| record.findings_of(severity).map(|finding| summarize(record, finding)).collect();
     let checked = record.checked.as_ref();
+    let Judgement { verdict, reasons, .. } = record.judge();
     let summary = Summary {
         format: FORMAT,
         target: &record.info.target,
         subject: &record.info.subject,
         seed: record.info.seed,
+        verdict,
+        reasons,
         stop_reason: record.stop_reason.unwrap_or(StopReason::Error),
         seconds: record.seconds,
         actions: record.actions,
@@ -146,7 +160,12 @@ fn summarize<'a>(record: &Record, finding: &'a Finding) -> FindingSummary<'a> {
         kind: &finding.fault.kind,
         message: &finding.fault.message,
         reproduced: finding.reproduced(),
-        minimal: finding.verdict == Verdict::Minimal,
+        minimal: finding.reproduction == Reproduction::Minimal,
+        seen: finding.sightings,
+        replays: finding.replays,
+        came_back: finding.came_back,
+        doubt: finding.doubt.map(Doubt::explanation),
+        excused: finding.is_excused(),
         steps: finding.steps.iter().map(|step| step.label.as_str()).collect(),
         stack: &finding.fault.stack,
         known: record.is_known(finding),

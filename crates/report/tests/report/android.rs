@@ -1,6 +1,6 @@
 //! The report of a run on an Android app.
 
-use statewalk_core::{Event, Severity, Verdict};
+use statewalk_core::{Event, Reproduction, Severity};
 
 use crate::run::{Run, fault};
 
@@ -13,7 +13,7 @@ fn the_report_speaks_of_activities_and_has_nothing_of_the_web() {
     run.open(main);
     run.go(main, save, main);
     run.emit(Event::RouteCapped("com.acme.Main".into()));
-    run.find(fault(Severity::Failure, "anr", "stuck"), Some(main), &[], Verdict::Minimal);
+    run.find(fault(Severity::Failure, "anr", "stuck"), Some(main), &[], Reproduction::Minimal);
     run.pictures.clear();
     let html = run.html();
     let body = html.split_once("<body class=\"portrait\">").unwrap().1;

@@ -1,6 +1,6 @@
 //! Checks what report.html says, without a browser.
 
-use statewalk_core::{Event, PictureOf, Severity, StateId, Verdict};
+use statewalk_core::{Event, PictureOf, Reproduction, Severity, StateId};
 
 use crate::run::{Run, fault};
 use crate::samples;
@@ -31,9 +31,9 @@ fn the_report_leads_with_the_findings() {
 #[test]
 fn unconfirmed_findings_are_marked_and_come_after_confirmed_ones() {
     let mut run = Run::of("app");
-    run.find(fault(Severity::Failure, "hang", "flaky"), None, &[], Verdict::NotReproduced);
-    run.find(fault(Severity::Failure, "hang", "late"), None, &[], Verdict::NotReplayed);
-    run.find(fault(Severity::Failure, "hang", "certain"), None, &[], Verdict::Reproduced);
+    run.find(fault(Severity::Failure, "hang", "flaky"), None, &[], Reproduction::NotReproduced);
+    run.find(fault(Severity::Failure, "hang", "late"), None, &[], Reproduction::NotReplayed);
+    run.find(fault(Severity::Failure, "hang", "certain"), None, &[], Reproduction::Reproduced);
     let marks = ["certain", "Did not come back", "flaky", "Not replayed", "late"];
     assert_in_order(&run.html(), &[&["1 finding, and 2 unconfirmed"][..], &marks].concat());
 }
@@ -41,7 +41,12 @@ fn unconfirmed_findings_are_marked_and_come_after_confirmed_ones() {
 #[test]
 fn a_long_walk_folds_all_but_its_last_steps() {
     let mut run = Run::of("app");
-    run.find(fault(Severity::Failure, "hang", "x"), None, &["click"; 100], Verdict::NotReplayed);
+    run.find(
+        fault(Severity::Failure, "hang", "x"),
+        None,
+        &["click"; 100],
+        Reproduction::NotReplayed,
+    );
     assert_in_order(&run.html(), &["Up to step 88", "</details>", "start=\"89\""]);
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 use statewalk_core::walk::{
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Skipped, Walk,
 };
-use statewalk_core::{Category, Event, RunInfo, Severity, StopReason, Verdict};
+use statewalk_core::{Category, Event, Reproduction, RunInfo, Severity, StopReason};
 
 use crate::html::assert_in_order;
 use crate::run::{Run, fault};
@@ -128,7 +128,12 @@ fn the_report_tells_what_was_covered_and_proves_each_category() {
 #[test]
 fn a_finding_is_code_and_has_nothing_of_the_web() {
     let mut run = run_of("Counter", [counter("Counter")]);
-    run.find(fault(Severity::Failure, "hang", "stuck"), None, &[NEW, "c.inc();"], Verdict::Minimal);
+    run.find(
+        fault(Severity::Failure, "hang", "stuck"),
+        None,
+        &[NEW, "c.inc();"],
+        Reproduction::Minimal,
+    );
     run.pictures.clear();
     let html = run.html();
     let body = html.split_once("<body>").unwrap().1.split_once("</main>").unwrap().0;
@@ -186,7 +191,7 @@ fn text_from_the_class_stays_text() {
     walk.diagram.nodes[0] = DiagramNode { text: hostile.into(), route: texts(&[hostile]) };
     walk.diagram.arrows[1].labels = texts(&[hostile]);
     let mut run = run_of("a.*", [walk]);
-    run.find(fault(Severity::Failure, "hang", hostile), None, &[hostile], Verdict::Minimal);
+    run.find(fault(Severity::Failure, "hang", hostile), None, &[hostile], Reproduction::Minimal);
     assert!(!run.html().contains("<img src=x"));
 }
 

@@ -3,7 +3,7 @@
 use statewalk_core::screen::Prints;
 use statewalk_core::{
     Action, ActionId, Effect, Entry, Event, Fault, FileCoverage, Fingerprint, PictureOf, Record,
-    RunInfo, Severity, StateId, Step, Verdict, View, ViewId,
+    Reproduction, RunInfo, Severity, StateId, Step, View, ViewId,
 };
 use statewalk_report::Pictures;
 
@@ -68,13 +68,19 @@ impl Run {
         self.emit(Event::Acted { from: ViewId(from.0), action, effect });
     }
 
-    pub fn find(&mut self, fault: Fault, state: Option<StateId>, steps: &[&str], verdict: Verdict) {
+    pub fn find(
+        &mut self,
+        fault: Fault,
+        state: Option<StateId>,
+        steps: &[&str],
+        reproduction: Reproduction,
+    ) {
         let steps: Vec<_> =
             steps.iter().map(|&label| Step { key: label.into(), label: label.into() }).collect();
         let id = fault.id();
-        self.emit(Event::FaultFound { fault, state, steps: steps.clone() });
+        self.emit(Event::FaultFound { fault, state, steps: steps.clone(), doubt: None });
         self.picture(PictureOf::Finding(id.clone()));
-        self.emit(Event::FaultJudged { id, verdict, steps });
+        self.emit(Event::FaultJudged { id, reproduction, steps });
     }
 
     pub fn measure(&mut self, name: &str, covered: u64, total: u64) {

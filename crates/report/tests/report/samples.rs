@@ -1,7 +1,7 @@
 //! The runs that the tests report on.
 
 use statewalk_core::Severity::{Failure, Warning};
-use statewalk_core::{Effect, Event, Fault, PictureOf, StateId, StopReason, Verdict};
+use statewalk_core::{Effect, Event, Fault, PictureOf, Reproduction, StateId, StopReason};
 
 use crate::run::{Run, fault};
 
@@ -35,8 +35,13 @@ pub fn shop() -> Run {
     run.measure("shop.js", 750, 1000);
 
     let steps = ["click link \"Cart\"", "click button \"Check out\"", "click button \"Pay\""];
-    run.find(fault(Failure, "exception", "no total"), Some(checkout), &steps, Verdict::Minimal);
-    run.find(fault(Warning, "console_error", "old API"), None, &[], Verdict::Reproduced);
+    run.find(
+        fault(Failure, "exception", "no total"),
+        Some(checkout),
+        &steps,
+        Reproduction::Minimal,
+    );
+    run.find(fault(Warning, "console_error", "old API"), None, &[], Reproduction::Reproduced);
     run.emit(Event::Stopped(StopReason::Time));
     run
 }
@@ -56,7 +61,7 @@ pub fn hostile() -> Run {
     for (severity, cause) in [(Failure, "one"), (Warning, "another")] {
         let stack = vec![HOSTILE.into()];
         let fault = Fault { stack, cause: cause.into(), ..fault(severity, HOSTILE, HOSTILE) };
-        run.find(fault, Some(first), &[HOSTILE], Verdict::Minimal);
+        run.find(fault, Some(first), &[HOSTILE], Reproduction::Minimal);
     }
     run
 }

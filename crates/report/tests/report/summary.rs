@@ -1,7 +1,7 @@
 //! Holds summary.json to its contract.
 
 use serde_json::{Value, json};
-use statewalk_core::{Severity, Verdict};
+use statewalk_core::{Reproduction, Severity};
 
 use crate::run::{Run, fault};
 use crate::samples;
@@ -52,7 +52,7 @@ fn a_killed_run_stopped_with_an_error_and_has_no_coverage() {
 
 #[test]
 fn a_finding_that_replaying_did_not_confirm_is_not_reproduced() {
-    for verdict in [Verdict::NotReplayed, Verdict::NotReproduced] {
+    for verdict in [Reproduction::NotReplayed, Reproduction::NotReproduced] {
         let mut run = Run::of("app");
         run.find(fault(Severity::Failure, "hang", "stuck"), None, &[], verdict);
         assert_eq!(summary(&run)["findings"][0]["reproduced"], false);

@@ -1,16 +1,23 @@
 //! The web app as the engine sees it: reset, act and observe.
 
+mod findings;
+mod inconclusive;
+mod pacing;
 mod recovery;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use statewalk_core::baseline::Description;
-use statewalk_core::{Budget, Fault, FileCoverage, Order, Outcome, PictureSize, Severity, Target};
+use statewalk_core::{
+    Budget, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault, Target,
+};
 use statewalk_knowledge::forms::Values;
 
 use crate::browser::{Need, Page, Source};
 use crate::coverage::Tally;
+use crate::faults::Outline;
 use crate::looks::Looks;
 use crate::scene::Rules;
 use crate::scope::Scope;
@@ -18,9 +25,8 @@ use crate::sign_in::Session;
 use crate::site::Site;
 use crate::visit::Visitor;
 use crate::{Deployment, Error, Settings};
-
-/// How often a reset may fail in a row before the run does.
-const MOST_RESET_ATTEMPTS: u32 = 3;
+use findings::Evidence;
+use pacing::Pacing;
 
 pub struct WebApp {
     settings: Settings,
@@ -29,7 +35,10 @@ pub struct WebApp {
     /// `None` after a hang or crash, until the next reset starts another browser.
     pub(crate) page: Option<Page>,
     pub(crate) visitor: Visitor,
-    faults: Vec<Fault>,
+    evidence: Evidence,
+    pacing: Pacing,
+    /// For the verdict: who was not answering when the run ended.
+    unanswered: Vec<String>,
     coverage: Tally,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
     aborted: FxHashSet<String>,
@@ -72,7 +81,9 @@ impl WebApp {
             browser,
             budget,
             page: Some(page),
-            faults: Vec::new(),
+            evidence: Evidence::default(),
+            pacing: Pacing::default(),
+            unanswered: Vec::new(),
             aborted: FxHashSet::default(),
             has_opened: false,
             is_hasty: false,
@@ -101,6 +112,11 @@ impl WebApp {
         (self.start, self.has_opened) = (start, false);
     }
 
+    /// Whether other workers' browsers use the same server. The deployment holds it too.
+    fn has_company(&self) -> bool {
+        Arc::strong_count(&self.site) > 2
+    }
+
     /// The next reset signs in anew.
     pub(crate) fn forget_session(&mut self) {
         let (access, start) = (&self.settings.access, &self.start);
@@ -113,53 +129,47 @@ impl Target for WebApp {
     type Error = Error;
 
     fn reset(&mut self) -> Result<Outcome, Error> {
-        let mut attempts_left = MOST_RESET_ATTEMPTS;
-        self.faults.clear();
-        loop {
-            attempts_left -= 1;
-            let failure = match self.open() {
-                Ok(outcome) => {
-                    self.has_opened = true;
-                    return Ok(outcome);
-                }
-                Err(error) => error,
-            };
-            let may_pass = match failure {
-                Error::Halted | Error::StoodDown => false,
-                Error::Browser(_) => true,
-                _ => self.has_opened,
-            };
-            if attempts_left == 0 || !may_pass {
-                return Err(failure);
-            }
+        let outcome = self.open_patiently()?;
+        self.has_opened = true;
+        if matches!(outcome, Outcome::Arrived(_)) {
+            self.evidence.note_arrival(Outline::default(), String::new());
         }
+        Ok(outcome)
     }
 
     fn act(&mut self, offer: usize) -> Result<Outcome, Error> {
         let (Some(page), Some(key)) = (&mut self.page, self.visitor.key_of(offer)) else {
             return Ok(Outcome::Refused("it went away by itself".into()));
         };
-        let key = key.to_owned();
-        self.visitor.act(page, offer).or_else(|trouble| self.recover_midway(trouble, &key))
+        if self.pacing.must_wait(key) {
+            return Ok(Outcome::Refused("the server has asked for a pause".into()));
+        }
+        let (key, began, first_action) = (key.to_owned(), Instant::now(), page.action_number() + 1);
+        let label = self.visitor.find(|each| each.offer.key == key).map(|(_, label)| label);
+        let before = self.visitor.scene().map(|scene| Outline::of(&scene.reading));
+        let outcome = match self.visitor.act(page, offer) {
+            Ok(outcome @ Outcome::Refused(_)) => return Ok(outcome),
+            Ok(outcome) => self.unless_turned_away(&key, outcome),
+            Err(trouble) => {
+                let outcome = self.recover_midway(trouble, &key);
+                outcome.inspect_err(|_| self.note_the_cut(began))
+            }
+        };
+        if !matches!(outcome, Ok(Outcome::Aborted)) {
+            self.evidence.note_step(first_action);
+        }
+        if let (Ok(Outcome::Arrived(_)), Some(before), Some(label)) = (&outcome, before, label) {
+            self.evidence.note_arrival(before, label);
+        }
+        outcome
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
-        let mut faults = std::mem::take(&mut self.faults);
-        if let Some(page) = &mut self.page {
-            faults.extend(page.take_faults());
-            page.study_scripts(&mut self.coverage, &faults);
-        }
-        self.coverage.map_stacks(&mut faults);
-        for fault in &mut faults {
-            for text in [&mut fault.message, &mut fault.cause].into_iter().chain(&mut fault.stack) {
-                self.visitor.secrets.scrub(text);
-            }
-            if self.settings.fail_on.contains(&fault.kind) {
-                fault.severity = Severity::Failure;
-            }
-        }
-        faults.retain(|fault| !self.settings.ignores(fault));
-        faults
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        self.collect_faults()
+    }
+
+    fn why_inconclusive(&self, record: &Record) -> Vec<String> {
+        self.reasons_against_a_pass(record)
     }
 
     fn stands_down(error: &Error) -> bool {
@@ -183,7 +193,7 @@ impl Target for WebApp {
         self.visitor.describe()
     }
 
-    fn linger(&mut self) -> Result<(), Error> {
+    fn linger(&mut self, _patience: Duration) -> Result<(), Error> {
         let Some(page) = &mut self.page else { return Ok(()) };
         page.linger().map(drop).or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
     }

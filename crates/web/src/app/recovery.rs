@@ -1,14 +1,59 @@
 //! Opens the app afresh, and recovers from whatever goes wrong in it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use statewalk_core::Outcome;
+use statewalk_core::{Doubt, Outcome};
 
 use super::WebApp;
-use crate::browser::{Arrival, Need, Page, Trouble, is_about_certificate};
+use crate::browser::{Arrival, Need, Page, Sighting, Trouble, is_about_certificate};
 use crate::{Error, faults};
 
+/// How often opening the app may fail in a row before the run does.
+const MAX_ATTEMPTS: u32 = 3;
+/// How long a server that has answered before may take to come back, as after a crash and a restart.
+const MAX_OUTAGE: Duration = Duration::from_secs(15);
+const OUTAGE_POLL: Duration = Duration::from_millis(500);
+
 impl WebApp {
+    /// Tries again as long as the failure may pass.
+    pub(super) fn open_patiently(&mut self) -> Result<Outcome, Error> {
+        let (started, mut attempts, mut retries) = (Instant::now(), 0, 0);
+        let mut outage = None;
+        loop {
+            self.evidence.begin_walk();
+            let began = Instant::now();
+            let opened = self.open();
+            if self.was_opening_throttled(&mut retries)? {
+                continue;
+            }
+            attempts += 1;
+            match opened {
+                Err(Error::Unreachable { reason, .. })
+                    if self.has_opened && started.elapsed() < MAX_OUTAGE =>
+                {
+                    outage = Some(reason);
+                    // The next attempt notices if the run has halted.
+                    _ = self.pause(OUTAGE_POLL);
+                }
+                Err(Error::Halted) => {
+                    match outage {
+                        Some(reason) => self.unanswered.push(format!(
+                            "The time ended while the server was away ({reason}). Check its log."
+                        )),
+                        None if self.has_opened => self.note_the_cut(began),
+                        None => {}
+                    }
+                    return Err(Error::Halted);
+                }
+                Err(error @ (Error::StoodDown | Error::Unreachable { .. })) => return Err(error),
+                Err(error)
+                    if attempts < MAX_ATTEMPTS
+                        && (self.has_opened || matches!(error, Error::Browser(_))) => {}
+                result => return result,
+            }
+        }
+    }
+
     /// Leaves a browser that holds nothing of the app, and the app's data as they were at first.
     fn clean_page(&mut self) -> Result<Page, Error> {
         if let Some(page) = &mut self.page {
@@ -38,7 +83,7 @@ impl WebApp {
         Ok(page)
     }
 
-    pub(super) fn open(&mut self) -> Result<Outcome, Error> {
+    fn open(&mut self) -> Result<Outcome, Error> {
         let page = self.clean_page()?;
         let page = self.page.insert(page);
         let start = self.start.as_str();
@@ -97,7 +142,7 @@ impl WebApp {
         let trouble = page.root_of(trouble);
         // A dying browser fails requests too. What the app did wrong shows again at the next try.
         if !matches!(trouble, Trouble::BrowserGone) {
-            self.faults.extend(page.take_faults());
+            self.evidence.sightings.extend(page.take_sightings());
         }
         let origin = &self.visitor.rules.scope.origin;
         let fault = match trouble {
@@ -113,7 +158,8 @@ impl WebApp {
             Trouble::Closed => return Ok(Outcome::Left("a closed window".into())),
             other => return Err(other.into()),
         };
-        self.faults.push(fault);
+        let doubt = Some(Doubt::BusyMachine);
+        self.evidence.sightings.push(Sighting::new(fault, page.action_number(), doubt));
         Ok(Outcome::Lost)
     }
 

@@ -1,50 +1,138 @@
-//! What the server's responses say about the app: which of them are faults.
+//! What the responses say about the app: which of them are faults, and how its servers are doing.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use statewalk_core::Fault;
+use statewalk_core::Doubt;
+use statewalk_core::screen::mask;
 
 use super::requests::{Kind, Progress, Sent};
-use crate::faults::{self, BadRequest};
+use super::sightings::Sighting;
+use crate::faults::{self, BadRequest, Purpose};
 use crate::site::Origin;
 
+/// An address that has answered 429 this often in a row does so however long one waits.
+const MAX_THROTTLINGS: u32 = 3;
+/// In either browser's words, the server had taken the request and then hung up.
+const DROPPED: [&str; 9] = [
+    "ERR_EMPTY_RESPONSE",
+    "ERR_CONNECTION_RESET",
+    "ERR_CONNECTION_CLOSED",
+    "ERR_CONTENT_LENGTH_MISMATCH",
+    "ERR_INCOMPLETE_CHUNKED_ENCODING",
+    "NS_ERROR_NET_RESET",
+    "NS_ERROR_NET_INTERRUPT",
+    "NS_ERROR_NET_PARTIAL_TRANSFER",
+    "NS_ERROR_NET_EMPTY_RESPONSE",
+];
+
+/// The servers of the app's own site, whichever window asks them.
+#[derive(Default)]
+pub(crate) struct Servers {
+    have_answered: BTreeSet<String>,
+    /// The origins that have answered, and refused the latest connection.
+    pub gone: BTreeSet<String>,
+    /// One has refused, dropped or throttled a request of the current action.
+    pub are_disturbed: bool,
+    pub(super) throttled: Option<Throttled>,
+    throttlings: FxHashMap<String, u32>,
+}
+
+/// A 429.
+#[derive(Clone, Copy)]
+pub(crate) struct Throttled {
+    /// From `Retry-After`, or else doubling from a second.
+    pub delay: Duration,
+}
+
+impl Servers {
+    pub(super) fn begin_action(&mut self) {
+        (self.are_disturbed, self.throttled) = (false, None);
+    }
+
+    fn note_answer(&mut self, url: &str, status: u64, retry_after: &str, is_current: bool) {
+        let origin = Origin::of(url).0;
+        self.gone.remove(&origin);
+        self.have_answered.insert(origin);
+        let address = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        if status != 429 {
+            self.throttlings.remove(&address);
+            return;
+        }
+        let times = self.throttlings.entry(address).or_default();
+        if is_current && *times < MAX_THROTTLINGS {
+            let delay = delay_in(retry_after).unwrap_or(Duration::from_secs(1 << *times));
+            let longest = self.throttled.map_or(delay, |earlier| earlier.delay.max(delay));
+            (self.are_disturbed, self.throttled) = (true, Some(Throttled { delay: longest }));
+            *times += 1;
+        }
+    }
+}
+
+/// A number of seconds, or a date.
+fn delay_in(retry_after: &str) -> Option<Duration> {
+    let seconds =
+        retry_after.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.or_else(|| {
+        let date = jiff::fmt::rfc2822::parse(retry_after).ok()?;
+        Some(date.timestamp().duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
+    })
+}
+
+/// Those of one window.
 #[derive(Default)]
 pub(super) struct Responses {
-    open: FxHashMap<String, Sent>,
-    /// A script of another origin that the network did not deliver during the current action.
-    pub missing_script: Option<String>,
+    /// Each with the number of the action that sent it.
+    open: FxHashMap<String, (Sent, u64)>,
+    /// The scripts of other sites that the document has asked for in vain.
+    pub missing_scripts: Vec<String>,
     /// The current action goes back or reloads, so a missing page is no broken link.
     pub is_returning: bool,
     /// The app's origin has answered 401 during the current action.
     pub was_unauthorized: bool,
 }
 
+/// What a window's responses are judged in.
+pub(super) struct Context<'a> {
+    pub origin: &'a Origin,
+    pub servers: &'a mut Servers,
+    pub action: u64,
+}
+
 impl Responses {
     pub fn begin_action(&mut self) {
-        (self.missing_script, self.is_returning, self.was_unauthorized) = (None, false, false);
+        (self.is_returning, self.was_unauthorized) = (false, false);
     }
 
     /// The browser says nothing more of the requests of a page that it has left.
     pub fn forget_other_documents(&mut self, document: &str) {
-        self.open.retain(|_, sent| sent.document == document);
+        self.open.retain(|_, (sent, _)| sent.document == document);
+        self.missing_scripts.clear();
     }
 
-    pub fn follow(&mut self, id: String, progress: Progress, origin: &Origin) -> Option<Fault> {
+    pub fn follow(&mut self, id: String, progress: Progress, context: Context) -> Option<Sighting> {
         match progress {
-            Progress::Sent(sent) if sent.url.starts_with("http") => _ = self.open.insert(id, sent),
-            Progress::Answered { status: status @ 400.., retry_after: _retry_after, .. } => {
-                let sent = self.open.remove(&id)?;
-                self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
-                let bad = as_bad(&sent);
-                let bad = BadRequest { is_document: bad.is_document && !self.is_returning, ..bad };
-                return faults::of_status(&bad, status, origin);
+            Progress::Sent(sent) if sent.url.starts_with("http") => {
+                self.open.insert(id, (sent, context.action));
+            }
+            Progress::Answered { status, mime_type, retry_after, .. } => {
+                let (sent, action) = self.open.get(&id)?;
+                if faults::is_same_site(&sent.url, context.origin) {
+                    let is_current = *action == context.action && sent.kind != Kind::Ping;
+                    context.servers.note_answer(&sent.url, status, &retry_after, is_current);
+                }
+                // A server that answers every path with the app's page does so for a missing script too.
+                let is_no_script =
+                    sent.kind == Kind::Script && status == 200 && mime_type == "text/html";
+                if status >= 400 || is_no_script {
+                    let (sent, action) = self.open.remove(&id)?;
+                    return self.refused(&sent, action, status, context);
+                }
             }
             Progress::Failed(reason) => {
-                let sent = self.open.remove(&id)?;
-                if sent.kind == Kind::Script && !origin.holds(&sent.url) {
-                    self.missing_script = Some(origin.shorten(&sent.url));
-                }
-                let what = format!("failed: {reason}");
-                return faults::of_request("request_failed", &as_bad(&sent), &what, origin);
+                let (sent, action) = self.open.remove(&id)?;
+                return self.failed(&sent, action, &reason, context);
             }
             Progress::Finished | Progress::Cancelled | Progress::Expired(_) => {
                 self.open.remove(&id);
@@ -53,11 +141,87 @@ impl Responses {
         }
         None
     }
-}
 
-fn as_bad(Sent { method, url, kind, .. }: &Sent) -> BadRequest<'_> {
-    let is_document = matches!(kind, Kind::Page | Kind::Frame);
-    BadRequest { method, url, is_document, is_call: *kind == Kind::Call }
+    fn refused(
+        &mut self,
+        sent: &Sent,
+        action: u64,
+        status: u64,
+        context: Context,
+    ) -> Option<Sighting> {
+        let origin = context.origin;
+        self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
+        let request = self.as_bad(sent, origin);
+        let doubt = match status {
+            _ if !faults::is_same_site(&sent.url, origin) => Some(Doubt::OtherSite),
+            // A proxy says so when the server behind it is down.
+            502..=504 => Some(Doubt::Shutdown),
+            _ => None,
+        };
+        let fault = faults::of_status(&request, status, origin)?;
+        Some(Sighting {
+            family: Some(request.family(origin)),
+            ..Sighting::new(fault, action, doubt)
+        })
+    }
+
+    fn failed(
+        &mut self,
+        sent: &Sent,
+        action: u64,
+        reason: &str,
+        context: Context,
+    ) -> Option<Sighting> {
+        let (origin, request) = (context.origin, self.as_bad(sent, context.origin));
+        let server = Origin::of(&sent.url).0;
+        let was_up = context.servers.have_answered.contains(&server);
+        let is_dropped = was_up && DROPPED.iter().any(|words| reason.contains(words));
+        let is_refused = was_up && reason.contains("CONNECTION_REFUSED");
+        context.servers.are_disturbed |= is_dropped || is_refused;
+        context.servers.gone.extend(is_refused.then_some(server));
+        let (kind, doubt) = match request.purpose {
+            Purpose::OwnScript => {
+                ("script_failed", if is_dropped { Doubt::Shutdown } else { Doubt::Outage })
+            }
+            Purpose::Document | Purpose::Return if is_dropped => ("server_error", Doubt::Shutdown),
+            // A proxy may well cut a long poll.
+            Purpose::Call if is_dropped && action == context.action => {
+                ("server_error", Doubt::Shutdown)
+            }
+            _ => ("request_failed", Doubt::Outage),
+        };
+        let doubt = (is_dropped || is_refused).then_some(doubt);
+        let fault = faults::of_request(kind, &request, &format!("failed: {reason}"), origin)?;
+        Some(Sighting {
+            family: Some(request.family(origin)),
+            ..Sighting::new(fault, action, doubt)
+        })
+    }
+
+    /// Also notes a script of another site as missing.
+    fn as_bad<'a>(
+        &mut self,
+        Sent { method, url, kind, .. }: &'a Sent,
+        origin: &Origin,
+    ) -> BadRequest<'a> {
+        let purpose = match kind {
+            Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
+            Kind::Page | Kind::Frame => Purpose::Document,
+            Kind::Call => Purpose::Call,
+            Kind::Script if origin.holds(url) && !faults::is_added_by_the_host(url) => {
+                Purpose::OwnScript
+            }
+            Kind::Script => {
+                let script = origin.shorten(url);
+                self.missing_scripts.retain(|known| *known != script);
+                self.missing_scripts.push(script);
+                Purpose::Other
+            }
+            Kind::Resource => Purpose::Asset,
+            _ => Purpose::Other,
+        };
+        BadRequest { method, url, purpose }
+    }
 }
 
 /// Whether a network error, in either browser's words, is that a certificate is not trusted.

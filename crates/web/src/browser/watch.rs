@@ -3,14 +3,15 @@
 use statewalk_core::Fault;
 
 use super::dialogs::Dialogs;
+use super::errors::ErrorContext;
 use super::guard::{Guard, Held, Ruling};
 use super::protocol::{Chooser, Event};
+use super::reports::Provenance;
+use super::responses::{Context, Servers};
+use super::sightings::{Sighting, Sightings};
 use super::tab::Trouble;
 use super::window::{Loading, Navigation, Window};
-use crate::faults::{self, Frame};
-
-/// A page that throws in a loop must not fill the memory.
-const MOST_FAULTS_PER_STEP: usize = 200;
+use crate::faults::Frame;
 
 pub(super) struct Watch {
     /// The one that is acted on.
@@ -33,8 +34,12 @@ pub(super) struct Watch {
     pub paused_in: Option<Vec<Frame>>,
     /// Why the tab is no more.
     pub end: Option<Trouble>,
-    /// With the id by which the browser may take an exception back.
-    faults: Vec<(Option<u64>, Fault)>,
+    /// The number of the current action.
+    pub action: u64,
+    pub sightings: Sightings,
+    pub servers: Servers,
+    /// That of the exception which the browser is about to report.
+    provenance: Provenance,
 }
 
 impl Watch {
@@ -52,12 +57,17 @@ impl Watch {
             choosers: Vec::new(),
             paused_in: None,
             end: None,
-            faults: Vec::new(),
+            action: 0,
+            sightings: Sightings::default(),
+            servers: Servers::default(),
+            provenance: Provenance::default(),
         }
     }
 
     pub fn begin_action(&mut self, declines: Option<u32>) {
         (self.reacted, self.popups_entered) = (false, 0);
+        (self.action, self.provenance) = (self.action + 1, Provenance::default());
+        self.servers.begin_action();
         self.window.blocked = None;
         self.window.requests.begin_action();
         self.window.responses.begin_action();
@@ -66,14 +76,17 @@ impl Watch {
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {
-        self.faults.drain(..).map(|(_, fault)| fault).collect()
+        self.sightings.take().into_iter().map(|sighting| sighting.fault).collect()
     }
 
     pub fn note(&mut self, exception_id: Option<u64>, fault: Fault) {
-        self.reacted = true;
-        if self.faults.len() < MOST_FAULTS_PER_STEP {
-            self.faults.push((exception_id, fault));
-        }
+        self.sightings.add(Sighting::new(fault, self.action, None), exception_id);
+    }
+
+    fn add(&mut self, sighting: Option<Sighting>, exception_id: Option<u64>) {
+        let Some(sighting) = sighting else { return };
+        self.reacted |= sighting.action == self.action;
+        self.sightings.add(sighting, exception_id);
     }
 
     /// Goes back to the window that opened this one, if one did. Returns the id of this one.
@@ -102,9 +115,9 @@ impl Watch {
             Event::FrameGone(frame) => _ = window.frames.remove(&frame),
             Event::Request(request, progress) => {
                 window.requests.follow(&request, &progress);
-                if let Some(fault) = window.responses.follow(request, progress, origin) {
-                    self.note(None, fault);
-                }
+                let context = Context { origin, servers: &mut self.servers, action: self.action };
+                let sighting = window.responses.follow(request, progress, context);
+                self.add(sighting, None);
             }
             Event::FileWanted(chooser) => {
                 self.reacted = true;
@@ -112,11 +125,12 @@ impl Watch {
             }
             Event::Thrown(_, thrown) if thrown.is_refusal_of_the_clipboard() => {}
             Event::Thrown(id, thrown) => {
-                let missing_script = window.responses.missing_script.as_deref();
-                let fault = faults::in_script(&thrown, missing_script, origin);
-                self.note(id, fault);
+                let page =
+                    ErrorContext { window, origin, servers: &self.servers, action: self.action };
+                let sighting = page.sighting_of(thrown, &mut self.provenance);
+                self.add(sighting, id);
             }
-            Event::Revoked(id) => self.faults.retain(|(thrown, _)| *thrown != Some(id)),
+            Event::Revoked(id) => self.sightings.revoke(id),
             // The tab answers these.
             Event::Held(_)
             | Event::Challenged(_)

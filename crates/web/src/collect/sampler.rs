@@ -2,7 +2,7 @@
 
 use statewalk_core::screen::Level;
 use statewalk_core::{
-    Budget, Discard, Fault, Outcome, RunError, RunInfo, StopReason, Target, explore,
+    Budget, Discard, Outcome, RunError, RunInfo, SeenFault, StopReason, Target, explore,
 };
 
 use super::samples::Samples;
@@ -56,7 +56,7 @@ impl Target for Sampler<'_> {
     }
 
     /// So that no action goes to confirming them.
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         Vec::new()
     }
 

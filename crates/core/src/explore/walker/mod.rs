@@ -67,9 +67,10 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         task: impl Fn(&mut Self) -> Result<StopReason, Ended<T::Error>>,
     ) -> Result<StopReason, Ended<T::Error>> {
         let ending = task(&mut self);
+        let noted = self.note_the_end(!matches!(ending, Err(Ended::Failed(_))));
         self.seat.cases.hand_over(std::mem::take(&mut self.sightings));
         let is_measured = !self.record().coverage.timeline.is_empty();
-        match (ending, if is_measured { self.measure() } else { Ok(()) }) {
+        match (ending, noted.and_then(|()| if is_measured { self.measure() } else { Ok(()) })) {
             (Ok(_) | Err(Ended::Stopped(_)), Err(error)) => Err(error.into()),
             (ending, _) => ending,
         }
@@ -134,10 +135,14 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
 
     /// For an event that belongs to this worker's walk.
     fn emit_own(&mut self, event: Event) -> io::Result<()> {
-        if self.graph().moves.worker != self.seat.worker {
-            self.emit(Event::Worker(self.seat.worker))?;
-        }
+        self.take_turn()?;
         self.emit(event)
+    }
+
+    /// Marks the events that follow as this worker's.
+    fn take_turn(&mut self) -> io::Result<()> {
+        let is_its_turn = self.graph().moves.worker == self.seat.worker;
+        if is_its_turn { Ok(()) } else { self.emit(Event::Worker(self.seat.worker)) }
     }
 
     fn ask<R>(&mut self, question: impl FnOnce(&mut T) -> R) -> R {

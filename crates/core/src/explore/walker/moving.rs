@@ -1,24 +1,25 @@
 //! Moves the app about, and turns what happens into events.
 
 use std::io;
+use std::time::Duration;
 
 use super::{Position, Walker};
 use crate::baseline::Description;
 use crate::explore::camp::Shared;
 use crate::explore::history::Footstep;
 use crate::explore::identify::Approach;
-use crate::explore::replay::{Stage, attempt};
+use crate::explore::replay::{BRIEF_PATIENCE, Stage, attempt};
 use crate::journal::Ended;
 use crate::route::Leg;
 use crate::{
-    ActionId, Effect, Event, Fault, Offer, Outcome, RunError, Step, StopReason, Target, ViewId,
+    ActionId, Effect, Event, Offer, Outcome, RunError, SeenFault, Step, StopReason, Target, ViewId,
 };
 
 /// An outcome, with its screen as a baseline knows it if that is wanted.
 type Described = (Outcome, Option<Description>);
 
 impl<T: Target> Walker<'_, '_, T> {
-    pub fn reset(&mut self) -> Result<Vec<Fault>, Ended<T::Error>> {
+    pub fn reset(&mut self) -> Result<Vec<SeenFault>, Ended<T::Error>> {
         self.get_ready()?;
         self.position = None;
         // What has gone wrong since the last look belongs to the walk that ends here.
@@ -30,6 +31,7 @@ impl<T: Target> Walker<'_, '_, T> {
         self.take_in(opened.map_err(|error| self.ended_by(error))?, Approach::Reset)?;
         self.spent.resets += 1;
         self.emit_own(Event::Reset(self.view()))?;
+        self.note_pending_work(None)?;
         Ok(self.look_around()?)
     }
 
@@ -68,14 +70,17 @@ impl<T: Target> Walker<'_, '_, T> {
                 break;
             }
         }
-        self.linger().map(drop)
+        self.linger(BRIEF_PATIENCE).map(drop)
     }
 
-    pub fn linger(&mut self) -> Result<Vec<Fault>, Ended<T::Error>> {
+    pub fn linger(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Ended<T::Error>> {
         if self.position.take().is_some() {
-            self.ask(T::linger).map_err(|error| self.ended_by(error))?;
+            self.ask(|target| target.linger(patience)).map_err(|error| self.ended_by(error))?;
         }
-        Ok(self.look_around()?)
+        let earlier = self.sightings.len();
+        let faults = self.look_around()?;
+        self.sightings[earlier..].iter_mut().for_each(|sighting| sighting.is_late = true);
+        Ok(faults)
     }
 
     pub fn allow_haste(&mut self, allowed: bool) {
@@ -83,7 +88,7 @@ impl<T: Target> Walker<'_, '_, T> {
     }
 
     /// Returns the faults that it caused, or `None` if it was refused.
-    pub fn perform(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Ended<T::Error>> {
+    pub fn perform(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Ended<T::Error>> {
         self.get_ready()?;
         let Some(Position { view: from, offers, .. }) = &self.position else { return Ok(None) };
         let (from, action) = (*from, self.graph()[*from].offers[offer]);
@@ -92,7 +97,11 @@ impl<T: Target> Walker<'_, '_, T> {
         let result = self.seat.away_acting(|| {
             attempt(target, offers, offer).map(|outcome| described(target, outcome, describes))
         });
-        let outcome = result.map_err(|error| self.ended_by(error))?;
+        let outcome = result.map_err(|error| {
+            // What it broke before it was cut short is noted at the end.
+            self.walk.push(Footstep { from, step: step.clone() });
+            self.ended_by(error)
+        })?;
         self.was_aborted = matches!(outcome, (Outcome::Aborted, _));
         let effect = self.take_in(outcome, Approach::Act(from, action))?;
         if self.was_aborted {
@@ -106,6 +115,7 @@ impl<T: Target> Walker<'_, '_, T> {
             return Ok(None);
         }
         self.spent.actions += 1;
+        self.note_pending_work(Some(action))?;
         self.walk.push(Footstep { from, step });
         self.split_if_ambiguous(from, action)?;
         self.measure_now_and_then()?;
@@ -178,7 +188,7 @@ fn described<T: Target>(target: &mut T, outcome: Outcome, is_wanted: bool) -> De
 impl<T: Target> Stage for Walker<'_, '_, T> {
     type Error = Ended<T::Error>;
 
-    fn open(&mut self) -> Result<Vec<Fault>, Self::Error> {
+    fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error> {
         self.reset()
     }
 
@@ -186,11 +196,11 @@ impl<T: Target> Stage for Walker<'_, '_, T> {
         Walker::offers(self)
     }
 
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<Fault>>, Self::Error> {
+    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Self::Error> {
         self.perform(offer)
     }
 
-    fn wait(&mut self) -> Result<Vec<Fault>, Self::Error> {
-        self.linger()
+    fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error> {
+        self.linger(patience)
     }
 }

@@ -6,9 +6,8 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::Walker;
-use crate::explore::history::Sighting;
-use crate::finding::MOST_FINDINGS;
-use crate::{Event, Fault, PictureOf, PictureSize, Target};
+use crate::explore::history::{Sighting, steps_of};
+use crate::{ActionId, Event, PictureOf, PictureSize, SeenFault, Target};
 
 pub(super) const MEASURE_EVERY: Duration = Duration::from_secs(2);
 /// Where measuring is dear it is done less often, and so takes one part in this many of the time.
@@ -42,11 +41,11 @@ impl<T: Target> Walker<'_, '_, T> {
     }
 
     /// Notes the faults since the last move, and pictures the state if it is new.
-    pub(super) fn look_around(&mut self) -> io::Result<Vec<Fault>> {
+    pub(super) fn look_around(&mut self) -> io::Result<Vec<SeenFault>> {
         let mut faults = self.ask(T::take_faults);
         let mut ids = FxHashSet::default();
-        faults.retain(|fault| ids.insert(fault.id()));
-        faults.iter().try_for_each(|fault| self.note(fault))?;
+        faults.retain(|seen| ids.insert(seen.fault.id()));
+        faults.iter().try_for_each(|seen| self.note(seen))?;
         if let Some(state) = self.state().filter(|state| self.seat.pictured.insert(*state))
             && !self.seat.journal.has_picture(&PictureOf::State(state))
         {
@@ -56,21 +55,45 @@ impl<T: Target> Walker<'_, '_, T> {
         Ok(faults)
     }
 
-    fn note(&mut self, fault: &Fault) -> io::Result<()> {
-        let id = fault.id();
-        let known = self.record().place_of(&id);
-        let finding = known.unwrap_or(self.record().findings.len());
-        if known.is_some() {
-            self.emit_own(Event::FaultSeenAgain(id))?;
-        } else if finding < MOST_FINDINGS {
-            let state = self.walk.last().map(|last| self.graph()[last.from].state);
-            let steps = self.walk.iter().map(|past| past.step.clone()).collect();
-            self.emit_own(Event::FaultFound { fault: fault.clone(), state, steps })?;
-            self.picture(&PictureOf::Finding(id))?;
-        } else {
+    /// `action` is that of the move just made, unless that was a reset.
+    pub(super) fn note_pending_work(&mut self, action: Option<ActionId>) -> io::Result<()> {
+        let is_new = self.target.has_pending_work() && !self.record().pending.knows(action);
+        if is_new && self.position.is_some() { self.emit_own(Event::WorkPending) } else { Ok(()) }
+    }
+
+    /// A worker that has failed has no say in the verdict, since the others may have done its work.
+    pub(super) fn note_the_end(&mut self, has_ended_well: bool) -> io::Result<()> {
+        // An app that never opened leaves no run.
+        if self.graph().reset.attempts == 0 {
             return Ok(());
         }
-        self.sightings.push(Sighting { finding, walk: self.walk.clone() });
+        self.position = None;
+        self.look_around()?;
+        let reasons = self.target.why_inconclusive(self.record());
+        let mut reasons = reasons.into_iter().filter(|_| has_ended_well);
+        reasons.try_for_each(|reason| self.emit(Event::Inconclusive(reason)))
+    }
+
+    fn note(&mut self, seen: &SeenFault) -> io::Result<()> {
+        let (id, steps_ago, doubt) = (seen.fault.id(), seen.steps_ago, seen.doubt);
+        let (walk, is_late) = (self.walk.clone(), steps_ago > 0);
+        let mut sighting = Sighting { finding: 0, walk, steps_ago, is_late, doubt };
+        if let Some(finding) = self.record().place_of(&id) {
+            sighting.finding = finding;
+            self.emit_own(Event::FaultSeenAgain(id.clone()))?;
+            if doubt.is_none() && self.record().findings[finding].doubt.is_some() {
+                self.emit(Event::DoubtLifted(id))?;
+            }
+        } else {
+            let state = sighting.cause().last().map(|last| self.graph()[last.from].state);
+            self.take_turn()?;
+            let added =
+                self.seat.journal.add_finding(seen.clone(), state, steps_of(sighting.cause()));
+            let Some(finding) = added? else { return Ok(()) };
+            sighting.finding = finding;
+            self.picture(&PictureOf::Finding(id))?;
+        }
+        self.sightings.push(sighting);
         Ok(())
     }
 }

@@ -39,12 +39,12 @@ impl<S: Default> Target for Slow<'_, S> {
         self.0.act(offer).or(Err("it broke"))
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         self.0.take_faults()
     }
 
-    fn linger(&mut self) -> Result<(), Failure> {
-        self.0.linger().or(Err("it broke"))
+    fn linger(&mut self, patience: std::time::Duration) -> Result<(), Failure> {
+        self.0.linger(patience).or(Err("it broke"))
     }
 }
 
@@ -107,7 +107,7 @@ fn bug(at: usize, button: usize) -> Option<usize> {
 /// The states, the transitions, and the number of steps of each finding.
 fn outcome(record: &Record) -> (Vec<&str>, usize, BTreeMap<&str, usize>) {
     assert_eq!((record.stop_reason, untried(record)), (Some(StopReason::Exhausted), vec![]));
-    assert!(record.findings.iter().all(|finding| finding.verdict == Verdict::Minimal));
+    assert!(record.findings.iter().all(|finding| finding.reproduction == Reproduction::Minimal));
     let findings = record.findings.iter().map(|found| (&*found.id, found.steps.len()));
     (titles(record), record.graph.transitions(), findings.collect())
 }

@@ -50,10 +50,13 @@ fn a_finding_is_confirmed_and_shrunk_by_one_worker_however_many_meet_it() {
     let table = [vec![1], vec![2], vec![2; 16]];
     let entries = entries_by(crew(8, None, |_| machine(&table, |at, _| (at == 2).then_some(0))));
     let verdicts = events(entries).into_iter().filter_map(|event| match event {
-        Event::FaultJudged { verdict, steps, .. } => Some((verdict, steps.len())),
+        Event::FaultJudged { reproduction, steps, .. } => Some((reproduction, steps.len())),
         _ => None,
     });
-    assert_eq!(Vec::from_iter(verdicts), [(Verdict::Reproduced, 3), (Verdict::Minimal, 3)]);
+    assert_eq!(
+        Vec::from_iter(verdicts),
+        [(Reproduction::Reproduced, 3), (Reproduction::Minimal, 3)]
+    );
 }
 
 #[test]
@@ -153,7 +156,7 @@ impl Target for Learner<'_> {
         Ok(outcome)
     }
 
-    fn take_faults(&mut self) -> Vec<Fault> {
+    fn take_faults(&mut self) -> Vec<SeenFault> {
         Vec::new()
     }
 

@@ -84,8 +84,8 @@ fn a_renderer_that_runs_out_of_memory_is_a_crash() {
 }
 
 #[test]
-fn a_fault_that_does_not_come_back_is_shown_but_does_not_fail_the_run() {
-    let ran = explore(&Server::start().url("once.html"), &[]).exits(0);
+fn a_fault_that_does_not_come_back_fails_the_run_all_the_same() {
+    let ran = explore(&Server::start().url("once.html"), &[]).exits(1);
     assert_eq!(ran.findings(), [r#"server_error: GET /once answered 500 <- click button "Save""#]);
     assert_eq!(ran.summary["findings"][0]["reproduced"], false);
     assert!(ran.stdout.contains("did not come back"));

@@ -1,1 +1,226 @@
 //! Passed, failed or inconclusive, each beside a twin that gets another verdict.
+
+use super::app::App;
+use super::explore_in;
+use crate::support::{Ran, Scratch};
+
+#[track_caller]
+fn explore(name: &str, variant: &str) -> Ran {
+    App::start(name, variant).explore(&[])
+}
+
+/// Its findings as `kind <- steps`, since each browser has its own words for an error.
+#[track_caller]
+fn failures(ran: Ran) -> Vec<String> {
+    let ran = ran.exits(1);
+    assert_eq!(ran.summary["verdict"], "failed");
+    let brief = |line: &String| {
+        format!("{} <- {}", line.split(':').next().unwrap(), line.rsplit(" <- ").next().unwrap())
+    };
+    ran.findings().iter().map(brief).collect()
+}
+
+#[track_caller]
+fn passes(ran: Ran) -> Ran {
+    let ran = ran.exits(0);
+    assert_eq!(ran.summary["verdict"], "passed");
+    assert_eq!(ran.findings(), [""; 0]);
+    ran
+}
+
+#[track_caller]
+fn is_inconclusive(ran: Ran, reason: &str) {
+    let ran = ran.exits(3);
+    assert_eq!(ran.summary["verdict"], "inconclusive");
+    assert!(ran.summary["reasons"].to_string().contains(reason) && ran.stdout.contains(reason));
+}
+
+#[test]
+fn a_filter_that_leaves_nothing_to_try_is_inconclusive_in_every_output() {
+    let (app, scratch) = (App::start("till", "faulty"), Scratch::new());
+    let flags = ["--include-selector", "#ap", "--junit", "junit.xml", "--markdown", "summary.md"];
+    is_inconclusive(explore_in(&scratch, &app.url, &flags), "#ap");
+    for (file, verdict) in [
+        ("junit.xml", r#"type="inconclusive""#),
+        ("summary.md", "## statewalk: Inconclusive"),
+        ("statewalk-run/report.html", ">Inconclusive<"),
+    ] {
+        let text = scratch.read(file);
+        assert!(text.contains(verdict) && text.contains("#ap"), "{file}");
+    }
+    assert_eq!(failures(app.explore(&["--include-selector", "#app"])).len(), 1);
+}
+
+#[test]
+fn a_pattern_that_allows_no_page_is_inconclusive() {
+    let app = App::start("till", "sound");
+    is_inconclusive(app.explore(&["--include", "/stok"]), "/stok");
+    passes(app.explore(&["--include", "/stock"]));
+    passes(app.explore(&["--exclude", "/stock"]));
+}
+
+#[test]
+fn time_that_ends_while_the_page_spins_is_inconclusive() {
+    let app = App::start("till", "spins");
+    let ran = Scratch::new().run(&["web", &app.url, "--time", "15s", "--hang-after", "20s"]);
+    is_inconclusive(ran, "the page was not answering");
+}
+
+#[test]
+fn a_run_whose_budget_ends_has_passed_and_says_what_is_left() {
+    let app = App::start("rate_limit", "open");
+    let ran = passes(Scratch::new().run(&["web", &app.url, "--actions", "1"]));
+    assert!(ran.stdout.contains(
+        "Passed: Nothing failed until it had used all its actions, with 16 actions untried"
+    ));
+}
+
+#[test]
+fn a_failure_counts_though_its_step_cannot_be_taken_again() {
+    let ran = explore("fails_after_writing", "faulty");
+    let finding = ran.summary["findings"][0].clone();
+    assert!(ran.stdout.contains("Seen once, and its step could not be taken again."));
+    assert_eq!(failures(ran), [r#"server_error <- click button "Archive""#]);
+    assert_eq!([&finding["seen"], &finding["came_back"]], [1, 0]);
+    assert_eq!(
+        failures(explore("fails_after_writing", "timer")),
+        [r#"exception <- click button "Archive""#]
+    );
+    passes(explore("fails_after_writing", "sound"));
+}
+
+#[test]
+fn a_dropped_connection_is_a_failure() {
+    let expected =
+        [r#"server_error <- click link "Invoice""#, r#"server_error <- click button "Totals""#];
+    assert_eq!(failures(explore("dropped_connection", "faulty")), expected);
+    passes(explore("dropped_connection", "sound"));
+}
+
+#[test]
+fn a_server_that_goes_away_for_good_is_inconclusive_and_one_that_comes_back_is_explored() {
+    let app = App::start("dropped_connection", "gone");
+    is_inconclusive(Scratch::new().run(&["web", &app.url, "--time", "120s"]), "cannot open");
+    // Whether the browser sees the drop, or only tries again and is refused, is a matter of timing.
+    let ran = explore("dropped_connection", "restarts");
+    assert_ne!(ran.summary["verdict"], "inconclusive", "{}", ran.stdout);
+    assert_eq!(ran.summary["untried"], 0);
+}
+
+#[test]
+fn a_late_failure_of_a_write_belongs_to_its_step() {
+    assert_eq!(
+        failures(explore("late_failure", "write")),
+        [r#"server_error <- click button "Export""#]
+    );
+}
+
+#[test]
+fn a_late_failure_of_a_read_belongs_to_its_step() {
+    assert_eq!(
+        failures(explore("late_failure", "read")),
+        [r#"server_error <- click button "Export""#]
+    );
+}
+
+#[test]
+fn a_late_failure_of_a_timer_belongs_to_its_step() {
+    assert_eq!(
+        failures(explore("late_failure", "timer")),
+        [r#"exception <- click button "Export""#]
+    );
+}
+
+#[test]
+fn slow_work_that_ends_well_passes() {
+    passes(explore("late_failure", "sound"));
+}
+
+#[test]
+fn an_error_that_only_fast_forwarding_causes_is_shown_and_excused() {
+    let ran = explore("fast_forward", "sound").exits(0);
+    assert_eq!(ran.summary["findings"][0]["excused"], true);
+    assert!(
+        ran.stdout
+            .contains("It does not count, since statewalk had fired the page's timers early.")
+    );
+}
+
+#[test]
+fn noise_pushes_out_no_failure_and_is_one_warning_for_each_cause() {
+    let ran = explore("noise", "faulty");
+    assert_eq!(ran.warnings().len(), 3, "{:?}", ran.warnings());
+    let steps = r#"click link "Next", click link "Next", click link "Next", click button "Pay""#;
+    assert_eq!(failures(ran), [format!("exception <- {steps}")]);
+    passes(explore("noise", "sound"));
+}
+
+#[test]
+fn a_missing_script_of_another_site_excuses_what_it_causes_and_nothing_else() {
+    let warnings = passes(explore("missing_tag", "sound")).warnings();
+    assert_eq!(warnings.iter().filter(|line| line.starts_with("missing_script")).count(), 4);
+    let mut found = failures(explore("missing_tag", "faulty"));
+    found.sort();
+    assert_eq!(found, ["exception <- ", r#"exception <- click button "Save""#]);
+}
+
+#[test]
+fn an_app_that_cannot_load_its_own_code_has_failed() {
+    for variant in ["faulty", "fallback"] {
+        assert_eq!(failures(explore("own_bundle", variant)), ["script_failed <- "]);
+    }
+    passes(explore("own_bundle", "sound"));
+}
+
+#[test]
+fn an_app_that_never_shows_a_usable_screen_is_inconclusive() {
+    is_inconclusive(explore("own_bundle", "blank"), "never showed a screen");
+}
+
+#[test]
+fn a_crash_that_a_boundary_caught_is_a_failure_and_a_refusal_is_not() {
+    for variant in ["faulty", "silent"] {
+        assert_eq!(
+            failures(explore("react_crash", variant)),
+            [r#"caught_exception <- click link "Orders""#]
+        );
+    }
+    passes(explore("react_crash", "sound"));
+}
+
+#[test]
+fn a_component_that_vue_could_not_draw_is_a_failure() {
+    assert_eq!(
+        failures(explore("vue_crash", "faulty")),
+        [r#"caught_exception <- click button "Chart""#]
+    );
+    passes(explore("vue_crash", "sound"));
+}
+
+#[test]
+fn a_crash_that_comes_with_status_200_is_a_failure_and_a_refusal_is_not() {
+    assert_eq!(
+        failures(explore("errors_with_200", "faulty")),
+        [r#"error_response <- click button "Invoices""#]
+    );
+    assert_eq!(passes(explore("errors_with_200", "sound")).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_link_to_a_route_that_the_app_lacks_is_a_failure() {
+    assert_eq!(
+        failures(explore("missing_route", "faulty")),
+        [r#"error_page <- click link "Pricing""#]
+    );
+    passes(explore("missing_route", "sound"));
+}
+
+#[test]
+fn a_rate_limit_is_obeyed_and_costs_no_page() {
+    for variant in ["limited", "open"] {
+        let app = App::start("rate_limit", variant);
+        passes(app.explore(&[]));
+        assert_eq!(app.reached().len(), 16);
+        assert_ne!(app.state()["wasDisobeyed"], true);
+    }
+}

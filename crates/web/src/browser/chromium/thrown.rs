@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::coverage::Scripts;
+use crate::browser::reports::frames_in;
 use crate::browser::wire::{items, text};
 use crate::faults::{Frame, Thrown};
 use crate::scripts::OWN_URL;
@@ -13,9 +14,7 @@ pub(super) fn exception(details: &Value) -> Thrown {
     let thrown = &details["exception"];
     let message = if thrown.is_null() { heading.into() } else { describe(thrown) };
     // An error knows where it was made, which says more than where it was last thrown on.
-    let mut frames: Vec<Frame> =
-        text(&thrown["description"]).lines().filter_map(printed_frame).collect();
-    frames.retain(|frame| frame.url != OWN_URL);
+    let mut frames = frames_in(text(&thrown["description"]));
     if frames.is_empty() {
         frames = listed_frames(&details["stackTrace"]);
     }
@@ -66,19 +65,4 @@ fn frame(call: &Value, url: &str, position: &Value) -> Frame {
         line: from_one("lineNumber"),
         column: from_one("columnNumber"),
     }
-}
-
-/// Reads `    at save (http://host/app.js:12:5)`, or the same without a function.
-fn printed_frame(line: &str) -> Option<Frame> {
-    let line = line.strip_prefix("    at ")?;
-    let (function, place) =
-        line.strip_suffix(')').and_then(|call| call.split_once(" (")).unwrap_or(("", line));
-    let (rest, column) = place.rsplit_once(':')?;
-    let (url, line) = rest.rsplit_once(':')?;
-    Some(Frame {
-        function: function.into(),
-        url: url.into(),
-        line: line.parse().ok()?,
-        column: column.parse().ok()?,
-    })
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::browser::protocol::Event;
+use crate::browser::reports::frames_in;
 use crate::browser::wire::{items, parse_leniently, text};
 use crate::faults::{Frame, Thrown};
 use crate::scripts::OWN_URL;
@@ -36,7 +37,7 @@ impl Faults {
             return None;
         }
         let kind = if rejection.is_some() { "rejection" } else { "exception" };
-        let frames = of_the_app(stack.lines().filter_map(printed_frame));
+        let frames = frames_in(&stack);
         let thrown = Event::Thrown(rejection, Thrown { kind, message, frames });
         Some(handled.map_or(thrown, Event::Revoked))
     }
@@ -74,17 +75,4 @@ fn listed_frame(call: &Value) -> Frame {
         line: from_one("lineNumber"),
         column: from_one("columnNumber"),
     }
-}
-
-/// Reads `save@http://host/app.js:12:5`. After `async*` and the like comes what only scheduled it.
-fn printed_frame(line: &str) -> Option<Frame> {
-    let (function, place) = line.split_once('@')?;
-    let (rest, column) = place.rsplit_once(':')?;
-    let (url, line) = rest.rsplit_once(':')?;
-    Some(Frame {
-        function: function.rsplit('*').next().unwrap_or(function).into(),
-        url: url.into(),
-        line: line.parse().ok()?,
-        column: column.parse().ok()?,
-    })
 }

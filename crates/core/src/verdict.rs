@@ -1,0 +1,212 @@
+//! What a run comes to: passed, failed or inconclusive, and why. Every output only words this.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::baseline::Change;
+use crate::{Finding, Record, Severity, StopReason};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The app was really explored, or the baseline really checked, and nothing went wrong.
+    Passed,
+    Failed,
+    /// Nothing is known to be wrong, but that proves nothing.
+    Inconclusive,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Passed => "Passed",
+            Self::Failed => "Failed",
+            Self::Inconclusive => "Inconclusive",
+        })
+    }
+}
+
+/// The verdict with its grounds. Each of the record's failures is in exactly one of the lists.
+pub struct Judgement<'a> {
+    pub verdict: Verdict,
+    /// Sentences for people, never none: what failed, and then `gaps`. For a pass, how much is left.
+    pub reasons: Vec<String>,
+    /// Why finding nothing would prove nothing, each with what would help.
+    pub gaps: Vec<String>,
+    pub changes: &'a [Change],
+    /// The findings that fail the run. Those that came back are first.
+    pub failures: Vec<&'a Finding>,
+    /// They may not be the app's fault, and that could not be tested.
+    pub undecided: Vec<&'a Finding>,
+    pub excused: Vec<&'a Finding>,
+    /// Accepted in the baseline.
+    pub known: Vec<&'a Finding>,
+}
+
+impl Record {
+    /// Whether the run fails for this finding.
+    pub fn fails_for(&self, finding: &Finding) -> bool {
+        finding.fault.severity == Severity::Failure
+            && finding.doubt.is_none()
+            && !self.is_known(finding)
+    }
+
+    pub fn judge(&self) -> Judgement<'_> {
+        let (mut failures, others): (Vec<_>, Vec<_>) =
+            self.findings_of(Severity::Failure).partition(|finding| self.fails_for(finding));
+        failures.sort_by_key(|finding| !finding.reproduced());
+        let (known, doubted): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|finding| self.is_known(finding));
+        let (excused, undecided): (Vec<_>, Vec<_>) =
+            doubted.into_iter().partition(|finding| finding.is_excused());
+        let changes = self.checked.as_ref().map_or(&[][..], |checked| &checked.changes);
+
+        let mut reasons = Vec::from_iter(what_failed(self, changes.len(), failures.len()));
+        let gaps = gaps(self, &undecided);
+        let verdict = match (reasons.is_empty(), gaps.is_empty()) {
+            (false, _) => Verdict::Failed,
+            (true, false) => Verdict::Inconclusive,
+            (true, true) => Verdict::Passed,
+        };
+        reasons.extend(gaps.iter().cloned());
+        reasons.extend((verdict == Verdict::Passed).then(|| what_is_left(self)));
+        Judgement { verdict, reasons, gaps, changes, failures, undecided, excused, known }
+    }
+}
+
+fn what_failed(record: &Record, changes: usize, failures: usize) -> Option<String> {
+    let is_capped = record.capped_findings.contains(&Severity::Failure);
+    let findings =
+        format!("{}{}", if is_capped { "more than " } else { "" }, count(failures, "finding"));
+    let differences = format!("{} against the baseline", count(changes, "change"));
+    Some(match (changes, failures) {
+        (0, 0) => return None,
+        (0, _) => format!("The run has {findings}."),
+        (_, 0) => format!("The run has {differences}."),
+        _ => format!("The run has {differences}, and {findings}."),
+    })
+}
+
+fn gaps(record: &Record, undecided: &[&Finding]) -> Vec<String> {
+    let mut gaps = record.inconclusive.clone();
+    // What the target has said is the more exact account of the same thing.
+    if gaps.is_empty() {
+        gaps.extend(why_cut_off(record).or_else(|| why_unexplored(record)));
+    }
+    gaps.extend(why_unchecked(record));
+    gaps.extend(undecided.iter().filter_map(|finding| {
+        let (kind, doubt) = (finding.fault.kind.replace(['_', '-'], " "), finding.doubt?);
+        Some(format!(
+            "The {kind} {} may not be the app's fault, since {}, and no replay could test that. Give the run more time, or replay it on fresh data.",
+            finding.id,
+            doubt.explanation(),
+        ))
+    }));
+    gaps
+}
+
+fn why_cut_off(record: &Record) -> Option<String> {
+    let how = match record.stop_reason {
+        None => "was cut off",
+        Some(StopReason::Interrupted) => "was interrupted",
+        Some(StopReason::Error) => "met an error",
+        Some(_) => return None,
+    };
+    Some(format!("The run {how} before it could finish. `statewalk resume` goes on with it."))
+}
+
+fn why_unchecked(record: &Record) -> Option<String> {
+    let unchecked = match &record.checked {
+        Some(checked) if checked.is_cut_short => count(checked.unchecked as usize, "outcome"),
+        None if record.info.baseline().is_some() => "the baseline".into(),
+        _ => return None,
+    };
+    Some(format!(
+        "The check is incomplete: it was cut short with {unchecked} unchecked. Run `statewalk check`, which has no time limit, and mask any text that differs on each visit."
+    ))
+}
+
+fn why_unexplored(record: &Record) -> Option<String> {
+    let graph = &record.graph;
+    let has_checked = record
+        .checked
+        .as_ref()
+        .is_some_and(|checked| checked.tally.confirmed > 0 || !checked.changes.is_empty());
+    // One opening may fail by chance, and the planner tries again.
+    let mut openings = graph.moves.leaving(None).take(2).map(|id| graph.moves[id].arrival());
+    let has_time_left = record.stop_reason.is_some_and(StopReason::is_final);
+    Some(if !graph.states.is_empty() && openings.all(|view| view.is_none()) {
+        "The app stopped opening during the run. Check its server's log.".into()
+    } else if has_checked {
+        return None;
+    } else if graph.reset.attempts == 0 {
+        return why_no_class_was_walked(record);
+    } else if !record.controls().is_empty() {
+        return None;
+    } else if record.untried().next().is_none() {
+        "The app never showed a screen with anything to use, so nothing was tested. Check that it opens by itself.".into()
+    } else if has_time_left {
+        format!("No control could be used, so nothing was tested: {}.", commonest_reason(record))
+    } else {
+        "The run ended before any control was used. Give it more --time or --actions.".into()
+    })
+}
+
+fn why_no_class_was_walked(record: &Record) -> Option<String> {
+    let mut walked = record.walks.iter().filter(|walk| walk.states > 0).peekable();
+    if record.walks.is_empty() {
+        Some("Nothing was explored or checked. Give the run more --time.".into())
+    } else if walked.peek().is_none() && record.stop_reason.is_some_and(StopReason::is_final) {
+        Some("No object could be made, so no method was tested. Give --generators arguments that a constructor accepts.".into())
+    } else {
+        // Depth 0 is the constructors, and depth 1 each method once.
+        let is_enough = walked.any(|walk| walk.stop_reason.is_final() || walk.whole_depths > 1);
+        (!is_enough).then(|| "The run ended before each method had been called once. Give it more --time or --actions.".into())
+    }
+}
+
+fn commonest_reason(record: &Record) -> String {
+    let mut tally: BTreeMap<&str, usize> = BTreeMap::new();
+    record.untried().for_each(|untried| *tally.entry(untried.reason).or_default() += 1);
+    let (reason, times) = tally.into_iter().max_by_key(|(_, times)| *times).unwrap_or_default();
+    format!(
+        "{} {} left alone because {reason}",
+        count(times, "control"),
+        if times == 1 { "was" } else { "were" }
+    )
+}
+
+fn what_is_left(record: &Record) -> String {
+    let reason = record.stop_reason.unwrap_or(StopReason::Error);
+    if reason.is_final() {
+        let done = match (&record.checked, reason) {
+            (Some(_), _) => "Nothing changed or failed in what was checked",
+            (None, StopReason::Exhausted) => "Nothing failed, and nothing was left to try",
+            (None, _) => "Nothing failed within the limit on states",
+        };
+        return format!("{done}.");
+    }
+    let unfinished = record.walks.iter().filter(|walk| !walk.stop_reason.is_final()).count();
+    let untried = record.untried().filter(|left| record.graph.why_avoided(left.action).is_none());
+    let left = match (record.graph.states.is_empty(), record.pending.unsettled().count()) {
+        (true, _) => {
+            format!("{} not finished", count(unfinished + record.passed_over.len(), "walk"))
+        }
+        (false, 0) => format!("{} untried", count(untried.count(), "action")),
+        (false, pending) => format!(
+            "{} untried, and the slow requests or timers of {} not waited for",
+            count(untried.count(), "action"),
+            count(pending, "step")
+        ),
+    };
+    format!(
+        "Nothing failed until {}, with {left}. `statewalk resume` goes on.",
+        reason.explanation()
+    )
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

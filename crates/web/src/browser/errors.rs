@@ -1,0 +1,70 @@
+//! Makes a sighting of what a script threw or logged: which action caused it, and what else may have.
+
+use statewalk_core::Doubt;
+
+use super::reports::{Provenance, Report, frames_in};
+use super::responses::Servers;
+use super::sightings::{MissingScripts, Sighting};
+use super::window::{Loading, Window};
+use crate::faults::{self, Thrown};
+use crate::site::Origin;
+
+pub(super) struct ErrorContext<'a> {
+    pub window: &'a Window,
+    pub origin: &'a Origin,
+    pub servers: &'a Servers,
+    pub action: u64,
+}
+
+impl ErrorContext<'_> {
+    /// `announced` holds what the hooks have said of the next uncaught error.
+    pub fn sighting_of(&self, thrown: Thrown, announced: &mut Provenance) -> Option<Sighting> {
+        Some(match Report::within(&thrown) {
+            Some(Report::Uncaught(provenance)) => {
+                *announced = provenance;
+                return None;
+            }
+            Some(Report::Caught { message, stack, reached_framework, provenance }) => {
+                let caught =
+                    Thrown { kind: "caught_exception", message, frames: frames_in(&stack) };
+                let reached_framework = Some(reached_framework);
+                Sighting { reached_framework, ..self.of_error(&caught, provenance) }
+            }
+            Some(Report::Body(error)) => {
+                let is_foreign = !faults::is_same_site(&error.url, self.origin);
+                let fault = faults::in_body(&error, self.origin)?;
+                Sighting::new(fault, self.action, is_foreign.then_some(Doubt::OtherSite))
+            }
+            None if thrown.kind == "console_error" => {
+                let fault = faults::in_script(&thrown, self.origin);
+                let family =
+                    (!fault.stack.is_empty()).then(|| faults::calls_in(&thrown, self.origin));
+                Sighting { family, ..Sighting::new(fault, self.action, None) }
+            }
+            None => self.of_error(&thrown, std::mem::take(announced)),
+        })
+    }
+
+    fn of_error(&self, thrown: &Thrown, provenance: Provenance) -> Sighting {
+        let responses = &self.window.responses;
+        let is_leaving = self.window.loading == Loading::Requested
+            || self.window.requests.page_requested_at.is_some();
+        let files = || thrown.frames.iter().filter(|frame| frame.url.starts_with("http"));
+        let is_foreign = files().next().is_some()
+            && files().all(|frame| !faults::is_same_site(&frame.url, self.origin));
+        let doubts = [
+            (self.servers.are_disturbed, Doubt::Outage),
+            (is_leaving && thrown.is_about_the_network(), Doubt::LeftMidRequest),
+            (provenance.was_fast_forwarded, Doubt::FastForward),
+            (is_foreign, Doubt::OtherSite),
+        ];
+        let doubt = doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
+        let missing_scripts = (!responses.missing_scripts.is_empty()).then(|| MissingScripts {
+            urls: responses.missing_scripts.clone(),
+            thrower: files().next().map(|frame| frame.url.clone()).unwrap_or_default(),
+        });
+        let action = self.action.saturating_sub(provenance.actions_ago);
+        let fault = faults::in_script(thrown, self.origin);
+        Sighting { missing_scripts, ..Sighting::new(fault, action, doubt) }
+    }
+}

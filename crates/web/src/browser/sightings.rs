@@ -1,0 +1,89 @@
+//! The faults that a tab has seen since they were last taken, each once.
+
+use rustc_hash::FxHashMap;
+use statewalk_core::{Doubt, Fault, Severity};
+
+/// Of each kind, so that noise of one cannot push out another. A page that throws in a loop must not
+/// fill the memory.
+const MAX_SIGHTINGS: usize = 1000;
+/// So many warnings of one family in one step have one cause.
+const MIN_FAMILY: usize = 4;
+
+pub(crate) struct Sighting {
+    pub fault: Fault,
+    /// The number of the action whose request or timer caused it. See `Page::action_number`.
+    pub action: u64,
+    pub doubt: Option<Doubt>,
+    /// What a warning shares with others that may have its cause, such as the folder of a URL.
+    pub family: Option<String>,
+    /// Set for an error in a document that lacks scripts of other sites.
+    pub missing_scripts: Option<MissingScripts>,
+    /// Set for an error that was caught, and is a fault only if it took the screen down: whether
+    /// it got as far as the app's framework.
+    pub reached_framework: Option<bool>,
+}
+
+pub(crate) struct MissingScripts {
+    pub urls: Vec<String>,
+    /// The script or page that threw.
+    pub thrower: String,
+}
+
+impl Sighting {
+    pub fn new(fault: Fault, action: u64, doubt: Option<Doubt>) -> Self {
+        Self { fault, action, doubt, family: None, missing_scripts: None, reached_framework: None }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// Each with the ids by which the browser may take its rejections back. `None` if it cannot.
+    kept: Vec<(Sighting, Option<Vec<u64>>)>,
+    indices: FxHashMap<String, usize>,
+    counts: FxHashMap<String, usize>,
+}
+
+impl Sightings {
+    pub fn add(&mut self, sighting: Sighting, exception_id: Option<u64>) {
+        let id = sighting.fault.id();
+        if let Some(&index) = self.indices.get(&id) {
+            let (first, ids) = &mut self.kept[index];
+            first.doubt = sighting.doubt.and(first.doubt);
+            first.reached_framework = first.reached_framework.max(sighting.reached_framework);
+            match (ids.as_mut(), exception_id) {
+                (Some(ids), Some(id)) if ids.len() < MAX_SIGHTINGS => ids.push(id),
+                _ => *ids = None,
+            }
+            return;
+        }
+        let count = self.counts.entry(sighting.fault.kind.clone()).or_default();
+        if *count < MAX_SIGHTINGS {
+            *count += 1;
+            self.indices.insert(id, self.kept.len());
+            self.kept.push((sighting, exception_id.map(|id| vec![id])));
+        }
+    }
+
+    /// A rejection has found its handler late.
+    pub fn revoke(&mut self, exception_id: u64) {
+        let revocable = self.kept.iter_mut().filter_map(|(_, ids)| ids.as_mut());
+        revocable.for_each(|ids| ids.retain(|id| *id != exception_id));
+    }
+
+    pub fn take(&mut self) -> Vec<Sighting> {
+        let mut kept = std::mem::take(self).kept;
+        kept.retain(|(_, ids)| ids.as_ref().is_none_or(|ids| !ids.is_empty()));
+        let mut sightings = Vec::from_iter(kept.into_iter().map(|(sighting, _)| sighting));
+        let mut sizes: FxHashMap<String, usize> = FxHashMap::default();
+        for family in sightings.iter().filter_map(|sighting| sighting.family.clone()) {
+            *sizes.entry(family).or_default() += 1;
+        }
+        for Sighting { fault, family, .. } in &mut sightings {
+            let large = family.take().filter(|family| sizes[family] >= MIN_FAMILY);
+            if let (Some(family), Severity::Warning) = (large, fault.severity) {
+                fault.cause = family;
+            }
+        }
+        sightings
+    }
+}

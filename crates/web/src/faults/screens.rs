@@ -1,0 +1,190 @@
+//! Failures that only the screen shows: a crash that the app caught, and an error page with status 200.
+
+use rustc_hash::FxHashSet;
+use statewalk_core::screen::mask;
+use statewalk_core::{Fault, Fingerprint};
+
+use super::{fault, is_a_slip};
+use crate::scene::Reading;
+
+/// What apps show in place of something that has crashed.
+const CRASH: [&str; 22] = [
+    "went wrong",
+    "unexpected error",
+    "application error",
+    "error occurred",
+    "error has occurred",
+    "oops",
+    "crashed",
+    "schiefgelaufen",
+    "schief gelaufen",
+    "fehler aufgetreten",
+    "erreur est survenue",
+    "erreur s'est produite",
+    "salió mal",
+    "deu errado",
+    "andato storto",
+    "misgegaan",
+    "пошло не так",
+    "произошла ошибка",
+    "エラーが発生",
+    "出错了",
+    "发生错误",
+    "오류가 발생",
+];
+/// These may also be a notice beside something that still works.
+const FAILURE: [&str; 9] = [
+    "error",
+    "failed",
+    "unavailable",
+    "could not",
+    "couldn't",
+    "sorry",
+    "fehler",
+    "erreur",
+    "ошибка",
+];
+const COMPLAINT: [&str; 10] = [
+    "valid",
+    "please enter",
+    "must ",
+    "required",
+    "format",
+    "gültig",
+    "válid",
+    "неверн",
+    "入力",
+    "输入",
+];
+const NOT_FOUND: [&str; 17] = [
+    "page not found",
+    "not found",
+    "this page could not be found",
+    "page does not exist",
+    "this page does not exist",
+    "page doesn't exist",
+    "seite nicht gefunden",
+    "page introuvable",
+    "page non trouvée",
+    "página no encontrada",
+    "página não encontrada",
+    "pagina non trovata",
+    "pagina niet gevonden",
+    "страница не найдена",
+    "ページが見つかりません",
+    "页面不存在",
+    "페이지를 찾을 수 없습니다",
+];
+/// The default error pages of servers and frameworks.
+const SERVER_ERROR: [&str; 6] = [
+    "internal server error",
+    "internal error",
+    "unexpected application error",
+    "application error",
+    "whitelabel error page",
+    "application error a client side exception has occurred",
+];
+/// A link or route with one of these leads to such a page on purpose, as in a theme or a manual.
+const ON_PURPOSE: [&str; 6] = ["404", "500", "error", "not found", "notfound", "exception"];
+/// An error page says little. A page with more headings only talks about one.
+const MAX_HEADINGS: usize = 6;
+
+/// Enough of a screen to tell what the next one has gained and lost.
+#[derive(Default)]
+pub(crate) struct Outline {
+    route: String,
+    texts: FxHashSet<Fingerprint>,
+}
+
+impl Outline {
+    pub fn of(reading: &Reading) -> Self {
+        Self { route: reading.route.clone(), texts: texts(reading).map(Fingerprint::of).collect() }
+    }
+}
+
+/// What one step has done to the screen.
+pub(crate) struct ScreenChange<'a> {
+    after: &'a Reading,
+    has_moved: bool,
+    has_lost_text: bool,
+    /// In lower case, one text to a line.
+    new_text: String,
+}
+
+impl<'a> ScreenChange<'a> {
+    pub fn between(before: &Outline, after: &'a Reading) -> Self {
+        let new = texts(after).filter(|text| !before.texts.contains(&Fingerprint::of(text)));
+        Self {
+            after,
+            has_moved: before.route != after.route,
+            has_lost_text: !before.texts.is_subset(&Outline::of(after).texts),
+            new_text: Vec::from_iter(new).join("\n").to_lowercase(),
+        }
+    }
+
+    pub fn announces_a_failure(&self) -> bool {
+        self.says(&CRASH) || self.says(&FAILURE)
+    }
+
+    /// Whether a programming error that was caught has taken the screen or a part of it down.
+    pub fn is_crash_by(&self, message: &str, has_reached_framework: bool) -> bool {
+        let is_refusal = self.says(&COMPLAINT) && !self.says(&CRASH);
+        // Bad input rightly raises the other kinds, as in `new URL(text)`.
+        match (has_reached_framework, is_a_slip(message)) {
+            (true, is_slip) => is_slip || !is_refusal,
+            (false, true) if !is_refusal => {
+                let is_blank = texts(self.after).next().is_none();
+                is_blank || self.says(&CRASH) || (self.has_lost_text && self.says(&FAILURE))
+            }
+            (false, _) => false,
+        }
+    }
+
+    /// The error page that the step with this label has led to, if it has.
+    pub fn error_page(&self, label: &str) -> Option<Fault> {
+        let headings = self.after.widgets.iter().filter(|widget| widget.is_heading());
+        let headings = Vec::from_iter(headings.map(|heading| heading.name.as_str()));
+        let new =
+            headings.iter().copied().filter(|text| self.new_text.contains(&text.to_lowercase()));
+        let is_one_of = |heading: &str, status: &str, phrases: &[&str]| match bare(heading) {
+            // A tile of a dashboard may show the same number.
+            words if words == status => self.says(phrases),
+            words if phrases.contains(&words.as_str()) => words != "not found",
+            words => {
+                let rest = words.replace(status, "").replace("error ", " ").replace("oops", "");
+                phrases.contains(&rest.trim()) && words != "not found"
+                    || phrases.contains(&words.replace(status, "").trim())
+            }
+        };
+        let is_link = self.has_moved && label.starts_with("click link");
+        let mut new = new.filter(|_| headings.len() <= MAX_HEADINGS);
+        let shown = new.find(|heading| {
+            (is_link && is_one_of(heading, "404", &NOT_FOUND))
+                || (self.has_lost_text && is_one_of(heading, "500", &SERVER_ERROR))
+        });
+        let is_from_php =
+            ["fatal error", "uncaught ", ".php"].iter().all(|words| self.says(&[words]));
+        let shown = shown.or((is_from_php && headings.len() <= 1).then_some("Fatal error"))?;
+        let way = format!("{label} {}", self.after.route).to_lowercase().replace(['-', '_'], " ");
+        let route = &self.after.route;
+        let message = format!("{route} shows the error page \"{shown}\"");
+        let is_meant = ON_PURPOSE.iter().any(|words| way.contains(words));
+        (!is_meant).then(|| fault("error_page", &message, mask::route(route)))
+    }
+
+    fn says(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.new_text.contains(phrase))
+    }
+}
+
+fn texts(reading: &Reading) -> impl Iterator<Item = &str> {
+    let texts = reading.widgets.iter().flat_map(|widget| [widget.name.as_str(), &widget.text]);
+    texts.filter(|text| !text.is_empty())
+}
+
+/// In lower case, without punctuation or a closing aside in brackets.
+fn bare(heading: &str) -> String {
+    let text = heading.split(" (").next().unwrap_or(heading).to_lowercase();
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
+}
