@@ -13,13 +13,13 @@ use crate::verdict::evidence;
 pub fn junit(record: &Record) -> String {
     let judgement = record.judge();
     let skipped = |findings: &[&Finding], why: &str| -> Vec<TestCase> {
-        let case = |finding: &&Finding| of_finding(finding, TestCaseStatus::skipped(), why);
+        let case = |finding: &&Finding| of_finding(record, finding, TestCaseStatus::skipped(), why);
         findings.iter().map(case).collect()
     };
     let mut cases: Vec<_> = judgement.changes.iter().map(of_change).collect();
     cases.extend(
         (judgement.failures.iter())
-            .map(|finding| of_finding(finding, failure(&finding.fault.kind), "")),
+            .map(|finding| of_finding(record, finding, failure(&finding.fault.kind), "")),
     );
     cases.extend(skipped(&judgement.undecided, "Undecided: "));
     cases.extend(skipped(&judgement.excused, "Excused: "));
@@ -64,11 +64,16 @@ fn of_change(change: &Change) -> TestCase {
     TestCase::new(format!("change {}", change.id), status)
 }
 
-fn of_finding(finding: &Finding, mut status: TestCaseStatus, excuse: &str) -> TestCase {
+fn of_finding(
+    record: &Record,
+    finding: &Finding,
+    mut status: TestCaseStatus,
+    excuse: &str,
+) -> TestCase {
     let message = finding.fault.message.lines().map(visible).collect();
     let stack = finding.fault.stack.iter().map(|frame| format!("at {}", visible(frame))).collect();
     status.set_message(format!("{excuse}{}", visible(plain::first_line(finding))));
-    let (steps, evidence) = (plain::numbered(&finding.steps), vec![evidence(finding)]);
+    let (steps, evidence) = (plain::numbered(&finding.steps), vec![evidence(record, finding)]);
     status.set_description(paragraphs([message, steps, stack, evidence]));
     TestCase::new(format!("{} {}", visible(&finding.fault.kind), finding.id), status)
 }

@@ -27,7 +27,7 @@ pub fn markdown(record: &Record) -> String {
         ("Undecided", &judgement.undecided),
         ("Excused", &judgement.excused),
     ] {
-        entries.extend(findings.iter().map(|finding| of_finding(finding, what)));
+        entries.extend(findings.iter().map(|finding| of_finding(record, finding, what)));
     }
     let more = words::keep_first(&mut entries, MOST_ENTRIES, "result");
     parts.extend(entries);
@@ -74,9 +74,10 @@ fn of_change(change: &Change) -> String {
     format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), plain::extent(change))
 }
 
-fn of_finding(finding: &Finding, what: &str) -> String {
+fn of_finding(record: &Record, finding: &Finding, what: &str) -> String {
     let message = format!("{}: {}", finding.fault.kind, plain::first_line(finding));
-    let (id, steps, evidence) = (span(&finding.id), steps(&finding.steps), evidence(finding));
+    let (id, steps, evidence) =
+        (span(&finding.id), steps(&finding.steps), evidence(record, finding));
     format!("### {what} {id}\n\n{}\n\n{steps}\n\n{evidence}", span(&message))
 }
 

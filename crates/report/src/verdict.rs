@@ -2,6 +2,7 @@
 
 use statewalk_core::{Finding, Judgement, Record, Reproduction, Verdict};
 
+use crate::classes::is_java;
 use crate::words::count;
 
 pub(crate) fn headline(judgement: &Judgement) -> String {
@@ -22,8 +23,10 @@ pub(crate) fn ending(record: &Record) -> String {
 }
 
 /// How often a finding was seen and came back, and why it does not count if it does not.
-pub fn evidence(finding: &Finding) -> String {
+pub fn evidence(record: &Record, finding: &Finding) -> String {
     let seen = match finding.sightings {
+        // Its millions of sequences are not counted one by one.
+        _ if is_java(record) => "Found".into(),
         1 => "Seen once".into(),
         times => format!("Seen {}", count(times as usize, "time")),
     };

@@ -21,13 +21,13 @@ pub fn print(record: &Record, run: &Path, report: &Path) {
     for (what, findings) in [("known", known), ("excused", excused)] {
         for finding in findings.iter().take(MOST_FINDINGS_SHOWN) {
             say(&format!("\n{what}: {}", headline(finding)));
-            finding.doubt.inspect(|_| say(&format!("      {}", evidence(finding))));
+            finding.doubt.inspect(|_| say(&format!("      {}", evidence(record, finding))));
         }
     }
     for finding in failures.iter().chain(undecided).take(MOST_FINDINGS_SHOWN) {
         say(&format!("\n{}", headline(finding)));
         print_steps(&finding.steps, MOST_STEPS_SHOWN);
-        say(&format!("      {}", evidence(finding)));
+        say(&format!("      {}", evidence(record, finding)));
     }
     let left_out = (failures.len() + undecided.len()).saturating_sub(MOST_FINDINGS_SHOWN);
     if left_out > 0 {

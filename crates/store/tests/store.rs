@@ -3,10 +3,11 @@
 #![allow(clippy::unwrap_used)]
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use statewalk_core::{Entry, Event, PictureOf, RunInfo, StateId, StopReason};
+use statewalk_core::{Entry, Event, PictureOf, RunInfo, StateId, StopReason, Verdict};
 use statewalk_store::{Error, Writer, draft_of, is_run, load};
 use tempfile::TempDir;
 
@@ -52,6 +53,18 @@ fn a_run_that_was_never_closed_still_opens() {
 }
 
 #[test]
+fn only_its_owner_can_read_a_run_or_its_log() {
+    let (folder, path) = small_run();
+    let mode =
+        |name: &str| fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode("run.sqlite"), 0o600);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+    let mut resumed = Writer::append(&path).unwrap();
+    resumed.add_event(&started(1)).unwrap();
+    assert_eq!([mode("run.sqlite"), mode("run.sqlite-wal")], [0o600; 2]);
+}
+
+#[test]
 fn a_newer_format_is_refused_but_known_to_be_a_run() {
     let (_folder, path) = small_run();
     run_sql(&path, "PRAGMA user_version = 99");
@@ -83,10 +96,11 @@ fn a_cut_off_file_is_an_error() {
 }
 
 #[test]
-fn runs_that_were_stored_in_format_1_open_whole() {
+fn runs_that_were_stored_in_earlier_formats_open_whole() {
     let stored = [
         (include_str!("format-1/web.sql"), (12, 27, 45), vec![2, 2, 3]),
         (include_str!("format-1/java.sql"), (3, 8, 23_941), vec![6]),
+        (include_str!("format-3/web.sql"), (1, 3, 5), vec![1, 1]),
     ];
     for (sql, counts, steps) in stored {
         let folder = TempDir::new().unwrap();
@@ -94,6 +108,7 @@ fn runs_that_were_stored_in_format_1_open_whole() {
         run_sql(&path, sql);
         let record = load(&path).unwrap().record;
         assert_eq!((record.states(), record.transitions(), record.actions), counts);
+        assert_eq!(record.judge().verdict, Verdict::Failed);
         assert_eq!(
             record.findings.iter().map(|found| found.steps.len()).collect::<Vec<_>>(),
             steps

@@ -13,8 +13,15 @@ const DID_CAPTURE = 64 | 128;
 const MAX_BODY_LENGTH = 100_000;
 const MAX_ERRORS_IN_A_BODY = 5;
 
+/** The errors and the states of boundaries that were looked at. Both outlast the crash that made them. */
+const alreadySeen = new WeakSet();
 const logError = console.error.bind(console);
 const { parse: parseJson, stringify } = JSON;
+
+/** @param {object} value */
+function isFirstSight(value) {
+  return !alreadySeen.has(value) && Boolean(alreadySeen.add(value));
+}
 
 /** @param {object} report */
 function tellDriver(report) {
@@ -40,7 +47,8 @@ function reportCaught(error, reachedFramework) {
 
 /** @param {(container: any, key: string) => unknown} rootOf @returns {any[]} The root of each app that a framework has mounted. */
 function mountedRoots(rootOf) {
-  const containers = [document, ...document.querySelectorAll("*")];
+  // Apps are mounted near the top, or on an element with an id. A page may log hundreds of errors at once.
+  const containers = [document, ...document.querySelectorAll("body, body > *, body > * > *, [id], [data-v-app]")];
   return containers.flatMap((container) => Object.keys(container).map((key) => rootOf(container, key))).filter(Boolean);
 }
 
@@ -68,10 +76,12 @@ function hasBlankVueComponent() {
 
 /** @param {unknown[]} logged The arguments of `console.error`. */
 function noticeLogged(logged) {
-  const error = logged.find(isProgrammingError);
-  if (!error) return;
+  if (!logged.some((value) => value instanceof Error)) return;
   // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
-  const isCaptured = logged[0] === "ERROR" || reactBoundaries().some((fiber) => (fiber.flags ?? fiber.effectTag) & DID_CAPTURE);
+  const capturing = reactBoundaries().filter((fiber) => (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && isFirstSight(fiber.memoizedState ?? fiber));
+  const isCaptured = capturing.length > 0 || logged[0] === "ERROR";
+  const error = logged.find(isProgrammingError);
+  if (!error || !(isFirstSight(error) || isCaptured)) return;
   // Vue logs before it draws.
   if (isCaptured) reportCaught(error, true);
   else queueMicrotask(() => quietly(() => reportCaught(error, logged.length === 1 && hasBlankVueComponent())));
@@ -80,7 +90,7 @@ function noticeLogged(logged) {
 /** A boundary need not log what it has caught, but most keep it to show it. */
 function reportErrorsInBoundaries() {
   const errors = reactBoundaries().flatMap((fiber) => Object.values(fiber.memoizedState ?? {}));
-  errors.filter(isProgrammingError).forEach((error) => reportCaught(error, true));
+  errors.filter(isProgrammingError).filter(isFirstSight).forEach((error) => reportCaught(error, true));
 }
 
 /** @param {string} url @param {number} status @param {any} body JSON or its text, as the page has read it. */

@@ -34,8 +34,8 @@ pub(super) const WITH_NOTHING_ELSE_TO_DO: Allowance =
 
 #[derive(Default)]
 pub(super) struct Case {
-    /// The sighting with the shortest walk that has not been replayed.
-    pub lead: Option<Sighting>,
+    /// The sightings with the shortest walks that have not been replayed. The shortest is last.
+    pub leads: Vec<Sighting>,
     /// Its replays must wait for slow requests and timers.
     pub is_late: bool,
     /// The last steps of walks that showed it.
@@ -183,8 +183,10 @@ impl Cases {
             }
             case.sites.extend(new_site.cloned());
             case.is_late |= sighting.is_late;
-            if case.lead.as_ref().is_none_or(|lead| walk.len() < lead.cause().len()) {
-                case.lead = Some(sighting);
+            if case.confirmations < MOST_CONFIRMATIONS {
+                let index = case.leads.partition_point(|lead| lead.cause().len() > walk.len());
+                case.leads.insert(index, sighting);
+                case.leads.drain(..case.leads.len().saturating_sub(MOST_CONFIRMATIONS as usize));
             }
         }
         due

@@ -2,7 +2,7 @@
 
 use super::camp::Shared;
 use super::cases::{Allowance, Case, MOST_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
-use super::history::{Footstep, enabling_steps, steps_of, without_loops};
+use super::history::{Footstep, Sighting, enabling_steps, steps_of, without_loops};
 use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
 use super::walker::Walker;
 use crate::journal::Ended;
@@ -68,18 +68,27 @@ fn work_on<T: Target>(
     Ok(true)
 }
 
-/// Short ways come first: the steps that put the last one on the screen, and the map's own route.
 fn confirm<T: Target>(
     walker: &mut Walker<T>,
     case: usize,
     share: f64,
 ) -> Result<(), Ended<T::Error>> {
-    let has_tries = walker.seat.cases[case].confirmations < MOST_CONFIRMATIONS;
-    if !has_tries || !can_afford(walker, share) {
-        return Ok(());
+    while walker.seat.cases[case].confirmations < MOST_CONFIRMATIONS
+        && can_afford(walker, share)
+        && let Some(lead) = walker.seat.cases[case].leads.pop()
+    {
+        walker.seat.cases[case].confirmations += 1;
+        follow_lead(walker, case, &lead)?;
     }
-    let Some(lead) = walker.seat.cases[case].lead.take() else { return Ok(()) };
-    walker.seat.cases[case].confirmations += 1;
+    Ok(())
+}
+
+/// Short ways come first: the steps that put the last one on the screen, and the map's own route.
+fn follow_lead<T: Target>(
+    walker: &mut Walker<T>,
+    case: usize,
+    lead: &Sighting,
+) -> Result<(), Ended<T::Error>> {
     let walk = lead.cause();
     let direct = shortest_way(walker.graph(), &walk[walk.len().saturating_sub(1)..]);
     let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < walk.len()));

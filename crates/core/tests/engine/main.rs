@@ -9,5 +9,6 @@ mod findings;
 mod resuming;
 mod states;
 mod toy;
+mod verdicts;
 mod walking;
 mod workers;

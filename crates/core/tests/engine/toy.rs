@@ -15,7 +15,11 @@ pub enum Did {
     Fine,
     Nothing,
     Throws(String),
+    Doubtfully(Doubt),
+    /// It throws only while timers may be fired early.
+    ThrowsInHaste,
     Warns,
+    WarnsOf(String),
     /// The fault shows at this call of `take_faults` from now, or on lingering.
     ThrowsLater(u32),
     Hangs,
@@ -104,7 +108,8 @@ pub struct Toy<'a, S> {
     press: Press<'a, S>,
     offers: Vec<Offer>,
     /// Each with the number of looks that it stays hidden for.
-    faults: Vec<(u32, Fault)>,
+    faults: Vec<(u32, SeenFault)>,
+    is_hasty: bool,
     /// Every key that was performed, and every opening.
     pub walk: Vec<String>,
     pub recalled: Vec<String>,
@@ -118,10 +123,24 @@ pub fn toy<'a, S: Default>(
     show: impl Fn(&S) -> Page + 'a,
     press: impl FnMut(&mut S, &str) -> Did + 'a,
 ) -> Toy<'a, S> {
+    let is_hasty = false;
     let (state, offers, faults, walk, recalled, seed, level, actions, interrupted) =
         Default::default();
     let (show, press) = (Box::new(show), Box::new(press));
-    Toy { state, show, press, offers, faults, walk, recalled, seed, level, actions, interrupted }
+    Toy {
+        state,
+        show,
+        press,
+        offers,
+        faults,
+        is_hasty,
+        walk,
+        recalled,
+        seed,
+        level,
+        actions,
+        interrupted,
+    }
 }
 
 /// Button `word(b)` leads from state `s` to `table[s][b]`, and throws if `(s, b)` is `broken`.
@@ -189,17 +208,27 @@ impl<S: Default> Toy<'_, S> {
     fn perform(&mut self, key: &str) -> Result<Outcome, ()> {
         let did = (self.press)(&mut self.state, key);
         let mut raise = |delay, cause: &str| {
-            let severity =
-                if matches!(did, Did::Warns) { Severity::Warning } else { Severity::Failure };
+            let severity = if matches!(did, Did::Warns | Did::WarnsOf(_)) {
+                Severity::Warning
+            } else {
+                Severity::Failure
+            };
             let (kind, message) = ("toy".into(), cause.into());
             let fault = Fault { kind, severity, message, stack: Vec::new(), cause: cause.into() };
-            self.faults.push((delay, fault));
+            let doubt = match did {
+                Did::Doubtfully(doubt) => Some(doubt),
+                Did::ThrowsInHaste => Some(Doubt::FastForward),
+                _ => None,
+            };
+            self.faults.push((delay, SeenFault { doubt, ..fault.into() }));
         };
         match &did {
             Did::BreaksTheTooling => return Err(()),
             Did::IsAborted => return Ok(Outcome::Aborted),
             Did::Refuses if key != OPEN => return Ok(Outcome::Refused("it is covered".into())),
-            Did::Throws(cause) => raise(0, cause),
+            Did::Throws(cause) | Did::WarnsOf(cause) => raise(0, cause),
+            Did::Doubtfully(_) => raise(0, "doubtful"),
+            Did::ThrowsInHaste if self.is_hasty => raise(0, "early"),
             Did::ThrowsLater(looks) => raise(*looks, "late"),
             Did::Warns => raise(0, "warning"),
             Did::Hangs => raise(0, "hang"),
@@ -235,10 +264,17 @@ impl<S: Default> Target for Toy<'_, S> {
     }
 
     fn take_faults(&mut self) -> Vec<SeenFault> {
-        let due =
-            self.faults.extract_if(.., |(delay, _)| *delay == 0).map(|due| due.1.into()).collect();
+        let due = self.faults.extract_if(.., |(delay, _)| *delay == 0).map(|due| due.1).collect();
         self.faults.iter_mut().for_each(|(delay, _)| *delay -= 1);
         due
+    }
+
+    fn allow_haste(&mut self, allowed: bool) {
+        self.is_hasty = allowed;
+    }
+
+    fn has_pending_work(&self) -> bool {
+        self.faults.iter().any(|(delay, _)| *delay > 0)
     }
 
     fn recall(&mut self, key: &str) {

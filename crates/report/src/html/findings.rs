@@ -103,7 +103,11 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
         finding,
         kind: finding.fault.kind.replace(['_', '-'], " "),
         mark: mark(finding),
-        evidence: format!("{} {}", evidence(finding), about_the_steps(finding.reproduction)),
+        evidence: format!(
+            "{} {}",
+            evidence(record, finding),
+            about_the_steps(finding.reproduction)
+        ),
         statements: is_java.then(|| labels.collect::<Vec<_>>().join("\n")),
         folded_steps,
         last_steps,

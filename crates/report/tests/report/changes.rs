@@ -48,7 +48,7 @@ fn a_change_is_in_every_report() {
         json!({ "confirmed": 5, "predicted": 2, "asked": 1, "unchecked": 0 })
     );
     let html = run.html();
-    assert!(html.contains("outcome bad\">1 change<") && html.contains("/paid Thank you"));
+    assert!(html.contains("outcome bad\">Failed: 1 change<") && html.contains("/paid Thank you"));
     assert!(html.contains("Total: <mark>12</mark> euros") && html.contains("<mark>13</mark>"));
     assert!(html.find("id=\"changes\"").unwrap() < html.find("id=\"findings\"").unwrap());
     assert_eq!(junit(&run.record).matches("<failure").count(), 1);
@@ -60,7 +60,7 @@ fn a_change_is_in_every_report() {
 fn a_known_finding_is_set_apart_and_fails_nothing() {
     let run = checked(Vec::new());
     assert_eq!(summary(&run)["findings"][0]["known"], true);
-    assert!(run.html().contains("outcome good\">No changes, no new findings<"));
+    assert!(run.html().contains("outcome good\">Passed<"));
     assert!(run.html().contains("Known findings"));
     let xml = junit(&run.record);
     assert!(xml.contains("tests=\"2\"") && xml.contains("<skipped") && !xml.contains("<failure"));

@@ -23,19 +23,19 @@ fn the_report_leads_with_the_findings() {
     let run = samples::shop();
     let replay = format!("RUN</var> {}", run.record.findings[0].id);
     let header = ["examples/shop", "1 finding", "its time was up", "75.0%", "20.0% by loading"];
-    let finding = ["no total", "no step can be left out", "Check out", "shop.js:12:3", &replay];
+    let finding = ["no total", "No step can be left out", "Check out", "shop.js:12:3", &replay];
     let rest = ["#state-2", "data:image/jpeg", "old API", "<canvas", "<polyline", "Observers"];
     assert_in_order(&run.html(), &[&header[..], &finding, &rest].concat());
 }
 
 #[test]
-fn unconfirmed_findings_are_marked_and_come_after_confirmed_ones() {
+fn findings_that_did_not_come_back_are_marked_and_come_last() {
     let mut run = Run::of("app");
     run.find(fault(Severity::Failure, "hang", "flaky"), None, &[], Reproduction::NotReproduced);
     run.find(fault(Severity::Failure, "hang", "late"), None, &[], Reproduction::NotReplayed);
     run.find(fault(Severity::Failure, "hang", "certain"), None, &[], Reproduction::Reproduced);
     let marks = ["certain", "Did not come back", "flaky", "Not replayed", "late"];
-    assert_in_order(&run.html(), &[&["1 finding, and 2 unconfirmed"][..], &marks].concat());
+    assert_in_order(&run.html(), &[&["Failed: 3 findings"][..], &marks].concat());
 }
 
 #[test]
@@ -52,24 +52,18 @@ fn a_long_walk_folds_all_but_its_last_steps() {
 
 #[test]
 fn a_run_without_states_does_not_claim_to_be_clean() {
-    let phrases = [
-        "Nothing explored",
-        "cut off",
-        "never opened",
-        "no map",
-        "No code",
-        "No control was tried",
-    ];
+    let phrases =
+        ["Inconclusive", "cut off", "never opened", "no map", "No code", "No control was tried"];
     assert_in_order(&Run::default().html(), &phrases);
 }
 
 #[test]
-fn a_clean_run_says_so() {
+fn a_run_with_nothing_to_try_does_not_pass() {
     let mut run = Run::of("app");
     let only = run.state("Only", "/", &[]);
     run.open(only);
     run.measure("empty.js", 0, 0);
-    assert_in_order(&run.html(), &["No findings", "No code", "Every action was tried"]);
+    assert_in_order(&run.html(), &["Inconclusive", "No code", "Every action was tried"]);
 }
 
 #[test]

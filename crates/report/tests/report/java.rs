@@ -119,7 +119,7 @@ fn the_summary_of_a_package_adds_up_and_names_the_classes() {
 #[test]
 fn the_report_tells_what_was_covered_and_proves_each_category() {
     let html = run_of("Counter", [counter("Counter")]).html();
-    let covered = ["No findings", "up to 2 calls", "algebra walk", "argument pools", "no File"];
+    let covered = ["Passed", "up to 2 calls", "algebra walk", "argument pools", "no File"];
     let rest = ["Constructors", "Same state as", "c.dec();", "Not classified", "count=2", "Threw"];
     assert_in_order(&html, &[&covered[..], &rest].concat());
     assert!(!html.contains("is partial") && !html.contains("class=\"faint\""));
@@ -147,7 +147,7 @@ fn a_finding_is_code_and_has_nothing_of_the_web() {
 fn a_package_has_an_overview_and_then_folds() {
     let phrases = ["href=\"#class-1\">Dial", "<details id=\"class-1\">", "Passed over", "abstract"];
     assert_in_order(&package().html(), &phrases);
-    assert_in_order(&run_of("a.*", []).html(), &["Nothing explored", "No class was walked"]);
+    assert_in_order(&run_of("a.*", []).html(), &["Inconclusive", "No class was walked"]);
 }
 
 #[test]

@@ -15,17 +15,20 @@ fn the_summary_has_exactly_the_promised_fields() {
     let run = samples::shop();
     let expected = json!({
         "format": 1, "target": "web", "subject": "examples/shop", "seed": 7,
+        "verdict": "failed", "reasons": ["The run has 1 finding."],
         "stop_reason": "time", "seconds": run.record.seconds,
         "actions": 6, "resets": 1, "states": 3, "transitions": 5,
         "states_by_level": { "1": 3, "2": 3, "3": 3, "4": 3, "5": 3, "auto": 3 },
         "findings": [{
             "id": run.record.findings[0].id, "kind": "exception", "message": "no total",
             "reproduced": true, "minimal": true, "stack": ["pay (shop.js:12:3)"],
+            "seen": 1, "replays": 1, "came_back": 1,
             "steps": ["click link \"Cart\"", "click button \"Check out\"", "click button \"Pay\""],
         }],
         "warnings": [{
             "id": run.record.findings[1].id, "kind": "console_error", "message": "old API",
             "reproduced": true, "minimal": false, "stack": ["pay (shop.js:12:3)"], "steps": [],
+            "seen": 1, "replays": 1, "came_back": 1,
         }],
         "changes": [],
         "coverage": { "covered": 750, "total": 1000, "by_loading": 200 },
