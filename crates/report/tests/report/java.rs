@@ -69,6 +69,7 @@ fn run_of(subject: &str, walks: impl IntoIterator<Item = Walk>) -> Run {
     let info = RunInfo { target: "java".into(), subject: subject.into(), ..RunInfo::default() };
     run.emit(Event::Started(info));
     walks.into_iter().for_each(|walk| run.emit(Event::Walked(Box::new(walk))));
+    run.emit(Event::Stopped(StopReason::Exhausted));
     run
 }
 
