@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 use statewalk_core::baseline::{Baseline, Masks, Standing};
 use statewalk_core::{Record, RunInfo};
 
-use crate::atomic;
 use crate::config::joined;
 use crate::exit::Error;
+use crate::{atomic, baseline_secrets};
 
 /// The setting that every kind of target has.
 pub const MASKS: &str = "masks";
@@ -24,14 +24,17 @@ const CHECKED_FILE: &str = "baseline";
 pub struct BaselineFile {
     /// As the user gave it.
     pub path: PathBuf,
-    /// Empty if the file is not there yet.
+    /// Empty if the file is not there yet. Any keys that the file holds are hidden.
     pub baseline: Baseline,
+    /// What the file says, with those keys, as statewalk would write it.
+    canonical_text: String,
     text: String,
 }
 
 impl BaselineFile {
     pub fn absent(path: &Path) -> Self {
-        Self { path: path.into(), baseline: Baseline::default(), text: String::new() }
+        let (baseline, canonical_text, text) = Default::default();
+        Self { path: path.into(), baseline, canonical_text, text }
     }
 
     /// For checking. `target` is the kind that is wanted, if any is.
@@ -69,6 +72,8 @@ impl BaselineFile {
         })?;
         file.baseline = Baseline::from_text(&file.text, target)
             .map_err(|malformed| file.bad_at(malformed.line, malformed.cause))?;
+        file.canonical_text = file.baseline.to_text();
+        baseline_secrets::hide(&mut file.baseline);
         Ok(file)
     }
 
@@ -95,7 +100,7 @@ impl BaselineFile {
     }
 
     pub fn says_the_same_as(&self, new: &Baseline) -> bool {
-        self.baseline.to_text() == new.to_text()
+        self.canonical_text == new.to_text()
     }
 
     /// The target's defaults, with the stored settings over them.
@@ -169,7 +174,11 @@ impl BaselineFile {
 
 /// The baseline that the run was started to check.
 pub fn checked_by(record: &Record) -> Option<&Path> {
-    record.info.settings.get(CHECKED_FILE)?.as_str().map(Path::new)
+    file_checked_in(&record.info)
+}
+
+pub fn file_checked_in(info: &RunInfo) -> Option<&Path> {
+    info.settings.get(CHECKED_FILE)?.as_str().map(Path::new)
 }
 
 /// What a baseline stores of a target's settings.

@@ -4,7 +4,9 @@ mod access;
 mod args;
 mod atomic;
 mod baseline_file;
+mod baseline_secrets;
 mod changes;
+mod ci_commands;
 mod ci_files;
 mod closing;
 mod commands;
@@ -16,14 +18,16 @@ mod interview;
 mod progress;
 mod recorder;
 mod run_folder;
+mod same_app;
 mod terminal;
 mod values;
 mod walks;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use statewalk_knowledge::Secrets;
 use tracing_subscriber::filter::LevelFilter;
 
 use args::{Arguments, Command};
@@ -36,7 +40,7 @@ fn main() -> ExitCode {
         return statewalk_web::keep_session().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let arguments = Arguments::read();
-    let log = tracing_subscriber::fmt().with_target(false).with_writer(io::stderr);
+    let log = tracing_subscriber::fmt().with_target(false).with_writer(|| terminal::Log);
     match arguments.verbose {
         // The other crates have no terminal, so their remarks come as warnings.
         0 => log.with_max_level(LevelFilter::WARN).without_time().with_level(false).init(),
@@ -60,12 +64,15 @@ fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "statewalk", &mut script);
-            terminal::say(&String::from_utf8_lossy(&script));
+            _ = io::stdout().write_all(&script);
             Ok(Exit::Clean)
         }
     };
     let exit = result.unwrap_or_else(|error| {
-        terminal::remark(&format!("error: {error}"));
+        // It may quote a URL that was too wrong for its tokens to be taken out.
+        let mut message = format!("error: {error}");
+        Secrets::default().scrub(&mut message);
+        terminal::remark(&message);
         error.exit()
     });
     ExitCode::from(exit as u8)

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use statewalk_core::{Event, Record, Severity};
+use statewalk_knowledge::secrets::without_tokens;
 
 use crate::baseline_file::checked_by;
 use crate::terminal::{self, count, first_line, printable};
@@ -47,7 +48,7 @@ impl Progress {
             }
             Event::Resumed => self.print(&format!(
                 "Resuming {} after {:.1}s and {}",
-                record.info.subject,
+                without_tokens(&record.info.subject),
                 record.seconds,
                 count(record.actions, "action")
             )),

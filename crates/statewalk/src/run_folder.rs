@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use signal_hook::consts::SIGXFSZ;
-use statewalk_core::{Entry, PictureOf, Record};
+use statewalk_core::{Entry, PictureOf, Record, RunInfo};
+use statewalk_knowledge::secrets::without_tokens;
 use statewalk_store::{Run, Writer, draft_of, is_run};
 
 use crate::atomic::resolved;
+use crate::baseline_file::BaselineFile;
 use crate::ci_files::CiFiles;
 use crate::exit::Error;
+use crate::same_app;
 
 const STORE: &str = "run.sqlite";
 const REPORT: &str = "report.html";
@@ -27,18 +30,26 @@ pub struct RunFolder {
     /// Held from the first write to the end, so that two runs cannot share the folder.
     lock: Option<File>,
     ci: CiFiles,
+    /// The user has named it with --out, and so has asked to replace whatever run it holds.
+    is_named: bool,
 }
 
 impl RunFolder {
     pub fn at(path: &Path) -> Self {
         // A limit on the size of files must fail the write, as a full disk does, and not kill.
         _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
-        Self { path: path.into(), lock: None, ci: CiFiles::default() }
+        Self { path: path.into(), lock: None, ci: CiFiles::default(), is_named: false }
     }
 
     /// These are written whenever the reports are.
-    pub fn with_ci(self, ci: CiFiles) -> Self {
-        Self { ci, ..self }
+    pub fn with_ci(self, ci: CiFiles) -> Result<Self, Error> {
+        let is_own = |path: &&PathBuf| self.own_files().any(|own| resolved(&own) == resolved(path));
+        if let Some(path) = ci.paths().find(is_own) {
+            return Err(Error::BadInput(format!(
+                "{path:?} is one of the run's own files. Give --junit and --markdown another name"
+            )));
+        }
+        Ok(Self { ci, ..self })
     }
 
     pub fn path(&self) -> &Path {
@@ -47,8 +58,7 @@ impl RunFolder {
 
     /// Fails if the baseline is a file that a run writes.
     pub fn spare(&self, baseline: &Path) -> Result<(), Error> {
-        let reports = REPORTS.into_iter().flat_map(|name| [self.path.join(name), self.draft(name)]);
-        let mut written = reports.chain([self.store()]).chain(self.ci.paths().cloned());
+        let mut written = self.own_files().chain(self.ci.paths().cloned());
         if written.any(|path| resolved(&path) == resolved(baseline)) {
             return Err(Error::BadInput(format!(
                 "a run would write over the baseline {baseline:?}. Give one of them another name"
@@ -58,11 +68,11 @@ impl RunFolder {
     }
 
     /// Fails unless the folder is missing, empty or an earlier run. Nothing is written yet.
-    pub fn for_new_run(path: &Path) -> Result<Self, Error> {
+    pub fn for_new_run(path: &Path, is_named: bool) -> Result<Self, Error> {
         let refuse = |why: &str| {
             Error::BadInput(format!("cannot put the run in {path:?}: {why}. Choose another --out"))
         };
-        let mut folder = Self::at(path);
+        let mut folder = Self { is_named, ..Self::at(path) };
         match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(folder),
             Err(error) => return Err(refuse(&error.to_string())),
@@ -73,6 +83,22 @@ impl RunFolder {
         }
         folder.lock().map_err(|error| refuse(&error.to_string()))?;
         Ok(folder)
+    }
+
+    /// Fails if the new run, which may check a baseline, would replace one of another app unasked.
+    pub fn admit(&self, new: &RunInfo, baseline: Option<&BaselineFile>) -> Result<(), Error> {
+        // A run that cannot be read is of no use to anyone.
+        let earlier = (!self.is_named).then(|| statewalk_store::load_to_resume(&self.store()).ok());
+        match earlier.flatten() {
+            Some((earlier, _)) if !same_app::may_replace(&earlier, new, baseline) => {
+                Err(Error::BadInput(format!(
+                    "{0:?} holds a run of another app, {1}. Give --out another folder to keep that run, or --out {0:?} to replace it",
+                    self.path,
+                    without_tokens(&earlier.info.subject)
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Takes the folder's lock, and then reads its record and what it has pictures of.
@@ -104,7 +130,11 @@ impl RunFolder {
     }
 
     pub fn load(&self) -> Result<Run, Error> {
-        statewalk_store::load(&self.store()).map_err(|error| self.unreadable(&error))
+        let mut run =
+            statewalk_store::load(&self.store()).map_err(|error| self.unreadable(&error))?;
+        // Earlier releases stored the whole URL.
+        run.record.info.subject = without_tokens(&run.record.info.subject);
+        Ok(run)
     }
 
     /// Returns the path of the HTML report.
@@ -115,8 +145,18 @@ impl RunFolder {
             self.replace(LCOV, &lcov)?;
         }
         self.replace(REPORT, &statewalk_report::html(&run.record, &run.pictures))?;
-        self.ci.write(&run.record)?;
+        self.write_ci_files(&run.record)?;
         Ok(std::path::absolute(self.path.join(REPORT))?)
+    }
+
+    /// Writes what --junit and --markdown ask for, and nothing in the folder.
+    pub fn write_ci_files(&self, record: &Record) -> Result<(), Error> {
+        self.ci.write(record)
+    }
+
+    fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        let reports = REPORTS.into_iter().flat_map(|name| [self.path.join(name), self.draft(name)]);
+        reports.chain([self.store()])
     }
 
     fn store(&self) -> PathBuf {

@@ -3,6 +3,8 @@
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
+use crate::ci_commands;
+
 #[derive(Clone, Copy)]
 pub enum Colour {
     Red = 31,
@@ -33,9 +35,27 @@ pub fn remark(text: &str) {
     _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
-/// Without escape codes, by which an app could redraw the terminal.
+/// Standard error for `tracing`, which writes each event in one piece.
+pub struct Log;
+
+impl Write for Log {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        remark(String::from_utf8_lossy(event).trim_end_matches('\n'));
+        Ok(event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Without escape codes, by which an app could redraw the terminal, and without commands to CI.
 pub fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n' && letter != '\t', "\u{FFFD}")
+    let is_unsafe = |letter: char| {
+        (letter.is_control() && letter != '\n' && letter != '\t')
+            || matches!(letter, '\u{2028}' | '\u{2029}')
+    };
+    ci_commands::escaped(&text.replace(is_unsafe, "\u{FFFD}"))
 }
 
 pub fn first_line(text: &str) -> String {

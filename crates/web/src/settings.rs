@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use statewalk_core::Fault;
+use statewalk_knowledge::secrets::{MARK, without_tokens};
 use statewalk_knowledge::wildcards;
 use url::Url;
 
@@ -15,7 +16,8 @@ use crate::{Access, Error, Remote, Strategy};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// A URL, or the path of a folder or file.
+    /// A URL, or the path of a folder or file. A URL is stored without its tokens.
+    #[serde(serialize_with = "serialize_subject")]
     pub subject: String,
     /// `chromium` or `firefox` for whichever is installed, or the path or command of one.
     pub browser: String,
@@ -123,6 +125,16 @@ impl Settings {
         }
     }
 
+    /// The subject as it may be stored and shown.
+    pub fn public_subject(&self) -> String {
+        without_tokens(&self.subject)
+    }
+
+    /// Whether the subject is a stored URL, from which a token was taken out.
+    pub fn lacks_a_token(&self) -> bool {
+        self.subject.contains("://") && self.subject.contains(MARK)
+    }
+
     /// What to start when these were stored: never a path, which may be of another machine.
     pub fn kind_of_browser(&self) -> &'static str {
         if self.browser == "firefox" { "firefox" } else { "chromium" }
@@ -144,6 +156,10 @@ impl Settings {
     pub fn ignores(&self, fault: &Fault) -> bool {
         self.ignore.iter().any(|pattern| wildcards::names(pattern, fault))
     }
+}
+
+fn serialize_subject<S: Serializer>(subject: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&without_tokens(subject))
 }
 
 /// What the page takes for its place and time.

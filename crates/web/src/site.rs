@@ -60,12 +60,12 @@ impl Site {
     fn serve(path: &Path) -> Result<Self, Error> {
         let absolute =
             path.canonicalize().map_err(|_| Error::NoSuchPath(path.display().to_string()))?;
-        let (folder, page) = match (absolute.parent(), absolute.file_name()) {
-            (Some(folder), Some(name)) if !absolute.is_dir() => (folder, name.to_string_lossy()),
-            _ if absolute.join("index.html").is_file() => (absolute.as_path(), "".into()),
+        let page = match absolute.file_name() {
+            Some(name) if !absolute.is_dir() => name.to_string_lossy(),
+            _ if absolute.join("index.html").is_file() => "".into(),
             _ => return Err(Error::NoIndex(path.into())),
         };
-        let server = FolderServer::start(folder).map_err(Error::Serve)?;
+        let server = FolderServer::start(&absolute).map_err(Error::Serve)?;
         let mut start = server.url().map_err(Error::Serve)?;
         if let Ok(mut segments) = start.path_segments_mut() {
             segments.pop_if_empty().push(&page);

@@ -1,14 +1,22 @@
 //! Takes secrets out of text before it is stored or shown.
 
 mod encodings;
+mod labels;
+mod randomness;
+mod shapes;
 mod suspects;
+#[cfg(test)]
+mod tests;
+mod urls;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
+pub use shapes::{keys_among, keys_in_lines};
 pub use suspects::suspects_in;
+pub use urls::{UrlToken, tokens_in_url, without_tokens};
 
 /// What stands in the place of a secret.
 pub const MARK: &str = "[secret]";
@@ -24,26 +32,20 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Whether none was added.
     pub fn is_empty(&self) -> bool {
         self.forms.is_empty()
     }
 
-    /// Replaces each secret with `[secret]`, and says whether there was one.
+    /// Replaces each secret with `[secret]`, and says whether there was one. What has the shape of a
+    /// key counts too, though it was never added.
     pub fn scrub(&self, text: &mut String) -> bool {
         let mut places = self.places_in(text);
+        places.extend(shapes::keys_in(text));
         if places.is_empty() {
             return false;
         }
-        places.sort_by_key(|place| place.start);
-        let (mut scrubbed, mut done) = (String::new(), 0);
-        for place in places {
-            if place.start >= done {
-                scrubbed.push_str(&text[done..place.start]);
-                scrubbed.push_str(MARK);
-            }
-            done = done.max(place.end);
-        }
-        *text = scrubbed + &text[done..];
+        *text = marked(text, places);
         true
     }
 
@@ -76,4 +78,18 @@ impl Secrets {
             *self = Self { forms: forms.into_iter().collect(), starts: Some(starts) };
         }
     }
+}
+
+/// The text with a mark in each place. Places that overlap get one.
+fn marked(text: &str, mut places: Vec<Range<usize>>) -> String {
+    places.sort_by_key(|place| place.start);
+    let (mut marked, mut done) = (String::new(), 0);
+    for place in places {
+        if place.start >= done {
+            marked.push_str(&text[done..place.start]);
+            marked.push_str(MARK);
+        }
+        done = done.max(place.end);
+    }
+    marked + &text[done..]
 }

@@ -48,7 +48,7 @@ fn collect(name: &str, value: &str, found: &mut Vec<String>) {
     found.extend(suspects.map(str::to_owned));
 }
 
-fn is_long_enough(part: &str) -> bool {
+pub(super) fn is_long_enough(part: &str) -> bool {
     let is_mixed = part.contains(char::is_numeric)
         && part.contains(char::is_alphabetic)
         && part.chars().all(char::is_alphanumeric);
@@ -78,7 +78,7 @@ fn is_telling(name: &str) -> bool {
 }
 
 /// Whether it is a date, or words and small numbers between punctuation.
-fn is_plain(text: &str) -> bool {
+pub(super) fn is_plain(text: &str) -> bool {
     let is_date = text.find('-') == Some(4)
         && text.chars().all(|letter| letter.is_ascii_digit() || "-:.+TZ".contains(letter))
         && text.matches('-').count() <= 3;

@@ -26,6 +26,7 @@ impl Environment {
             Purpose::SessionItem => "--session-storage",
             Purpose::Value(_) => "[values]",
             Purpose::Step(_) => "[[sign-in]]",
+            Purpose::StartUrl => "--url",
         };
         let (expanded, variables) = fill(option, text)?;
         if !variables.is_empty() {

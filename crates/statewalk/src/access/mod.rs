@@ -82,6 +82,7 @@ pub fn with_access(
     }
     (access.values, access.steps) = (environment.values(config)?, environment.steps(config)?);
     access.templates = environment.into_templates();
+    access.templates.extend(Template::of_start_url(&settings.subject));
     settings.access = access;
     settings.needs = options_given(&settings);
     Ok(settings)
@@ -122,6 +123,12 @@ pub fn reopened_from(
         model: config.model.clone().or(stored.model),
         ..stored
     };
+    if settings.lacks_a_token() {
+        return Err(Error::BadInput(format!(
+            "the {source} was made with a token in its URL, which it does not store. Give --url again, with the token in its place: {}",
+            settings.public_subject()
+        )));
+    }
     let settings = with_access(settings, flags.access, config)?;
     require(source, &needed, &settings)?;
     Ok(settings)

@@ -30,7 +30,7 @@ pub struct CheckArguments {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub workers: WorkerArguments,
-    /// The folder for the run and its report [default: statewalk-run]
+    /// The folder for the run and its report [default: statewalk-run, unless that holds another app's run]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,
     #[command(flatten)]

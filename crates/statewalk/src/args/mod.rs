@@ -116,7 +116,7 @@ pub struct RunArguments {
     /// Repeat an earlier run's choices [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The folder for the run and its report [default: statewalk-run]
+    /// The folder for the run and its report [default: statewalk-run, unless that holds another app's run]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,
     /// Read options from this file [default: statewalk.toml, if there is one]

@@ -138,7 +138,7 @@ pub struct AccessArguments {
 // What each command takes that opens the app of a stored run.
 #[derive(Args)]
 pub struct ReopenArguments {
-    /// Where the app is now, if it has moved
+    /// Where the app is now, if it has moved or its URL holds a token
     #[arg(long, value_name = "URL|FOLDER|FILE")]
     pub url: Option<String>,
     #[command(flatten)]

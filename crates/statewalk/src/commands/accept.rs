@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use statewalk_core::baseline::{Answer, Baseline, Proposal, Question, Standing, Topic};
+use statewalk_knowledge::secrets::MARK;
 
 use super::{android_baseline, java_baseline, no_baseline_named, unsupported, web_baseline};
 use crate::args::AcceptArguments;
@@ -12,7 +13,7 @@ use crate::config::Config;
 use crate::exit::{Error, Exit};
 use crate::run_folder::RunFolder;
 use crate::terminal::{count, say};
-use crate::{interrupt, interview};
+use crate::{baseline_secrets, interrupt, interview};
 
 pub fn accept(flags: AcceptArguments) -> Result<Exit, Error> {
     record(flags, |questions| Ok(vec![Answer::Accept; questions.len()]))
@@ -49,7 +50,8 @@ fn record(
     let answers = answer(&proposal.questions)?;
     let account = [stability(&proposal), verdicts(&proposal.questions, &answers)];
     let tally = proposal.tally;
-    let new = proposal.settle(&answers);
+    let mut new = proposal.settle(&answers);
+    baseline_secrets::hide(&mut new);
     if interrupt::has_happened() {
         return Err(Error::Interrupted);
     }
@@ -64,6 +66,9 @@ fn record(
         (true, true) => "is unchanged",
     };
     say(&format!("{} {fate}.", path.display()));
+    if new.subject.contains(MARK) {
+        say("It does not hold the token of the start URL, so give each check --url.");
+    }
     Ok(Exit::Clean)
 }
 

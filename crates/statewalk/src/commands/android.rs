@@ -51,6 +51,7 @@ pub fn android(flags: AndroidArguments) -> Result<Exit, Error> {
 
     let Start { budget, seed, folder, .. } = start;
     let ((level, _), info) = (plan.level_and_masks()?, plan.info(seed)?);
+    folder.admit(&info, None)?;
     let mut recorder = Recorder::new(folder);
     let ending = plan.into_workers(&budget).explore(info, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))

@@ -69,6 +69,7 @@ pub fn check_with(
 ) -> Result<Exit, Error> {
     let ((level, masks), mut info) = (plan.level_and_masks()?, plan.info(seed)?);
     file.note_in(&mut info);
+    folder.admit(&info, Some(file))?;
     let (mut recorder, accepted) = (Recorder::new(folder), (&file.baseline, &masks));
     let ending =
         plan.into_workers(&budget).check((info, level), accepted, afterwards, &mut recorder);

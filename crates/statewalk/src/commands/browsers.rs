@@ -15,7 +15,7 @@ pub fn worker_count(flags: WorkerArguments, config: &mut Config) -> NonZeroU16 {
 
 pub struct Browsers {
     count: NonZeroU16,
-    /// As the user named it.
+    /// As the user named it, but for tokens.
     subject: String,
     deployment: Deployment,
 }
@@ -28,7 +28,7 @@ impl Browsers {
                 "--reset-command would restore the app's data while other workers are using it. Give --workers 1, or leave out the command".into(),
             ));
         }
-        let subject = settings.subject.clone();
+        let subject = settings.public_subject();
         Ok(Self { count, subject, deployment: Deployment::start(settings, budget)? })
     }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use statewalk_knowledge::secrets::without_tokens;
 use statewalk_style::{Design, Event};
 use statewalk_web::{Effort, Settings};
 use url::Url;
@@ -65,7 +66,8 @@ fn names_of(flags: &CollectArguments) -> Result<Vec<String>, Error> {
         Some(name) => return Ok(vec![name.clone()]),
         None => {}
     }
-    let names: Vec<String> = flags.subjects.iter().map(|subject| name_of(subject)).collect();
+    let names: Vec<String> =
+        flags.subjects.iter().map(|subject| name_of(&without_tokens(subject))).collect();
     match names.iter().enumerate().find(|(place, name)| names[..*place].contains(name)) {
         Some((_, name)) => {
             bad(format!("two sites would be named {name}. Collect each by itself, with --name"))

@@ -57,6 +57,7 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
     let settings = serde_json::to_value(&stored).map_err(Error::saving)?;
     let walks = Walks::prepare(&flags.class, stored.settings, plan, &budget)?;
     let info = RunInfo { target: "java".into(), subject: flags.class, seed, settings };
+    folder.admit(&info, None)?;
     let mut recorder = Recorder::new(folder);
     let ending = walks.carry_out(Survey::start(info, &budget, &mut recorder));
     recorder.finish(ending)

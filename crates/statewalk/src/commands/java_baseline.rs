@@ -120,6 +120,7 @@ pub fn check_with(
     let walks = Walks::prepare(&subject, stored.settings, plan, &budget)?;
     let mut info = RunInfo { target: "java".into(), subject, seed, settings };
     file.note_in(&mut info);
+    folder.admit(&info, Some(file))?;
     let mut recorder = Recorder::new(folder);
     let check = Check { walks: &walks, baseline: &file.baseline, masks, budget: &budget };
     let ending = Walks::conclude(Survey::start(info, &budget, &mut recorder), |survey| {

@@ -48,7 +48,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const DEFAULT_OUT: &str = "statewalk-run";
 
 pub fn report(flags: ReportArguments) -> Result<Exit, Error> {
-    let folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &Config::default())?);
+    let folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &Config::default())?)?;
     let run = folder.load()?;
     checked_by(&run.record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
     terminal::say(&format!("Report: {}", folder.write_reports(&run)?.display()));
@@ -120,11 +120,13 @@ impl Start {
         ci: CiFiles,
         config: &Config,
     ) -> Result<Self, Error> {
+        // The config's key serves every command in its folder, whichever app that is for.
+        let is_named = out.is_some();
         let out = out.or(config.out.clone()).unwrap_or(DEFAULT_OUT.into());
         Ok(Self {
             budget,
             seed: seed.or(config.seed).unwrap_or_else(|| fastrand::u64(..1_000_000)),
-            folder: RunFolder::for_new_run(&out)?.with_ci(ci),
+            folder: RunFolder::for_new_run(&out, is_named)?.with_ci(ci)?,
             baseline: None,
         })
     }

@@ -28,7 +28,7 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
         actions.map(u64::from),
         interrupt::flag(),
     );
-    let mut folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &config)?);
+    let mut folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &config)?)?;
     let (record, pictured) = folder.load_to_resume()?;
     if time.is_none() {
         budget.end_in(default_time(&record.info.target));

@@ -57,6 +57,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let (level, _) = level_and_masks(&settings)?;
     let browsers = Browsers::prepare(workers, settings, &budget)?;
     let info = browsers.run_info(seed)?;
+    folder.admit(&info, None)?;
     let mut recorder = Recorder::new(folder);
     let ending = browsers.into_workers(&budget).explore(info, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))

@@ -42,7 +42,7 @@ pub fn propose(
 
     let budget = unlimited();
     let mut progress = Progress::start();
-    progress.print(&format!("Recording what {} does", settings.subject));
+    progress.print(&format!("Recording what {} does", settings.public_subject()));
     let mut app = WebApp::start(settings, budget.clone())?;
     app.pin()?;
     let pins = app.settings().pins.as_ref();
@@ -55,14 +55,11 @@ pub fn propose(
     let mut kept = with_paths(app.settings().clone(), |path| file.relative(path));
     if keeps_subject {
         kept.subject.clone_from(&file.baseline.subject);
-    } else if kept.subject.contains('?') {
-        crate::terminal::remark(
-            "The start URL is stored with its query. If that holds a secret, get in with --cookie or --header instead.",
-        );
     }
     proposal.new.target = "web".into();
-    proposal.new.subject = std::mem::take(&mut kept.subject);
-    proposal.new.settings = without_defaults(&Settings { headed: false, ..kept });
+    proposal.new.subject = kept.public_subject();
+    proposal.new.settings =
+        without_defaults(&Settings { subject: String::new(), headed: false, ..kept });
     Ok((proposal, app))
 }
 
@@ -91,6 +88,7 @@ pub fn check_with(
     let browsers = Browsers::prepare(workers, settings, &budget)?;
     let mut info = browsers.run_info(seed)?;
     file.note_in(&mut info);
+    folder.admit(&info, Some(file))?;
     let mut recorder = Recorder::new(folder);
     let accepted = (&file.baseline, &masks);
     let ending =

@@ -5,11 +5,11 @@ use base64::engine::general_purpose::STANDARD;
 use statewalk_knowledge::secrets::suspects_in;
 use statewalk_knowledge::{Secrets, SignInStep};
 
-use super::{Access, StorageState};
+use super::{Access, StorageState, Template};
 
 impl Access {
     pub(crate) fn secrets(&self) -> Secrets {
-        let mut found = Vec::from_iter(self.variables().map(|(_, value)| value.to_owned()));
+        let mut found = Vec::from_iter(self.templates.iter().flat_map(Template::secrets));
         for account in self.login.iter().chain(&self.basic) {
             found.push(account.password.clone());
         }

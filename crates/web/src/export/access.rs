@@ -204,7 +204,5 @@ fn secret(variable: &str) -> String {
 }
 
 fn named_secret(kind: &str, name: &str) -> String {
-    let words =
-        name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    secret(&Vec::from_iter([kind].into_iter().chain(words)).join("_").to_uppercase())
+    secret(&Template::variable_name(kind, name))
 }

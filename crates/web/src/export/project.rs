@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::access::Vault;
 use super::text::{literal, pattern};
+use crate::serve::mounts_of;
 use crate::{Settings, Viewport, site};
 
 const SECRET: &str = r#"
@@ -88,10 +89,22 @@ pub(super) fn config(settings: &Settings, subject: &Path) -> String {
     let server = if site::is_served(&settings.subject) {
         let is_file = Path::new(&settings.subject).is_file();
         let folder = subject.parent().filter(|_| is_file).unwrap_or(subject);
+        let mounts = is_file.then(|| mounts_of(Path::new(&settings.subject))).unwrap_or_default();
+        let entries = mounts.paths.iter().map(|(address, path)| {
+            format!("        {}: {},\n", literal(address), literal(&path.to_string_lossy()))
+        });
+        let mounts = match entries.collect::<String>() {
+            none if none.is_empty() => none,
+            entries => format!(
+                "      // What the page loads from outside its folder, by URL.\n      APP_MOUNTS: JSON.stringify({{\n{entries}      }}),\n"
+            ),
+        };
         format!(
             r#"  webServer: process.env.BASE_URL ? undefined : {{
     command: "node serve.mjs",
-    env: {{ APP_FOLDER: process.env.APP_FOLDER || {} }},
+    env: {{
+      APP_FOLDER: process.env.APP_FOLDER || {},
+{mounts}    }},
     // Playwright puts the group into the environment, as BASE_URL.
     wait: {{ stdout: /Serving at (?<base_url>\S+)/ }},
   }},

@@ -1,6 +1,7 @@
 //! A page as a baseline holds it: its route, and its text and controls in order.
 
 use statewalk_core::baseline::WILDCARD;
+use statewalk_knowledge::secrets::{MARK, keys_in_lines};
 
 use super::{Scene, quote};
 use crate::site::Origin;
@@ -46,6 +47,11 @@ impl Scene {
                 .take(LONGEST_LINE)
                 .collect()
         };
-        lines.iter().take(MOST_LINES).map(portable).collect()
+        let mut lines = Vec::from_iter(lines.iter().take(MOST_LINES).map(portable));
+        // Each line is scrubbed by itself later, which misses a key whose label is in the one before.
+        for key in keys_in_lines(&lines) {
+            lines.iter_mut().for_each(|line: &mut String| *line = line.replace(&key, MARK));
+        }
+        lines
     }
 }

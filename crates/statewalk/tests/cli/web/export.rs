@@ -255,3 +255,18 @@ fn every_way_in_is_read_from_the_variables_that_the_user_named() {
     let for_tests = [("COOKIE_THREE", "plain"), ("STORAGE_STATE", "../state.json")];
     project.passes(&[&variables[..], &for_tests].concat());
 }
+
+#[test]
+fn a_single_page_gets_its_scripts_from_above_its_folder() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "lib.js",
+        "async function greet() { out.append((await import('./words/' + 'en.js')).hello); }",
+    );
+    scratch.write("words/en.js", "export const hello = 'Good day';");
+    let page = r#"<script src="../lib.js"></script><button onclick="greet()">Greet</button><p id="out"></p>"#;
+    scratch.write("demo/page.html", page);
+    let project = Project::exported(scratch, &[], "demo/page.html", &["--actions", "2"]);
+    assert!(project.spec("regression").contains("Good day"));
+    project.passes(&[]);
+}

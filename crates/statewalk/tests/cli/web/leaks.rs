@@ -1,1 +1,5 @@
 //! What must reach no file, no terminal and no page.
+
+mod ci_output;
+mod served_files;
+mod tokens;
