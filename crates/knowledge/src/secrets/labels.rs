@@ -161,7 +161,8 @@ impl Label {
 /// Such as `magic-link` or `resetPassword`.
 pub(super) fn is_link_segment(segment: &str) -> bool {
     let words = words_of(segment);
-    words.len() <= 3
+    segment != MARK
+        && words.len() <= 3
         && (words.iter().chain([&words.concat()])).any(|word| LINK_WORDS.contains(&word.as_str()))
 }
 

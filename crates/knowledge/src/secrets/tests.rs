@@ -150,7 +150,7 @@ fn a_url_keeps_ids_and_harmless_parameters() {
             "http://app.test/auth/oauth2/callback?session=morning&key=PROJ-1234&token=true",
             "http://app.test/login?next=%2Forders%2FUUID",
             "http://app.test/blog/10-tips-for-2026-and-web3#section-2",
-            "http://app.test/?token=[secret]",
+            "http://app.test/magic/[secret]/UUID?token=[secret]",
             "file:///builds/MIXED/index.html",
             "builds/login/MIXED",
         ],
