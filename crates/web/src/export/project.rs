@@ -89,7 +89,8 @@ pub(super) fn config(settings: &Settings, subject: &Path) -> String {
     let server = if site::is_served(&settings.subject) {
         let is_file = Path::new(&settings.subject).is_file();
         let folder = subject.parent().filter(|_| is_file).unwrap_or(subject);
-        let mounts = is_file.then(|| mounts_of(Path::new(&settings.subject))).unwrap_or_default();
+        let mounts =
+            if is_file { mounts_of(Path::new(&settings.subject)) } else { Default::default() };
         let entries = mounts.paths.iter().map(|(address, path)| {
             format!("        {}: {},\n", literal(address), literal(&path.to_string_lossy()))
         });
