@@ -18,8 +18,6 @@ use crate::{atomic, baseline_secrets};
 
 /// The setting that every kind of target has.
 pub const MASKS: &str = "masks";
-/// Among a run's settings, the path of the baseline that it checks.
-const CHECKED_FILE: &str = "baseline";
 
 pub struct BaselineFile {
     /// As the user gave it.
@@ -152,7 +150,7 @@ impl BaselineFile {
 
     /// Notes in a new run that it checks this file.
     pub fn note_in(&self, info: &mut RunInfo) {
-        info.settings[CHECKED_FILE] = atomic::resolved(&self.path).to_string_lossy().into();
+        info.set_baseline(&atomic::resolved(&self.path).to_string_lossy());
     }
 
     /// The error for the first line that starts so.
@@ -178,7 +176,7 @@ pub fn checked_by(record: &Record) -> Option<&Path> {
 }
 
 pub fn file_checked_in(info: &RunInfo) -> Option<&Path> {
-    info.settings.get(CHECKED_FILE)?.as_str().map(Path::new)
+    info.baseline().map(Path::new)
 }
 
 /// What a baseline stores of a target's settings.

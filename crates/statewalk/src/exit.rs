@@ -20,6 +20,9 @@ pub enum Error {
     BadInput(String),
     #[error("{0}")]
     CouldNotRun(String),
+    /// The app has answered, so a run is saved all the same.
+    #[error("{0}")]
+    NotSignedIn(String),
     #[error("interrupted before there was anything to save")]
     Interrupted,
 }
@@ -28,7 +31,7 @@ impl Error {
     pub fn exit(&self) -> Exit {
         match self {
             Self::BadInput(_) => Exit::BadInput,
-            Self::CouldNotRun(_) => Exit::CouldNotRun,
+            Self::CouldNotRun(_) | Self::NotSignedIn(_) => Exit::CouldNotRun,
             Self::Interrupted => Exit::Interrupted,
         }
     }
@@ -52,6 +55,9 @@ impl Error {
 
 impl From<statewalk_web::Error> for Error {
     fn from(error: statewalk_web::Error) -> Self {
+        if matches!(error, statewalk_web::Error::SignInFailed { .. }) {
+            return Self::NotSignedIn(error.to_string());
+        }
         Self::of_target(&error, matches!(error, statewalk_web::Error::Halted), error.is_bad_input())
     }
 }

@@ -41,7 +41,10 @@ impl Recorder {
     }
 
     /// Saves and reports what there is, whether or not the run ended well.
-    pub fn finish(self, ending: Result<StopReason, Error>) -> Result<Exit, Error> {
+    pub fn finish(mut self, ending: Result<StopReason, Error>) -> Result<Exit, Error> {
+        if matches!(ending, Err(Error::NotSignedIn(_))) && self.pictured.is_none() {
+            self.writer()?;
+        }
         drop(self.progress);
         // Later lines are the output of the user's commands, which may hold anything.
         let cause = ending.as_ref().err().map(|error| {
@@ -50,6 +53,13 @@ impl Recorder {
             Entry { millis: self.millis, event }
         });
         let Some(mut writer) = self.writer else {
+            // Or CI would show nothing, or what an earlier run has left.
+            if let Err(Error::CouldNotRun(_) | Error::NotSignedIn(_)) = ending {
+                let mut record = Record::default();
+                self.held_back.iter().chain(&cause).for_each(|entry| _ = record.apply(entry));
+                // The first error is the one to tell.
+                _ = self.folder.write_ci_files(&record);
+            }
             return Err(ending.err().unwrap_or(Error::Interrupted));
         };
         // If that fails, so does closing.

@@ -6,9 +6,7 @@ use statewalk_core::{Record, StopReason};
 
 use super::WebApp;
 use crate::browser::Silence;
-use crate::scope::EXCLUDED;
-
-const NOT_INCLUDED: &str = "it is not included";
+use crate::scope::{EXCLUDED, NOT_INCLUDED};
 
 /// However long the step has already taken, an answer that is on its way gets this long.
 const MIN_GRACE: Duration = Duration::from_secs(1);
@@ -62,7 +60,10 @@ impl WebApp {
             Some(format!(
                 "Nothing was left to try by {given}. Check that it matches what it should."
             ))
-        } else if has_stayed && is_withheld(NOT_INCLUDED) && true {
+        } else if has_stayed
+            && is_withheld(NOT_INCLUDED)
+            && !self.visitor.rules.scope.includes_the_start()
+        {
             Some(format!(
                 "No page that the app leads to was allowed by {given}. Check that it matches what it should."
             ))

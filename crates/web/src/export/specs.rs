@@ -140,6 +140,25 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             );
             return format!("expect(await page.evaluate({})).toBe(true);", literal(&script));
         }
+        "error_page" => {
+            let heading = fault.message.split_once('"').map_or("", |(_, rest)| rest);
+            let text = literal(heading.strip_suffix('"').unwrap_or(heading));
+            return format!(
+                "await expect(page.getByText({text}, {{ exact: true }})).toHaveCount(0);"
+            );
+        }
+        "error_response" | "api_error" => {
+            let (address, error) = fault.message.split_once(' ').unwrap_or_default();
+            let words = error.split_once(": ").map_or("", |(_, words)| words);
+            // The body is JSON, which escapes these.
+            let plain = words.split(['"', '\\', '\n']).next().unwrap_or_default();
+            let telling = Vec::from_iter(plain.split(' ').take(TELLING_WORDS)).join(" ");
+            format!("{} said .*{}", loosely(address), loosely(&telling))
+        }
+        "script_failed" => {
+            let address = fault.message.split(' ').nth(1).unwrap_or_default();
+            format!("^GET {} (answered|failed|is a page)", loosely(address))
+        }
         "server_error" | "broken_link" | "request_failed" => {
             let words: Vec<&str> = fault.message.split(' ').take(4).collect();
             let ending = match words[..] {
@@ -159,6 +178,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             // The tests run in Chromium, which has other words for the engine's own errors.
             let is_in_firefox_words = settings.browser == "firefox" && !line.starts_with("Error: ");
             match kind {
+                "caught_exception" if is_in_firefox_words => "^logged \\w+Error".into(),
                 _ if is_in_firefox_words && kind != "console_error" => "^uncaught".into(),
                 _ if !words.is_empty() && words != "Object" => loosely(&words),
                 "console_error" => "^logged".into(),

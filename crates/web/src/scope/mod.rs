@@ -9,6 +9,7 @@ use crate::{Error, Settings};
 
 pub(crate) const LEADS_OUT: &str = "it leads out of the app";
 pub(crate) const EXCLUDED: &str = "it is excluded";
+pub(crate) const NOT_INCLUDED: &str = "it is not included";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
@@ -66,9 +67,14 @@ impl Scope {
         } else if any_matches(&self.exclude) {
             Some(EXCLUDED)
         } else {
-            (!self.include.is_empty() && !any_matches(&self.include))
-                .then_some("it is not included")
+            (!self.include.is_empty() && !any_matches(&self.include)).then_some(NOT_INCLUDED)
         }
+    }
+
+    /// Whether a pattern of `--include` matches the start URL, which is open in any case.
+    pub fn includes_the_start(&self) -> bool {
+        let start = Url::parse(&self.start_url());
+        start.is_ok_and(|start| self.include.iter().any(|pattern| matches(pattern, &start)))
     }
 
     /// Whether a cookie with this domain would be sent to the app or an allowed origin.
