@@ -1,6 +1,7 @@
 // Runs one tool once on an app behind the referee, and writes STEM.json and STEM.log.
-//   node run.mjs STEM SUBJECT TOOL SEED SECONDS BUILD INSTALLED URL LOADING
+//   node run.mjs STEM SUBJECT TOOL SEED SECONDS BUILD INSTALLED URL LOADING [USER]
 // LOADING is the referee's log of a visit without input. An empty INSTALLED says that installing failed.
+// statewalk signs in as USER, with the password in STATEWALK_PASSWORD.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -14,7 +15,7 @@ import { TOOLS, summaryIn } from "./tools.mjs";
 
 /** @import { Log, Measures, Result } from "./figures.mjs" */
 
-const [stem, subject, tool, seedText, secondsText, build, installed, url, loadingFile] = process.argv.slice(2);
+const [stem, subject, tool, seedText, secondsText, build, installed, url, loadingFile, user] = process.argv.slice(2);
 const [seed, seconds] = [Number(seedText), Number(secondsText)];
 /** statewalk keeps the time itself, and then writes its report. The referee counts nothing from that time. */
 const REPORT_MILLISECONDS = 60_000;
@@ -45,7 +46,7 @@ const referee = (request) => fetch(new URL(`/__referee/${request}`, url), { sign
  * @param {number} deadline
  */
 async function attempt(out, startSeed, deadline) {
-  const [program, ...options] = TOOLS[tool].command({ url, seed: startSeed, seconds, out, installed });
+  const [program, ...options] = TOOLS[tool].command({ url, seed: startSeed, seconds, out, installed, user });
   const file = path.join(scratch, "printed");
   const output = openSync(file, "w");
   const child = spawn(program, options, { cwd: scratch, detached: true, stdio: ["ignore", output, output], env: { ...process.env, TMPDIR: scratch, NO_COLOR: "1" } });

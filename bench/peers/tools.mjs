@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
  * @property {number} seconds
  * @property {string} out A folder for the tool's own output, which does not exist yet.
  * @property {string} installed The statewalk binary, or the folder in which a peer is installed.
+ * @property {string} [user] Whom to sign in as. Only statewalk can.
  *
  * @typedef {object} Tool
  * @property {(start: Start) => string[]} command
@@ -34,9 +35,10 @@ const printedActions = (_, printed) => [...printed.matchAll(/^acted (\d+)$/gm)].
 /** @type {Record<string, Tool>} */
 export const TOOLS = {
   statewalk: {
-    command: ({ url, seed, seconds, out, installed }) => [
+    command: ({ url, seed, seconds, out, installed, user }) => [
       ...[installed, "web", url, "--time", `${seconds}s`, "--seed", `${seed}`, "--out", out],
       ...["--viewport", `${WIDTH}x${HEIGHT}`, "--browser", beside("../offline-browser")],
+      ...(user ? ["--login", user] : []),
     ],
     actions: (out) => summaryIn(out)?.actions ?? 0,
   },

@@ -10,11 +10,12 @@ import http from "node:http";
 import net from "node:net";
 import path from "node:path";
 import { buffer, text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { WebSocketServer } from "ws";
 import { faultOfReply, faultOfThrown } from "./faults.mjs";
 import { instrument, instrumentHtml } from "./instrument.mjs";
 
-/** @typedef {{ status: number, headers: http.IncomingHttpHeaders, body: Buffer }} Reply */
+/** @typedef {{ status: number, headers: http.IncomingHttpHeaders, body: Buffer | http.IncomingMessage }} Reply An event stream's body is still coming. */
 /** @typedef {http.IncomingMessage & { url: string }} Request A server's requests always have a URL. */
 
 const [port, app] = process.argv.slice(2);
@@ -104,8 +105,11 @@ function fromUpstream(request, upstream) {
   for (const name of ["accept-encoding", "if-none-match", "if-modified-since"]) delete headers[name];
   const target = { host: upstream.hostname, port: upstream.port, path: request.url, method: request.method, headers };
   return new Promise((resolve, reject) => {
-    const sent = http.request(target, (reply) =>
-      buffer(reply).then((body) => resolve({ status: reply.statusCode ?? 502, headers: reply.headers, body }), reject));
+    const sent = http.request(target, (reply) => {
+      const head = { status: reply.statusCode ?? 502, headers: reply.headers };
+      if (reply.headers["content-type"]?.includes("event-stream")) resolve({ ...head, body: reply });
+      else buffer(reply).then((body) => resolve({ ...head, body }), reject);
+    });
     request.pipe(sent.on("error", reject));
   });
 }
@@ -131,6 +135,7 @@ async function answer(request, response) {
   const { status, headers } = reply;
   recordFault(faultOfReply(request, status));
   let { body } = reply;
+  if (!Buffer.isBuffer(body)) return response.writeHead(status, headers).flushHeaders(), pipeline(body, response);
   const type = headers["content-type"] ?? "";
   if (/javascript|html/.test(type)) {
     const html = type.includes("html");
