@@ -56,7 +56,7 @@ start_django() {
 
 # The user is no admin, because an admin's forms make the server fetch URLs.
 # Gitea refuses root, so root runs a copy as nobody. It needs the system's git.
-user_gitea=walker
+user_gitea="walker"
 install_gitea() { micromamba create -q -y -p "$PWD/env" -c conda-forge gitea=1.25.5; }
 start_gitea() {
   entry=/user/login
@@ -116,7 +116,7 @@ INI
   "${api[@]}" '{"title":"Say hi","head":"topic","base":"main"}' "$root/repos/walker/shop/pulls"
 }
 
-user_wagtail=admin
+user_wagtail="admin"
 install_wagtail() { python3 -m venv venv && venv/bin/pip install -q wagtail==7.0.10 django==5.2.7; }
 start_wagtail() {
   entry=/admin/
@@ -147,7 +147,7 @@ PY
 }
 
 # Only nodes that touch no shell, file or network are loaded.
-user_nodered=admin
+user_nodered="admin"
 install_nodered() { npm install --silent --no-audit --no-fund --prefix . node-red@4.0.9; }
 start_nodered() {
   local hash
