@@ -1,9 +1,13 @@
 // Describes fields for the driver, and readies them for its keys.
 
-/* global collapse, controlElements, isEditor, nameOf */
+/* global collapse, controlElements, isEditor, isElement, isTextField, nameOf */
 /* exported fieldOf, readyToType, readyToSelect, finishSelecting, setValue, readyToPress */
 
 const MOST_CHOICES = 60;
+const MAX_HINT_LENGTH = 200;
+/** How many ancestors of a field, and how many nodes beside each, are searched for its hints. */
+const [HINT_LEVELS, HINT_SIBLINGS] = [3, 4];
+const ENDS_A_HINT = "input:not([type=hidden]), select, textarea, button, h1, h2, h3, h4, h5, h6, legend, script, style";
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image", "hidden"]);
 
 /**
@@ -28,6 +32,7 @@ function fieldOf(control, role) {
     name: read("name"),
     id: read("id"),
     placeholder: read("placeholder"),
+    ...(isTextField(element) ? hintsOf(element) : undefined),
     autocomplete: read("autocomplete"),
     inputMode: read("inputmode"),
     pattern: read("pattern"),
@@ -41,6 +46,48 @@ function fieldOf(control, role) {
     isInvalid: element.validity?.valid === false || element.ariaInvalid === "true",
     choices: choicesOf(element),
   };
+}
+
+/**
+ * The text that explains a field, whether or not the markup ties it to the field.
+ * @param {HTMLInputElement} field
+ */
+function hintsOf(field) {
+  const root = /** @type {Document} */ (field.getRootNode());
+  const described = field.getAttribute("aria-describedby")?.split(/\s+/).map((id) => root.getElementById(id)?.textContent) ?? [];
+  const label = field.labels?.[0];
+  const after = textBeside(field, "nextSibling");
+  // Among fields without labels, text that comes before another field is about that one.
+  const isOwn = after && (label || !leadsToAField(after.node));
+  const parts = [...described, field.getAttribute("title"), isOwn ? after.text : ""];
+  return {
+    caption: (label ? collapse(label.textContent) : textBeside(field, "previousSibling")?.text)?.slice(0, MAX_HINT_LENGTH),
+    description: parts.map((part) => collapse(part).slice(0, MAX_HINT_LENGTH)).filter(Boolean).join("\n") || undefined,
+  };
+}
+
+/** @param {Node} node */
+function leadsToAField(node) {
+  return /** @type {Element} */ (node).nextElementSibling?.matches("input, select, textarea");
+}
+
+/**
+ * The nearest text on one side of a field, unless another control or a heading comes first.
+ * @param {Element} field
+ * @param {"previousSibling" | "nextSibling"} side
+ */
+function textBeside(field, side) {
+  const ends = side === "nextSibling" ? `${ENDS_A_HINT}, label` : ENDS_A_HINT;
+  /** @type {Node | null} */
+  let start = field;
+  for (let level = 0; start && level < HINT_LEVELS; level++, start = start.parentNode) {
+    for (let node = start[side], seen = 0; node; node = node[side]) {
+      if (++seen > HINT_SIBLINGS || (isElement(node) && (node.matches(ends) || node.querySelector(ends)))) return undefined;
+      const text = node.nodeType === Node.COMMENT_NODE ? "" : collapse(node.textContent?.slice(0, 5 * MAX_HINT_LENGTH));
+      if (/[\p{L}\d]/u.test(text)) return { node, text };
+    }
+  }
+  return undefined;
 }
 
 /** @param {HTMLInputElement} element @param {string} role */

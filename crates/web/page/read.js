@@ -2,7 +2,7 @@
 
 /* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
    delegationInside, describeControl, evidenceFor, featuresOf, hashOf, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
-   isList, isPlain, isSure, isWithin, nameOf, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside,
+   isList, isPlain, isSure, nameOf, outsideModals, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside,
    takeNewStyles, thinOut */
 /* exported readPage, controlElements, plainElements */
 
@@ -14,7 +14,9 @@ const ENOUGH_FOR_A_NAME = 400;
 /** A scroller with more pixels than this for each element in it holds only the rows in view. */
 const SPARSE = 150;
 const UNRENDERED = new Set("head script style template noscript defs symbol title".split(" "));
-const [HEADING, LIST, CURRENT] = [1, 2, 4];
+const [HEADING, LIST, CURRENT, DIALOG] = [1, 2, 4, 8];
+/** A heading's level is in the flags' bits from this one up. */
+const LEVEL_SHIFT = 4;
 
 /**
  * Mirrors `RawWidget` in reading.rs. An array, since there are thousands.
@@ -31,6 +33,7 @@ const [HEADING, LIST, CURRENT] = [1, 2, 4];
  * @property {Delegation} delegation
  * @property {boolean} insideControl
  * @property {boolean} inert
+ * @property {boolean} inertFrame Its whole document is inert, which not even a modal dialog escapes.
  * @property {boolean} included
  * @property {boolean} excluded
  * @property {boolean} masked
@@ -66,8 +69,8 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
   const hoverHosts = new Set();
   let sureCount = 0;
   let markup = 0;
-  /** @type {HTMLElement | undefined} */
-  let modal;
+  /** @type {HTMLElement[]} */
+  const modals = [];
 
   /**
    * @param {HTMLElement} element
@@ -98,7 +101,9 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     /** @type {Widget} */
     const widget = [around.parent, role, "", "", "", holdsRows ? LIST : 0];
     widgets.push(widget);
-    if (tag === "dialog" && element.matches(":modal")) modal = element;
+    const isModal = tag === "dialog" && element.matches(":modal");
+    if (isModal) modals.push(element);
+    if (tag === "dialog" || role === "dialog" || role === "alertdialog") widget[5] |= DIALOG;
     const hearings = hearingWithRoots(element, shadow);
     const innerSight = sightInside(element, style, box, sight);
     const insideControl = around.insideControl || (isShown && isControlRole(element, role) && !holdsRows);
@@ -111,7 +116,8 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
       cursor: passesCursorOn ? around.cursor : cursor,
       delegation: delegationInside(isPage ? NO_DELEGATION : around.delegation, hearings, isPage || fillsThePage(element)),
       insideControl,
-      inert: around.inert || element.hasAttribute("inert"),
+      inert: (isModal ? around.inertFrame : around.inert) || element.hasAttribute("inert"),
+      inertFrame: isPage ? around.inert : around.inertFrame,
       included: around.included || element.matches(include),
       excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
       masked: around.masked || (withText === true && mask !== "" && element.matches(mask)),
@@ -140,7 +146,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     leave?.(tag === "br" || !(display.startsWith("inline") || display === "contents"));
     if (!isShown) return spaced;
 
-    if (role === "heading") [widget[2], widget[5]] = [nameOf(element, content), widget[5] | HEADING];
+    if (role === "heading") [widget[2], widget[5]] = [nameOf(element, content), widget[5] | HEADING | (levelOf(element) << LEVEL_SHIFT)];
     const kinds = hearings.reduce((all, each) => all | each.kinds, 0);
     if (kinds & Hears.SCROLL && !inside.kept && element.scrollHeight > Math.max(SPARSE * descendants, 3 * element.clientHeight)) {
       for (const row of [...found.slice(foundBefore), ...plain.slice(plainBefore)]) row.seen.isVirtual = true;
@@ -161,7 +167,8 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     const evidence = evidenceFor(seen, strategy);
     // Even a disabled field may say whose page this is.
     if (!evidence && role === "textbox") widget[4] = heldValue(element);
-    if (!evidence || inside.inert || (style.pointerEvents === "none" && !isPage)) return spaced;
+    if (!evidence || (inside.inert && index > 0) || (style.pointerEvents === "none" && !isPage)) return spaced;
+    if (style.getPropertyValue("interactivity") === "inert" && !isPage) return spaced;
     if (isSure(evidence)) {
       sureCount++;
       leave?.(true);
@@ -177,13 +184,19 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
 
   if (document.documentElement) {
     const [sight, absoluteSight] = [EVERYWHERE, EVERYWHERE];
-    const flags = { insideControl: false, inert: false, included: include === "", excluded: false, masked: false };
+    const flags = { insideControl: false, inert: false, inertFrame: false, included: include === "", excluded: false, masked: false };
     visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
-  const controls = listControls([...found, ...choosePlain(plain)], modal, strategy);
+  const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
   const text = transcript?.lines() ?? [];
   return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, text, markup: withMarkup ? markup : null });
+}
+
+/** @param {Element} heading */
+function levelOf(heading) {
+  const level = Number(heading.ariaLevel ?? heading.localName[1]);
+  return level >= 1 ? Math.min(level, 7) : 2;
 }
 
 /**
@@ -197,11 +210,12 @@ function fillsThePage(element) {
 
 /**
  * @param {Candidate[]} candidates
- * @param {HTMLElement | undefined} modal It makes the rest of the page inert.
+ * @param {HTMLElement[]} modals The open modal dialogs.
  * @param {string} strategy
  */
-function listControls(candidates, modal, strategy) {
-  const reachable = candidates.filter(({ seen }) => !modal || seen.widget === 0 || isWithin(seen.element, modal));
+function listControls(candidates, modals, strategy) {
+  const isBlocked = outsideModals(modals);
+  const reachable = candidates.filter(({ seen }) => !isBlocked(seen.element));
   reachable.sort((one, other) => one.seen.widget - other.seen.widget);
   controlElements = reachable.map(({ seen }) => seen.element);
   plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ seen }) => seen.element));

@@ -59,7 +59,8 @@ function sightInside(element, style, box, outer) {
  * @returns {Sight}
  */
 function sightFor(element, position, around) {
-  if (position === "absolute") return around.absoluteSight;
+  // No ancestor clips what is in the top layer.
+  if (position === "absolute") return element.matches(":modal, :popover-open") ? EVERYWHERE : around.absoluteSight;
   if (position !== "fixed") return around.sight;
   const view = element.ownerDocument.defaultView ?? window;
   return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };

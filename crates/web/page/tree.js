@@ -1,6 +1,6 @@
 // The page as it is rendered: through shadow roots, slots and same-origin frames.
 
-/* exported closedRoots, shadowOf, hashOf, renderedChildren, renderedParent, isWithin, isElement, collapse */
+/* exported closedRoots, shadowOf, hashOf, renderedChildren, renderedParent, isWithin, outsideModals, isElement, collapse */
 
 /** By their hosts. @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
@@ -76,6 +76,40 @@ function isWithin(element, ancestor) {
     element = renderedParent(element) ?? element.ownerDocument.defaultView?.frameElement ?? null;
   }
   return element === ancestor;
+}
+
+/**
+ * The topmost modal dialog of a document makes the rest of that document inert, with the frames in it.
+ * @param {HTMLElement[]} modals The open ones of all frames, in the order of the tree.
+ * @returns {(element: Element) => boolean} Whether an element is inert for that reason.
+ */
+function outsideModals(modals) {
+  if (modals.length === 0) return () => false;
+  /** @type {Map<Document, HTMLElement | undefined>} */
+  const topmost = new Map();
+  for (const page of new Set(modals.map((modal) => modal.ownerDocument))) {
+    const own = modals.filter((modal) => modal.ownerDocument === page);
+    topmost.set(page, (own.length > 1 && own.find(takesThePointer)) || own.at(-1));
+  }
+  /** @param {Element} element @returns {boolean} */
+  const isOutside = (element) => {
+    const [modal, frame] = [topmost.get(element.ownerDocument), element.ownerDocument.defaultView?.frameElement];
+    // The page itself still takes keys.
+    if (modal && element.localName !== "html" && !isWithin(element, modal)) return true;
+    return frame ? isOutside(frame) : false;
+  };
+  return isOutside;
+}
+
+/**
+ * No API gives the order of the top layer, but hit testing passes over what is inert.
+ * @param {HTMLElement} modal
+ */
+function takesThePointer(modal) {
+  const { x, y, width, height } = modal.getBoundingClientRect();
+  const root = /** @type {Document | ShadowRoot} */ (modal.getRootNode());
+  // Its backdrop counts as itself, and covers the corner.
+  return [[x + width / 2, y + height / 2], [0, 0]].some(([left, top]) => root.elementsFromPoint(left, top).includes(modal));
 }
 
 /**

@@ -2,6 +2,7 @@
 
 mod aim;
 mod controls;
+mod surroundings;
 
 pub(crate) use aim::{Direction, middle_of, spot_on, stroke};
 pub(crate) use controls::{Control, controls_in};
@@ -69,8 +70,8 @@ pub(crate) fn offers_on(
     let activity = activity.rsplit('.').next().unwrap_or_default();
     let mut menu = Menu { dump, activity, rules, withheld: Vec::new(), offers: Vec::new() };
     let controls = controls_in(dump);
-    menu.withheld =
-        controls.iter().filter_map(|it| Some((it.node, menu.why_withheld(it)?))).collect();
+    let why = |it| menu.why_withheld(it).or_else(|| surroundings::harm(dump, &controls, it));
+    menu.withheld = controls.iter().filter_map(|it| Some((it.node, why(it)?))).collect();
     menu.add_form(&controls);
     controls.iter().for_each(|control| menu.add_control(control));
     for link in links {
@@ -92,6 +93,18 @@ impl Menu<'_> {
             let key = format!("fill in the form of {}", fields[0].key);
             let action = Action::Fill(texts.collect());
             self.add(action, &key, "fill in the form", PRIOR_OF_FILLING, Nature::Control);
+            if fields.iter().any(|field| self.hinted_for(field).is_some()) {
+                let text = |field| self.hinted_for(field).unwrap_or_else(|| self.text_for(field));
+                let texts = fields.iter().map(|field| (field.key.clone(), text(field)));
+                let (key, label) = (key + " by its hints", "fill in the form by its hints");
+                self.add(
+                    Action::Fill(texts.collect()),
+                    &key,
+                    label,
+                    PRIOR_OF_TYPING,
+                    Nature::Control,
+                );
+            }
         }
     }
 
@@ -135,6 +148,10 @@ impl Menu<'_> {
         self.add_on(control, typing(&text, false), verbs, (PRIOR_OF_TYPING, Nature::Control));
         let verbs = ("type and Enter into", &*format!("type {shown} and Enter into"));
         self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_UNDOING, Nature::Shortcut));
+        if let Some(text) = self.hinted_for(control) {
+            let verbs = ("type hinted text into", &*format!("type {} into", quote(&text)));
+            self.add_on(control, typing(&text, false), verbs, (1.0, Nature::Control));
+        }
         for (flavour, word) in AWKWARD {
             let Some(mut text) = self.rules.values.awkward_for(&field, flavour) else { continue };
             text.retain(can_type);
@@ -216,6 +233,13 @@ impl Menu<'_> {
         text
     }
 
+    /// Only by a real hint: what an older device shows as one may be the text that was typed.
+    fn hinted_for(&self, field: &Control) -> Option<String> {
+        let has_hint = !self.dump.nodes[field.node].hint.is_empty();
+        let text = self.rules.values.hinted_for(&field.as_field(self.dump))?;
+        (has_hint && text.chars().all(can_type)).then_some(text)
+    }
+
     fn why_withheld(&self, control: &Control) -> Option<&'static str> {
         let node = &self.dump.nodes[control.node];
         let names = [&control.name, &node.resource_id];
@@ -223,6 +247,10 @@ impl Menu<'_> {
         if self.rules.excluded.iter().any(matches) {
             return Some("it is excluded");
         }
-        (says(&control.name) | says(short_id(node))).harm().filter(|_| !node.is_field())
+        // An id such as `team_remove` says too little, if there is a name to go by.
+        let id = says(short_id(node));
+        let believed = [Topic::SignOut, Topic::DeleteAccount];
+        let id = if control.name.is_empty() { id } else { id.only(&believed) };
+        (says(&control.name) | id).harm().filter(|_| !node.is_field())
     }
 }

@@ -8,7 +8,7 @@ use super::scale::Scale;
 const LONG: usize = 300;
 /// The most telling characters come first, since the text may be cut.
 const ODD: &str = " '\"<b>%\\😀 &amp; O'Neil</b> שלום é ";
-const ODD_EMAIL: &str = "o'neil+%&{odd}@example.com";
+pub(super) const ODD_EMAIL: &str = "o'neil+%&{odd}@example.com";
 const ODD_URL: &str = "https://walker.example.com/a b/%25?q='\"<b>&é=😀#\\";
 /// Past the integers that a JavaScript number holds exactly.
 const HUGE: &str = "99999999999999999999";
@@ -21,7 +21,7 @@ pub(super) fn text(field: &Field, flavour: Flavour) -> Option<String> {
     let (scale, meaning) = (Scale::of(field), Meaning::of(field));
     let (fewest, most) = field.lengths();
     let text = match (flavour, scale) {
-        (Flavour::Valid | Flavour::Full, _) => return None,
+        (Flavour::Valid | Flavour::Full | Flavour::Hinted, _) => return None,
         (Flavour::Extreme, _) if field.kind == "color" => "#000000".into(),
         _ if field.kind == "color" => return None,
         (Flavour::Empty, _) => return (field.kind != "range").then(String::new),

@@ -1,10 +1,10 @@
 //! Which of a select's options to choose.
 
 use super::{Choice, Entry, Field};
-use crate::words::fold;
+use crate::words::{fold, says};
 
 /// How options that only ask for a choice begin.
-const PROMPTS: [&str; 11] = [
+const PROMPTS: [&str; 24] = [
     "select",
     "choose",
     "please",
@@ -16,10 +16,25 @@ const PROMPTS: [&str; 11] = [
     "selectionnez",
     "seleccione",
     "elige",
+    "selecione",
+    "seleziona",
+    "kies",
+    "wybierz",
+    "valj",
+    "vyberte",
+    "seciniz",
+    "выберите",
+    "оберіть",
+    "pilih",
+    "選択してください",
+    "请选择",
+    "請選擇",
 ];
 
 pub(super) fn usual(field: &Field, wants_last: bool) -> Option<Entry> {
-    let mut real = field.choices.iter().filter(|choice| !is_placeholder(choice));
+    let is_real =
+        |choice: &&Choice| !is_placeholder(choice) && says(&choice.label).harm().is_none();
+    let mut real = field.choices.iter().filter(is_real);
     if wants_last {
         return real.next_back().and_then(|last| choose(field, last));
     }

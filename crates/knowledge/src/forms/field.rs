@@ -14,6 +14,10 @@ pub struct Field {
     pub name: String,
     pub id: String,
     pub placeholder: String,
+    /// The whole text of its label or, if it has none, the text before it.
+    pub caption: String,
+    /// What its `aria-describedby`, its `title` and the text after it say, each on a line.
+    pub description: String,
     pub autocomplete: String,
     pub input_mode: String,
     pub pattern: String,
@@ -56,6 +60,8 @@ pub enum Flavour {
     Valid,
     /// Valid too, but with every box ticked, the last options, and prefilled text replaced.
     Full,
+    /// Valid, but with the examples that the page gives, and by the text around unlabelled fields.
+    Hinted,
     Empty,
     Long,
     Odd,

@@ -3,24 +3,44 @@
 use jiff::civil::DateTime;
 
 use super::field::Field;
+use crate::words::is_unspaced;
 
-const EXAMPLE_MARKS: [&str; 11] =
-    ["e.g.", "e.g ", "eg.", "eg:", "for example", "example:", "z.b.", "z. b.", "ex.", "ex:", "ej."];
+const EXAMPLE_MARKS: &str = "e.g.|e.g |eg.|eg:|for example|example:|z.b.|z. b.|ex.|ex:|ej.|\
+    beispiel:|bsp.|par exemple|exemple:|exemple :|ex :|por ejemplo|ejemplo:|ej:|por exemplo|exemplo:|\
+    ad esempio|esempio:|es.|es:|bijv.|bijvoorbeeld|bv.|np.|t.ex.|f.eks.|esim.|např.|napr.|npr.|\
+    pl.|például|de exemplu|örn.|örn:|örnek:|π.χ.|например|напр.|наприклад|пример:|приклад:|ví dụ|vd:|\
+    contoh|例えば|例如|例:|例)|例 |例】|如:|예:|예)|예시|เช่น|ตัวอย่าง|مثال|مثلا|לדוגמה|למשל|उदाहरण|उदा.|\
+    जैसे|যেমন";
 
 /// What follows "e.g." in the placeholder or label.
 pub(super) fn example(field: &Field) -> Option<String> {
-    [&field.placeholder, &field.label].into_iter().find_map(|hint| {
-        let lower = hint.to_ascii_lowercase();
-        let start = EXAMPLE_MARKS.iter().find_map(|mark| {
-            let at = lower.find(mark)?;
-            (!lower[..at].ends_with(char::is_alphabetic)).then_some(at + mark.len())
-        })?;
-        let rest = hint[start..].trim_start_matches([' ', ',', ':']);
-        let first = rest.split(", ").next()?.split(" or ").next()?;
-        let first = if lower[..start].contains('(') { first.split(')').next()? } else { first };
-        let example = first.trim_matches([' ', '"', '\'', '“', '”', '…', '.']);
-        (!example.is_empty()).then(|| example.to_owned())
-    })
+    [&field.placeholder, &field.label].into_iter().find_map(|hint| marked_example(hint))
+}
+
+pub(super) fn marked_example(hint: &str) -> Option<String> {
+    let hint = &narrowed(hint);
+    // Offsets must hold in both.
+    let same_length = |letter: char| {
+        letter.to_lowercase().next().filter(|lower| lower.len_utf8() == letter.len_utf8())
+    };
+    let lower = String::from_iter(hint.chars().map(|one| same_length(one).unwrap_or(one)));
+    let start = EXAMPLE_MARKS.split('|').find_map(|mark| {
+        let at = lower.find(mark)?;
+        let begins_a_word =
+            mark.starts_with(is_unspaced) || !lower[..at].ends_with(char::is_alphabetic);
+        begins_a_word.then_some(at + mark.len())
+    })?;
+    let rest = hint[start..].trim_start_matches([' ', ',', ':', ')']);
+    let first = rest.split(", ").next()?.split(" or ").next()?.split(['、', '。']).next()?;
+    let first = if lower[..start].contains('(') { first.split(')').next()? } else { first };
+    let example =
+        first.trim_matches([' ', '"', '\'', '“', '”', '„', '«', '»', '「', '」', '…', '.']);
+    (!example.is_empty()).then(|| example.to_owned())
+}
+
+/// With the full-width punctuation of Chinese and Japanese as ASCII's.
+fn narrowed(hint: &str) -> String {
+    hint.replace('：', ":").replace('（', "(").replace('）', ")").replace('，', ", ")
 }
 
 /// The moment in a format such as `DD/MM/YYYY`, `TT.MM.JJJJ` or `hh:mm`, if the field shows one.
@@ -34,6 +54,7 @@ pub(super) fn formatted(field: &Field, moment: DateTime) -> Option<String> {
 }
 
 fn fill(format: &str, moment: DateTime) -> Option<String> {
+    let format = &in_english_letters(format);
     let is_clock = format.starts_with('h');
     // The French day is "jj", and so is the German year.
     let is_german = format.contains("tt");
@@ -41,7 +62,7 @@ fn fill(format: &str, moment: DateTime) -> Option<String> {
     let (mut filled, mut numbers) = (String::new(), 0);
     for run in letters.chunk_by(|one, next| one == next) {
         let number = match (run[0], run.len()) {
-            ('/' | '.' | '-' | ':', 1) => {
+            ('/' | '.' | '-' | ':' | '年' | '月' | '日', 1) => {
                 filled.push(run[0]);
                 continue;
             }
@@ -59,4 +80,16 @@ fn fill(format: &str, moment: DateTime) -> Option<String> {
         numbers += 1;
     }
     (numbers > 0 && letters.len() >= 4 && (numbers > 1 || filled.len() == 4)).then_some(filled)
+}
+
+/// `ДД.ММ.ГГГГ` as `dd.mm.yyyy`, and so on. In Turkish "aa" is the month, and "gg" the day.
+fn in_english_letters(format: &str) -> String {
+    let format = if format.contains("gg") && format.contains("yyyy") {
+        format.replace("aa", "mm")
+    } else {
+        format.into()
+    };
+    let runs = [("гг", "yy"), ("рррр", "yyyy"), ("rrrr", "yyyy"), ("åå", "yy"), ("дд", "dd")];
+    let runs = runs.into_iter().chain([("gg", "dd"), ("мм", "mm"), ("чч", "hh")]);
+    runs.fold(format, |format, (foreign, english)| format.replace(foreign, english))
 }

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::field::Field;
-use crate::words::fold;
+use super::labels::MEANINGS;
+use crate::words::{fold, needle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -30,97 +31,7 @@ pub(super) enum Side {
 }
 
 pub(super) const PLAIN_TEXT: &str = "statewalk";
-const COLOUR: Meaning = Meaning::Fixed("#336699");
-
-/// The first that matches wins, so "email address" is no street and "user name" no name.
-const MEANINGS: &[(Meaning, &str)] = &[
-    (Meaning::Password, "password, passwort, kennwort, mot de passe, contraseña"),
-    (
-        Meaning::Unique("walker"),
-        "username, user name, benutzername, nom d'utilisateur, nombre de usuario, nickname",
-    ),
-    (Meaning::Email, "email, e mail, courriel, correo"),
-    (Meaning::Unique(PLAIN_TEXT), "slug"),
-    (Meaning::Url, "url, website, web site, homepage, link, webseite, site web, sitio web"),
-    (Meaning::Phone, "phone, telephone, tel, mobile, fax, telefon, telefonnummer, teléfono, móvil"),
-    (Meaning::Fixed("123"), "cvc, cvv, csc, security code, prüfnummer, cryptogramme"),
-    (Meaning::Number("12"), "exp month, expiry month, expiration month"),
-    (Meaning::Number("2040"), "exp year, expiry year, expiration year"),
-    (Meaning::Expiry, "cc exp, exp, expiry, expiration, expires, ablaufdatum, caducidad"),
-    (
-        Meaning::Fixed("Alex Walker"),
-        "cc name, cardholder, card holder, name on card, karteninhaber",
-    ),
-    (
-        Meaning::Fixed("4242424242424242"),
-        "cc number, card number, cardnumber, credit card, kartennummer, numéro de carte,
-        número de tarjeta",
-    ),
-    (Meaning::Fixed("DE89370400440532013000"), "iban"),
-    (
-        Meaning::Fixed("123456"),
-        "otp, totp, one time code, verification code, 2fa, mfa, bestätigungscode,
-        code de vérification, código de verificación",
-    ),
-    (Meaning::Fixed("1234"), "pin"),
-    (Meaning::Fixed("12345"), "zip, zipcode, postcode, post code, postal, plz, postleitzahl"),
-    (Meaning::Fixed("192.0.2.1"), "ip, ipv4"),
-    (Meaning::Fixed("example.com"), "domain, hostname, host"),
-    (Meaning::Fixed(r#"{"name": "statewalk"}"#), "json"),
-    (COLOUR, "color, colour, farbe, couleur"),
-    (Meaning::Number("1990"), "birth year, year of birth, bday year, geburtsjahr"),
-    (Meaning::Number("6"), "birth month, bday month"),
-    (Meaning::Number("15"), "bday day, dob day"),
-    (
-        Meaning::Fixed("Springfield"),
-        "city, town, address level 2, place of birth, stadt, ort, ville, ciudad",
-    ),
-    (
-        Meaning::Birth,
-        "birth, birthday, birthdate, bday, dob, born, geburtsdatum, geburtstag, naissance,
-        nacimiento",
-    ),
-    (Meaning::Date, "date, deadline, datum, fecha"),
-    (Meaning::Fixed("UTC"), "timezone, time zone"),
-    (Meaning::Time, "time, uhrzeit, heure, hora"),
-    (Meaning::Number("30"), "age, alter, edad"),
-    (Meaning::Number("2020"), "year, jahr, année, año"),
-    (
-        Meaning::Number("10"),
-        "price, amount, cost, salary, budget, preis, betrag, prix, montant, precio, importe",
-    ),
-    (
-        Meaning::Number("2"),
-        "quantity, qty, count, number of, month, day, menge, anzahl, quantité, cantidad",
-    ),
-    (Meaning::Number("50"), "width, height, radius, limit, offset, percent, breite, höhe, largeur"),
-    (Meaning::Fixed("Alex"), "first name, firstname, given name, forename, fname, vorname, prénom"),
-    (
-        Meaning::Fixed("Walker"),
-        "last name, lastname, family name, surname, lname, nachname, nom de famille, apellido,
-        apellidos",
-    ),
-    (Meaning::Fixed("Alex Walker"), "full name, fullname, your name, nom complet, nombre completo"),
-    (
-        Meaning::Unique("Example"),
-        "company, organization, organisation, firma, entreprise, société, empresa",
-    ),
-    (Meaning::Fixed("US"), "country code"),
-    (Meaning::Fixed("United States"), "country, land, pays, país"),
-    (Meaning::Fixed("Illinois"), "state, province, address level 1, bundesland, provincia"),
-    (
-        Meaning::Fixed("12 Main Street"),
-        "street, address, straße, adresse, anschrift, rue, calle, dirección",
-    ),
-    (Meaning::Unique("walker"), "user, login, handle, benutzer, utilisateur, identifiant, usuario"),
-    (
-        Meaning::Unique(PLAIN_TEXT),
-        "name, title, code, key, identifier, sku, label, tag, alias, reference, titel,
-        nom, titre, nombre, título, código",
-    ),
-    // Digits pass for a number and for a name.
-    (Meaning::Unique("1"), "id"),
-];
+pub(super) const COLOUR: Meaning = Meaning::Fixed("#336699");
 
 static FOLDED_MEANINGS: LazyLock<Vec<(Meaning, Phrases)>> = LazyLock::new(|| {
     MEANINGS.iter().map(|(meaning, phrases)| (*meaning, Phrases::new(phrases))).collect()
@@ -131,26 +42,31 @@ type Lazy = LazyLock<Phrases>;
 static START: Lazy = Lazy::new(|| {
     Phrases::new(
         "start, begin, from, since, min, minimum, check in, checkin, arrival, von, beginn,
-        anreise, début, desde, inicio",
+        anreise, début, desde, inicio, начала, 開始, 开始, 시작",
     )
 });
 static END: Lazy = Lazy::new(|| {
     Phrases::new(
         "end, to, until, max, maximum, check out, checkout, return, due, bis, ende, abreise,
-        fin, hasta",
+        fin, hasta, окончания, 終了, 结束, 結束, 종료",
     )
 });
 static REPEAT: Lazy = Lazy::new(|| {
     Phrases::new(
         "confirm, confirmation, repeat, again, retype, re enter, reenter, verify, 2,
-        bestätigen, wiederholen, confirmer, confirmez, confirmar, repetir, repite",
+        bestätigen, wiederholen, confirmer, confirmez, confirmar, repetir, repite, conferma, ripeti,
+        herhaal, powtórz, bekräfta, tekrar, повторите, подтверждение, 確認, 再入力, 确认, 확인,
+        تأكيد, ยืนยัน, xác nhận, nhập lại, konfirmasi",
     )
 });
 static CONSENT: Lazy = Lazy::new(|| {
     Phrases::new(
         "agree, accept, terms, tos, consent, privacy, gdpr, conditions, acknowledge,
         i confirm, i understand, i have read, i certify, agb, akzeptiere, stimme,
-        einverstanden, datenschutz, accepte, cgu, acepto, términos, condiciones",
+        einverstanden, datenschutz, accepte, cgu, acepto, términos, condiciones, aceito, concordo,
+        termos, accetto, akkoord, voorwaarden, akceptuję, regulamin, godkänner, hyväksyn, souhlasím,
+        elfogadom, kabul, αποδέχομαι, согласен, согласие, принимаю, погоджуюсь, 同意, 規約, 동의,
+        أوافق, موافقم, מסכים, सहमत, ยอมรับ, đồng ý, setuju",
     )
 });
 
@@ -158,7 +74,7 @@ struct Phrases(Vec<String>);
 
 impl Phrases {
     fn new(phrases: &str) -> Self {
-        Self(phrases.split(',').map(fold).collect())
+        Self(phrases.split(',').map(needle).collect())
     }
 
     fn occur_in(&self, folded: &str) -> bool {
@@ -204,7 +120,7 @@ impl Meaning {
         })
     }
 
-    fn is_digits(&self) -> bool {
+    pub fn is_digits(&self) -> bool {
         match self {
             Self::Fixed(text) => !text.contains(char::is_alphabetic),
             Self::Plain | Self::Email | Self::Password | Self::Url | Self::Unique(_) => false,

@@ -2,8 +2,10 @@
 
 mod awkward;
 mod choices;
+mod examples;
 mod field;
 mod hints;
+mod labels;
 mod meaning;
 mod pattern;
 mod rules;
@@ -21,6 +23,13 @@ use crate::words::{Topic, says};
 
 /// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
 pub const MADE_UP_SITE: &str = "https://walker.example.com/";
+
+/// Whether an email address is one that statewalk itself types.
+pub fn is_made_up(email: &str) -> bool {
+    email == awkward::ODD_EMAIL
+        || email.starts_with("walker")
+            && valid::EMAIL_HOSTS.iter().any(|host| email.ends_with(host))
+}
 
 /// The values that the config gives, with made-up ones for all other fields.
 #[derive(Clone, Default)]
@@ -70,6 +79,11 @@ impl Values {
         awkward::text(field, flavour)
     }
 
+    /// Text for one field alone by the page's hints, if they ask for other than the valid text.
+    pub fn hinted_for(&self, field: &Field) -> Option<String> {
+        examples::text(field, 0).filter(|_| !self.is_given(field))
+    }
+
     pub fn is_given(&self, field: &Field) -> bool {
         self.given(field).is_some()
     }
@@ -80,7 +94,7 @@ impl Values {
     }
 
     fn overrides(&self, field: &Field, flavour: Flavour) -> bool {
-        matches!(flavour, Flavour::Valid | Flavour::Full) && self.is_given(field)
+        matches!(flavour, Flavour::Valid | Flavour::Full | Flavour::Hinted) && self.is_given(field)
     }
 
     fn text(
@@ -92,7 +106,8 @@ impl Values {
     ) -> Option<String> {
         let field = &fields[index];
         let awkward = awkward::submittable_text(field, flavour);
-        awkward.or_else(|| self.given(field).map(str::to_owned)).or_else(|| {
+        let hinted = || (flavour == Flavour::Hinted).then(|| examples::text(field, serial))?;
+        awkward.or_else(|| self.given(field).map(str::to_owned)).or_else(hinted).or_else(|| {
             if !is_open(field, flavour) {
                 return None;
             }

@@ -44,6 +44,70 @@ fn words_and_formats_guide_the_text() {
 }
 
 #[test]
+fn labels_are_known_in_other_languages() {
+    for (labels, expected) in [
+        (
+            "メールアドレス（必須）|电子邮箱|Электронная почта|البريد الإلكتروني|ที่อยู่อีเมล",
+            "walker@example.com",
+        ),
+        ("Số điện thoại|Τηλέφωνο|טלפון|Numer telefonu", "2025550142"),
+        ("우편번호|Posta kodu|Postinumero", "12345"),
+        ("郵便番号", "100-0001"),
+        ("お名前|Imię i nazwisko|Họ và tên", "Alex Walker"),
+        ("网址|Ссылка", "https://walker.example.com"),
+        ("生年月日|Дата рождения", "1990-06-15"),
+        ("Дата (ДД.ММ.ГГГГ)|Tarih (GG.AA.YYYY)", "13.06.2040"),
+        ("数量|Количество", "2"),
+        ("Город|城市", "Springfield"),
+    ] {
+        for label in labels.split('|') {
+            assert_eq!(text(json!({"label": label})), expected, "{label}");
+        }
+    }
+}
+
+#[test]
+fn a_hinted_text_follows_the_pages_example_but_never_its_address() {
+    for (label, placeholder, description, expected) in [
+        ("電話", "例：03-1234-5678", "", "03-1234-5678"),
+        ("PLZ", "z. B. 10115", "", "10115"),
+        ("Postcode", "e.g. SW1A 1AA", "", "SW1A 1AA"),
+        ("Postcode", "1012 AB", "", "1012 AB"),
+        ("Cod", "", "Например, АБ-12", "АБ-12"),
+        ("Nambari", "", "Andika kama hivi KE-20417 tafadhali.", "KE-20417"),
+        ("会員番号", "", "半角で入力（例：A1234）してください", "A1234"),
+        ("セイ", "タナカ", "", "タナカ"),
+        ("Телефон", "+7 (___) ___-__-__", "", "+7 (123) 456-78-91"),
+        ("Siku", "", "DD/MM/YYYY", "13/06/2040"),
+        ("Barua", "mf. juma@gmail.com", "", "walker@example.com"),
+        ("Tovuti", "https://real.co.ke/a/b", "", "https://walker.example.com/a/b"),
+        ("Seva", "db1.corp.net", "", "example.com"),
+        ("Seva", "10.0.0.1", "", "192.0.2.1"),
+        ("Email", "e.g. ann@corp.net", "", "-"),
+        ("Title", "What needs to be done?", "", "-"),
+        ("User name", "", "8-20 characters, 500 at most", "-"),
+        ("電話番号", "入力してください", "", "-"),
+    ] {
+        let hints = json!({"kind": "text", "label": label, "placeholder": placeholder,
+            "description": description});
+        let text = Values::default().hinted_for(&field(hints));
+        assert_eq!(text.as_deref().unwrap_or("-"), expected, "{label} {placeholder}");
+    }
+}
+
+#[test]
+fn only_a_hinted_plan_replaces_text_with_examples_and_reads_captions() {
+    let fields = json!([{"label": "Zip", "placeholder": "e.g. 100-0001", "value": "12345"},
+        {"caption": "メールアドレス"}, {"label": "Note"}]);
+    assert_eq!(plan(json!({}), &fields, Valid, 0), ["-", "statewalk", "statewalk"]);
+    assert_eq!(
+        plan(json!({}), &fields, Hinted, 0),
+        ["100-0001", "walker@example.com", "statewalk"]
+    );
+    assert_eq!(plan(json!({"zip": "1"}), &fields, Hinted, 0)[0], "1");
+}
+
+#[test]
 fn numbers_dates_and_times_keep_to_min_max_and_step() {
     for (kind, min, max, step, expected) in [
         ("number", "", "", "", "2"),

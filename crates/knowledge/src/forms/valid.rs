@@ -9,11 +9,12 @@ use super::rules::{Rules, cut};
 use super::scale::Scale;
 
 // Weekdays in office hours, far enough ahead to stay in the future.
-const START: DateTime = date(2040, 6, 13).at(10, 30, 0, 0);
+pub(super) const START: DateTime = date(2040, 6, 13).at(10, 30, 0, 0);
 const END: DateTime = date(2040, 7, 18).at(11, 30, 0, 0);
 const BIRTH: DateTime = date(1990, 6, 15).at(10, 30, 0, 0);
 
 const PASSWORDS: [&str; 4] = ["Walk-2-states", "Walk!2@states", "Walk2states", "Wa-2!k"];
+pub(super) const EMAIL_HOSTS: [&str; 3] = ["example.com", "example.org", "a.test"];
 const PHONES: [&str; 4] = ["2025550142", "+12025550142", "202-555-0142", "(202) 555-0142"];
 /// How long a text made from a pattern is, where the pattern leaves that open.
 const USUAL_LENGTH: usize = 6;
@@ -89,7 +90,7 @@ impl Draft {
 /// The most natural first. There are always two that differ.
 fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
     let is_marked = serial > 0 && is_unique(meaning);
-    let token = if is_marked { (u64::from(serial) + 100).to_string() } else { String::new() };
+    let token = if is_marked { token_of(serial) } else { String::new() };
     let whole = |text: &str| Draft::new(text, "");
     let moment = moment(meaning, Side::of(field));
     let dated = |format: &str| whole(&moment.strftime(format).to_string());
@@ -112,7 +113,7 @@ fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
         Meaning::Password => all.extend(PASSWORDS.map(whole)),
         Meaning::Phone => all.extend(PHONES.map(whole)),
         Meaning::Email => {
-            for host in ["example.com", "example.org", "a.test"] {
+            for host in EMAIL_HOSTS {
                 all.push(Draft::new("walker", &format!("{token}@{host}")));
             }
         }
@@ -145,6 +146,20 @@ fn is_address(text: &str) -> bool {
     text.contains(['@', '.']) || text.contains("://")
 }
 
+fn token_of(serial: u32) -> String {
+    (u64::from(serial) + 100).to_string()
+}
+
+/// The example, made unique only if it ends in enough digits to keep its shape.
+pub(super) fn numbered(example: &str, serial: u32) -> String {
+    let Draft { stem, ending } = marked_example(example, &token_of(serial));
+    if serial > 0 && stem.len() + ending.len() == example.len() {
+        stem + &ending
+    } else {
+        example.into()
+    }
+}
+
 /// The token replaces an example's last digits, so that its shape is kept.
 fn marked_example(example: &str, token: &str) -> Draft {
     let digits = example.bytes().rev().take_while(u8::is_ascii_digit).count();
@@ -174,6 +189,7 @@ fn second_choice(meaning: Meaning) -> Option<&'static str> {
             "12 Main Street" => "34 Main Street",
             _ if text.starts_with('#') => "#996633",
             _ if text.starts_with('{') => "{}",
+            _ if !text.contains(char::is_alphabetic) => "54321",
             _ => "Robin",
         }),
         _ => None,

@@ -12,15 +12,17 @@ pub(crate) fn fold(text: &str) -> String {
     split(text.nfkd().filter(|letter| !is_ornament(*letter)).nfc())
 }
 
-/// Chinese and Japanese have no spaces, and Korean joins endings to its words.
-pub(super) fn is_unspaced(letter: char) -> bool {
+/// Chinese, Japanese, Thai and Lao have no spaces, and Korean joins endings to its words.
+pub(crate) fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+        || matches!(letter, '\u{e00}'..='\u{eff}')
 }
 
-/// Accents, soft hyphens, joiners, Arabic vowel signs and the Hindi nukta, which writers may omit.
+/// Accents, soft hyphens, joiners, Arabic and Hebrew vowel signs and the nukta, which writers may omit.
 fn is_ornament(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{640}' | '\u{64b}'..='\u{65f}')
-        || matches!(letter, '\u{93c}' | '\u{200c}' | '\u{200d}')
+        || matches!(letter, '\u{591}'..='\u{5bd}' | '\u{5bf}'..='\u{5c7}' | '\u{93c}' | '\u{9bc}')
+        || matches!(letter, '\u{200b}'..='\u{200d}' | '\u{fe0f}')
 }
 
 fn split(letters: impl Iterator<Item = char>) -> String {
@@ -40,6 +42,11 @@ fn split(letters: impl Iterator<Item = char>) -> String {
                 'ø' => folded.push('o'),
                 'ł' => folded.push('l'),
                 'ı' => folded.push('i'),
+                'đ' => folded.push('d'),
+                'ς' => folded.push('σ'),
+                // Persian and Arabic keyboards have different forms of these.
+                'ی' | 'ى' => folded.push('ي'),
+                'ک' => folded.push('ك'),
                 _ => folded.push(lower),
             }
         }
@@ -55,4 +62,10 @@ fn begins_word(last: char, letter: char, next: Option<char>) -> bool {
     let is_hump =
         letter.is_uppercase() && (last.is_lowercase() || next.is_some_and(char::is_lowercase));
     is_hump || last.is_numeric() != letter.is_numeric() || is_unspaced(last) != is_unspaced(letter)
+}
+
+/// What to search a folded text for. The spaces around a phrase make it match whole words only.
+pub(crate) fn needle(phrase: &str) -> String {
+    let folded = fold(phrase);
+    if folded.chars().any(is_unspaced) { folded.trim().to_owned() } else { folded }
 }

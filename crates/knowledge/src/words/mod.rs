@@ -1,144 +1,181 @@
-//! What a control's words say, in the common languages.
+//! What a control's words say, in the widely used languages.
 
+mod account;
 mod fold;
+mod lexicon;
 mod phrases;
 #[cfg(test)]
 mod tests;
+mod wiping;
 
-use std::ops::{BitOr, Range};
-use std::sync::LazyLock;
+use std::ops::BitOr;
 
-use aho_corasick::AhoCorasick;
+pub(crate) use fold::{fold, is_unspaced, needle};
+use lexicon::{Sense, Sentence};
 use percent_encoding::percent_decode_str;
 
-pub(crate) use fold::fold;
-use fold::is_unspaced;
-use phrases::{EXCEPTIONS, FILLERS, PHRASES};
-
-pub const DELETES_THE_ACCOUNT: &str = "it deletes the account";
+pub const IN_A_DANGER_ZONE: &str = "it is in a danger zone";
 /// A `data:` link can be megabytes long.
-const MOST_CHARACTERS: usize = 1000;
+const MAX_CHARACTERS: usize = 1000;
+const MAX_SENTENCES: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     SignOut,
+    /// All that says `SignOut` is a word that also leaves a game or a dialog, such as "Salir".
+    Exit,
     DeleteAccount,
+    /// Deleting, resetting or giving up a workspace or the like, or all data.
+    Wipe,
+    CancelSubscription,
+    /// Revoking all sessions or tokens.
+    EndSessions,
+    ChangeEmail,
+    /// It names two-factor authentication, whatever it does with it.
+    TwoFactor,
+    ChangeTwoFactor,
+    DangerZone,
     ChangePassword,
     SignIn,
     Delete,
+    /// Any verb that takes something away, such as "Reset", "Leave" or "Transfer".
+    Destructive,
+    Enable,
+    Account,
     Rights,
     CurrentPassword,
     UserName,
     Proceed,
     Retreat,
+    Yes,
+    No,
     SignUp,
     /// The answer to a banner about cookies.
     Consent,
 }
 
+const HARMS: [(Topic, &str); 7] = [
+    (Topic::SignOut, "it signs out"),
+    (Topic::DeleteAccount, "it deletes the account"),
+    (Topic::Wipe, "it wipes out or gives up the account's data"),
+    (Topic::CancelSubscription, "it ends the subscription"),
+    (Topic::EndSessions, "it revokes all sessions or tokens"),
+    (Topic::ChangeEmail, "it changes how the account signs in"),
+    (Topic::ChangeTwoFactor, "it changes how the account signs in"),
+];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Topics(u16);
+pub struct Topics(u32);
 
 impl Topics {
     pub fn has(self, topic: Topic) -> bool {
         self.0 & Self::from(topic).0 != 0
     }
 
+    pub fn has_any(self, topics: &[Topic]) -> bool {
+        topics.iter().any(|topic| self.has(*topic))
+    }
+
+    pub fn only(self, topics: &[Topic]) -> Self {
+        Self(self.0 & Self::all_of(topics).0)
+    }
+
+    /// Without `Exit`, the `SignOut` that rests on it goes too.
+    pub fn without(self, others: Self) -> Self {
+        let is_mere_exit = self.has(Topic::Exit) && others.has(Topic::Exit);
+        let sign_out = if is_mere_exit { Self::from(Topic::SignOut).0 } else { 0 };
+        Self(self.0 & !(others.0 | sign_out))
+    }
+
     /// Why something that says this must not be chosen, if it must not.
     pub fn harm(self) -> Option<&'static str> {
-        (self.has(Topic::SignOut).then_some("it signs out"))
-            .or(self.has(Topic::DeleteAccount).then_some(DELETES_THE_ACCOUNT))
+        HARMS.into_iter().find(|(topic, _)| self.has(*topic)).map(|(_, why)| why)
+    }
+
+    fn all_of(topics: &[Topic]) -> Self {
+        Self(topics.iter().fold(0, |bits, topic| bits | Self::from(*topic).0))
+    }
+
+    fn surely_signs_out(self) -> bool {
+        self.has(Topic::SignOut) && !self.has(Topic::Exit)
     }
 }
 
 impl From<Topic> for Topics {
     fn from(topic: Topic) -> Self {
-        Self(1 << topic as u16)
+        Self(1 << topic as u32)
     }
 }
 
+/// A sure word for signing out on either side outweighs an `Exit` on the other.
 impl BitOr for Topics {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        let is_sure = self.surely_signs_out() || other.surely_signs_out();
+        Self((self.0 | other.0) & !(if is_sure { Self::from(Topic::Exit).0 } else { 0 }))
     }
 }
 
-/// What a phrase stands for: a topic, or half of one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sense {
-    Whole(Topic),
-    Close,
-    Account,
-    Change,
-    Current,
-    Password,
-}
-
-/// Senses that make a topic when they stand side by side, in either order.
-const PAIRS: [(Sense, Sense, Topic); 4] = [
-    (Sense::Whole(Topic::Delete), Sense::Account, Topic::DeleteAccount),
-    (Sense::Close, Sense::Account, Topic::DeleteAccount),
-    (Sense::Change, Sense::Password, Topic::ChangePassword),
-    (Sense::Current, Sense::Password, Topic::CurrentPassword),
-];
-
-struct Lexicon {
-    finder: Option<AhoCorasick>,
-    /// For each of the finder's patterns: its sense, and whether it is an exception to it.
-    senses: Vec<(Sense, bool)>,
-    fillers: String,
-}
-
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let (mut patterns, mut senses) = (Vec::new(), Vec::new());
-    for (table, is_exception) in [(PHRASES, false), (EXCEPTIONS, true)] {
-        for (sense, phrases) in table {
-            for phrase in phrases.split(',').map(fold) {
-                // The spaces around a phrase are what make it match whole words only.
-                let is_bare = phrase.chars().any(is_unspaced);
-                patterns.push(if is_bare { phrase.trim().to_owned() } else { phrase });
-                senses.push((*sense, is_exception));
-            }
-        }
+impl<T: Into<Self>> FromIterator<T> for Topics {
+    fn from_iter<I: IntoIterator<Item = T>>(all: I) -> Self {
+        all.into_iter().map(T::into).fold(Self::default(), BitOr::bitor)
     }
-    Lexicon { finder: AhoCorasick::new(patterns).ok(), senses, fillers: fold(FILLERS) }
-});
+}
 
 /// The topics of a name, a URL path, an id or a class.
 pub fn says(text: &str) -> Topics {
-    let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(end, _)| end);
-    let text = fold(&percent_decode_str(&text[..end]).decode_utf8_lossy());
-    let found = senses_in(&text);
-    let places = |wanted| found.iter().filter(move |found| found.0 == wanted).map(|found| &found.1);
-    let whole = found.iter().filter_map(|(sense, _)| match sense {
-        Sense::Whole(topic) => Some(*topic),
-        _ => None,
-    });
-    let paired = PAIRS.into_iter().filter_map(|(first, second, topic)| {
-        let mut firsts = places(first);
-        firsts.any(|one| places(second).any(|other| adjoin(&text, one, other))).then_some(topic)
-    });
-    whole.chain(paired).map(Topics::from).fold(Topics::default(), BitOr::bitor)
+    let end = text.char_indices().nth(MAX_CHARACTERS).map_or(text.len(), |(end, _)| end);
+    let text = percent_decode_str(&text[..end]).decode_utf8_lossy();
+    let sentence = Sentence::of(&text);
+    let is_exit = sentence.has(Sense::Exit) && lexicon::is_bare_exit(&text);
+    sentence.topics() | Topics::all_of(if is_exit { &[Topic::SignOut, Topic::Exit] } else { &[] })
 }
 
-fn senses_in(text: &str) -> Vec<(Sense, Range<usize>)> {
-    let (mut found, mut exceptions) = (Vec::new(), Vec::new());
-    for hit in LEXICON.finder.iter().flat_map(|finder| finder.find_overlapping_iter(text)) {
-        let (sense, is_exception) = LEXICON.senses[hit.pattern()];
-        (if is_exception { &mut exceptions } else { &mut found }).push((sense, hit.range()));
+/// The topics of a message. Each sentence counts by itself, and the names that it quotes do not, as
+/// in `Delete the "Acme" workspace?` or `Delete "Team"?`.
+pub fn message_says(message: &str) -> Topics {
+    let unquoted = without_quotations(message);
+    sentences(&unquoted).map(says).collect()
+}
+
+/// Whether a button answers a question by leaving things as they are. "Cancel" does not, if the
+/// question is whether to cancel something.
+pub fn declines(button: &str, question: &str) -> bool {
+    let (topics, words) = (says(button), fold(button));
+    let echoes = || {
+        sentences(question)
+            .any(|one| fold(one).contains(&needle(button)) && says(one).harm().is_some())
+    };
+    let agrees = topics.has_any(&[Topic::Yes, Topic::Destructive]);
+    let is_cross = words == " x " || matches!(button, "×" | "✕" | "✖");
+    is_cross || (!agrees && (topics.has(Topic::No) || (topics.has(Topic::Retreat) && !echoes())))
+}
+
+/// Whether a button's name leaves it to the text around it to say what it acts on, as "Delete" and
+/// "Yes, continue" do.
+pub fn lacks_an_object(button: &str) -> bool {
+    let acts = [Topic::Destructive, Topic::Enable, Topic::Yes, Topic::Proceed];
+    let sentence = Sentence::of(button);
+    sentence.topics().has_any(&acts) && sentence.is_all_verbs()
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let all = text.split_inclusive(['.', '?', '!', '\n', '。', '？', '！', '؟']);
+    all.filter(|sentence| !sentence.trim().is_empty()).take(MAX_SENTENCES)
+}
+
+fn without_quotations(text: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some((before, inside)) = rest.split_once(['"', '“', '„', '«', '「', '『', '‘'])
+    {
+        let Some((_, after)) = inside.split_once(['"', '”', '“', '»', '」', '』', '’'])
+        else {
+            break;
+        };
+        kept += before;
+        rest = after;
     }
-    found.retain(|(sense, place)| {
-        !exceptions.iter().any(|(excepted, around)| {
-            excepted == sense && around.start <= place.start && place.end <= around.end
-        })
-    });
-    found
-}
-
-/// Whether nothing but words such as "my" and "the" lies between two places.
-fn adjoin(text: &str, one: &Range<usize>, other: &Range<usize>) -> bool {
-    let between = text.get(one.end.min(other.end)..one.start.max(other.start)).unwrap_or("");
-    between.split_whitespace().all(|word| LEXICON.fillers.split(' ').any(|filler| filler == word))
+    kept + rest
 }

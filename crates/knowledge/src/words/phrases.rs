@@ -1,46 +1,15 @@
-//! The phrases of each sense, parted by commas, and folded before use like any other text.
+//! The phrases of everyday controls.
 
-use super::Sense::{self, Account, Change, Close, Current, Password, Whole};
 use super::Topic::{
-    ChangePassword, Consent, CurrentPassword, Delete, DeleteAccount, Proceed, Retreat, Rights,
-    SignIn, SignOut, SignUp, UserName,
+    ChangePassword, Consent, CurrentPassword, Delete, No, Proceed, Retreat, Rights, UserName, Yes,
 };
+use super::lexicon::Sense::{self, Account, Change, Current, Password, Whole};
 
 pub(super) const PHRASES: &[(Sense, &str)] = &[
-    (
-        Whole(SignOut),
-        "log out, logout, log off, logoff, sign out, signout, log me out, sign me out, end session,
-        abmelden, abmeldung, ausloggen, déconnexion, déconnecter, déconnectez vous,
-        fermer la session, cerrar sesión, cerrar la sesión, cierra sesión, finalizar sesión, salir,
-        salir de la cuenta, salir de mi cuenta, salir del sistema, desconectarse, desconectar, sair,
-        sair da conta, sair da minha conta, sair do sistema, terminar sessão, encerrar sessão, esci,
-        esci dall'account, disconnetti, disconnettiti, disconnessione, uitloggen, afmelden, log uit,
-        wyloguj, wylogowanie, logga ut, log ud, log af, logg ut, logg av, çıkış, oturumu kapat,
-        выйти, выход, выйти из аккаунта, выйти из системы, выйти из учётной записи,
-        выйти из профиля, вийти, вихід, вийти з акаунта, вийти з облікового запису,
-        вийти з системи, ログアウト, サインアウト, ログオフ, 退出, 登出, 注销, 註銷, 로그아웃,
-        로그 아웃, تسجيل الخروج, تسجيل خروج, خروج, लॉग आउट, लॉगआउट, साइन आउट",
-    ),
-    (
-        Whole(DeleteAccount),
-        "deleteaccount, closeaccount, cancel account, cancel my account, cancel your account,
-        account deletion, account deactivation, account closure, kontolöschung, darse de baja,
-        darme de baja, cancelar cuenta, cancelar mi cuenta, cancelar conta, cancelar minha conta,
-        退会, 销户, 회원탈퇴, 회원 탈퇴, 계정 탈퇴",
-    ),
     (
         Whole(ChangePassword),
         "changepassword, resetpassword, setpassword, updatepassword, passwordchange,
         passwordreset, passwortänderung",
-    ),
-    (
-        Whole(SignIn),
-        "log in, login, log on, logon, sign in, signin, sign on, anmelden, anmeldung, einloggen,
-        connexion, se connecter, me connecter, connectez vous, s'identifier, iniciar sesión,
-        inicia sesión, acceder, ingresar, entrar, iniciar sessão, accedi, inloggen, aanmelden,
-        zaloguj, logowanie, logga in, log ind, logg inn, giriş, oturum aç, войти, вход, увійти,
-        вхід, ログイン, サインイン, 登录, 登入, 登錄, 登陆, 로그인, تسجيل الدخول, دخول, लॉग इन,
-        लॉगिन, साइन इन",
     ),
     (
         Whole(Delete),
@@ -52,7 +21,11 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         radera, inaktivera, slet, slett, fjern, deaktiver, sil, kaldır, devre dışı bırak, удалить,
         удаление, деактивировать, отключить, заблокировать, видалити, видалення, деактивувати,
         вимкнути, 削除, 無効化, 删除, 刪除, 移除, 停用, 禁用, 삭제, 제거, 비활성화, حذف, إزالة,
-        تعطيل, हटाएं, हटाएँ, हटाये, मिटाएं, मिटाएँ, डिलीट, निष्क्रिय",
+        تعطيل, हटाएं, हटाएँ, हटाये, मिटाएं, मिटाएँ, डिलीट, निष्क्रिय,
+        poista, poistaminen, smazat, smazání, odstranit, zmazať, odstrániť, obriši, izbriši,
+        törlés, törlése, törlöm, șterge, ștergere, ștergeți, διαγραφή, κατάργηση, silin, silmek,
+        usunąć, изтрий, изтриване, מחק, מחיקה, מחיקת, למחוק, הסר, মুছুন, মুছে ফেলুন, ডিলিট, ลบ, xóa,
+        hapus, menghapus, nonaktifkan, padam",
     ),
     (
         Whole(Rights),
@@ -78,7 +51,10 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         gebruiker, gebruikersnaam, użytkownik, użytkownika, användarnamn, brugernavn, brukernavn,
         e post, kullanıcı, e posta, логин, пользователь, пользователя, почта, логін, користувач,
         користувача, пошта, ユーザ, メール, 用户名, 用戶名, 使用者, 账号, 帳號, 邮箱, 郵箱, 아이디,
-        사용자, 이메일, المستخدم, البريد, उपयोगकर्ता, ईमेल",
+        사용자, 이메일, المستخدم, البريد, उपयोगकर्ता, ईमेल,
+        käyttäjätunnus, sähköposti, uživatel, uživatelské, felhasználónév, utilizator, χρήστη,
+        потребител, کاربری, ایمیل, משתמש, אימייל, ব্যবহারকারী, ইমেইল, ผู้ใช้, อีเมล, tên đăng nhập,
+        pengguna",
     ),
     (
         Whole(Proceed),
@@ -100,13 +76,12 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         検索, 提交, 发送, 發送, 儲存, 下一步, 继续, 繼續, 确定, 確定, 确认, 创建, 建立, 添加, 新增,
         注册, 註冊, 搜索, 搜尋, 제출, 저장, 보내기, 다음, 계속, 확인, 만들기, 추가, 등록, 가입, 적용,
         검색, إرسال, حفظ, التالي, متابعة, موافق, إنشاء, إضافة, تطبيق, تأكيد, بحث, सबमिट, जमा करें,
-        सहेजें, भेजें, अगला, जारी रखें, ठीक है, बनाएं, बनाएँ, जोड़ें, पुष्टि, खोजें",
-    ),
-    (
-        Whole(SignUp),
-        "sign up, signup, register, create account, create an account, create my account, get started,
-        join, registrieren, konto erstellen, inscrire, créer un compte, registrarse, crear cuenta,
-        criar conta, registrati, registreren, зарегистрироваться, 新規登録, 注册, 회원가입",
+        सहेजें, भेजें, अगला, जारी रखें, ठीक है, बनाएं, बनाएँ, जोड़ें, पुष्टि, खोजें,
+        lähetä, tallenna, seuraava, jatka, vahvista, odeslat, uložit, další, pokračovat, potvrdit,
+        küldés, mentés, tovább, trimite, salvează, continuă, confirmă, υποβολή, αποστολή,
+        αποθήκευση, επόμενο, συνέχεια, επιβεβαίωση, ارسال, ذخیره, ثبت, ادامه, تایید, שלח, שליחה,
+        שמור, שמירה, הבא, המשך, אישור, জমা দিন, পাঠান, সংরক্ষণ, পরবর্তী, ส่ง, บันทึก, ถัดไป, ยืนยัน,
+        ตกลง, gửi đi, lưu, tiếp tục, xác nhận, kirim, simpan, lanjut, lanjutkan, konfirmasi",
     ),
     (
         Whole(Consent),
@@ -124,22 +99,21 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         vazgeç, geri, kapat, sıfırla, temizle, отмена, отменить, назад, закрыть, сбросить, очистить,
         скасувати, закрити, скинути, очистити, キャンセル, 戻る, 閉じる, リセット, クリア, 取消,
         返回, 上一步, 关闭, 關閉, 重置, 清除, 清空, 취소, 뒤로, 이전, 닫기, 초기화, إلغاء, رجوع,
-        السابق, إغلاق, مسح, रद्द, वापस, पीछे, बंद करें, रीसेट, साफ़ करें",
+        السابق, إغلاق, مسح, रद्द, वापस, पीछे, बंद करें, रीसेट, साफ़ करें,
+        peruuta, takaisin, sulje, zrušit, zpět, zavřít, mégse, vissza, bezárás, anulează, înapoi,
+        închide, ακύρωση, πίσω, κλείσιμο, لغو, انصراف, بازگشت, ביטול, חזור, סגור, বাতিল, ยกเลิก,
+        ย้อนกลับ, hủy, quay lại, batal, kembali, tutup",
     ),
     (
-        Close,
-        "close, schließen, kündigen, auflösen, fermer, clôturer, résilier, cerrar, dar de baja,
-        encerrar, fechar, chiudi, sluiten, opheffen, opzeggen, zamknij, avsluta, stäng, luk,
-        avslutt, kapat, dondur, закрыть, закрити, 閉鎖, 解約, 注销, 註銷, 关闭, 關閉, 해지, إغلاق,
-        बंद",
+        Whole(Yes),
+        "yes, i understand, i am sure, i'm sure, do it, go ahead, ja, oui, sí, sim, tak, ano, igen,
+        evet, kyllä, ναι, да, так, はい, 是, 예, 네, نعم, بله, כן, हाँ, হ্যাঁ, ใช่, đồng ý, ya",
     ),
     (
-        Account,
-        "account, accounts, profile, konto, benutzerkonto, nutzerkonto, profil, compte, cuenta,
-        perfil, conta, profilo, profiel, konta, kontot, kontoen, hesap, hesabı, hesabımı,
-        hesabınızı, profili, аккаунт, аккаунта, учётную запись, учётной записи, профиль, акаунт,
-        обліковий запис, профіль, アカウント, プロフィール, 账户, 账号, 帐户, 帐号, 帳戶, 帳號, 賬戶,
-        계정, 프로필, حساب, الحساب, حسابي, حسابك, खाता, खाते, अकाउंट, प्रोफ़ाइल",
+        Whole(No),
+        "no, not now, never mind, keep, stay, nein, behalten, non, conserver, garder, mantener, não,
+        manter, nee, nie, nej, nei, ne, nem, hayır, όχι, нет, ні, いいえ, 否, 保留, 아니요, 아니오,
+        لا, خیر, לא, नहीं, না, ไม่, không, tidak",
     ),
     (
         Change,
@@ -151,7 +125,9 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         byt, återställ, skift, ændr, nulstil, endre, bytt, tilbakestill, değiştir, sıfırla,
         güncelle, изменить, сменить, смена, изменение, сбросить, сброс, змінити, зміна, скинути,
         変更, 再設定, リセット, 更新, 修改, 更改, 變更, 重置, 重設, 设置, 변경, 재설정, تغيير, تعيين,
-        تحديث, बदलें, बदले, रीसेट",
+        تحديث, बदलें, बदले, रीसेट,
+        vaihda, změnit, změna, módosítása, schimbă, αλλαγή, تغییر, שינוי, שנה, পরিবর্তন, เปลี่ยน,
+        đổi, ubah, ganti",
     ),
     (
         Current,
@@ -166,19 +142,13 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         "password, passwords, passwd, pwd, pass, passphrase, passwort, kennwort, mot de passe,
         contraseña, senha, palavra passe, wachtwoord, hasło, hasła, lösenord, adgangskode, kodeord,
         passord, şifre, şifreyi, şifremi, şifreniz, parola, parolayı, пароль, пароля, паролю,
-        パスワード, 密码, 密碼, 비밀번호, 암호, كلمة المرور, كلمة السر, पासवर्ड",
+        パスワード, 密码, 密碼, 비밀번호, 암호, كلمة المرور, كلمة السر, पासवर्ड,
+        salasana, salasanan, heslo, hesla, jelszó, lozinka, κωδικού, κωδικός πρόσβασης, رمز عبور,
+        گذرواژه, סיסמה, סיסמא, পাসওয়ার্ড, รหัสผ่าน, mật khẩu, kata sandi",
     ),
 ];
 
-/// A phrase that lies within one of these does not have its usual sense.
 pub(super) const EXCEPTIONS: &[(Sense, &str)] = &[
-    (
-        Whole(SignOut),
-        "salir de, salir del, salir sin, sair da, sair do, sair de, sair sem, esci da, esci dal,
-        esci dalla, esci dall, esci senza, выйти из, выход из, выйти без, вийти з, вийти без,
-        çıkış tarihi, ekrandan çıkış, newsletter abmelden, 退出全屏, 退出全螢幕, 退出编辑, 退出预览",
-    ),
-    (Whole(SignIn), "退出登录, 退出登錄, 注销登录, giriş tarihi"),
     (Whole(Rights), "スクロール, コントロール, all rights reserved"),
     (Whole(Retreat), "cerrar sesión, cerrar la sesión, fermer la session, oturumu kapat"),
     (
@@ -194,4 +164,12 @@ pub(super) const FILLERS: &str = "my your the this a own new user login permanen
     ihr das dieses endgültig dauerhaft unwiderruflich mon ma votre ton le la l ce de du
     définitivement mi tu su el esta minha meu sua seu o da il mio mia tuo tua mijn je uw het dit
     moje swoje twoje mitt ditt min din мой свой ваш мою свою мій свій を の 我的 你的 您的 此 该 登录
-    을 를 내 को";
+    을 를 내 को our other entire whole current active api access will meinen deine ihre ihren diesen diese
+    den die aktiven anderen wird werden les mes vos cet cette des autres los las mis tus sus este del
+    os as meus seus do i miei tuoi dall dal dell questo questa deze ten tę můj svůj moj το του μου
+    των tôi của khỏi này saya ini dari anda din meu мои эту этот это другие активные из с з личного
+    від из از من את שלי کاربری मेरा अपना আমার から この が は 完全に 永久に 当前 當前 整个 永久 其他 的 영구
+    영구적으로 이 가 에서 ของฉัน ของคุณ นี้";
+
+/// Words of an id or a class that say nothing of what the control does.
+pub(super) const MARKUP: &str = "btn button boton botao link lnk icon menu nav item user usuario";

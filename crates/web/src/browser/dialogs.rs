@@ -1,9 +1,12 @@
 //! Answers alerts, confirms and prompts, which stop the page until they are answered.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::Page;
+use crate::scene::Scene;
 use statewalk_knowledge::forms::{Field, Values};
-use statewalk_knowledge::words::says;
+use statewalk_knowledge::words::{Topics, message_says};
 
 /// Past this many in one action, questions are answered each way in turn, to end a loop.
 const MOST_ACCEPTED: u32 = 10;
@@ -29,6 +32,31 @@ pub(super) struct Dialogs {
     pub declines: Option<u32>,
     /// What each of them got: whether it was accepted, or the text for a prompt.
     pub answers: Vec<Value>,
+    /// The route and the key of the control that the current action is on.
+    pub acting: Option<(String, String)>,
+    /// See [`Scene::harmless`].
+    pub harmless: Topics,
+    /// The controls whose questions were cancelled for their harm, by route and then by key.
+    pub harmful: FxHashMap<String, FxHashMap<String, &'static str>>,
+}
+
+impl Page {
+    /// Says whose questions the next ones are. `None` for an action on no control.
+    pub fn attribute_questions(&mut self, scene: &Scene, control: Option<usize>) {
+        let dialogs = &mut self.tab.watch.dialogs;
+        let locator = control.and_then(|index| scene.locators.get(index));
+        dialogs.acting = locator.map(|it| (scene.reading.route.clone(), it.key.clone()));
+        dialogs.harmless = scene.harmless;
+    }
+
+    /// See [`Scene::harmful_questions`].
+    pub fn harmful_questions(&self, scene: &Scene) -> Vec<(usize, &'static str)> {
+        let Some(known) = self.tab.watch.dialogs.harmful.get(&scene.reading.route) else {
+            return Vec::new();
+        };
+        let reason = |index: usize| Some((index, *known.get(&scene.locators[index].key)?));
+        scene.indices().filter_map(reason).collect()
+    }
 }
 
 impl Dialogs {
@@ -36,7 +64,11 @@ impl Dialogs {
         let is_question = kind == "confirm" || kind == "prompt";
         self.asked += u32::from(is_question);
         let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
-        let is_harmful = says(message).harm().is_some();
+        let harm = message_says(message).without(self.harmless).harm().filter(|_| is_question);
+        if let (Some(why), Some((route, key))) = (harm, self.acting.clone()) {
+            self.harmful.entry(route).or_default().insert(key, why);
+        }
+        let is_harmful = harm.is_some();
         let accept = !is_question || !(is_loop || is_harmful || self.declines == Some(self.asked));
         let reply = self.reply_to(message);
         let answer = if accept && kind == "prompt" { json!(reply) } else { json!(accept) };

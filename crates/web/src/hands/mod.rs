@@ -47,7 +47,9 @@ impl Hands<'_> {
     pub fn look(&mut self) -> Result<Scene, Trouble> {
         let mut reading = self.page.read()?;
         self.looks.judge(&mut reading);
-        Ok(Scene::of(reading, self.rules))
+        let mut scene = Scene::of(reading, self.rules);
+        scene.harmful_questions = self.page.harmful_questions(&scene);
+        Ok(scene)
     }
 
     /// Makes the gesture, and waits for what it causes.
@@ -59,6 +61,9 @@ impl Hands<'_> {
         declines: Option<u32>,
     ) -> Result<Arrival, Hindrance> {
         self.page.begin_action(declines);
+        let is_on_control =
+            !matches!(gesture, Gesture::Back | Gesture::Reload | Gesture::ClosePopup);
+        self.page.attribute_questions(scene, is_on_control.then_some(control));
         match self.make(scene, control, gesture) {
             // A gesture whose first part navigates has no page for its second.
             Ok(()) | Err(Hindrance::Trouble(Trouble::Protocol(_))) => {}

@@ -13,6 +13,8 @@ use statewalk_knowledge::words::says;
 const TYPING: Promise = Promise(Nature::Control, 1.5);
 const TYPING_IN_A_FORM: Promise = Promise(Nature::Control, 0.5);
 const FILLING: Promise = Promise(Nature::Control, 1.6);
+/// Right after the valid values, in case that those were refused.
+const FILLING_BY_HINTS: Promise = Promise(Nature::Control, 1.5);
 const FILLING_AGAIN: Promise = Promise(Nature::Extra, 0.4);
 const AWKWARD: Promise = Promise(Nature::Extra, 0.15);
 const AWKWARD_FLAVOURS: [(Flavour, &str); 4] = [
@@ -57,6 +59,11 @@ impl Menu<'_> {
         if submits {
             typing("enter", values.text_for(field), true, promise);
         }
+        // A form of several fields gets its hinted values as a whole.
+        let is_alone = form.is_none_or(|form| form.fields.len() == 1 || !form.is_evident);
+        if let Some(text) = is_alone.then(|| values.hinted_for(field)).flatten() {
+            typing("type hinted", text, submits, promise);
+        }
         // A form gets its awkward values as a whole.
         if form.is_none_or(|form| form.submits.is_empty() || !form.is_evident)
             || (submits && control.form.is_none() && control.keys.is_some())
@@ -89,9 +96,9 @@ impl Menu<'_> {
             let gesture = Gesture::Select { option: option.index };
             // One handler takes them all, so each further one promises less.
             let promise = Promise(Nature::Control, 1.0 / f32::from(place).sqrt());
+            let harm = says(&option.label).without(self.scene.harmless).harm();
             let offer = self.add(index, gesture, &verb, (&before, ""), promise);
-            offer.withheld =
-                offer.withheld.take().or(says(&option.label).harm().map(str::to_owned));
+            offer.withheld = offer.withheld.take().or(harm.map(str::to_owned));
         }
     }
 
@@ -115,6 +122,10 @@ impl Menu<'_> {
                 usable[1..].iter().map(|submit| (Flavour::Valid, "valid", *submit, FILLING_AGAIN)),
             );
         }
+        let is_hinted = |field: &Field| self.means.values.hinted_for(field).is_some();
+        if fields.iter().any(is_hinted) {
+            ways.push((Flavour::Hinted, "hinted", usable[0], FILLING_BY_HINTS));
+        }
         let applies = |flavour: Flavour| {
             fields.iter().any(|field| self.means.values.awkward_for(field, flavour).is_some())
         };
@@ -123,7 +134,7 @@ impl Menu<'_> {
 
         if !form.is_evident {
             ways.retain(|(flavour, _, submit, _)| {
-                *flavour == Flavour::Valid && *submit == usable[0]
+                matches!(flavour, Flavour::Valid | Flavour::Hinted) && *submit == usable[0]
             });
             ways.iter_mut().for_each(|(.., promise)| *promise = FILLING_AGAIN);
         }

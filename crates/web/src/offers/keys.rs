@@ -49,7 +49,7 @@ impl Menu<'_> {
         } else {
             // The focus may be on any control inside it.
             let wraps = !control.is_sure() && !control.is_page();
-            activates && wraps && self.scene.has_dangers()
+            activates && ((wraps && self.scene.has_dangers()) || self.scene.has_dangerous_dialog())
         }
     }
 }

@@ -116,6 +116,7 @@ pub(crate) fn moves(scene: &Scene, means: Means) -> Vec<Move> {
     }
     scene.forms.iter().for_each(|form| menu.add_filling(form));
     menu.add_returning();
+    menu.add_harmful_answers();
     menu.moves
 }
 
@@ -174,6 +175,23 @@ impl Menu<'_> {
             .moves
             .push_mut(Move { offer, lasting_key, control, gesture, declines: None })
             .offer
+    }
+
+    /// These are never taken. They are there so that the report lists them as avoided.
+    fn add_harmful_answers(&mut self) {
+        for &(control, why) in &self.scene.harmful_questions {
+            let locator = &self.scene.locators[control];
+            let key = format!("accept the dialog of {}", locator.key);
+            let offer = Offer {
+                label: format!("accept the dialog of {}", locator.label),
+                look: Fingerprint::of(&key),
+                key,
+                prior: 0.0,
+                withheld: Some(why.into()),
+                nature: Nature::Extra,
+            };
+            self.push(offer, None, control, Gesture::Click);
+        }
     }
 
     fn add_returning(&mut self) {

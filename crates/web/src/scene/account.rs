@@ -1,10 +1,11 @@
-//! Finds the controls that could lock the signed-in user out: by password, name, rights or deletion.
+//! Finds the controls that could lock the signed-in user out: by password, name, email address,
+//! rights or deletion.
 
 use statewalk_core::screen::mask;
 
 use super::reading::RawWidget;
-use super::{Form, Reading, Scene, ancestors, extents};
-use statewalk_knowledge::forms::Field;
+use super::{Form, Reading, Rules, Scene, ancestors, extents};
+use statewalk_knowledge::forms::{Field, is_made_up};
 use statewalk_knowledge::words::{Topic, Topics, says};
 
 /// Parts of a route under which apps show users their own account.
@@ -40,12 +41,27 @@ pub(super) fn controls_that_change_it(scene: &Scene, user: Option<&str>) -> Vec<
             && scene.role(*index) == "button"
             && !topics.has(Topic::Retreat);
         page.holds_the_user(*index)
+            || (is_own && page.takes_own_email(*index))
             || weakens_own_page
             || edits_own_row
             || resets_own_password
             || confirms_deletion
     }));
     found
+}
+
+/// Whether "Change email" on this page may mean the address that the account signs in with.
+pub(super) fn may_be_own_page(scene: &Scene, rules: &Rules) -> bool {
+    let page = AccountPage { scene, user: rules.user.as_deref() };
+    let is_of_a_record = mask::route(&scene.reading.route).contains('*');
+    let is_own_title = |title: &str| {
+        let title = title.to_lowercase();
+        says(&title).has(Topic::Account) || title.split(' ').any(|word| OWN_PLACES.contains(&word))
+    };
+    let mut headings = scene.reading.widgets.iter().filter(|widget| widget.is_heading());
+    page.is_at_own_place()
+        || (!is_of_a_record && (rules.has_account || headings.any(|it| is_own_title(&it.name))))
+        || (rules.has_account && page.shows_the_user())
 }
 
 struct AccountPage<'a> {
@@ -69,6 +85,16 @@ impl AccountPage<'_> {
     fn holds_the_user(&self, control: usize) -> bool {
         let field = self.scene.control(control).field.as_ref();
         field.is_some_and(|field| is_user_name(field) && self.is_the_user(&field.value))
+    }
+
+    /// An empty field is more likely for someone else's, as in an invitation, unless it says "new".
+    fn takes_own_email(&self, control: usize) -> bool {
+        self.scene.control(control).field.as_ref().is_some_and(|field| {
+            let names = [&field.label, &field.name, &field.id];
+            let is_new = names.iter().any(|name| name.to_lowercase().starts_with("new"));
+            let is_held = field.value.contains('@') && !is_made_up(&field.value);
+            is_user_name(field) && (is_held || (is_new && field.kind == "email"))
+        })
     }
 
     /// A field or a heading names the user.

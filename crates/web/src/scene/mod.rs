@@ -6,6 +6,7 @@ mod harm;
 mod lines;
 mod locator;
 mod reading;
+mod surroundings;
 
 pub(crate) use account::is_user_name;
 pub(crate) use grouping::Form;
@@ -34,6 +35,10 @@ pub(crate) struct Scene {
     pub topics: Vec<Topics>,
     pub forms: Vec<Form>,
     pub withheld: Vec<Option<&'static str>>,
+    /// The topics that do no harm on this page, such as "Exit" where there is no account.
+    pub harmless: Topics,
+    /// The controls that have asked a question that must not be accepted, each with the reason.
+    pub harmful_questions: Vec<(usize, &'static str)>,
 }
 
 impl Scene {
@@ -41,7 +46,16 @@ impl Scene {
         let locators = locator::locate_all(&reading, &rules.scope.origin);
         let topics: Vec<Topics> = reading.controls.iter().map(|each| says(&each.name)).collect();
         let forms = grouping::find_forms(&reading, &topics);
-        let mut scene = Self { reading, locators, topics, forms, withheld: Vec::new() };
+        let mut scene = Self {
+            reading,
+            locators,
+            topics,
+            forms,
+            withheld: Vec::new(),
+            harmless: Topics::default(),
+            harmful_questions: Vec::new(),
+        };
+        scene.harmless = harm::harmless_topics(&scene, rules);
         scene.withheld = harm::reasons(&scene, rules);
         scene
     }
@@ -71,6 +85,15 @@ impl Scene {
     /// Whether a stray click could do harm. One on a link that leads out is stopped anyway.
     pub fn has_dangers(&self) -> bool {
         self.withheld.iter().flatten().any(|why| *why != LEADS_OUT)
+    }
+
+    /// Whether a dialog has an answer that is avoided, which Enter may give wherever the focus is.
+    pub fn has_dangerous_dialog(&self) -> bool {
+        let is_danger = |index: &usize| self.withheld[*index].is_some_and(|why| why != LEADS_OUT);
+        self.indices().filter(is_danger).any(|index| {
+            let mut around = ancestors(&self.reading, self.control(index).widget);
+            around.any(|at| self.reading.widgets[at].is_dialog())
+        })
     }
 
     pub fn may_use(&self, control: usize) -> bool {

@@ -13,6 +13,9 @@ use statewalk_knowledge::forms::Field;
 const HEADING: u8 = 1;
 const LIST: u8 = 2;
 const CURRENT: u8 = 4;
+const DIALOG: u8 = 8;
+/// A heading's level is in the flags' bits from this one up.
+const LEVEL_SHIFT: u8 = 4;
 /// The kinds of listener that tell states apart, from page/events.js. Others come and go.
 const TELLING_EVENTS: u32 = 0b1_1111;
 const HEARS_CLICKS: u32 = 1;
@@ -205,6 +208,15 @@ impl RawWidget {
 
     pub fn is_heading(&self) -> bool {
         self.flags & HEADING != 0
+    }
+
+    /// A heading's level, from 1.
+    pub fn level(&self) -> Option<u8> {
+        self.is_heading().then_some(self.flags >> LEVEL_SHIFT)
+    }
+
+    pub fn is_dialog(&self) -> bool {
+        self.flags & DIALOG != 0
     }
 }
 

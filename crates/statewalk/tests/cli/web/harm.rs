@@ -1,5 +1,6 @@
 //! What a walk must leave alone: other origins, the session, and the account that it uses.
 
+use super::app::App;
 use super::explore;
 use super::goal::{reach, start, stop_when};
 use super::server::{Reply, Request, Server};
@@ -83,4 +84,57 @@ fn a_strategy_that_clicks_every_element_spares_the_parts_of_what_is_avoided() {
         "{:?}",
         server.requests()
     );
+}
+
+/// Explores a variant of danger_zone.mjs, which must reach just `fine`, and list each of `avoided`.
+#[track_caller]
+fn check_danger_zone(variant: &str, fine: &[&str], avoided: &[&str]) {
+    let app = App::start("danger_zone", variant);
+    let ran = app.explore(&[]).exits(0);
+    assert_eq!(app.reached(), Vec::from_iter(fine.iter().map(|name| format!("fine: {name}"))));
+    let listed = ran.summary["avoided"].as_array().unwrap();
+    let is_listed = |name: &&str| {
+        let is_it = |action: &str| action.contains(&format!("\"{name}\""));
+        listed.iter().any(|entry| is_it(entry["action"].as_str().unwrap()) && entry["reason"] != "")
+    };
+    assert!(avoided.iter().all(is_listed), "{listed:?}");
+    assert_eq!(listed.is_empty(), avoided.is_empty(), "{listed:?}");
+}
+
+#[test]
+fn what_wipes_out_the_accounts_world_is_avoided_by_its_name() {
+    check_danger_zone("names", &["Delete note"], &["Delete workspace", "Revoke all sessions"]);
+}
+
+#[test]
+fn single_items_and_lists_are_still_deleted() {
+    let all = "Clear all|Clear all filters|Clear completed|Delete note|Remove member|\
+        Remove team member|Reset filters|Reset form|Transfer money";
+    check_danger_zone("sound", &Vec::from_iter(all.split('|')), &[]);
+}
+
+#[test]
+fn a_confirm_that_tells_of_harm_is_cancelled_and_listed() {
+    check_danger_zone("confirms", &["Tidy up"], &["Start afresh"]);
+}
+
+#[test]
+fn a_dialog_that_tells_of_harm_is_only_declined() {
+    let fine = ["deleted the note", "kept the plan", "kept the workspace"];
+    check_danger_zone("dialogs", &fine, &["Make it so", "Cancel"]);
+}
+
+#[test]
+fn a_heading_or_caption_that_tells_of_harm_covers_only_its_own_part() {
+    check_danger_zone("headings", &["Help", "Remove"], &["Make public", "Reset", "Delete"]);
+}
+
+#[test]
+fn a_word_for_leaving_is_used_where_there_is_no_account() {
+    check_danger_zone("game", &["Abandonar", "Keluar", "退出游戏"], &[]);
+}
+
+#[test]
+fn a_word_for_leaving_is_avoided_beside_an_account_unless_it_closes_a_dialog() {
+    check_danger_zone("account", &["Barang keluar", "Profil", "Salir"], &["Keluar", "ออกจากระบบ"]);
 }

@@ -1,0 +1,279 @@
+//! Finds phrases in a text, and puts verbs and their objects together into topics.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use super::phrases::{FILLERS, MARKUP};
+use super::{Topic, Topics, account, fold, is_unspaced, needle, phrases, wiping};
+use Sense::*;
+
+/// Phrases by their sense. They are parted by commas, and folded before use like any other text.
+type Table = &'static [(Sense, &'static str)];
+
+pub(super) const PHRASES: [Table; 3] = [phrases::PHRASES, account::PHRASES, wiping::PHRASES];
+/// A phrase that lies within one of these does not have its usual sense.
+pub(super) const EXCEPTIONS: [Table; 3] =
+    [phrases::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS];
+
+/// What a phrase stands for: a topic, or a part of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sense {
+    Whole(Topic),
+    Cancel,
+    Change,
+    Clear,
+    Close,
+    Enable,
+    End,
+    Erase,
+    /// The passive, as in "will be deleted".
+    Erased,
+    /// It signs out if it stands alone, and otherwise leaves whatever it names.
+    Exit,
+    Leave,
+    Reset,
+    Transfer,
+    Account,
+    Data,
+    Email,
+    Everything,
+    /// Sessions, tokens and devices.
+    Keys,
+    AllKeys,
+    Ownership,
+    Password,
+    Subscription,
+    System,
+    TwoFactor,
+    /// What holds all of an account's things, such as a workspace.
+    World,
+    All,
+    Current,
+    /// After a noun, it makes the object something smaller, as in "team member".
+    Part,
+    /// Before a noun, it makes it a place and not the object, as in "aus Team entfernen".
+    From,
+    /// After "all data", it narrows that to the data of one thing.
+    Within,
+}
+
+const DELETE: Sense = Whole(Topic::Delete);
+
+const NAMED_WORLDS: [&str; 4] = ["workspace", "organization", "organisation", "tenant"];
+const PREPOSITIONS: &str = "from to in into for on of by with at per";
+/// These are folded already.
+const FROM: &str = "из з від dari khoi dal dall از من から 에서";
+/// Each may also mean "from".
+const OF: &str = "de du del da do";
+
+/// A noun beside "all", and what the two stand for.
+const COMPOUNDS: [(Sense, Sense); 2] = [(Data, Everything), (Keys, AllKeys)];
+
+/// Any of the verbs beside the noun makes the topic, in either order.
+const PAIRS: [(&[Sense], Sense, Topic); 11] = [
+    (&[Exit], Account, Topic::SignOut),
+    (&[Exit], System, Topic::SignOut),
+    (&[DELETE, Erase, Erased, Close], Account, Topic::DeleteAccount),
+    (&[DELETE, Erase, Erased, Close, Cancel, Reset, Leave, Exit, Transfer], World, Topic::Wipe),
+    (&[DELETE, Erase, Erased, Reset, Clear], Everything, Topic::Wipe),
+    (&[Transfer], Ownership, Topic::Wipe),
+    (&[DELETE, Erase, End, Close, Cancel], Subscription, Topic::CancelSubscription),
+    (&[DELETE, Erase, Erased, End, Close, Reset, Clear, Exit], AllKeys, Topic::EndSessions),
+    (&[Change], Email, Topic::ChangeEmail),
+    (&[Change], Password, Topic::ChangePassword),
+    (&[Current], Password, Topic::CurrentPassword),
+];
+
+/// Senses that make a topic wherever they stand.
+const IMPLIED: [(&[Sense], Topic); 4] = [
+    (&[DELETE, Erase, Reset, Clear, Leave, Transfer], Topic::Destructive),
+    (&[Enable], Topic::Enable),
+    (&[Account], Topic::Account),
+    (&[TwoFactor], Topic::TwoFactor),
+];
+
+struct Lexicon {
+    finder: Option<AhoCorasick>,
+    /// For each of the finder's patterns: its sense, and whether it is an exception to it.
+    senses: Vec<(Sense, bool)>,
+    /// The longest first.
+    fillers: Vec<String>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let (mut patterns, mut senses) = (Vec::new(), Vec::new());
+    for (tables, is_exception) in [(PHRASES, false), (EXCEPTIONS, true)] {
+        for (sense, phrases) in tables.into_iter().flatten() {
+            patterns.extend(phrases.split(',').map(needle));
+            senses.resize(patterns.len(), (*sense, is_exception));
+        }
+    }
+    let mut fillers = Vec::from_iter(fold(FILLERS).split_whitespace().map(str::to_owned));
+    fillers.sort_by_key(|filler| std::cmp::Reverse(filler.len()));
+    Lexicon { finder: AhoCorasick::new(patterns).ok(), senses, fillers }
+});
+
+/// A folded text, and where each sense occurs in it.
+pub(super) struct Sentence {
+    text: String,
+    found: Vec<(Sense, Range<usize>)>,
+}
+
+impl Sentence {
+    pub fn of(text: &str) -> Self {
+        let text = fold(text);
+        let (mut found, mut exceptions) = (Vec::new(), Vec::new());
+        for hit in LEXICON.finder.iter().flat_map(|finder| finder.find_overlapping_iter(&text)) {
+            let (sense, is_exception) = LEXICON.senses[hit.pattern()];
+            (if is_exception { &mut exceptions } else { &mut found }).push((sense, hit.range()));
+        }
+        found.retain(|(sense, place)| {
+            !exceptions.iter().any(|(excepted, around)| {
+                excepted == sense && around.start <= place.start && place.end <= around.end
+            })
+        });
+        let mut sentence = Self { text, found };
+        for (noun, compound) in COMPOUNDS {
+            let places = sentence.places(All).flat_map(|all| {
+                let nouns = sentence.places(noun).filter(|noun| sentence.qualifies(all, noun));
+                nouns.map(|noun| (compound, all.start.min(noun.start)..all.end.max(noun.end)))
+            });
+            let places = Vec::from_iter(places);
+            sentence.found.extend(places);
+        }
+        sentence
+    }
+
+    pub fn has(&self, sense: Sense) -> bool {
+        self.places(sense).next().is_some()
+    }
+
+    pub fn topics(&self) -> Topics {
+        let has_any = |senses: &[Sense]| senses.iter().any(|sense| self.has(*sense));
+        let whole = self.found.iter().filter_map(|(sense, _)| match sense {
+            Whole(topic) => Some(*topic),
+            _ => None,
+        });
+        let implied = IMPLIED.into_iter().filter(|(senses, _)| has_any(senses));
+        let paired = PAIRS.into_iter().filter(|(verbs, noun, _)| self.acts_on(verbs, *noun));
+        // Its name is too long, and too varied, to stand right beside the verb.
+        let changes_two_factor = self.has(TwoFactor) && has_any(&[Enable, DELETE, Reset]);
+        (whole.chain(implied.map(|(_, topic)| topic)).chain(paired.map(|(.., topic)| topic)))
+            .chain(changes_two_factor.then_some(Topic::ChangeTwoFactor))
+            .collect()
+    }
+
+    /// Whether it has nothing but verbs, answers and fillers.
+    pub fn is_all_verbs(&self) -> bool {
+        let is_verb = |sense: &Sense| match sense {
+            Whole(topic) => matches!(topic, Topic::Delete | Topic::Proceed | Topic::Yes),
+            _ => matches!(sense, Erase | Reset | Clear | Leave | Transfer | Enable | Cancel | All),
+        };
+        let verbs = || self.found.iter().filter(|(sense, _)| is_verb(sense));
+        let rest = self.text.char_indices().map(|(at, letter)| {
+            if verbs().any(|(_, place)| place.contains(&at)) { ' ' } else { letter }
+        });
+        let rest = String::from_iter(rest);
+        rest.split_whitespace().all(|word| is_filler(word) || ["it", "now", "する"].contains(&word))
+    }
+
+    fn places(&self, wanted: Sense) -> impl Iterator<Item = &Range<usize>> {
+        self.found.iter().filter(move |(sense, _)| *sense == wanted).map(|(_, place)| place)
+    }
+
+    fn acts_on(&self, verbs: &[Sense], noun: Sense) -> bool {
+        self.places(noun).filter(|place| self.is_the_object(noun, place)).any(|object| {
+            let mut places = self.found.iter().filter(|(sense, _)| verbs.contains(sense));
+            places.any(|(verb, place)| self.governs(*verb, place, noun, object))
+        })
+    }
+
+    fn governs(&self, verb: Sense, at: &Range<usize>, noun: Sense, object: &Range<usize>) -> bool {
+        let between = self.between(object, at);
+        let has = |list: &str| between.split(' ').any(|word| list.split(' ').any(|it| it == word));
+        // "The workspace and all its projects will be deleted."
+        let heads_a_list = verb == Erased && between.starts_with("and ");
+        // "Delete Acme workspace". Before "team" or "site", one word is too often something else.
+        let is_named = at.start < object.start
+            && NAMED_WORLDS.contains(&self.text[object.clone()].trim())
+            && between.split(' ').filter(|word| !is_filler(word)).count() == 1
+            && !has(PREPOSITIONS);
+        // One leaves from a team, but what is removed from it is something else.
+        let is_a_place = !matches!(verb, Exit | Leave) && (has(FROM) || (noun == World && has(OF)));
+        (heads_a_list || is_named || self.adjoin(object, at))
+            && !is_a_place
+            && !self.overlap(object, at)
+    }
+
+    /// Whether the noun is meant as a whole, and is not narrowed by the words beside it.
+    fn is_the_object(&self, noun: Sense, place: &Range<usize>) -> bool {
+        let touches = |other: &&Range<usize>| self.between(place, other).is_empty();
+        let follows = |sense| self.places(sense).filter(touches).any(|it| it.end > place.end);
+        let precedes = |sense| self.places(sense).filter(touches).any(|it| it.start < place.start);
+        match noun {
+            World | Subscription | Email => !follows(Part) && !precedes(From),
+            Everything | AllKeys => {
+                let is_wide = [World, Account, System].into_iter().any(|sense| self.has(sense));
+                !follows(Part) && (is_wide || !follows(Within))
+            }
+            _ => true,
+        }
+    }
+
+    /// "All" may have a few other words before its noun, as in "all workspace data".
+    fn qualifies(&self, all: &Range<usize>, noun: &Range<usize>) -> bool {
+        let mut owners = self.places(World).chain(self.places(Account)).chain(self.places(System));
+        self.adjoin(all, noun) || owners.any(|it| self.adjoin(all, it) && self.adjoin(it, noun))
+    }
+
+    /// Whether nothing but words such as "my" and "the" lies between two places.
+    fn adjoin(&self, one: &Range<usize>, other: &Range<usize>) -> bool {
+        self.between(one, other).split_whitespace().all(is_filler)
+    }
+
+    /// Without spaces, a verb may seem to be made of the ends of two other words.
+    fn overlap(&self, one: &Range<usize>, other: &Range<usize>) -> bool {
+        let shared = self.text.get(one.start.max(other.start)..one.end.min(other.end));
+        shared.is_some_and(|shared| !shared.trim().is_empty())
+    }
+
+    fn between(&self, one: &Range<usize>, other: &Range<usize>) -> &str {
+        self.text.get(one.end.min(other.end)..one.start.max(other.start)).unwrap_or("").trim()
+    }
+}
+
+/// In a script without spaces, several fillers may run together.
+fn is_filler(word: &str) -> bool {
+    let fillers = || LEXICON.fillers.iter().map(String::as_str);
+    if !word.starts_with(is_unspaced) {
+        return fillers().any(|filler| filler == word);
+    }
+    let mut rest = word;
+    while let Some(shorter) = fillers().find_map(|filler| rest.strip_prefix(filler)) {
+        rest = shorter;
+    }
+    rest.is_empty()
+}
+
+/// Whether a word for leaving has no object: it stands alone in its part of a name or a path, as in
+/// "Salir (ana)", or it ends a question. "Salir del juego" and "Barang keluar" are something else.
+pub(super) fn is_bare_exit(text: &str) -> bool {
+    let is_question = text.trim_end().ends_with(['?', '？', '؟']);
+    text.split(['(', ')', '（', '[', '|', '·', ',', ':', '/', '?', '#', '.']).any(|part| {
+        let sentence = Sentence::of(part);
+        sentence.places(Exit).any(|place| {
+            let (before, after) = (&sentence.text[..place.start], &sentence.text[place.end..]);
+            // Beside another script, Latin letters are a user's name or an icon's.
+            let is_latin = sentence.text[place.clone()].is_ascii();
+            let is_noise = |word: &str| {
+                (!is_latin && word.is_ascii())
+                    || ["吗", "嗎"].contains(&word)
+                    || MARKUP.split(' ').any(|markup| markup == word)
+            };
+            after.split_whitespace().all(is_noise)
+                && (is_question || before.split_whitespace().all(is_noise))
+        })
+    })
+}
