@@ -1,44 +1,95 @@
 // Tracks what the current action has set going, as opposed to what was running already.
 // It lives in the page's own world, since only there can timers be seen.
 
-/* global apply, intercept, isMotion, noticeCalls, observeAll */
-/* exported trackActivity */
+/* global apply, clock, intercept, isMotion, nativeTimeout, noticeCalls, observeAll */
+/* exported MAX_CHAIN, trackActivity */
+
+/** Callbacks that schedule each other more often than this are taken for a loop. */
+const MAX_CHAIN = 10;
+/** Nothing tells when a callback's microtasks are over, so this many generations of them count as its own. */
+const MICROTASK_GENERATIONS = 32;
+/** A loop with pauses of this many milliseconds seldom runs just as another action's promise is rejected. */
+const SLOW_LOOP = 250;
 
 /**
  * @typedef {object} Activity
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} takeMotion Whether the action moved anything since the last call.
- * @property {() => boolean} takeRequests Whether the page called its server since the last call.
+ * @property {(ofAnyAction: boolean) => boolean} takeRequests Whether the page called its server since the last call.
  * @property {() => boolean} awaitsWorker Whether a service worker that the action registered is still starting.
  * @property {() => boolean} reacted Whether the action has done anything at all.
  */
 
 /**
+ * @typedef {object} Cause
+ * @property {number} action The load is 0, and each action after it one more.
+ * @property {number} depth How many callbacks lie between that action and this code.
+ */
+
+/**
  * @typedef {object} Attribution
- * @property {() => boolean} isCurrent Whether the code now running runs for the current action.
+ * @property {() => Cause} cause Of the code now running.
+ * @property {() => boolean} isCurrent Whether that is the current action.
+ * @property {() => number} actionsAgo How many actions ago that was. In a listener for `error` or
+ *   `unhandledrejection`, it speaks of the code that threw.
+ * @property {() => number} motions Grows whenever the current action moves something.
  * @property {(callback: Function, onRun?: () => void) => Function} attributed
  */
 
-/** @returns {Activity & Attribution} */
-function trackActivity() {
+/**
+ * @param {(records: MutationRecord[]) => void} onMutations Gets all, whichever action made them.
+ * @returns {Activity & Attribution}
+ */
+function trackActivity(onMutations) {
+  const nativeMicrotask = queueMicrotask.bind(window);
   let action = 0;
-  /** The action that scheduled the callback now running. @type {number | undefined} */
-  let runningFor;
+  /** Of the callback now running, or of the one whose microtasks are. @type {Cause | undefined} */
+  let running;
+  /** By the type of event, the earlier action's callback for which one may be on its way. @type {Map<unknown, Cause>} */
+  const suspects = new Map();
+  let motions = 0;
   let moved = false;
   let reacted = false;
   let requested = false;
+  let anyRequested = false;
 
-  const isCurrent = () => (runningFor ?? action) === action;
+  const cause = () => running ?? { action, depth: 0 };
+  const isCurrent = () => (running?.action ?? action) === action;
   const react = () => void (reacted ||= isCurrent());
 
   /** @param {MutationRecord[]} records */
   function noteMutations(records) {
-    if (records.length === 0 || !isCurrent()) return;
+    if (records.length === 0) return;
+    onMutations(records);
+    if (!isCurrent()) return;
     reacted = true;
-    for (let index = 0; index < records.length && !moved; index++) moved = isMotion(records[index]);
+    let index = 0;
+    while (index < records.length && !isMotion(records[index])) index++;
+    if (index === records.length) return;
+    moved = true;
+    motions++;
   }
 
   const observer = new MutationObserver(noteMutations);
+
+  /** @param {Cause} own @param {number} generations */
+  function keepThroughMicrotasks(own, generations) {
+    if (running !== own) return;
+    if (generations > 0) return nativeMicrotask(() => keepThroughMicrotasks(own, generations - 1));
+    noteMutations(observer.takeRecords());
+    running = undefined;
+  }
+
+  /**
+   * The browser tells of a rejection in a task of its own, which it queues after the microtasks.
+   * That comes before the second of two timers.
+   * @param {string} type
+   * @param {Cause} own
+   */
+  function suspect(type, own) {
+    suspects.set(type, own);
+    nativeTimeout(() => nativeTimeout(() => suspects.get(type) === own && suspects.delete(type), 0), 0);
+  }
 
   /**
    * Wraps a callback so that what it does counts for the action that scheduled it.
@@ -46,17 +97,28 @@ function trackActivity() {
    * @param {() => void} [onRun]
    */
   function attributed(callback, onRun) {
-    const scheduledBy = runningFor ?? action;
+    let own = cause();
+    let idleSince = clock();
     /** @this {unknown} @param {unknown[]} args */
     return function (...args) {
       noteMutations(observer.takeRecords());
-      runningFor = scheduledBy;
+      running = own = { action: own.action, depth: own.depth + 1 };
       onRun?.();
+      let hasThrown = true;
       try {
-        return apply(callback, this, args);
+        const result = apply(callback, this, args);
+        hasThrown = false;
+        return result;
       } finally {
         noteMutations(observer.takeRecords());
-        runningFor = undefined;
+        if (own.action === action) {
+          running = undefined;
+        } else {
+          keepThroughMicrotasks(own, MICROTASK_GENERATIONS);
+          if (hasThrown) suspect("error", own);
+          if (own.depth <= MAX_CHAIN || clock() - idleSince >= SLOW_LOOP) suspect("unhandledrejection", own);
+        }
+        idleSince = clock();
       }
     };
   }
@@ -65,7 +127,10 @@ function trackActivity() {
     if (typeof args[0] === "function") args[0] = attributed(args[0]);
     return call();
   });
-  noticeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => (requested ||= isCurrent()));
+  noticeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => {
+    anyRequested = true;
+    requested ||= isCurrent();
+  });
   intercept(Element.prototype, "attachShadow", (call) => {
     const root = call();
     observeAll(observer, root);
@@ -108,10 +173,10 @@ function trackActivity() {
     begin() {
       // It may have replaced the empty one that this frame began with.
       observeAll(observer, document);
-      observer.takeRecords();
+      noteMutations(observer.takeRecords());
       action++;
       startingWorkers.clear();
-      moved = reacted = requested = false;
+      moved = reacted = requested = anyRequested = false;
     },
     takeMotion() {
       noteMutations(observer.takeRecords());
@@ -119,9 +184,9 @@ function trackActivity() {
       moved = false;
       return answer;
     },
-    takeRequests() {
-      const answer = requested;
-      requested = false;
+    takeRequests(ofAnyAction) {
+      const answer = ofAnyAction ? anyRequested : requested;
+      requested = anyRequested = false;
       return answer;
     },
     awaitsWorker() {
@@ -131,7 +196,10 @@ function trackActivity() {
       });
       return startingWorkers.size > 0;
     },
+    cause,
     isCurrent,
+    actionsAgo: () => action - ((running ?? suspects.get(window.event?.type))?.action ?? action),
+    motions: () => (noteMutations(observer.takeRecords()), motions),
     attributed,
     reacted: () => reacted,
   };

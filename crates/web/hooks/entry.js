@@ -1,9 +1,18 @@
 // What the driver may call in the page's own world.
 
-/* global askFrames, finishAnimations, settle, takeOverCalendar, trackActivity, trackFrameNeeds, trackListeners,
-   trackTimers */
+/* global askFrames, finishAnimations, isTransitioning, rememberBackground, settle, takeOverCalendar, takeOverClipboard,
+   trackActivity, trackBodies, trackChannels, trackFrameNeeds, trackListeners, trackStorage, trackTimers, trackWork,
+   watchBusySigns */
 
-const ownActivity = trackActivity();
+// First, so that the others see the calls that it answers.
+takeOverClipboard();
+const ownBackground = rememberBackground();
+const ownSigns = watchBusySigns(ownBackground);
+const ownActivity = trackActivity(ownSigns.note);
+const ownWork = trackWork(ownActivity, ownBackground);
+trackBodies(ownWork, ownActivity);
+trackChannels(ownWork, ownActivity, ownBackground);
+trackStorage(ownWork);
 const shiftCalendar = takeOverCalendar();
 
 Object.defineProperty(window, "__statewalk", {
@@ -11,13 +20,17 @@ Object.defineProperty(window, "__statewalk", {
   configurable: true,
   value: {
     activity: ownActivity,
-    timers: trackTimers(ownActivity, shiftCalendar),
+    background: ownBackground,
+    signs: ownSigns,
+    timers: trackTimers(ownActivity, ownBackground, shiftCalendar),
+    work: ownWork,
     takeNeedForFrame: trackFrameNeeds(),
     // Last, so that it does not register the listeners of the others.
     beReadyToTell: trackListeners(),
     finishAnimations,
+    isTransitioning,
     settle,
     shiftCalendar,
-    begin: () => askFrames((hooks) => (hooks.activity.begin(), hooks.timers.begin())),
+    begin: () => askFrames(({ activity, signs, timers, work }) => (activity.begin(), signs.begin(), timers.begin(), work.begin())),
   },
 });

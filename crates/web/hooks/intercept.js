@@ -1,15 +1,21 @@
 // Watches calls to the browser's functions without changing what they do.
 
-/* exported apply, construct, intercept, interceptSetter, noticeCalls, sourceOf, ownKeys */
+/* exported apply, clock, construct, intercept, interceptGetter, interceptSetter, listenTo, nativeFrame, nativeTimeout,
+   noticeCalls, ownKeys, sourceOf, whenSettled */
 
 // Taken now, before the page can replace them.
 const { apply, construct, ownKeys } = Reflect;
 const { toString: functionToString } = Function.prototype;
+const { then: promiseThen } = Promise.prototype;
+const { addEventListener: addListener } = EventTarget.prototype;
+const nativeTimeout = setTimeout.bind(window);
+const nativeFrame = requestAnimationFrame.bind(window);
+const clock = performance.now.bind(performance);
 
 /**
  * A proxy keeps the function's name and native look, which libraries check.
  * @param {any} owner
- * @param {string} method A method, or a class.
+ * @param {string | symbol} method A method, or a class.
  * @param {(call: () => any, args: any[], self: any) => any} around May change `args` before the call.
  */
 function intercept(owner, method, around) {
@@ -30,6 +36,42 @@ function interceptSetter(owner, property, notice) {
   if (!descriptor?.set) return;
   intercept(descriptor, "set", (call, args, self) => (call(), notice(self, args[0])));
   Object.defineProperty(owner, property, descriptor);
+}
+
+/**
+ * @param {object} owner
+ * @param {string} property
+ * @param {(self: any, value: any) => void} notice Runs after each reading.
+ */
+function interceptGetter(owner, property, notice) {
+  const descriptor = Object.getOwnPropertyDescriptor(owner, property);
+  if (!descriptor?.get) return;
+  intercept(descriptor, "get", (call, _, self) => {
+    const value = call();
+    notice(self, value);
+    return value;
+  });
+  Object.defineProperty(owner, property, descriptor);
+}
+
+/**
+ * @param {EventTarget} target
+ * @param {string[]} types
+ * @param {(event: any) => void} listener Listens in the capture phase.
+ */
+function listenTo(target, types, listener) {
+  for (const type of types) apply(addListener, target, [type, listener, true]);
+}
+
+/**
+ * @template Value
+ * @param {Promise<Value>} promise
+ * @param {(value?: Value) => void} notice Gets no value if the promise is rejected.
+ * @returns {Promise<Value>} A copy for the page, so that a rejection stays the page's to handle.
+ */
+function whenSettled(promise, notice) {
+  apply(promiseThen, promise, [notice, () => notice()]);
+  return apply(promiseThen, promise, []);
 }
 
 /**

@@ -1,43 +1,52 @@
-// Waits until the page, with its same-origin frames, has finished reacting to an action.
+// Waits until the page, with its same-origin frames, has finished reacting to an action: the work that
+// the action started is done, and the page does not say that it is busy.
 
-/* exported LONGEST_MOTION, LONGEST_TIMER, askFrames, clock, finishAnimations, settle */
+/* global animationsOf, clock, matches, nativeFrame, nativeTimeout */
+/* exported MAX_MOTION, askFrames, finishAnimations, isTransitioning, settle */
 
-/** Motion that outlasts this many milliseconds is taken to be endless. */
-const LONGEST_MOTION = 700;
-/** Before a replay gives up on a fault, timers up to this long may still show it. */
-const LONGEST_TIMER = 2000;
-const LONGEST_WAIT = 2500;
+// In milliseconds.
+/** Motion that outlasts this is taken to be endless. */
+const MAX_MOTION = 700;
+/** The same for timers that follow each other, and for view transitions. */
+const MAX_WAIT = 2500;
+/** A longer wait goes back to the driver this often, since only that sees the network. */
+const SLICE = 200;
 /** A hidden page gets no frames. */
-const LONGEST_FRAME = 100;
-const LONGEST_SKIPPED_ANIMATION = 3000;
+const MAX_FRAME = 100;
+const MAX_SKIPPED_ANIMATION = 3000;
 /** Scripted animations go by the calendar. In haste it gains this much in each frame of one. */
 const LEAP = 300;
-const MOST_LEAPS = 4;
+const MAX_LEAPS = 4;
 
-const nativeTimeout = setTimeout.bind(window);
-const nativeFrame = requestAnimationFrame.bind(window);
 const postTask = window.scheduler?.postTask.bind(window.scheduler);
-const clock = performance.now.bind(performance);
 const mediaQuery = matchMedia.bind(window);
-// A frame's first page may take over the window of the empty one before it, so `document` is not kept.
-const animationsOf = Function.prototype.call.bind(Document.prototype.getAnimations);
+const hasViewTransitions = CSS.supports("selector(:active-view-transition)");
 
 /**
  * @typedef {object} Hooks
  * @property {Activity} activity
+ * @property {Background} background
+ * @property {BusySigns} signs
  * @property {Timers} timers
+ * @property {Work} work
  * @property {(milliseconds: number) => void} shiftCalendar
  * @property {() => void} beReadyToTell
  * @property {() => boolean} finishAnimations
+ * @property {() => boolean} isTransitioning
  * @property {() => boolean} takeNeedForFrame
  */
+
+/** A view transition takes all input until it is over. */
+function isTransitioning() {
+  return hasViewTransitions && document.documentElement !== null && matches(document.documentElement, ":active-view-transition");
+}
 
 /** Jumps to the end of short animations, which fires their events. Returns whether there were any. */
 function finishAnimations() {
   let found = false;
   for (const animation of animationsOf(document)) {
     const end = animation.effect?.getComputedTiming().endTime;
-    const isShort = typeof end === "number" && end <= LONGEST_SKIPPED_ANIMATION;
+    const isShort = typeof end === "number" && end <= MAX_SKIPPED_ANIMATION;
     if (isShort && animation.playState === "running" && animation.playbackRate !== 0) {
       animation.finish();
       found = true;
@@ -80,55 +89,122 @@ function afterTurn(withFrame, then) {
   };
   if (withFrame || !postTask) nativeFrame(() => nativeTimeout(once, 0));
   else postTask(once, { priority: "background" });
-  nativeTimeout(once, LONGEST_FRAME);
+  nativeTimeout(once, MAX_FRAME);
 }
 
 /**
- * @typedef {object} Settled Mirrors `Settled` in settle.rs.
- * @property {boolean} reacted Whether the action did anything.
- * @property {boolean} isUnfinished Timers are left, which must wait for a request to end.
- * @property {string[]} loops Timers that were found to repeat for ever.
+ * @typedef {object} Manner Mirrors what settle.rs sends.
+ * @property {boolean} patient Whether to wait for all that any action has left, since it may yet fail.
+ * @property {boolean} givesUp The time for that is over, and what is left is learned as background.
+ * @property {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
+ * @property {boolean} hasty Whether timers may be fired early.
+ * @property {boolean} hasFastForwarded Whether the driver knows already that some were.
+ * @property {boolean} hasOpenRequest Whether the server still owes an answer.
+ * @property {boolean} hasWritten Whether the action has sent it something to keep.
+ * @property {string[]} background What the run has learned. See background.js.
  */
 
 /**
- * @param {object} how
- * @param {boolean} how.patient Whether to wait for longer timers too.
- * @param {boolean} how.withFrame Whether to wait for a frame even if the page seems to need none.
- * @param {boolean} how.hasty Whether timers may be fired early.
- * @param {string[]} [how.loops] The timers that are known to repeat for ever.
+ * @typedef {object} Settled Mirrors `Settled` in settle.rs. What is left out is false.
+ * @property {boolean} [reacted] Whether the action did anything.
+ * @property {boolean} [isUnfinished] There is more to wait for, once the action's requests have ended.
+ * @property {boolean} [isWaiting] There is more to wait for, which has a time limit of its own.
+ * @property {boolean} [hasPendingWork] The action leaves a timer or a worker that may yet fail.
+ * @property {boolean} [hasFastForwarded]
+ * @property {string[]} [background] What has been learned since the last call.
+ */
+
+/**
+ * Whether the action has brought up a busy sign that is worth waiting for.
+ * @param {Hooks} hooks
+ * @param {Manner} manner
+ */
+function isBusy({ activity, signs, timers, work }, { hasOpenRequest, hasWritten }) {
+  if (!activity.reacted() && !signs.isLoad()) return false;
+  return signs.areAwaited({
+    isSure: hasOpenRequest || timers.hasLong() || work.isOpen(),
+    isLikely: hasWritten || work.hasSent() || timers.hasShort() || timers.hasStartedLoop() || (signs.isLoad() && work.isListening()),
+  });
+}
+
+/**
+ * Fires a timer that the action does not wait for by itself, unless it may be the deadline for an answer.
+ * @param {Hooks} hooks
+ * @param {Manner} manner
+ */
+function fireLongTimer({ timers, work }, { patient, hasWritten }) {
+  if (patient) return !work.mayFail(true) && timers.fireNext("late");
+  const mayGetAnswer = work.isOpen() || work.mayHaveDeadline() || (work.isListening() && (hasWritten || work.hasSent()));
+  return !mayGetAnswer && timers.fireNext("long");
+}
+
+/**
+ * @param {Manner} manner
  * @returns {Promise<Settled>}
  */
-function settle({ patient, withFrame, hasty, loops: knownLoops = [] }) {
+function settle(manner) {
+  const { patient, withFrame } = manner;
   // In a sandboxed frame no timer would ever end the wait.
-  if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({ reacted: false, isUnfinished: false, loops: [] }));
+  if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({}));
   const started = clock();
-  let timersEnded = started;
+  const mayFastForward = manner.hasty && !manner.hasOpenRequest;
+  let workedAt = started;
   let busyFrames = 0;
-  askFrames((hooks) => hooks.timers.learn(knownLoops));
+  let hasFastForwarded = false;
+  askFrames((hooks) => hooks.background.recall(manner.background));
+  if (manner.givesUp) askFrames(({ timers, work }) => (timers.giveUp(), work.giveUp()));
+
   return new Promise((resolve) => {
-    /** @param {boolean} isUnfinished */
-    const finish = (isUnfinished) => {
+    /** @param {Settled} state */
+    const finish = (state) => {
       /** @type {string[]} */
-      const loops = [];
-      askFrames((hooks) => void loops.push(...hooks.timers.takeNewLoops()));
+      const background = [];
+      askFrames((hooks) => hooks.background.moveNewInto(background));
       askFrames((hooks) => hooks.beReadyToTell());
-      resolve({ reacted: askFrames((hooks) => hooks.activity.reacted()), isUnfinished, loops });
+      const reacted = askFrames((hooks) => hooks.activity.reacted());
+      const hasPendingWork = askFrames(({ timers, work }) => timers.hasLong() || work.mayFail(false));
+      resolve({ ...state, reacted, hasPendingWork, hasFastForwarded, background });
     };
+
     /** @param {boolean} isFirst */
     const check = (isFirst) => {
       const now = clock();
-      const waiting = askFrames((hooks) => hooks.timers.arePending(patient) || hooks.activity.awaitsWorker());
-      if (waiting) timersEnded = now;
+      const isInTime = now - started < MAX_WAIT;
+      const ticking = isInTime && askFrames((hooks) => hooks.timers.hasShort() || hooks.activity.awaitsWorker());
+      const working = askFrames((hooks) => hooks.work.isAwaited());
+      if (ticking || working) workedAt = now;
       const animated = askFrames((hooks) => hooks.finishAnimations());
-      const changed = askFrames((hooks) => hooks.activity.takeMotion() || hooks.timers.awaitsAnswer());
+      const changed = askFrames((hooks) => hooks.activity.takeMotion());
       const needsFrame = askFrames((hooks) => hooks.takeNeedForFrame());
-      const moving = (animated || changed) && now - timersEnded < LONGEST_MOTION;
+      const moving = isInTime && (animated || changed) && now - workedAt < MAX_MOTION;
       if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));
-      if (!(waiting || moving) || now - started >= LONGEST_WAIT) return finish(false);
+
+      const transitioning = isInTime && askFrames((hooks) => hooks.isTransitioning());
+      const lingering = patient && askFrames(({ timers, work }) => timers.hasLate() || work.mayFail(true));
+      const busy = askFrames((hooks) => isBusy(hooks, manner)) || lingering;
+      if (!(ticking || working || moving || transitioning || busy)) return finish({});
       // Only the driver sees when a request has ended.
-      if (askFrames((hooks) => hooks.activity.takeRequests())) return finish(true);
-      if (hasty && !animated && askFrames((hooks) => hooks.timers.fireNext())) busyFrames = 0;
-      else if (hasty && ++busyFrames > 1 && busyFrames <= 1 + MOST_LEAPS) askFrames((hooks) => hooks.shiftCalendar(LEAP));
+      if (askFrames((hooks) => hooks.activity.takeRequests(patient))) return finish({ isUnfinished: true, isWaiting: busy });
+
+      if (mayFastForward && !working && !animated) {
+        if (askFrames(({ timers, work }) => !work.isOpen() && !work.mayHaveDeadline() && timers.fireNext("short"))) {
+          hasFastForwarded = true;
+          busyFrames = 0;
+          // The driver must learn of it before the timer can take the page away.
+          return manner.hasFastForwarded ? afterTurn(true, () => check(false)) : finish({ isWaiting: true });
+        }
+        if (busy && !ticking && !hasFastForwarded && askFrames((hooks) => fireLongTimer(hooks, manner))) {
+          // One at a time, since each may start a request that only the driver sees.
+          hasFastForwarded = true;
+          return finish({ isWaiting: true });
+        }
+      }
+      const mayLeap = mayFastForward && (ticking || moving) && !(working || transitioning || busy);
+      if (mayLeap && ++busyFrames > 1 && busyFrames <= 1 + MAX_LEAPS) {
+        hasFastForwarded = true;
+        askFrames((hooks) => hooks.shiftCalendar(LEAP));
+      }
+      if ((busy || working) && (now - started >= SLICE || (hasFastForwarded && !ticking))) return finish({ isWaiting: true });
       afterTurn(true, () => check(false));
     };
     check(true);

@@ -1,67 +1,81 @@
-// Knows which timers the current action has set, and can fire them early.
+// Knows which timers each action has set, and can fire them early.
 
-/* global LONGEST_TIMER, apply, intercept, sourceOf, trackWorkElsewhere */
+/* global MAX_CHAIN, apply, clock, intercept, nativeTimeout, sourceOf */
 /* exported trackTimers */
 
-/** Timers up to this many milliseconds are part of the action that set them. */
+// In milliseconds.
+/** Timers up to this long are part of the action that set them. */
 const SHORT_TIMER = 1000;
+/** Timers up to this long may bring a late fault, or end a busy sign. */
+const MAX_TIMER = 30_000;
+/** The same for an interval, which is seldom meant to fire just once. */
+const MAX_INTERVAL = 2000;
 /** A timer that keeps coming back for longer than this is a loop, and is never waited for again. */
-const LONGEST_REPETITION = 1200;
+const MAX_REPETITION = 1200;
+/** A longer timer must also have fired so often. */
+const RUNS_OF_A_SLOW_LOOP = 3;
 /** Firing a shorter one early would save nothing. */
 const ONE_FRAME = 16;
 
 /**
  * @typedef {object} Timer
  * @property {string} signature The same each time that the same code sets it.
+ * @property {boolean} isCurrent Whether the current action has set it.
+ * @property {boolean} repeats
  * @property {boolean} mayLoop
  * @property {number} delay
- * @property {number} due By the clock of the action, which firing early moves ahead.
+ * @property {number} due By the page's clock, which firing early moves ahead.
  * @property {number} lead How far ahead that was when it was set.
  * @property {boolean} isPunctual It looks at a clock that is not moved, so firing it early is of no use.
  * @property {() => void} fire
  */
 
+/** @typedef {"short" | "long" | "late"} TimerScope See `hasShort`, `hasLong` and `hasLate`. */
+
 /**
  * @typedef {object} Timers
  * @property {() => void} begin Starts a new action.
- * @property {(loops: string[]) => void} learn Takes in the loops that earlier loads have found.
- * @property {(patient: boolean) => boolean} arePending
- * @property {() => boolean} awaitsAnswer Whether a worker is still at what the action gave it.
- * @property {() => boolean} fireNext Fires the next one early, if that is safe.
- * @property {() => string[]} takeNewLoops
+ * @property {() => boolean} hasShort Whether the action has a timer that it must wait for.
+ * @property {() => boolean} hasLong Whether it has a longer one, which fires once.
+ * @property {() => boolean} hasLate Whether any action has left one that was not waited for.
+ * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
+ * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
+ * @property {() => void} giveUp Learns that those that are left are loops.
  */
 
 /**
  * @param {Attribution} activity
+ * @param {Background} background
  * @param {(milliseconds: number) => void} shiftCalendar
  * @returns {Timers}
  */
-function trackTimers(activity, shiftCalendar) {
-  const { clearTimeout: cancel, setTimeout: schedule } = window;
-  const clock = performance.now.bind(performance);
+function trackTimers(activity, background, shiftCalendar) {
+  const { clearTimeout: cancel } = window;
+  const { round } = Math;
 
-  /** The current action's timers. @type {Map<unknown, Timer>} */
+  /** @type {Map<unknown, Timer>} */
   const pending = new Map();
-  /** For how long each kind of timer has been firing within this action. @type {Map<string, number>} */
-  const repeatedFor = new Map();
-  /** @type {Set<string>} */
-  const loops = new Set();
-  /** @type {string[]} */
-  let newLoops = [];
+  /** How often each kind of timer has fired during this action. @type {Map<string, number>} */
+  const runs = new Map();
   /** The delay that each callback had when it was fired early. @type {Map<unknown, number>} */
   const firedEarly = new Map();
-  /** How far firing early has moved this action ahead of the clock. */
+  /** How far firing early has moved the page ahead of the clock. */
   let skipped = 0;
-  /** A timer may be the deadline of work in another thread, which must then get its time. */
-  const workElsewhere = trackWorkElsewhere(activity);
+  let hasStartedLoop = false;
 
-  /** @param {string} signature */
-  function isLoop(signature) {
-    if (!loops.has(signature) && (repeatedFor.get(signature) ?? 0) > LONGEST_REPETITION) {
-      loops.add(signature);
-      newLoops.push(signature);
-    }
-    return loops.has(signature);
+  /** @type {Record<TimerScope, (timer: Timer) => boolean>} */
+  const scopes = {
+    short: (timer) => timer.isCurrent && timer.delay <= SHORT_TIMER,
+    long: (timer) => timer.isCurrent && timer.delay > SHORT_TIMER && !timer.repeats,
+    late: (timer) => !scopes.short(timer),
+  };
+
+  /** @param {string} signature @param {number} delay */
+  function isLoop(signature, delay) {
+    const count = runs.get(signature) ?? 0;
+    const hasLasted = count * (delay > ONE_FRAME ? delay : ONE_FRAME) > MAX_REPETITION;
+    if (hasLasted && (delay <= SHORT_TIMER || count >= RUNS_OF_A_SLOW_LOOP)) background.add(signature);
+    return background.has(signature);
   }
 
   for (const method of ["setTimeout", "setInterval"]) {
@@ -69,27 +83,35 @@ function trackTimers(activity, shiftCalendar) {
       const callback = args[0];
       if (typeof callback !== "function") return call();
       const delay = Number(args[1]) || 0;
-      const signature = `${method} ${delay} ${sourceOf(callback).length}`;
+      // Slow polling often varies its pauses.
+      const signature = `${method} ${delay > MAX_INTERVAL ? round(delay / 1000) * 1000 : delay} ${sourceOf(callback).length}`;
       const repeats = method === "setInterval";
       const run = activity.attributed(callback, () => {
         const timer = pending.get(id);
         if (!timer) return;
-        repeatedFor.set(signature, (repeatedFor.get(signature) ?? 0) + (delay > ONE_FRAME ? delay : ONE_FRAME));
+        runs.set(signature, (runs.get(signature) ?? 0) + 1);
         timer.due += delay;
-        if (!repeats || isLoop(signature)) pending.delete(id);
+        if (!repeats || isLoop(signature, delay)) pending.delete(id);
       });
       args[0] = run;
       const id = call();
+      const isCurrent = activity.isCurrent();
       // Bound functions all look alike, so a loop is not held against a handler's own timer.
       const mayLoop = repeats || !window.event?.isTrusted;
-      if (activity.isCurrent() && delay <= LONGEST_TIMER && !(mayLoop && isLoop(signature))) {
+      const loops = mayLoop && isLoop(signature, delay);
+      hasStartedLoop ||= isCurrent && (repeats || loops);
+      const matters = repeats
+        ? isCurrent && delay <= MAX_INTERVAL
+        : delay <= MAX_TIMER && (isCurrent || activity.cause().depth <= MAX_CHAIN);
+      if (matters && !loops) {
         const fire = () => {
           if (!repeats) apply(cancel, window, [id]);
           firedEarly.set(callback, delay);
           apply(run, window, args.slice(2));
         };
         const isPunctual = (firedEarly.get(callback) ?? delay) !== delay;
-        pending.set(id, { signature, mayLoop, delay, due: clock() + skipped + delay, lead: skipped, isPunctual, fire });
+        const due = clock() + skipped + delay;
+        pending.set(id, { signature, isCurrent, repeats, mayLoop, delay, due, lead: skipped, isPunctual, fire });
       }
       return id;
     });
@@ -98,44 +120,43 @@ function trackTimers(activity, shiftCalendar) {
     intercept(window, method, (call, args) => (pending.delete(args[0]), call()));
   }
 
-  function next() {
+  /** @param {TimerScope} scope */
+  function next(scope) {
     /** @type {Timer | undefined} */
     let first;
-    pending.forEach((timer) => {
-      if (timer.delay <= SHORT_TIMER && (!first || timer.due < first.due)) first = timer;
+    pending.forEach((timer, id) => {
+      // A page sets its first timers before it is told what the run has learned.
+      if (timer.mayLoop && background.has(timer.signature)) pending.delete(id);
+      else if (scopes[scope](timer) && (!first || timer.due < first.due)) first = timer;
     });
     return first;
   }
 
   return {
-    learn(known) {
-      for (let index = 0; index < known.length; index++) loops.add(known[index]);
-      pending.forEach((timer, id) => timer.mayLoop && loops.has(timer.signature) && pending.delete(id));
-    },
     begin() {
-      pending.clear();
-      repeatedFor.clear();
+      pending.forEach((timer, id) => (timer.repeats ? pending.delete(id) : (timer.isCurrent = false)));
+      runs.clear();
       firedEarly.clear();
-      skipped = 0;
-      workElsewhere.begin();
+      hasStartedLoop = false;
     },
-    arePending: (patient) => (patient ? pending.size > 0 : next() !== undefined),
-    awaitsAnswer: workElsewhere.awaitsAnswer,
-    fireNext() {
-      const timer = next();
-      if (!timer || timer.isPunctual || workElsewhere.isUnderWay() || timer.due - timer.lead - clock() <= ONE_FRAME) return false;
-      // It may be due already by the action's clock, and yet far off by the browser's.
+    hasShort: () => next("short") !== undefined,
+    hasLong: () => next("long") !== undefined,
+    hasLate: () => next("late") !== undefined,
+    hasStartedLoop: () => hasStartedLoop,
+    fireNext(scope) {
+      const timer = next(scope);
+      if (!timer || timer.isPunctual || timer.due - timer.lead - clock() <= ONE_FRAME) return false;
+      // It may be polling for a result, which the server needs real time for.
+      if (scope === "long" && runs.has(timer.signature)) return false;
+      // It may be due already by the page's clock, and yet far off by the browser's.
       const ahead = timer.due - skipped > clock() ? timer.due - skipped - clock() : 0;
       skipped += ahead;
       shiftCalendar(ahead);
       // In a task of its own, so that what it throws is the page's.
-      apply(schedule, window, [() => next() === timer && timer.fire(), 0]);
+      const { due } = timer;
+      nativeTimeout(() => next(scope) === timer && timer.due === due && timer.fire(), 0);
       return true;
     },
-    takeNewLoops() {
-      const found = newLoops;
-      newLoops = [];
-      return found;
-    },
+    giveUp: () => pending.forEach((timer) => scopes.late(timer) && background.add(timer.signature)),
   };
 }

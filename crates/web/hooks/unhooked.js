@@ -1,13 +1,19 @@
 // Stands in for the hooks where the page must be left untouched. It runs in the reader's world,
 // from which the document can be seen, but no timer, listener or call of the page's.
 
-/* global LONGEST_MOTION, LONGEST_TIMER, clock, finishAnimations, isMotion, observeAll, settle */
+/* global MAX_MOTION, clock, finishAnimations, isMotion, isTransitioning, observeAll, rememberBackground, settle,
+   watchBusySigns */
 
 /** A node that changes again within this many milliseconds has not come to rest. */
 const REST = 250;
+/** How many milliseconds after an action a wait for late faults allows for its timers. */
+const GUESSED_TIMER = 2000;
 
-/** @returns {Activity} */
-function watchDocument() {
+/**
+ * @param {(records: MutationRecord[]) => void} onMutations
+ * @returns {Activity}
+ */
+function watchDocument(onMutations) {
   let moved = false;
   let reacted = false;
   /** Since when each node has been changing without a rest. @type {WeakMap<Node, {since: number, last: number}>} */
@@ -18,11 +24,12 @@ function watchDocument() {
     const [before, last] = [changing.get(node), clock()];
     const since = before && last - before.last < REST ? before.since : last;
     changing.set(node, { since, last });
-    return last - since > LONGEST_MOTION;
+    return last - since > MAX_MOTION;
   }
 
   /** @param {MutationRecord[]} records */
   function noteMutations(records) {
+    onMutations(records);
     reacted ||= records.length > 0;
     for (const record of records) moved = (isMotion(record) && !isRestless(record.target)) || moved;
   }
@@ -37,7 +44,7 @@ function watchDocument() {
   return {
     begin() {
       observeAll(observer, document);
-      observer.takeRecords();
+      onMutations(observer.takeRecords());
       moved = reacted = false;
     },
     takeMotion() {
@@ -52,33 +59,43 @@ function watchDocument() {
   };
 }
 
-/** @returns {Timers} Only a patient wait allows for timers, and then for as long as any may take. */
+const no = () => false;
+
+/** @returns {Timers} Only a wait for late faults allows for timers. */
 function guessTimers() {
   let began = clock();
   return {
     begin: () => void (began = clock()),
-    arePending: (patient) => patient && clock() - began < LONGEST_TIMER,
-    learn() {},
-    awaitsAnswer: () => false,
-    fireNext: () => false,
-    takeNewLoops: () => [],
+    hasShort: no,
+    hasLong: no,
+    hasLate: () => clock() - began < GUESSED_TIMER,
+    hasStartedLoop: no,
+    fireNext: no,
+    giveUp() {},
   };
 }
 
+const ownBackground = rememberBackground();
+const ownSigns = watchBusySigns(ownBackground);
+
 /** @type {Hooks} */
 const standIn = {
-  activity: watchDocument(),
+  activity: watchDocument(ownSigns.note),
+  background: ownBackground,
+  signs: ownSigns,
   timers: guessTimers(),
+  work: { begin() {}, isAwaited: no, isOpen: no, mayFail: no, hasSent: no, isListening: no, mayHaveDeadline: no, giveUp() {} },
   takeNeedForFrame: () => true,
   shiftCalendar() {},
   beReadyToTell() {},
   finishAnimations,
+  isTransitioning,
 };
 
 // Onto the reader's own entry. Firefox's sandbox is not the window, where `askFrames` looks.
 Object.assign(window, {
   __statewalk: Object.assign(Reflect.get(globalThis, "__statewalk"), standIn, {
     settle,
-    begin: () => (standIn.activity.begin(), standIn.timers.begin()),
+    begin: () => (standIn.activity.begin(), standIn.timers.begin(), standIn.signs.begin()),
   }),
 });

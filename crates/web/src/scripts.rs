@@ -21,8 +21,14 @@ pub(crate) const HOOKS: &str = bundle!(
     "page/events.js",
     "hooks/intercept.js",
     "hooks/mutations.js",
+    "hooks/background.js",
     "hooks/activity.js",
-    "hooks/elsewhere.js",
+    "hooks/work.js",
+    "hooks/bodies.js",
+    "hooks/channels.js",
+    "hooks/signs.js",
+    "hooks/busy.js",
+    "hooks/clipboard.js",
     "hooks/timers.js",
     "hooks/clock.js",
     "hooks/frames.js",
@@ -34,8 +40,15 @@ pub(crate) const HOOKS: &str = bundle!(
 );
 
 /// Runs after the reader and in its world, in place of the hooks.
-pub(crate) const UNHOOKED: &str =
-    bundle!("hooks/mutations.js", "hooks/settle.js", "hooks/unhooked.js");
+pub(crate) const UNHOOKED: &str = bundle!(
+    "hooks/intercept.js",
+    "hooks/mutations.js",
+    "hooks/background.js",
+    "hooks/signs.js",
+    "hooks/busy.js",
+    "hooks/settle.js",
+    "hooks/unhooked.js"
+);
 
 /// A function that judges an invariant.
 pub(crate) const HOLDS: &str = include_str!("../hooks/holds.js");

@@ -1,6 +1,7 @@
 //! A browser with one tab, and all that the driver does with it.
 
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -9,7 +10,7 @@ use statewalk_core::{Fault, PictureSize};
 use super::chromium::coverage;
 use super::launch::Tenure;
 use super::protocol::{Command, World};
-use super::requests::PageFailure;
+use super::requests::{Paces, PageFailure};
 use super::settle::{Arrival, Manner, settle};
 use super::tab::{Tab, Trouble, returned_value};
 use super::window::Loading;
@@ -32,6 +33,13 @@ pub(crate) struct Page {
     manner: Manner,
     viewport: Viewport,
     pub(super) tenure: Tenure,
+}
+
+/// The polling, heartbeats and decorations of an app, each of which has cost a wait.
+#[derive(Clone, Default)]
+pub(crate) struct Background {
+    in_page: BTreeSet<String>,
+    requests: Paces,
 }
 
 impl Page {
@@ -85,16 +93,21 @@ impl Page {
 
     /// Returns the browser's reason if it shows no page for the URL.
     pub(super) fn navigate(&mut self, url: &str) -> Result<Option<String>, Trouble> {
-        self.tab.watch.begin_action(None);
+        self.forget_action(None);
         self.tab.watch.window.loading = Loading::Requested;
         Ok(self.tab.call(Command::Navigate(url))?.as_str().map(str::to_owned))
     }
 
     /// `declines` says which of the action's questions to cancel, counting from 1.
     pub fn begin_action(&mut self, declines: Option<u32>) {
-        self.tab.watch.begin_action(declines);
+        self.forget_action(declines);
         // No reply is needed: every gesture first waits for that of a later script.
         self.tab.send_to_all_hooks("begin", &[]);
+    }
+
+    fn forget_action(&mut self, declines: Option<u32>) {
+        self.tab.watch.begin_action(declines);
+        (self.manner.has_fast_forwarded, self.manner.has_pending_work) = (false, false);
     }
 
     pub fn input(&mut self, inputs: &[Input]) -> Result<(), Trouble> {
@@ -132,14 +145,41 @@ impl Page {
 
     pub fn settle(&mut self) -> Result<Arrival, Trouble> {
         let arrival = settle(&mut self.tab, &mut self.manner);
-        (self.manner.patient, self.manner.with_frame) = (false, false);
+        (self.manner.lingers_since, self.manner.with_frame) = (None, false);
         arrival
     }
 
-    /// Waits for longer timers too.
+    /// Whether the action or load that has just settled left work of its own that may yet fail:
+    /// an unanswered request or worker, or a timer that was not waited for.
+    #[allow(dead_code)]
+    pub fn has_pending_work(&self) -> bool {
+        self.manner.has_pending_work || self.tab.watch.window.requests.any_pending(false)
+    }
+
+    /// Waits up to 30 s for the pending work of every action on this page. In haste, timers are
+    /// fired early instead. What outlasts the wait is background from then on.
     pub fn linger(&mut self) -> Result<Arrival, Trouble> {
-        (self.manner.patient, self.manner.with_frame) = (true, true);
+        (self.manner.lingers_since, self.manner.with_frame) = (Some(Instant::now()), true);
         self.settle()
+    }
+
+    /// Whether a timer was fired early, or the calendar leapt, since the current action or load began.
+    #[allow(dead_code)]
+    pub fn was_fast_forwarded(&self) -> bool {
+        self.manner.has_fast_forwarded
+    }
+
+    /// What this browser has learned not to wait for, to hand to the one that replaces it.
+    #[allow(dead_code)]
+    pub fn background(&self) -> Background {
+        let tab = self.tab.watch.openers.first().unwrap_or(&self.tab.watch.window);
+        Background { in_page: self.manner.background.clone(), requests: tab.requests.paces.clone() }
+    }
+
+    #[allow(dead_code)]
+    pub fn set_background(&mut self, background: Background) {
+        self.manner.background = background.in_page;
+        self.tab.watch.window.requests.paces = background.requests;
     }
 
     /// Lets time pass, while the browser's events are answered.

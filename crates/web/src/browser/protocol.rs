@@ -144,3 +144,16 @@ pub(super) enum Event {
     /// A rejection has found its handler late.
     Revoked(u64),
 }
+
+impl Event {
+    /// Whether it is the rejection with which a browser says that it has skipped a view transition.
+    /// The page changes all the same, and statewalk's own navigations and pictures make it skip them.
+    pub fn is_skipped_transition(&self) -> bool {
+        let Self::Thrown(_, Thrown { kind: "rejection", message, .. }) = self else { return false };
+        let Some((name, words)) = message.split_once(": ") else { return false };
+        let words = words.to_lowercase();
+        let phrases = ["transition was skipped", "transition was aborted", "skipped view"];
+        ["AbortError", "InvalidStateError", "TimeoutError"].contains(&name)
+            && phrases.iter().any(|phrase| words.contains(phrase))
+    }
+}

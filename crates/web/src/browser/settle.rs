@@ -1,4 +1,4 @@
-//! Waits for what an action caused: navigations, popups, requests, timers and motion.
+//! Waits for what an action caused: navigations, popups and requests here, and the rest in hooks/settle.js.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -7,23 +7,26 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::protocol::Command;
-use super::requests::PageFailure;
+use super::requests::{MAX_ON_LOADING, MAX_READ, PageFailure};
 use super::tab::{Tab, Trouble, returned_value};
-use super::window::Loading;
+use super::window::{Loading, Window};
 
-/// The most that hooks/settle.js waits by itself.
-const LONGEST_IN_PAGE: Duration = Duration::from_millis(2500);
-const LONGEST_REQUEST: Duration = Duration::from_secs(5);
-/// Less while a page loads, which is when most long polls begin.
-const LONGEST_REQUEST_ON_LOADING: Duration = Duration::from_secs(3);
-const LONGEST_PARSING: Duration = Duration::from_secs(15);
+/// The most that hooks/settle.js waits before it answers.
+const MAX_IN_PAGE: Duration = Duration::from_millis(2500);
+/// Each wait has a limit of its own. This one ends a page that starts one after another.
+const MAX_SETTLING: Duration = Duration::from_secs(40);
+const MAX_LINGERING: Duration = Duration::from_secs(30);
+const MAX_PARSING: Duration = Duration::from_secs(15);
+/// Most bodies follow their headers at once. The hooks wait for a slower one if the page reads it.
+const MAX_BODY: Duration = Duration::from_millis(20);
+const MAX_BODY_UNHOOKED: Duration = Duration::from_millis(500);
 /// A requested navigation or popup that has not begun by now was called off.
 const NAVIGATION_START: Duration = Duration::from_millis(250);
 /// How often a page that is still loading is asked whether it is alive.
 const PULSE: Duration = Duration::from_millis(250);
 /// A page that keeps starting requests or navigations is taken as it is after this many.
-const MOST_ROUNDS: u32 = 10;
-const DEEPEST_POPUP: usize = 3;
+const MAX_ROUNDS: u32 = 10;
+const MAX_POPUP_DEPTH: usize = 3;
 
 /// Where the tab is once things are quiet.
 #[derive(Debug)]
@@ -37,14 +40,24 @@ pub(crate) enum Arrival {
     NetworkError(String),
 }
 
-/// How to wait. See `settle` in hooks/settle.js.
+/// How to wait, and what the page has said of the current action. See `Manner` in hooks/settle.js.
 #[derive(Default)]
 pub(super) struct Manner {
-    pub patient: bool,
+    /// Set while all that any action has left is waited for.
+    pub lingers_since: Option<Instant>,
     pub with_frame: bool,
     pub hasty: bool,
-    /// The timers that were found to repeat for ever.
-    pub loops: BTreeSet<String>,
+    pub has_fast_forwarded: bool,
+    /// The action has left a timer or a worker that may yet fail.
+    pub has_pending_work: bool,
+    /// The keys of the timers, messages and busy signs that never end. See hooks/background.js.
+    pub background: BTreeSet<String>,
+}
+
+impl Manner {
+    fn is_lingering_over(&self) -> bool {
+        self.lingers_since.is_some_and(|since| since.elapsed() >= MAX_LINGERING)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -52,7 +65,10 @@ pub(super) struct Manner {
 struct Settled {
     reacted: bool,
     is_unfinished: bool,
-    loops: Vec<String>,
+    is_waiting: bool,
+    has_pending_work: bool,
+    has_fast_forwarded: bool,
+    background: Vec<String>,
 }
 
 pub(super) fn settle(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble> {
@@ -79,7 +95,7 @@ fn enter_popup(tab: &mut Tab) -> Result<bool, Trouble> {
     }
     // A page that opens one popup after another must not hold up the step.
     let may_enter =
-        tab.watch.openers.len() < DEEPEST_POPUP && tab.watch.popups_entered < DEEPEST_POPUP;
+        tab.watch.openers.len() < MAX_POPUP_DEPTH && tab.watch.popups_entered < MAX_POPUP_DEPTH;
     let entered = tab.watch.popups.pop_if(|_| may_enter);
     tab.close_new_popups();
     let Some(popup) = entered else { return Ok(false) };
@@ -90,14 +106,10 @@ fn enter_popup(tab: &mut Tab) -> Result<bool, Trouble> {
 }
 
 fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble> {
-    let mut reacted = false;
-    for _ in 0..MOST_ROUNDS {
+    let (started, mut rounds, mut reacted) = (Instant::now(), 0, false);
+    while rounds < MAX_ROUNDS && started.elapsed() < MAX_SETTLING {
         wait_for_page(tab)?;
-        let has_loaded = tab.watch.window.requests.has_loaded_a_page;
-        let longest = if has_loaded { LONGEST_REQUEST_ON_LOADING } else { LONGEST_REQUEST };
-        if !tab.wait_until(longest, |watch| !watch.window.requests.any_awaited())? {
-            tab.watch.window.requests.stop_waiting();
-        }
+        wait_for_requests(tab, manner, started)?;
         if let Some(failure) = tab.watch.window.requests.page_failure.clone() {
             return Ok(match failure {
                 PageFailure::Status(status) => Arrival::ErrorPage(status),
@@ -105,35 +117,80 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
             });
         }
         tab.watch.window.requests.progressed = false;
-        let settled = settle_frames(tab, manner)?;
+        let gives_up = manner.is_lingering_over();
+        if gives_up {
+            tab.watch.window.requests.give_up_pending();
+        }
+        let settled = settle_frames(tab, manner, gives_up)?;
         reacted |= settled.reacted;
         let has_uploaded = answer_choosers(tab)?;
-        let window = &tab.watch.window;
-        let is_quiet = window.loading == Loading::Done
-            && !window.requests.any_awaited()
-            && !window.requests.progressed;
-        if is_quiet && !settled.is_unfinished && !has_uploaded {
+        let Window { loading, requests, .. } = &tab.watch.window;
+        let is_quiet = *loading == Loading::Done
+            && !requests.any_awaited()
+            && !requests.progressed
+            && (manner.lingers_since.is_none() || !requests.any_pending(true));
+        if gives_up || (is_quiet && !settled.is_unfinished && !settled.is_waiting && !has_uploaded)
+        {
             break;
         }
+        rounds += u32::from(!settled.is_waiting);
     }
     reacted |= tab.watch.reacted || tab.watch.window.requests.action_made_any();
     Ok(tab.watch.window.blocked.take().map_or(Arrival::Settled { reacted }, Arrival::Blocked))
 }
 
-fn settle_frames(tab: &mut Tab, manner: &mut Manner) -> Result<Settled, Trouble> {
-    let Manner { patient, with_frame, hasty, loops } = &*manner;
-    let how =
-        [json!({ "patient": patient, "withFrame": with_frame, "hasty": hasty, "loops": loops })];
+/// Waits for each of the action's requests until its own limit, and for all that are pending if it lingers.
+fn wait_for_requests(tab: &mut Tab, manner: &Manner, started: Instant) -> Result<(), Trouble> {
+    let max_body = if tab.is_hooked { MAX_BODY } else { MAX_BODY_UNHOOKED };
+    let lingers = manner.lingers_since.is_some();
+    let since = Instant::now();
+    while !manner.is_lingering_over() && started.elapsed() < MAX_SETTLING {
+        let requests = &mut tab.watch.window.requests;
+        let left = match requests.drop_overdue(max_body) {
+            Some(left) => left,
+            None if lingers && requests.any_pending(true) => PULSE,
+            None => break,
+        };
+        requests.progressed = false;
+        let has_progressed = tab.wait_until(left.min(PULSE), |watch| {
+            let requests = &watch.window.requests;
+            requests.progressed || !(requests.any_awaited() || requests.any_pending(lingers))
+        })?;
+        // A page that is stuck tells of no answer.
+        if !has_progressed && since.elapsed() > MAX_READ {
+            take_pulse(tab)?;
+        }
+    }
+    Ok(())
+}
+
+fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<Settled, Trouble> {
+    let (requests, patient) = (&tab.watch.window.requests, manner.lingers_since.is_some());
+    let how = [json!({
+        "patient": patient && !gives_up,
+        "givesUp": gives_up,
+        "withFrame": manner.with_frame,
+        "hasty": manner.hasty,
+        "hasFastForwarded": manner.has_fast_forwarded,
+        "hasOpenRequest": requests.any_pending(patient),
+        "hasWritten": requests.has_written,
+        "background": manner.background,
+    })];
     let tickets = tab.send_to_all_hooks("settle", &how);
     let mut all = Settled::default();
-    for (place, reply) in tab.replies(&tickets, LONGEST_IN_PAGE)?.into_iter().enumerate() {
-        // Without an answer, the page went away under the script.
+    for (index, reply) in tab.replies(&tickets, MAX_IN_PAGE)?.into_iter().enumerate() {
         let answer =
             reply.and_then(returned_value).ok().and_then(|value| Settled::deserialize(value).ok());
-        all.is_unfinished |= answer.as_ref().map_or(place == 0, |answer| answer.is_unfinished);
-        all.reacted |= answer.as_ref().is_some_and(|answer| answer.reacted);
-        manner.loops.extend(answer.into_iter().flat_map(|answer| answer.loops));
+        // Without an answer, the page went away under the script.
+        let answer = answer.unwrap_or(Settled { is_unfinished: index == 0, ..Settled::default() });
+        all.reacted |= answer.reacted;
+        all.is_unfinished |= answer.is_unfinished;
+        all.is_waiting |= answer.is_waiting;
+        all.has_pending_work |= answer.has_pending_work;
+        manner.has_fast_forwarded |= answer.has_fast_forwarded;
+        manner.background.extend(answer.background);
     }
+    manner.has_pending_work = all.has_pending_work;
     Ok(all)
 }
 
@@ -153,8 +210,8 @@ pub(super) fn wait_for_page(tab: &mut Tab) -> Result<(), Trouble> {
         let longest = match stage {
             Loading::Done => return Ok(()),
             Loading::Requested => NAVIGATION_START,
-            Loading::Started => LONGEST_PARSING,
-            Loading::Parsed => LONGEST_REQUEST_ON_LOADING,
+            Loading::Started => MAX_PARSING,
+            Loading::Parsed => MAX_ON_LOADING,
         };
         if tab.wait_until(PULSE, |watch| watch.window.loading != stage)?
             || tab.is_waiting_for_server()?
@@ -166,9 +223,13 @@ pub(super) fn wait_for_page(tab: &mut Tab) -> Result<(), Trouble> {
                 tab.watch.window.requests.stop_waiting();
             }
         } else {
-            // Any answer will do: only a page that is stuck gives none.
-            let pulse = tab.send(Command::Pulse);
-            tab.replies(&[pulse], Duration::ZERO)?;
+            take_pulse(tab)?;
         }
     }
+}
+
+/// Any answer will do: only a page that is stuck gives none.
+fn take_pulse(tab: &mut Tab) -> Result<(), Trouble> {
+    let pulse = tab.send(Command::Pulse);
+    tab.replies(&[pulse], Duration::ZERO).map(drop)
 }

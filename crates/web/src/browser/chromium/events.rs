@@ -50,7 +50,9 @@ impl Chromium {
             }
             "Debugger.paused" => vec![Event::Paused(thrown::paused_frames(event, &self.scripts))],
             _ if method.starts_with("Runtime.executionContext") => target.follow(method, event),
-            _ => Vec::from_iter(in_page(window, method, event)),
+            _ => Vec::from_iter(
+                in_page(window, method, event).filter(|event| !event.is_skipped_transition()),
+            ),
         };
         heard.into_iter().map(|event| (window.clone(), event)).collect()
     }

@@ -106,6 +106,7 @@ fn sent(event: &Value, in_main_frame: bool) -> Sent {
         kind,
         document: document.into(),
         gist: mask::words(&body.replace(|letter: char| !letter.is_alphanumeric(), " ")),
+        ends_when_read: event["type"] == "Fetch",
     }
 }
 

@@ -44,6 +44,7 @@ impl Firefox {
             }
             _ => {}
         }
+        heard.retain(|event| !event.is_skipped_transition());
         let addressee = |event: &Event| if matches!(event, Event::Held(_)) { id } else { &window };
         heard.into_iter().map(|event| (addressee(&event).into(), event)).collect()
     }

@@ -96,6 +96,7 @@ pub(super) fn sent(request: &Value, document: &str) -> Sent {
         document: document.into(),
         // The event does not hold the body.
         gist: request["bodySize"].to_string(),
+        ends_when_read: false,
     }
 }
 

@@ -1,0 +1,52 @@
+// What the run has learned about waiting: the timers, messages and busy signs that never end.
+// Each is known by a key. The driver keeps the keys, and hands them to every later page.
+
+/* exported firstWords, rememberBackground, routeOf */
+
+/**
+ * @typedef {object} Background
+ * @property {(key: string) => boolean} has
+ * @property {(key: string) => void} add
+ * @property {(keys: string[]) => void} recall Takes in what earlier pages have learned.
+ * @property {(keys: string[]) => void} moveNewInto
+ */
+
+/** @returns {Background} */
+function rememberBackground() {
+  /** @type {Set<string>} */
+  const known = new Set();
+  /** @type {Set<string>} */
+  const unreported = new Set();
+  return {
+    has: (key) => known.has(key),
+    add(key) {
+      if (!known.has(key)) unreported.add(key);
+      known.add(key);
+    },
+    recall(keys) {
+      for (let index = 0; index < keys.length; index++) known.add(keys[index]);
+    },
+    moveNewInto(keys) {
+      unreported.forEach((key) => (keys[keys.length] = key));
+      unreported.clear();
+    },
+  };
+}
+
+/**
+ * A URL without its query, and without the parts that hold digits, which tend to be ids.
+ * @param {unknown} url
+ */
+function routeOf(url) {
+  const text = String(url);
+  return /^(blob|data):/.test(text) ? "inline" : text.slice(0, 200).replace(/[?#].*/, "").replace(/[^/]*\d[^/]*/g, "*");
+}
+
+/**
+ * Enough of a text to tell its kind. Later words tend to be data, and so do those with digits.
+ * @param {string} text
+ */
+function firstWords(text) {
+  const words = text.slice(0, 120).replace(/[\w-]*\d[\w-]*/g, "").match(/\p{L}+/gu);
+  return words?.slice(0, 3).join(" ") ?? "";
+}

@@ -1,0 +1,82 @@
+// Makes jobs of the response bodies that the page reads. The driver cannot tell those from the ones
+// that nobody reads, which never end in Chromium.
+
+/* global MAX_READ, clock, intercept, interceptGetter, routeOf, whenSettled */
+/* exported termsOfStream, trackBodies */
+
+/** A stream that is silent for this many milliseconds is taken for a subscription. */
+const MAX_STREAM_SILENCE = 1000;
+
+/**
+ * Most streams that a page opens as it loads are subscriptions.
+ * @param {Attribution} activity
+ * @returns {JobTerms}
+ */
+function termsOfStream(activity) {
+  if (activity.cause().action === 0) return { limit: MAX_STREAM_SILENCE };
+  return { limit: MAX_READ, maxSilence: MAX_STREAM_SILENCE, isSureToEnd: true };
+}
+
+/**
+ * @param {Jobs} work
+ * @param {Attribution} activity
+ */
+function trackBodies(work, activity) {
+  /** @typedef {{key: string, job?: Job}} Source */
+  /** For each body, and for the streams and readers that are made of it. @type {WeakMap<object, Source>} */
+  const sources = new WeakMap();
+
+  /**
+   * @param {object} owner A stream, a reader or an iterator.
+   * @param {Promise<unknown>} reading
+   * @param {boolean} [isWhole] Whether it lasts to the stream's end, and tells nothing of the chunks.
+   */
+  function track(owner, reading, isWhole) {
+    const source = sources.get(owner);
+    if (!source) return reading;
+    const terms = termsOfStream(activity);
+    const job = (source.job ??= work.start(source.key, isWhole ? { ...terms, maxSilence: undefined } : terms));
+    return whenSettled(reading, (/** @type {any} */ chunk) => {
+      job.heardAt = clock();
+      if (chunk?.done !== false) job.end();
+    });
+  }
+
+  /** @param {object} stream @param {object} derived */
+  function inherit(stream, derived) {
+    const source = sources.get(stream);
+    if (source) sources.set(derived, source);
+    return derived;
+  }
+
+  for (const method of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"]) {
+    intercept(Response.prototype, method, (call, _, response) => {
+      const reading = call();
+      return whenSettled(reading, work.start(`body ${routeOf(response?.url)}`, { limit: MAX_READ, isSureToEnd: true }).end);
+    });
+  }
+  interceptGetter(Response.prototype, "body", (response, stream) => {
+    if (stream && !sources.has(stream)) sources.set(stream, { key: `stream ${routeOf(response.url)}` });
+  });
+
+  const streams = ReadableStream.prototype;
+  for (const method of ["getReader", "pipeThrough"]) intercept(streams, method, (call, _, stream) => inherit(stream, call()));
+  intercept(streams, "tee", (call, _, stream) => {
+    const branches = call();
+    for (const branch of branches) inherit(stream, branch);
+    return branches;
+  });
+  intercept(streams, "pipeTo", (call, _, stream) => track(stream, call(), true));
+  for (const method of ["values", Symbol.asyncIterator]) {
+    intercept(streams, method, (call, _, stream) => {
+      const iterator = call();
+      intercept(iterator, "next", (next) => track(stream, next()));
+      intercept(iterator, "return", (leave) => (sources.get(stream)?.job?.end(), leave()));
+      return iterator;
+    });
+  }
+  for (const readers of [ReadableStreamDefaultReader.prototype, window.ReadableStreamBYOBReader?.prototype]) {
+    intercept(readers, "read", (call, _, reader) => track(reader, call()));
+    intercept(readers, "cancel", (call, _, reader) => (sources.get(reader)?.job?.end(), call()));
+  }
+}

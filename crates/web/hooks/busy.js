@@ -1,0 +1,146 @@
+// Decides how long to wait for a page that says that it is busy.
+// It looks for signs only in what has changed, and learns those that never go away.
+
+/* global animationsOf, busySignOf, clock, findBusySigns, firstWords, hasControl, isBlank, isShown, listenTo, routeOf,
+   spinnerSign */
+/* exported watchBusySigns */
+
+// In milliseconds. The less there is to see behind a sign, the sooner it is taken for decoration.
+/** While work that is sure to end is under way. */
+const MAX_BUSY = 30_000;
+/** While an answer may come. Also the most for a load, where a long poll would pass for sure work. */
+const MAX_HOPEFUL = 10_000;
+/** With nothing to see behind it. */
+const MAX_IDLE_DECLARED = 3000;
+const MAX_IDLE_GUESSED = 1500;
+/** After so many changes, one look at the whole document is cheaper. */
+const MAX_CHANGED_NODES = 200;
+const MAX_SIGNS = 500;
+
+/**
+ * @typedef {object} Evidence Of work behind a sign.
+ * @property {boolean} isSure A request, a job or a timer of the action is still to end.
+ * @property {boolean} isLikely The action has sent something or started a loop, and a result may come of that.
+ */
+
+/**
+ * @typedef {object} BusySigns
+ * @property {(records: MutationRecord[]) => void} note
+ * @property {() => void} begin Starts a new action.
+ * @property {() => boolean} isLoad Whether there has been no action on this page yet.
+ * @property {(evidence: Evidence) => boolean} areAwaited Whether the action has brought up one that is worth waiting for.
+ */
+
+/**
+ * @param {Background} background
+ * @returns {BusySigns}
+ */
+function watchBusySigns(background) {
+  /** Those that are still to be searched. @type {Set<Node>} */
+  const added = new Set();
+  /** Those of which only an attribute has changed. @type {Set<Node>} */
+  const altered = new Set();
+  /** The hidden ones too, since any change may show them. @type {Set<Node>} */
+  const candidates = new Set();
+  /** Those that were shown when the action began. @type {Set<Element>} */
+  let old = new Set();
+  /** The keys of those that are being waited for. @type {Set<string>} */
+  let awaited = new Set();
+  let isLoad = true;
+  /** The control that the action used. */
+  let trigger = "";
+  let busySince = 0;
+  let workedAt = 0;
+
+  listenTo(window, ["pointerdown", "keydown"], (event) => {
+    const { localName, firstChild } = event.composedPath()[0];
+    trigger = `${localName} ${firstWords(firstChild?.textContent ?? "")}`;
+  });
+
+  /** @param {Node} node */
+  function consider(node) {
+    if (candidates.size < MAX_SIGNS && busySignOf(node)) candidates.add(node);
+  }
+
+  function searchChanges() {
+    for (const node of added) {
+      let outer = node.parentNode;
+      while (outer && !added.has(outer)) outer = outer.parentNode;
+      if (!outer && node.isConnected) findBusySigns(node, consider);
+    }
+    altered.forEach(consider);
+    added.clear();
+    altered.clear();
+  }
+
+  /** @returns {Set<BusySign>} */
+  function shownSigns() {
+    searchChanges();
+    /** @type {Set<BusySign>} */
+    const shown = new Set();
+    for (const node of candidates) {
+      const sign = node.isConnected ? busySignOf(node) : undefined;
+      if (!sign) candidates.delete(node);
+      else if (isShown(sign)) shown.add(sign);
+    }
+    for (const animation of animationsOf(document)) {
+      const sign = spinnerSign(animation);
+      if (sign && isShown(sign)) shown.add(sign);
+    }
+    return shown;
+  }
+
+  /** @param {Node} node */
+  function noteAdded(node) {
+    added.add(added.size < MAX_CHANGED_NODES ? node : node.isConnected ? node.getRootNode() : document);
+  }
+
+  return {
+    note(records) {
+      for (let index = 0; index < records.length; index++) {
+        const { type, target, addedNodes } = records[index];
+        if (type === "childList") addedNodes.forEach(noteAdded);
+        else if (type === "attributes" && altered.size < MAX_CHANGED_NODES) altered.add(target);
+        else noteAdded(target);
+      }
+    },
+    begin() {
+      [isLoad, trigger, old, awaited] = [false, "", new Set(), new Set()];
+      for (const { element } of shownSigns()) old.add(element);
+    },
+    isLoad: () => isLoad,
+    areAwaited({ isSure, isLikely }) {
+      const [now, before] = [clock(), awaited];
+      const isUnusable = isLoad && window === window.top && location.protocol.startsWith("http") && !hasControl();
+      /** The keys of the action's signs, each with how long it may stay without sure work. @type {Map<string, number>} */
+      const limits = new Map();
+      // Most pages start loops and open sockets as they load, so that says little of a page that can be used.
+      const declaredLimit = isLikely && (!isLoad || isUnusable) ? MAX_HOPEFUL : MAX_IDLE_DECLARED;
+      const guessedLimit = isLikely && !isLoad ? MAX_HOPEFUL : MAX_IDLE_GUESSED;
+      for (const { key, element, isDeclared } of shownSigns()) {
+        if (!old.has(element)) limits.set(key, isDeclared ? declaredLimit : guessedLimit);
+      }
+      if (isUnusable && isBlank()) limits.set("blank page", declaredLimit);
+      else if (isUnusable) limits.set("page without controls", isLikely ? MAX_IDLE_GUESSED : 0);
+
+      if (before.size === 0) busySince = now;
+      if (before.size === 0 || isSure) workedAt = now;
+      const isOverdue = now - busySince >= (isLoad ? MAX_HOPEFUL : MAX_BUSY);
+      awaited = new Set();
+      before.forEach((key) => limits.has(key) || background.add(`ended ${key}`));
+      limits.forEach((limit, key) => {
+        // One spinner may serve the whole app, and be stuck after just one control.
+        const here = `${key} at ${routeOf(location.pathname)} after ${trigger}`;
+        if (background.has(here)) return;
+        const isDecoration = background.has(key) && !background.has(`ended ${key}`);
+        if (!isOverdue && (isSure || (!isDecoration && now - workedAt < limit))) {
+          awaited.add(key);
+        } else if (before.has(key)) {
+          background.add(key);
+          background.add(here);
+        }
+      });
+      return awaited.size > 0;
+    },
+  };
+}

@@ -1,0 +1,133 @@
+// Recognizes the ways in which a page says that it is busy.
+
+/* global apply, firstWords */
+/* exported animationsOf, busySignOf, findBusySigns, hasControl, isBlank, isShown, matches, spinnerSign */
+
+/**
+ * @typedef {object} BusySign
+ * @property {string} key The same when the page shows it again.
+ * @property {Element} element
+ * @property {boolean} isDeclared The page says so in words or by ARIA. The others are guesses from its looks.
+ */
+
+const DECLARED_BUSY = '[aria-busy="true"], progress:not([value]), [role="progressbar"]:not([aria-valuenow])';
+/** Lets through all that `BUSY_NAME` could match, and is much faster. */
+const MAYBE_BUSY = `${DECLARED_BUSY}, [class*="spin" i], [class*="load" i], [class*="skeleton" i], [class*="shimmer" i],
+  [class*="busy" i], [id*="spin" i], [id*="load" i], [id*="skeleton" i]`;
+const BUSY_NAME = /(?<![a-z]|not?[-_]|lazy[-_])(spinner|spin|skeleton|shimmer|(pre)?loader|loading|busy)(?![a-z])/;
+/** In these, any text that trails off tells of work, whatever its language. */
+const STATUS = '[role="status"], [role="alert"], [aria-live], output, button:disabled, [aria-disabled="true"]';
+const TRAILS_OFF = /(…|\.\.\.)[\s\d%()/]*$/;
+const BEGINS_WITH_ACTIVITY = /^\P{L}*(?!(some|no|any|every)thing)[a-z]{2,}ing\b/iu;
+const SAYS_WAIT = new RegExp(
+  "^\\P{L}*(loading|please wait|(one|just a) moment|wird geladen|lädt|laden|bitte warten|chargement|veuillez patienter|" +
+    "cargando|carregando|aguarde|caricamento|ładowanie|wczytywanie|laddar|yükleniyor|memuat|đang tải|загрузка|завантаження|" +
+    "جار[يٍ]? التحميل|लोड हो रहा है|読み込み中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(\\P{L}*$|.*(…|\\.\\.\\.))",
+  "iu",
+);
+const MAX_STATUS_LENGTH = 80;
+/** A page with more text than this in one change has not just put up a notice. */
+const MAX_TEXT_NODES = 3000;
+const CONTROL = `a[href], button, input:not([type="hidden"]), select, textarea, summary, canvas, iframe, frame, [onclick],
+  [tabindex], [contenteditable], [role="button"], [role="link"], [role="tab"], [role="menuitem"]`;
+
+// Taken now, since the page may replace them, and a form's fields hide its methods.
+const uncurried = (/** @type {Function} */ method) => (/** @type {unknown} */ self, /** @type {unknown[]} */ ...args) => apply(method, self, args);
+const [matches, closest, attributeOf, checkVisibility, rectangleOf] = ["matches", "closest", "getAttribute", "checkVisibility", "getBoundingClientRect"]
+  .map((name) => uncurried(Reflect.get(Element.prototype, name)));
+const [selectInElement, selectInDocument, selectInFragment] = [Element, Document, DocumentFragment]
+  .map((kind) => uncurried(kind.prototype.querySelectorAll));
+// A frame's first page may take over the window of the empty one before it, so `document` is not kept.
+const animationsOf = uncurried(Document.prototype.getAnimations);
+const createTreeWalker = uncurried(Document.prototype.createTreeWalker);
+
+/** @param {Node} root @param {string} selector @returns {NodeListOf<Element>} */
+function selectAll(root, selector) {
+  const select = root === document ? selectInDocument : root instanceof Element ? selectInElement : selectInFragment;
+  return select(root, selector);
+}
+
+/** @param {Element} element */
+function isVisible(element) {
+  return checkVisibility(element, { opacityProperty: true, visibilityProperty: true });
+}
+
+/** A guess counts only where the user would see it. @param {BusySign} sign @returns {boolean} */
+function isShown({ element, isDeclared }) {
+  if (!isVisible(element)) return false;
+  if (isDeclared) return true;
+  const box = rectangleOf(element);
+  return box.width > 1 && box.height > 1 && box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+}
+
+/** @param {Element} element */
+function namesOf(element) {
+  return `${attributeOf(element, "id") ?? ""} ${attributeOf(element, "class") ?? ""}`;
+}
+
+/** @param {Element} element @param {string} what @param {boolean} isDeclared @returns {BusySign} */
+function signAt(element, what, isDeclared) {
+  return { key: `sign ${what} ${element.localName} ${firstWords(namesOf(element))}`, element, isDeclared };
+}
+
+/** @param {Text} text */
+function tellsOfWork({ data, parentElement }) {
+  if (data.length < 3 || data.length > 4 * MAX_STATUS_LENGTH || !parentElement) return false;
+  const words = data.trim();
+  if (words.length > MAX_STATUS_LENGTH) return false;
+  if (SAYS_WAIT.test(words)) return true;
+  return TRAILS_OFF.test(words) && (BEGINS_WITH_ACTIVITY.test(words) || closest(parentElement, STATUS) !== null);
+}
+
+/** @param {Node} node @returns {BusySign | undefined} It may be hidden. */
+function busySignOf(node) {
+  if (node instanceof Text) {
+    const parent = node.parentElement;
+    // There it is a label, or what the user has typed.
+    if (!parent || !tellsOfWork(node) || closest(parent, 'a[href], option, textarea, [contenteditable="true"]')) return undefined;
+    return signAt(parent, firstWords(node.data).split(" ")[0], true);
+  }
+  if (!(node instanceof Element) || !matches(node, MAYBE_BUSY)) return undefined;
+  if (matches(node, DECLARED_BUSY)) return signAt(node, "declared", true);
+  // A utility class with a colon holds only under a condition.
+  const names = namesOf(node).replace(/\S*:\S*/g, "").replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
+  const word = BUSY_NAME.exec(names)?.[1];
+  return word ? signAt(node, word, false) : undefined;
+}
+
+/**
+ * A spinner with generated class names is known by its endless animation.
+ * @param {Animation} animation
+ * @returns {BusySign | undefined}
+ */
+function spinnerSign(animation) {
+  const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+  if (!effect?.target || animation.playState !== "running" || effect.getComputedTiming().endTime !== Infinity) return undefined;
+  return effect.target.textContent?.trim() ? undefined : signAt(effect.target, "animation", false);
+}
+
+/**
+ * @param {Node} root It is looked at too.
+ * @param {(node: Node) => void} found Gets each node that may be a sign.
+ */
+function findBusySigns(root, found) {
+  found(root);
+  if (!root.firstChild) return;
+  selectAll(root, MAYBE_BUSY).forEach(found);
+  const texts = createTreeWalker(document, root, NodeFilter.SHOW_TEXT);
+  for (let count = 0; count < MAX_TEXT_NODES && texts.nextNode(); count++) {
+    if (tellsOfWork(texts.currentNode)) found(texts.currentNode);
+  }
+}
+
+/** @param {Node} root @returns {boolean} */
+function hasControl(root = document) {
+  for (const control of selectAll(root, CONTROL)) if (isVisible(control)) return true;
+  for (const { shadowRoot } of selectAll(root, "*")) if (shadowRoot && hasControl(shadowRoot)) return true;
+  return false;
+}
+
+/** Whether a page that has no control shows nothing else either. */
+function isBlank() {
+  return !document.body?.innerText?.trim() && selectAll(document, "img, svg, video, embed, object").length === 0;
+}

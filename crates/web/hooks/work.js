@@ -1,0 +1,148 @@
+// The jobs that an action has started outside the page's own thread, and how long each is waited for.
+// A kind of job that outlasts its limit is learned, and is not waited for again.
+
+/* global clock, intercept, listenTo */
+/* exported MAX_READ, trackStorage, trackWork */
+
+// All times are in milliseconds, and are guesses at a user's patience.
+const MAX_READ = 5000;
+/** For a kind of message that is answered at some times and not at others. */
+const MAX_DOUBTFUL_ANSWER = 300;
+
+/**
+ * @typedef {object} JobTerms
+ * @property {number} limit
+ * @property {number} [maxSilence] It is also given up when nothing is heard of it for so long.
+ * @property {boolean} [isSureToEnd] Unlike a subscription, or a message that may need no answer.
+ * @property {string} [worker] The one that owes an answer, and may yet fail.
+ * @property {() => boolean} [isDone] For a job whose end no event tells.
+ */
+
+/**
+ * @typedef {object} Job
+ * @property {string} key The same for all jobs of its kind.
+ * @property {JobTerms} terms
+ * @property {number} since
+ * @property {number} heardAt
+ * @property {boolean} isCurrent
+ * @property {boolean} isGivenUp
+ * @property {() => void} end
+ */
+
+/**
+ * @typedef {object} Work
+ * @property {() => void} begin Starts a new action.
+ * @property {() => boolean} isAwaited Whether the action must still wait for a job.
+ * @property {() => boolean} isOpen Whether it has a job that is sure to end, however long that takes.
+ * @property {(ofAnyAction: boolean) => boolean} mayFail Whether a worker still owes an answer.
+ * @property {() => boolean} hasSent Whether the action has sent a message to a socket or worker.
+ * @property {() => boolean} isListening Whether a socket or an event stream is open.
+ * @property {() => boolean} mayHaveDeadline Whether a timer may be the deadline for an answer that is still to come.
+ * @property {() => void} giveUp Learns that the workers that owe an answer give none.
+ */
+
+/**
+ * @typedef {object} Jobs
+ * @property {(key: string, terms: JobTerms) => Job} start
+ * @property {(mayBeAnswered: boolean) => void} noteSent
+ * @property {Set<EventTarget>} subscriptions The sockets and event streams that are open.
+ */
+
+/**
+ * @param {Attribution} activity
+ * @param {Background} background
+ * @returns {Work & Jobs}
+ */
+function trackWork(activity, background) {
+  /** @type {Set<Job>} */
+  const jobs = new Set();
+  /** Since when one job of each kind has been following another. @type {Map<string, number>} */
+  let awaitedSince = new Map();
+  /** @type {Set<EventTarget>} */
+  const subscriptions = new Set();
+  let hasSent = false;
+  let expectsAnswer = false;
+
+  /** @param {Job} job */
+  function limitOf({ key, terms }) {
+    if (background.has(`endless ${key}`)) return 0;
+    if (!background.has(key)) return terms.limit;
+    return background.has(`answered ${key}`) ? MAX_DOUBTFUL_ANSWER : 0;
+  }
+
+  /** @param {Job} job */
+  const owesAnswer = ({ terms }) => terms.worker !== undefined && !background.has(`silent ${terms.worker}`);
+
+  /** @param {(job: Job) => boolean | undefined} test */
+  function any(test) {
+    for (const job of jobs) if (test(job)) return true;
+    return false;
+  }
+
+  return {
+    subscriptions,
+    start(key, terms) {
+      const since = clock();
+      /** @type {Job} */
+      const job = { key, terms, since, heardAt: since, isCurrent: activity.isCurrent(), isGivenUp: false, end: () => void jobs.delete(job) };
+      if (job.isCurrent) jobs.add(job);
+      return job;
+    },
+    noteSent(mayBeAnswered) {
+      hasSent ||= activity.isCurrent();
+      expectsAnswer ||= mayBeAnswered && activity.isCurrent();
+    },
+    begin() {
+      for (const job of jobs) {
+        job.isCurrent = false;
+        if (!owesAnswer(job)) job.end();
+      }
+      awaitedSince.clear();
+      hasSent = expectsAnswer = false;
+    },
+    isAwaited() {
+      const [now, before] = [clock(), awaitedSince];
+      awaitedSince = new Map();
+      for (const job of jobs) {
+        const { key, terms } = job;
+        if (terms.isDone?.()) job.end();
+        if (!jobs.has(job) || !job.isCurrent || job.isGivenUp) continue;
+        const since = before.get(key) ?? now;
+        if (now - since > MAX_READ) background.add(`endless ${key}`);
+        job.isGivenUp = now - job.since >= limitOf(job) || now - job.heardAt >= (terms.maxSilence ?? Infinity);
+        if (job.isGivenUp) background.add(key);
+        else awaitedSince.set(key, since);
+      }
+      return awaitedSince.size > 0;
+    },
+    isOpen: () => any((job) => job.isCurrent && (job.terms.isSureToEnd || owesAnswer(job))),
+    mayFail: (ofAnyAction) => any((job) => (job.isCurrent || ofAnyAction) && owesAnswer(job)),
+    hasSent: () => hasSent,
+    isListening: () => subscriptions.size > 0,
+    // What has come so far may only have told of progress.
+    mayHaveDeadline: () => expectsAnswer,
+    giveUp() {
+      for (const job of jobs) if (owesAnswer(job)) background.add(`silent ${job.terms.worker}`);
+    },
+  };
+}
+
+/**
+ * Makes jobs of IndexedDB's transactions, and of reading files.
+ * @param {Jobs} work
+ */
+function trackStorage(work) {
+  /** @param {string} key @param {EventTarget} target @param {string[]} endings */
+  function until(key, target, endings) {
+    listenTo(target, endings, work.start(key, { limit: MAX_READ, isSureToEnd: true }).end);
+    return target;
+  }
+
+  intercept(IDBDatabase.prototype, "transaction", (call, args) => until(`transaction ${args[0]}`, call(), ["complete", "abort"]));
+  for (const method of ["open", "deleteDatabase"]) {
+    intercept(IDBFactory.prototype, method, (call) => until(`database ${method}`, call(), ["success", "error", "blocked"]));
+  }
+  for (const method of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"]) {
+    intercept(FileReader.prototype, method, (call, _, reader) => (call(), void until("file", reader, ["loadend"])));
+  }
+}
