@@ -13,6 +13,8 @@ const MAX_HOPEFUL = 10_000;
 /** With nothing to see behind it. */
 const MAX_IDLE_DECLARED = 3000;
 const MAX_IDLE_GUESSED = 1500;
+/** A longer pause between two looks means that the driver was waiting for a request. */
+const MAX_PAUSE = 500;
 /** After so many changes, one look at the whole document is cheaper. */
 const MAX_CHANGED_NODES = 200;
 const MAX_SIGNS = 500;
@@ -51,6 +53,7 @@ function watchBusySigns(background) {
   let trigger = "";
   let busySince = 0;
   let workedAt = 0;
+  let lookedAt = 0;
 
   listenTo(window, ["pointerdown", "keydown"], (event) => {
     const { localName, firstChild } = event.composedPath()[0];
@@ -124,7 +127,8 @@ function watchBusySigns(background) {
       else if (isUnusable) limits.set("page without controls", isLikely ? MAX_IDLE_GUESSED : 0);
 
       if (before.size === 0) busySince = now;
-      if (before.size === 0 || isSure) workedAt = now;
+      if (before.size === 0 || isSure || now - lookedAt > MAX_PAUSE) workedAt = now;
+      lookedAt = now;
       const isOverdue = now - busySince >= (isLoad ? MAX_HOPEFUL : MAX_BUSY);
       awaited = new Set();
       before.forEach((key) => limits.has(key) || background.add(`ended ${key}`));
@@ -133,11 +137,14 @@ function watchBusySigns(background) {
         const here = `${key} at ${routeOf(location.pathname)} after ${trigger}`;
         if (background.has(here)) return;
         const isDecoration = background.has(key) && !background.has(`ended ${key}`);
+        // It may yet be meant where there is work behind it, unless that work has proved endless too.
+        if (isDecoration && (background.has(`overdue ${key}`) || (isLoad && !isUnusable))) return;
         if (!isOverdue && (isSure || (!isDecoration && now - workedAt < limit))) {
           awaited.add(key);
         } else if (before.has(key)) {
           background.add(key);
           background.add(here);
+          if (isOverdue) background.add(`overdue ${key}`);
         }
       });
       return awaited.size > 0;

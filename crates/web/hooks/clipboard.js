@@ -3,6 +3,7 @@
 /* global apply, intercept, listenTo, whenSettled */
 /* exported takeOverClipboard */
 
+/** @returns {() => void} Makes sure that the keys are still caught, since `document.open` drops listeners. */
 function takeOverClipboard() {
   const { Blob, ClipboardEvent, ClipboardItem, DataTransfer } = window;
   const { defineProperty } = Object;
@@ -80,11 +81,16 @@ function takeOverClipboard() {
     perform(command, (isInField ? focused() : selected instanceof Element ? selected : selected?.parentElement) ?? focused() ?? document);
     return true;
   });
-  // These come of keys such as Control+v, and would carry the user's own clipboard.
-  listenTo(window, ["copy", "cut", "paste"], (event) => {
+
+  /** Such an event comes of keys like Control+v, and would reach the user's own clipboard. @param {Event} event */
+  function divert(event) {
     if (!event.isTrusted) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     perform(event.type, event.composedPath()[0]);
-  });
+  }
+
+  const guard = () => listenTo(window, ["copy", "cut", "paste"], divert);
+  guard();
+  return guard;
 }

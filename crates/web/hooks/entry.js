@@ -5,7 +5,7 @@
    watchBusySigns */
 
 // First, so that the others see the calls that it answers.
-takeOverClipboard();
+const guardClipboard = takeOverClipboard();
 const ownBackground = rememberBackground();
 const ownSigns = watchBusySigns(ownBackground);
 const ownActivity = trackActivity(ownSigns.note);
@@ -14,6 +14,7 @@ trackBodies(ownWork, ownActivity);
 trackChannels(ownWork, ownActivity, ownBackground);
 trackStorage(ownWork);
 const shiftCalendar = takeOverCalendar();
+const ownTimers = trackTimers(ownActivity, ownBackground, shiftCalendar);
 
 Object.defineProperty(window, "__statewalk", {
   // A popup's first page may take over the window of the empty one before it.
@@ -22,7 +23,7 @@ Object.defineProperty(window, "__statewalk", {
     activity: ownActivity,
     background: ownBackground,
     signs: ownSigns,
-    timers: trackTimers(ownActivity, ownBackground, shiftCalendar),
+    timers: ownTimers,
     work: ownWork,
     takeNeedForFrame: trackFrameNeeds(),
     // Last, so that it does not register the listeners of the others.
@@ -31,6 +32,11 @@ Object.defineProperty(window, "__statewalk", {
     isTransitioning,
     settle,
     shiftCalendar,
-    begin: () => askFrames(({ activity, signs, timers, work }) => (activity.begin(), signs.begin(), timers.begin(), work.begin())),
+    guardClipboard,
+    begin: () =>
+      askFrames((hooks) => {
+        hooks.guardClipboard();
+        for (const part of [hooks.activity, hooks.timers, hooks.work, hooks.signs]) part.begin();
+      }),
   },
 });

@@ -7,7 +7,7 @@
 const { apply, construct, ownKeys } = Reflect;
 const { toString: functionToString } = Function.prototype;
 const { then: promiseThen } = Promise.prototype;
-const { addEventListener: addListener } = EventTarget.prototype;
+const { addEventListener: nativeListen } = EventTarget.prototype;
 const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
 const clock = performance.now.bind(performance);
@@ -60,7 +60,7 @@ function interceptGetter(owner, property, notice) {
  * @param {(event: any) => void} listener Listens in the capture phase.
  */
 function listenTo(target, types, listener) {
-  for (const type of types) apply(addListener, target, [type, listener, true]);
+  for (const type of types) apply(nativeListen, target, [type, listener, true]);
 }
 
 /**

@@ -29,7 +29,7 @@ const hasViewTransitions = CSS.supports("selector(:active-view-transition)");
  * @property {BusySigns} signs
  * @property {Timers} timers
  * @property {Work} work
- * @property {(milliseconds: number) => void} shiftCalendar
+ * @property {() => void} guardClipboard
  * @property {() => void} beReadyToTell
  * @property {() => boolean} finishAnimations
  * @property {() => boolean} isTransitioning
@@ -202,7 +202,7 @@ function settle(manner) {
       const mayLeap = mayFastForward && (ticking || moving) && !(working || transitioning || busy);
       if (mayLeap && ++busyFrames > 1 && busyFrames <= 1 + MAX_LEAPS) {
         hasFastForwarded = true;
-        askFrames((hooks) => hooks.shiftCalendar(LEAP));
+        askFrames((hooks) => hooks.timers.leap(LEAP));
       }
       if ((busy || working) && (now - started >= SLICE || (hasFastForwarded && !ticking))) return finish({ isWaiting: true });
       afterTurn(true, () => check(false));

@@ -22,7 +22,7 @@ const BEGINS_WITH_ACTIVITY = /^\P{L}*(?!(some|no|any|every)thing)[a-z]{2,}ing\b/
 const SAYS_WAIT = new RegExp(
   "^\\P{L}*(loading|please wait|(one|just a) moment|wird geladen|lädt|laden|bitte warten|chargement|veuillez patienter|" +
     "cargando|carregando|aguarde|caricamento|ładowanie|wczytywanie|laddar|yükleniyor|memuat|đang tải|загрузка|завантаження|" +
-    "جار[يٍ]? التحميل|लोड हो रहा है|読み込み中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(\\P{L}*$|.*(…|\\.\\.\\.))",
+    "جاري التحميل|جارٍ التحميل|लोड हो रहा है|読み込み中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(\\P{L}*$|.*(…|\\.\\.\\.))",
   "iu",
 );
 const MAX_STATUS_LENGTH = 80;

@@ -40,6 +40,8 @@ const ONE_FRAME = 16;
  * @property {() => boolean} hasLate Whether any action has left one that was not waited for.
  * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
  * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
+ * @property {(milliseconds: number) => void} leap Moves the calendar on, and no timer.
+ * @property {() => boolean} wereFastForwarded Whether either has been done during this action.
  * @property {() => void} giveUp Learns that those that are left are loops.
  */
 
@@ -62,6 +64,7 @@ function trackTimers(activity, background, shiftCalendar) {
   /** How far firing early has moved the page ahead of the clock. */
   let skipped = 0;
   let hasStartedLoop = false;
+  let wereFastForwarded = false;
 
   /** @type {Record<TimerScope, (timer: Timer) => boolean>} */
   const scopes = {
@@ -132,12 +135,20 @@ function trackTimers(activity, background, shiftCalendar) {
     return first;
   }
 
+  /** @param {number} milliseconds */
+  function leap(milliseconds) {
+    wereFastForwarded = true;
+    shiftCalendar(milliseconds);
+  }
+
   return {
+    leap,
+    wereFastForwarded: () => wereFastForwarded,
     begin() {
       pending.forEach((timer, id) => (timer.repeats ? pending.delete(id) : (timer.isCurrent = false)));
       runs.clear();
       firedEarly.clear();
-      hasStartedLoop = false;
+      hasStartedLoop = wereFastForwarded = false;
     },
     hasShort: () => next("short") !== undefined,
     hasLong: () => next("long") !== undefined,
@@ -151,7 +162,7 @@ function trackTimers(activity, background, shiftCalendar) {
       // It may be due already by the page's clock, and yet far off by the browser's.
       const ahead = timer.due - skipped > clock() ? timer.due - skipped - clock() : 0;
       skipped += ahead;
-      shiftCalendar(ahead);
+      leap(ahead);
       // In a task of its own, so that what it throws is the page's.
       const { due } = timer;
       nativeTimeout(() => next(scope) === timer && timer.due === due && timer.fire(), 0);

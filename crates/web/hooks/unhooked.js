@@ -71,22 +71,24 @@ function guessTimers() {
     hasLate: () => clock() - began < GUESSED_TIMER,
     hasStartedLoop: no,
     fireNext: no,
+    leap() {},
+    wereFastForwarded: no,
     giveUp() {},
   };
 }
 
-const ownBackground = rememberBackground();
-const ownSigns = watchBusySigns(ownBackground);
+const standInBackground = rememberBackground();
+const standInSigns = watchBusySigns(standInBackground);
 
 /** @type {Hooks} */
 const standIn = {
-  activity: watchDocument(ownSigns.note),
-  background: ownBackground,
-  signs: ownSigns,
+  activity: watchDocument(standInSigns.note),
+  background: standInBackground,
+  signs: standInSigns,
   timers: guessTimers(),
   work: { begin() {}, isAwaited: no, isOpen: no, mayFail: no, hasSent: no, isListening: no, mayHaveDeadline: no, giveUp() {} },
   takeNeedForFrame: () => true,
-  shiftCalendar() {},
+  guardClipboard() {},
   beReadyToTell() {},
   finishAnimations,
   isTransitioning,

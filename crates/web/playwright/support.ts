@@ -8,6 +8,12 @@ export { expect };
 
 type Upload = { name: string; mimeType: string; base64: string };
 
+// In milliseconds.
+const MAX_READ = 5000;
+const MAX_WRITE = 30_000;
+/** The browser tells of no end for a body that the page never reads. */
+const MAX_BODY = 500;
+
 let context: BrowserContext;
 let requests: Set<Request>;
 /** For the coming confirms and prompts: `false` cancels, and a text is typed. The rest are accepted. */
@@ -31,6 +37,7 @@ export const test = base.extend({
     await stayWithin(origin);
     await context.clock.install({ time: app.date });
     await context.addInitScript(expireCookiesByPageClock);
+    await context.addInitScript(keepClipboardInPage);
     await app.open(page, origin, settle);
     await settle();
     await use(page);
@@ -44,8 +51,6 @@ export function step(title: string, body: () => Promise<void>) {
 
 /** Waits for requests and animations, and fires the app's timers of the next `milliseconds` at once. */
 export async function settle(milliseconds = 750) {
-  // A long poll never ends, and must not hold up the steps after this one too.
-  const answered = () => expect.poll(() => requests.size, { intervals: [20] }).toBe(0).catch(() => requests.clear());
   await answered();
   await context.clock.runFor(milliseconds).catch((error) => problems.push(`uncaught ${error.message}`));
   await answered();
@@ -55,6 +60,18 @@ export async function settle(milliseconds = 750) {
     // The page may be on its way to the next.
     await page.waitForLoadState().then(() => page.evaluate(finishAnimations)).catch(() => {});
   }
+}
+
+/** A long poll never ends, and must not hold up the steps after this one too. */
+async function answered() {
+  const writes = [...requests].some((request) => !/^(GET|HEAD|OPTIONS)$/.test(request.method()));
+  const timeout = writes ? MAX_WRITE : MAX_READ;
+  const [began, info] = [performance.now(), base.info()];
+  const allowed = info.timeout;
+  // The server's time is not taken from the test's. A timeout of 0 is none.
+  if (allowed > 0) info.setTimeout(allowed + timeout);
+  await expect.poll(() => requests.size, { intervals: [20], timeout }).toBe(0).catch(() => requests.clear());
+  if (allowed > 0) info.setTimeout(allowed + Math.ceil(performance.now() - began));
 }
 
 /** The newest window, once there are so many. */
@@ -91,14 +108,32 @@ function expireCookiesByPageClock() {
   };
 }
 
+/** Copying succeeds as it does for a user, and `navigator.clipboard` never reaches the real one. */
+function keepClipboardInPage() {
+  if (!navigator.clipboard) return;
+  let items: ClipboardItem[] = [];
+  Object.assign(Clipboard.prototype, {
+    write: async (given: ClipboardItem[]) => void (items = [...given]),
+    writeText: async (text: string) => void (items = [new ClipboardItem({ "text/plain": new Blob([text], { type: "text/plain" }) })]),
+    read: async () => items,
+    readText: async () => (items[0]?.types.includes("text/plain") ? (await items[0].getType("text/plain")).text() : ""),
+  });
+}
+
 function watch(page: Page, origin: string) {
   const note = (problem: string) => problems.push(problem.replaceAll(`${origin}/`, "/"));
   const named = (request: Request) => `${request.method()} ${request.url().split(/[?#]/)[0]}`;
-  page.on("pageerror", (error) => note(`uncaught ${error.name}: ${error.message}`));
+  // The page changes all the same when the browser skips a view transition.
+  const isSkippedTransition = (error: Error) => /^(Transition was (skipped|aborted)|Skipped view)/i.test(error.message);
+  page.on("pageerror", (error) => isSkippedTransition(error) || note(`uncaught ${error.name}: ${error.message}`));
   page.on("console", (message) => message.type() === "error" && note(`logged ${message.text()}`));
   page.on("crash", () => note("crashed"));
   page.on("response", (reply) => reply.status() >= 400 && note(`${named(reply.request())} answered ${reply.status()}`));
   page.on("request", (request) => /document|script|fetch|xhr/.test(request.resourceType()) && requests.add(request));
+  page.on("response", (reply) => {
+    const [request, open] = [reply.request(), requests];
+    if (request.resourceType() === "fetch") setTimeout(() => open.delete(request), MAX_BODY);
+  });
   page.on("requestfinished", (request) => requests.delete(request));
   page.on("requestfailed", (request) => {
     requests.delete(request);

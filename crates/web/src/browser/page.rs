@@ -11,7 +11,7 @@ use super::chromium::coverage;
 use super::launch::Tenure;
 use super::protocol::{Command, World};
 use super::requests::{Paces, PageFailure};
-use super::settle::{Arrival, Manner, settle};
+use super::settle::{Arrival, Lingering, MAX_LINGERING, Manner, settle};
 use super::tab::{Tab, Trouble, returned_value};
 use super::window::Loading;
 use super::wire::text;
@@ -145,7 +145,7 @@ impl Page {
 
     pub fn settle(&mut self) -> Result<Arrival, Trouble> {
         let arrival = settle(&mut self.tab, &mut self.manner);
-        (self.manner.lingers_since, self.manner.with_frame) = (None, false);
+        (self.manner.lingering, self.manner.with_frame) = (None, false);
         arrival
     }
 
@@ -159,7 +159,13 @@ impl Page {
     /// Waits up to 30 s for the pending work of every action on this page. In haste, timers are
     /// fired early instead. What outlasts the wait is background from then on.
     pub fn linger(&mut self) -> Result<Arrival, Trouble> {
-        (self.manner.lingers_since, self.manner.with_frame) = (Some(Instant::now()), true);
+        self.linger_for(MAX_LINGERING)
+    }
+
+    /// The same for a shorter time, from which nothing is learned.
+    pub fn linger_for(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
+        let lingering = Lingering { since: Instant::now(), patience: patience.min(MAX_LINGERING) };
+        (self.manner.lingering, self.manner.with_frame) = (Some(lingering), true);
         self.settle()
     }
 

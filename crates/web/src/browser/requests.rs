@@ -255,7 +255,7 @@ impl Requests {
             self.page_failure = None;
         }
         let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
-        let address = format!("{route} {gist}");
+        let address = format!("{method} {route} {gist}");
         let limit = match self.paces.of(&address) {
             _ if matches!(kind, Kind::Unawaited | Kind::Ping) => None,
             Some(Pace::Slow | Pace::Background) => None,

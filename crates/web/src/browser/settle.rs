@@ -15,7 +15,7 @@ use super::window::{Loading, Window};
 const MAX_IN_PAGE: Duration = Duration::from_millis(2500);
 /// Each wait has a limit of its own. This one ends a page that starts one after another.
 const MAX_SETTLING: Duration = Duration::from_secs(40);
-const MAX_LINGERING: Duration = Duration::from_secs(30);
+pub(super) const MAX_LINGERING: Duration = Duration::from_secs(30);
 const MAX_PARSING: Duration = Duration::from_secs(15);
 /// Most bodies follow their headers at once. The hooks wait for a slower one if the page reads it.
 const MAX_BODY: Duration = Duration::from_millis(20);
@@ -44,7 +44,7 @@ pub(crate) enum Arrival {
 #[derive(Default)]
 pub(super) struct Manner {
     /// Set while all that any action has left is waited for.
-    pub lingers_since: Option<Instant>,
+    pub lingering: Option<Lingering>,
     pub with_frame: bool,
     pub hasty: bool,
     pub has_fast_forwarded: bool,
@@ -54,9 +54,20 @@ pub(super) struct Manner {
     pub background: BTreeSet<String>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Lingering {
+    pub since: Instant,
+    pub patience: Duration,
+}
+
 impl Manner {
-    fn is_lingering_over(&self) -> bool {
-        self.lingers_since.is_some_and(|since| since.elapsed() >= MAX_LINGERING)
+    /// Whether it lingers, and still has time for that.
+    fn is_patient(&self) -> bool {
+        self.lingering.is_some_and(|Lingering { since, patience }| since.elapsed() < patience)
+    }
+
+    fn has_lingered_in_vain(&self) -> bool {
+        self.lingering.is_some_and(|lingering| lingering.since.elapsed() >= MAX_LINGERING)
     }
 }
 
@@ -117,7 +128,7 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
             });
         }
         tab.watch.window.requests.progressed = false;
-        let gives_up = manner.is_lingering_over();
+        let gives_up = manner.has_lingered_in_vain();
         if gives_up {
             tab.watch.window.requests.give_up_pending();
         }
@@ -128,7 +139,7 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         let is_quiet = *loading == Loading::Done
             && !requests.any_awaited()
             && !requests.progressed
-            && (manner.lingers_since.is_none() || !requests.any_pending(true));
+            && !(manner.is_patient() && requests.any_pending(true));
         if gives_up || (is_quiet && !settled.is_unfinished && !settled.is_waiting && !has_uploaded)
         {
             break;
@@ -142,9 +153,9 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
 /// Waits for each of the action's requests until its own limit, and for all that are pending if it lingers.
 fn wait_for_requests(tab: &mut Tab, manner: &Manner, started: Instant) -> Result<(), Trouble> {
     let max_body = if tab.is_hooked { MAX_BODY } else { MAX_BODY_UNHOOKED };
-    let lingers = manner.lingers_since.is_some();
     let since = Instant::now();
-    while !manner.is_lingering_over() && started.elapsed() < MAX_SETTLING {
+    while !manner.has_lingered_in_vain() && started.elapsed() < MAX_SETTLING {
+        let lingers = manner.is_patient();
         let requests = &mut tab.watch.window.requests;
         let left = match requests.drop_overdue(max_body) {
             Some(left) => left,
@@ -165,9 +176,9 @@ fn wait_for_requests(tab: &mut Tab, manner: &Manner, started: Instant) -> Result
 }
 
 fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<Settled, Trouble> {
-    let (requests, patient) = (&tab.watch.window.requests, manner.lingers_since.is_some());
+    let (requests, patient) = (&tab.watch.window.requests, manner.is_patient());
     let how = [json!({
-        "patient": patient && !gives_up,
+        "patient": patient,
         "givesUp": gives_up,
         "withFrame": manner.with_frame,
         "hasty": manner.hasty,

@@ -56,6 +56,10 @@ reaches! { "recovery_key", "continued":
     a_listener_can_say_what_is_copied => "listener",
 }
 
+reaches! { "paste_key", "pasted own":
+    the_key_for_pasting_gets_the_pages_own_clipboard => "sound",
+}
+
 reaches! { "slow_failure", "answered":
     a_write_that_succeeds_late_is_no_finding => "sound",
 }
