@@ -95,6 +95,7 @@ function afterTurn(withFrame, then) {
 /**
  * @typedef {object} Manner Mirrors what settle.rs sends.
  * @property {boolean} patient Whether to wait for all that any action has left, since it may yet fail.
+ * @property {number} patience For how many milliseconds in all.
  * @property {boolean} givesUp The time for that is over, and what is left is learned as background.
  * @property {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
  * @property {boolean} hasty Whether timers may be fired early.
@@ -132,8 +133,8 @@ function isBusy({ activity, signs, timers, work }, { hasOpenRequest, hasWritten 
  * @param {Hooks} hooks
  * @param {Manner} manner
  */
-function fireLongTimer({ timers, work }, { patient, hasWritten }) {
-  if (patient) return !work.mayFail(true) && timers.fireNext("late");
+function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
+  if (patient && timers.hasLate(patience)) return !work.mayFail(true) && timers.fireNext("late");
   const mayGetAnswer = work.isOpen() || work.mayHaveDeadline() || (work.isListening() && (hasWritten || work.hasSent()));
   return !mayGetAnswer && timers.fireNext("long");
 }
@@ -180,7 +181,7 @@ function settle(manner) {
       if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));
 
       const transitioning = isInTime && askFrames((hooks) => hooks.isTransitioning());
-      const lingering = patient && askFrames(({ timers, work }) => timers.hasLate() || work.mayFail(true));
+      const lingering = patient && askFrames(({ timers, work }) => timers.hasLate(manner.patience) || work.mayFail(true));
       const busy = askFrames((hooks) => isBusy(hooks, manner)) || lingering;
       if (!(ticking || working || moving || transitioning || busy)) return finish({});
       // Only the driver sees when a request has ended.

@@ -37,7 +37,7 @@ const ONE_FRAME = 16;
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} hasShort Whether the action has a timer that it must wait for.
  * @property {() => boolean} hasLong Whether it has a longer one, which fires once.
- * @property {() => boolean} hasLate Whether any action has left one that was not waited for.
+ * @property {(within: number) => boolean} hasLate Whether any action has left one that was not waited for, and is due so soon.
  * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
  * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
  * @property {(milliseconds: number) => void} leap Moves the calendar on, and no timer.
@@ -152,7 +152,7 @@ function trackTimers(activity, background, shiftCalendar) {
     },
     hasShort: () => next("short") !== undefined,
     hasLong: () => next("long") !== undefined,
-    hasLate: () => next("late") !== undefined,
+    hasLate: (within) => (next("late")?.due ?? Infinity) - skipped - clock() <= within,
     hasStartedLoop: () => hasStartedLoop,
     fireNext(scope) {
       const timer = next(scope);

@@ -179,6 +179,7 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<S
     let (requests, patient) = (&tab.watch.window.requests, manner.is_patient());
     let how = [json!({
         "patient": patient,
+        "patience": manner.lingering.map_or(0.0, |each| each.patience.as_secs_f64() * 1000.0),
         "givesUp": gives_up,
         "withFrame": manner.with_frame,
         "hasty": manner.hasty,
