@@ -8,8 +8,10 @@
 // In milliseconds. The less there is to see behind a sign, the sooner it is taken for decoration.
 /** While work that is sure to end is under way. */
 const MAX_BUSY = 30_000;
-/** While an answer may come. Also the most for a load, where a long poll would pass for sure work. */
+/** While an answer may come. */
 const MAX_HOPEFUL = 10_000;
+/** For a page that has loaded and has controls, where a long poll would pass for sure work. */
+const MAX_BESIDE_CONTROLS = 5000;
 /** With nothing to see behind it. */
 const MAX_IDLE_DECLARED = 3000;
 const MAX_IDLE_GUESSED = 1500;
@@ -129,7 +131,7 @@ function watchBusySigns(background) {
       if (before.size === 0) busySince = now;
       if (before.size === 0 || isSure || now - lookedAt > MAX_PAUSE) workedAt = now;
       lookedAt = now;
-      const isOverdue = now - busySince >= (isLoad ? MAX_HOPEFUL : MAX_BUSY);
+      const isOverdue = now - busySince >= (isLoad && !isUnusable ? MAX_BESIDE_CONTROLS : isLoad ? MAX_HOPEFUL : MAX_BUSY);
       awaited = new Set();
       before.forEach((key) => limits.has(key) || background.add(`ended ${key}`));
       limits.forEach((limit, key) => {
