@@ -111,12 +111,12 @@ function expireCookiesByPageClock() {
 /** Copying succeeds as it does for a user, and `navigator.clipboard` never reaches the real one. */
 function keepClipboardInPage() {
   if (!navigator.clipboard) return;
-  let items: ClipboardItem[] = [];
+  let [items, text]: [ClipboardItem[], string] = [[], ""];
   Object.assign(Clipboard.prototype, {
     write: async (given: ClipboardItem[]) => void (items = [...given]),
-    writeText: async (text: string) => void (items = [new ClipboardItem({ "text/plain": new Blob([text], { type: "text/plain" }) })]),
+    writeText: async (given: unknown) => void (text = String(given)),
     read: async () => items,
-    readText: async () => (items[0]?.types.includes("text/plain") ? (await items[0].getType("text/plain")).text() : ""),
+    readText: async () => text,
   });
 }
 
