@@ -136,10 +136,8 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         reacted |= settled.reacted;
         let has_uploaded = answer_choosers(tab)?;
         let Window { loading, requests, .. } = &tab.watch.window;
-        let is_quiet = *loading == Loading::Done
-            && !requests.any_awaited()
-            && !requests.progressed
-            && !(manner.is_patient() && requests.any_pending(true));
+        let is_owed = requests.any_awaited() || (manner.is_patient() && requests.any_pending(true));
+        let is_quiet = *loading == Loading::Done && !is_owed && !requests.progressed;
         if gives_up || (is_quiet && !settled.is_unfinished && !settled.is_waiting && !has_uploaded)
         {
             break;
