@@ -36,7 +36,7 @@ export default (variant) => ({
   serve({ path, response, json }) {
     if (path === "/small") return json({ ok: true }, 200, { "cache-control": "no-store" });
     if (path !== "/events") return;
-    response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    response.writeHead(200, { "content-type": "text/event-stream" }).write(": open\n\n");
     return true;
   },
 });
