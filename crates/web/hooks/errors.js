@@ -1,6 +1,6 @@
 // Tells the driver of errors that the browser does not report by itself, and where the others came from.
 
-/* global apply, intercept, ownActivity */
+/* global apply, intercept, ownActivity, ownTimers */
 
 /** Reports go out as console errors, which both browsers pass on in order with exceptions. See reports.rs. */
 const REPORT_MARK = "statewalk:report ";
@@ -30,7 +30,7 @@ function tellDriver(report) {
 
 /** @returns {{actionsAgo: number, wasFastForwarded: boolean}} */
 function provenance() {
-  return { actionsAgo: 0, wasFastForwarded: false, ...(ownActivity && {}) };
+  return { actionsAgo: ownActivity.actionsAgo(), wasFastForwarded: ownTimers.wereFastForwarded() };
 }
 
 /** @param {unknown} value @returns {value is Error} Whether the language or React raised it, and not the app or the network. */

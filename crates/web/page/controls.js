@@ -75,7 +75,10 @@ function strongestEvidence(seen) {
   const isWrapper = holdsControls && tag !== "select" && (role === "listbox" || role === "combobox");
   if (isControlRole(element, role) && !isWrapper) return "role";
   // A listener around other controls is usually there for their sake.
-  if (kinds & POINTER && (!holdsControls || startsPointer)) return "listener";
+  // So is one that asks which element was clicked, though none may be there just now.
+  const delegates = () => seen.hearings.some((hearing) => /\btarget\??\.(dataset|closest|matches)\b/.test(hearing.source));
+  const isContainer = holdsControls || (kinds & POINTER && element.firstElementChild && delegates());
+  if (kinds & POINTER && (!isContainer || startsPointer)) return "listener";
   if (tag === "label" && standsInForItsField(/** @type {HTMLLabelElement} */ (element))) return "style";
   const isCued = startsPointer || element.matches(DELEGATION_MARKS);
   if (isCued && !insideControl && tag !== "label" && !isWrapper) return "style";

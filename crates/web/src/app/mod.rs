@@ -193,9 +193,15 @@ impl Target for WebApp {
         self.visitor.describe()
     }
 
-    fn linger(&mut self, _patience: Duration) -> Result<(), Error> {
+    fn has_pending_work(&self) -> bool {
+        self.page.as_ref().is_some_and(Page::has_pending_work)
+    }
+
+    fn linger(&mut self, patience: Duration) -> Result<(), Error> {
         let Some(page) = &mut self.page else { return Ok(()) };
-        page.linger().map(drop).or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
+        page.linger_for(patience)
+            .map(drop)
+            .or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

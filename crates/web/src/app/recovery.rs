@@ -61,7 +61,7 @@ impl WebApp {
             page.collect_coverage(&mut self.coverage);
             self.visitor.leave(page);
         }
-        self.page.take_if(|page| page.is_worn());
+        let background = self.page.take_if(|page| page.is_worn()).map(|page| page.background());
         // Whatever goes wrong belongs to the page that is being thrown away.
         let mut page = match self.page.take() {
             Some(page) => page,
@@ -73,6 +73,7 @@ impl WebApp {
                 &self.budget,
             )?,
         };
+        background.into_iter().for_each(|background| page.set_background(background));
         page.start_afresh(&self.visitor.session.state)?;
         self.site.restore_data(&self.budget)?;
         if self.settings.access.reset_command.is_some() {
