@@ -1,6 +1,7 @@
 //! What a person brings to any app with a screen: what words mean, what to type, and what to keep
 //! secret.
 
+pub mod auth;
 pub mod forms;
 pub mod secrets;
 mod sign_in;

@@ -1,7 +1,7 @@
 // What the driver may call. This world is the driver's own, and the page cannot see or break it.
 
-/* global aim, controlElements, elementAt, finishSelecting, locateControl, locateFocus, readPage, readStorage, readyToPress, readyToSelect,
-   readyToType, scrollThrough, scrollToEnd, setValue, takeEffects, takeUploads, uploadSample, writeStorage */
+/* global aim, controlElements, elementAt, finishSelecting, firstCallStatus, locateControl, locateFocus, readPage, readStorage, readyToPress,
+   readyToSelect, readyToType, scrollThrough, scrollToEnd, setValue, takeEffects, takeUploads, uploadSample, writeStorage */
 
 /**
  * @param {Element} element
@@ -20,6 +20,7 @@ Object.assign(globalThis, {
   __statewalk: {
     aim,
     finishSelecting,
+    firstCallStatus,
     locateControl,
     locateFocus,
     readPage,
@@ -34,6 +35,12 @@ Object.assign(globalThis, {
     takeUploads,
     uploadSample,
     writeStorage,
+    /** The new tab starts with a copy of the session storage, but must not take itself for a popup. @param {string} url */
+    openTab(url) {
+      const tab = window.open(url);
+      if (tab) tab.opener = null;
+      return tab !== null;
+    },
     zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),

@@ -1,14 +1,21 @@
 //! The app as all browsers of a run share it: where it is served, and what its server has been told.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use statewalk_core::Budget;
 
+use crate::access::Token;
 use crate::browser::Source;
 use crate::offers::Sections;
+use crate::sign_in::SharedSession;
 use crate::site::Site;
 use crate::{Error, Secrets, Settings, StorageState};
+
+/// A token that changes with each request would make scrubbing ever slower, so its old values
+/// are forgotten, down to this many.
+const MAX_VALUES_OF_A_TOKEN: usize = 64;
 
 /// What [`WebApp`](crate::WebApp)s are opened on. The app is served until the last of them is dropped.
 pub struct Deployment {
@@ -28,7 +35,9 @@ impl Deployment {
         let browser = Arc::new(Source::of(&settings)?);
         // Only the name is stored, which is safe to start again.
         settings.browser = browser.name().into();
-        let secrets = Mutex::new(Arc::new(settings.access.secrets()));
+        let lasting = settings.access.secrets();
+        let all = Arc::new(lasting.clone());
+        let secrets = Mutex::new(KnownSecrets { all, lasting, renewed: BTreeMap::new() });
         let commons = Arc::new(Commons { secrets, ..Commons::default() });
         Ok(Self { settings, browser, site, commons })
     }
@@ -43,18 +52,59 @@ impl Deployment {
 #[derive(Default)]
 pub(crate) struct Commons {
     /// A page may show one browser the session of another.
-    secrets: Mutex<Arc<Secrets>>,
+    secrets: Mutex<KnownSecrets>,
+    session: Mutex<SharedSession>,
     forms_sent: AtomicU32,
     pub sections: Sections,
 }
 
+#[derive(Default)]
+struct KnownSecrets {
+    all: Arc<Secrets>,
+    /// What was given, and what signing in has left.
+    lasting: Secrets,
+    /// The values of each token since, the oldest first.
+    renewed: BTreeMap<String, VecDeque<String>>,
+}
+
 impl Commons {
     pub fn secrets(&self) -> Arc<Secrets> {
-        self.locked_secrets().clone()
+        self.locked_secrets().all.clone()
     }
 
     pub fn learn_secrets(&self, state: &StorageState) {
-        Arc::make_mut(&mut self.locked_secrets()).add(&state.secrets());
+        let (found, mut known) = (state.secrets(), self.locked_secrets());
+        known.lasting.add(&found);
+        Arc::make_mut(&mut known.all).add(&found);
+    }
+
+    pub fn learn_tokens(&self, tokens: &[Token]) {
+        let KnownSecrets { all, lasting, renewed } = &mut *self.locked_secrets();
+        let (mut news, mut has_dropped_any) = (Vec::new(), false);
+        for token in tokens {
+            let values = renewed.entry(token.place.clone()).or_default();
+            for secret in token.secrets() {
+                if !values.contains(&secret) {
+                    values.push_back(secret.clone());
+                    news.push(secret);
+                }
+            }
+            if values.len() > 2 * MAX_VALUES_OF_A_TOKEN {
+                values.drain(..MAX_VALUES_OF_A_TOKEN);
+                has_dropped_any = true;
+            }
+        }
+        if has_dropped_any {
+            *all = Arc::new(lasting.clone());
+            news = renewed.values().flatten().cloned().collect();
+        }
+        if !news.is_empty() {
+            Arc::make_mut(all).add(&news);
+        }
+    }
+
+    pub fn session(&self) -> MutexGuard<'_, SharedSession> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The number that makes a browser's next form unique, since the server may refuse to take the
@@ -71,7 +121,7 @@ impl Commons {
         self.forms_sent.store(0, Ordering::Relaxed);
     }
 
-    fn locked_secrets(&self) -> MutexGuard<'_, Arc<Secrets>> {
+    fn locked_secrets(&self) -> MutexGuard<'_, KnownSecrets> {
         self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,7 @@
 //! One browser's stay in the app: opening it, acting in it, and saying where that leads.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
@@ -11,7 +12,7 @@ use crate::hands::{Hands, Hindrance, Note};
 use crate::looks::Looks;
 use crate::offers::{self, Gesture, Means, Move, Questions};
 use crate::scene::{Rules, Scene};
-use crate::sign_in::Session;
+use crate::sign_in::{Session, Step};
 use crate::{Secrets, Settings, Strategy};
 
 /// What is known of the app, whichever browser shows it.
@@ -43,6 +44,7 @@ impl Visitor {
         looks: Looks,
         commons: Arc<Commons>,
     ) -> Self {
+        commons.session().workers += 1;
         Self {
             strategy: settings.strategy,
             looks,
@@ -63,30 +65,45 @@ impl Visitor {
     /// Goes on from the app's first page, signing in if need be.
     pub fn enter(&mut self, page: &mut Page, start: &str) -> Result<Outcome, Trouble> {
         self.serial = self.commons.next_serial(self.serial, false);
-        self.secrets = self.commons.secrets();
-        let mut scene = self.hands(page).look()?;
-        if self.session.is_due(&scene) {
-            scene = self.sign_in(page, scene)?;
-            // So that it starts where later resets do, which need not sign in.
-            if scene.reading.url != start {
-                self.hands(page).open(start)?;
-                scene = self.hands(page).look()?;
-            }
-            // Some apps keep their session only as long as the page.
-            if self.session.is_due(&scene) {
-                scene = self.sign_in(page, scene)?;
-            }
-        }
+        let entered = self.enter_session(page, start);
+        let scene = self.with_new_secrets(page, entered)?;
         page.set_lenient(false);
+        self.commons.session().note_scene(&scene, None);
         self.observe(page, scene, true).map(Outcome::Arrived)
     }
 
+    fn enter_session(&mut self, page: &mut Page, start: &str) -> Result<Scene, Trouble> {
+        let Self { rules, looks, notes, .. } = self;
+        let mut hands = Hands { page, rules, looks, serial: 0, notes: notes.as_mut() };
+        self.session.enter(&mut hands, &self.commons, start)
+    }
+
     /// Comes before a reset throws the page away.
-    pub fn leave(&mut self, _page: &mut Page) {}
+    pub fn leave(&mut self, page: &mut Page) {
+        self.session.leave(page, &self.commons);
+        self.secrets = self.commons.secrets();
+    }
 
     /// At the end of the run: why it cannot be taken to have got into the app, and what would help.
     pub fn why_signed_out(&self) -> Option<String> {
-        None
+        let reason = self.session.why_signed_out(&self.commons.session());
+        reason.map(|reason| self.scrubbed(reason))
+    }
+
+    /// Comes before anything that the page has said is passed on, since it may show a new token.
+    fn with_new_secrets<T>(
+        &mut self,
+        page: &mut Page,
+        result: Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        if result.is_err() {
+            self.session.rescue(page, &self.commons);
+        }
+        self.secrets = self.commons.secrets();
+        result.map_err(|trouble| match trouble {
+            Trouble::SignIn(reason) => Trouble::SignIn(self.scrubbed(reason)),
+            other => other,
+        })
     }
 
     /// The server is as it was at first, and will take any form.
@@ -124,6 +141,7 @@ impl Visitor {
     }
 
     pub fn act(&mut self, page: &mut Page, offer: usize) -> Result<Outcome, Trouble> {
+        let started = Instant::now();
         let mut attempt = self.attempt(page, offer);
         if matches!(attempt, Err(Hindrance::Replaced)) {
             self.find_moves_again(page)?;
@@ -135,26 +153,26 @@ impl Visitor {
             Err(Hindrance::Replaced) => {
                 return Ok(Outcome::Refused("it went away by itself".into()));
             }
-            Err(Hindrance::Trouble(trouble)) => return Err(trouble),
+            Err(Hindrance::Trouble(trouble)) => return self.with_new_secrets(page, Err(trouble)),
         };
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written();
         self.serial = self.commons.next_serial(self.serial, has_sent_a_form);
-        self.secrets = self.commons.secrets();
         let variants = self.questions.learn(&chosen, page.questions_asked());
-        let reacted = match arrival {
-            Arrival::Settled { reacted } => reacted,
-            Arrival::Blocked(place) => return Ok(Outcome::Left(self.scrubbed(place))),
-            // The server may say so when the session has ended. A reset signs in again.
-            Arrival::ErrorPage(401) if self.rules.has_account => {
+        let checked = self.check_session(page, &chosen, &arrival, started);
+        let (is_signed_in, scene) = self.with_new_secrets(page, checked)?;
+        let (scene, reacted) = match (scene, arrival) {
+            // The action stays untried. A reset gets back in, and offers it again or withholds it.
+            _ if !is_signed_in => {
+                self.shows_secret = true;
+                return Ok(Outcome::Aborted);
+            }
+            (Some(scene), Arrival::Settled { reacted }) => (scene, reacted),
+            (_, Arrival::Blocked(place)) => return Ok(Outcome::Left(self.scrubbed(place))),
+            (_, Arrival::ErrorPage(401)) if self.rules.has_account => {
                 return Ok(Outcome::Left("a lost session".into()));
             }
-            Arrival::ErrorPage(_) | Arrival::NetworkError(_) => return Ok(self.lost()),
+            _ => return Ok(self.lost()),
         };
-        let mut scene = self.hands(page).look()?;
-        if self.session.is_lost(&scene) {
-            scene = self.sign_in(page, scene)?;
-            page.set_lenient(false);
-        }
         // A script changes the route without any request that could be stopped.
         let url = &scene.reading.url;
         let has_moved = self.scene.as_ref().is_none_or(|before| before.reading.url != *url);
@@ -162,7 +180,28 @@ impl Visitor {
         if has_moved && !is_blank_popup && self.rules.scope.why_closed(url).is_some() {
             return Ok(Outcome::Left(self.scrubbed(self.rules.scope.origin.shorten(url))));
         }
+        let way = self.scene.as_ref().map(|before| (before, chosen.control));
+        self.commons.session().note_scene(&scene, way);
         Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, scene, reacted)? }))
+    }
+
+    /// Whether the session has outlived the action, and the scene that it has led to, if any.
+    fn check_session(
+        &mut self,
+        page: &mut Page,
+        chosen: &Move,
+        arrival: &Arrival,
+        started: Instant,
+    ) -> Result<(bool, Option<Scene>), Trouble> {
+        let Self { rules, looks, notes, .. } = self;
+        let mut hands = Hands { page, rules, looks, serial: 0, notes: notes.as_mut() };
+        let has_page = matches!(arrival, Arrival::Settled { .. });
+        let mut scene = has_page.then(|| hands.look()).transpose()?;
+        let Some(before) = &self.scene else { return Ok((true, scene)) };
+        let step = Step { before, chosen, arrival, started };
+        let is_signed_in = self.session.survives(&mut hands, &self.commons, &step, &mut scene)?;
+        page.set_lenient(false);
+        Ok((is_signed_in, scene))
     }
 
     fn attempt(&mut self, page: &mut Page, offer: usize) -> Result<(Move, Arrival), Hindrance> {
@@ -172,6 +211,8 @@ impl Visitor {
         };
         if let Some(reason) = &chosen.offer.withheld {
             return Err(Hindrance::Refused(reason.clone()));
+        } else if let Some(reason) = self.commons.session().why_withheld(scene, &chosen) {
+            return Err(Hindrance::Refused(reason.into()));
         }
         let mut hands = Hands {
             page,
@@ -186,9 +227,10 @@ impl Visitor {
 
     /// The engine's offers keep their places, and point at the page's new elements.
     fn find_moves_again(&mut self, page: &mut Page) -> Result<(), Trouble> {
-        let scene = self.hands(page).look()?;
+        let mut scene = self.hands(page).look()?;
+        let moves = self.moves_in(&mut scene).into_iter();
         let mut fresh: rustc_hash::FxHashMap<String, Move> =
-            self.moves_in(&scene).into_iter().map(|each| (each.offer.key.clone(), each)).collect();
+            moves.map(|each| (each.offer.key.clone(), each)).collect();
         for old in &mut self.moves {
             *old = old.take().and_then(|old| fresh.remove(&old.offer.key));
         }
@@ -196,28 +238,10 @@ impl Visitor {
         Ok(())
     }
 
-    fn sign_in(&mut self, page: &mut Page, scene: Scene) -> Result<Scene, Trouble> {
-        page.set_lenient(true);
-        let mut hands = Hands {
-            page,
-            rules: &self.rules,
-            looks: &mut self.looks,
-            serial: 0,
-            notes: self.notes.as_mut(),
-        };
-        let signed_in = self.session.sign_in(&mut hands, scene);
-        self.commons.learn_secrets(&self.session.state);
-        self.secrets = self.commons.secrets();
-        signed_in.map_err(|trouble| match trouble {
-            Trouble::SignIn(reason) => Trouble::SignIn(self.scrubbed(reason)),
-            other => other,
-        })
-    }
-
     fn observe(
         &mut self,
         page: &mut Page,
-        scene: Scene,
+        mut scene: Scene,
         reacted: bool,
     ) -> Result<Observation, Trouble> {
         let origin = &self.rules.scope.origin;
@@ -233,15 +257,17 @@ impl Visitor {
         }
         self.secrets.scrub(&mut screen.title);
         self.secrets.scrub(&mut screen.route);
-        let moves = self.moves_in(&scene);
+        let moves = self.moves_in(&mut scene);
         let offers = moves.iter().map(|each| each.offer.clone()).collect();
         (self.moves, self.scene) = (moves.into_iter().map(Some).collect(), Some(scene));
         Ok(Observation { screen, offers, reacted, variants: Vec::new() })
     }
 
-    fn moves_in(&self, scene: &Scene) -> Vec<Move> {
+    fn moves_in(&self, scene: &mut Scene) -> Vec<Move> {
+        let values = &self.rules.values;
+        self.session.withhold_controls(scene, values, &self.commons.session());
         let means = Means {
-            values: &self.rules.values,
+            values,
             serial: self.serial,
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
@@ -254,6 +280,7 @@ impl Visitor {
             self.secrets.scrub(&mut each.offer.label);
             each.lasting_key.iter_mut().for_each(|key| _ = self.secrets.scrub(key));
         }
+        self.session.withhold_moves(scene, &mut moves, values, &self.commons.session());
         self.questions.add_variants(&mut moves);
         moves
     }

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use statewalk_core::Budget;
-use statewalk_web::{Settings, SignInWindow, StorageState};
+use statewalk_web::{OriginStorage, Settings, SignInWindow, StorageState};
 use tempfile::NamedTempFile;
 use url::Url;
 
@@ -42,7 +42,7 @@ pub fn login(flags: LoginArguments) -> Result<Exit, Error> {
     }
     save(&state, path).map_err(|error| Error::CouldNotRun(cannot_write(path, &error)))?;
 
-    let stored = state.origins.iter().map(|of| of.local_storage.len() + of.session_storage.len());
+    let stored = state.origins.iter().map(OriginStorage::count);
     say(&format!(
         "Saved {} and {} to {}.\nWhoever has this file is signed in as you, so keep it out of git.\nNext: {}",
         count(state.cookies.len(), "cookie"),

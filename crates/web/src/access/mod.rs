@@ -5,6 +5,7 @@ mod storage;
 mod template;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -16,6 +17,7 @@ use url::Url;
 pub use statewalk_knowledge::{Secrets, SignInStep};
 pub use storage::{Cookie, Item, OriginStorage, StorageState};
 pub use template::{Purpose, Template};
+pub(crate) use tokens::Token;
 
 use crate::Error;
 

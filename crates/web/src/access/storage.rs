@@ -65,6 +65,16 @@ pub struct OriginStorage {
     /// Not in Playwright's own files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub session_storage: Vec<Item>,
+    /// Each is a `SavedDatabase` of page/storage.js.
+    #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
+    pub databases: Vec<Value>,
+}
+
+impl OriginStorage {
+    /// The number of items and databases.
+    pub fn count(&self) -> usize {
+        self.local_storage.len() + self.session_storage.len() + self.databases.len()
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -102,6 +112,12 @@ impl StorageState {
         self.cookies.is_empty() && self.origins.is_empty()
     }
 
+    /// Takes the place of all that was known of its origin.
+    pub(crate) fn replace_storage(&mut self, new: OriginStorage) {
+        self.origins.retain(|old| old.origin != new.origin);
+        self.origins.push(new);
+    }
+
     /// These replace earlier ones of the same name.
     fn add_cookie(&mut self, new: Cookie) {
         self.cookies.retain(|old| {
@@ -121,6 +137,8 @@ impl StorageState {
             old.retain(|old| new.iter().all(|new| new.name != old.name));
             old.append(new);
         }
+        old.databases.retain(|old| new.databases.iter().all(|new| new["name"] != old["name"]));
+        old.databases.append(&mut new.databases);
     }
 }
 
@@ -173,8 +191,8 @@ impl Access {
             let items = self.session_storage.iter().cloned();
             state.add_storage(OriginStorage {
                 origin: scope.origin.0.clone(),
-                local_storage: Vec::new(),
                 session_storage: items.map(|(name, value)| Item { name, value }).collect(),
+                ..OriginStorage::default()
             });
         }
         state

@@ -3,18 +3,21 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::guard::BLANK_PATH;
 use super::page::Page;
 use super::protocol::{Command, World};
 use super::settle::wait_for_page;
-use super::tab::Trouble;
-use super::wire::items;
+use super::tab::{Trouble, returned_value};
+use super::wire::{items, parse_leniently};
 use crate::access::{Cookie, OriginStorage, StorageState};
 
 /// A page that a service worker shows in place of the empty one may register it again.
 const MOST_CLEARINGS: u32 = 4;
+/// How long a page that is being thrown away may hold up the run. Both are guesses.
+const MAX_LAST_WAIT: Duration = Duration::from_secs(2);
+const TIME_TO_STORE: Duration = Duration::from_millis(50);
 
 impl Page {
     /// Leaves the app, clears what it stored, even while it was being left, and puts `state` there.
@@ -32,7 +35,12 @@ impl Page {
         for origin in others.iter().chain([&app.0]) {
             self.clear(origin)?;
             let stored = state.origins.iter().find(|stored| stored.origin == *origin);
-            self.tab.send_script(World::Reader, None, "writeStorage", &[json!(stored)]);
+            let writing =
+                self.tab.send_script(World::Reader, None, "writeStorage", &[json!(stored)]);
+            // Leaving the page would abort the transaction.
+            if stored.is_some_and(|stored| !stored.databases.is_empty()) {
+                self.tab.replies(&[writing], Duration::ZERO)?;
+            }
         }
         self.tab.send(Command::ParkPointer);
         self.tab.call(Command::EndReset)?;
@@ -56,11 +64,62 @@ impl Page {
         Err(Trouble::Protocol("a service worker could not be removed".into()))
     }
 
-    /// The cookies, and the storage of the page that is open.
-    pub fn stored(&mut self) -> Result<StorageState, Trouble> {
-        let all = self.tab.call(Command::GetCookies)?;
-        let cookies = items(&all).filter_map(|cookie| Cookie::deserialize(cookie).ok());
-        let storage = OriginStorage::deserialize(self.ask_reader(None, "readStorage", &[])?);
-        Ok(StorageState { cookies: cookies.collect(), origins: storage.into_iter().collect() })
+    /// Brings `held` up to date with the cookies, and with the storage of the page that is open.
+    /// Without `with_databases`, IndexedDB stays as `held` has it.
+    pub fn read_stored(
+        &mut self,
+        held: &mut StorageState,
+        with_databases: bool,
+    ) -> Result<(), Trouble> {
+        let how = json!({ "withDatabases": with_databases, "ifChanged": !with_databases });
+        let tickets = [
+            self.tab.send(Command::GetCookies),
+            self.tab.send_script(World::Reader, None, "readStorage", &[how]),
+        ];
+        let mut replies = self.tab.replies(&tickets, Duration::ZERO)?.into_iter();
+        if let Some(Ok(all)) = replies.next() {
+            held.cookies = cookies_in(&all);
+        }
+        // An error page has no storage.
+        let json = replies.next().and_then(|reply| reply.and_then(returned_value).ok());
+        let stored = json.and_then(|json| parse_leniently(json.as_str()?.as_bytes()).ok());
+        if let Some(mut stored @ OriginStorage { .. }) = stored {
+            if let Some(old) = held.origins.iter_mut().find(|old| old.origin == stored.origin)
+                && !with_databases
+            {
+                stored.databases = std::mem::take(&mut old.databases);
+            }
+            held.replace_storage(stored);
+        }
+        Ok(())
     }
+
+    /// The browser itself answers for these, even while its page hangs.
+    pub fn rescue_cookies(&mut self) -> Option<Vec<Cookie>> {
+        let patience = self.tab.patience;
+        self.tab.patience = patience.min(MAX_LAST_WAIT);
+        let all = self.tab.call(Command::GetCookies);
+        self.tab.patience = patience;
+        all.ok().as_ref().map(cookies_in)
+    }
+
+    /// Lets the requests that are under way end, since one may be trading the session's token for
+    /// the next. Then leaves the app for the empty page, where its storage can still be read.
+    pub fn stop_app(&mut self) -> Result<(), Trouble> {
+        if self.is_borrowed() {
+            return Ok(());
+        }
+        if self.tab.watch.window.requests.any_awaited() {
+            self.tab.wait_until(MAX_LAST_WAIT, |watch| !watch.window.requests.any_awaited())?;
+            // The page's script has yet to store the answer.
+            self.pause(TIME_TO_STORE)?;
+        }
+        self.tab.send(Command::BeginReset);
+        self.navigate(&format!("{}{BLANK_PATH}", self.tab.watch.guard.scope.origin.0))?;
+        wait_for_page(&mut self.tab)
+    }
+}
+
+fn cookies_in(all: &Value) -> Vec<Cookie> {
+    items(all).filter_map(|cookie| Cookie::deserialize(cookie).ok()).collect()
 }

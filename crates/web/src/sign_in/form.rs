@@ -9,16 +9,17 @@ use crate::hands::Hands;
 use crate::input::Wish;
 use crate::offers::Gesture;
 use crate::scene::{Form, Scene, Use, is_user_name};
+use statewalk_knowledge::auth::{AuthTopic, mentions};
 use statewalk_knowledge::words::{Topic, says};
 
-const LINES: [&str; 4] = ["text", "email", "tel", "number"];
+pub(super) const LINES: [&str; 4] = ["text", "email", "tel", "number"];
 const LONGEST_COMPLAINT: usize = 200;
 
 /// Indices of controls. One page may ask for the name, and the next for the password.
 pub(super) struct SignInForm {
-    user: Option<usize>,
+    pub user: Option<usize>,
     pub password: Option<usize>,
-    submit: Option<usize>,
+    pub submit: Option<usize>,
 }
 
 /// The keys of a form's controls, by which it is known when it is shown again.
@@ -44,7 +45,7 @@ impl SignInForm {
         forms.min_by_key(|form| (form.password.is_none(), !form.is_evident(scene)))
     }
 
-    fn of(scene: &Scene, form: &Form) -> Option<Self> {
+    pub fn of(scene: &Scene, form: &Form) -> Option<Self> {
         let those = |kinds: &[&str]| -> Vec<usize> {
             form.fields
                 .iter()
@@ -78,9 +79,26 @@ impl SignInForm {
     /// Its button, a heading or the route says that it signs in.
     pub fn is_evident(&self, scene: &Scene) -> bool {
         let mut headings = scene.reading.widgets.iter().filter(|widget| widget.is_heading());
-        self.submit.is_some_and(|button| scene.topics[button].has(Topic::SignIn))
+        self.says_so(scene)
             || says(&scene.reading.route).has(Topic::SignIn)
             || headings.any(|heading| says(&heading.name).has(Topic::SignIn))
+    }
+
+    /// Its button says that it signs in.
+    pub fn says_so(&self, scene: &Scene) -> bool {
+        self.submit.is_some_and(|button| scene.topics[button].has(Topic::SignIn))
+    }
+
+    /// Whether it stands between a stranger and the app. Its shape says so in any language, unless
+    /// its button says that it stores the password, as for a new user.
+    pub fn is_a_barrier(&self, scene: &Scene) -> bool {
+        let saves = |button: usize| mentions(&scene.control(button).name, AuthTopic::Save);
+        match (self.user, self.password) {
+            _ if self.says_so(scene) => true,
+            _ if self.submit.is_some_and(saves) => false,
+            (Some(_), Some(_)) => true,
+            _ => self.is_evident(scene),
+        }
     }
 
     pub fn mark(&self, scene: &Scene) -> Mark {

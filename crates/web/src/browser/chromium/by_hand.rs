@@ -27,6 +27,8 @@ const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// After these a person may still get in, as with the browser's own password prompt.
 const PASSING_ERRORS: [&str; 4] =
     ["", "ERR_ABORTED", "ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS"];
+const READ_DATABASES: &str =
+    concat!("(() => {", include_str!("../../../page/storage.js"), "return readDatabases(); })()");
 
 pub struct SignInWindow {
     connection: Connection,
@@ -88,9 +90,7 @@ impl SignInWindow {
             }
             thread::sleep(SNAPSHOT_INTERVAL);
         }
-        let origins = self.storage.into_values().filter(|stored| {
-            !stored.local_storage.is_empty() || !stored.session_storage.is_empty()
-        });
+        let origins = self.storage.into_values().filter(|stored| stored.count() > 0);
         Ok(StorageState { cookies: self.cookies, origins: origins.collect() })
     }
 
@@ -151,7 +151,17 @@ impl SignInWindow {
                 |pair: &Value| Item { name: text(&pair[0]).into(), value: text(&pair[1]).into() };
             Some(items(&reply["entries"]).map(item).collect())
         };
-        Some(OriginStorage { local_storage: read(true)?, session_storage: read(false)?, origin })
+        let (local_storage, session_storage) = (read(true)?, read(false)?);
+        let earlier = self.storage.get(&origin).map(|stored| stored.databases.clone());
+        let databases = self.databases_in(&session).or(earlier).unwrap_or_default();
+        Some(OriginStorage { origin, local_storage, session_storage, databases })
+    }
+
+    fn databases_in(&mut self, session: &str) -> Option<Vec<Value>> {
+        let params =
+            json!({ "expression": READ_DATABASES, "awaitPromise": true, "returnByValue": true });
+        let reply = self.call(Some(session), "Runtime.evaluate", params)?;
+        reply["result"]["value"].as_array().cloned()
     }
 
     fn session_of(&mut self, tab: &Value) -> Option<String> {

@@ -1,0 +1,215 @@
+//! Tells the tokens in cookies and storage from the app's other data, and renews only those.
+
+use std::collections::BTreeMap;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+use statewalk_knowledge::auth::{names_a_session, names_a_token, names_an_expiry, names_data};
+use statewalk_knowledge::secrets::suspects_in;
+
+use super::{Access, StorageState};
+
+/// Inside JSON, a shorter random string is likelier to be the id of a record. A guess.
+const MIN_NAMELESS_TOKEN: usize = 20;
+
+/// A cookie, a storage item or a field of the JSON in one, which may be part of a session.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Token {
+    /// Where it is kept. It stays the same when the token is renewed.
+    pub place: String,
+    name: String,
+    pub value: String,
+    /// Its name says what it is, or it is hidden from scripts. Any other only looks random.
+    pub is_sure: bool,
+    /// It is a cookie whose time is over.
+    pub has_expired: bool,
+}
+
+impl Token {
+    pub fn secrets(&self) -> Vec<String> {
+        suspects_in(&self.name, &self.value)
+    }
+}
+
+/// One value that is kept in the browser.
+struct Slot<'a> {
+    place: String,
+    name: &'a str,
+    /// It is a field of some JSON.
+    is_nested: bool,
+    is_http_only: bool,
+    /// As a cookie has it.
+    expires: f64,
+}
+
+type Visit<'a> = dyn FnMut(&Slot, &mut Value) + 'a;
+
+impl<'a> Slot<'a> {
+    fn new(place: String, name: &'a str) -> Self {
+        Self { place, name, is_nested: false, is_http_only: false, expires: -1.0 }
+    }
+
+    fn inner<'b>(&self, step: &str, name: &'b str) -> Slot<'b> {
+        Slot { place: format!("{}/{step}", self.place), name, is_nested: true, ..*self }
+    }
+
+    fn token(&self, value: &Value) -> Option<Token> {
+        let text = value.as_str().filter(|text| !["", "null", "undefined"].contains(text))?;
+        let is_named = names_a_token(self.name);
+        let looks_random = || {
+            (!self.is_nested || (text.len() >= MIN_NAMELESS_TOKEN && !self.is_an_id()))
+                && !text.contains(char::is_whitespace)
+                && !names_data(self.name)
+                && !suspects_in("", text).is_empty()
+        };
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        (is_named || looks_random()).then(|| Token {
+            place: self.place.clone(),
+            name: self.name.into(),
+            value: text.into(),
+            is_sure: is_named || self.is_http_only || names_a_session(self.name),
+            has_expired: (0.0..=now.as_secs_f64()).contains(&self.expires),
+        })
+    }
+
+    fn is_an_id(&self) -> bool {
+        self.name == "id" || self.name.ends_with("_id") || self.name.ends_with("Id")
+    }
+
+    /// Visits the text, or each value of the JSON that it holds.
+    fn visit_text(&self, text: &mut String, visit: &mut Visit) {
+        let is_escaped = text.starts_with("%7B") || text.starts_with("%5B");
+        let plain = if is_escaped { percent_decode_str(text).decode_utf8_lossy() } else { text.as_str().into() };
+        let parsed = plain.starts_with(['{', '[']).then(|| serde_json::from_str::<Value>(&plain));
+        if let Some(Ok(mut json)) = parsed {
+            let before = json.clone();
+            self.visit_json(&mut json, visit);
+            if json != before {
+                *text = if is_escaped { escaped(&json.to_string()) } else { json.to_string() };
+            }
+        } else {
+            let mut value = Value::String(std::mem::take(text));
+            visit(self, &mut value);
+            *text = if let Value::String(text) = value { text } else { value.to_string() };
+        }
+    }
+
+    fn visit_json(&self, json: &mut Value, visit: &mut Visit) {
+        match json {
+            Value::String(text) => self.visit_text(text, visit),
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    self.inner(&index.to_string(), self.name).visit_json(item, visit);
+                }
+            }
+            Value::Object(fields) => {
+                // Playwright encodes a field as `{k: name, v: value}`.
+                let encoded_name = fields.get("k").and_then(Value::as_str).map(str::to_owned);
+                for (name, field) in fields {
+                    let meant = encoded_name.as_deref().filter(|_| name == "v").unwrap_or(name);
+                    self.inner(name, meant).visit_json(field, visit);
+                }
+            }
+            _ => visit(self, json),
+        }
+    }
+}
+
+fn escaped(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
+}
+
+impl StorageState {
+    pub(crate) fn tokens(&self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        self.clone().visit(&mut |slot, value| tokens.extend(slot.token(value)));
+        tokens
+    }
+
+    /// Takes over the new values of the tokens that it has, and their expiry. What `newer` has
+    /// added or removed, and all other data, is not taken. Returns whether a token was renewed.
+    pub(crate) fn renew_from(&mut self, newer: &Self) -> bool {
+        let mut values = BTreeMap::new();
+        newer.clone().visit(&mut |slot, value| {
+            if names_an_expiry(slot.name) || slot.token(value).is_some() {
+                values.insert(slot.place.clone(), value.clone());
+            }
+        });
+        let mut has_renewed = false;
+        self.visit(&mut |slot, value| {
+            let Some(new) = values.get(&slot.place).filter(|new| *new != value) else { return };
+            let is_token = slot.token(value).is_some();
+            if is_token || names_an_expiry(slot.name) {
+                value.clone_from(new);
+                has_renewed |= is_token;
+            }
+        });
+        // A server may prolong a cookie and leave its value.
+        for old in &mut self.cookies {
+            let same = newer.cookies.iter().find(|new| {
+                (&new.name, &new.domain, &new.path, &new.value)
+                    == (&old.name, &old.domain, &old.path, &old.value)
+            });
+            if let Some(new) = same {
+                old.clone_from(new);
+            }
+        }
+        has_renewed
+    }
+
+    fn visit(&mut self, visit: &mut Visit) {
+        for cookie in &mut self.cookies {
+            let place = format!("cookie {} {} {}", cookie.domain, cookie.path, cookie.name);
+            let (is_http_only, expires) = (cookie.http_only, cookie.expires);
+            Slot { is_http_only, expires, ..Slot::new(place, &cookie.name) }
+                .visit_text(&mut cookie.value, visit);
+        }
+        for stored in &mut self.origins {
+            let origin = &stored.origin;
+            for (kind, items) in
+                [("local", &mut stored.local_storage), ("session", &mut stored.session_storage)]
+            {
+                for item in items {
+                    Slot::new(format!("{kind} {origin} {}", item.name), &item.name)
+                        .visit_text(&mut item.value, visit);
+                }
+            }
+            stored.databases.iter_mut().for_each(|each| visit_database(origin, each, visit));
+        }
+    }
+}
+
+fn visit_database(origin: &str, database: &mut Value, visit: &mut Visit) {
+    fn list<'a>(json: &'a mut Value, name: &str) -> impl Iterator<Item = &'a mut Value> {
+        json.get_mut(name).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    let name = database["name"].to_string();
+    for store in list(database, "stores") {
+        let place = format!("database {origin} {name} {}", store["name"]);
+        let key_path = store["keyPath"].as_str().unwrap_or_default().to_owned();
+        for (index, record) in list(store, "records").enumerate() {
+            let key = record["key"].as_str().or(record["value"][&key_path].as_str());
+            let key = key.map_or(index.to_string(), str::to_owned);
+            let slot = Slot::new(format!("{place} {key}"), &key);
+            for field in ["value", "valueEncoded"] {
+                record.get_mut(field).into_iter().for_each(|json| slot.visit_json(json, visit));
+            }
+        }
+    }
+}
+
+impl Access {
+    /// Whether what was given is clearly meant to sign someone in, unlike a cookie for consent or a
+    /// header for a proxy. `state` is its [`Access::initial_state`].
+    pub(crate) fn claims_a_session(&self, state: &StorageState) -> bool {
+        let is_session_header = |(name, _): &(String, String)| {
+            let name = name.to_lowercase();
+            name.contains("auth") || name.contains("session")
+        };
+        let is_session_token = |token: &Token| {
+            token.is_sure && (names_a_session(&token.name) || !names_a_token(&token.name))
+        };
+        self.headers.iter().any(is_session_header) || state.tokens().iter().any(is_session_token)
+    }
+}

@@ -1,0 +1,232 @@
+//! Tells the pages that a stranger sees from the app behind them, and finds the forms on which a
+//! wrong guess could lock the account.
+
+use statewalk_knowledge::auth::{AuthTopic, mentions};
+use statewalk_knowledge::forms::Field;
+use statewalk_knowledge::words::{Topic, says};
+
+use super::form::{LINES, SignInForm};
+use crate::scene::{Form, Scene, Use};
+
+/// A code that is split into boxes has at least this many.
+const MIN_CODE_BOXES: usize = 4;
+/// "Sign in or register" leads to the form. A longer name is likelier to be a title.
+const MAX_WORDS_OF_AN_ENTRANCE: usize = 4;
+/// How many unexplained controls make a page the app's, though its heading or route is about
+/// signing in, or though it has a form in a language whose words are unknown. Both are guesses.
+const MIN_CONTROLS_DESPITE_HEADING: usize = 4;
+const MIN_CONTROLS_DESPITE_FORM: usize = 3;
+
+fn field_mentions(field: &Field, topic: AuthTopic) -> bool {
+    [&field.label, &field.name, &field.id, &field.placeholder]
+        .into_iter()
+        .any(|text| mentions(text, topic))
+}
+
+pub(super) fn headings(scene: &Scene) -> impl Iterator<Item = &str> {
+    let headings = scene.reading.widgets.iter().filter(|widget| widget.is_heading());
+    headings.map(|heading| heading.name.as_str())
+}
+
+/// The controls that take text on one line.
+fn lines(scene: &Scene) -> impl Iterator<Item = (usize, &Field)> {
+    let fields = scene.indices().filter_map(|at| Some((at, scene.control(at).field.as_ref()?)));
+    fields.filter(|(_, field)| field.kind == "password" || LINES.contains(&field.kind.as_str()))
+}
+
+fn looks_like_a_code(field: &Field) -> bool {
+    let is_numeric = field.input_mode == "numeric" || ["tel", "number"].contains(&&*field.kind);
+    field_mentions(field, AuthTopic::Code)
+        || (is_numeric && field.max_length.is_some_and(|most| (MIN_CODE_BOXES..=8).contains(&most)))
+}
+
+/// The fields for a one-time code.
+pub(super) fn code_fields(scene: &Scene) -> Vec<usize> {
+    let lines = Vec::from_iter(lines(scene));
+    let is_box = |field: &Field| field.max_length == Some(1);
+    let boxes = lines.iter().filter(|(_, field)| is_box(field)).count();
+    let page_says_so = || {
+        let texts = scene.reading.widgets.iter().map(|widget| widget.text.as_str());
+        // On a larger page, the words may be about another part of it.
+        let texts = texts.filter(|_| lines.len() == 1);
+        (headings(scene).chain([scene.reading.route.as_str()]).chain(texts))
+            .any(|text| mentions(text, AuthTopic::OneTimeCode))
+    };
+    let is_code = |field: &Field| {
+        field.autocomplete == "one-time-code"
+            || (field.kind != "email" && field_mentions(field, AuthTopic::OneTimeCode))
+            // A crossword has more boxes.
+            || (is_box(field) && (MIN_CODE_BOXES..=10).contains(&boxes))
+            || (looks_like_a_code(field) && page_says_so())
+    };
+    lines.iter().filter(|(_, field)| is_code(field)).map(|(at, _)| *at).collect()
+}
+
+/// Whether the page does nothing but ask for a one-time code. Right after the password, any lone
+/// field for a code is taken for that, and so is a heading alone, as for a security key.
+pub(super) fn is_second_step(scene: &Scene, is_after_password: bool) -> bool {
+    let (codes, all) = (code_fields(scene), Vec::from_iter(lines(scene)));
+    let asks = match all[..] {
+        [] => {
+            is_after_password
+                && headings(scene).take(1).any(|text| mentions(text, AuthTopic::OneTimeCode))
+        }
+        [(_, field)] if is_after_password && looks_like_a_code(field) => {
+            app_controls(scene).all(|at| scene.form_of(at).is_some())
+                && app_links(scene).next().is_none()
+                || !codes.is_empty()
+        }
+        _ => {
+            !codes.is_empty()
+                && all.iter().all(|(at, field)| field.kind != "password" || codes.contains(at))
+        }
+    };
+    let may_be_skipped = |at: usize| {
+        let name = &scene.control(at).name;
+        mentions(name, AuthTopic::Skip) && !mentions(name, AuthTopic::SideControl)
+    };
+    asks && app_controls(scene).count() < MIN_CONTROLS_DESPITE_FORM
+        && !scene.indices().any(may_be_skipped)
+}
+
+/// The field of each form that checks the password of an account that exists.
+pub(super) fn password_checks(scene: &Scene) -> Vec<usize> {
+    let check = |form: &Form| {
+        let found = SignInForm::of(scene, form)?;
+        let field = scene.control(found.password?).field.as_ref()?;
+        let saves = found.submit.is_some_and(|at| mentions(&scene.control(at).name, AuthTopic::Save));
+        // One that has no name beside it may be for a key, or may confirm that the user is there.
+        let confirms = found.user.is_none() && !saves && field_mentions(field, AuthTopic::Password);
+        (found.is_a_barrier(scene) || confirms || field.autocomplete == "current-password")
+            .then_some(found.password?)
+    };
+    let mut fields = Vec::from_iter(scene.forms.iter().filter_map(check));
+    fields.extend(barrier(scene).and_then(|form| form.password));
+    fields
+}
+
+pub(super) fn barrier(scene: &Scene) -> Option<SignInForm> {
+    SignInForm::find(scene).filter(|form| form.is_a_barrier(scene))
+}
+
+pub(super) fn offers_sign_out(scene: &Scene) -> bool {
+    scene.topics.iter().any(|topics| topics.has(Topic::SignOut))
+}
+
+/// The path of the page that a control links to.
+pub(super) fn linked_path(scene: &Scene, control: usize) -> Option<String> {
+    let href = scene.control(control).href.as_deref().filter(|href| href.starts_with("http"))?;
+    Some(url::Url::parse(href).ok()?.path().into())
+}
+
+pub(super) fn leads_to_sign_in(scene: &Scene, control: usize) -> bool {
+    scene.topics.get(control).is_some_and(|topics| {
+        topics.has(Topic::SignIn)
+            || linked_path(scene, control).is_some_and(|path| says(&path).has(Topic::SignIn))
+    })
+}
+
+/// Whether the page invites its visitor to sign in.
+pub(super) fn offers_sign_in(scene: &Scene) -> bool {
+    let invites = |at: usize| {
+        let control = scene.control(at);
+        control.is_sure()
+            && control.field.is_none()
+            && scene.topics[at].has(Topic::SignIn)
+            && control.name.split_whitespace().count() <= MAX_WORDS_OF_AN_ENTRANCE
+    };
+    scene.indices().any(invites) && !offers_sign_out(scene)
+}
+
+fn is_about_the_gate(text: &str) -> bool {
+    let topics = says(text);
+    [Topic::SignIn, Topic::SignUp].into_iter().any(|topic| topics.has(topic))
+        || [AuthTopic::SidePage, AuthTopic::Password, AuthTopic::OneTimeCode]
+            .into_iter()
+            .any(|topic| mentions(text, topic))
+}
+
+/// It has a field for a password, or only one for an address, as to recover the password.
+fn is_credential_form(scene: &Scene, form: &Form) -> bool {
+    form.fields.iter().any(|at| {
+        let field = scene.control(*at).field.as_ref();
+        field.is_some_and(|field| {
+            field.kind == "password"
+                || field_mentions(field, AuthTopic::Password)
+                || field_mentions(field, AuthTopic::OneTimeCode)
+                || field.autocomplete == "one-time-code"
+                || field.max_length == Some(1)
+        })
+    }) || SignInForm::of(scene, form).is_some()
+}
+
+/// Whether a control has a purpose other than getting in.
+fn is_the_apps(scene: &Scene, at: usize) -> bool {
+    let (control, topics) = (scene.control(at), scene.topics[at]);
+    let is_of_a_credential_form = || {
+        // What is near a form without markup is not therefore part of it.
+        let mut forms = scene.forms.iter().filter(|form| {
+            form.fields.contains(&at)
+                || form.submits.contains(&at)
+                || (control.form.is_some() && form.members.contains(&at))
+        });
+        forms.any(|form| is_credential_form(scene, form))
+    };
+    control.is_sure()
+        && !control.is_page()
+        && !control.name.is_empty()
+        && (control.uses.contains(&Use::Click) || control.field.is_some())
+        && !control.is_field_of(&["password"])
+        && scene.may_use(at)
+        && ![Topic::Consent, Topic::Retreat].into_iter().any(|topic| topics.has(topic))
+        && !is_about_the_gate(&control.name)
+        && !mentions(&control.name, AuthTopic::SideControl)
+        && !linked_path(scene, at).is_some_and(|path| is_about_the_gate(&path))
+        && !is_of_a_credential_form()
+}
+
+fn app_controls(scene: &Scene) -> impl Iterator<Item = usize> {
+    scene.indices().filter(|at| scene.role(*at) != "link" && is_the_apps(scene, *at))
+}
+
+pub(super) fn app_links(scene: &Scene) -> impl Iterator<Item = usize> {
+    scene.indices().filter(|at| scene.role(*at) == "link" && is_the_apps(scene, *at))
+}
+
+fn is_headed_by_the_gate(scene: &Scene) -> bool {
+    headings(scene).take(1).chain([scene.reading.route.as_str()]).any(is_about_the_gate)
+}
+
+/// Whether the page has something to use besides the ways to get in. Links do not count, since
+/// the pages that they lead to speak for themselves.
+pub(super) fn has_app_controls(scene: &Scene) -> bool {
+    let has_form = scene.forms.iter().any(|form| is_credential_form(scene, form));
+    let needed = if is_headed_by_the_gate(scene) {
+        MIN_CONTROLS_DESPITE_HEADING
+    } else if has_form && !SignInForm::find(scene).is_some_and(|form| form.says_so(scene)) {
+        MIN_CONTROLS_DESPITE_FORM
+    } else {
+        1
+    };
+    app_controls(scene).take(needed).count() == needed
+}
+
+/// Whether the scene is of the app itself, and not a page for signing in or up, for a forgotten
+/// password, or of legal text. `way` is the scene before it, and the control that was used there.
+pub(super) fn is_inside(scene: &Scene, way: Option<(&Scene, usize)>) -> bool {
+    if has_app_controls(scene) || (offers_sign_out(scene) && !is_second_step(scene, false)) {
+        return true;
+    } else if is_headed_by_the_gate(scene) {
+        return false;
+    }
+    let has_form = scene.forms.iter().any(|form| is_credential_form(scene, form));
+    let Some((before, control)) = way else {
+        return !has_form && app_links(scene).next().is_some();
+    };
+    let is_by_the_app = control < before.locators.len() && is_the_apps(before, control);
+    let mark = |scene: &Scene| SignInForm::find(scene).map(|form| form.mark(scene));
+    // A box for signing in stays the same while the page around it changes.
+    let has_moved_on = !headings(scene).eq(headings(before));
+    (has_moved_on && is_by_the_app && (!has_form || (mark(scene).is_some() && mark(scene) == mark(before))))
+        || (!has_form && app_links(scene).nth(1).is_some())
+}
