@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn one_time_codes_are_told_from_other_codes() {
-        for text in ["otpCode", "Enter the 6-digit code", "Bestätigungscode", "请输入验证码", "2FA"] {
+        for text in ["otpCode", "Enter the 6-digit code", "Bestätigungscode", "请输入验证码", "2FA"]
+        {
             assert!(mentions(text, AuthTopic::OneTimeCode), "{text}");
         }
         for text in ["Postal code", "Coupon code", "Security code", "Hotpot"] {

@@ -18,7 +18,7 @@
 const MAX_RECORDS = 500;
 const MAX_DATABASE_CHARACTERS = 500_000;
 /** Opening a database waits for as long as the app upgrades it. */
-const MAX_DATABASE_MILLIS = 1000;
+const MAX_DATABASE_MILLIS = 3000;
 
 /** The names that Playwright gives to typed arrays. @type {Record<string, string>} */
 const TYPED_ARRAYS = {
@@ -30,14 +30,15 @@ const TYPED_ARRAYS = {
 let lastStorage = "";
 
 /**
- * Mirrors `OriginStorage` in access/.
+ * `OriginStorage` in access/, as JSON. It lacks `indexedDB` if that was not read.
  * @param {{withDatabases?: boolean, ifChanged?: boolean}} how With `ifChanged`, the same as last time is null.
  */
 async function readStorage({ withDatabases, ifChanged }) {
   /** By index, since an item called `key` or `length` is no property. @param {Storage} storage */
   const items = (storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "")
     .map((name) => ({ name, value: storage.getItem(name) }));
-  const indexedDB = withDatabases ? await readDatabases() : [];
+  const tooLate = () => new Promise((resolve) => setTimeout(resolve, MAX_DATABASE_MILLIS));
+  const indexedDB = withDatabases ? await Promise.race([readDatabases().catch(() => undefined), tooLate()]) : undefined;
   const stored = JSON.stringify({ origin: location.origin, localStorage: items(localStorage), sessionStorage: items(sessionStorage), indexedDB });
   const isSame = stored === lastStorage;
   lastStorage = stored;
@@ -60,8 +61,7 @@ async function writeStorage(stored) {
 async function readDatabases() {
   const saved = [];
   for (const { name = "" } of Array.from(await indexedDB.databases())) {
-    const tooLate = new Promise((resolve) => setTimeout(resolve, MAX_DATABASE_MILLIS));
-    const database = await Promise.race([readDatabase(name).catch(() => null), tooLate]);
+    const database = await readDatabase(name).catch(() => null);
     if (database && JSON.stringify(database).length <= MAX_DATABASE_CHARACTERS) saved.push(database);
   }
   return saved;

@@ -86,8 +86,9 @@ impl Visitor {
 
     /// At the end of the run: why it cannot be taken to have got into the app, and what would help.
     pub fn why_signed_out(&self) -> Option<String> {
-        let reason = self.session.why_signed_out(&self.commons.session());
-        reason.map(|reason| self.scrubbed(reason))
+        let reason = self.session.why_signed_out(&self.commons.session())?;
+        let (initial, rest) = reason.split_at_checked(1)?;
+        Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }
 
     /// Comes before anything that the page has said is passed on, since it may show a new token.

@@ -41,7 +41,7 @@ function client(traits) {
     main.append(Object.assign(document.createElement("button"), { textContent: name, onclick: act }));
   }
   function askToSignIn() {
-    main.innerHTML = `<h1>Sign in</h1><form><input type="email" aria-label="Email"><input type="password" aria-label="Password"><button>Sign in</button></form>`;
+    main.innerHTML = `<h1>Sign in</h1><form><input aria-label="User name"><input type="password" aria-label="Password"><button>Sign in</button></form>`;
     main.querySelector("form").onsubmit = async (event) => {
       event.preventDefault();
       if (await call("session", event.target[1].value)) showHome();

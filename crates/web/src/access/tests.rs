@@ -153,3 +153,24 @@ fn the_initial_state_is_only_for_allowed_origins_and_flags_win_over_the_file() {
     assert_eq!(fields(&served["cookies"], "domain"), ["id.sso.test", ".sso.test", "127.0.0.1"]);
     assert_eq!(fields(&served["origins"], "origin"), ["https://id.sso.test", "http://127.0.0.1:2"]);
 }
+
+#[test]
+fn only_tokens_and_their_expiry_are_renewed() {
+    let holding = |token: &str, expiry: u32, cart: &str, extra: &[&str]| {
+        let root = json!({ "auth": { "accessToken": token, "expiresAt": expiry }, "cart": cart });
+        let cookies = [("sid", token), ("cart", cart)].into_iter();
+        let cookies = cookies.chain(extra.iter().map(|name| (*name, "new-4417-value")));
+        let cookies =
+            cookies.map(|(name, value)| json!({ "name": name, "value": value, "domain": "a" }));
+        state(json!({
+            "cookies": Vec::from_iter(cookies),
+            "origins": [{ "origin": "a", "localStorage": [{ "name": "root", "value": root.to_string() }] }],
+        }))
+    };
+    let mut saved = holding("t1", 1, "c0ffee4417aa", &[]);
+    assert!(saved.renew_from(&holding("t2", 2, "facade4418bb", &["token"])));
+    assert_eq!(json!(saved), json!(holding("t2", 2, "c0ffee4417aa", &[])));
+    assert!(!saved.renew_from(&holding("", 2, "", &[])));
+    assert!(!saved.renew_from(&StorageState::default()));
+    assert_eq!(json!(saved), json!(holding("t2", 2, "c0ffee4417aa", &[])));
+}

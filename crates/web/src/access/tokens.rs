@@ -12,6 +12,8 @@ use super::{Access, StorageState};
 
 /// Inside JSON, a shorter random string is likelier to be the id of a record. A guess.
 const MIN_NAMELESS_TOKEN: usize = 20;
+/// A longer list is the app's data, and searching it would slow each step. A guess.
+const MAX_LIST: usize = 40;
 
 /// A cookie, a storage item or a field of the JSON in one, which may be part of a session.
 #[derive(Clone, PartialEq)]
@@ -80,7 +82,11 @@ impl<'a> Slot<'a> {
     /// Visits the text, or each value of the JSON that it holds.
     fn visit_text(&self, text: &mut String, visit: &mut Visit) {
         let is_escaped = text.starts_with("%7B") || text.starts_with("%5B");
-        let plain = if is_escaped { percent_decode_str(text).decode_utf8_lossy() } else { text.as_str().into() };
+        let plain = if is_escaped {
+            percent_decode_str(text).decode_utf8_lossy()
+        } else {
+            text.as_str().into()
+        };
         let parsed = plain.starts_with(['{', '[']).then(|| serde_json::from_str::<Value>(&plain));
         if let Some(Ok(mut json)) = parsed {
             let before = json.clone();
@@ -98,6 +104,7 @@ impl<'a> Slot<'a> {
     fn visit_json(&self, json: &mut Value, visit: &mut Visit) {
         match json {
             Value::String(text) => self.visit_text(text, visit),
+            Value::Array(items) if items.len() > MAX_LIST => {}
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     self.inner(&index.to_string(), self.name).visit_json(item, visit);

@@ -82,10 +82,13 @@ impl Page {
         }
         // An error page has no storage.
         let json = replies.next().and_then(|reply| reply.and_then(returned_value).ok());
-        let stored = json.and_then(|json| parse_leniently(json.as_str()?.as_bytes()).ok());
-        if let Some(mut stored @ OriginStorage { .. }) = stored {
+        let json: Option<Value> =
+            json.and_then(|json| parse_leniently(json.as_str()?.as_bytes()).ok());
+        if let Some(json) = json
+            && let Ok(mut stored) = OriginStorage::deserialize(&json)
+        {
             if let Some(old) = held.origins.iter_mut().find(|old| old.origin == stored.origin)
-                && !with_databases
+                && json.get("indexedDB").is_none()
             {
                 stored.databases = std::mem::take(&mut old.databases);
             }

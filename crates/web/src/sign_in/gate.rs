@@ -72,13 +72,16 @@ pub(super) fn is_second_step(scene: &Scene, is_after_password: bool) -> bool {
                 && headings(scene).take(1).any(|text| mentions(text, AuthTopic::OneTimeCode))
         }
         [(_, field)] if is_after_password && looks_like_a_code(field) => {
-            app_controls(scene).all(|at| scene.form_of(at).is_some())
-                && app_links(scene).next().is_none()
-                || !codes.is_empty()
+            let is_alone = app_controls(scene).all(|at| scene.form_of(at).is_some())
+                && app_links(scene).next().is_none();
+            is_alone || !codes.is_empty()
         }
         _ => {
+            // Beside a name, even a "passcode" is the password.
+            let is_password =
+                |field: &Field| field.kind == "password" && field.max_length != Some(1);
             !codes.is_empty()
-                && all.iter().all(|(at, field)| field.kind != "password" || codes.contains(at))
+                && (all.len() == 1 || !all.iter().any(|(_, field)| is_password(field)))
         }
     };
     let may_be_skipped = |at: usize| {
@@ -94,7 +97,8 @@ pub(super) fn password_checks(scene: &Scene) -> Vec<usize> {
     let check = |form: &Form| {
         let found = SignInForm::of(scene, form)?;
         let field = scene.control(found.password?).field.as_ref()?;
-        let saves = found.submit.is_some_and(|at| mentions(&scene.control(at).name, AuthTopic::Save));
+        let saves =
+            found.submit.is_some_and(|at| mentions(&scene.control(at).name, AuthTopic::Save));
         // One that has no name beside it may be for a key, or may confirm that the user is there.
         let confirms = found.user.is_none() && !saves && field_mentions(field, AuthTopic::Password);
         (found.is_a_barrier(scene) || confirms || field.autocomplete == "current-password")
@@ -211,6 +215,12 @@ pub(super) fn has_app_controls(scene: &Scene) -> bool {
     app_controls(scene).take(needed).count() == needed
 }
 
+/// Whether all that the page has is about getting in, as when it demands a new password.
+pub(super) fn is_dead_end(scene: &Scene) -> bool {
+    headings(scene).take(1).any(is_about_the_gate)
+        && app_controls(scene).chain(app_links(scene)).next().is_none()
+}
+
 /// Whether the scene is of the app itself, and not a page for signing in or up, for a forgotten
 /// password, or of legal text. `way` is the scene before it, and the control that was used there.
 pub(super) fn is_inside(scene: &Scene, way: Option<(&Scene, usize)>) -> bool {
@@ -227,6 +237,8 @@ pub(super) fn is_inside(scene: &Scene, way: Option<(&Scene, usize)>) -> bool {
     let mark = |scene: &Scene| SignInForm::find(scene).map(|form| form.mark(scene));
     // A box for signing in stays the same while the page around it changes.
     let has_moved_on = !headings(scene).eq(headings(before));
-    (has_moved_on && is_by_the_app && (!has_form || (mark(scene).is_some() && mark(scene) == mark(before))))
+    (has_moved_on
+        && is_by_the_app
+        && (!has_form || (mark(scene).is_some() && mark(scene) == mark(before))))
         || (!has_form && app_links(scene).nth(1).is_some())
 }

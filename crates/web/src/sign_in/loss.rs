@@ -148,7 +148,8 @@ impl Session {
                 return Ok(false);
             }
             let mut shared = commons.session();
-            if is_turned_away && unauthorized && !self.is_wanted() && shared.survived.contains(&id) {
+            if is_turned_away && unauthorized && !self.is_wanted() && shared.survived.contains(&id)
+            {
                 return Err(self.give_up(&mut shared, "the app has stopped taking the session"));
             }
             shared.suspects.remove(&id);
@@ -272,7 +273,9 @@ impl Session {
         let what = if evidence.was_refused {
             "the session has ended during the run".into()
         } else {
-            format!("the session was gone after {label}. If that signs out, keep statewalk from it with --exclude or --exclude-selector")
+            format!(
+                "the session was gone after {label}. If that signs out, keep statewalk from it with --exclude or --exclude-selector"
+            )
         };
         Err(self.give_up(&mut commons.session(), &what))
     }

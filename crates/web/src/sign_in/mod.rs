@@ -164,7 +164,10 @@ impl Session {
         if has_ended {
             self.note_loss_at_reset(hands, commons)?;
         }
-        if self.is_wanted() && (has_ended || !self.has_signed_in) {
+        if self.is_wanted() && self.conflicts >= MAX_CONFLICTS {
+            let reason = "each worker's signing in ends the session of another. Use --workers 1";
+            return Err(Trouble::SignIn(reason.into()));
+        } else if self.is_wanted() && (has_ended || !self.has_signed_in) {
             if self.landing.take().is_some() {
                 hands.open(start)?;
                 scene = hands.look()?;
@@ -173,14 +176,15 @@ impl Session {
             scene = self.sign_in_at_start(hands, commons, scene, start)?;
             signs = self.signs(&scene, hands.page.traffic().was_unauthorized);
             self.is_home_private = before.exceed(signs);
-            commons.session().has_been_inside = true;
+            commons.session().has_been_inside |= !gate::is_dead_end(&scene);
         } else if self.home.is_none() && self.is_claimed {
             self.check_given(commons, &scene, signs, start)?;
         } else {
             self.outlasts_the_page = true;
         }
         if self.has_credentials && (has_ended || self.home.is_none()) {
-            self.home = Some(Reference { url: self.landing.as_deref().unwrap_or(start).into(), signs });
+            self.home =
+                Some(Reference { url: self.landing.as_deref().unwrap_or(start).into(), signs });
         }
         (self.phase, self.last_write) = (Phase::SignedIn, None);
         self.epoch = commons.session().epoch;
@@ -229,11 +233,7 @@ impl Session {
             shared.suspects.extend(self.last_write.take());
         }
         let what = "the session has ended during the run";
-        if self.conflicts >= MAX_CONFLICTS && self.is_wanted() {
-            Err(Trouble::SignIn(
-                "each worker's signing in ends the session of another. Use --workers 1".into(),
-            ))
-        } else if self.is_wanted() {
+        if self.is_wanted() {
             Ok(())
         } else if self.fall_back() {
             // The reset is tried again, with its command if there is one.
@@ -348,7 +348,8 @@ impl Session {
         hands.page.read_stored(&mut self.held, true)?;
         self.state = self.held.clone();
         commons.learn_secrets(&self.state);
-        commons.learn_tokens(&Vec::from_iter(self.state.tokens().into_iter().filter(|it| it.is_sure)));
+        commons
+            .learn_tokens(&Vec::from_iter(self.state.tokens().into_iter().filter(|it| it.is_sure)));
         let mut shared = commons.session();
         shared.epoch += 1;
         self.epoch = shared.epoch;

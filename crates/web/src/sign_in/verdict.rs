@@ -37,7 +37,7 @@ impl Session {
         let is_refused_lately =
             shared.was_turned_away && shared.refused.len() >= MAX_REFUSED_ACTIONS;
         let what = if shared.has_met_barrier && !shared.has_been_inside {
-            "the run never got past the sign-in page"
+            "it never got past the sign-in page"
         } else if is_given && is_invited && shared.was_turned_away {
             "the app showed only its public pages, and asked to sign in for the others"
         } else if is_given && (is_always_refused || is_refused_lately) {
@@ -64,6 +64,6 @@ impl Session {
         } else {
             "Give a fresh --cookie, --header or --storage-state (`statewalk login` saves one), or --login USER, with which statewalk can sign in again"
         };
-        format!("statewalk is not signed in: {what}. {advice}")
+        format!("the run is not signed in: {what}. {advice}")
     }
 }

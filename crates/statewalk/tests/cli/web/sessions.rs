@@ -29,7 +29,9 @@ fn run_with_state(app: &App, variant: &str, token: &str, flags: &[&str]) -> Ran 
     let mut origin = json!({ "origin": app.url.trim_end_matches('/') });
     let mut cookies = Vec::new();
     match variant.split(',').next().unwrap() {
-        "cookie" => cookies.push(json!({ "name": "refresh", "value": token, "domain": "127.0.0.1" })),
+        "cookie" => {
+            cookies.push(json!({ "name": "refresh", "value": token, "domain": "127.0.0.1" }))
+        }
         "local" => origin["localStorage"] = items,
         "session" => origin["sessionStorage"] = items,
         "json" => {
@@ -37,7 +39,8 @@ fn run_with_state(app: &App, variant: &str, token: &str, flags: &[&str]) -> Ran 
             origin["localStorage"] = json!([{ "name": "root", "value": root }]);
         }
         _ => {
-            let fields = json!([{ "k": "token", "v": token }, { "k": "at", "v": { "d": "2024-01-02" } }]);
+            let fields =
+                json!([{ "k": "token", "v": token }, { "k": "at", "v": { "d": "2024-01-02" } }]);
             let record = json!({ "key": "token", "valueEncoded": { "o": fields, "id": 1 } });
             let store = json!({ "name": "things", "autoIncrement": false, "records": [record] });
             origin["indexedDB"] = json!([{ "name": "app", "version": 1, "stores": [store] }]);
@@ -192,7 +195,10 @@ fn a_reset_command_may_bring_back_the_token_that_was_given() {
     let variant = "cookie,rotating";
     let app = App::start("tokens", variant);
     let restore = format!("node -e 'fetch(\"{}restore\")'", app.url);
-    sees_every_room(&app, run_with_state(&app, variant, FIRST_TOKEN, &["--reset-command", &restore]));
+    sees_every_room(
+        &app,
+        run_with_state(&app, variant, FIRST_TOKEN, &["--reset-command", &restore]),
+    );
 }
 
 #[test]
