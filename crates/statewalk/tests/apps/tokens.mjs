@@ -49,7 +49,8 @@ function client(traits) {
   }
   async function showHome() {
     if (!(await call("me"))) return askToSignIn();
-    if ((await load("cart")) === "full") reach("stale cart");
+    // A second tab has no history, and rightly sees the cart of the first.
+    if ((await load("cart")) === "full" && history.length > 1) reach("stale cart");
     await store("cart", "empty");
     main.innerHTML = "<h1>Home</h1>";
     for (const room of ["attic", "cellar", "garage", "hall", "kitchen", "study"]) {

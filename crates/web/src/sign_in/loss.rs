@@ -120,7 +120,7 @@ impl Session {
 
         if !self.outlasts_the_page {
             match scene.take_if(|scene| self.shows_known_form(scene) && traffic.has_loaded_a_page) {
-                Some(form) => *scene = Some(self.sign_in(hands, commons, form)?),
+                Some(form) => *scene = Some(self.sign_in_midway(hands, commons, form)?),
                 None if scene.as_ref().is_some_and(|scene| self.shows_known_form(scene)) => {
                     let evidence = Evidence::gather(hands.page, step, None, traffic, change);
                     return self.lose(hands, commons, step, &evidence, &home).map(|()| false);
@@ -143,7 +143,7 @@ impl Session {
             let is_doubtful = is_turned_away && (unauthorized || !self.is_home_private);
             if let Some(form) = scene.take_if(|it| is_doubtful && self.shows_known_form(it)) {
                 self.lose(hands, commons, step, &evidence, &home)?;
-                self.sign_in(hands, commons, form)?;
+                self.sign_in_midway(hands, commons, form)?;
                 self.phase = Phase::SignedIn;
                 return Ok(false);
             }
@@ -168,6 +168,7 @@ impl Session {
                 shared.answered += 1;
                 shared.refused.clear();
                 self.note_good_step(&shared);
+                self.last_write = None;
             }
             if let Some(scene) = scene.as_ref().filter(|_| traffic.has_loaded_a_page && !now.form)
                 && !scene.reading.was_posted
@@ -182,6 +183,20 @@ impl Session {
             shared.survived.insert(id);
         }
         Ok(true)
+    }
+
+    /// What the walk has stored so far must not become part of every fresh start.
+    fn sign_in_midway(
+        &mut self,
+        hands: &mut Hands,
+        commons: &Commons,
+        form: Scene,
+    ) -> Result<Scene, Trouble> {
+        let mut saved = self.state.clone();
+        let scene = self.sign_in(hands, commons, form)?;
+        saved.renew_from(&self.state);
+        self.state = saved;
+        Ok(scene)
     }
 
     /// Whether the page now shows that the session is gone, if that can be found out. With

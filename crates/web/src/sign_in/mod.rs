@@ -89,7 +89,7 @@ pub(crate) struct Session {
     outlasts_the_page: bool,
     /// The latest other page that was loaded.
     last_page: Option<Reference>,
-    /// The latest action that sent the server something, since the session was last seen to stand.
+    /// The latest action that reached the server, if it sent something.
     last_write: Option<String>,
     /// The run's [`SharedSession::epoch`] when the server last took the session.
     epoch: u32,

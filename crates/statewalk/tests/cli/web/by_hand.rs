@@ -63,6 +63,7 @@ fn only_the_apps_session_is_saved_and_a_run_starts_with_it() {
     scratch.write(FILE, "earlier");
     assert_eq!(Login::signed_in(&scratch, &server, &[]).press_enter(), Some(0));
     assert!(!scratch.read(FILE).contains("provider"));
+    assert!(scratch.read(FILE).contains("app-database"));
     assert_eq!(fs::metadata(scratch.path(FILE)).unwrap().permissions().mode() & 0o777, 0o600);
     let (url, said) = (server.url("by-hand.html"), scratch.read("stdout"));
     assert!(said.contains(&format!("statewalk web {url} --storage-state {FILE}")), "{said}");
