@@ -7,6 +7,8 @@
 //   hang       a button trades the token and then hangs
 // Its rooms are dead ends, so each takes a reset. A reset must empty the cart that is kept beside the token.
 
+/* global document, history, indexedDB, reach */
+
 const PASSWORD = "tulip&Quartz 7319";
 
 /** Runs in the browser. */

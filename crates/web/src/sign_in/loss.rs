@@ -93,7 +93,9 @@ impl Session {
         } else {
             Change::default()
         };
-        let Some(home) = self.home.clone().filter(|_| may_have_changed) else { return Ok(true) };
+        // A server that is down or throttling says nothing about the session.
+        let is_telling = may_have_changed && !hands.page.servers().are_disturbed;
+        let Some(home) = self.home.clone().filter(|_| is_telling) else { return Ok(true) };
 
         // A 401 that is followed by a new token is how many apps renew theirs.
         let unauthorized = traffic.was_unauthorized && !change.is_renewed;

@@ -161,7 +161,12 @@ impl Session {
             (scene, signs) = self.look_for_signs(hands, commons)?;
         }
         let has_ended = self.home.as_ref().is_some_and(|home| signs.exceed(home.signs));
-        if has_ended {
+        let is_unproven = has_ended || (self.home.is_none() && self.is_claimed && signs.form);
+        if is_unproven && !self.is_wanted() && hands.page.servers().are_disturbed {
+            // It is not held against the session, so the reset may be tried again.
+            let reason = "the server was down or turning requests away. Check its log";
+            return Err(Trouble::SignIn(reason.into()));
+        } else if has_ended {
             self.note_loss_at_reset(hands, commons)?;
         }
         if self.is_wanted() && self.conflicts >= MAX_CONFLICTS {
