@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::Fault;
 use statewalk_knowledge::Secrets;
+use statewalk_knowledge::secrets::keys_among;
 
 use crate::Error;
 use crate::device::{Device, Log};
@@ -176,9 +177,12 @@ impl Watch {
     }
 
     fn scrub(&self, dump: &mut Dump) {
+        let texts = dump.nodes.iter().flat_map(|node| [&*node.hint, &node.description, &node.text]);
+        let mut secrets = self.secrets.clone();
+        secrets.add(&keys_among(texts));
         for node in &mut dump.nodes {
             for text in [&mut node.text, &mut node.description, &mut node.hint] {
-                self.secrets.scrub(text);
+                secrets.scrub(text);
             }
         }
     }

@@ -21,7 +21,9 @@ export function storedState(file: string, baseURL: string) {
       path: cookie.path ?? "/",
       expires: cookie.expires ?? -1,
     })),
-    origins: origins.map(({ origin, localStorage = [], sessionStorage = [] }) => ({
+    origins: origins.map(({ origin, localStorage = [], sessionStorage = [], ...others }) => ({
+      // Such as `indexedDB`.
+      ...others,
       origin: hasMoved && follows(new URL(origin).hostname) ? own.origin : new URL(origin).origin,
       localStorage,
       sessionStorage,

@@ -129,6 +129,12 @@ function watch(page: Page, origin: string) {
   page.on("console", (message) => message.type() === "error" && note(`logged ${message.text()}`));
   page.on("crash", () => note("crashed"));
   page.on("response", (reply) => reply.status() >= 400 && note(`${named(reply.request())} answered ${reply.status()}`));
+  page.on("response", async (reply) => {
+    const [request, type] = [reply.request(), reply.headers()["content-type"] ?? ""];
+    if (request.resourceType() === "script" && reply.ok() && type.startsWith("text/html")) note(`${named(request)} is a page`);
+    const body = reply.ok() && type.includes("json") ? await reply.text().catch(() => "") : "";
+    if (body.includes('"error')) note(`${named(request)} said ${body.replaceAll("\n", " ")}`);
+  });
   page.on("request", (request) => /document|script|fetch|xhr/.test(request.resourceType()) && requests.add(request));
   page.on("response", (reply) => {
     const [request, open] = [reply.request(), requests];

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use statewalk_core::baseline::Description;
 use statewalk_core::{Observation, Outcome};
+use statewalk_knowledge::secrets::keys_among;
 
 use crate::browser::{Arrival, Page, Trouble};
 use crate::deployment::Commons;
@@ -89,6 +90,18 @@ impl Visitor {
         let reason = self.session.why_signed_out(&self.commons.session())?;
         let (initial, rest) = reason.split_at_checked(1)?;
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
+    }
+
+    /// Whether other workers use the same server.
+    pub fn has_company(&self) -> bool {
+        self.commons.session().workers > 1
+    }
+
+    /// Takes in the tokens that the page has been given outside a step.
+    pub fn learn_secrets(&mut self, page: &mut Page) {
+        // If the page is in trouble, the reset finds that out.
+        _ = self.session.catch_up(page, &self.commons);
+        self.secrets = self.commons.secrets();
     }
 
     /// Comes before anything that the page has said is passed on, since it may show a new token.
@@ -250,6 +263,12 @@ impl Visitor {
             page.check(&self.invariants)?;
         }
         let mut screen = scene.reading.screen(origin);
+        let texts = screen.widgets.iter().flat_map(|own| [&*own.name, &own.text, &own.value]);
+        let keys = keys_among(texts);
+        // For this screen only, so that what is scrubbed does not depend on the way here.
+        if !keys.is_empty() {
+            Arc::make_mut(&mut self.secrets).add(&keys);
+        }
         self.shows_secret = false;
         for widget in &mut screen.widgets {
             for text in [&mut widget.name, &mut widget.text, &mut widget.value] {

@@ -6,6 +6,7 @@ const KEYS = `<p>${"sk_live"}_8dJ2issuedK3y55aZq0Lm</p>
   <p>Signed in by eyJhbGciOiJub25lIn0.eyJzdWIiOiJhZGEifQ.c2lnbmVkQnlOb2JvZHk</p>
   <p>Your token: 7be1c04d9a6f3258e0d4b7a19c35f862</p>
   <dl><dt>Webhook secret</dt><dd><code>n5Gw2besideX8rT4uVb7Yc1e</code></dd></dl>
+  <p>Deploy key: <code onclick="this.style.color = 'green'">c2Vx7clickedQ5jB9sHt3Nf6</code></p>
   <label>API key <input readonly value="p3Hs6fieldZ9mK2dLq8Wx4"></label>
   <button onclick="throw Error('refused ${"ghp"}_t6Yb1thrownC4nE7vRa2Ju5')">Test</button>`;
 const IDS = `<p>Fix the token check in commit 7be1c04d9a6f3258e0d4b7a19c35f8627be1c04d</p>

@@ -78,8 +78,8 @@ impl WebApp {
                 fault.severity = Severity::Failure;
             }
             let is_missing_page = ["broken_link", "error_page"].contains(&fault.kind.as_str());
-            let doubt =
-                doubt.or((is_missing_page && self.has_company()).then_some(Doubt::OtherWorkers));
+            let doubt = doubt
+                .or((is_missing_page && self.visitor.has_company()).then_some(Doubt::OtherWorkers));
             let doubt = doubt.filter(|_| fault.severity == Severity::Failure);
             SeenFault { fault, steps_ago: self.evidence.steps_since(action), doubt }
         });

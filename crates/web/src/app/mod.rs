@@ -112,11 +112,6 @@ impl WebApp {
         (self.start, self.has_opened) = (start, false);
     }
 
-    /// Whether other workers' browsers use the same server. The deployment holds it too.
-    fn has_company(&self) -> bool {
-        Arc::strong_count(&self.site) > 2
-    }
-
     /// The next reset signs in anew.
     pub(crate) fn forget_session(&mut self) {
         let (access, start) = (&self.settings.access, &self.start);
@@ -199,9 +194,11 @@ impl Target for WebApp {
 
     fn linger(&mut self, patience: Duration) -> Result<(), Error> {
         let Some(page) = &mut self.page else { return Ok(()) };
-        page.linger_for(patience)
-            .map(drop)
-            .or_else(|trouble| self.recover_midway(trouble, "waiting").map(drop))
+        match page.linger(patience) {
+            Ok(_) => self.visitor.learn_secrets(page),
+            Err(trouble) => _ = self.recover_midway(trouble, "waiting")?,
+        }
+        Ok(())
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

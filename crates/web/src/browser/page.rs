@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use statewalk_core::{Fault, PictureSize};
+use statewalk_core::{Doubt, Fault, PictureSize};
 
 use super::chromium::coverage;
 use super::launch::Tenure;
 use super::protocol::{Command, World};
 use super::requests::{Paces, PageFailure};
 use super::settle::{Arrival, Lingering, MAX_LINGERING, Manner, settle};
+use super::sightings::Sighting;
 use super::tab::{Tab, Trouble, returned_value};
 use super::window::Loading;
 use super::wire::text;
@@ -151,38 +152,24 @@ impl Page {
 
     /// Whether the action or load that has just settled left work of its own that may yet fail:
     /// an unanswered request or worker, or a timer that was not waited for.
-    #[allow(dead_code)]
     pub fn has_pending_work(&self) -> bool {
         self.manner.has_pending_work || self.tab.watch.window.requests.any_pending(false)
     }
 
-    /// Waits up to 30 s for the pending work of every action on this page. In haste, timers are
-    /// fired early instead. What outlasts the wait is background from then on.
-    pub fn linger(&mut self) -> Result<Arrival, Trouble> {
-        self.linger_for(MAX_LINGERING)
-    }
-
-    /// The same for a shorter time, from which nothing is learned.
-    pub fn linger_for(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
+    /// Waits for the pending work of every action on this page. In haste, timers are fired early
+    /// instead. What outlasts the longest wait is background from then on.
+    pub fn linger(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
         let lingering = Lingering { since: Instant::now(), patience: patience.min(MAX_LINGERING) };
         (self.manner.lingering, self.manner.with_frame) = (Some(lingering), true);
         self.settle()
     }
 
-    /// Whether a timer was fired early, or the calendar leapt, since the current action or load began.
-    #[allow(dead_code)]
-    pub fn was_fast_forwarded(&self) -> bool {
-        self.manner.has_fast_forwarded
-    }
-
     /// What this browser has learned not to wait for, to hand to the one that replaces it.
-    #[allow(dead_code)]
     pub fn background(&self) -> Background {
         let tab = self.tab.watch.openers.first().unwrap_or(&self.tab.watch.window);
         Background { in_page: self.manner.background.clone(), requests: tab.requests.paces.clone() }
     }
 
-    #[allow(dead_code)]
     pub fn set_background(&mut self, background: Background) {
         self.manner.background = background.in_page;
         self.tab.watch.window.requests.paces = background.requests;
@@ -244,7 +231,9 @@ impl Page {
                 // It holds, or the page went away meanwhile.
                 _ => continue,
             };
-            self.tab.watch.note(None, faults::invariant(invariant, thrown.as_deref()));
+            let fault = faults::invariant(invariant, thrown.as_deref());
+            let doubt = self.manner.has_fast_forwarded.then_some(Doubt::FastForward);
+            self.tab.watch.sightings.add(Sighting::new(fault, self.tab.watch.action, doubt), None);
         }
         Ok(())
     }
@@ -252,10 +241,6 @@ impl Page {
     /// V8 keeps every script alive while it counts coverage, so a browser slows with each load.
     pub fn is_worn(&mut self) -> bool {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_many())
-    }
-
-    pub fn take_faults(&mut self) -> Vec<Fault> {
-        self.tab.watch.take_faults()
     }
 
     /// Where a page that does not respond is busy.

@@ -24,7 +24,7 @@ impl Page {
     /// What a borrowed window has stored stays.
     pub fn start_afresh(&mut self, state: &StorageState) -> Result<(), Trouble> {
         if self.is_borrowed() {
-            self.tab.watch.take_faults();
+            self.tab.watch.sightings.take();
             return self.tab.call(Command::ParkPointer).map(drop);
         }
         let app = self.tab.watch.guard.scope.origin.clone();
@@ -48,7 +48,7 @@ impl Page {
         let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
         let tickets = Vec::from_iter(setting);
         self.tab.replies(&tickets, Duration::ZERO)?;
-        self.tab.watch.take_faults();
+        self.tab.watch.sightings.take();
         Ok(())
     }
 

@@ -1,7 +1,5 @@
 //! What the browser's events say about the tab and its popups.
 
-use statewalk_core::Fault;
-
 use super::dialogs::Dialogs;
 use super::errors::ErrorContext;
 use super::guard::{Guard, Held, Ruling};
@@ -73,14 +71,6 @@ impl Watch {
         self.window.responses.begin_action();
         (self.dialogs.asked, self.dialogs.declines) = (0, declines);
         self.dialogs.answers.clear();
-    }
-
-    pub fn take_faults(&mut self) -> Vec<Fault> {
-        self.sightings.take().into_iter().map(|sighting| sighting.fault).collect()
-    }
-
-    pub fn note(&mut self, exception_id: Option<u64>, fault: Fault) {
-        self.sightings.add(Sighting::new(fault, self.action, None), exception_id);
     }
 
     fn add(&mut self, sighting: Option<Sighting>, exception_id: Option<u64>) {

@@ -67,7 +67,7 @@ impl Spec {
         let verdict = verdict(&finding.fault, settings);
         // It may be false for only a while.
         body.extend((kind == "invariant").then(|| verdict.clone()));
-        body.extend(["await settle(5000);".into(), verdict]);
+        body.extend(["await settle(30_000);".into(), verdict]);
         let details = if kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
         let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
         self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, details, body);

@@ -14,8 +14,8 @@ use url::{Host, Url};
 use crate::site::Origin;
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
-pub const WARNING_KINDS: [&str; 4] =
-    ["api_error", "console_error", "missing_script", "request_failed"];
+pub const WARNING_KINDS: [&str; 5] =
+    ["api_error", "console_error", "missing_script", "request_failed", "signed_out"];
 
 /// Between the app's own words and the script that is missing.
 const BEFORE_THE_EXCUSE: &str = " (after ";

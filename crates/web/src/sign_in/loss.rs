@@ -387,11 +387,12 @@ fn is_turned_away(step: &Step, scene: &Scene) -> bool {
         && (has_arrived_elsewhere || form.is_evident(scene) || !gate::has_app_controls(scene))
 }
 
-/// An app may well break without its session. That is shown, but fails no run.
+/// A page may well break without its session. That is shown, but fails no run. A server may not.
 pub(super) fn excuse_faults(page: &mut Page) {
     let mut sightings = page.take_sightings();
     sightings.retain(|sighting| sighting.fault.severity == Severity::Failure);
-    for Sighting { fault, .. } in &mut sightings {
+    let faults = sightings.iter_mut().map(|Sighting { fault, .. }| fault);
+    for fault in faults.filter(|fault| fault.kind != "server_error") {
         (fault.kind, fault.severity) = ("signed_out".into(), Severity::Warning);
     }
     page.put_back_sightings(sightings);

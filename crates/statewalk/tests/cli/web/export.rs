@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
+use super::app::App;
 use super::server::{Reply, Server};
 use super::site::{BASIC, LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
 use super::{WRAPPED_BROWSER, page};
@@ -161,6 +162,16 @@ fn a_finding_of_each_kind_fails_until_it_is_fixed() {
 }
 
 #[test]
+fn a_failure_that_throws_nothing_fails_until_it_is_fixed() {
+    for name in ["errors_with_200", "missing_route", "vue_crash"] {
+        let (faulty, sound) = (App::start(name, "faulty"), App::start(name, "sound"));
+        let project = Project::exported(Scratch::new(), &[], &faulty.url, &[]);
+        assert_eq!(project.run("findings", &[]), (0, 1));
+        assert_eq!(project.run("findings", &[("BASE_URL", &sound.url)]), (1, 0));
+    }
+}
+
+#[test]
 fn a_warning_of_each_kind_fails_until_it_is_fixed() {
     let library = Server::start();
     let scratch = Scratch::new();
@@ -168,7 +179,7 @@ fn a_warning_of_each_kind_fails_until_it_is_fixed() {
     scratch.write("app/index.html", &text.replace("LIBRARY", &library.other_site()));
     let project = Project::exported(scratch, &[], "app", &[]);
     let spec = project.spec("findings");
-    for kind in statewalk_web::WARNING_KINDS {
+    for kind in ["console_error", "missing_script", "request_failed"] {
         assert!(spec.contains(&format!("no {}: ", kind.replace('_', " "))), "{spec}");
     }
     assert_eq!(project.run("findings", &[]), (0, 3));

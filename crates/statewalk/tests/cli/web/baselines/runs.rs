@@ -21,9 +21,9 @@ fn web_checks_first_and_then_explores_and_resuming_keeps_the_changes() {
     assert_holds(&scratch.read("step.md"), &["An earlier command's\n", "Nowhere"]);
 
     assert_eq!(changes(&scratch.run(&["resume", "statewalk-run"]).exits(1)), changes(&ran));
-    scratch.run(&["report", "statewalk-run", "--markdown", "step.md"]).exits(0);
-    let replaced = scratch.read("step.md");
-    assert!(replaced.contains("Nowhere") && !replaced.contains("earlier command"));
+    scratch.run(&["report", "statewalk-run", "--markdown", "step.md"]).exits(2);
+    scratch.run(&["report", "statewalk-run", "--markdown", "new.md"]).exits(0);
+    assert_holds(&scratch.read("new.md"), &["Nowhere"]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ const ISSUED: &str = concat!("sk_live", "_8dJ2issuedK3y55aZq0Lm");
 const LABELLED: &str = "7be1c04d9a6f3258e0d4b7a19c35f862";
 const BESIDE: &str = "n5Gw2besideX8rT4uVb7Yc1e";
 const IN_A_FIELD: &str = "p3Hs6fieldZ9mK2dLq8Wx4";
-const SECRETS: [&str; 7] = [TOKEN, ISSUED, LABELLED, BESIDE, IN_A_FIELD, "t6Yb1thrown", "eyJzdWIi"];
+const SECRETS: [&str; 8] =
+    [TOKEN, ISSUED, LABELLED, BESIDE, IN_A_FIELD, "t6Yb1thrown", "eyJzdWIi", "c2Vx7clicked"];
 
 const FILE: &str = "app.baseline";
 const ACCEPT: [&str; 4] = ["accept", "statewalk-run", "--baseline", FILE];
