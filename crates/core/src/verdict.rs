@@ -180,29 +180,26 @@ fn commonest_reason(record: &Record) -> String {
 
 fn what_is_left(record: &Record) -> String {
     let reason = record.stop_reason.unwrap_or(StopReason::Error);
+    let unawaited = match record.pending.unsettled().count() {
+        0 => String::new(),
+        steps => format!(" The slow requests or timers of {} were not waited for.", count(steps, "step")),
+    };
     if reason.is_final() {
         let done = match (&record.checked, reason) {
             (Some(_), _) => "Nothing changed or failed in what was checked",
             (None, StopReason::Exhausted) => "Nothing failed, and nothing was left to try",
             (None, _) => "Nothing failed within the limit on states",
         };
-        return format!("{done}.");
+        return format!("{done}.{unawaited}");
     }
     let unfinished = record.walks.iter().filter(|walk| !walk.stop_reason.is_final()).count();
     let untried = record.untried().filter(|left| record.graph.why_avoided(left.action).is_none());
-    let left = match (record.graph.states.is_empty(), record.pending.unsettled().count()) {
-        (true, _) => {
-            format!("{} not finished", count(unfinished + record.passed_over.len(), "walk"))
-        }
-        (false, 0) => format!("{} untried", count(untried.count(), "action")),
-        (false, pending) => format!(
-            "{} untried, and the slow requests or timers of {} not waited for",
-            count(untried.count(), "action"),
-            count(pending, "step")
-        ),
+    let left = match record.graph.states.is_empty() {
+        true => format!("{} not finished", count(unfinished + record.passed_over.len(), "walk")),
+        false => format!("{} untried", count(untried.count(), "action")),
     };
     format!(
-        "Nothing failed until {}, with {left}. `statewalk resume` goes on.",
+        "Nothing failed until {}, with {left}.{unawaited} `statewalk resume` goes on.",
         reason.explanation()
     )
 }

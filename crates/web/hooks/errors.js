@@ -79,7 +79,7 @@ function noticeLogged(logged) {
   if (!logged.some((value) => value instanceof Error)) return;
   // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
   const capturing = reactBoundaries().filter((fiber) => (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && isFirstSight(fiber.memoizedState ?? fiber));
-  const isCaptured = capturing.length > 0 || logged[0] === "ERROR";
+  const isCaptured = capturing.length > 0 || (logged[0] === "ERROR" && document.querySelector("[ng-version]") !== null);
   const error = logged.find(isProgrammingError);
   if (!error || !(isFirstSight(error) || isCaptured)) return;
   // Vue logs before it draws.

@@ -79,12 +79,15 @@ impl Site {
 
     /// Whether a browser on another machine would seek it on its own.
     pub fn is_on_loopback(&self) -> bool {
-        match self.start.host() {
-            Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        }
+        self.start.host().is_some_and(|host| is_loopback(&host))
+    }
+}
+
+pub(crate) fn is_loopback(host: &Host<&str>) -> bool {
+    match host {
+        Host::Domain(name) => name.rsplit('.').next() == Some("localhost"),
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
     }
 }
 

@@ -46,7 +46,10 @@ pub(super) fn await_all<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T
         let graph = walker.graph();
         let walk = direct_walk_until(graph, made);
         let steps = Vec::from_iter(walk.into_iter().map(|(_, action)| graph[action].step()));
-        play(walker, &steps, |_| false, LONG_PATIENCE)?;
-        walker.emit(Event::WorkAwaited(action))?;
+        let performed = play(walker, &steps, |_| false, LONG_PATIENCE)?.performed;
+        // The step may be gone, as when the server's data has moved on. The verdict then says so.
+        if performed.last().map(|step| &step.key) == steps.last().map(|step| &step.key) {
+            walker.emit(Event::WorkAwaited(action))?;
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use statewalk_core::{Record, StopReason};
 
 use super::WebApp;
-use crate::browser::Silence;
+use crate::browser::{Page, Silence};
 use crate::scope::{EXCLUDED, NOT_INCLUDED};
 
 /// However long the step has already taken, an answer that is on its way gets this long.
@@ -33,9 +33,9 @@ impl WebApp {
 
     pub(super) fn reasons_against_a_pass(&self, record: &Record) -> Vec<String> {
         let mut reasons = self.unanswered.clone();
-        let gone = self.page.iter().flat_map(|page| &page.servers().gone);
+        let gone = self.page.as_ref().map_or(&self.servers, Page::servers).gone.iter();
         reasons.extend(gone.map(|server| {
-            format!("The server at {server} went away during the run, and did not come back. Check its log.")
+            format!("The server at {server} refused the app's latest request to it. Check that it is running, and read its log.")
         }));
         reasons.extend(self.visitor.why_signed_out());
         reasons.extend(self.why_filtered_out(record));

@@ -15,7 +15,7 @@ use statewalk_core::{
 };
 use statewalk_knowledge::forms::Values;
 
-use crate::browser::{Need, Page, Source};
+use crate::browser::{Need, Page, Servers, Source};
 use crate::coverage::Tally;
 use crate::faults::Outline;
 use crate::looks::Looks;
@@ -37,6 +37,8 @@ pub struct WebApp {
     pub(crate) visitor: Visitor,
     evidence: Evidence,
     pacing: Pacing,
+    /// What the last browser knew of them, while there is none.
+    servers: Servers,
     /// For the verdict: who was not answering when the run ended.
     unanswered: Vec<String>,
     coverage: Tally,
@@ -83,6 +85,7 @@ impl WebApp {
             page: Some(page),
             evidence: Evidence::default(),
             pacing: Pacing::default(),
+            servers: Servers::default(),
             unanswered: Vec::new(),
             aborted: FxHashSet::default(),
             has_opened: false,
@@ -150,9 +153,7 @@ impl Target for WebApp {
                 outcome.inspect_err(|_| self.note_the_cut(began))
             }
         };
-        if !matches!(outcome, Ok(Outcome::Aborted)) {
-            self.evidence.note_step(first_action);
-        }
+        self.evidence.note_step(first_action);
         if let (Ok(Outcome::Arrived(_)), Some(before), Some(label)) = (&outcome, before, label) {
             self.evidence.note_arrival(before, label);
         }

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use statewalk_core::Outcome;
+use statewalk_core::{Doubt, Outcome, Severity};
 
 use super::WebApp;
 use crate::Error;
@@ -56,10 +56,12 @@ impl WebApp {
         *retries += 1;
         let is_retried = *retries <= MAX_RETRIES;
         if is_retried {
-            // The rest comes of being turned away, or shows again at the next try.
-            let errors =
-                page.take_sightings().into_iter().filter(|seen| seen.fault.kind == "server_error");
-            self.evidence.sightings.extend(errors);
+            // Warnings show again at the next try, and the errors that follow come of being turned away.
+            let mut sightings = page.take_sightings();
+            sightings.retain(|seen| {
+                seen.fault.severity == Severity::Failure && seen.doubt != Some(Doubt::Outage)
+            });
+            self.evidence.sightings.extend(sightings);
         }
         self.pause(delay)?;
         Ok(if is_retried { Outcome::Aborted } else { outcome })

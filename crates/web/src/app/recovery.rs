@@ -60,6 +60,7 @@ impl WebApp {
             page.close_all_popups();
             page.collect_coverage(&mut self.coverage);
             self.visitor.leave(page);
+            page.swap_servers(&mut self.servers);
         }
         let background = self.page.take_if(|page| page.is_worn()).map(|page| page.background());
         // Whatever goes wrong belongs to the page that is being thrown away.
@@ -81,6 +82,7 @@ impl WebApp {
         }
         self.settings.pins.iter().try_for_each(|pins| page.pin(pins))?;
         page.set_hasty(self.is_hasty);
+        page.swap_servers(&mut self.servers);
         Ok(page)
     }
 
@@ -141,6 +143,7 @@ impl WebApp {
         );
         let Some(mut page) = self.page.take() else { return Ok(Outcome::Lost) };
         let trouble = page.root_of(trouble);
+        page.swap_servers(&mut self.servers);
         // A dying browser fails requests too. What the app did wrong shows again at the next try.
         if !matches!(trouble, Trouble::BrowserGone) {
             self.evidence.sightings.extend(page.take_sightings());

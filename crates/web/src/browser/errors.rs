@@ -33,7 +33,7 @@ impl ErrorContext<'_> {
             Some(Report::Body(error)) => {
                 let is_foreign = !faults::is_same_site(&error.url, self.origin);
                 let fault = faults::in_body(&error, self.origin)?;
-                Sighting::new(fault, self.action, is_foreign.then_some(Doubt::OtherSite))
+                Sighting::new(fault, self.window.responses.just_answered().unwrap_or(self.action), is_foreign.then_some(Doubt::OtherSite))
             }
             None if thrown.kind == "console_error" => {
                 let fault = faults::in_script(&thrown, self.origin);
@@ -63,7 +63,10 @@ impl ErrorContext<'_> {
             urls: responses.missing_scripts.clone(),
             thrower: files().next().map(|frame| frame.url.clone()).unwrap_or_default(),
         });
-        let action = self.action.saturating_sub(provenance.actions_ago);
+        let action = match provenance.actions_ago {
+            0 => responses.just_answered().unwrap_or(self.action),
+            earlier => self.action.saturating_sub(earlier),
+        };
         let fault = faults::in_script(thrown, self.origin);
         Sighting { missing_scripts, ..Sighting::new(fault, action, doubt) }
     }

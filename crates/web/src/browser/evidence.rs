@@ -33,6 +33,11 @@ impl Page {
         &self.tab.watch.servers
     }
 
+    /// Exchanges what this browser knows of the servers, so that it can outlive the browser.
+    pub fn swap_servers(&mut self, servers: &mut Servers) {
+        std::mem::swap(&mut self.tab.watch.servers, servers);
+    }
+
     /// The server's demand to slow down, if it has made one during the current action.
     pub fn take_throttled(&mut self) -> Option<Throttled> {
         self.tab.watch.servers.throttled.take()
@@ -59,7 +64,7 @@ impl Page {
         let has_answered = |watch: &Watch| {
             let requests = &watch.window.requests;
             requests.page_requested_at.is_none()
-                && !(requests.has_written && requests.any_awaited())
+                && !(requests.has_written && requests.any_pending(false))
         };
         let silence = match self.tab.wait_until(grace, has_answered) {
             Ok(false) => Some(Silence::Server),

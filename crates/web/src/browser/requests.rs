@@ -255,7 +255,9 @@ impl Requests {
             self.page_failure = None;
         }
         let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
-        let address = format!("{method} {route} {gist}");
+        // Some APIs name the operation in the query.
+        let query = url.split_once('?').map_or("", |(_, query)| query).replace(['&', '='], " ");
+        let address = format!("{method} {route} {} {gist}", mask::words(&query));
         let limit = match self.paces.of(&address) {
             _ if matches!(kind, Kind::Unawaited | Kind::Ping) => None,
             Some(Pace::Slow | Pace::Background) => None,

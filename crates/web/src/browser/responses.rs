@@ -1,7 +1,7 @@
 //! What the responses say about the app: which of them are faults, and how its servers are doing.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use statewalk_core::Doubt;
@@ -14,6 +14,8 @@ use crate::site::Origin;
 
 /// An address that has answered 429 this often in a row does so however long one waits.
 const MAX_THROTTLINGS: u32 = 3;
+/// How long a page takes to read an answer and to fail at it. A guess.
+const MAX_HANDLING: Duration = Duration::from_millis(100);
 /// In either browser's words, the server had taken the request and then hung up.
 const DROPPED: [&str; 9] = [
     "ERR_EMPTY_RESPONSE",
@@ -31,7 +33,7 @@ const DROPPED: [&str; 9] = [
 #[derive(Default)]
 pub(crate) struct Servers {
     have_answered: BTreeSet<String>,
-    /// The origins that have answered, and refused the latest connection.
+    /// The origins that the app needs, and that refused the latest connection.
     pub gone: BTreeSet<String>,
     /// One has refused, dropped or throttled a request of the current action.
     pub are_disturbed: bool,
@@ -39,7 +41,7 @@ pub(crate) struct Servers {
     throttlings: FxHashMap<String, u32>,
 }
 
-/// A 429.
+/// A 429, or a 503 that says when to come back.
 #[derive(Clone, Copy)]
 pub(crate) struct Throttled {
     /// From `Retry-After`, or else doubling from a second.
@@ -56,7 +58,7 @@ impl Servers {
         self.gone.remove(&origin);
         self.have_answered.insert(origin);
         let address = mask::route(url.split(['?', '#']).next().unwrap_or(url));
-        if status != 429 {
+        if status != 429 && (status != 503 || retry_after.is_empty()) {
             self.throttlings.remove(&address);
             return;
         }
@@ -85,6 +87,8 @@ fn delay_in(retry_after: &str) -> Option<Duration> {
 pub(super) struct Responses {
     /// Each with the number of the action that sent it.
     open: FxHashMap<String, (Sent, u64)>,
+    /// The action that sent the call which was heard of last, and when that was.
+    latest_answer: Option<(u64, Instant)>,
     /// The scripts of other sites that the document has asked for in vain.
     pub missing_scripts: Vec<String>,
     /// The current action goes back or reloads, so a missing page is no broken link.
@@ -102,7 +106,7 @@ pub(super) struct Context<'a> {
 
 impl Responses {
     pub fn begin_action(&mut self) {
-        (self.is_returning, self.was_unauthorized) = (false, false);
+        (self.is_returning, self.was_unauthorized, self.latest_answer) = (false, false, None);
     }
 
     /// The browser says nothing more of the requests of a page that it has left.
@@ -111,7 +115,15 @@ impl Responses {
         self.missing_scripts.clear();
     }
 
+    /// The action whose call has only just been answered, and so is most likely being dealt with.
+    pub fn just_answered(&self) -> Option<u64> {
+        self.latest_answer.filter(|(_, time)| time.elapsed() < MAX_HANDLING).map(|(action, _)| action)
+    }
+
     pub fn follow(&mut self, id: String, progress: Progress, context: Context) -> Option<Sighting> {
+        if let Some((Sent { kind: Kind::Call, .. }, action)) = self.open.get(&id) {
+            self.latest_answer = Some((*action, Instant::now()));
+        }
         match progress {
             Progress::Sent(sent) if sent.url.starts_with("http") => {
                 self.open.insert(id, (sent, context.action));
@@ -152,8 +164,12 @@ impl Responses {
         let origin = context.origin;
         self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
         let request = self.as_bad(sent, origin);
+        // Vite says so of a script that it is building anew, and then reloads the page.
+        context.servers.are_disturbed |= status == 504 && sent.kind == Kind::Script;
         let doubt = match status {
             _ if !faults::is_same_site(&sent.url, origin) => Some(Doubt::OtherSite),
+            503 if context.servers.throttled.is_some() => Some(Doubt::Outage),
+            504 if sent.kind == Kind::Script => Some(Doubt::Outage),
             // A proxy says so when the server behind it is down.
             502..=504 => Some(Doubt::Shutdown),
             _ => None,
@@ -176,9 +192,16 @@ impl Responses {
         let server = Origin::of(&sent.url).0;
         let was_up = context.servers.have_answered.contains(&server);
         let is_dropped = was_up && DROPPED.iter().any(|words| reason.contains(words));
-        let is_refused = was_up && reason.contains("CONNECTION_REFUSED");
-        context.servers.are_disturbed |= is_dropped || is_refused;
-        context.servers.gone.extend(is_refused.then_some(server));
+        let is_closed = reason.contains("CONNECTION_REFUSED");
+        let is_refused = was_up && is_closed;
+        let is_needed = !matches!(request.purpose, Purpose::Asset | Purpose::Other);
+        context.servers.are_disturbed |= is_needed && (is_dropped || is_refused);
+        // The API may never have been started.
+        let is_an_api = request.purpose == Purpose::Call
+            && faults::is_same_site(&sent.url, origin)
+            && !faults::names_a_service(&sent.url);
+        let is_gone = (is_needed && is_refused) || (is_an_api && is_closed);
+        context.servers.gone.extend(is_gone.then_some(server));
         let (kind, doubt) = match request.purpose {
             Purpose::OwnScript => {
                 ("script_failed", if is_dropped { Doubt::Shutdown } else { Doubt::Outage })
@@ -208,7 +231,7 @@ impl Responses {
             Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
             Kind::Page | Kind::Frame => Purpose::Document,
             Kind::Call => Purpose::Call,
-            Kind::Script if origin.holds(url) && !faults::is_added_by_the_host(url) => {
+            Kind::Script if faults::is_own_script(url, origin) => {
                 Purpose::OwnScript
             }
             Kind::Script => {

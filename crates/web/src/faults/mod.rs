@@ -8,10 +8,10 @@ use serde::Deserialize;
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Severity};
 use statewalk_knowledge::forms::MADE_UP_SITE;
-pub(crate) use third_party::{MissingScripts, is_added_by_the_host};
+pub(crate) use third_party::{MissingScripts, is_own_script, names_a_service};
 use url::{Host, Url};
 
-use crate::site::Origin;
+use crate::site::{Origin, is_loopback};
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
 pub const WARNING_KINDS: [&str; 5] =
@@ -134,9 +134,11 @@ pub(crate) fn is_a_slip(message: &str) -> bool {
     SLIPS.iter().any(|words| message.contains(words))
 }
 
-/// Whether the URL is on the app's host, on any port, or on another host of its domain.
+/// Whether the URL is on the app's host, on any port, or on another host of its domain. All names
+/// for loopback are one host.
 pub(crate) fn is_same_site(url: &str, app: &Origin) -> bool {
     let site = |url: &str| match Url::parse(url).ok()?.host()? {
+        host if is_loopback(&host) => Some(String::new()),
         Host::Domain(name) => Some(Vec::from_iter(name.rsplit('.').take(2)).join(".")),
         address => Some(address.to_string()),
     };
@@ -149,10 +151,10 @@ pub(crate) fn in_body(error: &ErrorInBody, origin: &Origin) -> Option<Fault> {
     let is_crash = is_a_slip(message)
         || MASKED_CRASHES.iter().any(|words| message.to_lowercase().starts_with(words));
     // Many servers give this code to every error that the app has not given one, refusals too.
-    let is_unexplained = ["", "-32603"].contains(&code.as_str())
-        || ["INTERNAL", "GRAPHQL_"].iter().any(|start| code.starts_with(start));
+    let is_unexplained = ["", "-32603", "-32000", "500"].contains(&code.as_str())
+        || ["INTERNAL", "GRAPHQL_", "SERVER", "DOWNSTREAM", "UNEXPECTED", "DATAFETCHING"].iter().any(|start| code.to_uppercase().starts_with(start));
     let kind = match (is_protocol, is_crash) {
-        (true, true) => "error_response",
+        (true, true) if is_unexplained => "error_response",
         (true, false) if is_unexplained => "api_error",
         (false, true) => "api_error",
         _ => return None,

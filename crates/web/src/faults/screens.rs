@@ -88,6 +88,8 @@ const SERVER_ERROR: [&str; 6] = [
 const ON_PURPOSE: [&str; 6] = ["404", "500", "error", "not found", "notfound", "exception"];
 /// An error page says little. A page with more headings only talks about one.
 const MAX_HEADINGS: usize = 6;
+/// In more bytes of new text than this, a word such as "failed" is likely to be data.
+const MAX_NOTICE: usize = 300;
 
 /// Enough of a screen to tell what the next one has gained and lost.
 #[derive(Default)]
@@ -106,6 +108,7 @@ impl Outline {
 pub(crate) struct ScreenChange<'a> {
     after: &'a Reading,
     has_moved: bool,
+    /// Opening the app counts as that.
     has_lost_text: bool,
     /// In lower case, one text to a line.
     new_text: String,
@@ -117,7 +120,7 @@ impl<'a> ScreenChange<'a> {
         Self {
             after,
             has_moved: before.route != after.route,
-            has_lost_text: !before.texts.is_subset(&Outline::of(after).texts),
+            has_lost_text: before.texts.is_empty() || !before.texts.is_subset(&Outline::of(after).texts),
             new_text: Vec::from_iter(new).join("\n").to_lowercase(),
         }
     }
@@ -134,7 +137,8 @@ impl<'a> ScreenChange<'a> {
             (true, is_slip) => is_slip || !is_refusal,
             (false, true) if !is_refusal => {
                 let is_blank = texts(self.after).next().is_none();
-                is_blank || self.says(&CRASH) || (self.has_lost_text && self.says(&FAILURE))
+                let is_a_notice = self.has_lost_text && self.new_text.len() <= MAX_NOTICE;
+                is_blank || self.says(&CRASH) || (is_a_notice && self.says(&FAILURE))
             }
             (false, _) => false,
         }
@@ -149,11 +153,12 @@ impl<'a> ScreenChange<'a> {
         let is_one_of = |heading: &str, status: &str, phrases: &[&str]| match bare(heading) {
             // A tile of a dashboard may show the same number.
             words if words == status => self.says(phrases),
-            words if phrases.contains(&words.as_str()) => words != "not found",
+            // A search or a single record may rightly say no more.
+            words if words == "not found" => false,
             words => {
-                let rest = words.replace(status, "").replace("error ", " ").replace("oops", "");
-                phrases.contains(&rest.trim()) && words != "not found"
-                    || phrases.contains(&words.replace(status, "").trim())
+                let rest = words.replace(status, "");
+                let rest = rest.trim_start_matches("oops").trim();
+                phrases.contains(&rest) || phrases.contains(&rest.trim_start_matches("error").trim())
             }
         };
         let is_link = self.has_moved && label.starts_with("click link");

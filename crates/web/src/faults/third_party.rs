@@ -3,6 +3,9 @@
 //! Nobody can know what a script that never arrived would have defined. So an error is excused if it
 //! is for lack of a global whose name is a vendor's, and which the app does not define itself.
 
+use super::is_same_site;
+use crate::site::Origin;
+
 /// Globals that cannot be told from their script's URL, with a part of such a URL.
 const VENDORS: [(&str, &[&str]); 17] = [
     ("jquery", &["$"]),
@@ -23,11 +26,14 @@ const VENDORS: [(&str, &[&str]); 17] = [
     ("highlight", &["hljs"]),
     ("sweetalert", &["Swal", "swal"]),
 ];
-/// Parts of the names of what sites get from others, and can do without.
-const SERVICES: [&str; 16] = [
-    "analytic", "track", "tag", "pixel", "metric", "telemetr", "insight", "beacon", "ads",
-    "consent", "captcha", "chat", "widget", "sdk", "vendor", "maps",
+/// Words in the names of what sites get from others, and can do without.
+const SERVICES: [&str; 22] = [
+    "analytics", "track", "tracker", "tracking", "tag", "pixel", "metrics", "telemetry", "insights",
+    "beacon", "collect", "stats", "ads", "consent", "captcha", "chat", "widget", "sdk", "vendor", "maps",
+    "payments", "sentry",
 ];
+/// Words in the paths that bundlers and their development servers give an app's code.
+const BUNDLES: [&str; 9] = ["main", "app", "index", "bundle", "chunk", "src", "assets", "static", "vite"];
 /// Parts of the paths of scripts that a host or a development server adds on the app's own origin.
 const ADDED_BY_THE_HOST: [&str; 9] = [
     "/_vercel/",
@@ -42,8 +48,25 @@ const ADDED_BY_THE_HOST: [&str; 9] = [
 ];
 const GLOBAL_OBJECTS: [&str; 3] = ["window", "self", "globalThis"];
 
-pub(crate) fn is_added_by_the_host(url: &str) -> bool {
-    ADDED_BY_THE_HOST.iter().any(|part| url.contains(part))
+/// Another port or subdomain of the app's site may serve its bundle, or a service of its own.
+pub(crate) fn is_own_script(url: &str, app: &Origin) -> bool {
+    if app.holds(url) {
+        return !ADDED_BY_THE_HOST.iter().any(|part| url.contains(part));
+    }
+    let path = url.splitn(4, '/').nth(3).unwrap_or_default();
+    is_same_site(url, app) && has_word_of(path, &BUNDLES) && !names_a_service(url)
+}
+
+pub(crate) fn names_a_service(name: &str) -> bool {
+    has_word_of(name, &SERVICES)
+}
+
+/// Words end at punctuation, and before a capital.
+fn has_word_of(name: &str, words: &[&str]) -> bool {
+    let spaced = String::from_iter(name.chars().flat_map(|letter| {
+        letter.is_uppercase().then_some(' ').into_iter().chain(letter.to_lowercase())
+    }));
+    spaced.split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word))
 }
 
 /// The scripts that a document lacks, and the app's code around an error in it.
@@ -88,7 +111,9 @@ impl MissingScripts<'_> {
     fn provide(&self, path: &str) -> bool {
         let mut names = names_in(path);
         match (names.next(), names.next_back()) {
-            (Some(root), _) if self.define(root) => true,
+            (Some(global), None) if self.define(global) => true,
+            // The page may have set up a stub for the vendor's script to fill.
+            (Some(stub), Some(_)) if self.are_known_to_define(stub) || names_a_service(stub) => true,
             (Some("$" | "jQuery" | "$(" | "jQuery("), Some(plugin)) => {
                 self.are_named_for(plugin) || !self.are_all_known()
             }
@@ -103,17 +128,19 @@ impl MissingScripts<'_> {
     }
 
     fn define(&self, global: &str) -> bool {
-        let is_listed = |(part, globals): &(&str, &[&str])| {
-            globals.contains(&global) && self.urls.iter().any(|url| url.contains(part))
-        };
         let is_vendor_like = || {
-            global.starts_with(char::is_uppercase)
-                || SERVICES.iter().any(|word| global.to_lowercase().contains(word))
+            (global.len() > 2 && global.starts_with(char::is_uppercase))
+                || names_a_service(global)
                 || VENDORS.iter().any(|(_, globals)| globals.contains(&global))
         };
-        VENDORS.iter().any(is_listed)
+        self.are_known_to_define(global)
             || (!self.is_declared(global)
                 && (self.are_named_for(global) || (is_vendor_like() && !self.are_all_known())))
+    }
+
+    fn are_known_to_define(&self, global: &str) -> bool {
+        let mut vendors = VENDORS.iter().filter(|(_, globals)| globals.contains(&global));
+        vendors.any(|(part, _)| self.urls.iter().any(|url| url.contains(part)))
     }
 
     fn are_named_for(&self, name: &str) -> bool {
@@ -216,6 +243,15 @@ mod tests {
     }
 
     #[test]
+    fn a_bundle_on_another_port_or_subdomain_is_the_apps_own() {
+        let is_own = |url, app| is_own_script(url, &Origin::of(app));
+        assert!(is_own("http://localhost:5173/src/main.ts", "http://127.0.0.1:8000/"));
+        assert!(is_own("https://cdn.shop.test/assets/a1b2.js", "https://www.shop.test/"));
+        assert!(!is_own("https://stats.shop.test/index.js", "https://www.shop.test/"));
+        assert!(!is_own("https://cdn.example.net/main.js", "https://www.shop.test/"));
+    }
+
+    #[test]
     fn the_apps_own_mistakes_are_not() {
         for (url, message, source) in [
             (UNKNOWN, "ReferenceError: saveOrder is not defined", ""),
@@ -231,6 +267,10 @@ mod tests {
             (UNKNOWN, "TypeError: Cannot read properties of null (reading 'total')", "null.total"),
             (UNKNOWN, "ReferenceError: Cannot access 'cart' before initialization", ""),
             (UNKNOWN, "Error: analytics", ""),
+            (UNKNOWN, "ReferenceError: loadSettings is not defined", ""),
+            (UNKNOWN, "TypeError: JSON.prase is not a function", ""),
+            (UNKNOWN, "TypeError: T is not a function", ""),
+            (UNKNOWN, "TypeError: loader.save is not a function", ""),
         ] {
             assert!(!is_excused(url, message, source), "{message} in {source}");
         }

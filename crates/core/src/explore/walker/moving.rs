@@ -105,6 +105,8 @@ impl<T: Target> Walker<'_, '_, T> {
         self.was_aborted = matches!(outcome, (Outcome::Aborted, _));
         let effect = self.take_in(outcome, Approach::Act(from, action))?;
         if self.was_aborted {
+            // What it broke all the same is noted before the next reset.
+            self.walk.push(Footstep { from, step });
             return Ok(None);
         }
         let (worker, state) = (self.seat.worker, self.graph()[from].state);

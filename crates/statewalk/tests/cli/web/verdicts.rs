@@ -108,6 +108,19 @@ fn a_server_that_goes_away_for_good_is_inconclusive_and_one_that_comes_back_is_e
 }
 
 #[test]
+fn an_api_that_is_not_running_is_inconclusive() {
+    is_inconclusive(explore("separate_api", "stopped"), "Check that it is running");
+    passes(explore("separate_api", "running"));
+}
+
+#[test]
+fn an_error_page_that_the_app_opens_with_is_a_failure() {
+    let scratch = Scratch::new();
+    scratch.write("index.html", "<h1>Internal Server Error</h1><button>Reload</button>");
+    assert_eq!(failures(explore_in(&scratch, "index.html", &[])), ["error_page <- "]);
+}
+
+#[test]
 fn a_late_failure_of_a_write_belongs_to_its_step() {
     assert_eq!(
         failures(explore("late_failure", "write")),
