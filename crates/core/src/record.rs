@@ -32,6 +32,8 @@ pub struct Record {
     pub capped_findings: Vec<Severity>,
     /// What the target or the command knows to stand in the way of a pass.
     pub inconclusive: Vec<String>,
+    /// The same, from before the run was resumed. The target says whether they still hold.
+    pub earlier_inconclusive: Vec<String>,
     /// One for each class. A run has these or a graph, and not both.
     pub walks: Vec<Walk>,
     pub passed_over: Vec<Skipped>,
@@ -75,7 +77,10 @@ impl Record {
         self.graph.apply(&entry.event);
         match &entry.event {
             Event::Started(info) => self.info = info.clone(),
-            Event::Resumed => (self.stop_reason, self.inconclusive) = (None, Vec::new()),
+            Event::Resumed => {
+                self.stop_reason = None;
+                self.earlier_inconclusive = std::mem::take(&mut self.inconclusive);
+            }
             Event::Marked(view, marks) => self.splits.marks.insert(*view, marks.clone()),
             Event::Split { state, test, .. } => self.splits.note(&self.graph, *state, *test),
             Event::PairTried { first, second, in_vain } => {

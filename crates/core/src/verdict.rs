@@ -182,7 +182,9 @@ fn what_is_left(record: &Record) -> String {
     let reason = record.stop_reason.unwrap_or(StopReason::Error);
     let unawaited = match record.pending.unsettled().count() {
         0 => String::new(),
-        steps => format!(" The slow requests or timers of {} were not waited for.", count(steps, "step")),
+        steps => {
+            format!(" The slow requests or timers of {} were not waited for.", count(steps, "step"))
+        }
     };
     if reason.is_final() {
         let done = match (&record.checked, reason) {

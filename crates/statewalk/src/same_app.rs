@@ -8,6 +8,9 @@ use url::{Host, Url};
 use crate::atomic::resolved;
 use crate::baseline_file::{BaselineFile, checked_by, file_checked_in};
 
+/// Linux starts here, and macOS higher.
+const FIRST_EPHEMERAL_PORT: u16 = 32768;
+
 /// `baseline` is the one that the new run checks.
 pub fn may_replace(earlier: &Record, new: &RunInfo, baseline: Option<&BaselineFile>) -> bool {
     let old = &earlier.info;
@@ -40,10 +43,13 @@ pub fn may_replace(earlier: &Record, new: &RunInfo, baseline: Option<&BaselineFi
         || (baseline.is_some() && is_a_clean_check)
 }
 
-/// Ports and paths do not count, since they differ from one start of an app to the next.
+/// Paths do not count, and nor does a port that the system has picked.
 fn is_same_site(old: &RunInfo, new: &str) -> bool {
     match (path_of(&old.subject), path_of(new)) {
-        (None, None) => host_of(&old.subject) == host_of(new),
+        (None, None) => {
+            let ports = fixed_port_of(&old.subject).zip(fixed_port_of(new));
+            host_of(&old.subject) == host_of(new) && ports.is_none_or(|(old, new)| old == new)
+        }
         (Some(as_typed), Some(new)) => {
             let new = resolved(&new);
             let stored =
@@ -68,6 +74,10 @@ fn path_of(subject: &str) -> Option<PathBuf> {
         }
         _ => Some(subject.into()),
     }
+}
+
+fn fixed_port_of(subject: &str) -> Option<u16> {
+    Url::parse(subject).ok()?.port().filter(|port| *port < FIRST_EPHEMERAL_PORT)
 }
 
 /// This machine has one name.

@@ -86,8 +86,8 @@ impl Visitor {
     }
 
     /// At the end of the run: why it cannot be taken to have got into the app, and what would help.
-    pub fn why_signed_out(&self) -> Option<String> {
-        let reason = self.session.why_signed_out(&self.commons.session())?;
+    pub fn why_signed_out(&self, earlier: &[String]) -> Option<String> {
+        let reason = self.session.why_signed_out(&self.commons.session(), earlier)?;
         let (initial, rest) = reason.split_at_checked(1)?;
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }

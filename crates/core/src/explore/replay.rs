@@ -90,7 +90,11 @@ impl<T: Target> Unrecorded<'_, T> {
         match outcome {
             Outcome::Refused(_) => return None,
             Outcome::Arrived(seen) => self.offers = seen.offers,
-            Outcome::Left(_) | Outcome::Lost | Outcome::Aborted => self.offers.clear(),
+            Outcome::Left(_) | Outcome::Lost => self.offers.clear(),
+            Outcome::Aborted => {
+                self.offers.clear();
+                return None;
+            }
         }
         Some(self.target.take_faults())
     }

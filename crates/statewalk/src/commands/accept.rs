@@ -40,6 +40,13 @@ fn record(
     let record = folder.load()?.record;
     let target = Some(record.info.target.as_str()).filter(|target| !target.is_empty());
     let file = BaselineFile::read_if_there(&path, target)?;
+    // Screens that were seen signed out, or without the server, must not take the place of good ones.
+    if let Some(reason) = record.inconclusive.first().filter(|_| file.is_there()) {
+        return Err(Error::CouldNotRun(format!(
+            "{} is left as it is, since the run is inconclusive. {reason}",
+            path.display()
+        )));
+    }
     let proposal = match record.info.target.as_str() {
         "web" => web_baseline::propose(record, &file, flags.subject, &config)?.0,
         "android" => android_baseline::propose(record, &file, flags.subject, &config)?.0,

@@ -109,14 +109,16 @@ fn tell(finding: &Finding, replayed: &Replayed) -> Exit {
         print_steps(&replayed.performed, usize::MAX);
     }
     let Some(fault) = &replayed.fault else {
-        say(&match finding.steps.len() - replayed.performed.len() {
-            0 => "It did not come back.".into(),
-            missing => format!(
-                "It did not come back, but {} could not be performed.",
-                count(missing, "step")
-            ),
-        });
-        return Exit::Clean;
+        let missing = finding.steps.len() - replayed.performed.len();
+        if missing == 0 {
+            say("It did not come back.");
+            return Exit::Clean;
+        }
+        say(&format!(
+            "It did not come back, but {} could not be performed. If the app's data has moved on, restore it.",
+            count(missing, "step")
+        ));
+        return Exit::CouldNotRun;
     };
     say(&format!("It came back: {}", fault.message));
     fault.stack.iter().for_each(|frame| say(&format!("    at {frame}")));

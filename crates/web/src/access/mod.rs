@@ -55,6 +55,11 @@ impl Access {
             || !self.session_storage.is_empty()
             || !self.state.is_empty()
             || !self.steps.is_empty()
+            || self.has_token_in_url()
+    }
+
+    pub(crate) fn has_token_in_url(&self) -> bool {
+        self.templates.iter().any(|template| template.purpose == Purpose::StartUrl)
     }
 }
 

@@ -35,6 +35,9 @@ impl StorageState {
         let items = (self.origins.iter())
             .flat_map(|storage| storage.local_storage.iter().chain(&storage.session_storage))
             .map(|item| (&item.name, &item.value));
-        cookies.chain(items).flat_map(|(name, value)| suspects_in(name, value)).collect()
+        let plain = cookies.chain(items).flat_map(|(name, value)| suspects_in(name, value));
+        // These include the ones in IndexedDB.
+        let tokens = self.tokens().into_iter().filter(|token| token.is_sure && !token.is_prose());
+        plain.chain(tokens.flat_map(|token| token.secrets())).collect()
     }
 }

@@ -14,6 +14,8 @@ use super::{Access, StorageState};
 const MIN_NAMELESS_TOKEN: usize = 20;
 /// A longer list is the app's data, and searching it would slow each step. A guess.
 const MAX_LIST: usize = 40;
+/// How the place of a token in IndexedDB starts.
+const IN_A_DATABASE: &str = "database";
 
 /// A cookie, a storage item or a field of the JSON in one, which may be part of a session.
 #[derive(Clone, PartialEq)]
@@ -31,6 +33,14 @@ pub(crate) struct Token {
 impl Token {
     pub fn secrets(&self) -> Vec<String> {
         suspects_in(&self.name, &self.value)
+    }
+
+    /// As in `{"session": "Advanced Kubernetes"}`, where the name alone is that of a token.
+    pub fn is_prose(&self) -> bool {
+        let is_word = |word: &str| {
+            word.len() < MIN_NAMELESS_TOKEN && word.chars().skip(1).all(char::is_lowercase)
+        };
+        self.value.split(' ').all(is_word)
     }
 }
 
@@ -134,6 +144,10 @@ impl StorageState {
         tokens
     }
 
+    pub(crate) fn has_token_in_a_database(&self) -> bool {
+        self.tokens().iter().any(|token| token.place.starts_with(IN_A_DATABASE))
+    }
+
     /// Takes over the new values of the tokens that it has, and their expiry. What `newer` has
     /// added or removed, and all other data, is not taken. Returns whether a token was renewed.
     pub(crate) fn renew_from(&mut self, newer: &Self) -> bool {
@@ -193,7 +207,7 @@ fn visit_database(origin: &str, database: &mut Value, visit: &mut Visit) {
     }
     let name = database["name"].to_string();
     for store in list(database, "stores") {
-        let place = format!("database {origin} {name} {}", store["name"]);
+        let place = format!("{IN_A_DATABASE} {origin} {name} {}", store["name"]);
         let key_path = store["keyPath"].as_str().unwrap_or_default().to_owned();
         for (index, record) in list(store, "records").enumerate() {
             let key = record["key"].as_str().or(record["value"][&key_path].as_str());

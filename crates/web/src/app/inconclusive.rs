@@ -37,7 +37,7 @@ impl WebApp {
         reasons.extend(gone.map(|server| {
             format!("The server at {server} refused the app's latest request to it. Check that it is running, and read its log.")
         }));
-        reasons.extend(self.visitor.why_signed_out());
+        reasons.extend(self.visitor.why_signed_out(&record.earlier_inconclusive));
         reasons.extend(self.why_filtered_out(record));
         reasons.into_iter().map(|reason| self.visitor.scrubbed(reason)).collect()
     }

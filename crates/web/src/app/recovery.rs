@@ -110,6 +110,11 @@ impl WebApp {
             Ok(Arrival::ErrorPage(status)) => {
                 return Err(Error::Unreachable { url, reason: format!("it answered {status}") });
             }
+            Ok(Arrival::Blocked(elsewhere)) if self.visitor.session.is_given() => {
+                Err(Trouble::SignIn(format!(
+                    "{url} leads to {elsewhere}, as if the given session had ended. Give a fresh one, or add that origin with --allow-origin"
+                )))
+            }
             Ok(Arrival::Blocked(elsewhere)) => return Err(Error::Redirected { url, elsewhere }),
             Ok(Arrival::NetworkError(reason)) if is_about_certificate(&reason) => {
                 return Err(Error::Certificate { url });

@@ -33,7 +33,11 @@ impl ErrorContext<'_> {
             Some(Report::Body(error)) => {
                 let is_foreign = !faults::is_same_site(&error.url, self.origin);
                 let fault = faults::in_body(&error, self.origin)?;
-                Sighting::new(fault, self.window.responses.just_answered().unwrap_or(self.action), is_foreign.then_some(Doubt::OtherSite))
+                Sighting::new(
+                    fault,
+                    self.window.responses.just_answered().unwrap_or(self.action),
+                    is_foreign.then_some(Doubt::OtherSite),
+                )
             }
             None if thrown.kind == "console_error" => {
                 let fault = faults::in_script(&thrown, self.origin);

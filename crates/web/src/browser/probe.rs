@@ -16,6 +16,9 @@ pub(crate) struct Traffic {
     pub has_written: bool,
     /// The app's origin has answered 401.
     pub was_unauthorized: bool,
+    pub has_accepted_a_call: bool,
+    /// With 401 or 403.
+    pub has_denied_a_call: bool,
 }
 
 impl Page {
@@ -28,6 +31,8 @@ impl Page {
             has_loaded_a_page,
             has_written,
             was_unauthorized: window.responses.was_unauthorized,
+            has_accepted_a_call: window.responses.has_accepted_a_call,
+            has_denied_a_call: window.responses.has_denied_a_call,
         }
     }
 

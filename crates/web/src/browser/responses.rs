@@ -95,6 +95,9 @@ pub(super) struct Responses {
     pub is_returning: bool,
     /// The app's origin has answered 401 during the current action.
     pub was_unauthorized: bool,
+    /// These two are of the current action's calls to the app's API.
+    pub has_accepted_a_call: bool,
+    pub has_denied_a_call: bool,
 }
 
 /// What a window's responses are judged in.
@@ -107,6 +110,7 @@ pub(super) struct Context<'a> {
 impl Responses {
     pub fn begin_action(&mut self) {
         (self.is_returning, self.was_unauthorized, self.latest_answer) = (false, false, None);
+        (self.has_accepted_a_call, self.has_denied_a_call) = (false, false);
     }
 
     /// The browser says nothing more of the requests of a page that it has left.
@@ -117,7 +121,9 @@ impl Responses {
 
     /// The action whose call has only just been answered, and so is most likely being dealt with.
     pub fn just_answered(&self) -> Option<u64> {
-        self.latest_answer.filter(|(_, time)| time.elapsed() < MAX_HANDLING).map(|(action, _)| action)
+        self.latest_answer
+            .filter(|(_, time)| time.elapsed() < MAX_HANDLING)
+            .map(|(action, _)| action)
     }
 
     pub fn follow(&mut self, id: String, progress: Progress, context: Context) -> Option<Sighting> {
@@ -133,6 +139,12 @@ impl Responses {
                 if faults::is_same_site(&sent.url, context.origin) {
                     let is_current = *action == context.action && sent.kind != Kind::Ping;
                     context.servers.note_answer(&sent.url, status, &retry_after, is_current);
+                    // A file such as `config.json` is open to everyone.
+                    let is_a_file = context.origin.shorten(&sent.url).ends_with(".json");
+                    self.has_accepted_a_call |=
+                        sent.kind == Kind::Call && status < 400 && !is_a_file;
+                    self.has_denied_a_call |=
+                        sent.kind == Kind::Call && matches!(status, 401 | 403);
                 }
                 // A server that answers every path with the app's page does so for a missing script too.
                 let is_no_script =
@@ -231,9 +243,7 @@ impl Responses {
             Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
             Kind::Page | Kind::Frame => Purpose::Document,
             Kind::Call => Purpose::Call,
-            Kind::Script if faults::is_own_script(url, origin) => {
-                Purpose::OwnScript
-            }
+            Kind::Script if faults::is_own_script(url, origin) => Purpose::OwnScript,
             Kind::Script => {
                 let script = origin.shorten(url);
                 self.missing_scripts.retain(|known| *known != script);

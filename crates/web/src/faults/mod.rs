@@ -152,7 +152,9 @@ pub(crate) fn in_body(error: &ErrorInBody, origin: &Origin) -> Option<Fault> {
         || MASKED_CRASHES.iter().any(|words| message.to_lowercase().starts_with(words));
     // Many servers give this code to every error that the app has not given one, refusals too.
     let is_unexplained = ["", "-32603", "-32000", "500"].contains(&code.as_str())
-        || ["INTERNAL", "GRAPHQL_", "SERVER", "DOWNSTREAM", "UNEXPECTED", "DATAFETCHING"].iter().any(|start| code.to_uppercase().starts_with(start));
+        || ["INTERNAL", "GRAPHQL_", "SERVER", "DOWNSTREAM", "UNEXPECTED", "DATAFETCHING"]
+            .iter()
+            .any(|start| code.to_uppercase().starts_with(start));
     let kind = match (is_protocol, is_crash) {
         (true, true) if is_unexplained => "error_response",
         (true, false) if is_unexplained => "api_error",

@@ -120,7 +120,8 @@ impl<'a> ScreenChange<'a> {
         Self {
             after,
             has_moved: before.route != after.route,
-            has_lost_text: before.texts.is_empty() || !before.texts.is_subset(&Outline::of(after).texts),
+            has_lost_text: before.texts.is_empty()
+                || !before.texts.is_subset(&Outline::of(after).texts),
             new_text: Vec::from_iter(new).join("\n").to_lowercase(),
         }
     }
@@ -158,7 +159,8 @@ impl<'a> ScreenChange<'a> {
             words => {
                 let rest = words.replace(status, "");
                 let rest = rest.trim_start_matches("oops").trim();
-                phrases.contains(&rest) || phrases.contains(&rest.trim_start_matches("error").trim())
+                phrases.contains(&rest)
+                    || phrases.contains(&rest.trim_start_matches("error").trim())
             }
         };
         let is_link = self.has_moved && label.starts_with("click link");

@@ -28,12 +28,32 @@ const VENDORS: [(&str, &[&str]); 17] = [
 ];
 /// Words in the names of what sites get from others, and can do without.
 const SERVICES: [&str; 22] = [
-    "analytics", "track", "tracker", "tracking", "tag", "pixel", "metrics", "telemetry", "insights",
-    "beacon", "collect", "stats", "ads", "consent", "captcha", "chat", "widget", "sdk", "vendor", "maps",
-    "payments", "sentry",
+    "analytics",
+    "track",
+    "tracker",
+    "tracking",
+    "tag",
+    "pixel",
+    "metrics",
+    "telemetry",
+    "insights",
+    "beacon",
+    "collect",
+    "stats",
+    "ads",
+    "consent",
+    "captcha",
+    "chat",
+    "widget",
+    "sdk",
+    "vendor",
+    "maps",
+    "payments",
+    "sentry",
 ];
 /// Words in the paths that bundlers and their development servers give an app's code.
-const BUNDLES: [&str; 9] = ["main", "app", "index", "bundle", "chunk", "src", "assets", "static", "vite"];
+const BUNDLES: [&str; 9] =
+    ["main", "app", "index", "bundle", "chunk", "src", "assets", "static", "vite"];
 /// Parts of the paths of scripts that a host or a development server adds on the app's own origin.
 const ADDED_BY_THE_HOST: [&str; 9] = [
     "/_vercel/",
@@ -113,7 +133,9 @@ impl MissingScripts<'_> {
         match (names.next(), names.next_back()) {
             (Some(global), None) if self.define(global) => true,
             // The page may have set up a stub for the vendor's script to fill.
-            (Some(stub), Some(_)) if self.are_known_to_define(stub) || names_a_service(stub) => true,
+            (Some(stub), Some(_)) if self.are_known_to_define(stub) || names_a_service(stub) => {
+                true
+            }
             (Some("$" | "jQuery" | "$(" | "jQuery("), Some(plugin)) => {
                 self.are_named_for(plugin) || !self.are_all_known()
             }

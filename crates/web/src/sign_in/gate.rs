@@ -12,6 +12,8 @@ use crate::scene::{Form, Scene, Use};
 const MIN_CODE_BOXES: usize = 4;
 /// "Sign in or register" leads to the form. A longer name is likelier to be a title.
 const MAX_WORDS_OF_AN_ENTRANCE: usize = 4;
+/// Enough for "connexion", and too few for "login" with another word.
+const MAX_LETTERS_OF_AN_ENTRANCE: usize = 9;
 /// How many unexplained controls make a page the app's, though its heading or route is about
 /// signing in, or though it has a form in a language whose words are unknown. Both are guesses.
 const MIN_CONTROLS_DESPITE_HEADING: usize = 4;
@@ -134,9 +136,16 @@ pub(super) fn leads_to_sign_in(scene: &Scene, control: usize) -> bool {
 pub(super) fn offers_sign_in(scene: &Scene) -> bool {
     let invites = |at: usize| {
         let control = scene.control(at);
+        // "Login history" and an issue called "Fix login bug" lead elsewhere.
+        let is_brief = |text: &str| {
+            text.chars().filter(|it| it.is_alphabetic()).count() <= MAX_LETTERS_OF_AN_ENTRANCE
+        };
+        let leads_there =
+            |path: String| says(&path).has(Topic::SignIn) && path.split('/').all(is_brief);
         control.is_sure()
             && control.field.is_none()
             && scene.topics[at].has(Topic::SignIn)
+            && (is_brief(&control.name) || linked_path(scene, at).is_none_or(leads_there))
             && control.name.split_whitespace().count() <= MAX_WORDS_OF_AN_ENTRANCE
     };
     scene.indices().any(invites) && !offers_sign_out(scene)

@@ -89,7 +89,7 @@ impl Session {
             traffic.has_requested && !hands.rules.scope.is_served
         };
         let change = if may_have_changed {
-            self.read_tokens(hands.page, commons, self.uses_databases())?
+            self.read_tokens(hands.page, commons)?
         } else {
             Change::default()
         };
@@ -103,6 +103,7 @@ impl Session {
         let is_new = (now.form || now.entrance) && now.exceed(self.signs(step.before, false));
         let is_denied = matches!(step.arrival, Arrival::ErrorPage(401 | 403));
         let id = action_id(step.before, step.chosen);
+        commons.session().note_calls(&id, traffic);
         let route = &step.before.reading.route;
         let is_turned_away = is_new && scene.as_ref().is_some_and(|it| is_turned_away(step, it));
         let needs_probe = {
@@ -144,6 +145,12 @@ impl Session {
             }
             let is_doubtful = is_turned_away && (unauthorized || !self.is_home_private);
             if let Some(form) = scene.take_if(|it| is_doubtful && self.shows_known_form(it)) {
+                // Signing in again has not helped, and each try may count towards a lockout.
+                let mut shared = commons.session();
+                if self.is_invited(&shared) && shared.strikes.contains_key(&id) {
+                    return Err(self.give_up(&mut shared, "the app keeps asking to sign in"));
+                }
+                drop(shared);
                 self.lose(hands, commons, step, &evidence, &home)?;
                 self.sign_in_midway(hands, commons, form)?;
                 self.phase = Phase::SignedIn;
@@ -165,7 +172,7 @@ impl Session {
         shared.was_turned_away |= is_turned_away || is_denied;
         if unauthorized && (is_turned_away || !traffic.has_loaded_a_page) {
             shared.refused.insert(id);
-        } else if !is_turned_away && !is_denied {
+        } else if !is_turned_away && !is_denied && !unauthorized {
             if traffic.has_requested && !is_return(step) {
                 shared.answered += 1;
                 shared.refused.clear();
@@ -211,6 +218,7 @@ impl Session {
         keeps_page: bool,
     ) -> Result<Option<bool>, Trouble> {
         let (faults, windows) = (hands.page.take_sightings(), hands.page.windows());
+        let action = hands.page.action_number();
         hands.page.set_lenient(true);
         let mut look = || {
             let is_open = if !keeps_page {
@@ -236,9 +244,11 @@ impl Session {
             hands.page.close_popup();
         }
         hands.page.set_lenient(false);
-        // The probe's own faults are not the step's.
-        hands.page.take_sightings();
+        // The probe's own faults are not the step's, but late ones of the walk may be among them.
+        let mut later = hands.page.take_sightings();
+        later.retain(|seen| seen.action < action || seen.fault.kind == "server_error");
         hands.page.put_back_sightings(faults);
+        hands.page.put_back_sightings(later);
         is_gone
     }
 
@@ -249,7 +259,7 @@ impl Session {
         commons: &Commons,
     ) -> Result<(Scene, Signs), Trouble> {
         let scene = hands.look()?;
-        let change = self.read_tokens(hands.page, commons, self.uses_databases())?;
+        let change = self.read_tokens(hands.page, commons)?;
         let signs = self.signs(&scene, hands.page.traffic().was_unauthorized && !change.is_renewed);
         Ok((scene, signs))
     }

@@ -67,6 +67,8 @@ pub(crate) struct Session {
     /// What the browser held at the last look.
     held: StorageState,
     has_unsaved_changes: bool,
+    /// Reading IndexedDB takes milliseconds, so it is left alone unless the session is in it.
+    uses_databases: bool,
     /// The app has renewed a token.
     rotates: bool,
     /// The reset command undoes every renewal.
@@ -108,11 +110,13 @@ impl Session {
             has_other_credentials: !state.is_empty() || !access.headers.is_empty(),
             is_claimed,
             has_user: is_claimed
+                || access.has_token_in_url()
                 || access.login.is_some()
                 || !access.steps.is_empty()
                 || !state.tokens().is_empty(),
             has_reset_command: access.reset_command.is_some(),
             phase: Phase::Opening,
+            uses_databases: state.has_token_in_a_database(),
             given: state.clone(),
             held: state.clone(),
             state,
@@ -138,6 +142,11 @@ impl Session {
     /// Whether statewalk can sign in by itself.
     pub fn is_wanted(&self) -> bool {
         self.account.is_some() || !self.steps.is_empty()
+    }
+
+    /// Whether the user has given a session, and no way to make another.
+    pub fn is_given(&self) -> bool {
+        self.is_claimed && !self.is_wanted()
     }
 
     /// Goes on from the app's first page, which has just been opened, and returns the scene at
@@ -191,6 +200,7 @@ impl Session {
             self.home =
                 Some(Reference { url: self.landing.as_deref().unwrap_or(start).into(), signs });
         }
+        commons.session().note_calls(start, hands.page.traffic());
         (self.phase, self.last_write) = (Phase::SignedIn, None);
         self.epoch = commons.session().epoch;
         self.save_tokens();
@@ -296,7 +306,18 @@ impl Session {
         });
         let is_second_step = gate::is_second_step(&landed, true);
         let asks_for_a_code = || Err(Trouble::SignIn(ASKS_FOR_A_CODE.into()));
-        if landed.reading.url == start {
+        // A refusal may lead back to the first page, or only say that it has failed.
+        let is_outside = gate::offers_sign_in(&landed)
+            || (landed.reading.url == start && !gate::is_inside(&landed, None));
+        if let Some(account) = &self.account
+            && self.steps.is_empty()
+            && !self.forms.is_empty()
+            && is_outside
+            && !is_second_step
+            && !has_new_token
+        {
+            return Err(form::refusal(&landed, &texts, account));
+        } else if landed.reading.url == start {
             self.outlasts_the_page = has_new_token || hands.page.traffic().has_loaded_a_page;
             return if is_second_step { asks_for_a_code() } else { Ok(landed) };
         }
@@ -352,6 +373,7 @@ impl Session {
         self.has_signed_in = true;
         hands.page.read_stored(&mut self.held, true)?;
         self.state = self.held.clone();
+        self.uses_databases = self.state.has_token_in_a_database();
         commons.learn_secrets(&self.state);
         commons
             .learn_tokens(&Vec::from_iter(self.state.tokens().into_iter().filter(|it| it.is_sure)));

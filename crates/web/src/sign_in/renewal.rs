@@ -21,10 +21,9 @@ impl Session {
         &mut self,
         page: &mut Page,
         commons: &Commons,
-        with_databases: bool,
     ) -> Result<Change, Trouble> {
         let before = self.held.clone();
-        page.read_stored(&mut self.held, with_databases)?;
+        page.read_stored(&mut self.held, self.uses_databases)?;
         if self.held == before {
             return Ok(Change::default());
         }
@@ -45,13 +44,9 @@ impl Session {
     fn share_secrets(&mut self, mut tokens: Vec<Token>, saved: &[Token], commons: &Commons) {
         // The app's own data may look random too, and must stay readable.
         tokens.retain(|token| token.is_sure || saved.iter().any(|own| own.place == token.place));
+        tokens.retain(|token| !token.is_prose());
         commons.learn_tokens(&tokens);
         self.has_unsaved_changes = true;
-    }
-
-    /// Reading IndexedDB takes milliseconds, so it is left alone unless the session is in it.
-    pub(super) fn uses_databases(&self) -> bool {
-        self.state.origins.iter().any(|stored| !stored.databases.is_empty())
     }
 
     /// For when the browser is known to be signed in.
@@ -63,8 +58,7 @@ impl Session {
 
     /// Makes secrets of tokens that have come since the last step.
     pub fn catch_up(&mut self, page: &mut Page, commons: &Commons) -> Result<(), Trouble> {
-        let with_databases = self.uses_databases();
-        self.read_tokens(page, commons, with_databases).map(drop)
+        self.read_tokens(page, commons).map(drop)
     }
 
     /// Saves what can be had from a browser whose page no longer answers.

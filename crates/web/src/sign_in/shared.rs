@@ -22,6 +22,11 @@ pub(crate) struct SharedSession {
     /// The actions that were answered 401 since the last of those.
     pub(super) refused: FxHashSet<String>,
 
+    /// Some call of the app's API has succeeded.
+    pub(super) has_accepted_a_call: bool,
+    /// The actions of which a call was answered 401 or 403, until then.
+    pub(super) denied_calls: FxHashSet<String>,
+
     /// The actions that are known to sign out.
     pub(super) sign_outs: FxHashSet<String>,
     /// The actions that the session has outlived.

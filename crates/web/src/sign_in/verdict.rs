@@ -1,15 +1,26 @@
 //! Says whether a run has been signed in, and what would help if it has not.
 
 use super::{Session, SharedSession, gate};
-use crate::browser::Trouble;
+use crate::browser::{Traffic, Trouble};
 use crate::scene::Scene;
 
 /// So many actions in a row that are refused with the sign-in form are no matter of rights. A guess.
 const MAX_REFUSED_ACTIONS: usize = 3;
 
+/// One call that is denied may be a matter of rights.
+const MIN_DENIED_CALLS: usize = 2;
+const NOT_SIGNED_IN: &str = "is not signed in";
+
 pub(super) const ASKS_FOR_A_CODE: &str = "the app asks for a one-time code or another second step, which statewalk never guesses. Sign in by hand with `statewalk login` and give its file with --storage-state, or write [[sign-in]] steps in statewalk.toml";
 
 impl SharedSession {
+    pub(super) fn note_calls(&mut self, action: &str, traffic: Traffic) {
+        self.has_accepted_a_call |= traffic.has_accepted_a_call;
+        if traffic.has_denied_a_call && !self.has_accepted_a_call {
+            self.denied_calls.insert(action.into());
+        }
+    }
+
     /// Takes in a scene. `way` is the one before it, and the control that was used there.
     pub fn note_scene(&mut self, scene: &Scene, way: Option<(&Scene, usize)>) {
         self.has_seen_sign_out = self.has_seen_sign_out || gate::offers_sign_out(scene);
@@ -24,13 +35,24 @@ impl SharedSession {
 }
 
 impl Session {
-    pub fn why_signed_out(&self, shared: &SharedSession) -> Option<String> {
+    /// Whether the first page invites to sign in, and no page has offered to sign out.
+    pub(super) fn is_invited(&self, shared: &SharedSession) -> bool {
+        let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
+        (home.form || home.entrance) && !shared.has_seen_sign_out
+    }
+
+    /// `earlier` has the reasons of the run before it was resumed.
+    pub fn why_signed_out(&self, shared: &SharedSession, earlier: &[String]) -> Option<String> {
         if let Some(failure) = &shared.failure {
             return Some(failure.clone());
         }
         let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
-        let is_given = self.is_claimed && !self.is_wanted();
-        let is_invited = (home.form || home.entrance) && !shared.has_seen_sign_out;
+        let is_given = self.is_given();
+        // The links that showed it have been tried, and are not taken again.
+        let was_turned_away =
+            shared.was_turned_away || earlier.iter().any(|reason| reason.contains(NOT_SIGNED_IN));
+        let is_api_closed =
+            !shared.has_accepted_a_call && shared.denied_calls.len() >= MIN_DENIED_CALLS;
         let is_always_refused = shared.answered == 0
             && !shared.refused.is_empty()
             && (home.unauthorized || shared.was_turned_away);
@@ -38,10 +60,10 @@ impl Session {
             shared.was_turned_away && shared.refused.len() >= MAX_REFUSED_ACTIONS;
         let what = if shared.has_met_barrier && !shared.has_been_inside {
             "it never got past the sign-in page"
-        } else if is_given && is_invited && shared.was_turned_away {
+        } else if (is_given || self.is_wanted()) && self.is_invited(shared) && was_turned_away {
             "the app showed only its public pages, and asked to sign in for the others"
-        } else if is_given && (is_always_refused || is_refused_lately) {
-            "the app answered 401 to what statewalk asked for"
+        } else if is_given && (is_always_refused || is_refused_lately || is_api_closed) {
+            "the app answered 401 or 403 to what statewalk asked for"
         } else {
             return None;
         };
@@ -64,6 +86,6 @@ impl Session {
         } else {
             "Give a fresh --cookie, --header or --storage-state (`statewalk login` saves one), or --login USER, with which statewalk can sign in again"
         };
-        format!("the run is not signed in: {what}. {advice}")
+        format!("the run {NOT_SIGNED_IN}: {what}. {advice}")
     }
 }

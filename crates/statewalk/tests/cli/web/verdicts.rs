@@ -237,3 +237,29 @@ fn a_rate_limit_is_obeyed_and_costs_no_page() {
         assert_ne!(app.state()["wasDisobeyed"], true);
     }
 }
+
+#[test]
+fn a_password_that_is_refused_without_a_word_is_inconclusive_and_locks_no_account() {
+    for (variant, password, code) in [
+        ("plain", "wrong-Tree-1", 3),
+        ("sessions", "wrong-Tree-1", 3),
+        ("sessions", "plum-Tree-4417", 0),
+    ] {
+        let (app, scratch) = (App::start("silent_refusal", variant), Scratch::new());
+        let arguments =
+            ["web", &app.url, "--login", "ada", "--time", "120s", "--hang-after", "30s"];
+        let ran = scratch
+            .start_with(&[("STATEWALK_PASSWORD", password)], &arguments)
+            .finish()
+            .exits(code);
+        assert_eq!(ran.summary["verdict"], if code == 0 { "passed" } else { "inconclusive" });
+        assert!(app.state()["wrong"].as_u64() < Some(4));
+    }
+}
+
+#[test]
+fn a_session_whose_every_call_is_forbidden_is_inconclusive() {
+    let app = App::start("silent_refusal", "api");
+    is_inconclusive(app.explore(&["--cookie", "sid=stale7a8b9c0d"]), "not signed in");
+    passes(app.explore(&["--cookie", "sid=good7a8b9c0d"]));
+}
