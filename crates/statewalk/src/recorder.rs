@@ -49,7 +49,7 @@ impl Recorder {
         // Later lines are the output of the user's commands, which may hold anything.
         let cause = ending.as_ref().err().map(|error| {
             let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-            let event = Event::Inconclusive(format!("statewalk could not go on: {reason}"));
+            let event = Event::Inconclusive(format!("The run stopped with an error: {reason}"));
             Entry { millis: self.millis, event }
         });
         let Some(mut writer) = self.writer else {

@@ -104,7 +104,7 @@ function noticeBody(url, status, body) {
   for (const reply of Array.isArray(body) ? body.slice(0, MAX_ERRORS_IN_A_BODY) : [body]) {
     const errors = Array.isArray(reply?.errors) ? reply.errors.slice(0, MAX_ERRORS_IN_A_BODY) : [reply?.error];
     for (const error of errors.filter(Boolean)) {
-      const isGraphql = Boolean(reply.errors && ("data" in reply || error.extensions || error.locations));
+      const isGraphql = Boolean(reply.errors && (/graphql|gql/i.test(url) || error.extensions || error.locations || Array.isArray(error.path)));
       const isProtocol = isGraphql || "jsonrpc" in reply;
       if (Array.isArray(body) && !isProtocol) continue;
       const code = String(error.extensions?.code ?? error.extensions?.classification ?? error.code ?? "");
@@ -131,6 +131,8 @@ for (const type of ["error", "unhandledrejection"]) {
     if (actionsAgo > 0 || wasFastForwarded) tellDriver({ type: "uncaught", actionsAgo, wasFastForwarded });
   });
 }
+
+addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && tellDriver({ type: "script", url: target.src }), true);
 
 // Only what the page reads is looked at, which costs no second copy of any body.
 for (const method of ["json", "text"]) {

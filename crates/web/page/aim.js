@@ -26,12 +26,25 @@ function aim(index, wish) {
   const element = controlElements[index];
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
   keepInThisTab(element);
+  if (element.closest("a[download]")) window.addEventListener("click", fetchDownload);
   const asItIs = findSpot(element, wish);
   // A frame of another origin cannot see whether it is in view itself.
   const isSettled = !("refusal" in asItIs) && window === window.top;
   if (isSettled || wish.stays || element.localName === "html") return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return { ...findSpot(element, wish), scrolled: true };
+}
+
+/**
+ * The browser tells nothing of how the server answers a link that is marked as a download. So the same
+ * request is made in its place, and the file goes nowhere as before.
+ * @param {MouseEvent} event
+ */
+function fetchDownload(event) {
+  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+  if (event.defaultPrevented || !link?.hasAttribute("download") || !link.href.startsWith(`${location.origin}/`)) return;
+  event.preventDefault();
+  fetch(link.href, { redirect: "manual" }).then((reply) => reply.body?.cancel()).catch(() => {});
 }
 
 /**

@@ -131,7 +131,7 @@ function watch(page: Page, origin: string) {
   page.on("response", (reply) => reply.status() >= 400 && note(`${named(reply.request())} answered ${reply.status()}`));
   page.on("response", async (reply) => {
     const [request, type] = [reply.request(), reply.headers()["content-type"] ?? ""];
-    if (request.resourceType() === "script" && reply.ok() && type.startsWith("text/html")) note(`${named(request)} is a page`);
+    if (request.resourceType() === "script" && reply.ok() && !type.includes("script")) note(`${named(request)} is no script`);
     const body = reply.ok() && type.includes("json") ? await reply.text().catch(() => "") : "";
     if (body.includes('"error')) note(`${named(request)} said ${body.replaceAll("\n", " ")}`);
   });

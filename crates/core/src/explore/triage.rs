@@ -100,7 +100,7 @@ fn follow_lead<T: Target>(
         candidates.insert(0, guess);
     }
     candidates.dedup();
-    let mut was_repeated = false;
+    let (earlier_sightings, mut was_repeated) = (walker.sightings.len(), false);
     for candidate in &candidates {
         let Replayed { performed, fault: None } = replay(walker, case, candidate)? else {
             return Ok(());
@@ -108,6 +108,9 @@ fn follow_lead<T: Target>(
         was_repeated |=
             walk.last().is_none_or(|cause| performed.iter().any(|step| step.key == cause.step.key));
     }
+    // A replay against a server that is still away has tested nothing.
+    let is_outage = |seen: &Sighting| seen.finding == case && seen.doubt == Some(Doubt::Outage);
+    was_repeated &= !walker.sightings[earlier_sightings..].iter().any(is_outage);
     let is_the_apps = match walker.record().findings[case].doubt {
         // The replays have opened the app, so its server is back.
         Some(Doubt::Shutdown) => true,

@@ -33,8 +33,18 @@ impl WebApp {
 
     pub(super) fn reasons_against_a_pass(&self, record: &Record) -> Vec<String> {
         let mut reasons = self.unanswered.clone();
-        let gone = self.page.as_ref().map_or(&self.servers, Page::servers).gone.iter();
-        reasons.extend(gone.map(|server| {
+        let servers = self.page.as_ref().map_or(&self.servers, Page::servers);
+        // Otherwise it may be a long poll beside a spinner, in an app that works.
+        let has_only_links = || {
+            record
+                .controls()
+                .iter()
+                .all(|used| record.graph[used.action].label.starts_with("click link"))
+        };
+        if servers.has_kept_a_page_waiting && !servers.has_answered_a_call && has_only_links() {
+            reasons.push("The app kept loading, since its server answered none of its calls. Check the server's log.".into());
+        }
+        reasons.extend(servers.gone.iter().map(|server| {
             format!("The server at {server} refused the app's latest request to it. Check that it is running, and read its log.")
         }));
         reasons.extend(self.visitor.why_signed_out(&record.earlier_inconclusive));

@@ -92,7 +92,15 @@ impl WebApp {
         let start = self.start.as_str();
         let url = self.visitor.scrubbed(start.into());
         page.set_lenient(true);
-        let outcome = match page.open(start) {
+        let arrival = page.open(start);
+        let servers = page.servers();
+        let is_down =
+            servers.are_disturbed && servers.gone.contains(&self.visitor.rules.scope.origin.0);
+        let outcome = match arrival {
+            // The page itself has come from the browser's cache.
+            Ok(Arrival::Settled { .. }) if is_down => {
+                return Err(Error::Unreachable { url, reason: "it refused the connection".into() });
+            }
             Ok(Arrival::Settled { .. }) => self.visitor.enter(page, start),
             // A 500 is the app's own failure, and so a finding.
             Ok(Arrival::ErrorPage(500)) => Ok(self.visitor.lost()),
@@ -133,6 +141,10 @@ impl WebApp {
             }
             Err(trouble) => Err(trouble),
         };
+        if matches!(outcome, Err(Trouble::SignIn(_))) && page.lacks_its_own_script() {
+            // That is why there is no way to sign in, and it is the app's failure.
+            return Ok(self.visitor.lost());
+        }
         outcome.or_else(|trouble| self.recover(trouble, "opening the app"))
     }
 

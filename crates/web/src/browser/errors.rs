@@ -6,7 +6,7 @@ use super::reports::{Provenance, Report, frames_in};
 use super::responses::Servers;
 use super::sightings::{MissingScripts, Sighting};
 use super::window::{Loading, Window};
-use crate::faults::{self, Thrown};
+use crate::faults::{self, BadRequest, Purpose, Thrown};
 use crate::site::Origin;
 
 pub(super) struct ErrorContext<'a> {
@@ -39,6 +39,20 @@ impl ErrorContext<'_> {
                     is_foreign.then_some(Doubt::OtherSite),
                 )
             }
+            Some(Report::Script { url }) => {
+                let is_explained = self.window.responses.has_lost_a_script || self.is_leaving();
+                if is_explained || !faults::is_own_script(&url, self.origin) {
+                    return None;
+                }
+                let request = BadRequest { method: "GET", url: &url, purpose: Purpose::OwnScript };
+                let what =
+                    "failed: the browser refused to run it, as for a wrong type or integrity hash";
+                Sighting::new(
+                    faults::of_request("script_failed", &request, what, self.origin)?,
+                    self.action,
+                    None,
+                )
+            }
             None if thrown.kind == "console_error" => {
                 let fault = faults::in_script(&thrown, self.origin);
                 let family =
@@ -49,16 +63,19 @@ impl ErrorContext<'_> {
         })
     }
 
+    fn is_leaving(&self) -> bool {
+        self.window.loading == Loading::Requested
+            || self.window.requests.page_requested_at.is_some()
+    }
+
     fn of_error(&self, thrown: &Thrown, provenance: Provenance) -> Sighting {
         let responses = &self.window.responses;
-        let is_leaving = self.window.loading == Loading::Requested
-            || self.window.requests.page_requested_at.is_some();
         let files = || thrown.frames.iter().filter(|frame| frame.url.starts_with("http"));
         let is_foreign = files().next().is_some()
             && files().all(|frame| !faults::is_same_site(&frame.url, self.origin));
         let doubts = [
             (self.servers.are_disturbed, Doubt::Outage),
-            (is_leaving && thrown.is_about_the_network(), Doubt::LeftMidRequest),
+            (self.is_leaving() && thrown.is_about_the_network(), Doubt::LeftMidRequest),
             (provenance.was_fast_forwarded, Doubt::FastForward),
             (is_foreign, Doubt::OtherSite),
         ];

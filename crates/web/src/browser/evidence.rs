@@ -29,6 +29,10 @@ impl Page {
         self.tab.watch.action
     }
 
+    pub fn lacks_its_own_script(&self) -> bool {
+        self.tab.watch.sightings.has_any("script_failed")
+    }
+
     pub fn servers(&self) -> &Servers {
         &self.tab.watch.servers
     }

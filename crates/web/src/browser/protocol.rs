@@ -45,6 +45,8 @@ pub(super) enum Command<'a> {
     OpenTab,
     /// Readies the tab, or a popup before its first script runs.
     Prepare,
+    /// Lets a web worker start, with its errors and requests reported as its window's.
+    PrepareWorker(&'a str),
     Close,
     /// Is answered by any page that is not stuck.
     Pulse,
@@ -124,6 +126,8 @@ pub(super) enum Event {
     DialogOpened(Dialog),
     Paused(Vec<Frame>),
     Opened,
+    /// With the protocol's name for it.
+    WorkerStarted(String),
 
     Closed,
     Crashed,

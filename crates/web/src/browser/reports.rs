@@ -22,6 +22,10 @@ pub(super) enum Report {
         provenance: Provenance,
     },
     Body(ErrorInBody),
+    /// A script element has failed, perhaps though its file arrived.
+    Script {
+        url: String,
+    },
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

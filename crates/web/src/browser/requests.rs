@@ -25,6 +25,8 @@ pub(super) enum Progress {
         mime_type: String,
         /// The `Retry-After` header, or nothing.
         retry_after: String,
+        /// The browser had it, or a service worker made it, so the server may not have been asked.
+        is_cached: bool,
     },
     Finished,
     Cancelled,

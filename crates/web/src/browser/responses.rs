@@ -37,6 +37,9 @@ pub(crate) struct Servers {
     pub gone: BTreeSet<String>,
     /// One has refused, dropped or throttled a request of the current action.
     pub are_disturbed: bool,
+    pub has_answered_a_call: bool,
+    /// A page has said that it is busy, with a request open, until it was no longer waited for.
+    pub has_kept_a_page_waiting: bool,
     pub(super) throttled: Option<Throttled>,
     throttlings: FxHashMap<String, u32>,
 }
@@ -54,9 +57,7 @@ impl Servers {
     }
 
     fn note_answer(&mut self, url: &str, status: u64, retry_after: &str, is_current: bool) {
-        let origin = Origin::of(url).0;
-        self.gone.remove(&origin);
-        self.have_answered.insert(origin);
+        self.have_answered.insert(Origin::of(url).0);
         let address = mask::route(url.split(['?', '#']).next().unwrap_or(url));
         if status != 429 && (status != 503 || retry_after.is_empty()) {
             self.throttlings.remove(&address);
@@ -91,6 +92,8 @@ pub(super) struct Responses {
     latest_answer: Option<(u64, Instant)>,
     /// The scripts of other sites that the document has asked for in vain.
     pub missing_scripts: Vec<String>,
+    /// The network has failed some script of the document.
+    pub has_lost_a_script: bool,
     /// The current action goes back or reloads, so a missing page is no broken link.
     pub is_returning: bool,
     /// The app's origin has answered 401 during the current action.
@@ -117,6 +120,7 @@ impl Responses {
     pub fn forget_other_documents(&mut self, document: &str) {
         self.open.retain(|_, (sent, _)| sent.document == document);
         self.missing_scripts.clear();
+        self.has_lost_a_script = false;
     }
 
     /// The action whose call has only just been answered, and so is most likely being dealt with.
@@ -134,10 +138,15 @@ impl Responses {
             Progress::Sent(sent) if sent.url.starts_with("http") => {
                 self.open.insert(id, (sent, context.action));
             }
-            Progress::Answered { status, mime_type, retry_after, .. } => {
+            Progress::Answered { status, mime_type, retry_after, is_cached } => {
                 let (sent, action) = self.open.get(&id)?;
                 if faults::is_same_site(&sent.url, context.origin) {
                     let is_current = *action == context.action && sent.kind != Kind::Ping;
+                    // Scripts and pictures may come from the browser's memory without saying so.
+                    if !is_cached && matches!(sent.kind, Kind::Page | Kind::Call) {
+                        context.servers.gone.remove(&Origin::of(&sent.url).0);
+                    }
+                    context.servers.has_answered_a_call |= sent.kind == Kind::Call;
                     context.servers.note_answer(&sent.url, status, &retry_after, is_current);
                     // A file such as `config.json` is open to everyone.
                     let is_a_file = context.origin.shorten(&sent.url).ends_with(".json");
@@ -236,9 +245,11 @@ impl Responses {
     /// Also notes a script of another site as missing.
     fn as_bad<'a>(
         &mut self,
-        Sent { method, url, kind, .. }: &'a Sent,
+        Sent { method, url, kind, document, .. }: &'a Sent,
         origin: &Origin,
     ) -> BadRequest<'a> {
+        self.has_lost_a_script |= *kind == Kind::Script && faults::is_own_script(url, origin);
+        let is_a_script = document.is_empty() && origin.shorten(url).ends_with("js");
         let purpose = match kind {
             Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
             Kind::Page | Kind::Frame => Purpose::Document,
@@ -249,6 +260,10 @@ impl Responses {
                 self.missing_scripts.retain(|known| *known != script);
                 self.missing_scripts.push(script);
                 Purpose::Other
+            }
+            // A worker's script has no kind of its own.
+            Kind::Unawaited if is_a_script && faults::is_own_script(url, origin) => {
+                Purpose::OwnScript
             }
             Kind::Resource => Purpose::Asset,
             _ => Purpose::Other,

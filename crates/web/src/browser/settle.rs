@@ -198,6 +198,10 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<S
         all.is_waiting |= answer.is_waiting;
         all.has_pending_work |= answer.has_pending_work;
         manner.has_fast_forwarded |= answer.has_fast_forwarded;
+        // See hooks/busy.js.
+        let is_overdue = answer.background.iter().any(|key| key.starts_with("overdue "));
+        tab.watch.servers.has_kept_a_page_waiting |=
+            is_overdue && tab.watch.window.requests.any_pending(false);
         manner.background.extend(answer.background);
     }
     manner.has_pending_work = all.has_pending_work;

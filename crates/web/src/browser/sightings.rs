@@ -64,6 +64,10 @@ impl Sightings {
         }
     }
 
+    pub fn has_any(&self, kind: &str) -> bool {
+        self.counts.contains_key(kind)
+    }
+
     /// A rejection has found its handler late.
     pub fn revoke(&mut self, exception_id: u64) {
         let revocable = self.kept.iter_mut().filter_map(|(_, ids)| ids.as_mut());

@@ -206,6 +206,7 @@ impl Tab {
                 watch.paused_in = Some(frames);
                 Command::Resume
             }
+            Event::WorkerStarted(ref worker) => Command::PrepareWorker(worker),
             Event::Opened => {
                 watch.welcome(window);
                 Command::Prepare

@@ -126,7 +126,8 @@ impl Watch {
             | Event::Challenged(_)
             | Event::DialogOpened(_)
             | Event::Paused(_)
-            | Event::Opened => {}
+            | Event::Opened
+            | Event::WorkerStarted(_) => {}
         }
     }
 

@@ -157,7 +157,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
         }
         "script_failed" => {
             let address = fault.message.split(' ').nth(1).unwrap_or_default();
-            format!("^GET {} (answered|failed|is a page)", loosely(address))
+            format!("^GET {} (answered|failed|is no script)", loosely(address))
         }
         "server_error" | "broken_link" | "request_failed" => {
             let words: Vec<&str> = fault.message.split(' ').take(4).collect();

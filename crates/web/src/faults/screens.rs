@@ -44,11 +44,13 @@ const FAILURE: [&str; 9] = [
     "erreur",
     "ошибка",
 ];
-const COMPLAINT: [&str; 10] = [
+const COMPLAINT: [&str; 12] = [
     "valid",
     "please enter",
     "must ",
     "required",
+    "not a ",
+    "not an ",
     "format",
     "gültig",
     "válid",
@@ -164,7 +166,9 @@ impl<'a> ScreenChange<'a> {
             }
         };
         let is_link = self.has_moved && label.starts_with("click link");
-        let mut new = new.filter(|_| headings.len() <= MAX_HEADINGS);
+        // A ticket or an article may have such a title, with a box for a reply.
+        let takes_a_reply = self.after.controls.iter().any(|control| control.tag == "textarea");
+        let mut new = new.filter(|_| headings.len() <= MAX_HEADINGS && !takes_a_reply);
         let shown = new.find(|heading| {
             (is_link && is_one_of(heading, "404", &NOT_FOUND))
                 || (self.has_lost_text && is_one_of(heading, "500", &SERVER_ERROR))

@@ -6,7 +6,7 @@ use statewalk_knowledge::forms::Field;
 use statewalk_knowledge::words::{Topic, says};
 
 use super::form::{LINES, SignInForm};
-use crate::scene::{Form, Scene, Use};
+use crate::scene::{Form, Scene, Use, is_user_name};
 
 /// A code that is split into boxes has at least this many.
 const MIN_CODE_BOXES: usize = 4;
@@ -113,6 +113,28 @@ pub(super) fn password_checks(scene: &Scene) -> Vec<usize> {
 
 pub(super) fn barrier(scene: &Scene) -> Option<SignInForm> {
     SignInForm::find(scene).filter(|form| form.is_a_barrier(scene))
+}
+
+/// Whether more than the shape of a form says that the page is for signing in. A tool may well ask
+/// for a name and a password, as of a network.
+pub(super) fn asks_to_sign_in(scene: &Scene) -> bool {
+    let is_for_an_account = |form: SignInForm| {
+        let mut fields = [form.user, form.password]
+            .into_iter()
+            .filter_map(|at| scene.control(at?).field.as_ref());
+        // Its words are unknown if not even the password's label is.
+        let is_foreign = |field: &Field| {
+            field.kind == "password" && !field.label.to_lowercase().contains("password")
+        };
+        form.is_evident(scene)
+            || fields.any(|field| {
+                is_user_name(field) || is_foreign(field) || field.autocomplete == "current-password"
+            })
+    };
+    barrier(scene).is_some_and(is_for_an_account)
+        || offers_sign_in(scene)
+        || is_second_step(scene, false)
+        || says(&scene.reading.route).has(Topic::SignIn)
 }
 
 pub(super) fn offers_sign_out(scene: &Scene) -> bool {
@@ -233,7 +255,11 @@ pub(super) fn is_dead_end(scene: &Scene) -> bool {
 /// Whether the scene is of the app itself, and not a page for signing in or up, for a forgotten
 /// password, or of legal text. `way` is the scene before it, and the control that was used there.
 pub(super) fn is_inside(scene: &Scene, way: Option<(&Scene, usize)>) -> bool {
-    if has_app_controls(scene) || (offers_sign_out(scene) && !is_second_step(scene, false)) {
+    // Some apps show the link for signing out on every screen, the form's own included.
+    let is_signed_in = || {
+        offers_sign_out(scene) && app_links(scene).next().is_some() && !is_second_step(scene, false)
+    };
+    if has_app_controls(scene) || is_signed_in() {
         return true;
     } else if is_headed_by_the_gate(scene) {
         return false;

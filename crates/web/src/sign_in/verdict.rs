@@ -28,9 +28,7 @@ impl SharedSession {
             return;
         }
         self.has_been_inside = gate::is_inside(scene, way);
-        self.has_met_barrier |= gate::barrier(scene).is_some()
-            || gate::offers_sign_in(scene)
-            || gate::is_second_step(scene, false);
+        self.has_met_barrier |= gate::asks_to_sign_in(scene);
     }
 }
 

@@ -4,7 +4,8 @@ use super::SHOP;
 use super::rig::Rig;
 
 const WELCOME: &str = "com.example.welcome";
-const BRIEFLY: [&str; 2] = ["--actions", "1"];
+/// Enough to use a control, without which a run is inconclusive.
+const BRIEFLY: [&str; 2] = ["--actions", "4"];
 
 #[test]
 fn an_apk_is_installed_on_old_and_new_devices_and_each_start_is_from_no_data() {

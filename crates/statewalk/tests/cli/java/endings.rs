@@ -63,6 +63,6 @@ fn a_walk_stops_at_its_limit_of_actions_and_says_how_far_it_got() {
 
 #[test]
 fn a_walk_stops_when_its_time_is_up_even_within_a_call() {
-    let ran = run("innocent.Waits", &["--time", "10s", "--hang-after", "10m"]).exits(0);
-    assert_eq!(ran.summary["stop_reason"], "time");
+    let ran = run("innocent.Waits", &["--time", "10s", "--hang-after", "10m"]).exits(3);
+    assert_eq!([&ran.summary["stop_reason"], &ran.summary["verdict"]], ["time", "inconclusive"]);
 }

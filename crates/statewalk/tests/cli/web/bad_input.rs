@@ -58,7 +58,7 @@ fn out_never_overwrites_a_folder_that_is_not_a_run() {
 fn an_unreachable_url_exits_3_and_spares_the_earlier_run() {
     let scratch = Scratch::new();
     let server = Server::start();
-    let earlier = explore_in(&scratch, &server.url("empty.html"), &[]).exits(0);
+    let earlier = explore_in(&scratch, &server.url("warnings.html"), &[]).exits(0);
     for url in [server.url("hang-up"), server.url("status/502")] {
         scratch.run(&["web", &url]).fails_saying(3, &[&url, "Check that the app is running"]);
     }

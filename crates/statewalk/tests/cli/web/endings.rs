@@ -37,7 +37,7 @@ fn assert_nothing_is_left(scratch: &Scratch) {
 #[test]
 fn a_finished_run_leaves_no_browser() {
     let scratch = Scratch::new();
-    explore_in(&scratch, &page("empty"), &["--browser", WRAPPED_BROWSER]).exits(0);
+    explore_in(&scratch, &page("empty"), &["--browser", WRAPPED_BROWSER]).exits(3);
     assert_nothing_is_left(&scratch);
 }
 

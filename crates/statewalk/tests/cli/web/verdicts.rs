@@ -179,10 +179,14 @@ fn a_missing_script_of_another_site_excuses_what_it_causes_and_nothing_else() {
 
 #[test]
 fn an_app_that_cannot_load_its_own_code_has_failed() {
-    for variant in ["faulty", "fallback"] {
+    for variant in ["faulty", "fallback", "plain"] {
         assert_eq!(failures(explore("own_bundle", variant)), ["script_failed <- "]);
     }
     passes(explore("own_bundle", "sound"));
+    let (app, password) =
+        (App::start("own_bundle", "faulty"), [("STATEWALK_PASSWORD", "plum-Tree-4417")]);
+    let ran = Scratch::new().start_with(&password, &["web", &app.url, "--login", "ada"]).finish();
+    assert_eq!(failures(ran), ["script_failed <- "]);
 }
 
 #[test]
@@ -262,4 +266,39 @@ fn a_session_whose_every_call_is_forbidden_is_inconclusive() {
     let app = App::start("silent_refusal", "api");
     is_inconclusive(app.explore(&["--cookie", "sid=stale7a8b9c0d"]), "not signed in");
     passes(app.explore(&["--cookie", "sid=good7a8b9c0d"]));
+}
+
+#[test]
+fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
+    super::not_in_firefox!("it does not tell of all of these");
+    let mut found = failures(explore("out_of_sight", "faulty"));
+    found.sort();
+    let expected = [
+        r#"exception <- click button "Sum""#,
+        r#"script_failed <- click button "Spell""#,
+        r#"server_error <- click button "Rates""#,
+        r#"server_error <- click button "Save""#,
+        r#"server_error <- click button "Share""#,
+        r#"server_error <- click link "Export""#,
+    ];
+    assert_eq!(found, expected);
+    passes(explore("out_of_sight", "sound"));
+}
+
+#[test]
+fn an_app_whose_api_never_answers_is_inconclusive() {
+    let app = App::start("silent_api", "faulty");
+    is_inconclusive(Scratch::new().run(&["web", &app.url, "--actions", "2"]), "kept loading");
+    passes(explore("silent_api", "sound"));
+}
+
+#[test]
+fn a_tool_that_asks_for_a_password_passes_and_a_page_for_single_sign_on_does_not() {
+    let scratch = Scratch::new();
+    let form = r#"<form onsubmit="return false"><label>Network <input></label><label>Password <input type="password"></label><button>Make code</button></form>"#;
+    scratch.write("app/index.html", &format!("<h1>Wi-Fi code</h1>{form}"));
+    passes(explore_in(&scratch, "app", &[]));
+    scratch.write("app/login.html", r#"<h1>Welcome back</h1><a href="https://id.example.com/">Continue with Okta</a> <a href="terms.html">Terms</a>"#);
+    scratch.write("app/terms.html", "<h1>Terms of service</h1>");
+    is_inconclusive(explore_in(&scratch, "app/login.html", &[]), "never got past");
 }

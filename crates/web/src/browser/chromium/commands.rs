@@ -15,6 +15,11 @@ impl Chromium {
         match command {
             Command::OpenTab => self.open_tab(),
             Command::Prepare => self.prepare(),
+            Command::PrepareWorker(_) => Plan::all([
+                ("Runtime.enable", json!({})),
+                ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
+                ("Runtime.runIfWaitingForDebugger", json!({})),
+            ]),
             Command::Close => Plan::call("Target.closeTarget", json!({ "targetId": window })),
             Command::Pulse => bare("Page.getFrameTree"),
             Command::Ping => bare("Browser.getVersion"),

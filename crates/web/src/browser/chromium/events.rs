@@ -39,6 +39,12 @@ impl Chromium {
         method: &str,
         event: &Value,
     ) -> Vec<(String, Event)> {
+        if let Some(window) = self.workers.get(session) {
+            let is_a_fault =
+                method.starts_with("Network.") || method.starts_with("Runtime.exception");
+            let heard = in_page(window, method, event).filter(|_| is_a_fault);
+            return Vec::from_iter(heard.map(|event| (window.clone(), event)));
+        }
         let mut targets = self.targets.iter_mut();
         let Some((window, target)) = targets.find(|(_, target)| target.session == session) else {
             return Vec::new();
@@ -46,6 +52,15 @@ impl Chromium {
         let heard = match method {
             "Debugger.scriptParsed" => {
                 self.scripts.note(event, &self.app);
+                Vec::new()
+            }
+            "Target.attachedToTarget" => {
+                let worker = text(&event["sessionId"]);
+                self.workers.insert(worker.into(), window.clone());
+                vec![Event::WorkerStarted(worker.into())]
+            }
+            "Target.detachedFromTarget" => {
+                self.workers.remove(text(&event["sessionId"]));
                 Vec::new()
             }
             "Debugger.paused" => vec![Event::Paused(thrown::paused_frames(event, &self.scripts))],

@@ -40,6 +40,8 @@ pub(super) struct Chromium {
     has_prepared_tab: bool,
     /// By the ids of the windows.
     targets: BTreeMap<String, Target>,
+    /// The window of each web worker, by the worker's session.
+    workers: BTreeMap<String, String>,
     scripts: Scripts,
 }
 
@@ -79,6 +81,7 @@ impl Chromium {
             preparation,
             has_prepared_tab: false,
             targets: BTreeMap::new(),
+            workers: BTreeMap::new(),
             scripts: Scripts::default(),
         }
     }
@@ -88,6 +91,7 @@ impl Protocol for Chromium {
     fn plan(&mut self, window: &str, command: Command) -> Plan {
         let session = match command {
             Command::OpenTab | Command::Close | Command::Ping => None,
+            Command::PrepareWorker(session) => Some(session.into()),
             // Outside a room the browser itself holds them, so that those of workers are seen too.
             Command::Rule(Held { id: request, .. }, _)
             | Command::Authenticate(Challenge { request, .. }, _) => self.holders.remove(request),
@@ -123,11 +127,13 @@ fn preparation(settings: &Settings) -> Vec<Call> {
     } else {
         in_reader(scripts::UNHOOKED)
     };
+    let workers = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "worker" }] });
     vec![
         ("Page.enable", json!({})),
         ("Runtime.enable", json!({})),
         ("Inspector.enable", json!({})),
         ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
+        ("Target.setAutoAttach", workers),
         ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
         ("Emulation.setDeviceMetricsOverride", metrics),
         ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),

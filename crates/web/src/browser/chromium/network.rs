@@ -69,7 +69,31 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
             status: event["response"]["status"].as_u64()?,
             mime_type: text(&event["response"]["mimeType"]).into(),
             retry_after: header(&event["response"], "retry-after").into(),
+            is_cached: ["fromDiskCache", "fromServiceWorker"]
+                .iter()
+                .any(|from| event["response"][from] == true),
         },
+        // A server's error often lacks the headers for CORS, and the page is then told of no status.
+        ("Network.responseReceivedExtraInfo", _) => {
+            server_error(event["statusCode"].as_u64()?, header(event, "retry-after"))?
+        }
+        ("Network.webSocketCreated", _) => Progress::Sent(Sent {
+            method: "GET".into(),
+            url: text(&event["url"]).replacen("ws", "http", 1),
+            kind: Kind::Ping,
+            document: String::new(),
+            gist: String::new(),
+            ends_when_read: false,
+        }),
+        // Only this tells the status of a handshake that has failed.
+        ("Network.webSocketFrameError", _) => server_error(
+            text(&event["errorMessage"]).split_once("response code: ")?.1.parse().ok()?,
+            "",
+        )?,
+        ("Network.webSocketClosed", _) => Progress::Finished,
+        ("Network.loadingFailed", "") if event["blockedReason"].is_string() => {
+            Progress::Failed(format!("blocked by {}", text(&event["blockedReason"])))
+        }
         ("Network.loadingFinished", _) => Progress::Finished,
         ("Network.loadingFailed", _) if event["canceled"] == true => Progress::Cancelled,
         ("Network.loadingFailed", "net::ERR_ABORTED") => Progress::Cancelled,
@@ -78,6 +102,16 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
         }
         ("Network.loadingFailed", reason) => Progress::Failed(reason.into()),
         _ => return None,
+    })
+}
+
+fn server_error(status: u64, retry_after: &str) -> Option<Progress> {
+    let (mime_type, retry_after) = (String::new(), retry_after.into());
+    (status >= 500).then_some(Progress::Answered {
+        status,
+        mime_type,
+        retry_after,
+        is_cached: false,
     })
 }
 

@@ -105,7 +105,8 @@ impl Room {
         let (Self::Context(id) | Self::Window { id, .. }) = self;
         let mut own = BTreeSet::from([id.clone()]);
         move |message| {
-            if message.method != "Target.attachedToTarget" {
+            // Web workers come through the session of a window that is statewalk's already.
+            if message.method != "Target.attachedToTarget" || message.session_id.is_some() {
                 return None;
             }
             let (target, session) = (&message.params["targetInfo"], &message.params["sessionId"]);

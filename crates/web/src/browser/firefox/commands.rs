@@ -30,6 +30,8 @@ impl Firefox {
         match command {
             Command::OpenTab => self.open_tab(),
             Command::Prepare => self.prepare(window),
+            // Their errors are reported on their window.
+            Command::PrepareWorker(_) => Plan::NOTHING,
             Command::Close => in_window("browsingContext.close", json!({})),
             Command::Pulse => evaluate(World::Reader, window, "0"),
             Command::Ping => Plan::call("session.status", json!({})),

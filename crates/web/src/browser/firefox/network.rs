@@ -110,7 +110,12 @@ pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
     let answered = || {
         let mime_type = text(&response["mimeType"]).split(';').next().unwrap_or_default().into();
         let retry_after = header("retry-after").map_or("", |found| string(&found["value"])).into();
-        Progress::Answered { status, mime_type, retry_after }
+        Progress::Answered {
+            status,
+            mime_type,
+            retry_after,
+            is_cached: response["fromCache"] == true,
+        }
     };
     let is_redirect = matches!(status, 301..=303 | 307 | 308) && has("location");
     Some(match method {
@@ -135,6 +140,7 @@ pub(super) fn last_challenge(method: &str, event: &Value) -> Option<Progress> {
         status: 401,
         mime_type: String::new(),
         retry_after: String::new(),
+        is_cached: false,
     })
 }
 
