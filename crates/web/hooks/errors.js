@@ -62,6 +62,11 @@ function reactBoundaries() {
   return fibers.filter(({ type }) => type?.getDerivedStateFromError || type?.prototype?.componentDidCatch);
 }
 
+/** @param {any} boundary @returns {Error[]} */
+function errorsHeldBy(boundary) {
+  return Object.values(boundary.memoizedState ?? {}).filter((value) => value instanceof Error);
+}
+
 /** Vue puts a bare comment in the place of a component whose rendering threw. That of `v-if` has a text. */
 function hasBlankVueComponent() {
   const nodes = mountedRoots((container, key) => key === "_vnode" && container[key]);
@@ -76,9 +81,13 @@ function hasBlankVueComponent() {
 
 /** @param {unknown[]} logged The arguments of `console.error`. */
 function noticeLogged(logged) {
-  if (!logged.some((value) => value instanceof Error)) return;
+  const errors = logged.filter((value) => value instanceof Error);
+  if (errors.length === 0) return;
   // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
-  const capturing = reactBoundaries().filter((fiber) => (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && isFirstSight(fiber.memoizedState ?? fiber));
+  const capturing = reactBoundaries().filter((fiber) => {
+    const isFresh = (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && isFirstSight(fiber.memoizedState ?? fiber);
+    return isFresh && errorsHeldBy(fiber).every((error) => errors.includes(error));
+  });
   const isCaptured = capturing.length > 0 || (logged[0] === "ERROR" && document.querySelector("[ng-version]") !== null);
   const error = logged.find(isProgrammingError);
   if (!error || !(isFirstSight(error) || isCaptured)) return;
@@ -89,7 +98,7 @@ function noticeLogged(logged) {
 
 /** A boundary need not log what it has caught, but most keep it to show it. */
 function reportErrorsInBoundaries() {
-  const errors = reactBoundaries().flatMap((fiber) => Object.values(fiber.memoizedState ?? {}));
+  const errors = reactBoundaries().flatMap(errorsHeldBy);
   errors.filter(isProgrammingError).filter(isFirstSight).forEach((error) => reportCaught(error, true));
 }
 

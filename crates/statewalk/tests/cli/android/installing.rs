@@ -41,7 +41,8 @@ fn the_data_of_an_app_that_was_there_is_cleared_only_on_request() {
     rig.build_apk("welcome", "app.apk", None);
     rig.explore(WELCOME, &[]).exits(0);
     for _ in 0..2 {
-        assert!(rig.android("app.apk", &BRIEFLY).exits(0).stderr.contains("its data is kept"));
+        // Once welcomed, the app has no control left to use.
+        assert!(rig.android("app.apk", &BRIEFLY).exits(3).stderr.contains("its data is kept"));
     }
     assert_eq!(rig.journal().count("clear"), 0);
 

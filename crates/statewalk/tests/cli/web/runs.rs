@@ -99,8 +99,8 @@ fn a_run_is_replaced_by_one_of_another_app_only_if_out_names_it() {
 #[test]
 fn the_same_app_replaces_its_run_from_another_port_page_or_checkout() {
     let (scratch, first, second) = (Scratch::new(), Server::start(), Server::start());
-    glance(&scratch, &first.url("empty.html"), &[]).exits(0);
-    let moved = second.url("empty.html?page=2").replace("127.0.0.1", "localhost");
+    glance(&scratch, &first.url("warnings.html"), &[]).exits(0);
+    let moved = second.url("warnings.html?page=2").replace("127.0.0.1", "localhost");
     assert_eq!(glance(&scratch, &moved, &[]).exits(0).summary["subject"], moved);
 
     let scratch = with_apps(&["old/app"]);

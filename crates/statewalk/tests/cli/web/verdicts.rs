@@ -274,7 +274,7 @@ fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
     let mut found = failures(explore("out_of_sight", "faulty"));
     found.sort();
     let expected = [
-        r#"exception <- click button "Sum""#,
+        r#"rejection <- click button "Sum""#,
         r#"script_failed <- click button "Spell""#,
         r#"server_error <- click button "Rates""#,
         r#"server_error <- click button "Save""#,
