@@ -5,6 +5,8 @@
 
 // In milliseconds. A message that needs no answer costs the first two once.
 const MAX_SOCKET_ANSWER = 1500;
+/** For a socket that has never said anything, and that the page writes to as it loads. Such a one mostly takes reports. */
+const MAX_FIRST_WORD = 300;
 const MAX_WORKER_ANSWER = 3000;
 /** A new worker may have nothing to say until it is asked. */
 const MAX_WORKER_START = 700;
@@ -60,6 +62,7 @@ function trackChannels(work, activity, background) {
       const [now, question, heartbeat] = [clock(), latest, `heartbeat ${name} ${kindOfMessage(data)}`];
       const isHeartbeat = background.has(heartbeat);
       hasSpoken = true;
+      background.add(`spoken ${name}`);
       endQuestions();
       if (question && now - question.since < question.terms.limit) {
         if (!isHeartbeat) background.add(`answered ${question.key}`);
@@ -83,7 +86,13 @@ function trackChannels(work, activity, background) {
     const channel = {
       ask(kind, terms = usualTerms) {
         if (!activity.isCurrent()) return;
-        const key = `message ${name} ${kind}`;
+        let key = `message ${name} ${kind}`;
+        if (!isWorker && !background.has(`spoken ${name}`)) {
+          const [isLoad, onLoading] = [activity.cause().action === 0, `unanswered ${name} on loading`];
+          if (isLoad || background.has(onLoading)) {
+            [key, terms] = [isLoad ? onLoading : `unanswered ${name}`, { limit: MAX_FIRST_WORD }];
+          }
+        }
         questions.get(key)?.end();
         questions.set(key, (latest = work.start(key, terms)));
         // Many sockets only report, and no timer waits for their answer.
