@@ -63,6 +63,7 @@ function trackChannels(work, activity, background) {
       const isHeartbeat = background.has(heartbeat);
       hasSpoken = true;
       background.add(`spoken ${name}`);
+      if (!isWorker) work.subscriptions.add(target);
       endQuestions();
       if (question && now - question.since < question.terms.limit) {
         if (!isHeartbeat) background.add(`answered ${question.key}`);
@@ -86,17 +87,16 @@ function trackChannels(work, activity, background) {
     const channel = {
       ask(kind, terms = usualTerms) {
         if (!activity.isCurrent()) return;
+        const isMute = !isWorker && !background.has(`spoken ${name}`);
+        const [isLoad, onLoading] = [activity.cause().action === 0, `unanswered ${name} on loading`];
+        const takesReports = isMute && (isLoad || background.has(onLoading));
         let key = `message ${name} ${kind}`;
-        if (!isWorker && !background.has(`spoken ${name}`)) {
-          const [isLoad, onLoading] = [activity.cause().action === 0, `unanswered ${name} on loading`];
-          if (isLoad || background.has(onLoading)) {
-            [key, terms] = [isLoad ? onLoading : `unanswered ${name}`, { limit: MAX_FIRST_WORD }];
-          }
-        }
+        if (takesReports) [key, terms] = [isLoad ? onLoading : `unanswered ${name}`, { limit: MAX_FIRST_WORD }];
         questions.get(key)?.end();
         questions.set(key, (latest = work.start(key, terms)));
-        // Many sockets only report, and no timer waits for their answer.
-        work.noteSent(isWorker || hasSpoken);
+        // Many sockets only report, and no timer or busy sign waits for their answer.
+        if (takesReports) work.subscriptions.delete(target);
+        else work.noteSent(isWorker || hasSpoken);
       },
       close() {
         endQuestions();
