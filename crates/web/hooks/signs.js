@@ -25,6 +25,8 @@ const SAYS_WAIT = new RegExp(
     "جاري التحميل|جارٍ التحميل|लोड हो रहा है|読み込み中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(\\P{L}*$|.*(…|\\.\\.\\.))",
   "iu",
 );
+/** What a keyframe may have without moving anything. The first four are in every keyframe. */
+const KEY_OF_BLINKING = /^(offset|computedOffset|easing|composite|opacity|visibility|.*[cC]olor)$/;
 const MAX_STATUS_LENGTH = 80;
 /** A page with more text than this in one change has not just put up a notice. */
 const MAX_TEXT_NODES = 3000;
@@ -103,7 +105,13 @@ function busySignOf(node) {
 function spinnerSign(animation) {
   const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
   if (!effect?.target || animation.playState !== "running" || effect.getComputedTiming().endTime !== Infinity) return undefined;
-  return effect.target.textContent?.trim() ? undefined : signAt(effect.target, "animation", false);
+  return effect.target.textContent?.trim() || isCaret(effect) ? undefined : signAt(effect.target, "animation", false);
+}
+
+/** An editor draws its own caret, which is upright and blinks where it stands. @param {KeyframeEffect} effect */
+function isCaret(effect) {
+  const { width, height } = rectangleOf(effect.target);
+  return height > 1.5 * width && effect.getKeyframes().every((frame) => Object.keys(frame).every((key) => KEY_OF_BLINKING.test(key)));
 }
 
 /**

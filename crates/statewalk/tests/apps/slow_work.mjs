@@ -50,6 +50,13 @@ const WORK = {
     `<style>@keyframes k { to { rotate: 1turn } }</style><div style="width: 20px; height: 20px; animation: k 1s infinite"></div>`,
     "setTimeout(finish, 4000);",
   ],
+  // No work: whoever takes the caret for a spinner waits until "Finish" is gone.
+  caret: [
+    "",
+    `finish();
+    main.insertAdjacentHTML("beforeend", '<style>@keyframes k { to { opacity: 0.5 } }</style><div style="width: 2px; height: 20px; animation: k 1s infinite"></div>');
+    setTimeout(() => main.replaceChildren(), 25000);`,
+  ],
   revealed_sign: ["", "note.hidden = false; setTimeout(() => ((note.hidden = true), finish()), 4000);"],
 };
 

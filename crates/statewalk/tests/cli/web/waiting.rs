@@ -30,6 +30,7 @@ reaches! { "slow_work", "finished":
     a_result_that_is_polled_for_is_waited_for_behind_a_status => "polled_result",
     a_long_timer_is_waited_for_behind_a_skeleton => "skeleton",
     a_spinner_is_known_by_its_animation => "unnamed_spinner",
+    a_blinking_caret_is_no_spinner => "caret",
     a_sign_that_was_hidden_counts_once_it_is_shown => "revealed_sign",
 }
 
