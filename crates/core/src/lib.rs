@@ -44,4 +44,4 @@ pub use ranges::Ranges;
 pub use record::{Control, Record, Untried};
 pub use split::SplitTest;
 pub use target::{Nature, Observation, Offer, Order, Outcome, PictureSize, Target};
-pub use verdict::{Judgement, Verdict};
+pub use verdict::{Judgement, Verdict, count};

@@ -206,6 +206,8 @@ fn what_is_left(record: &Record) -> String {
     )
 }
 
-fn count(number: usize, noun: &str) -> String {
+/// `1 state` or `2 states`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -3,6 +3,8 @@
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
+pub use statewalk_core::count;
+
 use crate::ci_commands;
 
 #[derive(Clone, Copy)]
@@ -65,10 +67,4 @@ pub fn first_line(text: &str) -> String {
         Some((cut, _)) => format!("{}…", &line[..cut]),
         None => line.into(),
     }
-}
-
-/// `1 state` or `2 states`.
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
