@@ -87,6 +87,8 @@ pub enum Event {
     },
     /// There are more findings of this severity than are kept.
     FindingsCapped(Severity),
+    /// An action has sent the app data that outlasts a reset. It is told once.
+    DataLeft,
     /// The worker's latest move has left work under way that may yet fail.
     WorkPending,
     /// The work that this action leaves, or else opening the app, was waited for to its end.

@@ -65,6 +65,7 @@ pub enum Doubt {
     OtherWorkers,
     OtherSite,
     EarlierSequences,
+    ClockSetBack,
 }
 
 impl Doubt {
@@ -79,13 +80,16 @@ impl Doubt {
             Self::OtherWorkers => "another worker may have changed the data",
             Self::OtherSite => "it came from another site",
             Self::EarlierSequences => "other sequences had run in the same JVM",
+            Self::ClockSetBack => {
+                "statewalk had set the page's clock back to the day of the baseline"
+            }
         }
     }
 
     /// Whether the suspected cause is seen to be there, so that another sighting with this doubt
     /// proves no more than the first.
     pub(crate) fn taints_a_replay(self) -> bool {
-        matches!(self, Self::FastForward | Self::LeftMidRequest | Self::Outage)
+        matches!(self, Self::FastForward | Self::LeftMidRequest | Self::Outage | Self::ClockSetBack)
     }
 }
 

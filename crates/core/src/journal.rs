@@ -18,6 +18,9 @@ pub trait Sink: Send {
     fn has_picture(&self, _of: &PictureOf) -> bool {
         false
     }
+
+    /// A check or a recording has taken so many of about so many steps.
+    fn progress(&mut self, _done: u64, _all: u64) {}
 }
 
 /// The sink of a run that nobody keeps. It asks for no pictures of states.
@@ -130,6 +133,10 @@ impl<'a> Journal<'a> {
 
     pub fn has_picture(&self, of: &PictureOf) -> bool {
         self.sink.has_picture(of)
+    }
+
+    pub fn tell_progress(&mut self, done: u64, all: u64) {
+        self.sink.progress(done, all);
     }
 
     pub fn record(&self) -> &Record {

@@ -40,6 +40,8 @@ pub struct Record {
     pub sequences: u64,
     /// `None` for a run without a baseline.
     pub checked: Option<Checked>,
+    /// Some action has sent the app data that outlasts a reset.
+    pub has_left_data: bool,
     pub(crate) splits: Splits,
     pub(crate) pairs: Pairs,
     pub(crate) sites: Sites,
@@ -133,6 +135,7 @@ impl Record {
                 finding.replays = finding.replays.max(finding.came_back).max(1);
             }
             Event::FindingsCapped(severity) => self.capped_findings.push(*severity),
+            Event::DataLeft => self.has_left_data = true,
             Event::WorkPending => self.pending.note(&self.graph),
             Event::WorkAwaited(action) => self.pending.settle(*action),
             Event::Inconclusive(reason) if !self.inconclusive.contains(reason) => {

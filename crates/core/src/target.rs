@@ -47,6 +47,19 @@ pub trait Target {
         None
     }
 
+    /// From the next reset on, the app's clock starts at this time, or else is the real one. A fault
+    /// that is seen by another clock has the [doubt](crate::Doubt::ClockSetBack) for that.
+    fn set_clock(&mut self, _time: Option<jiff::Timestamp>) {}
+
+    /// Whether the latest action has sent the app data that will outlast a reset.
+    fn has_left_data(&self) -> bool {
+        false
+    }
+
+    /// From the next reset on, each walk types text that no other does. A description then has
+    /// [`OWN`](crate::baseline::OWN) for that, and [`TYPED`](crate::baseline::TYPED) for that of others.
+    fn trace_typed_text(&mut self, _is_wanted: bool) {}
+
     /// Whether the latest move has left work under way, such as a request or a timer, that may yet fail.
     fn has_pending_work(&self) -> bool {
         false

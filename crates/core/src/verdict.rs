@@ -119,12 +119,21 @@ fn why_cut_off(record: &Record) -> Option<String> {
 
 fn why_unchecked(record: &Record) -> Option<String> {
     let unchecked = match &record.checked {
+        Some(checked) if checked.is_overmasked => {
+            return Some("The masks hide nearly all that the screens show, so the check compared next to nothing. Narrow --mask and --mask-selector.".into());
+        }
+        Some(checked) if checked.is_thin && !checked.is_cut_short => {
+            return Some(format!(
+                "The check is incomplete: {} could not be compared, and the report says why. Give the app the data that the baseline was recorded with, or mask what differs on each visit, and accept a run again.",
+                count(checked.unchecked, "outcome")
+            ));
+        }
         Some(checked) if checked.is_cut_short => count(checked.unchecked as usize, "outcome"),
         None if record.info.baseline().is_some() => "the baseline".into(),
         _ => return None,
     };
     Some(format!(
-        "The check is incomplete: it was cut short with {unchecked} unchecked. Run `statewalk check`, which has no time limit, and mask any text that differs on each visit."
+        "The check is incomplete: it was cut short with {unchecked} unchecked. Run `statewalk check`, which has no time limit."
     ))
 }
 

@@ -37,7 +37,8 @@ pub(crate) fn diff(change: &Change) -> Vec<String> {
 }
 
 pub(crate) fn extent(change: &Change) -> String {
-    let seen = format!("Seen in {}.", count(change.sightings as usize, "outcome"));
+    let rate = change.rate().map(|rate| format!(", {rate}")).unwrap_or_default();
+    let seen = format!("Seen in {}{rate}.", count(change.sightings as usize, "outcome"));
     match change.behind.len() {
         0 => seen,
         states => format!("{seen} It hides {}.", count(states, "state")),

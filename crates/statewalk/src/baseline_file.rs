@@ -24,7 +24,7 @@ pub struct BaselineFile {
     pub path: PathBuf,
     /// Empty if the file is not there yet. Any keys that the file holds are hidden.
     pub baseline: Baseline,
-    /// What the file says, with those keys, as statewalk would write it.
+    /// What the file says, with those keys, as statewalk would write it. Empty for an older format.
     canonical_text: String,
     text: String,
 }
@@ -70,7 +70,9 @@ impl BaselineFile {
         })?;
         file.baseline = Baseline::from_text(&file.text, target)
             .map_err(|malformed| file.bad_at(malformed.line, malformed.cause))?;
-        file.canonical_text = file.baseline.to_text();
+        if Baseline::has_latest_format(&file.text) {
+            file.canonical_text = file.baseline.to_text();
+        }
         baseline_secrets::hide(&mut file.baseline);
         Ok(file)
     }

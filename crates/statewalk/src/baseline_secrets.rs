@@ -36,7 +36,7 @@ pub fn hide(baseline: &mut Baseline) {
     };
 
     let mut all_keys = Vec::new();
-    for stop in baseline.tours.iter_mut().flatten() {
+    for stop in baseline.tours.iter_mut().flat_map(|tour| &mut tour.stops) {
         let keys = keys_in_lines(&Vec::from_iter(stop.lines.iter().map(|line| filled(line))));
         hide_in(&mut stop.lines, &keys);
         secrets.scrub(&mut stop.key);
@@ -47,7 +47,6 @@ pub fn hide(baseline: &mut Baseline) {
     all_keys.dedup();
     for (name, mut state) in std::mem::take(&mut baseline.states) {
         hide_in(&mut state.reach, &all_keys);
-        hide_in(&mut state.shows, &all_keys);
         for (key, mut outcome) in std::mem::take(&mut state.outcomes) {
             hide_in(std::slice::from_mut(&mut outcome.label), &all_keys);
             outcome.leads_to = outcome.leads_to.map(scrubbed);
@@ -60,6 +59,7 @@ pub fn hide(baseline: &mut Baseline) {
     baseline.fleeting.extend(fleeting);
     for mut finding in std::mem::take(&mut baseline.findings) {
         secrets.scrub(&mut finding.message);
+        finding.after.iter_mut().for_each(|key| _ = secrets.scrub(key));
         baseline.findings.insert(finding);
     }
 }

@@ -29,7 +29,8 @@ fn print(change: &Change) {
         0 | 1 => "change: expected (-), actual (+)".into(),
         sightings => format!("change in {sightings} outcomes: expected (-), actual (+)"),
     };
-    say(&format!("\n[{}] {what}", change.id));
+    let rate = change.rate().map(|rate| format!(", {rate}"));
+    say(&format!("\n[{}] {what}{}", change.id, rate.unwrap_or_default()));
     print_steps(&change.steps, MOST_LINES_SHOWN);
     print_difference(&change.expected, &change.actual, MOST_LINES_SHOWN);
     if !change.behind.is_empty() {
@@ -62,7 +63,7 @@ pub fn print_totals(record: &Record, run: &Path) {
     record.checked.iter().for_each(|checked| say(&counts(checked.tally)));
     if let Some(checked) = record.checked.as_ref().filter(|checked| !checked.is_cut_short) {
         let rest = (checked.unchecked > 0).then(|| count(checked.unchecked, "outcome"));
-        let rest = rest.map(|outcomes| format!(", and {outcomes} could not be reached"));
+        let rest = rest.map(|outcomes| format!(", and {outcomes} could not be compared"));
         let changes = count(checked.changes.len(), "change");
         say(&format!("{changes} against the baseline{}.", rest.unwrap_or_default()));
     }

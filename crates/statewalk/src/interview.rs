@@ -59,7 +59,7 @@ pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
     Ok(answers)
 }
 
-fn show(question: &Question, most: usize) {
+pub fn show(question: &Question, most: usize) {
     print_labels(&question.steps, most);
     let difference = &question.difference;
     if let Topic::Finding(_) = question.topic {

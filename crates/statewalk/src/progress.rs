@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use statewalk_core::{Event, Record, Severity};
+use statewalk_core::{Entry, Event, PictureOf, Record, Severity, Sink};
 use statewalk_knowledge::secrets::without_tokens;
 
 use crate::baseline_file::checked_by;
@@ -18,6 +18,8 @@ pub struct Progress {
     live: Option<ProgressBar>,
     started: Instant,
     shown_at: Instant,
+    /// The steps of a check are shown in place of the figures of exploring.
+    is_counting_steps: bool,
 }
 
 impl Progress {
@@ -31,7 +33,7 @@ impl Progress {
             line.set_message("opening it");
             line.enable_steady_tick(LIVE_EVERY);
         }
-        Self { live, started: Instant::now(), shown_at: Instant::now() }
+        Self { live, started: Instant::now(), shown_at: Instant::now(), is_counting_steps: false }
     }
 
     pub fn show(&mut self, event: &Event, record: &Record) {
@@ -60,12 +62,22 @@ impl Progress {
             }
             _ => {}
         }
-        self.tell_at(record.seconds, || figures(record));
+        if !self.is_counting_steps {
+            self.tell_at(record.seconds, || figures(record));
+        }
     }
 
     /// For work that has no events. The text is asked for only when it is time to show it.
     pub fn tell(&mut self, text: impl FnOnce() -> String) {
         self.tell_at(self.started.elapsed().as_secs_f64(), text);
+    }
+
+    /// Shows how far a check or a recording is, with the time that the rest will take at this pace.
+    pub fn tell_steps(&mut self, done: u64, all: u64) {
+        let left = self.started.elapsed().as_secs_f64() * all.saturating_sub(done) as f64
+            / done.max(1) as f64;
+        self.is_counting_steps = done < all;
+        self.tell(|| format!("{done} of about {all} steps, {left:.0}s left"));
     }
 
     fn tell_at(&mut self, seconds: f64, text: impl FnOnce() -> String) {
@@ -84,6 +96,25 @@ impl Progress {
             Some(line) => line.println(printable(text)),
             None => terminal::remark(text),
         }
+    }
+}
+
+/// As the sink of a recording, it keeps nothing.
+impl Sink for Progress {
+    fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn has_picture(&self, _: &PictureOf) -> bool {
+        true
+    }
+
+    fn progress(&mut self, done: u64, all: u64) {
+        self.tell_steps(done, all);
     }
 }
 

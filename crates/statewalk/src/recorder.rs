@@ -113,6 +113,10 @@ impl Sink for Recorder {
         self.writer()?.add_picture(of, jpeg).map_err(io::Error::other)
     }
 
+    fn progress(&mut self, done: u64, all: u64) {
+        self.progress.tell_steps(done, all);
+    }
+
     fn has_picture(&self, of: &PictureOf) -> bool {
         self.pictured.as_ref().is_some_and(|pictured| pictured.contains(of))
     }

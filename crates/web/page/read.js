@@ -1,9 +1,9 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
-/* global EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
+/* global DATE, EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
    delegationInside, describeControl, evidenceFor, featuresOf, hashOf, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
    isList, isPlain, isSure, nameOf, outsideModals, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside,
-   takeNewStyles, thinOut */
+   takeNewStyles, tellsAnAge, thinOut */
 /* exported readPage, controlElements, plainElements */
 
 const MOST_WIDGETS = 20_000;
@@ -37,6 +37,7 @@ const LEVEL_SHIFT = 4;
  * @property {boolean} included
  * @property {boolean} excluded
  * @property {boolean} masked
+ * @property {boolean} [isAge] It says how long ago something was.
  * @property {number} [heading] The widget of the heading that it is part of.
  * @property {Set<Element>} [kept] On a very large page, the only children to read.
  */
@@ -79,7 +80,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
    */
   function visit(element, around) {
     const tag = element.localName;
-    if (UNRENDERED.has(tag) || widgets.length >= MOST_WIDGETS || around.depth > DEEPEST) return "";
+    if (UNRENDERED.has(tag)) return "";
     const style = getComputedStyle(element);
     const { display, position, cursor } = style;
     if (display === "none") return "";
@@ -121,6 +122,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
       included: around.included || element.matches(include),
       excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
       masked: around.masked || (withText === true && mask !== "" && element.matches(mask)),
+      isAge: around.isAge || (withText === true && tellsAnAge(element, shadow)),
       heading: role === "heading" ? index : around.heading,
       kept: isPage ? thinOut(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,
     };
@@ -133,10 +135,11 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     const leave = transcript?.enter(index);
     for (const child of renderedChildren(element)) {
       const written = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
-      const text = inside.masked && written.trim() ? MASKED : written;
-      transcript?.add(inside.heading ?? index, text);
-      const inner = isElement(child) && (!kept || kept.has(child)) ? visit(child, inside) : text;
-      if (ownText.length < LONGEST_TEXT) ownText += text;
+      transcript?.add(inside.heading ?? index, written, inside.masked ? MASKED : inside.isAge ? DATE : undefined);
+      const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MOST_WIDGETS && inside.depth <= DEEPEST;
+      if (isElement(child) && !isRead && !inside.masked && !UNRENDERED.has(child.localName)) transcript?.addUnread(child, mask);
+      const inner = isRead ? visit(child, inside) : written;
+      if (ownText.length < LONGEST_TEXT) ownText += written;
       if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
     }
     widget[3] = collapse(ownText.slice(0, LONGEST_TEXT));
@@ -189,8 +192,8 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
   }
   const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
-  const text = transcript?.lines() ?? [];
-  return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, text, markup: withMarkup ? markup : null });
+  const text = transcript?.finish() ?? { text: [], furtherText: [], maskedText: [] };
+  return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
 }
 
 /** @param {Element} heading */

@@ -1,14 +1,32 @@
 // Gathers the visible text into the lines that a user reads, however elements divide them.
 
 /* global collapse */
-/* exported Transcript, MASKED */
+/* exported Transcript, DATE, MASKED, tellsAnAge */
 
-/** Mirrors `WILDCARD` in the core's baseline. */
-const MASKED = "<*>";
+/** These mirror the placeholders of the core's baseline. */
+const [MASKED, DATE] = ["<*>", "<date>"];
+
+/**
+ * Whether the element gives a time in words that will be others tomorrow, in whatever language.
+ * One that shows its year is left as it is, and so is junk.
+ * @param {Element} element
+ * @param {ShadowRoot | null | undefined} shadow
+ */
+function tellsAnAge(element, shadow) {
+  const time = element.localName.includes("time") ? element.getAttribute("datetime") : null;
+  if (!time) return false;
+  const text = (shadow ?? element).textContent ?? "";
+  const isOld = Math.abs(Date.now() - Date.parse(time)) > 400 * 86_400_000;
+  return !/NaN|undefined|null|Invalid|1970/.test(text) && !(isOld && text.includes(time.slice(0, 4)));
+}
 
 class Transcript {
   /** Each with its widget. No text is the end of a line. @type {{widget: number, text?: string}[]} */
   #pieces = [];
+  /** @type {[widget: number, text: string, placeholder: string][]} */
+  #masked = [];
+  /** @type {string[]} */
+  #unread = [];
 
   /**
    * Begins an element.
@@ -25,18 +43,37 @@ class Transcript {
     };
   }
 
-  /** @param {number} widget @param {string} text */
-  add(widget, text) {
-    if (text) this.#pieces.push({ widget, text });
+  /** @param {number} widget @param {string} text @param {string} [placeholder] What stands for it. */
+  add(widget, text, placeholder) {
+    const isMasked = placeholder && text.trim();
+    if (isMasked) this.#masked.push([widget, collapse(text), placeholder]);
+    if (text) this.#pieces.push({ widget, text: isMasked ? (placeholder === DATE ? text.replace(text.trim(), DATE) : placeholder) : text });
+  }
+
+  /**
+   * For a part of a very large page, of which only the text is read.
+   * @param {HTMLElement} element
+   * @param {string} mask The user's selectors.
+   */
+  addUnread(element, mask) {
+    if (!element.checkVisibility() || (mask && element.matches(mask))) return;
+    const masked = mask ? Array.from(element.querySelectorAll(mask), (part) => /** @type {HTMLElement} */ (part).innerText) : [];
+    const text = masked.reduce((rest, part) => (part ? rest.replace(part, MASKED) : rest), element.innerText ?? "");
+    for (const line of text.split("\n")) if (line.trim()) this.#unread.push(collapse(line));
+  }
+
+  /** Mirrors the fields of `Reading` in reading.rs. */
+  finish() {
+    return { text: this.#lines(), furtherText: this.#unread, maskedText: this.#masked.sort((one, other) => one[0] - other[0]) };
   }
 
   /** @returns {[widget: number, text: string][]} */
-  lines() {
+  #lines() {
     /** @type {[number, string][]} */
     const lines = [];
     let [first, line] = [0, ""];
     for (const { widget, text } of [...this.#pieces, { widget: 0, text: undefined }]) {
-      if (text === undefined && line.trim()) lines.push([first, collapse(line).replace(/<\*>( ?<\*>)+/g, MASKED)]);
+      if (text === undefined && line.trim()) lines.push([first, collapse(line).replace(/(<\*>|<date>)( ?\1)+/g, "$1")]);
       if (text?.trim() && !line.trim()) first = widget;
       line = text === undefined ? "" : line + text;
     }

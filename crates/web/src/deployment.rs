@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use statewalk_core::Budget;
 
 use crate::access::Token;
-use crate::browser::Source;
+use crate::browser::{Page, Source};
 use crate::offers::Sections;
 use crate::sign_in::SharedSession;
 use crate::site::Site;
-use crate::{Error, Secrets, Settings, StorageState};
+use crate::{Error, Secrets, Settings, StorageState, WebApp};
 
 /// A token that changes with each request would make scrubbing ever slower, so its old values
 /// are forgotten, down to this many.
@@ -40,6 +40,15 @@ impl Deployment {
         let secrets = Mutex::new(KnownSecrets { all, lasting, renewed: BTreeMap::new() });
         let commons = Arc::new(Commons { secrets, ..Commons::default() });
         Ok(Self { settings, browser, site, commons })
+    }
+
+    /// Readies the app for recording a baseline: unless the settings have pins, a browser's own are taken.
+    pub fn pin(&mut self, budget: &Budget) -> Result<(), Error> {
+        if self.settings.pins.is_none() {
+            let mut app = WebApp::on(self, budget.clone())?;
+            self.settings.pins = app.page.as_mut().map(Page::present_pins).transpose()?;
+        }
+        Ok(())
     }
 
     /// The settings in a form that works from any working directory.

@@ -22,6 +22,7 @@ mod settings;
 mod sign_in;
 mod site;
 mod strategy;
+mod tracer;
 mod visit;
 
 pub use access::{

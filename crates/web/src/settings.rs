@@ -167,7 +167,7 @@ fn serialize_subject<S: Serializer>(subject: &str, serializer: S) -> Result<S::O
 pub struct Pins {
     pub time_zone: String,
     pub locale: String,
-    /// What the clock reads each time that the app is opened.
+    /// When the baseline was first recorded.
     pub start: jiff::Timestamp,
 }
 

@@ -1,19 +1,22 @@
 //! One browser's stay in the app: opening it, acting in it, and saying where that leads.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use statewalk_core::baseline::Description;
+use statewalk_core::baseline::{Description, OWN, TYPED};
+use statewalk_core::screen::mask;
 use statewalk_core::{Observation, Outcome};
 use statewalk_knowledge::secrets::keys_among;
 
-use crate::browser::{Arrival, Page, Trouble};
+use crate::browser::{Arrival, Exchange, Page, Trouble};
 use crate::deployment::Commons;
 use crate::hands::{Hands, Hindrance, Note};
 use crate::looks::Looks;
 use crate::offers::{self, Gesture, Means, Move, Questions};
-use crate::scene::{Rules, Scene};
+use crate::scene::{Rules, Scene, Transcript};
 use crate::sign_in::{Session, Step};
+use crate::tracer::Tracer;
 use crate::{Secrets, Settings, Strategy};
 
 /// What is known of the app, whichever browser shows it.
@@ -26,6 +29,11 @@ pub(crate) struct Visitor {
     pub shows_secret: bool,
     /// While tests are exported, what the hands have done.
     pub notes: Option<Vec<Note>>,
+    /// From the next time that the app is entered, typed text is traced.
+    pub wants_tracing: bool,
+    tracer: Option<Tracer>,
+    /// Whether the screens are read for a baseline.
+    is_for_a_baseline: bool,
     commons: Arc<Commons>,
     /// See [`Commons::next_serial`].
     serial: u32,
@@ -57,6 +65,9 @@ impl Visitor {
             serial: 0,
             shows_secret: false,
             notes: None,
+            wants_tracing: false,
+            tracer: None,
+            is_for_a_baseline: settings.pins.is_some(),
             invariants: settings.invariants.clone(),
             scene: None,
             moves: Vec::new(),
@@ -65,12 +76,21 @@ impl Visitor {
 
     /// Goes on from the app's first page, signing in if need be.
     pub fn enter(&mut self, page: &mut Page, start: &str) -> Result<Outcome, Trouble> {
-        self.serial = self.commons.next_serial(self.serial, false);
+        self.tracer = self.wants_tracing.then(Tracer::default);
+        self.advance_serial(self.tracer.is_some());
         let entered = self.enter_session(page, start);
         let scene = self.with_new_secrets(page, entered)?;
         page.set_lenient(false);
         self.commons.session().note_scene(&scene, None);
         self.observe(page, scene, true).map(Outcome::Arrived)
+    }
+
+    fn advance_serial(&mut self, is_spent: bool) {
+        self.serial = match &mut self.tracer {
+            Some(tracer) if is_spent => tracer.next_serial(),
+            Some(_) => self.serial,
+            None => self.commons.next_serial(self.serial, is_spent),
+        };
     }
 
     fn enter_session(&mut self, page: &mut Page, start: &str) -> Result<Scene, Trouble> {
@@ -146,11 +166,27 @@ impl Visitor {
         self.scene().map_or("", |scene| &scene.reading.url)
     }
 
-    pub fn describe(&self) -> Option<Description> {
-        let lines = self.scene.as_ref()?.lines(&self.rules.scope.origin);
+    /// `requests` are those of the step that led here, each with its status.
+    pub fn describe(&self, requests: &[Exchange]) -> Option<Description> {
+        let origin = &self.rules.scope.origin;
+        let Transcript { lines, lists } = self.scene.as_ref()?.transcript(origin);
+        let stored = |line: String| {
+            let line = self.scrubbed(line);
+            self.tracer.as_ref().map_or_else(|| line.clone(), |tracer| tracer.mark(&line).into())
+        };
+        let request = |Exchange { method, url, status }: &Exchange| {
+            let route =
+                mask::route(&stored(origin.shorten(url)).replace(OWN, "*").replace(TYPED, "*"));
+            // Another server of the site may have another port next time, too.
+            let path = route.split_once("://").and_then(|(_, rest)| Some(&rest[rest.find('/')?..]));
+            format!("{method} {} {status}", path.unwrap_or(&route))
+        };
         Some(Description {
-            lines: lines.into_iter().map(|line| self.scrubbed(line)).collect(),
+            lines: lines.into_iter().map(stored).collect(),
+            lists,
             keys: self.moves.iter().map(|each| each.as_ref()?.lasting_key.clone()).collect(),
+            requests: BTreeSet::from_iter(requests.iter().map(request)).into_iter().collect(),
+            has_written: requests.iter().any(Exchange::is_a_write),
         })
     }
 
@@ -170,7 +206,7 @@ impl Visitor {
             Err(Hindrance::Trouble(trouble)) => return self.with_new_secrets(page, Err(trouble)),
         };
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written();
-        self.serial = self.commons.next_serial(self.serial, has_sent_a_form);
+        self.advance_serial(has_sent_a_form);
         let variants = self.questions.learn(&chosen, page.questions_asked());
         let checked = self.check_session(page, &chosen, &arrival, started);
         let (is_signed_in, scene) = self.with_new_secrets(page, checked)?;
@@ -285,6 +321,9 @@ impl Visitor {
 
     fn moves_in(&self, scene: &mut Scene) -> Vec<Move> {
         let values = &self.rules.values;
+        if self.is_for_a_baseline {
+            scene.name_for_a_baseline(self.tracer.as_ref());
+        }
         self.session.withhold_controls(scene, values, &self.commons.session());
         let means = Means {
             values,
@@ -298,6 +337,9 @@ impl Visitor {
         for each in &mut moves {
             self.secrets.scrub(&mut each.offer.key);
             self.secrets.scrub(&mut each.offer.label);
+            if let Some(tracer) = &self.tracer {
+                each.offer.label = tracer.without_tokens(&each.offer.label);
+            }
             each.lasting_key.iter_mut().for_each(|key| _ = self.secrets.scrub(key));
         }
         self.session.withhold_moves(scene, &mut moves, values, &self.commons.session());

@@ -5,7 +5,7 @@ mod selector;
 mod text;
 
 use selector::is_public;
-use statewalk_core::baseline::{Piece, Tour, pieces};
+use statewalk_core::baseline::{Piece, Stop, pieces};
 use statewalk_core::{Finding, Outcome, Target};
 use text::{comment, inert, literally, yaml};
 
@@ -25,7 +25,7 @@ pub struct Export {
 /// `progress` hears how many flows are done, and of how many.
 pub fn export(
     app: &mut AndroidApp,
-    tours: &[Tour],
+    tours: &[Vec<Stop>],
     findings: &[Finding],
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Export, Error> {

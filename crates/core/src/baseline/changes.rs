@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, JudgedFinding, Standing};
+use super::{Difference, JudgedFinding, Standing, Unchecked};
 use crate::{Finding, Fingerprint, Step};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,12 @@ pub struct Checked {
     pub unchecked: u64,
     /// The run stopped before it had been through the baseline, so no changes is no pass.
     pub is_cut_short: bool,
+    /// It was through the baseline, but could compare too little of it for a pass.
+    pub is_thin: bool,
+    /// The masks hide nearly all that the screens show.
+    pub is_overmasked: bool,
+    /// The steps that this check could not compare, and those that the baseline has left out.
+    pub left_out: Unchecked,
     /// The baseline's verdicts on findings.
     pub findings: Vec<JudgedFinding>,
 }
@@ -34,6 +40,9 @@ pub struct Change {
     pub sightings: u64,
     /// The names of the states that could not be reached because of it.
     pub behind: Vec<String>,
+    /// How often its steps were tried, and how often they showed it. Both are 0 if that was not counted.
+    pub tries: u32,
+    pub shown: u32,
 }
 
 /// How the outcomes were judged.
@@ -61,6 +70,17 @@ impl Change {
             sightings: 1,
             ..Self::default()
         }
+    }
+
+    /// Such as "in 8 of 10 tries", unless it shows each time.
+    pub fn rate(&self) -> Option<String> {
+        (self.shown < self.tries).then(|| format!("in {} of {} tries", self.shown, self.tries))
+    }
+
+    /// Whether a difference that was found again is this one.
+    pub fn accounts_for(&self, difference: &Difference) -> bool {
+        let own = Difference { missing: self.expected.clone(), extra: self.actual.clone() };
+        difference.overlaps(&own)
     }
 }
 

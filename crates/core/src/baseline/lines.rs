@@ -1,10 +1,18 @@
-//! An outcome is lines of text, in which a wildcard stands for what varies.
+//! An outcome is lines of text. This finds how two lists of them differ.
 
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-pub const WILDCARD: &str = "<*>";
+use super::patterns::{NUMBER, fits, is_pattern, literal_part, tokens};
+
 /// Between a control's quoted name and its value.
 const HOLDS: &str = "\" = ";
+/// Between a link's line and its target.
+pub const LEADS_TO: &str = " -> ";
+/// So many lines are searched for one that fits a pattern, which keeps a long screen's cost linear.
+const MAX_LOOKAHEAD: usize = 200;
 
 /// What a list of lines lacks, and what it has instead.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,26 +23,12 @@ pub struct Difference {
 
 impl Difference {
     pub fn between(expected: &[String], actual: &[String]) -> Self {
-        // Lines with wildcards differ from all, so the lines around them anchor the comparison.
-        let (mut missing, mut extra) = (Vec::<String>::new(), Vec::new());
-        for (old, new) in hunks(expected, actual) {
-            missing.extend_from_slice(&expected[old]);
-            extra.extend_from_slice(&actual[new]);
+        let mut whole = Self::default();
+        for stretch in align(expected, actual) {
+            whole.missing.extend(stretch.missing.iter().map(|line| expected[*line].clone()));
+            whole.extra.extend(stretch.extra.iter().map(|line| actual[*line].clone()));
         }
-        let mut patterns: Vec<String> =
-            missing.iter().filter(|line| line.contains(WILDCARD)).cloned().collect();
-        // The strictest first, so that a loose one takes no other's line.
-        patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.replace(WILDCARD, "").len()));
-        for pattern in patterns {
-            let Some(own) = missing.iter().position(|line| *line == pattern) else { continue };
-            // The nearest, or a loose one could take the line that has really changed.
-            let fitting = (0..extra.len()).filter(|line| matches(&pattern, &extra[*line]));
-            if let Some(line) = fitting.min_by_key(|line| line.abs_diff(own)) {
-                extra.remove(line);
-                missing.remove(own);
-            }
-        }
-        Self { missing, extra }
+        whole
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,135 +39,187 @@ impl Difference {
         self.missing.len() + self.extra.len()
     }
 
-    /// Without the lines that `other` has too, but for their numbers and for what a field holds.
+    /// Without the lines that `other` has too, but for their numbers and for what a field holds, and
+    /// without those that have had the same words replaced.
     #[must_use]
     pub fn without(&self, other: &Self) -> Self {
-        let rest = |lines: &[String], known: &[String]| {
-            let known: Vec<String> = known.iter().map(|line| subject_of(line)).collect();
-            lines.iter().filter(|line| !known.contains(&subject_of(line))).cloned().collect()
+        if self.is_empty() || other.is_empty() {
+            return self.clone();
+        }
+        let known: FxHashSet<Edit> = other.pairs().filter_map(Edit::of).collect();
+        let edited =
+            self.pairs().filter(|pair| Edit::of(*pair).is_some_and(|it| known.contains(&it)));
+        let (were, are): (FxHashSet<&String>, FxHashSet<&String>) = edited.unzip();
+        let rest = |lines: &[String], edited: FxHashSet<&String>, known: &[String]| {
+            let known: FxHashSet<String> = known.iter().map(|line| subject_of(line)).collect();
+            let is_new =
+                |line: &&String| !edited.contains(line) && !known.contains(&subject_of(line));
+            lines.iter().filter(is_new).cloned().collect()
         };
         Self {
-            missing: rest(&self.missing, &other.missing),
-            extra: rest(&self.extra, &other.extra),
+            missing: rest(&self.missing, were, &other.missing),
+            extra: rest(&self.extra, are, &other.extra),
         }
     }
 
-    /// The lines that are still there, but in another place.
-    pub(super) fn moved(&self) -> Self {
-        let lines: Vec<String> =
-            self.missing.iter().filter(|line| self.extra.contains(line)).cloned().collect();
-        Self { missing: lines.clone(), extra: lines }
-    }
-
-    /// Each line has another in its place, and no figure or value is involved.
-    pub(super) fn is_a_rewording(&self) -> bool {
-        let holds_data = |line: &String| line.contains(char::is_numeric) || line.contains(HOLDS);
-        self.missing.len() == self.extra.len()
-            && self.moved().is_empty()
-            && !self.missing.iter().chain(&self.extra).any(holds_data)
-    }
-
-    /// Without the pairs of lines that differ only by a mask that was added after recording.
-    pub(super) fn without_newly_masked(mut self) -> Self {
-        self.extra.retain(|masked| {
-            let is_same = |line: &String| masked.contains(WILDCARD) && matches(masked, line);
-            self.missing.iter().position(is_same).map(|line| self.missing.remove(line)).is_none()
-        });
-        self
+    /// What [`without`](Self::without) takes away.
+    pub(super) fn shared_with(&self, other: &Self) -> Self {
+        let rest = self.without(other);
+        let but = |lines: &[String], rest: &[String]| {
+            let rest: FxHashSet<&String> = rest.iter().collect();
+            lines.iter().filter(|line| !rest.contains(line)).cloned().collect()
+        };
+        Self { missing: but(&self.missing, &rest.missing), extra: but(&self.extra, &rest.extra) }
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
         self.without(other).len() < self.len()
     }
+
+    /// The lines that are still there, but in another place.
+    pub(super) fn moved(&self) -> Self {
+        let extra: FxHashSet<&String> = self.extra.iter().collect();
+        let lines =
+            Vec::from_iter(self.missing.iter().filter(|line| extra.contains(line)).cloned());
+        Self { missing: lines.clone(), extra: lines }
+    }
+
+    /// Each line has another in its place, and no figure or value has changed.
+    pub(super) fn is_a_rewording(&self) -> bool {
+        let data = |line| {
+            let figures = tokens(line).into_iter().filter(|token| token.contains(char::is_numeric));
+            (Vec::from_iter(figures), line.split_once(HOLDS).map(|(_, value)| value))
+        };
+        self.missing.len() == self.extra.len()
+            && self.moved().is_empty()
+            && self.missing.iter().zip(&self.extra).all(|(was, is)| data(was) == data(is))
+    }
+
+    /// Each missing line with the extra line of its kind that has most likely taken its place.
+    fn pairs(&self) -> impl Iterator<Item = (&String, &String)> {
+        let mut by_kind = FxHashMap::<&str, Vec<&String>>::default();
+        self.extra
+            .iter()
+            .rev()
+            .for_each(|line| by_kind.entry(kind_of(line)).or_default().push(line));
+        self.missing
+            .iter()
+            .filter_map(move |line| Some((line, by_kind.get_mut(kind_of(line))?.pop()?)))
+    }
 }
 
-pub(super) type Hunk = (std::ops::Range<usize>, std::ops::Range<usize>);
+/// The words that were replaced in a line that is otherwise the same.
+#[derive(PartialEq, Eq, Hash)]
+struct Edit {
+    old: String,
+    new: String,
+}
+
+impl Edit {
+    fn of((was, is): (&String, &String)) -> Option<Self> {
+        let (was, is) = (tokens(was), tokens(is));
+        let is_same = |(old, new): &(&&str, &&str)| old == new || fits(old, new);
+        let start = was.iter().zip(&is).take_while(is_same).count();
+        let ends = was[start..].iter().rev().zip(is[start..].iter().rev());
+        let end = ends.take_while(is_same).count();
+        let [old, new] =
+            [&was, &is].map(|words| without_numbers(&words[start..words.len() - end].concat()));
+        (old != new).then_some(Self { old, new })
+    }
+}
+
+/// A place where two lists of lines differ. Lines are given by their indices.
+pub(super) struct Stretch {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+    /// Those of each range that nothing on the other side fits.
+    pub missing: Vec<usize>,
+    pub extra: Vec<usize>,
+}
+
+pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Stretch> {
+    let [expected, actual] =
+        [expected, actual].map(|all| Vec::from_iter(all.iter().map(S::as_ref)));
+    let known: FxHashSet<&str> = expected.iter().copied().collect();
+    let mut patterns = Vec::from_iter(known.iter().copied().filter(|line| is_pattern(line)));
+    // The strictest first, so that a loose one takes no other's line.
+    patterns.sort_by_cached_key(|line| (std::cmp::Reverse(literal_part(line).len()), *line));
+    patterns.truncate(MAX_LOOKAHEAD);
+    let as_expected = actual.iter().map(|line| {
+        let mut fitting = patterns.iter().filter(|pattern| fits(pattern, line));
+        known.get(line).or_else(|| fitting.next()).unwrap_or(line)
+    });
+    let as_expected = Vec::from_iter(as_expected.copied());
+    let stretches = hunks(&expected, &as_expected).into_iter().map(|(old, new)| {
+        let (mut missing, mut extra, mut next) = (Vec::new(), Vec::new(), new.start);
+        for line in old.clone() {
+            let mut ahead =
+                (next..new.end).take(MAX_LOOKAHEAD).filter(|_| is_pattern(expected[line]));
+            match ahead.find(|other| fits(expected[line], actual[*other])) {
+                Some(other) => extra.extend(std::mem::replace(&mut next, other + 1)..other),
+                None => missing.push(line),
+            }
+        }
+        extra.extend(next..new.end);
+        Stretch { old, new, missing, extra }
+    });
+    stretches.filter(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty()).collect()
+}
+
+pub(super) type Hunk = (Range<usize>, Range<usize>);
 
 /// The stretches of `old` that must be replaced by those of `new`.
 pub(super) fn hunks<T: std::hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Hunk> {
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let changed =
-        operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag != DiffTag::Equal);
-    let mut shift = 0;
-    // An insertion's place in `old` is worked out from the lines before it.
-    let placed = changed.map(|(tag, old, new)| {
-        let start =
-            if tag == DiffTag::Insert { new.start.wrapping_add_signed(shift) } else { old.start };
-        shift += old.len() as isize - new.len() as isize;
-        (start..start + old.len(), new)
-    });
-    placed.collect()
-}
-
-pub fn matches(pattern: &str, text: &str) -> bool {
-    let Some((first, others)) = pattern.split_once(WILDCARD) else { return pattern == text };
-    let (middle, last) = others.rsplit_once(WILDCARD).unwrap_or(("", others));
-    let Some(mut rest) = text.strip_prefix(first) else { return false };
-    for part in middle.split(WILDCARD) {
-        let Some(start) = rest.find(part) else { return false };
-        rest = &rest[start + part.len()..];
-    }
-    rest.ends_with(last)
-}
-
-/// The pattern that matches both, with a wildcard for each run of words in which they differ.
-pub(super) fn generalize(one: &str, other: &str) -> String {
-    if matches(one, other) {
-        return one.into();
-    }
-    let (ours, theirs) = (tokens(one), tokens(other));
-    let (mut pattern, mut done) = (String::new(), 0);
-    for (old, _) in hunks(&ours, &theirs) {
-        pattern.extend(ours[done..old.start].iter().copied());
-        pattern.push_str(WILDCARD);
-        done = old.end;
-    }
-    pattern.extend(ours[done..].iter().copied());
-    // The number of words may vary too.
-    while let Some(joined) = [" ", ""]
-        .iter()
-        .map(|gap| format!("{WILDCARD}{gap}{WILDCARD}"))
-        .find(|two| pattern.contains(two))
+    // Myers' algorithm is quadratic in what differs, so it gets only the items that both sides have.
+    let shared = |own: &[T], other: &[T]| {
+        let other: FxHashSet<&T> = other.iter().collect();
+        Vec::from_iter((0..own.len()).filter(|index| other.contains(&own[*index])))
+    };
+    let (ours, theirs) = (shared(old, new), shared(new, old));
+    let operations = capture_diff_slices(
+        Algorithm::Myers,
+        &Vec::from_iter(ours.iter().map(|index| &old[*index])),
+        &Vec::from_iter(theirs.iter().map(|index| &new[*index])),
+    );
+    let equal =
+        operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag == DiffTag::Equal);
+    let matched = equal.flat_map(|(_, one, other)| one.zip(other));
+    let (mut hunks, mut next) = (Vec::new(), (0, 0));
+    for (one, other) in
+        matched.map(|(one, other)| (ours[one], theirs[other])).chain([(old.len(), new.len())])
     {
-        pattern = pattern.replace(&joined, WILDCARD);
+        if (one, other) != next {
+            hunks.push((next.0..one, next.1..other));
+        }
+        next = (one + 1, other + 1);
     }
-    pattern
-}
-
-/// Words, and each separator by itself.
-fn tokens(line: &str) -> Vec<&str> {
-    let is_separator = |letter: char| " \"/(),=?#[]{}".contains(letter);
-    let pieces = line.split_inclusive(is_separator).flat_map(|piece| {
-        let (word, separator) = piece.split_at(piece.trim_end_matches(is_separator).len());
-        [word, separator]
-    });
-    pieces.filter(|token| !token.is_empty()).collect()
+    hunks
 }
 
 /// Equal for the lines of one control, whatever it holds.
 fn subject_of(line: &str) -> String {
+    without_numbers(without_value(line))
+}
+
+pub(super) fn without_value(line: &str) -> &str {
     let name_end = line.find(HOLDS).filter(|_| kind_of(line) != "text");
-    without_numbers(name_end.map_or(line, |quote| &line[..=quote]))
+    name_end.map_or(line, |quote| &line[..=quote])
+}
+
+pub(super) fn without_target(line: &str) -> &str {
+    let is_a_link = |(name, target): &(&str, &str)| {
+        !["text", "heading", "title"].contains(&kind_of(name)) && !target.contains('"')
+    };
+    line.rsplit_once(LEADS_TO).filter(is_a_link).map_or(line, |(name, _)| name)
 }
 
 /// Equal for `3 items left` and `1 item left`.
 pub(super) fn without_numbers(line: &str) -> String {
     let words = tokens(line).into_iter().map(|token| {
-        if token.contains(char::is_numeric) { "9" } else { token.trim_end_matches('s') }
+        let is_figure = token.contains(char::is_numeric) || token == NUMBER;
+        if is_figure { "9" } else { token.trim_end_matches('s') }
     });
     words.collect()
-}
-
-/// Equal for lines that differ only in which digits, or which letters among digits, they have.
-pub(super) fn form_of(line: &str) -> String {
-    let form = |token: &str| -> String {
-        let has_digits = token.contains(char::is_numeric);
-        token
-            .chars()
-            .map(|letter| if has_digits && letter.is_alphanumeric() { '9' } else { letter })
-            .collect()
-    };
-    tokens(line).into_iter().map(form).collect()
 }
 
 /// A line starts with its kind: `route`, `heading`, `text`, a control's role, `returns`.
@@ -181,28 +227,18 @@ pub(super) fn kind_of(line: &str) -> &str {
     line.split(' ').next().unwrap_or(line)
 }
 
+/// Whether anything but its kind, figures and placeholders is left of the line.
+pub(super) fn has_words(line: &str) -> bool {
+    let literal = literal_part(&line[kind_of(line).len()..]);
+    tokens(&literal).iter().any(|word| word.chars().all(char::is_alphabetic))
+}
+
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
 
     fn lines(text: &str) -> Vec<String> {
         text.split('|').map(str::to_owned).collect()
-    }
-
-    #[test]
-    fn only_the_words_that_vary_are_masked() {
-        assert_eq!(
-            generalize("text Order k3j9 is placed", "text Order x81p is placed"),
-            "text Order <*> is placed"
-        );
-        assert_eq!(
-            generalize("route /orders/17/edit", "route /orders/18/edit"),
-            "route /orders/<*>/edit"
-        );
-        assert!(!matches("text Order <*> is placed", "text Order k3j9 is lost"));
     }
 
     #[test]
@@ -215,13 +251,11 @@ mod tests {
         assert!(!Difference::between(&lines("a|b"), &lines("b|a")).is_empty());
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn a_generalization_matches_both(one in "[ab /\"é]{0,12}", other in "[ab /\"é]{0,12}") {
-            let pattern = generalize(&one, &other);
-            prop_assert!(matches(&pattern, &one) && matches(&pattern, &other), "{pattern}");
-        }
+    #[test]
+    fn one_word_that_is_replaced_in_different_lines_is_one_difference() {
+        let of = |was, is| Difference::between(&lines(was), &lines(is));
+        let first = of("text Oak is in stock", "text Oak is sold");
+        assert!(of("text Elm is in stock", "text Elm is sold").without(&first).is_empty());
+        assert!(!of("text Elm is in stock", "text Elm is gone").overlaps(&first));
     }
 }

@@ -1,21 +1,26 @@
 //! Takes out of lines what is known to vary: by the user's word, and by the calendar.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::LazyLock;
 
+use jiff::Timestamp;
 use regex::{NoExpand, Regex};
 
-use super::{WILDCARD, present};
+use super::{WILDCARD, present, untyped};
 
-/// How far a pinned clock is taken to run on within one tour.
-const TOUR_SECONDS: i64 = 120;
+/// Within so many seconds of a recording, the time is taken to show the same.
+const SAME_TIME: i64 = 600;
+
+/// How long something took, as a footer or a log says it.
+static SHORT_DURATION: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\d[\d.,]* ?[nµμm]?s\b").ok());
 
 #[derive(Clone, Debug)]
 pub struct Masks {
     given: Vec<Regex>,
     /// When recording began, in seconds since 1970.
     began: i64,
-    /// What the app's own clock reads at each fresh start, if it is pinned.
-    pinned: Option<i64>,
+    /// When the baseline's first tours were recorded, if the app's clock can be set back to then.
+    first_recorded: Option<Timestamp>,
 }
 
 impl Masks {
@@ -35,14 +40,24 @@ impl Masks {
         Ok(Self {
             given: patterns.iter().map(compile).collect::<Result<_, _>>()?,
             began: now(),
-            pinned: None,
+            first_recorded: None,
         })
     }
 
-    /// The app's clock starts at this time since 1970, which is then a present too.
     #[must_use]
-    pub fn with_pinned_clock(self, seconds: Option<i64>) -> Self {
-        Self { pinned: seconds, ..self }
+    pub fn with_clock_since(self, first_recorded: Option<Timestamp>) -> Self {
+        Self { first_recorded, ..self }
+    }
+
+    /// The time of a tour that was `recorded` so, if it is worth setting the app's clock back to.
+    pub(super) fn past_time(&self, recorded: Option<Timestamp>) -> Option<Timestamp> {
+        let time = recorded.or(self.first_recorded)?;
+        ((time.as_second() - self.began).abs() > SAME_TIME).then_some(time)
+    }
+
+    /// What to note in a tour that is recorded now.
+    pub(super) fn time_to_note(&self) -> Option<Timestamp> {
+        self.past_time(None).and_then(|_| Timestamp::from_second(self.began).ok())
     }
 
     /// For both sides of a comparison, since the user may have added a mask since.
@@ -58,12 +73,16 @@ impl Masks {
 
     /// For what goes into a baseline. What was near the present then must match any date later.
     pub fn for_recording(&self, line: &str) -> String {
-        let pinned = self.pinned.map(|start| start..=start + TOUR_SECONDS);
-        let presents = pinned.into_iter().chain([self.began..=now()]);
-        presents.fold(self.by_user(line), |line, span| present::mask(&line, &span))
+        present::mask(&self.by_user(line), &(self.began..=now()))
+    }
+
+    /// Without all that changes by the passing of time alone.
+    pub(super) fn without_times(&self, line: &str) -> String {
+        let line = untyped(&self.for_recording(line)).replace(WILDCARD, "");
+        SHORT_DURATION.iter().fold(line, |line, regex| regex.replace_all(&line, "").into_owned())
     }
 }
 
 fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64)
+    Timestamp::now().as_second()
 }

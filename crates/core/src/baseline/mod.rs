@@ -6,24 +6,31 @@
 mod changes;
 pub mod classes;
 mod file;
+mod known;
 mod lines;
 mod masks;
+mod patterns;
 mod present;
 mod proposal;
 pub(crate) mod tours;
+mod unchecked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use changes::{Change, Checked, Tally};
 pub use file::Malformed;
-pub use lines::{Difference, WILDCARD, matches};
+pub use known::JudgedFinding;
+pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
-pub use proposal::{Answer, Proposal, Question, Topic};
+pub use patterns::{OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
+pub use proposal::{Answer, LeftOut, Proposal, Question, Topic};
 use serde::{Deserialize, Serialize};
-pub use tours::{Afterwards, Description, Piece, check, pieces, propose};
+pub use tours::{
+    Afterwards, Description, MAX_ROW, Piece, Recorded, check, pieces, propose, steady_tours,
+};
+pub use unchecked::{Reason, Unchecked};
 
-use crate::screen::mask;
-use crate::{Finding, Step};
+use crate::Step;
 
 /// The name of the state in which there is nothing yet: no object, or no open app.
 pub const START: &str = "(start)";
@@ -42,14 +49,16 @@ pub struct Baseline {
     pub states: BTreeMap<String, State>,
     /// For screens only.
     pub tours: Vec<Tour>,
+    /// The app keeps what it is sent, so each walk types text of its own, and finds that of others.
+    pub has_lasting_data: bool,
+    /// The transitions of the accepted runs that are in no tour.
+    pub unchecked: Unchecked,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     /// The labels of the shortest steps that reach it.
     pub reach: Vec<String>,
-    /// The lines that a screen showed on every visit.
-    pub shows: Vec<String>,
     /// By the key of the action.
     pub outcomes: BTreeMap<String, Outcome>,
 }
@@ -76,8 +85,17 @@ pub enum Standing {
     Unreviewed,
 }
 
-/// A walk from a fresh start. Its first stop is opening the app.
-pub type Tour = Vec<Stop>;
+/// A walk from a fresh start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tour {
+    /// The first is opening the app.
+    pub stops: Vec<Stop>,
+    /// How often it was seen to go so. `None` for one of format 1, which holds no requests and no
+    /// targets of links either.
+    pub visits: Option<u32>,
+    /// When it was recorded, if that was not with the baseline's first tours.
+    pub recorded: Option<jiff::Timestamp>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stop {
@@ -86,37 +104,17 @@ pub struct Stop {
     pub state: String,
     /// All that the screen shows, in order.
     pub lines: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct JudgedFinding {
-    pub id: String,
-    pub kind: String,
-    pub message: String,
-    pub standing: Standing,
-}
-
-impl JudgedFinding {
-    pub fn of(finding: &Finding, standing: Standing) -> Self {
-        let message = finding.fault.message.lines().next().unwrap_or_default().into();
-        Self { id: finding.id.clone(), kind: finding.fault.kind.clone(), message, standing }
-    }
-
-    /// An id holds a place in the code, which any edit above it moves. So the words count too.
-    pub fn covers(&self, finding: &Finding) -> bool {
-        let other = Self::of(finding, self.standing);
-        // All hangs and crashes have the same words.
-        let has_telling_words = !["hang", "crash"].contains(&self.kind.as_str());
-        self.id == other.id
-            || (has_telling_words
-                && self.kind == other.kind
-                && mask::words(&self.message) == mask::words(&other.message))
-    }
+    /// The step's requests, and what they do to the screen.
+    pub effects: Vec<String>,
 }
 
 impl Baseline {
     pub fn outcome(&self, state: &str, key: &str) -> Option<&Outcome> {
         self.states.get(state)?.outcomes.get(key)
+    }
+
+    pub fn stops(&self) -> impl Iterator<Item = &Stop> {
+        self.tours.iter().flat_map(|tour| &tour.stops)
     }
 
     /// The state that a tour's stop is made from.

@@ -1,9 +1,12 @@
 //! Today's behaviour beside the accepted one: the questions that it raises, and the baseline that
 //! the answers make.
 
-use super::{Baseline, Difference, JudgedFinding, Standing, Tally};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Baseline, Difference, JudgedFinding, Reason, Standing, Tally};
 use crate::{Finding, Severity};
 
+#[derive(Default)]
 pub struct Proposal {
     /// Empty if there was none.
     pub old: Baseline,
@@ -12,10 +15,20 @@ pub struct Proposal {
     /// Those of one group stand together.
     pub questions: Vec<Question>,
     pub tally: Tally,
-    /// How many transitions were to be recorded, and how many of them were left out: because they
-    /// did not do the same twice, or could not be reached again.
+    /// How many transitions of the run were to be recorded, and how many of them were not.
     pub transitions: u64,
     pub unstable: u64,
+    pub left_out: BTreeMap<Reason, LeftOut>,
+    /// For each stop of each old tour, its place in the new one, if it could be taken again.
+    pub places: Vec<Vec<Option<usize>>>,
+}
+
+/// The transitions that are unchecked for one reason.
+#[derive(Default)]
+pub struct LeftOut {
+    pub count: u64,
+    /// One of the lines that differed, if that is the reason.
+    pub example: Option<String>,
 }
 
 pub struct Question {
@@ -48,9 +61,16 @@ pub enum Answer {
 impl Proposal {
     /// Asks about each failure that has no verdict yet.
     pub fn add_findings(&mut self, findings: &[Finding]) {
-        self.new.findings = self.old.findings.clone();
-        let is_judged =
-            |finding: &Finding| self.old.findings.iter().any(|known| known.covers(finding));
+        // One of format 1 gets its place in the code.
+        let renewed = self.old.findings.iter().map(|known| {
+            let mut today =
+                findings.iter().filter(|finding| known.after.is_none() && known.covers(finding));
+            let own = today.clone().find(|finding| finding.id == known.id).or_else(|| today.next());
+            own.map_or_else(|| known.clone(), |finding| JudgedFinding::of(finding, known.standing))
+        });
+        let renewed: BTreeSet<JudgedFinding> = renewed.collect();
+        self.new.findings = renewed.clone();
+        let is_judged = |finding: &Finding| renewed.iter().any(|known| known.covers(finding));
         for finding in findings
             .iter()
             .filter(|each| each.fault.severity == Severity::Failure && !is_judged(each))
@@ -71,7 +91,7 @@ impl Proposal {
 
     /// One answer for each question. Those that are missing count as skipped.
     pub fn settle(self, answers: &[Answer]) -> Baseline {
-        let Self { old, mut new, questions, .. } = self;
+        let Self { old, mut new, questions, places, .. } = self;
         let answers = answers.iter().copied().chain(std::iter::repeat(Answer::Skip));
         let answered: Vec<(Question, Answer)> = questions.into_iter().zip(answers).collect();
         for (question, answer) in &answered {
@@ -100,8 +120,8 @@ impl Proposal {
                 }
             }
         }
-        super::tours::restore(&mut new, &old, &answered);
-        new.tours.retain(|tour| !tour.is_empty());
+        super::tours::restore(&mut new, &old, &places, &answered);
+        new.tours.retain(|tour| !tour.stops.is_empty());
         new
     }
 }

@@ -63,6 +63,8 @@ pub(super) struct Cases {
     unsettled: BTreeSet<usize>,
     settling_after: Option<u64>,
     pub spent: Spending,
+    /// Nothing is replayed that could not make the run fail.
+    pub is_for_the_verdict_only: bool,
     /// The findings that each finished replay showed. One step often shows several.
     pub shown_by: FxHashMap<Fingerprint, Vec<usize>>,
 }

@@ -32,8 +32,9 @@ pub(crate) fn explore_on<T: Target>(walker: &mut Walker<T>) -> Result<StopReason
     Ok(if capped { StopReason::Limit } else { StopReason::Exhausted })
 }
 
-/// Confirms and shrinks what has been found, however long that takes, and explores nothing.
+/// Confirms and shrinks what may fail the run, however long that takes, and explores nothing.
 pub(crate) fn settle_findings<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+    walker.seat.cases.is_for_the_verdict_only = true;
     pending::await_all(walker)?;
     triage::finish(walker)?;
     loop {

@@ -8,8 +8,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Camp, Walker, explore_by, resume_by};
-use crate::baseline::tours::check_by;
-use crate::baseline::{Afterwards, Baseline, Masks};
+use crate::baseline::tours::{check_by, propose_by};
+use crate::baseline::{Afterwards, Baseline, Masks, Recorded};
 use crate::journal::Ended;
 use crate::moves::Worker;
 use crate::screen::Level;
@@ -80,6 +80,16 @@ where
         sink: &mut dyn Sink,
     ) -> Result<StopReason, RunError<T::Error>> {
         resume_by(&self, record, level, &self.budget, sink)
+    }
+
+    /// As [`propose`](crate::baseline::propose), with the tours shared out.
+    pub fn propose(
+        self,
+        run: (Record, Level),
+        accepted: (&Baseline, &Masks),
+        sink: &mut dyn Sink,
+    ) -> Result<Recorded, RunError<T::Error>> {
+        propose_by(&self, run, accepted, &self.budget, sink)
     }
 
     /// As [`check`](crate::baseline::check), with the tours shared out.

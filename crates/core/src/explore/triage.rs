@@ -52,7 +52,15 @@ fn work_on<T: Target>(
     if !walker.seat.cases.claim(case, worker) {
         return Ok(false);
     }
-    let (confirming, shrinking) = match walker.record().findings[case].fault.severity {
+    let finding = &walker.record().findings[case];
+    let (confirming, shrinking) = match finding.fault.severity {
+        // A check is as long as its baseline, and these cannot change its verdict.
+        severity
+            if walker.seat.cases.is_for_the_verdict_only
+                && (severity == Severity::Warning || walker.record().is_known(finding)) =>
+        {
+            (0.0, 0.0)
+        }
         Severity::Failure => (allowance.confirming, allowance.shrinking),
         Severity::Warning => (allowance.warnings, allowance.shrinking_warnings),
     };

@@ -106,8 +106,7 @@ fn propose(bug: Bug, old: &Baseline, depth: usize) -> Proposal {
     let masks = Masks::new(&[]).unwrap();
     let draft = classes::propose(&mut stack(bug), &Share::of(old, "", "", &masks), depth).unwrap();
     let (new, questions, tally) = Default::default();
-    let mut proposal =
-        Proposal { old: old.clone(), new, questions, tally, transitions: 0, unstable: 0 };
+    let mut proposal = Proposal { old: old.clone(), new, questions, tally, ..Proposal::default() };
     draft.add_to(&mut proposal, u64::MAX);
     proposal
 }

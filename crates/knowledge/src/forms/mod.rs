@@ -14,15 +14,46 @@ mod scale;
 mod tests;
 mod valid;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
+pub use valid::token_of;
 
 use crate::words::{Topic, says};
 
 /// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
 pub const MADE_UP_SITE: &str = "https://walker.example.com/";
+
+/// A serial among these goes into all free text, and not only into what must be unique. Its token
+/// has eight digits.
+pub const TRACED_SERIALS: Range<u32> = 10_000_000..99_999_000;
+
+/// Replaces each word that statewalk has most likely typed, in this run or another.
+pub fn replace_made_up<'t>(text: &'t str, by: impl Fn(&str) -> &'static str) -> Cow<'t, str> {
+    let is_made_up = |word: &str| {
+        let (stem, lower) =
+            (word.trim_end_matches(|it: char| it.is_ascii_digit()), word.to_lowercase());
+        let digits = word.len() - stem.len();
+        lower.contains(meaning::PLAIN_TEXT)
+            || lower.starts_with("wanderer")
+            || word == "Neil"
+            || (digits >= 3 && ["walker", "example"].iter().any(|it| stem.eq_ignore_ascii_case(it)))
+            || (digits == 8 && stem.len() > 2 && stem.chars().all(char::is_alphabetic))
+    };
+    let words = || text.split_inclusive(|letter: char| !letter.is_alphanumeric());
+    let bare = |piece: &'t str| piece.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+    if !words().map(bare).any(is_made_up) {
+        return text.into();
+    }
+    let parts = words().flat_map(|piece| match bare(piece) {
+        word if is_made_up(word) => [by(word), &piece[word.len()..]],
+        _ => [piece, ""],
+    });
+    Cow::Owned(parts.collect())
+}
 
 /// Whether an email address is one that statewalk itself types.
 pub fn is_made_up(email: &str) -> bool {
@@ -70,7 +101,13 @@ impl Values {
     /// Valid text for one field alone. It differs from what the field holds, so that editing
     /// changes something, unless the config gave it.
     pub fn text_for(&self, field: &Field) -> String {
-        self.given(field).map_or_else(|| valid::text(field, 0, &field.value), str::to_owned)
+        self.traced_text_for(field, 0)
+    }
+
+    /// The same, with the serial in it if that is one of [`TRACED_SERIALS`].
+    pub fn traced_text_for(&self, field: &Field, serial: u32) -> String {
+        let serial = if TRACED_SERIALS.contains(&serial) { serial } else { 0 };
+        self.given(field).map_or_else(|| valid::text(field, serial, &field.value), str::to_owned)
     }
 
     /// Text for one field alone, which its constraints may refuse. None if the flavour does not

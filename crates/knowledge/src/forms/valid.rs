@@ -27,7 +27,9 @@ pub(super) fn text(field: &Field, serial: u32, unlike: &str) -> String {
     }
     let (fewest, most) = field.lengths();
     let rules = Rules::of(field);
-    let drafts = drafts(field, meaning, serial);
+    // A short field would hold little but digits.
+    let has_room = most >= PLAIN_TEXT.len() + token_of(serial).len();
+    let drafts = drafts(field, meaning, if has_room || is_unique(meaning) { serial } else { 0 });
     let fitted = drafts.iter().map(|draft| draft.fitted(fewest, most));
     let respelled = rules.pattern.iter().flat_map(|_| fitted.clone().flat_map(respellings));
     let seed = if is_unique(meaning) { serial } else { 0 };
@@ -89,7 +91,8 @@ impl Draft {
 
 /// The most natural first. There are always two that differ.
 fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
-    let is_marked = serial > 0 && is_unique(meaning);
+    let is_traced = meaning == Meaning::Plain && super::TRACED_SERIALS.contains(&serial);
+    let is_marked = is_traced || (serial > 0 && is_unique(meaning));
     let token = if is_marked { token_of(serial) } else { String::new() };
     let whole = |text: &str| Draft::new(text, "");
     let moment = moment(meaning, Side::of(field));
@@ -107,7 +110,7 @@ fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
         all.extend(suggested.chain(example.map(|example| marked_example(&example, &token))));
     }
     match meaning {
-        Meaning::Plain => all.push(whole(PLAIN_TEXT)),
+        Meaning::Plain => all.push(Draft::new(PLAIN_TEXT, &token)),
         Meaning::Unique(stem) => all.push(Draft::new(stem, &token)),
         Meaning::Fixed(text) | Meaning::Number(text) => all.push(whole(text)),
         Meaning::Password => all.extend(PASSWORDS.map(whole)),
@@ -146,7 +149,8 @@ fn is_address(text: &str) -> bool {
     text.contains(['@', '.']) || text.contains("://")
 }
 
-fn token_of(serial: u32) -> String {
+/// The digits that a serial adds to a text.
+pub fn token_of(serial: u32) -> String {
     (u64::from(serial) + 100).to_string()
 }
 

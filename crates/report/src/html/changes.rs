@@ -2,7 +2,7 @@
 
 use askama::Template;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use statewalk_core::baseline::Change;
+use statewalk_core::baseline::{Change, Unchecked};
 use statewalk_core::{PictureOf, Record};
 
 use super::pictures;
@@ -17,6 +17,7 @@ struct Changes<'a> {
     cards: Vec<Card<'a>>,
     /// A number, what it counts, and what that means.
     counts: [(String, &'static str, &'static str); 4],
+    left_out: &'a Unchecked,
     is_complete: bool,
     is_java: bool,
 }
@@ -45,11 +46,12 @@ pub(super) fn section(record: &Record, pictures: &Pictures) -> askama::Result<Op
         (checked.tally.confirmed, "confirmed", "They agree with the baseline"),
         (checked.tally.predicted, "predicted", "They follow from the answers for others"),
         (checked.tally.asked, "to review", "They are new or changed"),
-        (checked.unchecked, "unchecked", "They lie behind a change, or time ran out"),
+        (checked.unchecked, "unchecked", "They could not be compared, or time ran out"),
     ];
     let changes = Changes {
         cards: checked.changes.iter().map(|change| card(change, pictures)).collect(),
         counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
+        left_out: &checked.left_out,
         is_complete: checked.unchecked == 0,
         is_java: classes::is_java(record),
     };

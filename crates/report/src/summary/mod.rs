@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use statewalk_core::baseline::{Change, Tally};
+use statewalk_core::baseline::{Change, Tally, Unchecked};
 use statewalk_core::{
     Category, Doubt, Finding, Judgement, Record, Reproduction, Severity, StopReason, Verdict,
 };
@@ -39,7 +39,7 @@ struct Summary<'a> {
     warnings: Vec<FindingSummary<'a>>,
     changes: Vec<ChangeSummary<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    baseline: Option<BaselineSummary>,
+    baseline: Option<BaselineSummary<'a>>,
     coverage: Option<CoverageSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage_note: Option<&'static str>,
@@ -81,13 +81,16 @@ struct ChangeSummary<'a> {
     rejected: bool,
     sightings: u64,
     behind: &'a [String],
+    tries: u32,
+    shown: u32,
 }
 
 #[derive(Serialize)]
-struct BaselineSummary {
+struct BaselineSummary<'a> {
     #[serde(flatten)]
     tally: Tally,
     unchecked: u64,
+    left_out: &'a Unchecked,
 }
 
 #[derive(Serialize)]
@@ -135,8 +138,11 @@ pub fn summary_json(record: &Record) -> String {
             .flat_map(|checked| &checked.changes)
             .map(summarize_change)
             .collect(),
-        baseline: checked
-            .map(|checked| BaselineSummary { tally: checked.tally, unchecked: checked.unchecked }),
+        baseline: checked.map(|checked| BaselineSummary {
+            tally: checked.tally,
+            unchecked: checked.unchecked,
+            left_out: &checked.left_out,
+        }),
         coverage: coverage(record),
         coverage_note: crate::why_no_coverage(record),
         never_ran: never_ran(record),
@@ -181,6 +187,8 @@ fn summarize_change(change: &Change) -> ChangeSummary<'_> {
         rejected: change.is_rejected,
         sightings: change.sightings,
         behind: &change.behind,
+        tries: change.tries,
+        shown: change.shown,
     }
 }
 

@@ -30,6 +30,7 @@ fn change(label: &str, actual: &str) -> Change {
         is_rejected: false,
         sightings: 3,
         behind: vec!["/paid Thank you".into()],
+        ..Change::default()
     }
 }
 

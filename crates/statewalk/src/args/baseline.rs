@@ -15,6 +15,8 @@ pub struct AcceptArguments {
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     #[command(flatten)]
+    pub workers: WorkerArguments,
+    #[command(flatten)]
     pub subject: SubjectArguments,
 }
 

@@ -2,9 +2,12 @@
 
 use std::io::{self, IsTerminal};
 
-use statewalk_core::baseline::{Answer, Baseline, Proposal, Question, Standing, Topic};
+use statewalk_core::baseline::{
+    Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Recorded, Standing, Topic,
+};
 use statewalk_knowledge::secrets::MARK;
 
+use super::browsers::worker_count;
 use super::{android_baseline, java_baseline, no_baseline_named, unsupported, web_baseline};
 use crate::args::AcceptArguments;
 use crate::baseline_file::{BaselineFile, outcomes};
@@ -12,11 +15,34 @@ use crate::changes::counts;
 use crate::config::Config;
 use crate::exit::{Error, Exit};
 use crate::run_folder::RunFolder;
-use crate::terminal::{count, say};
+use crate::terminal::{count, first_line, say};
 use crate::{baseline_secrets, interrupt, interview};
 
+const MAX_LINES_SHOWN: usize = 20;
+const MAX_CAUSES_SHOWN: usize = 3;
+
+/// Of the run of a check, only the changes that it has shown are accepted.
 pub fn accept(flags: AcceptArguments) -> Result<Exit, Error> {
-    record(flags, |questions| Ok(vec![Answer::Accept; questions.len()]))
+    record(flags, |questions, check| {
+        let is_a_change =
+            |question: &&Question| !matches!(question.topic, Topic::New(_) | Topic::Finding(_));
+        let is_unshown = |question: &Question| {
+            let shows_it = |change: &Change| change.accounts_for(&question.difference);
+            is_a_change(&question) && check.is_some_and(|changes| !changes.iter().any(shows_it))
+        };
+        for question in questions.iter().filter(is_a_change) {
+            say(if is_unshown(question) {
+                "\nNot accepted, since the check did not show it. Check again, or use `review`:"
+            } else {
+                "\nAccepted:"
+            });
+            interview::show(question, MAX_LINES_SHOWN);
+        }
+        Ok(questions
+            .iter()
+            .map(|it| if is_unshown(it) { Answer::Skip } else { Answer::Accept })
+            .collect())
+    })
 }
 
 pub fn review(flags: AcceptArguments) -> Result<Exit, Error> {
@@ -25,14 +51,15 @@ pub fn review(flags: AcceptArguments) -> Result<Exit, Error> {
             "review asks questions, and standard input is not a terminal. To accept everything, use `statewalk accept`".into(),
         ));
     }
-    record(flags, interview::ask)
+    record(flags, |questions, _| interview::ask(questions))
 }
 
+/// `answer` is also given the changes that the run has shown, if it was a check.
 fn record(
     flags: AcceptArguments,
-    answer: impl FnOnce(&[Question]) -> Result<Vec<Answer>, Error>,
+    answer: impl FnOnce(&[Question], Option<&[Change]>) -> Result<Vec<Answer>, Error>,
 ) -> Result<Exit, Error> {
-    let config = Config::load(flags.subject.config.as_deref())?;
+    let mut config = Config::load(flags.subject.config.as_deref())?;
     let path = flags.baseline.or(config.baseline.clone());
     let path = path.ok_or_else(|| no_baseline_named("--baseline FILE"))?;
     let folder = RunFolder::at(&flags.run);
@@ -47,15 +74,16 @@ fn record(
             path.display()
         )));
     }
+    let (workers, checked) = (worker_count(flags.workers, &mut config), record.checked.clone());
     let proposal = match record.info.target.as_str() {
-        "web" => web_baseline::propose(record, &file, flags.subject, &config)?.0,
+        "web" => web_baseline::propose(record, &file, flags.subject, &config, workers)?.0,
         "android" => android_baseline::propose(record, &file, flags.subject, &config)?.0,
         "java" => java_baseline::propose(&record, &file, flags.subject, &config)?,
         other => return Err(unsupported("record", other)),
     };
 
-    let answers = answer(&proposal.questions)?;
-    let account = [stability(&proposal), verdicts(&proposal.questions, &answers)];
+    let answers = answer(&proposal.questions, checked.as_ref().map(|it| &it.changes[..]))?;
+    let account = [share_checked(&proposal), verdicts(&proposal.questions, &answers)];
     let tally = proposal.tally;
     let mut new = proposal.settle(&answers);
     baseline_secrets::hide(&mut new);
@@ -66,6 +94,7 @@ fn record(
 
     say(&format!("\n{}", contents(&new)));
     account.iter().flatten().for_each(|line| say(line));
+    lost_states(&file.baseline, &new).iter().for_each(|line| say(line));
     say(&counts(tally));
     let fate = match (file.is_there(), file.says_the_same_as(&new)) {
         (false, _) => "is new",
@@ -91,11 +120,52 @@ fn contents(new: &Baseline) -> String {
     format!("{}.", parts.join(", "))
 }
 
-pub(super) fn stability(proposal: &Proposal) -> Option<String> {
-    let (all, stable) = (proposal.transitions, proposal.transitions - proposal.unstable);
+pub(super) fn proposal_in(recorded: Recorded, file: &BaselineFile) -> Result<Proposal, Error> {
+    match recorded {
+        Recorded::Proposal(proposal) => Ok(*proposal),
+        Recorded::Halted(_) => Err(Error::Interrupted),
+        Recorded::AnotherApp { absent, of } => Err(Error::CouldNotRun(format!(
+            "the app is no longer the one that the run saw: {absent} of its {} are not there. Start the app as it was, or explore it again{}",
+            count(of, "transition"),
+            if file.is_there() { ". The baseline is left as it is" } else { "" },
+        ))),
+    }
+}
+
+/// With the largest causes of what is unchecked, and their cures.
+fn share_checked(proposal: &Proposal) -> Option<String> {
+    let (all, checked) = (proposal.transitions, proposal.transitions - proposal.unstable);
     // Rounded down, so that 100% means all.
-    let share = (100 * stable).checked_div(all)?;
-    Some(format!("Stable: {stable} of {} ({share}%).", count(all, "transition")))
+    let share = (100 * checked).checked_div(all)?;
+    let mut text = format!("Checked {checked} of {} ({share}%).", count(all, "transition"));
+    let mut causes = Vec::from_iter(
+        proposal.left_out.iter().filter_map(|(reason, it)| Some((reason, it, reason.cure()?))),
+    );
+    causes.sort_by_key(|(_, left_out, _)| std::cmp::Reverse(left_out.count));
+    for (reason, LeftOut { count, example }, cure) in causes.into_iter().take(MAX_CAUSES_SHOWN) {
+        let example = example.as_ref().map(|line| format!(", as in: {}", first_line(line)));
+        text += &format!(
+            "\n  {count} unchecked, since {}{}\n    {cure}.",
+            reason.words(),
+            example.unwrap_or_default()
+        );
+    }
+    if let Some(idle) = proposal.left_out.get(&Reason::Idle) {
+        text += &format!(
+            "\n  {} more did nothing in the run, and are only listed in the file.",
+            idle.count
+        );
+    }
+    Some(text)
+}
+
+/// The states of the old file that nothing checks any more.
+fn lost_states(old: &Baseline, new: &Baseline) -> Vec<String> {
+    let lost = Vec::from_iter(old.states.keys().filter(|name| !new.states.contains_key(*name)));
+    let head =
+        format!("No longer in the baseline, or under another name: {}", count(lost.len(), "state"));
+    let names = lost.iter().map(|name| format!("  {}", first_line(name)));
+    (!lost.is_empty()).then_some(head).into_iter().chain(names).collect()
 }
 
 /// What the answers have changed against the old file.

@@ -4,6 +4,7 @@ use statewalk_android::{AndroidApp, Settings};
 use statewalk_core::Record;
 use statewalk_core::baseline::{self, Afterwards, Proposal};
 
+use super::accept::proposal_in;
 use super::android::{Plan, TARGET};
 use super::replay::stored;
 use super::{Start, unlimited};
@@ -30,10 +31,9 @@ pub fn propose(
     let mut progress = Progress::start();
     progress.print(&format!("Recording what {} does", plan.settings.package));
     let mut app = plan.open(&budget)?;
-    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} transitions"));
-    let old = file.baseline.clone();
-    let recorded = baseline::propose(&mut app, record, level, old, &masks, &budget, &mut tell)?;
-    let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
+    let accepted = (&file.baseline, &masks);
+    let recorded = baseline::propose(&mut app, (record, level), accepted, &budget, &mut progress)?;
+    let mut proposal = proposal_in(recorded, file)?;
 
     let mut kept = app.settings().clone();
     kept.apks.iter_mut().for_each(|apk| *apk = file.relative(apk));

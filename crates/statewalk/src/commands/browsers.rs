@@ -37,13 +37,24 @@ impl Browsers {
         Ok(RunInfo { target: "web".into(), subject: self.subject.clone(), seed, settings })
     }
 
-    /// The app is served until they have ended.
-    pub fn into_workers(
-        self,
+    pub fn settings(&self) -> &Settings {
+        self.deployment.settings()
+    }
+
+    pub fn pin(&mut self, budget: &Budget) -> Result<(), Error> {
+        Ok(self.deployment.pin(budget)?)
+    }
+
+    pub fn workers(
+        &self,
         budget: &Budget,
     ) -> Workers<impl Fn(usize, &Budget) -> Result<WebApp, statewalk_web::Error> + Sync> {
-        Workers::new(self.count, budget, move |_, budget: &Budget| {
+        Workers::new(self.count, budget, |_, budget: &Budget| {
             WebApp::on(&self.deployment, budget.clone())
         })
+    }
+
+    pub fn into_deployment(self) -> Deployment {
+        self.deployment
     }
 }

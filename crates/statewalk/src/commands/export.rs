@@ -1,10 +1,13 @@
 //! `statewalk export`.
 
+use std::num::NonZeroU16;
 use std::path::Path;
 
 use statewalk_core::Record;
+use statewalk_core::baseline::steady_tours;
+use statewalk_web::WebApp;
 
-use super::{android_baseline, junit, unsupported, web_baseline};
+use super::{android_baseline, junit, unlimited, unsupported, web_baseline};
 use crate::args::{ExportArguments, SubjectArguments};
 use crate::baseline_file::BaselineFile;
 use crate::config::Config;
@@ -47,18 +50,27 @@ fn tests_of(
 }
 
 fn playwright_tests_of(
-    record: Record,
+    mut record: Record,
     nothing: &BaselineFile,
     flags: SubjectArguments,
     config: &Config,
 ) -> Result<Vec<(String, String)>, Error> {
     let findings = record.findings.clone();
-    let (proposal, mut app) = web_baseline::propose(record, nothing, flags, config)?;
+    // A test types the same each time that it runs.
+    record.has_left_data = false;
+    let (proposal, deployment) =
+        web_baseline::propose(record, nothing, flags, config, NonZeroU16::MIN)?;
+    let mut app = WebApp::on(&deployment, unlimited())?;
     let subject = nothing.relative(Path::new(&app.settings().subject));
     let mut progress = Progress::start();
     let mut tell = |done, all| progress.tell(|| format!("{done} of {all} tests"));
-    let export =
-        statewalk_web::export(&mut app, &proposal.new.tours, &findings, &subject, &mut tell)?;
+    let export = statewalk_web::export(
+        &mut app,
+        &steady_tours(&proposal.new),
+        &findings,
+        &subject,
+        &mut tell,
+    )?;
     progress.print(&format!(
         "{}, and {} of findings.",
         count(export.regression_tests, "regression test"),
@@ -77,7 +89,8 @@ fn maestro_flows_of(
     let (proposal, mut app) = android_baseline::propose(record, nothing, flags, config)?;
     let mut progress = Progress::start();
     let mut tell = |done, all| progress.tell(|| format!("{done} of {all} flows"));
-    let export = statewalk_android::export(&mut app, &proposal.new.tours, &findings, &mut tell)?;
+    let export =
+        statewalk_android::export(&mut app, &steady_tours(&proposal.new), &findings, &mut tell)?;
     progress.print(&format!(
         "{}, and {} of findings.",
         count(export.regression_flows, "regression flow"),

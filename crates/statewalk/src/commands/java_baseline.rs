@@ -62,10 +62,7 @@ pub fn propose(
             settings: without_defaults(&kept),
             ..Baseline::default()
         },
-        questions: Vec::new(),
-        tally: Default::default(),
-        transitions: 0,
-        unstable: 0,
+        ..Proposal::default()
     };
     let progress = Progress::start();
     let walked = record.walks.iter().map(|walk| walk.name.as_str());

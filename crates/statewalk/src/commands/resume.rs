@@ -48,7 +48,7 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
             let workers = worker_count(flags.workers, &mut config);
             let browsers = Browsers::prepare(workers, settings, &budget)?;
             let mut recorder = Recorder::resuming(folder, pictured);
-            let ending = browsers.into_workers(&budget).resume(record, level, &mut recorder);
+            let ending = browsers.workers(&budget).resume(record, level, &mut recorder);
             recorder.finish(ending.map_err(Error::from))
         }
         "android" => {

@@ -59,7 +59,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     let info = browsers.run_info(seed)?;
     folder.admit(&info, None)?;
     let mut recorder = Recorder::new(folder);
-    let ending = browsers.into_workers(&budget).explore(info, level, &mut recorder);
+    let ending = browsers.workers(&budget).explore(info, level, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 

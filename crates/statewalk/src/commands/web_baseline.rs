@@ -4,10 +4,11 @@ use std::num::NonZeroU16;
 use std::path::Path;
 
 use statewalk_core::Record;
-use statewalk_core::baseline::{self, Afterwards, Masks, Proposal};
+use statewalk_core::baseline::{Afterwards, Masks, Proposal};
 use statewalk_core::screen::Level;
-use statewalk_web::{Settings, WebApp};
+use statewalk_web::{Deployment, Settings};
 
+use super::accept::proposal_in;
 use super::browsers::Browsers;
 use super::replay::stored;
 use super::{Start, failing_kinds, unlimited};
@@ -18,14 +19,16 @@ use crate::config::{Config, joined};
 use crate::exit::{Error, Exit};
 use crate::progress::Progress;
 use crate::recorder::Recorder;
+use crate::terminal::remark;
 
-/// Records the run's behaviour beside that in the file. Returns the app too, which is still open.
+/// Records the run's behaviour beside that in the file. Returns the app too, which is still served.
 pub fn propose(
     record: Record,
     file: &BaselineFile,
     flags: SubjectArguments,
     config: &Config,
-) -> Result<(Proposal, WebApp), Error> {
+    workers: NonZeroU16,
+) -> Result<(Proposal, Deployment), Error> {
     let (old, of_run): (Settings, Settings) = (settings_in(file)?, stored(&record)?);
     // A check at another address, such as a preview's, does not move the app.
     let keeps_subject =
@@ -43,16 +46,18 @@ pub fn propose(
     let budget = unlimited();
     let mut progress = Progress::start();
     progress.print(&format!("Recording what {} does", settings.public_subject()));
-    let mut app = WebApp::start(settings, budget.clone())?;
-    app.pin()?;
-    let pins = app.settings().pins.as_ref();
-    let masks = masks.with_pinned_clock(pins.map(|pins| pins.start.as_second()));
-    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} transitions"));
-    let old = file.baseline.clone();
-    let recorded = baseline::propose(&mut app, record, level, old, &masks, &budget, &mut tell)?;
-    let mut proposal = recorded.map_err(|_| Error::Interrupted)?;
+    let workers = usable(workers, file.baseline.will_have_lasting_data(&record));
+    let mut browsers = Browsers::prepare(workers, settings, &budget)?;
+    browsers.pin(&budget)?;
+    let masks = masks.with_clock_since(browsers.settings().pins.as_ref().map(|pins| pins.start));
+    let recorded = browsers.workers(&budget).propose(
+        (record, level),
+        (&file.baseline, &masks),
+        &mut progress,
+    )?;
+    let mut proposal = proposal_in(recorded, file)?;
 
-    let mut kept = with_paths(app.settings().clone(), |path| file.relative(path));
+    let mut kept = with_paths(browsers.settings().clone(), |path| file.relative(path));
     if keeps_subject {
         kept.subject.clone_from(&file.baseline.subject);
     }
@@ -60,7 +65,16 @@ pub fn propose(
     proposal.new.subject = kept.public_subject();
     proposal.new.settings =
         without_defaults(&Settings { subject: String::new(), headed: false, ..kept });
-    Ok((proposal, app))
+    Ok((proposal, browsers.into_deployment()))
+}
+
+/// With lasting data, each tour must find what the tours before it have left, and nothing else.
+fn usable(workers: NonZeroU16, has_lasting_data: bool) -> NonZeroU16 {
+    if has_lasting_data && workers.get() > 1 {
+        remark("One worker is used, since several would change each other's data.");
+        return NonZeroU16::MIN;
+    }
+    workers
 }
 
 /// `statewalk check`.
@@ -85,6 +99,8 @@ pub fn check_with(
     afterwards: Afterwards,
 ) -> Result<Exit, Error> {
     let (level, masks) = level_and_masks(&settings)?;
+    let masks = masks.with_clock_since(settings.pins.as_ref().map(|pins| pins.start));
+    let workers = usable(workers, file.baseline.has_lasting_data);
     let browsers = Browsers::prepare(workers, settings, &budget)?;
     let mut info = browsers.run_info(seed)?;
     file.note_in(&mut info);
@@ -92,7 +108,7 @@ pub fn check_with(
     let mut recorder = Recorder::new(folder);
     let accepted = (&file.baseline, &masks);
     let ending =
-        browsers.into_workers(&budget).check((info, level), accepted, afterwards, &mut recorder);
+        browsers.workers(&budget).check((info, level), accepted, afterwards, &mut recorder);
     recorder.finish(ending.map_err(Error::from))
 }
 

@@ -34,6 +34,10 @@ impl Evidence {
         self.step_starts.push(first_action);
     }
 
+    pub fn has_taken_a_step(&self) -> bool {
+        !self.step_starts.is_empty()
+    }
+
     pub fn note_arrival(&mut self, before: Outline, label: String) {
         self.latest_step = Some((before, label));
     }
@@ -80,6 +84,7 @@ impl WebApp {
             let is_missing_page = ["broken_link", "error_page"].contains(&fault.kind.as_str());
             let doubt = doubt
                 .or((is_missing_page && self.visitor.has_company()).then_some(Doubt::OtherWorkers));
+            let doubt = self.is_clock_set_back.then_some(Doubt::ClockSetBack).or(doubt);
             let doubt = doubt.filter(|_| fault.severity == Severity::Failure);
             SeenFault { fault, steps_ago: self.evidence.steps_since(action), doubt }
         });

@@ -15,7 +15,7 @@ use statewalk_core::{
 };
 use statewalk_knowledge::forms::Values;
 
-use crate::browser::{Need, Page, Servers, Source};
+use crate::browser::{Exchange, Need, Page, Servers, Source};
 use crate::coverage::Tally;
 use crate::faults::Outline;
 use crate::looks::Looks;
@@ -46,6 +46,9 @@ pub struct WebApp {
     aborted: FxHashSet<String>,
     has_opened: bool,
     is_hasty: bool,
+    /// What the clock is set back to at the next reset.
+    next_clock: Option<jiff::Timestamp>,
+    is_clock_set_back: bool,
     start: url::Url,
     // Last, so that it outlives the browser.
     site: Arc<Site>,
@@ -90,6 +93,8 @@ impl WebApp {
             aborted: FxHashSet::default(),
             has_opened: false,
             is_hasty: false,
+            next_clock: None,
+            is_clock_set_back: false,
             start: site.start.clone(),
             site,
         })
@@ -98,16 +103,6 @@ impl WebApp {
     /// The settings in a form that works from any working directory.
     pub fn settings(&self) -> &Settings {
         &self.settings
-    }
-
-    /// Readies the app for recording a baseline: unless the settings have pins, today's are taken.
-    pub fn pin(&mut self) -> Result<(), Error> {
-        if let (None, Some(page)) = (&self.settings.pins, &mut self.page) {
-            self.settings.pins = Some(page.present_pins()?);
-            // The calendar is shifted by the hooks, which the next browser will have.
-            self.page.take_if(|_| !self.settings.strategy.hooks_the_page());
-        }
-        Ok(())
     }
 
     /// From now on the app opens at this page of its origin.
@@ -186,7 +181,28 @@ impl Target for WebApp {
     }
 
     fn describe(&mut self) -> Option<Description> {
-        self.visitor.describe()
+        // What a page sends as it opens is no doing of a step's, and may be the signing in.
+        let requests =
+            self.page.as_ref().filter(|_| self.evidence.has_taken_a_step()).map(Page::exchanges);
+        self.visitor.describe(&requests.unwrap_or_default())
+    }
+
+    fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
+        self.next_clock = time;
+    }
+
+    fn has_left_data(&self) -> bool {
+        let is_restored =
+            self.visitor.rules.scope.is_served || self.settings.access.reset_command.is_some();
+        !is_restored
+            && self
+                .page
+                .as_ref()
+                .is_some_and(|page| page.exchanges().iter().any(Exchange::is_a_write))
+    }
+
+    fn trace_typed_text(&mut self, is_wanted: bool) {
+        self.visitor.wants_tracing = is_wanted;
     }
 
     fn has_pending_work(&self) -> bool {

@@ -80,7 +80,8 @@ impl WebApp {
         if self.settings.access.reset_command.is_some() {
             self.visitor.forget_forms();
         }
-        self.settings.pins.iter().try_for_each(|pins| page.pin(pins))?;
+        self.settings.pins.iter().try_for_each(|pins| page.pin(pins, self.next_clock))?;
+        self.is_clock_set_back = self.next_clock.is_some();
         page.set_hasty(self.is_hasty);
         page.swap_servers(&mut self.servers);
         Ok(page)

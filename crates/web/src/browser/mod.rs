@@ -36,6 +36,7 @@ pub(crate) use probe::Traffic;
 pub(crate) use program::Browser;
 pub(crate) use remote::Need;
 pub use remote::{Remote, is_session_keeper, keep_session};
+pub(crate) use requests::Exchange;
 pub(crate) use responses::{Servers, is_about_certificate};
 pub(crate) use settle::Arrival;
 pub(crate) use sightings::Sighting;

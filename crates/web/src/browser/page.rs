@@ -10,7 +10,7 @@ use statewalk_core::{Doubt, Fault, PictureSize};
 use super::chromium::coverage;
 use super::launch::Tenure;
 use super::protocol::{Command, World};
-use super::requests::{Paces, PageFailure};
+use super::requests::{Exchange, Paces, PageFailure};
 use super::settle::{Arrival, Lingering, MAX_LINGERING, Manner, settle};
 use super::sightings::Sighting;
 use super::tab::{Tab, Trouble, returned_value};
@@ -197,6 +197,13 @@ impl Page {
     /// Whether the current action has sent the server something to keep.
     pub fn has_written(&self) -> bool {
         self.tab.watch.window.requests.has_written
+    }
+
+    /// The current action's writes and refused calls, to the app's own site.
+    pub fn exchanges(&self) -> Vec<Exchange> {
+        let (all, origin) =
+            (&self.tab.watch.window.requests.exchanges, &self.tab.watch.guard.scope.origin);
+        all.iter().filter(|it| faults::is_same_site(&it.url, origin)).cloned().collect()
     }
 
     /// Whether the server has asked for a name and password, and was given them.

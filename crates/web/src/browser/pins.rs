@@ -1,4 +1,4 @@
-//! Gives the page the time zone, locale and date that a baseline was recorded with.
+//! Gives the page the time zone and locale that a baseline was recorded with, and at times its date.
 
 use jiff::Timestamp;
 
@@ -18,14 +18,16 @@ impl Page {
         Ok(Pins { time_zone: text(&own[0]).into(), locale, start })
     }
 
-    /// From the next page on, with the clock starting now. Popups get the same.
-    pub fn pin(&mut self, pins: &Pins) -> Result<(), Trouble> {
+    /// From the next page on. Popups get the same. The clock is the real one unless `time` is given,
+    /// since the server's is, and an app may rightly count on the two agreeing.
+    pub fn pin(&mut self, pins: &Pins, time: Option<Timestamp>) -> Result<(), Trouble> {
         self.options["withText"] = true.into();
         let replaces = self.clock_script.take();
         if replaces.is_none() {
             self.tab.call(Command::PinPlace(pins))?;
         }
-        let shift = pins.start.as_millisecond() - Timestamp::now().as_millisecond();
+        let shift =
+            time.map_or(0, |time| time.as_millisecond() - Timestamp::now().as_millisecond());
         let script = &scripts::call("shiftCalendar", &[shift.into()]);
         self.clock_script = Some(self.tab.call(Command::PinClock { script, replaces })?);
         Ok(())

@@ -7,6 +7,7 @@ use statewalk_core::screen::mask;
 
 const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
+const REDIRECTED: u64 = 302;
 /// An address that one action asks for in this many rounds is being polled.
 const ROUNDS_OF_POLLING: u32 = 3;
 /// Leaving in the middle of a write may do harm, so it gets as long as a page does.
@@ -62,6 +63,25 @@ pub(super) enum Kind {
     Unawaited,
     /// It only reports, and so writes nothing either.
     Ping,
+}
+
+/// A write, or a call that was refused, with its answer.
+#[derive(Clone)]
+pub(crate) struct Exchange {
+    pub method: String,
+    pub url: String,
+    pub status: u64,
+}
+
+impl Exchange {
+    /// Whether the server has taken something that it may keep.
+    pub fn is_a_write(&self) -> bool {
+        writes(&self.method) && self.status < 400
+    }
+}
+
+fn writes(method: &str) -> bool {
+    !["GET", "HEAD", "OPTIONS"].contains(&method)
 }
 
 struct Request {
@@ -151,6 +171,8 @@ pub(super) struct Requests {
     pub has_loaded_a_page: bool,
     /// The current action has sent something that a server may keep.
     pub has_written: bool,
+    /// Those of the current action.
+    pub exchanges: Vec<Exchange>,
 }
 
 impl Request {
@@ -168,6 +190,7 @@ impl Requests {
         }
         self.rounds.clear();
         self.answered.clear();
+        self.exchanges.clear();
         (self.has_loaded_a_page, self.has_written) = (false, false);
         self.page_failure = None;
     }
@@ -228,10 +251,29 @@ impl Requests {
 
     pub fn follow(&mut self, id: &str, progress: &Progress) {
         match progress {
-            Progress::Sent(sent) => self.start(id.into(), sent.clone()),
-            Progress::Answered { status, mime_type, .. } => self.answer(id, *status, mime_type),
+            Progress::Sent(sent) => {
+                // Which redirect it was does not show to a user.
+                self.note_exchange(id, REDIRECTED);
+                self.start(id.into(), sent.clone());
+            }
+            Progress::Answered { status, mime_type, .. } => {
+                self.note_exchange(id, *status);
+                self.answer(id, *status, mime_type);
+            }
             Progress::Finished | Progress::Cancelled => self.end(id, None),
             Progress::Failed(reason) | Progress::Expired(reason) => self.end(id, Some(reason)),
+        }
+    }
+
+    fn note_exchange(&mut self, id: &str, status: u64) {
+        let Some(request) = self.open.get(id).filter(|it| it.is_current && !it.is_answered) else {
+            return;
+        };
+        let Sent { method, url, kind, .. } = &request.sent;
+        let is_the_actions = matches!(kind, Kind::Page | Kind::Frame | Kind::Call)
+            && self.paces.of(&request.address) != Some(Pace::Background);
+        if is_the_actions && (writes(method) || (status >= 400 && *kind == Kind::Call)) {
+            self.exchanges.push(Exchange { method: method.clone(), url: url.clone(), status });
         }
     }
 
@@ -249,7 +291,7 @@ impl Requests {
         if !url.starts_with("http") {
             return;
         }
-        let writes = !["GET", "HEAD", "OPTIONS"].contains(&method.as_str());
+        let writes = writes(method);
         self.has_written |= writes && *kind != Kind::Ping;
         if *kind == Kind::Page {
             (self.page_was_posted, self.has_loaded_a_page) = (writes, true);

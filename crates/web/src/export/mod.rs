@@ -14,7 +14,7 @@ pub(crate) use locator::Place;
 use rehearsal::Rehearsal;
 use specs::Spec;
 use statewalk_core::Finding;
-use statewalk_core::baseline::{Tour, pieces};
+use statewalk_core::baseline::{Stop, pieces};
 
 use crate::{Error, WebApp, site};
 
@@ -30,7 +30,7 @@ pub struct Export {
 /// `progress` hears how many tests are done, and of how many.
 pub fn export(
     app: &mut WebApp,
-    tours: &[Tour],
+    tours: &[Vec<Stop>],
     findings: &[Finding],
     subject: &Path,
     progress: &mut dyn FnMut(u64, u64),

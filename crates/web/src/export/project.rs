@@ -41,7 +41,9 @@ pub(super) fn app(
     } else {
         literal(&vault.origin.0)
     };
-    let date = settings.pins.as_ref().map_or_else(jiff::Timestamp::now, |pins| pins.start);
+    // A server's clock runs on, and an app may count on the page's agreeing with it.
+    let pins = settings.pins.as_ref().filter(|_| site::is_served(&settings.subject));
+    let date = pins.map_or("undefined".into(), |pins| literal(&pins.start.to_string()));
     let others =
         Vec::from_iter(settings.allow_origins.iter().map(|text| origin_pattern(text))).join(", ");
     let headers = vault.headers();
@@ -69,8 +71,8 @@ pub(super) fn app(
 export const app = {{
   /** BASE_URL and the config's baseURL come first. */
   url: {url},
-  /** The page's clock starts here, so that what it shows does not depend on the day. */
-  date: "{date}",
+  /** If it is given, the page's clock starts here. An app with a server needs the real one. */
+  date: {date},
   /** A test tagged @hang fails if the page is busy for more milliseconds than this. */
   hangAfter: {hang_after},
   otherOrigins: [{others}] as RegExp[],

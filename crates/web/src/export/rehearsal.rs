@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use statewalk_core::baseline::{Stop, Tour, WILDCARD};
+use statewalk_core::baseline::{Stop, WILDCARD};
 use statewalk_core::{Outcome, Target};
 
 use super::access::Vault;
@@ -32,7 +32,7 @@ pub(super) struct Rehearsal<'a> {
 }
 
 impl<'a> Rehearsal<'a> {
-    pub fn new(app: &'a mut WebApp, tours: &[Tour]) -> Self {
+    pub fn new(app: &'a mut WebApp, tours: &[Vec<Stop>]) -> Self {
         let lines = tours.iter().flatten().flat_map(|stop| &stop.lines);
         let mut varying: Vec<String> = lines.filter_map(|line| varying_words(line)).collect();
         // The strictest first.

@@ -50,14 +50,15 @@ impl Menu<'_> {
             return;
         }
         let submits = !control.is_field_of(&["textarea", "editor"]) && self.may_submit(index);
+        let text = values.traced_text_for(field, self.means.serial);
         let mut typing = |verb: &str, text: String, enter: bool, promise: Promise| {
             let before = format!("type {} into", self.shown(field, &text));
             let after = if enter { " and press Enter" } else { "" };
             self.add(index, Gesture::Type { text, enter }, verb, (&before, after), promise);
         };
-        typing("type", values.text_for(field), false, promise);
+        typing("type", text.clone(), false, promise);
         if submits {
-            typing("enter", values.text_for(field), true, promise);
+            typing("enter", text, true, promise);
         }
         // A form of several fields gets its hinted values as a whole.
         let is_alone = form.is_none_or(|form| form.fields.len() == 1 || !form.is_evident);

@@ -1,57 +1,118 @@
-//! A page as a baseline holds it: its route, and its text and controls in order.
+//! A page as a baseline holds it: its route, its text and controls in order, and its rows.
 
-use statewalk_core::baseline::WILDCARD;
+use std::ops::Range;
+
+use statewalk_core::baseline::{LEADS_TO, WILDCARD};
+use statewalk_core::screen::mask;
 use statewalk_knowledge::secrets::{MARK, keys_in_lines};
 
-use super::{Scene, quote};
+use super::{Control, Reading, Scene, extents, quote};
 use crate::site::Origin;
 
-/// A longer page is compared only this far.
-const MOST_LINES: usize = 2000;
-const LONGEST_LINE: usize = 2000;
+pub(crate) struct Transcript {
+    pub lines: Vec<String>,
+    /// The lines of each row of each list.
+    pub lists: Vec<Vec<Range<usize>>>,
+}
 
 impl Scene {
-    pub fn lines(&self, origin: &Origin) -> Vec<String> {
+    pub fn transcript(&self, origin: &Origin) -> Transcript {
         let reading = &self.reading;
-        let mut lines = vec![format!("route {}", reading.full_route(origin))];
+        let (ends, mut lines) =
+            (extents(reading), vec![format!("route {}", reading.full_route(origin))]);
         lines.extend((!reading.title.is_empty()).then(|| format!("title {}", reading.title)));
+        // The widget that each line starts in.
+        let mut owners = vec![0; lines.len()];
         let mut controls = reading.controls.iter().filter(|control| control.is_sure()).peekable();
-        let mut name = "";
+        let mut name = String::new();
         let end = (usize::MAX, String::new());
         for (widget, text) in reading.text.iter().chain([&end]) {
             while let Some(control) = controls.next_if(|control| control.widget <= *widget) {
-                let own = &reading.widgets[control.widget];
-                let role = if own.role.is_empty() { "control" } else { &own.role };
-                let value = match (own.is_current(), own.value.as_str()) {
-                    (true, _) => " = chosen".into(),
-                    (_, "") => String::new(),
-                    _ if control.is_masked => format!(" = {WILDCARD}"),
-                    (_, value) => format!(" = {}", quote(value)),
-                };
-                name = &control.name;
-                lines.push(format!("{role} {}{value}", quote(name)));
+                name = masked_name(reading, control, &ends);
+                lines.push(line_of(reading, control, &name, origin));
+                owners.push(control.widget);
             }
             // A control's words are in its own line.
-            if !text.is_empty() && text != std::mem::take(&mut name) {
+            if !text.is_empty() && *text != std::mem::take(&mut name) {
                 let is_heading = reading.widgets.get(*widget).is_some_and(|own| own.is_heading());
                 lines.push(format!("{} {text}", if is_heading { "heading" } else { "text" }));
+                owners.push(*widget);
             }
         }
+        lines.extend(reading.further_text.iter().map(|text| format!("further {text}")));
         // The app may be at another address next time. A host without a port may be any word.
         let host =
             origin.0.split("//").nth(1).filter(|host| host.contains(':')).unwrap_or(&origin.0);
-        let portable = |line: &String| {
-            line.replace(&origin.0, "<app>")
-                .replace(host, "<app>")
-                .chars()
-                .take(LONGEST_LINE)
-                .collect()
-        };
-        let mut lines = Vec::from_iter(lines.iter().take(MOST_LINES).map(portable));
+        for line in lines.iter_mut().filter(|line| line.contains(host)) {
+            *line = line.replace(&origin.0, "<app>").replace(host, "<app>");
+        }
         // Each line is scrubbed by itself later, which misses a key whose label is in the one before.
         for key in keys_in_lines(&lines) {
             lines.iter_mut().for_each(|line: &mut String| *line = line.replace(&key, MARK));
         }
-        lines
+        Transcript { lines, lists: lists_of(reading, &owners) }
     }
+}
+
+/// Without what the user's selectors hide, and without the age that a `time` element gives.
+pub(super) fn masked_name(reading: &Reading, control: &Control, ends: &[usize]) -> String {
+    let first = reading.masked_text.partition_point(|(widget, ..)| *widget < control.widget);
+    let within = reading.masked_text[first..]
+        .iter()
+        .take_while(|(widget, ..)| *widget < ends[control.widget]);
+    let name =
+        within.fold(control.name.clone(), |name, (_, text, mark)| name.replacen(text, mark, 1));
+    let twice = format!("{WILDCARD} {WILDCARD}");
+    std::iter::successors(Some(name), |name| {
+        name.contains(&twice).then(|| name.replace(&twice, WILDCARD))
+    })
+    .last()
+    .unwrap_or_default()
+}
+
+fn line_of(reading: &Reading, control: &Control, name: &str, origin: &Origin) -> String {
+    let own = &reading.widgets[control.widget];
+    let role = if own.role.is_empty() { "control" } else { &own.role };
+    let value = match (own.is_current(), own.value.as_str()) {
+        (true, _) => " = chosen".into(),
+        (_, "") => String::new(),
+        _ if control.is_masked => format!(" = {WILDCARD}"),
+        (_, value) => format!(" = {}", quote(value)),
+    };
+    let href = control.href.as_deref().filter(|_| !control.is_masked);
+    let target = href.and_then(|href| target_of(href, &reading.url, origin));
+    format!(
+        "{role} {}{value}{}",
+        quote(name),
+        target.map(|it| format!("{LEADS_TO}{it}")).unwrap_or_default()
+    )
+}
+
+/// `None` for a link that a script carries out, or that leads to a generated id.
+fn target_of(href: &str, page: &str, origin: &Origin) -> Option<String> {
+    let (address, fragment) = href.split_once('#').unwrap_or((href, ""));
+    if href.contains('#') && page.split('#').next() == Some(address) {
+        let is_telling = fragment.starts_with(['/', '!']) || mask::is_written_by_hand(fragment);
+        return is_telling.then(|| format!("#{fragment}"));
+    }
+    let is_an_address = ["http", "mailto:", "tel:"].iter().any(|scheme| href.starts_with(scheme));
+    // A return address within the query has the port too.
+    let encoded = |text: &str| text.replace(':', "%3A").replace('/', "%2F");
+    is_an_address
+        .then(|| origin.strip_from(href).replace(&encoded(&origin.0), "<app>").replace('"', "%22"))
+}
+
+fn lists_of(reading: &Reading, owners: &[usize]) -> Vec<Vec<Range<usize>>> {
+    // By the widgets of the list and of the row.
+    let mut lists = std::collections::BTreeMap::<usize, Vec<(usize, Range<usize>)>>::new();
+    for (line, owner) in owners.iter().enumerate() {
+        for (list, row) in reading.rows_around(*owner) {
+            let rows = lists.entry(list).or_default();
+            match rows.last_mut().filter(|(last, _)| *last == row) {
+                Some((_, lines)) => lines.end = line + 1,
+                None => rows.push((row, line..line + 1)),
+            }
+        }
+    }
+    lists.into_values().map(|rows| rows.into_iter().map(|(_, lines)| lines).collect()).collect()
 }

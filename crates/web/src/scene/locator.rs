@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
 
-use super::{Control, Reading, Use};
+use super::{Control, Reading};
 use crate::site::Origin;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Locator {
     /// Unique on the page, and free of counts and generated ids. Runs store it.
     pub key: String,
-    /// The same, by nothing that users cannot see. Most plain elements without words have none.
+    /// The same, by nothing that users cannot see. See [`Scene::name_for_a_baseline`](super::Scene::name_for_a_baseline).
     pub lasting_key: Option<String>,
     /// Such as `button "Save"`.
     pub label: String,
@@ -23,20 +23,15 @@ pub(crate) struct Locator {
 /// A locator for each control: by test id, else role and name, else id or class, and position last.
 pub(super) fn locate_all(reading: &Reading, origin: &Origin) -> Vec<Locator> {
     // Plain elements are counted apart, so that they move no control's place.
-    let mut counts: [[FxHashMap<String, u32>; 3]; 2] = Default::default();
+    let mut counts: [[FxHashMap<String, u32>; 2]; 2] = Default::default();
     let locators = reading.controls.iter().map(|control| {
         let (key, label) = locate(control, reading.role(control), origin);
-        let [keys, labels, lasting_keys] = &mut counts[usize::from(control.is_sure())];
+        let [keys, labels] = &mut counts[usize::from(control.is_sure())];
         let (place, place_among_kin) = (count(labels, &label), count(keys, &key));
         let key =
             format!("{}{key} {place_among_kin}", if control.is_sure() { "" } else { "plain " });
         let label = if place == 1 { label } else { format!("{label} ({})", ordinal(place)) };
-        let lasting_key =
-            lasting(control, reading.role(control)).map(|key| match count(lasting_keys, &key) {
-                1 => key,
-                place => format!("{key} ({})", ordinal(place)),
-            });
-        Locator { key, lasting_key, label, place, place_among_kin }
+        Locator { key, lasting_key: None, label, place, place_among_kin }
     });
     locators.collect()
 }
@@ -67,23 +62,6 @@ fn locate(control: &Control, role: &str, origin: &Origin) -> (String, String) {
     let called =
         (!name.is_empty()).then(|| quote(name)).or(test_id).or(hint).or_else(|| id(control));
     (key, called.map_or_else(|| noun.into(), |called| format!("{noun} {called}")))
-}
-
-fn lasting(control: &Control, role: &str) -> Option<String> {
-    let noun = match role {
-        _ if control.is_page() => {
-            return Some(if control.widget == 0 { "the page" } else { "a frame" }.into());
-        }
-        // Any wrapper would shift a count of these, but it reveals nothing.
-        _ if control.is_anonymous() => {
-            return control.uses.contains(&Use::Reveal).then(|| "a hover area".into());
-        }
-        _ if !control.is_sure() => "text",
-        "" => "control",
-        role => role,
-    };
-    let name = if control.is_virtual { control.name.clone() } else { mask::words(&control.name) };
-    Some(format!("{noun} {}", quote(&name)))
 }
 
 /// What tells a nameless control from others, if anything does that will be there next time.

@@ -3,6 +3,7 @@
 mod account;
 mod grouping;
 mod harm;
+mod lasting_keys;
 mod lines;
 mod locator;
 mod reading;
@@ -10,10 +11,12 @@ mod surroundings;
 
 pub(crate) use account::is_user_name;
 pub(crate) use grouping::Form;
+pub(crate) use lines::Transcript;
 pub(crate) use locator::{Locator, count, ordinal, quote};
 pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
 
 use crate::scope::{LEADS_OUT, Scope};
+use crate::tracer::Tracer;
 use statewalk_knowledge::forms::{Field, Values};
 use statewalk_knowledge::words::{Topics, says};
 
@@ -58,6 +61,13 @@ impl Scene {
         scene.harmless = harm::harmless_topics(&scene, rules);
         scene.withheld = harm::reasons(&scene, rules);
         scene
+    }
+
+    /// Gives the controls their keys for a baseline. With a tracer, those in rows of typed text are
+    /// known by that, and not by their place.
+    pub fn name_for_a_baseline(&mut self, tracer: Option<&Tracer>) {
+        let keys = lasting_keys::of(&self.reading, tracer);
+        self.locators.iter_mut().zip(keys).for_each(|(locator, key)| locator.lasting_key = key);
     }
 
     pub fn control(&self, index: usize) -> &Control {

@@ -35,6 +35,10 @@ pub(crate) struct Reading {
     pub controls: Vec<Control>,
     /// Each visible line of text, with the widget that it starts in. Only read for a baseline.
     pub text: Vec<(usize, String)>,
+    /// The lines of the parts of a very large page that were not read one by one.
+    pub further_text: Vec<String>,
+    /// What a baseline does not hold: its widget, the text and the placeholder for it, in order.
+    pub masked_text: Vec<(usize, String, String)>,
     /// What each look stands for, the first time that a document shows it.
     pub styles: Vec<(u32, Style)>,
     /// How long reading the looks and shapes took.
@@ -225,6 +229,13 @@ impl Reading {
         self.widgets.get(control.widget).map_or("", |widget| &widget.role)
     }
 
+    /// The widgets of each list that this one lies in, and of its row there. The innermost is first.
+    pub fn rows_around(&self, widget: usize) -> impl Iterator<Item = (usize, usize)> {
+        let path = std::iter::once(widget).chain(super::ancestors(self, widget));
+        let pairs = super::ancestors(self, widget).zip(path);
+        pairs.filter(|(list, _)| self.widgets[*list].flags & LIST != 0)
+    }
+
     /// Tells each control how to find it again.
     pub fn number_controls(&mut self, frame: Option<&str>) {
         for (index, control) in self.controls.iter_mut().enumerate() {
@@ -242,6 +253,9 @@ impl Reading {
         self.styles.extend(frame.styles);
         self.markup = self.markup.zip(frame.markup).map(|(own, its)| Fingerprint(own).and(its).0);
         self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));
+        self.further_text.extend(frame.further_text);
+        let masked = frame.masked_text.into_iter();
+        self.masked_text.extend(masked.map(|(widget, text, mark)| (widget + widgets, text, mark)));
         self.controls.extend(frame.controls.into_iter().map(|control| Control {
             widget: control.widget + widgets,
             form: control.form.map(|form| form + controls),

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Surroundings, Testimony, Witness};
 use crate::baseline::WILDCARD;
-use crate::baseline::lines::generalize;
+use crate::baseline::patterns::{generalize, untyped};
 use crate::walk::{CallId, Ending};
 
 const BATCH: usize = 2000;
@@ -98,7 +98,7 @@ pub(super) fn pattern_of(texts: &[String]) -> Option<String> {
     let is_shuffled = others.iter().any(|other| letters(other) == letters(first));
     let pattern = match is_shuffled {
         true => format!("returns {WILDCARD}"),
-        false => others.iter().fold(first.clone(), |all, other| generalize(&all, other)),
+        false => others.iter().fold(first.clone(), |all, other| untyped(&generalize(&all, other))),
     };
     texts.iter().all(|text| text.starts_with("returns ")).then_some(pattern)
 }

@@ -1,12 +1,13 @@
 //! A baseline as text: one fact to a line, sorted, so that it merges and reads well in a diff.
 //!
-//! A line is a keyword and its text. A tour's stop holds only how its screen differs from the one before.
+//! A line is a keyword and its text. A tour's stop holds only how its screen differs from the one
+//! before, or from the first screen of its state. So a label stands in few places.
 
 mod read;
 mod write;
 
 /// Raise it when an older release could not read a new file.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEAD: &str = "statewalk baseline";
 /// Without it the file was cut off.
 const END: &str = "end";

@@ -1,7 +1,9 @@
 //! Reads a baseline, or says at which line it is none.
 
+use rustc_hash::FxHashMap;
+
 use super::{END, FORMAT, HEAD, Malformed, unescape};
-use crate::baseline::{Baseline, JudgedFinding, Outcome, START, Standing, State, Stop};
+use crate::baseline::{Baseline, JudgedFinding, Outcome, START, Standing, State, Stop, Tour};
 
 const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
 const REMEDY: &str = "Restore the file from git, or accept a run into a new one";
@@ -12,6 +14,12 @@ struct Reader {
     state: Option<String>,
     key: Option<String>,
     in_tour: bool,
+    /// The latest, which the lines after it add to.
+    finding: Option<JudgedFinding>,
+    /// Why the steps that follow are unchecked.
+    reason: Option<String>,
+    /// The tour and the stop at which each state is first met.
+    first_stops: FxHashMap<String, (usize, usize)>,
     /// Where the next `-` or `+` applies, and how far those before it have moved the lines.
     cursor: usize,
     shift: isize,
@@ -57,7 +65,8 @@ impl Baseline {
                 .take_in(index, keyword, rest)
                 .map_err(|cause| at(index)(format!("{cause}. {REMEDY}")))?;
         }
-        let Reader { baseline, named, .. } = reader;
+        let Reader { mut baseline, named, finding, .. } = reader;
+        baseline.findings.extend(finding);
         match named.iter().find(|(_, name)| !baseline.states.contains_key(name)) {
             Some((index, name)) => Err(at(*index)(format!("there is no state {name:?}. {REMEDY}"))),
             None if baseline.target.is_empty() => {
@@ -83,7 +92,7 @@ fn check_head(line: &str) -> Result<(), String> {
 impl Reader {
     fn take_in(&mut self, index: usize, keyword: &str, text: String) -> Result<(), String> {
         let misplaced = || format!("{keyword:?} does not belong here");
-        if keyword == "to" || keyword == "in" {
+        if ["to", "in", "again"].contains(&keyword) {
             self.named.push((index, text.clone()));
         }
         match keyword {
@@ -95,11 +104,19 @@ impl Reader {
                     .map_err(|_| format!("the setting {name:?} is not JSON"))?;
                 self.baseline.settings.insert(name.into(), value);
             }
+            "data" if text == "lasts" => self.baseline.has_lasting_data = true,
             "finding" => {
-                _ = self
-                    .baseline
-                    .findings
-                    .insert(finding(&text).ok_or("the finding lacks its id, verdict or kind")?)
+                let next = finding(&text).ok_or("the finding lacks its id, verdict or kind")?;
+                self.baseline.findings.extend(self.finding.replace(next));
+            }
+            "function" => self.finding.as_mut().ok_or_else(misplaced)?.function = Some(text),
+            "after" => self.finding.as_mut().ok_or_else(misplaced)?.after = Some(text),
+            "unchecked" => {
+                (self.state, self.key, self.in_tour, self.reason) = (None, None, false, Some(text));
+            }
+            "step" => {
+                let reason = self.reason.clone().ok_or_else(misplaced)?;
+                self.baseline.unchecked.entry(reason).or_default().insert(text);
             }
             "fleeting" => _ = self.baseline.fleeting.insert(text),
             "state" => {
@@ -109,7 +126,8 @@ impl Reader {
                 (self.state, self.key, self.in_tour) = (Some(text), None, false);
             }
             "reach" => self.state().ok_or_else(misplaced)?.reach.push(text),
-            "shows" => self.state().ok_or_else(misplaced)?.shows.push(text),
+            // Format 1 repeats here what the tours hold.
+            "shows" => _ = self.state().ok_or_else(misplaced)?,
             "on" => {
                 let outcome = Outcome {
                     label: text.clone(),
@@ -134,23 +152,38 @@ impl Reader {
             "rejected" => self.outcome().ok_or_else(misplaced)?.standing = Standing::Rejected,
             "unreviewed" => self.outcome().ok_or_else(misplaced)?.standing = Standing::Unreviewed,
             "tour" => {
-                self.baseline.tours.push(Vec::new());
+                self.baseline.tours.push(Tour::default());
                 (self.state, self.key, self.in_tour) = (None, None, true);
             }
+            "seen" => {
+                let visits = text.parse().map_err(|_| format!("{text:?} is no count"))?;
+                self.tour().ok_or_else(misplaced)?.visits = Some(visits);
+            }
+            "recorded" => {
+                let time = text.parse().map_err(|_| format!("{text:?} is no time"))?;
+                self.tour().ok_or_else(misplaced)?.recorded = Some(time);
+            }
             "do" => {
-                let tour = self
-                    .baseline
-                    .tours
-                    .last_mut()
-                    .filter(|_| self.in_tour)
-                    .ok_or_else(misplaced)?;
-                let before =
-                    tour.last().cloned().unwrap_or(Stop { state: START.into(), ..Stop::default() });
-                tour.push(Stop { key: text, ..before });
+                self.note_first_stop();
+                let stops = &mut self.tour().ok_or_else(misplaced)?.stops;
+                let before = stops
+                    .last()
+                    .cloned()
+                    .unwrap_or(Stop { state: START.into(), ..Stop::default() });
+                stops.push(Stop { key: text, effects: Vec::new(), ..before });
                 (self.cursor, self.shift) = (0, 0);
             }
+            "it" => self.stop().ok_or_else(misplaced)?.effects.push(text),
             "in" => self.stop().ok_or_else(misplaced)?.state = text,
-            "@" | "-" | "+" => {
+            "again" => {
+                let first = self.first_stops.get(&text);
+                let &(tour, stop) =
+                    first.ok_or_else(|| format!("no tour has been in {text:?} yet"))?;
+                let lines = self.baseline.tours[tour].stops[stop].lines.clone();
+                let stop = self.stop().ok_or_else(misplaced)?;
+                (stop.state, stop.lines) = (text, lines);
+            }
+            "@" | "-" | "+" | "drop" => {
                 return self
                     .edit(keyword, text)
                     .ok_or("it does not fit the screen before it".into());
@@ -175,6 +208,12 @@ impl Reader {
                 lines.remove(cursor);
                 (cursor, shift - 1)
             }
+            "drop" => {
+                let count =
+                    text.parse::<usize>().ok().filter(|count| *count <= lines.len() - cursor)?;
+                lines.drain(cursor..cursor + count);
+                (cursor, shift - count as isize)
+            }
             "+" => {
                 lines.insert(cursor, text);
                 (cursor + 1, shift + 1)
@@ -192,8 +231,22 @@ impl Reader {
         self.baseline.states.get_mut(self.state.as_ref()?)?.outcomes.get_mut(self.key.as_ref()?)
     }
 
+    fn tour(&mut self) -> Option<&mut Tour> {
+        self.baseline.tours.last_mut().filter(|_| self.in_tour)
+    }
+
     fn stop(&mut self) -> Option<&mut Stop> {
-        self.baseline.tours.last_mut().filter(|_| self.in_tour)?.last_mut()
+        self.tour()?.stops.last_mut()
+    }
+
+    /// Comes when the latest stop is whole.
+    fn note_first_stop(&mut self) {
+        let mut tours = self.baseline.tours.iter().enumerate().rev();
+        if let Some((index, (tour, last))) =
+            tours.find_map(|(at, it)| Some((at, (it, it.stops.last()?))))
+        {
+            self.first_stops.entry(last.state.clone()).or_insert((index, tour.stops.len() - 1));
+        }
     }
 }
 
@@ -210,5 +263,7 @@ fn finding(text: &str) -> Option<JudgedFinding> {
         standing,
         kind: words.next()?.into(),
         message: words.next().unwrap_or_default().into(),
+        function: None,
+        after: None,
     })
 }

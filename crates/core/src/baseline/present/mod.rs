@@ -7,9 +7,12 @@ mod tests;
 
 use std::ops::{Range, RangeInclusive};
 
-use super::WILDCARD;
+use super::patterns::{DATE, ID};
 use calendar::Now;
 use rules::{RULES, Reading};
+
+/// Room for words such as "at", "on" and "a las".
+const MAX_LETTERS_BESIDE_A_DATE: usize = 6;
 
 /// `now` is the seconds since 1970 over which the line may have been made.
 pub(super) fn mask(line: &str, now: &RangeInclusive<i64>) -> String {
@@ -36,18 +39,32 @@ pub(super) fn mask(line: &str, now: &RangeInclusive<i64>) -> String {
             claimed.push((span, reading));
         }
     }
-    claimed.retain(|(_, reading)| *reading == Reading::Varies);
+    claimed.retain(|(_, reading)| *reading != Reading::Stays);
     claimed.sort_by_key(|(span, _)| span.start);
     let (mut masked, mut done) = (String::new(), 0);
-    for (span, _) in claimed {
+    for (span, reading) in claimed {
         let between = &line[done..span.start];
         // What is two parts today may be one tomorrow.
-        if done == 0 || !between.trim_matches([' ', ',']).is_empty() {
-            masked.extend([between, WILDCARD]);
+        let goes_on = masked.ends_with(DATE) && between.trim_matches([' ', ',']).is_empty();
+        match reading {
+            Reading::Token => masked.extend([between, ID]),
+            _ if goes_on => {}
+            _ => masked.extend([between, DATE]),
         }
         done = span.end;
     }
     masked + &line[done..]
+}
+
+/// Whether the text is a date, a time or an age, however far from the present.
+pub(super) fn is_date(text: &str) -> bool {
+    let Some(rules) = RULES.as_ref() else { return false };
+    let found = rules.any.matches(text).into_iter().filter(|index| !rules.each[*index].is_token);
+    let rest = found.fold(text.replace(DATE, "\0"), |rest, index| {
+        rules.each[index].pattern.replace_all(&rest, "\0").into_owned()
+    });
+    let letters = rest.chars().filter(|letter| letter.is_alphanumeric()).count();
+    (rest.contains('\0') && letters <= MAX_LETTERS_BESIDE_A_DATE) || rules.short_age.is_match(text)
 }
 
 /// As in a price, a version or a longer figure.

@@ -22,14 +22,33 @@ const AMOUNT: &str = concat!(
 const RELATIVE: &str = concat!(
     r"~(?i:{amount} (?:ago|from now)|in {amount}|[0-9]+ ?(?:[smhdwy]|mo) ago|just now",
     r"|(?:a moment|moments|seconds) ago|yesterday|today|tomorrow|last (?:week|month|year|{weekday})",
-    r"|gestern|heute|aujourd'hui|ayer|hoy|gerade eben",
-    r"|(?:vor|il y a|hace) [0-9]+ (?:se[kcgm]|min|stund|heur|hor|tag|jour|día|woch|mo|mes)[a-z]*)~",
+    r"|a (?:moment|while) ago|(?:this|next) (?:week|month|year))~",
+);
+/// An age in other languages: a number and a unit, with the word for "ago" before or after them.
+const RELATIVE_ELSEWHERE: &str = concat!(
+    r"(?i:~(?:vor|il y a|hace|há|acum|pre|prije|pred|před|fa) [0-9]+ ?{unit}\.?|~f[oö]r [0-9]+ \p{L}+\.? (?:siden|sedan)",
+    r"|(?:πριν από|преди|пре|قبل|منذ|לפני) [0-9٠-٩]+ \p{L}+",
+    r"|[0-9]+ ?\p{L}[\p{L}\p{M}]*\.? ?(?:(?:geleden|atrás|fa|temu|önce|sitten|ezelőtt|(?:yang )?lalu|trước)~",
+    r"|назад|тому|पहले|আগে|ที่ผ่านมา|ที่แล้ว|پیش)",
+    r"|[0-9]+ ?(?:秒钟?|分[钟鐘]?|時間|小[时時]|[日天周週年]|週間|[个個かヶ]月|초|분|시간|일|주|개월|년) ?[前전]",
+    r"|~(?:(?:vor)?gestern|heute|gerade eben|aujourd['’]hui|avant-hier|à l['’]instant|(?:ante)?ayer|hoy",
+    r"|(?:ante)?ontem|hoje|ieri|oggi|(?:eer)?gisteren|vandaag|zojuist|wczoraj|dzisiaj|bugün|kemarin)~",
+    r"|(?:поза)?вчера|сегодня|только что|一?昨日|今日|たった今|[昨今前]天|刚刚|어제|오늘|방금)",
+);
+/// How the units of time begin in the languages that put "ago" first.
+const UNIT: &str = r"(?:se[kcgmt]|min|st[ud]|heu|hor|hod|or[ae]|tim|sat|ta?g|jou|d[íianyø]|zi|wo|ve[ck]|ug|uk|tý|m[oeêěå]|lun|ja|an|añ|år|god|let|ro[kc])\p{L}*";
+/// These are dates only in a place where one was before.
+const SHORT_AGE: &str = concat!(
+    r"^(?i:[0-9]+ ?(?:[smhdwy]|mo|min|hr|wk|yr|(?:second|minute|hour|day|week|month|year)s?)",
+    r"|now|jetzt|maintenant|hier|ahora|agora|ora|nu|сейчас|今|现在)$",
 );
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
     Varies,
     Stays,
+    /// It is random, and no date.
+    Token,
 }
 
 /// `None` if the match is not what the rule is about.
@@ -42,6 +61,7 @@ pub(super) struct Rule {
     pub is_numeric: bool,
     /// A weekday or a time beside it belongs to it.
     pub is_dated: bool,
+    pub is_token: bool,
 }
 
 pub(super) struct Rules {
@@ -49,11 +69,13 @@ pub(super) struct Rules {
     pub any: RegexSet,
     /// The earlier rule wins.
     pub each: Vec<Rule>,
+    pub short_age: Regex,
     before_a_date: Regex,
     after_a_date: Regex,
 }
 
 enum Form {
+    Token,
     Words,
     Figure,
     DateInWords,
@@ -61,10 +83,10 @@ enum Form {
 }
 
 #[rustfmt::skip]
-const TABLE: [(Form, &str, Read); 18] = [
-    (Form::Words, r"~(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})~", always),
-    (Form::Words, r"~(?:[0-9a-f]{16,}|[0-9A-F]{16,})~", hexadecimal),
-    (Form::Words, r"[A-Za-z0-9][A-Za-z0-9+/_-]{19,}={0,2}", base64),
+const TABLE: [(Form, &str, Read); 19] = [
+    (Form::Token, r"~(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})~", |_, _| Some(Reading::Token)),
+    (Form::Token, r"~(?:[0-9a-f]{16,}|[0-9A-F]{16,})~", hexadecimal),
+    (Form::Token, r"[A-Za-z0-9][A-Za-z0-9+/_-]{19,}={0,2}", base64),
     (Form::DateInFigures, r"~(?<y>[0-9]{4})[-/.](?<m>[0-9]{1,2})[-/.](?<d>[0-9]{1,2})(?:T{time}|~)", date),
     (Form::DateInFigures, r"~(?<y>20[0-9]{2})(?<m>[0-9]{2})(?<d>[0-9]{2})(?:T[0-9]{6}Z?)?~", date),
     (Form::DateInWords, r"(?<y>[0-9]{4})年(?<m>[0-9]{1,2})月(?<d>[0-9]{1,2})日", date),
@@ -76,6 +98,7 @@ const TABLE: [(Form, &str, Read); 18] = [
     (Form::Figure, r"~(?<m>[0-9]{1,2})/(?<y>20[0-9]{2})~", month),
     (Form::DateInFigures, r"~(?<d>[0-9]{1,2})/(?<m>[0-9]{1,2})~", without_a_year),
     (Form::DateInWords, RELATIVE, always),
+    (Form::DateInWords, RELATIVE_ELSEWHERE, always),
     (Form::Figure, r"~(?<seconds>[0-9]{10})(?:[0-9]{3}|\.[0-9]+)?~", epoch),
     (Form::DateInWords, r"~(?:(?<weekday>{weekday})|(?<m>{month}))~", name_alone),
     (Form::Figure, r"~{time}", time_of_day),
@@ -87,12 +110,14 @@ impl Rules {
         let each = TABLE.iter().map(|(form, pattern, read)| {
             let is_numeric = matches!(form, Form::Figure | Form::DateInFigures);
             let is_dated = matches!(form, Form::DateInWords | Form::DateInFigures);
-            Ok(Rule { pattern: expand(pattern)?, read: *read, is_numeric, is_dated })
+            let is_token = matches!(form, Form::Token);
+            Ok(Rule { pattern: expand(pattern)?, read: *read, is_numeric, is_dated, is_token })
         });
         let each: Vec<Rule> = each.collect::<Result<_, regex::Error>>()?;
         Ok(Self {
             any: RegexSet::new(each.iter().map(|rule| rule.pattern.as_str()))?,
             each,
+            short_age: expand(SHORT_AGE)?,
             before_a_date: expand(
                 r"(?:~{time}(?:,| on| -| ·)? )?(?:~{weekday}\.?,? (?:the |den )?)?$",
             )?,
@@ -112,6 +137,7 @@ impl Rules {
 /// `~` is the edge of a word, in ASCII: the Unicode one would force the slow matcher.
 fn expand(pattern: &str) -> Result<Regex, regex::Error> {
     let pattern = (pattern.replace("{time}", TIME).replace("{amount}", AMOUNT))
+        .replace("{unit}", UNIT)
         .replace("{month}", &format!("(?i:{})", MONTHS.join("|")))
         .replace("{weekday}", &format!("(?i:{})", WEEKDAYS.join("|")));
     Regex::new(&pattern.replace('~', r"(?-u:\b)"))
@@ -132,7 +158,7 @@ fn always(_: &Captures, _: &Now) -> Option<Reading> {
 
 fn hexadecimal(found: &Captures, _: &Now) -> Option<Reading> {
     let has = |kind: fn(char) -> bool| found[0].contains(kind);
-    (has(char::is_numeric) && has(char::is_alphabetic)).then_some(Reading::Varies)
+    (has(char::is_numeric) && has(char::is_alphabetic)).then_some(Reading::Token)
 }
 
 /// Random text changes between capitals, small letters and digits far more often than names do.
@@ -141,7 +167,7 @@ fn base64(found: &Captures, _: &Now) -> Option<Reading> {
     let kinds: Vec<_> = letters.map(|it| (it.is_ascii_digit(), it.is_ascii_uppercase())).collect();
     let changes = kinds.windows(2).filter(|pair| pair[0] != pair[1]).count();
     let is_mixed = kinds.contains(&(false, true)) && kinds.contains(&(false, false));
-    (is_mixed && 5 * changes > 2 * found[0].len()).then_some(Reading::Varies)
+    (is_mixed && 5 * changes > 2 * found[0].len()).then_some(Reading::Token)
 }
 
 fn date(found: &Captures, now: &Now) -> Option<Reading> {

@@ -4,8 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::baseline::lines::{kind_of, without_numbers};
-use crate::baseline::{Baseline, Difference, Outcome, START, Standing, State, Stop, Tour};
+use super::compare::Volatile;
+use super::listing::Listing;
+use super::steps::Wanted;
+use crate::baseline::lines::{kind_of, without_numbers, without_target, without_value};
+use crate::baseline::patterns::{OWN, literal_part};
+use crate::baseline::{
+    Baseline, Difference, Outcome, START, Standing, State, Stop, Tour, WILDCARD, untyped,
+};
 use crate::screen::mask;
 use crate::{Fingerprint, Step};
 
@@ -18,12 +24,17 @@ pub(super) type Transition = (String, String);
 
 /// Screens with the same route, headings and kinds of control are one state, whose name stays
 /// as long as they do.
-pub(super) fn state_name(lines: &[String]) -> String {
+pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
+    let lines = screen.lines.iter().filter(|line| !line.is_listed && !volatile.holds(&line.text));
+    let lines = Vec::from_iter(lines.map(|line| match kind_of(&line.text) {
+        "route" => untyped(&line.text).replace(WILDCARD, "*"),
+        _ => literal_part(without_value(without_target(&line.text))),
+    }));
     let telling = lines.iter().filter_map(|line| match kind_of(line) {
-        "text" | "title" => None,
+        "text" | "title" | "further" => None,
         "route" => Some(mask::route(line)),
         "heading" => Some(mask::heading(line)),
-        _ => Some(mask::words(&line.split(" = ").next().unwrap_or(line).replace('"', " "))),
+        _ => Some(mask::words(&line.replace('"', " "))),
     });
     let print = telling
         .collect::<BTreeSet<_>>()
@@ -49,18 +60,14 @@ pub(super) fn state_name(lines: &[String]) -> String {
 pub(super) fn states_of(tours: &[Tour], labels: &[Vec<String>]) -> BTreeMap<String, State> {
     let mut states = BTreeMap::from([(START.to_owned(), State::default())]);
     for (tour, labels) in tours.iter().zip(labels) {
-        for (place, (Stop { key, state, lines }, label)) in tour.iter().zip(labels).enumerate() {
-            let arrived = states
-                .entry(state.clone())
-                .or_insert_with(|| State { shows: lines.clone(), ..State::default() });
-            let mut seen = FxHashSet::default();
-            arrived.shows.retain(|line| lines.contains(line) && seen.insert(line.clone()));
+        for (place, (Stop { key, state, .. }, label)) in tour.stops.iter().zip(labels).enumerate() {
+            states.entry(state.clone()).or_default();
             let outcome = Outcome {
                 label: label.clone(),
                 leads_to: Some(state.clone()),
                 ..Outcome::default()
             };
-            let from = states.entry(Baseline::state_before(tour, place).into()).or_default();
+            let from = states.entry(Baseline::state_before(&tour.stops, place).into()).or_default();
             from.outcomes.entry(key.clone()).or_insert(outcome);
         }
     }
@@ -90,6 +97,11 @@ pub(super) struct Atlas<'a> {
     last_stops: FxHashMap<&'a str, Place>,
     /// Every line of every screen, without its numbers.
     vocabulary: FxHashSet<String>,
+    /// The lines that each state shows at all its stops.
+    constants: FxHashMap<&'a str, FxHashSet<&'a String>>,
+    /// The state for each [`state_name`], which it may have kept from before a change.
+    states_by_name: FxHashMap<String, &'a str>,
+    pub volatile: Volatile,
 }
 
 impl<'a> Atlas<'a> {
@@ -99,11 +111,24 @@ impl<'a> Atlas<'a> {
             let next = numbers.len() + 1;
             *numbers.entry(&stop.lines).or_insert(next)
         };
-        let screens =
-            baseline.tours.iter().map(|tour| tour.iter().map(&mut number).collect()).collect();
-        let lines: FxHashSet<&String> = numbers.keys().flat_map(|lines| lines.iter()).collect();
-        let vocabulary = lines.into_iter().map(|line| without_numbers(line)).collect();
-        let mut atlas = Self { baseline, screens, last_stops: FxHashMap::default(), vocabulary };
+        let tours = baseline.tours.iter();
+        let screens = tours.map(|tour| tour.stops.iter().map(&mut number).collect()).collect();
+        let (volatile, mut seen) = (Volatile::of(&baseline.fleeting), FxHashSet::default());
+        let (mut constants, mut states_by_name) = (FxHashMap::default(), FxHashMap::default());
+        let mut lines = FxHashSet::default();
+        for stop in baseline.stops().filter(|stop| seen.insert((&stop.state, &stop.lines))) {
+            let (own, listing): (FxHashSet<_>, _) =
+                (stop.lines.iter().collect(), Listing::from_stored(&stop.lines));
+            let all: &mut FxHashSet<_> =
+                constants.entry(stop.state.as_str()).or_insert_with(|| own.clone());
+            all.retain(|line| own.contains(line));
+            states_by_name.entry(state_name(&listing, &volatile)).or_insert(stop.state.as_str());
+            lines.extend(listing.texts());
+        }
+        let vocabulary = lines.iter().map(|line| without_numbers(line)).collect();
+        let last_stops = FxHashMap::default();
+        let mut atlas =
+            Self { baseline, screens, last_stops, vocabulary, constants, states_by_name, volatile };
         atlas.last_stops = atlas.search(START, |place| {
             Some((atlas.state_before(place), atlas.stop(place).state.as_str()))
         });
@@ -115,23 +140,33 @@ impl<'a> Atlas<'a> {
             .tours
             .iter()
             .enumerate()
-            .flat_map(|(tour, stops)| (0..stops.len()).map(move |stop| (tour, stop)))
+            .flat_map(|(tour, own)| (0..own.stops.len()).map(move |stop| (tour, stop)))
     }
 
     pub fn stop(&self, (tour, stop): Place) -> &'a Stop {
-        &self.baseline.tours[tour][stop]
+        &self.baseline.tours[tour].stops[stop]
     }
 
     pub fn step(&self, (tour, stop): Place) -> Step {
-        self.baseline.step(&self.baseline.tours[tour], stop)
+        self.baseline.step(&self.baseline.tours[tour].stops, stop)
     }
 
     pub fn state_before(&self, (tour, stop): Place) -> &'a str {
-        Baseline::state_before(&self.baseline.tours[tour], stop)
+        Baseline::state_before(&self.baseline.tours[tour].stops, stop)
     }
 
     pub fn lines_before(&self, (tour, stop): Place) -> &'a [String] {
-        stop.checked_sub(1).map_or(&[], |before| &self.baseline.tours[tour][before].lines)
+        stop.checked_sub(1).map_or(&[], |before| &self.stop((tour, before)).lines)
+    }
+
+    pub fn wanted(&self, place: Place, row: usize) -> Wanted<'a> {
+        Wanted { key: &self.stop(place).key, before: self.lines_before(place), row }
+    }
+
+    /// Whether the screen is that of another of the baseline's states than the stop's.
+    pub fn is_another_state(&self, place: Place, screen: &Listing) -> bool {
+        let state = self.states_by_name.get(&state_name(screen, &self.volatile));
+        state.is_some_and(|state| *state != self.stop(place).state)
     }
 
     pub fn transition(&self, place: Place) -> Transition {
@@ -171,17 +206,21 @@ impl<'a> Atlas<'a> {
     /// The part of a difference at this stop that would be one by any way of getting there: lines
     /// that no screen ever had, and missing ones that the state always has.
     pub fn evident_part(&self, place: Place, difference: &Difference) -> Difference {
-        let always =
-            self.baseline.states.get(&self.stop(place).state).map_or(&[][..], |state| &state.shows);
-        let has_moved = |line: &String| difference.extra.contains(line);
+        let always = self.constants.get(self.stop(place).state.as_str());
+        let moved: FxHashSet<&String> = difference.extra.iter().collect();
         // Text may be data, which another way would not have put there.
-        let is_fixed =
-            |line: &&String| always.contains(line) && !has_moved(line) && kind_of(line) != "text";
+        let is_fixed = |line: &&String| {
+            always.is_some_and(|always| always.contains(line))
+                && !moved.contains(line)
+                && kind_of(line) != "text"
+                && !line.contains(OWN)
+        };
         Difference {
             missing: difference.missing.iter().filter(is_fixed).cloned().collect(),
             extra: difference
                 .extra
                 .iter()
+                .filter(|line| kind_of(line) != "sends" && !line.contains(OWN))
                 .filter(|line| !self.vocabulary.contains(&without_numbers(line)))
                 .cloned()
                 .collect(),

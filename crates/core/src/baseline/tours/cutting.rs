@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::baseline::{Stop, Tour};
+use super::compare::Volatile;
+use super::listing::Listing;
+use crate::baseline::{Baseline, Stop, untyped};
 
 /// A test goes on for at least this many steps of its own.
 const FEWEST_STEPS: usize = 6;
@@ -14,7 +16,18 @@ pub struct Piece<'a> {
     pub lead_in: usize,
 }
 
-pub fn pieces(tours: &[Tour]) -> Vec<Piece<'_>> {
+/// The stops of each tour with only the lines that are always there, and no placeholder but the wildcard.
+pub fn steady_tours(baseline: &Baseline) -> Vec<Vec<Stop>> {
+    let volatile = Volatile::of(&baseline.fleeting);
+    let steady = |stop: &Stop| {
+        let mut listing = Listing::from_stored(&stop.lines);
+        listing.retain(|line| !volatile.holds(&line.text));
+        Stop { lines: listing.texts().iter().map(|line| untyped(line)).collect(), ..stop.clone() }
+    };
+    baseline.tours.iter().map(|tour| tour.stops.iter().map(steady).collect()).collect()
+}
+
+pub fn pieces(tours: &[Vec<Stop>]) -> Vec<Piece<'_>> {
     let ways = shortest_ways(tours);
     let mut pieces = Vec::new();
     for tour in tours.iter().filter(|tour| !tour.is_empty()) {
@@ -35,7 +48,7 @@ pub fn pieces(tours: &[Tour]) -> Vec<Piece<'_>> {
 }
 
 /// By all that a screen shows, since the steps after it may depend on any of that.
-fn shortest_ways(tours: &[Tour]) -> FxHashMap<&[String], Vec<&Stop>> {
+fn shortest_ways(tours: &[Vec<Stop>]) -> FxHashMap<&[String], Vec<&Stop>> {
     let firsts = tours.iter().filter_map(|tour| tour.first());
     let mut ways: FxHashMap<&[String], Vec<&Stop>> =
         firsts.map(|stop| (&stop.lines[..], vec![stop])).collect();

@@ -5,12 +5,19 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Place, Transition};
-use super::{compare, derails, missing_action};
+use super::compare::{Comparer, derails};
+use super::listing::Listing;
+use super::missing_action;
 use crate::baseline::lines::without_numbers;
 use crate::baseline::{Baseline, Difference, Masks, Proposal, Question, Standing, Tally, Topic};
 
-/// The first of the new baseline's tours are the old one's, in their order.
-pub(super) fn raise(old: Baseline, mut new: Baseline, masks: &Masks) -> Proposal {
+/// The first of the new baseline's tours are the old one's, in their order, with their stops at `places`.
+pub(super) fn raise(
+    old: Baseline,
+    mut new: Baseline,
+    places: Vec<Vec<Option<usize>>>,
+    masks: &Masks,
+) -> Proposal {
     let mut asking = Asking {
         old: Atlas::of(&old),
         new: Atlas::of(&new),
@@ -19,7 +26,7 @@ pub(super) fn raise(old: Baseline, mut new: Baseline, masks: &Masks) -> Proposal
         standings: FxHashMap::default(),
         tally: Tally::default(),
     };
-    (0..old.tours.len()).for_each(|tour| asking.compare_tour(tour));
+    (0..old.tours.len()).for_each(|tour| asking.compare_tour(tour, &places[tour]));
     asking.ask_about_the_rest();
     let Asking { mut questions, standings, tally, .. } = asking;
     for ((state, key), standing) in standings {
@@ -29,7 +36,7 @@ pub(super) fn raise(old: Baseline, mut new: Baseline, masks: &Masks) -> Proposal
     questions
         .sort_by_key(|question| (matches!(question.topic, Topic::New(_)), question.group.clone()));
     let tally = Tally { asked: questions.len() as u64, ..tally };
-    Proposal { old, new, questions, tally, transitions: 0, unstable: 0 }
+    Proposal { old, new, questions, tally, places, ..Proposal::default() }
 }
 
 struct Asking<'a> {
@@ -43,35 +50,36 @@ struct Asking<'a> {
 }
 
 impl Asking<'_> {
-    fn compare_tour(&mut self, tour: usize) {
-        let (old, new) = (&self.old.baseline.tours[tour], &self.new.baseline.tours[tour]);
-        for (stop, was) in old.iter().enumerate() {
+    fn compare_tour(&mut self, tour: usize, places: &[Option<usize>]) {
+        let old = &self.old.baseline.tours[tour];
+        for (stop, was) in old.stops.iter().enumerate() {
             let place = (tour, stop);
             let standing = self.old.standing(place);
-            let Some(is) = new.get(stop).filter(|is| is.key == was.key) else {
-                // A control that has gone was missed on a screen before.
-                let is_explained = self.questions.iter().any(|asked| asked.is_about(tour));
+            let Some(new_place) = places[stop].map(|stop| (tour, stop)) else {
+                // A control that has gone was missed on a screen before, unless it was among the data.
+                let is_explained = self.new.baseline.has_lasting_data
+                    || self.questions.iter().any(|asked| asked.is_about(tour));
                 if !is_explained && standing == Standing::Accepted {
                     self.note_change(place, missing_action(&self.old.step(place).label));
                 }
                 return;
             };
-            let difference =
-                compare(&was.lines, &is.lines, &self.new.baseline.fleeting, self.masks);
-            let is_detour =
-                is.state != was.state && self.old.baseline.states.contains_key(&is.state);
-            let has_derailed = (is_detour && !difference.is_empty())
+            let is = self.new.stop(new_place);
+            let comparer = Comparer { volatile: &self.new.volatile, masks: self.masks };
+            let difference = comparer.difference_of_stops(old, was, is);
+            let is_detour = || self.old.is_another_state(place, &Listing::from_stored(&is.lines));
+            let has_derailed = (!difference.is_empty() && is_detour())
                 || derails(&difference, self.old.lines_before(place), &was.lines);
             match standing {
                 Standing::Accepted => {
                     let is_first =
-                        self.standings.insert(self.new.transition(place), standing).is_none();
+                        self.standings.insert(self.new.transition(new_place), standing).is_none();
                     self.tally.confirmed += u64::from(is_first && difference.is_empty());
                     self.tally.predicted += u64::from(!is_first && difference.is_empty());
                     self.note_change(place, difference);
                 }
                 Standing::Rejected if difference.is_empty() => {
-                    _ = self.standings.insert(self.new.transition(place), standing)
+                    _ = self.standings.insert(self.new.transition(new_place), standing)
                 }
                 // It is asked about anew, and what follows may rest on it.
                 _ if !difference.is_empty() => return,
@@ -106,7 +114,10 @@ impl Asking<'_> {
     /// An action that has the same effect in several states is one question.
     fn ask_about_the_rest(&mut self) {
         let effect_at = |atlas: &Atlas, place: Place| {
-            Difference::between(atlas.lines_before(place), &atlas.stop(place).lines)
+            let mut effect =
+                Difference::between(atlas.lines_before(place), &atlas.stop(place).lines);
+            effect.extra.extend(atlas.stop(place).effects.iter().cloned());
+            effect
         };
         // A line that was asked about as a change does not make an outcome new as well.
         let sides = self

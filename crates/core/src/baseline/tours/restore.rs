@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::atlas::state_name;
-use super::derails;
+use super::atlas::Atlas;
+use super::compare::derails;
+use super::listing::Listing;
 use crate::baseline::lines::{hunks, kind_of};
 use crate::baseline::{Answer, Baseline, Difference, Question, Stop, Topic, Tour};
 
 pub(in crate::baseline) fn restore(
     new: &mut Baseline,
     old: &Baseline,
+    places: &[Vec<Option<usize>>],
     answered: &[(Question, Answer)],
 ) {
     let changes_in = |tour: usize, is_accepted: bool| -> Vec<&Difference> {
@@ -21,21 +23,22 @@ pub(in crate::baseline) fn restore(
     };
     let restored: Vec<usize> =
         (0..old.tours.len()).filter(|tour| !changes_in(*tour, false).is_empty()).collect();
-    let mut refused_stops = Vec::new();
-    for &place in &restored {
-        let tour = merged(old, &old.tours[place], &new.tours[place], &changes_in(place, true));
-        for stop in 0..tour.len() {
-            new.take_over(old, Baseline::state_before(&tour, stop), &tour[stop].key);
+    let (atlas, mut refused_stops) = (Atlas::of(old), Vec::new());
+    for &index in &restored {
+        let today = std::mem::take(&mut new.tours[index].stops);
+        let today =
+            Vec::from_iter(places[index].iter().map_while(|place| today.get((*place)?).cloned()));
+        let stops = merged(&atlas, index, &today, &changes_in(index, true));
+        for stop in 0..stops.len() {
+            new.take_over(old, Baseline::state_before(&stops, stop), &stops[stop].key);
         }
-        let today = std::mem::replace(&mut new.tours[place], tour);
-        let pairs =
-            today.into_iter().zip(&new.tours[place]).take_while(|(is, was)| is.key == was.key);
+        let pairs = today.into_iter().zip(&stops);
         refused_stops.extend(pairs.filter(|(is, was)| is.lines != was.lines).map(|(is, _)| is));
+        new.tours[index] = Tour { stops, ..old.tours[index].clone() };
     }
 
     // Another tour that showed such a change would fail once it is put right.
-    let old_stops: BTreeSet<_> =
-        old.tours.iter().flatten().map(|stop| (&stop.key, &stop.lines)).collect();
+    let old_stops: BTreeSet<_> = old.stops().map(|stop| (&stop.key, &stop.lines)).collect();
     let old_lines: BTreeSet<_> = old_stops.iter().flat_map(|(_, lines)| *lines).collect();
     let refused =
         restored.iter().flat_map(|tour| changes_in(*tour, false)).flat_map(|change| &change.extra);
@@ -46,19 +49,20 @@ pub(in crate::baseline) fn restore(
     };
     for (_, tour) in new.tours.iter_mut().enumerate().filter(|(place, _)| !restored.contains(place))
     {
-        tour.truncate(tour.iter().position(is_refused).unwrap_or(tour.len()));
+        tour.stops.truncate(tour.stops.iter().position(is_refused).unwrap_or(usize::MAX));
     }
 }
 
 /// The old tour with the accepted changes in it. It ends where one of them bars the way.
-fn merged(old: &Baseline, was: &[Stop], today: &[Stop], accepted: &[&Difference]) -> Tour {
+fn merged(old: &Atlas, index: usize, today: &[Stop], accepted: &[&Difference]) -> Vec<Stop> {
+    let was = &old.baseline.tours[index].stops;
     let mut tour = was.to_vec();
     for place in 0..tour.len() {
         let (before, merged_before) = match place.checked_sub(1) {
             Some(before) => (&was[before].lines[..], &tour[before].lines[..]),
             None => (&[][..], &[][..]),
         };
-        let Some(is) = today.get(place).filter(|is| is.key == was[place].key) else {
+        let Some(is) = today.get(place) else {
             let lost = Difference::between(before, merged_before).missing;
             if lost.iter().any(|line| !["text", "heading", "title"].contains(&kind_of(line))) {
                 tour.truncate(place);
@@ -69,12 +73,19 @@ fn merged(old: &Baseline, was: &[Stop], today: &[Stop], accepted: &[&Difference]
             }
             break;
         };
-        let update =
-            |lines: Vec<String>, change: &&Difference| partly_updated(&lines, &is.lines, change);
-        tour[place].lines = accepted.iter().fold(was[place].lines.clone(), update);
+        // A step follows its control's new name once that is accepted.
+        let name = is.key.split('"').nth(1).unwrap_or_default();
+        if accepted.iter().flat_map(|change| &change.extra).any(|line| line.contains(name)) {
+            tour[place].key.clone_from(&is.key);
+        }
+        let updated = |old: &[String], new: &[String]| {
+            accepted.iter().fold(old.to_vec(), |lines, change| partly_updated(&lines, new, change))
+        };
+        tour[place].lines = updated(&was[place].lines, &is.lines);
+        tour[place].effects = updated(&was[place].effects, &is.effects);
         let taken = Difference::between(&was[place].lines, &tour[place].lines);
-        let name = state_name(&tour[place].lines);
-        let is_detour = name != was[place].state && old.states.contains_key(&name);
+        let is_detour =
+            old.is_another_state((index, place), &Listing::from_stored(&tour[place].lines));
         if (is_detour && !taken.is_empty()) || derails(&taken, before, &was[place].lines) {
             tour.truncate(place + 1);
             break;

@@ -2,132 +2,268 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::baseline::lines::{form_of, generalize, hunks, kind_of};
-use crate::baseline::{Difference, WILDCARD, matches};
+use super::compare::{Volatile, unexcused};
+use super::listing::{Listing, common};
+use super::steps::{DOES, MAY_FORK};
+use crate::baseline::Difference;
+use crate::baseline::lines::{Stretch, has_words, kind_of, without_numbers, without_target};
+use crate::baseline::patterns::{OWN, WILDCARD, fits, generalize, is_pattern, tokens};
 
 /// If more lines than this come and go, the app went elsewhere.
-const MOST_FLEETING: usize = 4;
+const MAX_VOLATILE: usize = 4;
+/// With lasting data, one line in this many may, since a switch can change much of a page.
+const SHARE_WITH_LASTING_DATA: usize = 2;
+/// A list in which so many rows are others is a list of data, even if it is no longer.
+const MIN_ROWS_REPLACED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Variation {
-    /// The pattern for each form of line that was seen to vary.
+    /// The pattern for each [form](form_of) of line that was seen to vary.
     patterns: FxHashMap<String, String>,
-    pub fleeting: BTreeSet<String>,
+    pub volatile: Volatile,
+    pub has_lasting_data: bool,
 }
 
 impl Variation {
-    pub fn knowing(fleeting: BTreeSet<String>) -> Self {
-        Self { fleeting, ..Self::default() }
+    pub fn knowing(volatile: &BTreeSet<String>, has_lasting_data: bool) -> Self {
+        Self { volatile: Volatile::of(volatile), has_lasting_data, ..Self::default() }
     }
 
-    /// Makes `known` match `again` too. Returns false if they are not the same screen, or if the
-    /// step itself, which was taken on the screen `before`, did something else.
+    /// Makes `known` match `again` too. Fails with what differs if they are not the same screen, or
+    /// if the step itself, which was taken on the screen `before`, did something else.
     pub fn reconcile(
         &mut self,
         before: &[String],
-        known: &mut Vec<String>,
-        again: &[String],
-    ) -> bool {
-        self.note_shuffling(known, again);
-        let (first, again) = (self.steadied(known), self.steadied(again));
-        let mut loose = Difference::between(&first, &again);
-        let mut merged = first.clone();
+        known: &mut Listing,
+        mut again: Listing,
+    ) -> Result<(), Difference> {
+        let mut merged = known.clone();
+        self.steady(&mut merged);
         let mut learned = Vec::new();
-        for (old, new) in
-            hunks(&first, &again).into_iter().filter(|(old, new)| old.len() == new.len())
-        {
-            for (place, other) in old.zip(&again[new]) {
-                let line = &first[place];
-                let pattern = generalize(line, other);
-                let is_loose = loose.missing.contains(line) && loose.extra.contains(other);
-                // A control or a route with nothing in common is another one.
-                let is_alike = kind_of(line) == "text"
-                    || form_of(line) == form_of(other)
-                    || has_words(&pattern);
-                if is_loose && kind_of(line) == kind_of(other) && is_alike {
-                    remove_one(&mut loose.missing, line);
-                    remove_one(&mut loose.extra, other);
-                    learned.extend([line, other].map(|varied| (form_of(varied), pattern.clone())));
-                    merged[place] = pattern;
-                }
+        self.generalize_pairs(&mut merged, &mut again, &mut learned, |pattern| {
+            !pattern.contains(WILDCARD)
+        });
+        self.note_shuffling(&merged, &again);
+        self.find_lists_of_data(&mut merged, &mut again);
+        // A control or a route with nothing in common is another one.
+        let is_alike = |pattern: &str| match kind_of(pattern) {
+            "text" => true,
+            "route" => false,
+            _ => has_words(without_target(pattern)),
+        };
+        self.generalize_pairs(&mut merged, &mut again, &mut learned, is_alike);
+
+        let mut loose = Difference::default();
+        for stretch in self.stretches(&merged, &mut again) {
+            loose.missing.extend(stretch.missing.iter().map(|at| merged.lines[*at].text.clone()));
+            loose.extra.extend(stretch.extra.iter().map(|at| again.lines[*at].text.clone()));
+        }
+        if self.is_elsewhere(before, &known.texts(), &loose) {
+            return Err(loose);
+        }
+        for line in loose.missing.iter().chain(&loose.extra) {
+            // This one would stand for every line.
+            if has_words(line) || !line.contains(WILDCARD) {
+                self.volatile.add(line);
             }
         }
-        let before = self.steadied(before);
-        let is_the_steps_doing =
-            |line: &String| !before.is_empty() && before.contains(line) != first.contains(line);
-        let is_text = |line: &String| kind_of(line) == "text";
-        let mut odd = loose.missing.iter().chain(&loose.extra);
-        // A step that stayed put and then led to another page has not met with fleeting lines.
-        let has_heading = |lines: &[String]| lines.iter().any(|line| kind_of(line) == "heading");
-        let is_elsewhere =
-            before == first && has_heading(&loose.missing) && has_heading(&loose.extra);
-        if is_elsewhere
-            || loose.len() > MOST_FLEETING
-            || odd.any(|line| {
-                kind_of(line) == "route" || (is_the_steps_doing(line) && !is_text(line))
-            })
-        {
-            return false;
+        for (form, pattern) in learned {
+            let known = self.patterns.entry(form).or_insert_with(|| pattern.clone());
+            *known = generalize(known, &pattern);
         }
-        self.fleeting.extend(
-            loose
-                .missing
-                .into_iter()
-                .chain(loose.extra)
-                .filter(|line| has_words(line) || !line.contains(WILDCARD)),
-        );
-        self.patterns.extend(learned);
+        keep_what_all_rows_have(&mut merged, &again);
         *known = merged;
-        true
+        Ok(())
     }
 
-    /// Lines that only change places never count, and neither do those that they pass.
-    fn note_shuffling(&mut self, known: &[String], again: &[String]) {
-        let Difference { missing, extra } = Difference::between(known, again);
-        if !missing.iter().any(|line| extra.contains(line)) {
-            return;
-        }
-        let shared = |own: &[String], other: &[String]| -> Vec<String> {
-            own.iter().filter(|line| other.contains(line)).cloned().collect()
-        };
-        let (ours, theirs) = (shared(known, again), shared(again, known));
-        if ours.len() == theirs.len() {
-            let displaced = ours.into_iter().zip(theirs).filter(|(own, other)| own != other);
-            self.fleeting.extend(displaced.map(|(own, _)| own).filter(|line| has_words(line)));
-        }
+    /// What the step has not done each time is no part of it.
+    pub fn reconcile_effects(&mut self, known: &mut Vec<String>, again: &[String]) {
+        let mut extra =
+            Vec::from_iter(again.iter().filter(|it| !known.iter().any(|line| fits(line, it))));
+        known.retain_mut(|line| {
+            if line == MAY_FORK || again.iter().any(|it| fits(line, it)) {
+                return true;
+            }
+            let status = |line: &str| line.rsplit(' ').next().map(str::to_owned);
+            let patterns = extra.iter().map(|it| (generalize(line, it), status(it)));
+            let mut patterns = patterns.enumerate().filter(|(_, (it, _))| !it.contains(WILDCARD));
+            match patterns.find(|(_, (_, its))| *its == status(line)) {
+                Some((place, (pattern, _))) => (*line, _) = (pattern, extra.remove(place)),
+                None if kind_of(line) == DOES => return false,
+                None => self.volatile.add(line),
+            }
+            true
+        });
+        extra.into_iter().filter(|it| kind_of(it) != DOES).for_each(|it| self.volatile.add(it));
     }
 
-    /// How much has been learned, which only ever grows.
+    /// How much has been learned that may well not be all, which only ever grows.
     pub fn extent(&self) -> usize {
-        self.patterns.len() + self.fleeting.len()
+        let loose = self.patterns.values().filter(|pattern| pattern.contains(WILDCARD));
+        loose.count() + self.volatile.all.len()
     }
 
     /// A clock may have shown the same twice at one stop, so what one stop teaches holds for all.
-    pub fn steadied(&self, lines: &[String]) -> Vec<String> {
-        let steady = |line: &String| {
-            let pattern =
-                self.patterns.get(&form_of(line)).filter(|pattern| matches(pattern, line));
-            pattern.unwrap_or(line).clone()
-        };
-        let lasting =
-            lines.iter().filter(|line| !self.fleeting.iter().any(|pattern| matches(pattern, line)));
-        if self.patterns.is_empty() {
-            lasting.cloned().collect()
-        } else {
-            lasting.map(steady).collect()
+    pub fn steady(&self, listing: &mut Listing) {
+        for at in (0..listing.lines.len()).filter(|_| !self.patterns.is_empty()) {
+            let (pattern, line) =
+                (self.patterns.get(&form_of(listing, at)), &listing.lines[at].text);
+            if let Some(pattern) = pattern.filter(|it| fits(it, line) && !line.contains(OWN)) {
+                listing.lines[at].text.clone_from(pattern);
+            }
         }
+    }
+
+    /// Where the two differ in lines that count.
+    fn stretches(&self, known: &Listing, again: &mut Listing) -> Vec<Stretch> {
+        let mut stretches = unexcused(known, again);
+        for Stretch { missing, extra, .. } in &mut stretches {
+            missing.retain(|at| !self.volatile.holds(&known.lines[*at].text));
+            extra.retain(|at| !self.volatile.holds(&again.lines[*at].text));
+        }
+        stretches
+    }
+
+    /// Puts one pattern in the place of two lines, where it passes the test.
+    fn generalize_pairs(
+        &self,
+        known: &mut Listing,
+        again: &mut Listing,
+        learned: &mut Vec<(String, String)>,
+        test: impl Fn(&str) -> bool,
+    ) {
+        for Stretch { missing, mut extra, .. } in self.stretches(known, again) {
+            let is_one_for_one = missing.len() == extra.len();
+            for (place, at) in missing.into_iter().enumerate().rev() {
+                let line = &known.lines[at].text;
+                let is_its_like = |other: &usize| form_of(again, *other) == form_of(known, at);
+                let place =
+                    if is_one_for_one { Some(place) } else { extra.iter().rposition(is_its_like) };
+                let Some(other) = place.map(|place| extra.remove(place)) else { continue };
+                let pattern = generalize(line, &again.lines[other].text);
+                if kind_of(line) == kind_of(&again.lines[other].text) && test(&pattern) {
+                    // Whose text a line shows depends on the tour, and so teaches the others nothing.
+                    let forms = [form_of(known, at), form_of(again, other)];
+                    learned.extend(
+                        forms
+                            .map(|form| (form, pattern.clone()))
+                            .into_iter()
+                            .filter(|_| !line.contains(OWN)),
+                    );
+                    known.lines[at].text = pattern;
+                }
+            }
+        }
+    }
+
+    /// A list that has gained, lost or replaced whole rows becomes a gap.
+    fn find_lists_of_data(&self, known: &mut Listing, again: &mut Listing) {
+        loop {
+            let stretches = self.stretches(known, again);
+            let old = list_of_data(known, &stretches, |it| (&it.missing, &it.extra));
+            let new = list_of_data(again, &stretches, |it| (&it.extra, &it.missing));
+            match (old, new) {
+                (Some((list, _)), _) => known.collapse(list),
+                (_, Some((list, stretch))) => {
+                    // Then the next comparison finds the gap, and takes the rest for data too.
+                    let around = [stretch.old.start.wrapping_sub(1), stretch.old.start];
+                    let path = |at: usize| {
+                        again
+                            .lines
+                            .get(at)
+                            .map(|line| line.rows.iter().position(|row| row.0 == list))
+                    };
+                    let beside = [stretch.new.start.wrapping_sub(1), stretch.new.end].map(path);
+                    let own = around
+                        .into_iter()
+                        .zip(beside)
+                        .find_map(|(at, depth)| Some(known.lines.get(at)?.rows.get(depth??)?.0));
+                    known.add_gap(stretch.old.start);
+                    own.into_iter().for_each(|own| known.collapse(own));
+                    again.collapse(list);
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Lines that only change places never count, and neither do those that they pass.
+    fn note_shuffling(&mut self, known: &Listing, again: &Listing) {
+        let (known, again) = (known.texts(), again.texts());
+        if self.has_lasting_data || Difference::between(&known, &again).moved().is_empty() {
+            return;
+        }
+        let shared = |own: &[String], other: &[String]| -> Vec<String> {
+            let other: FxHashSet<&String> = other.iter().collect();
+            own.iter().filter(|line| other.contains(line)).cloned().collect()
+        };
+        let (ours, theirs) = (shared(&known, &again), shared(&again, &known));
+        if ours.len() == theirs.len() {
+            let displaced = ours.iter().zip(&theirs).filter(|(own, other)| own != other);
+            displaced.filter(|(own, _)| has_words(own)).for_each(|(own, _)| self.volatile.add(own));
+        }
+    }
+
+    fn is_elsewhere(&self, before: &[String], first: &[String], loose: &Difference) -> bool {
+        let mut odd = loose.missing.iter().chain(&loose.extra);
+        if odd.clone().any(|line| kind_of(line) == "route") {
+            return true;
+        } else if self.has_lasting_data {
+            return loose.len() > MAX_VOLATILE.max(first.len() / SHARE_WITH_LASTING_DATA);
+        }
+        // Where the address has changed, and to the same one, the step has done its work.
+        let has_stayed = !before.is_empty() && before.first() == first.first();
+        let is_the_steps_doing = |line: &String| {
+            kind_of(line) != "text" && before.contains(line) != first.contains(line)
+        };
+        let has_heading = |lines: &[String]| lines.iter().any(|line| kind_of(line) == "heading");
+        loose.len() > MAX_VOLATILE
+            || (before == first && has_heading(&loose.missing) && has_heading(&loose.extra))
+            || (has_stayed && odd.any(is_the_steps_doing))
     }
 }
 
-/// Whether anything but its kind and wildcards is left of the line.
-fn has_words(pattern: &str) -> bool {
-    pattern[kind_of(pattern).len()..].contains(char::is_alphanumeric)
+/// The outermost list that has rows which the other side lacks, and one stretch where it does.
+/// `sides` gives a stretch's own lines, and those of the other side.
+fn list_of_data<'s>(
+    listing: &Listing,
+    stretches: &'s [Stretch],
+    sides: impl Fn(&Stretch) -> (&Vec<usize>, &Vec<usize>),
+) -> Option<(usize, &'s Stretch)> {
+    let lengths = listing.row_lengths();
+    let mut replaced = FxHashMap::<usize, FxHashSet<usize>>::default();
+    stretches.iter().find_map(|stretch| {
+        let (own, others) = sides(stretch);
+        let rows = own.iter().flat_map(|at| &listing.lines[*at].rows);
+        let mut rows = rows.filter(|row| lengths[row] <= super::listing::MAX_ROW);
+        let row = rows.find(|row| {
+            let rows = replaced.entry(row.0).or_default();
+            rows.insert(row.1);
+            own.len() >= others.len() + lengths[row] || rows.len() >= MIN_ROWS_REPLACED
+        });
+        Some((row?.0, stretch))
+    })
 }
 
-fn remove_one(lines: &mut Vec<String>, line: &String) {
-    if let Some(place) = lines.iter().position(|each| each == line) {
-        lines.remove(place);
+fn keep_what_all_rows_have(known: &mut Listing, again: &Listing) {
+    let theirs = Vec::from_iter(again.gaps.iter().filter_map(|gap| gap.each.as_ref()));
+    for gap in known.gaps.iter_mut().filter(|gap| gap.each.is_some()) {
+        let shared = theirs.iter().map(|each| common(gap.each.clone(), Some((*each).clone())));
+        gap.each = shared.flatten().max_by_key(BTreeSet::len).or(Some(BTreeSet::new()));
+    }
+}
+
+/// Equal for lines that differ only in their figures. One without words goes by the line before it too.
+fn form_of(listing: &Listing, at: usize) -> String {
+    let form = |line: &str| {
+        let figures = tokens(line).into_iter().map(|it| if is_pattern(it) { "9" } else { it });
+        without_numbers(&figures.collect::<String>())
+    };
+    let line = &listing.lines[at].text;
+    match at.checked_sub(1).filter(|_| !has_words(line)) {
+        Some(before) => format!("{}\n{}", form(&listing.lines[before].text), form(line)),
+        None => form(line),
     }
 }

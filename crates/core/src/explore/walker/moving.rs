@@ -87,6 +87,14 @@ impl<T: Target> Walker<'_, '_, T> {
         self.ask(|target| target.allow_haste(allowed));
     }
 
+    pub fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
+        self.target.set_clock(time);
+    }
+
+    pub fn trace_typed_text(&mut self, is_wanted: bool) {
+        self.target.trace_typed_text(is_wanted);
+    }
+
     /// Returns the faults that it caused, or `None` if it was refused.
     pub fn perform(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Ended<T::Error>> {
         self.get_ready()?;
@@ -117,6 +125,9 @@ impl<T: Target> Walker<'_, '_, T> {
             return Ok(None);
         }
         self.spent.actions += 1;
+        if !self.record().has_left_data && self.target.has_left_data() {
+            self.emit(Event::DataLeft)?;
+        }
         self.note_pending_work(Some(action))?;
         self.walk.push(Footstep { from, step });
         self.split_if_ambiguous(from, action)?;

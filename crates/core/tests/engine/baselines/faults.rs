@@ -11,7 +11,7 @@ fn an_unchanged_app_is_covered_in_few_steps_and_accepting_it_again_changes_nothi
         let checked = check_and(&mut site.app(), &baseline, Afterwards::Stop).checked.unwrap();
         assert_eq!((checked.changes, checked.unchecked), (vec![], 0), "{seed}");
         assert_eq!(checked.tally.confirmed, transitions as u64, "{seed}");
-        assert!(baseline.tours.concat().len() <= 4 * transitions, "{seed}");
+        assert!(baseline.stops().count() <= 4 * transitions, "{seed}");
         let again = propose(site.app(), &baseline);
         assert!(again.questions.is_empty(), "{seed}");
         assert_eq!(again.settle(&[]), baseline, "{seed}");

@@ -8,7 +8,9 @@ mod workers;
 
 use std::time::Duration;
 
-use statewalk_core::baseline::{self, Afterwards, Answer, Baseline, Change, Masks, Proposal};
+use statewalk_core::baseline::{
+    self, Afterwards, Answer, Baseline, Change, Masks, Proposal, Recorded,
+};
 use statewalk_core::*;
 
 use crate::toy::*;
@@ -23,9 +25,14 @@ fn propose<S: Default>(mut app: Toy<S>, old: &Baseline) -> Proposal {
     app.explore_into(&mut tape).unwrap();
     let (run, level) = (fold(&tape.entries), app.level);
     let old = Baseline { target: "toy".into(), ..old.clone() };
-    baseline::propose(&mut app, run, level, old, &masks, &budget(), &mut |_, _| {})
-        .unwrap()
-        .unwrap()
+    proposal_in(
+        baseline::propose(&mut app, (run, level), (&old, &masks), &budget(), &mut Discard).unwrap(),
+    )
+}
+
+fn proposal_in(recorded: Recorded) -> Proposal {
+    let Recorded::Proposal(proposal) = recorded else { panic!("nothing was recorded") };
+    *proposal
 }
 
 /// By way of the text, as a user's baseline goes.

@@ -3,7 +3,7 @@
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use statewalk_core::baseline::{Baseline, Outcome, Standing, State, Stop};
+use statewalk_core::baseline::{Baseline, Outcome, Standing, State, Stop, Tour};
 
 const AWKWARD: &str = "(end|tour|<<<<<<<|[ a#@+\\\\\n\r\t\u{0}\u{a0}\u{85}\u{feff}é-]){0,4}";
 
@@ -15,22 +15,26 @@ fn baselines() -> impl Strategy<Value = Baseline> {
         let state = |(name, (label, lines)): (String, (String, Vec<String>))| {
             let (leads_to, standing) = (Some(first.clone()), Standing::Rejected);
             let outcome = Outcome { label, gives: lines.clone(), leads_to, standing };
-            (
-                name,
-                State {
-                    reach: lines.clone(),
-                    shows: lines,
-                    outcomes: [(key.clone(), outcome)].into(),
-                },
-            )
+            (name, State { reach: lines, outcomes: [(key.clone(), outcome)].into() })
         };
-        let stop = |lines| Stop { key: key.clone(), state: first.clone(), lines };
+        let names = Vec::from_iter(states.keys().cloned());
+        let stop = |lines: Vec<String>| {
+            let (state, effects) =
+                (names[lines.len() % names.len()].clone(), lines[lines.len() / 2..].to_vec());
+            Stop { key: key.clone(), state, lines, effects }
+        };
+        let tour = |stops: Vec<Vec<String>>| {
+            let recorded = jiff::Timestamp::from_second(stops.len() as i64).ok();
+            Tour { stops: stops.into_iter().map(stop).collect(), visits: Some(3), recorded }
+        };
         Baseline {
             target: "toy".into(),
             subject: key.clone(),
             settings: [("url".into(), key.clone().into())].into(),
             states: states.into_iter().map(state).collect(),
-            tours: tours.into_iter().map(|tour| tour.into_iter().map(stop).collect()).collect(),
+            tours: tours.into_iter().map(tour).collect(),
+            unchecked: [(key.clone(), [first.clone()].into())].into(),
+            has_lasting_data: true,
             fleeting,
             ..Baseline::default()
         }

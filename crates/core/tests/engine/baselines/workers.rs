@@ -27,13 +27,16 @@ fn fan() -> Site {
 }
 
 #[test]
-fn each_tour_is_gone_once() {
+fn workers_take_no_more_steps_than_one_alone() {
     let site = fan();
     let baseline = accept(site.app());
     let alone = check_and(&mut site.app(), &baseline, Afterwards::Stop);
     let together = check_by(4, |_| site.app(), &baseline, Afterwards::Stop);
     assert_eq!(baseline.tours.len(), 8);
-    assert_eq!((together.actions, together.graph.reset.attempts), (8, 8));
+    assert_eq!(
+        (together.actions, together.graph.reset.attempts),
+        (alone.actions, alone.graph.reset.attempts)
+    );
     assert_eq!(together.checked, alone.checked);
 }
 
@@ -71,14 +74,17 @@ fn all_workers_explore_after_the_check() {
 }
 
 #[test]
-fn a_run_of_several_workers_is_recorded_whole() {
+fn a_run_of_several_workers_is_recorded_whole_by_several() {
     for seed in 0..10 {
         let (site, masks) = (Site::random(seed), Masks::new(&[]).unwrap());
         let run = fold(&entries_by(crew(4, None, |_| site.app())));
-        let (mut app, old) = (site.app(), Baseline::default());
-        let proposal =
-            baseline::propose(&mut app, run, Level::Auto, old, &masks, &budget(), &mut |_, _| {});
-        let Proposal { transitions, unstable, .. } = proposal.unwrap().unwrap();
+        let recorded = crew(3, None, |_| site.app()).propose(
+            (run, Level::Auto),
+            (&Baseline::default(), &masks),
+            &mut Discard,
+        );
+        let Proposal { transitions, unstable, new, .. } = proposal_in(recorded.unwrap());
+        assert_eq!(changes(site.app(), &new), [], "{seed}");
         assert_eq!((transitions, unstable), (site.buttons.concat().len() as u64, 0), "{seed}");
     }
 }

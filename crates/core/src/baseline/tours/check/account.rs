@@ -5,7 +5,12 @@ use std::collections::BTreeSet;
 use super::Checker;
 use super::causes::{Kind, Verdict};
 use crate::baseline::tours::atlas::{Place, Transition};
-use crate::baseline::{Change, Checked, Tally};
+use crate::baseline::{Change, Checked, Reason, Tally};
+
+/// A check that leaves more than one outcome in this many unchecked proves too little.
+const MAX_UNCHECKED_SHARE: usize = 3;
+/// Of ten lines, the masks may hide so many.
+const MAX_MASKED_TENTHS: u64 = 8;
 
 impl Checker<'_> {
     pub(super) fn change(&self, index: usize) -> Change {
@@ -25,6 +30,8 @@ impl Checker<'_> {
             is_rejected,
             sightings: transitions.len() as u64,
             behind: self.behind(index),
+            tries: cause.tries,
+            shown: cause.shown,
             ..Change::new(steps, difference)
         }
     }
@@ -50,19 +57,39 @@ impl Checker<'_> {
         let lasting =
             (0..self.causes.len()).filter(|index| self.causes[*index].verdict == Verdict::Stands);
         let changes: Vec<Change> = lasting.map(|index| self.change(index)).collect();
-        let all: BTreeSet<Transition> =
-            self.atlas.places().map(|place| self.atlas.transition(place)).collect();
-        let confirmed = self.checked.values().filter(|times| **times > 0).count() as u64;
+        let as_expected = self.compared.iter().filter(|(_, is_right)| **is_right);
+        let as_expected =
+            Vec::from_iter(as_expected.map(|(place, _)| self.atlas.transition(*place)));
+        let confirmed = BTreeSet::from_iter(&as_expected);
+        let flaky = self.causes.iter().filter(|cause| cause.verdict == Verdict::Flaky);
+        let varying: BTreeSet<Transition> = flaky
+            .flat_map(|cause| &cause.sightings)
+            .map(|place| self.atlas.transition(*place))
+            .collect();
+        let (mut left_out, mut all, mut unchecked) =
+            (self.atlas.baseline.unchecked.clone(), BTreeSet::new(), 0);
+        for place in self.atlas.places().filter(|place| all.insert(self.atlas.transition(*place))) {
+            let transition = self.atlas.transition(place);
+            let reason = match self.checked.contains(&transition) {
+                _ if varying.contains(&transition) => Reason::Varying,
+                true => continue,
+                false if changes.is_empty() => Reason::OutOfReach,
+                false => Reason::BehindAChange,
+            };
+            unchecked += usize::from(!confirmed.contains(&transition));
+            let step = format!("{} in {}", self.atlas.step(place).label, transition.0);
+            left_out.entry(reason.words().into()).or_default().insert(step);
+        }
         let asked = new + changes.iter().filter(|change| !change.is_rejected).count() as u64;
+        let (confirmed, (lines, masked)) = (confirmed.len() as u64, self.lines);
         Checked {
+            is_thin: changes.is_empty() && MAX_UNCHECKED_SHARE * unchecked > all.len(),
+            is_overmasked: 10 * masked > MAX_MASKED_TENTHS * lines,
             changes,
-            tally: Tally {
-                confirmed,
-                predicted: self.checked.values().sum::<u64>() - confirmed,
-                asked,
-            },
-            unchecked: (all.len() - self.checked.len()) as u64,
+            tally: Tally { confirmed, predicted: as_expected.len() as u64 - confirmed, asked },
+            unchecked: unchecked as u64,
             is_cut_short: false,
+            left_out,
             findings: self.atlas.baseline.findings.iter().cloned().collect(),
         }
     }

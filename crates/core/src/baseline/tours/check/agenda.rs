@@ -4,6 +4,9 @@ use std::collections::VecDeque;
 
 use super::Checker;
 use super::causes::Verdict;
+use crate::baseline::Baseline;
+
+const MAX_ROUNDS: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Job {
@@ -17,12 +20,40 @@ pub(super) struct Agenda {
     is_confirming: bool,
     /// The causes that have come back every time.
     confirmed: Vec<usize>,
+    /// The tours that were put off, until the others may have made the data that they need.
+    put_off: Vec<usize>,
+    /// How many stops are to be taken in all, and how many were.
+    stops: (u64, u64),
 }
 
 impl Agenda {
-    pub fn of(tours: usize) -> Self {
-        let waiting = (0..tours).map(|tour| Job::Follow { tour }).collect();
-        Self { waiting, under_way: Vec::new(), is_confirming: false, confirmed: Vec::new() }
+    /// A tour is followed half as often as it was recorded. That fits in the time of the run, and
+    /// shows more of what goes wrong only at times.
+    pub fn of(baseline: &Baseline) -> Self {
+        let rounds = Vec::from_iter(
+            baseline.tours.iter().map(|tour| (tour.visits.unwrap_or(0) / 2).clamp(1, MAX_ROUNDS)),
+        );
+        let due =
+            |round| (0..rounds.len()).filter(|tour| rounds[*tour] > round).collect::<Vec<_>>();
+        let tours = Vec::from_iter((0..MAX_ROUNDS).flat_map(due));
+        let stops = tours.iter().map(|tour| baseline.tours[*tour].stops.len() as u64).sum();
+        let waiting = tours.into_iter().map(|tour| Job::Follow { tour }).collect();
+        let (under_way, is_confirming, confirmed, put_off) = Default::default();
+        Self { waiting, under_way, is_confirming, confirmed, put_off, stops: (stops, 0) }
+    }
+
+    /// So many more stops are done. Returns how many there are, and how many are done.
+    pub fn advance(&mut self, stops: usize) -> (u64, u64) {
+        self.stops.1 = (self.stops.1 + stops as u64).min(self.stops.0);
+        self.stops
+    }
+
+    /// The tour is followed once more after all others, unless that was tried.
+    pub fn put_off(&mut self, tour: usize) {
+        if !self.put_off.contains(&tour) {
+            self.put_off.push(tour);
+            self.waiting.push_back(Job::Follow { tour });
+        }
     }
 
     /// Whether a worker that was given no job may yet get one.
@@ -58,7 +89,9 @@ impl Checker<'_> {
 
     /// A job that was not finished goes to the next who asks.
     pub(super) fn release_job(&mut self, job: Job, is_finished: bool) {
-        self.agenda.under_way.retain(|other| *other != job);
+        if let Some(own) = self.agenda.under_way.iter().position(|other| *other == job) {
+            self.agenda.under_way.remove(own);
+        }
         match job {
             _ if !is_finished => self.agenda.waiting.push_front(job),
             Job::Confirm { cause } if self.causes[cause].verdict == Verdict::Stands => {

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
+
 use super::{Checker, Course};
 use crate::baseline::Difference;
 use crate::baseline::lines::kind_of;
-use crate::baseline::tours::atlas::{Place, state_name};
-use crate::baseline::tours::{Seen, compare, missing_action};
+use crate::baseline::tours::atlas::Place;
+use crate::baseline::tours::compare::Comparer;
+use crate::baseline::tours::listing::Listing;
+use crate::baseline::tours::missing_action;
+use crate::baseline::tours::steps::Seen;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -20,7 +25,7 @@ pub(super) enum Kind {
     Rejected,
 }
 
-/// A difference that has come back once.
+/// A difference that was seen, and is yet to be confirmed.
 pub(super) struct Cause {
     pub difference: Difference,
     pub kind: Kind,
@@ -30,12 +35,16 @@ pub(super) struct Cause {
     /// The stop at which it first showed.
     origin: Place,
     pub verdict: Verdict,
+    /// How often its steps were tried, and how often they showed it.
+    pub tries: u32,
+    pub shown: u32,
+    pub clock: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
     Stands,
-    /// It failed to come back.
+    /// It came back too seldom to be told from chance.
     Flaky,
     /// It is one more way in which the action of this other cause goes wrong.
     Echoes(usize),
@@ -59,17 +68,24 @@ impl Cause {
 }
 
 impl Checker<'_> {
-    pub(super) fn difference(&self, place: Place, seen: &Seen) -> Difference {
-        let (expected, fleeting) = (&self.atlas.stop(place).lines, &self.atlas.baseline.fleeting);
+    pub(super) fn difference(&self, place: Place, seen: Option<&Seen>) -> Difference {
+        let comparer = Comparer { volatile: &self.atlas.volatile, masks: self.masks };
+        let tour = &self.atlas.baseline.tours[place.0];
         match seen {
-            Some(lines) => compare(expected, lines, fleeting, self.masks).without_newly_masked(),
+            Some(seen) => comparer.difference(tour, self.atlas.stop(place), seen),
             None => missing_action(&self.atlas.step(place).label),
         }
     }
 
-    pub(super) fn unexplained(&self, course: &Course, place: Place, seen: &Seen) -> Difference {
-        // A control that has gone or was renamed was missed on the screen before.
-        if seen.is_none() && self.latest_cause_on(course).is_some() {
+    pub(super) fn unexplained(
+        &self,
+        course: &Course,
+        place: Place,
+        seen: Option<&Seen>,
+    ) -> Difference {
+        // A control that has gone was missed on the screen before, unless it was among the data.
+        let has_lasting_data = self.atlas.baseline.has_lasting_data;
+        if seen.is_none() && (has_lasting_data || self.latest_cause_on(course).is_some()) {
             return Difference::default();
         }
         let whole = self.difference(place, seen);
@@ -78,21 +94,29 @@ impl Checker<'_> {
     }
 
     /// What no cause explains, if it counts. Off the recorded way, only what no way could excuse does.
-    pub(super) fn news(&self, course: &Course, place: Place, seen: &Seen) -> Option<Difference> {
+    pub(super) fn news(
+        &self,
+        course: &Course,
+        place: Place,
+        seen: Option<&Seen>,
+    ) -> Option<Difference> {
         let news = self.unexplained(course, place, seen);
         let is_evident = || seen.is_some() && !self.atlas.evident_part(place, &news).is_empty();
         (!news.is_empty() && (course.is_exact || is_evident())).then_some(news)
     }
 
-    pub(super) fn is_detour(&self, place: Place, seen: &Seen) -> bool {
-        let is_another = |name: String| {
-            name != self.atlas.stop(place).state && self.atlas.baseline.states.contains_key(&name)
-        };
+    pub(super) fn is_detour(&self, place: Place, seen: Option<&Seen>) -> bool {
+        let screen = |seen: &Seen| Listing::of(&seen.screen, |line| self.masks.for_recording(line));
         !self.difference(place, seen).is_empty()
-            && seen.as_deref().map(state_name).is_some_and(is_another)
+            && seen.is_some_and(|seen| self.atlas.is_another_state(place, &screen(seen)))
     }
 
-    pub(super) fn kind_of_cause(&self, place: Place, seen: &Seen, news: &Difference) -> Kind {
+    pub(super) fn kind_of_cause(
+        &self,
+        place: Place,
+        seen: Option<&Seen>,
+        news: &Difference,
+    ) -> Kind {
         if self.is_detour(place, seen) {
             Kind::Detour
         } else if news.moved().is_empty() {
@@ -102,10 +126,28 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn add_cause(&mut self, course: &Course, difference: Difference, kind: Kind) {
+    /// It has shown in `shown` of two tries.
+    pub(super) fn add_cause(
+        &mut self,
+        course: &Course,
+        difference: Difference,
+        kind: Kind,
+        shown: u32,
+    ) {
         let Some(&origin) = course.way.last() else { return };
         let (sightings, way, verdict) = ([origin].into(), course.way.clone(), Verdict::Stands);
-        self.causes.push(Cause { difference, kind, sightings, way, origin, verdict });
+        let (tries, clock) = (2, course.clock);
+        self.causes.push(Cause {
+            difference,
+            kind,
+            sightings,
+            way,
+            origin,
+            verdict,
+            tries,
+            shown,
+            clock,
+        });
     }
 
     /// Whether both first showed after the same action on the same page. Its data and the part
@@ -133,7 +175,7 @@ impl Checker<'_> {
         };
         match self.causes.iter().position(is_the_same) {
             Some(index) => _ = self.causes[index].sightings.insert(place),
-            None => self.add_cause(course, effect, Kind::Rejected),
+            None => self.add_cause(course, effect, Kind::Rejected, 2),
         }
     }
 

@@ -1,20 +1,68 @@
-//! Finds the shortest steps that show each change, and makes sure that they do so every time.
+//! Finds the shortest steps that show each change, and how often they do.
 
 use super::causes::{Cause, Kind, Verdict};
 use super::{Checker, Course, Follower};
-use crate::baseline::tours::Seen;
+use crate::baseline::patterns::{TYPED, junk_in};
 use crate::baseline::tours::atlas::Place;
+use crate::baseline::tours::steps::{MAY_FORK, Seen};
 use crate::explore::Walker;
 use crate::journal::Ended;
 use crate::{PictureOf, Target};
 
-/// With the two sightings before them, a coin that recording missed passes once in 500 times.
-const CONFIRMATIONS: usize = 7;
+/// A difference that shows this often in a row is a change. A coin that recording has missed does
+/// so once in 32 checks.
+const TRIES_IN_A_ROW: u32 = 5;
+/// One that does not show each time is tried this often, to learn its rate.
+const MAX_TRIES: u32 = 10;
+/// It is a change if recording would have missed such a rate less often than this.
+const CHANCE: f64 = 0.05;
+/// Fewer sightings say too little of a rate.
+const MIN_SHOWN: u32 = 3;
 
 struct Way {
     stops: Vec<Place>,
     /// It passes the very screens that were recorded, and not only their states.
     is_exact: bool,
+}
+
+/// What tells a change from a variation that recording has missed.
+#[derive(Default)]
+struct Evidence {
+    tries: u32,
+    shown: u32,
+    /// How often recording saw the step, and never the difference.
+    visits: u32,
+    /// It counts only if every try shows it. Either a step is known to lead elsewhere at times, or
+    /// one uses a row that another walk has made, and then each try takes another row.
+    must_be_steady: bool,
+    /// It is wrong at any rate.
+    is_junk: bool,
+    is_rejected: bool,
+    /// The last step is known to lead elsewhere at times.
+    forks: bool,
+}
+
+impl Evidence {
+    fn stands(&self) -> bool {
+        self.would_stand(self.shown, self.tries)
+    }
+
+    fn would_stand(&self, shown: u32, tries: u32) -> bool {
+        let missed = (1.0 - f64::from(shown) / f64::from(tries)).powf(self.visits.into());
+        shown == tries
+            || (self.is_junk && shown > 1)
+            || (!self.must_be_steady && !self.is_rejected && shown >= MIN_SHOWN && missed < CHANCE)
+    }
+
+    fn is_open(&self) -> bool {
+        let left = MAX_TRIES.saturating_sub(self.tries);
+        match self.shown == self.tries {
+            true if self.is_rejected => self.tries < MIN_SHOWN,
+            true if self.forks => left > 0,
+            true => self.tries < TRIES_IN_A_ROW,
+            false => left > 0 && self.would_stand(self.shown + left, MAX_TRIES),
+        }
+    }
 }
 
 impl Follower<'_, '_> {
@@ -23,62 +71,98 @@ impl Follower<'_, '_> {
         walker: &mut Walker<T>,
         index: usize,
     ) -> Result<(), Ended<T::Error>> {
-        let ways = self.checker.lock().ways_to(index);
-        for way in ways {
-            let Some(&place) = way.stops.last() else { continue };
-            if let Some(seen) = self.show_each_time(walker, index, &way, place)? {
-                let id = self.checker.lock().keep_way(index, way, place, &seen);
-                return Ok(walker.picture(&PictureOf::Change(id))?);
-            }
-        }
-        self.checker.lock().causes[index].verdict = Verdict::Flaky;
-        Ok(())
-    }
-
-    /// Returns what the last replay showed, if every one showed the cause.
-    fn show_each_time<T: Target>(
-        &self,
-        walker: &mut Walker<T>,
-        index: usize,
-        way: &Way,
-        place: Place,
-    ) -> Result<Option<Seen>, Ended<T::Error>> {
-        let is_shown = |seen: &Seen| {
+        let (ways, course) = {
             let checker = self.checker.lock();
-            checker.is_shown(&checker.causes[index], &self.course, way, place, seen)
+            (
+                checker.ways_to(index),
+                Course { clock: checker.causes[index].clock, ..Course::fresh() },
+            )
         };
-        let is_rejected = self.checker.lock().causes[index].kind == Kind::Rejected;
-        let mut seen = None;
-        for _ in 0..if is_rejected { 1 } else { CONFIRMATIONS } {
-            seen = Some(self.replay(walker, &way.stops)?).filter(is_shown);
-            if seen.is_none() {
+        let shows_it = |walker: &mut Walker<T>, way: &Way, row: u32| {
+            let (seen, checker) =
+                (self.replay(walker, &way.stops, course.clock, row as usize)?, self.checker.lock());
+            let is_shown = checker.is_shown(&checker.causes[index], &course, way, seen.as_ref());
+            Ok::<_, Ended<T::Error>>(is_shown.then_some(seen))
+        };
+        let mut evidence = Evidence::default();
+        for (number, way) in (1..).zip(&ways) {
+            evidence = self.checker.lock().evidence_for(index, way);
+            let mut has_shown_it = false;
+            while evidence.is_open() {
+                let seen = shows_it(walker, way, evidence.tries)?;
+                evidence.tries += 1;
+                match seen {
+                    Some(seen) if !std::mem::replace(&mut has_shown_it, true) => {
+                        let id = self.checker.lock().keep_way(index, way, seen.as_ref());
+                        walker.picture(&PictureOf::Change(id))?;
+                    }
+                    Some(_) => {}
+                    // A shorter way that does not show it at once says nothing of its rate.
+                    None if !has_shown_it && number < ways.len() => break,
+                    None => continue,
+                }
+                evidence.shown += 1;
+            }
+            if has_shown_it {
                 break;
             }
         }
-        Ok(seen)
+        let cause = &mut self.checker.lock().causes[index];
+        (cause.tries, cause.shown) = (evidence.tries, evidence.shown);
+        if !evidence.stands() {
+            cause.verdict = Verdict::Flaky;
+        }
+        Ok(())
     }
 }
 
 impl Checker<'_> {
     /// Makes it the way to the cause, and returns the id of the change.
-    fn keep_way(&mut self, index: usize, way: Way, place: Place, seen: &Seen) -> String {
-        let shown = self.difference(place, seen);
+    fn keep_way(&mut self, index: usize, way: &Way, seen: Option<&Seen>) -> String {
+        let shown = way.stops.last().map(|place| self.difference(*place, seen)).unwrap_or_default();
         let cause = &mut self.causes[index];
         // The numbers are those that these steps show.
         if way.is_exact && cause.kind != Kind::Rejected && shown.overlaps(&cause.difference) {
-            cause.difference = shown.without(&shown.without(&cause.difference));
+            cause.difference = shown.shared_with(&cause.difference);
         } else if cause.kind == Kind::Order && way.is_exact {
             cause.difference = shown.moved();
         }
-        cause.way = way.stops;
+        cause.way.clone_from(&way.stops);
         self.change(index).id
+    }
+
+    fn evidence_for(&self, index: usize, way: &Way) -> Evidence {
+        let (cause, atlas) = (&self.causes[index], self.atlas);
+        let transition = way.stops.last().map(|place| atlas.transition(*place));
+        let stops = atlas.places().filter(|place| Some(atlas.transition(*place)) == transition);
+        let may_fork = |place: &Place| atlas.stop(*place).effects.iter().any(|it| it == MAY_FORK);
+        Evidence {
+            tries: cause.tries,
+            shown: cause.shown,
+            // Format 1 has each tour three times at least.
+            visits: stops.map(|(tour, _)| atlas.baseline.tours[tour].visits.unwrap_or(3)).sum(),
+            must_be_steady: way
+                .stops
+                .iter()
+                .any(|place| atlas.stop(*place).key.contains(TYPED) || may_fork(place)),
+            is_junk: cause.difference.extra.iter().any(|line| junk_in(line).is_some()),
+            is_rejected: cause.kind == Kind::Rejected,
+            forks: cause.kind == Kind::Detour && way.stops.last().is_some_and(may_fork),
+        }
     }
 
     /// Those that could show it, from the shortest to the one that did.
     fn ways_to(&self, index: usize) -> Vec<Way> {
         let cause = &self.causes[index];
-        let exact_way = self.atlas.exact_ways(|_| true);
-        let by_screens = cause.sightings.iter().filter_map(|&place| {
+        let own = Way { stops: cause.way.clone(), is_exact: true };
+        // A screen may show what an earlier step has written, and no other way would write that.
+        let has_written =
+            |place: &Place| self.atlas.stop(*place).effects.iter().any(|it| it != MAY_FORK);
+        let is_about_data =
+            self.atlas.baseline.has_lasting_data && cause.way.iter().any(has_written);
+        let is_open = |place: Place| !self.blocked.contains_key(&self.atlas.transition(place));
+        let exact_way = self.atlas.exact_ways(is_open);
+        let by_screens = cause.sightings.iter().filter(|_| !is_about_data).filter_map(|&place| {
             Some(Way { stops: [exact_way(place)?, vec![place]].concat(), is_exact: true })
         });
         let evident = cause.sightings.iter().filter(|place| {
@@ -86,19 +170,21 @@ impl Checker<'_> {
                 && !self.atlas.evident_part(**place, &cause.difference).is_empty()
         });
         let by_states = evident.filter_map(|&place| {
-            let way = self.atlas.way_to_state(self.atlas.state_before(place))?;
+            let way = self.atlas.way_to_state(self.atlas.state_before(place));
+            let way = way.filter(|way| way.iter().copied().all(is_open))?;
             Some(Way { stops: [way, vec![place]].concat(), is_exact: false })
         });
         let length = |way: &Way| way.stops.len();
         let shortest =
             by_screens.min_by_key(length).into_iter().chain(by_states.min_by_key(length));
         let mut ways: Vec<Way> = shortest.filter(|way| length(way) < cause.way.len()).collect();
-        ways.push(Way { stops: cause.way.clone(), is_exact: true });
+        ways.push(own);
         ways.sort_by_key(length);
         ways
     }
 
-    fn is_shown(&self, cause: &Cause, course: &Course, way: &Way, at: Place, seen: &Seen) -> bool {
+    fn is_shown(&self, cause: &Cause, course: &Course, way: &Way, seen: Option<&Seen>) -> bool {
+        let Some(&at) = way.stops.last() else { return false };
         let difference = self.difference(at, seen);
         match cause.kind {
             Kind::Rejected => self.unexplained(course, at, seen).is_empty(),

@@ -1,9 +1,14 @@
 //! Goes along the tours, and round whatever blocks them.
 
+use jiff::Timestamp;
+
 use super::{Checker, Course, Follower};
 use crate::baseline::Standing;
+use crate::baseline::lines::{has_words, kind_of};
+use crate::baseline::patterns::{TYPED, WILDCARD, junk_in};
 use crate::baseline::tours::atlas::Place;
-use crate::baseline::tours::{Seen, derails, offer_for, take};
+use crate::baseline::tours::compare::derails;
+use crate::baseline::tours::steps::{Seen, offer_for, take};
 use crate::explore::Walker;
 use crate::journal::Ended;
 use crate::{Nature, Target};
@@ -22,7 +27,8 @@ impl Follower<'_, '_> {
         tour: usize,
     ) -> Result<(), Ended<T::Error>> {
         self.course = Course::fresh();
-        let (mut next, length) = (Some(0), self.atlas.baseline.tours[tour].len());
+        walker.set_clock(None);
+        let (mut next, length) = (Some(0), self.atlas.baseline.tours[tour].stops.len());
         while let Some(stop) =
             next.filter(|stop| *stop < length && self.checker.lock().causes.len() < MOST_CHANGES)
         {
@@ -33,6 +39,8 @@ impl Follower<'_, '_> {
                 self.course.is_exact = false;
                 self.find_way_back(walker, (tour, stop + 1))?
             };
+            let (all, done) = self.checker.lock().agenda.advance(next.unwrap_or(length) - stop);
+            walker.seat.journal.tell_progress(done, all);
             if walker.record().coverage.timeline.is_empty() && stop == 0 {
                 walker.measure()?;
             }
@@ -47,31 +55,87 @@ impl Follower<'_, '_> {
         place: Place,
     ) -> Result<bool, Ended<T::Error>> {
         let standing = self.atlas.standing(place);
-        let key = &self.atlas.stop(place).key;
         // Off the recorded way, going back rightly leads elsewhere.
         let is_foreseeable = self.course.is_exact
-            || offer_for(walker, key)
+            || offer_for(walker, &self.atlas.wanted(place, 0))
                 .is_none_or(|offer| walker.offers()[offer].nature != Nature::Return);
-        let mut seen = take(walker, key)?.1;
+        let mut seen = self.take(walker, place, 0)?;
         self.course.way.push(place);
-        let counts = standing == Standing::Accepted && is_foreseeable;
-        let news = counts.then(|| self.checker.lock().news(&self.course, place, &seen)).flatten();
-        if news.is_some() {
-            seen = self.replay(walker, &self.course.way)?;
+        if standing == Standing::Accepted && is_foreseeable {
+            seen = self.look_into_news(walker, place, seen)?;
         }
-        let (mut checker, course) = (self.checker.lock(), &mut self.course);
-        // It is no news any more if another worker has found the cause meanwhile.
-        if let Some(news) = news
-            && let Some(again) = checker.news(course, place, &seen).filter(|it| it.overlaps(&news))
-        {
-            let kind = checker.kind_of_cause(place, &seen, &again);
-            checker.add_cause(course, again, kind);
-        }
-        let is_explained = checker.unexplained(course, place, &seen).is_empty();
+        let (mut checker, course, seen) = (self.checker.lock(), &mut self.course, seen.as_ref());
+        let is_explained = checker.unexplained(course, place, seen).is_empty();
         if standing == Standing::Rejected && is_explained && seen.is_some() {
             checker.note_rejected(course, place);
         }
-        Ok(checker.book(course, place, &seen, is_explained))
+        if seen.is_none() && self.atlas.stop(place).key.contains(TYPED) {
+            checker.agenda.put_off(place.0);
+        }
+        Ok(checker.book(course, place, seen, is_explained))
+    }
+
+    /// Tries a difference that has no cause yet again, and gives it one. Returns what the app shows then.
+    fn look_into_news<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+        place: Place,
+        first: Option<Seen>,
+    ) -> Result<Option<Seen>, Ended<T::Error>> {
+        let news_in = |course: &Course, seen: &Option<Seen>| {
+            self.checker.lock().news(course, place, seen.as_ref())
+        };
+        let Some(mut news) = news_in(&self.course, &first) else { return Ok(first) };
+        let recorded = self.atlas.baseline.tours[place.0].recorded;
+        // What is as it was once the clock is set back differs by the date alone.
+        if let Some(time) = self.masks.past_time(recorded).filter(|_| self.course.clock.is_none()) {
+            let then = self.replay(walker, &self.course.way, Some(time), 0)?;
+            let rest = news_in(&self.course, &then).unwrap_or_default();
+            let is_junk = news.extra.iter().any(|line| junk_in(line).is_some());
+            if rest.len() < news.len() && then.is_some() && !is_junk {
+                let today = self.replay(walker, &self.course.way, None, 0)?;
+                // Otherwise it was chance, and not the clock.
+                if news_in(&self.course, &today).is_some() {
+                    self.course.clock = Some(time);
+                    news = rest;
+                }
+            }
+        }
+        let seen = self.replay(walker, &self.course.way, self.course.clock, 0)?;
+        let mut checker = self.checker.lock();
+        // It is no news any more if another worker has found the cause meanwhile.
+        let again =
+            checker.news(&self.course, place, seen.as_ref()).filter(|it| it.overlaps(&news));
+        let once = checker.news(&self.course, place, first.as_ref()).filter(|_| !news.is_empty());
+        let (difference, by, shown) = match (again, once) {
+            (Some(again), _) => (again, &seen, 2),
+            (None, Some(once)) => (once, &first, 1),
+            (None, None) => return Ok(seen),
+        };
+        let kind = checker.kind_of_cause(place, by.as_ref(), &difference);
+        checker.add_cause(&self.course, difference, kind, shown);
+        Ok(seen)
+    }
+
+    /// If its control has moved behind the one that stands in its place, that is opened first.
+    fn take<T: Target>(
+        &self,
+        walker: &mut Walker<T>,
+        place: Place,
+        row: usize,
+    ) -> Result<Option<Seen>, Ended<T::Error>> {
+        let wanted = self.atlas.wanted(place, row);
+        let seen = take(walker, &wanted, self.masks)?;
+        let is_uncovered = |seen: &Seen| {
+            let is_offered = seen.screen.keys.iter().any(|key| key.as_deref() == Some(wanted.key));
+            let is_wrong = || !self.checker.lock().difference(place, Some(seen)).is_empty();
+            seen.key != wanted.key && !wanted.key.contains(TYPED) && is_offered && is_wrong()
+        };
+        let has_stayed = |seen: &&Seen| seen.screen.lines.first() == wanted.before.first();
+        if seen.as_ref().filter(has_stayed).is_some_and(is_uncovered) {
+            return take(walker, &wanted, self.masks);
+        }
+        Ok(seen)
     }
 
     /// Takes the stops from a fresh start, as a user would. `None` if one cannot be taken.
@@ -79,11 +143,16 @@ impl Follower<'_, '_> {
         &self,
         walker: &mut Walker<T>,
         way: &[Place],
-    ) -> Result<Seen, Ended<T::Error>> {
+        clock: Option<Timestamp>,
+        row: usize,
+    ) -> Result<Option<Seen>, Ended<T::Error>> {
         walker.allow_haste(false);
+        walker.set_clock(clock);
         let (mut seen, mut next, mut strays) = (None, 0, 0);
+        // With lasting data, a screen that looks like another is no stray, and a retry writes again.
+        let most_strays = if self.atlas.baseline.has_lasting_data { 1 } else { MOST_STRAYS };
         while let Some(&place) = way.get(next) {
-            seen = take(walker, &self.atlas.stop(place).key)?.1;
+            seen = self.take(walker, place, row)?;
             next += 1;
             if walker.was_aborted && strays < MOST_STRAYS {
                 (next, strays) = (0, strays + 1);
@@ -92,8 +161,8 @@ impl Follower<'_, '_> {
                 break;
             }
             // A step that only sometimes goes elsewhere must not hide a change that lies after it.
-            let may_stray = next < way.len() && strays < MOST_STRAYS;
-            if may_stray && self.checker.lock().is_detour(place, &seen) {
+            let may_stray = next < way.len() && strays < most_strays;
+            if may_stray && self.checker.lock().is_detour(place, seen.as_ref()) {
                 (next, strays) = (0, strays + 1);
             }
         }
@@ -106,13 +175,14 @@ impl Follower<'_, '_> {
         walker: &mut Walker<T>,
         (tour, first): Place,
     ) -> Result<Option<usize>, Ended<T::Error>> {
-        for stop in first..self.atlas.baseline.tours[tour].len() {
+        for stop in first..self.atlas.baseline.tours[tour].stops.len() {
             let Some(way) = self.checker.lock().way_back_to((tour, stop)) else { continue };
-            let seen = self.replay(walker, &way)?;
+            let seen = self.replay(walker, &way, self.course.clock, 0)?;
             self.course.way = way;
             let checker = self.checker.lock();
             let before = (tour, stop - 1);
-            if seen.is_some() && checker.unexplained(&self.course, before, &seen).is_empty() {
+            if seen.is_some() && checker.unexplained(&self.course, before, seen.as_ref()).is_empty()
+            {
                 return Ok(Some(stop));
             }
         }
@@ -122,11 +192,21 @@ impl Follower<'_, '_> {
 
 impl Checker<'_> {
     /// Notes what came of the stop. Returns whether the tour can go on from it.
-    fn book(&mut self, course: &mut Course, place: Place, seen: &Seen, is_explained: bool) -> bool {
+    fn book(
+        &mut self,
+        course: &mut Course,
+        place: Place,
+        seen: Option<&Seen>,
+        is_explained: bool,
+    ) -> bool {
         let (stop, transition) = (self.atlas.stop(place), self.atlas.transition(place));
         let difference = self.difference(place, seen);
         self.note_sightings(place, &difference);
-        *self.checked.entry(transition.clone()).or_default() += u64::from(difference.is_empty());
+        seen.into_iter().for_each(|seen| self.count_masked_lines(seen));
+        if seen.is_some() || self.causes.iter().any(|cause| cause.sightings.contains(&place)) {
+            *self.compared.entry(place).or_default() |= difference.is_empty();
+            self.checked.insert(transition.clone());
+        }
         let is_off = seen.is_none()
             || self.is_detour(place, seen)
             || derails(&difference, self.atlas.lines_before(place), &stop.lines)
@@ -143,9 +223,19 @@ impl Checker<'_> {
         !is_off && is_explained
     }
 
+    fn count_masked_lines(&mut self, seen: &Seen) {
+        for line in
+            seen.screen.lines.iter().filter(|line| !["route", "title"].contains(&kind_of(line)))
+        {
+            let line = self.masks.by_user(line);
+            self.lines.0 += 1;
+            self.lines.1 += u64::from(line.contains(WILDCARD) && !has_words(&line));
+        }
+    }
+
     /// The stops that lead round what is blocked, if the stop is worth one of the returns.
     fn way_back_to(&mut self, goal: Place) -> Option<Vec<Place>> {
-        if self.checked.contains_key(&self.atlas.transition(goal)) || self.returns >= MOST_RETURNS {
+        if self.checked.contains(&self.atlas.transition(goal)) || self.returns >= MOST_RETURNS {
             return None;
         }
         let is_open = |place: Place| !self.blocked.contains_key(&self.atlas.transition(place));

@@ -9,6 +9,7 @@ mod follow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::atlas::{Atlas, Place, Transition};
@@ -48,14 +49,17 @@ pub(crate) fn check_by<T: Target>(
     budget: &Budget,
     sink: &mut dyn Sink,
 ) -> Result<StopReason, RunError<T::Error>> {
-    let lessons = baseline.tours.iter().flatten().map(|stop| stop.key.clone()).collect();
+    let lessons = baseline.stops().map(|stop| stop.key.clone()).collect();
     let journal = Journal::start(info, sink, budget).map_err(RunError::Sink)?;
     let camp = Camp::new(journal, level, lessons).describing();
     let atlas = Atlas::of(baseline);
     let checker = Mutex::new(Checker::new(&atlas, masks));
     let result = team.work(&camp, |walker| {
-        let mut follower = Follower { checker: &checker, atlas: &atlas, course: Course::fresh() };
+        walker.trace_typed_text(baseline.has_lasting_data);
+        let mut follower =
+            Follower { checker: &checker, atlas: &atlas, masks, course: Course::fresh() };
         follower.do_jobs(walker)?;
+        walker.set_clock(None);
         checker.lock().close(walker, afterwards)?;
         match afterwards {
             Afterwards::Stop => settle_findings(walker).map(|()| StopReason::Exhausted),
@@ -70,10 +74,7 @@ pub(crate) fn check_by<T: Target>(
                 checker.known_transitions.filter(|_| !matches!(afterwards, Afterwards::Stop));
             let new = explored.map(|known| journal.graph().transitions().saturating_sub(known));
             let checked = checker.account(new.unwrap_or(0) as u64);
-            // Something that differs each time is no change, but may have kept the check from most.
-            let is_blind =
-                checked.changes.is_empty() && checked.unchecked > checked.tally.confirmed;
-            let is_cut_short = checker.known_transitions.is_none() || is_blind;
+            let is_cut_short = checker.known_transitions.is_none();
             journal.emit(Event::Checked(Box::new(Checked { is_cut_short, ..checked })))?;
         }
         journal.emit(Event::Stopped(reason))
@@ -88,8 +89,12 @@ struct Checker<'a> {
     causes: Vec<Cause>,
     /// The transitions that do not lead where they did, with the cause if that is a change.
     blocked: BTreeMap<Transition, Option<usize>>,
-    /// How often each transition did as expected. 0 for one that only showed a change.
-    checked: BTreeMap<Transition, u64>,
+    /// The stops that were compared, and whether each did as expected at some time.
+    compared: BTreeMap<Place, bool>,
+    /// Their transitions.
+    checked: BTreeSet<Transition>,
+    /// How many lines the screens had, and how many of them the masks hid.
+    lines: (u64, u64),
     reached: BTreeSet<&'a str>,
     returns: u32,
     /// How many transitions the graph had when the check was done. `None` until then.
@@ -98,9 +103,22 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(atlas: &'a Atlas<'a>, masks: &'a Masks) -> Self {
-        let (causes, blocked, checked, reached, returns, known_transitions) = Default::default();
-        let agenda = Agenda::of(atlas.baseline.tours.len());
-        Self { atlas, masks, agenda, causes, blocked, checked, reached, returns, known_transitions }
+        let (causes, blocked, compared, checked, lines, reached, returns, known_transitions) =
+            Default::default();
+        let agenda = Agenda::of(atlas.baseline);
+        Self {
+            atlas,
+            masks,
+            agenda,
+            causes,
+            blocked,
+            compared,
+            checked,
+            lines,
+            reached,
+            returns,
+            known_transitions,
+        }
     }
 
     /// The first worker to find all jobs done gives the account, and readies what comes next.
@@ -126,6 +144,7 @@ struct Follower<'c, 'a> {
     /// Never held while the walker is in its target, or the others would wait for that too.
     checker: &'c Mutex<Checker<'a>>,
     atlas: &'a Atlas<'a>,
+    masks: &'a Masks,
     course: Course,
 }
 
@@ -158,10 +177,12 @@ struct Course {
     way: Vec<Place>,
     /// All has been as recorded since the tour began, so the app holds what it held then.
     is_exact: bool,
+    /// What the app's clock is set back to, since the tour differs by the date alone.
+    clock: Option<Timestamp>,
 }
 
 impl Course {
     fn fresh() -> Self {
-        Self { way: Vec::new(), is_exact: true }
+        Self { way: Vec::new(), is_exact: true, clock: None }
     }
 }

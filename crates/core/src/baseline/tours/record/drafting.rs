@@ -1,138 +1,333 @@
 //! Goes a tour for the first time: an old one again, or a new one to what is waiting.
 
-use super::{Draft, Edge, MOST_ATTEMPTS, Recorder};
-use crate::baseline::tours::{OPEN, compare, take};
-use crate::baseline::{Baseline, Stop, Tour, matches};
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+
+use super::{Draft, DraftStop, Edge, Recorder};
+use crate::baseline::patterns::{OWN, TYPED};
+use crate::baseline::tours::OPEN;
+use crate::baseline::tours::compare::{Comparer, Volatile};
+use crate::baseline::tours::listing::Listing;
+use crate::baseline::tours::steps::{Seen, Wanted, key_today, take};
+use crate::baseline::{Tour, matches};
 use crate::journal::Ended;
-use crate::route::Search;
+use crate::route::{Leg, Search};
 use crate::{ActionId, StateId, Target};
 
 /// A longer tour would make each retry dear, and lose more to one unsteady step.
-const LONGEST_TOUR: usize = 60;
+const MAX_TOUR: usize = 60;
+/// With lasting data more steps are unsteady, and a change is shown by all the steps before it.
+const MAX_TOUR_WITH_LASTING_DATA: usize = 20;
+/// With lasting data, a walk is retraced only if it has a missing transition in so many steps.
+const MAX_STEPS_FOR_A_TRANSITION: usize = 5;
 
-impl<T: Target> Recorder<'_, '_, T> {
-    /// Leaves out the steps that can no longer be taken.
-    pub(super) fn follow(&mut self, old: &Baseline, tour: &Tour) -> Result<Draft, Ended<T::Error>> {
-        let mut draft = Draft::default();
-        for (place, was) in tour.iter().enumerate() {
-            if !self.extend(&mut draft, &was.key)? {
-                continue;
-            }
-            // What still holds is kept as it was written, whatever would be masked at this hour.
-            let (last, label) = (draft.stops.len() - 1, old.step(tour, place).label);
-            let holds = |lines| compare(&was.lines, lines, &old.fleeting, self.masks).is_empty();
-            if self.walker.description().is_some_and(|seen| holds(&seen.lines)) {
-                draft.stops[last].lines =
-                    was.lines.iter().map(|line| self.masks.by_user(line)).collect();
-            }
-            if matches(&label, &draft.labels[last]) {
-                draft.labels[last] = label;
+impl<T: Target> Recorder<'_, '_, '_, T> {
+    /// If it differs today, it is taken by the clock of its own day too, and the closer one is kept.
+    pub(super) fn follow(&mut self, index: usize) -> Result<(), Ended<T::Error>> {
+        let (tour, masks) = (&self.source.old.tours[index], self.source.masks);
+        let (mut draft, mut differences) = self.follow_at(tour, None)?;
+        draft.recorded = masks.time_to_note();
+        if let Some(time) = masks.past_time(tour.recorded).filter(|_| differences > 0) {
+            let (then, fewer) = self.follow_at(tour, Some(time))?;
+            if fewer < differences {
+                (draft, differences) = (Draft { recorded: tour.recorded, ..then }, fewer);
             }
         }
-        Ok(draft)
+        if let Some(visits) = tour.visits.filter(|_| differences == 0) {
+            (draft.visits, draft.is_settled, draft.recorded) = (visits, true, tour.recorded);
+        }
+        self.shared.lock().drafts[index] = draft;
+        Ok(())
+    }
+
+    /// Leaves out the steps that can no longer be taken. Returns how many lines and steps differ.
+    fn follow_at(
+        &mut self,
+        tour: &Tour,
+        clock: Option<Timestamp>,
+    ) -> Result<(Draft, usize), Ended<T::Error>> {
+        let (old, masks) = (self.source.old, self.source.masks);
+        let comparer = Comparer { volatile: &Volatile::of(&old.fleeting), masks };
+        let (mut draft, mut differences) = (self.begin(clock), 0);
+        for (place, was) in tour.stops.iter().enumerate() {
+            let before = place.checked_sub(1).map_or(&[][..], |before| &tour.stops[before].lines);
+            let wanted = Wanted { key: &was.key, before, row: 0 };
+            let seen = self.extend(&mut draft, &wanted, None)?;
+            let (Some(seen), Some(stop)) = (seen, draft.stops.last_mut()) else {
+                differences += 1;
+                continue;
+            };
+            let (difference, label) =
+                (comparer.difference(tour, was, &seen), old.step(&tour.stops, place).label);
+            // What still holds is kept as it was written, whatever would be masked at this hour.
+            if difference.is_empty() && tour.visits.is_some() {
+                (stop.screen, stop.effects) = (comparer.stored(was), was.effects.clone());
+                if differences == 0 {
+                    (stop.key, stop.label) = (was.key.clone(), label.clone());
+                }
+            }
+            if matches(&label, &stop.label) {
+                stop.label = label;
+            }
+            stop.origin = Some(place);
+            differences += difference.len();
+        }
+        Ok((draft, differences))
     }
 
     /// Takes waiting transitions, nearest first, until only a reset would lead to more.
-    pub(super) fn roam(&mut self) -> Result<Draft, Ended<T::Error>> {
-        let mut draft = Draft::default();
-        self.extend(&mut draft, OPEN)?;
-        let mut has_taken_any = false;
-        while let Some(here) = self.walker.state()
-            && (draft.stops.len() < LONGEST_TOUR || !has_taken_any)
-        {
+    pub(super) fn roam(&mut self) -> Result<(), Ended<T::Error>> {
+        let most = if self.source.has_lasting_data { MAX_TOUR_WITH_LASTING_DATA } else { MAX_TOUR };
+        let mut draft = self.open()?;
+        // The stops after the last new transition lead to nothing.
+        let (mut worth_keeping, mut has_tried_any) = (0, false);
+        while self.at.is_some() && (draft.stops.len() < most || worth_keeping == 0) {
             if let Some(edge) = self.next_on_offer() {
-                has_taken_any |= self.perform(&mut draft, edge.1)?;
-                self.waiting.remove(&edge);
+                if self.perform(&mut draft, edge, None)? {
+                    worth_keeping = draft.stops.len();
+                } else {
+                    self.shared.lock().fail([edge], self.source);
+                }
+                has_tried_any = true;
                 continue;
             }
-            let mut search = Search::avoiding(self.walker.graph(), here, &self.unsteady);
-            let goal = search.find(|(state, _)| self.waiting_in(*state).next().is_some());
-            let Some((goal, route)) = goal.map(|(goal, _)| (goal, search.route_to(goal))) else {
+            let Some((goal, route)) = self.route_to_waiting() else { break };
+            let is_fresh = draft.stops.len() == 1;
+            // From a fresh start the way may well be open.
+            if route[0].action.is_none() && !is_fresh && worth_keeping > 0 {
                 break;
-            };
-            for leg in route {
-                // Only a tour that has done nothing else can be said to have set out in vain.
-                let Some(action) = leg.action else {
-                    if !has_taken_any {
-                        self.note_miss(goal);
+            }
+            let has_arrived = self.travel(&mut draft, &route, is_fresh)?;
+            if !has_arrived && worth_keeping > 0 {
+                break;
+            } else if self.next_on_offer().is_none() {
+                let shared = &mut *self.shared.lock();
+                let missed = Vec::from_iter(shared.waiting_in(goal));
+                shared.fail(missed, self.source);
+                has_tried_any = true;
+            }
+            if !has_arrived {
+                break;
+            }
+        }
+        let mut shared = self.shared.lock();
+        shared.agenda.is_roaming &= has_tried_any;
+        let last_claim = draft.stops.iter().rposition(|stop| stop.is_new);
+        draft.stops.truncate(last_claim.map_or(1, |last| last + 1));
+        if last_claim.is_some() || shared.drafts.is_empty() {
+            shared.drafts.push(draft);
+        }
+        Ok(())
+    }
+
+    /// A state may offer an action only after a certain history, which no route on the map has.
+    /// The walk that first took it does.
+    pub(super) fn retrace(&mut self, walk: usize) -> Result<(), Ended<T::Error>> {
+        let (walk, left) = {
+            let shared = self.shared.lock();
+            let mut steady =
+                self.source.walks[walk].split(|edge| shared.unsteady.contains_key(edge));
+            let left = &(&self.source.wanted - &shared.covered()) - &shared.nameless;
+            (steady.next().unwrap_or_default(), left)
+        };
+        let Some(last) = walk.iter().rposition(|edge| left.contains(edge)) else { return Ok(()) };
+        let gain = BTreeSet::from_iter(walk).into_iter().filter(|edge| left.contains(edge)).count();
+        if self.source.has_lasting_data && last >= gain * MAX_STEPS_FOR_A_TRANSITION {
+            return Ok(());
+        }
+        let mut draft = self.open()?;
+        for &edge in &walk[..=last] {
+            self.take_for(edge.0);
+            self.perform(&mut draft, edge, None)?;
+        }
+        let is_news = |stop: &DraftStop| stop.edges.iter().any(|edge| left.contains(edge));
+        if let Some(last) = draft.stops.iter().rposition(is_news) {
+            draft.stops.truncate(last + 1);
+            self.shared.lock().drafts.push(draft);
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, clock: Option<Timestamp>) -> Draft {
+        self.walker.allow_haste(true);
+        self.walker.set_clock(clock);
+        Draft { visits: 1, clock, ..Draft::default() }
+    }
+
+    fn open(&mut self) -> Result<Draft, Ended<T::Error>> {
+        let mut draft = Draft { recorded: self.source.masks.time_to_note(), ..self.begin(None) };
+        self.extend(&mut draft, &Wanted { key: OPEN, before: &[], row: 0 }, None)?;
+        Ok(draft)
+    }
+
+    fn route_to_waiting(&self) -> Option<(StateId, Vec<Leg>)> {
+        let shared = self.shared.lock();
+        let avoided = shared.unsteady.keys().chain(&shared.nameless).chain(&shared.gone);
+        let avoided = avoided.copied().collect();
+        let mut search = Search::avoiding(&self.source.graph, self.at?, &avoided);
+        let (goal, _) = search.find(|(state, _)| shared.waiting_in(*state).next().is_some())?;
+        Some((goal, search.route_to(goal)))
+    }
+
+    /// Returns whether every leg could be taken. One that leads elsewhere ends the route.
+    fn travel(
+        &mut self,
+        draft: &mut Draft,
+        route: &[Leg],
+        is_fresh: bool,
+    ) -> Result<bool, Ended<T::Error>> {
+        for leg in route {
+            match leg.action.zip(self.at) {
+                Some((action, from))
+                    if !self.perform(draft, (from, action), Some(leg.arrives))? =>
+                {
+                    // Without the walk that made it, it is not there, and other routes may be.
+                    if self.source.has_lasting_data
+                        && self.shared.lock().gone.insert((from, action))
+                    {
+                        return Ok(true);
                     }
-                    return Ok(draft);
-                };
-                let was_taken = self.perform(&mut draft, action)?;
-                // From a fresh start the state may well offer it.
-                if !was_taken && has_taken_any {
-                    return Ok(draft);
-                } else if self.walker.state() != Some(leg.arrives) {
-                    break;
+                    return Ok(false);
                 }
+                Some(_) => {}
+                // The app has opened in another of the run's first states, as its data has moved on.
+                None if is_fresh && self.take_for(leg.arrives) => {}
+                None => return Ok(false),
             }
-            if self.next_on_offer().is_none() {
-                self.note_miss(goal);
+            if self.at != Some(leg.arrives) {
+                break;
             }
         }
-        Ok(draft)
+        Ok(true)
     }
 
-    /// Takes the steps of one of the run's own walks, leaving out those that cannot be taken.
-    pub(super) fn retrace(&mut self, walk: &[Edge]) -> Result<Draft, Ended<T::Error>> {
-        let mut draft = Draft::default();
-        self.extend(&mut draft, OPEN)?;
-        for (_, action) in walk {
-            self.perform(&mut draft, *action)?;
+    /// Takes the screen for this state of the run, if it is on the same route and if only data can
+    /// have made it another. Returns whether it now stands for that state.
+    fn take_for(&mut self, state: StateId) -> bool {
+        let Some(own) = self.walker.state() else { return false };
+        let [ours, theirs] =
+            [&self.walker.graph()[own], &self.source.graph[state]].map(|it| it.route.split('/'));
+        let is_same_route = ours.clone().count() == theirs.clone().count()
+            && ours.zip(theirs).all(|(one, other)| one == other || one == "*" || other == "*");
+        if is_same_route && (self.source.has_lasting_data || self.state_in_the_run().is_none()) {
+            self.at = Some(state);
         }
-        Ok(draft)
+        self.at == Some(state)
     }
 
-    fn waiting_in(&self, state: StateId) -> impl Iterator<Item = Edge> {
-        self.waiting
-            .range((state, ActionId(0))..=(state, ActionId(u32::MAX)))
-            .map(|(edge, _)| *edge)
+    fn state_in_the_run(&self) -> Option<StateId> {
+        let (view, run) = (self.walker.view()?, &self.source.graph);
+        let is_old = |state: &StateId| state.index() < run.states.len();
+        run.views.get(view.index()).map(|view| view.state).or(self.walker.state().filter(is_old))
     }
 
     /// Those that stay in the state come first, to save the way back.
     fn next_on_offer(&self) -> Option<Edge> {
-        let here = self.walker.state()?;
-        let leaves = |(_, action): &Edge| {
-            self.walker.graph()[here].edges[action].usual_arrival() != Some(here)
+        let mut shared = self.shared.lock();
+        let states = [self.at, self.state_in_the_run()].into_iter().flatten();
+        let offered = states
+            .flat_map(|state| shared.waiting_in(state))
+            .filter(|edge| self.offer_of(edge.1).is_some());
+        let (named, nameless): (Vec<Edge>, Vec<Edge>) =
+            offered.partition(|edge| self.key_of(edge.1).is_some());
+        for edge in nameless {
+            shared.waiting.remove(&edge);
+            shared.nameless.insert(edge);
+        }
+        let leaves = |(state, action): &Edge| {
+            self.source.graph[*state].edges[action].usual_arrival() != Some(*state)
         };
-        self.waiting_in(here).filter(|edge| self.offer_of(edge.1).is_some()).min_by_key(leaves)
-    }
-
-    /// The state was set out for, and its waiting transitions were not to be had.
-    fn note_miss(&mut self, state: StateId) {
-        self.waiting.retain(|(own, _), attempts| {
-            *attempts += u32::from(*own == state);
-            *attempts < MOST_ATTEMPTS
-        });
+        named.into_iter().min_by_key(leaves)
     }
 
     fn offer_of(&self, action: ActionId) -> Option<usize> {
-        self.walker.graph()[self.walker.view()?].offers.iter().position(|own| *own == action)
+        let key = &self.source.graph[action].key;
+        self.walker.offers().iter().position(|offer| offer.key == *key)
     }
 
-    fn perform(&mut self, draft: &mut Draft, action: ActionId) -> Result<bool, Ended<T::Error>> {
-        let key = self
-            .offer_of(action)
-            .and_then(|offer| self.walker.description()?.keys.get(offer)?.clone());
-        key.map_or(Ok(false), |key| self.extend(draft, &key))
+    fn key_of(&self, action: ActionId) -> Option<String> {
+        self.walker.description()?.keys.get(self.offer_of(action)?)?.clone()
     }
 
-    /// Returns whether the step was taken.
-    fn extend(&mut self, draft: &mut Draft, key: &str) -> Result<bool, Ended<T::Error>> {
-        let edge = self.walker.view().zip(self.walker.description()).and_then(|(view, seen)| {
-            let offer = seen.keys.iter().position(|own| own.as_deref() == Some(key))?;
-            let view = &self.walker.graph()[view];
-            Some((view.state, view.offers[offer]))
+    fn perform(
+        &mut self,
+        draft: &mut Draft,
+        edge: Edge,
+        hoped_for: Option<StateId>,
+    ) -> Result<bool, Ended<T::Error>> {
+        let Some(key) = self.key_of(edge.1) else { return Ok(false) };
+        let hoped_for = hoped_for.or(self.source.graph[edge.0].edges[&edge.1].usual_arrival());
+        Ok(self.extend(draft, &Wanted { key: &key, before: &[], row: 0 }, hoped_for)?.is_some())
+    }
+
+    /// The run's transitions that are made by taking the offers with this key.
+    fn edges_with(&self, key: &str) -> Vec<Edge> {
+        let (run, key) = (&self.source.graph, key.replace(OWN, TYPED));
+        let states = BTreeSet::from_iter([self.at, self.state_in_the_run()].into_iter().flatten());
+        let tried = states
+            .into_iter()
+            .flat_map(|state| run[state].edges.tried().map(move |(action, _)| (state, *action)));
+        tried
+            .filter(|edge| self.key_of(edge.1).is_some_and(|own| own.replace(OWN, TYPED) == key))
+            .collect()
+    }
+
+    /// Adds the step to the tour, if it can be taken and the app is still there after it.
+    fn extend(
+        &mut self,
+        draft: &mut Draft,
+        wanted: &Wanted,
+        hoped_for: Option<StateId>,
+    ) -> Result<Option<Seen>, Ended<T::Error>> {
+        let key = key_today(self.walker, wanted);
+        let edges = key.map(|key| self.edges_with(&key)).unwrap_or_default();
+        // No other worker takes them meanwhile.
+        let claimed = Vec::from_iter(
+            edges.iter().copied().filter(|edge| self.shared.lock().waiting.remove(edge)),
+        );
+        let seen = self.step(wanted)?;
+        self.at = self
+            .state_in_the_run()
+            .or(self.at.filter(|_| seen.is_none() && self.walker.view().is_some()));
+        let Some(seen) = seen.filter(|seen| !seen.is_gone()) else {
+            self.shared.lock().waiting.extend(claimed);
+            return Ok(None);
+        };
+        let run = &self.source.graph;
+        let usual = edges.first().map_or(&run.reset, |(state, action)| &run[*state].edges[action]);
+        let usual = usual.usual_arrival().filter(|_| wanted.key == OPEN || !edges.is_empty());
+        hoped_for.or(usual).into_iter().for_each(|state| _ = self.take_for(state));
+        let (screen, effects) = self.masked(&seen);
+        let label = self.source.masks.for_recording(&seen.label);
+        let (key, is_new) = (seen.key.clone(), !claimed.is_empty());
+        draft.stops.push(DraftStop {
+            key,
+            label,
+            screen: screen.without_data(),
+            effects,
+            edges,
+            is_new,
+            origin: None,
         });
-        let (label, Some(lines)) = take(&mut self.walker, key)? else { return Ok(false) };
-        edge.iter().for_each(|edge| _ = self.waiting.remove(edge));
-        draft.stops.push(Stop {
-            key: key.into(),
-            state: String::new(),
-            lines: self.masked(&lines),
-        });
-        draft.labels.push(self.masks.for_recording(&label));
-        draft.edges.push(edge);
-        Ok(true)
+        Ok(Some(seen))
+    }
+
+    pub(super) fn step(&mut self, wanted: &Wanted) -> Result<Option<Seen>, Ended<T::Error>> {
+        let seen = take(self.walker, wanted, self.source.masks)?;
+        let mut shared = self.shared.lock();
+        shared.steps_taken += 1;
+        let (done, to_come) = (shared.steps_taken, shared.steps_to_come(self.source));
+        self.walker.seat.journal.tell_progress(done, done + to_come);
+        Ok(seen)
+    }
+
+    /// The screen and the effects as they go into a baseline.
+    pub(super) fn masked(&self, seen: &Seen) -> (Listing, Vec<String>) {
+        let mask = |line: &str| self.source.masks.for_recording(line);
+        let screen = Listing::of(&seen.screen, mask);
+        let effects = seen.effects.iter().map(|line| mask(line)).chain(screen.junk_among_data());
+        let effects = effects.collect();
+        (screen, effects)
     }
 }

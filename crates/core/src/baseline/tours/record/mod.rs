@@ -1,105 +1,233 @@
 //! Records tours that cover a run's transitions, and keeps what is the same each time.
 
+mod agenda;
 mod drafting;
 mod repeating;
+mod result;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::atlas::{state_name, states_of};
-use super::questions;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+
+use super::listing::Listing;
 use super::steady::Variation;
-use crate::baseline::{Baseline, Masks, Proposal, Tour};
-use crate::explore::{Camp, Walker};
+use crate::baseline::{Baseline, Masks, Proposal};
+use crate::explore::{Camp, Team, Walker};
 use crate::journal::{Ended, Journal};
 use crate::moves::Move;
 use crate::screen::Level;
 use crate::{
-    ActionId, Budget, Discard, Effect, Graph, Nature, Record, RunError, StateId, StopReason, Target,
+    ActionId, Budget, Effect, Graph, Nature, Record, RunError, Sink, StateId, StopReason, Target,
 };
-
-/// How often a transition is set out for, before it is left out.
-const MOST_ATTEMPTS: u32 = 3;
+use agenda::{Agenda, Job};
 
 type Edge = (StateId, ActionId);
 
+pub enum Recorded {
+    Proposal(Box<Proposal>),
+    /// So many of so many transitions were not there to be taken: it is not the app that the run saw.
+    AnotherApp {
+        absent: u64,
+        of: u64,
+    },
+    Halted(StopReason),
+}
+
 /// A tour as it is being recorded.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Draft {
-    stops: Tour,
-    labels: Vec<String>,
-    /// For each stop, the transition of the run that it made.
-    edges: Vec<Option<Edge>>,
+    stops: Vec<DraftStop>,
+    visits: u32,
+    /// The latest visit has taught something, and so the next may teach more.
+    is_in_doubt: bool,
+    /// It is an old tour that still holds, with the visits that it had.
+    is_settled: bool,
+    recorded: Option<Timestamp>,
+    /// What the app's clock is set back to for it.
+    clock: Option<Timestamp>,
 }
 
-struct Recorder<'t, 'j, T> {
-    walker: Walker<'t, 'j, T>,
-    masks: &'t Masks,
+#[derive(Clone)]
+struct DraftStop {
+    key: String,
+    label: String,
+    screen: Listing,
+    effects: Vec<String>,
+    /// The transitions of the run that it makes.
+    edges: Vec<Edge>,
+    /// One of them was in no tour before.
+    is_new: bool,
+    /// Its place in the old tour.
+    origin: Option<usize>,
+}
+
+/// What all workers have recorded and learned.
+struct Recording {
+    agenda: Agenda,
+    /// The old tours come first.
+    drafts: Vec<Draft>,
     variation: Variation,
-    /// The transitions that are in no tour yet, with the attempts on each.
-    waiting: BTreeMap<Edge, u32>,
-    covered: BTreeSet<Edge>,
-    /// The actions that did something else when they were repeated.
-    unsteady: BTreeSet<Edge>,
-    progress: &'t mut dyn FnMut(u64, u64),
+    /// The transitions that are in no tour, and may yet be set out for.
+    waiting: BTreeSet<Edge>,
+    /// How often each was set out for in vain, or was cut off with the end of a tour.
+    failures: BTreeMap<Edge, u32>,
+    /// The actions that did something else when they were repeated, each with a line that differed.
+    unsteady: BTreeMap<Edge, Option<String>>,
+    /// The actions that were on offer, and have no key for a baseline.
+    nameless: BTreeSet<Edge>,
+    /// The actions that the server's data has taken away.
+    gone: BTreeSet<Edge>,
+    /// Resets included.
+    steps_taken: u64,
 }
 
-/// Replays the old baseline's tours, and adds tours for what the run has found besides.
-/// `progress` hears how many transitions are done, and of how many. `Ok(Err)` if the budget halted.
+/// What recording goes by.
+struct Source<'a> {
+    /// As the run left it.
+    graph: Graph,
+    wanted: BTreeSet<Edge>,
+    walks: Vec<Vec<Edge>>,
+    /// How many steps the run took, resets included.
+    steps: u64,
+    old: &'a Baseline,
+    masks: &'a Masks,
+    has_lasting_data: bool,
+}
+
+/// One worker's part in recording.
+struct Recorder<'r, 't, 'j, T> {
+    walker: &'r mut Walker<'t, 'j, T>,
+    source: &'r Source<'r>,
+    /// Never held while the walker is in its target.
+    shared: &'r Mutex<Recording>,
+    /// The state of the run that the screen stands for.
+    at: Option<StateId>,
+}
+
+/// Replays the old baseline's tours, and adds tours for what the run has found besides. The sink
+/// need keep nothing, and is there to hear of the progress.
 pub fn propose<T: Target>(
     target: &mut T,
-    run: Record,
-    level: Level,
-    old: Baseline,
-    masks: &Masks,
+    run: (Record, Level),
+    accepted: (&Baseline, &Masks),
     budget: &Budget,
-    progress: &mut dyn FnMut(u64, u64),
-) -> Result<Result<Proposal, StopReason>, RunError<T::Error>> {
-    let keys = run
-        .graph
-        .actions
-        .iter()
-        .map(|action| &action.key)
-        .chain(old.tours.iter().flatten().map(|stop| &stop.key));
-    let lessons = keys.cloned().collect();
-    let (findings, waiting) = (run.findings.clone(), worth_recording(&run.graph));
-    let (transitions, walks) = (waiting.len() as u64, walks_of(&run.graph, &waiting));
-    // Recording adds nothing to the run.
-    let mut sink = Discard;
-    let journal = Journal::resume(run, &mut sink, budget).map_err(RunError::Sink)?;
-    let camp = Camp::new(journal, level, lessons).describing();
-    let mut recorder = Recorder {
-        walker: Walker::new(target, camp.seat(0)),
-        masks,
-        variation: Variation::knowing(old.fleeting.clone()),
-        waiting: waiting.iter().map(|edge| (*edge, 0)).collect(),
-        covered: BTreeSet::new(),
-        unsteady: BTreeSet::new(),
-        progress,
-    };
-    let recorded = recorder.record_all(&old, transitions);
-    let drafts = match recorded.and_then(|drafts| recorder.add_the_rest(drafts, &walks, &waiting)) {
-        Ok(drafts) => drafts,
-        Err(Ended::Stopped(reason)) => return Ok(Err(reason)),
-        Err(Ended::Failed(error)) => return Err(error),
-    };
-    let unstable = waiting.difference(&recorder.covered).count() as u64;
-    let new = baseline_of(drafts, recorder.variation, &old);
-    let mut proposal = Proposal { transitions, unstable, ..questions::raise(old, new, masks) };
-    proposal.add_findings(&findings);
-    Ok(Ok(proposal))
+    sink: &mut dyn Sink,
+) -> Result<Recorded, RunError<T::Error>> {
+    propose_by(target, run, accepted, budget, sink)
 }
 
-/// Guesses that did nothing, and steps that broke the app or left it, are no behaviour to keep.
-fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
-    let of_state = |state: StateId| {
-        graph[state].edges.tried().filter_map(move |(&action, edge)| {
-            let did_something =
-                edge.stirred || edge.arrivals.iter().any(|arrival| arrival.state != state);
-            let counts = graph[action].nature == Nature::Control || did_something;
-            (counts && !edge.arrivals.is_empty() && !edge.lost).then_some((state, action))
-        })
+pub(crate) fn propose_by<T: Target>(
+    team: impl Team<T>,
+    (run, level): (Record, Level),
+    (old, masks): (&Baseline, &Masks),
+    budget: &Budget,
+    sink: &mut dyn Sink,
+) -> Result<Recorded, RunError<T::Error>> {
+    let keys = run.graph.actions.iter().map(|action| &action.key);
+    let lessons = keys.chain(old.stops().map(|stop| &stop.key)).cloned().collect();
+    let (findings, wanted) = (run.findings.clone(), worth_recording(&run.graph));
+    let source = Source {
+        graph: run.graph.clone(),
+        walks: walks_of(&run.graph, &wanted),
+        wanted,
+        steps: run.actions + u64::from(run.graph.reset.attempts),
+        old,
+        masks,
+        has_lasting_data: old.will_have_lasting_data(&run),
     };
-    graph.state_ids().flat_map(of_state).collect()
+    let shared = Mutex::new(Recording {
+        agenda: Agenda::of(&source),
+        drafts: vec![Draft::default(); old.tours.len()],
+        variation: Variation::knowing(&old.fleeting, source.has_lasting_data),
+        waiting: source.wanted.clone(),
+        failures: BTreeMap::new(),
+        unsteady: BTreeMap::new(),
+        nameless: BTreeSet::new(),
+        gone: BTreeSet::new(),
+        steps_taken: 0,
+    });
+    let journal = Journal::resume(run, sink, budget).map_err(RunError::Sink)?;
+    let camp = Camp::new(journal, level, lessons).describing();
+    let ending = team.work(&camp, |walker| {
+        walker.trace_typed_text(source.has_lasting_data);
+        Recorder { walker, source: &source, shared: &shared, at: None }.do_jobs()
+    });
+    match ending {
+        Ok(_) => Ok(shared.into_inner().result(&source, &findings)),
+        Err(Ended::Stopped(reason)) => Ok(Recorded::Halted(reason)),
+        Err(Ended::Failed(error)) => Err(error),
+    }
+}
+
+impl Baseline {
+    /// Whether it has once this run is accepted into it. Tours that were recorded without keep it so.
+    pub fn will_have_lasting_data(&self, run: &Record) -> bool {
+        let is_open = self.tours.iter().all(|tour| tour.visits.is_none());
+        self.has_lasting_data || (is_open && run.has_left_data)
+    }
+}
+
+impl<T: Target> Recorder<'_, '_, '_, T> {
+    /// Returns when no worker has any left.
+    fn do_jobs(&mut self) -> Result<StopReason, Ended<T::Error>> {
+        loop {
+            let job = self.shared.lock().claim_job(self.source);
+            let Some(job) = job else {
+                if !self.shared.lock().agenda.is_busy() {
+                    return Ok(StopReason::Exhausted);
+                }
+                self.walker.seat.await_progress()?;
+                continue;
+            };
+            let result = match job {
+                Job::Follow { tour } => self.follow(tour),
+                Job::Roam => self.roam(),
+                Job::Retrace { walk } => self.retrace(walk),
+                Job::Repeat { tour } => self.repeat(tour),
+            };
+            self.shared.lock().release_job(job, result.is_ok(), self.source);
+            self.walker.seat.tell_of_progress();
+            result?;
+        }
+    }
+}
+
+impl Recording {
+    fn covered(&self) -> BTreeSet<Edge> {
+        self.drafts.iter().flat_map(Draft::edges).collect()
+    }
+}
+
+impl Draft {
+    fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.stops.iter().flat_map(|stop| stop.edges.iter().copied())
+    }
+
+    /// The screen before this stop, as it would be stored.
+    fn before(&self, place: usize) -> Vec<String> {
+        place.checked_sub(1).map(|before| self.stops[before].screen.to_stored()).unwrap_or_default()
+    }
+}
+
+/// Guesses that did nothing are no behaviour to keep.
+fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
+    let is_behaviour = |&(state, action): &Edge| {
+        let edge = &graph[state].edges[&action];
+        graph[action].nature == Nature::Control
+            || edge.stirred
+            || edge.arrivals.iter().any(|arrival| arrival.state != state)
+    };
+    let is_whole = |(state, action): &Edge| !graph[*state].edges[action].lost;
+    transitions_of(graph).filter(is_behaviour).filter(is_whole).collect()
+}
+
+/// The actions that have led to a screen of the app.
+fn transitions_of(graph: &Graph) -> impl Iterator<Item = Edge> {
+    graph.state_ids().flat_map(|state| {
+        let edges = graph[state].edges.tried().filter(|(_, edge)| !edge.arrivals.is_empty());
+        edges.map(move |(action, _)| (state, *action))
+    })
 }
 
 /// The run's steps from each reset, without those that are not `wanted` and changed nothing.
@@ -117,100 +245,4 @@ fn walks_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
         .into_iter()
         .map(|walk| walk.into_iter().filter_map(step).collect())
         .collect()
-}
-
-fn baseline_of(drafts: Vec<Draft>, variation: Variation, old: &Baseline) -> Baseline {
-    let (mut tours, labels): (Vec<Tour>, Vec<_>) =
-        drafts.into_iter().map(|draft| (draft.stops, draft.labels)).unzip();
-    for stop in tours.iter_mut().flatten() {
-        stop.lines = variation.steadied(&stop.lines);
-        stop.state = state_name(&stop.lines);
-    }
-    Baseline {
-        states: states_of(&tours, &labels),
-        tours,
-        fleeting: variation.fleeting,
-        ..old.clone()
-    }
-}
-
-impl<T: Target> Recorder<'_, '_, T> {
-    /// It ends, since each round covers a transition, finds one unsteady, or uses up an attempt.
-    fn record_all(
-        &mut self,
-        old: &Baseline,
-        transitions: u64,
-    ) -> Result<Vec<Draft>, Ended<T::Error>> {
-        let mut drafts = Vec::new();
-        let mut old_tours = old.tours.iter();
-        loop {
-            (self.progress)(transitions - self.waiting.len() as u64, transitions);
-            let (before, unsteady) = (self.waiting.clone(), self.unsteady.len());
-            self.walker.allow_haste(true);
-            let old_tour = old_tours.next();
-            let mut draft = match old_tour {
-                Some(tour) => self.follow(old, tour)?,
-                None if self.waiting.is_empty() && !drafts.is_empty() => return Ok(drafts),
-                None => self.roam()?,
-            };
-            let drafted = self.steady(&mut draft)?;
-            let has_learned = self.unsteady.len() > unsteady;
-            let is_news = draft.edges.iter().flatten().any(|edge| !self.covered.contains(edge));
-            self.covered.extend(draft.edges.iter().flatten());
-            self.put_back(&drafted, &before, has_learned);
-            if old_tour.is_some() || is_news || drafts.is_empty() {
-                drafts.push(draft);
-            }
-            if old_tour.is_none() && !has_learned && self.waiting == before {
-                return Ok(drafts);
-            }
-        }
-    }
-
-    /// A state may offer an action only after a certain history, which no route on the map has.
-    /// The walk that first took it does.
-    fn add_the_rest(
-        &mut self,
-        mut drafts: Vec<Draft>,
-        walks: &[Vec<Edge>],
-        wanted: &BTreeSet<Edge>,
-    ) -> Result<Vec<Draft>, Ended<T::Error>> {
-        for walk in walks {
-            let is_left = |edge: &Edge| wanted.contains(edge) && !self.covered.contains(edge);
-            let steady = walk.split(|edge| self.unsteady.contains(edge)).next().unwrap_or_default();
-            let Some(last) = steady.iter().rposition(is_left) else { continue };
-            self.walker.allow_haste(true);
-            let mut draft = self.retrace(&steady[..=last])?;
-            let has_news = |draft: &Draft, covered: &BTreeSet<Edge>| {
-                draft
-                    .edges
-                    .iter()
-                    .flatten()
-                    .any(|edge| wanted.contains(edge) && !covered.contains(edge))
-            };
-            if has_news(&draft, &self.covered) {
-                self.steady(&mut draft)?;
-            }
-            if has_news(&draft, &self.covered) {
-                self.covered.extend(draft.edges.iter().flatten());
-                drafts.push(draft);
-            }
-        }
-        Ok(drafts)
-    }
-
-    /// What was cut off with an unsteady step waits again. If that step was not known to be one,
-    /// no attempt of this round counts, since it may have led them all astray.
-    fn put_back(&mut self, drafted: &[Edge], before: &BTreeMap<Edge, u32>, has_learned: bool) {
-        for (edge, &attempts) in before {
-            if self.covered.contains(edge) || self.unsteady.contains(edge) {
-                continue;
-            }
-            if has_learned {
-                self.waiting.insert(*edge, attempts);
-            } else if drafted.contains(edge) && attempts + 1 < MOST_ATTEMPTS {
-                self.waiting.insert(*edge, attempts + 1);
-            }
-        }
-    }
 }

@@ -1,62 +1,108 @@
-//! Goes a tour again and again, until what is left of it is the same each time.
+//! Goes a tour again, masks what varies, and ends it before the first step that is unsteady.
 
-use super::{Draft, Edge, Recorder};
-use crate::Target;
-use crate::baseline::lines::generalize;
-use crate::baseline::tours::{GONE, take};
+use super::{Edge, Recorder, Recording, Source};
+use crate::baseline::Difference;
+use crate::baseline::patterns::{OWN, TYPED, generalize};
+use crate::baseline::tours::steps::Wanted;
 use crate::journal::Ended;
+use crate::{ActionId, StateId, Target};
 
-/// How many repeats in a row must teach nothing.
-const QUIET_REPEATS: u32 = 2;
-/// The same, if a step of the tour is known to lead to several states.
-const QUIET_REPEATS_IN_DOUBT: u32 = 3;
-const MOST_REPEATS: u32 = 8;
+/// How often a transition is set out for, before it is left out.
+const MAX_ATTEMPTS: u32 = 3;
+/// What the server's data has taken away seldom comes back.
+const MAX_ATTEMPTS_WITH_LASTING_DATA: u32 = 2;
 
-impl<T: Target> Recorder<'_, '_, T> {
-    /// Returns the transitions that the tour had before any was cut off.
-    pub(super) fn steady(&mut self, draft: &mut Draft) -> Result<Vec<Edge>, Ended<T::Error>> {
-        let drafted = draft.edges.iter().flatten().copied().collect();
-        let mut quiet = 0;
-        for repeat in 0..MOST_REPEATS {
-            let before = (self.variation.extent(), draft.stops.len());
-            // Once as a user would, so that nothing is kept that only haste has caused.
-            self.walker.allow_haste(repeat > 0);
-            self.repeat(draft)?;
-            quiet =
-                if before == (self.variation.extent(), draft.stops.len()) { quiet + 1 } else { 0 };
-            let is_in_doubt = draft.edges.iter().flatten().any(|(state, action)| {
-                self.walker.graph()[*state].edges[action].arrivals.len() > 1
-            });
-            if quiet >= if is_in_doubt { QUIET_REPEATS_IN_DOUBT } else { QUIET_REPEATS } {
+impl<T: Target> Recorder<'_, '_, '_, T> {
+    pub(super) fn repeat(&mut self, tour: usize) -> Result<(), Ended<T::Error>> {
+        let (mut draft, extent) = {
+            let shared = self.shared.lock();
+            (shared.drafts[tour].clone(), shared.variation.extent())
+        };
+        // Once as a user would, so that nothing is kept that only haste has caused.
+        self.walker.allow_haste(draft.visits != 1);
+        self.walker.set_clock(draft.clock);
+        let mut end = None;
+        for place in 0..draft.stops.len() {
+            let before = draft.before(place);
+            let stop = &mut draft.stops[place];
+            let seen = self.step(&Wanted { key: &stop.key, before: &before, row: 0 })?;
+            let Some(seen) = seen else {
+                end = Some((place, None));
                 break;
+            };
+            let (screen, effects) = self.masked(&seen);
+            let variation = &mut self.shared.lock().variation;
+            let reconciled = match seen.is_gone() {
+                true => Err(Difference::default()),
+                false => variation.reconcile(&before, &mut stop.screen, screen),
+            };
+            if let Err(difference) = reconciled {
+                tracing::debug!(tour, place, stop.key, ?difference, "unsteady");
+                end = Some((place, Some(difference)));
+                break;
+            }
+            variation.reconcile_effects(&mut stop.effects, &effects);
+            if seen.key.replace(OWN, TYPED) == stop.key.replace(OWN, TYPED) {
+                stop.label = generalize(&stop.label, &self.source.masks.for_recording(&seen.label));
             }
         }
-        Ok(drafted)
-    }
-
-    /// Goes the tour again, masks what varies, and ends it before the first step that is unsteady.
-    fn repeat(&mut self, draft: &mut Draft) -> Result<(), Ended<T::Error>> {
-        for place in 0..draft.stops.len() {
-            let (label, seen) = take(&mut self.walker, &draft.stops[place].key)?;
-            let again = seen.filter(|lines| lines != &[GONE]).map(|lines| self.masked(&lines));
-            let (earlier, later) = draft.stops.split_at_mut(place);
-            let before = earlier.last().map_or(&[][..], |stop| &stop.lines);
-            if !again
-                .is_some_and(|again| self.variation.reconcile(before, &mut later[0].lines, &again))
-            {
-                self.unsteady.extend(draft.edges[place]);
-                draft.stops.truncate(place);
-                draft.labels.truncate(place);
-                draft.edges.truncate(place);
-                break;
+        let shared = &mut *self.shared.lock();
+        draft.visits += 1;
+        draft.is_in_doubt = shared.variation.extent() > extent;
+        let cut_off =
+            end.as_ref().map(|(place, _)| draft.stops.split_off(*place)).unwrap_or_default();
+        shared.drafts[tour] = draft;
+        let Some((first, (place, difference))) = cut_off.first().zip(end) else { return Ok(()) };
+        tracing::debug!(tour, place, first.key, lost = cut_off.len(), "cut");
+        match difference {
+            Some(Difference { missing, extra }) => {
+                let example = extra.into_iter().chain(missing).next();
+                shared.unsteady.extend(first.edges.iter().map(|edge| (*edge, example.clone())));
             }
-            draft.labels[place] =
-                generalize(&draft.labels[place], &self.masks.for_recording(&label));
+            None if self.source.has_lasting_data => shared.gone.extend(&first.edges),
+            None => shared.unsteady.extend(first.edges.iter().map(|edge| (*edge, None))),
+        }
+        // If nothing is learned, the same tour may be drafted again, and must not be for ever.
+        let covered = shared.covered();
+        let lost =
+            cut_off.iter().flat_map(|stop| &stop.edges).filter(|edge| !covered.contains(edge));
+        let lost = Vec::from_iter(lost.copied());
+        shared.put_back(lost.iter().copied(), self.source);
+        if first.edges.is_empty() {
+            shared.fail(lost, self.source);
         }
         Ok(())
     }
+}
 
-    pub(super) fn masked(&self, lines: &[String]) -> Vec<String> {
-        lines.iter().map(|line| self.masks.for_recording(line)).collect()
+impl Recording {
+    pub(super) fn waiting_in(&self, state: StateId) -> impl Iterator<Item = Edge> {
+        self.waiting.range((state, ActionId(0))..=(state, ActionId(u32::MAX))).copied()
+    }
+
+    /// These were set out for, and were not to be had.
+    pub(super) fn fail(&mut self, edges: impl IntoIterator<Item = Edge>, source: &Source) {
+        for edge in edges {
+            *self.failures.entry(edge).or_default() += 1;
+            if !self.may_wait(&edge, source) {
+                self.waiting.remove(&edge);
+            }
+        }
+    }
+
+    pub(super) fn put_back(&mut self, edges: impl Iterator<Item = Edge>, source: &Source) {
+        let edges = Vec::from_iter(edges.filter(|edge| self.may_wait(edge, source)));
+        self.waiting.extend(edges);
+        self.agenda.reopen();
+    }
+
+    fn may_wait(&self, edge: &Edge, source: &Source) -> bool {
+        let most =
+            if source.has_lasting_data { MAX_ATTEMPTS_WITH_LASTING_DATA } else { MAX_ATTEMPTS };
+        source.wanted.contains(edge)
+            && !self.unsteady.contains_key(edge)
+            && !self.nameless.contains(edge)
+            && !self.gone.contains(edge)
+            && self.failures.get(edge).is_none_or(|failures| *failures < most)
     }
 }

@@ -1,0 +1,65 @@
+//! The findings that a baseline has a verdict on, and how each is recognised in a later build.
+
+use serde::{Deserialize, Serialize};
+
+use super::Standing;
+use crate::Finding;
+use crate::screen::mask;
+
+/// A minifier's names are no longer than this, and differ from build to build.
+const MAX_MINIFIED_NAME: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct JudgedFinding {
+    pub id: String,
+    pub kind: String,
+    pub message: String,
+    pub standing: Standing,
+    /// The function that it happens in, if that has a name of its own.
+    #[serde(default)]
+    pub function: Option<String>,
+    /// The key of the step that causes it. `None` in format 1, which has no function either.
+    #[serde(default)]
+    pub after: Option<String>,
+}
+
+impl JudgedFinding {
+    pub fn of(finding: &Finding, standing: Standing) -> Self {
+        Self {
+            id: finding.id.clone(),
+            kind: finding.fault.kind.clone(),
+            message: finding.fault.message.lines().next().unwrap_or_default().into(),
+            standing,
+            function: finding.fault.stack.first().and_then(|frame| function_in(frame)),
+            after: Some(finding.steps.last().map_or(super::tours::OPEN, |last| &last.key).into()),
+        }
+    }
+
+    /// An id holds a place in the code, which any edit above it moves. So the same words count too,
+    /// if they come from the same function, or failing a name, after the same step.
+    pub fn covers(&self, finding: &Finding) -> bool {
+        let other = Self::of(finding, self.standing);
+        // All hangs and crashes have the same words.
+        let has_telling_words = !["hang", "crash"].contains(&self.kind.as_str());
+        let is_in_the_same_place = match (&self.function, &other.function) {
+            _ if self.after.is_none() => true,
+            (Some(own), Some(its)) => own == its,
+            _ => self.after == other.after,
+        };
+        let words = |message: &str| mask::words(&message.replace('/', " "));
+        self.id == other.id
+            || (has_telling_words
+                && is_in_the_same_place
+                && self.kind == other.kind
+                && words(&self.message) == words(&other.message))
+    }
+}
+
+/// A frame is `name (file:line)` or `name(File.java:line)`.
+fn function_in(frame: &str) -> Option<String> {
+    let name = frame.split('(').next()?.trim();
+    let own = name.rsplit('.').next()?;
+    // Any element's inline handler is called `onclick`.
+    let is_inline = own.starts_with("on") && own.chars().all(char::is_lowercase);
+    (own.len() > MAX_MINIFIED_NAME && own != "<anonymous>" && !is_inline).then(|| name.into())
+}

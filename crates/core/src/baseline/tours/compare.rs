@@ -1,0 +1,226 @@
+//! Compares a screen with a recorded one, but for what never counts.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::listing::{Listing, shape_of};
+use super::steps::{DOES, GONE, Seen};
+use crate::baseline::lines::{Stretch, align, kind_of, without_numbers, without_target};
+use crate::baseline::patterns::{OWN, WILDCARD, fits, is_pattern, junk_in, untyped};
+use crate::baseline::{Difference, Masks, Stop, Tour, matches};
+
+/// With so many rows of data, a list may have pushed others off the page. The shortest lists of
+/// recent items have five rows.
+const FULL_LIST: usize = 3;
+/// Format 1 holds no more lines of a screen than this, and no more characters of a line.
+const FORMAT_1_LIMIT: usize = 2000;
+
+/// The lines that come and go by themselves.
+#[derive(Clone, Default)]
+pub(super) struct Volatile {
+    pub all: BTreeSet<String>,
+    patterns: Vec<String>,
+}
+
+impl Volatile {
+    pub fn of(lines: &BTreeSet<String>) -> Self {
+        let mut volatile = Self::default();
+        lines.iter().for_each(|line| volatile.add(line));
+        volatile
+    }
+
+    pub fn add(&mut self, line: &str) {
+        if self.all.insert(line.into()) && is_pattern(line) {
+            self.patterns.push(line.into());
+        }
+    }
+
+    /// One that is given without a link's target stands for the link, wherever it leads.
+    pub fn holds(&self, line: &str) -> bool {
+        [line, without_target(line)].into_iter().any(|line| {
+            self.all.contains(line) || self.patterns.iter().any(|pattern| fits(pattern, line))
+        })
+    }
+}
+
+pub(super) struct Comparer<'a> {
+    pub volatile: &'a Volatile,
+    pub masks: &'a Masks,
+}
+
+impl Comparer<'_> {
+    /// How what a step has shown differs from the tour's stop.
+    pub fn difference(&self, tour: &Tour, stop: &Stop, seen: &Seen) -> Difference {
+        let actual = Listing::of(&seen.screen, |line| self.masks.by_user(line));
+        self.between(tour, stop, actual, &seen.effects)
+    }
+
+    /// The same, for a stop that was recorded anew.
+    pub fn difference_of_stops(&self, tour: &Tour, stop: &Stop, again: &Stop) -> Difference {
+        self.between(tour, stop, self.stored(again), &again.effects)
+    }
+
+    fn between(
+        &self,
+        tour: &Tour,
+        stop: &Stop,
+        mut actual: Listing,
+        effects: &[String],
+    ) -> Difference {
+        let mut expected = self.stored(stop);
+        if tour.visits.is_none() {
+            as_in_format_1(&mut actual);
+        }
+        for listing in [&mut expected, &mut actual] {
+            listing.retain(|line| !self.volatile.holds(&line.text));
+        }
+        let mut difference = Difference::default();
+        for stretch in unexcused(&expected, &mut actual) {
+            let mut extra = Vec::from_iter(stretch.extra.iter().map(|at| &actual.lines[*at].text));
+            for line in stretch.missing.iter().map(|at| &expected.lines[*at].text) {
+                // A mask may have been added, or learned, since the stop was recorded.
+                match extra.iter().position(|masked| {
+                    is_pattern(masked) && fits(masked, line) && !line.contains(OWN)
+                }) {
+                    Some(masked) => _ = extra.remove(masked),
+                    None => difference.missing.push(line.clone()),
+                }
+            }
+            difference.extra.extend(extra.into_iter().cloned());
+        }
+        difference.missing.extend(lacking_in_rows(&expected, &actual));
+        if tour.visits.is_some() {
+            let effects = [effects, &Vec::from_iter(actual.junk_among_data())].concat();
+            let Difference { missing, extra } = self.of_effects(&stop.effects, &effects, &actual);
+            difference.missing.extend(missing);
+            difference.extra.extend(extra);
+        }
+        difference
+    }
+
+    /// With the masks that were added since.
+    pub fn stored(&self, stop: &Stop) -> Listing {
+        let mut listing = Listing::from_stored(&stop.lines);
+        listing.lines.iter_mut().for_each(|line| line.text = self.masks.by_user(&line.text));
+        listing
+    }
+
+    /// In any order. To do more to the screen than before is no change by itself.
+    fn of_effects(&self, expected: &[String], actual: &[String], screen: &Listing) -> Difference {
+        let [expected, actual] = [expected, actual].map(|lines| {
+            let masked = lines.iter().map(|line| self.masks.by_user(line));
+            Vec::from_iter(masked.filter(|line| !self.volatile.holds(line)))
+        });
+        let is_met = |pattern: &String| match kind_of(pattern) {
+            "each" | "may" => true,
+            DOES if screen.is_paged => true,
+            _ => actual.iter().any(|line| fits(pattern, line)),
+        };
+        let is_foreseen = |line: &String| {
+            [DOES, "may"].contains(&kind_of(line)) || expected.iter().any(|it| fits(it, line))
+        };
+        Difference {
+            missing: expected.iter().filter(|line| !is_met(line)).cloned().collect(),
+            extra: actual.iter().filter(|line| !is_foreseen(line)).cloned().collect(),
+        }
+    }
+}
+
+/// Where the two differ by more than their data. A list in `actual` that stands where a gap is
+/// expected becomes a gap too.
+pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch> {
+    let expected_texts = expected.texts();
+    let mut stretches = align(&expected_texts, &actual.texts());
+    while let Some(list) = list_in_a_gap(&stretches, expected, actual) {
+        actual.collapse(list);
+        stretches = align(&expected_texts, &actual.texts());
+    }
+    let (is_full, has_data) = (actual.most_rows >= FULL_LIST, !actual.gaps.is_empty());
+    let data: FxHashSet<&String> = actual.data.iter().collect();
+    for Stretch { old, new, missing, extra } in &mut stretches {
+        let [was_at_a_gap, is_at_a_gap] = [expected.has_gap_at(old), actual.has_gap_at(new)];
+        let extra_shapes: FxHashSet<String> =
+            extra.iter().map(|at| without_numbers(&actual.lines[*at].text)).collect();
+        missing.retain(|at| {
+            let line = &expected.lines[*at];
+            let is_excused = match line.text.contains(OWN) {
+                // A list that has the oldest rows first has this walk's own on a later page.
+                true => actual.is_paged && expected.has_gap_at(&(old.start..*at)),
+                // Such as "Page 1 of 3", or what the page says while the list is empty.
+                false if is_at_a_gap && !was_at_a_gap => true,
+                false if is_at_a_gap && extra_shapes.contains(&without_numbers(&line.text)) => true,
+                false => (line.is_listed && has_data && is_full) || data.contains(&line.text),
+            };
+            !is_excused
+        });
+        let has_lost_a_row = missing.iter().any(|at| expected.lines[*at].is_listed);
+        let replaces_others = !missing.is_empty() && !has_lost_a_row;
+        extra.retain(|at| {
+            let line = &actual.lines[*at];
+            let may_be_data = line.is_listed || ((was_at_a_gap || is_at_a_gap) && !replaces_others);
+            !may_be_data
+                || has_lost_a_row
+                || line.text.contains(OWN)
+                || junk_in(&line.text).is_some()
+        });
+    }
+    stretches.retain(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty());
+    stretches
+}
+
+/// The outermost list that has a whole row of unexpected lines beside a gap.
+fn list_in_a_gap(stretches: &[Stretch], expected: &Listing, actual: &Listing) -> Option<usize> {
+    let mut at_gaps = stretches.iter().filter(|stretch| expected.has_gap_at(&stretch.old));
+    at_gaps.find_map(|stretch| {
+        let first = *stretch.extra.iter().find(|at| !actual.lines[**at].is_listed)?;
+        let before = stretch.new.start.checked_sub(1).map(|at| &actual.lines[at].rows);
+        let mut rows = actual.lines[first].rows.iter();
+        Some(rows.find(|row| before.is_none_or(|before| !before.contains(row)))?.0)
+    })
+}
+
+/// The lines that every row of data had, and that none has today.
+fn lacking_in_rows(expected: &Listing, actual: &Listing) -> Vec<String> {
+    let lines = actual.data.iter().chain(actual.lines.iter().map(|line| &line.text));
+    let shapes: FxHashSet<String> = lines.map(|line| shape_of(line)).collect();
+    let with_rows =
+        |listing: &Listing| listing.gaps.iter().filter(|gap| gap.each.is_some()).count();
+    // With fewer, one of the lists may be empty today.
+    if actual.data.is_empty() || with_rows(actual) < with_rows(expected) {
+        return Vec::new();
+    }
+    let common = expected.gaps.iter().flat_map(|gap| gap.each.iter().flatten());
+    let is_there = |line: &&String| {
+        shapes.contains(*line) || actual.data.iter().any(|shown| fits(line, shown))
+    };
+    common.filter(|line| !is_there(line)).map(|line| format!("each {line}")).collect()
+}
+
+fn as_in_format_1(listing: &mut Listing) {
+    listing.retain(|line| kind_of(&line.text) != "further");
+    listing.lines.truncate(FORMAT_1_LIMIT);
+    listing.gaps.retain(|gap| gap.at <= FORMAT_1_LIMIT);
+    for line in &mut listing.lines {
+        line.text = untyped(without_target(&line.text)).chars().take(FORMAT_1_LIMIT).collect();
+    }
+}
+
+/// Whether a difference undoes most of what the step was to do, so that the tour cannot go on.
+pub(super) fn derails(difference: &Difference, before: &[String], expected: &[String]) -> bool {
+    if difference.is_empty() || before.is_empty() {
+        return false;
+    }
+    let [before, expected] = [before, expected].map(|lines| Listing::from_stored(lines).texts());
+    let effect = Difference::between(&before, &expected);
+    let missing: FxHashSet<&String> = difference.missing.iter().collect();
+    let extra: FxHashSet<&String> = difference.extra.iter().collect();
+    let is_still_there = |line: &&String| {
+        extra.contains(line)
+            || (line.contains(WILDCARD) && extra.iter().any(|it| matches(line, it)))
+    };
+    let undone = effect.extra.iter().filter(|line| missing.contains(line)).count()
+        + effect.missing.iter().filter(is_still_there).count();
+    let is_elsewhere = extra.iter().any(|line| kind_of(line) == "route" || *line == GONE);
+    is_elsewhere || 2 * undone > effect.len()
+}

@@ -1,0 +1,146 @@
+//! Makes a baseline of the recorded tours, and accounts for each transition that is in none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Draft, Edge, Recorded, Recording, Source, transitions_of};
+use crate::baseline::tours::atlas::{state_name, states_of};
+use crate::baseline::tours::compare::Volatile;
+use crate::baseline::tours::listing::Listing;
+use crate::baseline::tours::questions;
+use crate::baseline::tours::steps::MAY_FORK;
+use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
+use crate::{Finding, Nature};
+
+impl Recording {
+    pub(super) fn result(mut self, source: &Source, findings: &[Finding]) -> Recorded {
+        let covered = self.covered();
+        let reasons: BTreeMap<Edge, Reason> = transitions_of(&source.graph)
+            .filter(|edge| !covered.contains(edge))
+            .map(|edge| (edge, self.why_unchecked(edge, source)))
+            .collect();
+        let mut left_out = BTreeMap::<Reason, LeftOut>::new();
+        for (edge, reason) in &reasons {
+            let entry = left_out.entry(*reason).or_default();
+            entry.count += 1;
+            entry.example = entry.example.take().or(self.unsteady.get(edge).cloned().flatten());
+        }
+        let count = |reason| left_out.get(&reason).map_or(0, |it| it.count);
+        let unstable = reasons.len() as u64 - count(Reason::Idle);
+        let transitions = covered.intersection(&source.wanted).count() as u64 + unstable;
+        // Much may lie behind an unsteady step, and data takes some controls away.
+        let (absent, tenths) =
+            (count(Reason::OutOfReach), if source.has_lasting_data { 8 } else { 5 });
+        if self.unsteady.is_empty() && 10 * absent > tenths * transitions {
+            return Recorded::AnotherApp { absent, of: transitions };
+        }
+
+        let old = source.old;
+        let places = (old.tours.iter().zip(&self.drafts)).map(|(tour, draft)| {
+            let place = |origin| draft.stops.iter().position(|stop| stop.origin == Some(origin));
+            (0..tour.stops.len()).map(place).collect()
+        });
+        let places: Vec<Vec<Option<usize>>> = places.collect();
+        let new =
+            Baseline { unchecked: unchecked(source, &reasons, &covered), ..self.baseline(source) };
+        let proposal = questions::raise(old.clone(), new, places, source.masks);
+        let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
+        proposal.add_findings(findings);
+        Recorded::Proposal(Box::new(proposal))
+    }
+
+    fn why_unchecked(&self, edge: Edge, source: &Source) -> Reason {
+        match edge {
+            (state, action) if source.graph[state].edges[&action].lost => Reason::Broken,
+            _ if !source.wanted.contains(&edge) => Reason::Idle,
+            _ if self.unsteady.contains_key(&edge) => Reason::Unsteady,
+            _ if self.nameless.contains(&edge) => Reason::Nameless,
+            _ => Reason::OutOfReach,
+        }
+    }
+
+    fn baseline(&mut self, source: &Source) -> Baseline {
+        for stop in self.drafts.iter_mut().flat_map(|draft| &mut draft.stops) {
+            self.variation.steady(&mut stop.screen);
+        }
+        let volatile = &self.variation.volatile;
+        let names = kept_names(&self.drafts, source.old, volatile);
+        // Where going back leads depends on the way, which a tour keeps to.
+        let forks = |(state, action): &Edge| {
+            source.graph[*state].edges[action].arrivals.len() > 1
+                && source.graph[*action].nature != Nature::Return
+        };
+        let tour = |draft: &Draft| {
+            let stops = draft.stops.iter().map(|stop| {
+                let name = state_name(&stop.screen, volatile);
+                let mut effects = stop.effects.clone();
+                let is_marked = draft.is_settled || effects.iter().any(|it| it == MAY_FORK);
+                effects
+                    .extend((!is_marked && stop.edges.iter().any(forks)).then(|| MAY_FORK.into()));
+                let state = names.get(&name).cloned().unwrap_or(name);
+                Stop { key: stop.key.clone(), state, lines: stop.screen.to_stored(), effects }
+            });
+            Tour { stops: stops.collect(), visits: Some(draft.visits), recorded: draft.recorded }
+        };
+        let labels = |draft: &Draft| draft.stops.iter().map(|stop| stop.label.clone()).collect();
+        let tours = Vec::from_iter(self.drafts.iter().map(tour));
+        Baseline {
+            states: states_of(&tours, &Vec::from_iter(self.drafts.iter().map(labels))),
+            tours,
+            fleeting: volatile.all.clone(),
+            has_lasting_data: source.has_lasting_data,
+            ..source.old.clone()
+        }
+    }
+}
+
+/// A state keeps its name when a label on it changes, or every mention of it would be in the diff.
+/// Returns the old name for each [`state_name`] of today.
+fn kept_names(drafts: &[Draft], old: &Baseline, volatile: &Volatile) -> FxHashMap<String, String> {
+    let pairs = old.tours.iter().zip(drafts).flat_map(|(tour, draft)| {
+        let stops = draft.stops.iter();
+        stops.filter_map(|stop| {
+            Some((&tour.stops[stop.origin?], state_name(&stop.screen, volatile)))
+        })
+    });
+    let name_of = |stop: &Stop| state_name(&Listing::from_stored(&stop.lines), volatile);
+    let pairs = Vec::from_iter(pairs.map(|(was, name)| (was, name_of(was) == name, name)));
+    // The name begins with the route and the heading. If they have changed, it is another state.
+    let title = |name: &str| name.rsplit_once('[').map(|(title, _)| title.to_owned());
+    let (mut names, mut taken) = (FxHashMap::default(), FxHashSet::default());
+    for is_unchanged in [true, false] {
+        for (was, _, name) in pairs.iter().filter(|pair| pair.1 == is_unchanged) {
+            let is_free =
+                !names.contains_key(name) && (is_unchanged || !old.states.contains_key(name));
+            if is_free
+                && (is_unchanged || title(name) == title(&was.state))
+                && taken.insert(&was.state)
+            {
+                names.insert(name.clone(), was.state.clone());
+            }
+        }
+    }
+    names
+}
+
+/// Those of earlier runs stay, unless they are checked now.
+fn unchecked(
+    source: &Source,
+    reasons: &BTreeMap<Edge, Reason>,
+    covered: &BTreeSet<Edge>,
+) -> Unchecked {
+    let words = |(state, action): &Edge| {
+        let (state, label) = (&source.graph[*state], &source.graph[*action].label);
+        let place = source.masks.for_recording(&format!("on {} {}", state.route, state.title));
+        format!("{} {}", source.masks.for_recording(label), place.trim_end())
+    };
+    let known: BTreeSet<String> = covered.iter().chain(reasons.keys()).map(words).collect();
+    let mut unchecked = source.old.unchecked.clone();
+    unchecked.values_mut().for_each(|steps| steps.retain(|step| !known.contains(step)));
+    for (edge, reason) in reasons {
+        unchecked.entry(reason.words().into()).or_default().insert(words(edge));
+    }
+    unchecked.retain(|_, steps| !steps.is_empty());
+    unchecked
+}

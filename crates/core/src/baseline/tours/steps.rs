@@ -1,0 +1,166 @@
+//! Takes a tour's steps in today's app, and says what each has shown and done.
+
+use super::listing::Listing;
+use super::{Description, OPEN};
+use crate::Target;
+use crate::baseline::lines::{align, kind_of, without_target, without_value};
+use crate::baseline::patterns::{OWN, TYPED};
+use crate::baseline::{Difference, Masks};
+use crate::explore::Walker;
+use crate::journal::Ended;
+use crate::screen::mask;
+
+/// The one line of a screen that is no more.
+pub(super) const GONE: &str = "outcome the app was left, or showed an error page";
+/// The kind of line that says what a write does to the screen.
+pub(super) const DOES: &str = "does";
+
+/// Among the effects of a step that the run has seen lead to several states.
+pub(super) const MAY_FORK: &str = "may lead elsewhere";
+
+/// What came of a step that was taken.
+#[derive(Clone)]
+pub(super) struct Seen {
+    /// Another than was asked for, if the control has been renamed.
+    pub key: String,
+    pub label: String,
+    pub screen: Description,
+    /// Its requests, and what they have done to the screen.
+    pub effects: Vec<String>,
+}
+
+impl Seen {
+    pub fn is_gone(&self) -> bool {
+        self.screen.lines == [GONE]
+    }
+}
+
+/// A step, with what it takes to find its control.
+pub(super) struct Wanted<'a> {
+    pub key: &'a str,
+    /// The screen that it was recorded on, as it is stored.
+    pub before: &'a [String],
+    /// Which row to take, if the key fits several that other walks have made.
+    pub row: usize,
+}
+
+/// `None` if the step could not be taken.
+pub(super) fn take<T: Target>(
+    walker: &mut Walker<T>,
+    wanted: &Wanted,
+    masks: &Masks,
+) -> Result<Option<Seen>, Ended<T::Error>> {
+    let (key, label, before) = if wanted.key == OPEN {
+        walker.reset()?;
+        (OPEN.to_owned(), OPEN.to_owned(), Vec::new())
+    } else {
+        let Some((seen, offer)) = walker.description().zip(offer_for(walker, wanted)) else {
+            return Ok(None);
+        };
+        let key = seen.keys[offer].clone().unwrap_or_default();
+        let taken = (key, walker.offers()[offer].label.clone(), seen.lines.clone());
+        if walker.perform(offer)?.is_none() {
+            return Ok(None);
+        }
+        taken
+    };
+    let gone = || Description { lines: vec![GONE.into()], ..Description::default() };
+    let screen = walker.description().cloned().unwrap_or_else(gone);
+    let mut effects = Vec::from_iter(screen.requests.iter().map(|it| format!("sends {it}")));
+    if screen.has_written && before.first() == screen.lines.first() {
+        effects.extend(effects_on(&before, &screen.lines, masks));
+    }
+    Ok(Some(Seen { key, label, screen, effects }))
+}
+
+/// It holds however many rows the list has, and whichever way a switch stands.
+fn effects_on(before: &[String], after: &[String], masks: &Masks) -> impl Iterator<Item = String> {
+    let [before, after] = [before, after].map(|lines| {
+        let shown =
+            lines.iter().map(|line| masks.without_times(without_value(without_target(line))));
+        let mut shown = Vec::from_iter(shown);
+        shown.sort();
+        shown
+    });
+    let Difference { missing, extra } = Difference::between(&before, &after);
+    let effects = [(extra, "add to the screen"), (missing, "take from the screen")].into_iter();
+    effects.filter(|(lines, _)| !lines.is_empty()).map(|(_, words)| format!("{DOES} {words}"))
+}
+
+/// The key under which the step is on offer.
+pub(super) fn key_today<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Option<String> {
+    walker.description()?.keys[offer_for(walker, wanted)?].clone()
+}
+
+pub(super) fn offer_for<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Option<usize> {
+    let seen = walker.description()?;
+    let with_key = |key: &str, row: usize| {
+        let offers = (0..seen.keys.len()).filter(|at| seen.keys[*at].as_deref() == Some(key));
+        let offers = Vec::from_iter(offers);
+        offers.get(row.checked_rem(offers.len())?).copied()
+    };
+    // A row of this walk's own is as it was made. Any other may have been changed since.
+    let own = wanted.key.contains(TYPED).then(|| with_key(&wanted.key.replace(TYPED, OWN), 0));
+    own.flatten()
+        .or_else(|| with_key(wanted.key, wanted.row))
+        .or_else(|| renamed_keys(wanted, &seen.lines).iter().find_map(|key| with_key(key, 0)))
+}
+
+/// The keys that the step would have, if its control is the one that now stands in its place.
+fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<String> {
+    let expected = Listing::from_stored(wanted.before).texts();
+    let mut keys = Vec::new();
+    for stretch in align(&expected, actual) {
+        let controls = |lines: &'_ [String], indices: &[usize]| -> Vec<Control> {
+            indices.iter().filter_map(|at| Control::in_line(&lines[*at])).collect()
+        };
+        let (were, are) = (controls(&expected, &stretch.missing), controls(actual, &stretch.extra));
+        for (place, was) in were.iter().enumerate() {
+            let same_target =
+                are.iter().find(|is| !was.target.is_empty() && is.target == was.target);
+            let is = same_target.or(are.get(place).filter(|_| were.len() == are.len()));
+            keys.extend(is.into_iter().flat_map(|is| was.renamed_in(wanted.key, is)));
+        }
+    }
+    keys
+}
+
+struct Control {
+    role: String,
+    name: String,
+    target: String,
+}
+
+impl Control {
+    fn in_line(line: &str) -> Option<Self> {
+        let (role, plain) = (kind_of(line), without_target(line));
+        let quoted = without_value(plain)
+            .get(role.len()..)
+            .filter(|_| !["text", "heading", "title"].contains(&role))?;
+        let name = serde_json::from_str(quoted).ok()?;
+        Some(Self { role: role.into(), name, target: line[plain.len()..].into() })
+    }
+
+    /// A key has the name in quotes: as it is, or its words alone. Then may come its place among namesakes.
+    fn renamed_in(&self, key: &str, new: &Self) -> Vec<String> {
+        let spellings = |name: &str| {
+            let words = mask::words(&crate::baseline::patterns::literal_part(name));
+            [name, &mask::words(name), &words].map(|name| serde_json::Value::from(name).to_string())
+        };
+        let old = spellings(&self.name).into_iter().find_map(|name| key.split_once(&name));
+        let Some((start, end)) = old.filter(|_| !self.name.contains(OWN)) else {
+            return Vec::new();
+        };
+        let start = match start.trim_end().strip_suffix(&self.role) {
+            Some(verb) => format!("{verb}{} ", new.role),
+            None => start.into(),
+        };
+        let without_place = end.strip_prefix(" (").and_then(|rest| Some(rest.split_once(')')?.1));
+        let names = spellings(&new.name);
+        let ends = without_place.into_iter().chain([end]);
+        ends.flat_map(|end| {
+            names.iter().map(|name| format!("{start}{name}{end}")).collect::<Vec<_>>()
+        })
+        .collect()
+    }
+}
