@@ -7,6 +7,7 @@
 //   serve    answers a request, or returns nothing to leave it to `html`
 //   socket   takes each WebSocket connection
 // They share `state`, which a test reads from /__state. A page calls reach("name") to add to `state.reached`.
+// A test changes the running app by /__become?NAME, which sets `state.variant`.
 
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -19,7 +20,7 @@ const HEAD = `<!doctype html><meta charset="utf-8"><title>App</title>
 
 const [name, variant] = process.argv.slice(2);
 const app = (await import(`./${name}.mjs`)).default(variant);
-const state = { reached: [] };
+const state = { reached: [], variant };
 
 async function bundle(contents) {
   const stdin = { contents, loader: "jsx", resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
@@ -43,6 +44,7 @@ const server = createServer(async (request, response) => {
   const redirect = (location, headers) => response.writeHead(303, { location, ...headers }).end();
 
   if (path === "/__state") return json(state);
+  if (path === "/__become") return (state.variant = search.slice(1)), json(state);
   if (path === "/__reach") return reach(decodeURIComponent(search.slice(1))), response.end();
   if (path === "/favicon.ico") return response.writeHead(204).end();
   if (await app.serve?.({ state, reach, path, query, body, request, response, send, page, json, redirect, server })) return;

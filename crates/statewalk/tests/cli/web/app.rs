@@ -33,9 +33,18 @@ impl App {
     }
 
     pub fn state(&self) -> Value {
+        self.get("/__state")
+    }
+
+    /// Sets `state.variant` in the running app, which keeps its address and its data.
+    pub fn change_to(&self, variant: &str) {
+        self.get(&format!("/__become?{variant}"));
+    }
+
+    fn get(&self, path: &str) -> Value {
         let address = self.url.trim_start_matches("http://").trim_end_matches('/');
         let mut stream = TcpStream::connect(address).unwrap();
-        stream.write_all(b"GET /__state HTTP/1.0\r\n\r\n").unwrap();
+        stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
         let mut reply = String::new();
         stream.read_to_string(&mut reply).unwrap();
         serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()

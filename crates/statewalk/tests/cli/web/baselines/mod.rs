@@ -4,6 +4,7 @@ mod bad_files;
 mod changes;
 mod reviewing;
 mod runs;
+mod servers;
 mod unchanged;
 
 use super::explore_in;
