@@ -150,3 +150,24 @@ fn a_class_that_leaves_its_package_is_one_change() {
     (scratch.run(&["check", "kept", "--classpath", &CLASSES]))
         .fails_saying(2, &["matches no public class"]);
 }
+
+/// See tests/format-1.
+#[test]
+fn a_file_of_the_first_release_keeps_checking_and_the_next_accept_upgrades_it() {
+    let (scratch, released) = (Scratch::new(), include_str!("../../format-1/turnstile.baseline"));
+    let source = include_str!("../../format-1/Turnstile.java");
+    scratch.write("kept", released);
+    let fails_only_while_changed = || {
+        build(&scratch, "Turnstile", &source.replace("welcome", "go away"));
+        let found = changes(&scratch.run(&["check", "kept"]).exits(1));
+        assert!(found.len() == 1 && found[0].contains("go away"), "{found:#?}");
+        build(&scratch, "Turnstile", source);
+        scratch.run(&["check", "kept"]).exits(0);
+    };
+
+    fails_only_while_changed();
+    assert_eq!(scratch.read("kept"), released);
+    accept(&scratch);
+    assert_eq!(scratch.read("kept").lines().next(), Some("statewalk baseline 2"));
+    fails_only_while_changed();
+}

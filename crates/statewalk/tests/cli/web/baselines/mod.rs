@@ -6,6 +6,7 @@ mod reviewing;
 mod runs;
 mod servers;
 mod unchanged;
+mod upgrading;
 
 use super::explore_in;
 use crate::support::{Ran, Scratch};
