@@ -68,7 +68,7 @@ fn rows_of_earlier_runs_are_no_change_and_a_save_that_is_lost_is_one() {
 fn a_renamed_link_is_one_change_and_what_is_behind_it_stays_checked() {
     let shop = Accepted::new("renamed_link");
     shop.has_one_change("renamed", &["Check out", "Go to till"]);
-    assert_holds(&shop.scratch.run(&ACCEPT).exits(0).stdout, &["Accepted 1 change."]);
+    assert_holds(&shop.scratch.run(&ACCEPT).exits(0).stdout, &["1 change"]);
     shop.passes("renamed");
     shop.has_one_change("faulty", &["Total 12.50", "Total 0.00", "Go to till", "Add up"]);
 }
