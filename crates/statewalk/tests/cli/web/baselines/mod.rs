@@ -4,7 +4,9 @@ mod bad_files;
 mod changes;
 mod reviewing;
 mod runs;
+mod servers;
 mod unchanged;
+mod upgrading;
 
 use super::explore_in;
 use crate::support::{Ran, Scratch};
