@@ -57,7 +57,7 @@ pub struct Baseline {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    /// The labels of the shortest steps that reach it.
+    /// For a class, the labels of the shortest steps that reach it.
     pub reach: Vec<String>,
     /// By the key of the action.
     pub outcomes: BTreeMap<String, Outcome>,

@@ -71,22 +71,7 @@ pub(super) fn states_of(tours: &[Tour], labels: &[Vec<String>]) -> BTreeMap<Stri
             from.outcomes.entry(key.clone()).or_insert(outcome);
         }
     }
-    let baseline = Baseline { states, tours: tours.to_vec(), ..Baseline::default() };
-    let atlas = Atlas::of(&baseline);
-    let reach = |name: &String| {
-        atlas
-            .way_to_state(name)
-            .into_iter()
-            .flatten()
-            .skip(1)
-            .map(|place| atlas.step(place).label)
-            .collect()
-    };
-    baseline
-        .states
-        .iter()
-        .map(|(name, state)| (name.clone(), State { reach: reach(name), ..state.clone() }))
-        .collect()
+    states
 }
 
 pub(super) struct Atlas<'a> {

@@ -6,8 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::listing::{Listing, shape_of};
 use super::steps::{DOES, GONE, Seen};
-use crate::baseline::lines::{Stretch, align, kind_of, without_numbers, without_target};
-use crate::baseline::patterns::{OWN, WILDCARD, fits, is_pattern, junk_in, untyped};
+use crate::baseline::lines::{
+    Stretch, align, kind_of, without_numbers, without_target, without_value,
+};
+use crate::baseline::patterns::{OWN, TYPED, WILDCARD, fits, is_pattern, junk_in, untyped};
 use crate::baseline::{Difference, Masks, Stop, Tour, matches};
 
 /// With so many rows of data, a list may have pushed others off the page. The shortest lists of
@@ -73,11 +75,13 @@ impl Comparer<'_> {
             as_in_format_1(&mut actual);
         }
         for listing in [&mut expected, &mut actual] {
-            listing.retain(|line| !self.volatile.holds(&line.text));
+            // That this walk's text shows is never in doubt where it was recorded.
+            listing.retain(|line| line.text.contains(OWN) || !self.volatile.holds(&line.text));
         }
         let mut difference = Difference::default();
         for stretch in unexcused(&expected, &mut actual) {
             let mut extra = Vec::from_iter(stretch.extra.iter().map(|at| &actual.lines[*at].text));
+            extra.retain(|line| !self.volatile.holds(line));
             for line in stretch.missing.iter().map(|at| &expected.lines[*at].text) {
                 // A mask may have been added, or learned, since the stop was recorded.
                 match extra.iter().position(|masked| {
@@ -140,6 +144,7 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
     let data: FxHashSet<&String> = actual.data.iter().collect();
     for Stretch { old, new, missing, extra } in &mut stretches {
         let [was_at_a_gap, is_at_a_gap] = [expected.has_gap_at(old), actual.has_gap_at(new)];
+        excuse_typed_text(missing, extra, expected, actual);
         let extra_shapes: FxHashSet<String> =
             extra.iter().map(|at| without_numbers(&actual.lines[*at].text)).collect();
         missing.retain(|at| {
@@ -167,6 +172,45 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
     }
     stretches.retain(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty());
     stretches
+}
+
+/// What other walks have typed comes and goes, and may take the place of other text.
+fn excuse_typed_text(
+    missing: &mut Vec<usize>,
+    extra: &mut Vec<usize>,
+    expected: &Listing,
+    actual: &Listing,
+) {
+    let is_of_others = |line: &str| {
+        without_target(line).contains(TYPED) && !line.contains(OWN) && kind_of(line) != "route"
+    };
+    let (old, new) = (|at: &usize| &expected.lines[*at].text, |at: &usize| &actual.lines[*at].text);
+    // A control that holds such text is still missed if it is gone.
+    let is_just_data =
+        |line: &str| is_of_others(line) && without_value(without_target(line)).contains(TYPED);
+    if missing.len() == extra.len() {
+        let differs = |(was, is): &(usize, usize)| {
+            let (was, is) = (old(was), new(is));
+            let subject =
+                |line| without_numbers(&without_value(without_target(line)).replace(TYPED, ""));
+            let is_replaced = (is_of_others(was) || is_of_others(is))
+                && kind_of(was) == kind_of(is)
+                && (subject(was) == subject(is) || is_just_data(was) != is_just_data(is));
+            !is_replaced || was.contains(OWN) || is.contains(OWN) || junk_in(is).is_some()
+        };
+        (*missing, *extra) =
+            missing.iter().copied().zip(extra.iter().copied()).filter(differs).unzip();
+        // Both sides have typed text, so it is the words around it that differ.
+        if missing
+            .iter()
+            .zip(&*extra)
+            .all(|(was, is)| is_just_data(old(was)) && is_just_data(new(is)))
+        {
+            return;
+        }
+    }
+    missing.retain(|at| !is_just_data(old(at)));
+    extra.retain(|at| !is_just_data(new(at)) || junk_in(new(at)).is_some());
 }
 
 /// The outermost list that has a whole row of unexpected lines beside a gap.

@@ -22,6 +22,8 @@ const LISTED: &str = "listed ";
 /// In lines. Anything longer is a part of the page's layout.
 pub const MAX_ROW: usize = 24;
 
+const MAX_NAMELESS_IN_A_ROW: usize = 12;
+
 static PAGING: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"(?i)[?&](?:p|page|paged|offset|start|skip|cursor|after|before)=|/page/\d").ok()
 });
@@ -77,6 +79,7 @@ impl Listing {
                 !shows(&line.text, OWN) && line.rows.iter().any(|(list, _)| lists.contains(list));
         }
         listing.take_out(|row| typed_rows.contains(&row));
+        listing.thin_out();
         listing
     }
 
@@ -101,7 +104,19 @@ impl Listing {
                 }
             }
         }
+        listing.thin_out();
         listing
+    }
+
+    /// Nobody counts the cells of a chart or a calendar, and their number may go by the day.
+    fn thin_out(&mut self) {
+        let (mut previous, mut run) = (String::new(), 0);
+        self.retain(|line| {
+            let is_nameless = line.text.ends_with(" \"\"");
+            run = if is_nameless && line.text == previous { run + 1 } else { 1 };
+            previous.clone_from(&line.text);
+            run <= MAX_NAMELESS_IN_A_ROW
+        });
     }
 
     pub fn to_stored(&self) -> Vec<String> {
@@ -159,7 +174,7 @@ impl Listing {
     }
 
     /// Drops the lines for which `keep` is false. The gaps stay where they are.
-    pub fn retain(&mut self, keep: impl Fn(&Line) -> bool) {
+    pub fn retain(&mut self, keep: impl FnMut(&Line) -> bool) {
         let is_kept = Vec::from_iter(self.lines.iter().map(keep));
         let (mut kept, mut done) = (0, 0);
         for gap in &mut self.gaps {

@@ -73,6 +73,7 @@ impl Variation {
             let known = self.patterns.entry(form).or_insert_with(|| pattern.clone());
             *known = generalize(known, &pattern);
         }
+        merged.retain(|line| !(line.text.contains(OWN) && loose.missing.contains(&line.text)));
         keep_what_all_rows_have(&mut merged, &again);
         *known = merged;
         Ok(())
@@ -120,7 +121,8 @@ impl Variation {
     fn stretches(&self, known: &Listing, again: &mut Listing) -> Vec<Stretch> {
         let mut stretches = unexcused(known, again);
         for Stretch { missing, extra, .. } in &mut stretches {
-            missing.retain(|at| !self.volatile.holds(&known.lines[*at].text));
+            let counts = |line: &str| line.contains(OWN) || !self.volatile.holds(line);
+            missing.retain(|at| counts(&known.lines[*at].text));
             extra.retain(|at| !self.volatile.holds(&again.lines[*at].text));
         }
         stretches

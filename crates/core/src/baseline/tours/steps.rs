@@ -1,15 +1,23 @@
 //! Takes a tour's steps in today's app, and says what each has shown and done.
 
-use super::listing::Listing;
+use rustc_hash::FxHashMap;
+
+use super::listing::{Listing, shape_of};
 use super::{Description, OPEN};
-use crate::Target;
 use crate::baseline::lines::{align, kind_of, without_target, without_value};
-use crate::baseline::patterns::{OWN, TYPED};
+use crate::baseline::patterns::{OWN, TYPED, literal_part, tokens};
 use crate::baseline::{Difference, Masks};
 use crate::explore::Walker;
 use crate::journal::Ended;
 use crate::screen::mask;
+use crate::{Fingerprint, Target};
 
+/// In bytes. A file of licences is one line of a megabyte.
+const MAX_LINE: usize = 10_000;
+/// In characters.
+const START_OF_A_LONG_LINE: usize = 2000;
+/// A smaller number in a message too easily equals a count of rows by chance.
+const MIN_LIMIT: usize = 5;
 /// The one line of a screen that is no more.
 pub(super) const GONE: &str = "outcome the app was left, or showed an error page";
 /// The kind of line that says what a write does to the screen.
@@ -50,7 +58,7 @@ pub(super) fn take<T: Target>(
     wanted: &Wanted,
     masks: &Masks,
 ) -> Result<Option<Seen>, Ended<T::Error>> {
-    let (key, label, before) = if wanted.key == OPEN {
+    let (key, label, mut before) = if wanted.key == OPEN {
         walker.reset()?;
         (OPEN.to_owned(), OPEN.to_owned(), Vec::new())
     } else {
@@ -65,12 +73,43 @@ pub(super) fn take<T: Target>(
         taken
     };
     let gone = || Description { lines: vec![GONE.into()], ..Description::default() };
-    let screen = walker.description().cloned().unwrap_or_else(gone);
+    let mut screen = walker.description().cloned().unwrap_or_else(gone);
+    screen.lines.iter_mut().chain(&mut before).for_each(|line| abridge(line, masks));
+    if has_met_a_limit(&before, &screen) {
+        return Ok(None);
+    }
     let mut effects = Vec::from_iter(screen.requests.iter().map(|it| format!("sends {it}")));
     if screen.has_written && before.first() == screen.lines.first() {
         effects.extend(effects_on(&before, &screen.lines, masks));
     }
     Ok(Some(Seen { key, label, screen, effects }))
+}
+
+/// Whether a write was refused with a message that names the number of rows that walks have made,
+/// as in "No more than 25 topics". Then it is the checks that have used the step up.
+fn has_met_a_limit(before: &[String], after: &Description) -> bool {
+    let is_refused =
+        |request: &String| request.rsplit(' ').next().is_some_and(|status| status.starts_with('4'));
+    if !after.requests.iter().any(is_refused) {
+        return false;
+    }
+    let mut rows = FxHashMap::<String, usize>::default();
+    let shapes = before.iter().map(|line| shape_of(line)).filter(|shape| shape.contains(TYPED));
+    shapes.for_each(|shape| *rows.entry(shape).or_default() += 1);
+    let news = Difference::between(before, &after.lines).extra;
+    let mut numbers =
+        news.iter().flat_map(|line| tokens(line)).filter_map(|word| word.parse::<usize>().ok());
+    numbers.any(|limit| limit >= MIN_LIMIT && rows.values().any(|rows| rows.abs_diff(limit) <= 2))
+}
+
+/// The end of a very long line still counts, by its hash.
+fn abridge(line: &mut String, masks: &Masks) {
+    if line.len() > MAX_LINE {
+        let masked = masks.by_user(line);
+        let start: String = masked.chars().take(START_OF_A_LONG_LINE).collect();
+        *line =
+            format!("{start} … and more, with the hash {:08x}", Fingerprint::of(&masked).0 >> 32);
+    }
 }
 
 /// It holds however many rows the list has, and whichever way a switch stands.
@@ -144,7 +183,7 @@ impl Control {
     /// A key has the name in quotes: as it is, or its words alone. Then may come its place among namesakes.
     fn renamed_in(&self, key: &str, new: &Self) -> Vec<String> {
         let spellings = |name: &str| {
-            let words = mask::words(&crate::baseline::patterns::literal_part(name));
+            let words = mask::words(&literal_part(name));
             [name, &mask::words(name), &words].map(|name| serde_json::Value::from(name).to_string())
         };
         let old = spellings(&self.name).into_iter().find_map(|name| key.split_once(&name));

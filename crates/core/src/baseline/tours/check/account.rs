@@ -1,6 +1,6 @@
 //! Sums up a check.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
 use super::causes::{Kind, Verdict};
@@ -62,22 +62,26 @@ impl Checker<'_> {
             Vec::from_iter(as_expected.map(|(place, _)| self.atlas.transition(*place)));
         let confirmed = BTreeSet::from_iter(&as_expected);
         let flaky = self.causes.iter().filter(|cause| cause.verdict == Verdict::Flaky);
-        let varying: BTreeSet<Transition> = flaky
-            .flat_map(|cause| &cause.sightings)
-            .map(|place| self.atlas.transition(*place))
-            .collect();
+        let varying = flaky.flat_map(|cause| {
+            let line = cause.difference.extra.iter().chain(&cause.difference.missing).next();
+            cause.sightings.iter().map(move |place| (self.atlas.transition(*place), line))
+        });
+        let varying = BTreeMap::from_iter(varying);
         let (mut left_out, mut all, mut unchecked) =
             (self.atlas.baseline.unchecked.clone(), BTreeSet::new(), 0);
         for place in self.atlas.places().filter(|place| all.insert(self.atlas.transition(*place))) {
             let transition = self.atlas.transition(place);
             let reason = match self.checked.contains(&transition) {
-                _ if varying.contains(&transition) => Reason::Varying,
+                _ if varying.contains_key(&transition) => Reason::Varying,
                 true => continue,
                 false if changes.is_empty() => Reason::OutOfReach,
                 false => Reason::BehindAChange,
             };
             unchecked += usize::from(!confirmed.contains(&transition));
-            let step = format!("{} in {}", self.atlas.step(place).label, transition.0);
+            let line =
+                varying.get(&transition).copied().flatten().map(|line| format!(", as in: {line}"));
+            let label = self.atlas.step(place).label;
+            let step = format!("{label} in {}{}", transition.0, line.unwrap_or_default());
             left_out.entry(reason.words().into()).or_default().insert(step);
         }
         let asked = new + changes.iter().filter(|change| !change.is_rejected).count() as u64;

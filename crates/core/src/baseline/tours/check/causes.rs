@@ -136,6 +136,7 @@ impl Checker<'_> {
     ) {
         let Some(&origin) = course.way.last() else { return };
         let (sightings, way, verdict) = ([origin].into(), course.way.clone(), Verdict::Stands);
+        tracing::debug!(?origin, shown, ?difference, "differs");
         let (tries, clock) = (2, course.clock);
         self.causes.push(Cause {
             difference,

@@ -87,18 +87,23 @@ impl Follower<'_, '_> {
         };
         let Some(mut news) = news_in(&self.course, &first) else { return Ok(first) };
         let recorded = self.atlas.baseline.tours[place.0].recorded;
-        // What is as it was once the clock is set back differs by the date alone.
-        if let Some(time) = self.masks.past_time(recorded).filter(|_| self.course.clock.is_none()) {
-            let then = self.replay(walker, &self.course.way, Some(time), 0)?;
+        // What is as it was by the other clock, today's or that of the recording, differs by the date alone.
+        if let Some(time) = self.masks.past_time(recorded)
+            && !news.extra.iter().any(|line| junk_in(line).is_some() && self.course.clock.is_none())
+        {
+            let other = self.course.clock.xor(Some(time));
+            let then = self.replay(walker, &self.course.way, other, 0)?;
             let rest = news_in(&self.course, &then).unwrap_or_default();
-            let is_junk = news.extra.iter().any(|line| junk_in(line).is_some());
-            if rest.len() < news.len() && then.is_some() && !is_junk {
-                let today = self.replay(walker, &self.course.way, None, 0)?;
-                // Otherwise it was chance, and not the clock.
-                if news_in(&self.course, &today).is_some() {
-                    self.course.clock = Some(time);
-                    news = rest;
-                }
+            // If it does not differ again by the first clock, it was chance.
+            if rest.len() < news.len()
+                && then.is_some()
+                && news_in(
+                    &self.course,
+                    &self.replay(walker, &self.course.way, self.course.clock, 0)?,
+                )
+                .is_some()
+            {
+                (self.course.clock, news) = (other, rest);
             }
         }
         let seen = self.replay(walker, &self.course.way, self.course.clock, 0)?;

@@ -10,8 +10,8 @@ const MIN_VISITS: u32 = 2;
 const MAX_VISITS: u32 = 8;
 /// Further visits are made while the recording has taken fewer steps than the run, by this factor.
 const SHARE_OF_THE_RUN: f64 = 1.2;
-/// A small app gets all its visits however short its run was. They take a few seconds.
-const MIN_STEPS: f64 = 100.0;
+/// However short the run was, so many steps take only seconds, and show what varies in a small app.
+const MIN_STEPS: f64 = 64.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Job {

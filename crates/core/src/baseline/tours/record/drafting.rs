@@ -18,7 +18,7 @@ use crate::{ActionId, StateId, Target};
 /// A longer tour would make each retry dear, and lose more to one unsteady step.
 const MAX_TOUR: usize = 60;
 /// With lasting data more steps are unsteady, and a change is shown by all the steps before it.
-const MAX_TOUR_WITH_LASTING_DATA: usize = 20;
+const MAX_TOUR_WITH_LASTING_DATA: usize = 30;
 /// With lasting data, a walk is retraced only if it has a missing transition in so many steps.
 const MAX_STEPS_FOR_A_TRANSITION: usize = 5;
 

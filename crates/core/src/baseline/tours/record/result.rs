@@ -8,8 +8,8 @@ use super::{Draft, Edge, Recorded, Recording, Source, transitions_of};
 use crate::baseline::tours::atlas::{state_name, states_of};
 use crate::baseline::tours::compare::Volatile;
 use crate::baseline::tours::listing::Listing;
-use crate::baseline::tours::questions;
 use crate::baseline::tours::steps::MAY_FORK;
+use crate::baseline::tours::{OPEN, questions};
 use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
 use crate::{Finding, Nature};
 
@@ -71,13 +71,15 @@ impl Recording {
             source.graph[*state].edges[action].arrivals.len() > 1
                 && source.graph[*action].nature != Nature::Return
         };
+        let opens_in_several = source.graph.reset.arrivals.len() > 1 && !source.has_lasting_data;
         let tour = |draft: &Draft| {
             let stops = draft.stops.iter().map(|stop| {
                 let name = state_name(&stop.screen, volatile);
                 let mut effects = stop.effects.clone();
+                let may_fork =
+                    stop.edges.iter().any(forks) || (stop.key == OPEN && opens_in_several);
                 let is_marked = draft.is_settled || effects.iter().any(|it| it == MAY_FORK);
-                effects
-                    .extend((!is_marked && stop.edges.iter().any(forks)).then(|| MAY_FORK.into()));
+                effects.extend((!is_marked && may_fork).then(|| MAY_FORK.into()));
                 let state = names.get(&name).cloned().unwrap_or(name);
                 Stop { key: stop.key.clone(), state, lines: stop.screen.to_stored(), effects }
             });
