@@ -134,6 +134,13 @@ function trackChannels(work, activity, background) {
     return worker;
   });
 
+  // Its answer may go to any port, so it gets only as long as a worker that has nothing to say.
+  intercept(window.ServiceWorker?.prototype, "postMessage", (call, args) => {
+    call();
+    const job = work.start(`message service worker ${kindOfMessage(args[0])}`, { limit: MAX_WORKER_START });
+    navigator.serviceWorker.addEventListener("message", job.end, { once: true });
+  });
+
   intercept(WebSocket.prototype, "send", send);
   intercept(WebSocket.prototype, "close", close);
   intercept(window, "WebSocket", (call) => {

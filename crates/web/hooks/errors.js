@@ -16,6 +16,7 @@ const MAX_ERRORS_IN_A_BODY = 5;
 /** The errors and the states of boundaries that were looked at. Both outlast the crash that made them. */
 const alreadySeen = new WeakSet();
 const logError = console.error.bind(console);
+const NativeUrl = URL;
 const { parse: parseJson, stringify } = JSON;
 
 /** @param {object} value */
@@ -142,6 +143,17 @@ for (const type of ["error", "unhandledrejection"]) {
 }
 
 addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && tellDriver({ type: "script", url: target.src }), true);
+
+/** No protocol tells these from the requests that end with their page. @param {unknown} address */
+function reportKeepalive(address) {
+  tellDriver({ type: "keepalive", url: new NativeUrl(String(address), document.baseURI).href.split("#")[0] });
+}
+
+intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (quietly(() => reportKeepalive(url)), call()));
+intercept(window, "fetch", (call, [request, options]) => {
+  quietly(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
+  return call();
+});
 
 // Only what the page reads is looked at, which costs no second copy of any body.
 for (const method of ["json", "text"]) {

@@ -10,7 +10,7 @@ use crate::faults::{self, BadRequest, Purpose, Thrown};
 use crate::site::Origin;
 
 pub(super) struct ErrorContext<'a> {
-    pub window: &'a Window,
+    pub window: &'a mut Window,
     pub origin: &'a Origin,
     pub servers: &'a Servers,
     pub action: u64,
@@ -18,7 +18,7 @@ pub(super) struct ErrorContext<'a> {
 
 impl ErrorContext<'_> {
     /// `announced` holds what the hooks have said of the next uncaught error.
-    pub fn sighting_of(&self, thrown: Thrown, announced: &mut Provenance) -> Option<Sighting> {
+    pub fn sighting_of(&mut self, thrown: Thrown, announced: &mut Provenance) -> Option<Sighting> {
         Some(match Report::within(&thrown) {
             Some(Report::Uncaught(provenance)) => {
                 *announced = provenance;
@@ -52,6 +52,12 @@ impl ErrorContext<'_> {
                     self.action,
                     None,
                 )
+            }
+            Some(Report::Keepalive { url }) => {
+                if faults::is_same_site(&url, self.origin) {
+                    self.window.responses.note_keepalive(&url, self.action);
+                }
+                return None;
             }
             None if thrown.kind == "console_error" => {
                 let fault = faults::in_script(&thrown, self.origin);

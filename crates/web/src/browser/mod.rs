@@ -8,6 +8,7 @@ mod evidence;
 mod firefox;
 mod frames;
 mod guard;
+mod keepalives;
 mod launch;
 mod page;
 mod pins;

@@ -153,7 +153,7 @@ impl Page {
     /// Whether the action or load that has just settled left work of its own that may yet fail:
     /// an unanswered request or worker, or a timer that was not waited for.
     pub fn has_pending_work(&self) -> bool {
-        self.manner.has_pending_work || self.tab.watch.window.requests.any_pending(false)
+        self.manner.has_pending_work || self.tab.watch.window.has_pending_request(false)
     }
 
     /// Waits for the pending work of every action on this page. In haste, timers are fired early

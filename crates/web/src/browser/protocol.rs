@@ -45,7 +45,7 @@ pub(super) enum Command<'a> {
     OpenTab,
     /// Readies the tab, or a popup before its first script runs.
     Prepare,
-    /// Lets a web worker start, with its errors and requests reported as its window's.
+    /// Lets a worker start, with its errors and requests reported as its window's.
     PrepareWorker(&'a str),
     Close,
     /// Is answered by any page that is not stuck.

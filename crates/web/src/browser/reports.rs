@@ -26,6 +26,10 @@ pub(super) enum Report {
     Script {
         url: String,
     },
+    /// The page is about to send a request that will outlive it.
+    Keepalive {
+        url: String,
+    },
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

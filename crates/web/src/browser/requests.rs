@@ -28,6 +28,8 @@ pub(super) enum Progress {
         /// The browser had it, or a service worker made it, so the server may not have been asked.
         is_cached: bool,
     },
+    /// The browser has an answer that is no server error, whether or not a page is left to take it.
+    Arrived,
     Finished,
     Cancelled,
     Failed(String),
@@ -62,6 +64,8 @@ pub(super) enum Kind {
     Unawaited,
     /// It only reports, and so writes nothing either.
     Ping,
+    /// A service worker has made it, for a page or for itself.
+    ServiceWorker,
 }
 
 struct Request {
@@ -230,6 +234,7 @@ impl Requests {
         match progress {
             Progress::Sent(sent) => self.start(id.into(), sent.clone()),
             Progress::Answered { status, mime_type, .. } => self.answer(id, *status, mime_type),
+            Progress::Arrived => {}
             Progress::Finished | Progress::Cancelled => self.end(id, None),
             Progress::Failed(reason) | Progress::Expired(reason) => self.end(id, Some(reason)),
         }
@@ -246,7 +251,7 @@ impl Requests {
 
     fn start(&mut self, id: String, sent: Sent) {
         let Sent { method, url, kind, gist, .. } = &sent;
-        if !url.starts_with("http") {
+        if !url.starts_with("http") || *kind == Kind::ServiceWorker {
             return;
         }
         let writes = !["GET", "HEAD", "OPTIONS"].contains(&method.as_str());

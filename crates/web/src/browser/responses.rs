@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use statewalk_core::Doubt;
 use statewalk_core::screen::mask;
 
+use super::keepalives::Keepalives;
 use super::requests::{Kind, Progress, Sent};
 use super::sightings::Sighting;
 use crate::faults::{self, BadRequest, Purpose};
@@ -88,6 +89,8 @@ fn delay_in(retry_after: &str) -> Option<Duration> {
 pub(super) struct Responses {
     /// Each with the number of the action that sent it.
     open: FxHashMap<String, (Sent, u64)>,
+    /// Those of them that are for the app's site, and outlive their page.
+    pub keepalives: Keepalives,
     /// The action that sent the call which was heard of last, and when that was.
     latest_answer: Option<(u64, Instant)>,
     /// The scripts of other sites that the document has asked for in vain.
@@ -114,11 +117,45 @@ impl Responses {
     pub fn begin_action(&mut self) {
         (self.is_returning, self.was_unauthorized, self.latest_answer) = (false, false, None);
         (self.has_accepted_a_call, self.has_denied_a_call) = (false, false);
+        self.keepalives.begin_action();
     }
 
-    /// The browser says nothing more of the requests of a page that it has left.
+    /// The hooks may tell of it before the browser does, or after.
+    pub fn note_keepalive(&mut self, url: &str, current: u64) {
+        self.keepalives.announce(url);
+        let is_meant = |(sent, action): &(Sent, u64)| sent.url == url && *action == current;
+        for (id, _) in self.open.iter().filter(|(_, request)| is_meant(request)) {
+            self.keepalives.start(id, url);
+        }
+    }
+
+    /// For a reset, after which an answer belongs to no step, and may come of the reset itself.
+    pub fn forget_all(&mut self) {
+        self.open.clear();
+        self.keepalives.clear();
+    }
+
+    /// Whether a service worker's request for this URL only passes on that of a page.
+    fn is_passed_on(&self, url: &str) -> bool {
+        self.open.values().any(|(sent, _)| sent.url == url && sent.kind != Kind::ServiceWorker)
+    }
+
+    /// Only a server error of a service worker's request is a fault. The rest is for the page to
+    /// see, or for the worker to make up for, and so is a page's own demand to come back later.
+    fn is_the_workers_business(&self, id: &str, progress: &Progress) -> bool {
+        let Some((Sent { kind: Kind::ServiceWorker, url, .. }, _)) = self.open.get(id) else {
+            return false;
+        };
+        match progress {
+            Progress::Answered { status: 503 | 504, .. } => self.is_passed_on(url),
+            Progress::Answered { status, .. } => *status < 500,
+            _ => matches!(progress, Progress::Failed(_) | Progress::Cancelled),
+        }
+    }
+
+    /// The browser says nothing more of the other requests of a page that it has left.
     pub fn forget_other_documents(&mut self, document: &str) {
-        self.open.retain(|_, (sent, _)| sent.document == document);
+        self.open.retain(|id, (sent, _)| sent.document == document || self.keepalives.holds(id));
         self.missing_scripts.clear();
         self.has_lost_a_script = false;
     }
@@ -131,11 +168,27 @@ impl Responses {
     }
 
     pub fn follow(&mut self, id: String, progress: Progress, context: Context) -> Option<Sighting> {
+        if self.is_the_workers_business(&id, &progress) {
+            self.open.remove(&id);
+        } else if matches!(progress, Progress::Cancelled) && self.keepalives.holds(&id) {
+            // Chromium says so when the page goes, and tells of the answer all the same.
+            return None;
+        }
+        self.keepalives.end(&id);
+        if matches!(progress, Progress::Arrived) {
+            return None;
+        }
         if let Some((Sent { kind: Kind::Call, .. }, action)) = self.open.get(&id) {
             self.latest_answer = Some((*action, Instant::now()));
         }
         match progress {
             Progress::Sent(sent) if sent.url.starts_with("http") => {
+                let is_a_workers_own = sent.kind == Kind::ServiceWorker
+                    && faults::is_same_site(&sent.url, context.origin)
+                    && !self.is_passed_on(&sent.url);
+                if is_a_workers_own || self.keepalives.is_announced(&sent.url) {
+                    self.keepalives.start(&id, &sent.url);
+                }
                 self.open.insert(id, (sent, context.action));
             }
             Progress::Answered { status, mime_type, retry_after, is_cached } => {
@@ -254,6 +307,7 @@ impl Responses {
             Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
             Kind::Page | Kind::Frame => Purpose::Document,
             Kind::Call => Purpose::Call,
+            Kind::ServiceWorker if faults::is_same_site(url, origin) => Purpose::Call,
             Kind::Script if faults::is_own_script(url, origin) => Purpose::OwnScript,
             Kind::Script => {
                 let script = origin.shorten(url);

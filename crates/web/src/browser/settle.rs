@@ -131,12 +131,14 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         let gives_up = manner.has_lingered_in_vain();
         if gives_up {
             tab.watch.window.requests.give_up_pending();
+            tab.watch.window.responses.keepalives.give_up_pending();
         }
         let settled = settle_frames(tab, manner, gives_up)?;
         reacted |= settled.reacted;
         let has_uploaded = answer_choosers(tab)?;
-        let Window { loading, requests, .. } = &tab.watch.window;
-        let is_owed = requests.any_awaited() || (manner.is_patient() && requests.any_pending(true));
+        let window @ Window { loading, requests, .. } = &tab.watch.window;
+        let is_owed =
+            requests.any_awaited() || (manner.is_patient() && window.has_pending_request(true));
         let is_quiet = *loading == Loading::Done && !is_owed && !requests.progressed;
         if gives_up || (is_quiet && !settled.is_unfinished && !settled.is_waiting && !has_uploaded)
         {
@@ -144,6 +146,8 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         }
         rounds += u32::from(!settled.is_waiting);
     }
+    // Most beacons are answered at once, and need not be followed up then.
+    tab.wait_until(MAX_BODY, |watch| !watch.window.responses.keepalives.any_pending(false))?;
     reacted |= tab.watch.reacted || tab.watch.window.requests.action_made_any();
     Ok(tab.watch.window.blocked.take().map_or(Arrival::Settled { reacted }, Arrival::Blocked))
 }
@@ -154,16 +158,16 @@ fn wait_for_requests(tab: &mut Tab, manner: &Manner, started: Instant) -> Result
     let since = Instant::now();
     while !manner.has_lingered_in_vain() && started.elapsed() < MAX_SETTLING {
         let lingers = manner.is_patient();
-        let requests = &mut tab.watch.window.requests;
-        let left = match requests.drop_overdue(max_body) {
+        let window = &mut tab.watch.window;
+        let left = match window.requests.drop_overdue(max_body) {
             Some(left) => left,
-            None if lingers && requests.any_pending(true) => PULSE,
+            None if lingers && window.has_pending_request(true) => PULSE,
             None => break,
         };
-        requests.progressed = false;
+        window.requests.progressed = false;
         let has_progressed = tab.wait_until(left.min(PULSE), |watch| {
-            let requests = &watch.window.requests;
-            requests.progressed || !(requests.any_awaited() || requests.any_pending(lingers))
+            let window @ Window { requests, .. } = &watch.window;
+            requests.progressed || !(requests.any_awaited() || window.has_pending_request(lingers))
         })?;
         // A page that is stuck tells of no answer.
         if !has_progressed && since.elapsed() > MAX_READ {

@@ -24,6 +24,7 @@ impl Page {
     /// What a borrowed window has stored stays.
     pub fn start_afresh(&mut self, state: &StorageState) -> Result<(), Trouble> {
         if self.is_borrowed() {
+            self.tab.watch.window.responses.forget_all();
             self.tab.watch.sightings.take();
             return self.tab.call(Command::ParkPointer).map(drop);
         }
@@ -48,6 +49,7 @@ impl Page {
         let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
         let tickets = Vec::from_iter(setting);
         self.tab.replies(&tickets, Duration::ZERO)?;
+        self.tab.watch.window.responses.forget_all();
         self.tab.watch.sightings.take();
         Ok(())
     }

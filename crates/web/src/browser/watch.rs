@@ -115,7 +115,7 @@ impl Watch {
             }
             Event::Thrown(_, thrown) if thrown.is_refusal_of_the_clipboard() => {}
             Event::Thrown(id, thrown) => {
-                let page =
+                let mut page =
                     ErrorContext { window, origin, servers: &self.servers, action: self.action };
                 let sighting = page.sighting_of(thrown, &mut self.provenance);
                 self.add(sighting, id);

@@ -57,6 +57,12 @@ impl Window {
         foreign.map(|(id, _)| id.clone()).collect()
     }
 
+    /// Whether a request is still unanswered that may yet fail.
+    pub fn has_pending_request(&self, of_any_action: bool) -> bool {
+        self.requests.any_pending(of_any_action)
+            || self.responses.keepalives.any_pending(of_any_action)
+    }
+
     pub fn follow(&mut self, navigation: Navigation) {
         match (navigation, self.loading) {
             (Navigation::Requested, _) => self.loading = Loading::Requested,

@@ -74,7 +74,7 @@ impl Thrown {
     /// Whether it is what `fetch` or a library throws for a request that was cut off.
     pub fn is_about_the_network(&self) -> bool {
         let message = self.message.to_lowercase().replace(' ', "");
-        ["networkerror", "failedtofetch", "abort", "loadfailed"]
+        ["networkerror", "failedtofetch", "abort", "loadfailed", "no-response"]
             .iter()
             .any(|words| message.contains(words))
     }

@@ -286,6 +286,27 @@ fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
 }
 
 #[test]
+fn a_failure_of_a_request_that_outlives_its_page_belongs_to_its_step() {
+    let mut found = failures(explore("keepalive", "faulty"));
+    found.sort();
+    assert_eq!(
+        found,
+        [r#"server_error <- click link "Rate""#, r#"server_error <- click link "Save""#]
+    );
+    passes(explore("keepalive", "sound"));
+}
+
+#[test]
+fn a_failure_in_a_service_worker_counts() {
+    super::not_in_firefox!("it tells nothing of service workers");
+    let found = failures(explore("service_worker", "faulty"));
+    let mut kinds = Vec::from_iter(found.iter().filter_map(|line| line.split(' ').next()));
+    kinds.sort_unstable();
+    assert_eq!(kinds, ["exception", "server_error"]);
+    passes(explore("service_worker", "sound"));
+}
+
+#[test]
 fn an_app_whose_api_never_answers_is_inconclusive() {
     let app = App::start("silent_api", "faulty");
     is_inconclusive(Scratch::new().run(&["web", &app.url, "--actions", "2"]), "kept loading");

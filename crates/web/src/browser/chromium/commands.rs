@@ -16,6 +16,8 @@ impl Chromium {
             Command::OpenTab => self.open_tab(),
             Command::Prepare => self.prepare(),
             Command::PrepareWorker(_) => Plan::all([
+                // A service worker that is running already would tell of its old errors again.
+                ("Runtime.discardConsoleEntries", json!({})),
                 ("Runtime.enable", json!({})),
                 ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
                 ("Runtime.runIfWaitingForDebugger", json!({})),
@@ -69,10 +71,7 @@ impl Chromium {
             Command::BeginReset => {
                 Plan::call("Network.setBypassServiceWorker", json!({ "bypass": true }))
             }
-            Command::ClearStorage(origin) => Plan::call(
-                "Storage.clearDataForOrigin",
-                json!({ "origin": origin, "storageTypes": "all" }),
-            ),
+            Command::ClearStorage(origin) => self.clear_storage(origin),
             Command::EndReset => Plan::all([
                 ("Network.setBypassServiceWorker", json!({ "bypass": false })),
                 ("Network.clearBrowserCookies", json!({})),
@@ -130,6 +129,16 @@ impl Chromium {
             ]
         };
         Plan::all(self.preparation.iter().cloned().chain(last))
+    }
+
+    /// A service worker lives on while it is attached, and may fail for the loss of its storage.
+    fn clear_storage(&mut self, origin: &str) -> Plan {
+        let leaving = self.workers.extract_if(.., |_, worker| worker.is_service_worker);
+        let detach = |(session, _)| ("Target.detachFromTarget", json!({ "sessionId": session }));
+        let clearing = json!({ "origin": origin, "storageTypes": "all" });
+        Plan::all(leaving.map(detach))
+            .or_else(|_| Plan::NOTHING)
+            .then(|_| Plan::call("Storage.clearDataForOrigin", clearing))
     }
 
     fn pin_place(&mut self, Pins { time_zone, locale, .. }: &Pins) -> Plan {

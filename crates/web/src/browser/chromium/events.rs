@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Chromium, Target, network, thrown};
+use super::{Chromium, Target, Worker, network, thrown};
 use crate::browser::dialogs::Dialog;
 use crate::browser::protocol::{Chooser, Event, READER_WORLD};
+use crate::browser::requests::{Kind, Progress};
 use crate::browser::window::Navigation;
 use crate::browser::wire::text;
 
@@ -39,11 +40,9 @@ impl Chromium {
         method: &str,
         event: &Value,
     ) -> Vec<(String, Event)> {
-        if let Some(window) = self.workers.get(session) {
-            let is_a_fault =
-                method.starts_with("Network.") || method.starts_with("Runtime.exception");
-            let heard = in_page(window, method, event).filter(|_| is_a_fault);
-            return Vec::from_iter(heard.map(|event| (window.clone(), event)));
+        if let Some(worker) = self.workers.get(session) {
+            let heard = worker.hear(session, method, event);
+            return Vec::from_iter(heard.map(|event| (worker.window.clone(), event)));
         }
         let mut targets = self.targets.iter_mut();
         let Some((window, target)) = targets.find(|(_, target)| target.session == session) else {
@@ -56,7 +55,9 @@ impl Chromium {
             }
             "Target.attachedToTarget" => {
                 let worker = text(&event["sessionId"]);
-                self.workers.insert(worker.into(), window.clone());
+                let is_service_worker = event["targetInfo"]["type"] == "service_worker";
+                self.workers
+                    .insert(worker.into(), Worker { window: window.clone(), is_service_worker });
                 vec![Event::WorkerStarted(worker.into())]
             }
             "Target.detachedFromTarget" => {
@@ -70,6 +71,28 @@ impl Chromium {
             ),
         };
         heard.into_iter().map(|event| (window.clone(), event)).collect()
+    }
+}
+
+impl Worker {
+    fn hear(&self, session: &str, method: &str, event: &Value) -> Option<Event> {
+        if method == "Inspector.targetReloadedAfterCrash" {
+            // A service worker that was stopped starts again, and waits as it did at first.
+            return Some(Event::WorkerStarted(session.into()));
+        } else if !method.starts_with("Network.") && !method.starts_with("Runtime.exception") {
+            return None;
+        }
+        let mut heard = in_page(&self.window, method, event)?;
+        match &mut heard {
+            _ if !self.is_service_worker => {}
+            Event::Request(_, Progress::Sent(sent)) => sent.kind = Kind::ServiceWorker,
+            // It passes on each failed request by a rejection, also one for another site.
+            Event::Thrown(_, thrown) if thrown.is_about_the_network() => {
+                thrown.kind = "console_error";
+            }
+            _ => {}
+        }
+        Some(heard)
     }
 }
 

@@ -40,8 +40,8 @@ pub(super) struct Chromium {
     has_prepared_tab: bool,
     /// By the ids of the windows.
     targets: BTreeMap<String, Target>,
-    /// The window of each web worker, by the worker's session.
-    workers: BTreeMap<String, String>,
+    /// By their sessions.
+    workers: BTreeMap<String, Worker>,
     scripts: Scripts,
 }
 
@@ -50,6 +50,12 @@ struct Target {
     session: String,
     /// By the ids of the frames.
     contexts: BTreeMap<String, Contexts>,
+}
+
+struct Worker {
+    /// The one whose errors and requests the worker's are taken for.
+    window: String,
+    is_service_worker: bool,
 }
 
 /// The ids of a frame's two worlds. 0 is none.
@@ -127,7 +133,7 @@ fn preparation(settings: &Settings) -> Vec<Call> {
     } else {
         in_reader(scripts::UNHOOKED)
     };
-    let workers = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "worker" }] });
+    let workers = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "worker" }, { "type": "service_worker" }] });
     vec![
         ("Page.enable", json!({})),
         ("Runtime.enable", json!({})),

@@ -74,8 +74,10 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
                 .any(|from| event["response"][from] == true),
         },
         // A server's error often lacks the headers for CORS, and the page is then told of no status.
+        // Nor is a page that has been left.
         ("Network.responseReceivedExtraInfo", _) => {
-            server_error(event["statusCode"].as_u64()?, header(event, "retry-after"))?
+            server_error(event["statusCode"].as_u64()?, header(event, "retry-after"))
+                .unwrap_or(Progress::Arrived)
         }
         ("Network.webSocketCreated", _) => Progress::Sent(Sent {
             method: "GET".into(),
