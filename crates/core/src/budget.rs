@@ -73,7 +73,7 @@ impl Budget {
         Self { cutoff: Arc::new(self.cutoff.load(Ordering::Relaxed).into()), ..self.clone() }
     }
 
-    fn time(&self) -> Duration {
+    pub(crate) fn time(&self) -> Duration {
         self.time.min(Duration::from_millis(self.cutoff.load(Ordering::Relaxed)))
     }
 
@@ -105,6 +105,12 @@ impl Budget {
     pub(crate) fn spent(&self, performed: u64) -> Option<StopReason> {
         let used_up = self.actions.is_some_and(|allowed| performed >= allowed);
         self.halt().or(used_up.then_some(StopReason::Actions))
+    }
+
+    /// How near the run is to its end, from 0 to 1, by its time or by its actions.
+    pub(crate) fn progress(&self, performed: u64) -> f64 {
+        let by_actions = self.actions.map_or(0.0, |allowed| performed as f64 / allowed as f64);
+        by_actions.max(self.elapsed().div_duration_f64(self.time()))
     }
 
     /// The part of the whole budget that this spending makes up. Each worker has all the time.

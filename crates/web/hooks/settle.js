@@ -95,7 +95,7 @@ function afterTurn(withFrame, then) {
 /**
  * @typedef {object} Manner Mirrors what settle.rs sends.
  * @property {boolean} patient Whether to wait for all that any action has left, since it may yet fail.
- * @property {number} patience For how many milliseconds in all.
+ * @property {number} patience How many milliseconds off a timer may be to be waited for then.
  * @property {boolean} givesUp The time for that is over, and what is left is learned as background.
  * @property {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
  * @property {boolean} hasty Whether timers may be fired early.

@@ -3,18 +3,19 @@
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
 use super::history::Walk;
 use super::identify::Identifier;
 use super::pairs::Pairing;
+use super::pending::FollowUps;
 use super::plan::Planner;
 use super::seat::{Crew, Seat};
 use crate::journal::Journal;
 use crate::moves::Worker;
 use crate::screen::Level;
-use crate::{ActionId, Budget, StateId};
+use crate::{Budget, StateId};
 
 pub(crate) struct Camp<'j> {
     shared: Mutex<Shared<'j>>,
@@ -35,8 +36,7 @@ pub(crate) struct Shared<'j> {
     pub(super) planner: Planner,
     pub(super) pairing: Pairing,
     pub(super) cases: Cases,
-    /// Who has taken on each piece of [pending work](super::PendingWork).
-    pub(super) awaited_by: FxHashMap<Option<ActionId>, Worker>,
+    pub(super) follow_ups: FollowUps,
     pub(super) pictured: FxHashSet<StateId>,
     /// The keys that every target must [recall](crate::Target::recall), in the order of learning.
     pub(super) lessons: Vec<String>,
@@ -54,7 +54,7 @@ impl<'j> Camp<'j> {
             planner: Planner::after(journal.record()),
             pairing: Pairing::default(),
             cases: Cases::after(journal.record()),
-            awaited_by: FxHashMap::default(),
+            follow_ups: FollowUps::default(),
             pictured: FxHashSet::default(),
             lessons,
             cut_walks: Vec::new(),

@@ -72,6 +72,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
     /// Returns when no worker has anything left to try, and says whether any had.
     fn try_everything(&mut self) -> Result<bool, Ended<T::Error>> {
         loop {
+            pending::attend(self.walker)?;
             triage::attend(self.walker)?;
             if self.walker.walk_length() >= LONGEST_WALK {
                 self.walker.reset()?;

@@ -1,13 +1,23 @@
 //! Waits for what steps left under way, since the next step or reset may have cut it off unseen.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{direct_walk_until, steps_back};
-use super::replay::{LONG_PATIENCE, play};
+use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, play};
 use super::walker::Walker;
+use crate::budget::Spending;
 use crate::id::MoveId;
 use crate::journal::Ended;
+use crate::moves::Worker;
 use crate::{ActionId, Event, Graph, Target};
+
+/// The part of the budget that the waiting may take, and when it begins. Exploring finds least at
+/// the end, and a tenth is left for replaying what the waiting finds. Both are guesses.
+const SHARE: f64 = 0.2;
+const SHARE_BEGINS_AT: f64 = 0.7;
 
 /// For each action that has left work pending, the move by which it did, until that work was waited
 /// for. No action stands for opening the app.
@@ -34,22 +44,84 @@ impl PendingWork {
     }
 }
 
+/// What the workers have done about the pending work, since the run began or was resumed.
+#[derive(Default)]
+pub(super) struct FollowUps {
+    /// Who has taken on each piece.
+    claims: FxHashMap<Option<ActionId>, Worker>,
+    /// The pieces that have had their turn within the share.
+    had_a_turn: FxHashSet<Option<ActionId>>,
+    spent: Spending,
+}
+
+impl FollowUps {
+    pub fn release_all(&mut self, worker: Worker) {
+        self.claims.retain(|_, holder| *holder != worker);
+    }
+}
+
 /// Takes each such step once more, and stays. Workers share these out.
 pub(super) fn await_all<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
     loop {
-        let is_free = |(action, _): &(_, MoveId)| !walker.seat.awaited_by.contains_key(action);
-        let Some((action, made)) = walker.record().pending.unsettled().find(is_free) else {
-            return Ok(());
-        };
-        let worker = walker.seat.worker;
-        walker.seat.awaited_by.insert(action, worker);
-        let graph = walker.graph();
-        let walk = direct_walk_until(graph, made);
-        let steps = Vec::from_iter(walk.into_iter().map(|(_, action)| graph[action].step()));
-        let performed = play(walker, &steps, |_| false, LONG_PATIENCE)?.performed;
-        // The step may be gone, as when the server's data has moved on. The verdict then says so.
-        if performed.last().map(|step| &step.key) == steps.last().map(|step| &step.key) {
-            walker.emit(Event::WorkAwaited(action))?;
-        }
+        let Some((action, made)) = unclaimed(walker).next() else { return Ok(()) };
+        follow_up(walker, action, made, LONG_PATIENCE)?;
     }
+}
+
+/// The same for a run that its budget is about to end, within a share of that budget.
+pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+    while let Some(patience) = patience_left(walker) {
+        let had_a_turn = &walker.seat.follow_ups.had_a_turn;
+        let due = unclaimed(walker).filter(|(action, _)| !had_a_turn.contains(action));
+        // Opening the app comes last, since what it leaves is mostly a long poll.
+        let cost = |(action, made): &(Option<ActionId>, MoveId)| {
+            (action.is_none(), direct_walk_until(walker.graph(), *made).len())
+        };
+        let Some((action, made)) = due.min_by_key(cost) else { break };
+        walker.seat.follow_ups.had_a_turn.insert(action);
+        let before = walker.spending();
+        follow_up(walker, action, made, patience)?;
+        let after = walker.spending();
+        walker.seat.follow_ups.spent.add_between(before, after);
+    }
+    Ok(())
+}
+
+/// How long the next piece may be waited for. `None` if the share has not begun, or is used up.
+fn patience_left<T: Target>(walker: &Walker<T>) -> Option<Duration> {
+    let (budget, spent) = (walker.budget(), walker.seat.follow_ups.spent);
+    let workers = walker.seat.crew.size;
+    let time = budget.time().mul_f64(SHARE);
+    let left = time.saturating_mul(workers as u32).saturating_sub(spent.time).min(time);
+    let is_due = budget.progress(walker.seat.journal.performed()) >= SHARE_BEGINS_AT;
+    (is_due && budget.share(spent, workers) < SHARE && left > BRIEF_PATIENCE)
+        .then_some(left.min(LONG_PATIENCE))
+}
+
+fn unclaimed<T: Target>(walker: &Walker<T>) -> impl Iterator<Item = (Option<ActionId>, MoveId)> {
+    let claims = &walker.seat.follow_ups.claims;
+    walker.record().pending.unsettled().filter(|(action, _)| !claims.contains_key(action))
+}
+
+fn follow_up<T: Target>(
+    walker: &mut Walker<T>,
+    action: Option<ActionId>,
+    made: MoveId,
+    patience: Duration,
+) -> Result<(), Ended<T::Error>> {
+    let worker = walker.seat.worker;
+    walker.seat.follow_ups.claims.insert(action, worker);
+    let graph = walker.graph();
+    let walk = direct_walk_until(graph, made);
+    let steps = Vec::from_iter(walk.into_iter().map(|(_, action)| graph[action].step()));
+    let performed = play(walker, &steps, |_| false, patience)?.performed;
+    // The step may be gone, as when the server's data has moved on. The verdict then says so.
+    let was_taken = performed.last().map(|step| &step.key) == steps.last().map(|step| &step.key);
+    if was_taken && patience < LONG_PATIENCE && walker.has_pending_work() {
+        // It gets the whole wait if nothing else is left to try.
+        walker.seat.follow_ups.claims.remove(&action);
+    } else if was_taken {
+        walker.emit(Event::WorkAwaited(action))?;
+    }
+    Ok(())
 }

@@ -120,11 +120,11 @@ impl<'c, 'j> Seat<'c, 'j> {
 /// However a worker leaves, what it has claimed goes back.
 impl Drop for Seat<'_, '_> {
     fn drop(&mut self) {
-        let Shared { journal, crew, planner, pairing, cases, awaited_by, .. } = &mut *self.shared;
+        let Shared { journal, crew, planner, pairing, cases, follow_ups, .. } = &mut *self.shared;
         planner.release(self.worker);
         pairing.release(self.worker);
         cases.take_back(journal.record(), self.worker);
-        awaited_by.retain(|_, worker| *worker != self.worker);
+        follow_ups.release_all(self.worker);
         crew.size -= 1;
         crew.is_eventful = true;
         self.call_for_help();

@@ -16,6 +16,7 @@ const MAX_IN_PAGE: Duration = Duration::from_millis(2500);
 /// Each wait has a limit of its own. This one ends a page that starts one after another.
 const MAX_SETTLING: Duration = Duration::from_secs(40);
 pub(super) const MAX_LINGERING: Duration = Duration::from_secs(30);
+const MAX_BRIEF_LINGERING: Duration = Duration::from_secs(2);
 const MAX_PARSING: Duration = Duration::from_secs(15);
 /// Most bodies follow their headers at once. The hooks wait for a slower one if the page reads it.
 const MAX_BODY: Duration = Duration::from_millis(20);
@@ -64,6 +65,13 @@ impl Manner {
     /// Whether it lingers, and still has time for that.
     fn is_patient(&self) -> bool {
         self.lingering.is_some_and(|Lingering { since, patience }| since.elapsed() < patience)
+    }
+
+    /// How far off a timer may be that lingering waits for. Firing one early takes no time, so in
+    /// haste only a brief look leaves any out.
+    fn horizon(&self) -> Duration {
+        let patience = self.lingering.map_or(Duration::ZERO, |lingering| lingering.patience);
+        if self.hasty && patience > MAX_BRIEF_LINGERING { MAX_LINGERING } else { patience }
     }
 
     fn has_lingered_in_vain(&self) -> bool {
@@ -181,7 +189,7 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<S
     let (requests, patient) = (&tab.watch.window.requests, manner.is_patient());
     let how = [json!({
         "patient": patient,
-        "patience": manner.lingering.map_or(0.0, |each| each.patience.as_secs_f64() * 1000.0),
+        "patience": manner.horizon().as_secs_f64() * 1000.0,
         "givesUp": gives_up,
         "withFrame": manner.with_frame,
         "hasty": manner.hasty,

@@ -93,6 +93,10 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         self.target.order()
     }
 
+    pub fn has_pending_work(&self) -> bool {
+        self.target.has_pending_work()
+    }
+
     pub fn record(&self) -> &Record {
         self.seat.journal.record()
     }

@@ -145,6 +145,19 @@ fn a_late_failure_of_a_timer_belongs_to_its_step() {
 }
 
 #[test]
+fn a_late_failure_is_found_though_the_budget_ends_the_run() {
+    let run = |variant| {
+        let app = App::start("late_failure", variant);
+        let flags = ["--actions", "30", "--time", "10m", "--seed", "1", "--hang-after", "30s"];
+        let ran = Scratch::new().run(&[&["web", &app.url][..], &flags].concat());
+        assert_eq!(ran.summary["stop_reason"], "actions");
+        ran
+    };
+    assert_eq!(failures(run("endless,timer")), [r#"exception <- click button "Export""#]);
+    assert!(!passes(run("endless,sound")).stdout.contains("were not waited for"));
+}
+
+#[test]
 fn slow_work_that_ends_well_passes() {
     passes(explore("late_failure", "sound"));
 }
