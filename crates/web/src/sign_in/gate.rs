@@ -173,6 +173,16 @@ pub(super) fn offers_sign_in(scene: &Scene) -> bool {
     scene.indices().any(invites) && !offers_sign_out(scene)
 }
 
+/// Whether a control of a page that invites to sign in has led to a page of the app that does not.
+/// A page of plain text proves nothing, unless the invitation itself has led there.
+pub(super) fn drops_the_invitation(scene: &Scene, before: &Scene, control: usize) -> bool {
+    scene.reading.route != before.reading.route
+        && offers_sign_in(before)
+        && !asks_to_sign_in(scene)
+        && (has_app_controls(scene)
+            || (leads_to_sign_in(before, control) && is_inside(scene, Some((before, control)))))
+}
+
 fn is_about_the_gate(text: &str) -> bool {
     let topics = says(text);
     [Topic::SignIn, Topic::SignUp].into_iter().any(|topic| topics.has(topic))

@@ -6,6 +6,7 @@ mod loss;
 mod renewal;
 mod script;
 mod shared;
+mod stranger;
 mod verdict;
 mod withholding;
 
@@ -87,6 +88,8 @@ pub(crate) struct Session {
     home: Option<Reference>,
     /// Signing in has changed the first page, so that tells whether the session stands.
     is_home_private: bool,
+    /// The first page invites to sign in, and the given session makes no difference to it.
+    is_home_public: bool,
     /// Some apps keep their session only in the page's memory.
     outlasts_the_page: bool,
     /// The latest other page that was loaded.
@@ -130,6 +133,7 @@ impl Session {
             landing: None,
             home: None,
             is_home_private: false,
+            is_home_public: false,
             outlasts_the_page: true,
             last_page: None,
             last_write: None,
@@ -193,6 +197,12 @@ impl Session {
             commons.session().has_been_inside |= !gate::is_dead_end(&scene);
         } else if self.home.is_none() && self.is_claimed {
             self.check_given(commons, &scene, signs, start)?;
+            // Headers cannot be left out, and may be for a proxy in front of the app.
+            let can_leave_it_out = !self.given.tokens().is_empty() && !hands.page.is_borrowed();
+            if self.is_given() && gate::offers_sign_in(&scene) && can_leave_it_out {
+                self.is_home_public = self.looks_the_same_without(hands, &scene, start)?;
+                (scene, signs) = self.look_for_signs(hands, commons)?;
+            }
         } else {
             self.outlasts_the_page = true;
         }

@@ -15,6 +15,8 @@ pub(crate) struct SharedSession {
     pub(super) has_met_barrier: bool,
     /// Some screen offered to sign out.
     pub(super) has_seen_sign_out: bool,
+    /// Some page of the app has done without the invitation to sign in that led to it.
+    pub(super) has_lost_the_invitation: bool,
     /// An action that asked for something else led to the sign-in form.
     pub(super) was_turned_away: bool,
     /// How many actions the server has answered without a 401.

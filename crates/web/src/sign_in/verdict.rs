@@ -24,6 +24,10 @@ impl SharedSession {
     /// Takes in a scene. `way` is the one before it, and the control that was used there.
     pub fn note_scene(&mut self, scene: &Scene, way: Option<(&Scene, usize)>) {
         self.has_seen_sign_out = self.has_seen_sign_out || gate::offers_sign_out(scene);
+        self.has_lost_the_invitation = self.has_lost_the_invitation
+            || way.is_some_and(|(before, control)| {
+                gate::drops_the_invitation(scene, before, control)
+            });
         if self.has_been_inside {
             return;
         }
@@ -62,6 +66,11 @@ impl Session {
             "the app showed only its public pages, and asked to sign in for the others"
         } else if is_given && (is_always_refused || is_refused_lately || is_api_closed) {
             "the app answered 401 or 403 to what statewalk asked for"
+        } else if self.is_home_public
+            && !shared.has_seen_sign_out
+            && !shared.has_lost_the_invitation
+        {
+            "the app invites to sign in, and looks the same without the given session"
         } else {
             return None;
         };

@@ -88,6 +88,23 @@ fn a_stale_cookie_or_header_is_inconclusive_in_any_language() {
 }
 
 #[test]
+fn a_stale_cookie_is_inconclusive_though_no_public_page_leads_to_a_closed_one() {
+    for variant in ["menu", "landing", "quotes"] {
+        let flags = [&STALE_COOKIE[..], &["--actions", "12"]].concat();
+        let ran = run(&App::start("public_pages", variant), &flags);
+        is_inconclusive(ran, &[NOT_SIGNED_IN, "looks the same without"]);
+    }
+}
+
+#[test]
+fn a_good_cookie_passes_by_any_sign_that_it_is_taken() {
+    for variant in ["menu", "greeting", "landing", "proxy"] {
+        let flags = [&GOOD_COOKIE[..], &["--actions", "12"]].concat();
+        run(&App::start("public_pages", variant), &flags).exits(0);
+    }
+}
+
+#[test]
 fn a_good_cookie_passes() {
     for variant in ["plain", "public_home"] {
         let app = App::start("members", variant);
