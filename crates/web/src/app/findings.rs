@@ -46,9 +46,15 @@ impl Evidence {
         let Some(missing) = sighting.missing_scripts.take() else { return sighting };
         let has_stopped_a_script = missing.urls.iter().any(|url| self.felt_scripts.contains(url));
         let is_excused = *self.excuses.entry(sighting.fault.id()).or_insert_with(|| {
-            let source = page.map(|page| page.sources_around(&missing.thrower)).unwrap_or_default();
-            MissingScripts { urls: &missing.urls, source: &source, has_stopped_a_script }
-                .explain(&sighting.fault.message)
+            let (source, others) =
+                page.map(|page| page.sources_around(&missing.thrower)).unwrap_or_default();
+            MissingScripts {
+                urls: &missing.urls,
+                source: &source,
+                other_sources: &others,
+                has_stopped_a_script,
+            }
+            .explain(&sighting.fault.message)
         });
         if is_excused {
             sighting.fault = faults::excused_by(&missing.urls.join(" or "), sighting.fault);

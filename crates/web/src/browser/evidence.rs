@@ -55,8 +55,8 @@ impl Page {
         }
     }
 
-    /// The page's markup and this script's text, as far as they can be had.
-    pub fn sources_around(&mut self, script: &str) -> String {
+    /// The page's markup with this script's text, and the text of its other scripts, as far as they can be had.
+    pub fn sources_around(&mut self, script: &str) -> (String, String) {
         self.run_beside_reader(&format!("({SOURCES_AROUND})({})", json!(script)))
             .unwrap_or_default()
     }

@@ -51,6 +51,26 @@ const SERVICES: [&str; 22] = [
     "payments",
     "sentry",
 ];
+/// Words in the URLs of scripts that only measure or advertise, and give an app no classes to build on.
+const MEASURING: [&str; 12] = [
+    "analytics",
+    "track",
+    "tracker",
+    "tracking",
+    "tag",
+    "pixel",
+    "metrics",
+    "telemetry",
+    "insights",
+    "beacon",
+    "stats",
+    "ads",
+];
+/// What JSX is compiled to, up to the component's name.
+const BEFORE_A_COMPONENT: [&str; 7] =
+    ["createElement(", "jsx(", "jsxs(", "jsxDEV(", "jsx)(", "jsxs)(", "jsxDEV)("];
+/// A shorter name is within one letter of too many others. A guess.
+const MIN_MISSPELLED_LENGTH: usize = 5;
 /// Words in the paths that bundlers and their development servers give an app's code.
 const BUNDLES: [&str; 9] =
     ["main", "app", "index", "bundle", "chunk", "src", "assets", "static", "vite"];
@@ -66,6 +86,7 @@ const ADDED_BY_THE_HOST: [&str; 9] = [
     "/matomo.js",
     "/cordova.js",
 ];
+const DECLARING: [&str; 5] = ["let ", "const ", "var ", "function ", "class "];
 const GLOBAL_OBJECTS: [&str; 3] = ["window", "self", "globalThis"];
 
 /// Another port or subdomain of the app's site may serve its bundle, or a service of its own.
@@ -93,6 +114,8 @@ fn has_word_of(name: &str, words: &[&str]) -> bool {
 pub(crate) struct MissingScripts<'a> {
     pub urls: &'a [String],
     pub source: &'a str,
+    /// The page's other scripts of its own origin.
+    pub other_sources: &'a str,
     /// An earlier error was excused, and so has stopped some script of the app halfway.
     pub has_stopped_a_script: bool,
 }
@@ -151,13 +174,53 @@ impl MissingScripts<'_> {
 
     fn define(&self, global: &str) -> bool {
         let is_vendor_like = || {
-            (global.len() > 2 && global.starts_with(char::is_uppercase))
-                || names_a_service(global)
-                || VENDORS.iter().any(|(_, globals)| globals.contains(&global))
+            names_a_service(global) || VENDORS.iter().any(|(_, globals)| globals.contains(&global))
         };
         self.are_known_to_define(global)
             || (!self.is_declared(global)
-                && (self.are_named_for(global) || (is_vendor_like() && !self.are_all_known())))
+                && (self.are_named_for(global)
+                    || (is_vendor_like() && !self.are_all_known())
+                    || self.may_be_a_librarys(global)))
+    }
+
+    /// The last resort for a capitalized name: some script is a blank, and nothing says that the
+    /// name is the app's.
+    fn may_be_a_librarys(&self, global: &str) -> bool {
+        let is_a_component = || {
+            let mut mentions = mentions_in(self.source, global);
+            mentions.any(|(before, _)| {
+                BEFORE_A_COMPONENT.iter().any(|call| before.trim_end().ends_with(call))
+            })
+        };
+        // As when an import is missing, or the name is misspelled.
+        let has_a_namesake = || {
+            let mut declared = [self.source, self.other_sources].into_iter().flat_map(declared_in);
+            declared.any(|name| name == global || is_a_misspelling(global, name))
+        };
+        global.len() > 2
+            && global.starts_with(char::is_uppercase)
+            && self.urls.iter().any(|url| !self.is_accounted_for(url))
+            && !is_a_component()
+            && !has_a_namesake()
+    }
+
+    /// Whether it is known what the script is for: by its vendor or its words, or since the app uses
+    /// a global of its name, as `Chart` is for `chart.js`.
+    fn is_accounted_for(&self, url: &str) -> bool {
+        let file = url.split(['?', '#']).next().unwrap_or(url).rsplit('/').next().unwrap_or(url);
+        let stem = file.split(['.', '@']).next().unwrap_or(file).replace(['-', '_'], "");
+        let is_used = |name: &str| {
+            mentions_in(self.source, name)
+                .any(|(before, after)| before.ends_with("new ") || after.starts_with('('))
+        };
+        let mut names = self.source.split(|letter| !is_in_name(letter));
+        VENDORS.iter().any(|(part, _)| url.contains(part))
+            || has_word_of(url, &MEASURING)
+            || names
+                .find(|name| {
+                    name.starts_with(char::is_uppercase) && name.eq_ignore_ascii_case(&stem)
+                })
+                .is_some_and(|name| is_used(name) && !self.is_declared(name))
     }
 
     fn are_known_to_define(&self, global: &str) -> bool {
@@ -179,10 +242,8 @@ impl MissingScripts<'_> {
     }
 
     fn is_declared(&self, name: &str) -> bool {
-        self.mentions_of(name).any(|(before, after)| {
-            let is_declaration = ["let ", "const ", "var ", "function ", "class "]
-                .iter()
-                .any(|word| before.ends_with(word));
+        mentions_in(self.source, name).any(|(before, after)| {
+            let is_declaration = DECLARING.iter().any(|word| before.ends_with(word));
             // `const analytics = window.analytics` only passes the vendor's on.
             let value = assigned(after).unwrap_or_default();
             is_declaration && !GLOBAL_OBJECTS.iter().any(|object| value.starts_with(object))
@@ -191,18 +252,42 @@ impl MissingScripts<'_> {
 
     /// The source from each value that is assigned to the variable on.
     fn values_of(&self, variable: &str) -> impl Iterator<Item = &str> {
-        self.mentions_of(variable).filter_map(|(_, after)| assigned(after))
+        mentions_in(self.source, variable).filter_map(|(_, after)| assigned(after))
     }
+}
 
-    /// The source before and after each.
-    fn mentions_of(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
-        let around =
-            |(at, name): (usize, &str)| (&self.source[..at], &self.source[at + name.len()..]);
-        let is_whole = |(before, after): &(&str, &str)| {
-            !before.ends_with(is_in_name) && !after.starts_with(is_in_name)
-        };
-        self.source.match_indices(name).map(around).filter(is_whole)
-    }
+/// The source before and after each.
+fn mentions_in<'a>(source: &'a str, name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let around = |(at, name): (usize, &str)| (&source[..at], &source[at + name.len()..]);
+    let is_whole = |(before, after): &(&str, &str)| {
+        !before.ends_with(is_in_name) && !after.starts_with(is_in_name)
+    };
+    source.match_indices(name).map(around).filter(is_whole)
+}
+
+/// The names that it gives to things of its own.
+fn declared_in(source: &str) -> impl Iterator<Item = &str> {
+    let keywords = DECLARING.iter().flat_map(|word| source.match_indices(word));
+    keywords.filter_map(|(at, word)| {
+        let rest = &source[at + word.len()..];
+        let (name, after) = rest.split_at(rest.find(|letter| !is_in_name(letter))?);
+        let value = assigned(after).unwrap_or_default();
+        (!GLOBAL_OBJECTS.iter().any(|object| value.starts_with(object))).then_some(name)
+    })
+}
+
+/// Whether one letter is added, dropped or changed, or two are swapped. The first must be the same,
+/// since `chart` is what an app calls its instance of a library's `Chart`.
+fn is_a_misspelling(name: &str, of: &str) -> bool {
+    let (name, of) = (name.as_bytes(), of.as_bytes());
+    let same = std::iter::zip(name, of).take_while(|(one, other)| one == other).count();
+    let is_close = match (&name[same..], &of[same..]) {
+        ([a, b, rest @ ..], [c, d, others @ ..]) if (a, b, rest) == (d, c, others) => true,
+        (rest, others) => {
+            [(1, 1), (1, 0), (0, 1)].iter().any(|&(a, b)| rest.get(a..) == others.get(b..))
+        }
+    };
+    same > 0 && name.len() >= MIN_MISSPELLED_LENGTH && is_close
 }
 
 fn assigned(after_name: &str) -> Option<&str> {
@@ -236,7 +321,13 @@ mod tests {
     const READING_TRACK: &str = "TypeError: Cannot read properties of undefined (reading 'track')";
 
     fn is_excused(url: &str, message: &str, source: &str) -> bool {
-        MissingScripts { urls: &[url.into()], source, has_stopped_a_script: false }.explain(message)
+        MissingScripts {
+            urls: &[url.into()],
+            source,
+            other_sources: "",
+            has_stopped_a_script: false,
+        }
+        .explain(message)
     }
 
     #[test]
@@ -251,6 +342,7 @@ mod tests {
             ),
             ("https://cdn.example.net/d3.v7.js", "ReferenceError: d3 is not defined", ""),
             (UNKNOWN, "ReferenceError: Payments is not defined", ""),
+            (UNKNOWN, "ReferenceError: Plotter is not defined", "let plotter = new Plotter()"),
             (UNKNOWN, "TypeError: $(...).slick is not a function", ""),
             (UNKNOWN, READING_TRACK, "() => window.analytics.track('buy')"),
             (UNKNOWN, READING_TRACK, "let t=window.analytics;t.track('buy')"),
@@ -280,6 +372,15 @@ mod tests {
             (UNKNOWN, "ReferenceError: total is not defined", ""),
             (UNKNOWN, "ReferenceError: Cart is not defined", "{ class Cart {} } new Cart()"),
             (TAG_MANAGER, "ReferenceError: OrderList is not defined", ""),
+            ("https://example.net/js/stats.js", "ReferenceError: OrderList is not defined", ""),
+            (
+                "https://example.net/chart.min.js",
+                "ReferenceError: OrderList is not defined",
+                "new Chart()",
+            ),
+            (UNKNOWN, "ReferenceError: OrderList is not defined", "(0,r.jsx)(OrderList,{})"),
+            (UNKNOWN, "ReferenceError: OrderLsit is not defined", "class OrderList {}"),
+            (UNKNOWN, "ReferenceError: OrdersList is not defined", "class OrderList {}"),
             (UNKNOWN, "TypeError: data.items.map is not a function", ""),
             (
                 UNKNOWN,

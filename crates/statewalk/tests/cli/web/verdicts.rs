@@ -191,6 +191,16 @@ fn a_missing_script_of_another_site_excuses_what_it_causes_and_nothing_else() {
 }
 
 #[test]
+fn an_unknown_missing_script_excuses_no_name_that_is_seen_to_be_the_apps() {
+    let mut found = failures(explore("missing_library", "faulty"));
+    found.sort();
+    let expected = ["Basket", "Invoice", "Orders"]
+        .map(|name| format!(r#"exception <- click button "{name}""#));
+    assert_eq!(found, expected);
+    passes(explore("missing_library", "sound"));
+}
+
+#[test]
 fn an_app_that_cannot_load_its_own_code_has_failed() {
     for variant in ["faulty", "fallback", "plain"] {
         assert_eq!(failures(explore("own_bundle", variant)), ["script_failed <- "]);
