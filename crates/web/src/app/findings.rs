@@ -129,7 +129,7 @@ impl WebApp {
         });
         if let (Some(change), Some((_, label)), []) = (change, &step, &failures[..]) {
             let doubt = page.servers().are_disturbed.then_some(Doubt::Outage);
-            let shown = change.error_page(label);
+            let shown = change.error_page(label).or_else(|| change.shown_crash());
             sightings.extend(shown.map(|fault| Sighting::new(fault, page.action_number(), doubt)));
         }
         sightings

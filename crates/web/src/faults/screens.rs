@@ -88,6 +88,8 @@ const SERVER_ERROR: [&str; 6] = [
 ];
 /// A link or route with one of these leads to such a page on purpose, as in a theme or a manual.
 const ON_PURPOSE: [&str; 6] = ["404", "500", "error", "not found", "notfound", "exception"];
+/// A route with one of these shows the errors of other programs.
+const RECORDS_OF_ERRORS: [&str; 5] = ["issue", "ticket", "/log", "/job", "/event"];
 /// An error page says little. A page with more headings only talks about one.
 const MAX_HEADINGS: usize = 6;
 /// In more bytes of new text than this, a word such as "failed" is likely to be data.
@@ -181,6 +183,27 @@ impl<'a> ScreenChange<'a> {
         let message = format!("{route} shows the error page \"{shown}\"");
         let is_meant = ON_PURPOSE.iter().any(|words| way.contains(words));
         (!is_meant).then(|| fault("error_page", &message, mask::route(route)))
+    }
+
+    /// A programming error that was never logged, and that an error boundary shows in the place of
+    /// what it has taken down.
+    pub fn shown_crash(&self) -> Option<Fault> {
+        // A ticket or an article may quote one, and an editor may show the user's own.
+        let takes_text = self.after.controls.iter().any(|control| control.tag == "textarea");
+        let is_a_fallback = self.has_lost_text && self.new_text.len() <= MAX_NOTICE && !takes_text;
+        let is_new = |text: &&str| self.new_text.contains(&text.to_lowercase());
+        // The apology must be the app's own words, and so not part of what is quoted.
+        let apologizes = |text: &str| {
+            let opening = text.split([':', '.', '!', '\n']).next().unwrap_or(text).to_lowercase();
+            !is_a_slip(&opening) && CRASH.iter().any(|phrase| opening.contains(phrase))
+        };
+        let new = || texts(self.after).filter(|_| is_a_fallback).filter(is_new);
+        let message = new().find(|text| is_a_slip(text))?;
+        let route = self.after.route.to_lowercase();
+        let is_meant =
+            ON_PURPOSE.iter().chain(&RECORDS_OF_ERRORS).any(|words| route.contains(words));
+        let cause = format!("{} {}", mask::route(&self.after.route), mask::words(message));
+        (new().any(apologizes) && !is_meant).then(|| fault("caught_exception", message, cause))
     }
 
     fn says(&self, phrases: &[&str]) -> bool {

@@ -238,6 +238,15 @@ fn a_component_that_vue_could_not_draw_is_a_failure() {
 }
 
 #[test]
+fn a_slip_that_any_boundary_shows_is_a_failure_though_it_is_never_logged() {
+    assert_eq!(
+        failures(explore("vue_boundary", "faulty")),
+        [r#"caught_exception <- click button "Chart""#]
+    );
+    passes(explore("vue_boundary", "sound"));
+}
+
+#[test]
 fn a_crash_that_comes_with_status_200_is_a_failure_and_a_refusal_is_not() {
     assert_eq!(
         failures(explore("errors_with_200", "faulty")),
