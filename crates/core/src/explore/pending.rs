@@ -14,10 +14,13 @@ use crate::journal::Ended;
 use crate::moves::Worker;
 use crate::{ActionId, Event, Graph, Target};
 
-/// The part of the budget that the waiting may take, and when it begins. Exploring finds least at
-/// the end, and a tenth is left for replaying what the waiting finds. Both are guesses.
-const SHARE: f64 = 0.2;
+// Parts of the budget, and all guesses.
+/// Exploring finds least at the end. What remains after the waiting is for replaying what it finds.
 const SHARE_BEGINS_AT: f64 = 0.7;
+/// No further step is taken again once this much has gone into that.
+const SHARE: f64 = 0.1;
+/// One slow answer may take the waiting this far.
+const MAX_SHARE: f64 = 0.2;
 
 /// For each action that has left work pending, the move by which it did, until that work was waited
 /// for. No action stands for opening the app.
@@ -91,7 +94,7 @@ pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::E
 fn patience_left<T: Target>(walker: &Walker<T>) -> Option<Duration> {
     let (budget, spent) = (walker.budget(), walker.seat.follow_ups.spent);
     let workers = walker.seat.crew.size;
-    let time = budget.time().mul_f64(SHARE);
+    let time = budget.time().mul_f64(MAX_SHARE);
     let left = time.saturating_mul(workers as u32).saturating_sub(spent.time).min(time);
     let is_due = budget.progress(walker.seat.journal.performed()) >= SHARE_BEGINS_AT;
     (is_due && budget.share(spent, workers) < SHARE && left > BRIEF_PATIENCE)
