@@ -1,7 +1,7 @@
 // Decides how long to wait for a page that says that it is busy.
 // It looks for signs only in what has changed, and learns those that never go away.
 
-/* global animationsOf, busySignOf, clock, findBusySigns, firstWords, hasControl, isBlank, isShown, listenTo, routeOf,
+/* global animationsOf, busySignOf, clock, findBusySigns, firstWords, hasControl, holdsASentence, isBlank, isShown, listenTo, routeOf,
    spinnerSign */
 /* exported watchBusySigns */
 
@@ -123,7 +123,8 @@ function watchBusySigns(background) {
       const declaredLimit = isLikely && (!isLoad || isUnusable) ? MAX_HOPEFUL : MAX_IDLE_DECLARED;
       const guessedLimit = isLikely && !isLoad ? MAX_HOPEFUL : MAX_IDLE_GUESSED;
       for (const { key, element, isDeclared } of shownSigns()) {
-        if (!old.has(element)) limits.set(key, isDeclared ? declaredLimit : guessedLimit);
+        if (old.has(element)) continue;
+        limits.set(key, isDeclared ? declaredLimit : !isLikely && holdsASentence(element) ? 0 : guessedLimit);
       }
       if (isUnusable && isBlank()) limits.set("blank page", declaredLimit);
       else if (isUnusable) limits.set("page without controls", isLikely ? MAX_IDLE_GUESSED : 0);

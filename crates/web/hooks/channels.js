@@ -64,6 +64,7 @@ function trackChannels(work, activity, background) {
       hasSpoken = true;
       background.add(`spoken ${name}`);
       if (!isWorker) work.subscriptions.add(target);
+      if (!isHeartbeat) work.noteHeard();
       endQuestions();
       if (question && now - question.since < question.terms.limit) {
         if (!isHeartbeat) background.add(`answered ${question.key}`);

@@ -14,7 +14,7 @@ trackBodies(ownWork, ownActivity);
 trackChannels(ownWork, ownActivity, ownBackground);
 trackStorage(ownWork);
 const shiftCalendar = takeOverCalendar();
-const ownTimers = trackTimers(ownActivity, ownBackground, shiftCalendar);
+const ownTimers = trackTimers(ownActivity, ownBackground, ownWork, shiftCalendar);
 
 Object.defineProperty(window, "__statewalk", {
   // A popup's first page may take over the window of the empty one before it.

@@ -188,7 +188,7 @@ function settle(manner) {
       if (askFrames((hooks) => hooks.activity.takeRequests(patient))) return finish({ isUnfinished: true, isWaiting: busy });
 
       if (mayFastForward && !working && !animated) {
-        if (askFrames(({ timers, work }) => !work.isOpen() && !work.mayHaveDeadline() && timers.fireNext("short"))) {
+        if (askFrames(({ timers, work }) => !work.isOpen() && (!work.mayHaveDeadline() || timers.isNextNoDeadline()) && timers.fireNext("short"))) {
           hasFastForwarded = true;
           busyFrames = 0;
           // The driver must learn of it before the timer can take the page away.

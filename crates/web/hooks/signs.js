@@ -1,7 +1,7 @@
 // Recognizes the ways in which a page says that it is busy.
 
 /* global apply, firstWords */
-/* exported animationsOf, busySignOf, findBusySigns, hasControl, isBlank, isShown, matches, spinnerSign */
+/* exported animationsOf, busySignOf, findBusySigns, hasControl, holdsASentence, isBlank, isShown, matches, spinnerSign */
 
 /**
  * @typedef {object} BusySign
@@ -28,6 +28,7 @@ const SAYS_WAIT = new RegExp(
 /** What a keyframe may have without moving anything. The first four are in every keyframe. */
 const KEY_OF_BLINKING = /^(offset|computedOffset|easing|composite|opacity|visibility|.*[cC]olor)$/;
 const MAX_STATUS_LENGTH = 80;
+const MIN_WORDS_OF_A_SENTENCE = 4;
 /** A page with more text than this in one change has not just put up a notice. */
 const MAX_TEXT_NODES = 3000;
 const CONTROL = `a[href], button, input:not([type="hidden"]), select, textarea, summary, canvas, iframe, frame, [onclick],
@@ -79,6 +80,12 @@ function tellsOfWork({ data, parentElement }) {
   if (words.length > MAX_STATUS_LENGTH) return false;
   if (SAYS_WAIT.test(words)) return true;
   return TRAILS_OFF.test(words) && (BEGINS_WITH_ACTIVITY.test(words) || closest(parentElement, STATUS) !== null);
+}
+
+/** A wrapper that is named for loading often stays, and holds the result or the error. @param {Element} element */
+function holdsASentence(element) {
+  const text = element.textContent?.trim() ?? "";
+  return text.split(/\s+/, MIN_WORDS_OF_A_SENTENCE).length === MIN_WORDS_OF_A_SENTENCE && !TRAILS_OFF.test(text.slice(-MAX_STATUS_LENGTH));
 }
 
 /** @param {Node} node @returns {BusySign | undefined} It may be hidden. */

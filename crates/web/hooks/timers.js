@@ -39,6 +39,7 @@ const ONE_FRAME = 16;
  * @property {() => boolean} hasLong Whether it has a longer one, which fires once.
  * @property {(within: number) => boolean} hasLate Whether any action has left one that was not waited for, and is due so soon.
  * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
+ * @property {() => boolean} isNextNoDeadline Whether the next short one has once fired long after the whole answer, and the answer seems whole again.
  * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
  * @property {(milliseconds: number) => void} leap Moves the calendar on, and no timer.
  * @property {() => boolean} wereFastForwarded Whether either has been done during this action.
@@ -48,10 +49,11 @@ const ONE_FRAME = 16;
 /**
  * @param {Attribution} activity
  * @param {Background} background
+ * @param {Work} work
  * @param {(milliseconds: number) => void} shiftCalendar
  * @returns {Timers}
  */
-function trackTimers(activity, background, shiftCalendar) {
+function trackTimers(activity, background, work, shiftCalendar) {
   const { clearTimeout: cancel } = window;
   const { round } = Math;
 
@@ -93,6 +95,7 @@ function trackTimers(activity, background, shiftCalendar) {
         const timer = pending.get(id);
         if (!timer) return;
         runs.set(signature, (runs.get(signature) ?? 0) + 1);
+        if (scopes.short(timer) && !firedEarly.has(callback) && work.wasAnsweredInFull()) background.add(`no deadline ${signature}`);
         timer.due += delay;
         if (!repeats || isLoop(signature, delay)) pending.delete(id);
       });
@@ -154,6 +157,7 @@ function trackTimers(activity, background, shiftCalendar) {
     hasLong: () => next("long") !== undefined,
     hasLate: (within) => (next("late")?.due ?? Infinity) - skipped - clock() <= within,
     hasStartedLoop: () => hasStartedLoop,
+    isNextNoDeadline: () => work.wasAnsweredInFull() && background.has(`no deadline ${next("short")?.signature}`),
     fireNext(scope) {
       const timer = next(scope);
       if (!timer || timer.isPunctual || timer.due - timer.lead - clock() <= ONE_FRAME) return false;

@@ -8,6 +8,8 @@
 const MAX_READ = 5000;
 /** For a kind of message that is answered at some times and not at others. */
 const MAX_DOUBTFUL_ANSWER = 300;
+/** Between the messages of an answer that comes in parts. */
+const MAX_GAP = 100;
 
 /**
  * @typedef {object} JobTerms
@@ -38,6 +40,7 @@ const MAX_DOUBTFUL_ANSWER = 300;
  * @property {() => boolean} hasSent Whether the action has sent a message to a socket or worker.
  * @property {() => boolean} isListening Whether a socket or an event stream is open.
  * @property {() => boolean} mayHaveDeadline Whether a timer may be the deadline for an answer that is still to come.
+ * @property {() => boolean} wasAnsweredInFull Whether an answer has changed the page, and the last has come as far as can be told.
  * @property {() => void} giveUp Learns that the workers that owe an answer give none.
  */
 
@@ -45,6 +48,7 @@ const MAX_DOUBTFUL_ANSWER = 300;
  * @typedef {object} Jobs
  * @property {(key: string, terms: JobTerms) => Job} start
  * @property {(mayBeAnswered: boolean) => void} noteSent
+ * @property {() => void} noteHeard Comes before a message ends the jobs that it answers.
  * @property {Set<EventTarget>} subscriptions The sockets and event streams that are open.
  */
 
@@ -62,6 +66,13 @@ function trackWork(activity, background) {
   const subscriptions = new Set();
   let hasSent = false;
   let expectsAnswer = false;
+  /** A message has come that would have been missed, had nothing else kept the action waiting. */
+  let hasHeardMore = false;
+  let heardAt = 0;
+  /** @type {number | undefined} */
+  let motionsAtFirstAnswer;
+
+  const isSilent = () => clock() - heardAt >= MAX_GAP;
 
   /** @param {Job} job */
   function limitOf({ key, terms }) {
@@ -92,13 +103,19 @@ function trackWork(activity, background) {
       hasSent ||= activity.isCurrent();
       expectsAnswer ||= mayBeAnswered && activity.isCurrent();
     },
+    noteHeard() {
+      hasHeardMore ||= isSilent() && !any((job) => job.isCurrent && !job.isGivenUp && !job.terms.isDone?.());
+      heardAt = clock();
+      motionsAtFirstAnswer ??= activity.motions();
+    },
     begin() {
       for (const job of jobs) {
         job.isCurrent = false;
         if (!owesAnswer(job)) job.end();
       }
       awaitedSince.clear();
-      hasSent = expectsAnswer = false;
+      hasSent = expectsAnswer = hasHeardMore = false;
+      motionsAtFirstAnswer = undefined;
     },
     isAwaited() {
       const [now, before] = [clock(), awaitedSince];
@@ -121,6 +138,7 @@ function trackWork(activity, background) {
     isListening: () => subscriptions.size > 0,
     // What has come so far may only have told of progress.
     mayHaveDeadline: () => expectsAnswer,
+    wasAnsweredInFull: () => expectsAnswer && !hasHeardMore && isSilent() && awaitedSince.size === 0 && activity.motions() > (motionsAtFirstAnswer ?? Infinity),
     giveUp() {
       for (const job of jobs) if (owesAnswer(job)) background.add(`silent ${job.terms.worker}`);
     },

@@ -7,6 +7,12 @@ const ENDLESS = {
   progress_bar: `main.innerHTML += "<progress></progress>";`,
   socket_message: `socket.send(JSON.stringify({ type: "track", at: Date.now() }));`,
   subscription: `fetch("/events").then(({ body }) => body.getReader().read());`,
+  // The timer is no deadline for the worker, whose answer is shown at once.
+  timer_beside_worker: `const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => postMessage(1)"])));
+    worker.onmessage = () => main.append(document.createElement("hr"));
+    worker.postMessage("go");
+    setTimeout(() => {}, 1000);`,
+  wrapper: `main.innerHTML += '<div class="loading-container">No definition was found.</div>';`,
   unread_answer: `fetch("/small", { method: "POST" });`,
 };
 

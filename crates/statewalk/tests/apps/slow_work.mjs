@@ -46,6 +46,7 @@ const WORK = {
     finish();`,
   ],
   skeleton: [`<div class="CardSkeleton" style="height: 80px"></div>`, "setTimeout(finish, 4000);"],
+  greyed_out: [`<div class="table loading">The figures of last year</div>`, "setTimeout(finish, 4000);"],
   unnamed_spinner: [
     `<style>@keyframes k { to { rotate: 1turn } }</style><div style="width: 20px; height: 20px; animation: k 1s infinite"></div>`,
     "setTimeout(finish, 4000);",

@@ -29,6 +29,7 @@ reaches! { "slow_work", "finished":
     a_result_that_is_pushed_is_waited_for_and_its_deadline_is_not_fired => "pushed_result",
     a_result_that_is_polled_for_is_waited_for_behind_a_status => "polled_result",
     a_long_timer_is_waited_for_behind_a_skeleton => "skeleton",
+    a_long_timer_is_waited_for_behind_old_text_that_is_marked_as_loading => "greyed_out",
     a_spinner_is_known_by_its_animation => "unnamed_spinner",
     a_blinking_caret_is_no_spinner => "caret",
     a_sign_that_was_hidden_counts_once_it_is_shown => "revealed_sign",
@@ -124,6 +125,16 @@ fn what_never_ends_is_waited_for_once_in_a_run() {
     for variant in ["spinner", "progress_bar", "socket_message", "subscription"] {
         assert!(waits_for(variant) <= 1, "{variant}");
     }
+}
+
+#[test]
+fn a_timer_that_has_proved_to_be_no_deadline_is_fired_early() {
+    assert!(waits_for("timer_beside_worker") < 4);
+}
+
+#[test]
+fn a_wrapper_that_holds_the_result_is_no_spinner() {
+    assert_eq!(waits_for("wrapper"), 0);
 }
 
 #[test]
