@@ -109,3 +109,19 @@ fn a_run_is_not_exhausted_while_work_that_a_reset_cut_off_may_fail() {
         assert_eq!(steps(&app.run(seed)), ["Slow"]);
     }
 }
+
+#[test]
+fn late_work_gets_a_bounded_share_of_the_budget() {
+    let show = |has_left: &bool| match has_left {
+        false => page("Home", (0..200).map(word)),
+        true => page("Done", [""; 0]),
+    };
+    let mut app = toy(show, |has_left, key| {
+        *has_left = key != OPEN;
+        if *has_left { Did::ThrowsLater(99) } else { Did::Fine }
+    });
+    app.actions = Some(100);
+    let record = app.run_until(StopReason::Actions);
+    assert_eq!(record.judge().verdict, Verdict::Failed);
+    assert!(record.controls().len() >= 80);
+}
