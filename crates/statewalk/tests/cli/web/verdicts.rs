@@ -302,7 +302,6 @@ fn a_session_whose_every_call_is_forbidden_is_inconclusive() {
 
 #[test]
 fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
-    super::not_in_firefox!("it does not tell of all of these");
     let mut found = failures(explore("out_of_sight", "faulty"));
     found.sort();
     let expected = [

@@ -89,6 +89,9 @@ pub(super) fn sent(request: &Value, document: &str) -> Sent {
         ("style" | "image" | "font" | "json" | "xslt", _) => Kind::Resource,
         _ => Kind::Unawaited,
     };
+    // As in Chromium, a worker's own script is for no document.
+    let is_a_workers = ["worker", "sharedworker"].contains(&text(&request["destination"]));
+    let document = if is_a_workers { "" } else { document };
     Sent {
         method: text(&request["method"]).into(),
         url: text(&request["url"]).into(),

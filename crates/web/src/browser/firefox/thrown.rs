@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::browser::protocol::Event;
 use crate::browser::reports::frames_in;
 use crate::browser::wire::{items, parse_leniently, text};
-use crate::faults::{Frame, Thrown};
+use crate::faults::{Frame, Thrown, is_a_slip};
 use crate::scripts::OWN_URL;
 
 #[derive(Default, Deserialize)]
@@ -44,12 +44,15 @@ impl Faults {
 
     pub fn logged(&mut self, entry: &Value) -> Option<Event> {
         let message = text(&entry["text"]);
+        let has_no_stack = items(&entry["stackTrace"]["callFrames"]).next().is_none();
         let kind = match text(&entry["type"]) {
             "console" if entry["method"] == "error" => "console_error",
             "javascript" if self.muted > 0 && is_an_exception(message) => {
                 self.muted -= 1;
                 "exception"
             }
+            // The page's own slips come with a stack, and are reported. A worker's rejection is not.
+            "javascript" if has_no_stack && is_a_slip_in_code(message) => "rejection",
             _ => return None,
         };
         let frames = of_the_app(items(&entry["stackTrace"]["callFrames"]).map(listed_frame));
@@ -61,6 +64,11 @@ impl Faults {
 fn is_an_exception(message: &str) -> bool {
     let name = message.split(':').next().unwrap_or_default();
     name == "uncaught exception" || !name.contains([' ', '-'])
+}
+
+/// A failed `import()` has no stack in the page either.
+fn is_a_slip_in_code(message: &str) -> bool {
+    is_an_exception(message) && is_a_slip(message) && !message.contains("imported module")
 }
 
 fn of_the_app(frames: impl Iterator<Item = Frame>) -> Vec<Frame> {
