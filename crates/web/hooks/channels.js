@@ -64,6 +64,7 @@ function trackChannels(work, activity, background) {
       hasSpoken = true;
       background.add(`spoken ${name}`);
       if (!isWorker) work.subscriptions.add(target);
+      if (!isHeartbeat) work.noteHeard();
       endQuestions();
       if (question && now - question.since < question.terms.limit) {
         if (!isHeartbeat) background.add(`answered ${question.key}`);
@@ -132,6 +133,13 @@ function trackChannels(work, activity, background) {
     watchWorker(worker.port, args[0]);
     intercept(worker.port, "postMessage", send);
     return worker;
+  });
+
+  // Its answer may go to any port, so it gets only as long as a worker that has nothing to say.
+  intercept(window.ServiceWorker?.prototype, "postMessage", (call, args) => {
+    call();
+    const job = work.start(`message service worker ${kindOfMessage(args[0])}`, { limit: MAX_WORKER_START });
+    navigator.serviceWorker.addEventListener("message", job.end, { once: true });
   });
 
   intercept(WebSocket.prototype, "send", send);

@@ -29,6 +29,8 @@ pub(super) enum Progress {
         /// The browser had it, or a service worker made it, so the server may not have been asked.
         is_cached: bool,
     },
+    /// The browser has an answer that is no server error, whether or not a page is left to take it.
+    Arrived,
     Finished,
     Cancelled,
     Failed(String),
@@ -63,6 +65,8 @@ pub(super) enum Kind {
     Unawaited,
     /// It only reports, and so writes nothing either.
     Ping,
+    /// A service worker has made it, for a page or for itself.
+    ServiceWorker,
 }
 
 /// A write, or a call that was refused, with its answer.
@@ -260,6 +264,7 @@ impl Requests {
                 self.note_exchange(id, *status);
                 self.answer(id, *status, mime_type);
             }
+            Progress::Arrived => {}
             Progress::Finished | Progress::Cancelled => self.end(id, None),
             Progress::Failed(reason) | Progress::Expired(reason) => self.end(id, Some(reason)),
         }
@@ -288,7 +293,7 @@ impl Requests {
 
     fn start(&mut self, id: String, sent: Sent) {
         let Sent { method, url, kind, gist, .. } = &sent;
-        if !url.starts_with("http") {
+        if !url.starts_with("http") || *kind == Kind::ServiceWorker {
             return;
         }
         let writes = writes(method);

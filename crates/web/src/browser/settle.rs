@@ -16,6 +16,7 @@ const MAX_IN_PAGE: Duration = Duration::from_millis(2500);
 /// Each wait has a limit of its own. This one ends a page that starts one after another.
 const MAX_SETTLING: Duration = Duration::from_secs(40);
 pub(super) const MAX_LINGERING: Duration = Duration::from_secs(30);
+const MAX_BRIEF_LINGERING: Duration = Duration::from_secs(2);
 const MAX_PARSING: Duration = Duration::from_secs(15);
 /// Most bodies follow their headers at once. The hooks wait for a slower one if the page reads it.
 const MAX_BODY: Duration = Duration::from_millis(20);
@@ -64,6 +65,13 @@ impl Manner {
     /// Whether it lingers, and still has time for that.
     fn is_patient(&self) -> bool {
         self.lingering.is_some_and(|Lingering { since, patience }| since.elapsed() < patience)
+    }
+
+    /// How far off a timer may be that lingering waits for. Firing one early takes no time, so in
+    /// haste only a brief look leaves any out.
+    fn horizon(&self) -> Duration {
+        let patience = self.lingering.map_or(Duration::ZERO, |lingering| lingering.patience);
+        if self.hasty && patience > MAX_BRIEF_LINGERING { MAX_LINGERING } else { patience }
     }
 
     fn has_lingered_in_vain(&self) -> bool {
@@ -131,12 +139,14 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         let gives_up = manner.has_lingered_in_vain();
         if gives_up {
             tab.watch.window.requests.give_up_pending();
+            tab.watch.window.responses.keepalives.give_up_pending();
         }
         let settled = settle_frames(tab, manner, gives_up)?;
         reacted |= settled.reacted;
         let has_uploaded = answer_choosers(tab)?;
-        let Window { loading, requests, .. } = &tab.watch.window;
-        let is_owed = requests.any_awaited() || (manner.is_patient() && requests.any_pending(true));
+        let window @ Window { loading, requests, .. } = &tab.watch.window;
+        let is_owed =
+            requests.any_awaited() || (manner.is_patient() && window.has_pending_request(true));
         let is_quiet = *loading == Loading::Done && !is_owed && !requests.progressed;
         if gives_up || (is_quiet && !settled.is_unfinished && !settled.is_waiting && !has_uploaded)
         {
@@ -144,6 +154,8 @@ fn settle_window(tab: &mut Tab, manner: &mut Manner) -> Result<Arrival, Trouble>
         }
         rounds += u32::from(!settled.is_waiting);
     }
+    // Most beacons are answered at once, and need not be followed up then.
+    tab.wait_until(MAX_BODY, |watch| !watch.window.responses.keepalives.any_pending(false))?;
     reacted |= tab.watch.reacted || tab.watch.window.requests.action_made_any();
     Ok(tab.watch.window.blocked.take().map_or(Arrival::Settled { reacted }, Arrival::Blocked))
 }
@@ -154,16 +166,16 @@ fn wait_for_requests(tab: &mut Tab, manner: &Manner, started: Instant) -> Result
     let since = Instant::now();
     while !manner.has_lingered_in_vain() && started.elapsed() < MAX_SETTLING {
         let lingers = manner.is_patient();
-        let requests = &mut tab.watch.window.requests;
-        let left = match requests.drop_overdue(max_body) {
+        let window = &mut tab.watch.window;
+        let left = match window.requests.drop_overdue(max_body) {
             Some(left) => left,
-            None if lingers && requests.any_pending(true) => PULSE,
+            None if lingers && window.has_pending_request(true) => PULSE,
             None => break,
         };
-        requests.progressed = false;
+        window.requests.progressed = false;
         let has_progressed = tab.wait_until(left.min(PULSE), |watch| {
-            let requests = &watch.window.requests;
-            requests.progressed || !(requests.any_awaited() || requests.any_pending(lingers))
+            let window @ Window { requests, .. } = &watch.window;
+            requests.progressed || !(requests.any_awaited() || window.has_pending_request(lingers))
         })?;
         // A page that is stuck tells of no answer.
         if !has_progressed && since.elapsed() > MAX_READ {
@@ -177,7 +189,7 @@ fn settle_frames(tab: &mut Tab, manner: &mut Manner, gives_up: bool) -> Result<S
     let (requests, patient) = (&tab.watch.window.requests, manner.is_patient());
     let how = [json!({
         "patient": patient,
-        "patience": manner.lingering.map_or(0.0, |each| each.patience.as_secs_f64() * 1000.0),
+        "patience": manner.horizon().as_secs_f64() * 1000.0,
         "givesUp": gives_up,
         "withFrame": manner.with_frame,
         "hasty": manner.hasty,

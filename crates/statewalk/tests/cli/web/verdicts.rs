@@ -145,6 +145,19 @@ fn a_late_failure_of_a_timer_belongs_to_its_step() {
 }
 
 #[test]
+fn a_late_failure_is_found_though_the_budget_ends_the_run() {
+    let run = |variant| {
+        let app = App::start("late_failure", variant);
+        let flags = ["--actions", "30", "--time", "10m", "--seed", "1", "--hang-after", "30s"];
+        let ran = Scratch::new().run(&[&["web", &app.url][..], &flags].concat());
+        assert_eq!(ran.summary["stop_reason"], "actions");
+        ran
+    };
+    assert_eq!(failures(run("endless,timer")), [r#"exception <- click button "Export""#]);
+    assert!(!passes(run("endless,sound")).stdout.contains("were not waited for"));
+}
+
+#[test]
 fn slow_work_that_ends_well_passes() {
     passes(explore("late_failure", "sound"));
 }
@@ -175,6 +188,16 @@ fn a_missing_script_of_another_site_excuses_what_it_causes_and_nothing_else() {
     let mut found = failures(explore("missing_tag", "faulty"));
     found.sort();
     assert_eq!(found, ["exception <- ", r#"exception <- click button "Save""#]);
+}
+
+#[test]
+fn an_unknown_missing_script_excuses_no_name_that_is_seen_to_be_the_apps() {
+    let mut found = failures(explore("missing_library", "faulty"));
+    found.sort();
+    let expected = ["Basket", "Invoice", "Orders"]
+        .map(|name| format!(r#"exception <- click button "{name}""#));
+    assert_eq!(found, expected);
+    passes(explore("missing_library", "sound"));
 }
 
 #[test]
@@ -212,6 +235,15 @@ fn a_component_that_vue_could_not_draw_is_a_failure() {
         [r#"caught_exception <- click button "Chart""#]
     );
     passes(explore("vue_crash", "sound"));
+}
+
+#[test]
+fn a_slip_that_any_boundary_shows_is_a_failure_though_it_is_never_logged() {
+    assert_eq!(
+        failures(explore("vue_boundary", "faulty")),
+        [r#"caught_exception <- click button "Chart""#]
+    );
+    passes(explore("vue_boundary", "sound"));
 }
 
 #[test]
@@ -270,7 +302,6 @@ fn a_session_whose_every_call_is_forbidden_is_inconclusive() {
 
 #[test]
 fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
-    super::not_in_firefox!("it does not tell of all of these");
     let mut found = failures(explore("out_of_sight", "faulty"));
     found.sort();
     let expected = [
@@ -283,6 +314,27 @@ fn a_failure_in_a_worker_a_socket_or_a_download_counts() {
     ];
     assert_eq!(found, expected);
     passes(explore("out_of_sight", "sound"));
+}
+
+#[test]
+fn a_failure_of_a_request_that_outlives_its_page_belongs_to_its_step() {
+    let mut found = failures(explore("keepalive", "faulty"));
+    found.sort();
+    assert_eq!(
+        found,
+        [r#"server_error <- click link "Rate""#, r#"server_error <- click link "Save""#]
+    );
+    passes(explore("keepalive", "sound"));
+}
+
+#[test]
+fn a_failure_in_a_service_worker_counts() {
+    super::not_in_firefox!("it tells nothing of service workers");
+    let found = failures(explore("service_worker", "faulty"));
+    let mut kinds = Vec::from_iter(found.iter().filter_map(|line| line.split(' ').next()));
+    kinds.sort_unstable();
+    assert_eq!(kinds, ["exception", "server_error"]);
+    passes(explore("service_worker", "sound"));
 }
 
 #[test]
