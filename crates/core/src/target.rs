@@ -47,6 +47,11 @@ pub trait Target {
         None
     }
 
+    /// Lets this much time pass, and observes the screen anew, if the target can.
+    fn look_again(&mut self, _pause: Duration) -> Result<Option<Outcome>, Self::Error> {
+        Ok(None)
+    }
+
     /// From the next reset on, the app's clock starts at this time, or else is the real one. A fault
     /// that is seen by another clock has the [doubt](crate::Doubt::ClockSetBack) for that.
     fn set_clock(&mut self, _time: Option<jiff::Timestamp>) {}

@@ -1,6 +1,6 @@
 // Decides which elements are controls, and describes them for the driver.
 
-/* global DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
+/* global joinPlaceholders, DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
    lookOf, nameOf, sectionBehind, shapeOf, usesOf */
 /* exported evidenceFor, isPlain, isSure, choosePlain, describeControl, featuresOf */
 
@@ -30,6 +30,7 @@
  * @property {boolean} revealsOnHover
  * @property {boolean} isExcluded
  * @property {boolean} isMasked
+ * @property {string} [maskedContent] The content with its placeholders, if it has any.
  * @property {boolean} [isVirtual] It lies in a list that reuses its rows as it scrolls.
  */
 
@@ -143,6 +144,7 @@ function describeControl({ seen, evidence }, numberOf, strategy) {
     widget,
     evidence,
     name: nameOf(element, isNamedByContent ? seen.content : ""),
+    maskedName: isNamedByContent && seen.maskedContent ? joinPlaceholders(nameOf(element, seen.maskedContent)) : undefined,
     hears: kinds || undefined,
     isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
     handlers: seen.hearings[0]?.print,

@@ -68,6 +68,8 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
   const plain = [];
   /** @type {Set<Element>} */
   const hoverHosts = new Set();
+  /** The text within each element that has placeholders in it. @type {Map<Node, string>} */
+  const maskedContents = new Map();
   let sureCount = 0;
   let markup = 0;
   /** @type {HTMLElement[]} */
@@ -131,21 +133,25 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
     const showsText = isShown || (display === "contents" && style.visibility === "visible");
     let ownText = "";
     let content = tag === "img" && isShown ? (element.getAttribute("alt") ?? "") : "";
+    let masked = content;
     const kept = element.childElementCount > 3 ? inside.kept : undefined;
     const leave = transcript?.enter(index);
     for (const child of renderedChildren(element)) {
       const written = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
-      transcript?.add(inside.heading ?? index, written, inside.masked ? MASKED : inside.isAge ? DATE : undefined);
+      const text = !withText || !written.trim() ? written : inside.masked ? MASKED : inside.isAge ? written.replace(written.trim(), DATE) : written;
+      transcript?.add(inside.heading ?? index, text);
       const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MOST_WIDGETS && inside.depth <= DEEPEST;
       if (isElement(child) && !isRead && !inside.masked && !UNRENDERED.has(child.localName)) transcript?.addUnread(child, mask);
       const inner = isRead ? visit(child, inside) : written;
       if (ownText.length < LONGEST_TEXT) ownText += written;
       if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
+      if (withText && masked.length < ENOUGH_FOR_A_NAME) masked += (isRead ? (maskedContents.get(child) ?? inner) : text).slice(0, ENOUGH_FOR_A_NAME);
     }
     widget[3] = collapse(ownText.slice(0, LONGEST_TEXT));
     const descendants = widgets.length - index - 1;
     if (!isShown && !widget[3] && descendants === 0) widgets.pop();
     const spaced = display === "inline" ? content : ` ${content} `;
+    if (withText && masked !== content) maskedContents.set(element, display === "inline" ? masked : ` ${masked} `);
     leave?.(tag === "br" || !(display.startsWith("inline") || display === "contents"));
     if (!isShown) return spaced;
 
@@ -165,6 +171,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
       isLeaf: widget[3] !== "" || descendants === 0,
       revealsOnHover: hoverHosts.has(element),
       isMasked: inside.masked,
+      maskedContent: maskedContents.get(element),
       isExcluded: inside.excluded || !inside.included,
     };
     const evidence = evidenceFor(seen, strategy);
@@ -192,7 +199,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
   }
   const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
-  const text = transcript?.finish() ?? { text: [], furtherText: [], maskedText: [] };
+  const text = transcript?.finish() ?? { text: [], furtherText: [] };
   return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
 }
 

@@ -1,7 +1,7 @@
 // Gathers the visible text into the lines that a user reads, however elements divide them.
 
 /* global collapse */
-/* exported Transcript, DATE, MASKED, tellsAnAge */
+/* exported Transcript, DATE, MASKED, joinPlaceholders, tellsAnAge */
 
 /** These mirror the placeholders of the core's baseline. */
 const [MASKED, DATE] = ["<*>", "<date>"];
@@ -20,11 +20,14 @@ function tellsAnAge(element, shadow) {
   return !/NaN|undefined|null|Invalid|1970/.test(text) && !(isOld && text.includes(time.slice(0, 4)));
 }
 
+/** How many elements a text is made of does not count. @param {string} text */
+function joinPlaceholders(text) {
+  return text.replace(/(<\*>|<date>)( ?\1)+/g, "$1");
+}
+
 class Transcript {
   /** Each with its widget. No text is the end of a line. @type {{widget: number, text?: string}[]} */
   #pieces = [];
-  /** @type {[widget: number, text: string, placeholder: string][]} */
-  #masked = [];
   /** @type {string[]} */
   #unread = [];
 
@@ -43,11 +46,9 @@ class Transcript {
     };
   }
 
-  /** @param {number} widget @param {string} text @param {string} [placeholder] What stands for it. */
-  add(widget, text, placeholder) {
-    const isMasked = placeholder && text.trim();
-    if (isMasked) this.#masked.push([widget, collapse(text), placeholder]);
-    if (text) this.#pieces.push({ widget, text: isMasked ? (placeholder === DATE ? text.replace(text.trim(), DATE) : placeholder) : text });
+  /** @param {number} widget @param {string} text */
+  add(widget, text) {
+    if (text) this.#pieces.push({ widget, text });
   }
 
   /**
@@ -64,7 +65,7 @@ class Transcript {
 
   /** Mirrors the fields of `Reading` in reading.rs. */
   finish() {
-    return { text: this.#lines(), furtherText: this.#unread, maskedText: this.#masked.sort((one, other) => one[0] - other[0]) };
+    return { text: this.#lines(), furtherText: this.#unread };
   }
 
   /** @returns {[widget: number, text: string][]} */
@@ -73,7 +74,7 @@ class Transcript {
     const lines = [];
     let [first, line] = [0, ""];
     for (const { widget, text } of [...this.#pieces, { widget: 0, text: undefined }]) {
-      if (text === undefined && line.trim()) lines.push([first, collapse(line).replace(/(<\*>|<date>)( ?\1)+/g, "$1")]);
+      if (text === undefined && line.trim()) lines.push([first, joinPlaceholders(collapse(line))]);
       if (text?.trim() && !line.trim()) first = widget;
       line = text === undefined ? "" : line + text;
     }

@@ -14,7 +14,7 @@ use crate::deployment::Commons;
 use crate::hands::{Hands, Hindrance, Note};
 use crate::looks::Looks;
 use crate::offers::{self, Gesture, Means, Move, Questions};
-use crate::scene::{Rules, Scene, Transcript};
+use crate::scene::{Rules, Scene, Transcript, quote};
 use crate::sign_in::{Session, Step};
 use crate::tracer::Tracer;
 use crate::{Secrets, Settings, Strategy};
@@ -184,10 +184,30 @@ impl Visitor {
         Some(Description {
             lines: lines.into_iter().map(stored).collect(),
             lists,
+            aliases: self.aliases(),
             keys: self.moves.iter().map(|each| each.as_ref()?.lasting_key.clone()).collect(),
             requests: BTreeSet::from_iter(requests.iter().map(request)).into_iter().collect(),
             has_written: requests.iter().any(Exchange::is_a_write),
         })
+    }
+
+    /// The keys that the offers on typed text would have without the tracer's tokens.
+    fn aliases(&self) -> Vec<(usize, String)> {
+        let Some((tracer, scene)) = self.tracer.as_ref().zip(self.scene.as_ref()) else {
+            return Vec::new();
+        };
+        let alias = |each: &Move| {
+            let name = &scene.reading.controls.get(each.control)?.name;
+            let plain = Some(tracer.without_tokens(name)).filter(|plain| plain != name)?;
+            let [traced, plain] = [name, &plain].map(|name| quote(&mask::words(name)));
+            let (key, _place) = each.offer.key.rsplit_once(' ')?;
+            Some(format!("{} 1", key.replacen(&traced, &plain, 1)))
+        };
+        self.moves
+            .iter()
+            .enumerate()
+            .filter_map(|(at, each)| Some((at, alias(each.as_ref()?)?)))
+            .collect()
     }
 
     pub fn act(&mut self, page: &mut Page, offer: usize) -> Result<Outcome, Trouble> {
@@ -273,6 +293,12 @@ impl Visitor {
         };
         let arrival = hands.perform(scene, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
+    }
+
+    pub fn look_again(&mut self, page: &mut Page) -> Result<Observation, Trouble> {
+        let scene = self.hands(page).look()?;
+        self.learn_secrets(page);
+        self.observe(page, scene, true)
     }
 
     /// The engine's offers keep their places, and point at the page's new elements.

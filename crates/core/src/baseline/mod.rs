@@ -22,7 +22,7 @@ pub use file::Malformed;
 pub use known::JudgedFinding;
 pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
-pub use patterns::{OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
+pub use patterns::{ID, OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Topic};
 use serde::{Deserialize, Serialize};
 pub use tours::{

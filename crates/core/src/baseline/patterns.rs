@@ -15,7 +15,7 @@ pub const OWN: &str = "<own>";
 /// A word that any walk has typed, in this run or an earlier one.
 pub const TYPED: &str = "<typed>";
 pub(super) const DATE: &str = "<date>";
-pub(super) const ID: &str = "<id>";
+pub const ID: &str = "<id>";
 pub(super) const NUMBER: &str = "<number>";
 const DURATION: &str = "<duration>";
 const SIZE: &str = "<size>";
@@ -35,6 +35,7 @@ struct Regexes {
     duration: Regex,
     size: Regex,
     junk: Regex,
+    failure: Regex,
     /// These two find a number's placeholder with its unit, since the unit may change too.
     masked_duration: Regex,
     masked_size: Regex,
@@ -52,6 +53,7 @@ static REGEXES: LazyLock<Option<Regexes>> = LazyLock::new(|| {
             r"(?-u:\b)(?:NaN|undefined|null|Infinity|Invalid [Dd]ate|1970)(?-u:\b)|NaN[a-z]|\[object \w+\]"
                 .into(),
         )?,
+        failure: regex(r"(?i)\b(?:error|fail(?:ed|ure)|declined|denied|unable to|could ?n.?t|went wrong|try again)\b|^sends .* [45]\d\d$".into())?,
         masked_duration: regex(format!(r"{NUMBER} ?{TIME_UNIT}\b"))?,
         masked_size: regex(format!(r"{NUMBER} ?{SIZE_UNIT}\b"))?,
     })
@@ -60,6 +62,11 @@ static REGEXES: LazyLock<Option<Regexes>> = LazyLock::new(|| {
 /// What programs print in the place of a value that they failed to compute.
 pub(super) fn junk_in(text: &str) -> Option<&str> {
     Some(REGEXES.as_ref()?.junk.find(text)?.as_str())
+}
+
+/// Whether the line is junk, an error message or a request that was refused.
+pub(super) fn tells_of_a_failure(line: &str) -> bool {
+    junk_in(line).is_some() || REGEXES.as_ref().is_some_and(|it| it.failure.is_match(line))
 }
 
 pub fn is_pattern(text: &str) -> bool {

@@ -21,7 +21,7 @@ pub enum Reason {
 impl Reason {
     pub fn words(self) -> &'static str {
         match self {
-            Self::Unsteady => "it did something else when it was repeated",
+            Self::Unsteady => "it, or the only way to it, did something else when it was repeated",
             Self::OutOfReach => "its screen or its control was not there again",
             Self::Nameless => "its element has no words to be found by",
             Self::Broken => "it breaks the app, which is a finding",

@@ -18,7 +18,7 @@ pub(crate) use camp::Camp;
 pub(crate) use explorer::{explore_on, settle_findings};
 pub(crate) use history::Sites;
 pub(crate) use pairs::Pairs;
-pub(crate) use pending::PendingWork;
+pub(crate) use pending::{PendingWork, await_in_place};
 pub use replay::{Replayed, replay};
 pub(crate) use team::Team;
 pub use team::Workers;

@@ -71,7 +71,20 @@ pub(super) fn await_all<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T
     }
 }
 
-/// The same for a run that its budget is about to end, within a share of that budget.
+/// Waits for what the latest move has left, where the app is, unless that was done before. Returns
+/// whether it has waited, in which case the screen may no longer be the one that was observed.
+pub(crate) fn await_in_place<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<T::Error>> {
+    let latest = walker.graph().moves.latest_of(walker.seat.worker);
+    let action = steps_back(walker.graph(), latest).next().map(|(_, action)| action);
+    let is_due = walker.has_pending_work() && unclaimed(walker).any(|(own, _)| own == action);
+    if is_due {
+        walker.linger_and_go_on(LONG_PATIENCE)?;
+        walker.emit(Event::WorkAwaited(action))?;
+    }
+    Ok(is_due)
+}
+
+/// As [`await_all`], for a run that its budget is about to end, within a share of that budget.
 pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
     while let Some(patience) = patience_left(walker) {
         let had_a_turn = &walker.seat.follow_ups.had_a_turn;

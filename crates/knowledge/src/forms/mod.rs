@@ -41,6 +41,7 @@ pub fn replace_made_up<'t>(text: &'t str, by: impl Fn(&str) -> &'static str) -> 
             || lower.starts_with("wanderer")
             || word == "Neil"
             || (digits >= 3 && ["walker", "example"].iter().any(|it| stem.eq_ignore_ascii_case(it)))
+            || (digits == 9 && stem.is_empty() && word.starts_with('1'))
             || (digits == 8 && stem.len() > 2 && stem.chars().all(char::is_alphabetic))
     };
     let words = || text.split_inclusive(|letter: char| !letter.is_alphanumeric());

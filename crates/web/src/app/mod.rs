@@ -187,6 +187,14 @@ impl Target for WebApp {
         self.visitor.describe(&requests.unwrap_or_default())
     }
 
+    fn look_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {
+        let Some(page) = &mut self.page else { return Ok(None) };
+        match page.pause(pause).and_then(|()| self.visitor.look_again(page)) {
+            Ok(seen) => Ok(Some(Outcome::Arrived(seen))),
+            Err(trouble) => self.recover_midway(trouble, "waiting").map(Some),
+        }
+    }
+
     fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
         self.next_clock = time;
     }

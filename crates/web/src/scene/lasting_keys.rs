@@ -4,20 +4,23 @@ use rustc_hash::FxHashMap;
 use statewalk_core::baseline::{MAX_ROW, OWN, TYPED};
 use statewalk_core::screen::mask;
 
-use super::lines::masked_name;
-use super::{Control, Reading, Use, count, extents, ordinal, quote};
+use super::locator::hint;
+use super::{Control, Reading, Use, count, ordinal, quote};
 use crate::tracer::Tracer;
 
 /// One for each control. Most plain elements without words have none.
 pub(super) fn of(reading: &Reading, tracer: Option<&Tracer>) -> Vec<Option<String>> {
-    let ends = extents(reading);
     let typed_rows = tracer.map(|tracer| typed_rows(reading, tracer)).unwrap_or_default();
     // Each row of typed text counts its own controls, so that it moves no other's place.
     let mut counts = FxHashMap::<Option<usize>, FxHashMap<String, u32>>::default();
     let keys = reading.controls.iter().map(|control| {
-        let name = masked_name(reading, control, &ends);
-        let name = tracer.map_or(name.as_str().into(), |tracer| tracer.mark(&name));
+        let name = control.lasting_name();
+        let name = tracer.map_or(name.into(), |tracer| tracer.mark(&name));
         let key = key_of(control, reading.role(control), &name)?;
+        // Data would shift its place among the nameless. If the hint changes, the step is only unchecked.
+        let hint =
+            hint(control).filter(|_| tracer.is_some() && name.is_empty() && control.is_sure());
+        let key = hint.map_or(key.clone(), |hint| format!("{key} {hint}"));
         let row =
             reading.rows_around(control.widget).find_map(|(_, row)| typed_rows.get_key_value(&row));
         let is_typed = name.contains(OWN) || name.contains(TYPED);

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use statewalk_core::baseline::{LEADS_TO, WILDCARD};
+use statewalk_core::baseline::{ID, LEADS_TO, WILDCARD};
 use statewalk_core::screen::mask;
-use statewalk_knowledge::secrets::{MARK, keys_in_lines};
+use statewalk_knowledge::secrets::{MARK, keys_in_lines, without_tokens};
 
-use super::{Control, Reading, Scene, extents, quote};
+use super::{Control, Reading, Scene, quote};
 use crate::site::Origin;
+
+const MIN_NONCE: usize = 8;
 
 pub(crate) struct Transcript {
     pub lines: Vec<String>,
@@ -18,22 +20,21 @@ pub(crate) struct Transcript {
 impl Scene {
     pub fn transcript(&self, origin: &Origin) -> Transcript {
         let reading = &self.reading;
-        let (ends, mut lines) =
-            (extents(reading), vec![format!("route {}", reading.full_route(origin))]);
+        let mut lines = vec![format!("route {}", reading.full_route(origin))];
         lines.extend((!reading.title.is_empty()).then(|| format!("title {}", reading.title)));
         // The widget that each line starts in.
         let mut owners = vec![0; lines.len()];
         let mut controls = reading.controls.iter().filter(|control| control.is_sure()).peekable();
-        let mut name = String::new();
+        let mut name = "";
         let end = (usize::MAX, String::new());
         for (widget, text) in reading.text.iter().chain([&end]) {
             while let Some(control) = controls.next_if(|control| control.widget <= *widget) {
-                name = masked_name(reading, control, &ends);
-                lines.push(line_of(reading, control, &name, origin));
+                name = control.lasting_name();
+                lines.push(line_of(reading, control, name, origin));
                 owners.push(control.widget);
             }
             // A control's words are in its own line.
-            if !text.is_empty() && *text != std::mem::take(&mut name) {
+            if !text.is_empty() && text != std::mem::take(&mut name) {
                 let is_heading = reading.widgets.get(*widget).is_some_and(|own| own.is_heading());
                 lines.push(format!("{} {text}", if is_heading { "heading" } else { "text" }));
                 owners.push(*widget);
@@ -52,22 +53,6 @@ impl Scene {
         }
         Transcript { lines, lists: lists_of(reading, &owners) }
     }
-}
-
-/// Without what the user's selectors hide, and without the age that a `time` element gives.
-pub(super) fn masked_name(reading: &Reading, control: &Control, ends: &[usize]) -> String {
-    let first = reading.masked_text.partition_point(|(widget, ..)| *widget < control.widget);
-    let within = reading.masked_text[first..]
-        .iter()
-        .take_while(|(widget, ..)| *widget < ends[control.widget]);
-    let name =
-        within.fold(control.name.clone(), |name, (_, text, mark)| name.replacen(text, mark, 1));
-    let twice = format!("{WILDCARD} {WILDCARD}");
-    std::iter::successors(Some(name), |name| {
-        name.contains(&twice).then(|| name.replace(&twice, WILDCARD))
-    })
-    .last()
-    .unwrap_or_default()
 }
 
 fn line_of(reading: &Reading, control: &Control, name: &str, origin: &Origin) -> String {
@@ -98,8 +83,25 @@ fn target_of(href: &str, page: &str, origin: &Origin) -> Option<String> {
     let is_an_address = ["http", "mailto:", "tel:"].iter().any(|scheme| href.starts_with(scheme));
     // A return address within the query has the port too.
     let encoded = |text: &str| text.replace(':', "%3A").replace('/', "%2F");
-    is_an_address
-        .then(|| origin.strip_from(href).replace(&encoded(&origin.0), "<app>").replace('"', "%22"))
+    let href = without_tokens(is_an_address.then_some(href)?);
+    let href = origin.strip_from(&href).replace(&encoded(&origin.0), "<app>").replace('"', "%22");
+    let Some((path, query)) = href.split_once('?') else { return Some(href) };
+    let parameters = query.split('&').map(|parameter| match parameter.split_once('=') {
+        Some((name, value)) if is_a_nonce(value) => format!("{name}={ID}"),
+        _ => parameter.into(),
+    });
+    Some(format!("{path}?{}", Vec::from_iter(parameters).join("&")))
+}
+
+/// It may be the same for a whole session, so that no repeat shows it to vary. Typed text has its
+/// digits at the end.
+fn is_a_nonce(value: &str) -> bool {
+    let stem = value.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_hexadecimal = value.chars().all(|letter| letter.is_ascii_hexdigit());
+    value.len() >= MIN_NONCE
+        && value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+        && (is_hexadecimal
+            || (stem.contains(char::is_numeric) && stem.contains(char::is_alphabetic)))
 }
 
 fn lists_of(reading: &Reading, owners: &[usize]) -> Vec<Vec<Range<usize>>> {

@@ -67,7 +67,14 @@ impl Scene {
     /// known by that, and not by their place.
     pub fn name_for_a_baseline(&mut self, tracer: Option<&Tracer>) {
         let keys = lasting_keys::of(&self.reading, tracer);
-        self.locators.iter_mut().zip(keys).for_each(|(locator, key)| locator.lasting_key = key);
+        for ((locator, control), key) in
+            self.locators.iter_mut().zip(&self.reading.controls).zip(keys)
+        {
+            locator.lasting_key = key;
+            if let Some(masked) = &control.masked_name {
+                locator.label = locator.label.replacen(&quote(&control.name), &quote(masked), 1);
+            }
+        }
     }
 
     pub fn control(&self, index: usize) -> &Control {

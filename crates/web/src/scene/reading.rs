@@ -37,8 +37,6 @@ pub(crate) struct Reading {
     pub text: Vec<(usize, String)>,
     /// The lines of the parts of a very large page that were not read one by one.
     pub further_text: Vec<String>,
-    /// What a baseline does not hold: its widget, the text and the placeholder for it, in order.
-    pub masked_text: Vec<(usize, String, String)>,
     /// What each look stands for, the first time that a document shows it.
     pub styles: Vec<(u32, Style)>,
     /// How long reading the looks and shapes took.
@@ -72,6 +70,8 @@ pub(crate) struct Control {
     pub widget: usize,
     pub evidence: Evidence,
     pub name: String,
+    /// The name with placeholders, if it has text that a baseline does not hold.
+    pub masked_name: Option<String>,
     pub hears: u32,
     pub look: u32,
     /// Only if the model is to be asked.
@@ -172,6 +172,10 @@ impl Use {
 }
 
 impl Control {
+    pub fn lasting_name(&self) -> &str {
+        self.masked_name.as_deref().unwrap_or(&self.name)
+    }
+
     pub fn prediction(&self, event: Event) -> Option<Prediction> {
         self.predictions[event as usize]
     }
@@ -254,8 +258,6 @@ impl Reading {
         self.markup = self.markup.zip(frame.markup).map(|(own, its)| Fingerprint(own).and(its).0);
         self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));
         self.further_text.extend(frame.further_text);
-        let masked = frame.masked_text.into_iter();
-        self.masked_text.extend(masked.map(|(widget, text, mark)| (widget + widgets, text, mark)));
         self.controls.extend(frame.controls.into_iter().map(|control| Control {
             widget: control.widget + widgets,
             form: control.form.map(|form| form + controls),

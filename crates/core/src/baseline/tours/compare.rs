@@ -12,8 +12,8 @@ use crate::baseline::lines::{
 use crate::baseline::patterns::{OWN, TYPED, WILDCARD, fits, is_pattern, junk_in, untyped};
 use crate::baseline::{Difference, Masks, Stop, Tour, matches};
 
-/// With so many rows of data, a list may have pushed others off the page. The shortest lists of
-/// recent items have five rows.
+/// With so many rows of data, a list may have pushed others off the page: they and three others
+/// are more than the five rows of a list of recent items.
 const FULL_LIST: usize = 3;
 /// Format 1 holds no more lines of a screen than this, and no more characters of a line.
 const FORMAT_1_LIMIT: usize = 2000;
@@ -49,6 +49,8 @@ impl Volatile {
 pub(super) struct Comparer<'a> {
     pub volatile: &'a Volatile,
     pub masks: &'a Masks,
+    /// Typed text is traced now, and was not when the tours were recorded.
+    pub is_newly_traced: bool,
 }
 
 impl Comparer<'_> {
@@ -73,6 +75,8 @@ impl Comparer<'_> {
         let mut expected = self.stored(stop);
         if tour.visits.is_none() {
             as_in_format_1(&mut actual);
+        } else if self.is_newly_traced {
+            actual.lines.iter_mut().for_each(|line| line.text = untyped(&line.text));
         }
         for listing in [&mut expected, &mut actual] {
             // That this walk's text shows is never in doubt where it was recorded.

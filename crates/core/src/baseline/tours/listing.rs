@@ -24,8 +24,13 @@ pub const MAX_ROW: usize = 24;
 
 const MAX_NAMELESS_IN_A_ROW: usize = 12;
 
+/// A link such as "2" or "Next", with the number of a page or a cursor in its target.
 static PAGING: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)[?&](?:p|page|paged|offset|start|skip|cursor|after|before)=|/page/\d").ok()
+    let name =
+        r#""[^\p{L}"]*(?:(?:next|prev|first|last|older|newer|page|(?:load |show )?more)[^"]*)?""#;
+    let target =
+        r"(?:[?&](?:(?:p|page|paged|offset|start|skip)=[\d<]|(?:cursor|after|before)=)|/page/\d)";
+    Regex::new(&format!(r"(?i)^\w+ {name} -> .*{target}")).ok()
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,22 +66,23 @@ impl Listing {
     pub fn of(seen: &Description, mask: impl Fn(&str) -> String) -> Self {
         let line = |text: &String| Line { text: mask(text), is_listed: false, rows: Vec::new() };
         let mut listing = Self { lines: seen.lines.iter().map(line).collect(), ..Self::default() };
-        let mut typed_rows = FxHashSet::default();
+        let (mut typed_rows, mut own_rows) = (FxHashSet::default(), FxHashSet::default());
         for (list, rows) in seen.lists.iter().enumerate() {
             for (row, span) in rows.iter().enumerate() {
                 let lines = listing.lines.get_mut(span.clone()).unwrap_or_default();
                 lines.iter_mut().for_each(|line| line.rows.push((list, row)));
                 let shows = |mark| lines.iter().any(|line| shows(&line.text, mark));
-                if lines.len() <= MAX_ROW && shows(TYPED) && !shows(OWN) {
+                if shows(OWN) {
+                    own_rows.insert((list, row));
+                } else if lines.len() <= MAX_ROW && shows(TYPED) {
                     typed_rows.insert((list, row));
                 }
             }
         }
-        // The details of this walk's own row may hold a list too, with what earlier walks have typed.
         let lists: FxHashSet<usize> = typed_rows.iter().map(|(list, _)| *list).collect();
         for line in &mut listing.lines {
             line.is_listed =
-                !shows(&line.text, OWN) && line.rows.iter().any(|(list, _)| lists.contains(list));
+                line.rows.iter().any(|row| lists.contains(&row.0) && !own_rows.contains(row));
         }
         listing.take_out(|row| typed_rows.contains(&row));
         listing.thin_out();
@@ -248,6 +254,5 @@ fn shows(line: &str, mark: &str) -> bool {
 }
 
 fn leads_to_more_rows(line: &str) -> bool {
-    let target = &line[without_target(line).len()..];
-    PAGING.as_ref().is_some_and(|paging| paging.is_match(target))
+    PAGING.as_ref().is_some_and(|paging| paging.is_match(line))
 }

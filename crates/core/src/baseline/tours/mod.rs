@@ -37,6 +37,8 @@ pub struct Description {
     /// For each offer, a key that goes by nothing invisible, if there is one. Only the controls in
     /// rows of typed text may share one.
     pub keys: Vec<Option<String>>,
+    /// The keys that some offers have where typed text is not traced, as in the run.
+    pub aliases: Vec<(usize, String)>,
     /// The writes and the failed reads of the step that led here, such as `POST /notes 303`.
     pub requests: Vec<String>,
     /// The server has taken one of the writes.

@@ -65,7 +65,10 @@ impl Asking<'_> {
                 return;
             };
             let is = self.new.stop(new_place);
-            let comparer = Comparer { volatile: &self.new.volatile, masks: self.masks };
+            let is_newly_traced =
+                self.new.baseline.has_lasting_data != self.old.baseline.has_lasting_data;
+            let comparer =
+                Comparer { volatile: &self.new.volatile, masks: self.masks, is_newly_traced };
             let difference = comparer.difference_of_stops(old, was, is);
             let is_detour = || self.old.is_another_state(place, &Listing::from_stored(&is.lines));
             let has_derailed = (!difference.is_empty() && is_detour())
@@ -101,7 +104,7 @@ impl Asking<'_> {
             }
         }
         if !difference.is_empty() {
-            let steps = steps_to(&self.old, place);
+            let steps = steps_to(&self.old, self.old.exact_ways(|_| true)(place), place);
             self.questions.push(Question {
                 group: "changes".into(),
                 steps,
@@ -150,6 +153,7 @@ impl Asking<'_> {
                 );
             }
         }
+        let way_to = self.new.exact_ways(|_| true);
         let (mut asked, mut met) = (FxHashMap::default(), BTreeSet::new());
         for place in self.new.places() {
             let transition = self.new.transition(place);
@@ -168,7 +172,7 @@ impl Asking<'_> {
             let question = *asked.entry(like).or_insert_with(|| {
                 self.tally.predicted -= 1;
                 let (group, steps) =
-                    (format!("new in {}", transition.0), steps_to(&self.new, place));
+                    (format!("new in {}", transition.0), steps_to(&self.new, way_to(place), place));
                 self.questions.push(Question {
                     group,
                     steps,
@@ -190,8 +194,7 @@ impl Question {
     }
 }
 
-/// By the very screens that were recorded, so that the text is what these steps show.
-fn steps_to(atlas: &Atlas, place: Place) -> Vec<String> {
-    let way = atlas.exact_ways(|_| true)(place).unwrap_or_default();
-    way.into_iter().chain([place]).skip(1).map(|place| atlas.step(place).label).collect()
+/// The way is by the very screens that were recorded, so that the text is what these steps show.
+fn steps_to(atlas: &Atlas, way: Option<Vec<Place>>, place: Place) -> Vec<String> {
+    way.into_iter().flatten().chain([place]).skip(1).map(|place| atlas.step(place).label).collect()
 }

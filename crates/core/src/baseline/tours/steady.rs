@@ -136,14 +136,16 @@ impl Variation {
         learned: &mut Vec<(String, String)>,
         test: impl Fn(&str) -> bool,
     ) {
-        for Stretch { missing, mut extra, .. } in self.stretches(known, again) {
+        for Stretch { missing, extra, .. } in self.stretches(known, again) {
             let is_one_for_one = missing.len() == extra.len();
+            let mut by_form = FxHashMap::<String, Vec<usize>>::default();
+            for other in extra.iter().filter(|_| !is_one_for_one) {
+                by_form.entry(form_of(again, *other)).or_default().push(*other);
+            }
             for (place, at) in missing.into_iter().enumerate().rev() {
                 let line = &known.lines[at].text;
-                let is_its_like = |other: &usize| form_of(again, *other) == form_of(known, at);
-                let place =
-                    if is_one_for_one { Some(place) } else { extra.iter().rposition(is_its_like) };
-                let Some(other) = place.map(|place| extra.remove(place)) else { continue };
+                let alike = by_form.get_mut(&form_of(known, at)).and_then(Vec::pop);
+                let Some(other) = alike.or(is_one_for_one.then(|| extra[place])) else { continue };
                 let pattern = generalize(line, &again.lines[other].text);
                 if kind_of(line) == kind_of(&again.lines[other].text) && test(&pattern) {
                     // Whose text a line shows depends on the tour, and so teaches the others nothing.

@@ -1,5 +1,7 @@
 //! Takes a tour's steps in today's app, and says what each has shown and done.
 
+use std::time::Duration;
+
 use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, shape_of};
@@ -85,6 +87,21 @@ pub(super) fn take<T: Target>(
     Ok(Some(Seen { key, label, screen, effects }))
 }
 
+/// Waits, and puts the screen that the app shows then in the place of the one that was seen.
+pub(super) fn look_again<T: Target>(
+    walker: &mut Walker<T>,
+    seen: &mut Seen,
+    pause: Duration,
+    masks: &Masks,
+) -> Result<(), Ended<T::Error>> {
+    walker.look_again(pause)?;
+    if let Some(screen) = walker.description() {
+        seen.screen.clone_from(screen);
+        seen.screen.lines.iter_mut().for_each(|line| abridge(line, masks));
+    }
+    Ok(())
+}
+
 /// Whether a write was refused with a message that names the number of rows that walks have made,
 /// as in "No more than 25 topics". Then it is the checks that have used the step up.
 fn has_met_a_limit(before: &[String], after: &Description) -> bool {
@@ -107,8 +124,10 @@ fn abridge(line: &mut String, masks: &Masks) {
     if line.len() > MAX_LINE {
         let masked = masks.by_user(line);
         let start: String = masked.chars().take(START_OF_A_LONG_LINE).collect();
-        *line =
-            format!("{start} … and more, with the hash {:08x}", Fingerprint::of(&masked).0 >> 32);
+        *line = format!(
+            "{start} … and more, with the hash {:08x}",
+            Fingerprint::of(&masks.without_times(&masked)).0 >> 32
+        );
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
     Budget, Event, Fingerprint, Graph, Offer, Order, Record, StateId, StopReason, Target, ViewId,
 };
 
+#[derive(Clone)]
 struct Position {
     view: ViewId,
     offers: Vec<Offer>,

@@ -10,6 +10,7 @@ use crate::explore::history::Footstep;
 use crate::explore::identify::Approach;
 use crate::explore::replay::{BRIEF_PATIENCE, Stage, attempt};
 use crate::journal::Ended;
+use crate::moves::Move;
 use crate::route::Leg;
 use crate::{
     ActionId, Effect, Event, Offer, Outcome, RunError, SeenFault, Step, StopReason, Target, ViewId,
@@ -81,6 +82,29 @@ impl<T: Target> Walker<'_, '_, T> {
         let faults = self.look_around()?;
         self.sightings[earlier..].iter_mut().for_each(|sighting| sighting.is_late = true);
         Ok(faults)
+    }
+
+    /// The offers of the latest observation stay, and are refused if they have gone meanwhile.
+    pub fn linger_and_go_on(&mut self, patience: Duration) -> Result<(), Ended<T::Error>> {
+        let position = self.position.clone();
+        self.linger(patience)?;
+        self.position = position;
+        Ok(())
+    }
+
+    /// Takes the screen after a pause for what the latest move has led to.
+    pub fn look_again(&mut self, pause: Duration) -> Result<(), Ended<T::Error>> {
+        let moves = &self.graph().moves;
+        let approach = match moves.back_from(moves.latest_of(self.seat.worker)).next() {
+            Some(Move::Act(from, action, _)) => Approach::Act(*from, *action),
+            _ => Approach::Reset,
+        };
+        let seen =
+            self.ask(|target| Ok(target.look_again(pause)?.map(|it| described(target, it, true))));
+        if let Some(seen) = seen.map_err(|error| self.ended_by(error))? {
+            self.take_in(seen, approach)?;
+        }
+        Ok(())
     }
 
     pub fn allow_haste(&mut self, allowed: bool) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
 use super::causes::{Kind, Verdict};
+use super::follow::MOST_CHANGES;
 use crate::baseline::tours::atlas::{Place, Transition};
 use crate::baseline::{Change, Checked, Reason, Tally};
 
@@ -87,7 +88,9 @@ impl Checker<'_> {
         let asked = new + changes.iter().filter(|change| !change.is_rejected).count() as u64;
         let (confirmed, (lines, masked)) = (confirmed.len() as u64, self.lines);
         Checked {
-            is_thin: changes.is_empty() && MAX_UNCHECKED_SHARE * unchecked > all.len(),
+            is_thin: changes.is_empty()
+                && (MAX_UNCHECKED_SHARE * unchecked > all.len()
+                    || self.causes.len() >= MOST_CHANGES),
             is_overmasked: 10 * masked > MAX_MASKED_TENTHS * lines,
             changes,
             tally: Tally { confirmed, predicted: as_expected.len() as u64 - confirmed, asked },

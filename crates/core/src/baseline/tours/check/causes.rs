@@ -69,7 +69,8 @@ impl Cause {
 
 impl Checker<'_> {
     pub(super) fn difference(&self, place: Place, seen: Option<&Seen>) -> Difference {
-        let comparer = Comparer { volatile: &self.atlas.volatile, masks: self.masks };
+        let comparer =
+            Comparer { volatile: &self.atlas.volatile, masks: self.masks, is_newly_traced: false };
         let tour = &self.atlas.baseline.tours[place.0];
         match seen {
             Some(seen) => comparer.difference(tour, self.atlas.stop(place), seen),
@@ -84,8 +85,8 @@ impl Checker<'_> {
         seen: Option<&Seen>,
     ) -> Difference {
         // A control that has gone was missed on the screen before, unless it was among the data.
-        let has_lasting_data = self.atlas.baseline.has_lasting_data;
-        if seen.is_none() && (has_lasting_data || self.latest_cause_on(course).is_some()) {
+        let may_be_data = self.atlas.baseline.has_lasting_data && !course.was_refused.get();
+        if seen.is_none() && (may_be_data || self.latest_cause_on(course).is_some()) {
             return Difference::default();
         }
         let whole = self.difference(place, seen);

@@ -2,7 +2,7 @@
 
 use super::causes::{Cause, Kind, Verdict};
 use super::{Checker, Course, Follower};
-use crate::baseline::patterns::{TYPED, junk_in};
+use crate::baseline::patterns::{TYPED, tells_of_a_failure};
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::steps::{MAY_FORK, Seen};
 use crate::explore::Walker;
@@ -32,11 +32,11 @@ struct Evidence {
     shown: u32,
     /// How often recording saw the step, and never the difference.
     visits: u32,
-    /// It counts only if every try shows it. Either a step is known to lead elsewhere at times, or
+    /// It counts only if every try shows it. Either the step is known to lead elsewhere at times, or
     /// one uses a row that another walk has made, and then each try takes another row.
     must_be_steady: bool,
     /// It is wrong at any rate.
-    is_junk: bool,
+    is_a_failure: bool,
     is_rejected: bool,
     /// The last step is known to lead elsewhere at times.
     forks: bool,
@@ -50,7 +50,7 @@ impl Evidence {
     fn would_stand(&self, shown: u32, tries: u32) -> bool {
         let missed = (1.0 - f64::from(shown) / f64::from(tries)).powf(self.visits.into());
         shown == tries
-            || (self.is_junk && shown > 1)
+            || (self.is_a_failure && shown > 1)
             || (!self.must_be_steady && !self.is_rejected && shown >= MIN_SHOWN && missed < CHANCE)
     }
 
@@ -141,11 +141,9 @@ impl Checker<'_> {
             shown: cause.shown,
             // Format 1 has each tour three times at least.
             visits: stops.map(|(tour, _)| atlas.baseline.tours[tour].visits.unwrap_or(3)).sum(),
-            must_be_steady: way
-                .stops
-                .iter()
-                .any(|place| atlas.stop(*place).key.contains(TYPED) || may_fork(place)),
-            is_junk: cause.difference.extra.iter().any(|line| junk_in(line).is_some()),
+            must_be_steady: way.stops.last().is_some_and(may_fork)
+                || way.stops.iter().any(|place| atlas.stop(*place).key.contains(TYPED)),
+            is_a_failure: cause.difference.extra.iter().any(|line| tells_of_a_failure(line)),
             is_rejected: cause.kind == Kind::Rejected,
             forks: cause.kind == Kind::Detour && way.stops.last().is_some_and(may_fork),
         }

@@ -1,15 +1,17 @@
 //! Goes along the tours, and round whatever blocks them.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use super::{Checker, Course, Follower};
-use crate::baseline::Standing;
 use crate::baseline::lines::{has_words, kind_of};
 use crate::baseline::patterns::{TYPED, WILDCARD, junk_in};
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::compare::derails;
-use crate::baseline::tours::steps::{Seen, offer_for, take};
-use crate::explore::Walker;
+use crate::baseline::tours::steps::{Seen, look_again, offer_for, take};
+use crate::baseline::{Standing, Stop};
+use crate::explore::{Walker, await_in_place};
 use crate::journal::Ended;
 use crate::{Nature, Target};
 
@@ -17,8 +19,11 @@ use crate::{Nature, Target};
 const MOST_RETURNS: u32 = 40;
 /// How often a replay starts again because it went astray.
 const MOST_STRAYS: u32 = 10;
+/// How long a screen that differs is given to become the expected one, as an animation may need on
+/// a busy machine. A message that is shown for a user to read stays longer.
+const SECOND_LOOK: Duration = Duration::from_millis(600);
 /// An app that differs in more ways than this is another app.
-const MOST_CHANGES: usize = 30;
+pub(super) const MOST_CHANGES: usize = 30;
 
 impl Follower<'_, '_> {
     pub(super) fn follow<T: Target>(
@@ -39,6 +44,16 @@ impl Follower<'_, '_> {
                 self.course.is_exact = false;
                 self.find_way_back(walker, (tour, stop + 1))?
             };
+            // Once the page is left, it would take another walk to see that work through.
+            let route = |stop| {
+                self.atlas.baseline.tours[tour].stops.get(stop).map(|it: &Stop| it.lines.first())
+            };
+            if route(stop) != route(stop + 1)
+                && next == Some(stop + 1)
+                && self.course.clock.is_none()
+            {
+                self.course.has_lingered |= await_in_place(walker)?;
+            }
             let (all, done) = self.checker.lock().agenda.advance(next.unwrap_or(length) - stop);
             walker.seat.journal.tell_progress(done, all);
             if walker.record().coverage.timeline.is_empty() && stop == 0 {
@@ -61,6 +76,13 @@ impl Follower<'_, '_> {
                 .is_none_or(|offer| walker.offers()[offer].nature != Nature::Return);
         let mut seen = self.take(walker, place, 0)?;
         self.course.way.push(place);
+        let differs =
+            |seen: &Option<Seen>| !self.checker.lock().difference(place, seen.as_ref()).is_empty();
+        // Recording did not wait, so what the wait has brought about is no change.
+        if self.course.has_lingered && differs(&seen) {
+            seen = self.replay(walker, &self.course.way, self.course.clock, 0)?;
+            self.course.has_lingered = false;
+        }
         if standing == Standing::Accepted && is_foreseeable {
             seen = self.look_into_news(walker, place, seen)?;
         }
@@ -130,7 +152,18 @@ impl Follower<'_, '_> {
         row: usize,
     ) -> Result<Option<Seen>, Ended<T::Error>> {
         let wanted = self.atlas.wanted(place, row);
-        let seen = take(walker, &wanted, self.masks)?;
+        let (was_offered, actions) =
+            (offer_for(walker, &wanted).is_some(), walker.spending().actions);
+        let mut seen = take(walker, &wanted, self.masks)?;
+        self.course
+            .was_refused
+            .set(was_offered && walker.spending().actions == actions && !walker.was_aborted);
+        let is_news = |seen: &&mut Seen| {
+            !self.checker.lock().unexplained(&self.course, place, Some(seen)).is_empty()
+        };
+        if let Some(seen) = seen.as_mut().filter(|seen| !seen.is_gone()).filter(is_news) {
+            look_again(walker, seen, SECOND_LOOK, self.masks)?;
+        }
         let is_uncovered = |seen: &Seen| {
             let is_offered = seen.screen.keys.iter().any(|key| key.as_deref() == Some(wanted.key));
             let is_wrong = || !self.checker.lock().difference(place, Some(seen)).is_empty();

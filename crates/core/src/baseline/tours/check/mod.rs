@@ -6,6 +6,7 @@ mod causes;
 mod confirm;
 mod follow;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -172,6 +173,7 @@ impl Follower<'_, '_> {
 }
 
 /// How a worker's app has come to be where it is.
+#[derive(Default)]
 struct Course {
     /// The stops since the last reset.
     way: Vec<Place>,
@@ -179,10 +181,14 @@ struct Course {
     is_exact: bool,
     /// What the app's clock is set back to, since the tour differs by the date alone.
     clock: Option<Timestamp>,
+    /// Late work was waited for since the last reset.
+    has_lingered: bool,
+    /// The latest step was on offer, and could not be performed.
+    was_refused: Cell<bool>,
 }
 
 impl Course {
     fn fresh() -> Self {
-        Self { way: Vec::new(), is_exact: true, clock: None }
+        Self { is_exact: true, ..Self::default() }
     }
 }

@@ -13,12 +13,13 @@ use crate::baseline::tours::steps::{Seen, Wanted, key_today, take};
 use crate::baseline::{Tour, matches};
 use crate::journal::Ended;
 use crate::route::{Leg, Search};
+use crate::screen::mask;
 use crate::{ActionId, StateId, Target};
 
 /// A longer tour would make each retry dear, and lose more to one unsteady step.
 const MAX_TOUR: usize = 60;
 /// With lasting data more steps are unsteady, and a change is shown by all the steps before it.
-const MAX_TOUR_WITH_LASTING_DATA: usize = 30;
+const MAX_TOUR_WITH_LASTING_DATA: usize = 40;
 /// With lasting data, a walk is retraced only if it has a missing transition in so many steps.
 const MAX_STEPS_FOR_A_TRANSITION: usize = 5;
 
@@ -34,7 +35,9 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
                 (draft, differences) = (Draft { recorded: tour.recorded, ..then }, fewer);
             }
         }
-        if let Some(visits) = tour.visits.filter(|_| differences == 0) {
+        let is_as_recorded =
+            differences == 0 && self.source.has_lasting_data == self.source.old.has_lasting_data;
+        if let Some(visits) = tour.visits.filter(|_| is_as_recorded) {
             (draft.visits, draft.is_settled, draft.recorded) = (visits, true, tour.recorded);
         }
         self.shared.lock().drafts[index] = draft;
@@ -48,7 +51,8 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         clock: Option<Timestamp>,
     ) -> Result<(Draft, usize), Ended<T::Error>> {
         let (old, masks) = (self.source.old, self.source.masks);
-        let comparer = Comparer { volatile: &Volatile::of(&old.fleeting), masks };
+        let is_newly_traced = self.source.has_lasting_data != old.has_lasting_data;
+        let comparer = Comparer { volatile: &Volatile::of(&old.fleeting), masks, is_newly_traced };
         let (mut draft, mut differences) = (self.begin(clock), 0);
         for (place, was) in tour.stops.iter().enumerate() {
             let before = place.checked_sub(1).map_or(&[][..], |before| &tour.stops[before].lines);
@@ -61,7 +65,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             let (difference, label) =
                 (comparer.difference(tour, was, &seen), old.step(&tour.stops, place).label);
             // What still holds is kept as it was written, whatever would be masked at this hour.
-            if difference.is_empty() && tour.visits.is_some() {
+            if difference.is_empty() && tour.visits.is_some() && !is_newly_traced {
                 (stop.screen, stop.effects) = (comparer.stored(was), was.effects.clone());
                 if differences == 0 {
                     (stop.key, stop.label) = (was.key.clone(), label.clone());
@@ -206,8 +210,9 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     /// have made it another. Returns whether it now stands for that state.
     fn take_for(&mut self, state: StateId) -> bool {
         let Some(own) = self.walker.state() else { return false };
-        let [ours, theirs] =
-            [&self.walker.graph()[own], &self.source.graph[state]].map(|it| it.route.split('/'));
+        let routes =
+            [&self.walker.graph()[own], &self.source.graph[state]].map(|it| mask::route(&it.route));
+        let [ours, theirs] = routes.each_ref().map(|route| route.split('/'));
         let is_same_route = ours.clone().count() == theirs.clone().count()
             && ours.zip(theirs).all(|(one, other)| one == other || one == "*" || other == "*");
         if is_same_route && (self.source.has_lasting_data || self.state_in_the_run().is_none()) {
@@ -222,7 +227,8 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         run.views.get(view.index()).map(|view| view.state).or(self.walker.state().filter(is_old))
     }
 
-    /// Those that stay in the state come first, to save the way back.
+    /// Those that stay in the state come first, to save the way back. Then the run's own order is
+    /// kept, which is known to come back to what is left here.
     fn next_on_offer(&self) -> Option<Edge> {
         let mut shared = self.shared.lock();
         let states = [self.at, self.state_in_the_run()].into_iter().flatten();
@@ -238,12 +244,14 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         let leaves = |(state, action): &Edge| {
             self.source.graph[*state].edges[action].usual_arrival() != Some(*state)
         };
-        named.into_iter().min_by_key(leaves)
+        named.into_iter().min_by_key(|edge| (leaves(edge), self.source.order.get(edge)))
     }
 
     fn offer_of(&self, action: ActionId) -> Option<usize> {
         let key = &self.source.graph[action].key;
-        self.walker.offers().iter().position(|offer| offer.key == *key)
+        let by_alias =
+            || self.walker.description()?.aliases.iter().find(|it| it.1 == *key).map(|it| it.0);
+        self.walker.offers().iter().position(|offer| offer.key == *key).or_else(by_alias)
     }
 
     fn key_of(&self, action: ActionId) -> Option<String> {

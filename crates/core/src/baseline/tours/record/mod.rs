@@ -74,6 +74,8 @@ struct Recording {
     failures: BTreeMap<Edge, u32>,
     /// The actions that did something else when they were repeated, each with a line that differed.
     unsteady: BTreeMap<Edge, Option<String>>,
+    /// The same for opening the app.
+    unsteady_opening: Option<String>,
     /// The actions that were on offer, and have no key for a baseline.
     nameless: BTreeSet<Edge>,
     /// The actions that the server's data has taken away.
@@ -88,6 +90,8 @@ struct Source<'a> {
     graph: Graph,
     wanted: BTreeSet<Edge>,
     walks: Vec<Vec<Edge>>,
+    /// When the run first made each transition.
+    order: BTreeMap<Edge, usize>,
     /// How many steps the run took, resets included.
     steps: u64,
     old: &'a Baseline,
@@ -127,9 +131,11 @@ pub(crate) fn propose_by<T: Target>(
     let keys = run.graph.actions.iter().map(|action| &action.key);
     let lessons = keys.chain(old.stops().map(|stop| &stop.key)).cloned().collect();
     let (findings, wanted) = (run.findings.clone(), worth_recording(&run.graph));
+    let walks = walks_of(&run.graph, &wanted);
     let source = Source {
         graph: run.graph.clone(),
-        walks: walks_of(&run.graph, &wanted),
+        order: walks.concat().into_iter().enumerate().rev().map(|(at, edge)| (edge, at)).collect(),
+        walks,
         wanted,
         steps: run.actions + u64::from(run.graph.reset.attempts),
         old,
@@ -143,6 +149,7 @@ pub(crate) fn propose_by<T: Target>(
         waiting: source.wanted.clone(),
         failures: BTreeMap::new(),
         unsteady: BTreeMap::new(),
+        unsteady_opening: None,
         nameless: BTreeSet::new(),
         gone: BTreeSet::new(),
         steps_taken: 0,
@@ -161,10 +168,9 @@ pub(crate) fn propose_by<T: Target>(
 }
 
 impl Baseline {
-    /// Whether it has once this run is accepted into it. Tours that were recorded without keep it so.
+    /// Whether it has once this run is accepted into it.
     pub fn will_have_lasting_data(&self, run: &Record) -> bool {
-        let is_open = self.tours.iter().all(|tour| tour.visits.is_none());
-        self.has_lasting_data || (is_open && run.has_left_data)
+        self.has_lasting_data || run.has_left_data
     }
 }
 

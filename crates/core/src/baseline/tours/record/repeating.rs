@@ -58,6 +58,9 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             Some(Difference { missing, extra }) => {
                 let example = extra.into_iter().chain(missing).next();
                 shared.unsteady.extend(first.edges.iter().map(|edge| (*edge, example.clone())));
+                if place == 0 {
+                    shared.unsteady_opening = example;
+                }
             }
             None if self.source.has_lasting_data => shared.gone.extend(&first.edges),
             None => shared.unsteady.extend(first.edges.iter().map(|edge| (*edge, None))),

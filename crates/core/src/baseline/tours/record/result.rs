@@ -11,28 +11,36 @@ use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::MAY_FORK;
 use crate::baseline::tours::{OPEN, questions};
 use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
-use crate::{Finding, Nature};
+use crate::route::Search;
+use crate::{Finding, Nature, StateId};
 
 impl Recording {
     pub(super) fn result(mut self, source: &Source, findings: &[Finding]) -> Recorded {
         let covered = self.covered();
+        let unsteady = self.unsteady.keys().copied().collect();
+        let start = source.graph.reset.usual_arrival().filter(|_| self.unsteady_opening.is_none());
+        let steady =
+            start.into_iter().flat_map(|start| Search::avoiding(&source.graph, start, &unsteady));
+        let steady: BTreeSet<StateId> = steady.map(|(state, _)| state).collect();
         let reasons: BTreeMap<Edge, Reason> = transitions_of(&source.graph)
             .filter(|edge| !covered.contains(edge))
-            .map(|edge| (edge, self.why_unchecked(edge, source)))
+            .map(|edge| (edge, self.why_unchecked(edge, &steady, source)))
             .collect();
         let mut left_out = BTreeMap::<Reason, LeftOut>::new();
         for (edge, reason) in &reasons {
             let entry = left_out.entry(*reason).or_default();
             entry.count += 1;
-            entry.example = entry.example.take().or(self.unsteady.get(edge).cloned().flatten());
+            let example =
+                self.unsteady.get(edge).cloned().flatten().or(self.unsteady_opening.clone());
+            entry.example = entry.example.take().or(example);
         }
         let count = |reason| left_out.get(&reason).map_or(0, |it| it.count);
         let unstable = reasons.len() as u64 - count(Reason::Idle);
         let transitions = covered.intersection(&source.wanted).count() as u64 + unstable;
-        // Much may lie behind an unsteady step, and data takes some controls away.
+        // Data takes some controls away.
         let (absent, tenths) =
             (count(Reason::OutOfReach), if source.has_lasting_data { 8 } else { 5 });
-        if self.unsteady.is_empty() && 10 * absent > tenths * transitions {
+        if 10 * absent > tenths * transitions {
             return Recorded::AnotherApp { absent, of: transitions };
         }
 
@@ -50,11 +58,12 @@ impl Recording {
         Recorded::Proposal(Box::new(proposal))
     }
 
-    fn why_unchecked(&self, edge: Edge, source: &Source) -> Reason {
+    /// `steady` are the states that steady steps lead to.
+    fn why_unchecked(&self, edge: Edge, steady: &BTreeSet<StateId>, source: &Source) -> Reason {
         match edge {
             (state, action) if source.graph[state].edges[&action].lost => Reason::Broken,
             _ if !source.wanted.contains(&edge) => Reason::Idle,
-            _ if self.unsteady.contains_key(&edge) => Reason::Unsteady,
+            _ if self.unsteady.contains_key(&edge) || !steady.contains(&edge.0) => Reason::Unsteady,
             _ if self.nameless.contains(&edge) => Reason::Nameless,
             _ => Reason::OutOfReach,
         }
