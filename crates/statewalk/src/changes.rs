@@ -63,7 +63,8 @@ pub fn print_totals(record: &Record, run: &Path) {
     record.checked.iter().for_each(|checked| say(&counts(checked.tally)));
     if let Some(checked) = record.checked.as_ref().filter(|checked| !checked.is_cut_short) {
         let rest = (checked.unchecked > 0).then(|| count(checked.unchecked, "outcome"));
-        let rest = rest.map(|outcomes| format!(", and {outcomes} could not be compared"));
+        let rest = rest
+            .map(|outcomes| format!(", and {outcomes} could not be compared. The report says why"));
         let changes = count(checked.changes.len(), "change");
         say(&format!("{changes} against the baseline{}.", rest.unwrap_or_default()));
     }

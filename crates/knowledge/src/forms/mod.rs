@@ -146,7 +146,12 @@ impl Values {
         let awkward = awkward::submittable_text(field, flavour);
         let hinted = || (flavour == Flavour::Hinted).then(|| examples::text(field, serial))?;
         awkward.or_else(|| self.given(field).map(str::to_owned)).or_else(hinted).or_else(|| {
-            if !is_open(field, flavour) {
+            // Sending another walk's text again would not show whether an edit is saved.
+            let is_of_another_walk = TRACED_SERIALS.contains(&serial)
+                && matches!(Meaning::of(field), Meaning::Plain | Meaning::Unique(_))
+                && replace_made_up(&field.value, |_| "") != field.value
+                && !field.value.contains(&token_of(serial));
+            if !is_open(field, flavour) && !is_of_another_walk {
                 return None;
             }
             let bounded = within_span(fields, index).filter(|_| flavour != Flavour::Full);

@@ -151,10 +151,8 @@ fn share_checked(proposal: &Proposal) -> Option<String> {
         );
     }
     if let Some(idle) = proposal.left_out.get(&Reason::Idle) {
-        text += &format!(
-            "\n  {} more did nothing in the run, and are only listed in the file.",
-            idle.count
-        );
+        text +=
+            &format!("\n  Guesses that did nothing are only listed in the file: {}.", idle.count);
     }
     Some(text)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::listing::{Listing, shape_of};
 use super::steps::{DOES, GONE, Seen};
 use crate::baseline::lines::{
-    Stretch, align, kind_of, without_numbers, without_target, without_value,
+    LEADS_TO, Stretch, align, kind_of, without_numbers, without_target, without_value,
 };
 use crate::baseline::patterns::{OWN, TYPED, WILDCARD, fits, is_pattern, junk_in, untyped};
 use crate::baseline::{Difference, Masks, Stop, Tour, matches};
@@ -144,7 +144,9 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
         actual.collapse(list);
         stretches = align(&expected_texts, &actual.texts());
     }
-    let (is_full, has_data) = (actual.most_rows >= FULL_LIST, !actual.gaps.is_empty());
+    let route = actual.lines.first().and_then(|line| line.text.strip_prefix("route "));
+    let own_query = route.map(|route| format!("{LEADS_TO}{route}?"));
+    let is_full = actual.most_rows >= FULL_LIST;
     let data: FxHashSet<&String> = actual.data.iter().collect();
     for Stretch { old, new, missing, extra } in &mut stretches {
         let [was_at_a_gap, is_at_a_gap] = [expected.has_gap_at(old), actual.has_gap_at(new)];
@@ -159,7 +161,7 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
                 // Such as "Page 1 of 3", or what the page says while the list is empty.
                 false if is_at_a_gap && !was_at_a_gap => true,
                 false if is_at_a_gap && extra_shapes.contains(&without_numbers(&line.text)) => true,
-                false => (line.is_listed && has_data && is_full) || data.contains(&line.text),
+                false => line.is_listed && (is_full || data.contains(&line.text)),
             };
             !is_excused
         });
@@ -167,7 +169,12 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
         let replaces_others = !missing.is_empty() && !has_lost_a_row;
         extra.retain(|at| {
             let line = &actual.lines[*at];
-            let may_be_data = line.is_listed || ((was_at_a_gap || is_at_a_gap) && !replaces_others);
+            // Such as "Show all", which comes with the second page.
+            let is_a_view = actual.is_paged
+                && !replaces_others
+                && own_query.as_ref().is_some_and(|it| line.text.contains(it));
+            let may_be_data =
+                is_a_view || line.is_listed || ((was_at_a_gap || is_at_a_gap) && !replaces_others);
             !may_be_data
                 || has_lost_a_row
                 || line.text.contains(OWN)

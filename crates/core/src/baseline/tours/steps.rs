@@ -113,10 +113,11 @@ fn has_met_a_limit(before: &[String], after: &Description) -> bool {
     let mut rows = FxHashMap::<String, usize>::default();
     let shapes = before.iter().map(|line| shape_of(line)).filter(|shape| shape.contains(TYPED));
     shapes.for_each(|shape| *rows.entry(shape).or_default() += 1);
+    let counts = Vec::from_iter(rows.values().copied().chain([rows.values().sum()]));
     let news = Difference::between(before, &after.lines).extra;
     let mut numbers =
         news.iter().flat_map(|line| tokens(line)).filter_map(|word| word.parse::<usize>().ok());
-    numbers.any(|limit| limit >= MIN_LIMIT && rows.values().any(|rows| rows.abs_diff(limit) <= 2))
+    numbers.any(|limit| limit >= MIN_LIMIT && counts.iter().any(|rows| rows.abs_diff(limit) <= 2))
 }
 
 /// The end of a very long line still counts, by its hash.
@@ -159,18 +160,21 @@ pub(super) fn offer_for<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Optio
     };
     // A row of this walk's own is as it was made. Any other may have been changed since.
     let own = wanted.key.contains(TYPED).then(|| with_key(&wanted.key.replace(TYPED, OWN), 0));
-    own.flatten()
-        .or_else(|| with_key(wanted.key, wanted.row))
-        .or_else(|| renamed_keys(wanted, &seen.lines).iter().find_map(|key| with_key(key, 0)))
+    own.flatten().or_else(|| with_key(wanted.key, wanted.row)).or_else(|| {
+        let renamed = renamed_keys(wanted, &seen.lines);
+        renamed.iter().find_map(|new| {
+            seen.keys.iter().position(|key| key.as_ref().is_some_and(|key| new.is(key)))
+        })
+    })
 }
 
 /// The keys that the step would have, if its control is the one that now stands in its place.
-fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<String> {
+fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<Key> {
     let expected = Listing::from_stored(wanted.before).texts();
     let mut keys = Vec::new();
     for stretch in align(&expected, actual) {
         let controls = |lines: &'_ [String], indices: &[usize]| -> Vec<Control> {
-            indices.iter().filter_map(|at| Control::in_line(&lines[*at])).collect()
+            indices.iter().filter_map(|at| Control::at(lines, *at)).collect()
         };
         let (were, are) = (controls(&expected, &stretch.missing), controls(actual, &stretch.extra));
         for (place, was) in were.iter().enumerate() {
@@ -183,24 +187,46 @@ fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<String> {
     keys
 }
 
+/// A control's name in quotes ends `start`. Then may come its place among namesakes, as in `(2nd)`.
+struct Key {
+    start: String,
+    place: usize,
+    end: String,
+}
+
+impl Key {
+    fn is(&self, key: &str) -> bool {
+        let between = key.strip_prefix(&self.start).and_then(|rest| rest.strip_suffix(&self.end));
+        between.is_some_and(|place| {
+            place.replace(|letter: char| !letter.is_numeric(), "").parse().unwrap_or(1)
+                == self.place
+                && (place.is_empty() || place.ends_with(')'))
+        })
+    }
+}
+
 struct Control {
     role: String,
     name: String,
     target: String,
+    /// Among those with its role and name, from 1.
+    place: usize,
 }
 
 impl Control {
-    fn in_line(line: &str) -> Option<Self> {
-        let (role, plain) = (kind_of(line), without_target(line));
-        let quoted = without_value(plain)
-            .get(role.len()..)
-            .filter(|_| !["text", "heading", "title"].contains(&role))?;
-        let name = serde_json::from_str(quoted).ok()?;
-        Some(Self { role: role.into(), name, target: line[plain.len()..].into() })
+    fn at(lines: &[String], index: usize) -> Option<Self> {
+        let (line, role) = (&lines[index], kind_of(&lines[index]));
+        let subject = without_value(without_target(line));
+        let quoted =
+            subject.get(role.len()..).filter(|_| !["text", "heading", "title"].contains(&role))?;
+        let (name, target) =
+            (serde_json::from_str(quoted).ok()?, line[without_target(line).len()..].into());
+        let place = lines[..=index].iter().filter(|other| other.starts_with(subject)).count();
+        Some(Self { role: role.into(), name, target, place })
     }
 
-    /// A key has the name in quotes: as it is, or its words alone. Then may come its place among namesakes.
-    fn renamed_in(&self, key: &str, new: &Self) -> Vec<String> {
+    /// A key has the name as it is, or its words alone.
+    fn renamed_in(&self, key: &str, new: &Self) -> Vec<Key> {
         let spellings = |name: &str| {
             let words = mask::words(&literal_part(name));
             [name, &mask::words(name), &words].map(|name| serde_json::Value::from(name).to_string())
@@ -213,12 +239,15 @@ impl Control {
             Some(verb) => format!("{verb}{} ", new.role),
             None => start.into(),
         };
-        let without_place = end.strip_prefix(" (").and_then(|rest| Some(rest.split_once(')')?.1));
-        let names = spellings(&new.name);
-        let ends = without_place.into_iter().chain([end]);
-        ends.flat_map(|end| {
-            names.iter().map(|name| format!("{start}{name}{end}")).collect::<Vec<_>>()
-        })
-        .collect()
+        let end = end
+            .strip_prefix(" (")
+            .and_then(|rest| rest.split_once(')'))
+            .map_or(end, |(_, end)| end);
+        let keys = spellings(&new.name).map(|name| Key {
+            start: format!("{start}{name}"),
+            place: new.place,
+            end: end.into(),
+        });
+        keys.into()
     }
 }

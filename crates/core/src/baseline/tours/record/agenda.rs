@@ -15,6 +15,8 @@ const MIN_STEPS: f64 = 64.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Job {
+    /// Undoes what the run has hidden for good.
+    SwitchBack,
     /// Takes an old tour again.
     Follow {
         tour: usize,
@@ -41,7 +43,9 @@ pub(super) struct Agenda {
 
 impl Agenda {
     pub fn of(source: &Source) -> Self {
-        let round = (0..source.old.tours.len()).map(|tour| Job::Follow { tour }).collect();
+        let first = (!source.switches.is_empty()).then_some(Job::SwitchBack);
+        let tours = (0..source.old.tours.len()).map(|tour| Job::Follow { tour });
+        let round = first.into_iter().chain(tours).collect();
         Self { round, under_way: 0, is_roaming: false, has_roamed: false, has_retraced: false }
     }
 

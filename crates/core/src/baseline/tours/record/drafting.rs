@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
+use super::switches::Switch;
 use super::{Draft, DraftStop, Edge, Recorder};
 use crate::baseline::patterns::{OWN, TYPED};
 use crate::baseline::tours::OPEN;
@@ -153,6 +154,25 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         Ok(())
     }
 
+    /// These steps are in no tour, since a check will find them done.
+    pub(super) fn switch_back(&mut self) -> Result<(), Ended<T::Error>> {
+        self.begin(None);
+        self.step(&Wanted { key: OPEN, before: &[], row: 0 })?;
+        for switch in &self.source.switches {
+            let opener = switch.opener.filter(|_| self.offer_of(switch.action).is_none());
+            for action in opener.into_iter().chain([switch.action]) {
+                if let Some(key) = self.key_of(action).filter(|_| self.is_off(switch)) {
+                    self.step(&Wanted { key: &key, before: &[], row: 0 })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_off(&self, switch: &Switch) -> bool {
+        switch.is_off(self.walker.offers().iter().map(|offer| &offer.key))
+    }
+
     fn begin(&mut self, clock: Option<Timestamp>) -> Draft {
         self.walker.allow_haste(true);
         self.walker.set_clock(clock);
@@ -266,7 +286,23 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     ) -> Result<bool, Ended<T::Error>> {
         let Some(key) = self.key_of(edge.1) else { return Ok(false) };
         let hoped_for = hoped_for.or(self.source.graph[edge.0].edges[&edge.1].usual_arrival());
-        Ok(self.extend(draft, &Wanted { key: &key, before: &[], row: 0 }, hoped_for)?.is_some())
+        let wanted = Wanted { key: &key, before: &[], row: 0 };
+        let is_this = |switch: &&Switch| {
+            self.source.graph[switch.action].key == self.source.graph[edge.1].key
+        };
+        let switch =
+            self.source.switches.iter().find(is_this).filter(|switch| !self.is_off(switch));
+        let was_taken = self.extend(draft, &wanted, hoped_for)?.is_some();
+        // A tour leaves the app as it has found it.
+        if let Some(switch) = switch.filter(|switch| was_taken && self.is_off(switch)) {
+            let opener = switch.opener.filter(|_| self.offer_of(switch.action).is_none());
+            let opener = opener.and_then(|opener| self.key_of(opener));
+            for key in opener.iter().chain([&key]) {
+                self.extend(draft, &Wanted { key, ..wanted }, hoped_for)?;
+            }
+            draft.stops.last_mut().into_iter().for_each(|stop| stop.is_new = true);
+        }
+        Ok(was_taken)
     }
 
     /// The run's transitions that are made by taking the offers with this key.

@@ -4,6 +4,7 @@ mod agenda;
 mod drafting;
 mod repeating;
 mod result;
+mod switches;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +22,7 @@ use crate::{
     ActionId, Budget, Effect, Graph, Nature, Record, RunError, Sink, StateId, StopReason, Target,
 };
 use agenda::{Agenda, Job};
+use switches::{Switch, switches_in};
 
 type Edge = (StateId, ActionId);
 
@@ -56,7 +58,7 @@ struct DraftStop {
     effects: Vec<String>,
     /// The transitions of the run that it makes.
     edges: Vec<Edge>,
-    /// One of them was in no tour before.
+    /// One of them was in no tour before, or the step undoes one that was.
     is_new: bool,
     /// Its place in the old tour.
     origin: Option<usize>,
@@ -92,6 +94,7 @@ struct Source<'a> {
     walks: Vec<Vec<Edge>>,
     /// When the run first made each transition.
     order: BTreeMap<Edge, usize>,
+    switches: Vec<Switch>,
     /// How many steps the run took, resets included.
     steps: u64,
     old: &'a Baseline,
@@ -137,6 +140,7 @@ pub(crate) fn propose_by<T: Target>(
         order: walks.concat().into_iter().enumerate().rev().map(|(at, edge)| (edge, at)).collect(),
         walks,
         wanted,
+        switches: if run.has_left_data { switches_in(&run.graph) } else { Vec::new() },
         steps: run.actions + u64::from(run.graph.reset.attempts),
         old,
         masks,
@@ -188,6 +192,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             };
             let result = match job {
                 Job::Follow { tour } => self.follow(tour),
+                Job::SwitchBack => self.switch_back(),
                 Job::Roam => self.roam(),
                 Job::Retrace { walk } => self.retrace(walk),
                 Job::Repeat { tour } => self.repeat(tour),

@@ -95,7 +95,12 @@ impl Recording {
             Tour { stops: stops.collect(), visits: Some(draft.visits), recorded: draft.recorded }
         };
         let labels = |draft: &Draft| draft.stops.iter().map(|stop| stop.label.clone()).collect();
-        let tours = Vec::from_iter(self.drafts.iter().map(tour));
+        let mut tours = Vec::from_iter(self.drafts.iter().map(tour));
+        // All but what has changed was seen that often too, and the diff stays small.
+        tours
+            .iter_mut()
+            .zip(&source.old.tours)
+            .for_each(|(new, old)| new.visits = old.visits.or(new.visits));
         Baseline {
             states: states_of(&tours, &Vec::from_iter(self.drafts.iter().map(labels))),
             tours,

@@ -2,6 +2,7 @@
 
 mod bad_files;
 mod changes;
+mod limits;
 mod reviewing;
 mod runs;
 mod servers;

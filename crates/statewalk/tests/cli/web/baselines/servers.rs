@@ -61,7 +61,7 @@ fn rows_of_earlier_runs_are_no_change_and_a_save_that_is_lost_is_one() {
     notes.passes("sound");
     assert!(count() > before, "the check added no note");
     notes.passes("sound");
-    assert_holds(&notes.has_one_change("faulty", &[]).stdout, &["Add"]);
+    notes.has_one_change("faulty", &["text <own>", "does add to the screen"]);
 }
 
 #[test]
@@ -169,4 +169,14 @@ fn a_page_that_a_server_rendered_still_hydrates_long_after_the_accept() {
     }
     assert_eq!(rooms.passes("sound").findings(), [""; 0]);
     assert_holds(&rooms.check("faulty").exits(1).stdout, &["React error #418"]);
+}
+
+#[test]
+fn a_walks_own_row_is_compared_whole_and_is_the_one_that_it_removes() {
+    let guests = Accepted::new("guest_list");
+    assert_holds(&guests.scratch.read(FILE), &["data lasts", "sends POST /remove 302", "<own>"]);
+    guests.has_one_change("wrong_cell", &["Table 4", "Table 9"]);
+    guests.check("no_delete").exits(1);
+    assert_eq!(changes(&guests.check("small")), [""; 0]);
+    guests.passes("fresh");
 }

@@ -53,9 +53,9 @@ today.textContent = `Today is ${new Date().toDateString()}`;
     let url = serve(Duration::ZERO, page.clone()).url("");
     scratch.run(&["web", &url, "--actions", "12", "--hang-after", "30s"]).exits(0);
     scratch.run(&ACCEPT).exits(0);
-    assert_holds(&scratch.read(FILE), &["Order <*> is open", "Printed on <*> by Ada", "is ready"]);
+    assert_holds(&scratch.read(FILE), &["> is open", "Printed on <date> by Ada", "is ready"]);
 
-    // As if it had been recorded long ago: the pinned clock is far from the present.
+    // As if it had been recorded long ago: the baseline's clock is far from the present.
     let text = scratch.read(FILE);
     let start = text.split("\"start\":\"").nth(1).unwrap().split('"').next().unwrap();
     let aged = text.replace(start, "2021-03-04T05:06:07Z");
