@@ -108,6 +108,12 @@ pub struct Stop {
     pub effects: Vec<String>,
 }
 
+impl Stop {
+    fn sends(&self) -> bool {
+        self.effects.iter().any(|effect| lines::kind_of(effect) == "sends")
+    }
+}
+
 impl Baseline {
     pub fn outcome(&self, state: &str, key: &str) -> Option<&Outcome> {
         self.states.get(state)?.outcomes.get(key)

@@ -11,7 +11,7 @@ use super::walker::Walker;
 use crate::budget::Spending;
 use crate::id::MoveId;
 use crate::journal::Ended;
-use crate::moves::Worker;
+use crate::moves::{Move, Worker};
 use crate::{ActionId, Event, Graph, Target};
 
 // Parts of the budget, and all guesses.
@@ -71,17 +71,26 @@ pub(super) fn await_all<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T
     }
 }
 
-/// Waits for what the latest move has left, where the app is, unless that was done before. Returns
-/// whether it has waited, in which case the screen may no longer be the one that was observed.
-pub(crate) fn await_in_place<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<T::Error>> {
-    let latest = walker.graph().moves.latest_of(walker.seat.worker);
-    let action = steps_back(walker.graph(), latest).next().map(|(_, action)| action);
-    let is_due = walker.has_pending_work() && unclaimed(walker).any(|(own, _)| own == action);
-    if is_due {
-        walker.linger_and_go_on(LONG_PATIENCE)?;
-        walker.emit(Event::WorkAwaited(action))?;
+/// Waits where the app is for what the latest so many moves have left, unless that was done before.
+/// Returns whether it has waited, in which case the screen may no longer be the one that was observed.
+pub(crate) fn await_in_place<T: Target>(
+    walker: &mut Walker<T>,
+    moves: usize,
+) -> Result<bool, Ended<T::Error>> {
+    let all = &walker.graph().moves;
+    let latest = all.back_from(all.latest_of(walker.seat.worker)).take(moves);
+    let latest = Vec::from_iter(
+        latest.map(|made| if let Move::Act(_, action, _) = made { Some(*action) } else { None }),
+    );
+    let due = Vec::from_iter(
+        unclaimed(walker).map(|(action, _)| action).filter(|action| latest.contains(action)),
+    );
+    if due.is_empty() || walker.view().is_none() {
+        return Ok(false);
     }
-    Ok(is_due)
+    walker.linger_and_go_on(LONG_PATIENCE)?;
+    due.into_iter().try_for_each(|action| walker.emit(Event::WorkAwaited(action)))?;
+    Ok(true)
 }
 
 /// As [`await_all`], for a run that its budget is about to end, within a share of that budget.

@@ -6,7 +6,7 @@ use statewalk_core::baseline::{ID, LEADS_TO, WILDCARD};
 use statewalk_core::screen::mask;
 use statewalk_knowledge::secrets::{MARK, keys_in_lines, without_tokens};
 
-use super::{Control, Reading, Scene, quote};
+use super::{Control, Reading, Scene, ancestors, quote};
 use crate::site::Origin;
 
 const MIN_NONCE: usize = 8;
@@ -35,8 +35,7 @@ impl Scene {
             }
             // A control's words are in its own line.
             if !text.is_empty() && text != std::mem::take(&mut name) {
-                let is_heading = reading.widgets.get(*widget).is_some_and(|own| own.is_heading());
-                lines.push(format!("{} {text}", if is_heading { "heading" } else { "text" }));
+                lines.push(format!("{} {text}", kind_of_text(reading, *widget)));
                 owners.push(*widget);
             }
         }
@@ -52,6 +51,17 @@ impl Scene {
             lines.iter_mut().for_each(|line: &mut String| *line = line.replace(&key, MARK));
         }
         Transcript { lines, lists: lists_of(reading, &owners) }
+    }
+}
+
+fn kind_of_text(reading: &Reading, widget: usize) -> &'static str {
+    let mut around = std::iter::once(widget)
+        .chain(ancestors(reading, widget))
+        .filter_map(|at| reading.widgets.get(at));
+    match reading.widgets.get(widget) {
+        Some(own) if own.is_heading() => "heading",
+        _ if around.any(|it| it.role == "tooltip") => "tooltip",
+        _ => "text",
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
         _ => literal_part(without_value(without_target(&line.text))),
     }));
     let telling = lines.iter().filter_map(|line| match kind_of(line) {
-        "text" | "title" | "further" => None,
+        "text" | "title" | "further" | "tooltip" => None,
         "route" => Some(mask::route(line)),
         "heading" => Some(mask::heading(line)),
         _ => Some(mask::words(&line.replace('"', " "))),

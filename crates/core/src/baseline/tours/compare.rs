@@ -79,6 +79,9 @@ impl Comparer<'_> {
             actual.lines.iter_mut().for_each(|line| line.text = untyped(&line.text));
         }
         for listing in [&mut expected, &mut actual] {
+            // After any other step, whether one has come yet is a race with the pointer's rest.
+            listing
+                .retain(|line| stop.key.starts_with("hover") || kind_of(&line.text) != "tooltip");
             // That this walk's text shows is never in doubt where it was recorded.
             listing.retain(|line| line.text.contains(OWN) || !self.volatile.holds(&line.text));
         }
@@ -257,6 +260,10 @@ fn as_in_format_1(listing: &mut Listing) {
     listing.lines.truncate(FORMAT_1_LIMIT);
     listing.gaps.retain(|gap| gap.at <= FORMAT_1_LIMIT);
     for line in &mut listing.lines {
+        if let Some(text) = line.text.strip_prefix("tooltip ").filter(|text| !text.starts_with('"'))
+        {
+            line.text = format!("text {text}");
+        }
         line.text = untyped(without_target(&line.text)).chars().take(FORMAT_1_LIMIT).collect();
     }
 }

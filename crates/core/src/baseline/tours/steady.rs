@@ -49,7 +49,7 @@ impl Variation {
         self.find_lists_of_data(&mut merged, &mut again);
         // A control or a route with nothing in common is another one.
         let is_alike = |pattern: &str| match kind_of(pattern) {
-            "text" => true,
+            "text" | "tooltip" => true,
             "route" => false,
             _ => has_words(without_target(pattern)),
         };
@@ -220,7 +220,8 @@ impl Variation {
         // Where the address has changed, and to the same one, the step has done its work.
         let has_stayed = !before.is_empty() && before.first() == first.first();
         let is_the_steps_doing = |line: &String| {
-            kind_of(line) != "text" && before.contains(line) != first.contains(line)
+            !["text", "tooltip"].contains(&kind_of(line))
+                && before.contains(line) != first.contains(line)
         };
         let has_heading = |lines: &[String]| lines.iter().any(|line| kind_of(line) == "heading");
         loose.len() > MAX_VOLATILE

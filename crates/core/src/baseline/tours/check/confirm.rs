@@ -154,8 +154,7 @@ impl Checker<'_> {
         let cause = &self.causes[index];
         let own = Way { stops: cause.way.clone(), is_exact: true };
         // A screen may show what an earlier step has written, and no other way would write that.
-        let has_written =
-            |place: &Place| self.atlas.stop(*place).effects.iter().any(|it| it != MAY_FORK);
+        let has_written = |place: &Place| self.atlas.stop(*place).sends();
         let is_about_data =
             self.atlas.baseline.has_lasting_data && cause.way.iter().any(has_written);
         let is_open = |place: Place| !self.blocked.contains_key(&self.atlas.transition(place));

@@ -34,6 +34,7 @@ impl Follower<'_, '_> {
         self.course = Course::fresh();
         walker.set_clock(None);
         let (mut next, length) = (Some(0), self.atlas.baseline.tours[tour].stops.len());
+        let mut on_this_page = 0;
         while let Some(stop) =
             next.filter(|stop| *stop < length && self.checker.lock().causes.len() < MOST_CHANGES)
         {
@@ -44,15 +45,15 @@ impl Follower<'_, '_> {
                 self.course.is_exact = false;
                 self.find_way_back(walker, (tour, stop + 1))?
             };
-            // Once the page is left, it would take another walk to see that work through.
-            let route = |stop| {
-                self.atlas.baseline.tours[tour].stops.get(stop).map(|it: &Stop| it.lines.first())
-            };
-            if route(stop) != route(stop + 1)
-                && next == Some(stop + 1)
-                && self.course.clock.is_none()
-            {
-                self.course.has_lingered |= await_in_place(walker)?;
+            // Once the page is left, it would take another walk to see its late work through.
+            let stops = &self.atlas.baseline.tours[tour].stops;
+            let may_load =
+                |next: &Stop| next.lines.first() != stops[stop].lines.first() || next.sends();
+            on_this_page = if next == Some(stop + 1) { on_this_page + 1 } else { 0 };
+            if stops.get(stop + 1).is_none_or(may_load) {
+                let moves = std::mem::take(&mut on_this_page);
+                self.course.has_lingered |=
+                    self.course.clock.is_none() && await_in_place(walker, moves)?;
             }
             let (all, done) = self.checker.lock().agenda.advance(next.unwrap_or(length) - stop);
             walker.seat.journal.tell_progress(done, all);
