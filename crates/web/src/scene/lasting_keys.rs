@@ -15,7 +15,7 @@ pub(super) fn of(reading: &Reading, tracer: Option<&Tracer>) -> Vec<Option<Strin
     let mut counts = FxHashMap::<Option<usize>, FxHashMap<String, u32>>::default();
     let keys = reading.controls.iter().map(|control| {
         let name = control.lasting_name();
-        let name = tracer.map_or(name.into(), |tracer| tracer.mark(&name));
+        let name = tracer.map_or(name.into(), |tracer| tracer.mark(name));
         let key = key_of(control, reading.role(control), &name)?;
         // Data would shift its place among the nameless. If the hint changes, the step is only unchecked.
         let hint =

@@ -92,7 +92,7 @@ fn write_down(witness: &impl Witness, chart: &Chart, keys: &Keys, old: &States) 
             outcomes.insert(key.into(), Outcome { label, gives, leads_to, ..Outcome::default() });
         }
         let reach = witness.steps(&spot.object.route).into_iter().map(|step| step.label).collect();
-        (spot.name.clone(), State { reach, outcomes, ..State::default() })
+        (spot.name.clone(), State { reach, outcomes })
     });
     states.collect()
 }

@@ -50,7 +50,10 @@ fn a_change_fails_until_it_is_accepted_or_undone_whatever_is_answered_for_anothe
             let mixed = settle(propose(both.app(), &old), |asked| {
                 if shows(asked, "text Oops") { Answer::Reject } else { Answer::Accept }
             });
-            assert_eq!(changes(both.app(), &mixed).len(), 1, "{seed} {number}");
+            let found = changes(both.app(), &mixed);
+            // Behind a step that has gone, it is asked about as a new outcome for each way to it.
+            let is_it = |change: &Change| change.actual.contains(&"text Oops".into());
+            assert!(!found.is_empty() && found.iter().all(is_it), "{seed} {number}: {found:?}");
             assert_eq!(changes(site.with(edit).app(), &mixed), [], "{seed} {number}");
         }
     }

@@ -19,6 +19,9 @@ const CHANCE: f64 = 0.05;
 /// Fewer sightings say too little of a rate.
 const MIN_SHOWN: u32 = 3;
 
+/// Fewer visits may well have missed that a step leads to either of two states.
+const VISITS_FOR_A_FORK: u32 = 8;
+
 struct Way {
     stops: Vec<Place>,
     /// It passes the very screens that were recorded, and not only their states.
@@ -38,7 +41,7 @@ struct Evidence {
     /// It is wrong at any rate.
     is_a_failure: bool,
     is_rejected: bool,
-    /// The last step is known to lead elsewhere at times.
+    /// It has led to another known state, as it may always have done at times.
     forks: bool,
 }
 
@@ -136,16 +139,19 @@ impl Checker<'_> {
         let transition = way.stops.last().map(|place| atlas.transition(*place));
         let stops = atlas.places().filter(|place| Some(atlas.transition(*place)) == transition);
         let may_fork = |place: &Place| atlas.stop(*place).effects.iter().any(|it| it == MAY_FORK);
+        // Format 1 has each tour three times at least.
+        let visits = stops.map(|(tour, _)| atlas.baseline.tours[tour].visits.unwrap_or(3)).sum();
+        let is_known_to_fork = way.stops.last().is_some_and(may_fork);
+        let forks = cause.kind == Kind::Detour && (is_known_to_fork || visits < VISITS_FOR_A_FORK);
+        let borrows_a_row = way.stops.iter().any(|place| atlas.stop(*place).key.contains(TYPED));
         Evidence {
             tries: cause.tries,
             shown: cause.shown,
-            // Format 1 has each tour three times at least.
-            visits: stops.map(|(tour, _)| atlas.baseline.tours[tour].visits.unwrap_or(3)).sum(),
-            must_be_steady: way.stops.last().is_some_and(may_fork)
-                || way.stops.iter().any(|place| atlas.stop(*place).key.contains(TYPED)),
+            visits,
+            must_be_steady: forks || is_known_to_fork || borrows_a_row,
             is_a_failure: cause.difference.extra.iter().any(|line| tells_of_a_failure(line)),
             is_rejected: cause.kind == Kind::Rejected,
-            forks: cause.kind == Kind::Detour && way.stops.last().is_some_and(may_fork),
+            forks,
         }
     }
 
