@@ -45,13 +45,14 @@ impl Recording {
         }
 
         let old = source.old;
+        let added = self.drafts[old.tours.len()..].iter().flat_map(Draft::edges).collect();
         let places = (old.tours.iter().zip(&self.drafts)).map(|(tour, draft)| {
             let place = |origin| draft.stops.iter().position(|stop| stop.origin == Some(origin));
             (0..tour.stops.len()).map(place).collect()
         });
         let places: Vec<Vec<Option<usize>>> = places.collect();
         let new =
-            Baseline { unchecked: unchecked(source, &reasons, &covered), ..self.baseline(source) };
+            Baseline { unchecked: unchecked(source, &reasons, &added), ..self.baseline(source) };
         let proposal = questions::raise(old.clone(), new, places, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
@@ -140,18 +141,18 @@ fn kept_names(drafts: &[Draft], old: &Baseline, volatile: &Volatile) -> FxHashMa
     names
 }
 
-/// Those of earlier runs stay, unless they are checked now.
+/// Those of earlier runs stay, unless they are among the transitions of the tours that were `added`.
 fn unchecked(
     source: &Source,
     reasons: &BTreeMap<Edge, Reason>,
-    covered: &BTreeSet<Edge>,
+    added: &BTreeSet<Edge>,
 ) -> Unchecked {
     let words = |(state, action): &Edge| {
         let (state, label) = (&source.graph[*state], &source.graph[*action].label);
         let place = source.masks.for_recording(&format!("on {} {}", state.route, state.title));
         format!("{} {}", source.masks.for_recording(label), place.trim_end())
     };
-    let known: BTreeSet<String> = covered.iter().chain(reasons.keys()).map(words).collect();
+    let known: BTreeSet<String> = added.iter().chain(reasons.keys()).map(words).collect();
     let mut unchecked = source.old.unchecked.clone();
     unchecked.values_mut().for_each(|steps| steps.retain(|step| !known.contains(step)));
     for (edge, reason) in reasons {
