@@ -32,8 +32,6 @@ pub(crate) struct Visitor {
     /// From the next time that the app is entered, typed text is traced.
     pub wants_tracing: bool,
     tracer: Option<Tracer>,
-    /// Whether the screens are read for a baseline.
-    is_for_a_baseline: bool,
     commons: Arc<Commons>,
     /// See [`Commons::next_serial`].
     serial: u32,
@@ -67,7 +65,6 @@ impl Visitor {
             notes: None,
             wants_tracing: false,
             tracer: None,
-            is_for_a_baseline: settings.pins.is_some(),
             invariants: settings.invariants.clone(),
             scene: None,
             moves: Vec::new(),
@@ -347,9 +344,7 @@ impl Visitor {
 
     fn moves_in(&self, scene: &mut Scene) -> Vec<Move> {
         let values = &self.rules.values;
-        if self.is_for_a_baseline {
-            scene.name_for_a_baseline(self.tracer.as_ref());
-        }
+        scene.give_lasting_keys(self.tracer.as_ref());
         self.session.withhold_controls(scene, values, &self.commons.session());
         let means = Means {
             values,

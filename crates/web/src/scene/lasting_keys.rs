@@ -21,8 +21,8 @@ pub(super) fn of(reading: &Reading, tracer: Option<&Tracer>) -> Vec<Option<Strin
         let hint =
             hint(control).filter(|_| tracer.is_some() && name.is_empty() && control.is_sure());
         let key = hint.map_or(key.clone(), |hint| format!("{key} {hint}"));
-        let row =
-            reading.rows_around(control.widget).find_map(|(_, row)| typed_rows.get_key_value(&row));
+        let mut rows = reading.rows_around(control.widget).take_while(|_| !typed_rows.is_empty());
+        let row = rows.find_map(|(_, row)| typed_rows.get_key_value(&row));
         let is_typed = name.contains(OWN) || name.contains(TYPED);
         let key = match count(counts.entry(row.map(|(row, _)| *row)).or_default(), &key) {
             place if place == 1 || (is_typed && row.is_none()) => key,

@@ -10,7 +10,7 @@ use crate::site::Origin;
 pub(crate) struct Locator {
     /// Unique on the page, and free of counts and generated ids. Runs store it.
     pub key: String,
-    /// The same, by nothing that users cannot see. See [`Scene::name_for_a_baseline`](super::Scene::name_for_a_baseline).
+    /// The same, by nothing that users cannot see. See [`Scene::give_lasting_keys`](super::Scene::give_lasting_keys).
     pub lasting_key: Option<String>,
     /// Such as `button "Save"`.
     pub label: String,

@@ -65,7 +65,7 @@ impl Scene {
 
     /// Gives the controls their keys for a baseline. With a tracer, those in rows of typed text are
     /// known by that, and not by their place.
-    pub fn name_for_a_baseline(&mut self, tracer: Option<&Tracer>) {
+    pub fn give_lasting_keys(&mut self, tracer: Option<&Tracer>) {
         let keys = lasting_keys::of(&self.reading, tracer);
         for ((locator, control), key) in
             self.locators.iter_mut().zip(&self.reading.controls).zip(keys)

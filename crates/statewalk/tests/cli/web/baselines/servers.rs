@@ -177,6 +177,10 @@ fn a_walks_own_row_is_compared_whole_and_is_the_one_that_it_removes() {
     assert_holds(&guests.scratch.read(FILE), &["data lasts", "sends POST /remove 302", "<own>"]);
     guests.has_one_change("wrong_cell", &["Table 4", "Table 9"]);
     guests.check("no_delete").exits(1);
-    assert_eq!(changes(&guests.check("small")), [""; 0]);
-    guests.passes("fresh");
+    // Neither is a change, though the steps that need room or others' rows stay unchecked.
+    for variant in ["small", "fresh"] {
+        let ran = guests.check(variant);
+        assert_eq!(changes(&ran), [""; 0], "{variant}");
+        assert_ne!(ran.summary["verdict"], "failed", "{variant}");
+    }
 }

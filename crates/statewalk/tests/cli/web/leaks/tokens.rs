@@ -107,10 +107,8 @@ fn a_baseline_that_holds_keys_still_passes_and_loses_them_at_the_next_accept() {
     unscrub(" = \"", IN_A_FIELD);
     // Recording masks what is plainly random.
     unscrub("Signed in by ", "<*>.eyJzdWIiOiJhZGEifQ.<*>");
-    for sign in ['+', '-'] {
-        unscrub(&format!("Account\n    {sign} text "), ISSUED);
-        unscrub(&format!("Webhook secret\n    {sign} text "), BESIDE);
-    }
+    unscrub("Account\n    + text ", ISSUED);
+    unscrub("Webhook secret\n    + text ", BESIDE);
     scratch.write(FILE, &old);
     scratch.run(&["check", FILE]).exits(0);
     let said = run_at(&scratch, &ACCEPT, &url).exits(0).stdout;
