@@ -30,7 +30,8 @@ fn change(label: &str, actual: &str) -> Change {
         is_rejected: false,
         sightings: 3,
         behind: vec!["/paid Thank you".into()],
-        ..Change::default()
+        tries: 10,
+        shown: 8,
     }
 }
 
@@ -41,17 +42,18 @@ fn a_change_is_in_every_report() {
     let expected = json!([{
         "id": "c1", "steps": ["click link \"Cart\""], "rejected": false, "sightings": 3,
         "expected": "text Total: 12 euros\nbutton \"Pay\"", "actual": "text Total: 13 euros",
-        "behind": ["/paid Thank you"],
+        "behind": ["/paid Thank you"], "tries": 10, "shown": 8,
     }]);
     assert_eq!(summary["changes"], expected);
     assert_eq!(
         summary["baseline"],
-        json!({ "confirmed": 5, "predicted": 2, "asked": 1, "unchecked": 0 })
+        json!({ "confirmed": 5, "predicted": 2, "asked": 1, "unchecked": 0, "left_out": {} })
     );
     let html = run.html();
     assert!(html.contains("outcome bad\">Failed: 1 change<") && html.contains("/paid Thank you"));
     assert!(html.contains("Total: <mark>12</mark> euros") && html.contains("<mark>13</mark>"));
     assert!(html.find("id=\"changes\"").unwrap() < html.find("id=\"findings\"").unwrap());
+    assert!(html.contains("in 8 of 10 tries"));
     assert_eq!(junit(&run.record).matches("<failure").count(), 1);
     assert!(markdown(&run.record).contains("- button \"Pay\"\n+ text Total: 13 euros\n"));
     std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/changes.html"), html).unwrap();
