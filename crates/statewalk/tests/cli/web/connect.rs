@@ -20,6 +20,7 @@ struct UsersBrowser {
 impl UsersBrowser {
     fn showing(url: &str) -> Self {
         let flags = ["--remote-debugging-port=0", "--user-data-dir=profile", "--no-sandbox"];
+        let flags = [&flags[..], &["--disable-popup-blocking"]].concat();
         let quiet =
             ["--no-first-run", "--disable-background-networking", "--disable-component-update"];
         let process = background(WINDOWLESS_BROWSER, &[&flags[..], &quiet, &[url]].concat());
@@ -75,6 +76,15 @@ fn the_users_tab_cookies_and_storage_are_neither_seen_nor_touched() {
         server.log().iter().any(|it| it.path().starts_with(path) && it.header("x-walk") == "yes")
     };
     assert!(has_header("/storage.html") && !has_header("/status"));
+}
+
+#[test]
+fn a_popup_of_a_worker_that_is_idle_is_not_let_out_by_another_worker() {
+    let (server, other) = (Server::start(), Server::start());
+    let browser = UsersBrowser::showing("about:blank");
+    let url = server.url(&format!("site/popping_up.html?{}", other.url("")));
+    explore(&url, &["--connect", &browser.url, "--browser=chromium", "--workers=2"]).exits(0);
+    assert_eq!(other.requests(), [""; 0]);
 }
 
 #[test]

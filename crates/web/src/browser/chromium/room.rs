@@ -17,6 +17,8 @@ const GLANCE: Duration = Duration::from_millis(50);
 static BORROWED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 /// Where the user had each window. One that is borrowed again after a hang may be elsewhere by then.
 static FIRST_URLS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+/// The ids of the contexts and windows of all workers.
+static OURS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub(in crate::browser) enum Room {
     /// The id of a context that shares no storage with the user's tabs, and goes with the socket.
@@ -104,21 +106,28 @@ impl Room {
     fn doorkeeper(&self) -> impl FnMut(&Message) -> Option<Vec<Value>> + use<> {
         let (Self::Context(id) | Self::Window { id, .. }) = self;
         let mut own = BTreeSet::from([id.clone()]);
+        ours().insert(id.clone());
         move |message| {
             // Web workers come through the session of a window that is statewalk's already.
             if message.method != "Target.attachedToTarget" || message.session_id.is_some() {
                 return None;
             }
             let (target, session) = (&message.params["targetInfo"], &message.params["sessionId"]);
-            let ties = ["browserContextId", "targetId", "openerId"];
-            if ties.iter().any(|tie| own.contains(text(&target[tie]))) {
+            let ties = ["browserContextId", "targetId", "openerId"].map(|tie| text(&target[tie]));
+            if ties.iter().any(|tie| own.contains(*tie)) {
                 own.insert(text(&target["targetId"]).into());
+                ours().insert(text(&target["targetId"]).into());
                 return None;
             }
-            Some(vec![
-                json!({ "method": "Runtime.runIfWaitingForDebugger", "sessionId": session }),
-                json!({ "method": "Target.detachFromTarget", "params": { "sessionId": session } }),
-            ])
+            let release =
+                json!({ "method": "Runtime.runIfWaitingForDebugger", "sessionId": session });
+            let detach =
+                json!({ "method": "Target.detachFromTarget", "params": { "sessionId": session } });
+            // Most windows wait for every connection. A popup that can reach its opener goes at the
+            // first word from any, and would then load before its own worker has put up the guard.
+            let is_for_another_worker =
+                target["canAccessOpener"] == true && ties.iter().any(|tie| ours().contains(*tie));
+            Some(if is_for_another_worker { vec![detach] } else { vec![release, detach] })
         }
     }
 
@@ -174,4 +183,8 @@ fn without_query(url: &str) -> &str {
 
 fn borrowed() -> MutexGuard<'static, BTreeSet<String>> {
     BORROWED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn ours() -> MutexGuard<'static, BTreeSet<String>> {
+    OURS.lock().unwrap_or_else(PoisonError::into_inner)
 }
