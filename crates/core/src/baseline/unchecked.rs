@@ -10,10 +10,12 @@ pub enum Reason {
     Unsteady,
     OutOfReach,
     Nameless,
+    Lasting,
     Broken,
     /// These do not count among the run's transitions that could be checked.
     Idle,
-    /// The last two are a check's own.
+    /// The rest are a check's own.
+    OnALaterPage,
     BehindAChange,
     Varying,
 }
@@ -24,8 +26,10 @@ impl Reason {
             Self::Unsteady => "it, or the only way to it, did something else when it was repeated",
             Self::OutOfReach => "its screen or its control was not there again",
             Self::Nameless => "its element has no words to be found by",
+            Self::Lasting => "it hides or shows a part of the app for good",
             Self::Broken => "it breaks the app, which is a finding",
             Self::Idle => "it was a guess that did nothing",
+            Self::OnALaterPage => "what it saves would be on a later page of its list",
             Self::BehindAChange => "it lies behind a change",
             Self::Varying => "it differed in some tries, too few to tell a change from chance",
         }
@@ -40,6 +44,7 @@ impl Reason {
             Self::Nameless => {
                 "Give the element a role and a name, or leave it out with --exclude-selector"
             }
+            Self::Lasting => "Give a --reset-command",
             Self::Broken => "Fix the finding",
             _ => return None,
         })

@@ -10,7 +10,7 @@ use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 pub(super) const MOST_SITES: usize = 16;
 
 /// The actions since a reset, each with the view on which it was taken.
-pub(super) type Walk = Vec<(ViewId, ActionId)>;
+pub(crate) type Walk = Vec<(ViewId, ActionId)>;
 
 /// A fault, and the walk from the last reset until it showed.
 #[derive(Clone)]
@@ -129,7 +129,7 @@ pub(super) fn cut_walks(record: &Record) -> Vec<Walk> {
     walks.filter(|walk| !walk.is_empty()).collect()
 }
 
-pub(super) fn direct_walk_until(graph: &Graph, last: MoveId) -> Walk {
+pub(crate) fn direct_walk_until(graph: &Graph, last: MoveId) -> Walk {
     let walk = walk_until(graph, Some(last));
     without_loops(graph, &walk, |(from, _)| *from).into_iter().copied().collect()
 }

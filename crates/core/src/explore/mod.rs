@@ -16,7 +16,7 @@ mod walker;
 
 pub(crate) use camp::Camp;
 pub(crate) use explorer::{explore_on, settle_findings};
-pub(crate) use history::Sites;
+pub(crate) use history::{Sites, direct_walk_until};
 pub(crate) use pairs::Pairs;
 pub(crate) use pending::{PendingWork, await_in_place};
 pub use replay::{Replayed, replay};

@@ -75,6 +75,7 @@ impl Checker<'_> {
             let reason = match self.checked.contains(&transition) {
                 _ if varying.contains_key(&transition) => Reason::Varying,
                 true => continue,
+                false if self.paged_away.contains(&transition) => Reason::OnALaterPage,
                 false if changes.is_empty() => Reason::OutOfReach,
                 false => Reason::BehindAChange,
             };

@@ -8,7 +8,7 @@ use crate::baseline::Baseline;
 
 const MAX_ROUNDS: u32 = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {
     Follow { tour: usize },
     Confirm { cause: usize },

@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Checker, Course, Follower};
-use crate::baseline::lines::{has_words, kind_of};
-use crate::baseline::patterns::{TYPED, WILDCARD, junk_in};
+use crate::baseline::lines::{has_words, kind_of, without_target};
+use crate::baseline::patterns::{OWN, TYPED, WILDCARD, junk_in};
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::compare::derails;
 use crate::baseline::tours::steps::{Seen, look_again, offer_for, take};
@@ -17,8 +17,10 @@ use crate::{Nature, Target};
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
 const MOST_RETURNS: u32 = 40;
-/// How often a replay starts again because it went astray.
-const MOST_STRAYS: u32 = 10;
+/// A step that has led so many replays astray is taken always to do so.
+const MOST_STRAYS: u32 = 5;
+/// How often one replay starts again.
+const MOST_STARTS: u32 = 10;
 /// How long a screen that differs is given to become the expected one, as an animation may need on
 /// a busy machine. A message that is shown for a user to read stays longer.
 const SECOND_LOOK: Duration = Duration::from_millis(600);
@@ -187,22 +189,26 @@ impl Follower<'_, '_> {
     ) -> Result<Option<Seen>, Ended<T::Error>> {
         walker.allow_haste(false);
         walker.set_clock(clock);
-        let (mut seen, mut next, mut strays) = (None, 0, 0);
-        // With lasting data, a screen that looks like another is no stray, and a retry writes again.
-        let most_strays = if self.atlas.baseline.has_lasting_data { 1 } else { MOST_STRAYS };
+        let (mut seen, mut next, mut starts, mut astray_at) = (None, 0, 0, None);
         while let Some(&place) = way.get(next) {
             seen = self.take(walker, place, row)?;
             next += 1;
-            if walker.was_aborted && strays < MOST_STRAYS {
-                (next, strays) = (0, strays + 1);
+            if walker.was_aborted && starts < MOST_STARTS {
+                (next, starts) = (0, starts + 1);
                 continue;
-            } else if seen.is_none() {
+            } else if seen.is_none() || next == way.len() {
                 break;
             }
+            // With lasting data, a screen that looks like another is no stray, and a retry writes again.
+            let most_starts = if self.atlas.baseline.has_lasting_data { 1 } else { MOST_STARTS };
+            let mut checker = self.checker.lock();
+            let is_astray = checker.is_detour(place, seen.as_ref());
+            let strays = checker.strays.entry(&self.atlas.stop(place).key).or_default();
             // A step that only sometimes goes elsewhere must not hide a change that lies after it.
-            let may_stray = next < way.len() && strays < most_strays;
-            if may_stray && self.checker.lock().is_detour(place, seen.as_ref()) {
-                (next, strays) = (0, strays + 1);
+            if is_astray && *strays < MOST_STRAYS && starts < most_starts {
+                (*strays, next, starts, astray_at) = (*strays + 1, 0, starts + 1, Some(place));
+            } else if !is_astray && astray_at == Some(place) {
+                *strays = 0;
             }
         }
         Ok(seen)
@@ -216,16 +222,30 @@ impl Follower<'_, '_> {
     ) -> Result<Option<usize>, Ended<T::Error>> {
         for stop in first..self.atlas.baseline.tours[tour].stops.len() {
             let Some(way) = self.checker.lock().way_back_to((tour, stop)) else { continue };
-            let seen = self.replay(walker, &way, self.course.clock, 0)?;
-            self.course.way = way;
-            let checker = self.checker.lock();
-            let before = (tour, stop - 1);
-            if seen.is_some() && checker.unexplained(&self.course, before, seen.as_ref()).is_empty()
-            {
+            if self.return_by(walker, &way)? {
                 return Ok(Some(stop));
             }
         }
         Ok(None)
+    }
+
+    /// Returns whether the tour can go on from its last stop. It is given up at one that proves blocked.
+    fn return_by<T: Target>(
+        &mut self,
+        walker: &mut Walker<T>,
+        way: &[Place],
+    ) -> Result<bool, Ended<T::Error>> {
+        walker.set_clock(self.course.clock);
+        self.course.way.clear();
+        let mut has_arrived = false;
+        for &place in way {
+            walker.allow_haste(true);
+            has_arrived = self.visit(walker, place)?;
+            if self.checker.lock().blocked.contains_key(&self.atlas.transition(place)) {
+                return Ok(false);
+            }
+        }
+        Ok(has_arrived)
     }
 }
 
@@ -242,7 +262,16 @@ impl Checker<'_> {
         let difference = self.difference(place, seen);
         self.note_sightings(place, &difference);
         seen.into_iter().for_each(|seen| self.count_masked_lines(seen));
-        if seen.is_some() || self.causes.iter().any(|cause| cause.sightings.contains(&place)) {
+        let shows_own =
+            |lines: &[String]| lines.iter().any(|line| without_target(line).contains(OWN));
+        let is_paged_away = difference.is_empty()
+            && stop.sends()
+            && shows_own(&stop.lines)
+            && seen.is_some_and(|seen| !shows_own(&seen.screen.lines));
+        if is_paged_away {
+            self.paged_away.insert(transition.clone());
+        } else if seen.is_some() || self.causes.iter().any(|cause| cause.sightings.contains(&place))
+        {
             *self.compared.entry(place).or_default() |= difference.is_empty();
             self.checked.insert(transition.clone());
         }

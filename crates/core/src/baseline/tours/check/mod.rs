@@ -94,10 +94,14 @@ struct Checker<'a> {
     compared: BTreeMap<Place, bool>,
     /// Their transitions.
     checked: BTreeSet<Transition>,
+    /// The transitions that showed their own text when they were recorded, and rightly do not today.
+    paged_away: BTreeSet<Transition>,
     /// How many lines the screens had, and how many of them the masks hid.
     lines: (u64, u64),
     reached: BTreeSet<&'a str>,
     returns: u32,
+    /// By the key of a step: how many replays it has led astray, since a new start last helped.
+    strays: BTreeMap<&'a str, u32>,
     /// How many transitions the graph had when the check was done. `None` until then.
     known_transitions: Option<usize>,
 }
@@ -115,9 +119,11 @@ impl<'a> Checker<'a> {
             blocked,
             compared,
             checked,
+            paged_away: BTreeSet::new(),
             lines,
             reached,
             returns,
+            strays: BTreeMap::new(),
             known_transitions,
         }
     }
@@ -161,6 +167,7 @@ impl Follower<'_, '_> {
                 walker.seat.await_progress()?;
                 continue;
             };
+            tracing::debug!(?job);
             let result = match job {
                 Job::Follow { tour } => self.follow(walker, tour),
                 Job::Confirm { cause } => self.confirm(walker, cause),

@@ -1,8 +1,9 @@
 //! Shares out the recording in rounds, and decides how often each tour is repeated.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::{Draft, Recording, Source};
+use super::{Draft, Edge, Recording, Source};
 
 /// One visit shows nothing of what varies.
 const MIN_VISITS: u32 = 2;
@@ -13,7 +14,7 @@ const SHARE_OF_THE_RUN: f64 = 1.2;
 /// However short the run was, so many steps take only seconds, and show what varies in a small app.
 const MIN_STEPS: f64 = 64.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {
     /// Undoes what the run has hidden for good.
     SwitchBack,
@@ -23,7 +24,11 @@ pub(super) enum Job {
     },
     /// Makes a new tour, to transitions that are waiting.
     Roam,
-    /// Makes one from a walk of the run.
+    /// Makes one from the run's way to a transition, without its loops.
+    Approach {
+        edge: Edge,
+    },
+    /// Makes one from a whole walk of the run, since the app may hold what no screen shows.
     Retrace {
         walk: usize,
     },
@@ -43,7 +48,7 @@ pub(super) struct Agenda {
 
 impl Agenda {
     pub fn of(source: &Source) -> Self {
-        let first = (!source.switches.is_empty()).then_some(Job::SwitchBack);
+        let first = source.has_lasting_data.then_some(Job::SwitchBack);
         let tours = (0..source.old.tours.len()).map(|tour| Job::Follow { tour });
         let round = first.into_iter().chain(tours).collect();
         Self { round, under_way: 0, is_roaming: false, has_roamed: false, has_retraced: false }
@@ -62,7 +67,7 @@ impl Agenda {
 
 impl Recording {
     pub(super) fn claim_job(&mut self, source: &Source) -> Option<Job> {
-        self.agenda.is_roaming &= !self.waiting.is_empty();
+        self.agenda.is_roaming &= self.seeks_any();
         if self.agenda.round.is_empty() && !self.agenda.is_roaming && !self.agenda.is_busy() {
             self.plan_round(source);
         }
@@ -84,14 +89,18 @@ impl Recording {
     /// Each round is in the order of the file. So a tour finds the server's data as it will in a check.
     fn plan_round(&mut self, source: &Source) {
         let is_empty = self.drafts.is_empty();
-        if is_empty || (!self.agenda.has_roamed && !self.waiting.is_empty()) {
+        if is_empty || (!self.agenda.has_roamed && self.seeks_any()) {
             self.agenda.round.extend(is_empty.then_some(Job::Roam));
-            (self.agenda.is_roaming, self.agenda.has_roamed) = (!self.waiting.is_empty(), true);
+            (self.agenda.is_roaming, self.agenda.has_roamed) = (self.seeks_any(), true);
             return;
         }
         let mut round = self.repeats(|draft| draft.visits < MIN_VISITS);
         if round.is_empty() && !std::mem::replace(&mut self.agenda.has_retraced, true) {
-            round = (0..source.walks.len()).map(|walk| Job::Retrace { walk }).collect();
+            // The way to a later one often passes earlier ones.
+            let mut left = Vec::from_iter(self.left(source));
+            left.sort_by_key(|edge| Reverse(source.first_moves.get(edge)));
+            round.extend(left.into_iter().map(|edge| Job::Approach { edge }));
+            round.extend((0..source.walks.len()).map(|walk| Job::Retrace { walk }));
         }
         // With lasting data nearly every tour teaches something, and one more round would cost a run.
         if round.is_empty() && !source.has_lasting_data {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::switches::Switch;
 use super::{Draft, DraftStop, Edge, Recorder};
 use crate::baseline::patterns::{OWN, TYPED};
 use crate::baseline::tours::OPEN;
@@ -81,17 +80,18 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         Ok((draft, differences))
     }
 
-    /// Takes waiting transitions, nearest first, until only a reset would lead to more.
-    pub(super) fn roam(&mut self) -> Result<(), Ended<T::Error>> {
+    /// Takes the steps of `lead_in`, and then waiting transitions, nearest first, until only a reset
+    /// would lead to more.
+    pub(super) fn roam(&mut self, lead_in: &[Edge]) -> Result<(), Ended<T::Error>> {
         let most = if self.source.has_lasting_data { MAX_TOUR_WITH_LASTING_DATA } else { MAX_TOUR };
-        let mut draft = self.open()?;
-        // The stops after the last new transition lead to nothing.
-        let (mut worth_keeping, mut has_tried_any) = (0, false);
-        while self.at.is_some() && (draft.stops.len() < most || worth_keeping == 0) {
+        let (mut draft, mut has_tried_any) = (self.open()?, !lead_in.is_empty());
+        for &edge in lead_in {
+            self.take_for(edge.0);
+            self.perform(&mut draft, edge, None)?;
+        }
+        while self.at.is_some() && (draft.stops.len() < most || draft.last_new_stop().is_none()) {
             if let Some(edge) = self.next_on_offer() {
-                if self.perform(&mut draft, edge, None)? {
-                    worth_keeping = draft.stops.len();
-                } else {
+                if !self.perform(&mut draft, edge, None)? {
                     self.shared.lock().fail([edge], self.source);
                 }
                 has_tried_any = true;
@@ -99,28 +99,28 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             }
             let Some((goal, route)) = self.route_to_waiting() else { break };
             let is_fresh = draft.stops.len() == 1;
-            // From a fresh start the way may well be open.
-            if route[0].action.is_none() && !is_fresh && worth_keeping > 0 {
+            if route[0].action.is_none() && !is_fresh {
                 break;
             }
             let has_arrived = self.travel(&mut draft, &route, is_fresh)?;
-            if !has_arrived && worth_keeping > 0 {
+            // From a fresh start the way may well be open.
+            if !has_arrived && draft.last_new_stop().is_some() {
                 break;
             } else if self.next_on_offer().is_none() {
                 let shared = &mut *self.shared.lock();
                 let missed = Vec::from_iter(shared.waiting_in(goal));
-                shared.fail(missed, self.source);
-                has_tried_any = true;
+                shared.missed.extend(missed);
             }
+            has_tried_any = true;
             if !has_arrived {
                 break;
             }
         }
         let mut shared = self.shared.lock();
         shared.agenda.is_roaming &= has_tried_any;
-        let last_claim = draft.stops.iter().rposition(|stop| stop.is_new);
-        draft.stops.truncate(last_claim.map_or(1, |last| last + 1));
-        if last_claim.is_some() || shared.drafts.is_empty() {
+        let last = draft.last_new_stop();
+        draft.stops.truncate(last.map_or(1, |last| last + 1));
+        if last.is_some() || shared.drafts.is_empty() {
             shared.drafts.push(draft);
         }
         Ok(())
@@ -128,49 +128,18 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
 
     /// A state may offer an action only after a certain history, which no route on the map has.
     /// The walk that first took it does.
-    pub(super) fn retrace(&mut self, walk: usize) -> Result<(), Ended<T::Error>> {
-        let (walk, left) = {
-            let shared = self.shared.lock();
-            let mut steady =
-                self.source.walks[walk].split(|edge| shared.unsteady.contains_key(edge));
-            let left = &(&self.source.wanted - &shared.covered()) - &shared.nameless;
-            (steady.next().unwrap_or_default(), left)
-        };
-        let Some(last) = walk.iter().rposition(|edge| left.contains(edge)) else { return Ok(()) };
-        let gain = BTreeSet::from_iter(walk).into_iter().filter(|edge| left.contains(edge)).count();
-        if self.source.has_lasting_data && last >= gain * MAX_STEPS_FOR_A_TRANSITION {
+    pub(super) fn retrace(&mut self, walk: &[Edge]) -> Result<(), Ended<T::Error>> {
+        let mut shared = self.shared.lock();
+        let walk = walk.split(|edge| shared.unsteady.contains_key(edge)).next().unwrap_or_default();
+        let gain = &shared.left(self.source) & &walk.iter().copied().collect();
+        let Some(last) = walk.iter().rposition(|edge| gain.contains(edge)) else { return Ok(()) };
+        if self.source.has_lasting_data && last >= gain.len() * MAX_STEPS_FOR_A_TRANSITION {
             return Ok(());
         }
-        let mut draft = self.open()?;
-        for &edge in &walk[..=last] {
-            self.take_for(edge.0);
-            self.perform(&mut draft, edge, None)?;
-        }
-        let is_news = |stop: &DraftStop| stop.edges.iter().any(|edge| left.contains(edge));
-        if let Some(last) = draft.stops.iter().rposition(is_news) {
-            draft.stops.truncate(last + 1);
-            self.shared.lock().drafts.push(draft);
-        }
-        Ok(())
-    }
-
-    /// These steps are in no tour, since a check will find them done.
-    pub(super) fn switch_back(&mut self) -> Result<(), Ended<T::Error>> {
-        self.begin(None);
-        self.step(&Wanted { key: OPEN, before: &[], row: 0 })?;
-        for switch in &self.source.switches {
-            let opener = switch.opener.filter(|_| self.offer_of(switch.action).is_none());
-            for action in opener.into_iter().chain([switch.action]) {
-                if let Some(key) = self.key_of(action).filter(|_| self.is_off(switch)) {
-                    self.step(&Wanted { key: &key, before: &[], row: 0 })?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn is_off(&self, switch: &Switch) -> bool {
-        switch.is_off(self.walker.offers().iter().map(|offer| &offer.key))
+        shared.waiting.extend(&gain);
+        shared.missed.extend(&gain);
+        drop(shared);
+        self.roam(&walk[..=last])
     }
 
     fn begin(&mut self, clock: Option<Timestamp>) -> Draft {
@@ -190,7 +159,9 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         let avoided = shared.unsteady.keys().chain(&shared.nameless).chain(&shared.gone);
         let avoided = avoided.copied().collect();
         let mut search = Search::avoiding(&self.source.graph, self.at?, &avoided);
-        let (goal, _) = search.find(|(state, _)| shared.waiting_in(*state).next().is_some())?;
+        let (goal, _) = search.find(|(state, _)| {
+            shared.waiting_in(*state).any(|edge| !shared.missed.contains(&edge))
+        })?;
         Some((goal, search.route_to(goal)))
     }
 
@@ -264,7 +235,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         let leaves = |(state, action): &Edge| {
             self.source.graph[*state].edges[action].usual_arrival() != Some(*state)
         };
-        named.into_iter().min_by_key(|edge| (leaves(edge), self.source.order.get(edge)))
+        named.into_iter().min_by_key(|edge| (leaves(edge), self.source.first_moves.get(edge)))
     }
 
     fn offer_of(&self, action: ActionId) -> Option<usize> {
@@ -284,25 +255,14 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         edge: Edge,
         hoped_for: Option<StateId>,
     ) -> Result<bool, Ended<T::Error>> {
-        let Some(key) = self.key_of(edge.1) else { return Ok(false) };
         let hoped_for = hoped_for.or(self.source.graph[edge.0].edges[&edge.1].usual_arrival());
-        let wanted = Wanted { key: &key, before: &[], row: 0 };
-        let is_this = |switch: &&Switch| {
-            self.source.graph[switch.action].key == self.source.graph[edge.1].key
-        };
-        let switch =
-            self.source.switches.iter().find(is_this).filter(|switch| !self.is_off(switch));
-        let was_taken = self.extend(draft, &wanted, hoped_for)?.is_some();
-        // A tour leaves the app as it has found it.
-        if let Some(switch) = switch.filter(|switch| was_taken && self.is_off(switch)) {
-            let opener = switch.opener.filter(|_| self.offer_of(switch.action).is_none());
-            let opener = opener.and_then(|opener| self.key_of(opener));
-            for key in opener.iter().chain([&key]) {
-                self.extend(draft, &Wanted { key, ..wanted }, hoped_for)?;
-            }
-            draft.stops.last_mut().into_iter().for_each(|stop| stop.is_new = true);
+        // What the run did after it can be done without it.
+        if self.shared.lock().switches.contains(&edge) {
+            return Ok(hoped_for.is_some_and(|state| self.take_for(state)));
         }
-        Ok(was_taken)
+        let Some(key) = self.key_of(edge.1) else { return Ok(false) };
+        let wanted = Wanted { key: &key, before: &[], row: 0 };
+        Ok(self.extend(draft, &wanted, hoped_for)?.is_some())
     }
 
     /// The run's transitions that are made by taking the offers with this key.
@@ -338,6 +298,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             self.shared.lock().waiting.extend(claimed);
             return Ok(None);
         };
+        self.shared.lock().missed.retain(|edge| !claimed.contains(edge));
         let run = &self.source.graph;
         let usual = edges.first().map_or(&run.reset, |(state, action)| &run[*state].edges[action]);
         let usual = usual.usual_arrival().filter(|_| wanted.key == OPEN || !edges.is_empty());

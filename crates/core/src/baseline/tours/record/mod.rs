@@ -14,7 +14,8 @@ use parking_lot::Mutex;
 use super::listing::Listing;
 use super::steady::Variation;
 use crate::baseline::{Baseline, Masks, Proposal};
-use crate::explore::{Camp, Team, Walker};
+use crate::explore::{Camp, Team, Walker, direct_walk_until};
+use crate::id::MoveId;
 use crate::journal::{Ended, Journal};
 use crate::moves::Move;
 use crate::screen::Level;
@@ -22,7 +23,6 @@ use crate::{
     ActionId, Budget, Effect, Graph, Nature, Record, RunError, Sink, StateId, StopReason, Target,
 };
 use agenda::{Agenda, Job};
-use switches::{Switch, switches_in};
 
 type Edge = (StateId, ActionId);
 
@@ -58,7 +58,7 @@ struct DraftStop {
     effects: Vec<String>,
     /// The transitions of the run that it makes.
     edges: Vec<Edge>,
-    /// One of them was in no tour before, or the step undoes one that was.
+    /// One of them was in no tour before.
     is_new: bool,
     /// Its place in the old tour.
     origin: Option<usize>,
@@ -70,9 +70,11 @@ struct Recording {
     /// The old tours come first.
     drafts: Vec<Draft>,
     variation: Variation,
-    /// The transitions that are in no tour, and may yet be set out for.
+    /// The transitions that are in no tour, and are taken wherever they are on offer.
     waiting: BTreeSet<Edge>,
-    /// How often each was set out for in vain, or was cut off with the end of a tour.
+    /// Those that a route on the map has not led to. Only the run's own way is tried for them.
+    missed: BTreeSet<Edge>,
+    /// How often each was refused, or was cut off with the end of a tour.
     failures: BTreeMap<Edge, u32>,
     /// The actions that did something else when they were repeated, each with a line that differed.
     unsteady: BTreeMap<Edge, Option<String>>,
@@ -82,6 +84,8 @@ struct Recording {
     nameless: BTreeSet<Edge>,
     /// The actions that the server's data has taken away.
     gone: BTreeSet<Edge>,
+    /// The actions that hide a part of the app for good, or bring it back.
+    switches: BTreeSet<Edge>,
     /// Resets included.
     steps_taken: u64,
 }
@@ -92,9 +96,8 @@ struct Source<'a> {
     graph: Graph,
     wanted: BTreeSet<Edge>,
     walks: Vec<Vec<Edge>>,
-    /// When the run first made each transition.
-    order: BTreeMap<Edge, usize>,
-    switches: Vec<Switch>,
+    /// The move by which the run first made each transition.
+    first_moves: BTreeMap<Edge, MoveId>,
     /// How many steps the run took, resets included.
     steps: u64,
     old: &'a Baseline,
@@ -134,13 +137,11 @@ pub(crate) fn propose_by<T: Target>(
     let keys = run.graph.actions.iter().map(|action| &action.key);
     let lessons = keys.chain(old.stops().map(|stop| &stop.key)).cloned().collect();
     let (findings, wanted) = (run.findings.clone(), worth_recording(&run.graph));
-    let walks = walks_of(&run.graph, &wanted);
     let source = Source {
         graph: run.graph.clone(),
-        order: walks.concat().into_iter().enumerate().rev().map(|(at, edge)| (edge, at)).collect(),
-        walks,
+        first_moves: first_moves_of(&run.graph),
+        walks: walks_of(&run.graph, &wanted),
         wanted,
-        switches: if run.has_left_data { switches_in(&run.graph) } else { Vec::new() },
         steps: run.actions + u64::from(run.graph.reset.attempts),
         old,
         masks,
@@ -151,11 +152,13 @@ pub(crate) fn propose_by<T: Target>(
         drafts: vec![Draft::default(); old.tours.len()],
         variation: Variation::knowing(&old.fleeting, source.has_lasting_data),
         waiting: source.wanted.clone(),
+        missed: BTreeSet::new(),
         failures: BTreeMap::new(),
         unsteady: BTreeMap::new(),
         unsteady_opening: None,
         nameless: BTreeSet::new(),
         gone: BTreeSet::new(),
+        switches: BTreeSet::new(),
         steps_taken: 0,
     });
     let journal = Journal::resume(run, sink, budget).map_err(RunError::Sink)?;
@@ -190,11 +193,13 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
                 self.walker.seat.await_progress()?;
                 continue;
             };
+            tracing::debug!(?job);
             let result = match job {
                 Job::Follow { tour } => self.follow(tour),
                 Job::SwitchBack => self.switch_back(),
-                Job::Roam => self.roam(),
-                Job::Retrace { walk } => self.retrace(walk),
+                Job::Roam => self.roam(&[]),
+                Job::Approach { edge } => self.retrace(&self.source.direct_walk_to(edge)),
+                Job::Retrace { walk } => self.retrace(&self.source.walks[walk]),
                 Job::Repeat { tour } => self.repeat(tour),
             };
             self.shared.lock().release_job(job, result.is_ok(), self.source);
@@ -204,15 +209,33 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     }
 }
 
+impl Source<'_> {
+    /// The walk that first made the transition, up to that and without its loops.
+    fn direct_walk_to(&self, edge: Edge) -> Vec<Edge> {
+        let walk = self.first_moves.get(&edge).map(|made| direct_walk_until(&self.graph, *made));
+        walk.into_iter().flatten().map(|(from, action)| (self.graph[from].state, action)).collect()
+    }
+}
+
 impl Recording {
     fn covered(&self) -> BTreeSet<Edge> {
         self.drafts.iter().flat_map(Draft::edges).collect()
+    }
+
+    /// The transitions that are in no tour, and could be.
+    fn left(&self, source: &Source) -> BTreeSet<Edge> {
+        &(&source.wanted - &self.covered()) - &(&self.nameless | &self.switches)
     }
 }
 
 impl Draft {
     fn edges(&self) -> impl Iterator<Item = Edge> {
         self.stops.iter().flat_map(|stop| stop.edges.iter().copied())
+    }
+
+    /// The stops after it lead to nothing.
+    fn last_new_stop(&self) -> Option<usize> {
+        self.stops.iter().rposition(|stop| stop.is_new)
     }
 
     /// The screen before this stop, as it would be stored.
@@ -239,6 +262,17 @@ fn transitions_of(graph: &Graph) -> impl Iterator<Item = Edge> {
         let edges = graph[state].edges.tried().filter(|(_, edge)| !edge.arrivals.is_empty());
         edges.map(move |(action, _)| (state, *action))
     })
+}
+
+fn first_moves_of(graph: &Graph) -> BTreeMap<Edge, MoveId> {
+    let latest_first = graph.moves.all().iter().enumerate().rev();
+    let made = latest_first.filter_map(|(at, made)| match made {
+        Move::Act(from, action, Effect::Arrived { .. }) => {
+            Some(((graph[*from].state, *action), MoveId::at(at)))
+        }
+        _ => None,
+    });
+    made.collect()
 }
 
 /// The run's steps from each reset, without those that are not `wanted` and changed nothing.

@@ -7,7 +7,7 @@ use crate::baseline::tours::steps::Wanted;
 use crate::journal::Ended;
 use crate::{ActionId, StateId, Target};
 
-/// How often a transition is set out for, before it is left out.
+/// How often a transition is taken in vain, before it is left out.
 const MAX_ATTEMPTS: u32 = 3;
 /// What the server's data has taken away seldom comes back.
 const MAX_ATTEMPTS_WITH_LASTING_DATA: u32 = 2;
@@ -83,7 +83,11 @@ impl Recording {
         self.waiting.range((state, ActionId(0))..=(state, ActionId(u32::MAX))).copied()
     }
 
-    /// These were set out for, and were not to be had.
+    /// Whether a route on the map is yet to be tried for some transition that is waiting.
+    pub(super) fn seeks_any(&self) -> bool {
+        !self.waiting.is_subset(&self.missed)
+    }
+
     pub(super) fn fail(&mut self, edges: impl IntoIterator<Item = Edge>, source: &Source) {
         for edge in edges {
             *self.failures.entry(edge).or_default() += 1;
@@ -106,6 +110,7 @@ impl Recording {
             && !self.unsteady.contains_key(edge)
             && !self.nameless.contains(edge)
             && !self.gone.contains(edge)
+            && !self.switches.contains(edge)
             && self.failures.get(edge).is_none_or(|failures| *failures < most)
     }
 }

@@ -64,6 +64,7 @@ impl Recording {
         match edge {
             (state, action) if source.graph[state].edges[&action].lost => Reason::Broken,
             _ if !source.wanted.contains(&edge) => Reason::Idle,
+            _ if self.switches.contains(&edge) => Reason::Lasting,
             _ if self.unsteady.contains_key(&edge) || !steady.contains(&edge.0) => Reason::Unsteady,
             _ if self.nameless.contains(&edge) => Reason::Nameless,
             _ => Reason::OutOfReach,

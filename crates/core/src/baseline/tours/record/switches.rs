@@ -1,52 +1,143 @@
 //! The steps that hide a part of the app for good, such as one that closes a sidebar whose state the
-//! server keeps. Recording undoes them, or all that is in that part would be out of reach.
+//! server keeps. Recording undoes them, or all that is in that part would be out of reach. No tour
+//! takes them, since a check that stopped midway would leave the part hidden.
 
 use std::collections::BTreeSet;
 
+use super::Recorder;
+use crate::baseline::lines::without_numbers;
+use crate::baseline::tours::OPEN;
+use crate::baseline::tours::steps::Wanted;
+use crate::journal::Ended;
 use crate::moves::Move;
-use crate::{ActionId, Graph, ViewId};
+use crate::{ActionId, Graph, Nature, Target, ViewId};
 
 /// Fewer controls come and go with any data.
 const MIN_HIDDEN: usize = 5;
+/// Of the controls that came in the place of the hidden ones, so many are tried. Each costs a reset.
+const MAX_SUCCESSORS: usize = 3;
+const MAX_HOVERS: usize = 100;
 
-pub(super) struct Switch {
+type Keys = BTreeSet<String>;
+
+struct Switch {
     /// The run's step before it, which may be what shows its control.
-    pub opener: Option<ActionId>,
-    pub action: ActionId,
-    /// The keys of the offers that it took away.
-    hidden: BTreeSet<String>,
+    opener: Option<ActionId>,
+    action: ActionId,
+    /// The controls that it took away, and those that it brought.
+    hidden: Keys,
+    successors: Keys,
 }
 
-impl Switch {
-    /// Whether most of what it hides is missing among the offers with these keys.
-    pub fn is_off<'k>(&self, offered: impl Iterator<Item = &'k String>) -> bool {
-        2 * offered.filter(|key| self.hidden.contains(*key)).count() < self.hidden.len()
+impl<T: Target> Recorder<'_, '_, '_, T> {
+    pub(super) fn switch_back(&mut self) -> Result<(), Ended<T::Error>> {
+        self.reopen()?;
+        let graph = &self.source.graph;
+        for switch in switches_in(graph, self.controls()) {
+            if !self.is_off(&switch) {
+                continue;
+            }
+            let undoer = self.undo(&switch)?;
+            tracing::debug!(switch = graph[switch.action].label, undoer, "hides for good");
+            if let Some(undoer) = undoer {
+                let keys = [&graph[switch.action].key, &undoer];
+                let edges = self.source.wanted.iter().filter(|it| keys.contains(&&graph[it.1].key));
+                let shared = &mut *self.shared.lock();
+                shared.switches.extend(edges);
+                shared.waiting.retain(|edge| !shared.switches.contains(edge));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the key of the step that has brought back what was hidden.
+    fn undo(&mut self, switch: &Switch) -> Result<Option<String>, Ended<T::Error>> {
+        let graph = &self.source.graph;
+        let own = &graph[switch.action].key;
+        let successors = Vec::from_iter(&switch.successors & &self.controls());
+        for key in [own].into_iter().chain(successors.iter().take(MAX_SUCCESSORS)) {
+            if self.try_key(key)? {
+                if !self.is_off(switch) {
+                    return Ok(Some(key.clone()));
+                }
+                self.reopen()?;
+            }
+        }
+        let opener = switch.opener.map(|opener| graph[opener].key.clone());
+        for key in opener.into_iter().chain(self.hovers()) {
+            if self.try_key(&key)? && self.try_key(own)? {
+                return Ok((!self.is_off(switch)).then(|| own.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn reopen(&mut self) -> Result<(), Ended<T::Error>> {
+        self.walker.allow_haste(true);
+        self.step(&Wanted { key: OPEN, before: &[], row: 0 }).map(drop)
+    }
+
+    /// Returns whether it was on offer, and was performed.
+    fn try_key(&mut self, key: &str) -> Result<bool, Ended<T::Error>> {
+        let offer = self.walker.offers().iter().position(|offer| offer.key == key);
+        offer.map_or(Ok(false), |offer| Ok(self.walker.perform(offer)?.is_some()))
+    }
+
+    /// One of each kind, the likeliest first.
+    fn hovers(&self) -> Vec<String> {
+        let mut hovers =
+            Vec::from_iter(self.walker.offers().iter().filter(|it| it.key.starts_with("hover")));
+        hovers.sort_by(|one, other| other.prior.total_cmp(&one.prior));
+        let mut kinds = Keys::new();
+        hovers.retain(|offer| kinds.insert(without_numbers(&offer.key)));
+        hovers.into_iter().take(MAX_HOVERS).map(|offer| offer.key.clone()).collect()
+    }
+
+    /// By their keys in the run.
+    fn controls(&self) -> Keys {
+        let controls = self.walker.offers().iter().filter(|offer| offer.nature == Nature::Control);
+        let aliases = self.walker.description().into_iter().flat_map(|seen| &seen.aliases);
+        controls.map(|offer| &offer.key).chain(aliases.map(|(_, key)| key)).cloned().collect()
+    }
+
+    fn is_off(&self, switch: &Switch) -> bool {
+        2 * switch.hidden.intersection(&self.controls()).count() < switch.hidden.len()
     }
 }
 
-/// Each took away offers that the app had opened with, and that it lacked when it was next opened.
-pub(super) fn switches_in(graph: &Graph) -> Vec<Switch> {
-    let keys = |view: Option<ViewId>| -> BTreeSet<String> {
-        let offers = view.into_iter().flat_map(|view| &graph[view].offers);
-        offers.map(|action| graph[*action].key.clone()).collect()
+/// Each took away controls that the app had opened with, and that it lacked when it was next opened.
+/// `today` are those that it opens with after the run.
+fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
+    let controls = |view: Option<ViewId>| -> Keys {
+        let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
+        offers.filter(|it| it.nature == Nature::Control).map(|it| it.key.clone()).collect()
     };
-    let mut switches = Vec::new();
-    for [walk, next] in graph.moves.walks().array_windows() {
-        let mut lost = &keys(walk[0].arrival()) - &keys(next[0].arrival());
+    let (mut switches, mut next) = (Vec::new(), today);
+    for walk in graph.moves.walks().iter().rev() {
+        let first = controls(walk[0].arrival());
+        let mut lost = &first - &next;
         for [earlier, made] in walk.array_windows().rev() {
             let (Move::Act(from, action, _), Some(to), true) =
                 (made, made.arrival(), lost.len() >= MIN_HIDDEN)
             else {
                 continue;
             };
-            let hidden = &(&keys(Some(*from)) - &keys(Some(to))) & &lost;
-            if hidden.len() >= MIN_HIDDEN {
+            let [before, after] = [*from, to].map(|view| controls(Some(view)));
+            let hidden = &(&before - &after) & &lost;
+            let has_stayed = graph[graph[*from].state].route == graph[graph[to].state].route;
+            if hidden.len() >= MIN_HIDDEN && has_stayed {
                 lost = &lost - &hidden;
                 let opener =
                     if let Move::Act(_, opener, _) = earlier { Some(*opener) } else { None };
-                switches.push(Switch { opener, action: *action, hidden });
+                switches.push(Switch {
+                    opener,
+                    action: *action,
+                    hidden,
+                    successors: &after - &before,
+                });
             }
         }
+        next = first;
     }
     switches
 }

@@ -184,3 +184,32 @@ fn a_walks_own_row_is_compared_whole_and_is_the_one_that_it_removes() {
         assert_ne!(ran.summary["verdict"], "failed", "{variant}");
     }
 }
+
+#[test]
+fn a_sidebar_that_the_run_has_closed_for_good_is_opened_again_and_stays_open() {
+    let (app, scratch) = (App::start("sidebar", "stuck"), Scratch::new());
+    scratch
+        .run(&["web", &app.url, "--seed", "1", "--actions", "20", "--hang-after", "30s"])
+        .exits(0);
+    assert_eq!(app.state()["isHidden"], true);
+    app.change_to("sound");
+    let said = scratch.run(&ACCEPT).exits(0).stdout;
+    let studio = Accepted { app, scratch, said };
+    assert_holds(&studio.said, &["hides or shows a part of the app for good"]);
+    studio.has_one_change("faulty", &["button \"Knife\""]);
+    studio.passes("sound");
+    assert_eq!(studio.app.state()["isHidden"], false);
+}
+
+#[test]
+fn a_save_whose_row_is_on_a_later_page_is_listed_as_unchecked() {
+    let notes = Accepted::new("paged_notes");
+    assert_eq!(notes.passes("sound").summary["baseline"]["unchecked"], 0);
+    let ran = notes.check("crowded");
+    assert_eq!(changes(&ran), [""; 0]);
+    assert_ne!(ran.summary["baseline"]["unchecked"], 0);
+    assert_holds(
+        &notes.scratch.read("statewalk-run/report.html"),
+        &["on a later page of its list"],
+    );
+}

@@ -1,0 +1,18 @@
+// Notes that the server keeps for good, the oldest first. "crowded" has more than fit on a page.
+
+const FORM = `<form method="post"><input name="text" aria-label="Text" required><button>Add</button></form>`;
+const ROWS = 30;
+
+export default () => ({
+  serve({ state, request, body, page, redirect }) {
+    state.notes ??= [];
+    if (request.method === "POST") {
+      state.notes.push((new URLSearchParams(body).get("text") ?? "").replace(/[^\w ]/g, "").slice(0, 20));
+      return redirect("/");
+    }
+    while (state.variant === "crowded" && state.notes.length <= ROWS) state.notes.push(state.notes[0]);
+    const rows = state.notes.slice(0, ROWS).map((note) => `<li>${note}</li>`);
+    const next = state.notes.length > ROWS ? `<nav aria-label="Pagination"><a rel="next" href="/?page=2">Next</a></nav>` : "";
+    return page(`<h1>Notes</h1>${FORM}<ul>${rows.join("")}</ul>${next}`);
+  },
+});
