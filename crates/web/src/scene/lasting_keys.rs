@@ -16,11 +16,13 @@ pub(super) fn of(reading: &Reading, tracer: Option<&Tracer>) -> Vec<Option<Strin
     let keys = reading.controls.iter().map(|control| {
         let name = control.lasting_name();
         let name = tracer.map_or(name.into(), |tracer| tracer.mark(name));
-        let key = key_of(control, reading.role(control), &name)?;
         // Data would shift its place among the nameless. If the hint changes, the step is only unchecked.
-        let hint =
-            hint(control).filter(|_| tracer.is_some() && name.is_empty() && control.is_sure());
-        let key = hint.map_or(key.clone(), |hint| format!("{key} {hint}"));
+        let hint = hint(control).filter(|_| tracer.is_some() && name.is_empty());
+        let key = match (key_of(control, reading.role(control), &name), hint) {
+            (Some(key), Some(hint)) if control.is_sure() => format!("{key} {hint}"),
+            (None, Some(hint)) => format!("element {hint}"),
+            (key, _) => key?,
+        };
         let mut rows = reading.rows_around(control.widget).take_while(|_| !typed_rows.is_empty());
         let row = rows.find_map(|(_, row)| typed_rows.get_key_value(&row));
         let is_typed = name.contains(OWN) || name.contains(TYPED);

@@ -70,21 +70,22 @@ impl Evidence {
 
 impl Follower<'_, '_> {
     pub(super) fn confirm<T: Target>(
-        &self,
+        &mut self,
         walker: &mut Walker<T>,
         index: usize,
     ) -> Result<(), Ended<T::Error>> {
-        let (ways, course) = {
+        let ways = {
             let checker = self.checker.lock();
-            (
-                checker.ways_to(index),
-                Course { clock: checker.causes[index].clock, ..Course::fresh() },
-            )
+            let Cause { clock, kind, .. } = checker.causes[index];
+            // Only a rejected outcome must be there line for line.
+            self.course = Course { clock, is_exact: kind == Kind::Rejected, ..Course::default() };
+            checker.ways_to(index)
         };
+        let course = &self.course;
         let shows_it = |walker: &mut Walker<T>, way: &Way, row: u32| {
             let (seen, checker) =
                 (self.replay(walker, &way.stops, course.clock, row as usize)?, self.checker.lock());
-            let is_shown = checker.is_shown(&checker.causes[index], &course, way, seen.as_ref());
+            let is_shown = checker.is_shown(&checker.causes[index], course, way, seen.as_ref());
             Ok::<_, Ended<T::Error>>(is_shown.then_some(seen))
         };
         let mut evidence = Evidence::default();

@@ -161,9 +161,8 @@ impl Follower<'_, '_> {
         self.course
             .was_refused
             .set(was_offered && walker.spending().actions == actions && !walker.was_aborted);
-        let is_news = |seen: &&mut Seen| {
-            !self.checker.lock().unexplained(&self.course, place, Some(seen)).is_empty()
-        };
+        let is_news =
+            |seen: &&mut Seen| self.checker.lock().news(&self.course, place, Some(seen)).is_some();
         if let Some(seen) = seen.as_mut().filter(|seen| !seen.is_gone()).filter(is_news) {
             look_again(walker, seen, SECOND_LOOK, self.masks)?;
         }

@@ -13,6 +13,8 @@ const MAX_VISITS: u32 = 8;
 const SHARE_OF_THE_RUN: f64 = 1.2;
 /// However short the run was, so many steps take only seconds, and show what varies in a small app.
 const MIN_STEPS: f64 = 64.0;
+/// The second is for what was cut off from the tours of the first.
+const RETRACINGS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {
@@ -22,7 +24,11 @@ pub(super) enum Job {
     Follow {
         tour: usize,
     },
-    /// Makes a new tour, to transitions that are waiting.
+    /// Makes a new tour of a walk of the run, if that wastes few steps.
+    Adopt {
+        walk: usize,
+    },
+    /// Makes one that leads to transitions that are waiting.
     Roam,
     /// Makes one from the run's way to a transition, without its loops.
     Approach {
@@ -43,7 +49,9 @@ pub(super) struct Agenda {
     /// Until this is false, whoever has no job roams.
     pub is_roaming: bool,
     has_roamed: bool,
-    has_retraced: bool,
+    has_adopted: bool,
+    /// How many rounds have gone the run's own ways to what is left.
+    retracings: u32,
 }
 
 impl Agenda {
@@ -51,7 +59,14 @@ impl Agenda {
         let first = source.has_lasting_data.then_some(Job::SwitchBack);
         let tours = (0..source.old.tours.len()).map(|tour| Job::Follow { tour });
         let round = first.into_iter().chain(tours).collect();
-        Self { round, under_way: 0, is_roaming: false, has_roamed: false, has_retraced: false }
+        Self {
+            round,
+            under_way: 0,
+            is_roaming: false,
+            has_roamed: false,
+            has_adopted: false,
+            retracings: 0,
+        }
     }
 
     /// Whether a worker that was given no job may yet get one.
@@ -88,6 +103,11 @@ impl Recording {
 
     /// Each round is in the order of the file. So a tour finds the server's data as it will in a check.
     fn plan_round(&mut self, source: &Source) {
+        let walks = 0..source.walks.len();
+        if !std::mem::replace(&mut self.agenda.has_adopted, true) && !walks.is_empty() {
+            self.agenda.round.extend(walks.map(|walk| Job::Adopt { walk }));
+            return;
+        }
         let is_empty = self.drafts.is_empty();
         if is_empty || (!self.agenda.has_roamed && self.seeks_any()) {
             self.agenda.round.extend(is_empty.then_some(Job::Roam));
@@ -95,12 +115,18 @@ impl Recording {
             return;
         }
         let mut round = self.repeats(|draft| draft.visits < MIN_VISITS);
-        if round.is_empty() && !std::mem::replace(&mut self.agenda.has_retraced, true) {
-            // The way to a later one often passes earlier ones.
-            let mut left = Vec::from_iter(self.left(source));
-            left.sort_by_key(|edge| Reverse(source.first_moves.get(edge)));
-            round.extend(left.into_iter().map(|edge| Job::Approach { edge }));
-            round.extend((0..source.walks.len()).map(|walk| Job::Retrace { walk }));
+        while round.is_empty() && self.agenda.retracings < RETRACINGS {
+            self.agenda.retracings += 1;
+            // With lasting data, a walk cannot find the app as it was in the run anyway.
+            round = if self.agenda.retracings < RETRACINGS || source.has_lasting_data {
+                // The way to a later one often passes earlier ones.
+                let mut left = Vec::from_iter(self.left(source));
+                left.sort_by_key(|edge| Reverse(source.first_moves.get(edge)));
+                left.into_iter().map(|edge| Job::Approach { edge }).collect()
+            } else {
+                self.retraced.clear();
+                walks.clone().map(|walk| Job::Retrace { walk }).collect()
+            };
         }
         // With lasting data nearly every tour teaches something, and one more round would cost a run.
         if round.is_empty() && !source.has_lasting_data {

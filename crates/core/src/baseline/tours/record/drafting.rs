@@ -20,6 +20,8 @@ use crate::{ActionId, StateId, Target};
 const MAX_TOUR: usize = 60;
 /// With lasting data more steps are unsteady, and a change is shown by all the steps before it.
 const MAX_TOUR_WITH_LASTING_DATA: usize = 40;
+/// A walk of the run is a tour as it is, if so many of four steps are new transitions.
+const MIN_NEW_QUARTERS: usize = 3;
 /// With lasting data, a walk is retraced only if it has a missing transition in so many steps.
 const MAX_STEPS_FOR_A_TRANSITION: usize = 5;
 
@@ -126,18 +128,36 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         Ok(())
     }
 
+    /// Where nearly each step of the run's walk was a new transition, no route on the map is shorter,
+    /// and its order is known to work with the server's data.
+    pub(super) fn retrace_if_rich(&mut self, walk: &[Edge]) -> Result<(), Ended<T::Error>> {
+        let (mut waiting, mut gain, mut length) = (self.shared.lock().waiting.clone(), 0, 0);
+        for (steps, edge) in (1..=MAX_TOUR).zip(walk) {
+            if waiting.remove(edge) {
+                gain += 1;
+                length = if 4 * gain >= MIN_NEW_QUARTERS * steps { steps } else { length };
+            }
+        }
+        if length == 0 { Ok(()) } else { self.roam(&walk[..length]) }
+    }
+
     /// A state may offer an action only after a certain history, which no route on the map has.
     /// The walk that first took it does.
     pub(super) fn retrace(&mut self, walk: &[Edge]) -> Result<(), Ended<T::Error>> {
         let mut shared = self.shared.lock();
-        let walk = walk.split(|edge| shared.unsteady.contains_key(edge)).next().unwrap_or_default();
-        let gain = &shared.left(self.source) & &walk.iter().copied().collect();
+        let steady =
+            walk.split(|edge| shared.unsteady.contains_key(edge)).next().unwrap_or_default();
+        let walk =
+            Vec::from_iter(steady.iter().copied().filter(|edge| !shared.gone.contains(edge)));
+        let gain =
+            &(&shared.left(self.source) - &shared.retraced) & &walk.iter().copied().collect();
         let Some(last) = walk.iter().rposition(|edge| gain.contains(edge)) else { return Ok(()) };
         if self.source.has_lasting_data && last >= gain.len() * MAX_STEPS_FOR_A_TRANSITION {
             return Ok(());
         }
         shared.waiting.extend(&gain);
         shared.missed.extend(&gain);
+        shared.retraced.extend(&gain);
         drop(shared);
         self.roam(&walk[..=last])
     }
@@ -298,7 +318,11 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             self.shared.lock().waiting.extend(claimed);
             return Ok(None);
         };
-        self.shared.lock().missed.retain(|edge| !claimed.contains(edge));
+        for edge in &claimed {
+            let shared = &mut *self.shared.lock();
+            shared.missed.remove(edge);
+            shared.retraced.remove(edge);
+        }
         let run = &self.source.graph;
         let usual = edges.first().map_or(&run.reset, |(state, action)| &run[*state].edges[action]);
         let usual = usual.usual_arrival().filter(|_| wanted.key == OPEN || !edges.is_empty());

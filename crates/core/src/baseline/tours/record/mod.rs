@@ -74,6 +74,8 @@ struct Recording {
     waiting: BTreeSet<Edge>,
     /// Those that a route on the map has not led to. Only the run's own way is tried for them.
     missed: BTreeSet<Edge>,
+    /// Those that this has not led to either.
+    retraced: BTreeSet<Edge>,
     /// How often each was refused, or was cut off with the end of a tour.
     failures: BTreeMap<Edge, u32>,
     /// The actions that did something else when they were repeated, each with a line that differed.
@@ -153,6 +155,7 @@ pub(crate) fn propose_by<T: Target>(
         variation: Variation::knowing(&old.fleeting, source.has_lasting_data),
         waiting: source.wanted.clone(),
         missed: BTreeSet::new(),
+        retraced: BTreeSet::new(),
         failures: BTreeMap::new(),
         unsteady: BTreeMap::new(),
         unsteady_opening: None,
@@ -197,6 +200,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             let result = match job {
                 Job::Follow { tour } => self.follow(tour),
                 Job::SwitchBack => self.switch_back(),
+                Job::Adopt { walk } => self.retrace_if_rich(&self.source.walks[walk]),
                 Job::Roam => self.roam(&[]),
                 Job::Approach { edge } => self.retrace(&self.source.direct_walk_to(edge)),
                 Job::Retrace { walk } => self.retrace(&self.source.walks[walk]),
