@@ -10,9 +10,9 @@ export default () => ({
       state.notes.push((new URLSearchParams(body).get("text") ?? "").replace(/[^\w ]/g, "").slice(0, 20));
       return redirect("/");
     }
-    while (state.variant === "crowded" && state.notes.length <= ROWS) state.notes.push(state.notes[0]);
-    const rows = state.notes.slice(0, ROWS).map((note) => `<li>${note}</li>`);
-    const next = state.notes.length > ROWS ? `<nav aria-label="Pagination"><a rel="next" href="/?page=2">Next</a></nav>` : "";
+    const isCrowded = state.variant === "crowded";
+    const rows = (isCrowded ? Array(ROWS).fill(state.notes[0]) : state.notes).map((note) => `<li>${note}</li>`);
+    const next = isCrowded ? `<nav aria-label="Pagination"><a rel="next" href="/?page=2">Next</a></nav>` : "";
     return page(`<h1>Notes</h1>${FORM}<ul>${rows.join("")}</ul>${next}`);
   },
 });

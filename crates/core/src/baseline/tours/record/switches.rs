@@ -12,11 +12,13 @@ use crate::journal::Ended;
 use crate::moves::Move;
 use crate::{ActionId, Graph, Nature, Target, ViewId};
 
-/// Fewer controls come and go with any data.
+/// Fewer controls come and go between two walks with any data.
 const MIN_HIDDEN: usize = 5;
 /// Of the controls that came in the place of the hidden ones, so many are tried. Each costs a reset.
 const MAX_SUCCESSORS: usize = 3;
 const MAX_HOVERS: usize = 100;
+/// For so many steps a way to undo them is looked for.
+const MAX_SEARCHES: usize = 5;
 
 type Keys = BTreeSet<String>;
 
@@ -29,15 +31,39 @@ struct Switch {
     successors: Keys,
 }
 
+impl Switch {
+    fn is_off(&self, controls: &Keys) -> bool {
+        2 * self.hidden.intersection(controls).count() < self.hidden.len()
+    }
+
+    /// The key of the step by which the run itself has brought back what was hidden.
+    fn undoer_in(&self, graph: &Graph) -> Option<String> {
+        graph.moves.all().iter().find_map(|made| {
+            let Move::Act(from, action, _) = made else { return None };
+            let key = &graph[*action].key;
+            let is_undoer = (*key == graph[self.action].key || self.successors.contains(key))
+                && self.hidden.len() >= MIN_HIDDEN
+                && self.is_off(&controls_of(graph, Some(*from)))
+                && !self.is_off(&controls_of(graph, made.arrival()));
+            is_undoer.then(|| key.clone())
+        })
+    }
+}
+
 impl<T: Target> Recorder<'_, '_, '_, T> {
     pub(super) fn switch_back(&mut self) -> Result<(), Ended<T::Error>> {
         self.reopen()?;
         let graph = &self.source.graph;
+        let mut searches = 0;
         for switch in switches_in(graph, self.controls()) {
-            if !self.is_off(&switch) {
-                continue;
-            }
-            let undoer = self.undo(&switch)?;
+            let undoer = if !self.is_off(&switch) {
+                switch.undoer_in(graph)
+            } else if searches < MAX_SEARCHES {
+                searches += 1;
+                self.undo(&switch)?
+            } else {
+                None
+            };
             tracing::debug!(switch = graph[switch.action].label, undoer, "hides for good");
             if let Some(undoer) = undoer {
                 let keys = [&graph[switch.action].key, &undoer];
@@ -101,31 +127,31 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     }
 
     fn is_off(&self, switch: &Switch) -> bool {
-        2 * switch.hidden.intersection(&self.controls()).count() < switch.hidden.len()
+        switch.is_off(&self.controls())
     }
 }
 
 /// Each took away controls that the app had opened with, and that it lacked when it was next opened.
 /// `today` are those that it opens with after the run.
 fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
-    let controls = |view: Option<ViewId>| -> Keys {
-        let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
-        offers.filter(|it| it.nature == Nature::Control).map(|it| it.key.clone()).collect()
-    };
+    let controls = |view| controls_of(graph, view);
     let (mut switches, mut next) = (Vec::new(), today);
     for walk in graph.moves.walks().iter().rev() {
         let first = controls(walk[0].arrival());
         let mut lost = &first - &next;
+        if lost.len() < MIN_HIDDEN {
+            lost.clear();
+        }
         for [earlier, made] in walk.array_windows().rev() {
             let (Move::Act(from, action, _), Some(to), true) =
-                (made, made.arrival(), lost.len() >= MIN_HIDDEN)
+                (made, made.arrival(), !lost.is_empty())
             else {
                 continue;
             };
             let [before, after] = [*from, to].map(|view| controls(Some(view)));
             let hidden = &(&before - &after) & &lost;
             let has_stayed = graph[graph[*from].state].route == graph[graph[to].state].route;
-            if hidden.len() >= MIN_HIDDEN && has_stayed {
+            if !hidden.is_empty() && has_stayed {
                 lost = &lost - &hidden;
                 let opener =
                     if let Move::Act(_, opener, _) = earlier { Some(*opener) } else { None };
@@ -140,4 +166,9 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
         next = first;
     }
     switches
+}
+
+fn controls_of(graph: &Graph, view: Option<ViewId>) -> Keys {
+    let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
+    offers.filter(|it| it.nature == Nature::Control).map(|it| it.key.clone()).collect()
 }
