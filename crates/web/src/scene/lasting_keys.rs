@@ -20,7 +20,8 @@ pub(super) fn of(reading: &Reading, tracer: Option<&Tracer>) -> Vec<Option<Strin
         let hint = hint(control).filter(|_| tracer.is_some() && name.is_empty());
         let key = match (key_of(control, reading.role(control), &name), hint) {
             (Some(key), Some(hint)) if control.is_sure() => format!("{key} {hint}"),
-            (None, Some(hint)) => format!("element {hint}"),
+            // Any other element of a class would shift its place.
+            (None, Some(hint)) if hint.starts_with('#') => format!("element {hint}"),
             (key, _) => key?,
         };
         let mut rows = reading.rows_around(control.widget).take_while(|_| !typed_rows.is_empty());

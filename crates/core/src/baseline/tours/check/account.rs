@@ -86,11 +86,13 @@ impl Checker<'_> {
             let step = format!("{label} in {}{}", transition.0, line.unwrap_or_default());
             left_out.entry(reason.words().into()).or_default().insert(step);
         }
+        // Their requests and the rest of their screens were compared.
+        let partly_checked = self.paged_away.difference(&self.checked).count();
         let asked = new + changes.iter().filter(|change| !change.is_rejected).count() as u64;
         let (confirmed, (lines, masked)) = (confirmed.len() as u64, self.lines);
         Checked {
             is_thin: changes.is_empty()
-                && (MAX_UNCHECKED_SHARE * unchecked > all.len()
+                && (MAX_UNCHECKED_SHARE * (unchecked - partly_checked) > all.len()
                     || self.causes.len() >= MOST_CHANGES),
             is_overmasked: 10 * masked > MAX_MASKED_TENTHS * lines,
             changes,

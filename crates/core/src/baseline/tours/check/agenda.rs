@@ -56,6 +56,10 @@ impl Agenda {
         }
     }
 
+    pub fn has_confirmed_any(&self) -> bool {
+        !self.confirmed.is_empty()
+    }
+
     /// Whether a worker that was given no job may yet get one.
     pub fn is_busy(&self) -> bool {
         !self.under_way.is_empty()
@@ -68,7 +72,9 @@ impl Checker<'_> {
         if agenda.waiting.is_empty() && !agenda.is_busy() && !agenda.is_confirming {
             agenda.is_confirming = true;
             let mut causes = Vec::from_iter(0..self.causes.len());
-            causes.sort_by_key(|index| self.causes[*index].way.len());
+            causes.sort_by_key(|index| {
+                (self.causes[*index].is_off_its_tour(), self.causes[*index].way.len())
+            });
             agenda.waiting.extend(causes.into_iter().map(|cause| Job::Confirm { cause }));
         }
         loop {

@@ -60,6 +60,16 @@ impl Cause {
         }
     }
 
+    /// The stops of its tour, up to the one at which it first showed.
+    pub fn way_of_its_tour(&self) -> Vec<Place> {
+        (0..=self.origin.1).map(|stop| (self.origin.0, stop)).collect()
+    }
+
+    /// Whether it showed after a return to its tour, by a way that was never recorded as a whole.
+    pub fn is_off_its_tour(&self) -> bool {
+        self.way != self.way_of_its_tour()
+    }
+
     /// What it leaves unexplained of a difference that it is in.
     fn rest_of(&self, difference: &Difference) -> Difference {
         let rest = difference.without(&self.difference);

@@ -75,7 +75,8 @@ impl Follower<'_, '_> {
         index: usize,
     ) -> Result<(), Ended<T::Error>> {
         let ways = {
-            let checker = self.checker.lock();
+            let mut checker = self.checker.lock();
+            checker.put_back_on_its_tour(index);
             let Cause { clock, kind, .. } = checker.causes[index];
             // Only a rejected outcome must be there line for line.
             self.course = Course { clock, is_exact: kind == Kind::Rejected, ..Course::default() };
@@ -121,6 +122,17 @@ impl Follower<'_, '_> {
 }
 
 impl Checker<'_> {
+    /// A way back to a tour may lack a step that changed no screen, such as putting a thing into a
+    /// basket. So unless a change bars the tour, a difference must show on the tour itself. Lasting data
+    /// can bar it too.
+    fn put_back_on_its_tour(&mut self, index: usize) {
+        let is_barred = self.agenda.has_confirmed_any() || self.atlas.baseline.has_lasting_data;
+        let cause = &mut self.causes[index];
+        if cause.is_off_its_tour() && !is_barred && cause.kind != Kind::Rejected {
+            (cause.way, cause.tries, cause.shown) = (cause.way_of_its_tour(), 0, 0);
+        }
+    }
+
     /// Makes it the way to the cause, and returns the id of the change.
     fn keep_way(&mut self, index: usize, way: &Way, seen: Option<&Seen>) -> String {
         let shown = way.stops.last().map(|place| self.difference(*place, seen)).unwrap_or_default();
@@ -160,6 +172,10 @@ impl Checker<'_> {
     fn ways_to(&self, index: usize) -> Vec<Way> {
         let cause = &self.causes[index];
         let own = Way { stops: cause.way.clone(), is_exact: true };
+        // It has not shown on its own way yet.
+        if cause.tries == 0 {
+            return vec![own];
+        }
         // A screen may show what an earlier step has written, and no other way would write that.
         let has_written = |place: &Place| self.atlas.stop(*place).sends();
         let is_about_data =

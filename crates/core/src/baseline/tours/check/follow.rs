@@ -17,7 +17,7 @@ use crate::{Nature, Target};
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
 const MOST_RETURNS: u32 = 40;
-/// A step that has led so many replays astray is taken always to do so.
+/// A step that has led so many replays in a row astray is not tried again for that.
 const MOST_STRAYS: u32 = 5;
 /// How often one replay starts again.
 const MOST_STARTS: u32 = 10;
@@ -188,7 +188,7 @@ impl Follower<'_, '_> {
     ) -> Result<Option<Seen>, Ended<T::Error>> {
         walker.allow_haste(false);
         walker.set_clock(clock);
-        let (mut seen, mut next, mut starts, mut astray_at) = (None, 0, 0, None);
+        let (mut seen, mut next, mut starts) = (None, 0, 0);
         while let Some(&place) = way.get(next) {
             seen = self.take(walker, place, row)?;
             next += 1;
@@ -202,12 +202,11 @@ impl Follower<'_, '_> {
             let most_starts = if self.atlas.baseline.has_lasting_data { 1 } else { MOST_STARTS };
             let mut checker = self.checker.lock();
             let is_astray = checker.is_detour(place, seen.as_ref());
-            let strays = checker.strays.entry(&self.atlas.stop(place).key).or_default();
+            let strays = checker.strays.entry(self.atlas.transition(place)).or_default();
+            *strays = if is_astray { *strays + 1 } else { 0 };
             // A step that only sometimes goes elsewhere must not hide a change that lies after it.
-            if is_astray && *strays < MOST_STRAYS && starts < most_starts {
-                (*strays, next, starts, astray_at) = (*strays + 1, 0, starts + 1, Some(place));
-            } else if !is_astray && astray_at == Some(place) {
-                *strays = 0;
+            if is_astray && *strays <= MOST_STRAYS && starts < most_starts {
+                (next, starts) = (0, starts + 1);
             }
         }
         Ok(seen)
@@ -228,21 +227,26 @@ impl Follower<'_, '_> {
         Ok(None)
     }
 
-    /// Returns whether the tour can go on from its last stop. It is given up at one that proves blocked.
+    /// Returns whether it has led to the screen that it should. The way leaves out steps that changed
+    /// no screen, and the app may hold less for that, so what differs on it is no change.
     fn return_by<T: Target>(
         &mut self,
         walker: &mut Walker<T>,
         way: &[Place],
     ) -> Result<bool, Ended<T::Error>> {
+        walker.allow_haste(true);
         walker.set_clock(self.course.clock);
         self.course.way.clear();
         let mut has_arrived = false;
         for &place in way {
-            walker.allow_haste(true);
-            has_arrived = self.visit(walker, place)?;
-            if self.checker.lock().blocked.contains_key(&self.atlas.transition(place)) {
+            let seen = self.take(walker, place, 0)?;
+            self.course.way.push(place);
+            let (mut checker, seen) = (self.checker.lock(), seen.as_ref());
+            if checker.is_off(place, seen) {
+                checker.block(&self.course, place);
                 return Ok(false);
             }
+            has_arrived = checker.unexplained(&self.course, place, seen).is_empty();
         }
         Ok(has_arrived)
     }
@@ -268,19 +272,16 @@ impl Checker<'_> {
             && shows_own(&stop.lines)
             && seen.is_some_and(|seen| !shows_own(&seen.screen.lines));
         if is_paged_away {
-            self.paged_away.insert(transition.clone());
+            self.paged_away.insert(transition);
         } else if seen.is_some() || self.causes.iter().any(|cause| cause.sightings.contains(&place))
         {
             *self.compared.entry(place).or_default() |= difference.is_empty();
-            self.checked.insert(transition.clone());
+            self.checked.insert(transition);
         }
-        let is_off = seen.is_none()
-            || self.is_detour(place, seen)
-            || derails(&difference, self.atlas.lines_before(place), &stop.lines)
+        let is_off = self.is_off(place, seen)
             || (!is_explained && self.atlas.standing(place) != Standing::Accepted);
         if is_off {
-            let cause = self.latest_cause_on(course);
-            self.blocked.entry(transition).or_insert(cause);
+            self.block(course, place);
         } else {
             self.reached.insert(&stop.state);
         }
@@ -288,6 +289,19 @@ impl Checker<'_> {
         course.is_exact &= self.is_there_from_the_start(&difference)
             || (is_explained && difference.is_a_rewording());
         !is_off && is_explained
+    }
+
+    /// Whether the step has not led where it did.
+    fn is_off(&self, place: Place, seen: Option<&Seen>) -> bool {
+        let (before, expected) = (self.atlas.lines_before(place), &self.atlas.stop(place).lines);
+        seen.is_none()
+            || self.is_detour(place, seen)
+            || derails(&self.difference(place, seen), before, expected)
+    }
+
+    fn block(&mut self, course: &Course, place: Place) {
+        let cause = self.latest_cause_on(course);
+        self.blocked.entry(self.atlas.transition(place)).or_insert(cause);
     }
 
     fn count_masked_lines(&mut self, seen: &Seen) {

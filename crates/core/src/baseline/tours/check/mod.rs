@@ -100,8 +100,8 @@ struct Checker<'a> {
     lines: (u64, u64),
     reached: BTreeSet<&'a str>,
     returns: u32,
-    /// By the key of a step: how many replays it has led astray, since a new start last helped.
-    strays: BTreeMap<&'a str, u32>,
+    /// How many replays in a row each has led astray.
+    strays: BTreeMap<Transition, u32>,
     /// How many transitions the graph had when the check was done. `None` until then.
     known_transitions: Option<usize>,
 }

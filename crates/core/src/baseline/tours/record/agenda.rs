@@ -13,7 +13,7 @@ const MAX_VISITS: u32 = 8;
 const SHARE_OF_THE_RUN: f64 = 1.2;
 /// However short the run was, so many steps take only seconds, and show what varies in a small app.
 const MIN_STEPS: f64 = 64.0;
-/// The second is for what was cut off from the tours of the first.
+/// The second takes the whole walks, or with lasting data what was cut off from the tours of the first.
 const RETRACINGS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,6 +19,7 @@ use crate::{ActionId, StateId, Target};
 /// A longer tour would make each retry dear, and lose more to one unsteady step.
 const MAX_TOUR: usize = 60;
 /// With lasting data more steps are unsteady, and a change is shown by all the steps before it.
+/// A walk of the run may be longer, since its later steps need its earlier ones.
 const MAX_TOUR_WITH_LASTING_DATA: usize = 40;
 /// A walk of the run is a tour as it is, if so many of four steps are new transitions.
 const MIN_NEW_QUARTERS: usize = 3;
@@ -108,7 +109,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             // From a fresh start the way may well be open.
             if !has_arrived && draft.last_new_stop().is_some() {
                 break;
-            } else if self.next_on_offer().is_none() {
+            } else if !has_arrived || self.next_on_offer().is_none() {
                 let shared = &mut *self.shared.lock();
                 let missed = Vec::from_iter(shared.waiting_in(goal));
                 shared.missed.extend(missed);

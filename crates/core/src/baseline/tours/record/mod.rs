@@ -74,7 +74,7 @@ struct Recording {
     waiting: BTreeSet<Edge>,
     /// Those that a route on the map has not led to. Only the run's own way is tried for them.
     missed: BTreeSet<Edge>,
-    /// Those that this has not led to either.
+    /// Those for which that way has been set out on, since they were last taken.
     retraced: BTreeSet<Edge>,
     /// How often each was refused, or was cut off with the end of a tour.
     failures: BTreeMap<Edge, u32>,

@@ -1,10 +1,10 @@
 //! The steps that hide a part of the app for good, such as one that closes a sidebar whose state the
-//! server keeps. Recording undoes them, or all that is in that part would be out of reach. No tour
-//! takes them, since a check that stopped midway would leave the part hidden.
+//! server keeps. Recording undoes them, or all that is in that part would be out of reach. No new
+//! tour takes them, since a check that stopped midway would leave the part hidden.
 
 use std::collections::BTreeSet;
 
-use super::Recorder;
+use super::{Edge, Recorder};
 use crate::baseline::lines::without_numbers;
 use crate::baseline::tours::OPEN;
 use crate::baseline::tours::steps::Wanted;
@@ -36,16 +36,18 @@ impl Switch {
         2 * self.hidden.intersection(controls).count() < self.hidden.len()
     }
 
-    /// The key of the step by which the run itself has brought back what was hidden.
-    fn undoer_in(&self, graph: &Graph) -> Option<String> {
-        graph.moves.all().iter().find_map(|made| {
-            let Move::Act(from, action, _) = made else { return None };
+    /// The run's transitions that hid the part or showed it. Its keys may stand for others elsewhere.
+    fn flips<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Edge> {
+        graph.moves.all().iter().filter_map(|made| {
+            let (Move::Act(from, action, _), Some(to)) = (made, made.arrival()) else {
+                return None;
+            };
             let key = &graph[*action].key;
-            let is_undoer = (*key == graph[self.action].key || self.successors.contains(key))
-                && self.hidden.len() >= MIN_HIDDEN
-                && self.is_off(&controls_of(graph, Some(*from)))
-                && !self.is_off(&controls_of(graph, made.arrival()));
-            is_undoer.then(|| key.clone())
+            let is_off = |view| self.is_off(&controls_of(graph, Some(view)));
+            let is_a_flip = (*key == graph[self.action].key || self.successors.contains(key))
+                && is_off(*from) != is_off(to)
+                && has_stayed(graph, *from, to);
+            is_a_flip.then(|| (graph[*from].state, *action))
         })
     }
 }
@@ -53,49 +55,60 @@ impl Switch {
 impl<T: Target> Recorder<'_, '_, '_, T> {
     pub(super) fn switch_back(&mut self) -> Result<(), Ended<T::Error>> {
         self.reopen()?;
-        let graph = &self.source.graph;
-        let mut searches = 0;
+        let (graph, mut searched) = (&self.source.graph, Keys::new());
         for switch in switches_in(graph, self.controls()) {
-            let undoer = if !self.is_off(&switch) {
-                switch.undoer_in(graph)
-            } else if searches < MAX_SEARCHES {
-                searches += 1;
-                self.undo(&switch)?
+            let is_proved = if self.is_off(&switch) {
+                searched.len() < MAX_SEARCHES
+                    && searched.insert(graph[switch.action].key.clone())
+                    && self.undo(&switch)?
             } else {
-                None
+                switch.hidden.len() >= MIN_HIDDEN
             };
-            tracing::debug!(switch = graph[switch.action].label, undoer, "hides for good");
-            if let Some(undoer) = undoer {
-                let keys = [&graph[switch.action].key, &undoer];
-                let edges = self.source.wanted.iter().filter(|it| keys.contains(&&graph[it.1].key));
+            tracing::debug!(step = graph[switch.action].label, is_proved, "may hide for good");
+            if is_proved {
                 let shared = &mut *self.shared.lock();
-                shared.switches.extend(edges);
+                shared.switches.extend(switch.flips(graph));
                 shared.waiting.retain(|edge| !shared.switches.contains(edge));
             }
         }
         Ok(())
     }
 
-    /// Returns the key of the step that has brought back what was hidden.
-    fn undo(&mut self, switch: &Switch) -> Result<Option<String>, Ended<T::Error>> {
+    /// Returns whether the app opens with what was hidden, and leaves it freshly opened. The step
+    /// itself is taken once at most, since it may be one that deletes a row.
+    fn undo(&mut self, switch: &Switch) -> Result<bool, Ended<T::Error>> {
         let graph = &self.source.graph;
         let own = &graph[switch.action].key;
-        let successors = Vec::from_iter(&switch.successors & &self.controls());
-        for key in [own].into_iter().chain(successors.iter().take(MAX_SUCCESSORS)) {
-            if self.try_key(key)? {
-                if !self.is_off(switch) {
-                    return Ok(Some(key.clone()));
-                }
-                self.reopen()?;
+        if self.try_key(own)? {
+            return self.is_back(switch);
+        }
+        let successors = &switch.successors & &self.controls();
+        for key in
+            successors.iter().take(MAX_SUCCESSORS).filter(|_| switch.hidden.len() >= MIN_HIDDEN)
+        {
+            if self.try_key(key)? && self.is_back(switch)? {
+                return Ok(true);
             }
         }
-        let opener = switch.opener.map(|opener| graph[opener].key.clone());
-        for key in opener.into_iter().chain(self.hovers()) {
+        if let Some(opener) = switch.opener
+            && self.try_key(&graph[opener].key)?
+        {
+            if self.try_key(own)? {
+                return self.is_back(switch);
+            }
+            self.reopen()?;
+        }
+        for key in self.hovers() {
             if self.try_key(&key)? && self.try_key(own)? {
-                return Ok((!self.is_off(switch)).then(|| own.clone()));
+                break;
             }
         }
-        Ok(None)
+        self.is_back(switch)
+    }
+
+    fn is_back(&mut self, switch: &Switch) -> Result<bool, Ended<T::Error>> {
+        self.reopen()?;
+        Ok(!self.is_off(switch))
     }
 
     fn reopen(&mut self) -> Result<(), Ended<T::Error>> {
@@ -150,8 +163,7 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
             };
             let [before, after] = [*from, to].map(|view| controls(Some(view)));
             let hidden = &(&before - &after) & &lost;
-            let has_stayed = graph[graph[*from].state].route == graph[graph[to].state].route;
-            if !hidden.is_empty() && has_stayed {
+            if !hidden.is_empty() && has_stayed(graph, *from, to) {
                 lost = &lost - &hidden;
                 let opener =
                     if let Move::Act(_, opener, _) = earlier { Some(*opener) } else { None };
@@ -171,4 +183,8 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
 fn controls_of(graph: &Graph, view: Option<ViewId>) -> Keys {
     let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
     offers.filter(|it| it.nature == Nature::Control).map(|it| it.key.clone()).collect()
+}
+
+fn has_stayed(graph: &Graph, from: ViewId, to: ViewId) -> bool {
+    graph[graph[from].state].route == graph[graph[to].state].route
 }

@@ -205,9 +205,7 @@ fn a_sidebar_that_the_run_has_closed_for_good_is_opened_again_and_stays_open() {
 fn a_save_whose_row_is_on_a_later_page_is_listed_as_unchecked() {
     let notes = Accepted::new("paged_notes");
     assert_eq!(notes.passes("sound").summary["baseline"]["unchecked"], 0);
-    let ran = notes.check("crowded");
-    assert_eq!(changes(&ran), [""; 0]);
-    assert_ne!(ran.summary["baseline"]["unchecked"], 0);
+    assert_ne!(notes.passes("crowded").summary["baseline"]["unchecked"], 0);
     assert_holds(
         &notes.scratch.read("statewalk-run/report.html"),
         &["on a later page of its list"],
