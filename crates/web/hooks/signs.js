@@ -101,6 +101,8 @@ function busySignOf(node) {
   // A utility class with a colon holds only under a condition.
   const names = namesOf(node).replace(/\S*:\S*/g, "").replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
   const word = BUSY_NAME.exec(names)?.[1];
+  // A field for a number, with its two arrows, is called a spinner too.
+  if (word?.startsWith("spin") && hasControl(node)) return undefined;
   return word ? signAt(node, word, false) : undefined;
 }
 
