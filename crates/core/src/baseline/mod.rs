@@ -26,7 +26,7 @@ pub use patterns::{ID, OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Topic};
 use serde::{Deserialize, Serialize};
 pub use tours::{
-    Afterwards, Description, MAX_ROW, Piece, Recorded, check, pieces, propose, steady_tours,
+    Afterwards, Description, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
 };
 pub use unchecked::{Reason, Unchecked};
 

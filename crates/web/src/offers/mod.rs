@@ -10,6 +10,7 @@ mod tools;
 
 pub(crate) use declining::Questions;
 pub(crate) use sections::Sections;
+use statewalk_core::baseline::RELOAD;
 use statewalk_core::{Fingerprint, Nature, Offer};
 
 use crate::Strategy;
@@ -201,7 +202,7 @@ impl Menu<'_> {
             && (self.means.has_server || !reading.is_path_by_script);
         let all = [
             (reading.can_go_back, Gesture::Back, "go back", PRIOR_OF_GOING_BACK),
-            (can_reload, Gesture::Reload, "reload the page", PRIOR_OF_RELOADING),
+            (can_reload, Gesture::Reload, RELOAD, PRIOR_OF_RELOADING),
             (reading.is_popup, Gesture::ClosePopup, "close the popup", PRIOR_OF_CLOSING_A_POPUP),
         ];
         for (_, gesture, words, prior) in all.into_iter().filter(|(is_possible, ..)| *is_possible) {

@@ -26,6 +26,8 @@ use crate::Observation;
 
 /// The key of a tour's first stop.
 pub const OPEN: &str = "open the app";
+/// The key of the step that loads the same page again.
+pub const RELOAD: &str = "reload the page";
 
 /// A screen as a user sees it, with nothing that a refactoring would change.
 #[derive(Clone, Debug, Default)]

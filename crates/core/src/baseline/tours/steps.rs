@@ -87,6 +87,11 @@ pub(super) fn take<T: Target>(
     Ok(Some(Seen { key, label, screen, effects }))
 }
 
+/// Whether the lines have a text that this walk has typed.
+pub(super) fn shows_own_text(lines: &[String]) -> bool {
+    lines.iter().any(|line| without_target(line).contains(OWN))
+}
+
 /// Waits, and puts the screen that the app shows then in the place of the one that was seen.
 pub(super) fn look_again<T: Target>(
     walker: &mut Walker<T>,

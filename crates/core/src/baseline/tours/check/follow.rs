@@ -5,11 +5,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Checker, Course, Follower};
-use crate::baseline::lines::{has_words, kind_of, without_target};
-use crate::baseline::patterns::{OWN, TYPED, WILDCARD, junk_in};
+use crate::baseline::lines::{has_words, kind_of};
+use crate::baseline::patterns::{TYPED, WILDCARD, junk_in};
+use crate::baseline::tours::RELOAD;
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::compare::derails;
-use crate::baseline::tours::steps::{Seen, look_again, offer_for, take};
+use crate::baseline::tours::steps::{Seen, look_again, offer_for, shows_own_text, take};
 use crate::baseline::{Standing, Stop};
 use crate::explore::{Walker, await_in_place};
 use crate::journal::Ended;
@@ -265,12 +266,10 @@ impl Checker<'_> {
         let difference = self.difference(place, seen);
         self.note_sightings(place, &difference);
         seen.into_iter().for_each(|seen| self.count_masked_lines(seen));
-        let shows_own =
-            |lines: &[String]| lines.iter().any(|line| without_target(line).contains(OWN));
         let is_paged_away = difference.is_empty()
-            && stop.sends()
-            && shows_own(&stop.lines)
-            && seen.is_some_and(|seen| !shows_own(&seen.screen.lines));
+            && (stop.sends() || stop.key == RELOAD)
+            && shows_own_text(&stop.lines)
+            && seen.is_some_and(|seen| !shows_own_text(&seen.screen.lines));
         if is_paged_away {
             self.paged_away.insert(transition);
         } else if seen.is_some() || self.causes.iter().any(|cause| cause.sightings.contains(&place))

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 
 use super::{Draft, DraftStop, Edge, Recorder};
 use crate::baseline::patterns::{OWN, TYPED};
-use crate::baseline::tours::OPEN;
 use crate::baseline::tours::compare::{Comparer, Volatile};
 use crate::baseline::tours::listing::Listing;
-use crate::baseline::tours::steps::{Seen, Wanted, key_today, take};
+use crate::baseline::tours::steps::{Seen, Wanted, key_today, shows_own_text, take};
+use crate::baseline::tours::{OPEN, RELOAD};
 use crate::baseline::{Tour, matches};
 use crate::journal::Ended;
 use crate::route::{Leg, Search};
@@ -119,6 +119,9 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
                 break;
             }
         }
+        if draft.last_new_stop().is_some() {
+            self.reload_if_saved(&mut draft)?;
+        }
         let mut shared = self.shared.lock();
         shared.agenda.is_roaming &= has_tried_any;
         let last = draft.last_new_stop();
@@ -161,6 +164,18 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         shared.retraced.extend(&gain);
         drop(shared);
         self.roam(&walk[..=last])
+    }
+
+    /// A page may show a text that it has sent, whether or not the server has kept it.
+    fn reload_if_saved(&mut self, draft: &mut Draft) -> Result<(), Ended<T::Error>> {
+        if draft.shows_own_text_from_memory()
+            && let Some(seen) =
+                self.extend(draft, &Wanted { key: RELOAD, before: &[], row: 0 }, self.at)?
+            && let Some(stop) = draft.stops.last_mut()
+        {
+            stop.is_new |= shows_own_text(&seen.screen.lines);
+        }
+        Ok(())
     }
 
     fn begin(&mut self, clock: Option<Timestamp>) -> Draft {
@@ -280,6 +295,12 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         // What the run did after it can be done without it.
         if self.shared.lock().switches.contains(&edge) {
             return Ok(hoped_for.is_some_and(|state| self.take_for(state)));
+        }
+        let route = |state: StateId| &self.source.graph[state].route;
+        // Other controls that lead away may well need what a reload would clear.
+        let is_a_link = self.source.graph[edge.1].key.starts_with("click link");
+        if is_a_link && hoped_for.is_some_and(|state| route(state) != route(edge.0)) {
+            self.reload_if_saved(draft)?;
         }
         let Some(key) = self.key_of(edge.1) else { return Ok(false) };
         let wanted = Wanted { key: &key, before: &[], row: 0 };

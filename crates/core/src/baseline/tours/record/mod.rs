@@ -11,8 +11,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
+use super::RELOAD;
 use super::listing::Listing;
 use super::steady::Variation;
+use super::steps::shows_own_text;
+use crate::baseline::lines::kind_of;
 use crate::baseline::{Baseline, Masks, Proposal};
 use crate::explore::{Camp, Team, Walker, direct_walk_until};
 use crate::id::MoveId;
@@ -58,7 +61,7 @@ struct DraftStop {
     effects: Vec<String>,
     /// The transitions of the run that it makes.
     edges: Vec<Edge>,
-    /// One of them was in no tour before.
+    /// One of them was in no tour before, or it shows that a write was kept.
     is_new: bool,
     /// Its place in the old tour.
     origin: Option<usize>,
@@ -240,6 +243,22 @@ impl Draft {
     /// The stops after it lead to nothing.
     fn last_new_stop(&self) -> Option<usize> {
         self.stops.iter().rposition(|stop| stop.is_new)
+    }
+
+    /// Whether it ends on a page that shows the walk's own text, and has not been loaded since it
+    /// sent a write with that on it. A redirect loads the page.
+    fn shows_own_text_from_memory(&self) -> bool {
+        let Some(last) = self.stops.last().map(|stop| stop.screen.texts()) else { return false };
+        let sends = |stop: &DraftStop, class: char| {
+            let requests = stop.effects.iter().filter(|line| kind_of(line) == "sends");
+            requests
+                .filter_map(|line| line.rsplit(' ').next())
+                .any(|status| status.starts_with(class))
+        };
+        let mut since_loading =
+            self.stops.iter().rev().take_while(|stop| stop.key != RELOAD && !sends(stop, '3'));
+        shows_own_text(&last)
+            && since_loading.any(|stop| sends(stop, '2') && shows_own_text(&stop.screen.texts()))
     }
 
     /// The screen before this stop, as it would be stored.

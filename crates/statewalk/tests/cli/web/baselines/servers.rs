@@ -65,6 +65,13 @@ fn rows_of_earlier_runs_are_no_change_and_a_save_that_is_lost_is_one() {
 }
 
 #[test]
+fn a_lost_save_is_a_change_though_the_page_shows_it_from_memory() {
+    let notes = Accepted::new("optimistic_notes");
+    notes.passes("sound");
+    notes.has_one_change("faulty", &["text <own>", "reload the page"]);
+}
+
+#[test]
 fn a_renamed_link_is_one_change_and_what_is_behind_it_stays_checked() {
     let shop = Accepted::new("renamed_link");
     shop.has_one_change("renamed", &["Check out", "Go to till"]);
