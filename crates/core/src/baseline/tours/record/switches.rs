@@ -29,6 +29,9 @@ struct Switch {
     /// The controls that it took away, and those that it brought.
     hidden: Keys,
     successors: Keys,
+    /// No later step of its walk hid any of what was lost. An earlier one may have hidden its
+    /// controls only for the time being, as a filter in the sidebar does.
+    is_last: bool,
 }
 
 impl Switch {
@@ -36,18 +39,23 @@ impl Switch {
         2 * self.hidden.intersection(controls).count() < self.hidden.len()
     }
 
-    /// The run's transitions that hid the part or showed it. Its keys may stand for others elsewhere.
-    fn flips<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Edge> {
-        graph.moves.all().iter().filter_map(|made| {
-            let (Move::Act(from, action, _), Some(to)) = (made, made.arrival()) else {
-                return None;
-            };
-            let key = &graph[*action].key;
-            let is_off = |view| self.is_off(&controls_of(graph, Some(view)));
-            let is_a_flip = (*key == graph[self.action].key || self.successors.contains(key))
-                && is_off(*from) != is_off(to)
-                && has_stayed(graph, *from, to);
-            is_a_flip.then(|| (graph[*from].state, *action))
+    /// The transition, if the move hid the part or showed it. Its keys may stand for others elsewhere.
+    fn flip_by(&self, graph: &Graph, made: &Move) -> Option<Edge> {
+        let (Move::Act(from, action, _), Some(to)) = (made, made.arrival()) else { return None };
+        let key = &graph[*action].key;
+        let is_off = |view| self.is_off(&controls_of(graph, Some(view)));
+        let is_a_flip = (*key == graph[self.action].key || self.successors.contains(key))
+            && is_off(*from) != is_off(to)
+            && has_stayed(graph, *from, to);
+        is_a_flip.then(|| (graph[*from].state, *action))
+    }
+
+    /// Whether a walk of the run began without the part, and has shown it by this switch.
+    fn was_undone_in(&self, graph: &Graph) -> bool {
+        let is_off = |made: &Move| self.is_off(&controls_of(graph, made.arrival()));
+        graph.moves.walks().iter().filter(|walk| is_off(walk[0])).any(|walk| {
+            let first_with_it = walk.iter().find(|made| !is_off(made));
+            first_with_it.is_some_and(|made| self.flip_by(graph, made).is_some())
         })
     }
 }
@@ -62,12 +70,13 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
                     && searched.insert(graph[switch.action].key.clone())
                     && self.undo(&switch)?
             } else {
-                switch.hidden.len() >= MIN_HIDDEN
+                switch.hidden.len() >= MIN_HIDDEN && (switch.is_last || switch.was_undone_in(graph))
             };
             tracing::debug!(step = graph[switch.action].label, is_proved, "may hide for good");
             if is_proved {
                 let shared = &mut *self.shared.lock();
-                shared.switches.extend(switch.flips(graph));
+                let moves = graph.moves.all().iter();
+                shared.switches.extend(moves.filter_map(|made| switch.flip_by(graph, made)));
                 shared.waiting.retain(|edge| !shared.switches.contains(edge));
             }
         }
@@ -151,7 +160,7 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
     let (mut switches, mut next) = (Vec::new(), today);
     for walk in graph.moves.walks().iter().rev() {
         let first = controls(walk[0].arrival());
-        let mut lost = &first - &next;
+        let (mut lost, found_before) = (&first - &next, switches.len());
         if lost.len() < MIN_HIDDEN {
             lost.clear();
         }
@@ -172,6 +181,7 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
                     action: *action,
                     hidden,
                     successors: &after - &before,
+                    is_last: switches.len() == found_before,
                 });
             }
         }
