@@ -17,10 +17,13 @@ const MAX_VOLATILE: usize = 4;
 const SHARE_WITH_LASTING_DATA: usize = 2;
 /// A list in which so many rows are others is a list of data, even if it is no longer.
 const MIN_ROWS_REPLACED: usize = 3;
+/// A text with fewer words may be a label and its value.
+const MIN_WORDS_OF_A_SENTENCE: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Variation {
-    /// The pattern for each [form](form_of) of line that was seen to vary.
+    /// The pattern for each [form](form_of) of line that was seen to vary, and for each
+    /// [place](place_of) that has shown unrelated sentences.
     patterns: FxHashMap<String, String>,
     pub volatile: Volatile,
     pub has_lasting_data: bool,
@@ -109,8 +112,9 @@ impl Variation {
     /// A clock may have shown the same twice at one stop, so what one stop teaches holds for all.
     pub fn steady(&self, listing: &mut Listing) {
         for at in (0..listing.lines.len()).filter(|_| !self.patterns.is_empty()) {
-            let (pattern, line) =
-                (self.patterns.get(&form_of(listing, at)), &listing.lines[at].text);
+            let in_place = self.patterns.get(&place_of(listing, at));
+            let pattern = in_place.or_else(|| self.patterns.get(&form_of(listing, at)));
+            let line = &listing.lines[at].text;
             if let Some(pattern) = pattern.filter(|it| fits(it, line) && !line.contains(OWN)) {
                 listing.lines[at].text.clone_from(pattern);
             }
@@ -146,7 +150,11 @@ impl Variation {
                 let line = &known.lines[at].text;
                 let alike = by_form.get_mut(&form_of(known, at)).and_then(Vec::pop);
                 let Some(other) = alike.or(is_one_for_one.then(|| extra[place])) else { continue };
-                let pattern = generalize(line, &again.lines[other].text);
+                let is_unrelated = are_unrelated(line, &again.lines[other].text);
+                let pattern = match is_unrelated {
+                    true => format!("text {WILDCARD}"),
+                    false => generalize(line, &again.lines[other].text),
+                };
                 if kind_of(line) == kind_of(&again.lines[other].text) && test(&pattern) {
                     // Whose text a line shows depends on the tour, and so teaches the others nothing.
                     let forms = [form_of(known, at), form_of(again, other)];
@@ -156,6 +164,7 @@ impl Variation {
                             .into_iter()
                             .filter(|_| !line.contains(OWN)),
                     );
+                    learned.extend(is_unrelated.then(|| (place_of(known, at), pattern.clone())));
                     known.lines[at].text = pattern;
                 }
             }
@@ -258,6 +267,28 @@ fn keep_what_all_rows_have(known: &mut Listing, again: &Listing) {
         let shared = theirs.iter().map(|each| common(gap.each.clone(), Some((*each).clone())));
         gap.each = shared.flatten().max_by_key(BTreeSet::len).or(Some(BTreeSet::new()));
     }
+}
+
+/// Whether they are sentences that share words only by chance, as two tips of the day do.
+fn are_unrelated(one: &str, other: &str) -> bool {
+    let [Some(one), Some(other)] = [one, other].map(|line| line.strip_prefix("text ")) else {
+        return false;
+    };
+    let [ours, theirs] =
+        [one, other].map(|text| Vec::from_iter(without_numbers(text).split(' ').map(String::from)));
+    let shared = ours.iter().filter(|word| theirs.contains(word)).count();
+    let fewer = ours.len().min(theirs.len());
+    fewer >= MIN_WORDS_OF_A_SENTENCE && 2 * shared < fewer && !one.contains(OWN)
+}
+
+/// Equal for lines that stand between the same two lines.
+fn place_of(listing: &Listing, at: usize) -> String {
+    let form = |at: usize| listing.lines.get(at).map(|line| without_numbers(&line.text));
+    format!(
+        "{}\n\n{}",
+        form(at.wrapping_sub(1)).unwrap_or_default(),
+        form(at + 1).unwrap_or_default()
+    )
 }
 
 /// Equal for lines that differ only in their figures. One without words goes by the line before it too.

@@ -165,6 +165,13 @@ fn wording_that_varies_by_visitor_is_no_change_and_the_price_behind_it_is_checke
 }
 
 #[test]
+fn a_tip_that_recording_never_saw_is_no_change_and_the_price_beside_it_is_checked() {
+    let trees = Accepted::new("rotating_tip");
+    trees.passes("other_tip");
+    trees.has_one_change("faulty", &["9 euros", "90 euros"]);
+}
+
+#[test]
 fn a_page_that_a_server_rendered_still_hydrates_long_after_the_accept() {
     let rooms = Accepted::new("hydration");
     assert_eq!(rooms.app.reached(), ["hydrated"]);
