@@ -3,10 +3,16 @@
 //! Each walk ends what it types with a number that no other has used.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use statewalk_core::baseline::{OWN, TYPED};
-use statewalk_knowledge::forms::{TRACED_SERIALS, replace_made_up, token_of};
+use statewalk_knowledge::forms::{Field, TRACED_SERIALS, replace_made_up, token_of};
+
+use crate::scene::Scene;
+
+/// Fewer would be found in other text too.
+const MIN_DIGITS: usize = 4;
 
 /// The last serial that this process has given out.
 static LATEST: AtomicU32 = AtomicU32::new(u32::MAX);
@@ -15,6 +21,10 @@ static LATEST: AtomicU32 = AtomicU32::new(u32::MAX);
 pub(crate) struct Tracer {
     /// The endings of what this walk has typed, or may yet.
     tokens: Vec<String>,
+    /// The keys of the fields that it has typed them into.
+    fields: BTreeSet<String>,
+    /// What such fields have made of them, as an input mask does that takes only digits.
+    reshaped: BTreeSet<String>,
 }
 
 impl Tracer {
@@ -30,14 +40,52 @@ impl Tracer {
         serial
     }
 
+    /// Comes after a step that has typed. `text_for` gives what a field gets.
+    pub fn note_typing(
+        &mut self,
+        before: &Scene,
+        after: &Scene,
+        text_for: impl Fn(&Field) -> String,
+    ) {
+        let earlier = BTreeSet::from_iter(fields_of(before).map(|(key, _, value)| (key, value)));
+        for (key, field, value) in fields_of(after) {
+            let is_traced = || self.tokens.iter().any(|token| text_for(field).contains(token));
+            if !earlier.contains(&(key, value)) && is_traced() {
+                self.fields.insert(key.into());
+            }
+        }
+    }
+
+    /// Comes after any step, since a mask may do its work only when the field is left.
+    pub fn note_values(&mut self, scene: &Scene) {
+        let values = fields_of(scene).filter(|(key, ..)| self.fields.contains(*key)).map(|it| it.2);
+        let is_reshaped = |value: &&str| {
+            !value.contains(char::is_alphabetic)
+                && value.matches(char::is_numeric).count() >= MIN_DIGITS
+        };
+        self.reshaped.extend(values.filter(is_reshaped).map(|value| value.trim().into()));
+    }
+
     /// With a placeholder for each word that any walk has made up.
     pub fn mark<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let is_own = |word: &str| self.tokens.iter().any(|token| word.contains(token));
-        replace_made_up(text, |word| if is_own(word) { OWN } else { TYPED })
+        let marked = replace_made_up(text, |word| if is_own(word) { OWN } else { TYPED });
+        // In reverse, so that a value comes before any that it begins with.
+        let reshaped = self.reshaped.iter().rev().filter(|value| text.contains(*value));
+        reshaped.fold(marked, |text, value| text.replace(value, TYPED).into())
     }
 
     /// As a person would take the step, who needs no such number.
     pub fn without_tokens(&self, label: &str) -> String {
         self.tokens.iter().fold(label.into(), |label, token| label.replace(token, ""))
     }
+}
+
+/// Each with its key and its value.
+fn fields_of(scene: &Scene) -> impl Iterator<Item = (&str, &Field, &str)> {
+    scene.indices().filter_map(|index| {
+        let control = scene.control(index);
+        let value = &scene.reading.widgets[control.widget].value;
+        Some((scene.locators[index].key.as_str(), control.field.as_ref()?, value.as_str()))
+    })
 }

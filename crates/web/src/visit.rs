@@ -247,6 +247,16 @@ impl Visitor {
         if has_moved && !is_blank_popup && self.rules.scope.why_closed(url).is_some() {
             return Ok(Outcome::Left(self.scrubbed(self.rules.scope.origin.shorten(url))));
         }
+        if let Some((tracer, before)) = self.tracer.as_mut().zip(self.scene.as_ref()) {
+            let has_typed = matches!(chosen.gesture, Gesture::Fill { .. } | Gesture::Type { .. });
+            if has_typed && !has_moved {
+                let values = &self.rules.values;
+                tracer.note_typing(before, &scene, |field| {
+                    values.traced_text_for(field, self.serial)
+                });
+            }
+            tracer.note_values(&scene);
+        }
         let way = self.scene.as_ref().map(|before| (before, chosen.control));
         self.commons.session().note_scene(&scene, way);
         Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, scene, reacted)? }))

@@ -72,6 +72,16 @@ fn a_lost_save_is_a_change_though_the_page_shows_it_from_memory() {
 }
 
 #[test]
+fn what_an_input_mask_makes_of_a_walks_number_is_typed_text() {
+    let invoice = Accepted::new("masked_field");
+    let file = invoice.scratch.read(FILE);
+    assert_holds(&file, &["data lasts", "textbox \"Reference\" = \"<typed>\""]);
+    assert!(!file.contains("/<number>"), "{file}");
+    invoice.passes("sound");
+    invoice.has_one_change("faulty", &["Invoice", "Untitled"]);
+}
+
+#[test]
 fn a_renamed_link_is_one_change_and_what_is_behind_it_stays_checked() {
     let shop = Accepted::new("renamed_link");
     shop.has_one_change("renamed", &["Check out", "Go to till"]);
