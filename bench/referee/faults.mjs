@@ -2,7 +2,7 @@
 
 /** @typedef {{ cause: string, message: string }} Fault Sightings with the same cause are one fault. */
 
-const LONGEST_MESSAGE = 200;
+const MAX_MESSAGE = 200;
 
 /** Without what differs from visit to visit: the query, and the ids of rows and blobs. @param {string} url */
 const routeOf = (url) => url.split(/[?#]/)[0].replace(/\/(\d+|[\da-f-]{36})(?=\/|$)/g, "/*");
@@ -17,7 +17,7 @@ const routeOf = (url) => url.split(/[?#]/)[0].replace(/\/(\d+|[\da-f-]{36})(?=\/
 export function faultOfThrown(report, host) {
   /** @type {string[]} */
   const [text, stack] = JSON.parse(decodeURIComponent(report));
-  const message = text.slice(0, LONGEST_MESSAGE);
+  const message = text.slice(0, MAX_MESSAGE);
   const frames = stack.split("\n").filter((line) => /^\s+at /.test(line));
   if (frames.length === 0) return { cause: message.replace(/"[^"]*"|'[^']*'|\d+/g, "*"), message };
   for (const frame of frames) {

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Doubt, Fault, Fingerprint, Observation, Offer, Outcome, PictureSize, SeenFault, Target,
+    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, SeenFault,
+    Target,
 };
-use statewalk_knowledge::forms::Values;
-use statewalk_knowledge::wildcards;
+use statewalk_heuristics::forms::Values;
+use statewalk_heuristics::wildcards;
 
 use crate::device::{Device, Task};
 use crate::offers::{Action, Rules, controls_in, offers_on};
@@ -18,10 +19,10 @@ use crate::watch::{Sight, Watch};
 use crate::{Error, Settings};
 
 const TIME_TO_COME_TO_THE_FRONT: Duration = Duration::from_secs(4);
-const MOST_SHEETS: u32 = 2;
+const MAX_SHEETS: u32 = 2;
 const TIME_TO_LOAD: Duration = Duration::from_secs(5);
 /// After this many such errors in a row as may go by themselves, the device is given up.
-const MOST_SETBACKS: u32 = 3;
+const MAX_SETBACKS: u32 = 3;
 
 pub struct AndroidApp {
     pub(crate) settings: Settings,
@@ -41,7 +42,7 @@ pub struct AndroidApp {
 
 pub(crate) struct Scene {
     pub dump: Dump,
-    pub offers: Vec<(Offer, Action)>,
+    pub offers: Vec<(Candidate, Action)>,
     screen: Screen,
 }
 
@@ -89,7 +90,7 @@ impl AndroidApp {
     pub(crate) fn look_when_loaded(&mut self) -> Result<Sight, Error> {
         let started = Instant::now();
         loop {
-            let sight = self.watch.look(&mut self.device)?;
+            let sight = self.watch.observe(&mut self.device)?;
             let Sight::App { activity, dump } = &sight else { return Ok(sight) };
             let print = dump.nodes.iter().fold(Fingerprint::of(activity), |print, node| {
                 print.and_text(&node.class).and_text(&node.resource_id)
@@ -108,7 +109,7 @@ impl AndroidApp {
         let (started, mut backs) = (Instant::now(), 0);
         loop {
             let sight = self.look_when_loaded()?;
-            if !matches!(sight, Sight::Elsewhere(_)) || backs > MOST_SHEETS {
+            if !matches!(sight, Sight::Elsewhere(_)) || backs > MAX_SHEETS {
                 return Ok(sight);
             }
             // The app may have opened another's sheet, such as one for choosing an account.
@@ -197,7 +198,7 @@ impl AndroidApp {
             Error::NotInFront(_) | Error::Unreadable(_) => self.entrance.is_some(),
             _ => false,
         };
-        if may_pass && self.setbacks < MOST_SETBACKS { Ok(()) } else { Err(error) }
+        if may_pass && self.setbacks < MAX_SETBACKS { Ok(()) } else { Err(error) }
     }
 }
 
@@ -244,9 +245,9 @@ impl Target for AndroidApp {
         faults.map(seen).collect()
     }
 
-    fn linger(&mut self, _patience: Duration) -> Result<(), Error> {
+    fn wait_for_late_faults(&mut self, _patience: Duration) -> Result<(), Error> {
         if self.scene.is_some() {
-            self.watch.look(&mut self.device).map(drop).or_else(|error| self.bear(error))?;
+            self.watch.observe(&mut self.device).map(drop).or_else(|error| self.bear(error))?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use statewalk_knowledge::secrets::MARK;
+use statewalk_heuristics::secrets::MARK;
 
 use crate::device::Task;
 use crate::offers::{Action, controls_in, spot_on, stroke};
@@ -12,10 +12,10 @@ use crate::{AndroidApp, Error};
 
 const TIME_TO_CHANGE_APPS: Duration = Duration::from_secs(3);
 /// A password field need not show how much it holds, and a secret is replaced by a short mark.
-const LONGEST_HIDDEN_TEXT: usize = 64;
+const MAX_HIDDEN_TEXT: usize = 64;
 /// A longer text may be on several lines, and End goes only to the end of one.
 const SHORT_LINE: usize = 30;
-const MOST_DELETIONS: usize = 400;
+const MAX_DELETIONS: usize = 400;
 
 /// `Err` holds the reason why the action could not be performed.
 type Deed = Result<Sight, String>;
@@ -94,10 +94,10 @@ impl AndroidApp {
             };
             if let Some(field) = controls_in(dump).iter().find(|control| control.key == *key) {
                 self.write(dump, field.node, text, false)?;
-                sight = Some(self.watch.look(&mut self.device)?);
+                sight = Some(self.watch.observe(&mut self.device)?);
             }
         }
-        sight.map_or_else(|| self.watch.look(&mut self.device), Ok)
+        sight.map_or_else(|| self.watch.observe(&mut self.device), Ok)
     }
 
     /// There and back, so that the app is made anew twice, and no screen has a sideways twin.
@@ -140,6 +140,6 @@ impl AndroidApp {
 /// At least as many characters as the field holds, within reason.
 pub(crate) fn length_held_by(field: &Node) -> usize {
     let hides_some = field.is_password || field.text.contains(MARK);
-    let hidden = if hides_some { LONGEST_HIDDEN_TEXT } else { 0 };
-    (field.text.chars().count() + hidden).min(MOST_DELETIONS)
+    let hidden = if hides_some { MAX_HIDDEN_TEXT } else { 0 };
+    (field.text.chars().count() + hidden).min(MAX_DELETIONS)
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use statewalk_knowledge::{Secrets, SignInStep};
+use statewalk_heuristics::{Secrets, SignInStep};
 
 use crate::Error;
 use crate::device::can_type;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use statewalk_knowledge::SignInStep;
+use statewalk_heuristics::SignInStep;
 
 use crate::keys::android_key;
 use crate::offers::{controls_in, spot_on};
@@ -50,7 +50,7 @@ impl AndroidApp {
                     }
                 }
             }
-            sight = self.watch.look(&mut self.device)?;
+            sight = self.watch.observe(&mut self.device)?;
         }
         match last_filled {
             Some(field) => self.wait_until_gone(sight, &field),
@@ -84,7 +84,7 @@ impl AndroidApp {
         while !(shows(&sight, &test) || matches!(sight, Sight::Broken))
             && started.elapsed() < PATIENCE_WITH_A_STEP
         {
-            sight = self.watch.look(&mut self.device)?;
+            sight = self.watch.observe(&mut self.device)?;
         }
         Ok(sight)
     }

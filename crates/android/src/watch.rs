@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use statewalk_core::Fault;
-use statewalk_knowledge::Secrets;
-use statewalk_knowledge::secrets::keys_among;
+use statewalk_heuristics::Secrets;
+use statewalk_heuristics::secrets::keys_among;
 
 use crate::Error;
 use crate::device::{Device, Log};
@@ -13,8 +13,8 @@ use crate::offers::middle_of;
 use crate::reading::{Dump, Focus, Processes, Window, faults_in, is_fatal, scrubbed};
 
 /// An app may ask for one permission after another.
-const MOST_LOOKS: usize = 12;
-const MOST_FAILED_DUMPS: usize = 4;
+const MAX_LOOKS: usize = 12;
+const MAX_FAILED_DUMPS: usize = 4;
 /// In the message of a dump that found no second of quiet.
 const RESTLESS: &str = "idle";
 /// Android collects stacks before it logs an ANR or a tombstone.
@@ -80,9 +80,9 @@ impl Watch {
     }
 
     /// One dump, if the app is in front and at rest.
-    pub fn look(&mut self, device: &mut Device) -> Result<Sight, Error> {
+    pub fn observe(&mut self, device: &mut Device) -> Result<Sight, Error> {
         let (mut failures, mut in_front, mut has_closed_keyboard) = (0, String::new(), false);
-        for _ in 0..MOST_LOOKS {
+        for _ in 0..MAX_LOOKS {
             let (dump, focus) = (device.dump()?, settled_focus(device)?);
             if self.has_broken(device, &focus)? {
                 return Ok(Sight::Broken);
@@ -96,7 +96,7 @@ impl Watch {
                 Err(why) => {
                     failures += 1;
                     let is_hopeless = why.contains(RESTLESS) && self.restless.contains(&activity);
-                    if failures < MOST_FAILED_DUMPS && !is_hopeless {
+                    if failures < MAX_FAILED_DUMPS && !is_hopeless {
                         calm(device, &why)?;
                         continue;
                     }

@@ -9,8 +9,8 @@ use std::{env, io, thread};
 
 use statewalk_core::screen::{Level, Screen, Widget};
 use statewalk_core::{
-    Budget, Discard, Entry, Event, Fingerprint, Nature, Observation, Offer, Outcome, PictureOf,
-    Record, RunInfo, SeenFault, Sink, Target, Workers, explore,
+    ActionKind, Budget, Candidate, Discard, Entry, Event, Fingerprint, Observation, Outcome,
+    PictureOf, Record, RunInfo, SeenFault, Sink, Target, Workers, explore,
 };
 
 const USAGE: &str = "usage: toy_workers growth | toy_workers crowd WORKERS SECONDS";
@@ -49,13 +49,13 @@ impl Maze<'_> {
         let widget = |name: &&str| Widget { name: (*name).into(), events: 1, ..Widget::default() };
         let mut widgets: Vec<_> = BUTTONS.iter().map(widget).collect();
         widgets.push(Widget { value: self.shows_sun().to_string(), ..Widget::default() });
-        let offer = |name: &&str| Offer {
+        let offer = |name: &&str| Candidate {
             key: (*name).into(),
             label: (*name).into(),
-            look: Fingerprint::of(name),
+            signature: Fingerprint::of(name),
             prior: 1.0,
             withheld: None,
-            nature: Nature::Control,
+            kind: ActionKind::Control,
         };
         Ok(Outcome::Arrived(Observation {
             screen: Screen { route: format!("/{name}"), widgets, ..Screen::default() },

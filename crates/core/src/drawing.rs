@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::id::MoveId;
 use crate::moves::Move;
-use crate::{ActionId, Category, Edge, Edges, Effect, Graph, Nature, StateId, ViewId};
+use crate::{ActionId, ActionKind, Category, Edge, Edges, Effect, Graph, StateId, ViewId};
 
 impl Graph {
     pub(crate) fn add(&mut self, made: Move) {
@@ -107,7 +107,8 @@ impl Graph {
                 edge.reacted |= reacted || state != source;
                 edge.stirred |= stirred;
                 edge.arrive(state, from);
-                if self[action].nature == Nature::Extra || (self[action].is_guess() && has_changed)
+                if self[action].kind == ActionKind::Extra
+                    || (self[action].is_guess() && has_changed)
                 {
                     self.idle_tries.insert(action, None);
                 }

@@ -8,7 +8,7 @@ use crate::{ActionId, Category, StateId, ViewId};
 const SOURCES_KEPT: usize = 8;
 /// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
 /// once in a million times.
-const MOST_MISSES: u32 = 20;
+const MAX_MISSES: u32 = 20;
 
 static UNTRIED: Edge = Edge {
     attempts: 0,
@@ -150,7 +150,7 @@ impl Edge {
 
     /// Those that a route may count on.
     pub(crate) fn live_arrivals(&self) -> impl Iterator<Item = &Arrival> {
-        self.arrivals.iter().filter(|arrival| self.attempts - arrival.last_attempt < MOST_MISSES)
+        self.arrivals.iter().filter(|arrival| self.attempts - arrival.last_attempt < MAX_MISSES)
     }
 
     pub(crate) fn usual_arrival(&self) -> Option<StateId> {

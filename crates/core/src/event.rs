@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::baseline::Checked;
 use crate::screen::ViewMarks;
-use crate::walk::{Searched, Skipped, Walk};
+use crate::sequences::{Searched, Skipped, Walk};
 use crate::{
     Action, ActionId, Doubt, Fault, FileCoverage, Reproduction, Severity, SplitTest, StateId, Step,
     StopReason, View, ViewId,

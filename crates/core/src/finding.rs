@@ -96,7 +96,7 @@ impl Doubt {
 /// An action as it was performed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
-    /// Finds the action again: see [`Offer::key`](crate::Offer::key).
+    /// Finds the action again: see [`Candidate::key`](crate::Candidate::key).
     pub key: String,
     pub label: String,
 }

@@ -9,21 +9,22 @@ use crate::id::MoveId;
 use crate::moves::{Move, Moves};
 use crate::screen::Prints;
 use crate::trails::Trails;
-use crate::{ActionId, Edge, Edges, Effect, Event, Fingerprint, Nature, StateId, Step, ViewId};
+use crate::{ActionId, ActionKind, Edge, Edges, Effect, Event, Fingerprint, StateId, Step, ViewId};
 
 /// A guess is wrong once it has changed nothing this often, and never anything.
-const MOST_IDLE_TRIES: u32 = 2;
+const MAX_IDLE_TRIES: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Action {
     pub key: String,
     pub label: String,
     pub route: String,
-    pub look: Fingerprint,
+    #[serde(rename = "look")]
+    pub signature: Fingerprint,
     pub prior: f32,
     pub withheld: Option<String>,
-    #[serde(default, skip_serializing_if = "Nature::is_control")]
-    pub nature: Nature,
+    #[serde(default, rename = "nature", skip_serializing_if = "ActionKind::is_control")]
+    pub kind: ActionKind,
 }
 
 impl Action {
@@ -32,7 +33,7 @@ impl Action {
     }
 
     pub(crate) fn is_guess(&self) -> bool {
-        self.nature == Nature::Guess
+        self.kind == ActionKind::Guess
     }
 }
 
@@ -87,9 +88,9 @@ impl Graph {
 
     /// Why exploring leaves an action alone, if it does. A hang costs seconds, so once is enough.
     pub(crate) fn why_avoided(&self, action: ActionId) -> Option<&str> {
-        let is_spent = match self[action].nature {
-            Nature::Guess => self.idle_tries.get(&action) >= Some(&Some(MOST_IDLE_TRIES)),
-            Nature::Extra => self.idle_tries.contains_key(&action),
+        let is_spent = match self[action].kind {
+            ActionKind::Guess => self.idle_tries.get(&action) >= Some(&Some(MAX_IDLE_TRIES)),
+            ActionKind::Extra => self.idle_tries.contains_key(&action),
             _ => false,
         };
         let is_fatal = !self.fatal.is_empty() && self.fatal.contains(&self[action].key);

@@ -1,6 +1,6 @@
 //! The engine: it decides what to try, tells states apart, and shrinks failures.
 //!
-//! It knows no browser, device, file or terminal. A [`Target`] or a [`walk::Subject`] does the
+//! It knows no browser, device, file or terminal. A [`Target`] or a [`sequences::Subject`] does the
 //! acting, and all that is learned leaves as one ordered stream of [`Event`]s, which fold into a
 //! [`Record`].
 
@@ -22,12 +22,12 @@ mod ranges;
 mod record;
 mod route;
 pub mod screen;
+pub mod sequences;
 mod shrink;
 mod split;
 mod target;
 mod trails;
 mod verdict;
-pub mod walk;
 
 pub use budget::{Budget, StopReason};
 pub use category::Category;
@@ -43,5 +43,5 @@ pub use journal::{Discard, RunError, Sink};
 pub use ranges::Ranges;
 pub use record::{Control, Record, Untried};
 pub use split::SplitTest;
-pub use target::{Nature, Observation, Offer, Order, Outcome, PictureSize, Target};
+pub use target::{ActionKind, Candidate, Observation, Order, Outcome, PictureSize, Target};
 pub use verdict::{Judgement, Verdict, count};

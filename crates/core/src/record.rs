@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use crate::baseline::Checked;
 use crate::explore::{Pairs, PendingWork, Sites};
 use crate::finding::MAX_FINDINGS;
+use crate::sequences::{Ledger, Skipped, Walk};
 use crate::split::Splits;
-use crate::walk::{Ledger, Skipped, Walk};
 use crate::{
-    ActionId, Category, Coverage, Effect, Entry, Event, Finding, Graph, Nature, Reproduction,
+    ActionId, ActionKind, Category, Coverage, Effect, Entry, Event, Finding, Graph, Reproduction,
     RunInfo, Severity, StateId, StopReason,
 };
 
@@ -249,9 +249,9 @@ impl Record {
             control.category = control.category.max(category);
             control.dead &= !edge.reacted;
         }
-        let counts = |used: &Control| match self.graph[used.action].nature {
-            Nature::Control => true,
-            Nature::Return => false,
+        let counts = |used: &Control| match self.graph[used.action].kind {
+            ActionKind::Control => true,
+            ActionKind::Return => false,
             _ => !used.dead,
         };
         controls.into_values().filter(counts).collect()
@@ -264,7 +264,7 @@ impl Record {
         };
         self.graph.state_ids().flat_map(move |state| {
             let edges = self.graph[state].edges.iter().filter(|(action, edge)| {
-                edge.category.is_none() && self.graph[**action].nature.is_control()
+                edge.category.is_none() && self.graph[**action].kind.is_control()
             });
             edges.map(move |(&action, edge)| {
                 let reason = (self.graph.why_avoided(action))

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use crate::{ActionId, Edge, Graph, Nature, StateId};
+use crate::{ActionId, ActionKind, Edge, Graph, StateId};
 
 // Constants and never measured times, so that a seed repeats.
 pub(crate) const STEP_COST: u32 = 10;
@@ -108,9 +108,9 @@ impl Iterator for Search<'_> {
 impl Graph {
     /// No action means a reset.
     pub(crate) fn cost_of(&self, action: Option<ActionId>) -> u32 {
-        match action.map(|action| self[action].nature) {
+        match action.map(|action| self[action].kind) {
             None => RESET_COST,
-            Some(Nature::Return) => RETURN_COST,
+            Some(ActionKind::Return) => RETURN_COST,
             Some(_) => STEP_COST,
         }
     }
@@ -127,7 +127,7 @@ impl Graph {
             for (action, edge) in self[state].edges.tried() {
                 for next in edge.arrivals.iter().map(|arrival| arrival.state) {
                     // Going back leads only where the app has been, and from there is shorter.
-                    if self[*action].nature == Nature::Return && next < state {
+                    if self[*action].kind == ActionKind::Return && next < state {
                         continue;
                     }
                     if !std::mem::replace(&mut seen[next.index()], true) {

@@ -36,11 +36,11 @@ pub trait Target {
 
     /// Tells of a step that an earlier run took. If it is a [variant](Observation::variants), it
     /// must be on offer from now on.
-    fn recall(&mut self, _key: &str) {}
+    fn learn_variant(&mut self, _key: &str) {}
 
     /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
     /// forbidden at first, and for the replay of a fault that they may have caused.
-    fn allow_haste(&mut self, _allowed: bool) {}
+    fn allow_fast_forward(&mut self, _allowed: bool) {}
 
     /// Describes the latest observation for a baseline, if the target can do better than its screen.
     fn describe(&mut self) -> Option<Description> {
@@ -48,7 +48,7 @@ pub trait Target {
     }
 
     /// Lets this much time pass, and observes the screen anew, if the target can.
-    fn look_again(&mut self, _pause: Duration) -> Result<Option<Outcome>, Self::Error> {
+    fn observe_again(&mut self, _pause: Duration) -> Result<Option<Outcome>, Self::Error> {
         Ok(None)
     }
 
@@ -71,7 +71,7 @@ pub trait Target {
     }
 
     /// Gives slow effects of earlier actions up to this long to go wrong.
-    fn linger(&mut self, _patience: Duration) -> Result<(), Self::Error> {
+    fn wait_for_late_faults(&mut self, _patience: Duration) -> Result<(), Self::Error> {
         Ok(())
     }
 
@@ -102,7 +102,7 @@ pub enum Order {
     Listed,
     Random,
     /// The look that was tried least often comes first.
-    RarestLook,
+    RarestSignature,
 }
 
 #[derive(Clone, Debug)]
@@ -122,33 +122,33 @@ pub enum Outcome {
 #[derive(Clone, Debug)]
 pub struct Observation {
     pub screen: Screen,
-    pub offers: Vec<Offer>,
+    pub offers: Vec<Candidate>,
     /// Whether the action did anything at all, visible or not.
     pub reacted: bool,
     /// Other ways to perform the action, which only performing it has shown, such as to refuse
     /// the question that it asked. From now on they are offered wherever the action is.
-    pub variants: Vec<Offer>,
+    pub variants: Vec<Candidate>,
 }
 
 /// An action that the screen allows.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct Candidate {
     /// Unique on its screen, and the same for the same action after a reload.
     pub key: String,
     /// For people: `click button "Save"`.
     pub label: String,
     /// Equal for controls that look alike, and so probably behave alike.
-    pub look: Fingerprint,
+    pub signature: Fingerprint,
     /// How promising the action is before anything was tried. 1 is ordinary.
     pub prior: f32,
     /// Why it must not be performed, if it must not.
     pub withheld: Option<String>,
-    pub nature: Nature,
+    pub kind: ActionKind,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Nature {
+pub enum ActionKind {
     /// Something on the screen that is there to be used.
     #[default]
     Control,
@@ -162,7 +162,7 @@ pub enum Nature {
     Return,
 }
 
-impl Nature {
+impl ActionKind {
     pub(crate) fn is_control(&self) -> bool {
         *self == Self::Control
     }

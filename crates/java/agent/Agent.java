@@ -28,7 +28,7 @@ public final class Agent {
   /** Room for the deepest state, and yet quick to overflow. */
   private static final long STACK_BYTES = 2 << 20;
 
-  private static final long LONGEST_BATCH_NANOS = 250_000_000;
+  private static final long MAX_BATCH_NANOS = 250_000_000;
 
   private final Wire wire;
   private final Watchdog watchdog;
@@ -178,7 +178,7 @@ public final class Agent {
           wire.flush();
         }
         if (answer.ending() == Answer.Ending.EXHAUSTED
-            || System.nanoTime() - started > LONGEST_BATCH_NANOS) {
+            || System.nanoTime() - started > MAX_BATCH_NANOS) {
           // statewalk may not want the rest any more.
           return;
         }

@@ -10,7 +10,7 @@ import statewalk.agent.Value.Variable;
 
 /** Runs the sequence of one test, and writes it as statements that assert what happened. */
 final class Drafter {
-  private static final int MOST_OBSERVED = 2;
+  private static final int MAX_OBSERVED = 2;
 
   private final Runner runner;
   private final Goals goals;
@@ -68,7 +68,7 @@ final class Drafter {
           || (statement.receiver() != null
               && !Steps.signatureOf(statement)
                   .equals(Steps.signatureOf(sequence.get(index + 1))))) {
-        for (Statement look : observers.after(done, MOST_OBSERVED)) {
+        for (Statement look : observers.after(done, MAX_OBSERVED)) {
           done = done.plus(look);
         }
       }

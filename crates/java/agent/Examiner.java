@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 
 /** Looks at the object that a route makes: says what it holds, and checks equals and hashCode. */
 final class Examiner {
-  private static final int LONGEST_TEXT = 120;
+  private static final int MAX_TEXT = 120;
   private static final int DEEPEST_TEXT = 3;
 
   /** The other object was made by the very same route. */
@@ -41,7 +41,7 @@ final class Examiner {
       Object object = prober.build(route);
       String text = textOf(object, 0);
       seen.put(
-          "text", text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "\u2026" : text);
+          "text", text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "\u2026" : text);
       Breach breach = checksContract && object != null ? check(object, prober.build(route)) : null;
       if (breach != null) {
         Map<String, ?> fault = breach.law().faultIn(object).describe();
@@ -78,20 +78,20 @@ final class Examiner {
     StringJoiner parts = new StringJoiner(", ");
     if (value.getClass().isArray()) {
       for (int index = 0;
-          index < Array.getLength(value) && parts.length() < LONGEST_TEXT;
+          index < Array.getLength(value) && parts.length() < MAX_TEXT;
           index++) {
         parts.add(textOf(Array.get(value, index), depth + 1));
       }
       return "[" + parts + "]";
     } else if (value instanceof Collection<?> items && Loader.isJdk(value.getClass())) {
-      items.stream().limit(LONGEST_TEXT).forEach(item -> parts.add(textOf(item, depth + 1)));
+      items.stream().limit(MAX_TEXT).forEach(item -> parts.add(textOf(item, depth + 1)));
       return "[" + parts + "]";
     } else if (Shape.printsItself(value.getClass())
         && (mayPrint || Loader.isJdk(value.getClass()))) {
       return value instanceof String ? "\"" + value + "\"" : String.valueOf(value.toString());
     }
     for (Field field : Shape.of(value.getClass()).fields()) {
-      if (parts.length() < LONGEST_TEXT && !field.isSynthetic()) {
+      if (parts.length() < MAX_TEXT && !field.isSynthetic()) {
         parts.add(field.getName() + "=" + textOf(Shape.read(field, value), depth + 1));
       }
     }

@@ -7,8 +7,8 @@ import statewalk.agent.Types.Concrete;
 
 /** Words a value as the JUnit assertion that expects it. */
 final class Expectations {
-  private static final int LONGEST_TEXT = 200;
-  private static final int LONGEST_ARRAY = 20;
+  private static final int MAX_TEXT = 200;
+  private static final int MAX_ARRAY = 20;
 
   private final Types types;
   private final Timestamps timestamps = new Timestamps();
@@ -52,7 +52,7 @@ final class Expectations {
     for (int index = 0; index < Array.getLength(array); index++) {
       Object item = Array.get(array, index);
       String source = item == null ? "null" : isPlain(item) ? source(item) : null;
-      if (source == null || index >= LONGEST_ARRAY) {
+      if (source == null || index >= MAX_ARRAY) {
         return null;
       }
       items.add(source);
@@ -65,7 +65,7 @@ final class Expectations {
   }
 
   private String source(Object value) {
-    if (isOfThePresent(value) || (value instanceof String text && text.length() > LONGEST_TEXT)) {
+    if (isOfThePresent(value) || (value instanceof String text && text.length() > MAX_TEXT)) {
       return null;
     } else if (value instanceof Enum<?> constant) {
       Class<?> type = constant.getDeclaringClass();

@@ -10,7 +10,7 @@ import java.util.Map;
  */
 record Fault(String kind, String message, String cause, List<String> stack) {
   private static final int DEEPEST_STACK = 20;
-  private static final int LONGEST_MESSAGE = 1000;
+  private static final int MAX_MESSAGE = 1000;
 
   static Fault of(String kind, String signature, Throwable thrown, String cause) {
     return new Fault(kind, signature + " threw " + textOf(thrown), cause, stackOf(thrown));
@@ -29,7 +29,7 @@ record Fault(String kind, String message, String cause, List<String> stack) {
   }
 
   Map<String, ?> describe() {
-    String brief = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+    String brief = message.substring(0, Math.min(message.length(), MAX_MESSAGE));
     return Map.of("kind", kind, "message", brief, "cause", cause, "stack", stack);
   }
 

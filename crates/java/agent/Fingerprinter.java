@@ -15,7 +15,7 @@ import java.util.stream.BaseStream;
 
 /** Hashes the graph of fields behind an object, cycles included, and never an identity hash. */
 final class Fingerprinter {
-  private static final int MOST_VALUES = 200_000;
+  private static final int MAX_VALUES = 200_000;
   private static final int RESULT_DEPTH = 4;
   private static final long NULL = 0x6e75_6c6cL;
   private static final long CUT_OFF = 0x6375_74L;
@@ -61,14 +61,14 @@ final class Fingerprinter {
 
   static long ofText(String text) {
     long hash = text.length();
-    for (int index = 0; index < Math.min(text.length(), MOST_VALUES); index++) {
+    for (int index = 0; index < Math.min(text.length(), MAX_VALUES); index++) {
       hash = mix(hash, text.charAt(index));
     }
     return hash;
   }
 
   private long fromTheTop(Object object, int depth) {
-    valuesLeft = MOST_VALUES;
+    valuesLeft = MAX_VALUES;
     try {
       return hash(object, depth);
     } finally {

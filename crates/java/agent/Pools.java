@@ -20,10 +20,10 @@ import statewalk.agent.Value.Literal;
 /** The few values that each type is given. They are the same everywhere, so put meets get. */
 final class Pools {
   private static final int DEEPEST = 3;
-  private static final int MOST_BUILT = 3;
-  private static final int MOST_CONSTANTS = 8;
-  private static final int MOST_GENERATED = 16;
-  private static final int MOST_LAMBDAS = 2;
+  private static final int MAX_BUILT = 3;
+  private static final int MAX_CONSTANTS = 8;
+  private static final int MAX_GENERATED = 16;
+  private static final int MAX_LAMBDAS = 2;
 
   private record Wish(Concrete type, int depth) {}
 
@@ -54,7 +54,7 @@ final class Pools {
     Concrete type = whole.type();
     generated.add(whole);
     for (int index = 0;
-        index < MOST_GENERATED && (type.raw().isArray() || type.raw() == List.class);
+        index < MAX_GENERATED && (type.raw().isArray() || type.raw() == List.class);
         index++) {
       Value element = type.raw().isArray() ? new Element(whole, index) : itemOf(whole, index);
       if (trial.apply(element).isPresent()) {
@@ -185,7 +185,7 @@ final class Pools {
       return List.of(new StandIn(type, types, List.of()));
     }
     return plain(returned, depth + 1).stream()
-        .limit(MOST_LAMBDAS)
+        .limit(MAX_LAMBDAS)
         .<Value>map(answer -> new StandIn(type, types, List.of(answer)))
         .toList();
   }
@@ -205,7 +205,7 @@ final class Pools {
       return values;
     }
     Set<Long> distinct = new HashSet<>();
-    int most = raw.isEnum() ? MOST_CONSTANTS : MOST_BUILT;
+    int most = raw.isEnum() ? MAX_CONSTANTS : MAX_BUILT;
     for (Member member : Members.creators(raw)) {
       Operation creator = creator(member, type);
       for (List<Value> arguments :

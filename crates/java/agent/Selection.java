@@ -8,7 +8,7 @@ import statewalk.agent.Goals.Kind;
 
 /** Chooses few and short tests that reach all the targets that the search did. */
 final class Selection {
-  private static final int LONGEST_MERGED = 10;
+  private static final int MAX_MERGED = 10;
   private static final int TRIES_TO_SHRINK = 150;
 
   /** A sequence, and the goals that no other test is relied on for. */
@@ -83,7 +83,7 @@ final class Selection {
     BitSet duty = (BitSet) first.duty().clone();
     duty.or(second.duty());
     Sequence both = Mutator.splice(first.sequence(), second.sequence());
-    return both.size() <= LONGEST_MERGED && reaches(both, duty) ? new Chosen(both, duty) : null;
+    return both.size() <= MAX_MERGED && reaches(both, duty) ? new Chosen(both, duty) : null;
   }
 
   private Sequence shortened(Sequence sequence, BitSet duty) {

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * quicker than loading the classes again.
  */
 final class Statics {
-  private static final int MOST_OBJECTS = 100_000;
+  private static final int MAX_OBJECTS = 100_000;
 
   /** About so many values of each static field are looked at after every sequence. */
   private static final int WATCHED_WEIGHT = 256;
@@ -114,7 +114,7 @@ final class Statics {
         int first = slots.size();
         Deque<Object> open = new ArrayDeque<>();
         remember(field, null, open);
-        while (!open.isEmpty() && seen.size() < MOST_OBJECTS) {
+        while (!open.isEmpty() && seen.size() < MAX_OBJECTS) {
           rememberInside(open.poll(), open);
         }
         setAsideAllButTheNearest(slots.subList(first, slots.size()));

@@ -22,7 +22,7 @@ final class Timestamps {
   private static final long HOUR_NANOS = 3_600_000_000_000L;
 
   /** As in 12:00:00. A text with fewer is not searched, since most texts are such. */
-  private static final int FEWEST_DIGITS = 6;
+  private static final int MIN_DIGITS = 6;
 
   /** A time of day, or a number that is long enough to count milliseconds since 1970. */
   private static final Pattern CANDIDATE =
@@ -63,10 +63,10 @@ final class Timestamps {
 
   String replaced(String text, String mark) {
     int digits = 0;
-    for (int index = 0; index < text.length() && digits < FEWEST_DIGITS; index++) {
+    for (int index = 0; index < text.length() && digits < MIN_DIGITS; index++) {
       digits += Character.isDigit(text.charAt(index)) ? 1 : 0;
     }
-    return digits < FEWEST_DIGITS
+    return digits < MIN_DIGITS
         ? text
         : CANDIDATE.matcher(text).replaceAll(found -> isStamp(found, text) ? mark : found.group());
   }

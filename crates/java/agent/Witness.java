@@ -9,7 +9,7 @@ import statewalk.agent.Answer.Ending;
 
 /** Runs sequences for a baseline, and says in words what the last call did. */
 final class Witness {
-  private static final int MOST_TEXTS = 8;
+  private static final int MAX_TEXTS = 8;
 
   /** A sequence that takes this long is not repeated, nor kept if it has an extreme argument. */
   private static final long SLOW_NANOS = 100_000_000;
@@ -63,7 +63,7 @@ final class Witness {
       }
     }
     Set<String> texts = new LinkedHashSet<>(first.texts());
-    for (int run = 1; run < runs && texts.size() < MOST_TEXTS; run++) {
+    for (int run = 1; run < runs && texts.size() < MAX_TEXTS; run++) {
       texts.addAll(run(attempt, false).texts());
       if (System.nanoTime() - started > 10 * SLOW_NANOS) {
         break;

@@ -22,8 +22,8 @@ final class Wording {
   /** What a baseline has in place of what varies. */
   private static final String WILDCARD = "<*>";
 
-  private static final int LONGEST_TEXT = 300;
-  private static final int MOST_ELEMENTS = 32;
+  private static final int MAX_TEXT = 300;
+  private static final int MAX_ELEMENTS = 32;
   private static final int DEEPEST = 3;
 
   private static final Pattern LAMBDA =
@@ -37,7 +37,7 @@ final class Wording {
 
   String of(Object value, Object subject) {
     String text = of(value, subject, DEEPEST);
-    return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "\u2026" : text;
+    return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "\u2026" : text;
   }
 
   /** The nearest type that a caller can name. */
@@ -120,7 +120,7 @@ final class Wording {
 
   private String join(Iterator<?> elements, boolean isOrdered, Object subject, int depth) {
     List<String> parts = new ArrayList<>();
-    while (parts.size() < MOST_ELEMENTS && elements.hasNext()) {
+    while (parts.size() < MAX_ELEMENTS && elements.hasNext()) {
       parts.add(of(elements.next(), subject, depth));
     }
     if (!isOrdered) {
@@ -130,13 +130,13 @@ final class Wording {
       // Which elements of an unordered set come first is chance.
       return isOrdered
           ? String.join(", ", parts) + ", \u2026"
-          : "over " + MOST_ELEMENTS + " elements";
+          : "over " + MAX_ELEMENTS + " elements";
     }
     return String.join(", ", parts);
   }
 
   private String steady(String whole) {
-    String text = whole.substring(0, Math.min(whole.length(), 4 * LONGEST_TEXT));
+    String text = whole.substring(0, Math.min(whole.length(), 4 * MAX_TEXT));
     if (text.contains("@") || text.contains("$$")) {
       text = IDENTITY.matcher(LAMBDA.matcher(text).replaceAll(WILDCARD)).replaceAll(WILDCARD);
     }

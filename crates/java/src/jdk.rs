@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::Error;
 use crate::jvm::USER_OPTIONS;
 
-const LONGEST_COMPILE: Duration = Duration::from_secs(120);
+const MAX_COMPILE: Duration = Duration::from_secs(120);
 /// Among the agent's classes: the jar that starts the sandbox, with the one class that the JDK calls.
 pub(crate) const GUARD: &str = "guard.jar";
 const MANIFEST: &str = "Premain-Class: statewalk.agent.Sandbox\nCan-Retransform-Classes: true\n";
@@ -119,7 +119,7 @@ fn run(mut tool: Command, folder: &Path, budget: &Budget) -> Result<(), Error> {
     let started = Instant::now();
     while compiler.try_wait()?.is_none()
         && budget.halt().is_none()
-        && started.elapsed() < LONGEST_COMPILE
+        && started.elapsed() < MAX_COMPILE
     {
         thread::sleep(Duration::from_millis(10));
     }

@@ -17,7 +17,7 @@ use crate::{Error, Jdk, Settings, lookup};
 
 const HALT_CHECK: Duration = Duration::from_millis(50);
 /// The agent reports hangs itself. This is for a JVM so stuck that it cannot.
-const LONGEST_SILENCE: Duration = Duration::from_secs(20);
+const MAX_SILENCE: Duration = Duration::from_secs(20);
 /// How long a JVM that is ending may take, for the sake of its exit status.
 const LAST_MOMENTS: Duration = Duration::from_millis(500);
 
@@ -177,7 +177,7 @@ impl Jvm {
         while launch.budget.halt().is_none() {
             let bunch = match self.messages.recv_timeout(HALT_CHECK) {
                 Ok(bunch) => bunch,
-                Err(RecvTimeoutError::Timeout) if heard.elapsed() < LONGEST_SILENCE => continue,
+                Err(RecvTimeoutError::Timeout) if heard.elapsed() < MAX_SILENCE => continue,
                 Err(_) => return Ok(Reply { messages, death: Some(self.after(Death::default())) }),
             };
             heard = Instant::now();
@@ -185,7 +185,7 @@ impl Jvm {
                 match message {
                     Message::End => return Ok(Reply { messages, death: None }),
                     Message::Pulse => {}
-                    Message::Answer(_) | Message::Testimony(_) => messages.push(message),
+                    Message::Answer(_) | Message::Execution(_) => messages.push(message),
                     Message::Note(note) => match *note {
                         Note::Death(death) => {
                             return Ok(Reply { messages, death: Some(self.after(death)) });

@@ -1,4 +1,4 @@
-//! A Java class as a [`Subject`](statewalk_core::walk::Subject), called by an agent in a JVM.
+//! A Java class as a [`Subject`](statewalk_core::sequences::Subject), called by an agent in a JVM.
 
 mod class;
 mod error;

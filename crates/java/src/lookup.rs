@@ -6,7 +6,7 @@ use crate::jvm::Launch;
 use crate::wire::{Message, Note};
 use crate::{Error, Jdk, Settings};
 
-const MOST_SUGGESTIONS: usize = 3;
+const MAX_SUGGESTIONS: usize = 3;
 
 /// The class itself, or for `com.acme.*` the public classes of that package.
 pub fn classes_named(
@@ -63,7 +63,7 @@ fn near_names(missing: &str, present: &[String]) -> Vec<String> {
         .filter(|(distance, ..)| *distance <= wanted.len().div_ceil(4))
         .collect();
     near.sort_by_key(|(simple, whole, name)| (simple * 4 + whole.min(&8), *whole, *name));
-    near.into_iter().take(MOST_SUGGESTIONS).map(|(.., name)| name.replace('$', ".")).collect()
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(.., name)| name.replace('$', ".")).collect()
 }
 
 fn classpath_advice(settings: &Settings) -> String {

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 use statewalk_core::Step;
-use statewalk_core::walk::{Alphabet, CallId, OperationKind};
+use statewalk_core::sequences::{Alphabet, CallId, OperationKind};
 
 use crate::source::pieces;
 use crate::wire::RawStep;

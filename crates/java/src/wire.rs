@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use statewalk_core::Fingerprint;
-use statewalk_core::baseline::classes::Testimony;
-use statewalk_core::walk::{Alphabet, Answer, CallId, Ending, Probe, Skipped};
+use statewalk_core::baseline::classes::Execution;
+use statewalk_core::sequences::{Alphabet, Answer, CallId, Ending, Probe, Skipped};
 
-const LONGEST_NOTE: u64 = 256 << 20;
+const MAX_NOTE: u64 = 256 << 20;
 
 #[derive(Debug)]
 pub(crate) enum Message {
     Answer(Answer),
-    Testimony(Testimony),
+    Execution(Execution),
     Note(Box<Note>),
     /// The reply to a request is complete.
     End,
@@ -115,7 +115,7 @@ pub(crate) fn observe_by(observers: &[CallId]) -> Vec<u8> {
     bytes(&[3].into_iter().chain(list(observers)).collect::<Vec<_>>())
 }
 
-pub(crate) fn testify(
+pub(crate) fn execute(
     sequences: &[&[CallId]],
     runs: u32,
     reads_state: bool,
@@ -181,10 +181,10 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
             let Answer { ending, changed, state, .. } = read_answer(input)?;
             let [count] = take(input)?;
             let texts = (0..count).map(|_| read_text(input)).collect::<io::Result<_>>()?;
-            Ok(Message::Testimony(Testimony { ending, texts, changed, state }))
+            Ok(Message::Execution(Execution { ending, texts, changed, state }))
         }
         [b'J'] => {
-            let length = u64::from(u32::from_be_bytes(take(input)?)).min(LONGEST_NOTE);
+            let length = u64::from(u32::from_be_bytes(take(input)?)).min(MAX_NOTE);
             Ok(Message::Note(serde_json::from_reader(input.take(length))?))
         }
         [b'E'] => Ok(Message::End),

@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use crate::Workplace;
 
 const LOG: &str = "output.log";
-const MOST_LOG_BYTES: u64 = 1 << 20;
+const MAX_LOG_BYTES: u64 = 1 << 20;
 const POLL: Duration = Duration::from_millis(2);
 
 pub struct Process {
@@ -74,8 +74,8 @@ impl Process {
     pub fn log(&self) -> String {
         let mut bytes = Vec::new();
         _ = File::open(self.folder().join(LOG)).and_then(|mut file| {
-            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MOST_LOG_BYTES)))?;
-            file.take(MOST_LOG_BYTES).read_to_end(&mut bytes)
+            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MAX_LOG_BYTES)))?;
+            file.take(MAX_LOG_BYTES).read_to_end(&mut bytes)
         });
         String::from_utf8_lossy(&bytes).into_owned()
     }

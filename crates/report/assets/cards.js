@@ -7,11 +7,11 @@ const WIDE_PICTURE = { width: 208, height: 130 };
 const UPRIGHT_PICTURE = { width: 168, height: 320 };
 const CAPTION_HEIGHT = 46;
 const CAPTION_PADDING = 9;
-const LEAST_PIXELS_FOR_A_PICTURE = 28;
-const LONGEST_CAPTION = 80;
+const MIN_PIXELS_FOR_A_PICTURE = 28;
+const MAX_CAPTION = 80;
 /** About as many characters as fit on a card. */
-const LONGEST_WHOLE_LABEL = 28;
-const LEAST_SCALE_FOR_TEXT = 0.26;
+const MAX_WHOLE_LABEL = 28;
+const MIN_SCALE_FOR_TEXT = 0.26;
 
 /**
  * Further out, a caption has larger type and fewer words.
@@ -33,7 +33,7 @@ const CAPTIONS = [
       { size: 18, y: 39, strong: true, words: shortArrival },
     ],
   },
-  { leastScale: LEAST_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
+  { leastScale: MIN_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
 ];
 
 /**
@@ -41,7 +41,7 @@ const CAPTIONS = [
  * @param {MapState} state
  */
 function fullArrival({ arrival }) {
-  if (arrival.length <= LONGEST_WHOLE_LABEL) return arrival;
+  if (arrival.length <= MAX_WHOLE_LABEL) return arrival;
   return arrival.replace(/^(\S+) .* ("[^"]+"[^"]*)$/, "$1 … $2");
 }
 
@@ -84,7 +84,7 @@ class CardPainter {
   paint(state, scale, palette) {
     const { context } = this;
     const { x, y, width, height } = state;
-    if (width * scale < LEAST_PIXELS_FOR_A_PICTURE) {
+    if (width * scale < MIN_PIXELS_FOR_A_PICTURE) {
       context.fillStyle = palette.speck;
       context.fillRect(x, y, width, height);
       return;
@@ -113,7 +113,7 @@ class CardPainter {
     const severity = worstSeverity(state);
     if (!severity) return;
     const { context } = this;
-    const near = scale >= LEAST_SCALE_FOR_TEXT;
+    const near = scale >= MIN_SCALE_FOR_TEXT;
     const radius = (near ? 9 : 5) / scale;
     this.outline(state, palette[severity], 2 / scale);
     context.beginPath();
@@ -196,7 +196,7 @@ class CardPainter {
 
     const whole = line.words(state);
     const room = state.width - 2 * CAPTION_PADDING;
-    const characters = [...whole.slice(0, LONGEST_CAPTION)];
+    const characters = [...whole.slice(0, MAX_CAPTION)];
     text = characters.join("");
     for (let width; (width = this.context.measureText(text).width) > room && characters.length > 0; ) {
       characters.length = Math.min(characters.length - 1, Math.ceil((characters.length * room) / width));

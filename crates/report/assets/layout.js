@@ -11,7 +11,7 @@ const SPINE_GAP = 48;
 const ROW_GAP = 56;
 /** Room for the wire that runs down past wrapped rows. */
 const TRUNK_GAP = 24;
-const LEAST_CARDS_IN_A_ROW = 5;
+const MIN_CARDS_IN_A_ROW = 5;
 const SPINE_SHARE = 0.6;
 const WANTED_ASPECT = 1.5;
 
@@ -121,7 +121,7 @@ function cellBlock(head, children, measures) {
  */
 function bestRows(blocks, gap, card) {
   const area = blocks.reduce((sum, block) => sum + (block.width + gap) * (block.height + ROW_GAP), 0);
-  const least = LEAST_CARDS_IN_A_ROW * (card.width + gap);
+  const least = MIN_CARDS_IN_A_ROW * (card.width + gap);
   const cost = (/** @type {Size} */ { width, height }) => width * height * Math.max(width, height * WANTED_ASPECT);
   return [0.85, 1, 1.15, 1.3, 1.5, 1.8]
     .map((stretch) => wrapRows(blocks, gap, Math.max(least, stretch * Math.sqrt(area * WANTED_ASPECT))))

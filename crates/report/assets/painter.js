@@ -4,9 +4,9 @@
 /* exported Painter */
 
 /** Every state may lead to the home page, and that many curves would hide the map. */
-const MOST_INCOMING = 16;
-const MOST_OUTGOING = 40;
-const LEAST_SCALE_FOR_ARROWS = 0.26;
+const MAX_INCOMING = 16;
+const MAX_OUTGOING = 40;
+const MIN_SCALE_FOR_ARROWS = 0.26;
 const DIMMED = 0.22;
 
 const PALETTE_NAMES = /** @type {const} */ ([
@@ -93,7 +93,7 @@ class Painter {
     const inView = this.states.filter((state) => overlaps(state, view));
     this.#clear();
 
-    this.#paintWires(this.states, palette.wire, scale < LEAST_SCALE_FOR_ARROWS ? 0.75 : 1.5);
+    this.#paintWires(this.states, palette.wire, scale < MIN_SCALE_FOR_ARROWS ? 0.75 : 1.5);
     if (subject) this.#paintIncoming(subject);
     if (selected) this.#paintWires(pathTo(selected), palette.accent, 2.5);
     for (const state of inView) {
@@ -150,7 +150,7 @@ class Painter {
         };
         if (overlaps(stretch, view)) this.context.fillRect(stretch.x, stretch.y, stretch.width, stretch.height);
       }
-      if (wire.length > 0 && scale >= LEAST_SCALE_FOR_ARROWS && overlaps(state, view)) {
+      if (wire.length > 0 && scale >= MIN_SCALE_FOR_ARROWS && overlaps(state, view)) {
         this.#paintArrowhead(wire[wire.length - 2], wire[wire.length - 1], Math.min(9 / scale, 18));
       }
     }
@@ -166,7 +166,7 @@ class Painter {
     context.save();
     context.globalAlpha = 0.6;
     context.setLineDash([5 / this.camera.scale, 4 / this.camera.scale]);
-    for (const source of nearestTo(state, sources, MOST_INCOMING)) {
+    for (const source of nearestTo(state, sources, MAX_INCOMING)) {
       this.#paintCurve(source, state, this.#palette.incoming);
     }
     context.restore();
@@ -176,7 +176,7 @@ class Painter {
   #paintOutgoing(state) {
     const { outgoing } = this.#palette;
     const targets = [...state.targets].filter((target) => target.parent !== state);
-    for (const target of nearestTo(state, targets, MOST_OUTGOING)) this.#paintCurve(state, target, outgoing);
+    for (const target of nearestTo(state, targets, MAX_OUTGOING)) this.#paintCurve(state, target, outgoing);
     for (const target of state.targets) this.cards.outline(target, outgoing, 1.5 / this.camera.scale);
   }
 

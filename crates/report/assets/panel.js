@@ -3,7 +3,7 @@
 /* global element, button, countOf, pathTo, thumbnailUrl, worstSeverity */
 /* exported Panel */
 
-const MOST_STATES_LISTED = 100;
+const MAX_STATES_LISTED = 100;
 /** @type {Category[]} */
 const CATEGORY_ORDER = ["constructor", "transformer", "observer"];
 
@@ -75,7 +75,7 @@ class Panel {
 
   /** @param {{ state: MapState, offer?: string }[]} entries */
   #stateList(entries) {
-    const items = entries.slice(0, MOST_STATES_LISTED).map(({ state, offer }) => {
+    const items = entries.slice(0, MAX_STATES_LISTED).map(({ state, offer }) => {
       const severity = worstSeverity(state);
       const name = element("b", severity ? `dot ${severity}` : "", `#${state.id} ${state.name}`);
       const detail = element("span", "code muted", offer ? `offers ${offer}` : state.arrival);

@@ -4,8 +4,8 @@
 
 /** Small enough to keep one for every state. */
 const SMALL_WIDTH = 96;
-const MOST_LARGE_KEPT = 200;
-const MOST_DECODING = 8;
+const MAX_LARGE_KEPT = 200;
+const MAX_DECODING = 8;
 
 /**
  * Missing while the browser has not read that far.
@@ -66,7 +66,7 @@ class Thumbnails {
   /** Drops the oldest large bitmaps that the frame did not use. */
   endFrame() {
     for (const [index, bitmap] of this.#large) {
-      if (this.#large.size <= MOST_LARGE_KEPT) break;
+      if (this.#large.size <= MAX_LARGE_KEPT) break;
       if (!bitmap || this.#largeInFrame.has(index)) continue;
       bitmap.close();
       this.#large.delete(index);
@@ -80,7 +80,7 @@ class Thumbnails {
    * @param {ImageBitmapOptions} options
    */
   async #decode(index, bitmaps, options) {
-    if (bitmaps.has(index) || this.#decoding >= MOST_DECODING) return;
+    if (bitmaps.has(index) || this.#decoding >= MAX_DECODING) return;
     const base64 = thumbnailBase64(index);
     if (!base64) return;
     bitmaps.set(index, null);

@@ -1,7 +1,7 @@
 //! What all three outputs need to know of a run that walked classes.
 
 use statewalk_core::Record;
-use statewalk_core::walk::{Depth, Walk};
+use statewalk_core::sequences::{Depth, Walk};
 
 pub(crate) fn is_java(record: &Record) -> bool {
     record.info.target == "java"

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use statewalk_core::walk::Walk;
+use statewalk_core::sequences::Walk;
 use statewalk_core::{Graph, Record, Severity, StateId};
 
 use crate::classes;
 
-const LONGEST_LINE: usize = 80;
+const MAX_LINE: usize = 80;
 const LABELS_ON_AN_ARROW: usize = 3;
 
 /// The text of map.dot: one node for each state, and one arrow for each pair that actions join.
@@ -88,7 +88,7 @@ fn escaped(line: &str) -> String {
     let mut text = String::new();
     for (index, character) in line.chars().enumerate() {
         match character {
-            _ if index == LONGEST_LINE => return text + "…",
+            _ if index == MAX_LINE => return text + "…",
             '"' | '\\' => text.extend(['\\', character]),
             // Graphviz decodes entities even in plain labels.
             '&' => text.push_str("&amp;"),

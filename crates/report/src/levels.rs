@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use statewalk_core::Record;
 use statewalk_core::screen::Prints;
-use statewalk_core::walk::{Strategy, Walk};
+use statewalk_core::sequences::{Strategy, Walk};
 
 use crate::android::is_android;
 

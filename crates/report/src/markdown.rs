@@ -9,9 +9,9 @@ use crate::verdict::{ending, evidence, headline};
 use crate::words::{self, count, duration};
 
 // Together these keep the text under the 65,536 characters of a comment on GitHub.
-const MOST_ENTRIES: usize = 10;
-const MOST_LINES: usize = 12;
-const LONGEST_LINE: usize = 160;
+const MAX_ENTRIES: usize = 10;
+const MAX_LINES: usize = 12;
+const MAX_LINE: usize = 160;
 
 pub fn markdown(record: &Record) -> String {
     let judgement = record.judge();
@@ -29,7 +29,7 @@ pub fn markdown(record: &Record) -> String {
     ] {
         entries.extend(findings.iter().map(|finding| of_finding(record, finding, what)));
     }
-    let more = words::keep_first(&mut entries, MOST_ENTRIES, "result");
+    let more = words::keep_first(&mut entries, MAX_ENTRIES, "result");
     parts.extend(entries);
     parts.extend(more.map(|more| format!("report.html has {more}.")));
     if !judgement.known.is_empty() {
@@ -39,8 +39,8 @@ pub fn markdown(record: &Record) -> String {
 }
 
 fn gaps(gaps: &[String]) -> String {
-    let lines = gaps.iter().take(MOST_ENTRIES).map(|gap| format!("- {}", visible(gap)));
-    let lines = lines.map(|line| line.chars().take(4 * LONGEST_LINE).collect::<String>());
+    let lines = gaps.iter().take(MAX_ENTRIES).map(|gap| format!("- {}", visible(gap)));
+    let lines = lines.map(|line| line.chars().take(4 * MAX_LINE).collect::<String>());
     format!("```text\n{}\n```", Vec::from_iter(lines).join("\n"))
 }
 
@@ -82,7 +82,7 @@ fn of_finding(record: &Record, finding: &Finding, what: &str) -> String {
 }
 
 fn first_few(mut lines: Vec<String>) -> Vec<String> {
-    let more = words::keep_first(&mut lines, MOST_LINES / 2, "line");
+    let more = words::keep_first(&mut lines, MAX_LINES / 2, "line");
     lines.extend(more.map(|more| format!("  and {more}")));
     lines
 }
@@ -92,7 +92,7 @@ fn steps(steps: &[Step]) -> String {
     if steps.is_empty() {
         return "It shows at the start.".into();
     }
-    block("text", &plain::numbered(steps)[steps.len().saturating_sub(MOST_LINES)..])
+    block("text", &plain::numbered(steps)[steps.len().saturating_sub(MAX_LINES)..])
 }
 
 /// No line can close the block, since each starts with a sign, a number or a word of ours.
@@ -111,7 +111,5 @@ fn span(text: &str) -> String {
 }
 
 fn shortened(line: &str) -> String {
-    line.char_indices()
-        .nth(LONGEST_LINE)
-        .map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices().nth(MAX_LINE).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
 }

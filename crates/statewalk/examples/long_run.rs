@@ -36,13 +36,13 @@ impl App {
         for button in 0..BUTTONS {
             let name = word(button);
             let label = format!("click button \"{name}\" in the toolbar");
-            offers.push(Offer {
+            offers.push(Candidate {
                 key: format!("{label} 1"),
                 label,
-                look: Fingerprint(button % 40),
+                signature: Fingerprint(button % 40),
                 prior: 1.0,
                 withheld: None,
-                nature: Nature::Control,
+                kind: ActionKind::Control,
             });
             // A third of the words and numbers differ from one variant to the next.
             let variant = if button % 3 == 0 { self.variant } else { 0 };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use signal_hook::consts::SIGXFSZ;
 
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Makes the file's folder if need be. A file that is there keeps its permissions, and a link stays one.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
@@ -35,7 +35,7 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
 /// The absolute path without links, also of a file that is not there yet.
 pub fn resolved(path: &Path) -> PathBuf {
     let mut path = path::absolute(path).unwrap_or(path.into());
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };
         path.pop();
         path.push(target);

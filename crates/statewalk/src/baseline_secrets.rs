@@ -2,8 +2,8 @@
 //! would otherwise differ from an app that has not changed.
 
 use statewalk_core::baseline::{Baseline, WILDCARD};
-use statewalk_knowledge::Secrets;
-use statewalk_knowledge::secrets::{MARK, keys_in_lines, tokens_in_url};
+use statewalk_heuristics::Secrets;
+use statewalk_heuristics::secrets::{MARK, keys_in_lines, tokens_in_url};
 
 /// Recording has masked the most random parts of a key, as in `<*>.<*>.<*>` for a JWT. With this in
 /// each wildcard's place it has its shape again, whichever part that was.
@@ -54,9 +54,9 @@ pub fn hide(baseline: &mut Baseline) {
         }
         baseline.states.insert(scrubbed(name), state);
     }
-    let mut fleeting = Vec::from_iter(std::mem::take(&mut baseline.fleeting));
-    hide_in(&mut fleeting, &all_keys);
-    baseline.fleeting.extend(fleeting);
+    let mut volatile_lines = Vec::from_iter(std::mem::take(&mut baseline.volatile_lines));
+    hide_in(&mut volatile_lines, &all_keys);
+    baseline.volatile_lines.extend(volatile_lines);
     for mut finding in std::mem::take(&mut baseline.findings) {
         secrets.scrub(&mut finding.message);
         finding.after.iter_mut().for_each(|key| _ = secrets.scrub(key));

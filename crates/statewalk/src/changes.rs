@@ -10,15 +10,15 @@ use crate::baseline_file::checked_by;
 use crate::closing::print_steps;
 use crate::terminal::{Colour, count, first_line, say, say_in};
 
-const MOST_CHANGES_SHOWN: usize = 10;
-const MOST_LINES_SHOWN: usize = 12;
-const MOST_STATES_SHOWN: usize = 5;
+const MAX_CHANGES_SHOWN: usize = 10;
+const MAX_LINES_SHOWN: usize = 12;
+const MAX_STATES_SHOWN: usize = 5;
 
 pub fn print_each(record: &Record) {
     let changes = of(record);
-    changes.iter().take(MOST_CHANGES_SHOWN).for_each(print);
-    if changes.len() > MOST_CHANGES_SHOWN {
-        let more = count(changes.len() - MOST_CHANGES_SHOWN, "more change");
+    changes.iter().take(MAX_CHANGES_SHOWN).for_each(print);
+    if changes.len() > MAX_CHANGES_SHOWN {
+        let more = count(changes.len() - MAX_CHANGES_SHOWN, "more change");
         say(&format!("\nThe report has {more}."));
     }
 }
@@ -31,18 +31,18 @@ fn print(change: &Change) {
     };
     let rate = change.rate().map(|rate| format!(", {rate}"));
     say(&format!("\n[{}] {what}{}", change.id, rate.unwrap_or_default()));
-    print_steps(&change.steps, MOST_LINES_SHOWN);
-    print_difference(&change.expected, &change.actual, MOST_LINES_SHOWN);
+    print_steps(&change.steps, MAX_LINES_SHOWN);
+    print_difference(&change.expected, &change.actual, MAX_LINES_SHOWN);
     if !change.behind.is_empty() {
         say(&format!(
             "      {} behind it could not be reached:",
             count(change.behind.len(), "state")
         ));
-        let shown = change.behind.iter().take(MOST_STATES_SHOWN);
+        let shown = change.behind.iter().take(MAX_STATES_SHOWN);
         shown.for_each(|name| say(&format!("        {}", first_line(name))));
     }
-    if change.behind.len() > MOST_STATES_SHOWN {
-        say(&format!("        and {} more", change.behind.len() - MOST_STATES_SHOWN));
+    if change.behind.len() > MAX_STATES_SHOWN {
+        say(&format!("        and {} more", change.behind.len() - MAX_STATES_SHOWN));
     }
 }
 

@@ -11,25 +11,25 @@ use crate::progress::pace;
 use crate::terminal::{count, first_line, say};
 use crate::{changes, walks};
 
-const MOST_FINDINGS_SHOWN: usize = 10;
-const MOST_STEPS_SHOWN: usize = 12;
+const MAX_FINDINGS_SHOWN: usize = 10;
+const MAX_STEPS_SHOWN: usize = 12;
 
 pub fn print(record: &Record, run: &Path, report: &Path) {
     walks::print(record);
     let judgement = record.judge();
     let Judgement { failures, undecided, excused, known, .. } = &judgement;
     for (what, findings) in [("known", known), ("excused", excused)] {
-        for finding in findings.iter().take(MOST_FINDINGS_SHOWN) {
+        for finding in findings.iter().take(MAX_FINDINGS_SHOWN) {
             say(&format!("\n{what}: {}", headline(finding)));
             finding.doubt.inspect(|_| say(&format!("      {}", evidence(record, finding))));
         }
     }
-    for finding in failures.iter().chain(undecided).take(MOST_FINDINGS_SHOWN) {
+    for finding in failures.iter().chain(undecided).take(MAX_FINDINGS_SHOWN) {
         say(&format!("\n{}", headline(finding)));
-        print_steps(&finding.steps, MOST_STEPS_SHOWN);
+        print_steps(&finding.steps, MAX_STEPS_SHOWN);
         say(&format!("      {}", evidence(record, finding)));
     }
-    let left_out = (failures.len() + undecided.len()).saturating_sub(MOST_FINDINGS_SHOWN);
+    let left_out = (failures.len() + undecided.len()).saturating_sub(MAX_FINDINGS_SHOWN);
     if left_out > 0 {
         say(&format!("\nThe report has {left_out} more."));
     }

@@ -13,7 +13,7 @@ use crate::exit::Error;
 use crate::interrupt;
 use crate::terminal::{Colour, first_line, prompt, say, say_in};
 
-const MOST_LINES_SHOWN: usize = 20;
+const MAX_LINES_SHOWN: usize = 20;
 const HELP: &str = "  a  accept: this is right. An accepted finding is known, and fails no run
   r  reject: this is wrong, and fails each check until it is fixed
   s  skip: ask again at the next review
@@ -41,7 +41,7 @@ pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
         let in_group = rest.take_while(|other| other.group == question.group).count();
         let (number, all) = (answers.len() + 1, questions.len());
         say(&format!("\n[{number}/{all}] {}", first_line(&question.group)));
-        show(question, MOST_LINES_SHOWN);
+        show(question, MAX_LINES_SHOWN);
         let for_group =
             if in_group > 1 { format!(", A/R/S for these {in_group}") } else { String::new() };
         let (answer, times) = loop {

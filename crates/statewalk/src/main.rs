@@ -30,7 +30,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use statewalk_knowledge::Secrets;
+use statewalk_heuristics::Secrets;
 use tracing_subscriber::filter::LevelFilter;
 
 use args::{Arguments, Command};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use statewalk_core::{Entry, Event, PictureOf, Record, Severity, Sink};
-use statewalk_knowledge::secrets::without_tokens;
+use statewalk_heuristics::secrets::without_tokens;
 
 use crate::baseline_file::checked_by;
 use crate::terminal::{self, count, first_line, printable};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use signal_hook::consts::SIGXFSZ;
 use statewalk_core::{Entry, PictureOf, Record, RunInfo};
-use statewalk_knowledge::secrets::without_tokens;
+use statewalk_heuristics::secrets::without_tokens;
 use statewalk_store::{Run, Writer, draft_of, is_run};
 
 use crate::atomic::resolved;

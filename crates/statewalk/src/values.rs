@@ -4,8 +4,8 @@ use std::num::NonZeroU16;
 use std::str::FromStr;
 use std::time::Duration;
 
-pub const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-const MOST_WORKERS: u16 = 1024;
+pub const MAX_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const MAX_WORKERS: u16 = 1024;
 
 /// A length of time that is not zero.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match humantime::parse_duration(text) {
-            Ok(span) if (Duration::from_millis(1)..=LONGEST_SPAN).contains(&span) => Ok(Self(span)),
+            Ok(span) if (Duration::from_millis(1)..=MAX_SPAN).contains(&span) => Ok(Self(span)),
             Ok(_) => Err(format!("{text:?} is out of range: give between 1ms and a year")),
             Err(_) => Err(format!(
                 "{text:?} is not a duration: write a number and a unit, such as 90s, 5m or 1h"
@@ -62,7 +62,7 @@ impl FromStr for Comparison {
 /// One config may serve both kinds of target, and each ignores a strategy of the other.
 pub enum AnyStrategy {
     Web(statewalk_web::Strategy),
-    Class(statewalk_core::walk::Strategy),
+    Class(statewalk_core::sequences::Strategy),
 }
 
 impl AnyStrategy {
@@ -70,7 +70,7 @@ impl AnyStrategy {
         if let Self::Web(strategy) = self { Some(strategy) } else { None }
     }
 
-    pub fn for_a_class(self) -> Option<statewalk_core::walk::Strategy> {
+    pub fn for_a_class(self) -> Option<statewalk_core::sequences::Strategy> {
         if let Self::Class(strategy) = self { Some(strategy) } else { None }
     }
 }
@@ -93,9 +93,9 @@ impl FromStr for WorkerCount {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let count = text.parse().ok().filter(|count: &NonZeroU16| count.get() <= MOST_WORKERS);
+        let count = text.parse().ok().filter(|count: &NonZeroU16| count.get() <= MAX_WORKERS);
         count.map(Self).ok_or_else(|| {
-            format!("{text:?} is not a number of workers: give one from 1 to {MOST_WORKERS}")
+            format!("{text:?} is not a number of workers: give one from 1 to {MAX_WORKERS}")
         })
     }
 }

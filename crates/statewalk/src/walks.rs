@@ -1,12 +1,12 @@
 //! What is printed of each class that was walked.
 
-use statewalk_core::walk::{Skipped, Strategy, Walk};
+use statewalk_core::sequences::{Skipped, Strategy, Walk};
 use statewalk_core::{Category, Record};
 
 use crate::terminal::say;
 
-const MOST_DEPTHS_SHOWN: usize = 12;
-const MOST_SKIPS_SHOWN: usize = 5;
+const MAX_DEPTHS_SHOWN: usize = 12;
+const MAX_SKIPS_SHOWN: usize = 5;
 
 pub fn print(record: &Record) {
     for walk in &record.walks {
@@ -16,8 +16,8 @@ pub fn print(record: &Record) {
             print_categories(walk);
         }
         let mut counts: Vec<String> =
-            walk.depths.iter().take(MOST_DEPTHS_SHOWN).map(|depth| depth.run.to_string()).collect();
-        if walk.depths.len() > MOST_DEPTHS_SHOWN {
+            walk.depths.iter().take(MAX_DEPTHS_SHOWN).map(|depth| depth.run.to_string()).collect();
+        if walk.depths.len() > MAX_DEPTHS_SHOWN {
             counts.push(format!("… to depth {}", walk.depths.len() - 1));
         }
         if walk.states > 0 {
@@ -45,10 +45,10 @@ fn print_categories(walk: &Walk) {
 }
 
 fn print_skipped(verb: &str, all: &[Skipped]) {
-    for Skipped { what, why } in all.iter().take(MOST_SKIPS_SHOWN) {
+    for Skipped { what, why } in all.iter().take(MAX_SKIPS_SHOWN) {
         say(&format!("{verb} {what}: {why}."));
     }
-    if all.len() > MOST_SKIPS_SHOWN {
-        say(&format!("{verb} {} more, which the report lists.", all.len() - MOST_SKIPS_SHOWN));
+    if all.len() > MAX_SKIPS_SHOWN {
+        say(&format!("{verb} {} more, which the report lists.", all.len() - MAX_SKIPS_SHOWN));
     }
 }

@@ -19,7 +19,7 @@ const MARK: [u8; 4] = *b"StWk";
 const MARK_OFFSET: usize = 68;
 const FORMAT_OFFSET: usize = 60;
 /// A report holds about four copies of its pictures while it is written, and a browser more.
-const MOST_PICTURE_BYTES: usize = 20 << 20;
+const MAX_PICTURE_BYTES: usize = 20 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -115,10 +115,10 @@ fn read_pictures(
         record.findings_of(severity).map(|found| PictureOf::Finding(found.id.clone())).collect()
     };
     let turns = [
-        (findings(Severity::Failure), MOST_PICTURE_BYTES / 2),
-        (record.graph.state_ids().map(PictureOf::State).collect(), MOST_PICTURE_BYTES),
-        (findings(Severity::Failure), MOST_PICTURE_BYTES),
-        (findings(Severity::Warning), MOST_PICTURE_BYTES),
+        (findings(Severity::Failure), MAX_PICTURE_BYTES / 2),
+        (record.graph.state_ids().map(PictureOf::State).collect(), MAX_PICTURE_BYTES),
+        (findings(Severity::Failure), MAX_PICTURE_BYTES),
+        (findings(Severity::Warning), MAX_PICTURE_BYTES),
     ];
     let mut query = database.prepare("SELECT jpeg FROM pictures WHERE subject = ?")?;
     let (mut pictures, mut bytes) = (BTreeMap::new(), 0);

@@ -9,11 +9,11 @@ use crate::values::{SHAPE_FEATURES, STYLE_FEATURES, values};
 use crate::{Design, Shape, Style};
 
 /// A byte names a column, so a tree cannot name one that is not there.
-const MOST_COLUMNS: usize = 256;
+const MAX_COLUMNS: usize = 256;
 /// A value that fewer than one family in this many has would only tell the model which site it sees.
 const RAREST: usize = 25;
 
-pub(crate) type Numbers = [f32; MOST_COLUMNS];
+pub(crate) type Numbers = [f32; MAX_COLUMNS];
 
 /// A style as one model sees it. It means nothing to another model.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Columns {
         // A feature's commonest value has no column, so an unknown or empty value counts as that one.
         let mut features = BTreeSet::new();
         columns.retain(|(feature, value)| !value.is_empty() && !features.insert(*feature));
-        columns.truncate(MOST_COLUMNS - SHAPE_FEATURES);
+        columns.truncate(MAX_COLUMNS - SHAPE_FEATURES);
         Self(columns.into_iter().map(|(feature, value)| (feature, value.into())).collect())
     }
 
@@ -65,12 +65,12 @@ impl Columns {
     }
 
     pub fn are_sound(&self) -> bool {
-        self.count() <= MOST_COLUMNS && self.0.iter().all(|(feature, _)| *feature < STYLE_FEATURES)
+        self.count() <= MAX_COLUMNS && self.0.iter().all(|(feature, _)| *feature < STYLE_FEATURES)
     }
 
     pub fn encode(&self, style: &Style) -> Traits {
         let values = values(style);
-        let mut numbers = Box::new([0.0; MOST_COLUMNS]);
+        let mut numbers = Box::new([0.0; MAX_COLUMNS]);
         for (number, (feature, value)) in numbers[SHAPE_FEATURES..].iter_mut().zip(&self.0) {
             *number = f32::from(values[*feature] == value);
         }

@@ -4,8 +4,8 @@ use crate::design::element_weight;
 use crate::values::has_pointer_cursor;
 use crate::{Design, Error, Event, Model, Sample, Traits};
 
-pub(crate) const FEWEST_POSITIVES: usize = 100;
-pub(crate) const FEWEST_DESIGNS: usize = 5;
+pub(crate) const MIN_POSITIVES: usize = 100;
+pub(crate) const MIN_DESIGNS: usize = 5;
 /// The shares of positives that the precisions and recalls of the paper's Table 2 imply.
 const PAPER_SHARES: [f64; 5] = [0.504, 0.235, 0.238, 0.134, 0.110];
 
@@ -64,8 +64,8 @@ pub(crate) struct Score {
 impl Score {
     pub fn has_enough_data(&self) -> bool {
         let half = self.sources.iter().sum::<f64>() / 2.0;
-        self.positives >= FEWEST_POSITIVES
-            && self.sources.len() >= FEWEST_DESIGNS
+        self.positives >= MIN_POSITIVES
+            && self.sources.len() >= MIN_DESIGNS
             && self.sources.iter().all(|&weight| weight <= half)
     }
 }

@@ -11,9 +11,9 @@ use crate::{Design, Event, Sample};
 /// One family in this many is held out.
 const PARTS: u64 = 5;
 /// Shared out evenly among the designs, most of which have fewer than their part.
-const MOST_POSITIVES: usize = 30_000;
+const MAX_POSITIVES: usize = 30_000;
 /// There are as many negatives as positives, or this many for a rare event.
-const FEWEST_NEGATIVES: usize = 3000;
+const MIN_NEGATIVES: usize = 3000;
 /// What the rows of each class weigh together. The booster's penalties are relative to it.
 const CLASS_WEIGHT: f64 = 5000.0;
 
@@ -40,8 +40,8 @@ pub(crate) fn training_side(designs: &[Design]) -> Vec<&Design> {
 
 pub(crate) fn rows(designs: &[&Design], event: Event, seed: u64) -> Vec<Row> {
     let mut random = Rng::with_seed(seed);
-    let mut rows = draw(designs, |sample| sample.takes(event), MOST_POSITIVES, &mut random);
-    let negatives = rows.len().max(FEWEST_NEGATIVES);
+    let mut rows = draw(designs, |sample| sample.takes(event), MAX_POSITIVES, &mut random);
+    let negatives = rows.len().max(MIN_NEGATIVES);
     rows.extend(draw(designs, |sample| !sample.takes(event), negatives, &mut random));
     rows
 }

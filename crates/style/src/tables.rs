@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::design::HEAVIEST_DESIGN;
-use crate::evaluation::{FEWEST_DESIGNS, FEWEST_POSITIVES, Score, View};
+use crate::evaluation::{MIN_DESIGNS, MIN_POSITIVES, Score, View};
 use crate::values::feature_names;
 use crate::{Evaluation, Event, Model};
 
@@ -42,8 +42,8 @@ impl Display for Evaluation {
         if lacks_data {
             writeln!(
                 out,
-                "\n* Too little data to judge: under {FEWEST_POSITIVES} positives, under \
-                 {FEWEST_DESIGNS} designs with any, or over half of their weight in one design."
+                "\n* Too little data to judge: under {MIN_POSITIVES} positives, under \
+                 {MIN_DESIGNS} designs with any, or over half of their weight in one design."
             )?;
         }
         Ok(())

@@ -78,8 +78,8 @@ impl Target for Measured {
         self.app.order()
     }
 
-    fn allow_haste(&mut self, allowed: bool) {
-        self.app.allow_haste(allowed);
+    fn allow_fast_forward(&mut self, allowed: bool) {
+        self.app.allow_fast_forward(allowed);
     }
 }
 

@@ -6,7 +6,7 @@
 /** Firefox fails the open requests of a page that is being left. These are its words, and those of libraries. */
 const CUT_OFF_REQUEST = /network ?error|abort|failed to fetch|error in (input|body) stream/i;
 /** A page that is still there after this many milliseconds has stayed, as it does for a download. */
-const LONGEST_LEAVING = 3000;
+const MAX_LEAVING = 3000;
 
 /** @param {unknown} value @returns {string} A thrown value in a line or two. */
 function describeThrown(value) {
@@ -31,7 +31,7 @@ function reportFaults(tell) {
   let leftAt = -Infinity;
   const onLeaving = () => void (leftAt = performance.now());
   /** @param {unknown} thrown */
-  const comesOfLeaving = (thrown) => performance.now() - leftAt < LONGEST_LEAVING && CUT_OFF_REQUEST.test(describeThrown(thrown));
+  const comesOfLeaving = (thrown) => performance.now() - leftAt < MAX_LEAVING && CUT_OFF_REQUEST.test(describeThrown(thrown));
 
   /** @param {any} event An error's, or a rejection's. */
   function report({ type, error, message, filename, lineno, colno, promise, reason }) {

@@ -5,7 +5,7 @@
 /* exported trackListeners */
 
 /** Of a node's handlers together. The reader looks in it for selectors and keys. */
-const LONGEST_SOURCE = 8000;
+const MAX_SOURCE = 8000;
 
 /** @returns {() => void} Makes sure that the reader is heard, since `document.open` drops listeners. */
 function trackListeners() {
@@ -153,8 +153,8 @@ function describe(handlers) {
     const inner = sourceOf(wrapper.value) || sourceOf(wrapper.handleEvent) || sourceOf(wrapper[0]) || sourceOf(wrapper);
     const text = typeof callback === "string" ? callback : inner;
     hears |= kind;
-    if (kind === Hears.KEYS) keySource += text.slice(0, LONGEST_SOURCE - keySource.length);
-    else source += text.slice(0, LONGEST_SOURCE - source.length);
+    if (kind === Hears.KEYS) keySource += text.slice(0, MAX_SOURCE - keySource.length);
+    else source += text.slice(0, MAX_SOURCE - source.length);
   }
   return `${hears}\0${source}\0${keySource}`;
 }

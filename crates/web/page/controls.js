@@ -36,7 +36,7 @@
 
 /** @typedef {{seen: Sighting, evidence: Evidence}} Candidate */
 
-const MOST_PLAIN = 100;
+const MAX_PLAIN = 100;
 const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
 const LINKS_AND_BUTTONS = "a, button, input:is([type=button], [type=submit], [type=image])";
 const CHOSEN = "[aria-pressed=true], [aria-checked=true], [pressed], [type=radio]:checked, .active, .selected, .pressed, .toggled";
@@ -107,7 +107,7 @@ function standsInForItsField({ control }) {
  * @param {Candidate[]} plain
  */
 function choosePlain(plain) {
-  if (plain.length <= MOST_PLAIN) return plain;
+  if (plain.length <= MAX_PLAIN) return plain;
   /** @type {Map<string, number>} */
   const counts = new Map();
   const ranked = plain.map((candidate) => {
@@ -122,7 +122,7 @@ function choosePlain(plain) {
     return { candidate, rank: candidate.evidence === "far" ? rank * 4 : rank };
   });
   ranked.sort((one, other) => one.rank - other.rank);
-  return ranked.slice(0, MOST_PLAIN).map(({ candidate }) => candidate);
+  return ranked.slice(0, MAX_PLAIN).map(({ candidate }) => candidate);
 }
 
 /**
@@ -177,7 +177,7 @@ function describeControl({ seen, evidence }, numberOf, strategy) {
  */
 function featuresOf({ element, style, box }, { guesses }, strategy) {
   const needsModel = strategy === "default" ? guesses.length > 0 && element.localName !== "html" : strategy.startsWith("stylex");
-  return { look: lookOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
+  return { signature: lookOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
 }
 
 /**

@@ -8,10 +8,10 @@
  * @typedef {{steady: string, shown: Record<string, number>}} Survey How many are visible, by the JSON of a locator.
  */
 
-const MOST_APPEARED = 3;
-const MOST_GONE = 2;
-const MOST_ALTERED = 3;
-const MOST_SURVEYED = 3000;
+const MAX_APPEARED = 3;
+const MAX_GONE = 2;
+const MAX_ALTERED = 3;
+const MAX_SURVEYED = 3000;
 
 /** What each field held at the last survey. @type {WeakMap<Element, string[]>} */
 const heldBefore = new WeakMap();
@@ -36,8 +36,8 @@ function takeEffects(before, wording) {
     return distinct.length > most ? [...distinct.slice(0, most - 1), ...distinct.slice(-1)] : distinct;
   };
   const changed = [
-    ...telling(survey, (key) => survey.shown[key] !== earlier[key], MOST_APPEARED),
-    ...telling(before, (key) => !survey.shown[key], MOST_GONE),
+    ...telling(survey, (key) => survey.shown[key] !== earlier[key], MAX_APPEARED),
+    ...telling(before, (key) => !survey.shown[key], MAX_GONE),
   ];
   const claims = changed.flatMap((calls) => claimOfSight(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
   return { survey, claims: [...claims, ...finders.flatMap(claimsOfFields)] };
@@ -65,7 +65,7 @@ function rank(calls) {
 function countShown(finder, shown) {
   const frames = finder.frames();
   const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && collapse(node.nodeValue) !== "";
-  for (const element of frames ? finder.all.filter(isDrawn).slice(0, MOST_SURVEYED) : []) {
+  for (const element of frames ? finder.all.filter(isDrawn).slice(0, MAX_SURVEYED) : []) {
     const isText = Array.from(element.childNodes).some(hasWords) && !element.matches("textarea, svg *");
     const text = isText ? finder.text(element) : "";
     const call = finder.byName(element) ?? (isReadable(text) && /[\p{L}\p{N}]/u.test(text) && { method: "getByText", text, match: "exact" });
@@ -97,7 +97,7 @@ function claimsOfFields(finder) {
     const isTelling = argument === undefined || argument === "" || (isReadable(argument) && isSteady(argument));
     return was && String(was) !== String(is) && isTelling && isDrawn(element) ? [{ element, matcher, argument }] : [];
   });
-  return altered.slice(0, MOST_ALTERED).flatMap(({ element, ...claim }) => {
+  return altered.slice(0, MAX_ALTERED).flatMap(({ element, ...claim }) => {
     const calls = finder.locate(element);
     return calls ? [{ calls, ...claim }] : [];
   });

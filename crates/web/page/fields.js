@@ -3,7 +3,7 @@
 /* global collapse, controlElements, isEditor, isElement, isTextField, nameOf */
 /* exported fieldOf, readyToType, readyToSelect, finishSelecting, setValue, readyToPress */
 
-const MOST_CHOICES = 60;
+const MAX_CHOICES = 60;
 const MAX_HINT_LENGTH = 200;
 /** How many ancestors of a field, and how many nodes beside each, are searched for its hints. */
 const [HINT_LEVELS, HINT_SIBLINGS] = [3, 4];
@@ -108,7 +108,7 @@ function choicesOf(field) {
   if (!options?.length) return undefined;
   return Array.from(options, (option, index) => ({ option, index }))
     .filter(({ option }) => !option.matches(":disabled, [hidden]"))
-    .slice(0, MOST_CHOICES)
+    .slice(0, MAX_CHOICES)
     .map(({ option, index }) => ({ index, label: collapse(option.label).slice(0, 100), value: option.value.slice(0, 500) }));
 }
 

@@ -7,7 +7,7 @@ const REVEALING = `display visibility pointer-events height max-height width max
   transform translate scale clip clip-path grid-template-rows`.split(/\s+/);
 /** A compound selector that ends in `:hover`, perhaps with more, and then a combinator. */
 const HOVERED_COMPOUND = /((?::(?:where|is)\([^()]*\)|[^\s>+~(),])*):hover[^\s>+~,()]*[\s>+~]+[^\s,)]/;
-const MOST_TARGETS_OF_A_RULE = 200;
+const MAX_TARGETS_OF_A_RULE = 200;
 
 /** @typedef {{host: string, target: string}} Reveal */
 
@@ -21,7 +21,7 @@ const revealsOfSheet = new WeakMap();
 function addHoverHosts(root, hosts) {
   for (const { host, target } of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(revealsIn)) {
     try {
-      for (const element of Array.from(root.querySelectorAll(target)).slice(0, MOST_TARGETS_OF_A_RULE)) {
+      for (const element of Array.from(root.querySelectorAll(target)).slice(0, MAX_TARGETS_OF_A_RULE)) {
         const found = hostOf(element, host);
         if (found) hosts.add(found);
       }

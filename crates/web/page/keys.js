@@ -2,7 +2,7 @@
 
 /* exported keysOf, declaredShortcuts */
 
-const MOST_KEYS = 24;
+const MAX_KEYS = 24;
 const NAMED_KEY =
   /["'`](Escape|Enter|Tab|Delete|Backspace|Home|End|PageUp|PageDown|Space|Arrow(?:Up|Down|Left|Right)|F\d\d?)["'`]|\b(Arrow(?:Up|Down|Left|Right))\b/g;
 const COMPARED_CHARACTER = /(?:[=!]==?|\bcase)\s*["'`]([ -~])["'`]|["'`]([ -~])["'`]\s*[=!]==?|["'`](?:Key|Digit)(\w)["'`]/g;
@@ -35,7 +35,7 @@ function keysIn(source) {
   const modifiers = [command, alt && "Alt+", shift && `${command}Shift+`];
   const combinable = keys.filter((key) => key.length === 1 || key === "Enter");
   const chords = modifiers.flatMap((modifier) => (modifier ? combinable.map((key) => modifier + key) : []));
-  const chosen = [...new Set([...keys, ...chords])].slice(0, MOST_KEYS);
+  const chosen = [...new Set([...keys, ...chords])].slice(0, MAX_KEYS);
   // A handler that reads both takes either, or else the one that is usual on the browser's system.
   const needsMeta = meta && (!control || navigator.userAgent.includes("Macintosh"));
   // These come on top of the limit, so that a baseline from another system finds all its steps.

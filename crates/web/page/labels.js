@@ -6,7 +6,7 @@
 const DEFAULT_ACTIONABLES = `a[href], button:enabled, summary,
   input:enabled:is([type=button], [type=submit], [type=reset], [type=image])`;
 /** An element with this share of a page's elements, and of its viewport, is the app's root. */
-const MOST_OF_A_PAGE = 2 / 3;
+const MAX_OF_A_PAGE = 2 / 3;
 /** With this share of the elements it is the root at any size, unless it is a mere control. */
 const ALL_OF_A_PAGE = 0.95;
 const LARGEST_CONTROL = 10;
@@ -70,11 +70,11 @@ function labelledElements(page) {
  */
 function isRoot({ element, box, size }, total) {
   if (element.localName === "html" || element.localName === "body") return true;
-  if (size <= LARGEST_CONTROL || size < MOST_OF_A_PAGE * total) return false;
+  if (size <= LARGEST_CONTROL || size < MAX_OF_A_PAGE * total) return false;
   const { innerWidth, innerHeight } = element.ownerDocument.defaultView ?? window;
   const covered = Math.min(box.width / innerWidth, 1) * Math.min(box.height / innerHeight, 1);
   // A wrapper of floats or of positioned parts has no area of its own.
-  return covered >= MOST_OF_A_PAGE || !hasArea(box) || size >= ALL_OF_A_PAGE * total;
+  return covered >= MAX_OF_A_PAGE || !hasArea(box) || size >= ALL_OF_A_PAGE * total;
 }
 
 /** @param {DOMRect} box */

@@ -9,7 +9,7 @@
  * @typedef {{call: Call, test: (element: HTMLElement) => boolean}} Way
  */
 
-const LONGEST_WORDING = 80;
+const MAX_WORDING = 80;
 const GLYPHS = /[\p{Co}\p{Cc}\p{Cs}]/u;
 const LOCATING_ROLES = new Set(
   `button checkbox combobox heading link listbox menuitem menuitemcheckbox menuitemradio option radio
@@ -31,7 +31,7 @@ function isSteady(text, lines = wording.steady) {
 
 /** @param {string} text */
 function isReadable(text) {
-  return text !== "" && text.length <= LONGEST_WORDING && !GLYPHS.test(text);
+  return text !== "" && text.length <= MAX_WORDING && !GLYPHS.test(text);
 }
 
 /** @param {string} pattern @param {string} text */

@@ -3,7 +3,7 @@
 /* global hashOf, isElement, renderedChildren, renderedParent */
 /* exported beginLooking, lookOf, shapeOf, takeNewStyles */
 
-const LONGEST_VALUE = 200;
+const MAX_VALUE = 200;
 
 /** @type {string[]} */
 let lookProperties = [];
@@ -47,7 +47,7 @@ function lookOf(element, style) {
  */
 function lastingValue(property, value) {
   if (property === "transform") return value === "none" ? value : "set";
-  return value.includes("url(") ? value.replaceAll(location.origin, "").slice(0, LONGEST_VALUE) : value;
+  return value.includes("url(") ? value.replaceAll(location.origin, "").slice(0, MAX_VALUE) : value;
 }
 
 /** The values behind each look that the driver has not been told of. */

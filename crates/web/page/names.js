@@ -4,8 +4,8 @@
 /* exported nameOf */
 
 // Cut by words, so that a count that gains a digit does not move the cut.
-const MOST_WORDS = 10;
-const MOST_LETTERS = 100;
+const MAX_WORDS = 10;
+const MAX_LETTERS = 100;
 
 /**
  * @param {HTMLElement} element
@@ -19,7 +19,7 @@ function nameOf(element, content) {
     (isField ? fieldName(/** @type {HTMLInputElement} */ (element)) : tooltipOfIcon(element) || collapse(content)) ||
     collapse(element.getAttribute("title") ?? element.getAttribute("alt")) ||
     borrowedName(element);
-  return found.split(" ", MOST_WORDS).join(" ").slice(0, MOST_LETTERS);
+  return found.split(" ", MAX_WORDS).join(" ").slice(0, MAX_LETTERS);
 }
 
 /**

@@ -6,10 +6,10 @@
    takeNewStyles, tellsAnAge, thinOut */
 /* exported readPage, controlElements, plainElements */
 
-const MOST_WIDGETS = 20_000;
-const MOST_CONTROLS = 5_000;
+const MAX_WIDGETS = 20_000;
+const MAX_CONTROLS = 5_000;
 const DEEPEST = 400;
-const LONGEST_TEXT = 2_000;
+const MAX_TEXT = 2_000;
 const ENOUGH_FOR_A_NAME = 400;
 /** A scroller with more pixels than this for each element in it holds only the rows in view. */
 const SPARSE = 150;
@@ -140,14 +140,14 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
       const written = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
       const text = !withText || !written.trim() ? written : inside.masked ? MASKED : inside.isAge ? written.replace(written.trim(), DATE) : written;
       transcript?.add(inside.heading ?? index, text);
-      const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MOST_WIDGETS && inside.depth <= DEEPEST;
+      const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MAX_WIDGETS && inside.depth <= DEEPEST;
       if (isElement(child) && !isRead && !inside.masked && !UNRENDERED.has(child.localName)) transcript?.addUnread(child, mask);
       const inner = isRead ? visit(child, inside) : written;
-      if (ownText.length < LONGEST_TEXT) ownText += written;
+      if (ownText.length < MAX_TEXT) ownText += written;
       if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
       if (withText && masked.length < ENOUGH_FOR_A_NAME) masked += (isRead ? (maskedContents.get(child) ?? inner) : text).slice(0, ENOUGH_FOR_A_NAME);
     }
-    widget[3] = collapse(ownText.slice(0, LONGEST_TEXT));
+    widget[3] = collapse(ownText.slice(0, MAX_TEXT));
     const descendants = widgets.length - index - 1;
     if (!isShown && !widget[3] && descendants === 0) widgets.pop();
     const spaced = display === "inline" ? content : ` ${content} `;
@@ -188,7 +188,7 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
       if (role === "tab" && element.ariaSelected === "true") widget[5] |= CURRENT;
     }
     if (isPlain(evidence)) plain.push({ seen, evidence });
-    else if (found.length < MOST_CONTROLS || isPage) found.push({ seen, evidence });
+    else if (found.length < MAX_CONTROLS || isPage) found.push({ seen, evidence });
     return spaced;
   }
 

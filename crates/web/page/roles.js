@@ -9,7 +9,7 @@ const CONTROL_ROLES = new Set(
 const LIST_ROLES = new Set("list rowgroup listbox tree grid table feed log".split(" "));
 const TEXT_TYPES = new Set("text search email url tel password number".split(" "));
 /** This many alike children make a list of any element. */
-const FEWEST_ALIKE_ROWS = 3;
+const MIN_ALIKE_ROWS = 3;
 
 const ROLE_OF_TAG = new Map(
   Object.entries({
@@ -47,7 +47,7 @@ function isControlRole(element, role) {
 /** @param {HTMLElement} element @param {string} role */
 function isList(element, role) {
   if (LIST_ROLES.has(role)) return true;
-  if (element.childElementCount < FEWEST_ALIKE_ROWS || role === "button") return false;
+  if (element.childElementCount < MIN_ALIKE_ROWS || role === "button") return false;
   // A form's own properties are hidden by fields of the same name.
   const [first, ...others] = /** @type {HTMLCollection} */ (Reflect.get(Element.prototype, "children", element));
   return others.every((row) => row.localName === first.localName && row.className === first.className);

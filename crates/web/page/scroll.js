@@ -3,10 +3,10 @@
 /* global controlElements */
 /* exported scrollToEnd, scrollThrough */
 
-const MOST_SCREENFULS = 1000;
-const LONGEST_SCROLLING = 3000;
+const MAX_SCREENFULS = 1000;
+const MAX_SCROLLING = 3000;
 /** A hidden page gets no frames. */
-const LONGEST_FRAME = 100;
+const MAX_FRAME = 100;
 
 /** @param {number} index */
 function scrollerAt(index) {
@@ -39,7 +39,7 @@ async function scrollThrough(index) {
     hasNews ||= inside.some((element) => element !== scroller && !known.has(kindOf(element)));
   });
   observer.observe(scroller, { subtree: true, childList: true, attributes: true });
-  for (let count = 0; count < MOST_SCREENFULS && !hasNews && performance.now() - started < LONGEST_SCROLLING; count++) {
+  for (let count = 0; count < MAX_SCREENFULS && !hasNews && performance.now() - started < MAX_SCROLLING; count++) {
     const before = scroller.scrollTop;
     scroller.scrollBy({ top: scroller.clientHeight, behavior: "instant" });
     if (scroller.scrollTop === before) break;
@@ -66,6 +66,6 @@ function kindOf(element) {
 function nextFrame() {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, LONGEST_FRAME);
+    setTimeout(resolve, MAX_FRAME);
   });
 }

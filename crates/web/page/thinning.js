@@ -5,7 +5,7 @@
 
 const LARGEST_WHOLE_PAGE = 10_000;
 const KEPT_OF_A_KIND = 30;
-const MOST_DISTINCT_NAMES = 1_500;
+const MAX_DISTINCT_NAMES = 1_500;
 const NAMED_TAGS = new Set(["a", "button", "summary", "label", "h1", "h2"]);
 
 /**
@@ -32,7 +32,7 @@ function thinOut(page) {
     const kind = `${element.localName} ${marks.replace(/\d+/g, "")} ${heard} ${print}`;
     const count = (kinds.get(kind)?.count ?? 0) + 1;
     kinds.set(kind, { count, last: element });
-    const isNamed = (heard || NAMED_TAGS.has(element.localName)) && names.size < MOST_DISTINCT_NAMES;
+    const isNamed = (heard || NAMED_TAGS.has(element.localName)) && names.size < MAX_DISTINCT_NAMES;
     const name = isNamed ? kind + element.textContent?.slice(0, 60).replace(/\d+/g, "") : undefined;
     if (count <= KEPT_OF_A_KIND || (name && !names.has(name))) keep(element);
     if (name) names.add(name);

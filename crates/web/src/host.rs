@@ -11,13 +11,13 @@ use url::{Position, Url};
 
 use crate::{Access, Error, ShellCommand};
 
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(50);
-const LONGEST_CONNECT: Duration = Duration::from_secs(1);
+const MAX_CONNECT: Duration = Duration::from_secs(1);
 /// For such as `docker compose up` to stop what runs outside its process group.
 const SECONDS_OF_GRACE: u64 = 3;
 const LAST_LINES: usize = 10;
-const LONGEST_LINE: usize = 300;
+const MAX_LINE: usize = 300;
 
 /// One of the commands, under way. Dropping it ends all that it started.
 pub(crate) struct Job {
@@ -85,7 +85,7 @@ impl Job {
             flag,
             reason: format!("could not be started: {error}"),
         })?;
-        Ok(Self { flag, process, deadline: Instant::now() + LONGEST_WAIT })
+        Ok(Self { flag, process, deadline: Instant::now() + MAX_WAIT })
     }
 
     fn may_go_on(&self, budget: &Budget) -> bool {
@@ -101,7 +101,7 @@ impl Job {
         }
         for line in &lines[lines.len().saturating_sub(LAST_LINES)..] {
             reason.push_str("\n    ");
-            reason.extend(line.chars().take(LONGEST_LINE));
+            reason.extend(line.chars().take(MAX_LINE));
         }
         Error::CommandFailed { flag: self.flag, reason }
     }
@@ -115,7 +115,7 @@ fn ending(status: ExitStatus) -> String {
 
 fn connect(url: &Url) -> Option<TcpStream> {
     let mut addresses = url.socket_addrs(|| None).ok()?.into_iter();
-    addresses.find_map(|address| TcpStream::connect_timeout(&address, LONGEST_CONNECT).ok())
+    addresses.find_map(|address| TcpStream::connect_timeout(&address, MAX_CONNECT).ok())
 }
 
 /// An open port is not enough: proxies and containers accept before the app behind them is up.
@@ -204,8 +204,7 @@ mod tests {
                 stream.write_all(reply.as_bytes()).unwrap();
             }
         });
-        let job =
-            serve(&url, &access("touch started; exec sleep 600", &folder), &budget(LONGEST_WAIT));
+        let job = serve(&url, &access("touch started; exec sleep 600", &folder), &budget(MAX_WAIT));
         assert!(job.unwrap().is_some());
         assert_eq!(fs::read_to_string(folder.path().join("started")).unwrap(), "HTTP/1.1 401 ");
         app.join().unwrap();
@@ -214,13 +213,13 @@ mod tests {
     #[test]
     fn an_app_that_is_up_is_not_started_again() {
         let (_listener, url) = listener();
-        let job = serve(&url, &access("exit 1", &TempDir::new().unwrap()), &budget(LONGEST_WAIT));
+        let job = serve(&url, &access("exit 1", &TempDir::new().unwrap()), &budget(MAX_WAIT));
         assert!(job.unwrap().is_none());
     }
 
     #[test]
     fn a_failing_command_shows_its_last_output_without_secrets() {
-        let (folder, budget) = (TempDir::new().unwrap(), budget(LONGEST_WAIT));
+        let (folder, budget) = (TempDir::new().unwrap(), budget(MAX_WAIT));
         let access = access("seq 100; echo wrong hunter2 >&2; exit 4", &folder);
         for error in
             [serve(&closed_url(), &access, &budget).err(), restore_data(&access, &budget).err()]
@@ -237,7 +236,7 @@ mod tests {
     #[test]
     fn resetting_runs_in_the_given_folder_and_ends_with_the_budget() {
         let folder = TempDir::new().unwrap();
-        restore_data(&access("touch restored", &folder), &budget(LONGEST_WAIT)).unwrap();
+        restore_data(&access("touch restored", &folder), &budget(MAX_WAIT)).unwrap();
         assert!(folder.path().join("restored").exists());
         let endless = access("sleep 600", &folder);
         assert!(matches!(restore_data(&endless, &budget(POLL)), Err(Error::Halted)));

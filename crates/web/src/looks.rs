@@ -10,7 +10,7 @@ use crate::scene::Reading;
 use crate::{Error, Settings, Strategy};
 
 /// An endless page keeps making shapes, so what is remembered of them is dropped now and then.
-const MOST_PREDICTIONS: usize = 100_000;
+const MAX_PREDICTIONS: usize = 100_000;
 
 pub(crate) struct Looks {
     model: Model,
@@ -57,24 +57,24 @@ impl Looks {
         for (hash, style) in std::mem::take(&mut reading.styles) {
             self.learn(hash, style);
         }
-        if self.predictions.len() > MOST_PREDICTIONS {
+        if self.predictions.len() > MAX_PREDICTIONS {
             self.predictions.clear();
         }
         for control in &mut reading.controls {
-            let Some(look) = self.known.get(&control.look) else { continue };
+            let Some(signature) = self.known.get(&control.signature) else { continue };
             if let Some(shape) = control.shape {
                 control.predictions = Event::ALL.map(|event| {
                     let predict = || {
-                        let chance = self.model.chance(event, &look.traits, shape);
+                        let chance = self.model.chance(event, &signature.traits, shape);
                         Prediction { chance, is_positive: chance >= self.model.threshold(event) }
                     };
-                    let key = (control.look, shape, event);
+                    let key = (control.signature, shape, event);
                     self.strategy
                         .asks_about(event, control)
                         .then(|| *self.predictions.entry(key).or_insert_with(predict))
                 });
             }
-            control.look = look.group;
+            control.signature = signature.group;
         }
         let millis = reading.feature_millis + started.elapsed().as_secs_f64() * 1000.0;
         tracing::debug!(millis, "judged looks");

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
 use statewalk_core::Fault;
-use statewalk_knowledge::secrets::{MARK, without_tokens};
-use statewalk_knowledge::wildcards;
+use statewalk_heuristics::secrets::{MARK, without_tokens};
+use statewalk_heuristics::wildcards;
 use url::Url;
 
 use crate::scope::AllowedOrigin;

@@ -50,7 +50,7 @@ impl Strategy {
             Self::Default => Order::Promising,
             Self::Def => Order::Listed,
             Self::Rnd => Order::Random,
-            Self::StylexClick | Self::StylexEvents => Order::RarestLook,
+            Self::StylexClick | Self::StylexEvents => Order::RarestSignature,
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use statewalk_core::baseline::{OWN, TYPED};
-use statewalk_knowledge::forms::{Field, TRACED_SERIALS, replace_made_up, token_of};
+use statewalk_heuristics::forms::{Field, TRACED_SERIALS, replace_made_up, token_of};
 
 use crate::scene::Scene;
 

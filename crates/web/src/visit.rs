@@ -7,7 +7,7 @@ use std::time::Instant;
 use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
 use statewalk_core::{Observation, Outcome};
-use statewalk_knowledge::secrets::keys_among;
+use statewalk_heuristics::secrets::keys_among;
 
 use crate::browser::{Arrival, Exchange, Page, Trouble};
 use crate::deployment::Commons;
@@ -273,7 +273,7 @@ impl Visitor {
         let Self { rules, looks, notes, .. } = self;
         let mut hands = Hands { page, rules, looks, serial: 0, notes: notes.as_mut() };
         let has_page = matches!(arrival, Arrival::Settled { .. });
-        let mut scene = has_page.then(|| hands.look()).transpose()?;
+        let mut scene = has_page.then(|| hands.observe()).transpose()?;
         let Some(before) = &self.scene else { return Ok((true, scene)) };
         let step = Step { before, chosen, arrival, started };
         let is_signed_in = self.session.survives(&mut hands, &self.commons, &step, &mut scene)?;
@@ -302,15 +302,15 @@ impl Visitor {
         Ok((chosen, arrival))
     }
 
-    pub fn look_again(&mut self, page: &mut Page) -> Result<Observation, Trouble> {
-        let scene = self.hands(page).look()?;
+    pub fn observe_again(&mut self, page: &mut Page) -> Result<Observation, Trouble> {
+        let scene = self.hands(page).observe()?;
         self.learn_secrets(page);
         self.observe(page, scene, true)
     }
 
     /// The engine's offers keep their places, and point at the page's new elements.
     fn find_moves_again(&mut self, page: &mut Page) -> Result<(), Trouble> {
-        let mut scene = self.hands(page).look()?;
+        let mut scene = self.hands(page).observe()?;
         let moves = self.moves_in(&mut scene).into_iter();
         let mut fresh: rustc_hash::FxHashMap<String, Move> =
             moves.map(|each| (each.offer.key.clone(), each)).collect();

@@ -8,7 +8,7 @@ const LONG_PRESS_MILLIS: u32 = 1100;
 /// Slow enough to fling little, so that the same swipe ends at the same row.
 pub(crate) const SWIPE_MILLIS: u32 = 800;
 /// Before Android 7, a command may have only 4,096 bytes.
-const MOST_KEYS_AT_ONCE: usize = 150;
+const MAX_KEYS_AT_ONCE: usize = 150;
 /// From the range that is kept for fiction.
 const CALLER: &str = "2025550142";
 
@@ -38,7 +38,7 @@ impl Device {
 
     /// Keys are named without `KEYCODE_`.
     pub fn press(&self, keys: &[&str]) -> Result<(), Error> {
-        keys.chunks(MOST_KEYS_AT_ONCE).try_for_each(|keys| {
+        keys.chunks(MAX_KEYS_AT_ONCE).try_for_each(|keys| {
             let codes = keys.iter().map(|key| format!(" KEYCODE_{}", key.to_ascii_uppercase()));
             self.input(&format!("keyevent{}", String::from_iter(codes)))
         })

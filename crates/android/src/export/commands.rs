@@ -1,6 +1,6 @@
 //! Words actions and sign-in steps as Maestro's commands.
 
-use statewalk_knowledge::SignInStep;
+use statewalk_heuristics::SignInStep;
 
 use super::selector::selector_for;
 use super::text::{inert, literally, yaml};

@@ -12,8 +12,8 @@ use text::{comment, inert, literally, yaml};
 use crate::reading::is_fatal;
 use crate::{AndroidApp, Error};
 
-const MOST_ASSERTIONS_FOR_A_STEP: usize = 3;
-const LONGEST_ASSERTED_TEXT: usize = 200;
+const MAX_ASSERTIONS_FOR_A_STEP: usize = 3;
+const MAX_ASSERTED_TEXT: usize = 200;
 
 pub struct Export {
     /// Each file's name and text.
@@ -69,7 +69,7 @@ fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<S
             forms.iter().any(|form| stop.lines.contains(form))
         };
         let news = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
-        for text in news.take(MOST_ASSERTIONS_FOR_A_STEP) {
+        for text in news.take(MAX_ASSERTIONS_FOR_A_STEP) {
             flow += &format!("- assertVisible: {}\n", yaml(&literally(text)));
         }
         shown_before = shown;
@@ -148,7 +148,7 @@ fn texts_shown(app: &AndroidApp) -> Vec<String> {
     for text in
         nodes.filter(|node| !node.is_password).flat_map(|node| [&node.text, &node.description])
     {
-        if is_public(text) && text.len() <= LONGEST_ASSERTED_TEXT && !texts.contains(text) {
+        if is_public(text) && text.len() <= MAX_ASSERTED_TEXT && !texts.contains(text) {
             texts.push(text.clone());
         }
     }

@@ -1,6 +1,6 @@
 //! How Maestro finds a widget.
 
-use statewalk_knowledge::secrets::MARK;
+use statewalk_heuristics::secrets::MARK;
 
 use super::text::{literally, yaml};
 use crate::reading::{Dump, Node};

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
-use statewalk_knowledge::forms::Field;
+use statewalk_heuristics::forms::Field;
 
 use super::aim::is_on_screen;
 use crate::reading::{Dump, Node};
 
-const LONGEST_NAME: usize = 60;
+const MAX_NAME: usize = 60;
 
 pub(crate) struct Control {
     pub node: usize,
@@ -103,7 +103,7 @@ fn called(node: &Node, name: &str) -> String {
 }
 
 pub(super) fn quote(text: &str) -> String {
-    let mut shown = String::from_iter(text.chars().take(LONGEST_NAME));
+    let mut shown = String::from_iter(text.chars().take(MAX_NAME));
     shown.extend((shown.len() < text.len()).then_some('…'));
     serde_json::Value::from(shown).to_string()
 }

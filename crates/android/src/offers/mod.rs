@@ -7,10 +7,10 @@ mod surroundings;
 pub(crate) use aim::{Direction, middle_of, spot_on, stroke};
 pub(crate) use controls::{Control, controls_in};
 use controls::{quote, short_id};
-use statewalk_core::{Fingerprint, Nature, Offer};
-use statewalk_knowledge::forms::{Flavour, Values};
-use statewalk_knowledge::wildcards::occurs_in;
-use statewalk_knowledge::words::{Topic, says};
+use statewalk_core::{ActionKind, Candidate, Fingerprint};
+use statewalk_heuristics::forms::{Flavour, Values};
+use statewalk_heuristics::wildcards::occurs_in;
+use statewalk_heuristics::words::{Topic, says};
 
 use crate::device::can_type;
 use crate::reading::Dump;
@@ -58,7 +58,7 @@ struct Menu<'a> {
     rules: &'a Rules,
     /// The nodes that must not be used, each with the reason.
     withheld: Vec<(usize, &'static str)>,
-    offers: Vec<(Offer, Action)>,
+    offers: Vec<(Candidate, Action)>,
 }
 
 pub(crate) fn offers_on(
@@ -66,7 +66,7 @@ pub(crate) fn offers_on(
     activity: &str,
     rules: &Rules,
     links: &[String],
-) -> Vec<(Offer, Action)> {
+) -> Vec<(Candidate, Action)> {
     let activity = activity.rsplit('.').next().unwrap_or_default();
     let mut menu = Menu { dump, activity, rules, withheld: Vec::new(), offers: Vec::new() };
     let controls = controls_in(dump);
@@ -76,7 +76,7 @@ pub(crate) fn offers_on(
     controls.iter().for_each(|control| menu.add_control(control));
     for link in links {
         let label = format!("open the link {link}");
-        menu.add(Action::Open(link.clone()), &label, &label, 1.0, Nature::Control);
+        menu.add(Action::Open(link.clone()), &label, &label, 1.0, ActionKind::Control);
     }
     menu.add_system_events();
     menu.offers
@@ -92,7 +92,7 @@ impl Menu<'_> {
             let texts = fields.iter().map(|field| (field.key.clone(), self.text_for(field)));
             let key = format!("fill in the form of {}", fields[0].key);
             let action = Action::Fill(texts.collect());
-            self.add(action, &key, "fill in the form", PRIOR_OF_FILLING, Nature::Control);
+            self.add(action, &key, "fill in the form", PRIOR_OF_FILLING, ActionKind::Control);
             if fields.iter().any(|field| self.hinted_for(field).is_some()) {
                 let text = |field| self.hinted_for(field).unwrap_or_else(|| self.text_for(field));
                 let texts = fields.iter().map(|field| (field.key.clone(), text(field)));
@@ -102,7 +102,7 @@ impl Menu<'_> {
                     &key,
                     label,
                     PRIOR_OF_TYPING,
-                    Nature::Control,
+                    ActionKind::Control,
                 );
             }
         }
@@ -116,8 +116,8 @@ impl Menu<'_> {
         // On a field, and on a list rather than its rows, these seldom do anything.
         let is_plain = !node.is_field() && !node.is_list();
         let ranked = |prior| match is_plain {
-            true => (prior, Nature::Control),
-            false => (PRIOR_OF_AN_ODDITY, Nature::Extra),
+            true => (prior, ActionKind::Control),
+            false => (PRIOR_OF_AN_ODDITY, ActionKind::Extra),
         };
         if control.takes_tap {
             let undoes = says(&control.name).has(Topic::Retreat);
@@ -134,7 +134,7 @@ impl Menu<'_> {
             let goes_on = matches!(direction, Direction::Down | Direction::Right);
             let prior = if goes_on { PRIOR_OF_A_SECOND_GESTURE } else { PRIOR_OF_AN_ODDITY };
             let action = Action::Scroll(index, direction);
-            self.add_on(control, action, (&verb, &verb), (prior, Nature::Control));
+            self.add_on(control, action, (&verb, &verb), (prior, ActionKind::Control));
         }
     }
 
@@ -145,41 +145,46 @@ impl Menu<'_> {
         let typing =
             |text: &str, enter| Action::Type { field: control.node, text: text.into(), enter };
         let verbs = ("type into", &*format!("type {shown} into"));
-        self.add_on(control, typing(&text, false), verbs, (PRIOR_OF_TYPING, Nature::Control));
+        self.add_on(control, typing(&text, false), verbs, (PRIOR_OF_TYPING, ActionKind::Control));
         let verbs = ("type and Enter into", &*format!("type {shown} and Enter into"));
-        self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_UNDOING, Nature::Shortcut));
+        self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_UNDOING, ActionKind::Shortcut));
         if let Some(text) = self.hinted_for(control) {
             let verbs = ("type hinted text into", &*format!("type {} into", quote(&text)));
-            self.add_on(control, typing(&text, false), verbs, (1.0, Nature::Control));
+            self.add_on(control, typing(&text, false), verbs, (1.0, ActionKind::Control));
         }
         for (flavour, word) in AWKWARD {
             let Some(mut text) = self.rules.values.awkward_for(&field, flavour) else { continue };
             text.retain(can_type);
             let key = format!("type {word} text into");
             let verbs = (&*key, &*format!("type {} and Enter into", quote(&text)));
-            self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_AN_ODDITY, Nature::Extra));
+            self.add_on(
+                control,
+                typing(&text, true),
+                verbs,
+                (PRIOR_OF_AN_ODDITY, ActionKind::Extra),
+            );
         }
     }
 
     fn add_system_events(&mut self) {
-        let mut events = vec![(Action::Back, "press Back", PRIOR_OF_UNDOING, Nature::Return)];
+        let mut events = vec![(Action::Back, "press Back", PRIOR_OF_UNDOING, ActionKind::Return)];
         // The others would each wait in vain for a screen that cannot be read.
         if !self.dump.nodes.is_empty() {
             events.extend([
-                (Action::Menu, "press Menu", PRIOR_OF_UNDOING, Nature::Guess),
+                (Action::Menu, "press Menu", PRIOR_OF_UNDOING, ActionKind::Guess),
                 (
                     Action::Rotate,
                     "rotate the screen and back",
                     PRIOR_OF_AN_ODDITY,
-                    Nature::Shortcut,
+                    ActionKind::Shortcut,
                 ),
-                (Action::Home, "go home and return", PRIOR_OF_AN_ODDITY, Nature::Shortcut),
+                (Action::Home, "go home and return", PRIOR_OF_AN_ODDITY, ActionKind::Shortcut),
             ]);
-            let call = (Action::Call, "receive a call", PRIOR_OF_AN_ODDITY, Nature::Extra);
+            let call = (Action::Call, "receive a call", PRIOR_OF_AN_ODDITY, ActionKind::Extra);
             events.extend(self.rules.can_be_called.then_some(call));
         }
-        for (action, label, prior, nature) in events {
-            self.add(action, label, label, prior, nature);
+        for (action, label, prior, kind) in events {
+            self.add(action, label, label, prior, kind);
         }
     }
 
@@ -189,7 +194,7 @@ impl Menu<'_> {
         control: &Control,
         action: Action,
         verbs: (&str, &str),
-        (prior, nature): (f32, Nature),
+        (prior, kind): (f32, ActionKind),
     ) {
         let node = &self.dump.nodes[control.node];
         let key = format!("{} {}{}", verbs.0, control.key, self.dialog_of(control));
@@ -202,19 +207,19 @@ impl Menu<'_> {
             *other == control.node || (*other > control.node && is_hit)
         });
         let withheld = withheld.map(|(_, why)| why.to_string());
-        let look = Fingerprint::of(verbs.0).and_text(&node.class).and_text(&node.resource_id);
-        let offer = self.offer(&key, &format!("{} {}", verbs.1, control.label), prior, nature);
-        self.offers.push((Offer { look, withheld, ..offer }, action));
+        let signature = Fingerprint::of(verbs.0).and_text(&node.class).and_text(&node.resource_id);
+        let offer = self.offer(&key, &format!("{} {}", verbs.1, control.label), prior, kind);
+        self.offers.push((Candidate { signature, withheld, ..offer }, action));
     }
 
-    fn add(&mut self, action: Action, key: &str, label: &str, prior: f32, nature: Nature) {
-        self.offers.push((self.offer(key, label, prior, nature), action));
+    fn add(&mut self, action: Action, key: &str, label: &str, prior: f32, kind: ActionKind) {
+        self.offers.push((self.offer(key, label, prior, kind), action));
     }
 
     /// A key that has crashed the app is not tried again, so it must not stand for too much.
-    fn offer(&self, key: &str, label: &str, prior: f32, nature: Nature) -> Offer {
-        let (look, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
-        Offer { key, label: label.into(), look, prior, withheld: None, nature }
+    fn offer(&self, key: &str, label: &str, prior: f32, kind: ActionKind) -> Candidate {
+        let (signature, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
+        Candidate { key, label: label.into(), signature, prior, withheld: None, kind }
     }
 
     /// Every dialog has the same buttons, so its title tells them apart.

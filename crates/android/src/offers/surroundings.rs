@@ -1,6 +1,6 @@
 //! Finds the controls whose harm only the text around them tells: a dialog's, or a danger zone's.
 
-use statewalk_knowledge::words::{IN_A_DANGER_ZONE, Topic, declines, message_says, says};
+use statewalk_heuristics::words::{IN_A_DANGER_ZONE, Topic, declines, message_says, says};
 
 use super::Control;
 use crate::reading::Dump;

@@ -8,11 +8,11 @@ use statewalk_core::screen::{Comparison, Level, Part, Place, Screen, Widget, com
 
 use super::{Dump, Node};
 
-const MOST_WIDGETS_NAMED: usize = 20;
-const LONGEST_TEXT_SHOWN: usize = 60;
-const LONGEST_SEQUENCE_SHOWN: usize = 40;
+const MAX_WIDGETS_NAMED: usize = 20;
+const MAX_TEXT_SHOWN: usize = 60;
+const MAX_SEQUENCE_SHOWN: usize = 40;
 /// In bytes. Written out, sequences grow with the square of the depth.
-const LONGEST_SEQUENCES: usize = 200_000_000;
+const MAX_SEQUENCES: usize = 200_000_000;
 
 /// The lowest level that tells two dumps apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl Dump {
                 None => place.position.to_string(),
             };
             size += path.len();
-            if size > LONGEST_SEQUENCES {
+            if size > MAX_SEQUENCES {
                 return None;
             }
             let joined = match place.part {
@@ -121,7 +121,7 @@ fn unmatched(sides: &[Side; 2], key: impl Fn(&Side, &Place) -> Option<String>) -
             other.places.iter().filter_map(|place| keyed(other, place)).collect();
         let mut lacking = (own.places.iter())
             .filter(|place| keyed(own, place).is_some_and(|key| !theirs.contains(&key)));
-        let named = lacking.by_ref().take(MOST_WIDGETS_NAMED);
+        let named = lacking.by_ref().take(MAX_WIDGETS_NAMED);
         let mut lines: Vec<_> = named.map(|place| own.line(place)).collect();
         let more = lacking.count();
         lines.extend((more > 0).then(|| format!("and {more} more")));
@@ -143,7 +143,7 @@ impl<'a> Side<'a> {
         let mut parts = vec![self.sequence(place), node.class_name().into()];
         parts.extend((!node.id_name().is_empty()).then(|| format!("#{}", node.id_name())));
         let texts = [&node.text, &node.description].into_iter().filter(|text| !text.is_empty());
-        parts.extend(texts.map(|text| match text.char_indices().nth(LONGEST_TEXT_SHOWN) {
+        parts.extend(texts.map(|text| match text.char_indices().nth(MAX_TEXT_SHOWN) {
             Some((end, _)) => format!("{:?}…", &text[..end]),
             None => format!("{text:?}"),
         }));
@@ -156,7 +156,7 @@ impl<'a> Side<'a> {
 
     fn sequence(&self, place: &Place) -> String {
         let mut upwards = successors(Some(place), |place| self.places.get(place.parent?));
-        let shown = upwards.by_ref().take(LONGEST_SEQUENCE_SHOWN);
+        let shown = upwards.by_ref().take(MAX_SEQUENCE_SHOWN);
         let mut positions: Vec<_> = shown.map(|place| place.position.to_string()).collect();
         positions.extend(upwards.next().map(|_| "…".into()));
         positions.reverse();

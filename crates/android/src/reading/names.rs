@@ -2,7 +2,7 @@
 
 use super::{Dump, Node};
 
-const LONGEST_NAME: usize = 80;
+const MAX_NAME: usize = 80;
 /// With one of these in its id, a text shows the app's output, even if it can be tapped.
 const DISPLAY_WORDS: [&str; 7] =
     ["display", "equation", "expression", "formula", "input", "output", "result"];
@@ -34,7 +34,7 @@ impl Dump {
         };
         let name = choices.into_iter().find(|choice| says_something(choice)).unwrap_or_default();
         let words: Vec<_> = most_telling(name.lines()).split_whitespace().collect();
-        words.join(" ").chars().take(LONGEST_NAME).collect()
+        words.join(" ").chars().take(MAX_NAME).collect()
     }
 
     /// A row's title, and not its summary, which tends to show a setting. The controls inside it

@@ -12,7 +12,7 @@ const QUALITY: u8 = 65;
 const THUMBNAIL_SIDE: usize = 480;
 const FULL_SIDE: usize = 1280;
 /// An 8K screen fits.
-const MOST_BYTES: usize = 1 << 28;
+const MAX_BYTES: usize = 1 << 28;
 
 struct Image {
     width: usize,
@@ -40,7 +40,7 @@ impl Image {
         let mut decoder = Decoder::new(Cursor::new(png));
         decoder.set_transformations(Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().ok()?;
-        let mut samples = vec![0; reader.output_buffer_size().filter(|size| *size <= MOST_BYTES)?];
+        let mut samples = vec![0; reader.output_buffer_size().filter(|size| *size <= MAX_BYTES)?];
         let frame = reader.next_frame(&mut samples).ok()?;
         let (width, height) = (frame.width as usize, frame.height as usize);
         Some(Self { width, height, channels: frame.color_type.samples(), samples })

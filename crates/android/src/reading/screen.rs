@@ -7,7 +7,7 @@ use super::{Dump, Node};
 /// The title of a preference or a menu's entry. Each such row leads somewhere of its own.
 const MENU_TITLES: [&str; 2] = ["android:id/title", ":id/design_menu_item_text"];
 const PLAIN_VIEW: &str = "android.view.View";
-const FEWEST_ROWS: usize = 3;
+const MIN_ROWS: usize = 3;
 
 impl Dump {
     /// Its widgets have the indices of the nodes.
@@ -114,7 +114,7 @@ impl Dump {
         let rows: Vec<_> = controls.collect();
         let is_plain_row =
             |row: &&Node| row.class == PLAIN_VIEW && row.events() == rows[0].events();
-        (list.has_adapter() || (rows.len() >= FEWEST_ROWS && rows.iter().all(is_plain_row)))
+        (list.has_adapter() || (rows.len() >= MIN_ROWS && rows.iter().all(is_plain_row)))
             && !inside().any(is_menu_title)
     }
 }

@@ -5,8 +5,8 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{Bounds, Dump, DumpError, Node};
 
-const LONGEST_QUOTATION: usize = 120;
-const LONGEST_REFERENCE: usize = 16;
+const MAX_QUOTATION: usize = 120;
+const MAX_REFERENCE: usize = 16;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Dump, DumpError> {
     let text = with_plain_line_ends(&decode(bytes));
@@ -105,7 +105,7 @@ fn unescape(raw: &str) -> String {
     let mut pieces = raw.split('&');
     let mut units: Vec<u16> = pieces.next().unwrap_or_default().encode_utf16().collect();
     for piece in pieces {
-        let reference = piece.split_once(';').filter(|(name, _)| name.len() <= LONGEST_REFERENCE);
+        let reference = piece.split_once(';').filter(|(name, _)| name.len() <= MAX_REFERENCE);
         let known = reference.and_then(|(name, rest)| Some((code_of(name)?, rest)));
         let (code, rest) = known.unwrap_or(('&'.into(), piece));
         match u16::try_from(code) {
@@ -154,7 +154,7 @@ fn with_plain_line_ends(text: &str) -> String {
 
 fn why_no_hierarchy(text: &str) -> DumpError {
     let text = text.trim_start_matches('\u{feff}').trim();
-    let quote = |line: &str| line.trim().chars().take(LONGEST_QUOTATION).collect();
+    let quote = |line: &str| line.trim().chars().take(MAX_QUOTATION).collect();
     let is_error = |line: &&str| {
         ["ERROR", "Killed", "Aborted", "Segmentation fault", "java.lang."]
             .iter()
@@ -174,6 +174,6 @@ fn why_no_hierarchy(text: &str) -> DumpError {
     } else if let Some(line) = text.lines().find(|line| line.starts_with("UI hier")) {
         DumpError::OnlyMessage(quote(line))
     } else {
-        DumpError::NotADump(text.chars().take(LONGEST_QUOTATION / 3).collect())
+        DumpError::NotADump(text.chars().take(MAX_QUOTATION / 3).collect())
     }
 }

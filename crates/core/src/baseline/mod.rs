@@ -44,7 +44,7 @@ pub struct Baseline {
     pub settings: BTreeMap<String, serde_json::Value>,
     pub findings: BTreeSet<JudgedFinding>,
     /// Lines that come and go by themselves, and so never count.
-    pub fleeting: BTreeSet<String>,
+    pub volatile_lines: BTreeSet<String>,
     /// By name.
     pub states: BTreeMap<String, State>,
     /// For screens only.

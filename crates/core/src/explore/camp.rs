@@ -38,7 +38,7 @@ pub(crate) struct Shared<'j> {
     pub(super) cases: Cases,
     pub(super) follow_ups: FollowUps,
     pub(super) pictured: FxHashSet<StateId>,
-    /// The keys that every target must [recall](crate::Target::recall), in the order of learning.
+    /// The keys that every target must [recall](crate::Target::learn_variant), in the order of learning.
     pub(super) lessons: Vec<String>,
     /// Those that are yet to be walked again, after a run was cut off.
     pub(super) cut_walks: Vec<Walk>,

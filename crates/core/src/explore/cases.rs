@@ -5,13 +5,13 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::history::{Footstep, MOST_SITES, Sighting};
+use super::history::{Footstep, MAX_SITES, Sighting};
 use crate::budget::Spending;
 use crate::moves::Worker;
 use crate::{Fingerprint, Record, Reproduction, Severity, Step};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
-pub(super) const MOST_CONFIRMATIONS: u32 = 3;
+pub(super) const MAX_CONFIRMATIONS: u32 = 3;
 
 /// Warnings fail no run, and this share of it finds the most. The map then has shorter ways too.
 const WARNINGS_WAIT_FOR: f64 = 0.3;
@@ -158,8 +158,8 @@ impl Cases {
         let reproduction = record.findings[case].reproduction;
         self.cases[case].confirmations = match reproduction {
             Reproduction::NotReplayed => 0,
-            Reproduction::NotReproduced | Reproduction::Unrepeatable => MOST_CONFIRMATIONS - 1,
-            Reproduction::Reproduced | Reproduction::Minimal => MOST_CONFIRMATIONS,
+            Reproduction::NotReproduced | Reproduction::Unrepeatable => MAX_CONFIRMATIONS - 1,
+            Reproduction::Reproduced | Reproduction::Minimal => MAX_CONFIRMATIONS,
         };
         if matches!(reproduction, Reproduction::NotReplayed | Reproduction::Reproduced) {
             self.overdue.push(case);
@@ -178,17 +178,17 @@ impl Cases {
             }
             let new_site = walk.last().filter(|last| {
                 let is_known = |site: &Footstep| site.from == last.from && site.step == last.step;
-                case.sites.len() < MOST_SITES && !case.sites.iter().any(is_known)
+                case.sites.len() < MAX_SITES && !case.sites.iter().any(is_known)
             });
-            if new_site.is_some() || case.confirmations < MOST_CONFIRMATIONS {
+            if new_site.is_some() || case.confirmations < MAX_CONFIRMATIONS {
                 due.push(finding);
             }
             case.sites.extend(new_site.cloned());
             case.is_late |= sighting.is_late;
-            if case.confirmations < MOST_CONFIRMATIONS {
+            if case.confirmations < MAX_CONFIRMATIONS {
                 let index = case.leads.partition_point(|lead| lead.cause().len() > walk.len());
                 case.leads.insert(index, sighting);
-                case.leads.drain(..case.leads.len().saturating_sub(MOST_CONFIRMATIONS as usize));
+                case.leads.drain(..case.leads.len().saturating_sub(MAX_CONFIRMATIONS as usize));
             }
         }
         due

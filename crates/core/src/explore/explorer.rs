@@ -12,7 +12,7 @@ use crate::screen::Level;
 use crate::{ActionId, Order, StateId, StopReason, Target};
 
 /// A walk this long starts afresh, so that any failure in it can be replayed in seconds.
-const LONGEST_WALK: usize = 200;
+const MAX_WALK: usize = 200;
 
 /// Explores on from all that the record holds, until no worker has anything left.
 pub(crate) fn explore_on<T: Target>(walker: &mut Walker<T>) -> Result<StopReason, Ended<T::Error>> {
@@ -55,7 +55,7 @@ struct Explorer<'w, 't, 'j, T> {
 
 impl<T: Target> Explorer<'_, '_, '_, T> {
     fn begin(&mut self) -> Result<(), Ended<T::Error>> {
-        self.walker.allow_haste(true);
+        self.walker.allow_fast_forward(true);
         self.walker.reset()?;
         self.walker.measure()?;
         let mut is_fresh = true;
@@ -75,7 +75,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         loop {
             pending::attend(self.walker)?;
             triage::attend(self.walker)?;
-            if self.walker.walk_length() >= LONGEST_WALK {
+            if self.walker.walk_length() >= MAX_WALK {
                 self.walker.reset()?;
             }
             if self.try_something_new()? || (self.tries_pairs && pairs::try_next(self.walker)?) {

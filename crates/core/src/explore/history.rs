@@ -7,7 +7,7 @@ use crate::moves::{Move, Worker};
 use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 
 /// How many of the places where a finding showed are kept, to look for a shorter way.
-pub(super) const MOST_SITES: usize = 16;
+pub(super) const MAX_SITES: usize = 16;
 
 /// The actions since a reset, each with the view on which it was taken.
 pub(crate) type Walk = Vec<(ViewId, ActionId)>;
@@ -50,7 +50,7 @@ impl Sites {
         self.0.resize(self.0.len().max(finding + 1), Vec::new());
         let (known, now) = (&mut self.0[finding], graph.moves.latest_of(graph.moves.worker));
         let site = |last| steps_back(graph, last).next();
-        if known.len() < MOST_SITES && known.iter().all(|then| site(*then) != site(now)) {
+        if known.len() < MAX_SITES && known.iter().all(|then| site(*then) != site(now)) {
             known.push(now);
         }
     }

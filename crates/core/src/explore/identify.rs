@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::journal::Journal;
 use crate::screen::{Level, Marks, Prints, Signature, mask};
 use crate::{
-    Action, ActionId, Event, Fingerprint, Graph, Nature, Observation, Offer, StateId, View, ViewId,
+    Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,
+    ViewId,
 };
 
 /// Past this many states on one route, only a screen with an unseen control makes another.
@@ -15,9 +16,9 @@ const SOFT_CAP: usize = 50;
 /// Past this many, none does, and unseen controls are listed but not tried.
 const HARD_CAP: usize = 200;
 /// How many controls of one look a growing list may add. Trying each could grow it for ever.
-const MOST_ADDED_ROWS: usize = 10;
+const MAX_ADDED_ROWS: usize = 10;
 /// Work that is worth nothing would never be travelled to.
-const LEAST_PRIOR: f32 = 1e-6;
+const MIN_PRIOR: f32 = 1e-6;
 
 /// How the app came to show a screen.
 #[derive(Clone, Copy)]
@@ -55,7 +56,7 @@ impl Identifier {
             known.states.insert(view.prints.at(level), family);
             let is_familiar = level == Level::Auto && graph[family].views.first() != Some(&id);
             for action in view.offers.iter().filter(|action| offered.insert(**action)) {
-                let kind = Fingerprint::of(&graph[*action].route).and(graph[*action].look.0);
+                let kind = Fingerprint::of(&graph[*action].route).and(graph[*action].signature.0);
                 *known.added_rows.entry(kind).or_default() += usize::from(is_familiar);
             }
         }
@@ -97,7 +98,7 @@ impl Identifier {
         if known.is_none() && self.level == Level::Auto {
             known = variant;
             let mut new_actions = journal.graph().actions[known_actions..].iter();
-            let has_unseen_control = new_actions.any(|action| action.nature.is_control());
+            let has_unseen_control = new_actions.any(|action| action.kind.is_control());
             let cap = if has_unseen_control { HARD_CAP } else { SOFT_CAP };
             if known.is_none() && self.states_on(&route) >= cap {
                 known = most_alike(journal.graph(), &self.routes[&route], &offers);
@@ -136,7 +137,12 @@ impl Identifier {
     }
 
     /// Adds the view that `view` would have been, had these offers been known then.
-    pub fn widen(&mut self, journal: &mut Journal, view: ViewId, more: &[Offer]) -> io::Result<()> {
+    pub fn widen(
+        &mut self,
+        journal: &mut Journal,
+        view: ViewId,
+        more: &[Candidate],
+    ) -> io::Result<()> {
         let View { state, prints, mut offers } = journal.graph()[view].clone();
         let route = mask::route(&journal.graph()[state].route);
         offers.extend(self.name_offers(journal, more, &route, false)?);
@@ -160,7 +166,7 @@ impl Identifier {
     ) -> io::Result<()> {
         let state = journal.graph()[from].state;
         while self.level == Level::Auto
-            && journal.graph()[action].nature != Nature::Return
+            && journal.graph()[action].kind != ActionKind::Return
             && let Some(test) = journal.record().splits.find_test(journal.graph(), state, action)
         {
             let graph = journal.graph();
@@ -178,7 +184,7 @@ impl Identifier {
     fn name_offers(
         &mut self,
         journal: &mut Journal,
-        offers: &[Offer],
+        offers: &[Candidate],
         route: &str,
         is_familiar: bool,
     ) -> io::Result<Vec<ActionId>> {
@@ -190,9 +196,10 @@ impl Identifier {
             let id = *self.actions.entry(on_route.and_text(&offer.key)).or_insert(next);
             if id == next {
                 // On a familiar screen, a new control can only be one more of a kind.
-                let added_rows = self.added_rows.entry(on_route.and(offer.look.0)).or_default();
+                let added_rows =
+                    self.added_rows.entry(on_route.and(offer.signature.0)).or_default();
                 *added_rows += usize::from(is_familiar && self.level == Level::Auto);
-                let capped = match (is_full, is_familiar && *added_rows > MOST_ADDED_ROWS) {
+                let capped = match (is_full, is_familiar && *added_rows > MAX_ADDED_ROWS) {
                     (true, _) => Some("its route kept making states".to_owned()),
                     (_, true) => Some("its list kept growing".to_owned()),
                     _ => None,
@@ -201,10 +208,10 @@ impl Identifier {
                     key: offer.key.clone(),
                     label: offer.label.clone(),
                     route: route.to_owned(),
-                    look: offer.look,
-                    prior: offer.prior.max(LEAST_PRIOR),
+                    signature: offer.signature,
+                    prior: offer.prior.max(MIN_PRIOR),
                     withheld: offer.withheld.clone().or(capped),
-                    nature: offer.nature,
+                    kind: offer.kind,
                 }))?;
             }
             ids.push(id);

@@ -10,14 +10,14 @@ use super::walker::Walker;
 use crate::journal::Ended;
 use crate::moves::{Move, Worker};
 use crate::route::{Leg, Search};
-use crate::{ActionId, Event, Graph, Nature, Record, StateId, Target};
+use crate::{ActionId, ActionKind, Event, Graph, Record, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
-const MOST_REPEATS: usize = 12;
+const MAX_REPEATS: usize = 12;
 /// How many new screens keys may show in turns.
-const LONGEST_GAME: usize = 150;
+const MAX_GAME: usize = 150;
 /// Enough for the arrows. A list may have such keys on each of its rows.
-const MOST_PARTNERS: usize = 3;
+const MAX_PARTNERS: usize = 3;
 /// Below this prior, what is no control and did nothing alone is not worth a pair.
 const PROMISING: f32 = 0.5;
 
@@ -99,13 +99,13 @@ impl Pairing {
         let usable: Vec<_> = edges
             .filter(|(action, edge)| {
                 let may_matter = edge.reacted
-                    || graph[*action].nature == Nature::Control
+                    || graph[*action].kind == ActionKind::Control
                     || graph[*action].prior >= PROMISING;
                 may_matter && !edge.arrivals.is_empty() && graph.why_avoided(*action).is_none()
             })
             .collect();
         let mut stirring = (usable.iter())
-            .filter(|(action, edge)| edge.stirred && graph[*action].nature != Nature::Return)
+            .filter(|(action, edge)| edge.stirred && graph[*action].kind != ActionKind::Return)
             .peekable();
         stirring.peek()?;
         let never_tried_untouched = usable.iter().filter(|(_, edge)| {
@@ -167,12 +167,12 @@ fn repeat<T: Target>(
                 break;
             }
             shown.push(walker.details());
-            if shown.len() - before >= MOST_REPEATS {
+            if shown.len() - before >= MAX_REPEATS {
                 return Ok(());
             }
         }
         idle_turns = if shown.len() == before { idle_turns + 1 } else { 0 };
-        let is_over = turns.len() == 1 || idle_turns == turns.len() || shown.len() > LONGEST_GAME;
+        let is_over = turns.len() == 1 || idle_turns == turns.len() || shown.len() > MAX_GAME;
         if is_over || walker.state() != Some(state) {
             break;
         }
@@ -183,10 +183,10 @@ fn repeat<T: Target>(
 /// The other keys of this one's look that have changed the state's screen.
 fn partners(graph: &Graph, state: StateId, key: ActionId) -> Vec<ActionId> {
     let is_partner = |other: &ActionId| {
-        let is_alike =
-            graph[*other].nature == Nature::Shortcut && graph[*other].look == graph[key].look;
+        let is_alike = graph[*other].kind == ActionKind::Shortcut
+            && graph[*other].signature == graph[key].signature;
         is_alike && *other != key && graph.why_avoided(*other).is_none()
     };
     let stirring = graph[state].edges.tried().filter(|(_, edge)| edge.stirred);
-    stirring.map(|(action, _)| *action).filter(is_partner).take(MOST_PARTNERS).collect()
+    stirring.map(|(action, _)| *action).filter(is_partner).take(MAX_PARTNERS).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Fault, Finding, Offer, Outcome, SeenFault, Step, Target};
+use crate::{Candidate, Fault, Finding, Outcome, SeenFault, Step, Target};
 
 /// How long a replay waits after its last step, for a fault that came promptly the first time.
 pub(super) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
@@ -19,7 +19,7 @@ pub struct Replayed {
 /// Replays the finding's steps on the target, looking for its fault.
 pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, T::Error> {
     let Finding { id, steps, fault: stored, .. } = finding;
-    steps.iter().for_each(|step| target.recall(&step.key));
+    steps.iter().for_each(|step| target.learn_variant(&step.key));
     // The release that stored the run may have made its ids in another way. For React Native, it
     // kept Java's stack, and JavaScript's at the end of the message.
     let is_sought = |SeenFault { fault, .. }: &SeenFault| {
@@ -35,7 +35,7 @@ pub(super) trait Stage {
     type Error;
 
     fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error>;
-    fn offers(&self) -> &[Offer];
+    fn offers(&self) -> &[Candidate];
     /// `None` if the offer was refused.
     fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Self::Error>;
     fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error>;
@@ -74,7 +74,7 @@ pub(super) fn play<S: Stage>(
 /// An action that one screen allowed may be withheld on the next, so each use is checked.
 pub(super) fn attempt<T: Target>(
     target: &mut T,
-    offers: &[Offer],
+    offers: &[Candidate],
     offer: usize,
 ) -> Result<Outcome, T::Error> {
     match &offers[offer].withheld {
@@ -85,7 +85,7 @@ pub(super) fn attempt<T: Target>(
 
 struct Unrecorded<'a, T> {
     target: &'a mut T,
-    offers: Vec<Offer>,
+    offers: Vec<Candidate>,
 }
 
 impl<T: Target> Unrecorded<'_, T> {
@@ -111,7 +111,7 @@ impl<T: Target> Stage for Unrecorded<'_, T> {
         Ok(self.take_in(outcome).unwrap_or_default())
     }
 
-    fn offers(&self) -> &[Offer] {
+    fn offers(&self) -> &[Candidate] {
         &self.offers
     }
 
@@ -121,7 +121,7 @@ impl<T: Target> Stage for Unrecorded<'_, T> {
     }
 
     fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, T::Error> {
-        self.target.linger(patience)?;
+        self.target.wait_for_late_faults(patience)?;
         Ok(self.target.take_faults())
     }
 }

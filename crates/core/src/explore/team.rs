@@ -19,7 +19,7 @@ use crate::{Budget, Record, RunError, RunInfo, Sink, StopReason, Target};
 const GRACE: Duration = Duration::from_secs(5);
 
 /// A check has no deadline, and a tour that costs a target each time would go from worker to worker.
-const MOST_RETURNS_TO_A_CHECK: u32 = 2;
+const MAX_RETURNS_TO_A_CHECK: u32 = 2;
 
 type Ending<E> = Result<StopReason, Ended<E>>;
 
@@ -117,7 +117,7 @@ where
         let roll = Mutex::new(Roll { left: self.count.get(), ending: None, told: Vec::new() });
         let serve = |worker: Worker| {
             let _alarm = Alarm(&self.budget);
-            let mut returns_left = if camp.describes { MOST_RETURNS_TO_A_CHECK } else { u32::MAX };
+            let mut returns_left = if camp.describes { MAX_RETURNS_TO_A_CHECK } else { u32::MAX };
             // The target outlives the signing off, since it may take long to drop.
             let (_target, ending) = loop {
                 let mut target = match (self.make)(worker.into(), &self.budget) {

@@ -1,7 +1,7 @@
 //! Replays each finding from a fresh start, tests its doubt and shrinks it, within a share of the budget.
 
 use super::camp::Shared;
-use super::cases::{Allowance, Case, MOST_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
+use super::cases::{Allowance, Case, MAX_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
 use super::history::{Footstep, Sighting, enabling_steps, steps_of, without_loops};
 use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
 use super::walker::Walker;
@@ -31,7 +31,7 @@ pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::E
 /// Waits for late faults, finishes what the shares cut short, and tries the shortest ways of the
 /// finished map.
 pub(super) fn finish<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
-    walker.linger(BRIEF_PATIENCE)?;
+    walker.wait_for_late_faults(BRIEF_PATIENCE)?;
     let round = walker.seat.crew.round;
     walker.seat.cases.begin_settling(round, std::mem::take(&mut walker.sightings));
     while let Some(case) = walker.seat.cases.next_unsettled(std::mem::take(&mut walker.sightings)) {
@@ -81,7 +81,7 @@ fn confirm<T: Target>(
     case: usize,
     share: f64,
 ) -> Result<(), Ended<T::Error>> {
-    while walker.seat.cases[case].confirmations < MOST_CONFIRMATIONS
+    while walker.seat.cases[case].confirmations < MAX_CONFIRMATIONS
         && can_afford(walker, share)
         && let Some(lead) = walker.seat.cases[case].leads.pop()
     {
@@ -158,7 +158,7 @@ fn needs_fast_forward<T: Target>(
         }
     }
     // More walks to the same fault would only repeat this test.
-    walker.seat.cases[case].confirmations = MOST_CONFIRMATIONS;
+    walker.seat.cases[case].confirmations = MAX_CONFIRMATIONS;
     Ok(true)
 }
 
@@ -210,20 +210,20 @@ fn replay<T: Target>(
     let earlier = walker.sightings.len();
     let patience = if walker.seat.cases[case].is_late { LONG_PATIENCE } else { BRIEF_PATIENCE };
     let is_sought = |seen: &SeenFault| seen.fault.id() == id && proves(seen.doubt, doubt);
-    walker.allow_haste(doubt != Some(Doubt::FastForward));
+    walker.allow_fast_forward(doubt != Some(Doubt::FastForward));
     let mut replayed = play(walker, steps, is_sought, patience)?;
-    for _ in 0..MOST_CONFIRMATIONS {
+    for _ in 0..MAX_CONFIRMATIONS {
         if walker.was_aborted && replayed.fault.is_none() {
             replayed = play(walker, steps, is_sought, patience)?;
         }
     }
-    walker.allow_haste(true);
+    walker.allow_fast_forward(true);
     let (sightings, came_back) = (walker.sightings[earlier..].to_vec(), replayed.fault.is_some());
     if came_back || !is_shrinking {
         walker.emit(Event::FaultReplayed { id: id.clone(), came_back })?;
     }
     if came_back {
-        walker.seat.cases[case].confirmations = MOST_CONFIRMATIONS;
+        walker.seat.cases[case].confirmations = MAX_CONFIRMATIONS;
         judge(walker, case, Reproduction::Reproduced, Some(replayed.performed.clone()))?;
         walker.picture(&crate::PictureOf::Finding(id))?;
     } else {

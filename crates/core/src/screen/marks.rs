@@ -6,7 +6,7 @@ use super::{Screen, mask};
 use crate::Fingerprint;
 
 /// Of each kind, so that a huge page costs little memory.
-const MOST_MARKS: usize = 300;
+const MAX_MARKS: usize = 300;
 
 /// The upper half of a fingerprint, which is enough among the few hundred of one state.
 pub(crate) type Mark = u32;
@@ -50,7 +50,7 @@ impl Marks {
         Self {
             details: all_text.and_all(&values).and_all(&words),
             rungs: [values, words, numbers].map(|prints| {
-                let halves = prints.iter().take(MOST_MARKS).map(|print| (print.0 >> 32) as Mark);
+                let halves = prints.iter().take(MAX_MARKS).map(|print| (print.0 >> 32) as Mark);
                 halves.collect::<BTreeSet<_>>().into_iter().collect()
             }),
         }

@@ -1,8 +1,8 @@
 //! The baselines of classes, on a toy stack with one fault at a time.
 
-use statewalk_core::baseline::classes::{self, Share, Surroundings, Testimony, Witness};
+use statewalk_core::baseline::classes::{self, Execution, Executor, Share, Surroundings};
 use statewalk_core::baseline::{self, Baseline, Checked, Masks, Proposal};
-use statewalk_core::walk::*;
+use statewalk_core::sequences::*;
 use statewalk_core::{Fault, Fingerprint, Step};
 
 const CALLS: [&str; 6] = ["new()", "isEmpty()", "pop()", "push()", "size()", "top()"];
@@ -51,8 +51,8 @@ impl Stack {
     }
 }
 
-impl Witness for Stack {
-    fn testify(&mut self, sequences: &[&[CallId]], _: u32) -> Result<Vec<Testimony>, ()> {
+impl Executor for Stack {
+    fn execute(&mut self, sequences: &[&[CallId]], _: u32) -> Result<Vec<Execution>, ()> {
         let (mut size, mut before, mut text, mut dirty) = (0, 0, String::new(), 0);
         for call in sequences[0] {
             before = size;
@@ -66,10 +66,10 @@ impl Witness for Stack {
         };
         self.hangs += u32::from(ending == Ending::Fatal);
         let state = Fingerprint(1).and(size).and(dirty);
-        Ok(vec![Testimony { ending, texts: vec![text], changed: size != before, state }])
+        Ok(vec![Execution { ending, texts: vec![text], changed: size != before, state }])
     }
 
-    fn testify_to(&mut self, _: &[&str], _: u32) -> Result<Vec<Testimony>, ()> {
+    fn testify_to(&mut self, _: &[&str], _: u32) -> Result<Vec<Execution>, ()> {
         Err(())
     }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use proptest::prelude::{ProptestConfig, Strategy as _, prop, proptest};
 use proptest::test_runner::RngSeed;
 use statewalk_core::Category::{Constructor, Observer, Transformer};
-use statewalk_core::walk::Strategy::{Algebra, Inspect, Protocol, States};
-use statewalk_core::walk::*;
+use statewalk_core::sequences::Strategy::{Algebra, Inspect, Protocol, States};
+use statewalk_core::sequences::*;
 use statewalk_core::{Budget, Category, Entry, Fault, Fingerprint, Record, RunInfo};
 use statewalk_core::{Reproduction, Severity, Step, StopReason};
 

@@ -43,7 +43,7 @@ pub fn word(number: usize) -> String {
     number.to_string().bytes().flat_map(|digit| [char::from(digit - b'0' + b'g'), 'a']).collect()
 }
 
-pub struct Page(pub Screen, Vec<Offer>);
+pub struct Page(pub Screen, Vec<Candidate>);
 
 pub fn page(heading: &str, buttons: impl IntoIterator<Item = impl AsRef<str>>) -> Page {
     let (title, widgets) = (heading.into(), vec![Widget::default()]);
@@ -67,15 +67,15 @@ impl Page {
 
     /// Buttons look alike when their first words are the same.
     fn button(mut self, parent: usize, name: &str) -> Self {
-        let look = Fingerprint::of(name.split(' ').next().unwrap());
+        let signature = Fingerprint::of(name.split(' ').next().unwrap());
         let (key, label) = (name.into(), name.into());
-        self.1.push(Offer {
+        self.1.push(Candidate {
             key,
             label,
-            look,
+            signature,
             prior: 1.0,
             withheld: None,
-            nature: Nature::Control,
+            kind: ActionKind::Control,
         });
         self.with(Widget { name: name.into(), text: name.into(), events: 1, ..child_of(parent) })
     }
@@ -94,7 +94,7 @@ impl Page {
         names.into_iter().fold(page, |page, name| page.button(list, &name))
     }
 
-    pub fn offers(mut self, change: impl FnMut(&mut Offer)) -> Self {
+    pub fn offers(mut self, change: impl FnMut(&mut Candidate)) -> Self {
         self.1.iter_mut().for_each(change);
         self
     }
@@ -106,7 +106,7 @@ pub struct Toy<'a, S> {
     state: S,
     show: Box<dyn Fn(&S) -> Page + 'a>,
     press: Press<'a, S>,
-    offers: Vec<Offer>,
+    offers: Vec<Candidate>,
     /// Each with the number of looks that it stays hidden for.
     faults: Vec<(u32, SeenFault)>,
     is_hasty: bool,
@@ -258,7 +258,7 @@ impl<S: Default> Target for Toy<'_, S> {
     }
 
     fn act(&mut self, offer: usize) -> Result<Outcome, ()> {
-        let Offer { key, withheld, .. } = self.offers[offer].clone();
+        let Candidate { key, withheld, .. } = self.offers[offer].clone();
         assert_eq!(withheld, None, "{key} was performed");
         self.perform(&key)
     }
@@ -269,7 +269,7 @@ impl<S: Default> Target for Toy<'_, S> {
         due
     }
 
-    fn allow_haste(&mut self, allowed: bool) {
+    fn allow_fast_forward(&mut self, allowed: bool) {
         self.is_hasty = allowed;
     }
 
@@ -277,11 +277,11 @@ impl<S: Default> Target for Toy<'_, S> {
         self.faults.iter().any(|(delay, _)| *delay > 0)
     }
 
-    fn recall(&mut self, key: &str) {
+    fn learn_variant(&mut self, key: &str) {
         self.recalled.push(key.into());
     }
 
-    fn linger(&mut self, _: Duration) -> Result<(), ()> {
+    fn wait_for_late_faults(&mut self, _: Duration) -> Result<(), ()> {
         self.faults.iter_mut().for_each(|(delay, _)| *delay = 0);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use statewalk_core::{Category, Fingerprint, Nature, Offer, StopReason};
+use statewalk_core::{ActionKind, Candidate, Category, Fingerprint, StopReason};
 
 use crate::toy::*;
 
@@ -222,10 +222,12 @@ fn an_offer_is_never_performed_where_it_is_withheld() {
 #[test]
 fn guesses_of_a_look_that_responds_come_before_those_of_one_that_does_not() {
     for seed in 0..10 {
-        let names = ["cell", "word"].map(|look| (0..8).map(move |n| format!("{look} {}", word(n))));
+        let names = ["cell", "word"]
+            .map(|signature| (0..8).map(move |n| format!("{signature} {}", word(n))));
         let names: Vec<String> = names.into_iter().flatten().collect();
         let show = |marks: &usize| {
-            let guess = |offer: &mut Offer| (offer.nature, offer.prior) = (Nature::Guess, 0.01);
+            let guess =
+                |offer: &mut Candidate| (offer.kind, offer.prior) = (ActionKind::Guess, 0.01);
             page("Sheet", &names).text(word(*marks)).offers(guess)
         };
         let mut app =
@@ -262,7 +264,7 @@ fn a_control_that_dialogs_covered_comes_first_once_they_are_gone() {
 fn keys_of_one_look_take_turns_for_as_long_as_that_shows_something_new() {
     let mut best_score = 0;
     let show = |(score, _): &(usize, i8)| {
-        let as_key = |offer: &mut Offer| offer.nature = Nature::Shortcut;
+        let as_key = |offer: &mut Candidate| offer.kind = ActionKind::Shortcut;
         page("Game", ["Arrow left", "Arrow right"]).value(score).offers(as_key)
     };
     // Each arrow scores until it meets its wall.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use statewalk_core::baseline::classes::Surroundings;
-use statewalk_core::walk::{
+use statewalk_core::sequences::{
     Alphabet, Answer, CallId, Ending, Examined, Probe, Round, Skipped, Subject,
 };
 use statewalk_core::{Budget, Doubt, Fault, Fingerprint, Step};
@@ -20,7 +20,7 @@ use crate::wire::{self, Death, Message, Note};
 use crate::{Error, Jdk, Settings, faults, statements};
 
 /// How many arguments may hang or end the JVM while they are being chosen.
-const MOST_AVOIDED: usize = 6;
+const MAX_AVOIDED: usize = 6;
 /// Enough that a coin shows both sides.
 const RUNS_OF_A_REPLAY: u32 = 64;
 
@@ -150,7 +150,7 @@ impl<'a> JavaClass<'a> {
                 complaint
             }));
         }
-        if death.preparing.contains('(') && self.avoided.len() < MOST_AVOIDED {
+        if death.preparing.contains('(') && self.avoided.len() < MAX_AVOIDED {
             self.avoided.push(death.preparing);
             return Ok(());
         }
@@ -207,7 +207,7 @@ impl<'a> JavaClass<'a> {
                         fault = Some(Box::new(faults::fault(raw, self.launch.settings)));
                     }
                 }
-                Message::Testimony(_) | Message::End | Message::Pulse => {}
+                Message::Execution(_) | Message::End | Message::Pulse => {}
             }
         }
         match (death, sequence_at(probes, answers.len())) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::Deserialize;
-use statewalk_core::walk::{Round, Skipped};
+use statewalk_core::sequences::{Round, Skipped};
 use statewalk_core::{Fault, Step, StopReason};
 
 use super::JavaClass;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use statewalk_core::baseline::classes::{Surroundings, Testimony, Witness};
-use statewalk_core::walk::{CallId, Ending};
+use statewalk_core::baseline::classes::{Execution, Executor, Surroundings};
+use statewalk_core::sequences::{CallId, Ending};
 use statewalk_core::{Fingerprint, Step};
 
 use super::JavaClass;
@@ -23,11 +23,11 @@ impl JavaClass<'_> {
         &mut self,
         request: &dyn Fn(bool) -> Vec<u8>,
         careful: bool,
-    ) -> Result<Vec<Testimony>, Error> {
+    ) -> Result<Vec<Execution>, Error> {
         let Reply { messages, death } = self.ask(request(careful))?;
-        let mut heard: Vec<Testimony> = (messages.into_iter())
+        let mut heard: Vec<Execution> = (messages.into_iter())
             .filter_map(|message| match message {
-                Message::Testimony(testimony) => Some(testimony),
+                Message::Execution(testimony) => Some(testimony),
                 _ => None,
             })
             .collect();
@@ -36,7 +36,7 @@ impl JavaClass<'_> {
             Some(death) if death.cause.is_empty() && !careful => {
                 return self.testimonies(request, true);
             }
-            Some(death) => heard.push(Testimony {
+            Some(death) => heard.push(Execution {
                 ending: Ending::Fatal,
                 texts: vec![if death.cause == "hang" { "hangs" } else { "ends the JVM" }.into()],
                 changed: false,
@@ -49,13 +49,13 @@ impl JavaClass<'_> {
     }
 }
 
-impl Witness for JavaClass<'_> {
-    fn testify(&mut self, sequences: &[&[CallId]], runs: u32) -> Result<Vec<Testimony>, Error> {
+impl Executor for JavaClass<'_> {
+    fn execute(&mut self, sequences: &[&[CallId]], runs: u32) -> Result<Vec<Execution>, Error> {
         let reads_state = self.surroundings == Some(Surroundings::Finding);
-        self.testimonies(&|careful| wire::testify(sequences, runs, reads_state, careful), false)
+        self.testimonies(&|careful| wire::execute(sequences, runs, reads_state, careful), false)
     }
 
-    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Testimony>, Error> {
+    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Error> {
         self.testimonies(&|_| wire::testify_to(sources, runs), true)
     }
 

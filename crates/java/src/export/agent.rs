@@ -14,7 +14,7 @@ const MAIN: &str = "statewalk.agent.Exporter";
 const DRAFT: u32 = 1;
 const REHEARSE: u32 = 2;
 /// How many calls may hang or end the JVM before the search is given up.
-const MOST_DEATHS: usize = 12;
+const MAX_DEATHS: usize = 12;
 /// The compiler runs too briefly to repay more.
 const QUICK_START: &[&str] = &["-XX:TieredStopAtLevel=1"];
 
@@ -77,7 +77,7 @@ impl<'a> Exporter<'a> {
         words.extend(
             [&tours, &brief.corpus, &brief.faulty_sites, &brief.failing].map(wire::texts).concat(),
         );
-        for _ in 0..MOST_DEATHS {
+        for _ in 0..MAX_DEATHS {
             let avoided = brief.avoided.iter().map(|what| format!("avoid={what}"));
             let task: Vec<String> = avoided.chain([format!("subject={class}")]).collect();
             let mut jvm = launch.start_main(MAIN, &[], &task)?;

@@ -8,7 +8,7 @@ mod tours;
 
 use std::time::Duration;
 
-use statewalk_core::walk::Walk;
+use statewalk_core::sequences::Walk;
 use statewalk_core::{Budget, Finding, Record, Severity};
 
 use self::agent::{Brief, Draft, Exporter};
@@ -17,9 +17,9 @@ use crate::jvm::Launch;
 use crate::{Error, Jdk, Settings, class_of, statements};
 
 /// Each takes out what failed in the one before, which may make a later line fail.
-const MOST_REHEARSALS: usize = 8;
+const MAX_REHEARSALS: usize = 8;
 /// Drafting makes calls that the run did not, and each that hangs costs this much.
-const LONGEST_CALL: Duration = Duration::from_secs(3);
+const MAX_CALL: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Default)]
 pub struct Exported {
@@ -38,7 +38,7 @@ pub fn export(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Exported, Error> {
-    let hang_after_millis = settings.hang_after_millis.min(LONGEST_CALL.as_millis() as u64);
+    let hang_after_millis = settings.hang_after_millis.min(MAX_CALL.as_millis() as u64);
     let impatient = Settings { hang_after_millis, ..settings.clone() };
     let mut exporter =
         Exporter::new(Launch { jdk, settings: &impatient, budget, steady_hashes: false });
@@ -118,7 +118,7 @@ fn rehearsed(
     runs: bool,
     exporter: &mut Exporter,
 ) -> Result<TestClass, Error> {
-    for _ in 0..MOST_REHEARSALS {
+    for _ in 0..MAX_REHEARSALS {
         class.tests.retain(|test| !runs || test.asserts());
         if class.tests.is_empty() {
             break;

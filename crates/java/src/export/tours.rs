@@ -1,8 +1,8 @@
 //! A few sequences of calls that between them follow every arrow of a diagram.
 
-use statewalk_core::walk::Diagram;
+use statewalk_core::sequences::Diagram;
 
-const LONGEST_TOUR: usize = 10;
+const MAX_TOUR: usize = 10;
 
 /// Each is a creator and then methods, as the diagram labels them.
 pub(super) fn through(diagram: &Diagram) -> Vec<Vec<String>> {
@@ -19,7 +19,7 @@ pub(super) fn through(diagram: &Diagram) -> Vec<Vec<String>> {
             let arrow = left.remove(place);
             tour.push(arrow.labels[0].clone());
             at = Some(arrow.to);
-            if tour.len() >= LONGEST_TOUR {
+            if tour.len() >= MAX_TOUR {
                 break;
             }
         }
@@ -36,7 +36,7 @@ pub(super) fn call_in(statement: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use statewalk_core::walk::{Arrow, DiagramNode};
+    use statewalk_core::sequences::{Arrow, DiagramNode};
 
     use super::*;
 

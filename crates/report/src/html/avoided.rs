@@ -11,8 +11,8 @@ use super::words::{capitalized, keep_first, number};
 use crate::android::route_words;
 use crate::controls;
 
-const MOST_ROWS: usize = 200;
-const MOST_ROWS_UNFOLDED: usize = 10;
+const MAX_ROWS: usize = 200;
+const MAX_ROWS_UNFOLDED: usize = 10;
 
 #[derive(Template)]
 #[template(path = "avoided.html")]
@@ -49,7 +49,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Option<Section>> {
 
 fn reason<'a>(text: &str, labels: &RoutesByLabel<'a>) -> Reason<'a> {
     let mut rows = labels.iter().map(|(label, routes)| (*label, some_of(routes))).collect();
-    let more = keep_first(&mut rows, MOST_ROWS, "control");
-    let (size, is_open) = (number(labels.len() as u64), labels.len() <= MOST_ROWS_UNFOLDED);
+    let more = keep_first(&mut rows, MAX_ROWS, "control");
+    let (size, is_open) = (number(labels.len() as u64), labels.len() <= MAX_ROWS_UNFOLDED);
     Reason { text: capitalized(text), size, is_open, rows, more }
 }

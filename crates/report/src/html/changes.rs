@@ -9,7 +9,7 @@ use super::pictures;
 use super::shell::Section;
 use crate::{Pictures, classes, plain, words};
 
-const MOST_LINES: usize = 40;
+const MAX_LINES: usize = 40;
 
 #[derive(Template)]
 #[template(path = "changes.html")]
@@ -70,8 +70,8 @@ fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
 
 fn side(title: &'static str, class: &'static str, own: &[String], others: &[String]) -> Side {
     let mut own: Vec<_> = own.iter().collect();
-    let more = words::keep_first(&mut own, MOST_LINES, "line");
-    let others = &others[..others.len().min(MOST_LINES)];
+    let more = words::keep_first(&mut own, MAX_LINES, "line");
+    let others = &others[..others.len().min(MAX_LINES)];
     Side { title, class, lines: own.into_iter().map(|line| marked(line, others)).collect(), more }
 }
 

@@ -8,8 +8,8 @@ use super::words::{duration, percent, share};
 /// The size of the plot inside the SVG's margins.
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 220.0;
-const MOST_POINTS: usize = 400;
-const MOST_TIME_TICKS: f64 = 6.0;
+const MAX_POINTS: usize = 400;
+const MAX_TIME_TICKS: f64 = 6.0;
 const ROUND_SECONDS: [f64; 14] =
     [0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 
@@ -41,7 +41,7 @@ impl Chart {
         let share_at = |point: &CoveragePoint| share(point.covered, last.total);
         let level = |point| Mark { at: y(share_at(point)), label: percent(share_at(point)) };
 
-        let sampled = timeline.iter().step_by(timeline.len().div_ceil(MOST_POINTS));
+        let sampled = timeline.iter().step_by(timeline.len().div_ceil(MAX_POINTS));
         // Nothing is recorded once coverage stops growing, so the line goes on level to the end.
         let corners =
             sampled.chain([last]).map(|point| (point.seconds, point)).chain([(span, last)]);
@@ -63,7 +63,7 @@ impl Chart {
 }
 
 fn round_times(span: f64) -> impl Iterator<Item = f64> {
-    let least = span / MOST_TIME_TICKS;
+    let least = span / MAX_TIME_TICKS;
     let whole_hours = (least / 3600.0).ceil() * 3600.0;
     let step = ROUND_SECONDS.into_iter().find(|&step| step >= least).unwrap_or(whole_hours);
     (0..=(span / step) as u32).map(move |index| f64::from(index) * step)

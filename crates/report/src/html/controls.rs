@@ -8,8 +8,8 @@ use super::words::{keep_first, number};
 use crate::android::route_words;
 use crate::controls::{self, NamedControl};
 
-const MOST_ROWS: usize = 500;
-const MOST_ROUTES_NAMED: usize = 3;
+const MAX_ROWS: usize = 500;
+const MAX_ROUTES_NAMED: usize = 3;
 
 const CATEGORIES: [(Category, &str, &str, &str); 3] = [
     (Category::Constructor, "constructor", "Constructors", "Opened a new state."),
@@ -62,7 +62,7 @@ fn group<'a>(
 ) -> Group<'a> {
     let mut rows: Vec<_> = controls.map(row).collect();
     let size = number(rows.len() as u64);
-    let more = keep_first(&mut rows, MOST_ROWS, "control");
+    let more = keep_first(&mut rows, MAX_ROWS, "control");
     Group { class, title, meaning, size, rows, more }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn some_of(routes: &[&str]) -> String {
     let mut routes = routes.to_vec();
     routes.sort_unstable();
     routes.dedup();
-    let (named, rest) = routes.split_at(routes.len().min(MOST_ROUTES_NAMED));
+    let (named, rest) = routes.split_at(routes.len().min(MAX_ROUTES_NAMED));
     match rest.len() {
         0 => named.join(", "),
         more => format!("{} and {} more", named.join(", "), number(more as u64)),

@@ -8,11 +8,11 @@ use statewalk_core::{Coverage, FunctionCoverage, Record};
 use super::chart::Chart;
 use super::shell::Section;
 use super::words::{count, number, percent, share};
-use crate::summary::MOST_MISSED_FUNCTIONS;
+use crate::summary::MAX_MISSED_FUNCTIONS;
 use crate::why_no_coverage;
 
-const MOST_FILES_UNFOLDED: usize = 8;
-const MOST_FUNCTIONS_UNFOLDED: usize = 10;
+const MAX_FILES_UNFOLDED: usize = 8;
+const MAX_FUNCTIONS_UNFOLDED: usize = 10;
 
 #[derive(Template)]
 #[template(path = "coverage.html")]
@@ -49,11 +49,11 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
     let (covered, total) =
         coverage.timeline.last().map_or((0, 0), |last| (last.covered, last.total));
     let files = file_rows(coverage);
-    let (first_files, folded_files) = files.split_at(files.len().min(MOST_FILES_UNFOLDED));
+    let (first_files, folded_files) = files.split_at(files.len().min(MAX_FILES_UNFOLDED));
     let missed = coverage.never_ran();
-    let functions: Vec<_> = missed.iter().take(MOST_MISSED_FUNCTIONS).map(function_row).collect();
+    let functions: Vec<_> = missed.iter().take(MAX_MISSED_FUNCTIONS).map(function_row).collect();
     let (first_functions, folded_functions) =
-        functions.split_at(functions.len().min(MOST_FUNCTIONS_UNFOLDED));
+        functions.split_at(functions.len().min(MAX_FUNCTIONS_UNFOLDED));
     let body = CoverageSection {
         chart: Chart::of(&coverage.timeline, record.seconds).filter(|_| total > 0),
         why_not: why_no_coverage(record).unwrap_or("No code was measured in this run."),

@@ -9,7 +9,7 @@ use crate::verdict::evidence;
 use crate::{Pictures, classes};
 
 /// A walk that was never shrunk can have thousands of steps, of which the last matter most.
-const MOST_STEPS_UNFOLDED: usize = 12;
+const MAX_STEPS_UNFOLDED: usize = 12;
 
 #[derive(Template)]
 #[template(path = "findings.html")]
@@ -97,7 +97,7 @@ fn cards<'a>(
 fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<'a> {
     let is_java = classes::is_java(record);
     let labels = finding.steps.iter().map(|step| step.label.as_str());
-    let folded = finding.steps.len().saturating_sub(MOST_STEPS_UNFOLDED);
+    let folded = finding.steps.len().saturating_sub(MAX_STEPS_UNFOLDED);
     let (folded_steps, last_steps) = finding.steps.split_at(folded);
     Card {
         finding,

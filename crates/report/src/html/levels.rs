@@ -2,7 +2,7 @@
 
 use askama::Template;
 use statewalk_core::Record;
-use statewalk_core::walk::Walk;
+use statewalk_core::sequences::Walk;
 
 use super::shell::Section;
 use super::words::{count, number, percent, share};

@@ -11,8 +11,8 @@ use super::words::{capitalized, count, keep_first, number};
 use crate::android::route_words;
 use crate::controls::why_avoided;
 
-const MOST_REASONS: usize = 30;
-const MOST_ROWS: usize = 200;
+const MAX_REASONS: usize = 30;
+const MAX_ROWS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "untried.html")]
@@ -58,7 +58,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
     reasons.sort_by_key(|reason| Reverse(reason.actions));
 
     let total = reasons.iter().map(|reason| reason.actions).sum();
-    let more = keep_first(&mut reasons, MOST_REASONS, "reason");
+    let more = keep_first(&mut reasons, MAX_REASONS, "reason");
     let explored = !graph.states.is_empty();
     let some_were_avoided = graph.actions.iter().any(|action| why_avoided(action).is_some());
     let body = Untried {
@@ -84,6 +84,6 @@ fn reason<'a>(text: &str, labels: StatesByLabel<'a>, tried: &HashSet<&str>) -> R
         })
         .collect();
     rows.sort_by_key(|row| (row.tried_elsewhere, Reverse(row.other_states)));
-    let more = keep_first(&mut rows, MOST_ROWS, "control");
+    let more = keep_first(&mut rows, MAX_ROWS, "control");
     Reason { text: capitalized(text), actions, size: number(actions as u64), controls, rows, more }
 }

@@ -17,7 +17,7 @@ use crate::levels::{self, Rung};
 use walks::WalksSummary;
 
 const FORMAT: u32 = 1;
-pub(crate) const MOST_MISSED_FUNCTIONS: usize = 100;
+pub(crate) const MAX_MISSED_FUNCTIONS: usize = 100;
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -199,7 +199,7 @@ fn coverage(record: &Record) -> Option<CoverageSummary> {
 }
 
 fn never_ran(record: &Record) -> Vec<FunctionSummary<'_>> {
-    let largest = record.coverage.never_ran().into_iter().take(MOST_MISSED_FUNCTIONS);
+    let largest = record.coverage.never_ran().into_iter().take(MAX_MISSED_FUNCTIONS);
     let summaries = largest.map(|(file, function)| FunctionSummary {
         name: &function.name,
         file,

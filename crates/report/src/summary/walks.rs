@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use statewalk_core::walk::{Skipped, Walk};
+use statewalk_core::sequences::{Skipped, Walk};
 use statewalk_core::{Category, Record, StopReason};
 
 use super::by_name;

@@ -1,7 +1,7 @@
 //! Checks all three outputs on runs that walked classes.
 
 use serde_json::json;
-use statewalk_core::walk::{
+use statewalk_core::sequences::{
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Skipped, Walk,
 };
 use statewalk_core::{Category, Event, Reproduction, RunInfo, Severity, StopReason};

@@ -35,11 +35,11 @@ impl Run {
 
     pub fn action(&mut self, route: &str, label: &str) -> ActionId {
         self.emit(Event::ActionFound(Action {
-            nature: Default::default(),
+            kind: Default::default(),
             key: label.into(),
             label: label.into(),
             route: route.into(),
-            look: Fingerprint::default(),
+            signature: Fingerprint::default(),
             prior: 1.0,
             withheld: None,
         }));

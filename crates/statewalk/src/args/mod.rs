@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use statewalk_core::walk::Strategy;
+use statewalk_core::sequences::Strategy;
 use statewalk_java::Heap;
 
 pub use android::{AndroidArguments, DeviceArguments, ReinstallArguments};
@@ -26,7 +26,7 @@ pub use collect::CollectArguments;
 pub use compare::CompareArguments;
 pub use model::{EvaluateArguments, ModelCommand, TrainArguments};
 pub use web::{
-    AccessArguments, BrowserArguments, KnowledgeArguments, ReopenArguments, WebArguments,
+    AccessArguments, BrowserArguments, HeuristicsArguments, ReopenArguments, WebArguments,
     WorkerArguments,
 };
 

@@ -44,7 +44,7 @@ pub struct WebArguments {
     #[command(flatten)]
     pub masks: MaskArguments,
     #[command(flatten)]
-    pub knowledge: KnowledgeArguments,
+    pub heuristics: HeuristicsArguments,
     #[command(flatten)]
     pub access: AccessArguments,
 }
@@ -74,7 +74,7 @@ pub struct BrowserArguments {
 }
 
 #[derive(Args)]
-pub struct KnowledgeArguments {
+pub struct HeuristicsArguments {
     /// Open only the URLs that match, such as '/admin/*'
     #[arg(long, value_name = "PATTERN")]
     pub include: Vec<String>,

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use statewalk_core::baseline::{
     Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Recorded, Standing, Topic,
 };
-use statewalk_knowledge::secrets::MARK;
+use statewalk_heuristics::secrets::MARK;
 
 use super::browsers::worker_count;
 use super::{android_baseline, java_baseline, no_baseline_named, unsupported, web_baseline};

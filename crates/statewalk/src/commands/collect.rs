@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use statewalk_knowledge::secrets::without_tokens;
+use statewalk_heuristics::secrets::without_tokens;
 use statewalk_style::{Design, Event};
 use statewalk_web::{Effort, Settings};
 use url::Url;
@@ -13,7 +13,7 @@ use crate::exit::{Error, Exit};
 use crate::terminal::{count, remark, say};
 use crate::{address, atomic, interrupt};
 
-const LONGEST_NAME: usize = 200;
+const MAX_NAME: usize = 200;
 
 pub fn collect(mut flags: CollectArguments) -> Result<Exit, Error> {
     flags.subjects.iter_mut().for_each(|subject| *subject = address::subject(subject));
@@ -61,7 +61,7 @@ fn names_of(flags: &CollectArguments) -> Result<Vec<String>, Error> {
         }
         Some(name) if *name != fit_for_a_file(name) => {
             return bad(format!(
-                "--name {name:?} cannot name a file. Use up to {LONGEST_NAME} letters, digits, dots and dashes"
+                "--name {name:?} cannot name a file. Use up to {MAX_NAME} letters, digits, dots and dashes"
             ));
         }
         Some(name) => return Ok(vec![name.clone()]),
@@ -90,7 +90,7 @@ fn name_of(subject: &str) -> String {
 fn fit_for_a_file(text: &str) -> String {
     let name =
         text.replace(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter), "-");
-    match name[..name.floor_char_boundary(LONGEST_NAME)].trim_matches(['-', '.']) {
+    match name[..name.floor_char_boundary(MAX_NAME)].trim_matches(['-', '.']) {
         "" => "site".into(),
         name => name.into(),
     }

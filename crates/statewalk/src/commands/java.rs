@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use statewalk_core::baseline::Afterwards;
-use statewalk_core::walk::{Plan, Strategy, Survey};
+use statewalk_core::sequences::{Plan, Strategy, Survey};
 use statewalk_core::{Budget, Record, RunInfo};
 use statewalk_java::{Settings, project_at};
 
@@ -20,7 +20,7 @@ use crate::terminal::remark;
 use crate::values::Comparison;
 
 pub const DEFAULT_DEPTH: u16 = 3;
-const LONGEST_BUILD: Duration = Duration::from_secs(20 * 60);
+const MAX_BUILD: Duration = Duration::from_secs(20 * 60);
 
 pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
     let mut config = Config::load(flags.run.config.as_deref())?;
@@ -114,7 +114,7 @@ pub fn classpath(flag: Option<&str>, config: &Config) -> Option<Vec<PathBuf>> {
 /// Compiles the project, with its tests if generators may be among them. That takes none of the run's time.
 pub fn classpath_of(project: &Path, generators: &[String]) -> Result<Vec<PathBuf>, Error> {
     remark(&format!("Building {} for its classpath", project.display()));
-    let budget = Budget::new(LONGEST_BUILD, None, interrupt::flag());
+    let budget = Budget::new(MAX_BUILD, None, interrupt::flag());
     let classpath = statewalk_java::classpath_of(project, !generators.is_empty(), &budget);
     if interrupt::has_happened() { Err(Error::Interrupted) } else { Ok(classpath?) }
 }

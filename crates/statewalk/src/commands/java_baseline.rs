@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use statewalk_core::baseline::classes::{self, Draft, MOST_OUTCOMES, Share, is_package};
+use statewalk_core::baseline::classes::{self, Draft, MAX_OUTCOMES, Share, is_package};
 use statewalk_core::baseline::{Afterwards, Baseline, Checked, Masks, Proposal};
-use statewalk_core::walk::{Plan, Survey, Walk};
+use statewalk_core::sequences::{Plan, Survey, Walk};
 use statewalk_core::{Budget, Record, RunInfo, StopReason};
 use statewalk_java::Error::{Halted, OutOfReach, Unusable};
 use statewalk_java::{JavaClass, Settings};
@@ -88,7 +88,7 @@ pub fn propose(
         };
         if draft.left_out + draft.glanced > 0 {
             progress.print(&format!(
-                "A baseline holds about {MOST_OUTCOMES} outcomes of a class. States with only their observers: {}. States left out, with all that follows them: {}.",
+                "A baseline holds about {MAX_OUTCOMES} outcomes of a class. States with only their observers: {}. States left out, with all that follows them: {}.",
                 draft.glanced, draft.left_out
             ));
         }

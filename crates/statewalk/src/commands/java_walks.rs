@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 use std::{io, thread};
 
-use statewalk_core::walk::{Plan, Skipped, Survey, Walk};
+use statewalk_core::sequences::{Plan, Skipped, Survey, Walk};
 use statewalk_core::{Budget, Record, RunError, StopReason};
 use statewalk_java::Error::{Halted, JvmFailed, OutOfReach, Unusable};
 use statewalk_java::{JavaClass, Jdk, Settings, classes_named};

@@ -13,7 +13,7 @@ use crate::exit::Error;
 use crate::interrupt;
 use crate::terminal::{count, remark};
 
-const LONGEST_PER_CLASS: Duration = Duration::from_secs(600);
+const MAX_PER_CLASS: Duration = Duration::from_secs(600);
 
 pub fn tests_of(
     record: &Record,
@@ -29,8 +29,7 @@ pub fn tests_of(
             "the run walked no class. Resume it, or start it again".into(),
         ));
     }
-    let budget =
-        Budget::new(LONGEST_PER_CLASS * record.walks.len() as u32, None, interrupt::flag());
+    let budget = Budget::new(MAX_PER_CLASS * record.walks.len() as u32, None, interrupt::flag());
     remark("Choosing and trying tests, which takes some seconds for each class.");
     let exported =
         Jdk::find(&budget).and_then(|jdk| statewalk_java::export(record, &jdk, &settings, &budget));

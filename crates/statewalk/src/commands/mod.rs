@@ -46,7 +46,7 @@ use crate::ci_files::CiFiles;
 use crate::config::{Config, Parsed, either, or_key};
 use crate::exit::{Error, Exit};
 use crate::run_folder::RunFolder;
-use crate::values::{LONGEST_SPAN, WarningKind};
+use crate::values::{MAX_SPAN, WarningKind};
 use crate::{interrupt, terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -71,7 +71,7 @@ fn failing_kinds(flag: Vec<WarningKind>, key: &[Parsed<WarningKind>]) -> Vec<Str
 
 /// For work that ends by itself, and each of whose steps has a deadline.
 fn unlimited() -> Budget {
-    Budget::new(LONGEST_SPAN, None, interrupt::flag())
+    Budget::new(MAX_SPAN, None, interrupt::flag())
 }
 
 fn unsupported(verb: &str, target: &str) -> Error {

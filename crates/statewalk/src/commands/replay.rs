@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use statewalk_core::walk::Subject;
+use statewalk_core::sequences::Subject;
 use statewalk_core::{Budget, Finding, Record, Replayed, Target};
 use statewalk_java::{JavaClass, Jdk, class_of};
 use statewalk_web::{Settings, WebApp};
@@ -20,13 +20,13 @@ use crate::interrupt;
 use crate::run_folder::RunFolder;
 use crate::terminal::{count, remark, say};
 
-const LONGEST_REPLAY: Duration = Duration::from_secs(600);
+const MAX_REPLAY: Duration = Duration::from_secs(600);
 
 pub fn replay(flags: ReplayArguments) -> Result<Exit, Error> {
     let config = Config::load(flags.config.as_deref())?;
     let record = RunFolder::at(&flags.run).load()?.record;
     let finding = find(&record, &flags.finding)?;
-    let budget = Budget::new(LONGEST_REPLAY, None, interrupt::flag());
+    let budget = Budget::new(MAX_REPLAY, None, interrupt::flag());
     match record.info.target.as_str() {
         "web" => in_browser(reopened(stored(&record)?, flags.app, &config)?, finding, &budget),
         "android" => {

@@ -16,7 +16,7 @@ use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
 use crate::run_folder::RunFolder;
 use crate::terminal::remark;
-use crate::values::LONGEST_SPAN;
+use crate::values::MAX_SPAN;
 use crate::{closing, interrupt};
 
 pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
@@ -24,7 +24,7 @@ pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
     let (time, actions) =
         (either(flags.time, config.time.take()), flags.actions.or(config.actions));
     let budget = Budget::new(
-        time.map_or(LONGEST_SPAN, |span| span.0),
+        time.map_or(MAX_SPAN, |span| span.0),
         actions.map(u64::from),
         interrupt::flag(),
     );

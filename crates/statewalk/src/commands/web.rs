@@ -8,7 +8,7 @@ use super::web_baseline::{check_with, level_and_masks, settings_in};
 use super::{Start, failing_kinds, no_subject_named};
 use crate::access::{remote, require, with_access};
 use crate::address;
-use crate::args::{BrowserArguments, KnowledgeArguments, MaskArguments, WebArguments};
+use crate::args::{BrowserArguments, HeuristicsArguments, MaskArguments, WebArguments};
 use crate::config::{Config, either, joined, or_key};
 use crate::exit::{Error, Exit};
 use crate::recorder::Recorder;
@@ -47,7 +47,7 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
         // The run may be resumed from another folder.
         model: model.map(|file| std::path::absolute(&file).unwrap_or(file)),
         look_distance: flags.look_distance.or(config.look_distance).unwrap_or(base.look_distance),
-        ..with_knowledge(base, flags.knowledge, flags.masks, &config)
+        ..with_heuristics(base, flags.heuristics, flags.masks, &config)
     };
     let settings = with_access(settings, flags.access, &config)?;
     let workers = worker_count(flags.workers, &mut config);
@@ -66,9 +66,9 @@ pub fn web(flags: WebArguments) -> Result<Exit, Error> {
     recorder.finish(ending.map_err(Error::from))
 }
 
-fn with_knowledge(
+fn with_heuristics(
     base: Settings,
-    flags: KnowledgeArguments,
+    flags: HeuristicsArguments,
     masks: MaskArguments,
     config: &Config,
 ) -> Settings {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-pub use statewalk_knowledge::{Secrets, SignInStep};
+pub use statewalk_heuristics::{Secrets, SignInStep};
 pub use storage::{Cookie, Item, OriginStorage, StorageState};
 pub use template::{Purpose, Template};
 pub(crate) use tokens::Token;

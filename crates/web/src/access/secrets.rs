@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use statewalk_knowledge::secrets::suspects_in;
-use statewalk_knowledge::{Secrets, SignInStep};
+use statewalk_heuristics::secrets::suspects_in;
+use statewalk_heuristics::{Secrets, SignInStep};
 
 use super::{Access, StorageState, Template};
 

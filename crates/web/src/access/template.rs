@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use statewalk_knowledge::secrets::tokens_in_url;
+use statewalk_heuristics::secrets::tokens_in_url;
 
 #[derive(Clone)]
 pub struct Template {

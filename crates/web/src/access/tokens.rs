@@ -5,8 +5,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
-use statewalk_knowledge::auth::{names_a_session, names_a_token, names_an_expiry, names_data};
-use statewalk_knowledge::secrets::suspects_in;
+use statewalk_heuristics::auth::{names_a_session, names_a_token, names_an_expiry, names_data};
+use statewalk_heuristics::secrets::suspects_in;
 
 use super::{Access, StorageState};
 

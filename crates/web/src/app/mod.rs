@@ -13,7 +13,7 @@ use statewalk_core::baseline::Description;
 use statewalk_core::{
     Budget, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault, Target,
 };
-use statewalk_knowledge::forms::Values;
+use statewalk_heuristics::forms::Values;
 
 use crate::browser::{Exchange, Need, Page, Servers, Source};
 use crate::coverage::Tally;
@@ -171,11 +171,11 @@ impl Target for WebApp {
         self.settings.strategy.order()
     }
 
-    fn recall(&mut self, key: &str) {
-        self.visitor.questions.recall(key);
+    fn learn_variant(&mut self, key: &str) {
+        self.visitor.questions.learn_variant(key);
     }
 
-    fn allow_haste(&mut self, allowed: bool) {
+    fn allow_fast_forward(&mut self, allowed: bool) {
         self.is_hasty = allowed;
         self.page.iter_mut().for_each(|page| page.set_hasty(allowed));
     }
@@ -187,9 +187,9 @@ impl Target for WebApp {
         self.visitor.describe(&requests.unwrap_or_default())
     }
 
-    fn look_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {
+    fn observe_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {
         let Some(page) = &mut self.page else { return Ok(None) };
-        match page.pause(pause).and_then(|()| self.visitor.look_again(page)) {
+        match page.pause(pause).and_then(|()| self.visitor.observe_again(page)) {
             Ok(seen) => Ok(Some(Outcome::Arrived(seen))),
             Err(trouble) => self.recover_midway(trouble, "waiting").map(Some),
         }
@@ -217,9 +217,9 @@ impl Target for WebApp {
         self.page.as_ref().is_some_and(Page::has_pending_work)
     }
 
-    fn linger(&mut self, patience: Duration) -> Result<(), Error> {
+    fn wait_for_late_faults(&mut self, patience: Duration) -> Result<(), Error> {
         let Some(page) = &mut self.page else { return Ok(()) };
-        match page.linger(patience) {
+        match page.wait_for_late_faults(patience) {
             Ok(_) => self.visitor.learn_secrets(page),
             Err(trouble) => _ = self.recover_midway(trouble, "waiting")?,
         }

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::Page;
 use crate::scene::Scene;
-use statewalk_knowledge::forms::{Field, Values};
-use statewalk_knowledge::words::{Topics, message_says};
+use statewalk_heuristics::forms::{Field, Values};
+use statewalk_heuristics::words::{Topics, message_says};
 
 /// Past this many in one action, questions are answered each way in turn, to end a loop.
-const MOST_ACCEPTED: u32 = 10;
+const MAX_ACCEPTED: u32 = 10;
 
 pub(super) struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
@@ -63,7 +63,7 @@ impl Dialogs {
     pub fn answer(&mut self, Dialog { kind, message }: &Dialog) -> Answer {
         let is_question = kind == "confirm" || kind == "prompt";
         self.asked += u32::from(is_question);
-        let is_loop = self.asked > MOST_ACCEPTED && self.asked % 2 == 1;
+        let is_loop = self.asked > MAX_ACCEPTED && self.asked % 2 == 1;
         let harm = message_says(message).without(self.harmless).harm().filter(|_| is_question);
         if let (Some(why), Some((route, key))) = (harm, self.acting.clone()) {
             self.harmful.entry(route).or_default().insert(key, why);

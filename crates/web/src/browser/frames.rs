@@ -13,7 +13,7 @@ use super::wire::{parse_leniently, text};
 use crate::input::{Point, Wish};
 use crate::scene::{Handle, Reading};
 
-const MOST_READINGS: u32 = 4;
+const MAX_READINGS: u32 = 4;
 
 pub(crate) enum Aim {
     At(Point),
@@ -24,7 +24,7 @@ pub(crate) enum Aim {
 
 impl Page {
     pub fn read(&mut self) -> Result<Reading, Trouble> {
-        for _ in 1..MOST_READINGS {
+        for _ in 1..MAX_READINGS {
             match self.read_once() {
                 // The page navigated by itself.
                 Err(Trouble::Protocol(_)) => {

@@ -7,7 +7,7 @@ use url::Url;
 use crate::access::{Access, Account};
 use crate::scope::{EXCLUDED, Scope};
 use crate::site::Origin;
-use statewalk_knowledge::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, says};
 
 /// An empty page on each origin, which statewalk answers for itself.
 pub(super) const BLANK_PATH: &str = "/__statewalk/blank";

@@ -22,7 +22,7 @@ use crate::scene::Rules;
 use crate::{Error, Settings};
 
 /// A node may die just after it has granted a session.
-const MOST_SESSIONS_LOST: u32 = 3;
+const MAX_SESSIONS_LOST: u32 = 3;
 
 /// Where browsers come from.
 pub(crate) enum Source {
@@ -80,7 +80,7 @@ impl Page {
         need: Need,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let mut attempts_left = MOST_SESSIONS_LOST;
+        let mut attempts_left = MAX_SESSIONS_LOST;
         loop {
             attempts_left -= 1;
             let (tenure, connection, room) = match source {

@@ -158,7 +158,7 @@ impl Page {
 
     /// Waits for the pending work of every action on this page. In haste, timers are fired early
     /// instead. What outlasts the longest wait is background from then on.
-    pub fn linger(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
+    pub fn wait_for_late_faults(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
         let lingering = Lingering { since: Instant::now(), patience: patience.min(MAX_LINGERING) };
         (self.manner.lingering, self.manner.with_frame) = (Some(lingering), true);
         self.settle()

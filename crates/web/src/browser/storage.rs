@@ -14,7 +14,7 @@ use super::wire::{items, parse_leniently};
 use crate::access::{Cookie, OriginStorage, StorageState};
 
 /// A page that a service worker shows in place of the empty one may register it again.
-const MOST_CLEARINGS: u32 = 4;
+const MAX_CLEARINGS: u32 = 4;
 /// How long a page that is being thrown away may hold up the run. Both are guesses.
 const MAX_LAST_WAIT: Duration = Duration::from_secs(2);
 const TIME_TO_STORE: Duration = Duration::from_millis(50);
@@ -56,7 +56,7 @@ impl Page {
 
     /// Leaves the origin's empty page open.
     fn clear(&mut self, origin: &str) -> Result<(), Trouble> {
-        for _ in 0..MOST_CLEARINGS {
+        for _ in 0..MAX_CLEARINGS {
             self.navigate(&format!("{origin}{BLANK_PATH}"))?;
             wait_for_page(&mut self.tab)?;
             if self.tab.call(Command::ClearStorage(origin))? != true {

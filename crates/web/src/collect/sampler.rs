@@ -23,7 +23,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn explore(&mut self, budget: &Budget) -> Result<StopReason, RunError<Error>> {
-        self.allow_haste(true);
+        self.allow_fast_forward(true);
         self.opened = Some(self.reset().map_err(RunError::Target)?);
         explore(self, RunInfo::default(), Level::Auto, budget, &mut Discard)
     }
@@ -60,7 +60,7 @@ impl Target for Sampler<'_> {
         Vec::new()
     }
 
-    fn allow_haste(&mut self, allowed: bool) {
-        self.app.allow_haste(allowed);
+    fn allow_fast_forward(&mut self, allowed: bool) {
+        self.app.allow_fast_forward(allowed);
     }
 }

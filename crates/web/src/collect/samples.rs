@@ -9,9 +9,9 @@ use crate::browser::{Page, Trouble};
 use crate::scripts::SAMPLER;
 
 /// So that no site outweighs the others.
-const MOST_SAMPLES: usize = 12_000;
+const MAX_SAMPLES: usize = 12_000;
 /// So that one long page does not fill its design.
-const MOST_FROM_A_STATE: usize = 3_000;
+const MAX_FROM_A_STATE: usize = 3_000;
 
 /// What page/samples.js returns.
 #[derive(Deserialize)]
@@ -30,12 +30,12 @@ pub(super) struct Samples {
 
 impl Samples {
     pub fn is_full(&self) -> bool {
-        self.design.samples.len() >= MOST_SAMPLES
+        self.design.samples.len() >= MAX_SAMPLES
     }
 
     pub fn take_from(&mut self, page: &mut Page) -> Result<(), Trouble> {
-        let room = MOST_SAMPLES.saturating_sub(self.design.samples.len());
-        let (properties, most) = (json!(Vec::from_iter(properties())), MOST_FROM_A_STATE.min(room));
+        let room = MAX_SAMPLES.saturating_sub(self.design.samples.len());
+        let (properties, most) = (json!(Vec::from_iter(properties())), MAX_FROM_A_STATE.min(room));
         let script = format!("{SAMPLER}\n__statewalkSampler({properties}, {most})");
         page.run_beside_reader(&script).map(|batch| self.add(batch))
     }
@@ -43,9 +43,9 @@ impl Samples {
     fn add(&mut self, batch: Batch) {
         let styles = FxHashMap::from_iter(batch.styles);
         let mut places = FxHashMap::default();
-        for (look, shape, events, is_default) in batch.rows {
-            let Some(values) = styles.get(&look).filter(|_| !self.is_full()) else { continue };
-            let style = *places.entry(look).or_insert_with(|| self.place_of(values));
+        for (signature, shape, events, is_default) in batch.rows {
+            let Some(values) = styles.get(&signature).filter(|_| !self.is_full()) else { continue };
+            let style = *places.entry(signature).or_insert_with(|| self.place_of(values));
             if self.seen.insert((style, shape, events)) {
                 self.design.samples.push(Sample { style, shape, events, is_default });
             }

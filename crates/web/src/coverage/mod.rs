@@ -19,10 +19,10 @@ pub(crate) use source_map::{LARGEST_MAP, MapPlace};
 
 /// The file under which all code without an address is counted.
 pub(crate) const EVALUATED: &str = "(evaluated code)";
-const MOST_SCRIPTS: usize = 10_000;
-const MOST_EVALUATED: usize = 1000;
+const MAX_SCRIPTS: usize = 10_000;
+const MAX_EVALUATED: usize = 1000;
 /// Over all layouts. Each takes 16 to 50 bytes.
-const MOST_MARKS: usize = 2_000_000;
+const MAX_MARKS: usize = 2_000_000;
 
 /// The same for a script each time that it loads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,8 +65,8 @@ impl Tally {
     /// Whether the script is new, and would be counted.
     pub fn wants(&self, script: &Identity) -> bool {
         !self.scripts.contains_key(script)
-            && self.scripts.len() < MOST_SCRIPTS
-            && (script.file != EVALUATED || self.evaluated < MOST_EVALUATED)
+            && self.scripts.len() < MAX_SCRIPTS
+            && (script.file != EVALUATED || self.evaluated < MAX_EVALUATED)
             && (self.with_dependencies || !names::is_dependency(&script.file))
     }
 
@@ -83,7 +83,7 @@ impl Tally {
 
     /// How many more marks fit.
     pub fn room(&self) -> usize {
-        MOST_MARKS.saturating_sub(self.marks)
+        MAX_MARKS.saturating_sub(self.marks)
     }
 
     /// Runs `fetch`, unless slow maps have already cost `allowance` and a tenth of the run.
@@ -141,7 +141,7 @@ mod tests {
     fn endless_evaluated_code_is_counted_up_to_a_limit_and_told_once() {
         let mut tally = Tally::new(false);
         (0..5000).for_each(|part| run(&mut tally, EVALUATED, part));
-        assert_eq!(tally.take_news()[0].covered, 10 * MOST_EVALUATED as u64);
+        assert_eq!(tally.take_news()[0].covered, 10 * MAX_EVALUATED as u64);
         run(&mut tally, EVALUATED, 0);
         assert_eq!(tally.take_news(), []);
     }

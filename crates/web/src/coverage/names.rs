@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-const LONGEST_NAME: usize = 300;
+const MAX_NAME: usize = 300;
 /// What bundlers add to an app by themselves.
 const TOOLING: [&str; 9] = [
     "webpack/bootstrap",
@@ -55,7 +55,7 @@ pub(super) fn of_source(source: &str, root: &str, base: &str) -> Option<String> 
             }
         }
     };
-    (!name.is_empty()).then(|| name.chars().take(LONGEST_NAME).collect())
+    (!name.is_empty()).then(|| name.chars().take(MAX_NAME).collect())
 }
 
 /// Vite serves files from outside the project under their whole path.

@@ -7,7 +7,7 @@ use statewalk_core::{FileCoverage, FunctionCoverage, PartCoverage, Ranges};
 
 use super::{Identity, Layout};
 
-const LONGEST_NAME: usize = 100;
+const MAX_NAME: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
@@ -56,7 +56,7 @@ impl Script {
                 || (function.name.is_empty() && start == 0 && end >= length);
             let is_known = self.functions.get(&start).is_some_and(|known| known.ran || !ran);
             if !is_made_up && !is_known && self.layout.position(start).is_some() {
-                let name = function.name.chars().take(LONGEST_NAME).collect::<String>().into();
+                let name = function.name.chars().take(MAX_NAME).collect::<String>().into();
                 self.functions.insert(start, KnownFunction { name, end, ran });
                 self.changed_functions.push(start);
             }
@@ -108,7 +108,7 @@ impl Script {
             };
             let name = self.layout.original_name(start, &function.name).unwrap_or(&function.name);
             by_source.entry(source).or_default().push(FunctionCoverage {
-                name: name.chars().take(LONGEST_NAME).collect(),
+                name: name.chars().take(MAX_NAME).collect(),
                 line: position.line.saturating_add(1),
                 column: position.column.saturating_add(1),
                 size: function.end.saturating_sub(start),

@@ -12,7 +12,7 @@ use super::names;
 
 /// In bytes.
 pub(crate) const LARGEST_MAP: usize = 32 << 20;
-const LONGEST_IDENTIFIER: usize = 100;
+const MAX_IDENTIFIER: usize = 100;
 
 pub(crate) enum MapPlace {
     Inline(Vec<u8>),
@@ -116,7 +116,7 @@ impl Layout {
 }
 
 fn identifier(text: &[u16]) -> String {
-    let letters = char::decode_utf16(text.iter().copied().take(LONGEST_IDENTIFIER));
+    let letters = char::decode_utf16(text.iter().copied().take(MAX_IDENTIFIER));
     (letters.map_while(Result::ok))
         .take_while(|letter| letter.is_alphanumeric() || "_$#".contains(*letter))
         .collect()

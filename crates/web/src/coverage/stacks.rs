@@ -6,7 +6,7 @@ use statewalk_core::{Fault, Fingerprint};
 use super::script::Script;
 use super::{Identity, Position, Tally};
 
-const MOST_CAUSES: usize = 1000;
+const MAX_CAUSES: usize = 1000;
 
 impl Tally {
     /// Whether one of the faults is new and passes through a mapped script. The functions of a
@@ -14,14 +14,14 @@ impl Tally {
     pub fn needs_functions_for(&self, faults: &[Fault]) -> bool {
         let new =
             faults.iter().filter(|fault| !self.causes.contains(&Fingerprint::of(&fault.cause)));
-        self.causes.len() < MOST_CAUSES
+        self.causes.len() < MAX_CAUSES
             && new.flat_map(|fault| &fault.stack).any(|line| self.map_line(line).is_some())
     }
 
     /// Changes nothing but the stacks, so that an id is the same with or without a map.
     pub fn map_stacks(&mut self, faults: &mut [Fault]) {
         for fault in faults {
-            if self.causes.len() < MOST_CAUSES {
+            if self.causes.len() < MAX_CAUSES {
                 self.causes.insert(Fingerprint::of(&fault.cause));
             }
             for line in &mut fault.stack {

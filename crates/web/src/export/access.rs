@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::text::literal;
 use crate::site::Origin;
 use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
-use statewalk_knowledge::forms::{Field, Values};
+use statewalk_heuristics::forms::{Field, Values};
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 

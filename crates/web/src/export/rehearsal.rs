@@ -94,7 +94,7 @@ impl<'a> Rehearsal<'a> {
 
     /// The steps with these keys, as far as they can be taken. A fix may change what they show.
     pub fn steps(&mut self, keys: &[&str]) -> Result<Vec<Passage>, Error> {
-        keys.iter().for_each(|key| self.app.recall(key));
+        keys.iter().for_each(|key| self.app.learn_variant(key));
         self.start(false)?;
         let mut passages = Vec::new();
         for key in keys {
@@ -126,7 +126,7 @@ impl<'a> Rehearsal<'a> {
         self.app.visitor.forget_forms();
         self.app.visitor.notes = Some(Vec::new());
         (self.survey, self.url) = (Value::Null, String::new());
-        self.app.allow_haste(is_hasty);
+        self.app.allow_fast_forward(is_hasty);
         self.app.reset()
     }
 

@@ -10,7 +10,7 @@ use crate::Settings;
 use crate::faults::as_thrown;
 use crate::scene::count;
 
-const LONGEST_TITLE: usize = 110;
+const MAX_TITLE: usize = 110;
 /// Later words of a message tend to be data.
 const TELLING_WORDS: usize = 10;
 
@@ -44,7 +44,7 @@ impl Spec {
             others => format!(", and {others} more steps"),
         };
         let body = passages[1..lead_in + own.len()].iter().flat_map(step).collect();
-        self.add("test", &(one_line(&title, LONGEST_TITLE) + &more), "", body);
+        self.add("test", &(one_line(&title, MAX_TITLE) + &more), "", body);
     }
 
     pub fn add_opening(&mut self, opening: &Passage) {
@@ -56,7 +56,7 @@ impl Spec {
 
     pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage], settings: &Settings) {
         let Fault { kind, message, stack, .. } = &finding.fault;
-        let first_line = one_line(message.lines().next().unwrap_or_default(), LONGEST_TITLE);
+        let first_line = one_line(message.lines().next().unwrap_or_default(), MAX_TITLE);
         let mut body =
             Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
         body.extend(passages.iter().flat_map(step));
@@ -116,7 +116,7 @@ impl Spec {
 }
 
 fn step(passage: &Passage) -> Vec<String> {
-    let title = literal(&one_line(&passage.label, LONGEST_TITLE));
+    let title = literal(&one_line(&passage.label, MAX_TITLE));
     let lines = passage.actions.iter().chain(passage.assertions.iter().map(|(code, _)| code));
     let mut step = vec![format!("await step({title}, async () => {{")];
     step.extend(lines.map(|line| format!("  {line}")));

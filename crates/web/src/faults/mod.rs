@@ -7,7 +7,7 @@ pub(crate) use screens::{Outline, ScreenChange};
 use serde::Deserialize;
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Severity};
-use statewalk_knowledge::forms::MADE_UP_SITE;
+use statewalk_heuristics::forms::MADE_UP_SITE;
 pub(crate) use third_party::{MissingScripts, is_own_script, names_a_service};
 use url::{Host, Url};
 
@@ -19,7 +19,7 @@ pub const WARNING_KINDS: [&str; 5] =
 
 /// Between the app's own words and the script that is missing.
 const BEFORE_THE_EXCUSE: &str = " (after ";
-const LONGEST_MESSAGE: usize = 1000;
+const MAX_MESSAGE: usize = 1000;
 const DEEPEST_STACK: usize = 20;
 /// Enough to tell apart the errors that one helper throws. Later words tend to be data.
 const TELLING_WORDS: usize = 3;
@@ -265,9 +265,9 @@ fn fault(kind: &str, message: &str, cause: String) -> Fault {
     Fault {
         kind: kind.into(),
         severity: if WARNING_KINDS.contains(&kind) { Severity::Warning } else { Severity::Failure },
-        message: message.chars().take(LONGEST_MESSAGE).collect(),
+        message: message.chars().take(MAX_MESSAGE).collect(),
         stack: Vec::new(),
-        cause: cause.chars().take(LONGEST_MESSAGE).collect(),
+        cause: cause.chars().take(MAX_MESSAGE).collect(),
     }
 }
 

@@ -6,12 +6,12 @@ use super::{Deed, Hands, Hindrance};
 use crate::browser::Arrival;
 use crate::input::{Chord, Input, Wish};
 use crate::scene::{Control, Form, Scene};
-use statewalk_knowledge::forms::{Entry, Flavour};
+use statewalk_heuristics::forms::{Entry, Flavour};
 
 /// One choice may reveal more fields, and each combobox needs a reading of its own.
-const MOST_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 12;
 /// A field that listens for keys may be masked, and take them only one by one.
-const MOST_REAL_KEYS: usize = 24;
+const MAX_REAL_KEYS: usize = 24;
 /// Most lists of suggestions have something for one of these.
 const SEARCHES: [&str; 2] = ["a", "e"];
 
@@ -33,13 +33,13 @@ impl Hands<'_> {
         self.aim(scene.control(first), Wish::default())?;
         let mut done = Done::default();
         self.enter_all(scene, form, flavour, &mut done)?;
-        for round in 1..=MOST_ROUNDS {
-            let Some(scene) = self.look_again()? else { break };
+        for round in 1..=MAX_ROUNDS {
+            let Some(scene) = self.observe_again()? else { break };
             let is_ours = |form: &&Form| {
                 form.fields.iter().any(|field| done.contains(&scene.locators[*field].key))
             };
             let Some(form) = scene.forms.iter().find(is_ours) else { break };
-            if round == MOST_ROUNDS || !self.enter_all(&scene, form, flavour, &mut done)? {
+            if round == MAX_ROUNDS || !self.enter_all(&scene, form, flavour, &mut done)? {
                 return self.send(&scene, form, submit);
             }
         }
@@ -47,9 +47,9 @@ impl Hands<'_> {
     }
 
     /// `None` if the app has gone elsewhere.
-    fn look_again(&mut self) -> Result<Option<Scene>, Hindrance> {
+    fn observe_again(&mut self) -> Result<Option<Scene>, Hindrance> {
         let has_stayed = matches!(self.page.settle()?, Arrival::Settled { .. });
-        Ok(has_stayed.then(|| self.look()).transpose()?)
+        Ok(has_stayed.then(|| self.observe()).transpose()?)
     }
 
     /// Returns whether anything was entered.
@@ -94,7 +94,7 @@ impl Hands<'_> {
             Entry::Text(text) => self.type_into(
                 control,
                 text,
-                if control.keys.is_some() { MOST_REAL_KEYS } else { 1 },
+                if control.keys.is_some() { MAX_REAL_KEYS } else { 1 },
             ),
             _ => Ok(()),
         }
@@ -114,7 +114,7 @@ impl Hands<'_> {
         if let Some(text) = wanted.filter(|_| combobox.takes_text) {
             self.type_into(combobox, text, 1)?;
         }
-        while let Some(scene) = self.look_again()? {
+        while let Some(scene) = self.observe_again()? {
             let is_new = |index: &usize| !known.contains(scene.locators[*index].key.as_str());
             let options = scene
                 .indices()
@@ -152,7 +152,7 @@ impl Hands<'_> {
         let first = &scene.locators[form.fields[0]].key;
         self.call(scene.control(0), "readyToPress", Some(true.into()))?;
         self.note_on_page(Deed::Blur);
-        let Some(scene) = self.look_again()? else { return Ok(()) };
+        let Some(scene) = self.observe_again()? else { return Ok(()) };
         let Some(form) =
             scene.forms.iter().find(|form| scene.locators[form.fields[0]].key == *first)
         else {

@@ -37,14 +37,14 @@ pub(crate) struct Hands<'a> {
     pub page: &'a mut Page,
     pub rules: &'a Rules,
     pub looks: &'a mut Looks,
-    /// See [`Values::plan`](statewalk_knowledge::forms::Values::plan).
+    /// See [`Values::plan`](statewalk_heuristics::forms::Values::plan).
     pub serial: u32,
     /// Set while tests are exported.
     pub notes: Option<&'a mut Vec<Note>>,
 }
 
 impl Hands<'_> {
-    pub fn look(&mut self) -> Result<Scene, Trouble> {
+    pub fn observe(&mut self) -> Result<Scene, Trouble> {
         let mut reading = self.page.read()?;
         self.looks.judge(&mut reading);
         let mut scene = Scene::of(reading, self.rules);

@@ -9,7 +9,7 @@ use crate::export::Place;
 use crate::input::{Point, Wish};
 use crate::offers::Gesture;
 use crate::scene::Control;
-use statewalk_knowledge::forms::Field;
+use statewalk_heuristics::forms::Field;
 
 pub(crate) enum Deed {
     /// One that needs no more words. A `Set` stands for any text that goes in at once.

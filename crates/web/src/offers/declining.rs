@@ -1,12 +1,12 @@
 //! An action that raised a confirm or a prompt is offered again, with that question cancelled.
 
 use rustc_hash::FxHashMap;
-use statewalk_core::Offer;
+use statewalk_core::Candidate;
 
 use super::Move;
 use crate::scene::ordinal;
 
-const MOST_DECLINED: u32 = 3;
+const MAX_DECLINED: u32 = 3;
 const MARK: &str = ", declining ";
 
 /// How many questions each action has asked at most, by its key.
@@ -15,21 +15,21 @@ pub(crate) struct Questions(FxHashMap<String, u32>);
 
 impl Questions {
     /// Takes in how many questions a move has just asked, and returns the offers that are new.
-    pub fn learn(&mut self, performed: &Move, asked: u32) -> Vec<Offer> {
+    pub fn learn(&mut self, performed: &Move, asked: u32) -> Vec<Candidate> {
         if asked == 0 || performed.declines.is_some() {
             return Vec::new();
         }
         let known = self.0.entry(performed.offer.key.clone()).or_default();
-        let new = *known + 1..=asked.min(MOST_DECLINED);
-        *known = asked.min(MOST_DECLINED).max(*known);
+        let new = *known + 1..=asked.min(MAX_DECLINED);
+        *known = asked.min(MAX_DECLINED).max(*known);
         new.map(|place| declining(performed, place).offer).collect()
     }
 
     /// Takes in the key of a step that an earlier run took.
-    pub fn recall(&mut self, key: &str) {
+    pub fn learn_variant(&mut self, key: &str) {
         let Some((plain, place)) = key.rsplit_once(MARK) else { return };
         let known = self.0.entry(plain.into()).or_default();
-        *known = place.parse().unwrap_or(0).min(MOST_DECLINED).max(*known);
+        *known = place.parse().unwrap_or(0).min(MAX_DECLINED).max(*known);
     }
 
     pub fn add_variants(&self, moves: &mut Vec<Move>) {
@@ -47,12 +47,12 @@ impl Questions {
 }
 
 fn declining(plain: &Move, place: u32) -> Move {
-    let Offer { key, label, look, .. } = &plain.offer;
+    let Candidate { key, label, signature, .. } = &plain.offer;
     let which = if place == 1 { "the".into() } else { format!("the {}", ordinal(place)) };
-    let offer = Offer {
+    let offer = Candidate {
         key: format!("{key}{MARK}{place}"),
         label: format!("{label} and cancel {which} dialog"),
-        look: look.and(place.into()),
+        signature: signature.and(place.into()),
         ..plain.offer.clone()
     };
     let lasting_key = plain.lasting_key.as_ref().map(|key| format!("{key}{MARK}{place}"));

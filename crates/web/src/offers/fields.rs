@@ -2,30 +2,30 @@
 
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
-use statewalk_core::{Fingerprint, Nature};
+use statewalk_core::{ActionKind, Fingerprint};
 
 use super::{Gesture, Menu, Promise};
 use crate::scene::{Form, count, quote};
-use statewalk_knowledge::forms::{Entry, Field, Flavour};
-use statewalk_knowledge::words::says;
+use statewalk_heuristics::forms::{Entry, Field, Flavour};
+use statewalk_heuristics::words::says;
 
 /// Text comes early, since buttons often act on it, and a whole form before its fields.
-const TYPING: Promise = Promise(Nature::Control, 1.5);
-const TYPING_IN_A_FORM: Promise = Promise(Nature::Control, 0.5);
-const FILLING: Promise = Promise(Nature::Control, 1.6);
+const TYPING: Promise = Promise(ActionKind::Control, 1.5);
+const TYPING_IN_A_FORM: Promise = Promise(ActionKind::Control, 0.5);
+const FILLING: Promise = Promise(ActionKind::Control, 1.6);
 /// Right after the valid values, in case that those were refused.
-const FILLING_BY_HINTS: Promise = Promise(Nature::Control, 1.5);
-const FILLING_AGAIN: Promise = Promise(Nature::Extra, 0.4);
-const AWKWARD: Promise = Promise(Nature::Extra, 0.15);
+const FILLING_BY_HINTS: Promise = Promise(ActionKind::Control, 1.5);
+const FILLING_AGAIN: Promise = Promise(ActionKind::Extra, 0.4);
+const AWKWARD: Promise = Promise(ActionKind::Extra, 0.15);
 const AWKWARD_FLAVOURS: [(Flavour, &str); 4] = [
     (Flavour::Empty, "empty"),
     (Flavour::Odd, "odd"),
     (Flavour::Long, "long"),
     (Flavour::Extreme, "extreme"),
 ];
-const MOST_OPTIONS: usize = 12;
-const MOST_ENTRIES_NAMED: usize = 5;
-const LONGEST_VALUE_SHOWN: usize = 40;
+const MAX_OPTIONS: usize = 12;
+const MAX_ENTRIES_NAMED: usize = 5;
+const MAX_VALUE_SHOWN: usize = 40;
 
 impl Menu<'_> {
     pub(super) fn add_entering(&mut self, index: usize) {
@@ -86,7 +86,7 @@ impl Menu<'_> {
 
     fn add_options(&mut self, index: usize, select: &Field) {
         let mut seen = FxHashMap::default();
-        let options = select.choices.iter().take(MOST_OPTIONS);
+        let options = select.choices.iter().take(MAX_OPTIONS);
         for (place, option) in (1u8..).zip(options.filter(|option| option.value != select.value)) {
             let words = mask::words(&option.label);
             // Options such as "10", "25" and "50" differ only by what masking takes out.
@@ -96,7 +96,7 @@ impl Menu<'_> {
                 (format!("select {which} in"), format!("select {} in", quote(&option.label)));
             let gesture = Gesture::Select { option: option.index };
             // One handler takes them all, so each further one promises less.
-            let promise = Promise(Nature::Control, 1.0 / f32::from(place).sqrt());
+            let promise = Promise(ActionKind::Control, 1.0 / f32::from(place).sqrt());
             let harm = says(&option.label).without(self.scene.harmless).harm();
             let offer = self.add(index, gesture, &verb, (&before, ""), promise);
             offer.withheld = offer.withheld.take().or(harm.map(str::to_owned));
@@ -150,7 +150,7 @@ impl Menu<'_> {
             let offer =
                 self.add(open[0], Gesture::Fill { flavour, submit }, &verb, ("", ""), promise);
             // Forms that look alike seldom do the same.
-            (offer.look, offer.label) = (Fingerprint::of(&offer.key), label);
+            (offer.signature, offer.label) = (Fingerprint::of(&offer.key), label);
         }
     }
 
@@ -177,9 +177,9 @@ impl Menu<'_> {
             format!("{name}: {what}")
         }))
         .collect();
-        if let Some(more) = parts.len().checked_sub(MOST_ENTRIES_NAMED + 1).filter(|more| *more > 0)
+        if let Some(more) = parts.len().checked_sub(MAX_ENTRIES_NAMED + 1).filter(|more| *more > 0)
         {
-            parts.splice(MOST_ENTRIES_NAMED.., [format!("{} more", more + 1)]);
+            parts.splice(MAX_ENTRIES_NAMED.., [format!("{} more", more + 1)]);
         }
         if parts.is_empty() {
             "the form".into()
@@ -192,8 +192,8 @@ impl Menu<'_> {
         let length = text.chars().count();
         if field.kind == "password" && self.means.values.is_given(field) {
             "the given password".into()
-        } else if length > LONGEST_VALUE_SHOWN {
-            let start: String = text.chars().take(LONGEST_VALUE_SHOWN / 2).collect();
+        } else if length > MAX_VALUE_SHOWN {
+            let start: String = text.chars().take(MAX_VALUE_SHOWN / 2).collect();
             format!("{} ({length} characters)", quote(&format!("{start}…")))
         } else {
             quote(text)

@@ -1,12 +1,12 @@
 //! The keys that are pressed, where something listens for them.
 
-use statewalk_core::Nature;
+use statewalk_core::ActionKind;
 
 use super::{Gesture, Menu, Promise};
 use crate::scene::Control;
 
-const KNOWN: Promise = Promise(Nature::Shortcut, 0.7);
-const USUAL: Promise = Promise(Nature::Shortcut, 0.1);
+const KNOWN: Promise = Promise(ActionKind::Shortcut, 0.7);
+const USUAL: Promise = Promise(ActionKind::Shortcut, 0.1);
 const ARROWS: [&str; 4] = ["ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft"];
 
 impl Menu<'_> {
@@ -32,7 +32,7 @@ impl Menu<'_> {
                     self.add(index, Gesture::Press(key.into()), &verb, (&verb, ""), promise);
                 // Each key has code of its own, but for the arrows.
                 if !ARROWS.contains(&key) {
-                    offer.look = offer.look.and_text(key);
+                    offer.signature = offer.signature.and_text(key);
                 }
             }
         }

@@ -11,11 +11,11 @@ mod tools;
 pub(crate) use declining::Questions;
 pub(crate) use sections::Sections;
 use statewalk_core::baseline::RELOAD;
-use statewalk_core::{Fingerprint, Nature, Offer};
+use statewalk_core::{ActionKind, Candidate, Fingerprint};
 
 use crate::Strategy;
 use crate::scene::Scene;
-use statewalk_knowledge::forms::{Flavour, Values};
+use statewalk_heuristics::forms::{Flavour, Values};
 
 const PRIOR_OF_GOING_BACK: f32 = 0.02;
 const PRIOR_OF_RELOADING: f32 = 0.01;
@@ -78,7 +78,7 @@ pub(crate) enum Gesture {
 /// An offer, and how to carry it out in the scene that it was made for.
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
-    pub offer: Offer,
+    pub offer: Candidate,
     /// The key for baselines, which no id or class is part of.
     pub lasting_key: Option<String>,
     pub control: usize,
@@ -129,7 +129,7 @@ struct Menu<'a> {
 
 /// How much an action promises, for the first control of its kind.
 #[derive(Clone, Copy)]
-struct Promise(Nature, f32);
+struct Promise(ActionKind, f32);
 
 impl Menu<'_> {
     /// `verb` starts the key, and `wording` goes before and after the control in the label.
@@ -140,20 +140,20 @@ impl Menu<'_> {
         verb: &str,
         wording: (&str, &str),
         promise: Promise,
-    ) -> &mut Offer {
+    ) -> &mut Candidate {
         let (element, locator) = (self.scene.control(control), &self.scene.locators[control]);
-        let Promise(nature, prior) = promise;
+        let Promise(kind, prior) = promise;
         // "Save" may be avoided on one user's page and not on the next, though their route is one.
         let mark = if self.scene.may_use(control) { "" } else { ", avoided" };
-        let look = Fingerprint::of(verb.split(' ').next().unwrap_or(verb));
-        let offer = Offer {
+        let signature = Fingerprint::of(verb.split(' ').next().unwrap_or(verb));
+        let offer = Candidate {
             key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
-            look: look.and(element.look.into()).and(element.handlers.into()),
+            signature: signature.and(element.signature.into()).and(element.handlers.into()),
             // The fifth "Delete" of a list promises less than the first, and so does "Item 5".
             prior: prior / (locator.place as f32).max((locator.place_among_kin as f32).sqrt()),
             withheld: self.scene.withheld[control].map(str::to_owned),
-            nature,
+            kind,
         };
         let lasting_key = locator.lasting_key.as_ref().and_then(|own| match gesture {
             Gesture::DragOnto(target) => Some(format!(
@@ -167,11 +167,11 @@ impl Menu<'_> {
 
     fn push(
         &mut self,
-        offer: Offer,
+        offer: Candidate,
         lasting_key: Option<String>,
         control: usize,
         gesture: Gesture,
-    ) -> &mut Offer {
+    ) -> &mut Candidate {
         &mut self
             .moves
             .push_mut(Move { offer, lasting_key, control, gesture, declines: None })
@@ -183,13 +183,13 @@ impl Menu<'_> {
         for &(control, why) in &self.scene.harmful_questions {
             let locator = &self.scene.locators[control];
             let key = format!("accept the dialog of {}", locator.key);
-            let offer = Offer {
+            let offer = Candidate {
                 label: format!("accept the dialog of {}", locator.label),
-                look: Fingerprint::of(&key),
+                signature: Fingerprint::of(&key),
                 key,
                 prior: 0.0,
                 withheld: Some(why.into()),
-                nature: Nature::Extra,
+                kind: ActionKind::Extra,
             };
             self.push(offer, None, control, Gesture::Click);
         }
@@ -206,11 +206,14 @@ impl Menu<'_> {
             (reading.is_popup, Gesture::ClosePopup, "close the popup", PRIOR_OF_CLOSING_A_POPUP),
         ];
         for (_, gesture, words, prior) in all.into_iter().filter(|(is_possible, ..)| *is_possible) {
-            let nature =
-                if gesture == Gesture::ClosePopup { Nature::Shortcut } else { Nature::Return };
-            let (key, label, look) = (words.into(), words.into(), Fingerprint::of(words));
+            let kind = if gesture == Gesture::ClosePopup {
+                ActionKind::Shortcut
+            } else {
+                ActionKind::Return
+            };
+            let (key, label, signature) = (words.into(), words.into(), Fingerprint::of(words));
             self.push(
-                Offer { key, label, look, prior, withheld: None, nature },
+                Candidate { key, label, signature, prior, withheld: None, kind },
                 Some(words.into()),
                 0,
                 gesture,

@@ -1,6 +1,6 @@
 //! The actions of the four strategies in section 5.2.1 of the StyleX paper.
 
-use statewalk_core::{Fingerprint, Nature};
+use statewalk_core::{ActionKind, Fingerprint};
 use statewalk_style::Event;
 
 use super::{Direction, Gesture, Menu, Promise};
@@ -21,9 +21,10 @@ impl Menu<'_> {
         });
         for event in events {
             let (gesture, verb) = gesture_for(event, &self.scene.locators[index].key);
-            let offer = self.add(index, gesture, verb, (verb, ""), Promise(Nature::Control, 1.0));
+            let offer =
+                self.add(index, gesture, verb, (verb, ""), Promise(ActionKind::Control, 1.0));
             // The paper counts by element, whatever the event.
-            offer.look = Fingerprint(control.look.into());
+            offer.signature = Fingerprint(control.signature.into());
         }
     }
 }

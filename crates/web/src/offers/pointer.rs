@@ -1,12 +1,12 @@
 //! What is done with the mouse or a finger.
 
-use statewalk_core::Nature;
-use statewalk_knowledge::words::Topic;
+use statewalk_core::ActionKind;
+use statewalk_heuristics::words::Topic;
 
 use super::{Direction, Gesture, Menu, Promise};
 use crate::scene::{Evidence, Use};
 
-const MOST_DROP_TARGETS: usize = 4;
+const MAX_DROP_TARGETS: usize = 4;
 /// "Cancel" takes away what there is to try beside it.
 const SHARE_OF_A_RETREAT: f32 = 0.45;
 /// The model is never so sure that it outweighs what the listeners say.
@@ -36,7 +36,7 @@ impl Menu<'_> {
                 Use::Reveal | Use::Tap | Use::SelectText | Use::Scroll => 0.7,
                 Use::Hover | Use::Swipe | Use::Drag | Use::Wheel => 0.3,
             };
-            self.add_use(index, *each, Promise(Nature::Control, sure * share));
+            self.add_use(index, *each, Promise(ActionKind::Control, sure * share));
         }
         // What may not be used need not be guessed at either.
         for each in control.guesses.iter().filter(|_| self.scene.may_use(index)) {
@@ -51,13 +51,13 @@ impl Menu<'_> {
             };
             let prediction = each.event().and_then(|event| control.prediction(event));
             let prior = prediction.map_or(prior, |prediction| updated(prior, prediction.chance));
-            self.add_use(index, *each, Promise(Nature::Guess, prior));
+            self.add_use(index, *each, Promise(ActionKind::Guess, prior));
         }
     }
 
     fn add_use(&mut self, index: usize, what: Use, promise: Promise) {
-        let Promise(nature, prior) = promise;
-        let extra = Promise(Nature::Extra, prior / 4.0);
+        let Promise(kind, prior) = promise;
+        let extra = Promise(ActionKind::Extra, prior / 4.0);
         let mut plain = |gesture, verb| _ = self.add(index, gesture, verb, (verb, ""), promise);
         match what {
             Use::Click => self.add_click(index, promise),
@@ -73,7 +73,7 @@ impl Menu<'_> {
             }
             Use::Draw => {
                 plain(Gesture::Draw, "drag across");
-                if nature == Nature::Control {
+                if kind == ActionKind::Control {
                     self.add_uses_of_tools(index);
                 }
                 for (place, spot) in SPOTS {
@@ -101,13 +101,13 @@ impl Menu<'_> {
                     (Direction::Left, extra),
                     (Direction::Up, extra),
                 ];
-                let tried = if nature == Nature::Guess { 2 } else { ways.len() };
+                let tried = if kind == ActionKind::Guess { 2 } else { ways.len() };
                 self.add_ways(index, "drag", Gesture::Drag, &ways[..tried]);
                 // Nothing says that it is meant to be dropped anywhere.
-                self.add_drops(index, Promise(Nature::Extra, prior / 2.0), tried / 2);
+                self.add_drops(index, Promise(ActionKind::Extra, prior / 2.0), tried / 2);
             }
             Use::Carry => {
-                if !self.add_drops(index, promise, MOST_DROP_TARGETS) {
+                if !self.add_drops(index, promise, MAX_DROP_TARGETS) {
                     self.add_ways(
                         index,
                         "drag",
@@ -146,7 +146,9 @@ impl Menu<'_> {
         let (after, before) = (source..scene.locators.len(), (0..source).rev());
         let mut targets: Vec<usize> = after.chain(before).filter(is_target).collect();
         // A bin among a list's own rows must not be crowded out by them.
-        targets.sort_by_key(|target| scene.control(*target).look == scene.control(source).look);
+        targets.sort_by_key(|target| {
+            scene.control(*target).signature == scene.control(source).signature
+        });
         for target in targets.iter().take(most) {
             let onto = &scene.locators[*target];
             let (verb, after) =

@@ -11,7 +11,7 @@ use super::{Gesture, Menu, Promise};
 /// Loading a page of another kind runs more new code than most clicks do.
 const LEAD: f32 = 1.1;
 /// More than this are links to data, such as related products or the next month, and may never end.
-const MOST_SECTIONS: usize = 50;
+const MAX_SECTIONS: usize = 50;
 
 /// The first destinations that any browser of the run has seen in a navigation.
 #[derive(Default)]
@@ -20,22 +20,23 @@ pub(crate) struct Sections(Mutex<FxHashSet<Fingerprint>>);
 impl Sections {
     /// `None` for a destination that comes too late to be a section.
     fn look_of(&self, destination: &str) -> Option<Fingerprint> {
-        let look = Fingerprint::of(&mask::route(destination));
+        let signature = Fingerprint::of(&mask::route(destination));
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.len() < MOST_SECTIONS {
-            known.insert(look);
+        if known.len() < MAX_SECTIONS {
+            known.insert(signature);
         }
-        known.get(&look).copied()
+        known.get(&signature).copied()
     }
 }
 
 impl Menu<'_> {
     pub(super) fn add_click(&mut self, index: usize, promise: Promise) {
         let destination = self.scene.control(index).section.as_deref();
-        let look = destination.and_then(|destination| self.means.sections.look_of(destination));
+        let signature =
+            destination.and_then(|destination| self.means.sections.look_of(destination));
         let offer = self.add(index, Gesture::Click, "click", ("click", ""), promise);
-        if let Some(look) = look {
-            offer.look = look;
+        if let Some(signature) = signature {
+            offer.signature = signature;
             offer.prior *= LEAD;
         }
     }

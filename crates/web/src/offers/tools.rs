@@ -1,11 +1,11 @@
 //! What a surface does depends on the tool that is chosen, which seldom makes another state.
 
-use statewalk_core::{Fingerprint, Nature};
+use statewalk_core::{ActionKind, Fingerprint};
 
 use super::{Gesture, Menu, Promise};
 use crate::scene::Scene;
 
-const MOST_TOOLS_AT_ONCE: usize = 6;
+const MAX_TOOLS_AT_ONCE: usize = 6;
 /// For a stroke and a click. They must come before the next tool is chosen.
 const PRIORS: [f32; 2] = [1.5, 1.2];
 /// What was marked before the surface came up is more often a setting than its tool.
@@ -19,7 +19,7 @@ impl Menu<'_> {
         if !is_for_tools(scene, surface) {
             return;
         }
-        for tool in chosen(scene).filter(|tool| *tool != surface).take(MOST_TOOLS_AT_ONCE) {
+        for tool in chosen(scene).filter(|tool| *tool != surface).take(MAX_TOOLS_AT_ONCE) {
             let (is_named, tool) = (!scene.control(tool).is_anonymous(), &scene.locators[tool]);
             let Some(name) = tool.lasting_key.as_ref().filter(|_| is_named) else { continue };
             let is_old = self.means.earlier.is_some_and(|earlier| {
@@ -30,9 +30,9 @@ impl Menu<'_> {
             for ((gesture, verb), prior) in ways.into_iter().zip(PRIORS) {
                 let (key, after) =
                     (format!("{verb} with {name} on"), format!(" with {}", tool.label));
-                let promise = Promise(Nature::Extra, prior * share);
+                let promise = Promise(ActionKind::Extra, prior * share);
                 let offer = self.add(surface, gesture, &key, (verb, &after), promise);
-                offer.look = Fingerprint::of(&key);
+                offer.signature = Fingerprint::of(&key);
             }
         }
     }

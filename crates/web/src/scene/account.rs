@@ -5,8 +5,8 @@ use statewalk_core::screen::mask;
 
 use super::reading::RawWidget;
 use super::{Form, Reading, Rules, Scene, ancestors, extents};
-use statewalk_knowledge::forms::{Field, is_made_up};
-use statewalk_knowledge::words::{Topic, Topics, says};
+use statewalk_heuristics::forms::{Field, is_made_up};
+use statewalk_heuristics::words::{Topic, Topics, says};
 
 /// Parts of a route under which apps show users their own account.
 const OWN_PLACES: [&str; 6] = ["me", "profile", "account", "settings", "preferences", "security"];

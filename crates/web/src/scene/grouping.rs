@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Control, Reading, Use, ancestors, extents};
-use statewalk_knowledge::words::{Topic, Topics};
+use statewalk_heuristics::words::{Topic, Topics};
 
-const MOST_FIELDS: usize = 60;
-const MOST_SUBMITS: usize = 3;
+const MAX_FIELDS: usize = 60;
+const MAX_SUBMITS: usize = 3;
 /// Of a form that is not marked as one.
-const MOST_BUTTONS: usize = 6;
+const MAX_BUTTONS: usize = 6;
 /// How far above a field its fellows are looked for, and how far the button of a lone one.
 const REACH_OF_A_GROUP: usize = 6;
 const REACH_OF_A_LONE_FIELD: usize = 3;
@@ -63,7 +63,7 @@ fn undeclared(reading: &Reading) -> Vec<Vec<usize>> {
     let parts = entries.iter().filter_map(|entry| {
         let above = ancestors(reading, *entry);
         let is_group = |part: &usize| within(&entries, *part) > 1 && within(&buttons, *part) > 0;
-        let is_pair = |part: &usize| (1..=MOST_SUBMITS).contains(&within(&buttons, *part));
+        let is_pair = |part: &usize| (1..=MAX_SUBMITS).contains(&within(&buttons, *part));
         (above.clone().take(REACH_OF_A_GROUP).find(is_group))
             .or_else(|| above.take(REACH_OF_A_LONE_FIELD).find(is_pair))
     });
@@ -93,7 +93,7 @@ fn form_of(reading: &Reading, topics: &[Topics], members: Vec<usize>) -> Option<
     let (mut fields, others): (Vec<usize>, Vec<usize>) =
         members.iter().partition(|index| control(index).field.is_some());
     fields.first()?;
-    fields.truncate(MOST_FIELDS);
+    fields.truncate(MAX_FIELDS);
 
     let proceeds = |index: &usize| {
         [Topic::Proceed, Topic::SignIn].iter().any(|topic| topics[*index].has(*topic))
@@ -111,13 +111,13 @@ fn form_of(reading: &Reading, topics: &[Topics], members: Vec<usize>) -> Option<
         those(&|index| control(index).submits_to.is_some()),
         // Last first: the buttons among the fields tend to add a row or look something up.
         those(&proceeds).into_iter().rev().collect(),
-        those(&|index| buttons.len() <= MOST_SUBMITS && buttons.last() == Some(index)),
+        those(&|index| buttons.len() <= MAX_SUBMITS && buttons.last() == Some(index)),
     ];
     let mut submits = by_rank.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
-    submits.truncate(MOST_SUBMITS);
+    submits.truncate(MAX_SUBMITS);
     let is_evident = control(&fields[0]).form.is_some()
         || buttons.len() == 1
         || (buttons.is_empty() && fields.iter().all(|field| !control(field).name.is_empty()))
-        || (buttons.len() <= MOST_BUTTONS && submits.iter().any(proceeds));
+        || (buttons.len() <= MAX_BUTTONS && submits.iter().any(proceeds));
     Some(Form { fields, submits, members, is_evident })
 }

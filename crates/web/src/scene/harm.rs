@@ -5,7 +5,7 @@ use url::{Position, Url};
 
 use super::{Control, Evidence, Rules, Scene, account, ancestors, surroundings};
 use crate::scope::EXCLUDED;
-use statewalk_knowledge::words::{Topic, Topics, message_says, says};
+use statewalk_heuristics::words::{Topic, Topics, message_says, says};
 
 const CHANGES_THE_ACCOUNT: &str = "it changes the signed-in account";
 /// All that is believed of the address, id and classes of a control that has a name. Others are

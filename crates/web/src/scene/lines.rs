@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use statewalk_core::baseline::{ID, LEADS_TO, WILDCARD};
 use statewalk_core::screen::mask;
-use statewalk_knowledge::secrets::{MARK, keys_in_lines, without_tokens};
+use statewalk_heuristics::secrets::{MARK, keys_in_lines, without_tokens};
 
 use super::{Control, Reading, Scene, ancestors, quote};
 use crate::site::Origin;

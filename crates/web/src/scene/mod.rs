@@ -17,8 +17,8 @@ pub(crate) use reading::{Control, Evidence, Handle, Reading, Use};
 
 use crate::scope::{LEADS_OUT, Scope};
 use crate::tracer::Tracer;
-use statewalk_knowledge::forms::{Field, Values};
-use statewalk_knowledge::words::{Topics, says};
+use statewalk_heuristics::forms::{Field, Values};
+use statewalk_heuristics::words::{Topics, says};
 
 /// What the user has said of how to behave in the app.
 pub(crate) struct Rules {

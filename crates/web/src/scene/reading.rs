@@ -8,7 +8,7 @@ use statewalk_style::{Event, Shape, Style};
 use super::locator;
 use crate::looks::Prediction;
 use crate::site::Origin;
-use statewalk_knowledge::forms::Field;
+use statewalk_heuristics::forms::Field;
 
 const HEADING: u8 = 1;
 const LIST: u8 = 2;
@@ -73,7 +73,7 @@ pub(crate) struct Control {
     /// The name with placeholders, if it has text that a baseline does not hold.
     pub masked_name: Option<String>,
     pub hears: u32,
-    pub look: u32,
+    pub signature: u32,
     /// Only if the model is to be asked.
     pub shape: Option<Shape>,
     /// In the order of [`Event::ALL`].

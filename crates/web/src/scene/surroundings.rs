@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::reading::RawWidget;
 use super::{Scene, ancestors, extents};
-use statewalk_knowledge::words::{
+use statewalk_heuristics::words::{
     IN_A_DANGER_ZONE, Topic, Topics, declines, lacks_an_object, message_says, says,
 };
 

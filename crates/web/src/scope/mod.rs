@@ -1,7 +1,7 @@
 //! Which URLs an exploration may open.
 
 use percent_encoding::percent_decode_str;
-use statewalk_knowledge::wildcards;
+use statewalk_heuristics::wildcards;
 use url::{Position, Url};
 
 use crate::site::{self, Origin};

@@ -19,7 +19,7 @@ use url::Url;
 use files::{Files, Refusal};
 pub(crate) use mounts::mounts_of;
 
-const LONGEST_HEAD: u64 = 64 * 1024;
+const MAX_HEAD: u64 = 64 * 1024;
 const IDLE_CONNECTION: Duration = Duration::from_secs(120);
 /// A page that asks for many such files must not fill the terminal.
 const MAX_REMARKS: usize = 20;
@@ -75,7 +75,7 @@ impl Responder {
         let (mut input, mut output) = (BufReader::new(stream), BufWriter::new(stream));
         loop {
             let mut head = Vec::new();
-            let mut limited = input.by_ref().take(LONGEST_HEAD);
+            let mut limited = input.by_ref().take(MAX_HEAD);
             while !head.ends_with(b"\r\n\r\n") {
                 if limited.read_until(b'\n', &mut head)? == 0 {
                     return Ok(());

@@ -9,11 +9,11 @@ use crate::hands::Hands;
 use crate::input::Wish;
 use crate::offers::Gesture;
 use crate::scene::{Form, Scene, Use, is_user_name};
-use statewalk_knowledge::auth::{AuthTopic, mentions};
-use statewalk_knowledge::words::{Topic, says};
+use statewalk_heuristics::auth::{AuthTopic, mentions};
+use statewalk_heuristics::words::{Topic, says};
 
 pub(super) const LINES: [&str; 4] = ["text", "email", "tel", "number"];
-const LONGEST_COMPLAINT: usize = 200;
+const MAX_COMPLAINT: usize = 200;
 
 /// Indices of controls. One page may ask for the name, and the next for the password.
 pub(super) struct SignInForm {
@@ -175,7 +175,7 @@ pub(super) fn texts(scene: &Scene) -> BTreeSet<String> {
 pub(super) fn refusal(scene: &Scene, before: &BTreeSet<String>, account: &Account) -> Trouble {
     let mut news = scene.reading.widgets.iter().filter(|widget| !before.contains(&widget.text));
     let complaint =
-        news.next().map(|widget| widget.text.chars().take(LONGEST_COMPLAINT).collect::<String>());
+        news.next().map(|widget| widget.text.chars().take(MAX_COMPLAINT).collect::<String>());
     let said = complaint.map(|text| format!(", saying {text:?}")).unwrap_or_default();
     Trouble::SignIn(format!(
         "the app did not let {:?} in{said}. Check --login and STATEWALK_PASSWORD",

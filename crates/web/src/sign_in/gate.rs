@@ -1,9 +1,9 @@
 //! Tells the pages that a stranger sees from the app behind them, and finds the forms on which a
 //! wrong guess could lock the account.
 
-use statewalk_knowledge::auth::{AuthTopic, mentions};
-use statewalk_knowledge::forms::Field;
-use statewalk_knowledge::words::{Topic, says};
+use statewalk_heuristics::auth::{AuthTopic, mentions};
+use statewalk_heuristics::forms::Field;
+use statewalk_heuristics::words::{Topic, says};
 
 use super::form::{LINES, SignInForm};
 use crate::scene::{Form, Scene, Use, is_user_name};

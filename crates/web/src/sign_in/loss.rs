@@ -141,7 +141,7 @@ impl Session {
                 }
             }
             if scene.is_some() {
-                *scene = Some(hands.look()?);
+                *scene = Some(hands.observe()?);
             }
             let is_doubtful = is_turned_away && (unauthorized || !self.is_home_private);
             if let Some(form) = scene.take_if(|it| is_doubtful && self.shows_known_form(it)) {
@@ -220,7 +220,7 @@ impl Session {
         let (faults, windows) = (hands.page.take_sightings(), hands.page.windows());
         let action = hands.page.action_number();
         hands.page.set_lenient(true);
-        let mut look = || {
+        let mut observe = || {
             let is_open = if !keeps_page {
                 match hands.page.open(&reference.url)? {
                     Arrival::Settled { .. } => true,
@@ -239,7 +239,7 @@ impl Session {
             let (_, signs) = self.look_for_signs(hands, commons)?;
             Ok(Some(signs.exceed(reference.signs)))
         };
-        let is_gone = look();
+        let is_gone = observe();
         if is_gone.is_ok() && hands.page.windows() > windows {
             hands.page.close_popup();
         }
@@ -258,7 +258,7 @@ impl Session {
         hands: &mut Hands,
         commons: &Commons,
     ) -> Result<(Scene, Signs), Trouble> {
-        let scene = hands.look()?;
+        let scene = hands.observe()?;
         let change = self.read_tokens(hands.page, commons)?;
         let signs = self.signs(&scene, hands.page.traffic().was_unauthorized && !change.is_renewed);
         Ok((scene, signs))

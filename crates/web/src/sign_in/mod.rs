@@ -28,7 +28,7 @@ pub(crate) use shared::SharedSession;
 use verdict::ASKS_FOR_A_CODE;
 
 /// A link, a page for the name and one for the password, with some to spare.
-const MOST_PAGES: u32 = 6;
+const MAX_PAGES: u32 = 6;
 /// How long an app may take to show a form, or to take it away, after it seems to have settled.
 const PATIENCE: Duration = Duration::from_secs(4);
 const GLANCE: Duration = Duration::from_millis(200);
@@ -165,7 +165,7 @@ impl Session {
             loss::excuse_faults(hands.page);
             return Err(Trouble::SignIn(failure));
         } else if !self.has_credentials && hands.rules.scope.is_served {
-            return hands.look();
+            return hands.observe();
         }
         (self.phase, self.held) = (Phase::SignedOut, self.state.clone());
         let (mut scene, mut signs) = self.look_for_signs(hands, commons)?;
@@ -188,7 +188,7 @@ impl Session {
         } else if self.is_wanted() && (has_ended || !self.has_signed_in) {
             if self.landing.take().is_some() {
                 hands.open(start)?;
-                scene = hands.look()?;
+                scene = hands.observe()?;
             }
             let before = signs;
             scene = self.sign_in_at_start(hands, commons, scene, start)?;
@@ -362,7 +362,7 @@ impl Session {
             hands.open(start)?;
         }
         self.outlasts_the_page = false;
-        let scene = hands.look()?;
+        let scene = hands.observe()?;
         self.sign_in(hands, commons, scene)
     }
 
@@ -406,7 +406,7 @@ impl Session {
         account: &Account,
     ) -> Result<Scene, Trouble> {
         let mut followed = BTreeSet::new();
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             if gate::is_second_step(&scene, false) {
                 return Err(Trouble::SignIn(ASKS_FOR_A_CODE.into()));
             } else if let Some(form) = SignInForm::find(&scene).filter(|form| {
@@ -476,7 +476,7 @@ fn act(
 
 fn arrived(hands: &mut Hands, arrival: Arrival) -> Result<Scene, Trouble> {
     Err(Trouble::SignIn(match arrival {
-        Arrival::Settled { .. } => return hands.look(),
+        Arrival::Settled { .. } => return hands.observe(),
         Arrival::Blocked(place) => {
             format!("it leads to {place}. If that signs users in, add it with --allow-origin")
         }

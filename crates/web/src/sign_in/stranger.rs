@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use statewalk_knowledge::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, says};
 
 use super::{Session, form};
 use crate::access::StorageState;
@@ -42,7 +42,7 @@ fn strangers_view(
 ) -> Result<Option<BTreeSet<String>>, Trouble> {
     hands.page.start_afresh(&StorageState::default())?;
     let Arrival::Settled { .. } = hands.page.open(start)? else { return Ok(None) };
-    let scene = hands.look()?;
+    let scene = hands.observe()?;
     Ok((scene.reading.route == home.reading.route).then(|| texts(&scene)))
 }
 

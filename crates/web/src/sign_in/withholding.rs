@@ -1,7 +1,7 @@
 //! Withholds what would end the session or lock the account.
 
-use statewalk_knowledge::forms::{Flavour, Values};
-use statewalk_knowledge::words::Topic;
+use statewalk_heuristics::forms::{Flavour, Values};
+use statewalk_heuristics::words::Topic;
 
 use super::{Session, SharedSession, gate};
 use crate::offers::{Gesture, Move};

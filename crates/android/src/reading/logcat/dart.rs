@@ -26,11 +26,11 @@ const PROGRAMMING_ERRORS: [&str; 11] = [
     "type '",
 ];
 /// A `NoSuchMethodError` has up to this many lines after its first. The others have none.
-const MOST_DETAILS: usize = 3;
+const MAX_DETAILS: usize = 3;
 /// How a stack begins in a build without symbols, whose frames are addresses.
 const NAMELESS_STACK: &str = "*** *** ***";
 /// Of a report, no more than this is read.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 /// Each with the index of its first line. A stack belongs to the report that precedes it, so the
 /// lines are read in order.
@@ -64,7 +64,7 @@ fn error_at(lines: &[&str], package: &str) -> Option<(Fault, usize)> {
             || line.starts_with(ANOTHER)
             || line.starts_with("═══"))
     };
-    let rest = &rest[..rest.iter().take(MOST_LINES).take_while(is_own).count()];
+    let rest = &rest[..rest.iter().take(MAX_LINES).take_while(is_own).count()];
     let preamble = rest
         .iter()
         .position(|line| Frame::parse(line).is_some() || line.starts_with(NAMELESS_STACK));
@@ -78,7 +78,7 @@ fn error_at(lines: &[&str], package: &str) -> Option<(Fault, usize)> {
     } else if PROGRAMMING_ERRORS.iter().any(|start| first.starts_with(start)) {
         // A release build prints what the framework catches as a bare message and a stack. So may
         // an app that has handled an error, which is why only Dart's own errors count.
-        let details = if first.starts_with("NoSuchMethodError") { MOST_DETAILS } else { 0 };
+        let details = if first.starts_with("NoSuchMethodError") { MAX_DETAILS } else { 0 };
         preamble.filter(|length| *length <= details)?;
         (CAUGHT_EXCEPTION, *first)
     } else {

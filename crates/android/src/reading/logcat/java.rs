@@ -6,7 +6,7 @@ use statewalk_core::screen::mask;
 use super::{Line, Processes, fault, react_native, report};
 
 const HEADLINE: &str = "FATAL EXCEPTION";
-const MOST_FRAMES_OF_ONE: usize = 20;
+const MAX_FRAMES_OF_ONE: usize = 20;
 /// Many bugs throw these from one method, so the message counts too. Other messages quote input.
 const VAGUE_CLASSES: [&str; 2] = [".NullPointerException", ".jni.CppException"];
 const PLATFORM: [&str; 12] = [
@@ -51,7 +51,7 @@ pub(super) fn crash_at(lines: &[Line], app: &Processes) -> Option<Fault> {
     let mut frames: Vec<_> = chain.iter().flat_map(|thrown| &thrown.frames).copied().collect();
     // An endless recursion runs out of stack in any of its methods.
     if class.ends_with("StackOverflowError") {
-        frames.truncate(MOST_FRAMES_OF_ONE);
+        frames.truncate(MAX_FRAMES_OF_ONE);
         frames.sort_unstable();
     }
     let is_vague = VAGUE_CLASSES.iter().any(|name| class.ends_with(name));
@@ -112,7 +112,7 @@ fn stack(chain: &[Throwable]) -> Vec<String> {
     for (index, thrown) in chain.iter().enumerate() {
         let wrapper = thrown.text.lines().next().filter(|_| index > 0);
         stack.extend(wrapper.map(|text| format!("wrapped in {text}")));
-        stack.extend(thrown.frames.iter().take(MOST_FRAMES_OF_ONE).map(|frame| frame.to_string()));
+        stack.extend(thrown.frames.iter().take(MAX_FRAMES_OF_ONE).map(|frame| frame.to_string()));
     }
     stack
 }

@@ -9,7 +9,7 @@ mod react_native;
 
 pub(crate) use processes::Processes;
 use statewalk_core::{Fault, Severity};
-use statewalk_knowledge::Secrets;
+use statewalk_heuristics::Secrets;
 
 /// An error that nothing handled, though the process goes on.
 const EXCEPTION: &str = "exception";
@@ -18,7 +18,7 @@ pub(crate) const CAUGHT_EXCEPTION: &str = "caught_exception";
 /// One that the app may well have handled.
 const LOGGED_ERROR: &str = "logged_error";
 
-const LONGEST_MESSAGE: usize = 1000;
+const MAX_MESSAGE: usize = 1000;
 const DEEPEST_STACK: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +102,7 @@ fn fault(kind: &str, message: &str, mut stack: Vec<String>, cause: &str) -> Faul
     Fault {
         kind: kind.into(),
         severity: if kind == LOGGED_ERROR { Severity::Warning } else { Severity::Failure },
-        message: message.chars().take(LONGEST_MESSAGE).collect(),
+        message: message.chars().take(MAX_MESSAGE).collect(),
         stack,
         cause: cause.trim().into(),
     }

@@ -1,7 +1,7 @@
 //! Crashes, errors and ANRs in logs.
 
 use statewalk_core::Fault;
-use statewalk_knowledge::Secrets;
+use statewalk_heuristics::Secrets;
 
 use crate::reading::{Processes, faults_in, scrubbed};
 

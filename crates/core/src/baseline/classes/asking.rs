@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Surroundings, Testimony, Witness};
+use super::{Execution, Executor, Surroundings};
 use crate::baseline::patterns::{generalize, untyped};
 use crate::baseline::{Masks, WILDCARD};
-use crate::walk::{CallId, Ending};
+use crate::sequences::{CallId, Ending};
 
 const BATCH: usize = 2000;
 /// After this many fatal endings, an operation is not asked for again.
@@ -18,7 +18,7 @@ pub(super) struct Asker<'w, W> {
     strikes: FxHashMap<(usize, bool), u32>,
 }
 
-impl<'w, W: Witness> Asker<'w, W> {
+impl<'w, W: Executor> Asker<'w, W> {
     pub fn afresh(witness: &'w mut W, surroundings: Surroundings) -> Self {
         witness.start_afresh(surroundings);
         Self { witness, fatal: FxHashSet::default(), strikes: FxHashMap::default() }
@@ -29,7 +29,7 @@ impl<'w, W: Witness> Asker<'w, W> {
         &mut self,
         sequences: &[&[CallId]],
         runs: u32,
-    ) -> Result<Vec<Option<Testimony>>, W::Error> {
+    ) -> Result<Vec<Option<Execution>>, W::Error> {
         let (mut heard, mut next) = (vec![None; sequences.len()], 0);
         loop {
             let places = (next..sequences.len()).filter(|place| self.allows(sequences[*place]));
@@ -38,7 +38,7 @@ impl<'w, W: Witness> Asker<'w, W> {
             if batch.is_empty() {
                 return Ok(heard);
             }
-            for (place, testimony) in places.into_iter().zip(self.witness.testify(&batch, runs)?) {
+            for (place, testimony) in places.into_iter().zip(self.witness.execute(&batch, runs)?) {
                 let is_excused = testimony.ending == Ending::Fatal && self.strike(sequences[place]);
                 heard[place] = (!is_excused).then_some(testimony);
                 next = place + 1;
@@ -75,7 +75,7 @@ impl<'w, W: Witness> Asker<'w, W> {
     }
 }
 
-impl Testimony {
+impl Execution {
     pub(super) fn unheard() -> Self {
         let (texts, changed, state) = Default::default();
         Self { ending: Ending::Diverged, texts, changed, state }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::compare::{Comparison, Seen, compare};
 use super::tree::{Keys, Tree, operation_in};
-use super::{Share, Witness, examples};
+use super::{Executor, Share, examples};
 use crate::baseline::{Change, Checked, Difference, Standing, Tally};
-use crate::walk::CallId;
+use crate::sequences::CallId;
 use crate::{Fingerprint, Step};
 
 /// If one in this many of a state's operations differ, the state itself is taken to be wrong.
@@ -57,7 +57,7 @@ struct Judge<'a, W> {
     judgement: Judgement,
 }
 
-pub(super) fn judge<W: Witness>(witness: &mut W, share: &Share) -> Result<Judgement, W::Error> {
+pub(super) fn judge<W: Executor>(witness: &mut W, share: &Share) -> Result<Judgement, W::Error> {
     let keys = &Keys::new(witness.alphabet(), &share.prefix);
     let tree = &Tree::new(&share.states, keys);
     let seen = &compare(witness, tree, share.masks)?;
@@ -76,7 +76,7 @@ pub(super) fn judge<W: Witness>(witness: &mut W, share: &Share) -> Result<Judgem
     Ok(judgement)
 }
 
-impl<'a, W: Witness> Judge<'a, W> {
+impl<'a, W: Executor> Judge<'a, W> {
     fn operation(&self, edge: usize) -> &'a str {
         operation_in(self.tree.edges[edge].key)
     }

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::asking::Asker;
 use super::likeness::{Object, Row, Rows, agree};
 use super::tree::{Keys, name_after};
-use super::{MOST_OUTCOMES, States, Surroundings, Testimony, Witness};
+use super::{Execution, Executor, MAX_OUTCOMES, States, Surroundings};
 use crate::Fingerprint;
 use crate::baseline::START;
-use crate::walk::{Alphabet, CallId, Ending, OperationKind, Returns};
+use crate::sequences::{Alphabet, CallId, Ending, OperationKind, Returns};
 
 /// How many observers a state gets at least, if there is no room for all its calls.
 const GLANCE: usize = 8;
@@ -37,7 +37,7 @@ pub(super) struct Chart {
     room: usize,
 }
 
-struct Candidate {
+struct NewState {
     name: String,
     object: Object,
     /// How many outcomes the old baseline has there, if it has the state.
@@ -45,7 +45,7 @@ struct Candidate {
 }
 
 impl Chart {
-    pub fn draw<W: Witness>(
+    pub fn draw<W: Executor>(
         witness: &mut W,
         keys: &Keys,
         old: &States,
@@ -58,7 +58,7 @@ impl Chart {
         let object = Object { route: Vec::new(), print: Fingerprint::default() };
         let row = rows.ask(&[], &creators)?;
         let spots = vec![Spot { name: START.into(), object, row, is_whole: true }];
-        let room = MOST_OUTCOMES.saturating_sub(creators.len());
+        let room = MAX_OUTCOMES.saturating_sub(creators.len());
         let by_print = FxHashMap::default();
         let mut chart = Self { spots, left_out: 0, creators, methods, by_print, room };
         let mut level = 0..1;
@@ -77,7 +77,7 @@ impl Chart {
         if spot.name == START { &self.creators } else { &self.methods }
     }
 
-    pub fn end_of(&self, spot: &Spot, testimony: &Testimony) -> Option<&str> {
+    pub fn end_of(&self, spot: &Spot, testimony: &Execution) -> Option<&str> {
         let print = match (testimony.ending, spot.name == START || testimony.changed) {
             (Ending::Returned, true) => testimony.state,
             (_, true) => return None,
@@ -122,7 +122,7 @@ impl Chart {
         alphabet: &Alphabet,
         keys: &Keys,
         old: &States,
-    ) -> Vec<Candidate> {
+    ) -> Vec<NewState> {
         let mut candidates = Vec::new();
         for spot in &self.spots[level] {
             for (call, said) in self.calls_at(spot).iter().zip(spot.row.iter()) {
@@ -139,7 +139,7 @@ impl Chart {
                     object.print = said.state;
                 }
                 if known.is_some() || (spot.is_whole && self.end_of(spot, said).is_none()) {
-                    candidates.push(Candidate { name, object, known });
+                    candidates.push(NewState { name, object, known });
                 }
             }
         }
@@ -159,9 +159,9 @@ impl Chart {
     }
 
     /// `depths_left` is 0 for the last states, and `None` beyond them.
-    fn admit<W: Witness>(
+    fn admit<W: Executor>(
         &mut self,
-        candidates: Vec<Candidate>,
+        candidates: Vec<NewState>,
         depths_left: Option<usize>,
         rows: &mut Rows<W>,
     ) -> Result<(), W::Error> {
@@ -174,7 +174,7 @@ impl Chart {
             }
         };
         let (mut tries, mut passed) = ((wholes + glances) * TRIES, BTreeSet::new());
-        for Candidate { name, object, known } in candidates {
+        for NewState { name, object, known } in candidates {
             if known.is_none() && self.by_print.contains_key(&object.print) {
                 continue;
             }
@@ -205,7 +205,7 @@ impl Chart {
         Ok(())
     }
 
-    fn twin_of<W: Witness>(
+    fn twin_of<W: Executor>(
         &self,
         object: &Object,
         row: &Row,

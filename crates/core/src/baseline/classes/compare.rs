@@ -2,9 +2,9 @@
 
 use super::asking::Asker;
 use super::tree::{Sequel, Tree};
-use super::{Surroundings, Witness};
+use super::{Executor, Surroundings};
 use crate::baseline::{Masks, matches};
-use crate::walk::{CallId, Ending};
+use crate::sequences::{CallId, Ending};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Seen {
@@ -24,7 +24,7 @@ pub(super) struct Comparison {
 /// A sequence, with what it should give.
 type Claim<'a> = (&'a [CallId], &'a [String]);
 
-pub(super) fn compare<W: Witness>(
+pub(super) fn compare<W: Executor>(
     witness: &mut W,
     tree: &Tree,
     masks: &Masks,
@@ -54,7 +54,7 @@ pub(super) fn compare<W: Witness>(
     Ok(Comparison { edges, sequels: sequels.into_iter().zip(seen).collect() })
 }
 
-fn test<W: Witness>(
+fn test<W: Executor>(
     witness: &mut W,
     surroundings: Surroundings,
     claims: &[Claim],

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::asking::pattern_of;
 use super::blame::{Cause, Judgement};
 use super::tree::{Keys, Tree, operation_in};
-use super::{Share, States, Surroundings, Testimony, Witness};
+use super::{Execution, Executor, Share, States, Surroundings};
 use crate::baseline::{Change, Difference, Outcome, Question, Standing, State, Topic, matches};
-use crate::walk::Ending;
+use crate::sequences::Ending;
 
 /// They are kept as the outcomes of a state with this name.
 pub(super) const STATE: &str = "(search)";
@@ -36,14 +36,14 @@ impl Share<'_> {
 }
 
 /// Adds to what the rest of the baseline has shown, which may explain a difference here.
-pub(super) fn judge<W: Witness>(
+pub(super) fn judge<W: Executor>(
     witness: &mut W,
     share: &Share,
     judgement: &mut Judgement,
 ) -> Result<(), W::Error> {
     let mut examples = Vec::from_iter(share.examples());
     examples.sort_by_key(|(key, _)| key.len());
-    let other_than = |outcome: &Outcome, said: &Testimony| {
+    let other_than = |outcome: &Outcome, said: &Execution| {
         let text = share.masks.by_user(said.texts.first()?);
         let fits = |line: &String| *line == text || matches(&share.masks.by_user(line), &text);
         (said.ending != Ending::Diverged && !outcome.gives.iter().any(fits)).then_some(text)
@@ -78,7 +78,7 @@ pub(super) fn judge<W: Witness>(
 
 /// With the cause of an operation that the sequence calls, if one has changed, or else a new one.
 fn file(
-    witness: &impl Witness,
+    witness: &impl Executor,
     share: &Share,
     judgement: &mut Judgement,
     key: &str,
@@ -116,7 +116,7 @@ fn file(
 }
 
 /// Today's outcomes of the old examples, and of those of the corpus that reach something more.
-pub(super) fn record<W: Witness>(
+pub(super) fn record<W: Executor>(
     witness: &mut W,
     share: &Share,
     states: &States,
@@ -148,7 +148,7 @@ pub(super) fn record<W: Witness>(
 
 /// One question for each outcome that has no answer yet. The others keep theirs.
 pub(super) fn questions(
-    witness: &impl Witness,
+    witness: &impl Executor,
     share: &Share,
     judgement: &Judgement,
     today: &mut State,
@@ -174,12 +174,12 @@ pub(super) fn questions(
 }
 
 /// In a new process, unless there is nothing to ask.
-fn hear<'k, W: Witness>(
+fn hear<'k, W: Executor>(
     witness: &mut W,
     surroundings: Surroundings,
     keys: impl Iterator<Item = &'k String>,
     runs: u32,
-) -> Result<Vec<Testimony>, W::Error> {
+) -> Result<Vec<Execution>, W::Error> {
     let (keys, mut heard) = (Vec::from_iter(keys), Vec::new());
     witness.start_afresh(surroundings);
     // Each hang costs seconds, and one of an operation is enough to show it.
@@ -187,7 +187,7 @@ fn hear<'k, W: Witness>(
     while let Some(rest) = keys.get(heard.len()..).filter(|rest| !rest.is_empty()) {
         let safe = rest.iter().take_while(|key| !fatal.contains(operation_in(key)));
         match &Vec::from_iter(safe.map(|key| source_in(key)))[..] {
-            [] => heard.push(Testimony::unheard()),
+            [] => heard.push(Execution::unheard()),
             sources => heard.extend(witness.testify_to(sources, runs)?),
         }
         if heard.last().is_some_and(|said| said.ending == Ending::Fatal) {

@@ -6,20 +6,20 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::asking::Asker;
-use super::{Testimony, Witness};
+use super::{Execution, Executor};
 use crate::Fingerprint;
-use crate::walk::{CallId, Ending};
+use crate::sequences::{CallId, Ending};
 
 /// A comparison looks at as many pairs of objects as this many calls allow, within the bounds.
 const CALLS_OF_A_COMPARISON: usize = 4000;
-const FEWEST_PAIRS: usize = 8;
-const MOST_PAIRS: usize = 64;
+const MIN_PAIRS: usize = 8;
+const MAX_PAIRS: usize = 64;
 /// A coin that is tossed twice looks steady half the time, so the first objects get more tosses.
 const RUNS_ON_FIRST_OBJECTS: u32 = 16;
 const FIRST_OBJECTS: usize = 4;
 
 /// What each method's call does to one object.
-pub(super) type Row = Rc<[Option<Testimony>]>;
+pub(super) type Row = Rc<[Option<Execution>]>;
 
 #[derive(Clone)]
 pub(super) struct Object {
@@ -28,7 +28,7 @@ pub(super) struct Object {
 }
 
 impl Object {
-    pub fn after(&self, call: CallId, testimony: &Testimony) -> Self {
+    pub fn after(&self, call: CallId, testimony: &Execution) -> Self {
         let print = if testimony.changed { testimony.state } else { self.print };
         Self { route: [&self.route[..], &[call]].concat(), print }
     }
@@ -40,7 +40,7 @@ pub(super) struct Rows<'w, W> {
     known: FxHashMap<Fingerprint, Row>,
 }
 
-impl<'w, W: Witness> Rows<'w, W> {
+impl<'w, W: Executor> Rows<'w, W> {
     pub fn new(asker: Asker<'w, W>, methods: Vec<CallId>) -> Self {
         Self { asker, methods, known: FxHashMap::default() }
     }
@@ -50,7 +50,7 @@ impl<'w, W: Witness> Rows<'w, W> {
         let sequences: Vec<&[CallId]> = sequences.iter().map(Vec::as_slice).collect();
         let runs = if self.known.len() < FIRST_OBJECTS { RUNS_ON_FIRST_OBJECTS } else { 2 };
         let heard = self.asker.ask(&sequences, runs)?;
-        Ok(heard.into_iter().map(|said| said.filter(Testimony::is_outcome)).collect())
+        Ok(heard.into_iter().map(|said| said.filter(Execution::is_outcome)).collect())
     }
 
     pub fn of(&mut self, object: &Object) -> Result<Row, W::Error> {
@@ -67,7 +67,7 @@ impl<'w, W: Witness> Rows<'w, W> {
         let most = CALLS_OF_A_COMPARISON / self.methods.len().max(1);
         let mut seen = FxHashSet::from_iter([(one.print, other.print)]);
         let mut pairs = VecDeque::from([(one.clone(), other.clone())]);
-        for _ in 0..most.clamp(FEWEST_PAIRS, MOST_PAIRS) {
+        for _ in 0..most.clamp(MIN_PAIRS, MAX_PAIRS) {
             let Some((one, other)) = pairs.pop_front() else { break };
             let (ours, theirs) = (self.of(&one)?, self.of(&other)?);
             if !agree(&ours, &theirs) {

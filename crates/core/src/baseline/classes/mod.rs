@@ -15,28 +15,28 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use questions::{Draft, propose};
 
 use super::{Baseline, Checked, Masks, START, State};
-use crate::walk::{CallId, Ending, Subject};
+use crate::sequences::{CallId, Ending, Subject};
 use crate::{Fingerprint, Step};
 
 /// About how many outcomes are recorded of one class.
-pub const MOST_OUTCOMES: usize = 5000;
+pub const MAX_OUTCOMES: usize = 5000;
 /// In the baseline of a package, it follows the class's name at the start of each route.
 const AFTER_CLASS: &str = ": ";
 
 type States = BTreeMap<String, State>;
 
 /// A subject that can put what a call did into words.
-pub trait Witness: Subject {
+pub trait Executor: Subject {
     /// Runs each sequence up to `runs` times, on new objects, and tells of its last call. Methods
     /// before that may throw. It may stop early, after at least one.
-    fn testify(
+    fn execute(
         &mut self,
         sequences: &[&[CallId]],
         runs: u32,
-    ) -> Result<Vec<Testimony>, Self::Error>;
+    ) -> Result<Vec<Execution>, Self::Error>;
 
     /// The same for sequences of the guided search, by their source.
-    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Testimony>, Self::Error>;
+    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Self::Error>;
 
     /// About `most` sequences that between them reach what the corpus does and the `known` do not.
     /// Each is the signature of its last call, a space, and its source.
@@ -63,7 +63,7 @@ pub enum Surroundings {
 }
 
 #[derive(Clone, Debug)]
-pub struct Testimony {
+pub struct Execution {
     pub ending: Ending,
     /// `returns VALUE` or `throws Type`. There are several if the runs differed.
     pub texts: Vec<String>,
@@ -122,7 +122,7 @@ impl Checked {
 }
 
 /// Runs each outcome of the share, and after each the observers of the state that it should lead to.
-pub fn check<W: Witness>(witness: &mut W, share: &Share) -> Result<Checked, W::Error> {
+pub fn check<W: Executor>(witness: &mut W, share: &Share) -> Result<Checked, W::Error> {
     Ok(blame::judge(witness, share)?.checked())
 }
 

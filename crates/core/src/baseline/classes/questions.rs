@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::blame::{Cause, Judgement, judge};
 use super::record::record;
 use super::tree::{Keys, Tree, operation_in};
-use super::{Share, States, Witness, count, examples};
+use super::{Executor, Share, States, count, examples};
 use crate::Step;
 use crate::baseline::{
     Change, Checked, Difference, Outcome, Proposal, Question, START, Standing, Topic, matches,
@@ -28,7 +28,7 @@ pub struct Draft {
 }
 
 /// `depth` is the number of method calls after the constructor, and `corpus` is the search's.
-pub fn propose<W: Witness>(
+pub fn propose<W: Executor>(
     witness: &mut W,
     share: &Share,
     depth: usize,
@@ -141,7 +141,7 @@ fn about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
     }
 }
 
-fn about_new(witness: &impl Witness, tree: &Tree, index: usize) -> Question {
+fn about_new(witness: &impl Executor, tree: &Tree, index: usize) -> Question {
     let edge = &tree.edges[index];
     let steps = witness.steps(edge.sequence.as_deref().unwrap_or_default());
     let mut extra = edge.outcome.gives.clone();

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::asking::{Asker, pattern_of};
 use super::chart::Chart;
 use super::tree::{Keys, Tree, name_after, operation_in};
-use super::{Share, States, Surroundings, Testimony, Witness, count};
+use super::{Execution, Executor, Share, States, Surroundings, count};
 use crate::baseline::{Outcome, State, matches};
-use crate::walk::CallId;
+use crate::sequences::CallId;
 
 /// For an operation that has been seen to vary, since it may do so rarely.
 const RUNS_OF_A_SUSPECT: u32 = 32;
@@ -19,7 +19,7 @@ pub(super) struct Recording {
     pub glanced: u64,
 }
 
-pub(super) fn record<W: Witness>(
+pub(super) fn record<W: Executor>(
     witness: &mut W,
     share: &Share,
     depth: usize,
@@ -69,7 +69,7 @@ pub(super) fn record<W: Witness>(
 }
 
 /// For now, an outcome gives every text that was heard.
-fn write_down(witness: &impl Witness, chart: &Chart, keys: &Keys, old: &States) -> States {
+fn write_down(witness: &impl Executor, chart: &Chart, keys: &Keys, old: &States) -> States {
     let observers = chart.observers(witness.alphabet());
     let names: BTreeSet<&String> = chart.spots.iter().map(|spot| &spot.name).collect();
     let states = chart.spots.iter().map(|spot| {
@@ -96,7 +96,7 @@ fn write_down(witness: &impl Witness, chart: &Chart, keys: &Keys, old: &States) 
 }
 
 /// Adds the texts that are new. An outcome that does not come to an end again gives nothing.
-fn hear_again<W: Witness>(
+fn hear_again<W: Executor>(
     asker: &mut Asker<W>,
     states: &mut States,
     keys: &Keys,
@@ -112,7 +112,7 @@ fn hear_again<W: Witness>(
     let heard = asker.ask(&sequences, runs)?;
     for ((state, key), said) in addresses.into_iter().zip(heard) {
         let Some(Outcome { gives, .. }) = outcome_at(states, &state, &key) else { continue };
-        match said.filter(Testimony::is_outcome) {
+        match said.filter(Execution::is_outcome) {
             Some(said) => gives.extend(said.texts),
             None => gives.clear(),
         }

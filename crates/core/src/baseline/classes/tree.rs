@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::States;
 use crate::baseline::{Outcome, START, Standing, WILDCARD};
-use crate::walk::{Alphabet, CallId, OperationKind};
+use crate::sequences::{Alphabet, CallId, OperationKind};
 
 /// How many calls look at the state that an outcome leads to.
-const MOST_OBSERVERS: usize = 16;
+const MAX_OBSERVERS: usize = 16;
 
 /// The key of each call, and the call of each key.
 pub(super) struct Keys {
@@ -134,7 +134,7 @@ impl<'a> Tree<'a> {
                 let Edge { from, to, key, .. } = self.edges[*edge];
                 (Reverse(answers[key].len()), to != Some(from))
             });
-            edges.truncate(MOST_OBSERVERS);
+            edges.truncate(MAX_OBSERVERS);
             edges
         };
         let observers: Vec<Vec<usize>> = self.places.iter().map(observers).collect();

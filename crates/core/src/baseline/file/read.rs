@@ -118,7 +118,7 @@ impl Reader {
                 let reason = self.reason.clone().ok_or_else(misplaced)?;
                 self.baseline.unchecked.entry(reason).or_default().insert(text);
             }
-            "fleeting" => _ = self.baseline.fleeting.insert(text),
+            "fleeting" => _ = self.baseline.volatile_lines.insert(text),
             "state" => {
                 if self.baseline.states.insert(text.clone(), State::default()).is_some() {
                     return Err(format!("the state {text:?} is there twice"));

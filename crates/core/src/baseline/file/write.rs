@@ -37,7 +37,7 @@ impl Baseline {
             finding.function.iter().for_each(|name| text.line(1, "function", name));
             finding.after.iter().for_each(|key| text.line(1, "after", key));
         }
-        self.fleeting.iter().for_each(|line| text.line(0, "fleeting", line));
+        self.volatile_lines.iter().for_each(|line| text.line(0, "fleeting", line));
         self.states.iter().for_each(|(name, state)| text.state(name, state));
         let mut first_screens = FxHashMap::default();
         self.tours.iter().for_each(|tour| text.tour(tour, &mut first_screens));

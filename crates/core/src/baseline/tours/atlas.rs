@@ -15,7 +15,7 @@ use crate::baseline::{
 use crate::screen::mask;
 use crate::{Fingerprint, Step};
 
-const LONGEST_TITLE: usize = 40;
+const MAX_TITLE: usize = 40;
 
 /// A stop, by its tour and its place in it.
 pub(super) type Place = (usize, usize);
@@ -42,12 +42,8 @@ pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
         .fold(Fingerprint::default(), |whole, line| whole.and_text(line));
     let called =
         |kind: &str| lines.iter().find_map(|line| line.strip_prefix(kind)?.strip_prefix(' '));
-    let title: String = called("heading")
-        .or(called("title"))
-        .unwrap_or_default()
-        .chars()
-        .take(LONGEST_TITLE)
-        .collect();
+    let title: String =
+        called("heading").or(called("title")).unwrap_or_default().chars().take(MAX_TITLE).collect();
     let route = mask::route(called("route").unwrap_or_default());
     [route, mask::heading(&title), format!("[{:06x}]", print.0 >> 40)]
         .join(" ")
@@ -98,7 +94,7 @@ impl<'a> Atlas<'a> {
         };
         let tours = baseline.tours.iter();
         let screens = tours.map(|tour| tour.stops.iter().map(&mut number).collect()).collect();
-        let (volatile, mut seen) = (Volatile::of(&baseline.fleeting), FxHashSet::default());
+        let (volatile, mut seen) = (Volatile::of(&baseline.volatile_lines), FxHashSet::default());
         let (mut constants, mut states_by_name) = (FxHashMap::default(), FxHashMap::default());
         let mut lines = FxHashSet::default();
         for stop in baseline.stops().filter(|stop| seen.insert((&stop.state, &stop.lines))) {

@@ -7,7 +7,7 @@ use super::listing::Listing;
 use crate::baseline::{Baseline, Stop, untyped};
 
 /// A test goes on for at least this many steps of its own.
-const FEWEST_STEPS: usize = 6;
+const MIN_STEPS: usize = 6;
 
 pub struct Piece<'a> {
     /// The first opens the app.
@@ -18,7 +18,7 @@ pub struct Piece<'a> {
 
 /// The stops of each tour with only the lines that are always there, and no placeholder but the wildcard.
 pub fn steady_tours(baseline: &Baseline) -> Vec<Vec<Stop>> {
-    let volatile = Volatile::of(&baseline.fleeting);
+    let volatile = Volatile::of(&baseline.volatile_lines);
     let steady = |stop: &Stop| {
         let mut listing = Listing::from_stored(&stop.lines);
         listing.retain(|line| !volatile.holds(&line.text));
@@ -34,8 +34,7 @@ pub fn pieces(tours: &[Vec<Stop>]) -> Vec<Piece<'_>> {
         let mut piece = Piece { stops: vec![&tour[0]], lead_in: 1 };
         for (place, stop) in tour.iter().enumerate().skip(1) {
             piece.stops.push(stop);
-            let is_due =
-                piece.stops.len() - piece.lead_in >= FEWEST_STEPS && place + 2 < tour.len();
+            let is_due = piece.stops.len() - piece.lead_in >= MIN_STEPS && place + 2 < tour.len();
             let is_short = |way: &&Vec<&Stop>| is_due && 2 * way.len() <= piece.stops.len();
             if let Some(way) = ways.get(&stop.lines[..]).filter(is_short) {
                 let next = Piece { stops: way.clone(), lead_in: way.len() };

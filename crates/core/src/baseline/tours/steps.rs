@@ -93,13 +93,13 @@ pub(super) fn shows_own_text(lines: &[String]) -> bool {
 }
 
 /// Waits, and puts the screen that the app shows then in the place of the one that was seen.
-pub(super) fn look_again<T: Target>(
+pub(super) fn observe_again<T: Target>(
     walker: &mut Walker<T>,
     seen: &mut Seen,
     pause: Duration,
     masks: &Masks,
 ) -> Result<(), Ended<T::Error>> {
-    walker.look_again(pause)?;
+    walker.observe_again(pause)?;
     if let Some(screen) = walker.description() {
         seen.screen.clone_from(screen);
         seen.screen.lines.iter_mut().for_each(|line| abridge(line, masks));

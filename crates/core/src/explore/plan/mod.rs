@@ -20,9 +20,9 @@ use novelty::Novelty;
 const COST_OF_A_STAY: u32 = 4 * STEP_COST;
 /// A state is given up after this many trips in a row that ended elsewhere. It is high because
 /// flaky steps multiply, and routes already leave out a step that has stopped working.
-const MOST_FAILED_TRIPS: u32 = 100;
+const MAX_FAILED_TRIPS: u32 = 100;
 /// An action is given up after this many trips to its state on which it was not there.
-const MOST_ABSENCES: u32 = 2;
+const MAX_ABSENCES: u32 = 2;
 
 pub(super) enum Choice {
     Try(ActionId),
@@ -146,10 +146,10 @@ impl Planner {
             let offered: FxHashSet<_> = record.graph[view].offers.iter().collect();
             actions.retain(|action| {
                 !offered.contains(action)
-                    && count(&mut self.absences, (goal, *action)) >= MOST_ABSENCES
+                    && count(&mut self.absences, (goal, *action)) >= MAX_ABSENCES
             });
             "it was not there when the state was reached again"
-        } else if count(&mut self.failed_trips, goal) >= MOST_FAILED_TRIPS {
+        } else if count(&mut self.failed_trips, goal) >= MAX_FAILED_TRIPS {
             OUT_OF_REACH
         } else {
             return None;

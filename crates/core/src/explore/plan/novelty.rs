@@ -29,7 +29,7 @@ pub(super) struct Novelty {
 
 struct Profile {
     key: Fingerprint,
-    look: Fingerprint,
+    signature: Fingerprint,
     prior: f32,
     is_guess: bool,
     wear: f32,
@@ -58,7 +58,7 @@ impl Novelty {
             let is_guess = action.is_guess();
             self.profiles.push(Profile {
                 key,
-                look: action.look,
+                signature: action.signature,
                 prior,
                 is_guess,
                 wear: 0.0,
@@ -74,7 +74,7 @@ impl Novelty {
             Order::Promising => self.promise(action, 1.0),
             Order::Listed => 1.0,
             Order::Random => 1.0 + fraction(profile.key.and(self.seed).and(state.0.into())),
-            Order::RarestLook => 1.0 / (1.0 + self.experience_of(profile).tries),
+            Order::RarestSignature => 1.0 / (1.0 + self.experience_of(profile).tries),
         }
     }
 
@@ -108,7 +108,7 @@ impl Novelty {
         }
         self.refusals_in_a_row = 0;
         self.wear(action, 1.0);
-        let experience = self.looks.entry(self.profiles[action.index()].look).or_default();
+        let experience = self.looks.entry(self.profiles[action.index()].signature).or_default();
         experience.tries += 1.0;
         experience.responses += f32::from(response == Response::Something);
     }
@@ -118,7 +118,7 @@ impl Novelty {
     }
 
     fn experience_of(&self, profile: &Profile) -> Experience {
-        self.looks.get(&profile.look).copied().unwrap_or_default()
+        self.looks.get(&profile.signature).copied().unwrap_or_default()
     }
 
     fn wear(&mut self, action: ActionId, wear: f32) {

@@ -14,13 +14,14 @@ use crate::budget::Spending;
 use crate::journal::Ended;
 use crate::screen::Signature;
 use crate::{
-    Budget, Event, Fingerprint, Graph, Offer, Order, Record, StateId, StopReason, Target, ViewId,
+    Budget, Candidate, Event, Fingerprint, Graph, Order, Record, StateId, StopReason, Target,
+    ViewId,
 };
 
 #[derive(Clone)]
 struct Position {
     view: ViewId,
-    offers: Vec<Offer>,
+    offers: Vec<Candidate>,
     description: Option<Description>,
 }
 
@@ -86,7 +87,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         self.position.as_ref()?.description.as_ref()
     }
 
-    pub fn offers(&self) -> &[Offer] {
+    pub fn offers(&self) -> &[Candidate] {
         self.position.as_ref().map_or(&[], |position| &position.offers)
     }
 

@@ -13,7 +13,8 @@ use crate::journal::Ended;
 use crate::moves::Move;
 use crate::route::Leg;
 use crate::{
-    ActionId, Effect, Event, Offer, Outcome, RunError, SeenFault, Step, StopReason, Target, ViewId,
+    ActionId, Candidate, Effect, Event, Outcome, RunError, SeenFault, Step, StopReason, Target,
+    ViewId,
 };
 
 /// An outcome, with its screen as a baseline knows it if that is wanted.
@@ -71,12 +72,16 @@ impl<T: Target> Walker<'_, '_, T> {
                 break;
             }
         }
-        self.linger(BRIEF_PATIENCE).map(drop)
+        self.wait_for_late_faults(BRIEF_PATIENCE).map(drop)
     }
 
-    pub fn linger(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Ended<T::Error>> {
+    pub fn wait_for_late_faults(
+        &mut self,
+        patience: Duration,
+    ) -> Result<Vec<SeenFault>, Ended<T::Error>> {
         if self.position.take().is_some() {
-            self.ask(|target| target.linger(patience)).map_err(|error| self.ended_by(error))?;
+            self.ask(|target| target.wait_for_late_faults(patience))
+                .map_err(|error| self.ended_by(error))?;
         }
         let earlier = self.sightings.len();
         let faults = self.look_around()?;
@@ -87,28 +92,28 @@ impl<T: Target> Walker<'_, '_, T> {
     /// The offers of the latest observation stay, and are refused if they have gone meanwhile.
     pub fn linger_and_go_on(&mut self, patience: Duration) -> Result<(), Ended<T::Error>> {
         let position = self.position.clone();
-        self.linger(patience)?;
+        self.wait_for_late_faults(patience)?;
         self.position = position;
         Ok(())
     }
 
     /// Takes the screen after a pause for what the latest move has led to.
-    pub fn look_again(&mut self, pause: Duration) -> Result<(), Ended<T::Error>> {
+    pub fn observe_again(&mut self, pause: Duration) -> Result<(), Ended<T::Error>> {
         let moves = &self.graph().moves;
         let approach = match moves.back_from(moves.latest_of(self.seat.worker)).next() {
             Some(Move::Act(from, action, _)) => Approach::Act(*from, *action),
             _ => Approach::Reset,
         };
-        let seen =
-            self.ask(|target| Ok(target.look_again(pause)?.map(|it| described(target, it, true))));
+        let seen = self
+            .ask(|target| Ok(target.observe_again(pause)?.map(|it| described(target, it, true))));
         if let Some(seen) = seen.map_err(|error| self.ended_by(error))? {
             self.take_in(seen, approach)?;
         }
         Ok(())
     }
 
-    pub fn allow_haste(&mut self, allowed: bool) {
-        self.ask(|target| target.allow_haste(allowed));
+    pub fn allow_fast_forward(&mut self, allowed: bool) {
+        self.ask(|target| target.allow_fast_forward(allowed));
     }
 
     pub fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
@@ -162,7 +167,9 @@ impl<T: Target> Walker<'_, '_, T> {
     /// Comes before each move. By now this worker has its claim, and what it leaves is for others.
     fn get_ready(&mut self) -> Result<(), Ended<T::Error>> {
         self.seat.await_budget()?;
-        self.seat.lessons[self.lessons_heard..].iter().for_each(|key| self.target.recall(key));
+        self.seat.lessons[self.lessons_heard..]
+            .iter()
+            .for_each(|key| self.target.learn_variant(key));
         self.lessons_heard = self.seat.lessons.len();
         self.seat.call_for_help();
         Ok(())
@@ -229,7 +236,7 @@ impl<T: Target> Stage for Walker<'_, '_, T> {
         self.reset()
     }
 
-    fn offers(&self) -> &[Offer] {
+    fn offers(&self) -> &[Candidate] {
         Walker::offers(self)
     }
 
@@ -238,6 +245,6 @@ impl<T: Target> Stage for Walker<'_, '_, T> {
     }
 
     fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error> {
-        self.linger(patience)
+        self.wait_for_late_faults(patience)
     }
 }

@@ -10,7 +10,7 @@ const AWKWARD: &str = "(end|tour|<<<<<<<|[ a#@+\\\\\n\r\t\u{0}\u{a0}\u{85}\u{fef
 fn baselines() -> impl Strategy<Value = Baseline> {
     let lines = || vec(AWKWARD, 0..5);
     let parts = (btree_map(AWKWARD, (AWKWARD, lines()), 1..4), vec(vec(lines(), 1..4), 0..3));
-    (parts, btree_set(AWKWARD, 0..3), AWKWARD).prop_map(|((states, tours), fleeting, key)| {
+    (parts, btree_set(AWKWARD, 0..3), AWKWARD).prop_map(|((states, tours), volatile_lines, key)| {
         let first = states.keys().next().unwrap().clone();
         let state = |(name, (label, lines)): (String, (String, Vec<String>))| {
             let (leads_to, standing) = (Some(first.clone()), Standing::Rejected);
@@ -35,7 +35,7 @@ fn baselines() -> impl Strategy<Value = Baseline> {
             tours: tours.into_iter().map(tour).collect(),
             unchecked: [(key.clone(), [first.clone()].into())].into(),
             has_lasting_data: true,
-            fleeting,
+            volatile_lines,
             ..Baseline::default()
         }
     })

@@ -43,8 +43,8 @@ impl<S: Default> Target for Slow<'_, S> {
         self.0.take_faults()
     }
 
-    fn linger(&mut self, patience: std::time::Duration) -> Result<(), Failure> {
-        self.0.linger(patience).or(Err("it broke"))
+    fn wait_for_late_faults(&mut self, patience: std::time::Duration) -> Result<(), Failure> {
+        self.0.wait_for_late_faults(patience).or(Err("it broke"))
     }
 }
 

@@ -127,8 +127,8 @@ struct Learner<'a> {
 }
 
 impl Learner<'_> {
-    fn variant(plain: &Offer) -> Offer {
-        Offer { key: "Ask and cancel".into(), ..plain.clone() }
+    fn variant(plain: &Candidate) -> Candidate {
+        Candidate { key: "Ask and cancel".into(), ..plain.clone() }
     }
 
     fn show(&mut self) -> Result<Outcome, Failure> {
@@ -160,7 +160,7 @@ impl Target for Learner<'_> {
         Vec::new()
     }
 
-    fn recall(&mut self, key: &str) {
+    fn learn_variant(&mut self, key: &str) {
         self.knows_variant |= key == "Ask and cancel";
     }
 

@@ -2,12 +2,12 @@
 
 use askama::Template;
 use statewalk_core::Category;
-use statewalk_core::walk::{Classified, OperationKind, Walk};
+use statewalk_core::sequences::{Classified, OperationKind, Walk};
 
 use super::statements::listing;
 
 /// A longer group starts folded, so that it does not push the diagram out of sight.
-const MOST_ROWS_OPEN: usize = 12;
+const MAX_ROWS_OPEN: usize = 12;
 
 const GROUPS: [(Option<Category>, &str, &str, &str); 4] = [
     (Some(Category::Constructor), "constructor", "Constructors", "Reached a new state."),
@@ -42,7 +42,7 @@ impl<'a> Categories<'a> {
 
 impl Group<'_> {
     fn is_open(&self) -> bool {
-        self.rows.len() <= MOST_ROWS_OPEN
+        self.rows.len() <= MAX_ROWS_OPEN
     }
 
     fn has_proofs(&self) -> bool {

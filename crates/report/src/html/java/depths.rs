@@ -1,14 +1,14 @@
 //! The table of sequences run against pruned, by depth.
 
 use askama::Template;
-use statewalk_core::walk::{Depth, Strategy, Walk};
+use statewalk_core::sequences::{Depth, Strategy, Walk};
 
 use crate::classes::total;
 use crate::html::words::{number, share};
 
 /// Inspecting can go a thousand deep. Past these, depths share rows, in a fold.
-const MOST_DEPTHS_UNFOLDED: usize = 10;
-const MOST_FOLDED_ROWS: usize = 25;
+const MAX_DEPTHS_UNFOLDED: usize = 10;
+const MAX_FOLDED_ROWS: usize = 25;
 
 #[derive(Template)]
 #[template(path = "java/depths.html")]
@@ -32,8 +32,8 @@ struct Row {
 impl Depths {
     pub fn of(walk: &Walk) -> Self {
         let end = walk.depths.len();
-        let shown = end.min(MOST_DEPTHS_UNFOLDED);
-        let span = (end - shown).div_ceil(MOST_FOLDED_ROWS).max(1);
+        let shown = end.min(MAX_DEPTHS_UNFOLDED);
+        let span = (end - shown).div_ceil(MAX_FOLDED_ROWS).max(1);
         let row = |from, to| Row::of(&walk.depths, from, end.min(to));
         Self {
             first: (0..shown).map(|depth| row(depth, depth + 1)).collect(),

@@ -3,19 +3,19 @@
 use std::collections::VecDeque;
 
 use askama::Template;
-use statewalk_core::walk::{Arrow, Diagram, DiagramNode, Strategy, Walk};
+use statewalk_core::sequences::{Arrow, Diagram, DiagramNode, Strategy, Walk};
 
 use super::layers::{Frame, Layers};
 use super::statements::{brief, listing};
 use crate::html::words::number;
 
 /// With more, only the arrows that first reach a state are labelled.
-const MOST_ARROWS_LABELLED: usize = 16;
+const MAX_ARROWS_LABELLED: usize = 16;
 /// The most lines, and the most characters in each.
 const FULL_LABEL: (usize, usize) = (4, 40);
 const SHORT_LABEL: (usize, usize) = (1, 28);
 const LINES_IN_A_STATE: usize = 4;
-const LONGEST_LINE: usize = 28;
+const MAX_LINE: usize = 28;
 /// The width beside the panel in a desktop window, with some shrinking.
 const ROOM: f64 = 1150.0;
 /// Of the 12 px monospace font in classes.css.
@@ -73,7 +73,7 @@ impl<'a> Drawing<'a> {
             .iter()
             .filter(|arrow| arrow.from.unwrap_or(0).max(arrow.to) < nodes.len())
             .collect();
-        let is_sparse = arrows.len() <= MOST_ARROWS_LABELLED;
+        let is_sparse = arrows.len() <= MAX_ARROWS_LABELLED;
         let (ranks, firsts) = first_reached(nodes.len(), &arrows, is_sparse);
         let texts: Vec<_> = nodes.iter().map(|node| wrapped(&node.text)).collect();
 
@@ -207,13 +207,13 @@ fn wrapped(text: &str) -> Vec<String> {
     for word in text.split_whitespace() {
         let is_last = lines.len() == LINES_IN_A_STATE;
         match lines.last_mut() {
-            Some(line) if is_last || line.chars().count() + word.chars().count() < LONGEST_LINE => {
+            Some(line) if is_last || line.chars().count() + word.chars().count() < MAX_LINE => {
                 line.extend([" ", word]);
             }
             _ => lines.push(word.into()),
         }
     }
-    lines.iter().map(|line| cut(line, LONGEST_LINE)).collect()
+    lines.iter().map(|line| cut(line, MAX_LINE)).collect()
 }
 
 /// Keeps the end as well, where calls differ by their arguments.

@@ -7,7 +7,7 @@ mod layers;
 mod statements;
 
 use askama::Template;
-use statewalk_core::walk::{Skipped, Strategy, Walk};
+use statewalk_core::sequences::{Skipped, Strategy, Walk};
 use statewalk_core::{Record, StopReason};
 
 use super::levels;

@@ -16,12 +16,12 @@ use crate::scripts::OWN_URL;
 use crate::site::Origin;
 
 /// How many characters of script a browser may load before a fresh one is faster.
-const MOST_KEPT: usize = 40_000_000;
+const MAX_KEPT: usize = 40_000_000;
 const SCRIPT_OVERHEAD: usize = 20_000;
 /// A page that evaluates code in a loop must not fill the memory.
-const MOST_IN_A_TAB: usize = 50_000;
+const MAX_IN_A_TAB: usize = 50_000;
 /// A longer script is counted without its lines.
-const LONGEST_READ: u32 = 24_000_000;
+const MAX_READ: u32 = 24_000_000;
 
 /// The app's scripts in one tab.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Scripts {
         let is_the_apps = url != OWN_URL && parsed["executionContextAuxData"]["isDefault"] == true;
         if !is_the_apps
             || parsed["scriptLanguage"] == "WebAssembly"
-            || self.by_id.len() >= MOST_IN_A_TAB
+            || self.by_id.len() >= MAX_IN_A_TAB
         {
             // Ids start again in a new renderer.
             self.by_id.remove(id);
@@ -58,7 +58,7 @@ impl Scripts {
             (origin.shorten(url), Fingerprint::default())
         };
         let identity = Identity { file, part, length: number("length") as u32 };
-        let is_readable = identity.file != EVALUATED && identity.length <= LONGEST_READ;
+        let is_readable = identity.file != EVALUATED && identity.length <= MAX_READ;
         if is_readable && self.met.insert(identity.clone()) {
             self.unread.push_back(Unread {
                 id: id.into(),
@@ -80,7 +80,7 @@ impl Scripts {
 
     pub fn are_many(&self) -> bool {
         self.by_id.values().map(|script| script.length as usize + SCRIPT_OVERHEAD).sum::<usize>()
-            > MOST_KEPT
+            > MAX_KEPT
     }
 }
 

@@ -11,7 +11,7 @@ use super::network;
 use crate::browser::wire::{Connection, Message, Plan, items, text};
 use crate::site::Origin;
 
-const LONGEST_CHANGE: Duration = Duration::from_secs(10);
+const MAX_CHANGE: Duration = Duration::from_secs(10);
 const GLANCE: Duration = Duration::from_millis(50);
 
 /// The ids of the windows that workers have. Two must not act in one.
@@ -63,7 +63,7 @@ impl Room {
                 // A window has no URL while it changes pages.
                 let is_changing = windows.iter().any(|(_, url)| url.is_empty());
                 match Self::borrow(&windows, start) {
-                    Err(_) if is_changing && started.elapsed() < LONGEST_CHANGE => {
+                    Err(_) if is_changing && started.elapsed() < MAX_CHANGE => {
                         thread::sleep(GLANCE);
                     }
                     result => break result?,

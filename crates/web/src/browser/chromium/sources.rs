@@ -12,7 +12,7 @@ use crate::coverage::{Identity, LARGEST_MAP, Layout, MapPlace, Position, Tally};
 
 const CHUNK: usize = 1 << 20;
 /// How many downloads may time out at the start of a run before no more are tried.
-const MOST_TIMEOUTS: u32 = 3;
+const MAX_TIMEOUTS: u32 = 3;
 
 /// A script that has been parsed, and whose text has not been looked at.
 pub(super) struct Unread {
@@ -60,7 +60,7 @@ fn download(tab: &mut Tab, url: &str, tally: &mut Tally) -> Result<Option<Vec<u8
     // Whoever raises the limit for a hang has a slow app, and likely slow maps too.
     let (usual, brief) = (tab.patience, tab.patience / 2);
     tab.patience = brief;
-    let downloaded = tally.wait_for_map(brief * MOST_TIMEOUTS, || load(tab, url, brief));
+    let downloaded = tally.wait_for_map(brief * MAX_TIMEOUTS, || load(tab, url, brief));
     tab.patience = usual;
     match downloaded {
         None | Some(Err(Trouble::Unresponsive | Trouble::Protocol(_))) => Ok(None),

@@ -16,7 +16,7 @@ use crate::{Access, Account};
 
 /// For what a server answers at once.
 pub(super) const PATIENCE: Duration = Duration::from_secs(20);
-const LONGEST_COMPLAINT: usize = 300;
+const MAX_COMPLAINT: usize = 300;
 
 /// It shows only its origin, since a path or a query may be a token.
 #[derive(Clone)]
@@ -112,7 +112,7 @@ impl Address {
         Access { basic: self.account.clone(), ..Access::default() }.secrets().scrub(&mut words);
         match words.trim_end_matches('.') {
             "" => format!("it answered {status}"),
-            words => format!("it answered {status} ({words:.LONGEST_COMPLAINT$})"),
+            words => format!("it answered {status} ({words:.MAX_COMPLAINT$})"),
         }
     }
 

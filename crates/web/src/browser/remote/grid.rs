@@ -19,9 +19,9 @@ use crate::browser::{chromium, firefox};
 use crate::{Error, Settings};
 
 /// A Grid that has never given a session is asked this often before that is an error.
-const MOST_FIRST_REQUESTS: u32 = 3;
+const MAX_FIRST_REQUESTS: u32 = 3;
 /// An hour, with the Grid's default of five minutes for a request.
-const MOST_ROUNDS_IN_QUEUE: u32 = 12;
+const MAX_ROUNDS_IN_QUEUE: u32 = 12;
 const PAUSE_BETWEEN_REQUESTS: Duration = Duration::from_secs(1);
 /// A slot that was just given back still shows as taken for a moment.
 const QUIET_WAIT_IF_FULL: Duration = Duration::from_secs(3);
@@ -81,7 +81,7 @@ impl Grid {
                     (failures, failing_since) = (0, None);
                     // While others work, this worker's wait holds up nothing.
                     rounds_in_queue += u32::from(Arc::strong_count(&self.in_use) == 1);
-                    if rounds_in_queue >= MOST_ROUNDS_IN_QUEUE {
+                    if rounds_in_queue >= MAX_ROUNDS_IN_QUEUE {
                         return Err(self.error("it stays full. Add a node, or try later".into()));
                     }
                 }
@@ -92,7 +92,7 @@ impl Grid {
                     let may_mend = self.has_served()
                         && failing_since.get_or_insert_with(Instant::now).elapsed()
                             < START_PATIENCE;
-                    if failures >= MOST_FIRST_REQUESTS && !may_mend {
+                    if failures >= MAX_FIRST_REQUESTS && !may_mend {
                         return Err(self.error(format!("{reason}. Check the Grid and its log")));
                     }
                 }

@@ -19,13 +19,13 @@ use crate::browser::wire::{Socket, Transport, text};
 /// What the keeper's process is called, and how it knows what it is.
 const NAME: &str = "statewalk-session-keeper";
 /// A Grid answers when its own limit on queueing is over, which is five minutes unless changed.
-const LONGEST_QUEUEING: Duration = Duration::from_secs(3600);
+const MAX_QUEUEING: Duration = Duration::from_secs(3600);
 const CHECK_EVERY: Duration = Duration::from_secs(3);
-const MOST_RETURNS: u32 = 3;
+const MAX_RETURNS: u32 = 3;
 const PAUSE_BETWEEN_RETURNS: Duration = Duration::from_secs(1);
 /// How long statewalk stays for the keeper, which a container would not let outlive it.
-const LONGEST_RETURN: Duration = Duration::from_secs(10);
-const LONGEST_FAREWELL_IN_QUEUE: Duration = Duration::from_secs(1);
+const MAX_RETURN: Duration = Duration::from_secs(10);
+const MAX_FAREWELL_IN_QUEUE: Duration = Duration::from_secs(1);
 
 /// What the Grid said to the request, or why it said nothing.
 type Answer = Result<Reply, String>;
@@ -92,8 +92,8 @@ impl Drop for Lease {
     fn drop(&mut self) {
         let Some(mut keeper) = self.keeper.take() else { return };
         drop(keeper.stdin.take());
-        if self.is_answered || self.answer_within(LONGEST_FAREWELL_IN_QUEUE).is_some() {
-            self.answer_within(LONGEST_RETURN);
+        if self.is_answered || self.answer_within(MAX_FAREWELL_IN_QUEUE).is_some() {
+            self.answer_within(MAX_RETURN);
         }
         thread::spawn(move || keeper.wait());
     }
@@ -112,7 +112,7 @@ pub fn keep_session() -> io::Result<()> {
     let grid = Address::parse(text(&order["grid"])).map_err(io::Error::other)?;
     let wish = json!({ "capabilities": order["capabilities"] }).to_string();
     let answer: Answer = grid
-        .request(Method::POST, "/session", &wish, LONGEST_QUEUEING)
+        .request(Method::POST, "/session", &wish, MAX_QUEUEING)
         .map_err(|error| error.to_string());
     // Nobody may be listening any more.
     _ = writeln!(io::stdout(), "{}", json!(answer));
@@ -145,7 +145,7 @@ fn watch_over(grid: &Address, harmless_path: &str) {
 
 /// Whatever the Grid itself answers is final. A proxy's word that it cannot be reached is not.
 fn give_back(grid: &Address, session: &str) {
-    for _ in 0..MOST_RETURNS {
+    for _ in 0..MAX_RETURNS {
         let reply = grid.request(Method::DELETE, session, "", PATIENCE);
         if reply.is_ok_and(|reply| !(502..=504).contains(&reply.status)) {
             return;

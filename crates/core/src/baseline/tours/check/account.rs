@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
 use super::causes::{Kind, Verdict};
-use super::follow::MOST_CHANGES;
+use super::follow::MAX_CHANGES;
 use crate::baseline::tours::atlas::{Place, Transition};
 use crate::baseline::{Change, Checked, Reason, Tally};
 
@@ -93,7 +93,7 @@ impl Checker<'_> {
         Checked {
             is_thin: changes.is_empty()
                 && (MAX_UNCHECKED_SHARE * (unchecked - partly_checked) > all.len()
-                    || self.causes.len() >= MOST_CHANGES),
+                    || self.causes.len() >= MAX_CHANGES),
             is_overmasked: 10 * masked > MAX_MASKED_TENTHS * lines,
             changes,
             tally: Tally { confirmed, predicted: as_expected.len() as u64 - confirmed, asked },

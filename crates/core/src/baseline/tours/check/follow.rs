@@ -10,23 +10,23 @@ use crate::baseline::patterns::{TYPED, WILDCARD, junk_in};
 use crate::baseline::tours::RELOAD;
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::compare::derails;
-use crate::baseline::tours::steps::{Seen, look_again, offer_for, shows_own_text, take};
+use crate::baseline::tours::steps::{Seen, observe_again, offer_for, shows_own_text, take};
 use crate::baseline::{Standing, Stop};
 use crate::explore::{Walker, await_in_place};
 use crate::journal::Ended;
-use crate::{Nature, Target};
+use crate::{ActionKind, Target};
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.
-const MOST_RETURNS: u32 = 40;
+const MAX_RETURNS: u32 = 40;
 /// A step that has led so many replays in a row astray is not tried again for that.
-const MOST_STRAYS: u32 = 5;
+const MAX_STRAYS: u32 = 5;
 /// How often one replay starts again.
-const MOST_STARTS: u32 = 10;
+const MAX_STARTS: u32 = 10;
 /// How long a screen that differs is given to become the expected one, as an animation may need on
 /// a busy machine. A message that is shown for a user to read stays longer.
 const SECOND_LOOK: Duration = Duration::from_millis(600);
 /// An app that differs in more ways than this is another app.
-pub(super) const MOST_CHANGES: usize = 30;
+pub(super) const MAX_CHANGES: usize = 30;
 
 impl Follower<'_, '_> {
     pub(super) fn follow<T: Target>(
@@ -39,9 +39,9 @@ impl Follower<'_, '_> {
         let (mut next, length) = (Some(0), self.atlas.baseline.tours[tour].stops.len());
         let mut on_this_page = 0;
         while let Some(stop) =
-            next.filter(|stop| *stop < length && self.checker.lock().causes.len() < MOST_CHANGES)
+            next.filter(|stop| *stop < length && self.checker.lock().causes.len() < MAX_CHANGES)
         {
-            walker.allow_haste(true);
+            walker.allow_fast_forward(true);
             next = if self.visit(walker, (tour, stop))? {
                 Some(stop + 1)
             } else {
@@ -77,7 +77,7 @@ impl Follower<'_, '_> {
         // Off the recorded way, going back rightly leads elsewhere.
         let is_foreseeable = self.course.is_exact
             || offer_for(walker, &self.atlas.wanted(place, 0))
-                .is_none_or(|offer| walker.offers()[offer].nature != Nature::Return);
+                .is_none_or(|offer| walker.offers()[offer].kind != ActionKind::Return);
         let mut seen = self.take(walker, place, 0)?;
         self.course.way.push(place);
         let differs =
@@ -165,7 +165,7 @@ impl Follower<'_, '_> {
         let is_news =
             |seen: &&mut Seen| self.checker.lock().news(&self.course, place, Some(seen)).is_some();
         if let Some(seen) = seen.as_mut().filter(|seen| !seen.is_gone()).filter(is_news) {
-            look_again(walker, seen, SECOND_LOOK, self.masks)?;
+            observe_again(walker, seen, SECOND_LOOK, self.masks)?;
         }
         let is_uncovered = |seen: &Seen| {
             let is_offered = seen.screen.keys.iter().any(|key| key.as_deref() == Some(wanted.key));
@@ -187,26 +187,26 @@ impl Follower<'_, '_> {
         clock: Option<Timestamp>,
         row: usize,
     ) -> Result<Option<Seen>, Ended<T::Error>> {
-        walker.allow_haste(false);
+        walker.allow_fast_forward(false);
         walker.set_clock(clock);
         let (mut seen, mut next, mut starts) = (None, 0, 0);
         while let Some(&place) = way.get(next) {
             seen = self.take(walker, place, row)?;
             next += 1;
-            if walker.was_aborted && starts < MOST_STARTS {
+            if walker.was_aborted && starts < MAX_STARTS {
                 (next, starts) = (0, starts + 1);
                 continue;
             } else if seen.is_none() || next == way.len() {
                 break;
             }
             // With lasting data, a screen that looks like another is no stray, and a retry writes again.
-            let most_starts = if self.atlas.baseline.has_lasting_data { 1 } else { MOST_STARTS };
+            let most_starts = if self.atlas.baseline.has_lasting_data { 1 } else { MAX_STARTS };
             let mut checker = self.checker.lock();
             let is_astray = checker.is_detour(place, seen.as_ref());
             let strays = checker.strays.entry(self.atlas.transition(place)).or_default();
             *strays = if is_astray { *strays + 1 } else { 0 };
             // A step that only sometimes goes elsewhere must not hide a change that lies after it.
-            if is_astray && *strays <= MOST_STRAYS && starts < most_starts {
+            if is_astray && *strays <= MAX_STRAYS && starts < most_starts {
                 (next, starts) = (0, starts + 1);
             }
         }
@@ -235,7 +235,7 @@ impl Follower<'_, '_> {
         walker: &mut Walker<T>,
         way: &[Place],
     ) -> Result<bool, Ended<T::Error>> {
-        walker.allow_haste(true);
+        walker.allow_fast_forward(true);
         walker.set_clock(self.course.clock);
         self.course.way.clear();
         let mut has_arrived = false;
@@ -315,7 +315,7 @@ impl Checker<'_> {
 
     /// The stops that lead round what is blocked, if the stop is worth one of the returns.
     fn way_back_to(&mut self, goal: Place) -> Option<Vec<Place>> {
-        if self.checked.contains(&self.atlas.transition(goal)) || self.returns >= MOST_RETURNS {
+        if self.checked.contains(&self.atlas.transition(goal)) || self.returns >= MAX_RETURNS {
             return None;
         }
         let is_open = |place: Place| !self.blocked.contains_key(&self.atlas.transition(place));

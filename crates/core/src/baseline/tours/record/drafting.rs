@@ -55,7 +55,8 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     ) -> Result<(Draft, usize), Ended<T::Error>> {
         let (old, masks) = (self.source.old, self.source.masks);
         let is_newly_traced = self.source.has_lasting_data != old.has_lasting_data;
-        let comparer = Comparer { volatile: &Volatile::of(&old.fleeting), masks, is_newly_traced };
+        let comparer =
+            Comparer { volatile: &Volatile::of(&old.volatile_lines), masks, is_newly_traced };
         let (mut draft, mut differences) = (self.begin(clock), 0);
         for (place, was) in tour.stops.iter().enumerate() {
             let before = place.checked_sub(1).map_or(&[][..], |before| &tour.stops[before].lines);
@@ -179,7 +180,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     }
 
     fn begin(&mut self, clock: Option<Timestamp>) -> Draft {
-        self.walker.allow_haste(true);
+        self.walker.allow_fast_forward(true);
         self.walker.set_clock(clock);
         Draft { visits: 1, clock, ..Draft::default() }
     }

@@ -23,7 +23,8 @@ use crate::journal::{Ended, Journal};
 use crate::moves::Move;
 use crate::screen::Level;
 use crate::{
-    ActionId, Budget, Effect, Graph, Nature, Record, RunError, Sink, StateId, StopReason, Target,
+    ActionId, ActionKind, Budget, Effect, Graph, Record, RunError, Sink, StateId, StopReason,
+    Target,
 };
 use agenda::{Agenda, Job};
 
@@ -155,7 +156,7 @@ pub(crate) fn propose_by<T: Target>(
     let shared = Mutex::new(Recording {
         agenda: Agenda::of(&source),
         drafts: vec![Draft::default(); old.tours.len()],
-        variation: Variation::knowing(&old.fleeting, source.has_lasting_data),
+        variation: Variation::knowing(&old.volatile_lines, source.has_lasting_data),
         waiting: source.wanted.clone(),
         missed: BTreeSet::new(),
         retraced: BTreeSet::new(),
@@ -271,7 +272,7 @@ impl Draft {
 fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
     let is_behaviour = |&(state, action): &Edge| {
         let edge = &graph[state].edges[&action];
-        graph[action].nature == Nature::Control
+        graph[action].kind == ActionKind::Control
             || edge.stirred
             || edge.arrivals.iter().any(|arrival| arrival.state != state)
     };

@@ -19,7 +19,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
             (shared.drafts[tour].clone(), shared.variation.extent())
         };
         // Once as a user would, so that nothing is kept that only haste has caused.
-        self.walker.allow_haste(draft.visits != 1);
+        self.walker.allow_fast_forward(draft.visits != 1);
         self.walker.set_clock(draft.clock);
         let mut end = None;
         for place in 0..draft.stops.len() {

@@ -12,7 +12,7 @@ use crate::baseline::tours::steps::MAY_FORK;
 use crate::baseline::tours::{OPEN, questions};
 use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
 use crate::route::Search;
-use crate::{Finding, Nature, StateId};
+use crate::{ActionKind, Finding, StateId};
 
 impl Recording {
     pub(super) fn result(mut self, source: &Source, findings: &[Finding]) -> Recorded {
@@ -80,7 +80,7 @@ impl Recording {
         // Where going back leads depends on the way, which a tour keeps to.
         let forks = |(state, action): &Edge| {
             source.graph[*state].edges[action].arrivals.len() > 1
-                && source.graph[*action].nature != Nature::Return
+                && source.graph[*action].kind != ActionKind::Return
         };
         let opens_in_several = source.graph.reset.arrivals.len() > 1 && !source.has_lasting_data;
         let tour = |draft: &Draft| {
@@ -106,7 +106,7 @@ impl Recording {
         Baseline {
             states: states_of(&tours, &Vec::from_iter(self.drafts.iter().map(labels))),
             tours,
-            fleeting: volatile.all.clone(),
+            volatile_lines: volatile.all.clone(),
             has_lasting_data: source.has_lasting_data,
             ..source.old.clone()
         }

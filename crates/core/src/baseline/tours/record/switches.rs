@@ -10,7 +10,7 @@ use crate::baseline::tours::OPEN;
 use crate::baseline::tours::steps::Wanted;
 use crate::journal::Ended;
 use crate::moves::Move;
-use crate::{ActionId, Graph, Nature, Target, ViewId};
+use crate::{ActionId, ActionKind, Graph, Target, ViewId};
 
 /// Fewer controls come and go between two walks with any data.
 const MIN_HIDDEN: usize = 5;
@@ -121,7 +121,7 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
     }
 
     fn reopen(&mut self) -> Result<(), Ended<T::Error>> {
-        self.walker.allow_haste(true);
+        self.walker.allow_fast_forward(true);
         self.step(&Wanted { key: OPEN, before: &[], row: 0 }).map(drop)
     }
 
@@ -143,7 +143,8 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
 
     /// By their keys in the run.
     fn controls(&self) -> Keys {
-        let controls = self.walker.offers().iter().filter(|offer| offer.nature == Nature::Control);
+        let controls =
+            self.walker.offers().iter().filter(|offer| offer.kind == ActionKind::Control);
         let aliases = self.walker.description().into_iter().flat_map(|seen| &seen.aliases);
         controls.map(|offer| &offer.key).chain(aliases.map(|(_, key)| key)).cloned().collect()
     }
@@ -192,7 +193,7 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
 
 fn controls_of(graph: &Graph, view: Option<ViewId>) -> Keys {
     let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
-    offers.filter(|it| it.nature == Nature::Control).map(|it| it.key.clone()).collect()
+    offers.filter(|it| it.kind == ActionKind::Control).map(|it| it.key.clone()).collect()
 }
 
 fn has_stayed(graph: &Graph, from: ViewId, to: ViewId) -> bool {

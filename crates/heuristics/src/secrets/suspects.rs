@@ -3,10 +3,10 @@
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-const SHORTEST_SECRET: usize = 8;
+const MIN_SECRET: usize = 8;
 /// Letters mixed with digits are seldom anything else, but six may be a colour.
-const SHORTEST_MIXED_SECRET: usize = 7;
-const LONGEST_WORD: usize = 15;
+const MIN_MIXED_SECRET: usize = 7;
+const MAX_WORD: usize = 15;
 /// Under a name that ends so, even plain words are a secret.
 const TELLING_NAMES: [&str; 9] = [
     "token",
@@ -52,7 +52,7 @@ pub(super) fn is_long_enough(part: &str) -> bool {
     let is_mixed = part.contains(char::is_numeric)
         && part.contains(char::is_alphabetic)
         && part.chars().all(char::is_alphanumeric);
-    part.chars().count() >= if is_mixed { SHORTEST_MIXED_SECRET } else { SHORTEST_SECRET }
+    part.chars().count() >= if is_mixed { MIN_MIXED_SECRET } else { MIN_SECRET }
 }
 
 fn collect_within(name: &str, json: &Value, found: &mut Vec<String>) {
@@ -94,7 +94,7 @@ fn is_word(piece: &str) -> bool {
         return true;
     }
     let capitals = piece.bytes().filter(u8::is_ascii_uppercase).count();
-    piece.len() <= LONGEST_WORD
+    piece.len() <= MAX_WORD
         && piece.bytes().all(|byte| byte.is_ascii_alphabetic())
         && (capitals <= 2 || capitals == piece.len())
 }

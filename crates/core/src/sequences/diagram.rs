@@ -6,11 +6,11 @@ use super::abstraction::Machine;
 use super::space::{Space, StateIndex};
 use super::{Arrow, CallId, Diagram, DiagramNode, Subject};
 
-const MOST_NODES: usize = 24;
+const MAX_NODES: usize = 24;
 
 /// The nearest states, with the calls between them.
 pub(super) fn of_states(subject: &impl Subject, space: &Space, texts: &[String]) -> Diagram {
-    let shown = space.states.len().min(MOST_NODES);
+    let shown = space.states.len().min(MAX_NODES);
     let text = |state: usize| texts.get(state).cloned().unwrap_or_else(|| format!("state {state}"));
     let nodes = (0..shown).map(|state| node(subject, space, state as StateIndex, text(state)));
     let moves = moves(space, 0..shown as StateIndex, |state| Some(state as usize));
@@ -24,7 +24,7 @@ pub(super) fn of_machine(
     space: &Space,
     machine: &Machine,
 ) -> (Diagram, u64) {
-    let groups = machine.groups.iter().take(MOST_NODES);
+    let groups = machine.groups.iter().take(MAX_NODES);
     let nodes = groups.map(|(state, name)| node(subject, space, *state, name.clone()));
     let moves = moves(space, machine.group_of.keys().copied(), |state| {
         machine.group_of.get(&state).copied()
@@ -64,7 +64,7 @@ fn moves(
 fn arrows(moves: Moves, label: impl Fn(CallId) -> String) -> Vec<Arrow> {
     let mut labels = BTreeMap::<_, Vec<String>>::new();
     for (from, to, call) in
-        moves.into_iter().filter(|(from, to, _)| from.unwrap_or(0).max(*to) < MOST_NODES)
+        moves.into_iter().filter(|(from, to, _)| from.unwrap_or(0).max(*to) < MAX_NODES)
     {
         labels.entry((from, to)).or_default().push(label(call));
     }

@@ -6,13 +6,13 @@ use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 use super::Fuel;
 use super::dialect::Group;
 use super::matcher::holds;
-use crate::forms::field::LONGEST_TEXT;
+use crate::forms::field::MAX_TEXT;
 
 /// Drawn from when a class allows any of them. The plainest come first.
 const ALPHABET: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890";
 const SIGNS: &str = "!-_.@#$%&*+?/:, ";
 /// A lookahead that needs more than this is about the length, and matters least.
-const LONGEST_DEMAND: usize = 4;
+const MAX_DEMAND: usize = 4;
 
 /// Seed 0 takes the first branch and the plainest character everywhere.
 pub(super) fn example(tree: &Hir, length: usize, seed: u64, fuel: &Fuel) -> Option<String> {
@@ -72,7 +72,7 @@ impl Writer<'_> {
         let start = self.text.len();
         self.text.extend(letters);
         self.fuel.spend(self.text.len() - start)?;
-        (self.text.len() <= LONGEST_TEXT).then_some(())
+        (self.text.len() <= MAX_TEXT).then_some(())
     }
 
     fn one_of(&mut self, count: usize) -> usize {
@@ -101,7 +101,7 @@ impl Writer<'_> {
     }
 
     fn repeat(&mut self, repetition: &Repetition) -> Option<()> {
-        if repetition.min as usize > LONGEST_TEXT {
+        if repetition.min as usize > MAX_TEXT {
             return None;
         }
         (0..repetition.min).try_for_each(|_| self.write(&repetition.sub))?;
@@ -135,7 +135,7 @@ impl Writer<'_> {
         self.write(tree)?;
         (self.length, self.owed) = saved;
         let demand = self.text.split_off(start);
-        if demand.len() > LONGEST_DEMAND {
+        if demand.len() > MAX_DEMAND {
             self.length = self.length.max(start + demand.len());
         } else {
             self.owed.extend(demand);

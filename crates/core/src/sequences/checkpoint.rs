@@ -10,7 +10,7 @@ use super::strategies::Tally;
 use super::{Classified, Plan, Strategy, Subject, Walk};
 use crate::{Event, StopReason};
 
-const SHORTEST_GAP: Duration = Duration::from_secs(1);
+const MIN_GAP: Duration = Duration::from_secs(1);
 /// Checkpoints take at most one part in this many of the time. In a long walk they are also such
 /// a part of its age apart, so that they do not fill the store.
 const PARTS: u32 = 20;
@@ -38,7 +38,7 @@ impl<S: Subject> Search<'_, '_, S> {
         };
         let now = self.budget.elapsed();
         let is_due = begins.is_some_and(|depth| (1..=DEEPEST_WITH_ITS_OWN).contains(&depth))
-            || now - last >= SHORTEST_GAP.max((now - began) / PARTS);
+            || now - last >= MIN_GAP.max((now - began) / PARTS);
         if is_due && now - last >= last_cost * PARTS {
             self.give_account(plan, tally, StopReason::Interrupted)?;
             let last = self.budget.elapsed();

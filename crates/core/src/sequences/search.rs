@@ -20,8 +20,8 @@ const LARGEST_SPACE: usize = 12_000_000;
 /// A coin that is tossed twice looks steady half the time, so the first states get more tosses.
 const RUNS_IN_FIRST_STATES: u32 = 16;
 const FIRST_STATES: StateIndex = 4;
-const MOST_EXAMINED: usize = 2000;
-const MOST_COMPARED: usize = 32;
+const MAX_EXAMINED: usize = 2000;
+const MAX_COMPARED: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extend {
@@ -294,18 +294,18 @@ impl<'a, 'j, S: Subject> Search<'a, 'j, S> {
     }
 
     fn examine_new_states(&mut self) -> Result<(), Ended<S::Error>> {
-        let end = self.space.states.len().min(MOST_EXAMINED);
+        let end = self.space.states.len().min(MAX_EXAMINED);
         let routes = |states: std::ops::Range<usize>| -> Vec<_> {
             states.map(|state| self.space.route_to(state as StateIndex)).collect()
         };
-        let (others, new) = (routes(0..end.min(MOST_COMPARED)), routes(self.examined..end));
+        let (others, new) = (routes(0..end.min(MAX_COMPARED)), routes(self.examined..end));
         if new.is_empty() {
             return Ok(());
         }
         let examined =
             self.subject.examine(&others, &new).map_err(|error| Ended::by(error, self.budget))?;
         // If looking at a state ended the process, looking at more would too.
-        self.examined = if examined.len() < new.len() { MOST_EXAMINED } else { end };
+        self.examined = if examined.len() < new.len() { MAX_EXAMINED } else { end };
         for seen in examined {
             self.texts.push(seen.text);
             if let Some((fault, steps)) = seen.breach {

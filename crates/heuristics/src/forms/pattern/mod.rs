@@ -9,11 +9,11 @@ use std::cell::Cell;
 use regex_syntax::hir::Hir;
 use regress::{Flags, Regex};
 
-const LONGEST_PATTERN: usize = 4000;
+const MAX_PATTERN: usize = 4000;
 /// The steps that all work on one pattern may take together.
 const FUEL: usize = 200_000;
 /// `regress` has no deadline, so it is not asked when it might backtrack more often than this.
-const MOST_BACKTRACKING: u64 = 50_000;
+const MAX_BACKTRACKING: u64 = 50_000;
 const ATTEMPTS: u64 = 200;
 
 pub(super) struct Pattern {
@@ -35,7 +35,7 @@ impl Fuel {
 impl Pattern {
     /// None if there is no pattern that can be read, which browsers too take as no constraint.
     pub fn new(source: &str) -> Option<Self> {
-        if source.is_empty() || source.len() > LONGEST_PATTERN {
+        if source.is_empty() || source.len() > MAX_PATTERN {
             return None;
         }
         let tree = dialect::parse(source)?;
@@ -50,7 +50,7 @@ impl Pattern {
 
     pub fn matches(&self, text: &str) -> bool {
         matcher::ways_to_try(&self.tree, text, &self.fuel)
-            .is_some_and(|ways| ways > MOST_BACKTRACKING || self.exact.find(text).is_some())
+            .is_some_and(|ways| ways > MAX_BACKTRACKING || self.exact.find(text).is_some())
     }
 
     /// Texts that probably match, about `length` long. Seed 0 begins with the plainest.

@@ -7,7 +7,7 @@ use regex_syntax::ast::{Ast, RepetitionKind, RepetitionRange};
 use regex_syntax::hir::translate::Translator;
 use regex_syntax::hir::{Capture, Hir};
 
-use crate::forms::field::LONGEST_TEXT;
+use crate::forms::field::MAX_TEXT;
 
 const DEEPEST_NESTING: u32 = 60;
 const LOOKAROUNDS: [(&str, &str); 4] =
@@ -42,7 +42,7 @@ pub(super) fn parse(source: &str) -> Option<Hir> {
     readings.find_map(|reading| {
         let syntax =
             ParserBuilder::new().nest_limit(DEEPEST_NESTING).build().parse(&reading).ok()?;
-        let is_modest = forced_rounds(&syntax) <= LONGEST_TEXT;
+        let is_modest = forced_rounds(&syntax) <= MAX_TEXT;
         is_modest.then(|| Translator::new().translate(&reading, &syntax).ok())?
     })
 }

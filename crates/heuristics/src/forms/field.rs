@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// No text is made longer than this, whatever a field asks for.
-pub(super) const LONGEST_TEXT: usize = 5000;
+pub(super) const MAX_TEXT: usize = 5000;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -79,8 +79,8 @@ impl Field {
 
     /// The fewest and the most characters of a text for it.
     pub(super) fn lengths(&self) -> (usize, usize) {
-        let most = self.max_length.unwrap_or(LONGEST_TEXT).min(LONGEST_TEXT);
-        let fewest = self.min_length.filter(|fewest| *fewest <= LONGEST_TEXT).unwrap_or(0);
+        let most = self.max_length.unwrap_or(MAX_TEXT).min(MAX_TEXT);
+        let fewest = self.min_length.filter(|fewest| *fewest <= MAX_TEXT).unwrap_or(0);
         (fewest.min(most), most)
     }
 }

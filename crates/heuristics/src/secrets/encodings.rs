@@ -15,7 +15,7 @@ const ANYWHERE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
 const QUERY: &AsciiSet = &ANYWHERE.add(b'\'');
 const PATH: &AsciiSet = &ANYWHERE.add(b'`').add(b'{').add(b'}').add(b'^').add(b'|');
 /// A shorter piece of base64 would turn up by chance.
-const SHORTEST_PIECE: usize = 8;
+const MIN_PIECE: usize = 8;
 
 pub(super) fn forms(secret: &str) -> Vec<String> {
     let quoted = Value::from(secret).to_string();
@@ -35,9 +35,8 @@ pub(super) fn forms(secret: &str) -> Vec<String> {
             piece.truncate(rest.len() * 4 / 3);
             Some(piece)
         });
-        forms.extend(
-            pieces.chain([engine.encode(secret)]).filter(|piece| piece.len() >= SHORTEST_PIECE),
-        );
+        forms
+            .extend(pieces.chain([engine.encode(secret)]).filter(|piece| piece.len() >= MIN_PIECE));
     }
     forms
 }
