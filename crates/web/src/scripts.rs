@@ -53,6 +53,13 @@ pub(crate) const UNHOOKED: &str = bundle!(
 /// A function that judges an invariant.
 pub(crate) const HOLDS: &str = include_str!("../hooks/holds.js");
 
+/// A function that gives the page's markup and the text of its scripts.
+pub(crate) const SOURCES_AROUND: &str = include_str!("../hooks/sources.js");
+
+/// An expression that reads the page's IndexedDB, and needs no other script.
+pub(crate) const READ_DATABASES: &str =
+    concat!("(() => {", include_str!("../page/storage.js"), "return readDatabases(); })()");
+
 /// Runs in an isolated world, and reads the page.
 pub(crate) const READER: &str = bundle!(
     "page/events.js",

@@ -10,8 +10,7 @@ use super::responses::{Servers, Throttled};
 use super::sightings::Sighting;
 use super::tab::Trouble;
 use super::watch::Watch;
-
-const SOURCES_AROUND: &str = include_str!("../../hooks/sources.js");
+use crate::scripts::SOURCES_AROUND;
 
 /// Who has left the current action unanswered.
 pub(crate) enum Silence {

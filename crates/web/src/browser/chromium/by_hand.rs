@@ -17,6 +17,7 @@ use crate::browser::installed::Browsers;
 use crate::browser::program::{Browser, START_PATIENCE};
 use crate::browser::wire::{Connection, Incoming, Plan, items, text};
 use crate::scope::Scope;
+use crate::scripts::READ_DATABASES;
 use crate::site::Origin;
 use crate::{Error, Settings};
 
@@ -29,8 +30,6 @@ const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// After these a person may still get in, as with the browser's own password prompt.
 const PASSING_ERRORS: [&str; 4] =
     ["", "ERR_ABORTED", "ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS"];
-const READ_DATABASES: &str =
-    concat!("(() => {", include_str!("../../../page/storage.js"), "return readDatabases(); })()");
 
 pub struct SignInWindow {
     connection: Connection,
