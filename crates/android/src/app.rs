@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, SeenFault,
-    Target,
+    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, Record,
+    SeenFault, Target,
 };
 use statewalk_heuristics::forms::Values;
 use statewalk_heuristics::wildcards;
@@ -132,10 +132,7 @@ impl AndroidApp {
         match self.look_when_in_front()? {
             Sight::Elsewhere(package) => Err(Error::NotInFront(package)),
             Sight::Unreadable { why, .. } => Err(Error::Unreadable(why)),
-            sight => {
-                self.watch.warn_of_a_silent_log();
-                Ok(sight)
-            }
+            sight => Ok(sight),
         }
     }
 
@@ -250,6 +247,11 @@ impl Target for AndroidApp {
             self.watch.observe(&mut self.device).map(drop).or_else(|error| self.bear(error))?;
         }
         Ok(())
+    }
+
+    fn why_inconclusive(&self, _record: &Record) -> Vec<String> {
+        let reason = "The device's log does not show the app's start, so crashes may go unseen. Turn logging on, such as under \"Logger buffer sizes\" in the developer options.";
+        Vec::from_iter(self.watch.is_log_silent().then(|| reason.into()))
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

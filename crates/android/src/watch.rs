@@ -20,6 +20,8 @@ const RESTLESS: &str = "idle";
 /// Android collects stacks before it logs an ANR or a tombstone.
 const TIME_TO_LOG: Duration = Duration::from_secs(10);
 const TIME_FOR_A_STACK: Duration = Duration::from_secs(3);
+/// A guess at how much of a report can be logged before it is recognised as one.
+const MAX_LINES_OF_A_PARTIAL_REPORT: usize = 500;
 const TIME_TO_FOCUS: Duration = Duration::from_secs(2);
 
 /// The ends of the ids of buttons that agree, in the permission dialogs of each version.
@@ -54,7 +56,6 @@ pub(crate) struct Watch {
     secrets: Secrets,
     log: Log,
     processes: Processes,
-    has_opened: bool,
     /// What was logged since the last fault or reset.
     logged: String,
     pub faults: Vec<Fault>,
@@ -71,7 +72,6 @@ impl Watch {
             secrets,
             log: Log::from_now(device)?,
             processes: Processes::of(package),
-            has_opened: false,
             logged: String::new(),
             faults: Vec::new(),
             has_met_keyboard: false,
@@ -138,6 +138,9 @@ impl Watch {
     pub fn finds_crash(&mut self, device: &Device) -> Result<bool, Error> {
         let mut faults = self.read_log(device)?;
         if faults.is_empty() {
+            // Otherwise an app that logs much would have all of it parsed again at each step.
+            let kept_from = self.logged.rmatch_indices('\n').nth(MAX_LINES_OF_A_PARTIAL_REPORT);
+            self.logged.drain(..kept_from.map_or(0, |(at, _)| at + 1));
             return Ok(false);
         }
         // Half a report would have another cause than the whole.
@@ -170,13 +173,9 @@ impl Watch {
         Ok(())
     }
 
-    /// For when the app has opened. Android logs the start of each process, unless it logs nothing.
-    pub fn warn_of_a_silent_log(&mut self) {
-        if !std::mem::replace(&mut self.has_opened, true) && !self.processes.has_any() {
-            tracing::warn!(
-                "The device's log does not show the app's start, so crashes may go unseen. Turn logging on, such as under \"Logger buffer sizes\" in the developer options."
-            );
-        }
+    /// Android logs the start of each process, unless it logs nothing.
+    pub fn is_log_silent(&self) -> bool {
+        !self.processes.has_any()
     }
 
     /// The faults since those that were last collected.

@@ -126,9 +126,10 @@ fn a_refusal_to_change_settings_is_named_once_and_survived() {
 }
 
 #[test]
-fn a_log_that_is_switched_off_is_named_once() {
+fn a_log_that_is_switched_off_makes_the_run_inconclusive() {
     for (options, times) in [("--fault log-off", 1), ("--api 23", 0), ("", 0)] {
         let ran = Rig::phone(&format!("--app shop {options}")).android(SHOP, &["--actions", "8"]);
-        assert_eq!(ran.stderr.matches("crashes may go unseen").count(), times, "{options}");
+        assert_eq!(ran.stdout.matches("crashes may go unseen").count(), times, "{options}");
+        assert_eq!(ran.code == Some(3), times == 1, "{options}");
     }
 }
