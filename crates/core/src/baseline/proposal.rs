@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Baseline, Difference, JudgedFinding, Reason, Standing, Tally};
-use crate::{Finding, Severity};
+use crate::{Doubt, Finding, Severity};
 
 #[derive(Default)]
 pub struct Proposal {
@@ -48,7 +48,10 @@ pub enum Topic {
     Changed(Vec<(String, String)>),
     /// These of the tours, which have the same places in both baselines.
     ChangedTours(Vec<usize>),
+    /// A failure that the run has reported.
     Finding(JudgedFinding),
+    /// A failure that first showed while the tours were recorded, so nobody has seen it yet.
+    NewFinding(JudgedFinding),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,11 +73,28 @@ impl Proposal {
         });
         let renewed: BTreeSet<JudgedFinding> = renewed.collect();
         self.new.findings = renewed.clone();
-        let is_judged = |finding: &Finding| renewed.iter().any(|known| known.covers(finding));
-        for finding in findings
-            .iter()
-            .filter(|each| each.fault.severity == Severity::Failure && !is_judged(each))
-        {
+        self.ask_about(findings, Topic::Finding);
+    }
+
+    /// Asks about the failures that only recording has met. A check follows the same tours, so it
+    /// would meet them too, and fail on an app that has not changed.
+    pub(crate) fn add_new_findings(&mut self, findings: &[Finding]) {
+        // Recording does not test doubts. A check's own fast-forwarding would bring such a fault
+        // back, but not an outage or a busy machine.
+        let recurs = |finding: &&Finding| matches!(finding.doubt, None | Some(Doubt::FastForward));
+        self.ask_about(findings.iter().filter(recurs), Topic::NewFinding);
+    }
+
+    fn ask_about<'a>(
+        &mut self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+        topic: fn(JudgedFinding) -> Topic,
+    ) {
+        for finding in findings {
+            let is_judged = self.new.findings.iter().any(|known| known.covers(finding));
+            if finding.fault.severity != Severity::Failure || is_judged {
+                continue;
+            }
             let judged = JudgedFinding::of(finding, Standing::Accepted);
             self.tally.asked += 1;
             self.questions.push(Question {
@@ -84,7 +104,7 @@ impl Proposal {
                     missing: Vec::new(),
                     extra: vec![format!("{} {}", judged.kind, judged.message)],
                 },
-                topic: Topic::Finding(judged),
+                topic: topic(judged),
             });
         }
     }
@@ -108,8 +128,8 @@ impl Proposal {
                         outcome.into_iter().for_each(|outcome| outcome.standing = standing);
                     }
                 }
-                Topic::Finding(_) if *answer == Answer::Skip => {}
-                Topic::Finding(finding) => {
+                Topic::Finding(_) | Topic::NewFinding(_) if *answer == Answer::Skip => {}
+                Topic::Finding(finding) | Topic::NewFinding(finding) => {
                     _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
                 }
                 Topic::ChangedTours(_) => {}

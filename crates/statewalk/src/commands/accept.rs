@@ -170,7 +170,7 @@ fn lost_states(old: &Baseline, new: &Baseline) -> Vec<String> {
 fn verdicts(questions: &[Question], answers: &[Answer]) -> Option<String> {
     let noun = |question: &Question| match question.topic {
         Topic::New(_) => "new outcome",
-        Topic::Finding(_) => "finding",
+        Topic::Finding(_) | Topic::NewFinding(_) => "finding",
         _ => "change",
     };
     let words =

@@ -175,7 +175,10 @@ pub(crate) fn propose_by<T: Target>(
         Recorder { walker, source: &source, shared: &shared, at: None }.do_jobs()
     });
     match ending {
-        Ok(_) => Ok(shared.into_inner().result(&source, &findings)),
+        Ok(_) => {
+            let met = camp.lock().journal.record().findings[findings.len()..].to_vec();
+            Ok(shared.into_inner().result(&source, &findings, &met))
+        }
         Err(Ended::Stopped(reason)) => Ok(Recorded::Halted(reason)),
         Err(Ended::Failed(error)) => Err(error),
     }

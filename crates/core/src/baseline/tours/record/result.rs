@@ -15,7 +15,13 @@ use crate::route::Search;
 use crate::{ActionKind, Finding, StateId};
 
 impl Recording {
-    pub(super) fn result(mut self, source: &Source, findings: &[Finding]) -> Recorded {
+    /// `findings` are the run's, and `met` those that only recording has met.
+    pub(super) fn result(
+        mut self,
+        source: &Source,
+        findings: &[Finding],
+        met: &[Finding],
+    ) -> Recorded {
         let covered = self.covered();
         let unsteady = self.unsteady.keys().copied().collect();
         let start = source.graph.reset.usual_arrival().filter(|_| self.unsteady_opening.is_none());
@@ -56,6 +62,7 @@ impl Recording {
         let proposal = questions::raise(old.clone(), new, places, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
+        proposal.add_new_findings(met);
         Recorded::Proposal(Box::new(proposal))
     }
 

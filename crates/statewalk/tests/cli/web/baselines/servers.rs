@@ -98,6 +98,26 @@ fn a_check_goes_on_through_a_renamed_link() {
 }
 
 #[test]
+fn a_failure_that_only_the_tours_meet_is_shown_and_then_known() {
+    let (app, scratch) = (App::start("same_message", "sound"), Scratch::new());
+    scratch.run(&["web", &app.url, "--seed", "1", "--hang-after", "30s"]).exits(1);
+    app.change_to("faulty");
+    let said = scratch.run(&ACCEPT).exits(0).stdout;
+    assert_holds(&said, &["click button \"Pay\"", "fails with:", "2 known findings"]);
+    scratch.run(&CHECK).exits(0);
+}
+
+#[test]
+fn accepting_a_check_leaves_out_a_failure_that_it_did_not_show() {
+    let shop = Accepted::with("same_message", &[], 1);
+    shop.passes("sound");
+    shop.app.change_to("faulty");
+    let said = shop.scratch.run(&ACCEPT).exits(0).stdout;
+    assert_holds(&said, &["Not accepted", "fails with:", "1 known finding"]);
+    shop.check("faulty").exits(1);
+}
+
+#[test]
 fn accept_refuses_an_app_that_is_not_the_one_that_the_run_saw() {
     let trees = Accepted::new("maintenance");
     let before = trees.scratch.read(FILE);
