@@ -1,20 +1,20 @@
 //! An Android app as a [`Target`](statewalk_core::Target), driven over adb.
+//!
+//! Start with `app`, which takes one step: it performs one of the `actions` on the `device`, and has
+//! `parse` read what the device then prints. `export` writes steps as Maestro flows.
 
+mod actions;
 mod app;
 mod device;
 mod error;
 mod export;
-mod hands;
 mod keys;
-mod offers;
-mod reading;
+mod parse;
 mod settings;
-mod sign_in;
-mod watch;
 
 pub use app::AndroidApp;
 pub use device::probe_adb;
 pub use error::Error;
 pub use export::{Export, export};
-pub use reading::{Difference, Dump, DumpError, Sequences};
+pub use parse::{Difference, Dump, DumpError, Sequences};
 pub use settings::{Access, Settings};

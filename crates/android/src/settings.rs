@@ -10,7 +10,7 @@ use statewalk_heuristics::{Secrets, SignInStep};
 use crate::Error;
 use crate::device::can_type;
 use crate::keys::android_key;
-use crate::reading::package_in;
+use crate::parse::package_in;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,4 +1,4 @@
-//! Runs the adb program, each time with a deadline.
+//! Finds and runs the adb program, each time with a deadline, and chooses among its devices.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -17,6 +17,10 @@ use crate::Error;
 const STUDIOS: [&str; 2] = ["Android/Sdk", "Library/Android/sdk"];
 const POLL: Duration = Duration::from_millis(2);
 const BETWEEN_TRIES: Duration = Duration::from_millis(50);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(20);
+/// A server that has just started takes a moment to notice the devices.
+const TIME_TO_APPEAR: Duration = Duration::from_secs(2);
+const READY: &str = "device";
 
 pub(super) struct Adb {
     pub program: PathBuf,
@@ -24,16 +28,16 @@ pub(super) struct Adb {
     pub budget: Option<Budget>,
 }
 
-pub(super) struct Answer {
+pub(super) struct Output {
     pub succeeded: bool,
     pub output: Vec<u8>,
-    pub complaints: String,
+    pub stderr: String,
 }
 
-impl Answer {
-    /// All that it said, on one line.
-    pub fn said(&self) -> String {
-        let all = format!("{} {}", String::from_utf8_lossy(&self.output), self.complaints);
+impl Output {
+    /// Standard output and standard error, on one line.
+    pub fn text(&self) -> String {
+        let all = format!("{} {}", String::from_utf8_lossy(&self.output), self.stderr);
         all.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
@@ -53,37 +57,60 @@ impl Adb {
     pub fn run(
         &self,
         arguments: &[impl AsRef<OsStr>],
-        patience: Duration,
-    ) -> Result<Option<Answer>, Error> {
+        timeout: Duration,
+    ) -> Result<Option<Output>, Error> {
         // Not pipes, which the server that adb may start would keep open.
-        let (output, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let (output, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = Command::new(&self.program)
             .args(arguments)
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
-            .stderr(complaints.try_clone()?)
+            .stderr(stderr.try_clone()?)
             // Its own group keeps Ctrl-C from it.
             .process_group(0)
             .spawn()?;
-        let ended = self.poll(patience, POLL, || Ok(child.try_wait()?));
+        let ended = self.poll(timeout, POLL, || Ok(child.try_wait()?));
         _ = (child.kill(), child.wait());
         let Some(status) = ended? else { return Ok(None) };
-        let complaints = String::from_utf8_lossy(&contents(complaints)?).into_owned();
-        Ok(Some(Answer { succeeded: status.success(), output: contents(output)?, complaints }))
+        let stderr = String::from_utf8_lossy(&contents(stderr)?).into_owned();
+        Ok(Some(Output { succeeded: status.success(), output: contents(output)?, stderr }))
     }
 
-    /// Asks until there is an answer, or patience ends.
+    /// Polls `ask` until it gives `Some`. Returns `None` after the timeout.
     pub fn until<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         ask: impl FnMut() -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
-        self.poll(patience, BETWEEN_TRIES, ask)
+        self.poll(timeout, BETWEEN_TRIES, ask)
+    }
+
+    /// The serial of the `wanted` device, or else of the only one.
+    pub fn choose_device(&self, wanted: Option<&str>) -> Result<String, Error> {
+        let mut choice = Err(Error::NoDevice);
+        self.until(TIME_TO_APPEAR, || {
+            choice = among(&self.list_devices()?, wanted);
+            Ok(matches!(choice, Ok(_) | Err(Error::SeveralDevices(_))).then_some(()))
+        })?;
+        choice
+    }
+
+    pub fn is_ready(&self, serial: &str) -> Result<bool, Error> {
+        Ok(among(&self.list_devices()?, Some(serial)).is_ok())
+    }
+
+    /// Starts adb's server, if none runs.
+    fn list_devices(&self) -> Result<String, Error> {
+        match self.run(&["devices"], TIMEOUT)? {
+            Some(answer) if answer.succeeded => Ok(String::from_utf8_lossy(&answer.output).into()),
+            Some(answer) => Err(Error::Server(answer.text())),
+            None => Err(Error::Server("it does not answer".into())),
+        }
     }
 
     fn poll<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         pause: Duration,
         mut ask: impl FnMut() -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
@@ -93,7 +120,7 @@ impl Adb {
                 return Err(Error::Halted);
             }
             match ask()? {
-                None if started.elapsed() < patience => thread::sleep(pause),
+                None if started.elapsed() < timeout => thread::sleep(pause),
                 answer => return Ok(answer),
             }
         }
@@ -105,4 +132,60 @@ fn contents(mut file: File) -> io::Result<Vec<u8>> {
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The program and its version. No device is asked for, since that would start adb's server.
+pub fn probe_adb(budget: &Budget) -> Result<(PathBuf, String), Error> {
+    let adb = Adb::find(budget.clone())?;
+    let error_text = match adb.run(&["version"], TIMEOUT) {
+        Ok(Some(answer)) if answer.succeeded => {
+            let printed = String::from_utf8_lossy(&answer.output);
+            // The first line has the protocol's version, and the second that of platform-tools.
+            let release = printed.lines().find_map(|line| line.strip_prefix("Version "));
+            let version = release.map(|number| format!("platform-tools {}", number.trim()));
+            return Ok((adb.program, version.unwrap_or_else(|| answer.text())));
+        }
+        Ok(Some(answer)) => answer.text(),
+        Ok(None) => "it does not answer".into(),
+        Err(Error::Adb(error)) => error.to_string(),
+        Err(other) => return Err(other),
+    };
+    Err(Error::Adb(io::Error::other(format!(
+        "{} failed ({error_text:.200}). Install Android's platform-tools again",
+        adb.program.display()
+    ))))
+}
+
+fn among(listing: &str, wanted: Option<&str>) -> Result<String, Error> {
+    let all = listing.lines().filter_map(|line| line.trim_end().split_once('\t'));
+    let mut devices =
+        Vec::from_iter(all.filter(|(serial, _)| wanted.is_none_or(|it| it == *serial)));
+    // An emulator that was closed may stay listed.
+    if devices.iter().any(|(_, state)| *state == READY) {
+        devices.retain(|(_, state)| *state != "offline");
+    }
+    match devices[..] {
+        [] => Err(wanted.map_or(Error::NoDevice, |serial| Error::UnknownDevice(serial.into()))),
+        [(serial, READY)] => Ok(serial.into()),
+        [(serial, "unauthorized")] => Err(Error::Unauthorised(serial.into())),
+        [(serial, state)] => {
+            Err(Error::NotReady { serial: serial.into(), state: format!("not ready ({state})") })
+        }
+        _ => Err(Error::SeveralDevices(
+            Vec::from_iter(devices.iter().map(|(serial, _)| *serial)).join(", "),
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_only_device_that_is_not_offline_is_meant() {
+        let listing = "List of devices attached\r\nemulator-5554\toffline\r\nR58M\tdevice\r\n\r\n";
+        assert_eq!(among(listing, None).unwrap(), "R58M");
+        assert!(among(listing, Some("emulator-5554")).unwrap_err().to_string().contains("offline"));
+        assert!(matches!(among(listing, Some("R58")), Err(Error::UnknownDevice(_))));
+    }
 }

@@ -1,6 +1,6 @@
 //! Touches, keys and text, through `input`, and an emulator's calls.
 
-use super::{Device, PATIENCE, complaint_in, quoted};
+use super::{Device, TIMEOUT, error_in, quoted};
 use crate::Error;
 
 /// Longer than Android's threshold at its usual settings.
@@ -9,7 +9,7 @@ const LONG_PRESS_MILLIS: u32 = 1100;
 pub(crate) const SWIPE_MILLIS: u32 = 800;
 /// Before Android 7, a command may have only 4,096 bytes.
 const MAX_KEYS_AT_ONCE: usize = 150;
-/// From the range that is kept for fiction.
+/// A number from the range that is reserved for fiction.
 const CALLER: &str = "2025550142";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(crate) struct Point {
     pub y: i32,
 }
 
-/// Whether the virtual key map has it.
+/// `input text` can type only what the virtual key map has.
 pub(crate) fn can_type(letter: char) -> bool {
     letter == ' ' || letter.is_ascii_graphic()
 }
@@ -45,7 +45,9 @@ impl Device {
     }
 
     pub fn type_text(&self, text: &str) -> Result<(), Error> {
-        spelled(text).iter().try_for_each(|piece| self.input(&format!("text {}", quoted(piece))))
+        text_arguments(text)
+            .iter()
+            .try_for_each(|piece| self.input(&format!("text {}", quoted(piece))))
     }
 
     /// Turns the screen on, and lifts a lock that has no code.
@@ -73,14 +75,14 @@ impl Device {
     }
 
     fn telephone(&self, verb: &str) -> Result<bool, Error> {
-        let answer = self.adb.run(&["-s", &self.serial, "emu", "gsm", verb, CALLER], PATIENCE)?;
-        Ok(answer.is_some_and(|answer| answer.succeeded && !answer.said().contains("KO")))
+        let answer = self.adb.run(&["-s", &self.serial, "emu", "gsm", verb, CALLER], TIMEOUT)?;
+        Ok(answer.is_some_and(|answer| answer.succeeded && !answer.text().contains("KO")))
     }
 
     fn input(&self, arguments: &str) -> Result<(), Error> {
-        match complaint_in(&self.shell(&format!("input {arguments}"))?) {
-            Some(complaint) if complaint.contains("INJECT_EVENTS") => {
-                Err(Error::InputRefused(complaint))
+        match error_in(&self.shell(&format!("input {arguments}"))?) {
+            Some(error_text) if error_text.contains("INJECT_EVENTS") => {
+                Err(Error::InputRefused(error_text))
             }
             _ => Ok(()),
         }
@@ -88,7 +90,7 @@ impl Device {
 }
 
 /// The arguments for `input text`, which turns `%s` into a space and has no escape for it.
-fn spelled(text: &str) -> Vec<String> {
+fn text_arguments(text: &str) -> Vec<String> {
     let parted = text.replace("%s", "%\0s");
     let pieces = parted.split('\0').filter(|piece| !piece.is_empty());
     pieces.map(|piece| piece.replace(' ', "%s")).collect()
@@ -100,7 +102,7 @@ mod tests {
 
     #[test]
     fn a_percent_sign_before_an_s_ends_a_piece() {
-        assert_eq!(spelled("a b%s%%s 5% "), ["a%sb%", "s%%", "s%s5%%s"]);
-        assert!(spelled("").is_empty());
+        assert_eq!(text_arguments("a b%s%%s 5% "), ["a%sb%", "s%%", "s%s5%%s"]);
+        assert!(text_arguments("").is_empty());
     }
 }

@@ -14,20 +14,20 @@ const FAILED: &str = "statewalk-no-log";
 pub(crate) struct Log {
     /// By the device's clock, the second in which the last reading began.
     since: String,
-    /// The next reading repeats some of these.
+    /// The lines of the last read. logcat filters by whole seconds, so the next repeats some.
     last_read: FxHashSet<String>,
 }
 
 impl Log {
-    /// What has been logged before now is never told.
+    /// Skips what has been logged so far.
     pub fn from_now(device: &Device) -> Result<Self, Error> {
         let mut log = Self { since: device.shell(NOW)?, last_read: FxHashSet::default() };
-        log.news(device)?;
+        log.new_lines(device)?;
         Ok(log)
     }
 
     /// The lines on processes, errors and ANRs since the last call.
-    pub fn news(&mut self, device: &Device) -> Result<String, Error> {
+    pub fn new_lines(&mut self, device: &Device) -> Result<String, Error> {
         let since = quoted(&self.since);
         let printed =
             device.shell(&format!("{NOW}; {LOGCAT} -T {since} {FILTERS} || echo {FAILED}"))?;
@@ -36,9 +36,9 @@ impl Log {
             return Err(Error::Log(why.lines().next().unwrap_or("logcat failed").into()));
         }
         let lines = lines.lines().filter(|line| !line.starts_with("--------- "));
-        let news = lines.clone().filter(|line| !self.last_read.contains(*line));
-        let news = news.flat_map(|line| [line, "\n"]).collect();
+        let new_lines = lines.clone().filter(|line| !self.last_read.contains(*line));
+        let new_lines = new_lines.flat_map(|line| [line, "\n"]).collect();
         (self.since, self.last_read) = (now.trim().into(), lines.map(str::to_owned).collect());
-        Ok(news)
+        Ok(new_lines)
     }
 }

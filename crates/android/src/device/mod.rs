@@ -1,32 +1,29 @@
 //! One device, and its shell. Each of the device's own programs sits behind one module.
 
 mod adb;
-mod choice;
 mod input;
 mod log;
 mod packages;
 mod preferences;
-mod probe;
-mod sight;
+mod screen;
 
 use std::time::Duration;
 
-use adb::Adb;
+pub use adb::probe_adb;
+use adb::{Adb, TIMEOUT};
 pub(crate) use input::{Point, SWIPE_MILLIS, can_type};
 pub(crate) use log::Log;
 pub(crate) use packages::Task;
 use preferences::Originals;
-pub use probe::probe_adb;
 use statewalk_core::Budget;
 
 use crate::Error;
 
-const PATIENCE: Duration = Duration::from_secs(20);
 /// A loose cable or a restart of adb's server takes a device away for a moment.
 const TIME_TO_COME_BACK: Duration = Duration::from_secs(5);
-/// adb does not tell a script that has ended from one whose connection has.
+/// Each script prints this last, since adb reports a dropped connection like a finished script.
 const END: &str = "statewalk-end";
-/// The first with `exec-out`.
+/// The first API level with `exec-out`.
 const OLDEST_API: u32 = 21;
 
 pub(crate) struct Device {
@@ -39,10 +36,10 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    /// With no serial, it must be the only one.
+    /// Without a serial, exactly one device must be attached.
     pub fn connect(serial: Option<&str>, budget: Budget) -> Result<Self, Error> {
         let adb = Adb::find(budget)?;
-        let serial = choice::choose(&adb, serial)?;
+        let serial = adb.choose_device(serial)?;
         let (api, for_user, originals) = Default::default();
         let mut device = Self { adb, serial, api, for_user, originals };
         let api = device.shell("getprop ro.build.version.sdk")?;
@@ -54,30 +51,30 @@ impl Device {
         Ok(device)
     }
 
-    /// Asks until there is an answer, or patience ends.
+    /// Polls `ask` until it gives `Some`. Returns `None` after the timeout.
     pub fn until<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         ask: impl FnMut() -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
-        self.adb.until(patience, ask)
+        self.adb.until(timeout, ask)
     }
 
     /// What the script prints, errors included. Exit codes are not to be trusted on Android.
     fn shell(&self, script: &str) -> Result<String, Error> {
-        Ok(String::from_utf8_lossy(&self.shell_bytes(script, PATIENCE)?).trim().into())
+        Ok(String::from_utf8_lossy(&self.shell_bytes(script, TIMEOUT)?).trim().into())
     }
 
-    fn shell_bytes(&self, script: &str, patience: Duration) -> Result<Vec<u8>, Error> {
+    fn shell_bytes(&self, script: &str, timeout: Duration) -> Result<Vec<u8>, Error> {
         let whole = format!("{script}; echo {END}");
-        let answer = self.adb.run(&["-s", &self.serial, "exec-out", &whole], patience)?;
+        let answer = self.adb.run(&["-s", &self.serial, "exec-out", &whole], timeout)?;
         let printed = answer.as_ref().map(|answer| answer.output.trim_ascii_end());
         if let Some(printed) = printed.and_then(|printed| printed.strip_suffix(END.as_bytes())) {
             return Ok(printed.into());
         }
-        let is_back = || Ok(choice::is_ready(&self.adb, &self.serial)?.then_some(()));
+        let is_back = || Ok(self.adb.is_ready(&self.serial)?.then_some(()));
         self.until(TIME_TO_COME_BACK, is_back)?.ok_or(Error::DeviceLost(self.serial.clone()))?;
-        // The rest may hold what is being typed.
+        // Only the first two words are reported, since the rest may be a password being typed.
         Err(Error::Unanswered(Vec::from_iter(script.split(' ').take(2)).join(" ")))
     }
 }
@@ -85,7 +82,7 @@ impl Device {
 impl Drop for Device {
     fn drop(&mut self) {
         self.adb.budget = None;
-        self.put_everything_back();
+        self.restore_settings();
     }
 }
 
@@ -95,10 +92,10 @@ fn quoted(text: &str) -> String {
 }
 
 /// The line in which one of Android's programs says that it has failed.
-fn complaint_in(printed: &str) -> Option<String> {
-    let is_complaint = |line: &&str| {
+fn error_in(printed: &str) -> Option<String> {
+    let is_error = |line: &&str| {
         let first_word = line.split(' ').next().unwrap_or_default();
         first_word == "Error:" || first_word.ends_with("Exception:") || line.starts_with("Security")
     };
-    printed.lines().map(str::trim).rfind(is_complaint).map(str::to_owned)
+    printed.lines().map(str::trim).rfind(is_error).map(str::to_owned)
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use statewalk_core::Fingerprint;
 
-use super::{Device, complaint_in, quoted};
+use super::{Device, error_in, quoted};
 use crate::Error;
-use crate::reading::Component;
+use crate::parse::Component;
 
 const TIME_TO_INSTALL: Duration = Duration::from_secs(300);
 /// A little longer than `KILL_TASK_PROCESSES_TIMEOUT_MS` in Android's ActivityTaskSupervisor.
@@ -45,16 +45,16 @@ impl Device {
         let arguments =
             Vec::from_iter(words.map(OsStr::new).chain(files.iter().map(AsRef::as_ref)));
         let answer = self.adb.run(&arguments, TIME_TO_INSTALL)?;
-        let said = answer.ok_or(Error::Unanswered(format!("adb {verb}")))?.said();
-        if !said.split(' ').any(|word| word == "Success") {
+        let text = answer.ok_or(Error::Unanswered(format!("adb {verb}")))?.text();
+        if !text.split(' ').any(|word| word == "Success") {
             let uninstall = format!("`adb -s {} uninstall {package}`", self.serial);
-            let is_downgrade = said.contains("VERSION_DOWNGRADE");
+            let is_downgrade = text.contains("VERSION_DOWNGRADE");
             return Err(Error::Install(if is_downgrade && downgrade.is_none() {
-                format!("{said}. Give --clear-data or run {uninstall}. Both erase the app's data")
-            } else if is_downgrade || said.contains("UPDATE_INCOMPATIBLE") {
-                format!("{said}. Run {uninstall}, which erases the app's data")
+                format!("{text}. Give --clear-data or run {uninstall}. Both erase the app's data")
+            } else if is_downgrade || text.contains("UPDATE_INCOMPATIBLE") {
+                format!("{text}. Run {uninstall}, which erases the app's data")
             } else {
-                said
+                text
             }));
         }
         if let Some(mark) = self.mark_of(package)?.filter(|_| is_own) {
@@ -107,10 +107,10 @@ impl Device {
     pub fn start(&self, activity: &Component, task: Task) -> Result<(), Error> {
         let name = quoted(&format!("{}/{}", activity.package, activity.class));
         let intent = format!("-a {MAIN} -c {LAUNCHER} -f {:#x} -n {name}", task as u32);
-        self.send(&intent)?.map_or(Ok(()), |complaint| Err(Error::Launch(complaint)))
+        self.send(&intent)?.map_or(Ok(()), |error_text| Err(Error::Launch(error_text)))
     }
 
-    /// Returns why it could not, if it could not.
+    /// Returns the error if Android refuses the link.
     pub fn open_link(&self, package: &str, link: &str) -> Result<Option<String>, Error> {
         self.send(&format!("-a android.intent.action.VIEW -d {} {}", quoted(link), quoted(package)))
     }
@@ -119,7 +119,7 @@ impl Device {
         match self.shell(&format!("am start -W {intent}")) {
             // It may wait for ever on an activity that crashes or never draws. The screen will tell.
             Err(Error::Unanswered(_)) => Ok(None),
-            printed => Ok(complaint_in(&printed?)),
+            printed => Ok(error_in(&printed?)),
         }
     }
 
@@ -152,7 +152,7 @@ impl Device {
         if printed.lines().any(|line| line.trim() == "Success") {
             return Ok(());
         }
-        Err(Error::Clear(complaint_in(&printed).unwrap_or(printed)))
+        Err(Error::Clear(error_in(&printed).unwrap_or(printed)))
     }
 }
 

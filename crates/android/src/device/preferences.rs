@@ -1,6 +1,6 @@
 //! Changes the device's settings, and puts them back.
 
-use super::{Device, complaint_in, quoted};
+use super::{Device, error_in, quoted};
 use crate::Error;
 
 /// Each is a namespace and a key.
@@ -12,7 +12,7 @@ const ANIMATIONS: [&str; 3] = [
     "global animator_duration_scale",
 ];
 const HANDWRITING: &str = "secure stylus_handwriting_enabled";
-/// The first on which handwriting is on by default.
+/// The first API level on which handwriting is on by default.
 const HANDWRITING_FROM_API: u32 = 34;
 
 #[derive(Default)]
@@ -41,8 +41,8 @@ impl Device {
         ANIMATIONS.into_iter().try_for_each(|setting| self.change(setting, 0))
     }
 
-    /// Else the keyboard may offer to try a stylus, in a sheet that takes the typed text and is in
-    /// no dump.
+    /// Otherwise the keyboard may show its stylus tutorial, which takes the typed text and appears
+    /// in no dump.
     pub fn stop_handwriting(&mut self) -> Result<(), Error> {
         if self.api < HANDWRITING_FROM_API { Ok(()) } else { self.change(HANDWRITING, 0) }
     }
@@ -52,7 +52,7 @@ impl Device {
         Ok(())
     }
 
-    pub(super) fn put_everything_back(&mut self) {
+    pub(super) fn restore_settings(&mut self) {
         _ = self.hang_up();
         if self.put_back(|_| true).is_err() {
             let commands = self.originals.settings.iter().map(|(_, command)| command.as_str());
@@ -73,7 +73,7 @@ impl Device {
             let command = self.command_to_restore(setting)?;
             self.originals.settings.push((setting, command));
         }
-        if let Some(why) = complaint_in(&self.shell(&format!("settings put {setting} {value}"))?)
+        if let Some(why) = error_in(&self.shell(&format!("settings put {setting} {value}"))?)
             && !std::mem::replace(&mut self.originals.has_refused, true)
         {
             tracing::warn!(

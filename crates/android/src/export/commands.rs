@@ -3,12 +3,12 @@
 use statewalk_heuristics::SignInStep;
 
 use super::selector::selector_for;
-use super::text::{inert, literally, yaml};
+use super::text::{escape_scripts, regex_literal, yaml};
+use crate::actions::{Action, controls_in, swipe_points, touch_point};
+use crate::app::length_held_by;
 use crate::device::SWIPE_MILLIS;
-use crate::hands::length_held_by;
 use crate::keys::android_key;
-use crate::offers::{Action, controls_in, spot_on, stroke};
-use crate::reading::Dump;
+use crate::parse::Dump;
 use crate::{Access, Error};
 
 /// Maestro's own command is a bare Back, which leaves the screen if no keyboard is up. The first id
@@ -19,7 +19,7 @@ pub(super) const HIDE_KEYBOARD: &str = "- runFlow: { when: { visible: { id: \"an
 pub(super) fn for_action(dump: &Dump, action: &Action, access: &Access) -> Option<String> {
     let on = |node: usize| {
         selector_for(dump, node).unwrap_or_else(|| {
-            let spot = spot_on(dump, node);
+            let spot = touch_point(dump, node);
             format!("{{ point: \"{},{}\" }}", spot.x, spot.y)
         })
     };
@@ -34,7 +34,7 @@ pub(super) fn for_action(dump: &Dump, action: &Action, access: &Access) -> Optio
         Action::LongPress(node) => format!("- longPressOn: {}\n", on(*node)),
         Action::Scroll(node, direction) => {
             // By a direction, Maestro swipes to the screen's edge, and would show other rows.
-            let (start, end) = stroke(dump, *node, *direction);
+            let (start, end) = swipe_points(dump, *node, *direction);
             let [start, end] = [start, end].map(|spot| format!("\"{},{}\"", spot.x, spot.y));
             format!("- swipe: {{ start: {start}, end: {end}, duration: {SWIPE_MILLIS} }}\n")
         }
@@ -50,7 +50,7 @@ pub(super) fn for_action(dump: &Dump, action: &Action, access: &Access) -> Optio
         Action::Menu => "- pressKey: Remote Menu\n".into(),
         Action::Rotate => "- setOrientation: LANDSCAPE_LEFT\n- setOrientation: PORTRAIT\n".into(),
         Action::Home => "- pressKey: Home\n- launchApp: { stopApp: false }\n".into(),
-        Action::Open(link) => format!("- openLink: {}\n", yaml(&inert(link))),
+        Action::Open(link) => format!("- openLink: {}\n", yaml(&escape_scripts(link))),
         Action::Call => return None,
     })
 }
@@ -77,7 +77,7 @@ pub(super) fn for_signing_in(access: &Access, may_be_signed_in: bool) -> Result<
 fn for_step(step: &SignInStep, access: &Access) -> Result<String, Error> {
     let selector = sought(step).unwrap_or_default();
     Ok(match step {
-        SignInStep::Open(link) => format!("- openLink: {}\n", yaml(&inert(link))),
+        SignInStep::Open(link) => format!("- openLink: {}\n", yaml(&escape_scripts(link))),
         SignInStep::Fill { with, .. } => {
             let text = typed(with, access);
             format!("- tapOn: {selector}\n- eraseText\n- inputText: {text}\n{HIDE_KEYBOARD}")
@@ -96,8 +96,8 @@ fn sought(step: &SignInStep) -> Option<String> {
         SignInStep::Open(_) | SignInStep::Press(_) => return None,
     };
     Some(match name.strip_prefix('#') {
-        Some(id) => format!("{{ id: {} }}", yaml(&literally(id))),
-        None => format!("{{ text: {} }}", yaml(&format!("{before}{}{after}", literally(name)))),
+        Some(id) => format!("{{ id: {} }}", yaml(&regex_literal(id))),
+        None => format!("{{ text: {} }}", yaml(&format!("{before}{}{after}", regex_literal(name)))),
     })
 }
 
@@ -108,8 +108,8 @@ fn typed(text: &str, access: &Access) -> String {
         let found =
             secrets.iter().filter_map(|(name, value)| Some((rest.find(value)?, name, value)));
         let first = found.min_by_key(|(at, _, value)| (*at, std::cmp::Reverse(value.len())));
-        let Some((at, name, value)) = first else { return yaml(&(done + &inert(rest))) };
-        done += &format!("{}${{{name}}}", inert(&rest[..at]));
+        let Some((at, name, value)) = first else { return yaml(&(done + &escape_scripts(rest))) };
+        done += &format!("{}${{{name}}}", escape_scripts(&rest[..at]));
         rest = &rest[at + value.len()..];
     }
 }

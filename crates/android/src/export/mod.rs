@@ -7,9 +7,9 @@ mod text;
 use selector::is_public;
 use statewalk_core::baseline::{Piece, Stop, pieces};
 use statewalk_core::{Finding, Outcome, Target};
-use text::{comment, inert, literally, yaml};
+use text::{comment, escape_scripts, regex_literal, yaml};
 
-use crate::reading::is_fatal;
+use crate::parse::is_fatal;
 use crate::{AndroidApp, Error};
 
 const MAX_ASSERTIONS_FOR_A_STEP: usize = 3;
@@ -68,9 +68,9 @@ fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<S
                 [format!("text {text}"), format!("heading {text}"), format!("control {text:?}")];
             forms.iter().any(|form| stop.lines.contains(form))
         };
-        let news = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
-        for text in news.take(MAX_ASSERTIONS_FOR_A_STEP) {
-            flow += &format!("- assertVisible: {}\n", yaml(&literally(text)));
+        let new_lines = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
+        for text in new_lines.take(MAX_ASSERTIONS_FOR_A_STEP) {
+            flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
         }
         shown_before = shown;
     }
@@ -91,7 +91,7 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
     }
     // Android shows a dialog on the trouble, or else the home screen. Not every widget of the
     // launcher's means that, since from Android 15 on it draws the navigation bar too.
-    let own = literally(&app.settings.package);
+    let own = regex_literal(&app.settings.package);
     let gone = yaml(&format!("android:id/aerr_.*|(?!{own}:).*(launcher|home).*:id/workspace"));
     Ok(Some(flow + &format!("- waitForAnimationToEnd\n- assertNotVisible: {{ id: {gone} }}\n")))
 }
@@ -100,8 +100,8 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
 fn opening(app: &mut AndroidApp, name: &str, tag: &str) -> Result<String, Error> {
     let launch = if app.clears_data { "launchApp: { clearState: true }" } else { "launchApp" };
     let signing_in = commands::for_signing_in(&app.settings.access, !app.clears_data)?;
-    let (_, hiding) = noting_the_keyboard(app, AndroidApp::reset)?;
-    let (package, name) = (&app.settings.package, yaml(&inert(name)));
+    let (_, hiding) = tracking_keyboard(app, AndroidApp::reset)?;
+    let (package, name) = (&app.settings.package, yaml(&escape_scripts(name)));
     Ok(format!(
         "appId: {package}\nname: {name}\ntags: [{tag}]\n---\n- {launch}\n{signing_in}{hiding}"
     ))
@@ -109,13 +109,13 @@ fn opening(app: &mut AndroidApp, name: &str, tag: &str) -> Result<String, Error>
 
 /// The move's outcome, and the command for a keyboard that it left open. That would cover widgets,
 /// and take the next Back.
-fn noting_the_keyboard(
+fn tracking_keyboard(
     app: &mut AndroidApp,
     make_move: impl FnOnce(&mut AndroidApp) -> Result<Outcome, Error>,
 ) -> Result<(Outcome, &'static str), Error> {
-    app.watch.has_met_keyboard = false;
+    app.observer.has_closed_keyboard = false;
     let outcome = make_move(app)?;
-    Ok((outcome, if app.watch.has_met_keyboard { commands::HIDE_KEYBOARD } else { "" }))
+    Ok((outcome, if app.observer.has_closed_keyboard { commands::HIDE_KEYBOARD } else { "" }))
 }
 
 enum Taken {
@@ -125,17 +125,18 @@ enum Taken {
 }
 
 fn take(app: &mut AndroidApp, key: &str) -> Result<Taken, Error> {
-    let Some(scene) = app.scene.clone() else { return Ok(Taken::Missing) };
-    let mut offers = scene.offers.iter();
-    let Some(offer) = offers.position(|(offer, _)| offer.key == key && offer.withheld.is_none())
+    let Some(current) = app.current.clone() else { return Ok(Taken::Missing) };
+    let mut candidates = current.candidates.iter();
+    let Some(candidate) =
+        candidates.position(|(candidate, _)| candidate.key == key && candidate.withheld.is_none())
     else {
         return Ok(Taken::Missing);
     };
-    let action = &scene.offers[offer].1;
-    let Some(commands) = commands::for_action(&scene.dump, action, &app.settings.access) else {
+    let action = &current.candidates[candidate].1;
+    let Some(commands) = commands::for_action(&current.dump, action, &app.settings.access) else {
         return Ok(Taken::BeyondMaestro);
     };
-    Ok(match noting_the_keyboard(app, |app| app.act(offer))? {
+    Ok(match tracking_keyboard(app, |app| app.act(candidate))? {
         (Outcome::Refused(_) | Outcome::Aborted, _) => Taken::Missing,
         (_, hiding) => Taken::Done(commands + hiding),
     })
@@ -143,7 +144,7 @@ fn take(app: &mut AndroidApp, key: &str) -> Result<Taken, Error> {
 
 /// Each once, in the order of the screen.
 fn texts_shown(app: &AndroidApp) -> Vec<String> {
-    let nodes = app.scene.iter().flat_map(|scene| &scene.dump.nodes);
+    let nodes = app.current.iter().flat_map(|current| &current.dump.nodes);
     let mut texts = Vec::new();
     for text in
         nodes.filter(|node| !node.is_password).flat_map(|node| [&node.text, &node.description])

@@ -2,8 +2,8 @@
 
 use statewalk_heuristics::secrets::MARK;
 
-use super::text::{literally, yaml};
-use crate::reading::{Dump, Node};
+use super::text::{regex_literal, yaml};
+use crate::parse::{Dump, Node};
 
 /// What the navigation bar's buttons are called in English.
 const SYSTEM_BUTTONS: [&str; 5] = ["back", "home", "overview", "recent apps", "recents"];
@@ -13,7 +13,7 @@ const SYSTEM_BUTTONS: [&str; 5] = ["back", "home", "overview", "recent apps", "r
 pub(super) fn selector_for(dump: &Dump, index: usize) -> Option<String> {
     let node = &dump.nodes[index];
     let by_id = (!node.resource_id.is_empty()).then(|| {
-        let keys = format!("id: {}", yaml(&literally(&node.resource_id)));
+        let keys = format!("id: {}", yaml(&regex_literal(&node.resource_id)));
         ranked(dump, index, &keys, |other| other.resource_id == node.resource_id)
     });
     let by_words = words_for(dump, index).map(|(holder, words)| {
@@ -28,10 +28,10 @@ pub(super) fn selector_for(dump: &Dump, index: usize) -> Option<String> {
         let id = match own_id.as_str() {
             // In Maestro's multiline mode, `^$` does not match an empty id.
             "" => SYSTEM_BUTTONS.contains(&&*lower).then(|| r"\A\z".to_owned()),
-            own => Some(literally(own)),
+            own => Some(regex_literal(own)),
         };
         let and_id = id.as_ref().map(|id| format!(", id: {}", yaml(id))).unwrap_or_default();
-        let keys = format!("text: {}{and_id}", yaml(&literally(words)));
+        let keys = format!("text: {}{and_id}", yaml(&regex_literal(words)));
         ranked(dump, holder, &keys, |other| {
             says_it(other) && (id.is_none() || other.resource_id == *own_id)
         })

@@ -23,14 +23,14 @@ pub(super) fn yaml(text: &str) -> String {
 }
 
 /// The regular expression that matches only this.
-pub(super) fn literally(text: &str) -> String {
+pub(super) fn regex_literal(text: &str) -> String {
     let escaped =
         |letter| r"\.+*?()|[]{}^$".contains(letter).then_some('\\').into_iter().chain([letter]);
     text.chars().flat_map(escaped).collect()
 }
 
 /// Maestro runs what stands in `${…}`, unless a backslash comes first.
-pub(super) fn inert(text: &str) -> String {
+pub(super) fn escape_scripts(text: &str) -> String {
     let mut parts = text.split('$');
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |done, part| {
@@ -53,8 +53,8 @@ mod tests {
 
     #[test]
     fn an_apps_text_is_no_script_pattern_or_second_line() {
-        assert_eq!(inert("5$ ${run()} ${open"), r"5$ \${run()} ${open");
-        assert_eq!(literally("${a} (1+1)."), r"\$\{a\} \(1\+1\)\.");
+        assert_eq!(escape_scripts("5$ ${run()} ${open"), r"5$ \${run()} ${open");
+        assert_eq!(regex_literal("${a} (1+1)."), r"\$\{a\} \(1\+1\)\.");
         assert_eq!(yaml("a\"\n\u{85}\\é"), r#""a\"\u000a\u0085\\é""#);
         assert_eq!(comment("a\u{2028}- back\r\n"), "# a - back\n");
     }

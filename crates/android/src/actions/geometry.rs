@@ -1,10 +1,10 @@
 //! Where on the screen to touch a widget.
 
 use crate::device::Point;
-use crate::reading::{Bounds, Dump};
+use crate::parse::{Bounds, Dump};
 
-/// In hundredths of a side. The edges belong to the system's gestures.
-const SPOTS: [i32; 3] = [50, 20, 80];
+/// In percent of a side, best first. None is near the edge, where Android's own gestures start.
+const TOUCH_POINTS: [i32; 3] = [50, 20, 80];
 
 /// The way in which the content is read on. The finger moves the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,18 +25,19 @@ pub(crate) fn middle_of(dump: &Dump, node: usize) -> Point {
 }
 
 /// A spot that the fewest other widgets would take a touch on, such as a row's own switch.
-pub(crate) fn spot_on(dump: &Dump, node: usize) -> Point {
+pub(crate) fn touch_point(dump: &Dump, node: usize) -> Point {
     let seen = visible(dump, node);
-    let rivals = |point: &Point| {
+    let widgets_above = |point: &Point| {
         let above = dump.nodes[node + 1..].iter();
         above.filter(|other| other.is_clickable && holds(other.bounds, *point)).count()
     };
-    let spots = SPOTS.into_iter().flat_map(|down| SPOTS.map(|across| at(seen, across, down)));
-    spots.min_by_key(rivals).unwrap_or(middle_of(dump, node))
+    let spots =
+        TOUCH_POINTS.into_iter().flat_map(|down| TOUCH_POINTS.map(|across| at(seen, across, down)));
+    spots.min_by_key(widgets_above).unwrap_or(middle_of(dump, node))
 }
 
 /// Where a swipe starts and ends.
-pub(crate) fn stroke(dump: &Dump, node: usize, direction: Direction) -> (Point, Point) {
+pub(crate) fn swipe_points(dump: &Dump, node: usize, direction: Direction) -> (Point, Point) {
     let seen = visible(dump, node);
     match direction {
         Direction::Down => (at(seen, 50, 80), at(seen, 50, 20)),

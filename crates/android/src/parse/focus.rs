@@ -11,7 +11,7 @@ const ACTIVITY_KEYS: [&str; 6] = [
 ];
 const WINDOW_KEY: &str = "mCurrentFocus";
 /// From API 29 on, `dumpsys window windows` names no focus, and these come nearest to it.
-const STAND_IN_KEYS: [&str; 3] = ["imeLayeringTarget", "mInputMethodTarget", "mObscuringWindow"];
+const FALLBACK_KEYS: [&str; 3] = ["imeLayeringTarget", "mInputMethodTarget", "mObscuringWindow"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Focus {
@@ -46,7 +46,7 @@ impl Focus {
         let values = |key: &'static str| lines.iter().filter_map(move |line| value_in(line, key));
         let window = match values(WINDOW_KEY).next() {
             Some(_) => values(WINDOW_KEY).find_map(Window::parse),
-            None => STAND_IN_KEYS.into_iter().flat_map(values).find_map(Window::parse),
+            None => FALLBACK_KEYS.into_iter().flat_map(values).find_map(Window::parse),
         };
         Self { window, activity: ACTIVITY_KEYS.into_iter().flat_map(values).find_map(activity_in) }
     }

@@ -1,6 +1,6 @@
 //! The forms of focus that the recordings lack.
 
-use crate::reading::{Component, Focus, Window};
+use crate::parse::{Component, Focus, Window};
 
 fn main_activity() -> Component {
     Component { package: "com.acme".into(), class: "com.acme.Main$Inner".into() }

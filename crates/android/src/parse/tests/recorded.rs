@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use statewalk_core::screen::{Comparison, Level, Screen, compare};
 
-use crate::reading::{Component, Dump, Focus, Node, Processes, Window, faults_in};
+use crate::parse::{Component, Dump, Focus, Node, Processes, Window, faults_in};
 
 fn recordings() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/android");

@@ -8,15 +8,15 @@ use statewalk_heuristics::Secrets;
 use statewalk_heuristics::secrets::keys_among;
 
 use crate::Error;
+use crate::actions::middle_of;
 use crate::device::{Device, Log};
-use crate::offers::middle_of;
-use crate::reading::{Dump, Focus, Processes, Window, faults_in, is_fatal, scrubbed};
+use crate::parse::{Dump, Focus, Processes, Window, faults_in, is_fatal, scrubbed};
 
 /// An app may ask for one permission after another.
-const MAX_LOOKS: usize = 12;
+const MAX_OBSERVATIONS: usize = 12;
 const MAX_FAILED_DUMPS: usize = 4;
-/// In the message of a dump that found no second of quiet.
-const RESTLESS: &str = "idle";
+/// In the error of a dump that failed because the UI was never idle for a second.
+const NOT_IDLE: &str = "idle";
 /// Android collects stacks before it logs an ANR or a tombstone.
 const TIME_TO_LOG: Duration = Duration::from_secs(10);
 const TIME_FOR_A_STACK: Duration = Duration::from_secs(3);
@@ -35,7 +35,8 @@ const ALLOW: [&str; 5] = [
 /// Those that dismiss a dialog of the system's, such as on another app's ANR.
 const DISMISS: [&str; 4] = ["aerr_wait", "aerr_close", "ok", "button1"];
 
-pub(crate) enum Sight {
+/// What is in front on the device.
+pub(super) enum Foreground {
     App {
         activity: String,
         dump: Dump,
@@ -51,7 +52,7 @@ pub(crate) enum Sight {
     Broken,
 }
 
-pub(crate) struct Watch {
+pub(crate) struct Observer {
     package: String,
     secrets: Secrets,
     log: Log,
@@ -59,13 +60,13 @@ pub(crate) struct Watch {
     /// What was logged since the last fault or reset.
     logged: String,
     pub faults: Vec<Fault>,
-    /// Set when a look closes the keyboard, which an exported flow must then do too.
-    pub has_met_keyboard: bool,
-    /// The activities that have never come to rest. A failed dump takes ten seconds.
-    restless: FxHashSet<String>,
+    /// Set when observing closes the keyboard, which an exported flow must then do too.
+    pub has_closed_keyboard: bool,
+    /// The activities whose UI was never idle. They get no retries, as a failed dump takes ten seconds.
+    never_idle: FxHashSet<String>,
 }
 
-impl Watch {
+impl Observer {
     pub fn new(device: &Device, package: &str, secrets: Secrets) -> Result<Self, Error> {
         Ok(Self {
             package: package.into(),
@@ -74,18 +75,18 @@ impl Watch {
             processes: Processes::of(package),
             logged: String::new(),
             faults: Vec::new(),
-            has_met_keyboard: false,
-            restless: FxHashSet::default(),
+            has_closed_keyboard: false,
+            never_idle: FxHashSet::default(),
         })
     }
 
-    /// One dump, if the app is in front and at rest.
-    pub fn observe(&mut self, device: &mut Device) -> Result<Sight, Error> {
+    /// Takes one dump if the app is in front and idle, and more if a dialog must be answered first.
+    pub(super) fn observe(&mut self, device: &mut Device) -> Result<Foreground, Error> {
         let (mut failures, mut in_front, mut has_closed_keyboard) = (0, String::new(), false);
-        for _ in 0..MAX_LOOKS {
+        for _ in 0..MAX_OBSERVATIONS {
             let (dump, focus) = (device.dump()?, settled_focus(device)?);
-            if self.has_broken(device, &focus)? {
-                return Ok(Sight::Broken);
+            if self.has_crashed_or_hung(device, &focus)? {
+                return Ok(Foreground::Broken);
             }
             let (holder, activity) = match (&focus.activity, &focus.window) {
                 (Some(own), _) | (_, Some(Window::Of(own))) => (&*own.package, own.class.clone()),
@@ -95,36 +96,36 @@ impl Watch {
                 Ok(dump) => dump,
                 Err(why) => {
                     failures += 1;
-                    let is_hopeless = why.contains(RESTLESS) && self.restless.contains(&activity);
+                    let is_hopeless = why.contains(NOT_IDLE) && self.never_idle.contains(&activity);
                     if failures < MAX_FAILED_DUMPS && !is_hopeless {
-                        calm(device, &why)?;
+                        prepare_for_next_dump(device, &why)?;
                         continue;
                     }
                     return Ok(self.unreadable(holder, activity, why));
                 }
             };
             in_front = dump.nodes.first().map(|top| top.package.clone()).unwrap_or_default();
-            let is_on_trouble =
+            let is_error_dialog =
                 matches!(focus.window, Some(Window::NotResponding(_) | Window::Crashed(_)));
             if let Some(answer) =
-                answer_to(&dump, &in_front, is_on_trouble || holder == self.package)
+                answer_to(&dump, &in_front, is_error_dialog || holder == self.package)
             {
                 device.tap(middle_of(&dump, answer))?;
             } else if in_front != self.package && holder != self.package {
-                return Ok(Sight::Elsewhere(in_front));
+                return Ok(Foreground::Elsewhere(in_front));
             } else if in_front != self.package && !is_activity_of(&focus, &self.package) {
                 // Such as an offer to save a password.
                 device.press(&["BACK"])?;
             } else if in_front == self.package && [&*self.package, ""].contains(&holder) {
                 // The app lays itself out anew when the keyboard goes.
                 if !has_closed_keyboard && device.shows_keyboard()? {
-                    (has_closed_keyboard, self.has_met_keyboard) = (true, true);
+                    (has_closed_keyboard, self.has_closed_keyboard) = (true, true);
                     device.close_keyboard()?;
                     continue;
                 }
-                self.restless.remove(&activity);
+                self.never_idle.remove(&activity);
                 self.scrub(&mut dump);
-                return Ok(Sight::App { activity, dump });
+                return Ok(Foreground::App { activity, dump });
             }
         }
         Ok(self.unreadable(
@@ -143,7 +144,7 @@ impl Watch {
             self.logged.drain(..kept_from.map_or(0, |(at, _)| at + 1));
             return Ok(false);
         }
-        // Half a report would have another cause than the whole.
+        // Wait for the rest of the report, since a partial stack would give the finding another id.
         let started = Instant::now();
         device.until(TIME_TO_LOG, || {
             let before = std::mem::replace(&mut faults, self.read_log(device)?);
@@ -169,7 +170,7 @@ impl Watch {
     /// What a process logged as it was stopped is not the next one's fault.
     pub fn forget_log(&mut self, device: &Device) -> Result<(), Error> {
         self.logged.clear();
-        self.processes.learn(&self.log.news(device)?);
+        self.processes.learn(&self.log.new_lines(device)?);
         Ok(())
     }
 
@@ -180,13 +181,13 @@ impl Watch {
 
     /// The faults since those that were last collected.
     fn read_log(&mut self, device: &Device) -> Result<Vec<Fault>, Error> {
-        let news = self.log.news(device)?;
-        self.processes.learn(&news);
-        self.logged += &scrubbed(&news, &self.secrets);
+        let new_lines = self.log.new_lines(device)?;
+        self.processes.learn(&new_lines);
+        self.logged += &scrubbed(&new_lines, &self.secrets);
         Ok(faults_in(&self.logged, &self.processes))
     }
 
-    fn has_broken(&mut self, device: &Device, focus: &Focus) -> Result<bool, Error> {
+    fn has_crashed_or_hung(&mut self, device: &Device, focus: &Focus) -> Result<bool, Error> {
         match &focus.window {
             Some(Window::NotResponding(process) | Window::Crashed(process))
                 if self.processes.has_name(process) =>
@@ -198,15 +199,15 @@ impl Watch {
         }
     }
 
-    fn unreadable(&mut self, holder: &str, activity: String, why: String) -> Sight {
-        let is_news = self.restless.insert(activity.clone());
+    fn unreadable(&mut self, holder: &str, activity: String, why: String) -> Foreground {
+        let is_news = self.never_idle.insert(activity.clone());
         if holder != self.package && !holder.is_empty() {
-            return Sight::Elsewhere(holder.into());
+            return Foreground::Elsewhere(holder.into());
         }
         if is_news {
             tracing::warn!("A screen of {activity} cannot be read, so it is not explored: {why}.");
         }
-        Sight::Unreadable { activity, why }
+        Foreground::Unreadable { activity, why }
     }
 
     fn scrub(&self, dump: &mut Dump) {
@@ -238,8 +239,8 @@ fn is_activity_of(focus: &Focus, package: &str) -> bool {
 }
 
 /// Gives the next dump a better chance.
-fn calm(device: &mut Device, why: &str) -> Result<(), Error> {
-    if why.contains(RESTLESS) {
+fn prepare_for_next_dump(device: &mut Device, why: &str) -> Result<(), Error> {
+    if why.contains(NOT_IDLE) {
         return device.stop_animations();
     }
     // An app that hangs gives no dump, and Android notices only if input is waiting.

@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
-use super::{Device, PATIENCE};
+use super::{Device, TIMEOUT};
 use crate::Error;
-use crate::reading::{Dump, Focus};
+use crate::parse::{Dump, Focus};
 
-/// The first on which the focus is among the displays, and no longer among the windows.
+/// The first API level on which the focus is among the displays, and no longer among the windows.
 const FOCUS_MOVED_AT_API: u32 = 29;
 const TIME_TO_CLOSE_THE_KEYBOARD: Duration = Duration::from_secs(3);
 
 impl Device {
     /// Waits for a second of quiet. The inner error says why this try gave nothing.
     pub fn dump(&self) -> Result<Result<Dump, String>, Error> {
-        // A failed dump claims success too, so only a name that is new rules out an old file.
+        // A failed dump reports success too, so each gets a new file name: an old file is then never
+        // taken for its result.
         let file = format!("/data/local/tmp/statewalk-{:016x}.xml", fastrand::u64(..));
         let script = format!("uiautomator dump {file}; cat {file}; rm -f {file}");
-        match self.shell_bytes(&script, PATIENCE) {
+        match self.shell_bytes(&script, TIMEOUT) {
             Ok(printed) => {
                 Ok(Dump::parse(&printed)
                     .map_err(|why| why.to_string().trim_end_matches('.').into()))
@@ -46,7 +47,7 @@ impl Device {
         Ok(lines.contains("mInputShown=true") && !lines.contains("mIsInputViewShown=false"))
     }
 
-    /// Returns whether the screen is free of it.
+    /// Returns whether the keyboard is closed afterwards.
     pub fn close_keyboard(&self) -> Result<bool, Error> {
         if !self.shows_keyboard()? {
             return Ok(true);
@@ -58,6 +59,6 @@ impl Device {
 
     /// A PNG.
     pub fn screenshot(&self) -> Result<Vec<u8>, Error> {
-        self.shell_bytes("screencap -p", PATIENCE)
+        self.shell_bytes("screencap -p", TIMEOUT)
     }
 }

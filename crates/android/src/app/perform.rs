@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use statewalk_heuristics::secrets::MARK;
 
+use super::AndroidApp;
+use super::observer::Foreground;
+use crate::Error;
+use crate::actions::{Action, controls_in, swipe_points, touch_point};
 use crate::device::Task;
-use crate::offers::{Action, controls_in, spot_on, stroke};
-use crate::reading::{Dump, Node};
-use crate::watch::Sight;
-use crate::{AndroidApp, Error};
+use crate::parse::{Dump, Node};
 
 const TIME_TO_CHANGE_APPS: Duration = Duration::from_secs(3);
 /// A password field need not show how much it holds, and a secret is replaced by a short mark.
@@ -18,20 +19,20 @@ const SHORT_LINE: usize = 30;
 const MAX_DELETIONS: usize = 400;
 
 /// `Err` holds the reason why the action could not be performed.
-type Deed = Result<Sight, String>;
+type Performed = Result<Foreground, String>;
 
 impl AndroidApp {
     /// `dump` is of the screen on which it was offered.
-    pub(crate) fn perform(&mut self, dump: &Dump, action: &Action) -> Result<Deed, Error> {
-        // The app may have opened it since the dump, in which it never shows.
+    pub(super) fn perform(&mut self, dump: &Dump, action: &Action) -> Result<Performed, Error> {
+        // A dump never shows the keyboard, and the app may have opened it since the last check.
         if !self.device.close_keyboard()? {
             return Ok(Err("the keyboard would not close".into()));
         }
         match action {
-            Action::Tap(node) => self.device.tap(spot_on(dump, *node))?,
-            Action::LongPress(node) => self.device.long_press(spot_on(dump, *node))?,
+            Action::Tap(node) => self.device.tap(touch_point(dump, *node))?,
+            Action::LongPress(node) => self.device.long_press(touch_point(dump, *node))?,
             Action::Scroll(node, direction) => {
-                let (from, to) = stroke(dump, *node, *direction);
+                let (from, to) = swipe_points(dump, *node, *direction);
                 self.device.swipe(from, to)?;
             }
             Action::Type { field, text, enter } => self.write(dump, *field, text, *enter)?,
@@ -47,11 +48,11 @@ impl AndroidApp {
                 }
             }
         }
-        self.look_when_loaded().map(Ok)
+        self.observe_when_loaded().map(Ok)
     }
 
     /// Replaces what the field holds.
-    pub(crate) fn write(
+    pub(super) fn write(
         &self,
         dump: &Dump,
         field: usize,
@@ -59,7 +60,7 @@ impl AndroidApp {
         enter: bool,
     ) -> Result<(), Error> {
         let node = &dump.nodes[field];
-        self.device.tap(spot_on(dump, field))?;
+        self.device.tap(touch_point(dump, field))?;
         let length = length_held_by(node);
         if length > 0 {
             self.device.press(&[&["MOVE_END"], &vec!["DEL"; length][..]].concat())?;
@@ -76,31 +77,32 @@ impl AndroidApp {
     }
 
     /// Comes back from another app as a user would, since that is when its result is handled.
-    pub(crate) fn come_back(&mut self) -> Result<(), Error> {
+    pub(super) fn come_back(&mut self) -> Result<(), Error> {
         self.device.press(&["BACK"])?;
         self.wait_for_focus(true)?;
-        // The focus comes first, and only a dump waits for the app.
+        // The focus returns before the app has handled the result, and only a dump waits for that.
         _ = self.device.dump()?;
-        self.watch.finds_crash(&self.device).map(drop)
+        self.observer.finds_crash(&self.device).map(drop)
     }
 
-    fn fill(&mut self, first: &Dump, texts: &[(String, String)]) -> Result<Sight, Error> {
-        let mut sight = None;
+    fn fill(&mut self, first: &Dump, texts: &[(String, String)]) -> Result<Foreground, Error> {
+        let mut foreground = None;
         for (key, text) in texts {
-            let dump = match &sight {
+            let dump = match &foreground {
                 None => first,
-                Some(Sight::App { dump, .. }) => dump,
+                Some(Foreground::App { dump, .. }) => dump,
                 Some(_) => break,
             };
             if let Some(field) = controls_in(dump).iter().find(|control| control.key == *key) {
                 self.write(dump, field.node, text, false)?;
-                sight = Some(self.watch.observe(&mut self.device)?);
+                foreground = Some(self.observer.observe(&mut self.device)?);
             }
         }
-        sight.map_or_else(|| self.watch.observe(&mut self.device), Ok)
+        foreground.map_or_else(|| self.observer.observe(&mut self.device), Ok)
     }
 
-    /// There and back, so that the app is made anew twice, and no screen has a sideways twin.
+    /// Rotates back at once, so that the activity is recreated, and the map gets no second state for
+    /// each screen in landscape.
     fn rotate_and_back(&mut self, rotation: u8) -> Result<(), Error> {
         self.device.rotate_to(rotation.wrapping_add(1))?;
         // Nothing else waits until the app is at rest.
@@ -109,14 +111,14 @@ impl AndroidApp {
         self.device.release_rotation()
     }
 
-    fn go_home_and_return(&mut self) -> Result<Sight, Error> {
+    fn go_home_and_return(&mut self) -> Result<Foreground, Error> {
         self.device.press(&["HOME"])?;
         self.wait_for_focus(false)?;
         self.device.start(&self.launcher, Task::AsItWas)?;
-        self.look_when_in_front()
+        self.observe_when_in_front()
     }
 
-    fn receive_a_call(&mut self) -> Result<Deed, Error> {
+    fn receive_a_call(&mut self) -> Result<Performed, Error> {
         let has_rung = self.device.ring()?;
         if has_rung {
             _ = self.device.dump()?;
@@ -125,7 +127,7 @@ impl AndroidApp {
         if !has_rung {
             return Ok(Err("the emulator's console refused the call".into()));
         }
-        self.look_when_in_front().map(Ok)
+        self.observe_when_in_front().map(Ok)
     }
 
     fn wait_for_focus(&self, is_the_apps: bool) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use statewalk_core::screen::mask;
 
 use super::{EXCEPTION, LOGGED_ERROR, Line, Processes, fault};
 
-/// Those that the engine throws.
+/// The JavaScript engine throws these itself, so they mean a mistake in the code.
 const ENGINE_ERRORS: [&str; 2] = ["TypeError", "ReferenceError"];
 /// A minifier's names are no longer than this, and differ from build to build.
 const MAX_MINIFIED_NAME: usize = 3;

@@ -3,7 +3,7 @@
 use png::{ColorType, Encoder};
 use statewalk_core::PictureSize::{Full, Thumbnail};
 
-use crate::reading::jpeg_of;
+use crate::parse::jpeg_of;
 
 fn png_of(width: u32, height: u32, colour: ColorType, pixel: &[u8]) -> Vec<u8> {
     let mut png = Vec::new();

@@ -1,4 +1,5 @@
-//! Reads what a device puts out: dumps, focus, logs and screenshots, and an APK's package.
+//! Parses what a device prints: dumps, focus, logs and screenshots, and an APK's package name.
+//! Nothing here needs a device.
 
 mod apk;
 mod difference;
@@ -10,7 +11,6 @@ mod picture;
 mod screen;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod xml;
 
 pub(crate) use apk::package_in;

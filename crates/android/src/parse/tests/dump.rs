@@ -1,7 +1,7 @@
 //! Reading dumps, however they were saved.
 
 use super::dump_of;
-use crate::reading::{Bounds, Dump, DumpError};
+use crate::parse::{Bounds, Dump, DumpError};
 
 const CLEAN: &str = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>
 <hierarchy rotation=\"1\">

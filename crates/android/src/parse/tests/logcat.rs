@@ -3,7 +3,7 @@
 use statewalk_core::Fault;
 use statewalk_heuristics::Secrets;
 
-use crate::reading::{Processes, faults_in, scrubbed};
+use crate::parse::{Processes, faults_in, scrubbed};
 
 const APP: &str = "com.acme.shopping";
 

@@ -56,13 +56,13 @@ pub(super) fn crash_at(lines: &[Line], app: &Processes) -> Option<Fault> {
     }
     let is_vague = VAGUE_CLASSES.iter().any(|name| class.ends_with(name));
     let what = if is_vague { mask::words(text) } else { class.into() };
-    let cause = format!("{what} {}", place_of(first_of_the_app(&frames, &app.package)));
+    let cause = format!("{what} {}", location_of(first_of_the_app(&frames, &app.package)));
     Some(fault("crash", text, stack(&chain), &cause))
 }
 
 /// The method without its line, which any edit above it moves. But R8 merges many methods and
 /// lambdas into one, and then only the line tells them apart. It leaves no file's name either.
-fn place_of(frame: &str) -> String {
+fn location_of(frame: &str) -> String {
     let (method, source) = frame.split_once('(').unwrap_or((frame, ""));
     match source.trim_end_matches(')').rsplit_once(':') {
         Some((file, line)) if !file.contains('.') => format!("{method}:{line}"),

@@ -2,7 +2,7 @@
 
 use super::{Dump, Node};
 
-const MAX_NAME: usize = 80;
+const MAX_NAME_LENGTH: usize = 80;
 /// With one of these in its id, a text shows the app's output, even if it can be tapped.
 const DISPLAY_WORDS: [&str; 7] =
     ["display", "equation", "expression", "formula", "input", "output", "result"];
@@ -32,9 +32,9 @@ impl Dump {
         } else {
             vec![text, description, inside()]
         };
-        let name = choices.into_iter().find(|choice| says_something(choice)).unwrap_or_default();
-        let words: Vec<_> = most_telling(name.lines()).split_whitespace().collect();
-        words.join(" ").chars().take(MAX_NAME).collect()
+        let name = choices.into_iter().find(|choice| has_visible_text(choice)).unwrap_or_default();
+        let words: Vec<_> = best_name(name.lines()).split_whitespace().collect();
+        words.join(" ").chars().take(MAX_NAME_LENGTH).collect()
     }
 
     /// A row's title, and not its summary, which tends to show a setting. The controls inside it
@@ -44,7 +44,7 @@ impl Dump {
             let node = &self.nodes[inner];
             node.is_clickable || node.is_field() || node.is_list() || self.is_display(inner)
         };
-        most_telling(self.descendants(index, is_closed).map(Node::words))
+        best_name(self.descendants(index, is_closed).map(Node::words))
     }
 
     /// Such as a calculator's, which can often be pressed to copy it.
@@ -71,7 +71,7 @@ impl Dump {
 impl Node {
     /// Its text, or else its description, which is all that Flutter gives.
     pub(super) fn words(&self) -> &str {
-        if says_something(&self.text) { &self.text } else { &self.description }
+        if has_visible_text(&self.text) { &self.text } else { &self.description }
     }
 
     pub(super) fn is_spinner(&self) -> bool {
@@ -87,13 +87,13 @@ impl Node {
 }
 
 /// The first that has a word, since an icon or an initial may come before it. Or else the first.
-fn most_telling<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
-    let texts = texts.filter(|text| says_something(text));
+fn best_name<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
+    let texts = texts.filter(|text| has_visible_text(text));
     texts.min_by_key(|text| !has_a_word(text)).unwrap_or_default()
 }
 
 /// Icon fonts draw characters of the private use area.
-fn says_something(text: &str) -> bool {
+fn has_visible_text(text: &str) -> bool {
     text.contains(|letter: char| {
         !letter.is_whitespace() && !('\u{e000}'..='\u{f8ff}').contains(&letter)
     })

@@ -1,7 +1,11 @@
-//! The widget tree that `uiautomator dump` writes.
+//! The widget tree that `uiautomator dump` writes, held as a flat list.
+
+use std::iter::successors;
 
 const FIELD_CLASSES: [&str; 3] = ["EditText", "AutoCompleteTextView", "SearchAutoComplete"];
 const ADAPTER_CLASSES: [&str; 3] = ["ListView", "RecyclerView", "GridView"];
+/// Names and roles go by near relatives only, so that a huge tree costs no more for each node.
+const MAX_RELATIVES: usize = 200;
 
 /// What the active window showed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,13 +65,6 @@ pub enum DumpError {
     NoWidgets,
 }
 
-impl Dump {
-    /// Reads UTF-8 or UTF-16, and passes over whatever stands around the XML.
-    pub fn parse(bytes: &[u8]) -> Result<Self, DumpError> {
-        super::xml::read(bytes)
-    }
-}
-
 impl Node {
     /// The names of the bits of [`Self::events`], from the lowest.
     pub(super) const EVENTS: [&str; 4] = ["clickable", "long-clickable", "checkable", "scrollable"];
@@ -100,5 +97,50 @@ impl Node {
     /// `save` for `com.acme:id/save`.
     pub fn id_name(&self) -> &str {
         self.resource_id.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Dump {
+    /// The nearest comes first.
+    pub(super) fn ancestors(&self, node: usize) -> impl Iterator<Item = &Node> {
+        let parent_of = |node: &Node| self.nodes.get(node.parent?);
+        successors(parent_of(&self.nodes[node]), move |above| parent_of(above)).take(MAX_RELATIVES)
+    }
+
+    /// In the order of the document, without those that `is_closed` names and all inside them.
+    pub(super) fn descendants(
+        &self,
+        node: usize,
+        is_closed: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = &Node> {
+        let later = self.nodes.iter().enumerate().skip(node + 1).take(MAX_RELATIVES);
+        let mut closed = None;
+        later.take_while(move |(_, inner)| inner.parent >= Some(node)).filter_map(
+            move |(index, inner)| {
+                if closed.is_none() || inner.parent < closed {
+                    closed = is_closed(index).then_some(index);
+                }
+                closed.is_none().then_some(inner)
+            },
+        )
+    }
+
+    /// The nearest comes first.
+    pub(super) fn earlier_siblings(&self, node: usize) -> impl Iterator<Item = &Node> {
+        let parent = self.nodes[node].parent;
+        let earlier = self.nodes[..node].iter().rev().take(MAX_RELATIVES);
+        earlier.filter(move |other| other.parent == parent)
+    }
+
+    pub(super) fn later_siblings(&self, node: usize) -> impl Iterator<Item = &Node> {
+        let parent = self.nodes[node].parent;
+        self.nodes[node + 1..]
+            .iter()
+            .take(MAX_RELATIVES)
+            .filter(move |other| other.parent == parent)
+    }
+
+    pub(super) fn is_in_a_row(&self, node: usize) -> bool {
+        self.ancestors(node).any(Node::has_adapter)
     }
 }

@@ -1,30 +1,41 @@
-//! The actions that a screen allows.
+//! The actions that a screen allows. Start at [`candidates_on`].
 
-mod aim;
 mod controls;
-mod surroundings;
+mod geometry;
+mod harm;
 
-pub(crate) use aim::{Direction, middle_of, spot_on, stroke};
+use controls::quote;
 pub(crate) use controls::{Control, controls_in};
-use controls::{quote, short_id};
+pub(crate) use geometry::{Direction, middle_of, swipe_points, touch_point};
 use statewalk_core::{ActionKind, Candidate, Fingerprint};
 use statewalk_heuristics::forms::{Flavour, Values};
 use statewalk_heuristics::wildcards::occurs_in;
 use statewalk_heuristics::words::{Topic, says};
 
 use crate::device::can_type;
-use crate::reading::Dump;
+use crate::parse::Dump;
 
-/// Forms are filled before their buttons are tapped, and the system's events come last.
-const PRIOR_OF_FILLING: f32 = 3.0;
-const PRIOR_OF_TYPING: f32 = 2.0;
-const PRIOR_OF_A_SECOND_GESTURE: f32 = 0.5;
-const PRIOR_OF_UNDOING: f32 = 0.3;
-const PRIOR_OF_AN_ODDITY: f32 = 0.15;
+/// The priors that rank actions before any has been tried. All are guesses: only their order matters
+/// much, since the planner soon goes by what each kind of widget has done.
+mod prior {
+    /// Filling a whole form comes first, so that its buttons are then tapped with valid input.
+    pub const FILL: f32 = 3.0;
+    /// So does typing, for a screen with one field.
+    pub const TYPE: f32 = 2.0;
+    /// A tap, a deep link, or typing what a hint asks for.
+    pub const ORDINARY: f32 = 1.0;
+    /// A long press or scrolling on, which less often leads somewhere than a tap.
+    pub const SECONDARY: f32 = 0.5;
+    /// What tends to leave the screen, such as Back, Cancel or Enter, waits for the rest of it.
+    pub const LEAVING: f32 = 0.3;
+    /// Awkward text, scrolling back and the system's events seldom open new screens.
+    pub const RARE: f32 = 0.15;
+}
+
 const AWKWARD: [(Flavour, &str); 3] =
     [(Flavour::Odd, "odd"), (Flavour::Long, "long"), (Flavour::Extreme, "extreme")];
 
-/// Numbers are indices of nodes.
+/// A `usize` is the index of a node in the dump.
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
     Tap(usize),
@@ -52,37 +63,44 @@ pub(crate) struct Rules {
     pub can_be_called: bool,
 }
 
-struct Menu<'a> {
+struct ActionGenerator<'a> {
     dump: &'a Dump,
     activity: &'a str,
     rules: &'a Rules,
     /// The nodes that must not be used, each with the reason.
     withheld: Vec<(usize, &'static str)>,
-    offers: Vec<(Candidate, Action)>,
+    candidates: Vec<(Candidate, Action)>,
 }
 
-pub(crate) fn offers_on(
+pub(crate) fn candidates_on(
     dump: &Dump,
     activity: &str,
     rules: &Rules,
     links: &[String],
 ) -> Vec<(Candidate, Action)> {
     let activity = activity.rsplit('.').next().unwrap_or_default();
-    let mut menu = Menu { dump, activity, rules, withheld: Vec::new(), offers: Vec::new() };
+    let mut generator =
+        ActionGenerator { dump, activity, rules, withheld: Vec::new(), candidates: Vec::new() };
     let controls = controls_in(dump);
-    let why = |it| menu.why_withheld(it).or_else(|| surroundings::harm(dump, &controls, it));
-    menu.withheld = controls.iter().filter_map(|it| Some((it.node, why(it)?))).collect();
-    menu.add_form(&controls);
-    controls.iter().for_each(|control| menu.add_control(control));
+    let why = |it| generator.why_withheld(it).or_else(|| harm::from_context(dump, &controls, it));
+    generator.withheld = controls.iter().filter_map(|it| Some((it.node, why(it)?))).collect();
+    generator.add_form(&controls);
+    controls.iter().for_each(|control| generator.add_control(control));
     for link in links {
         let label = format!("open the link {link}");
-        menu.add(Action::Open(link.clone()), &label, &label, 1.0, ActionKind::Control);
+        generator.add(
+            Action::Open(link.clone()),
+            &label,
+            &label,
+            prior::ORDINARY,
+            ActionKind::Control,
+        );
     }
-    menu.add_system_events();
-    menu.offers
+    generator.add_system_events();
+    generator.candidates
 }
 
-impl Menu<'_> {
+impl ActionGenerator<'_> {
     fn add_form(&mut self, controls: &[Control]) {
         let is_open = |control: &&Control| {
             self.dump.nodes[control.node].is_field() && self.why_withheld(control).is_none()
@@ -92,7 +110,7 @@ impl Menu<'_> {
             let texts = fields.iter().map(|field| (field.key.clone(), self.text_for(field)));
             let key = format!("fill in the form of {}", fields[0].key);
             let action = Action::Fill(texts.collect());
-            self.add(action, &key, "fill in the form", PRIOR_OF_FILLING, ActionKind::Control);
+            self.add(action, &key, "fill in the form", prior::FILL, ActionKind::Control);
             if fields.iter().any(|field| self.hinted_for(field).is_some()) {
                 let text = |field| self.hinted_for(field).unwrap_or_else(|| self.text_for(field));
                 let texts = fields.iter().map(|field| (field.key.clone(), text(field)));
@@ -101,7 +119,7 @@ impl Menu<'_> {
                     Action::Fill(texts.collect()),
                     &key,
                     label,
-                    PRIOR_OF_TYPING,
+                    prior::TYPE,
                     ActionKind::Control,
                 );
             }
@@ -117,22 +135,23 @@ impl Menu<'_> {
         let is_plain = !node.is_field() && !node.is_list();
         let ranked = |prior| match is_plain {
             true => (prior, ActionKind::Control),
-            false => (PRIOR_OF_AN_ODDITY, ActionKind::Extra),
+            false => (prior::RARE, ActionKind::Extra),
         };
         if control.takes_tap {
             let undoes = says(&control.name).has(Topic::Retreat);
-            let rank = ranked(if undoes { PRIOR_OF_UNDOING } else { 1.0 });
+            let rank = ranked(if undoes { prior::LEAVING } else { prior::ORDINARY });
             self.add_on(control, Action::Tap(index), ("tap", "tap"), rank);
         }
         if control.takes_long_press {
-            let rank = ranked(PRIOR_OF_A_SECOND_GESTURE);
+            let rank = ranked(prior::SECONDARY);
             self.add_on(control, Action::LongPress(index), ("long-press", "long-press"), rank);
         }
-        let directions = if node.is_scrollable { aim::directions(self.dump, index) } else { &[] };
+        let directions =
+            if node.is_scrollable { geometry::directions(self.dump, index) } else { &[] };
         for &direction in directions {
             let verb = format!("scroll {direction:?} in").to_lowercase();
             let goes_on = matches!(direction, Direction::Down | Direction::Right);
-            let prior = if goes_on { PRIOR_OF_A_SECOND_GESTURE } else { PRIOR_OF_AN_ODDITY };
+            let prior = if goes_on { prior::SECONDARY } else { prior::RARE };
             let action = Action::Scroll(index, direction);
             self.add_on(control, action, (&verb, &verb), (prior, ActionKind::Control));
         }
@@ -145,42 +164,37 @@ impl Menu<'_> {
         let typing =
             |text: &str, enter| Action::Type { field: control.node, text: text.into(), enter };
         let verbs = ("type into", &*format!("type {shown} into"));
-        self.add_on(control, typing(&text, false), verbs, (PRIOR_OF_TYPING, ActionKind::Control));
+        self.add_on(control, typing(&text, false), verbs, (prior::TYPE, ActionKind::Control));
         let verbs = ("type and Enter into", &*format!("type {shown} and Enter into"));
-        self.add_on(control, typing(&text, true), verbs, (PRIOR_OF_UNDOING, ActionKind::Shortcut));
+        self.add_on(control, typing(&text, true), verbs, (prior::LEAVING, ActionKind::Shortcut));
         if let Some(text) = self.hinted_for(control) {
             let verbs = ("type hinted text into", &*format!("type {} into", quote(&text)));
-            self.add_on(control, typing(&text, false), verbs, (1.0, ActionKind::Control));
+            self.add_on(
+                control,
+                typing(&text, false),
+                verbs,
+                (prior::ORDINARY, ActionKind::Control),
+            );
         }
         for (flavour, word) in AWKWARD {
             let Some(mut text) = self.rules.values.awkward_for(&field, flavour) else { continue };
             text.retain(can_type);
             let key = format!("type {word} text into");
             let verbs = (&*key, &*format!("type {} and Enter into", quote(&text)));
-            self.add_on(
-                control,
-                typing(&text, true),
-                verbs,
-                (PRIOR_OF_AN_ODDITY, ActionKind::Extra),
-            );
+            self.add_on(control, typing(&text, true), verbs, (prior::RARE, ActionKind::Extra));
         }
     }
 
     fn add_system_events(&mut self) {
-        let mut events = vec![(Action::Back, "press Back", PRIOR_OF_UNDOING, ActionKind::Return)];
+        let mut events = vec![(Action::Back, "press Back", prior::LEAVING, ActionKind::Return)];
         // The others would each wait in vain for a screen that cannot be read.
         if !self.dump.nodes.is_empty() {
             events.extend([
-                (Action::Menu, "press Menu", PRIOR_OF_UNDOING, ActionKind::Guess),
-                (
-                    Action::Rotate,
-                    "rotate the screen and back",
-                    PRIOR_OF_AN_ODDITY,
-                    ActionKind::Shortcut,
-                ),
-                (Action::Home, "go home and return", PRIOR_OF_AN_ODDITY, ActionKind::Shortcut),
+                (Action::Menu, "press Menu", prior::LEAVING, ActionKind::Guess),
+                (Action::Rotate, "rotate the screen and back", prior::RARE, ActionKind::Shortcut),
+                (Action::Home, "go home and return", prior::RARE, ActionKind::Shortcut),
             ]);
-            let call = (Action::Call, "receive a call", PRIOR_OF_AN_ODDITY, ActionKind::Extra);
+            let call = (Action::Call, "receive a call", prior::RARE, ActionKind::Extra);
             events.extend(self.rules.can_be_called.then_some(call));
         }
         for (action, label, prior, kind) in events {
@@ -188,7 +202,7 @@ impl Menu<'_> {
         }
     }
 
-    /// The verbs are for the key and for the label.
+    /// `verbs` holds the verb of the key, and that of the label.
     fn add_on(
         &mut self,
         control: &Control,
@@ -199,25 +213,27 @@ impl Menu<'_> {
         let node = &self.dump.nodes[control.node];
         let key = format!("{} {}{}", verbs.0, control.key, self.dialog_of(control));
         let touched = matches!(action, Action::Tap(_) | Action::LongPress(_))
-            .then(|| spot_on(self.dump, control.node));
+            .then(|| touch_point(self.dump, control.node));
         // The touch may go to a widget inside it.
         let withheld = self.withheld.iter().find(|(other, _)| {
             let is_hit =
-                touched.is_some_and(|spot| aim::holds(self.dump.nodes[*other].bounds, spot));
+                touched.is_some_and(|spot| geometry::holds(self.dump.nodes[*other].bounds, spot));
             *other == control.node || (*other > control.node && is_hit)
         });
         let withheld = withheld.map(|(_, why)| why.to_string());
         let signature = Fingerprint::of(verbs.0).and_text(&node.class).and_text(&node.resource_id);
-        let offer = self.offer(&key, &format!("{} {}", verbs.1, control.label), prior, kind);
-        self.offers.push((Candidate { signature, withheld, ..offer }, action));
+        let candidate =
+            self.candidate(&key, &format!("{} {}", verbs.1, control.label), prior, kind);
+        self.candidates.push((Candidate { signature, withheld, ..candidate }, action));
     }
 
     fn add(&mut self, action: Action, key: &str, label: &str, prior: f32, kind: ActionKind) {
-        self.offers.push((self.offer(key, label, prior, kind), action));
+        self.candidates.push((self.candidate(key, label, prior, kind), action));
     }
 
-    /// A key that has crashed the app is not tried again, so it must not stand for too much.
-    fn offer(&self, key: &str, label: &str, prior: f32, kind: ActionKind) -> Candidate {
+    /// The key names the activity, because an action that has crashed the app is not tried again,
+    /// and "tap OK" alone would stand for every screen's.
+    fn candidate(&self, key: &str, label: &str, prior: f32, kind: ActionKind) -> Candidate {
         let (signature, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
         Candidate { key, label: label.into(), signature, prior, withheld: None, kind }
     }
@@ -227,7 +243,7 @@ impl Menu<'_> {
         let is_of_dialog =
             self.dump.nodes[control.node].resource_id.starts_with("android:id/button");
         let title =
-            self.dump.nodes.iter().find(|node| is_of_dialog && short_id(node) == "alertTitle");
+            self.dump.nodes.iter().find(|node| is_of_dialog && node.id_name() == "alertTitle");
         let words = title.map(|title| statewalk_core::screen::mask::words(&title.text));
         words.map(|words| format!(" of {}", quote(&words))).unwrap_or_default()
     }
@@ -253,7 +269,7 @@ impl Menu<'_> {
             return Some("it is excluded");
         }
         // An id such as `team_remove` says too little, if there is a name to go by.
-        let id = says(short_id(node));
+        let id = says(node.id_name());
         let believed = [Topic::SignOut, Topic::DeleteAccount];
         let id = if control.name.is_empty() { id } else { id.only(&believed) };
         (says(&control.name) | id).harm().filter(|_| !node.is_field())

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
 use statewalk_heuristics::forms::Field;
 
-use super::aim::is_on_screen;
-use crate::reading::{Dump, Node};
+use super::geometry::is_on_screen;
+use crate::parse::{Dump, Node};
 
-const MAX_NAME: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 
 pub(crate) struct Control {
     pub node: usize,
@@ -15,7 +15,7 @@ pub(crate) struct Control {
     pub name: String,
     /// For people: `"Save"`, `#fab` or `ImageButton (2)`.
     pub label: String,
-    /// The same, but unique on its screen, and without counts and clocks where it can be.
+    /// Like the label, but unique on its screen, and without numbers and times if it is unique so.
     pub key: String,
     pub takes_tap: bool,
     pub takes_long_press: bool,
@@ -30,14 +30,15 @@ pub(crate) fn controls_in(dump: &Dump) -> Vec<Control> {
     let mut met = FxHashMap::<String, u32>::default();
     for control in &mut controls {
         let (node, words) = (&dump.nodes[control.node], mask::words(&control.name));
-        let is_telling = !words.is_empty() && sharing_words[&words] == 1;
-        control.label = called(node, &control.name);
-        control.key = called(node, &if is_telling { words } else { mask::noise(&control.name) });
-        let place = *met.entry(control.key.clone()).and_modify(|met| *met += 1).or_insert(1);
-        if place > 1 {
-            control.key += &format!(" ({place})");
+        let is_distinctive = !words.is_empty() && sharing_words[&words] == 1;
+        control.label = display_name(node, &control.name);
+        control.key =
+            display_name(node, &if is_distinctive { words } else { mask::noise(&control.name) });
+        let ordinal = *met.entry(control.key.clone()).and_modify(|met| *met += 1).or_insert(1);
+        if ordinal > 1 {
+            control.key += &format!(" ({ordinal})");
         }
-        if place > 1 && control.key.starts_with(&control.label) {
+        if ordinal > 1 && control.key.starts_with(&control.label) {
             control.label.clone_from(&control.key);
         }
     }
@@ -62,13 +63,13 @@ fn control(dump: &Dump, index: usize) -> Option<Control> {
 
 impl Control {
     /// Whether the config means this one, by its name, hint or id.
-    pub fn answers_to(&self, dump: &Dump, wanted: &str) -> bool {
+    pub fn is_named(&self, dump: &Dump, wanted: &str) -> bool {
         let node = &dump.nodes[self.node];
         let bare = |text: &str| {
             let words = Vec::from_iter(text.split_whitespace()).join(" ");
             words.trim_end_matches([':', '*', ' ']).to_lowercase()
         };
-        let names = [&*self.name, &node.text, &node.hint, &node.resource_id, short_id(node)];
+        let names = [&*self.name, &node.text, &node.hint, &node.resource_id, node.id_name()];
         names.into_iter().any(|name| bare(name) == bare(wanted.trim_start_matches('#')))
     }
 
@@ -78,7 +79,7 @@ impl Control {
         Field {
             kind: if node.is_password { "password" } else { "text" }.into(),
             label: self.name.clone(),
-            id: short_id(node).into(),
+            id: node.id_name().into(),
             // Before Android 15, a dump has an empty field's hint only as its text.
             placeholder: if node.hint.is_empty() { &node.text } else { &node.hint }.clone(),
             ..Field::default()
@@ -86,24 +87,20 @@ impl Control {
     }
 }
 
-pub(super) fn short_id(node: &Node) -> &str {
-    node.resource_id.rsplit('/').next().unwrap_or_default()
-}
-
 fn is_adapter(node: &Node) -> bool {
     ["ListView", "GridView"].iter().any(|end| node.class.ends_with(end))
 }
 
-fn called(node: &Node, name: &str) -> String {
-    match (name, short_id(node)) {
-        ("", "") => node.class.rsplit('.').next().unwrap_or_default().into(),
+fn display_name(node: &Node, name: &str) -> String {
+    match (name, node.id_name()) {
+        ("", "") => node.class_name().into(),
         ("", id) => format!("#{id}"),
         _ => quote(name),
     }
 }
 
 pub(super) fn quote(text: &str) -> String {
-    let mut shown = String::from_iter(text.chars().take(MAX_NAME));
+    let mut shown = String::from_iter(text.chars().take(MAX_NAME_LENGTH));
     shown.extend((shown.len() < text.len()).then_some('…'));
     serde_json::Value::from(shown).to_string()
 }

@@ -5,23 +5,29 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{Bounds, Dump, DumpError, Node};
 
-const MAX_QUOTATION: usize = 120;
+const MAX_QUOTED_LENGTH: usize = 120;
 const MAX_REFERENCE: usize = 16;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Dump, DumpError> {
-    let text = with_plain_line_ends(&decode(bytes));
-    let Some(start) = text.find("<hierarchy") else { return Err(why_no_hierarchy(&text)) };
-    let xml = &text[start..];
-    // A stream and not a tree, so that depth costs no stack.
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().allow_dangling_amp = true;
-    match read_nodes(&mut reader) {
-        Ok(dump) if dump.nodes.is_empty() => Err(DumpError::NoWidgets),
-        Ok(dump) => Ok(dump),
-        Err(_) if !xml.contains("</hierarchy>") => Err(DumpError::CutOff),
-        Err(cause) => {
-            let before = text.bytes().take(start + reader.buffer_position() as usize);
-            Err(DumpError::Broken { line: 1 + before.filter(|byte| *byte == b'\n').count(), cause })
+impl Dump {
+    /// Reads UTF-8 or UTF-16, and skips whatever stands around the XML.
+    pub fn parse(bytes: &[u8]) -> Result<Self, DumpError> {
+        let text = with_plain_line_ends(&decode(bytes));
+        let Some(start) = text.find("<hierarchy") else { return Err(why_no_hierarchy(&text)) };
+        let xml = &text[start..];
+        // A stream and not a tree, so that depth costs no stack.
+        let mut reader = Reader::from_str(xml);
+        reader.config_mut().allow_dangling_amp = true;
+        match read_nodes(&mut reader) {
+            Ok(dump) if dump.nodes.is_empty() => Err(DumpError::NoWidgets),
+            Ok(dump) => Ok(dump),
+            Err(_) if !xml.contains("</hierarchy>") => Err(DumpError::CutOff),
+            Err(cause) => {
+                let before = text.bytes().take(start + reader.buffer_position() as usize);
+                Err(DumpError::Broken {
+                    line: 1 + before.filter(|byte| *byte == b'\n').count(),
+                    cause,
+                })
+            }
         }
     }
 }
@@ -154,7 +160,7 @@ fn with_plain_line_ends(text: &str) -> String {
 
 fn why_no_hierarchy(text: &str) -> DumpError {
     let text = text.trim_start_matches('\u{feff}').trim();
-    let quote = |line: &str| line.trim().chars().take(MAX_QUOTATION).collect();
+    let quote = |line: &str| line.trim().chars().take(MAX_QUOTED_LENGTH).collect();
     let is_error = |line: &&str| {
         ["ERROR", "Killed", "Aborted", "Segmentation fault", "java.lang."]
             .iter()
@@ -174,6 +180,6 @@ fn why_no_hierarchy(text: &str) -> DumpError {
     } else if let Some(line) = text.lines().find(|line| line.starts_with("UI hier")) {
         DumpError::OnlyMessage(quote(line))
     } else {
-        DumpError::NotADump(text.chars().take(MAX_QUOTATION / 3).collect())
+        DumpError::NotADump(text.chars().take(MAX_QUOTED_LENGTH / 3).collect())
     }
 }

@@ -32,7 +32,7 @@ const NAMELESS_STACK: &str = "*** *** ***";
 /// Of a report, no more than this is read.
 const MAX_LINES: usize = 200;
 
-/// Each with the index of its first line. A stack belongs to the report that precedes it, so the
+/// Each error comes with the index of its first line. A stack belongs to the report that precedes it, so the
 /// lines are read in order.
 pub(super) fn errors_in(lines: &[Line], app: &Processes) -> Vec<(usize, Fault)> {
     let own =
@@ -52,7 +52,7 @@ pub(super) fn errors_in(lines: &[Line], app: &Processes) -> Vec<(usize, Fault)> 
     errors
 }
 
-/// With the number of lines that it takes up.
+/// The error that starts at the first line, and the number of lines that it takes up.
 fn error_at(lines: &[&str], package: &str) -> Option<(Fault, usize)> {
     let (first, rest) = lines.split_first()?;
     if first.starts_with(ANOTHER) {

@@ -19,7 +19,7 @@ pub(crate) const CAUGHT_EXCEPTION: &str = "caught_exception";
 const LOGGED_ERROR: &str = "logged_error";
 
 const MAX_MESSAGE: usize = 1000;
-const DEEPEST_STACK: usize = 40;
+const MAX_FRAMES: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
 struct Line<'a> {
@@ -98,7 +98,7 @@ fn report<'a>(lines: &[Line<'a>], starts_another: impl Fn(&str) -> bool) -> Vec<
 }
 
 fn fault(kind: &str, message: &str, mut stack: Vec<String>, cause: &str) -> Fault {
-    stack.truncate(DEEPEST_STACK);
+    stack.truncate(MAX_FRAMES);
     Fault {
         kind: kind.into(),
         severity: if kind == LOGGED_ERROR { Severity::Warning } else { Severity::Failure },

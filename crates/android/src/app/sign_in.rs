@@ -4,16 +4,17 @@ use std::time::{Duration, Instant};
 
 use statewalk_heuristics::SignInStep;
 
+use super::AndroidApp;
+use super::observer::Foreground;
+use crate::Error;
+use crate::actions::{controls_in, touch_point};
 use crate::keys::android_key;
-use crate::offers::{controls_in, spot_on};
-use crate::reading::{Dump, Node};
-use crate::watch::Sight;
-use crate::{AndroidApp, Error};
+use crate::parse::{Dump, Node};
 
-const PATIENCE_WITH_A_STEP: Duration = Duration::from_secs(10);
+const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl AndroidApp {
-    pub(crate) fn sign_in(&mut self, mut sight: Sight) -> Result<Sight, Error> {
+    pub(super) fn sign_in(&mut self, mut foreground: Foreground) -> Result<Foreground, Error> {
         let steps = self.settings.access.steps.clone();
         // An app that keeps its data has kept its session.
         let mut may_be_signed_in = !self.clears_data;
@@ -29,13 +30,15 @@ impl AndroidApp {
                 _ => {
                     let is_shown = |dump: &Dump| target_of(step, dump).is_some();
                     if !std::mem::take(&mut may_be_signed_in) {
-                        sight = self.look_until(sight, is_shown)?;
-                    } else if !shows(&sight, is_shown) {
-                        return Ok(sight);
+                        foreground = self.observe_until(foreground, is_shown)?;
+                    } else if !shows(&foreground, is_shown) {
+                        return Ok(foreground);
                     }
-                    let found = match &sight {
-                        Sight::Broken => return Ok(sight),
-                        Sight::App { dump, .. } => target_of(step, dump).map(|node| (dump, node)),
+                    let found = match &foreground {
+                        Foreground::Broken => return Ok(foreground),
+                        Foreground::App { dump, .. } => {
+                            target_of(step, dump).map(|node| (dump, node))
+                        }
                         _ => None,
                     };
                     let (dump, node) =
@@ -45,21 +48,26 @@ impl AndroidApp {
                             last_filled = Some(dump.nodes[node].clone());
                             self.write(dump, node, with, false)?;
                         }
-                        SignInStep::Click(_) => self.device.tap(spot_on(dump, node))?,
+                        SignInStep::Click(_) => self.device.tap(touch_point(dump, node))?,
                         _ => continue,
                     }
                 }
             }
-            sight = self.watch.observe(&mut self.device)?;
+            foreground = self.observer.observe(&mut self.device)?;
         }
         match last_filled {
-            Some(field) => self.wait_until_gone(sight, &field),
-            None => Ok(sight),
+            Some(field) => self.wait_until_gone(foreground, &field),
+            None => Ok(foreground),
         }
     }
 
-    /// Not by the field's name, which may have been a hint that typing has replaced.
-    fn wait_until_gone(&mut self, sight: Sight, filled: &Node) -> Result<Sight, Error> {
+    /// Waits for the last filled field to go. It is not sought by its name, which may have been a
+    /// hint that typing has replaced.
+    fn wait_until_gone(
+        &mut self,
+        foreground: Foreground,
+        filled: &Node,
+    ) -> Result<Foreground, Error> {
         let is_it = |node: &Node| {
             let is_known = !filled.resource_id.is_empty() || filled.is_password;
             node.is_field()
@@ -67,44 +75,44 @@ impl AndroidApp {
                     == (&filled.resource_id, filled.is_password)
                 && (is_known || node.bounds == filled.bounds)
         };
-        let sight = self.look_until(sight, |dump| !dump.nodes.iter().any(is_it))?;
-        if shows(&sight, |dump| dump.nodes.iter().any(is_it)) {
+        let foreground = self.observe_until(foreground, |dump| !dump.nodes.iter().any(is_it))?;
+        if shows(&foreground, |dump| dump.nodes.iter().any(is_it)) {
             let why = "the last step: the form is still there. Check the steps and what they type";
             return Err(Error::SignIn(why.into()));
         }
-        Ok(sight)
+        Ok(foreground)
     }
 
-    fn look_until(
+    fn observe_until(
         &mut self,
-        mut sight: Sight,
+        mut foreground: Foreground,
         test: impl Fn(&Dump) -> bool,
-    ) -> Result<Sight, Error> {
+    ) -> Result<Foreground, Error> {
         let started = Instant::now();
-        while !(shows(&sight, &test) || matches!(sight, Sight::Broken))
-            && started.elapsed() < PATIENCE_WITH_A_STEP
+        while !(shows(&foreground, &test) || matches!(foreground, Foreground::Broken))
+            && started.elapsed() < STEP_TIMEOUT
         {
-            sight = self.watch.observe(&mut self.device)?;
+            foreground = self.observer.observe(&mut self.device)?;
         }
-        Ok(sight)
+        Ok(foreground)
     }
 }
 
-fn shows(sight: &Sight, test: impl Fn(&Dump) -> bool) -> bool {
-    matches!(sight, Sight::App { dump, .. } if test(dump))
+fn shows(foreground: &Foreground, test: impl Fn(&Dump) -> bool) -> bool {
+    matches!(foreground, Foreground::App { dump, .. } if test(dump))
 }
 
 /// The node that the step fills, taps or waits for.
 fn target_of(step: &SignInStep, dump: &Dump) -> Option<usize> {
-    let called = |name: &str, is_field: bool| {
+    let display_name = |name: &str, is_field: bool| {
         let mut controls = controls_in(dump).into_iter();
         let found = controls
-            .find(|it| dump.nodes[it.node].is_field() == is_field && it.answers_to(dump, name));
+            .find(|it| dump.nodes[it.node].is_field() == is_field && it.is_named(dump, name));
         found.map(|control| control.node)
     };
     match step {
-        SignInStep::Fill { field, .. } => called(field, true),
-        SignInStep::Click(name) => called(name, false).or_else(|| called(name, true)),
+        SignInStep::Fill { field, .. } => display_name(field, true),
+        SignInStep::Click(name) => display_name(name, false).or_else(|| display_name(name, true)),
         SignInStep::WaitFor(sign) => dump.nodes.iter().position(|node| {
             node.text.contains(sign)
                 || node.description.contains(sign)

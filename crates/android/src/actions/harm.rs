@@ -3,19 +3,25 @@
 use statewalk_heuristics::words::{IN_A_DANGER_ZONE, Topic, declines, message_says, says};
 
 use super::Control;
-use crate::reading::Dump;
+use crate::parse::Dump;
 
 /// A window with more controls than this does more than ask one question.
 const MAX_ANSWERS: usize = 4;
 
-pub(super) fn harm(dump: &Dump, controls: &[Control], control: &Control) -> Option<&'static str> {
+/// Why the control must not be used, if it must not.
+pub(super) fn from_context(
+    dump: &Dump,
+    controls: &[Control],
+    control: &Control,
+) -> Option<&'static str> {
     let node = &dump.nodes[control.node];
     if node.is_scrollable || node.is_field() {
         return None;
     }
     let is_tapped = |at: usize| controls.iter().any(|it| it.node == at && it.takes_tap);
-    let is_prose =
-        |at: &usize| !dump.nodes[*at].text.is_empty() && !lineage(dump, *at).any(is_tapped);
+    let is_prose = |at: &usize| {
+        !dump.nodes[*at].text.is_empty() && !self_and_ancestors(dump, *at).any(is_tapped)
+    };
     let prose = || (0..control.node).filter(is_prose);
     if controls.len() <= MAX_ANSWERS && controls.iter().any(|it| declines(&it.name, "")) {
         let question = Vec::from_iter(prose().map(|at| &*dump.nodes[at].text)).join("\n");
@@ -27,20 +33,21 @@ pub(super) fn harm(dump: &Dump, controls: &[Control], control: &Control) -> Opti
     let title = prose().rfind(|at| says(&dump.nodes[*at].text).has(Topic::DangerZone))?;
     // The zone is the smallest part around its title that has a control after the title.
     let first = controls.iter().find(|it| it.node > title)?;
-    let zone = lineage(dump, title).find(|part| lineage(dump, first.node).any(|at| at == *part))?;
-    let is_inside = lineage(dump, control.node).any(|at| at == zone);
+    let zone = self_and_ancestors(dump, title)
+        .find(|part| self_and_ancestors(dump, first.node).any(|at| at == *part))?;
+    let is_inside = self_and_ancestors(dump, control.node).any(|at| at == zone);
     (is_inside && !declines(&control.name, "")).then_some(IN_A_DANGER_ZONE)
 }
 
 /// The node and its ancestors.
-fn lineage(dump: &Dump, node: usize) -> impl Iterator<Item = usize> {
+fn self_and_ancestors(dump: &Dump, node: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(node), |at| dump.nodes[*at].parent)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::offers::controls_in;
+    use crate::actions::controls_in;
 
     /// Each part is a list of texts, of which those that end in "!" are buttons.
     fn avoided(parts: &[&[&'static str]]) -> Vec<String> {
@@ -58,7 +65,7 @@ mod tests {
         let xml = format!("<hierarchy>{}</hierarchy>", node("", parts.concat()));
         let dump = Dump::parse(xml.as_bytes()).unwrap();
         let controls = controls_in(&dump);
-        let harmful = controls.iter().filter(|it| harm(&dump, &controls, it).is_some());
+        let harmful = controls.iter().filter(|it| from_context(&dump, &controls, it).is_some());
         harmful.map(|control| control.name.clone()).collect()
     }
 

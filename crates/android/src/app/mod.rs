@@ -1,0 +1,277 @@
+//! The app as the engine sees it. Start at the [`Target`] implementation: a reset stops the app,
+//! opens it and signs in, and a step performs an action and observes where that has led.
+
+mod observer;
+mod perform;
+mod sign_in;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+use statewalk_core::screen::Screen;
+use statewalk_core::{
+    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, Record,
+    SeenFault, Target,
+};
+use statewalk_heuristics::forms::Values;
+use statewalk_heuristics::wildcards;
+
+use crate::actions::{Action, Rules, candidates_on, controls_in};
+use crate::device::{Device, Task};
+use crate::parse::{CAUGHT_EXCEPTION, Component, Dump, jpeg_of};
+use crate::{Error, Settings};
+use observer::{Foreground, Observer};
+pub(crate) use perform::length_held_by;
+
+const TIME_TO_COME_TO_THE_FRONT: Duration = Duration::from_secs(4);
+/// How often Back is pressed at the start, to close what other apps have put in front.
+const MAX_SHEETS: u32 = 2;
+const TIME_TO_LOAD: Duration = Duration::from_secs(5);
+/// The run fails after this many transient errors in a row, such as adb timing out.
+const MAX_TRANSIENT_ERRORS: u32 = 3;
+
+pub struct AndroidApp {
+    pub(crate) settings: Settings,
+    device: Device,
+    pub(crate) observer: Observer,
+    launcher: Component,
+    pub(crate) clears_data: bool,
+    /// `None` when only a reset can go on.
+    pub(crate) current: Option<Arc<CurrentScreen>>,
+    rules: Rules,
+    /// The activity that the app opens in, on which the deep links are offered.
+    launch_activity: Option<String>,
+    /// Screens that seemed to be loading, but stayed.
+    never_loading: FxHashSet<Fingerprint>,
+    transient_errors: u32,
+}
+
+pub(crate) struct CurrentScreen {
+    pub dump: Dump,
+    pub candidates: Vec<(Candidate, Action)>,
+    screen: Screen,
+}
+
+impl AndroidApp {
+    /// Installs the app, if there are APKs. With no serial, the device must be the only one.
+    pub fn start(settings: Settings, serial: Option<&str>, budget: Budget) -> Result<Self, Error> {
+        settings.check()?;
+        let (package, files) = settings.files_to_install()?;
+        let mut device = Device::connect(serial, budget)?;
+        let is_own = !files.is_empty() && device.install(&package, &files, settings.clear_data)?;
+        let clears_data = is_own || settings.clear_data;
+        if !clears_data && !files.is_empty() {
+            tracing::warn!(
+                "{package} was on the device already, so its data is kept. Give --clear-data to start from none."
+            );
+        }
+        let launcher = device.launcher_of(&package)?;
+        device.stop_handwriting()?;
+        let observer = Observer::new(&device, &package, settings.access.secrets())?;
+        let rules = Rules {
+            values: Values::new(settings.access.values.clone()),
+            excluded: settings.exclude_widgets.clone(),
+            can_be_called: device.can_be_called(),
+        };
+        let (current, launch_activity, never_loading, transient_errors) = Default::default();
+        Ok(Self {
+            settings,
+            device,
+            observer,
+            launcher,
+            clears_data,
+            current,
+            rules,
+            launch_activity,
+            never_loading,
+            transient_errors,
+        })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Waits while the screen is a splash or a spinner, unless that one has never gone away before.
+    fn observe_when_loaded(&mut self) -> Result<Foreground, Error> {
+        let started = Instant::now();
+        loop {
+            let foreground = self.observer.observe(&mut self.device)?;
+            let Foreground::App { activity, dump } = &foreground else { return Ok(foreground) };
+            let print = dump.nodes.iter().fold(Fingerprint::of(activity), |print, node| {
+                print.and_text(&node.class).and_text(&node.resource_id)
+            });
+            if !self.seems_to_load(dump) || self.never_loading.contains(&print) {
+                return Ok(foreground);
+            }
+            if started.elapsed() > TIME_TO_LOAD {
+                self.never_loading.insert(print);
+                return Ok(foreground);
+            }
+        }
+    }
+
+    fn observe_when_in_front(&mut self) -> Result<Foreground, Error> {
+        let (started, mut backs) = (Instant::now(), 0);
+        loop {
+            let foreground = self.observe_when_loaded()?;
+            if !matches!(foreground, Foreground::Elsewhere(_)) || backs > MAX_SHEETS {
+                return Ok(foreground);
+            }
+            // The app may have opened another's sheet, such as one for choosing an account.
+            if started.elapsed() > TIME_TO_COME_TO_THE_FRONT * (backs + 1) {
+                backs += 1;
+                self.device.press(&["BACK"])?;
+            }
+        }
+    }
+
+    /// Stops the app and opens it, without signing in.
+    fn open(&mut self) -> Result<Foreground, Error> {
+        self.current = None;
+        self.device.hang_up()?;
+        self.device.release_rotation()?;
+        self.device.wake()?;
+        self.device.stop(&self.settings.package, self.clears_data)?;
+        self.observer.forget_log(&self.device)?;
+        self.device.start(&self.launcher, Task::Fresh)?;
+        match self.observe_when_in_front()? {
+            Foreground::Elsewhere(package) => Err(Error::NotInFront(package)),
+            Foreground::Unreadable { why, .. } => Err(Error::Unreadable(why)),
+            foreground => Ok(foreground),
+        }
+    }
+
+    fn seems_to_load(&self, dump: &Dump) -> bool {
+        let is_opening = self.current.is_none();
+        dump.nodes.iter().any(|node| node.class.ends_with(".ProgressBar"))
+            || (is_opening && controls_in(dump).is_empty())
+    }
+
+    fn outcome_of(&mut self, foreground: Foreground) -> Outcome {
+        self.transient_errors = 0;
+        let before = self.current.take();
+        let (activity, dump) = match foreground {
+            Foreground::App { activity, dump } => (activity, dump),
+            Foreground::Unreadable { activity, .. } => {
+                (activity, Dump { rotation: 0, nodes: Vec::new() })
+            }
+            Foreground::Elsewhere(package) => return Outcome::Left(package),
+            Foreground::Broken => return Outcome::Lost,
+        };
+        let is_launch_activity =
+            *self.launch_activity.get_or_insert_with(|| activity.clone()) == activity;
+        let links = if is_launch_activity { &self.settings.links[..] } else { &[] };
+        let candidates = candidates_on(&dump, &activity, &self.rules, links);
+        let screen = dump.screen(&self.settings.package, &activity);
+        let seen = Observation {
+            reacted: before.is_none_or(|before| before.screen != screen),
+            screen: screen.clone(),
+            offers: candidates.iter().map(|(candidate, _)| candidate.clone()).collect(),
+            variants: Vec::new(),
+        };
+        self.current = Some(Arc::new(CurrentScreen { dump, candidates, screen }));
+        Outcome::Arrived(seen)
+    }
+
+    fn step(&mut self, current: &CurrentScreen, action: &Action) -> Result<Outcome, Error> {
+        let earlier_faults = self.observer.faults.len();
+        let foreground = match self.perform(&current.dump, action)? {
+            Ok(foreground) => foreground,
+            Err(refusal) => return Ok(Outcome::Refused(refusal)),
+        };
+        if matches!(foreground, Foreground::Elsewhere(_)) && !matches!(action, Action::Back) {
+            self.come_back()?;
+        }
+        // Flutter logs the stack of only one such error in a process, so the next needs a new one.
+        let mut faults = self.observer.faults[earlier_faults..].iter();
+        let must_restart =
+            faults.any(|fault| fault.kind == CAUGHT_EXCEPTION && !self.ignores(fault));
+        Ok(self.outcome_of(if must_restart { Foreground::Broken } else { foreground }))
+    }
+
+    fn ignores(&self, fault: &Fault) -> bool {
+        self.settings.ignore.iter().any(|text| wildcards::names(text, fault))
+    }
+
+    /// Swallows a transient error, up to [`MAX_TRANSIENT_ERRORS`] in a row, and returns any other.
+    fn tolerate(&mut self, error: Error) -> Result<(), Error> {
+        self.transient_errors += 1;
+        let is_transient = match error {
+            Error::Unanswered(_) => true,
+            Error::NotInFront(_) | Error::Unreadable(_) => self.launch_activity.is_some(),
+            _ => false,
+        };
+        if is_transient && self.transient_errors < MAX_TRANSIENT_ERRORS {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    }
+}
+
+impl Target for AndroidApp {
+    type Error = Error;
+
+    fn reset(&mut self) -> Result<Outcome, Error> {
+        let transient_errors = self.transient_errors;
+        loop {
+            match self.open().and_then(|foreground| self.sign_in(foreground)) {
+                Ok(foreground) => {
+                    let outcome = self.outcome_of(foreground);
+                    // A device that opens the app but takes no action must not be tried for ever.
+                    self.transient_errors = transient_errors;
+                    return Ok(outcome);
+                }
+                Err(error) => self.tolerate(error)?,
+            }
+        }
+    }
+
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Error> {
+        let Some(current) = self.current.clone() else { return Ok(Outcome::Aborted) };
+        let Some((_, action)) = current.candidates.get(candidate) else {
+            return Ok(Outcome::Aborted);
+        };
+        self.step(&current, action).or_else(|error| {
+            self.current = None;
+            self.tolerate(error)?;
+            // Input to an app that hangs times out, so the log may show an ANR.
+            match self.observer.finds_crash(&self.device) {
+                Ok(true) => Ok(self.outcome_of(Foreground::Broken)),
+                Ok(false) => Ok(Outcome::Aborted),
+                Err(error) => self.tolerate(error).map(|()| Outcome::Aborted),
+            }
+        })
+    }
+
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        let faults = std::mem::take(&mut self.observer.faults);
+        let faults = faults.into_iter().filter(|fault| !self.ignores(fault));
+        let seen = |fault: Fault| SeenFault {
+            doubt: (fault.kind == "anr").then_some(Doubt::BusyMachine),
+            ..fault.into()
+        };
+        faults.map(seen).collect()
+    }
+
+    fn wait_for_late_faults(&mut self, _timeout: Duration) -> Result<(), Error> {
+        if self.current.is_some() {
+            self.observer
+                .observe(&mut self.device)
+                .map(drop)
+                .or_else(|error| self.tolerate(error))?;
+        }
+        Ok(())
+    }
+
+    fn why_inconclusive(&self, _record: &Record) -> Vec<String> {
+        let reason = "The device's log does not show the app's start, so crashes may go unseen. Turn logging on, such as under \"Logger buffer sizes\" in the developer options.";
+        Vec::from_iter(self.observer.is_log_silent().then(|| reason.into()))
+    }
+
+    fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
+        jpeg_of(&self.device.screenshot().ok()?, size)
+    }
+}
