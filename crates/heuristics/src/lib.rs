@@ -1,5 +1,6 @@
-//! What a person brings to any app with a screen: what words mean, what to type, and what to keep
-//! secret.
+//! Rules of thumb that the web and Android drivers share, and that need no browser or device: what
+//! to type into a field ([`forms`]), what a control's name means ([`words`], [`auth`]), and what to
+//! redact ([`secrets`]). The modules are independent, so start with the one that you need.
 
 pub mod auth;
 pub mod forms;

@@ -1,4 +1,7 @@
-//! StyleX's models, which predict from an element's looks which events it listens for.
+//! StyleX's models, which predict from an element's style which events it listens for.
+//!
+//! Start at [`Model`], which is what a run uses. `training` makes one from [`Design`]s, and
+//! `evaluation` scores it.
 
 mod columns;
 mod design;

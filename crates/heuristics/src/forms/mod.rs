@@ -1,11 +1,10 @@
-//! Decides what to enter into the fields of a form.
+//! Decides what to enter into the fields of a form. Start at [`Values::plan`].
 
 mod awkward;
 mod choices;
 mod examples;
 mod field;
 mod hints;
-mod labels;
 mod meaning;
 mod pattern;
 mod rules;
@@ -27,8 +26,8 @@ use crate::words::{Topic, says};
 /// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
 pub const MADE_UP_SITE: &str = "https://walker.example.com/";
 
-/// A serial among these goes into all free text, and not only into what must be unique. Its token
-/// has eight digits.
+/// A serial number in this range is put into all free text, and not only into values that must be
+/// unique, so that a baseline can tell which run typed a text. Its token has eight digits.
 pub const TRACED_SERIALS: Range<u32> = 10_000_000..99_999_000;
 
 /// Replaces each word that statewalk has most likely typed, in this run or another.
@@ -89,10 +88,13 @@ impl Values {
                     None => is_open(field, flavour).then_some(Entry::Pick(None)),
                 },
                 "file" => is_open(field, flavour).then_some(Entry::Upload),
-                _ => match original(fields, index).filter(|_| !self.overrides(field, flavour)) {
-                    Some(first) => repeat(&fields[first], &plan[first], field),
-                    None => self.text(fields, index, flavour, serial).map(Entry::Text),
-                },
+                _ => {
+                    match repeated_field(fields, index).filter(|_| !self.overrides(field, flavour))
+                    {
+                        Some(first) => repeat(&fields[first], &plan[first], field),
+                        None => self.text(fields, index, flavour, serial).map(Entry::Text),
+                    }
+                }
             };
             plan.push(entry);
         }
@@ -162,7 +164,7 @@ impl Values {
 
     fn tick(&self, field: &Field, flavour: Flavour) -> Option<Entry> {
         let is_ticked = !field.value.is_empty();
-        let wanted = self.given(field).and_then(truth).unwrap_or_else(|| {
+        let wanted = self.given(field).and_then(parse_bool).unwrap_or_else(|| {
             is_ticked || field.required || flavour == Flavour::Full || meaning::asks_consent(field)
         });
         (wanted != is_ticked).then_some(Entry::Tick(wanted))
@@ -172,31 +174,34 @@ impl Values {
         let field = &fields[index];
         let group = fields.iter().enumerate();
         let group = group.filter(|(_, other)| other.kind == "radio" && other.name == field.name);
-        let wished = group.clone().find(|(_, radio)| self.wish_for(radio) == Some(true));
-        let mut allowed = group.filter(|(_, radio)| self.wish_for(radio) != Some(false));
-        let (chosen, _) = wished.or_else(|| match flavour {
+        let configured =
+            group.clone().find(|(_, radio)| self.configured_state(radio) == Some(true));
+        let mut allowed = group.filter(|(_, radio)| self.configured_state(radio) != Some(false));
+        let (chosen, _) = configured.or_else(|| match flavour {
             Flavour::Full => allowed.next_back(),
             _ => allowed.clone().find(|(_, radio)| !radio.value.is_empty()).or(allowed.next()),
         })?;
         (chosen == index && field.value.is_empty()).then_some(Entry::Tick(true))
     }
 
-    /// The config may give a group's name with a radio's label or id, or one radio with a truth.
-    fn wish_for(&self, radio: &Field) -> Option<bool> {
+    /// Whether the config wants this radio on. It may map the group's name to a radio's label or id,
+    /// or one radio to true or false.
+    fn configured_state(&self, radio: &Field) -> Option<bool> {
         if self.given.is_empty() {
             return None;
         }
         let names = [key(&radio.label), key(&radio.id)];
-        let own = names.iter().find_map(|name| truth(self.given.get(name)?));
+        let own = names.iter().find_map(|name| parse_bool(self.given.get(name)?));
         own.or_else(|| {
-            let wish = key(self.given.get(&key(&radio.name))?);
-            let is_same_truth = truth(&wish).is_some() && truth(&wish) == truth(&radio.label);
-            (names.contains(&wish) || is_same_truth).then_some(true)
+            let wanted = key(self.given.get(&key(&radio.name))?);
+            let is_same_bool =
+                parse_bool(&wanted).is_some() && parse_bool(&wanted) == parse_bool(&radio.label);
+            (names.contains(&wanted) || is_same_bool).then_some(true)
         })
     }
 
     fn select(&self, field: &Field, flavour: Flavour) -> Option<Entry> {
-        match self.given(field).and_then(|wish| choices::named(field, wish)) {
+        match self.given(field).and_then(|wanted| choices::named(field, wanted)) {
             Some(choice) => choices::choose(field, choice),
             None => choices::usual(field, flavour == Flavour::Full),
         }
@@ -208,7 +213,7 @@ fn key(name: &str) -> String {
     words.join(" ").trim_end_matches([':', '*', ' ']).to_lowercase()
 }
 
-fn truth(text: &str) -> Option<bool> {
+fn parse_bool(text: &str) -> Option<bool> {
     match key(text).as_str() {
         "true" | "yes" | "on" => Some(true),
         "false" | "no" | "off" => Some(false),
@@ -221,7 +226,7 @@ fn is_open(field: &Field, flavour: Flavour) -> bool {
 }
 
 /// The earlier password or email that this field asks for again.
-fn original(fields: &[Field], index: usize) -> Option<usize> {
+fn repeated_field(fields: &[Field], index: usize) -> Option<usize> {
     let meaning = Meaning::of(&fields[index]);
     let is_current = |field: &Field| {
         let names = [&field.autocomplete, &field.label, &field.name, &field.id];

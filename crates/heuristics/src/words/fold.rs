@@ -9,7 +9,7 @@ pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() {
         return split(text.chars());
     }
-    split(text.nfkd().filter(|letter| !is_ornament(*letter)).nfc())
+    split(text.nfkd().filter(|letter| !is_optional_mark(*letter)).nfc())
 }
 
 /// Chinese, Japanese, Thai and Lao have no spaces, and Korean joins endings to its words.
@@ -19,7 +19,7 @@ pub(crate) fn is_unspaced(letter: char) -> bool {
 }
 
 /// Accents, soft hyphens, joiners, Arabic and Hebrew vowel signs and the nukta, which writers may omit.
-fn is_ornament(letter: char) -> bool {
+fn is_optional_mark(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{640}' | '\u{64b}'..='\u{65f}')
         || matches!(letter, '\u{591}'..='\u{5bd}' | '\u{5bf}'..='\u{5c7}' | '\u{93c}' | '\u{9bc}')
         || matches!(letter, '\u{200b}'..='\u{200d}' | '\u{fe0f}')

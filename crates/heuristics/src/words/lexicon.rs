@@ -5,63 +5,13 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::phrases::{FILLERS, MARKUP};
-use super::{Topic, Topics, account, fold, is_unspaced, needle, phrases, wiping};
-use Sense::*;
-
-/// Phrases by their sense. They are parted by commas, and folded before use like any other text.
-type Table = &'static [(Sense, &'static str)];
-
-pub(super) const PHRASES: [Table; 3] = [phrases::PHRASES, account::PHRASES, wiping::PHRASES];
-/// A phrase that lies within one of these does not have its usual sense.
-pub(super) const EXCEPTIONS: [Table; 3] =
-    [phrases::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS];
-
-/// What a phrase stands for: a topic, or a part of one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sense {
-    Whole(Topic),
-    Cancel,
-    Change,
-    Clear,
-    Close,
-    Enable,
-    End,
-    Erase,
-    /// The passive, as in "will be deleted".
-    Erased,
-    /// It signs out if it stands alone, and otherwise leaves whatever it names.
-    Exit,
-    Leave,
-    Reset,
-    Transfer,
-    Account,
-    Data,
-    Email,
-    Everything,
-    /// Sessions, tokens and devices.
-    Keys,
-    AllKeys,
-    Ownership,
-    Password,
-    Subscription,
-    System,
-    TwoFactor,
-    /// What holds all of an account's things, such as a workspace.
-    World,
-    All,
-    Current,
-    /// After a noun, it makes the object something smaller, as in "team member".
-    Part,
-    /// Before a noun, it makes it a place and not the object, as in "aus Team entfernen".
-    From,
-    /// After "all data", it narrows that to the data of one thing.
-    Within,
-}
+use super::phrases::Sense::{self, *};
+use super::phrases::{EXCEPTIONS, FILLERS, MARKUP, PHRASES};
+use super::{Topic, Topics, fold, is_unspaced, needle};
 
 const DELETE: Sense = Whole(Topic::Delete);
 
-const NAMED_WORLDS: [&str; 4] = ["workspace", "organization", "organisation", "tenant"];
+const WORKSPACE_WORDS: [&str; 4] = ["workspace", "organization", "organisation", "tenant"];
 const PREPOSITIONS: &str = "from to in into for on of by with at per";
 /// These are folded already.
 const FROM: &str = "из з від dari khoi dal dall از من から 에서";
@@ -76,7 +26,7 @@ const PAIRS: [(&[Sense], Sense, Topic); 11] = [
     (&[Exit], Account, Topic::SignOut),
     (&[Exit], System, Topic::SignOut),
     (&[DELETE, Erase, Erased, Close], Account, Topic::DeleteAccount),
-    (&[DELETE, Erase, Erased, Close, Cancel, Reset, Leave, Exit, Transfer], World, Topic::Wipe),
+    (&[DELETE, Erase, Erased, Close, Cancel, Reset, Leave, Exit, Transfer], Workspace, Topic::Wipe),
     (&[DELETE, Erase, Erased, Reset, Clear], Everything, Topic::Wipe),
     (&[Transfer], Ownership, Topic::Wipe),
     (&[DELETE, Erase, End, Close, Cancel], Subscription, Topic::CancelSubscription),
@@ -197,11 +147,12 @@ impl Sentence {
         let heads_a_list = verb == Erased && between.starts_with("and ");
         // "Delete Acme workspace". Before "team" or "site", one word is too often something else.
         let is_named = at.start < object.start
-            && NAMED_WORLDS.contains(&self.text[object.clone()].trim())
+            && WORKSPACE_WORDS.contains(&self.text[object.clone()].trim())
             && between.split(' ').filter(|word| !is_filler(word)).count() == 1
             && !has(PREPOSITIONS);
         // One leaves from a team, but what is removed from it is something else.
-        let is_a_place = !matches!(verb, Exit | Leave) && (has(FROM) || (noun == World && has(OF)));
+        let is_a_place =
+            !matches!(verb, Exit | Leave) && (has(FROM) || (noun == Workspace && has(OF)));
         (heads_a_list || is_named || self.adjoin(object, at))
             && !is_a_place
             && !self.overlap(object, at)
@@ -213,9 +164,9 @@ impl Sentence {
         let follows = |sense| self.places(sense).filter(touches).any(|it| it.end > place.end);
         let precedes = |sense| self.places(sense).filter(touches).any(|it| it.start < place.start);
         match noun {
-            World | Subscription | Email => !follows(Part) && !precedes(From),
+            Workspace | Subscription | Email => !follows(Part) && !precedes(From),
             Everything | AllKeys => {
-                let is_wide = [World, Account, System].into_iter().any(|sense| self.has(sense));
+                let is_wide = [Workspace, Account, System].into_iter().any(|sense| self.has(sense));
                 !follows(Part) && (is_wide || !follows(Within))
             }
             _ => true,
@@ -224,7 +175,8 @@ impl Sentence {
 
     /// "All" may have a few other words before its noun, as in "all workspace data".
     fn qualifies(&self, all: &Range<usize>, noun: &Range<usize>) -> bool {
-        let mut owners = self.places(World).chain(self.places(Account)).chain(self.places(System));
+        let mut owners =
+            self.places(Workspace).chain(self.places(Account)).chain(self.places(System));
         self.adjoin(all, noun) || owners.any(|it| self.adjoin(all, it) && self.adjoin(it, noun))
     }
 

@@ -1,18 +1,18 @@
-//! What a control's words say, in the widely used languages.
+//! Classifies a control's name or a message by [`Topic`], in the widely used languages, so that a
+//! driver can avoid signing out or wiping data. Start at [`says`].
 
-mod account;
 mod fold;
 mod lexicon;
 mod phrases;
 #[cfg(test)]
 mod tests;
-mod wiping;
 
 use std::ops::BitOr;
 
 pub(crate) use fold::{fold, is_unspaced, needle};
-use lexicon::{Sense, Sentence};
+use lexicon::Sentence;
 use percent_encoding::percent_decode_str;
+use phrases::Sense;
 
 pub const IN_A_DANGER_ZONE: &str = "it is in a danger zone";
 /// A `data:` link can be megabytes long.
@@ -22,7 +22,8 @@ const MAX_SENTENCES: usize = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     SignOut,
-    /// All that says `SignOut` is a word that also leaves a game or a dialog, such as "Salir".
+    /// Set beside `SignOut` if that rests on an ambiguous word, such as "Salir", which also leaves a
+    /// game or a dialog.
     Exit,
     DeleteAccount,
     /// Deleting, resetting or giving up a workspace or the like, or all data.
@@ -80,14 +81,14 @@ impl Topics {
         Self(self.0 & Self::all_of(topics).0)
     }
 
-    /// Without `Exit`, the `SignOut` that rests on it goes too.
+    /// Removing `Exit` also removes the `SignOut` that was inferred from it.
     pub fn without(self, others: Self) -> Self {
         let is_mere_exit = self.has(Topic::Exit) && others.has(Topic::Exit);
         let sign_out = if is_mere_exit { Self::from(Topic::SignOut).0 } else { 0 };
         Self(self.0 & !(others.0 | sign_out))
     }
 
-    /// Why something that says this must not be chosen, if it must not.
+    /// The reason not to use a control with these topics, if there is one.
     pub fn harm(self) -> Option<&'static str> {
         HARMS.into_iter().find(|(topic, _)| self.has(*topic)).map(|(_, why)| why)
     }
@@ -107,7 +108,7 @@ impl From<Topic> for Topics {
     }
 }
 
-/// A sure word for signing out on either side outweighs an `Exit` on the other.
+/// The union. If either side signs out unambiguously, the result has no `Exit`.
 impl BitOr for Topics {
     type Output = Self;
 

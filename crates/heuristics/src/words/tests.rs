@@ -1,7 +1,7 @@
 //! Tests of what words say.
 
 use super::Topic::*;
-use super::lexicon::{EXCEPTIONS, PHRASES};
+use super::phrases::{EXCEPTIONS, PHRASES};
 use super::*;
 
 #[track_caller]

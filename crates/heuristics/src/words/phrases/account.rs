@@ -1,7 +1,7 @@
 //! The phrases for entering, leaving and ending an account.
 
+use super::Sense::{self, Account, Close, Email, Enable, Exit, System, TwoFactor, Whole};
 use super::Topic::{DeleteAccount, SignIn, SignOut, SignUp};
-use super::lexicon::Sense::{self, Account, Close, Email, Enable, Exit, System, TwoFactor, Whole};
 
 pub(super) const PHRASES: &[(Sense, &str)] = &[
     (

@@ -1,9 +1,9 @@
 //! The phrases of everyday controls.
 
+use super::Sense::{self, Account, Change, Current, Password, Whole};
 use super::Topic::{
     ChangePassword, Consent, CurrentPassword, Delete, No, Proceed, Retreat, Rights, UserName, Yes,
 };
-use super::lexicon::Sense::{self, Account, Change, Current, Password, Whole};
 
 pub(super) const PHRASES: &[(Sense, &str)] = &[
     (
@@ -160,7 +160,7 @@ pub(super) const EXCEPTIONS: &[(Sense, &str)] = &[
 ];
 
 /// Words that may stand between the halves of a topic.
-pub(super) const FILLERS: &str = "my your the this a own new user login permanently mein meine dein
+pub const FILLERS: &str = "my your the this a own new user login permanently mein meine dein
     ihr das dieses endgültig dauerhaft unwiderruflich mon ma votre ton le la l ce de du
     définitivement mi tu su el esta minha meu sua seu o da il mio mia tuo tua mijn je uw het dit
     moje swoje twoje mitt ditt min din мой свой ваш мою свою мій свій を の 我的 你的 您的 此 该 登录
@@ -172,4 +172,4 @@ pub(super) const FILLERS: &str = "my your the this a own new user login permanen
     영구적으로 이 가 에서 ของฉัน ของคุณ นี้";
 
 /// Words of an id or a class that say nothing of what the control does.
-pub(super) const MARKUP: &str = "btn button boton botao link lnk icon menu nav item user usuario";
+pub const MARKUP: &str = "btn button boton botao link lnk icon menu nav item user usuario";

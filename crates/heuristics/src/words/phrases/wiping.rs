@@ -1,10 +1,10 @@
 //! The phrases for wiping out what an account works in: its workspace, its data or its sessions.
 
-use super::Topic::{CancelSubscription, DangerZone, Wipe};
-use super::lexicon::Sense::{
+use super::Sense::{
     self, All, Cancel, Clear, Data, End, Erase, Erased, Everything, From, Keys, Leave, Ownership,
-    Part, Reset, Subscription, Transfer, Whole, Within, World,
+    Part, Reset, Subscription, Transfer, Whole, Within, Workspace,
 };
+use super::Topic::{CancelSubscription, DangerZone, Wipe};
 
 pub(super) const PHRASES: &[(Sense, &str)] = &[
     (
@@ -33,7 +33,7 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
         โซนอันตราย, พื้นที่อันตราย, vùng nguy hiểm, khu vực nguy hiểm, zona berbahaya, zona bahaya",
     ),
     (
-        World,
+        Workspace,
         "workspace, organization, organisation, org, team, tenant, site, website, arbeitsbereich,
         mandant, mandanten, webseite, espace de travail, équipe, espacio de trabajo, organización,
         equipo, sitio, espaço de trabalho, área de trabalho, organização, equipe, equipa,
