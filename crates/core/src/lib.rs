@@ -5,43 +5,36 @@
 //! [`Record`].
 
 pub mod baseline;
-mod budget;
-mod category;
-mod coverage;
-mod drawing;
-mod edges;
-mod event;
 mod explore;
-mod finding;
+mod findings;
 mod fingerprint;
 mod graph;
 mod id;
-mod journal;
-mod moves;
-mod ranges;
-mod record;
-mod route;
+mod replay;
+mod run;
 pub mod screen;
 pub mod sequences;
-mod shrink;
-mod split;
 mod target;
-mod trails;
 mod verdict;
 
-pub use budget::{Budget, StopReason};
-pub use category::Category;
-pub use coverage::{Coverage, CoveragePoint, FileCoverage, FunctionCoverage, PartCoverage};
-pub use edges::{Arrival, Edge, Edges};
-pub use event::{Effect, Entry, Event, PictureOf, RunInfo};
-pub use explore::{Replayed, Workers, explore, replay, resume};
-pub use finding::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
+pub use explore::{Workers, explore, resume};
+pub use findings::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
 pub use fingerprint::Fingerprint;
-pub use graph::{Action, Graph, State, View};
+pub use graph::{
+    Action, ActionKind, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State, View,
+};
 pub use id::{ActionId, StateId, ViewId};
-pub use journal::{Discard, RunError, Sink};
-pub use ranges::Ranges;
-pub use record::{Control, Record, Untried};
-pub use split::SplitTest;
-pub use target::{ActionKind, Candidate, Observation, Order, Outcome, PictureSize, Target};
-pub use verdict::{Judgement, Verdict, count};
+pub use replay::{Replayed, replay};
+pub use run::{
+    Budget, Control, Coverage, CoveragePoint, Discard, Entry, Event, FileCoverage,
+    FunctionCoverage, PartCoverage, PictureOf, Ranges, Record, RunError, RunInfo, Sink, StopReason,
+    Untried,
+};
+pub use target::{Candidate, Observation, Order, Outcome, PictureSize, Target};
+pub use verdict::{Judgement, Verdict};
+
+/// `1 state` or `2 states`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,12 +1,10 @@
 //! What the engine needs from an app with a screen.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use crate::baseline::Description;
 use crate::screen::Screen;
-use crate::{FileCoverage, Fingerprint, Record, SeenFault};
+use crate::{ActionKind, FileCoverage, Fingerprint, Record, SeenFault};
 
 /// An app that can be opened and acted on.
 ///
@@ -146,25 +144,39 @@ pub struct Candidate {
     pub kind: ActionKind,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ActionKind {
-    /// Something on the screen that is there to be used.
-    #[default]
-    Control,
-    /// It may well do nothing, and is dropped once it has shown that.
-    Guess,
-    /// One more way to use a control, such as with awkward text. Once is enough.
-    Extra,
-    /// Such as a key, which may do nothing in one state and much in the next.
-    Shortcut,
-    /// Such as going back. Where it leads depends on what came before, and not on the screen.
-    Return,
+/// A screen as a user sees it, with nothing that a refactoring would change.
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    /// Each starts with its kind: `route`, which is first, `title`, `heading`, `text` or a control's role.
+    pub lines: Vec<String>,
+    /// The lines of each row of each list. A list comes before those within it.
+    pub lists: Vec<Vec<Range<usize>>>,
+    /// For each offer, a key that goes by nothing invisible, if there is one. Only the controls in
+    /// rows of typed text may share one.
+    pub keys: Vec<Option<String>>,
+    /// The keys that some offers have where typed text is not traced, as in the run.
+    pub aliases: Vec<(usize, String)>,
+    /// The writes and the failed reads of the step that led here, such as `POST /notes 303`.
+    pub requests: Vec<String>,
+    /// The server has taken one of the writes.
+    pub has_written: bool,
 }
 
-impl ActionKind {
-    pub(crate) fn is_control(&self) -> bool {
-        *self == Self::Control
+impl Description {
+    /// For a target that does not describe its screens itself.
+    pub(crate) fn of(seen: &Observation) -> Self {
+        let widgets = seen.screen.widgets.iter().filter_map(|widget| match widget {
+            _ if widget.is_heading => Some(format!("heading {}", widget.name)),
+            _ if widget.events != 0 => {
+                Some(format!("control {:?} {}", widget.name, widget.value).trim_end().into())
+            }
+            _ => (!widget.text.is_empty()).then(|| format!("text {}", widget.text)),
+        });
+        Self {
+            lines: std::iter::once(format!("route {}", seen.screen.route)).chain(widgets).collect(),
+            keys: seen.offers.iter().map(|offer| Some(offer.key.clone())).collect(),
+            ..Self::default()
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::baseline::Change;
-use crate::{Finding, Record, Severity, StopReason};
+use crate::run::check::Change;
+use crate::{Finding, Record, Severity, StopReason, count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -231,10 +231,4 @@ fn what_is_left(record: &Record) -> String {
         "Nothing failed until {}, with {left}.{unawaited} `statewalk resume` goes on.",
         reason.explanation()
     )
-}
-
-/// `1 state` or `2 states`.
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

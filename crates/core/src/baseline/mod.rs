@@ -6,31 +6,30 @@
 mod changes;
 pub mod classes;
 mod file;
-mod known;
 mod lines;
 mod masks;
 mod patterns;
 mod present;
 mod proposal;
-pub(crate) mod tours;
+mod tours;
 mod unchecked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use changes::{Change, Checked, Tally};
 pub use file::Malformed;
-pub use known::JudgedFinding;
 pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
 pub use patterns::{ID, OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Topic};
-use serde::{Deserialize, Serialize};
 pub use tours::{
-    Afterwards, Description, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
+    Afterwards, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
 };
-pub use unchecked::{Reason, Unchecked};
+pub use unchecked::Reason;
 
 use crate::Step;
+pub use crate::findings::{JudgedFinding, Standing};
+pub use crate::run::check::{Change, Checked, Tally, Unchecked};
+pub use crate::target::Description;
 
 /// The name of the state in which there is nothing yet: no object, or no open app.
 pub const START: &str = "(start)";
@@ -72,17 +71,6 @@ pub struct Outcome {
     /// `None` if nothing more is known of where it leads.
     pub leads_to: Option<String>,
     pub standing: Standing,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Standing {
-    #[default]
-    Accepted,
-    /// It fails for as long as it stays the same.
-    Rejected,
-    /// It was skipped in a review, so it is asked about again, and is not checked.
-    Unreviewed,
 }
 
 /// A walk from a fresh start.

@@ -1,10 +1,5 @@
 //! Why a transition of a run is not checked, and what would cure that.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-/// The steps that are not checked, by the words of their reason.
-pub type Unchecked = BTreeMap<String, BTreeSet<String>>;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Unsteady,

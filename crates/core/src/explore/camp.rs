@@ -12,8 +12,8 @@ use super::pairs::Pairing;
 use super::pending::FollowUps;
 use super::plan::Planner;
 use super::seat::{Crew, Seat};
-use crate::journal::Journal;
-use crate::moves::Worker;
+use crate::graph::WorkerId;
+use crate::run::Journal;
 use crate::screen::Level;
 use crate::{Budget, StateId};
 
@@ -80,7 +80,7 @@ impl<'j> Camp<'j> {
     }
 
     /// The worker counts as one of the crew until its seat is dropped.
-    pub fn seat(&self, worker: Worker) -> Seat<'_, 'j> {
+    pub fn seat(&self, worker: WorkerId) -> Seat<'_, 'j> {
         Seat::new(self, worker)
     }
 }

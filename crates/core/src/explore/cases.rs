@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::history::{Footstep, MAX_SITES, Sighting};
-use crate::budget::Spending;
-use crate::moves::Worker;
+use super::history::{self, Footstep, Sighting};
+use crate::graph::WorkerId;
+use crate::run::{MAX_SITES, Spending};
 use crate::{Fingerprint, Record, Reproduction, Severity, Step};
 
 /// How many different walks are replayed before a finding counts as not reproducible.
@@ -44,7 +44,7 @@ pub(super) struct Case {
     pub replayed: Vec<Vec<Step>>,
     /// Its finder has handed in a sighting. Another worker may do so for a later finding first.
     is_filed: bool,
-    pub holder: Option<Worker>,
+    pub holder: Option<WorkerId>,
     /// Its turn came again while its holder was at it.
     was_passed_over: bool,
 }
@@ -83,7 +83,7 @@ impl Cases {
     }
 
     /// Another worker will begin anew what this one was in the middle of.
-    pub fn take_back(&mut self, record: &Record, worker: Worker) {
+    pub fn take_back(&mut self, record: &Record, worker: WorkerId) {
         if let Some(case) = self.cases.iter().position(|case| case.holder == Some(worker)) {
             self.cases[case] = Case::default();
             self.reopen(record, case);
@@ -136,7 +136,7 @@ impl Cases {
     }
 
     /// Returns whether the case was free. If not, it is due again when its holder is done.
-    pub fn claim(&mut self, case: usize, worker: Worker) -> bool {
+    pub fn claim(&mut self, case: usize, worker: WorkerId) -> bool {
         let case = &mut self.cases[case];
         case.was_passed_over = case.holder.is_some();
         case.holder.get_or_insert(worker);
@@ -149,12 +149,12 @@ impl Cases {
     }
 
     /// Whether anybody is at the finding, which may not be filed yet.
-    pub fn holder_of(&self, finding: usize) -> Option<Worker> {
+    pub fn holder_of(&self, finding: usize) -> Option<WorkerId> {
         self.cases.get(finding)?.holder
     }
 
     fn reopen(&mut self, record: &Record, case: usize) {
-        self.file(record.sites.sightings(&record.graph, case));
+        self.file(history::sightings(record, case));
         let reproduction = record.findings[case].reproduction;
         self.cases[case].confirmations = match reproduction {
             Reproduction::NotReplayed => 0,

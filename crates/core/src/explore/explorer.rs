@@ -6,8 +6,8 @@ use super::plan::Choice;
 use super::seat::Waking;
 use super::walker::Walker;
 use super::{pairs, pending, triage};
-use crate::journal::Ended;
-use crate::route::Leg;
+use crate::graph::Leg;
+use crate::run::Ended;
 use crate::screen::Level;
 use crate::{ActionId, Order, StateId, StopReason, Target};
 

@@ -2,12 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::graph::{Move, WorkerId};
 use crate::id::MoveId;
-use crate::moves::{Move, Worker};
 use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
-
-/// How many of the places where a finding showed are kept, to look for a shorter way.
-pub(super) const MAX_SITES: usize = 16;
 
 /// The actions since a reset, each with the view on which it was taken.
 pub(crate) type Walk = Vec<(ViewId, ActionId)>;
@@ -41,29 +38,15 @@ pub(super) struct Footstep {
     pub step: Step,
 }
 
-/// For each finding, the move after which it first showed in each of its places.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sites(Vec<Vec<Option<MoveId>>>);
-
-impl Sites {
-    pub fn note(&mut self, graph: &Graph, finding: usize) {
-        self.0.resize(self.0.len().max(finding + 1), Vec::new());
-        let (known, now) = (&mut self.0[finding], graph.moves.latest_of(graph.moves.worker));
-        let site = |last| steps_back(graph, last).next();
-        if known.len() < MAX_SITES && known.iter().all(|then| site(*then) != site(now)) {
-            known.push(now);
-        }
-    }
-
-    pub(super) fn sightings(&self, graph: &Graph, finding: usize) -> Vec<Sighting> {
-        let footstep =
-            |(from, action): (_, ActionId)| Footstep { from, step: graph[action].step() };
-        let sighting = |last: &Option<MoveId>| {
-            let walk = walk_until(graph, *last).into_iter().map(footstep).collect();
-            Sighting { finding, walk, steps_ago: 0, is_late: true, doubt: None }
-        };
-        self.0[finding].iter().map(sighting).collect()
-    }
+/// The sightings of a finding that the record remembers.
+pub(super) fn sightings(record: &Record, finding: usize) -> Vec<Sighting> {
+    let graph = &record.graph;
+    let footstep = |(from, action): (_, ActionId)| Footstep { from, step: graph[action].step() };
+    let sighting = |last: &Option<MoveId>| {
+        let walk = walk_until(graph, *last).into_iter().map(footstep).collect();
+        Sighting { finding, walk, steps_ago: 0, is_late: true, doubt: None }
+    };
+    record.sites.of(finding).iter().map(sighting).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,7 +57,7 @@ pub(super) enum Response {
 }
 
 /// What the action of the worker's latest move did.
-pub(super) fn last_response(graph: &Graph, worker: Worker) -> Response {
+pub(super) fn last_response(graph: &Graph, worker: WorkerId) -> Response {
     match graph.moves.latest_of(worker).map(|id| &graph.moves[id]) {
         Some(Move::Act(from, action, effect)) => response(graph, *from, *action, effect),
         _ => Response::Refused,
@@ -165,20 +148,7 @@ pub(super) fn enabling_steps(graph: &Graph, walk: &[Footstep]) -> Vec<Step> {
 }
 
 fn walk_until(graph: &Graph, last: Option<MoveId>) -> Walk {
-    let mut walk: Vec<_> = steps_back(graph, last).collect();
+    let mut walk: Vec<_> = graph.moves.steps_back(last).collect();
     walk.reverse();
     walk
-}
-
-/// What was performed, from this move back to the reset before it.
-pub(super) fn steps_back(
-    graph: &Graph,
-    last: Option<MoveId>,
-) -> impl Iterator<Item = (ViewId, ActionId)> {
-    let latest_first = graph.moves.back_from(last);
-    let performed = latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
-    performed.map_while(|made| match made {
-        Move::Act(from, action, _) => Some((*from, *action)),
-        Move::Reset(_) => None,
-    })
 }

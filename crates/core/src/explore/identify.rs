@@ -4,7 +4,7 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::journal::Journal;
+use crate::run::Journal;
 use crate::screen::{Level, Marks, Prints, Signature, mask};
 use crate::{
     Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,

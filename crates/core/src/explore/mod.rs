@@ -8,7 +8,6 @@ mod identify;
 mod pairs;
 mod pending;
 mod plan;
-mod replay;
 mod seat;
 mod team;
 mod triage;
@@ -16,15 +15,13 @@ mod walker;
 
 pub(crate) use camp::Camp;
 pub(crate) use explorer::{explore_on, settle_findings};
-pub(crate) use history::{Sites, direct_walk_until};
-pub(crate) use pairs::Pairs;
-pub(crate) use pending::{PendingWork, await_in_place};
-pub use replay::{Replayed, replay};
+pub(crate) use history::direct_walk_until;
+pub(crate) use pending::await_in_place;
 pub(crate) use team::Team;
 pub use team::Workers;
 pub(crate) use walker::Walker;
 
-use crate::journal::{Journal, conclude};
+use crate::run::{Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason, Target};
 

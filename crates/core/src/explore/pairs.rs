@@ -3,13 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::camp::Shared;
 use super::walker::Walker;
-use crate::journal::Ended;
-use crate::moves::{Move, Worker};
-use crate::route::{Leg, Search};
+use crate::graph::{Leg, Search};
+use crate::graph::{Move, WorkerId};
+use crate::run::Ended;
+use crate::run::Pair;
 use crate::{ActionId, ActionKind, Event, Graph, Record, StateId, Target};
 
 /// How often an action is repeated while it keeps showing something new.
@@ -21,28 +22,10 @@ const MAX_PARTNERS: usize = 3;
 /// Below this prior, what is no control and did nothing alone is not worth a pair.
 const PROMISING: f32 = 0.5;
 
-/// With no first action, the second is tried on the untouched screen, such as an empty form.
-type Pair = (Option<ActionId>, ActionId);
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pairs {
-    /// Once for each route and not for each state, which keeps their number small.
-    taken: FxHashSet<Pair>,
-    retried: FxHashSet<Pair>,
-}
-
-impl Pairs {
-    pub fn note(&mut self, pair: Pair, in_vain: bool) {
-        if !(in_vain && self.retried.insert(pair)) {
-            self.taken.insert(pair);
-        }
-    }
-}
-
 /// Finds the pairs that are left, and knows who is trying which.
 #[derive(Default)]
 pub(super) struct Pairing {
-    claims: FxHashMap<Worker, (StateId, Pair)>,
+    claims: FxHashMap<WorkerId, (StateId, Pair)>,
     /// For a large map: the states that may have gained a pair since they were last asked.
     candidates: BTreeSet<StateId>,
     moves_seen: usize,
@@ -50,7 +33,7 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    pub fn release(&mut self, worker: Worker) {
+    pub fn release(&mut self, worker: WorkerId) {
         self.candidates.extend(self.claims.remove(&worker).map(|(state, _)| state));
     }
 
@@ -115,7 +98,7 @@ impl Pairing {
         stirring
             .flat_map(|(first, _)| usable.iter().map(|(second, _)| (Some(*first), *second)))
             .chain(never_tried_untouched.map(|(second, _)| (None, *second)))
-            .filter(|pair| !record.pairs.taken.contains(pair))
+            .filter(|pair| !record.pairs.is_done(pair))
             .find(|pair| self.claims.values().all(|(_, claimed)| claimed != pair))
     }
 }

@@ -1,18 +1,17 @@
 //! Waits for what steps left under way, since the next step or reset may have cut it off unseen.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::history::{direct_walk_until, steps_back};
-use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, play};
+use super::history::direct_walk_until;
 use super::walker::Walker;
-use crate::budget::Spending;
+use crate::graph::{Move, WorkerId};
 use crate::id::MoveId;
-use crate::journal::Ended;
-use crate::moves::{Move, Worker};
-use crate::{ActionId, Event, Graph, Target};
+use crate::replay::{BRIEF_PATIENCE, LONG_PATIENCE, play};
+use crate::run::Ended;
+use crate::run::Spending;
+use crate::{ActionId, Event, Target};
 
 // Parts of the budget, and all guesses.
 /// Exploring finds least at the end. What remains after the waiting is for replaying what it finds.
@@ -22,43 +21,18 @@ const SHARE: f64 = 0.1;
 /// One slow answer may take the waiting this far.
 const MAX_SHARE: f64 = 0.2;
 
-/// For each action that has left work pending, the move by which it did, until that work was waited
-/// for. No action stands for opening the app.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PendingWork(BTreeMap<Option<ActionId>, Option<MoveId>>);
-
-impl PendingWork {
-    /// Takes the latest move of the graph's current worker.
-    pub fn note(&mut self, graph: &Graph) {
-        let latest = graph.moves.latest_of(graph.moves.worker);
-        self.0.insert(steps_back(graph, latest).next().map(|(_, action)| action), latest);
-    }
-
-    pub fn settle(&mut self, action: Option<ActionId>) {
-        self.0.insert(action, None);
-    }
-
-    pub fn knows(&self, action: Option<ActionId>) -> bool {
-        self.0.contains_key(&action)
-    }
-
-    pub fn unsettled(&self) -> impl Iterator<Item = (Option<ActionId>, MoveId)> {
-        self.0.iter().filter_map(|(action, made)| Some((*action, (*made)?)))
-    }
-}
-
 /// What the workers have done about the pending work, since the run began or was resumed.
 #[derive(Default)]
 pub(super) struct FollowUps {
     /// Who has taken on each piece.
-    claims: FxHashMap<Option<ActionId>, Worker>,
+    claims: FxHashMap<Option<ActionId>, WorkerId>,
     /// The pieces that have had their turn within the share.
     had_a_turn: FxHashSet<Option<ActionId>>,
     spent: Spending,
 }
 
 impl FollowUps {
-    pub fn release_all(&mut self, worker: Worker) {
+    pub fn release_all(&mut self, worker: WorkerId) {
         self.claims.retain(|_, holder| *holder != worker);
     }
 }

@@ -7,7 +7,7 @@ use parking_lot::MutexGuard;
 
 use super::camp::{Camp, Shared};
 use crate::StopReason;
-use crate::moves::Worker;
+use crate::graph::WorkerId;
 
 /// How often one who waits looks at the budget, whose end wakes nobody.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -38,12 +38,12 @@ pub(super) enum Waking {
 
 pub(crate) struct Seat<'c, 'j> {
     pub(super) camp: &'c Camp<'j>,
-    pub(super) worker: Worker,
+    pub(super) worker: WorkerId,
     shared: MutexGuard<'c, Shared<'j>>,
 }
 
 impl<'c, 'j> Seat<'c, 'j> {
-    pub(super) fn new(camp: &'c Camp<'j>, worker: Worker) -> Self {
+    pub(super) fn new(camp: &'c Camp<'j>, worker: WorkerId) -> Self {
         let mut shared = camp.lock();
         shared.crew.size += 1;
         Self { camp, worker, shared }

@@ -8,10 +8,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Camp, Walker, explore_by, resume_by};
-use crate::baseline::tours::{check_by, propose_by};
-use crate::baseline::{Afterwards, Baseline, Masks, Recorded};
-use crate::journal::Ended;
-use crate::moves::Worker;
+use crate::graph::WorkerId;
+use crate::run::Ended;
 use crate::screen::Level;
 use crate::{Budget, Record, RunError, RunInfo, Sink, StopReason, Target};
 
@@ -47,7 +45,7 @@ impl<T: Target> Team<T> for &mut T {
 /// If a target cannot be made or fails, the others take over. Only the last one's failure ends the run.
 pub struct Workers<F> {
     count: NonZeroU16,
-    budget: Budget,
+    pub(crate) budget: Budget,
     make: F,
 }
 
@@ -80,27 +78,6 @@ where
         sink: &mut dyn Sink,
     ) -> Result<StopReason, RunError<T::Error>> {
         resume_by(&self, record, level, &self.budget, sink)
-    }
-
-    /// As [`propose`](crate::baseline::propose), with the tours shared out.
-    pub fn propose(
-        self,
-        run: (Record, Level),
-        accepted: (&Baseline, &Masks),
-        sink: &mut dyn Sink,
-    ) -> Result<Recorded, RunError<T::Error>> {
-        propose_by(&self, run, accepted, &self.budget, sink)
-    }
-
-    /// As [`check`](crate::baseline::check), with the tours shared out.
-    pub fn check(
-        self,
-        run: (RunInfo, Level),
-        accepted: (&Baseline, &Masks),
-        afterwards: Afterwards,
-        sink: &mut dyn Sink,
-    ) -> Result<StopReason, RunError<T::Error>> {
-        check_by(&self, run, accepted, afterwards, &self.budget, sink)
     }
 }
 

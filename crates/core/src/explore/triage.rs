@@ -3,10 +3,10 @@
 use super::camp::Shared;
 use super::cases::{Allowance, Case, MAX_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
 use super::history::{Footstep, Sighting, enabling_steps, steps_of, without_loops};
-use super::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
 use super::walker::Walker;
-use crate::journal::Ended;
-use crate::shrink::{Trial, shrink};
+use crate::findings::{Trial, shrink};
+use crate::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
+use crate::run::Ended;
 use crate::{
     Doubt, Event, Fingerprint, Graph, Reproduction, SeenFault, Severity, StateId, Step, Target,
 };

@@ -48,7 +48,7 @@ impl Survey<'_> {
                 Event::FaultFound { fault, state, steps, doubt } => {
                     let id = fault.id();
                     let seen = SeenFault { doubt, ..fault.into() };
-                    if self.record().place_of(&id).is_some()
+                    if self.record().index_of_finding(&id).is_some()
                         || self.journal.add_finding(seen, state, steps)?.is_none()
                     {
                         foreign.push(id);

@@ -2,8 +2,8 @@
 
 use super::Subject;
 
-use crate::journal::{Ended, Journal};
-use crate::shrink::{Trial, shrink};
+use crate::findings::{Trial, shrink};
+use crate::run::{Ended, Journal};
 use crate::{Budget, Event, Fault, Reproduction, SeenFault, Step};
 
 pub(super) struct Casebook<'a, 'j, S> {
@@ -21,7 +21,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
         shrinks: bool,
     ) -> Result<(), Ended<S::Error>> {
         let (id, record) = (fault.id(), self.journal.record());
-        match record.place_of(&id).map(|place| record.findings[place].reproduction) {
+        match record.index_of_finding(&id).map(|place| record.findings[place].reproduction) {
             // An earlier walk was cut short while it judged this one.
             Some(Reproduction::NotReplayed | Reproduction::Reproduced) => {}
             Some(_) => return Ok(()),

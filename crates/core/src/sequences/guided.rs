@@ -1,14 +1,11 @@
 //! The search that follows the exhaustive walk, and is guided by the branches of the class.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::casebook::Casebook;
-use super::{Skipped, Subject};
-use crate::journal::{Ended, Journal};
-use crate::{Budget, Event, Fault, Step, StopReason, count};
+use super::{Searched, Subject};
+use crate::run::{Ended, Journal};
+use crate::{Budget, Event, Fault, Step, StopReason};
 
 /// What a round has found is lost if its process dies, so they are short.
 const ROUND: Duration = Duration::from_millis(250);
@@ -16,25 +13,6 @@ const ROUND: Duration = Duration::from_millis(250);
 const RESERVE: Duration = Duration::from_millis(100);
 /// An account holds the whole corpus, so each comes twice as late as the one before.
 const FIRST_CHECKPOINT: Duration = Duration::from_secs(15);
-
-pub(super) const NOT_ALL_CALLED: &str = "the run ended before each of its methods had been called";
-
-/// The account of a class's search, over all the times that it was taken up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Searched {
-    /// It is exhausted once nothing new has come for long.
-    pub stop_reason: StopReason,
-    pub sequences: u64,
-    pub calls: u64,
-    /// Of the class, its superclasses, and those of their nested classes that were loaded.
-    pub branches: u64,
-    pub covered: u64,
-    /// Why the class has not really been tested.
-    pub obstacle: Option<String>,
-    pub skipped: Vec<Skipped>,
-    /// The source of the simplest sequence for each thing that was reached.
-    pub corpus: BTreeSet<String>,
-}
 
 /// What one stretch of searching has done.
 #[derive(Default)]
@@ -52,25 +30,6 @@ pub struct Round {
 }
 
 impl Searched {
-    fn new() -> Self {
-        let (sequences, calls, branches, covered, skipped, corpus) = Default::default();
-        let (stop_reason, obstacle) = (StopReason::Interrupted, Some(NOT_ALL_CALLED.into()));
-        Self { stop_reason, sequences, calls, branches, covered, obstacle, skipped, corpus }
-    }
-
-    pub fn extent(&self) -> String {
-        let ending = match self.stop_reason {
-            StopReason::Exhausted => "nothing new came",
-            StopReason::Limit => "it had cost too many JVMs",
-            reason => reason.explanation(),
-        };
-        let taken = match self.branches {
-            0 => String::new(),
-            all => format!(", and took {} of {all} branches", self.covered),
-        };
-        format!("The search ran {} until {ending}{taken}.", count(self.sequences, "sequence"))
-    }
-
     fn add(&mut self, round: &mut Round) {
         self.sequences += round.sequences;
         self.calls += round.calls;

@@ -2,14 +2,12 @@
 //! the guided search that follows them.
 
 mod abstraction;
-mod account;
 mod apart;
 mod casebook;
 mod categories;
 mod checkpoint;
 mod diagram;
 mod guided;
-mod ledger;
 mod roster;
 mod search;
 mod space;
@@ -18,19 +16,18 @@ mod subject;
 
 use std::io;
 
-pub use account::{
-    Arrow, Classified, Depth, Diagram, DiagramNode, Levels, Plan, Skipped, Strategy, Walk,
+pub use crate::run::walk::{
+    Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
+    Strategy, Walk,
 };
 pub use apart::Excursion;
-pub use guided::{Round, Searched};
-pub(crate) use ledger::Ledger;
+pub use guided::Round;
 pub use subject::{
-    Alphabet, Answer, Call, CallId, Ending, Examined, Operation, OperationKind, Probe, Returns,
-    Subject,
+    Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Subject,
 };
 
-use crate::baseline::Checked;
-use crate::journal::{Journal, conclude};
+use crate::run::check::Checked;
+use crate::run::{Journal, conclude};
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason};
 use checkpoint::Checkpoints;
 use search::{Midpoint, Search};

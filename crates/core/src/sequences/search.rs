@@ -10,7 +10,7 @@ use super::roster::Roster;
 use super::space::{Node, NodeId, ROOT, Space, StateIndex};
 use super::strategies::Tally;
 use super::{Answer, CallId, Ending, Plan, Probe, Returns, Subject, guided};
-use crate::journal::{Ended, Journal};
+use crate::run::{Ended, Journal};
 use crate::{Budget, Event, Fault, StopReason};
 
 /// In calls. Large enough that the round trip costs nothing.

@@ -5,7 +5,7 @@ use super::categories::{Proof, classify};
 use super::search::{Extend, Search};
 use super::space::{NodeId, ROOT, Space, StateIndex};
 use super::{Alphabet, Depth, Plan, Strategy, Subject};
-use crate::journal::Ended;
+use crate::run::Ended;
 
 /// Probing stops at this many calls, or this depth, if the states have not run out by then.
 const CALLS_FOR_PROBING: u64 = 5_000_000;

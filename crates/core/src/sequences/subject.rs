@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Round, Skipped};
+use super::{OperationKind, Round, Skipped};
 use crate::{Doubt, Fault, Fingerprint, Step};
 
 /// An index into [`Alphabet::calls`].
@@ -83,15 +83,6 @@ pub struct Operation {
     pub signature: String,
     pub kind: OperationKind,
     pub returns: Returns,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OperationKind {
-    Constant,
-    /// A constructor in the language's sense, or a factory.
-    Creator,
-    Method,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -10,7 +10,7 @@ use crate::baseline::lines::{align, kind_of, without_target, without_value};
 use crate::baseline::patterns::{OWN, TYPED, literal_part, tokens};
 use crate::baseline::{Difference, Masks};
 use crate::explore::Walker;
-use crate::journal::Ended;
+use crate::run::Ended;
 use crate::screen::mask;
 use crate::{Fingerprint, Target};
 

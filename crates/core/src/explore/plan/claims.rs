@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::moves::Worker;
+use crate::graph::WorkerId;
 use crate::{ActionId, StateId};
 
 pub(super) type Work = (StateId, ActionId);
@@ -17,8 +17,8 @@ pub(super) enum Hold {
 /// A worker has at most one.
 #[derive(Default)]
 pub(super) struct Claims {
-    holders: FxHashMap<Work, (Worker, Hold)>,
-    by_worker: FxHashMap<Worker, Work>,
+    holders: FxHashMap<Work, (WorkerId, Hold)>,
+    by_worker: FxHashMap<WorkerId, Work>,
 }
 
 impl Claims {
@@ -26,19 +26,19 @@ impl Claims {
         self.holders.get(&work).map(|(_, hold)| *hold)
     }
 
-    pub fn has(&self, worker: Worker) -> bool {
+    pub fn has(&self, worker: WorkerId) -> bool {
         self.by_worker.contains_key(&worker)
     }
 
     /// Whoever had the work has it no more.
-    pub fn take(&mut self, worker: Worker, work: Work, hold: Hold) {
+    pub fn take(&mut self, worker: WorkerId, work: Work, hold: Hold) {
         if let Some((earlier, _)) = self.holders.insert(work, (worker, hold)) {
             self.by_worker.remove(&earlier);
         }
         self.by_worker.insert(worker, work);
     }
 
-    pub fn release(&mut self, worker: Worker) -> Option<Work> {
+    pub fn release(&mut self, worker: WorkerId) -> Option<Work> {
         let work = self.by_worker.remove(&worker)?;
         self.holders.remove(&work);
         Some(work)

@@ -1,7 +1,7 @@
 //! Finds work beyond the horizon of a large map, without searching for it.
 
 use super::Planner;
-use crate::route::{Leg, Search};
+use crate::graph::{Leg, Search};
 use crate::{Record, StateId};
 
 /// How many of the most promising states compete with the nearest ones, and how many of those that

@@ -8,9 +8,9 @@ mod novelty;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{self, Response};
-use crate::moves::Worker;
-use crate::record::OUT_OF_REACH;
-use crate::route::{Leg, STEP_COST, Search};
+use crate::graph::WorkerId;
+use crate::graph::{Leg, STEP_COST, Search};
+use crate::run::OUT_OF_REACH;
 use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
 use ceilings::Ceilings;
 use claims::{Claims, Hold};
@@ -77,7 +77,7 @@ impl Planner {
     pub fn choose(
         &mut self,
         record: &Record,
-        worker: Worker,
+        worker: WorkerId,
         here: Option<ViewId>,
     ) -> Option<Choice> {
         let graph = &record.graph;
@@ -100,7 +100,7 @@ impl Planner {
     pub fn claim_on_screen(
         &mut self,
         record: &Record,
-        worker: Worker,
+        worker: WorkerId,
         view: ViewId,
     ) -> Option<ActionId> {
         self.catch_up(&record.graph);
@@ -109,11 +109,11 @@ impl Planner {
         Some(action)
     }
 
-    pub fn has_claim(&self, worker: Worker) -> bool {
+    pub fn has_claim(&self, worker: WorkerId) -> bool {
         self.claims.has(worker)
     }
 
-    pub fn release(&mut self, worker: Worker) {
+    pub fn release(&mut self, worker: WorkerId) {
         if let Some((state, _)) = self.claims.release(worker)
             && self.understated.remove(&state)
         {

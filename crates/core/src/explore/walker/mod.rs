@@ -9,10 +9,10 @@ use std::time::Duration;
 use super::history::{Footstep, Sighting};
 use super::plan::Planner;
 use super::seat::Seat;
-use crate::baseline::Description;
-use crate::budget::Spending;
-use crate::journal::Ended;
+use crate::run::Ended;
+use crate::run::Spending;
 use crate::screen::Signature;
+use crate::target::Description;
 use crate::{
     Budget, Candidate, Event, Fingerprint, Graph, Order, Record, StateId, StopReason, Target,
     ViewId,

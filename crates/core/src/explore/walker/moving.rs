@@ -4,14 +4,14 @@ use std::io;
 use std::time::Duration;
 
 use super::{Position, Walker};
-use crate::baseline::Description;
 use crate::explore::camp::Shared;
 use crate::explore::history::Footstep;
 use crate::explore::identify::Approach;
-use crate::explore::replay::{BRIEF_PATIENCE, Stage, attempt};
-use crate::journal::Ended;
-use crate::moves::Move;
-use crate::route::Leg;
+use crate::graph::Leg;
+use crate::graph::Move;
+use crate::replay::{BRIEF_PATIENCE, Stage, attempt};
+use crate::run::Ended;
+use crate::target::Description;
 use crate::{
     ActionId, Candidate, Effect, Event, Outcome, RunError, SeenFault, Step, StopReason, Target,
     ViewId,

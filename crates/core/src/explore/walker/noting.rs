@@ -78,7 +78,7 @@ impl<T: Target> Walker<'_, '_, T> {
         let (id, steps_ago, doubt) = (seen.fault.id(), seen.steps_ago, seen.doubt);
         let (walk, is_late) = (self.walk.clone(), steps_ago > 0);
         let mut sighting = Sighting { finding: 0, walk, steps_ago, is_late, doubt };
-        if let Some(finding) = self.record().place_of(&id) {
+        if let Some(finding) = self.record().index_of_finding(&id) {
             sighting.finding = finding;
             self.emit_own(Event::FaultSeenAgain(id.clone()))?;
             if doubt.is_none() && self.record().findings[finding].doubt.is_some() {

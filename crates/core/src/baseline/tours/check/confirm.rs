@@ -6,7 +6,7 @@ use crate::baseline::patterns::{TYPED, tells_of_a_failure};
 use crate::baseline::tours::atlas::Place;
 use crate::baseline::tours::steps::{MAY_FORK, Seen};
 use crate::explore::Walker;
-use crate::journal::Ended;
+use crate::run::Ended;
 use crate::{PictureOf, Target};
 
 /// A difference that shows this often in a row is a change. A coin that recording has missed does

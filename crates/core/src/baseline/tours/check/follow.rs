@@ -13,7 +13,7 @@ use crate::baseline::tours::compare::derails;
 use crate::baseline::tours::steps::{Seen, observe_again, offer_for, shows_own_text, take};
 use crate::baseline::{Standing, Stop};
 use crate::explore::{Walker, await_in_place};
-use crate::journal::Ended;
+use crate::run::Ended;
 use crate::{ActionKind, Target};
 
 /// Each return to a broken tour costs a reset. Past this many, the rest of it stays unchecked.

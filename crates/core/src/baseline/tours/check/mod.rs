@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use super::atlas::{Atlas, Place, Transition};
 use crate::baseline::{Baseline, Checked, Masks};
 use crate::explore::{Camp, Team, Walker, explore_on, settle_findings};
-use crate::journal::{Ended, Journal, conclude};
+use crate::run::{Ended, Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
 use agenda::{Agenda, Job};

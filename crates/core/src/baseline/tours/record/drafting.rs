@@ -11,8 +11,8 @@ use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::{Seen, Wanted, key_today, shows_own_text, take};
 use crate::baseline::tours::{OPEN, RELOAD};
 use crate::baseline::{Tour, matches};
-use crate::journal::Ended;
-use crate::route::{Leg, Search};
+use crate::graph::{Leg, Search};
+use crate::run::Ended;
 use crate::screen::mask;
 use crate::{ActionId, StateId, Target};
 

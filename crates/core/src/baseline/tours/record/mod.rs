@@ -18,9 +18,9 @@ use super::steps::shows_own_text;
 use crate::baseline::lines::kind_of;
 use crate::baseline::{Baseline, Masks, Proposal};
 use crate::explore::{Camp, Team, Walker, direct_walk_until};
+use crate::graph::Move;
 use crate::id::MoveId;
-use crate::journal::{Ended, Journal};
-use crate::moves::Move;
+use crate::run::{Ended, Journal};
 use crate::screen::Level;
 use crate::{
     ActionId, ActionKind, Budget, Effect, Graph, Record, RunError, Sink, StateId, StopReason,

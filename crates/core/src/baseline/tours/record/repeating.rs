@@ -4,7 +4,7 @@ use super::{Edge, Recorder, Recording, Source};
 use crate::baseline::Difference;
 use crate::baseline::patterns::{OWN, TYPED, generalize};
 use crate::baseline::tours::steps::Wanted;
-use crate::journal::Ended;
+use crate::run::Ended;
 use crate::{ActionId, StateId, Target};
 
 /// How often a transition is taken in vain, before it is left out.

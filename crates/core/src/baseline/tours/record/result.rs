@@ -11,7 +11,7 @@ use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::MAY_FORK;
 use crate::baseline::tours::{OPEN, questions};
 use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
-use crate::route::Search;
+use crate::graph::Search;
 use crate::{ActionKind, Finding, StateId};
 
 impl Recording {

@@ -8,8 +8,8 @@ use super::{Edge, Recorder};
 use crate::baseline::lines::without_numbers;
 use crate::baseline::tours::OPEN;
 use crate::baseline::tours::steps::Wanted;
-use crate::journal::Ended;
-use crate::moves::Move;
+use crate::graph::Move;
+use crate::run::Ended;
 use crate::{ActionId, ActionKind, Graph, Target, ViewId};
 
 /// Fewer controls come and go between two walks with any data.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::route::{RESET_COST, STEP_COST};
+use crate::graph::{RESET_COST, STEP_COST};
 
 const TYPICAL_STEP: Duration = Duration::from_millis(20);
 

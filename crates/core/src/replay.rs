@@ -5,9 +5,9 @@ use std::time::Duration;
 use crate::{Candidate, Fault, Finding, Outcome, SeenFault, Step, Target};
 
 /// How long a replay waits after its last step, for a fault that came promptly the first time.
-pub(super) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
 /// As long as servers and proxies commonly allow for a request.
-pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(30);
+pub(crate) const LONG_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Replayed {
     /// The steps that could be performed, up to the one that showed the fault.
@@ -31,7 +31,7 @@ pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, 
 }
 
 /// Where steps are played. Each move returns the faults that it caused.
-pub(super) trait Stage {
+pub(crate) trait Stage {
     type Error;
 
     fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error>;
@@ -42,7 +42,7 @@ pub(super) trait Stage {
 }
 
 /// A step that is not on offer is skipped: without "open the menu", its item goes too.
-pub(super) fn play<S: Stage>(
+pub(crate) fn play<S: Stage>(
     stage: &mut S,
     steps: &[Step],
     is_sought: impl Fn(&SeenFault) -> bool,
@@ -72,7 +72,7 @@ pub(super) fn play<S: Stage>(
 }
 
 /// An action that one screen allowed may be withheld on the next, so each use is checked.
-pub(super) fn attempt<T: Target>(
+pub(crate) fn attempt<T: Target>(
     target: &mut T,
     offers: &[Candidate],
     offer: usize,

@@ -2,7 +2,9 @@
 
 use std::ops::Index;
 
-use crate::{ActionId, Category, StateId, ViewId};
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionId, StateId, ViewId};
 
 /// How many of the views that an arrival came from are kept as evidence for a split.
 const SOURCES_KEPT: usize = 8;
@@ -155,5 +157,27 @@ impl Edge {
 
     pub(crate) fn usual_arrival(&self) -> Option<StateId> {
         self.arrivals.iter().max_by_key(|arrival| arrival.count).map(|arrival| arrival.state)
+    }
+}
+
+/// Ordered by strength: an operation has the highest category that any of its calls earned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Category {
+    /// It changed nothing.
+    Observer,
+    /// It changed something, and led to a known state.
+    Transformer,
+    /// It opened a new state.
+    Constructor,
+}
+
+impl Category {
+    pub(crate) fn of_call(changed: bool, reached_new_state: bool) -> Self {
+        match (changed, reached_new_state) {
+            (_, true) => Self::Constructor,
+            (true, false) => Self::Transformer,
+            (false, false) => Self::Observer,
+        }
     }
 }

@@ -1,8 +1,16 @@
 //! What went wrong in the app, and how to make it go wrong again.
 
+mod known;
+mod shrink;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, StateId};
+pub use known::{JudgedFinding, Standing};
+pub(crate) use shrink::{Trial, shrink};
+
+/// The key that stands for opening the app, where a step is expected.
+pub(crate) const OPEN: &str = "open the app";
 
 /// Of each severity, so that warnings cannot push out a failure.
 pub(crate) const MAX_FINDINGS: usize = 500;

@@ -3,16 +3,27 @@
 use std::iter;
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 use crate::id::MoveId;
-use crate::{ActionId, Effect, ViewId};
+use crate::{ActionId, ViewId};
 
 /// The number of one of a run's targets, from 0.
-pub(crate) type Worker = u16;
+pub(crate) type WorkerId = u16;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Move {
     Reset(Option<ViewId>),
     Act(ViewId, ActionId, Effect),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Arrived { view: ViewId, reacted: bool },
+    Left(String),
+    Lost,
+    Refused(String),
 }
 
 impl Move {
@@ -35,7 +46,7 @@ impl Move {
 pub(crate) struct Moves {
     made: Vec<Move>,
     /// Who makes the next move.
-    pub worker: Worker,
+    pub worker: WorkerId,
     by_worker: Chains,
     by_source: Chains,
     by_arrival: Chains,
@@ -60,7 +71,7 @@ impl Moves {
         &self.made
     }
 
-    pub fn latest_of(&self, worker: Worker) -> Option<MoveId> {
+    pub fn latest_of(&self, worker: WorkerId) -> Option<MoveId> {
         self.by_worker.latest(worker.into())
     }
 
@@ -76,6 +87,17 @@ impl Moves {
     /// This move and the same worker's earlier ones, latest first.
     pub fn back_from(&self, id: Option<MoveId>) -> impl Iterator<Item = &Move> {
         self.by_worker.back_from(id).map(|id| &self[id])
+    }
+
+    /// What was performed, from this move back to the reset before it.
+    pub fn steps_back(&self, last: Option<MoveId>) -> impl Iterator<Item = (ViewId, ActionId)> {
+        let latest_first = self.back_from(last);
+        let performed =
+            latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
+        performed.map_while(|made| match made {
+            Move::Act(from, action, _) => Some((*from, *action)),
+            Move::Reset(_) => None,
+        })
     }
 
     /// Latest first. No view stands for the resets.

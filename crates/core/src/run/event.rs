@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::baseline::Checked;
+use super::check::Checked;
+use super::walk::{Searched, Skipped, Walk};
 use crate::screen::ViewMarks;
-use crate::sequences::{Searched, Skipped, Walk};
 use crate::{
-    Action, ActionId, Doubt, Fault, FileCoverage, Reproduction, Severity, SplitTest, StateId, Step,
-    StopReason, View, ViewId,
+    Action, ActionId, Doubt, Effect, Fault, FileCoverage, Reproduction, Severity, SplitTest,
+    StateId, Step, StopReason, View, ViewId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,15 +140,6 @@ impl RunInfo {
     pub fn set_baseline(&mut self, path: &str) {
         self.settings[Self::BASELINE] = path.into();
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Effect {
-    Arrived { view: ViewId, reacted: bool },
-    Left(String),
-    Lost,
-    Refused(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,12 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
+use super::OPEN;
 use crate::screen::mask;
 use crate::{Fault, Finding};
 
 /// A minifier's names are no longer than this, and differ from build to build.
 const MAX_MINIFIED_NAME: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    #[default]
+    Accepted,
+    /// It fails for as long as it stays the same.
+    Rejected,
+    /// It was skipped in a review, so it is asked about again, and is not checked.
+    Unreviewed,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct JudgedFinding {
@@ -31,7 +42,7 @@ impl JudgedFinding {
             message: finding.fault.message.lines().next().unwrap_or_default().into(),
             standing,
             function: finding.fault.stack.first().and_then(|frame| function_in(frame)),
-            after: Some(finding.steps.last().map_or(super::tours::OPEN, |last| &last.key).into()),
+            after: Some(finding.steps.last().map_or(OPEN, |last| &last.key).into()),
         }
     }
 

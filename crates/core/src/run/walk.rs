@@ -1,13 +1,14 @@
 //! The account of one class's walk, which is what a run keeps of its millions of sequences.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::guided::NOT_ALL_CALLED;
-use super::{OperationKind, Searched};
-use crate::{Category, StopReason};
+use crate::{Category, StopReason, count};
+
+const NOT_ALL_CALLED: &str = "the run ended before each of its methods had been called";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -179,6 +180,44 @@ impl Walk {
     }
 }
 
+/// The account of a class's search, over all the times that it was taken up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Searched {
+    /// It is exhausted once nothing new has come for long.
+    pub stop_reason: StopReason,
+    pub sequences: u64,
+    pub calls: u64,
+    /// Of the class, its superclasses, and those of their nested classes that were loaded.
+    pub branches: u64,
+    pub covered: u64,
+    /// Why the class has not really been tested.
+    pub obstacle: Option<String>,
+    pub skipped: Vec<Skipped>,
+    /// The source of the simplest sequence for each thing that was reached.
+    pub corpus: BTreeSet<String>,
+}
+
+impl Searched {
+    pub(crate) fn new() -> Self {
+        let (sequences, calls, branches, covered, skipped, corpus) = Default::default();
+        let (stop_reason, obstacle) = (StopReason::Interrupted, Some(NOT_ALL_CALLED.into()));
+        Self { stop_reason, sequences, calls, branches, covered, obstacle, skipped, corpus }
+    }
+
+    pub fn extent(&self) -> String {
+        let ending = match self.stop_reason {
+            StopReason::Exhausted => "nothing new came",
+            StopReason::Limit => "it had cost too many JVMs",
+            reason => reason.explanation(),
+        };
+        let taken = match self.branches {
+            0 => String::new(),
+            all => format!(", and took {} of {all} branches", self.covered),
+        };
+        format!("The search ran {} until {ending}{taken}.", count(self.sequences, "sequence"))
+    }
+}
+
 /// How many states each way of comparing makes of the nearest ones in which every call was tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Levels {
@@ -211,6 +250,15 @@ pub struct Classified {
     pub same_as: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OperationKind {
+    Constant,
+    /// A constructor in the language's sense, or a factory.
+    Creator,
+    Method,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skipped {
     pub what: String,
@@ -238,4 +286,73 @@ pub struct Arrow {
     pub from: Option<usize>,
     pub to: usize,
     pub labels: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub calls: u64,
+    pub sequences: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Progress {
+    furthest: Effort,
+    /// How many sequences had run when its account was taken.
+    accounted: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger {
+    /// `None` in format 1, which names a class only when its walk is over.
+    class: Option<String>,
+    /// Of the walk that is under way.
+    effort: Effort,
+    progress: Progress,
+    set_aside: BTreeMap<String, Progress>,
+}
+
+impl Ledger {
+    pub fn begin(&mut self, class: &str) {
+        if let Some(earlier) = self.class.replace(class.into()) {
+            self.set_aside.insert(earlier, std::mem::take(&mut self.progress));
+        }
+        self.progress = self.set_aside.remove(class).unwrap_or(self.progress);
+        self.effort = Effort::default();
+    }
+
+    /// Returns the part that no earlier walk of the class had done.
+    pub fn add(&mut self, calls: u64, sequences: u64) -> Effort {
+        self.effort.calls += calls;
+        self.effort.sequences += sequences;
+        let furthest = &mut self.progress.furthest;
+        let new = Effort {
+            calls: self.effort.calls.saturating_sub(furthest.calls),
+            sequences: self.effort.sequences.saturating_sub(furthest.sequences),
+        };
+        furthest.calls += new.calls;
+        furthest.sequences += new.sequences;
+        new
+    }
+
+    pub fn note_account(&mut self, class: &str) {
+        self.progress.accounted = self.effort.sequences;
+        if self.class.is_none() {
+            self.set_aside.insert(class.into(), std::mem::take(&mut self.progress));
+            self.effort = Effort::default();
+        }
+    }
+
+    /// Those of the walk that is under way, new or not.
+    pub fn calls(&self) -> u64 {
+        self.effort.calls
+    }
+
+    pub fn calls_to_repeat(&self) -> u64 {
+        self.progress.furthest.calls - self.effort.calls
+    }
+
+    /// Whether an account of this walk would say less than the one that is kept.
+    pub fn is_behind(&self) -> bool {
+        self.effort.sequences < self.progress.accounted
+    }
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::baseline::Checked;
-use crate::explore::{Pairs, PendingWork, Sites};
-use crate::finding::MAX_FINDINGS;
-use crate::sequences::{Ledger, Skipped, Walk};
-use crate::split::Splits;
+use super::backlog::{Pairs, PendingWork, Sites};
+use super::check::Checked;
+use super::walk::{Ledger, Skipped, Walk};
+use crate::findings::MAX_FINDINGS;
+use crate::graph::{Move, Splits};
 use crate::{
     ActionId, ActionKind, Category, Coverage, Effect, Entry, Event, Finding, Graph, Reproduction,
-    RunInfo, Severity, StateId, StopReason,
+    RunInfo, Severity, State, StateId, StopReason, ViewId,
 };
 
 pub(crate) const OUT_OF_REACH: &str = "its state could not be reached again";
@@ -72,25 +72,40 @@ impl Record {
     /// that no earlier one introduced.
     #[must_use]
     pub fn apply(&mut self, entry: &Entry) -> bool {
-        if !self.graph.can_apply(&entry.event) {
+        if !has_known_ids(&self.graph, &entry.event) {
             return false;
         }
         let seconds = entry.millis as f64 / 1000.0;
-        self.graph.apply(&entry.event);
         match &entry.event {
             Event::Started(info) => self.info = info.clone(),
             Event::Resumed => {
+                self.graph.resume();
                 self.stop_reason = None;
                 self.earlier_inconclusive = std::mem::take(&mut self.inconclusive);
             }
+            Event::Worker(worker) => self.graph.moves.worker = *worker,
+            Event::ActionFound(action) => self.graph.actions.push(action.clone()),
+            Event::StateFound { title, route, split_from } => self.graph.states.push(State {
+                title: title.clone(),
+                route: route.clone(),
+                split_from: *split_from,
+                ..State::default()
+            }),
+            Event::ViewFound(view) => self.graph.add_view(view.clone()),
+            Event::ViewsMoved(moved) => self.graph.regroup(moved.iter().copied()),
             Event::Marked(view, marks) => self.splits.marks.insert(*view, marks.clone()),
-            Event::Split { state, test, .. } => self.splits.note(&self.graph, *state, *test),
+            Event::Split { state, test, moved } => {
+                self.graph.split(*state, moved);
+                self.splits.note(&self.graph, *state, *test);
+            }
             Event::PairTried { first, second, in_vain } => {
                 self.pairs.note((*first, *second), *in_vain);
             }
             Event::RouteCapped(route) => self.capped_routes.push(route.clone()),
-            Event::Acted { effect, .. } if !matches!(effect, Effect::Refused(_)) => {
-                self.actions += 1;
+            Event::Reset(view) => self.graph.add_move(Move::Reset(*view)),
+            Event::Acted { from, action, effect } => {
+                self.graph.add_move(Move::Act(*from, *action, effect.clone()));
+                self.actions += u64::from(!matches!(effect, Effect::Refused(_)));
             }
             Event::GaveUp { state, actions, reason } => {
                 self.given_up.extend(actions.iter().map(|id| ((*state, *id), reason.clone())));
@@ -110,7 +125,7 @@ impl Record {
                 });
             }
             Event::FaultSeenAgain(id) => {
-                let Some(finding) = self.place_of(id) else { return false };
+                let Some(finding) = self.index_of_finding(id) else { return false };
                 self.sites.note(&self.graph, finding);
                 self.findings[finding].sightings += 1;
             }
@@ -138,9 +153,8 @@ impl Record {
             Event::DataLeft => self.has_left_data = true,
             Event::WorkPending => self.pending.note(&self.graph),
             Event::WorkAwaited(action) => self.pending.settle(*action),
-            Event::Inconclusive(reason) if !self.inconclusive.contains(reason) => {
-                self.inconclusive.push(reason.clone());
-            }
+            Event::Inconclusive(reason) if self.inconclusive.contains(reason) => {}
+            Event::Inconclusive(reason) => self.inconclusive.push(reason.clone()),
             Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
             Event::WalkBegun(class) => self.ledger.begin(class),
             Event::Probed { calls, sequences } => {
@@ -164,7 +178,6 @@ impl Record {
             }
             Event::Checked(checked) => self.checked = Some(Checked::clone(checked)),
             Event::Stopped(reason) => self.stop_reason = Some(*reason),
-            _ => {}
         }
         self.seconds = seconds;
         true
@@ -213,7 +226,7 @@ impl Record {
         (tested.len(), tested.len() + others.len() + self.passed_over.len())
     }
 
-    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+    pub(crate) fn index_of_finding(&self, id: &str) -> Option<usize> {
         self.findings.iter().position(|finding| finding.id == id)
     }
 
@@ -283,4 +296,29 @@ impl Record {
 
 fn is_same_class(one: &str, other: &str) -> bool {
     one.split(['$', '.']).eq(other.split(['$', '.']))
+}
+
+/// Whether every id in the event names something already found.
+fn has_known_ids(graph: &Graph, event: &Event) -> bool {
+    let state = |id: &StateId| id.index() < graph.states.len();
+    let view = |id: &ViewId| id.index() < graph.views.len();
+    let action = |id: &ActionId| id.index() < graph.actions.len();
+    match event {
+        Event::StateFound { split_from: id, .. } | Event::FaultFound { state: id, .. } => {
+            id.iter().all(state)
+        }
+        Event::ViewFound(found) => state(&found.state) && found.offers.iter().all(action),
+        Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
+        Event::Marked(id, _) => view(id),
+        Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
+        Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
+        Event::WorkAwaited(id) => id.iter().all(action),
+        Event::Reset(id) => id.iter().all(view),
+        Event::Acted { from, action: id, effect } => {
+            let to = if let Effect::Arrived { view, .. } = effect { view } else { from };
+            view(from) && action(id) && view(to)
+        }
+        Event::GaveUp { state: id, actions, .. } => state(id) && actions.iter().all(action),
+        _ => true,
+    }
 }

@@ -1,0 +1,79 @@
+//! What checking a baseline has shown. A run stores this.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::findings::{JudgedFinding, Standing};
+use crate::{Finding, Step};
+
+/// The steps that are not checked, by the words of their reason.
+pub type Unchecked = BTreeMap<String, BTreeSet<String>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checked {
+    pub changes: Vec<Change>,
+    pub tally: Tally,
+    /// The baseline's outcomes that were not checked: they lie behind a change, or time ran out.
+    pub unchecked: u64,
+    /// The run stopped before it had been through the baseline, so no changes is no pass.
+    pub is_cut_short: bool,
+    /// It was through the baseline, but could compare too little of it for a pass.
+    pub is_thin: bool,
+    /// The masks hide nearly all that the screens show.
+    pub is_overmasked: bool,
+    /// The steps that this check could not compare, and those that the baseline has left out.
+    pub left_out: Unchecked,
+    /// The baseline's verdicts on findings.
+    pub findings: Vec<JudgedFinding>,
+}
+
+/// One cause of differences from the baseline, which came back when it was tried again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    pub id: String,
+    /// The shortest that are known to show it.
+    pub steps: Vec<Step>,
+    /// Only the lines that differ.
+    pub expected: Vec<String>,
+    pub actual: Vec<String>,
+    /// Nothing has changed, but the outcome was rejected in a review. `actual` is that outcome.
+    pub is_rejected: bool,
+    /// How many outcomes show it.
+    pub sightings: u64,
+    /// The names of the states that could not be reached because of it.
+    pub behind: Vec<String>,
+    /// How often its steps were tried, and how often they showed it. Both are 0 if that was not counted.
+    pub tries: u32,
+    pub shown: u32,
+}
+
+/// How the outcomes were judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    /// They agree with an answer that was given for them.
+    pub confirmed: u64,
+    /// They follow from the answers for others.
+    pub predicted: u64,
+    /// They are new or changed, and need an answer.
+    pub asked: u64,
+}
+
+impl Change {
+    /// Such as "in 8 of 10 tries", unless it shows each time.
+    pub fn rate(&self) -> Option<String> {
+        (self.shown < self.tries).then(|| format!("in {} of {} tries", self.shown, self.tries))
+    }
+}
+
+impl Checked {
+    /// Whether the finding was accepted, and so no longer fails a run.
+    pub fn knows(&self, finding: &Finding) -> bool {
+        self.findings
+            .iter()
+            .any(|known| known.standing == Standing::Accepted && known.covers(finding))
+    }
+}

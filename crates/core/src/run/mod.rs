@@ -1,0 +1,22 @@
+//! What a run learns and what it may spend.
+
+mod backlog;
+mod budget;
+pub(crate) mod check;
+mod coverage;
+mod event;
+mod journal;
+mod ranges;
+mod record;
+pub(crate) mod walk;
+
+pub(crate) use backlog::{MAX_SITES, Pair};
+pub(crate) use budget::Spending;
+pub use budget::{Budget, StopReason};
+pub use coverage::{Coverage, CoveragePoint, FileCoverage, FunctionCoverage, PartCoverage};
+pub use event::{Entry, Event, PictureOf, RunInfo};
+pub use journal::{Discard, RunError, Sink};
+pub(crate) use journal::{Ended, Journal, conclude};
+pub use ranges::Ranges;
+pub(crate) use record::OUT_OF_REACH;
+pub use record::{Control, Record, Untried};
