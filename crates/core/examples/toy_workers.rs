@@ -49,7 +49,7 @@ impl Maze<'_> {
         let widget = |name: &&str| Widget { name: (*name).into(), events: 1, ..Widget::default() };
         let mut widgets: Vec<_> = BUTTONS.iter().map(widget).collect();
         widgets.push(Widget { value: self.shows_sun().to_string(), ..Widget::default() });
-        let offer = |name: &&str| Candidate {
+        let candidate = |name: &&str| Candidate {
             key: (*name).into(),
             label: (*name).into(),
             signature: Fingerprint::of(name),
@@ -59,7 +59,7 @@ impl Maze<'_> {
         };
         Ok(Outcome::Arrived(Observation {
             screen: Screen { route: format!("/{name}"), widgets, ..Screen::default() },
-            offers: BUTTONS.iter().map(offer).collect(),
+            candidates: BUTTONS.iter().map(candidate).collect(),
             reacted: true,
             variants: Vec::new(),
         }))
@@ -74,8 +74,9 @@ impl Target for Maze<'_> {
         self.arrive(RESET)
     }
 
-    fn act(&mut self, offer: usize) -> Result<Outcome, Infallible> {
-        self.page = Fingerprint(self.page).and(offer as u64).and(self.shows_sun().into()).0 % PAGES;
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Infallible> {
+        self.page =
+            Fingerprint(self.page).and(candidate as u64).and(self.shows_sun().into()).0 % PAGES;
         self.arrive(STEP)
     }
 

@@ -27,7 +27,7 @@ pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, 
             || (fault.kind == "crash" && stored.message.starts_with(&fault.message));
         fault.id() == *id || (fault.kind == stored.kind && !stored.stack.is_empty() && is_alike)
     };
-    play(&mut Unrecorded { target, offers: Vec::new() }, steps, is_sought, LONG_PATIENCE)
+    play(&mut Unrecorded { target, candidates: Vec::new() }, steps, is_sought, LONG_PATIENCE)
 }
 
 /// Where steps are played. Each move returns the faults that it caused.
@@ -35,9 +35,9 @@ pub(crate) trait Stage {
     type Error;
 
     fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error>;
-    fn offers(&self) -> &[Candidate];
+    fn candidates(&self) -> &[Candidate];
     /// `None` if the offer was refused.
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Self::Error>;
+    fn take(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, Self::Error>;
     fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error>;
 }
 
@@ -56,11 +56,13 @@ pub(crate) fn play<S: Stage>(
         if fault.is_some() {
             break;
         }
-        let Some(offer) = stage.offers().iter().position(|offer| offer.key == step.key) else {
+        let Some(candidate) =
+            stage.candidates().iter().position(|candidate| candidate.key == step.key)
+        else {
             continue;
         };
-        let label = stage.offers()[offer].label.clone();
-        if let Some(faults) = stage.take(offer)? {
+        let label = stage.candidates()[candidate].label.clone();
+        if let Some(faults) = stage.take(candidate)? {
             performed.push(Step { key: step.key.clone(), label });
             fault = sought(faults);
         }
@@ -74,28 +76,28 @@ pub(crate) fn play<S: Stage>(
 /// An action that one screen allowed may be withheld on the next, so each use is checked.
 pub(crate) fn attempt<T: Target>(
     target: &mut T,
-    offers: &[Candidate],
-    offer: usize,
+    candidates: &[Candidate],
+    candidate: usize,
 ) -> Result<Outcome, T::Error> {
-    match &offers[offer].withheld {
+    match &candidates[candidate].withheld {
         Some(reason) => Ok(Outcome::Refused(reason.clone())),
-        None => target.act(offer),
+        None => target.act(candidate),
     }
 }
 
 struct Unrecorded<'a, T> {
     target: &'a mut T,
-    offers: Vec<Candidate>,
+    candidates: Vec<Candidate>,
 }
 
 impl<T: Target> Unrecorded<'_, T> {
     fn take_in(&mut self, outcome: Outcome) -> Option<Vec<SeenFault>> {
         match outcome {
             Outcome::Refused(_) => return None,
-            Outcome::Arrived(seen) => self.offers = seen.offers,
-            Outcome::Left(_) | Outcome::Lost => self.offers.clear(),
+            Outcome::Arrived(seen) => self.candidates = seen.candidates,
+            Outcome::Left(_) | Outcome::Lost => self.candidates.clear(),
             Outcome::Aborted => {
-                self.offers.clear();
+                self.candidates.clear();
                 return None;
             }
         }
@@ -111,12 +113,12 @@ impl<T: Target> Stage for Unrecorded<'_, T> {
         Ok(self.take_in(outcome).unwrap_or_default())
     }
 
-    fn offers(&self) -> &[Candidate] {
-        &self.offers
+    fn candidates(&self) -> &[Candidate] {
+        &self.candidates
     }
 
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, T::Error> {
-        let outcome = attempt(self.target, &self.offers, offer)?;
+    fn take(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, T::Error> {
+        let outcome = attempt(self.target, &self.candidates, candidate)?;
         Ok(self.take_in(outcome))
     }
 

@@ -17,14 +17,14 @@ pub trait Target {
     fn reset(&mut self) -> Result<Outcome, Self::Error>;
 
     /// Performs the offer at this index in the latest observation, and waits for its effects.
-    fn act(&mut self, offer: usize) -> Result<Outcome, Self::Error>;
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Self::Error>;
 
     /// The faults seen since the last call.
     fn take_faults(&mut self) -> Vec<SeenFault>;
 
     /// Whether the error only means that the target would have to wait long to go on. One of several
     /// [`Workers`](crate::Workers) then leaves its work to the others, and makes a new target.
-    fn stands_down(_error: &Self::Error) -> bool {
+    fn is_transient(_error: &Self::Error) -> bool {
         false
     }
 
@@ -120,7 +120,7 @@ pub enum Outcome {
 #[derive(Clone, Debug)]
 pub struct Observation {
     pub screen: Screen,
-    pub offers: Vec<Candidate>,
+    pub candidates: Vec<Candidate>,
     /// Whether the action did anything at all, visible or not.
     pub reacted: bool,
     /// Other ways to perform the action, which only performing it has shown, such as to refuse
@@ -174,7 +174,7 @@ impl Description {
         });
         Self {
             lines: std::iter::once(format!("route {}", seen.screen.route)).chain(widgets).collect(),
-            keys: seen.offers.iter().map(|offer| Some(offer.key.clone())).collect(),
+            keys: seen.candidates.iter().map(|candidate| Some(candidate.key.clone())).collect(),
             ..Self::default()
         }
     }

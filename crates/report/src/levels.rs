@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use statewalk_core::Record;
-use statewalk_core::screen::Prints;
+use statewalk_core::screen::Fingerprints;
 use statewalk_core::sequences::{Strategy, Walk};
 
 use crate::android::is_android;
@@ -24,8 +24,8 @@ pub(crate) fn of_screens(record: &Record) -> Vec<Rung> {
         return Vec::new();
     }
     let used = record.info.settings["level"].as_str().unwrap_or("auto");
-    let rung = |name, meaning, print: &dyn Fn(&Prints) -> u64| {
-        let distinct: HashSet<_> = views.iter().map(|view| print(&view.prints)).collect();
+    let rung = |name, meaning, print: &dyn Fn(&Fingerprints) -> u64| {
+        let distinct: HashSet<_> = views.iter().map(|view| print(&view.fingerprints)).collect();
         // What `auto` merges and splits depends on the moves, and only its own run knows those.
         let states = if name == used { record.graph.states.len() } else { distinct.len() };
         Rung { name, meaning, states: states as u64, is_used: name == used }
@@ -41,11 +41,12 @@ pub(crate) fn of_screens(record: &Record) -> Vec<Rung> {
         ("4", "and the places and events of controls"),
         ("5", "and the length of all text, and each list's first item"),
     ];
-    let literal = (literal.into_iter().enumerate())
-        .map(|(index, (name, meaning))| rung(name, meaning, &|prints| prints.levels[index].0));
+    let literal = (literal.into_iter().enumerate()).map(|(index, (name, meaning))| {
+        rung(name, meaning, &|fingerprints| fingerprints.levels[index].0)
+    });
     let (name, meaning) =
         if used == "dom" { ("dom", "Any change of the markup") } else { ("auto", auto) };
-    literal.chain([rung(name, meaning, &|prints| prints.identity.0)]).collect()
+    literal.chain([rung(name, meaning, &|fingerprints| fingerprints.identity.0)]).collect()
 }
 
 /// Empty if the walk tried every call in no state.

@@ -32,11 +32,11 @@ impl App {
     fn show(&self) -> Outcome {
         let child = || Widget { parent: Some(0), ..Widget::default() };
         let heading = Widget { name: word(self.screen), is_heading: true, ..child() };
-        let (mut widgets, mut offers) = (vec![Widget::default(), heading], Vec::new());
+        let (mut widgets, mut candidates) = (vec![Widget::default(), heading], Vec::new());
         for button in 0..BUTTONS {
             let name = word(button);
             let label = format!("click button \"{name}\" in the toolbar");
-            offers.push(Candidate {
+            candidates.push(Candidate {
                 key: format!("{label} 1"),
                 label,
                 signature: Fingerprint(button % 40),
@@ -57,7 +57,7 @@ impl App {
             widgets,
             markup: None,
         };
-        Outcome::Arrived(Observation { screen, offers, reacted: true, variants: Vec::new() })
+        Outcome::Arrived(Observation { screen, candidates, reacted: true, variants: Vec::new() })
     }
 }
 
@@ -69,8 +69,8 @@ impl Target for App {
         Ok(self.show())
     }
 
-    fn act(&mut self, offer: usize) -> Result<Outcome, Infallible> {
-        let luck = Fingerprint(self.screen).and(offer as u64);
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Infallible> {
+        let luck = Fingerprint(self.screen).and(candidate as u64);
         let draw = |purpose: u64, choices: u64| luck.and(purpose).0 % choices;
         if draw(0, 25) == 0 {
             let (kind, cause) = ("exception".into(), word(luck.0));

@@ -349,7 +349,7 @@ impl Visitor {
         let moves = self.moves_in(&mut scene);
         let offers = moves.iter().map(|each| each.offer.clone()).collect();
         (self.moves, self.scene) = (moves.into_iter().map(Some).collect(), Some(scene));
-        Ok(Observation { screen, offers, reacted, variants: Vec::new() })
+        Ok(Observation { screen, candidates: offers, reacted, variants: Vec::new() })
     }
 
     fn moves_in(&self, scene: &mut Scene) -> Vec<Move> {

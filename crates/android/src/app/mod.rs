@@ -168,7 +168,7 @@ impl AndroidApp {
         let seen = Observation {
             reacted: before.is_none_or(|before| before.screen != screen),
             screen: screen.clone(),
-            offers: candidates.iter().map(|(candidate, _)| candidate.clone()).collect(),
+            candidates: candidates.iter().map(|(candidate, _)| candidate.clone()).collect(),
             variants: Vec::new(),
         };
         self.current = Some(Arc::new(CurrentScreen { dump, candidates, screen }));

@@ -69,7 +69,7 @@ fn response(graph: &Graph, from: ViewId, action: ActionId, effect: &Effect) -> R
         Effect::Refused(_) => Response::Refused,
         // Some listener on the whole page reacts to any click, so a guess must show more.
         Effect::Arrived { view, reacted }
-            if graph[*view].prints == graph[from].prints
+            if graph[*view].fingerprints == graph[from].fingerprints
                 && (!reacted || graph[action].is_guess()) =>
         {
             Response::Nothing
@@ -123,7 +123,7 @@ pub(super) fn without_loops<'a, S>(
     walk: &'a [S],
     from: impl Fn(&S) -> ViewId,
 ) -> Vec<&'a S> {
-    let screen = |step: &S| (graph[from(step)].state, graph[from(step)].prints.details);
+    let screen = |step: &S| (graph[from(step)].state, graph[from(step)].fingerprints.details);
     let mut kept: Vec<&S> = Vec::new();
     for next in walk {
         let earlier = kept.iter().position(|past| screen(past) == screen(next));
@@ -136,7 +136,7 @@ pub(super) fn without_loops<'a, S>(
 /// The last step, the one that brought its control onto the screen, and so on back to the start.
 pub(super) fn enabling_steps(graph: &Graph, walk: &[Footstep]) -> Vec<Step> {
     let is_offered = |needed: &Footstep, place: &Footstep| {
-        graph[place.from].offers.iter().any(|action| graph[*action].key == needed.step.key)
+        graph[place.from].candidates.iter().any(|action| graph[*action].key == needed.step.key)
     };
     let mut kept: Vec<&Footstep> = Vec::new();
     for past in walk.iter().rev() {

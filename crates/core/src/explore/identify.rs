@@ -5,7 +5,7 @@ use std::io;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run::Journal;
-use crate::screen::{Level, Marks, Prints, Signature, mask};
+use crate::screen::{Fingerprints, Level, Marks, Signature, mask};
 use crate::{
     Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,
     ViewId,
@@ -31,7 +31,7 @@ pub(super) enum Approach {
 pub(super) struct Identifier {
     level: Level,
     actions: FxHashMap<Fingerprint, ActionId>,
-    views: FxHashMap<(Prints, Fingerprint), ViewId>,
+    views: FxHashMap<(Fingerprints, Fingerprint), ViewId>,
     states: FxHashMap<Fingerprint, StateId>,
     routes: FxHashMap<String, Vec<StateId>>,
     /// By route and look.
@@ -52,10 +52,10 @@ impl Identifier {
         let mut offered = FxHashSet::default();
         for (index, view) in graph.views.iter().enumerate() {
             let (id, family) = (ViewId::at(index), graph.family(view.state));
-            known.views.insert((view.prints, menu_of(&view.offers)), id);
-            known.states.insert(view.prints.at(level), family);
+            known.views.insert((view.fingerprints, menu_of(&view.candidates)), id);
+            known.states.insert(view.fingerprints.at(level), family);
             let is_familiar = level == Level::Auto && graph[family].views.first() != Some(&id);
-            for action in view.offers.iter().filter(|action| offered.insert(**action)) {
+            for action in view.candidates.iter().filter(|action| offered.insert(**action)) {
                 let kind = Fingerprint::of(&graph[*action].route).and(graph[*action].signature.0);
                 *known.added_rows.entry(kind).or_default() += usize::from(is_familiar);
             }
@@ -75,33 +75,35 @@ impl Identifier {
         let signature = Signature::of(&seen.screen);
         let marks = Marks::of(&seen.screen);
         let first = journal.graph().views.first();
-        let app = first.map_or(Fingerprint::of(&seen.screen.app), |view| view.prints.levels[0]);
-        let prints = Prints::of(&seen.screen, app, &signature, &marks);
+        let app =
+            first.map_or(Fingerprint::of(&seen.screen.app), |view| view.fingerprints.levels[0]);
+        let fingerprints = Fingerprints::of(&seen.screen, app, &signature, &marks);
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
         let only_rows_differ =
             previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
         *previous = Some(signature);
         let variant = (self.level == Level::Auto)
-            .then(|| variant_of(journal.graph(), &prints, approach, only_rows_differ))
+            .then(|| variant_of(journal.graph(), &fingerprints, approach, only_rows_differ))
             .flatten();
-        let is_familiar =
-            only_rows_differ || variant.is_some() || self.states.contains_key(&prints.identity);
-        let offers = self.name_offers(journal, &seen.offers, &route, is_familiar)?;
-        let menu = menu_of(&offers);
-        if let Some(view) = self.views.get(&(prints, menu)) {
+        let is_familiar = only_rows_differ
+            || variant.is_some()
+            || self.states.contains_key(&fingerprints.identity);
+        let candidates = self.name_offers(journal, &seen.candidates, &route, is_familiar)?;
+        let menu = menu_of(&candidates);
+        if let Some(view) = self.views.get(&(fingerprints, menu)) {
             self.mark(journal, *view, &marks)?;
             return Ok(*view);
         }
 
-        let mut known = self.states.get(&prints.at(self.level)).copied();
+        let mut known = self.states.get(&fingerprints.at(self.level)).copied();
         if known.is_none() && self.level == Level::Auto {
             known = variant;
             let mut new_actions = journal.graph().actions[known_actions..].iter();
             let has_unseen_control = new_actions.any(|action| action.kind.is_control());
             let cap = if has_unseen_control { HARD_CAP } else { SOFT_CAP };
             if known.is_none() && self.states_on(&route) >= cap {
-                known = most_alike(journal.graph(), &self.routes[&route], &offers);
+                known = most_alike(journal.graph(), &self.routes[&route], &candidates);
                 if !journal.record().capped_routes.contains(&route) {
                     journal.emit(Event::RouteCapped(route))?;
                 }
@@ -111,11 +113,11 @@ impl Identifier {
             Some(state) => journal.graph().family(state),
             None => self.add_state(journal, &seen.screen.title, &seen.screen.route)?,
         };
-        self.states.insert(prints.at(self.level), family);
+        self.states.insert(fingerprints.at(self.level), family);
         let state = journal.record().splits.place(&marks, family);
         let view = ViewId::at(journal.graph().views.len());
-        journal.emit(Event::ViewFound(View { state, prints, offers }))?;
-        self.views.insert((prints, menu), view);
+        journal.emit(Event::ViewFound(View { state, fingerprints, candidates }))?;
+        self.views.insert((fingerprints, menu), view);
         self.mark(journal, view, &marks)?;
         Ok(view)
     }
@@ -143,12 +145,12 @@ impl Identifier {
         view: ViewId,
         more: &[Candidate],
     ) -> io::Result<()> {
-        let View { state, prints, mut offers } = journal.graph()[view].clone();
+        let View { state, fingerprints, mut candidates } = journal.graph()[view].clone();
         let route = mask::route(&journal.graph()[state].route);
-        offers.extend(self.name_offers(journal, more, &route, false)?);
+        candidates.extend(self.name_offers(journal, more, &route, false)?);
         let wider = ViewId::at(journal.graph().views.len());
-        if *self.views.entry((prints, menu_of(&offers))).or_insert(wider) == wider {
-            journal.emit(Event::ViewFound(View { state, prints, offers }))?;
+        if *self.views.entry((fingerprints, menu_of(&candidates))).or_insert(wider) == wider {
+            journal.emit(Event::ViewFound(View { state, fingerprints, candidates }))?;
             if let Some(marks) = journal.record().splits.marks.get(view).cloned() {
                 journal.emit(Event::Marked(wider, marks))?;
             }
@@ -184,20 +186,20 @@ impl Identifier {
     fn name_offers(
         &mut self,
         journal: &mut Journal,
-        offers: &[Candidate],
+        candidates: &[Candidate],
         route: &str,
         is_familiar: bool,
     ) -> io::Result<Vec<ActionId>> {
         let is_full = self.level == Level::Auto && self.states_on(route) >= HARD_CAP;
         let on_route = Fingerprint::of(route);
-        let mut ids = Vec::with_capacity(offers.len());
-        for offer in offers {
+        let mut ids = Vec::with_capacity(candidates.len());
+        for candidate in candidates {
             let next = ActionId::at(self.actions.len());
-            let id = *self.actions.entry(on_route.and_text(&offer.key)).or_insert(next);
+            let id = *self.actions.entry(on_route.and_text(&candidate.key)).or_insert(next);
             if id == next {
                 // On a familiar screen, a new control can only be one more of a kind.
                 let added_rows =
-                    self.added_rows.entry(on_route.and(offer.signature.0)).or_default();
+                    self.added_rows.entry(on_route.and(candidate.signature.0)).or_default();
                 *added_rows += usize::from(is_familiar && self.level == Level::Auto);
                 let capped = match (is_full, is_familiar && *added_rows > MAX_ADDED_ROWS) {
                     (true, _) => Some("its route kept making states".to_owned()),
@@ -205,13 +207,13 @@ impl Identifier {
                     _ => None,
                 };
                 journal.emit(Event::ActionFound(Action {
-                    key: offer.key.clone(),
-                    label: offer.label.clone(),
+                    key: candidate.key.clone(),
+                    label: candidate.label.clone(),
                     route: route.to_owned(),
-                    signature: offer.signature,
-                    prior: offer.prior.max(MIN_PRIOR),
-                    withheld: offer.withheld.clone().or(capped),
-                    kind: offer.kind,
+                    signature: candidate.signature,
+                    prior: candidate.prior.max(MIN_PRIOR),
+                    withheld: candidate.withheld.clone().or(capped),
+                    kind: candidate.kind,
                 }))?;
             }
             ids.push(id);
@@ -240,14 +242,14 @@ impl Identifier {
     }
 }
 
-fn menu_of(offers: &[ActionId]) -> Fingerprint {
-    offers.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()))
+fn menu_of(candidates: &[ActionId]) -> Fingerprint {
+    candidates.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()))
 }
 
 /// The known state of which an unknown screen only shows other data, judging by the way there.
 fn variant_of(
     graph: &Graph,
-    prints: &Prints,
+    fingerprints: &Fingerprints,
     approach: Approach,
     only_rows_differ: bool,
 ) -> Option<StateId> {
@@ -258,18 +260,19 @@ fn variant_of(
         }
         Approach::Reset => graph.reset.usual_arrival()?,
     };
-    let known = &graph[*graph[expected].views.first()?].prints;
+    let known = &graph[*graph[expected].views.first()?].fingerprints;
     // Nothing was done before a reset's screen, so other words in the same places are random.
-    let same_places = matches!(approach, Approach::Reset) && known.levels[3] == prints.levels[3];
-    (same_places || known.outline == prints.outline).then_some(expected)
+    let same_places =
+        matches!(approach, Approach::Reset) && known.levels[3] == fingerprints.levels[3];
+    (same_places || known.outline == fingerprints.outline).then_some(expected)
 }
 
-fn most_alike(graph: &Graph, states: &[StateId], offers: &[ActionId]) -> Option<StateId> {
-    let offered: FxHashSet<_> = offers.iter().collect();
+fn most_alike(graph: &Graph, states: &[StateId], candidates: &[ActionId]) -> Option<StateId> {
+    let offered: FxHashSet<_> = candidates.iter().collect();
     states.iter().copied().min_by_key(|state| {
         let first_view = graph[*state].views.first();
-        let theirs = first_view.map_or(&[][..], |view| &graph[*view].offers);
+        let theirs = first_view.map_or(&[][..], |view| &graph[*view].candidates);
         let shared = theirs.iter().filter(|action| offered.contains(action)).count();
-        theirs.len() + offers.len() - 2 * shared
+        theirs.len() + candidates.len() - 2 * shared
     })
 }

@@ -78,7 +78,8 @@ impl Pairing {
     fn left_in(&self, record: &Record, state: StateId) -> Option<Pair> {
         let graph = &record.graph;
         let untouched = &graph[*graph[state].views.first()?];
-        let edges = untouched.offers.iter().map(|action| (*action, &graph[state].edges[action]));
+        let edges =
+            untouched.candidates.iter().map(|action| (*action, &graph[state].edges[action]));
         let usable: Vec<_> = edges
             .filter(|(action, edge)| {
                 let may_matter = edge.reacted
@@ -93,7 +94,7 @@ impl Pairing {
         stirring.peek()?;
         let never_tried_untouched = usable.iter().filter(|(_, edge)| {
             let mut sources = edge.arrivals.iter().flat_map(|arrival| &arrival.sources);
-            sources.all(|view| graph[*view].prints.details != untouched.prints.details)
+            sources.all(|view| graph[*view].fingerprints.details != untouched.fingerprints.details)
         });
         stirring
             .flat_map(|(first, _)| usable.iter().map(|(second, _)| (Some(*first), *second)))
@@ -112,7 +113,7 @@ pub(super) fn try_next<T: Target>(walker: &mut Walker<T>) -> Result<bool, Ended<
     };
     pairing.claims.insert(worker, (state, (first, second)));
     let graph = walker.graph();
-    let untouched = Some(graph[graph[state].views[0]].prints.details);
+    let untouched = Some(graph[graph[state].views[0]].fingerprints.details);
     let route = route.filter(|_| first.is_some() || walker.details() == untouched);
     let route = route.or_else(|| graph.route_from_start(&[state])).unwrap_or_default();
     walker.follow(&route)?;

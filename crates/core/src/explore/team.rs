@@ -105,7 +105,7 @@ where
                 };
                 match Walker::new(&mut target, camp.seat(worker)).carry_out(&task) {
                     Err(Ended::Failed(RunError::Target(error)))
-                        if T::stands_down(&error) && returns_left > 0 =>
+                        if T::is_transient(&error) && returns_left > 0 =>
                     {
                         returns_left -= 1
                     }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::id::MoveId;
-use crate::screen::Prints;
+use crate::screen::Fingerprints;
 use crate::{ActionId, Fingerprint, StateId, Step, ViewId};
 pub use edges::{Arrival, Category, Edge, Edges};
 pub use moves::Effect;
@@ -73,8 +73,10 @@ impl ActionKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub state: StateId,
-    pub prints: Prints,
-    pub offers: Vec<ActionId>,
+    #[serde(rename = "prints")]
+    pub fingerprints: Fingerprints,
+    #[serde(rename = "offers")]
+    pub candidates: Vec<ActionId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -177,7 +179,7 @@ impl Graph {
         let view = &self.views[id.index()];
         let state = &mut self.states[view.state.index()];
         state.views.push(id);
-        state.edges.offer(&view.offers);
+        state.edges.offer(&view.candidates);
     }
 
     pub(crate) fn regroup(&mut self, moved: impl Iterator<Item = (ViewId, StateId)>) {
@@ -248,7 +250,7 @@ impl Graph {
         match effect {
             Effect::Arrived { view, reacted } => {
                 let state = self[view].state;
-                let differs = self[from].prints.details != self[view].prints.details;
+                let differs = self[from].fingerprints.details != self[view].fingerprints.details;
                 let stirred = state == source && reacted && differs;
                 let has_changed = state != source || stirred;
                 let earned = Category::of_call(has_changed, self[state].first_visit == Some(id));

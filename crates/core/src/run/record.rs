@@ -307,7 +307,7 @@ fn has_known_ids(graph: &Graph, event: &Event) -> bool {
         Event::StateFound { split_from: id, .. } | Event::FaultFound { state: id, .. } => {
             id.iter().all(state)
         }
-        Event::ViewFound(found) => state(&found.state) && found.offers.iter().all(action),
+        Event::ViewFound(found) => state(&found.state) && found.candidates.iter().all(action),
         Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
         Event::Marked(id, _) => view(id),
         Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),

@@ -15,7 +15,7 @@ pub(crate) type Mark = u32;
 #[derive(Clone)]
 pub(crate) struct Marks {
     rungs: [Box<[Mark]>; Self::RUNGS],
-    /// See [`Prints::details`](super::Prints::details).
+    /// See [`Fingerprints::details`](super::Fingerprints::details).
     pub details: Fingerprint,
 }
 
@@ -49,8 +49,9 @@ impl Marks {
         }
         Self {
             details: all_text.and_all(&values).and_all(&words),
-            rungs: [values, words, numbers].map(|prints| {
-                let halves = prints.iter().take(MAX_MARKS).map(|print| (print.0 >> 32) as Mark);
+            rungs: [values, words, numbers].map(|fingerprints| {
+                let halves =
+                    fingerprints.iter().take(MAX_MARKS).map(|print| (print.0 >> 32) as Mark);
                 halves.collect::<BTreeSet<_>>().into_iter().collect()
             }),
         }

@@ -61,7 +61,7 @@ pub struct Widget {
 
 /// A screen's fingerprints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Prints {
+pub struct Fingerprints {
     /// At the five literal levels. Each includes those before it.
     pub levels: [Fingerprint; 5],
     /// At the level `auto`, or of the markup if the screen has that.
@@ -72,7 +72,7 @@ pub struct Prints {
     pub details: Fingerprint,
 }
 
-impl Prints {
+impl Fingerprints {
     /// `app` stands for the screen's own, whose port may differ when a run is resumed.
     pub(crate) fn of(
         screen: &Screen,

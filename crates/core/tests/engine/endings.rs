@@ -80,7 +80,7 @@ fn an_entry_with_an_unknown_id_is_refused_and_changes_nothing() {
     let (view, action) = (ViewId(9), ActionId(9));
     for event in [
         Event::StateFound { title: "".into(), route: "".into(), split_from: Some(StateId(9)) },
-        Event::ViewFound(View { offers: vec![action], ..record.graph.views[0].clone() }),
+        Event::ViewFound(View { candidates: vec![action], ..record.graph.views[0].clone() }),
         Event::ViewsMoved(vec![(ViewId(0), StateId(9))]),
         Event::Reset(Some(view)),
         Event::Acted { from: ViewId(0), action, effect: Effect::Lost },

@@ -159,7 +159,9 @@ fn a_fault_behind_a_menu_that_every_page_has_is_confirmed_without_the_way_to_its
                 Vec::from_iter(next.into_iter().chain(["Menu".into()]))
             },
         );
-        page.offers(|offer| offer.prior = if offer.key == "Menu" { 0.1 } else { 1.0 })
+        page.candidates(|candidate| {
+            candidate.prior = if candidate.key == "Menu" { 0.1 } else { 1.0 }
+        })
     };
     let mut app = toy(show, |(at, is_open), key| match key {
         OPEN => Did::Fine,

@@ -94,7 +94,7 @@ impl Page {
         names.into_iter().fold(page, |page, name| page.button(list, &name))
     }
 
-    pub fn offers(mut self, change: impl FnMut(&mut Candidate)) -> Self {
+    pub fn candidates(mut self, change: impl FnMut(&mut Candidate)) -> Self {
         self.1.iter_mut().for_each(change);
         self
     }
@@ -106,7 +106,7 @@ pub struct Toy<'a, S> {
     state: S,
     show: Box<dyn Fn(&S) -> Page + 'a>,
     press: Press<'a, S>,
-    offers: Vec<Candidate>,
+    candidates: Vec<Candidate>,
     /// Each with the number of looks that it stays hidden for.
     faults: Vec<(u32, SeenFault)>,
     is_hasty: bool,
@@ -124,14 +124,14 @@ pub fn toy<'a, S: Default>(
     press: impl FnMut(&mut S, &str) -> Did + 'a,
 ) -> Toy<'a, S> {
     let is_hasty = false;
-    let (state, offers, faults, walk, recalled, seed, level, actions, interrupted) =
+    let (state, candidates, faults, walk, recalled, seed, level, actions, interrupted) =
         Default::default();
     let (show, press) = (Box::new(show), Box::new(press));
     Toy {
         state,
         show,
         press,
-        offers,
+        candidates,
         faults,
         is_hasty,
         walk,
@@ -236,14 +236,16 @@ impl<S: Default> Toy<'_, S> {
         }
         self.walk.push(key.into());
         assert!(self.walk.len() < 20_000, "the walk does not end");
-        let Page(screen, offers) = (self.show)(&self.state);
-        self.offers.clone_from(&offers);
+        let Page(screen, candidates) = (self.show)(&self.state);
+        self.candidates.clone_from(&candidates);
         let reacted = !matches!(did, Did::Nothing);
         Ok(match did {
             Did::Hangs => Outcome::Lost,
             Did::Leaves => Outcome::Left("elsewhere".into()),
             Did::Refuses => Outcome::Refused("it is shut".into()),
-            _ => Outcome::Arrived(Observation { screen, offers, reacted, variants: Vec::new() }),
+            _ => {
+                Outcome::Arrived(Observation { screen, candidates, reacted, variants: Vec::new() })
+            }
         })
     }
 }
@@ -257,8 +259,8 @@ impl<S: Default> Target for Toy<'_, S> {
         self.perform(OPEN)
     }
 
-    fn act(&mut self, offer: usize) -> Result<Outcome, ()> {
-        let Candidate { key, withheld, .. } = self.offers[offer].clone();
+    fn act(&mut self, candidate: usize) -> Result<Outcome, ()> {
+        let Candidate { key, withheld, .. } = self.candidates[candidate].clone();
         assert_eq!(withheld, None, "{key} was performed");
         self.perform(&key)
     }

@@ -85,8 +85,9 @@ fn a_run_in_which_no_control_was_used_is_inconclusive() {
 fn no_number_of_warnings_pushes_out_a_failure() {
     let show = |_: &()| {
         let buttons = (0..520).map(word).chain(["Pay".into()]);
-        page("Home", buttons)
-            .offers(|offer| offer.prior = if offer.key == "Pay" { 1e-6 } else { 1.0 })
+        page("Home", buttons).candidates(|candidate| {
+            candidate.prior = if candidate.key == "Pay" { 1e-6 } else { 1.0 }
+        })
     };
     let mut app = toy(show, |_, key| match key {
         OPEN => Did::Fine,

@@ -93,8 +93,8 @@ fn a_door_that_shuts_for_good_is_walked_around_or_given_up() {
     for detour in [true, false] {
         let mut passes = 0;
         let show = |at: &usize| match at {
-            0 => page("Hall", ["Door", "Detour"]).offers(|offer| offer.prior = 100.0),
-            1 => page("Yard", ["Gate"]).offers(|offer| offer.prior = 100.0),
+            0 => page("Hall", ["Door", "Detour"]).candidates(|candidate| candidate.prior = 100.0),
+            1 => page("Yard", ["Gate"]).candidates(|candidate| candidate.prior = 100.0),
             _ => page("Vault", (0..80).map(word)),
         };
         let record = toy(show, |at, key| {
@@ -159,7 +159,9 @@ fn near_work_is_done_before_any_reset() {
 
 #[test]
 fn work_with_no_promise_at_all_is_still_done() {
-    let show = |at: &usize| page(&word(*at), ["Left", "Right"]).offers(|offer| offer.prior = 0.0);
+    let show = |at: &usize| {
+        page(&word(*at), ["Left", "Right"]).candidates(|candidate| candidate.prior = 0.0)
+    };
     let record = toy(show, |at, key| set(at, usize::from(key != OPEN))).run(0);
     assert_eq!(untried(&record), []);
 }
@@ -212,7 +214,7 @@ fn an_offer_is_never_performed_where_it_is_withheld() {
     for withheld_at in 0..2 {
         let show = |at: &usize| {
             let why = (*at == withheld_at).then(|| "it signs out".to_owned());
-            page(&word(*at), ["Link"]).offers(|link| link.withheld.clone_from(&why))
+            page(&word(*at), ["Link"]).candidates(|link| link.withheld.clone_from(&why))
         };
         let record = toy(show, |at, key| set(at, usize::from(key != OPEN))).run(0);
         assert_eq!(untried(&record), [("Link", "it signs out")]);
@@ -226,9 +228,10 @@ fn guesses_of_a_look_that_responds_come_before_those_of_one_that_does_not() {
             .map(|signature| (0..8).map(move |n| format!("{signature} {}", word(n))));
         let names: Vec<String> = names.into_iter().flatten().collect();
         let show = |marks: &usize| {
-            let guess =
-                |offer: &mut Candidate| (offer.kind, offer.prior) = (ActionKind::Guess, 0.01);
-            page("Sheet", &names).text(word(*marks)).offers(guess)
+            let guess = |candidate: &mut Candidate| {
+                (candidate.kind, candidate.prior) = (ActionKind::Guess, 0.01)
+            };
+            page("Sheet", &names).text(word(*marks)).candidates(guess)
         };
         let mut app =
             toy(show, |marks, key| set(marks, *marks + usize::from(key.starts_with("cell"))));
@@ -248,8 +251,9 @@ fn a_control_that_dialogs_covered_comes_first_once_they_are_gone() {
     let show = |closed: &usize| {
         let others = if *closed < DIALOGS { 1 } else { 20 };
         let others = (0..others).map(|index| word(closed * 100 + index));
-        page(&word(*closed), others.chain(["Tool".into()]))
-            .offers(|offer| offer.prior = if offer.key == "Tool" { 3.0 } else { 1.0 })
+        page(&word(*closed), others.chain(["Tool".into()])).candidates(|candidate| {
+            candidate.prior = if candidate.key == "Tool" { 3.0 } else { 1.0 }
+        })
     };
     let mut app = toy(show, |closed, key| match key {
         "Tool" if *closed < DIALOGS => Did::Refuses,
@@ -264,8 +268,8 @@ fn a_control_that_dialogs_covered_comes_first_once_they_are_gone() {
 fn keys_of_one_look_take_turns_for_as_long_as_that_shows_something_new() {
     let mut best_score = 0;
     let show = |(score, _): &(usize, i8)| {
-        let as_key = |offer: &mut Candidate| offer.kind = ActionKind::Shortcut;
-        page("Game", ["Arrow left", "Arrow right"]).value(score).offers(as_key)
+        let as_key = |candidate: &mut Candidate| candidate.kind = ActionKind::Shortcut;
+        page("Game", ["Arrow left", "Arrow right"]).value(score).candidates(as_key)
     };
     // Each arrow scores until it meets its wall.
     toy(show, |(score, place), key| {

@@ -1,7 +1,7 @@
 //! The states that each level makes of a run's screens.
 
 use serde_json::json;
-use statewalk_core::screen::Prints;
+use statewalk_core::screen::Fingerprints;
 use statewalk_core::{Event, Fingerprint, View};
 
 use crate::html::assert_in_order;
@@ -15,8 +15,8 @@ fn run_at(level: &str) -> Run {
     let state = run.state("Home", "/", &[]);
     for screen in 1..8 {
         let [identity, levels @ ..] = [5, 1, 2, 3, 4, 8].map(|kinds| Fingerprint(screen % kinds));
-        let prints = Prints { levels, identity, outline: identity, details: identity };
-        run.emit(Event::ViewFound(View { state, prints, offers: Vec::new() }));
+        let fingerprints = Fingerprints { levels, identity, outline: identity, details: identity };
+        run.emit(Event::ViewFound(View { state, fingerprints, candidates: Vec::new() }));
     }
     run
 }

@@ -1,6 +1,6 @@
 //! Builds a run by hand, one event at a time.
 
-use statewalk_core::screen::Prints;
+use statewalk_core::screen::Fingerprints;
 use statewalk_core::{
     Action, ActionId, Effect, Entry, Event, Fault, FileCoverage, Fingerprint, PictureOf, Record,
     Reproduction, RunInfo, Severity, StateId, Step, View, ViewId,
@@ -50,8 +50,9 @@ impl Run {
         let state = StateId(self.record.graph.states.len() as u32);
         self.emit(Event::StateFound { title: title.into(), route: route.into(), split_from: None });
         let print = Fingerprint(state.0.into());
-        let prints = Prints { levels: [print; 5], identity: print, outline: print, details: print };
-        self.emit(Event::ViewFound(View { state, prints, offers: offers.to_vec() }));
+        let fingerprints =
+            Fingerprints { levels: [print; 5], identity: print, outline: print, details: print };
+        self.emit(Event::ViewFound(View { state, fingerprints, candidates: offers.to_vec() }));
         state
     }
 

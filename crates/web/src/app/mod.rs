@@ -163,7 +163,7 @@ impl Target for WebApp {
         self.reasons_against_a_pass(record)
     }
 
-    fn stands_down(error: &Error) -> bool {
+    fn is_transient(error: &Error) -> bool {
         matches!(error, Error::StoodDown)
     }
 

@@ -64,12 +64,12 @@ pub(super) fn take<T: Target>(
         walker.reset()?;
         (OPEN.to_owned(), OPEN.to_owned(), Vec::new())
     } else {
-        let Some((seen, offer)) = walker.description().zip(offer_for(walker, wanted)) else {
+        let Some((seen, candidate)) = walker.description().zip(offer_for(walker, wanted)) else {
             return Ok(None);
         };
-        let key = seen.keys[offer].clone().unwrap_or_default();
-        let taken = (key, walker.offers()[offer].label.clone(), seen.lines.clone());
-        if walker.perform(offer)?.is_none() {
+        let key = seen.keys[candidate].clone().unwrap_or_default();
+        let taken = (key, walker.candidates()[candidate].label.clone(), seen.lines.clone());
+        if walker.perform(candidate)?.is_none() {
             return Ok(None);
         }
         taken
@@ -159,9 +159,9 @@ pub(super) fn key_today<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Optio
 pub(super) fn offer_for<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Option<usize> {
     let seen = walker.description()?;
     let with_key = |key: &str, row: usize| {
-        let offers = (0..seen.keys.len()).filter(|at| seen.keys[*at].as_deref() == Some(key));
-        let offers = Vec::from_iter(offers);
-        offers.get(row.checked_rem(offers.len())?).copied()
+        let candidates = (0..seen.keys.len()).filter(|at| seen.keys[*at].as_deref() == Some(key));
+        let candidates = Vec::from_iter(candidates);
+        candidates.get(row.checked_rem(candidates.len())?).copied()
     };
     // A row of this walk's own is as it was made. Any other may have been changed since.
     let own = wanted.key.contains(TYPED).then(|| with_key(&wanted.key.replace(TYPED, OWN), 0));

@@ -143,7 +143,7 @@ impl Planner {
         let mut actions: Vec<ActionId> = waiting(record, goal).collect();
         let reason = if let Some(view) = arrived {
             self.failed_trips.remove(&goal);
-            let offered: FxHashSet<_> = record.graph[view].offers.iter().collect();
+            let offered: FxHashSet<_> = record.graph[view].candidates.iter().collect();
             actions.retain(|action| {
                 !offered.contains(action)
                     && count(&mut self.absences, (goal, *action)) >= MAX_ABSENCES
@@ -246,7 +246,7 @@ fn waiting(record: &Record, state: StateId) -> impl Iterator<Item = ActionId> {
 
 fn untried_on(graph: &Graph, view: ViewId) -> impl DoubleEndedIterator<Item = ActionId> {
     let edges = &graph[graph[view].state].edges;
-    graph[view].offers.iter().copied().filter(|action| {
+    graph[view].candidates.iter().copied().filter(|action| {
         edges.get(action).is_some_and(|edge| edge.attempts == 0)
             && graph.why_avoided(*action).is_none()
     })

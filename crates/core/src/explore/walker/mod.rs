@@ -21,7 +21,7 @@ use crate::{
 #[derive(Clone)]
 struct Position {
     view: ViewId,
-    offers: Vec<Candidate>,
+    candidates: Vec<Candidate>,
     description: Option<Description>,
 }
 
@@ -87,8 +87,8 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
         self.position.as_ref()?.description.as_ref()
     }
 
-    pub fn offers(&self) -> &[Candidate] {
-        self.position.as_ref().map_or(&[], |position| &position.offers)
+    pub fn candidates(&self) -> &[Candidate] {
+        self.position.as_ref().map_or(&[], |position| &position.candidates)
     }
 
     pub fn order(&self) -> Order {
@@ -120,7 +120,7 @@ impl<'t, 'j, T: Target> Walker<'t, 'j, T> {
     }
 
     pub fn details(&self) -> Option<Fingerprint> {
-        self.view().map(|view| self.graph()[view].prints.details)
+        self.view().map(|view| self.graph()[view].fingerprints.details)
     }
 
     pub fn walk_length(&self) -> usize {

@@ -40,12 +40,13 @@ impl<T: Target> Walker<'_, '_, T> {
     /// Returns whether the action was performed.
     pub fn act(&mut self, action: ActionId) -> Result<bool, Ended<T::Error>> {
         let Some(from) = self.view() else { return Ok(false) };
-        let Some(offer) = self.graph()[from].offers.iter().position(|id| *id == action) else {
+        let Some(candidate) = self.graph()[from].candidates.iter().position(|id| *id == action)
+        else {
             let effect = Effect::Refused("it was not on the screen".into());
             self.emit_own(Event::Acted { from, action, effect })?;
             return Ok(false);
         };
-        Ok(self.perform(offer)?.is_some())
+        Ok(self.perform(candidate)?.is_some())
     }
 
     /// Returns the view at the route's end, or `None` as soon as the app goes elsewhere.
@@ -67,7 +68,7 @@ impl<T: Target> Walker<'_, '_, T> {
         let Some(&(from, last)) = walk.last() else { return Ok(()) };
         self.split_if_ambiguous(from, last)?;
         for (_, action) in walk {
-            let is_offered = |view: ViewId| self.graph()[view].offers.contains(action);
+            let is_offered = |view: ViewId| self.graph()[view].candidates.contains(action);
             if !self.view().is_some_and(is_offered) || !self.act(*action)? {
                 break;
             }
@@ -125,14 +126,18 @@ impl<T: Target> Walker<'_, '_, T> {
     }
 
     /// Returns the faults that it caused, or `None` if it was refused.
-    pub fn perform(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Ended<T::Error>> {
+    pub fn perform(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, Ended<T::Error>> {
         self.get_ready()?;
-        let Some(Position { view: from, offers, .. }) = &self.position else { return Ok(None) };
-        let (from, action) = (*from, self.graph()[*from].offers[offer]);
-        let step = Step { key: offers[offer].key.clone(), label: offers[offer].label.clone() };
+        let Some(Position { view: from, candidates, .. }) = &self.position else { return Ok(None) };
+        let (from, action) = (*from, self.graph()[*from].candidates[candidate]);
+        let step = Step {
+            key: candidates[candidate].key.clone(),
+            label: candidates[candidate].label.clone(),
+        };
         let (target, describes) = (&mut *self.target, self.seat.camp.describes);
         let result = self.seat.away_acting(|| {
-            attempt(target, offers, offer).map(|outcome| described(target, outcome, describes))
+            attempt(target, candidates, candidate)
+                .map(|outcome| described(target, outcome, describes))
         });
         let outcome = result.map_err(|error| {
             // What it broke before it was cut short is noted at the end.
@@ -201,7 +206,7 @@ impl<T: Target> Walker<'_, '_, T> {
             self.lessons_heard = lessons.len();
         }
         let view = identifier.identify(journal, &seen, approach, &mut self.last_screen)?;
-        self.position = Some(Position { view, offers: seen.offers, description });
+        self.position = Some(Position { view, candidates: seen.candidates, description });
         Ok(Effect::Arrived { view, reacted: seen.reacted })
     }
 
@@ -236,12 +241,12 @@ impl<T: Target> Stage for Walker<'_, '_, T> {
         self.reset()
     }
 
-    fn offers(&self) -> &[Candidate] {
-        Walker::offers(self)
+    fn candidates(&self) -> &[Candidate] {
+        Walker::candidates(self)
     }
 
-    fn take(&mut self, offer: usize) -> Result<Option<Vec<SeenFault>>, Self::Error> {
-        self.perform(offer)
+    fn take(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, Self::Error> {
+        self.perform(candidate)
     }
 
     fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error> {

@@ -34,9 +34,9 @@ impl<S: Default> Target for Slow<'_, S> {
         self.0.reset().or(Err("it did not open"))
     }
 
-    fn act(&mut self, offer: usize) -> Result<Outcome, Failure> {
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Failure> {
         thread::sleep(MOMENT);
-        self.0.act(offer).or(Err("it broke"))
+        self.0.act(candidate).or(Err("it broke"))
     }
 
     fn take_faults(&mut self) -> Vec<SeenFault> {

@@ -134,7 +134,7 @@ impl Learner<'_> {
     fn show(&mut self) -> Result<Outcome, Failure> {
         let mut outcome = self.app.reset()?;
         if let (Outcome::Arrived(seen), true) = (&mut outcome, self.knows_variant) {
-            seen.offers.push(Self::variant(&seen.offers[0]));
+            seen.candidates.push(Self::variant(&seen.candidates[0]));
         }
         Ok(outcome)
     }
@@ -150,7 +150,7 @@ impl Target for Learner<'_> {
     fn act(&mut self, _: usize) -> Result<Outcome, Failure> {
         let mut outcome = self.reset()?;
         if let (Outcome::Arrived(seen), false) = (&mut outcome, self.knows_variant) {
-            seen.variants.push(Self::variant(&seen.offers[0]));
+            seen.variants.push(Self::variant(&seen.candidates[0]));
             self.has_asked = true;
         }
         Ok(outcome)

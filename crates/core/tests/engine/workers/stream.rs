@@ -35,7 +35,7 @@ fn after_a_kill_each_workers_own_walk_is_taken_again() {
     };
     let step = |from, button: usize| Event::Acted {
         from: view(from),
-        action: graph[view(from)].offers[button],
+        action: graph[view(from)].candidates[button],
         effect: Effect::Arrived { view: view(table[from][button]), reacted: true },
     };
     let reset = || Event::Reset(Some(view(0)));

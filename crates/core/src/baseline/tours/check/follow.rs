@@ -77,7 +77,7 @@ impl Follower<'_, '_> {
         // Off the recorded way, going back rightly leads elsewhere.
         let is_foreseeable = self.course.is_exact
             || offer_for(walker, &self.atlas.wanted(place, 0))
-                .is_none_or(|offer| walker.offers()[offer].kind != ActionKind::Return);
+                .is_none_or(|candidate| walker.candidates()[candidate].kind != ActionKind::Return);
         let mut seen = self.take(walker, place, 0)?;
         self.course.way.push(place);
         let differs =

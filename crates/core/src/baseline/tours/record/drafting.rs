@@ -279,7 +279,11 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
         let key = &self.source.graph[action].key;
         let by_alias =
             || self.walker.description()?.aliases.iter().find(|it| it.1 == *key).map(|it| it.0);
-        self.walker.offers().iter().position(|offer| offer.key == *key).or_else(by_alias)
+        self.walker
+            .candidates()
+            .iter()
+            .position(|candidate| candidate.key == *key)
+            .or_else(by_alias)
     }
 
     fn key_of(&self, action: ActionId) -> Option<String> {

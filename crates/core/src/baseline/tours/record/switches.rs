@@ -127,26 +127,34 @@ impl<T: Target> Recorder<'_, '_, '_, T> {
 
     /// Returns whether it was on offer, and was performed.
     fn try_key(&mut self, key: &str) -> Result<bool, Ended<T::Error>> {
-        let offer = self.walker.offers().iter().position(|offer| offer.key == key);
-        offer.map_or(Ok(false), |offer| Ok(self.walker.perform(offer)?.is_some()))
+        let candidate = self.walker.candidates().iter().position(|candidate| candidate.key == key);
+        candidate.map_or(Ok(false), |candidate| Ok(self.walker.perform(candidate)?.is_some()))
     }
 
     /// One of each kind, the likeliest first.
     fn hovers(&self) -> Vec<String> {
-        let mut hovers =
-            Vec::from_iter(self.walker.offers().iter().filter(|it| it.key.starts_with("hover")));
+        let mut hovers = Vec::from_iter(
+            self.walker.candidates().iter().filter(|it| it.key.starts_with("hover")),
+        );
         hovers.sort_by(|one, other| other.prior.total_cmp(&one.prior));
         let mut kinds = Keys::new();
-        hovers.retain(|offer| kinds.insert(without_numbers(&offer.key)));
-        hovers.into_iter().take(MAX_HOVERS).map(|offer| offer.key.clone()).collect()
+        hovers.retain(|candidate| kinds.insert(without_numbers(&candidate.key)));
+        hovers.into_iter().take(MAX_HOVERS).map(|candidate| candidate.key.clone()).collect()
     }
 
     /// By their keys in the run.
     fn controls(&self) -> Keys {
-        let controls =
-            self.walker.offers().iter().filter(|offer| offer.kind == ActionKind::Control);
+        let controls = self
+            .walker
+            .candidates()
+            .iter()
+            .filter(|candidate| candidate.kind == ActionKind::Control);
         let aliases = self.walker.description().into_iter().flat_map(|seen| &seen.aliases);
-        controls.map(|offer| &offer.key).chain(aliases.map(|(_, key)| key)).cloned().collect()
+        controls
+            .map(|candidate| &candidate.key)
+            .chain(aliases.map(|(_, key)| key))
+            .cloned()
+            .collect()
     }
 
     fn is_off(&self, switch: &Switch) -> bool {
@@ -192,8 +200,9 @@ fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
 }
 
 fn controls_of(graph: &Graph, view: Option<ViewId>) -> Keys {
-    let offers = view.into_iter().flat_map(|view| &graph[view].offers).map(|it| &graph[*it]);
-    offers.filter(|it| it.kind == ActionKind::Control).map(|it| it.key.clone()).collect()
+    let candidates =
+        view.into_iter().flat_map(|view| &graph[view].candidates).map(|it| &graph[*it]);
+    candidates.filter(|it| it.kind == ActionKind::Control).map(|it| it.key.clone()).collect()
 }
 
 fn has_stayed(graph: &Graph, from: ViewId, to: ViewId) -> bool {
