@@ -92,7 +92,7 @@ where
         task: impl Fn(&mut Walker<T>) -> Ending<T::Error> + Sync,
     ) -> Ending<T::Error> {
         let roll = Mutex::new(Roll { left: self.count.get(), ending: None, told: Vec::new() });
-        let serve = |worker: Worker| {
+        let serve = |worker: WorkerId| {
             let _alarm = Alarm(&self.budget);
             let mut returns_left = if camp.describes { MAX_RETURNS_TO_A_CHECK } else { u32::MAX };
             // The target outlives the signing off, since it may take long to drop.
