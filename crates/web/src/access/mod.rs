@@ -1,6 +1,5 @@
 //! What statewalk is given to get into an app. None of it is stored.
 
-mod secrets;
 mod storage;
 mod template;
 #[cfg(test)]
@@ -11,15 +10,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
+use statewalk_heuristics::auth::{names_a_session, names_a_token};
+use statewalk_heuristics::secrets::suspects_in;
+pub use statewalk_heuristics::{Secrets, SignInStep};
 use url::Url;
 
-pub use statewalk_heuristics::{Secrets, SignInStep};
+use crate::Error;
 pub use storage::{Cookie, Item, OriginStorage, StorageState};
 pub use template::{Purpose, Template};
 pub(crate) use tokens::Token;
-
-use crate::Error;
 
 #[derive(Clone, Default)]
 pub struct Access {
@@ -60,6 +62,38 @@ impl Access {
 
     pub(crate) fn has_token_in_url(&self) -> bool {
         self.templates.iter().any(|template| template.purpose == Purpose::StartUrl)
+    }
+
+    pub(crate) fn secrets(&self) -> Secrets {
+        let mut found = Vec::from_iter(self.templates.iter().flat_map(Template::secrets));
+        for account in self.login.iter().chain(&self.basic) {
+            found.push(account.password.clone());
+        }
+        if let Some(basic) = &self.basic {
+            found.push(STANDARD.encode(format!("{}:{}", basic.user, basic.password)));
+            // Some services take a token in the place of the user's name.
+            found.extend(basic.password.is_empty().then(|| basic.user.clone()));
+        }
+        found.extend(self.steps.iter().flat_map(SignInStep::secrets));
+        let pairs = self.headers.iter().chain(&self.cookies).chain(&self.session_storage);
+        found.extend(pairs.flat_map(|(name, value)| suspects_in(name, value)));
+        found.extend(self.state.secrets());
+        let mut secrets = Secrets::default();
+        secrets.add(&found);
+        secrets
+    }
+
+    /// Whether what was given is clearly meant to sign someone in, unlike a cookie for consent or a
+    /// header for a proxy. `state` is its [`Access::initial_state`].
+    pub(crate) fn includes_a_session(&self, state: &StorageState) -> bool {
+        let is_session_header = |(name, _): &(String, String)| {
+            let name = name.to_lowercase();
+            name.contains("auth") || name.contains("session")
+        };
+        let is_session_token = |token: &Token| {
+            token.is_certain && (names_a_session(&token.name) || !names_a_token(&token.name))
+        };
+        self.headers.iter().any(is_session_header) || state.tokens().iter().any(is_session_token)
     }
 }
 

@@ -5,12 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use url::Url;
 
-use super::Access;
 use crate::Error;
-use crate::scope::Scope;
-use crate::site::Origin;
 
 /// The `expires` of a cookie that ends with the browser.
 const SESSION: f64 = -1.0;
@@ -50,6 +46,23 @@ pub struct Cookie {
 }
 
 impl Cookie {
+    /// A session cookie for every path of the host.
+    pub(crate) fn for_session(name: String, value: String, host: &str) -> Self {
+        Self {
+            // Browsers refuse these names otherwise.
+            secure: name.starts_with("__Secure-") || name.starts_with("__Host-"),
+            name,
+            value,
+            domain: host.into(),
+            path: root(),
+            expires: SESSION,
+            http_only: false,
+            same_site: None,
+            partition_key: None,
+            has_cross_site_ancestor: None,
+        }
+    }
+
     /// Whether setting one would replace the other.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         (&self.name, &self.domain, &self.path) == (&other.name, &other.domain, &other.path)
@@ -140,12 +153,12 @@ impl StorageState {
     }
 
     /// These replace earlier ones of the same name.
-    fn add_cookie(&mut self, new: Cookie) {
+    pub(crate) fn add_cookie(&mut self, new: Cookie) {
         self.cookies.retain(|old| !old.is_same_as(&new));
         self.cookies.push(new);
     }
 
-    fn add_storage(&mut self, mut new: OriginStorage) {
+    pub(crate) fn add_storage(&mut self, mut new: OriginStorage) {
         let Some(old) = self.origins.iter_mut().find(|old| old.origin == new.origin) else {
             return self.origins.push(new);
         };
@@ -159,73 +172,4 @@ impl StorageState {
         old.databases.retain(|old| new.databases.iter().all(|new| new["name"] != old["name"]));
         old.databases.append(&mut new.databases);
     }
-}
-
-impl Access {
-    /// What the browser holds before the app opens. It remarks on a file that is all for other sites.
-    pub(crate) fn initial_state(&self, scope: &Scope, start: &Url) -> StorageState {
-        let host = start.host_str().unwrap_or_default();
-        let mut state = StorageState::default();
-        for mut cookie in self.state.cookies.iter().cloned() {
-            if scope.is_served && is_loopback(cookie.domain.trim_start_matches('.')) {
-                cookie.domain = host.into();
-                if let Some(site) = cookie.partition_key.as_mut().filter(|site| is_local(site)) {
-                    *site = format!("{}://{host}", start.scheme());
-                }
-            }
-            if scope.gets_cookies_of(&cookie.domain) {
-                state.add_cookie(cookie);
-            }
-        }
-        for mut storage in self.state.origins.iter().cloned() {
-            let is_local = is_local(&storage.origin);
-            storage.origin = Origin::of(&storage.origin).0;
-            if !scope.allows_origin(&storage.origin) {
-                if !(scope.is_served && is_local) {
-                    continue;
-                }
-                storage.origin.clone_from(&scope.origin.0);
-            }
-            state.add_storage(storage);
-        }
-        if state.is_empty() && !self.state.is_empty() {
-            tracing::warn!(
-                "Nothing in the storage state is for {}, so it is not used.",
-                scope.origin.0
-            );
-        }
-
-        for (name, value) in self.cookies.iter().cloned() {
-            state.add_cookie(Cookie {
-                // Browsers refuse these names otherwise.
-                secure: name.starts_with("__Secure-") || name.starts_with("__Host-"),
-                name,
-                value,
-                domain: host.into(),
-                path: root(),
-                expires: SESSION,
-                http_only: false,
-                same_site: None,
-                partition_key: None,
-                has_cross_site_ancestor: None,
-            });
-        }
-        if !self.session_storage.is_empty() {
-            let items = self.session_storage.iter().cloned();
-            state.add_storage(OriginStorage {
-                origin: scope.origin.0.clone(),
-                session_storage: items.map(|(name, value)| Item { name, value }).collect(),
-                ..OriginStorage::default()
-            });
-        }
-        state
-    }
-}
-
-fn is_local(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| url.host_str().is_some_and(is_loopback))
-}
-
-fn is_loopback(host: &str) -> bool {
-    matches!(host, "localhost" | "127.0.0.1" | "[::1]")
 }

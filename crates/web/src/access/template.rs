@@ -65,11 +65,11 @@ impl Template {
 
     /// Each variable's name and value.
     pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.variables.iter().map(|(name, place)| (name.as_str(), &self.text[place.clone()]))
+        self.variables.iter().map(|(name, range)| (name.as_str(), &self.text[range.clone()]))
     }
 
     /// The place of the value, if the text holds this cookie, header or item.
-    pub(crate) fn place_of(
+    pub(crate) fn range_of(
         &self,
         name: &str,
         separator: char,

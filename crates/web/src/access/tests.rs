@@ -4,11 +4,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::*;
 use crate::Settings;
+use crate::origin::Origin;
 use crate::scope::Scope;
-use crate::site::Origin;
 
+use super::*;
 fn with_password(password: &str) -> Access {
     let basic = Some(Account { user: "ada".into(), password: password.into() });
     Access { basic, ..Access::default() }
@@ -109,7 +109,7 @@ fn initial_state(access: &Access, subject: &str, start: &str) -> Value {
     let allow_origins = vec!["*.sso.test".into()];
     let settings = Settings { subject: subject.into(), allow_origins, ..Settings::default() };
     let scope = Scope::new(Origin::of(start), &settings).unwrap();
-    json!(access.initial_state(&scope, &start.parse().unwrap()))
+    json!(scope.initial_state(access, &start.parse().unwrap()))
 }
 
 fn fields<'a>(list: &'a Value, name: &str) -> Vec<&'a str> {

@@ -8,24 +8,24 @@ use serde_json::Value;
 use statewalk_heuristics::auth::{names_a_session, names_a_token, names_an_expiry, names_data};
 use statewalk_heuristics::secrets::suspects_in;
 
-use super::{Access, StorageState};
+use super::storage::StorageState;
 
 /// Inside JSON, a shorter random string is likelier to be the id of a record. A guess.
 const MIN_NAMELESS_TOKEN: usize = 20;
 /// A longer list is the app's data, and searching it would slow each step. A guess.
-const MAX_LIST: usize = 40;
+const MAX_LIST_LENGTH: usize = 40;
 /// How the place of a token in IndexedDB starts.
-const IN_A_DATABASE: &str = "database";
+const DATABASE_PREFIX: &str = "database";
 
 /// A cookie, a storage item or a field of the JSON in one, which may be part of a session.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Token {
     /// Where it is kept. It stays the same when the token is renewed.
-    pub place: String,
-    name: String,
+    pub location: String,
+    pub(super) name: String,
     pub value: String,
     /// Its name says what it is, or it is hidden from scripts. Any other only looks random.
-    pub is_sure: bool,
+    pub is_certain: bool,
     /// It is a cookie whose time is over.
     pub has_expired: bool,
 }
@@ -46,7 +46,7 @@ impl Token {
 
 /// One value that is kept in the browser.
 struct Slot<'a> {
-    place: String,
+    location: String,
     name: &'a str,
     /// It is a field of some JSON.
     is_nested: bool,
@@ -58,12 +58,12 @@ struct Slot<'a> {
 type Visit<'a> = dyn FnMut(&Slot, &mut Value) + 'a;
 
 impl<'a> Slot<'a> {
-    fn new(place: String, name: &'a str) -> Self {
-        Self { place, name, is_nested: false, is_http_only: false, expires: -1.0 }
+    fn new(location: String, name: &'a str) -> Self {
+        Self { location, name, is_nested: false, is_http_only: false, expires: -1.0 }
     }
 
     fn inner<'b>(&self, step: &str, name: &'b str) -> Slot<'b> {
-        Slot { place: format!("{}/{step}", self.place), name, is_nested: true, ..*self }
+        Slot { location: format!("{}/{step}", self.location), name, is_nested: true, ..*self }
     }
 
     fn token(&self, value: &Value) -> Option<Token> {
@@ -77,10 +77,10 @@ impl<'a> Slot<'a> {
         };
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         (is_named || looks_random()).then(|| Token {
-            place: self.place.clone(),
+            location: self.location.clone(),
             name: self.name.into(),
             value: text.into(),
-            is_sure: is_named || self.is_http_only || names_a_session(self.name),
+            is_certain: is_named || self.is_http_only || names_a_session(self.name),
             has_expired: (0.0..=now.as_secs_f64()).contains(&self.expires),
         })
     }
@@ -114,7 +114,7 @@ impl<'a> Slot<'a> {
     fn visit_json(&self, json: &mut Value, visit: &mut Visit) {
         match json {
             Value::String(text) => self.visit_text(text, visit),
-            Value::Array(items) if items.len() > MAX_LIST => {}
+            Value::Array(items) if items.len() > MAX_LIST_LENGTH => {}
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     self.inner(&index.to_string(), self.name).visit_json(item, visit);
@@ -145,7 +145,7 @@ impl StorageState {
     }
 
     pub(crate) fn has_token_in_a_database(&self) -> bool {
-        self.tokens().iter().any(|token| token.place.starts_with(IN_A_DATABASE))
+        self.tokens().iter().any(|token| token.location.starts_with(DATABASE_PREFIX))
     }
 
     /// Takes over the new values of the tokens that it has, and their expiry. What `newer` has
@@ -154,12 +154,12 @@ impl StorageState {
         let mut values = BTreeMap::new();
         newer.clone().visit(&mut |slot, value| {
             if names_an_expiry(slot.name) || slot.token(value).is_some() {
-                values.insert(slot.place.clone(), value.clone());
+                values.insert(slot.location.clone(), value.clone());
             }
         });
         let mut has_renewed = false;
         self.visit(&mut |slot, value| {
-            let Some(new) = values.get(&slot.place).filter(|new| *new != value) else { return };
+            let Some(new) = values.get(&slot.location).filter(|new| *new != value) else { return };
             let is_token = slot.token(value).is_some();
             if is_token || names_an_expiry(slot.name) {
                 value.clone_from(new);
@@ -179,10 +179,10 @@ impl StorageState {
 
     fn visit(&mut self, visit: &mut Visit) {
         for cookie in &mut self.cookies {
-            let mut place = format!("cookie {} {} {}", cookie.domain, cookie.path, cookie.name);
-            place.extend(cookie.partition_key.iter().map(|site| format!(" under {site}")));
+            let mut location = format!("cookie {} {} {}", cookie.domain, cookie.path, cookie.name);
+            location.extend(cookie.partition_key.iter().map(|site| format!(" under {site}")));
             let (is_http_only, expires) = (cookie.http_only, cookie.expires);
-            Slot { is_http_only, expires, ..Slot::new(place, &cookie.name) }
+            Slot { is_http_only, expires, ..Slot::new(location, &cookie.name) }
                 .visit_text(&mut cookie.value, visit);
         }
         for stored in &mut self.origins {
@@ -198,6 +198,19 @@ impl StorageState {
             stored.databases.iter_mut().for_each(|each| visit_database(origin, each, visit));
         }
     }
+
+    /// Its session cookies and tokens.
+    pub(crate) fn secrets(&self) -> Vec<String> {
+        let cookies = self.cookies.iter().map(|cookie| (&cookie.name, &cookie.value));
+        let items = (self.origins.iter())
+            .flat_map(|storage| storage.local_storage.iter().chain(&storage.session_storage))
+            .map(|item| (&item.name, &item.value));
+        let plain = cookies.chain(items).flat_map(|(name, value)| suspects_in(name, value));
+        // These include the ones in IndexedDB.
+        let tokens =
+            self.tokens().into_iter().filter(|token| token.is_certain && !token.is_prose());
+        plain.chain(tokens.flat_map(|token| token.secrets())).collect()
+    }
 }
 
 fn visit_database(origin: &str, database: &mut Value, visit: &mut Visit) {
@@ -206,30 +219,15 @@ fn visit_database(origin: &str, database: &mut Value, visit: &mut Visit) {
     }
     let name = database["name"].to_string();
     for store in list(database, "stores") {
-        let place = format!("{IN_A_DATABASE} {origin} {name} {}", store["name"]);
+        let location = format!("{DATABASE_PREFIX} {origin} {name} {}", store["name"]);
         let key_path = store["keyPath"].as_str().unwrap_or_default().to_owned();
         for (index, record) in list(store, "records").enumerate() {
             let key = record["key"].as_str().or(record["value"][&key_path].as_str());
             let key = key.map_or(index.to_string(), str::to_owned);
-            let slot = Slot::new(format!("{place} {key}"), &key);
+            let slot = Slot::new(format!("{location} {key}"), &key);
             for field in ["value", "valueEncoded"] {
                 record.get_mut(field).into_iter().for_each(|json| slot.visit_json(json, visit));
             }
         }
-    }
-}
-
-impl Access {
-    /// Whether what was given is clearly meant to sign someone in, unlike a cookie for consent or a
-    /// header for a proxy. `state` is its [`Access::initial_state`].
-    pub(crate) fn claims_a_session(&self, state: &StorageState) -> bool {
-        let is_session_header = |(name, _): &(String, String)| {
-            let name = name.to_lowercase();
-            name.contains("auth") || name.contains("session")
-        };
-        let is_session_token = |token: &Token| {
-            token.is_sure && (names_a_session(&token.name) || !names_a_token(&token.name))
-        };
-        self.headers.iter().any(is_session_header) || state.tokens().iter().any(is_session_token)
     }
 }

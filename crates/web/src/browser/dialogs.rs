@@ -2,9 +2,6 @@
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-
-use super::Page;
-use crate::scene::Scene;
 use statewalk_heuristics::forms::{Field, Values};
 use statewalk_heuristics::words::{Topics, message_says};
 
@@ -34,29 +31,10 @@ pub(super) struct Dialogs {
     pub answers: Vec<Value>,
     /// The route and the key of the control that the current action is on.
     pub acting: Option<(String, String)>,
-    /// See [`Scene::harmless`].
+    /// See [`PageModel::harmless`].
     pub harmless: Topics,
     /// The controls whose questions were cancelled for their harm, by route and then by key.
     pub harmful: FxHashMap<String, FxHashMap<String, &'static str>>,
-}
-
-impl Page {
-    /// Says whose questions the next ones are. `None` for an action on no control.
-    pub fn attribute_questions(&mut self, scene: &Scene, control: Option<usize>) {
-        let dialogs = &mut self.tab.watch.dialogs;
-        let locator = control.and_then(|index| scene.locators.get(index));
-        dialogs.acting = locator.map(|it| (scene.reading.route.clone(), it.key.clone()));
-        dialogs.harmless = scene.harmless;
-    }
-
-    /// See [`Scene::harmful_questions`].
-    pub fn harmful_questions(&self, scene: &Scene) -> Vec<(usize, &'static str)> {
-        let Some(known) = self.tab.watch.dialogs.harmful.get(&scene.reading.route) else {
-            return Vec::new();
-        };
-        let reason = |index: usize| Some((index, *known.get(&scene.locators[index].key)?));
-        scene.indices().filter_map(reason).collect()
-    }
 }
 
 impl Dialogs {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use statewalk_heuristics::words::{Topic, says};
 use url::Url;
 
-use crate::access::{Access, Account};
+use crate::origin::Origin;
 use crate::scope::{EXCLUDED, Scope};
-use crate::site::Origin;
-use statewalk_heuristics::words::{Topic, says};
+use crate::{Access, Account};
 
 /// An empty page on each origin, which statewalk answers for itself.
 pub(super) const BLANK_PATH: &str = "/__statewalk/blank";
@@ -15,7 +15,7 @@ pub(super) const BLANK_PATH: &str = "/__statewalk/blank";
 pub(super) type Headers = Vec<(String, String)>;
 
 /// A request that the browser has not sent yet.
-pub(super) struct Held {
+pub(super) struct Intercepted {
     pub id: String,
     pub url: String,
     /// It is for a whole page or frame.
@@ -24,7 +24,7 @@ pub(super) struct Held {
     pub headers: Headers,
 }
 
-pub(super) enum Ruling {
+pub(super) enum Decision {
     /// With these headers in place of its own, if any.
     Send(Option<Headers>),
     /// It is for the empty page.
@@ -40,7 +40,7 @@ pub(super) struct Challenge {
     pub is_from_proxy: bool,
 }
 
-pub(super) struct Guard {
+pub(super) struct RequestGuard {
     pub scope: Scope,
     headers: Headers,
     /// Those that the user gave, each as `name=`.
@@ -48,7 +48,7 @@ pub(super) struct Guard {
     account: Option<Account>,
     has_credentials: bool,
     /// While the app opens or someone signs in, every page of the allowed origins is open.
-    pub is_lenient: bool,
+    pub ignores_url_filters: bool,
     /// The other origins whose pages have been loaded, and may have stored something.
     pub visited: BTreeSet<String>,
     /// The request whose challenge was answered last. If it comes again, the password was wrong.
@@ -56,7 +56,7 @@ pub(super) struct Guard {
     pub has_authenticated: bool,
 }
 
-impl Guard {
+impl RequestGuard {
     pub fn new(scope: Scope, access: &Access) -> Self {
         Self {
             scope,
@@ -64,28 +64,28 @@ impl Guard {
             cookies: access.cookies.iter().map(|(name, _)| format!("{name}=")).collect(),
             account: access.basic.clone().or_else(|| access.login.clone()),
             has_credentials: access.has_credentials(),
-            is_lenient: false,
+            ignores_url_filters: false,
             visited: BTreeSet::new(),
             challenged: String::new(),
             has_authenticated: false,
         }
     }
 
-    pub fn rule_on(&mut self, request: &Held, is_whole_page: bool) -> Ruling {
+    pub fn decide(&mut self, request: &Intercepted, is_whole_page: bool) -> Decision {
         let url = request.url.as_str();
         let is_own = self.scope.origin.holds(url);
         if request.is_document {
-            if let Some(place) = self.forbidden_place(url, is_whole_page) {
-                return Ruling::Stop(place);
+            if let Some(place) = self.forbidden_destination(url, is_whole_page) {
+                return Decision::Stop(place);
             } else if url.ends_with(BLANK_PATH) {
-                return Ruling::AnswerBlank;
+                return Decision::AnswerBlank;
             } else if !is_own {
                 self.visited.insert(Origin::of(url).0);
             }
         }
         let headers =
             if is_own { self.with_secrets(request) } else { self.without_secrets(request) };
-        Ruling::Send(Some(headers).filter(|headers| *headers != request.headers))
+        Decision::Send(Some(headers).filter(|headers| *headers != request.headers))
     }
 
     pub fn account_for(&mut self, challenge: &Challenge) -> Option<&Account> {
@@ -97,27 +97,27 @@ impl Guard {
         account
     }
 
-    fn forbidden_place(&self, url: &str, is_whole_page: bool) -> Option<String> {
+    fn forbidden_destination(&self, url: &str, is_whole_page: bool) -> Option<String> {
         if !self.scope.allows_origin(url) {
             return Some(Origin::of(url).0);
-        } else if self.is_lenient || url.ends_with(BLANK_PATH) {
+        } else if self.ignores_url_filters || url.ends_with(BLANK_PATH) {
             return None;
         }
         // A frame is part of the page that was included.
         let is_closed =
-            self.scope.why_closed(url).is_some_and(|why| is_whole_page || why == EXCLUDED);
+            self.scope.why_forbidden(url).is_some_and(|why| is_whole_page || why == EXCLUDED);
         let signs_out = self.has_credentials
             && Url::parse(url).is_ok_and(|url| says(url.path()).has(Topic::SignOut));
         (is_closed || signs_out).then(|| self.scope.origin.shorten(url))
     }
 
-    fn with_secrets(&self, request: &Held) -> Headers {
+    fn with_secrets(&self, request: &Intercepted) -> Headers {
         let kept = request.headers.iter().filter(|(name, _)| !self.sets_header(name));
         kept.chain(&self.headers).cloned().collect()
     }
 
     /// Firefox takes headers along on a redirect, and sends cookies to every port of their host.
-    fn without_secrets(&self, request: &Held) -> Headers {
+    fn without_secrets(&self, request: &Intercepted) -> Headers {
         let host =
             |url: &str| Url::parse(url).ok().and_then(|url| url.host().map(|host| host.to_owned()));
         let is_on_the_apps_host = host(&request.url) == host(&self.scope.origin.0);

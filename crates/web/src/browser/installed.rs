@@ -1,32 +1,25 @@
 //! Finds the installed browsers, and uses the first of them that starts.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
-use std::{env, fs};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{env, fs, io, path};
 
 use statewalk_core::Budget;
+use statewalk_process::{Process, Workplace};
 
-use super::page::Page;
-use super::program::{Browser, Kind};
+use super::kind::{BrowserKind, version_of};
 use super::{chromium, firefox};
-use crate::scene::Rules;
-use crate::scope::Scope;
-use crate::site::Origin;
+use crate::wire::Connection;
 use crate::{Error, Settings};
-
-/// What to install.
-pub const BROWSER_ADVICE: &str = "Install Chrome, Edge or Chromium 127 or newer (on Debian: apt install chromium chromium-sandbox), or Firefox 153 or newer for --browser firefox (apt install firefox-esr)";
-
-/// Each step of a start has a shorter deadline of its own.
-const MAX_PROBE_TIME: Duration = Duration::from_secs(300);
 
 /// The browsers that `--browser` may mean, in the order in which they are tried.
 pub(crate) struct Browsers {
     /// Never empty.
-    candidates: Vec<Browser>,
-    pub(super) kind: Kind,
+    candidates: Vec<Program>,
+    pub(super) kind: BrowserKind,
     /// The user has named the program, so there is nothing to install.
     is_named: bool,
     /// A run keeps to one browser, since another could behave differently.
@@ -40,32 +33,32 @@ impl Browsers {
         if headed && cfg!(target_os = "linux") && !has_display {
             return Err(Error::NoDisplay);
         }
-        let family = Kind::ALL.into_iter().find(|kind| kind.name() == choice);
+        let family = BrowserKind::ALL.into_iter().find(|kind| kind.name() == choice);
         let (kind, candidates) = if let Some(kind) = family {
             (kind, installed(kind, headed))
         } else {
             let path = which::which(choice).map_err(|_| Error::BrowserNotThere(choice.into()))?;
-            let kind = Kind::of(&path);
-            (kind, vec![Browser { path, kind, headed }])
+            let kind = BrowserKind::of(&path);
+            (kind, vec![Program { path, kind, headed }])
         };
         match kind {
             _ if !candidates.is_empty() => {
                 Ok(Self { candidates, kind, is_named: family.is_none(), chosen: OnceLock::new() })
             }
-            Kind::Chromium => Err(Error::NoBrowser("Chromium, Chrome or Edge")),
-            Kind::Firefox => Err(Error::NoBrowser("Firefox")),
+            BrowserKind::Chromium => Err(Error::NoBrowser("Chromium, Chrome or Edge")),
+            BrowserKind::Firefox => Err(Error::NoBrowser("Firefox")),
         }
     }
 
     /// Refuses a command that Firefox cannot carry out.
     pub fn require_chromium(&self, command: &'static str) -> Result<(), Error> {
-        if self.kind == Kind::Chromium { Ok(()) } else { Err(Error::NeedsChromium(command)) }
+        if self.kind == BrowserKind::Chromium { Ok(()) } else { Err(Error::NeedsChromium(command)) }
     }
 
     /// Goes on to the next browser for as long as `start` gives [`Error::BrowserFailed`].
     pub(super) fn first_that_starts<T>(
         &self,
-        start: impl Fn(&Browser) -> Result<T, Error>,
+        start: impl Fn(&Program) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if let Some(index) = self.chosen.get().or(self.is_named.then_some(&0)) {
             return start(&self.candidates[*index]);
@@ -97,50 +90,125 @@ impl Browsers {
 }
 
 /// A browser that has several names is listed under the first.
-fn installed(kind: Kind, headed: bool) -> Vec<Browser> {
+pub(super) fn installed(kind: BrowserKind, headed: bool) -> Vec<Program> {
     let names = match kind {
-        Kind::Chromium => chromium::programs(headed),
-        Kind::Firefox => firefox::PROGRAMS.to_vec(),
+        BrowserKind::Chromium => chromium::programs(headed),
+        BrowserKind::Firefox => firefox::PROGRAMS.to_vec(),
     };
     let mut seen = BTreeSet::new();
     (names.into_iter().filter_map(|name| which::which(name).ok()))
         .filter(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())))
-        .map(|path| Browser { path, kind, headed })
+        .map(|path| Program { path, kind, headed })
         .collect()
 }
 
-/// What came of starting one installed browser.
-#[derive(Clone, Debug)]
-pub struct BrowserProbe {
-    pub program: PathBuf,
-    /// Its name and version, such as `Chromium 156` or `Firefox 153`, or why it cannot be used.
-    pub result: Result<String, String>,
+/// Chromium's own message is long, and its advice is for a command line that the user does not have.
+const NO_SANDBOX: &str = "it has no usable sandbox, which statewalk turns off only for root. On Ubuntu, Google Chrome has one, and on Debian the package chromium-sandbox. For an app that you trust, --browser may name a script that adds --no-sandbox";
+
+pub(super) struct Program {
+    pub path: PathBuf,
+    pub kind: BrowserKind,
+    pub headed: bool,
 }
 
-/// Starts and stops every installed browser, in the order in which a run would try them. The
-/// Firefoxes come last, and a run tries them only with `--browser firefox`.
-pub fn probe_browsers() -> Vec<BrowserProbe> {
-    let browsers = Kind::ALL.into_iter().flat_map(|kind| installed(kind, false));
-    let probes = browsers.map(|browser| {
-        let result = probe(&browser).map_err(|error| match error {
-            Error::BrowserFailed { reason, .. } => reason,
-            other => other.to_string(),
-        });
-        BrowserProbe { program: browser.path, result }
-    });
-    probes.collect()
+impl Program {
+    pub fn start(
+        &self,
+        settings: &Settings,
+        budget: &Budget,
+    ) -> Result<(Process, Connection), Error> {
+        let not_started = |error: std::io::Error| self.failure(error.to_string());
+        let (profile, command) = prepare_profile(&self.path, self.kind).map_err(not_started)?;
+        let (process, transport) = match self.kind {
+            BrowserKind::Chromium => {
+                chromium::start(command, profile, settings, self.headed).map_err(not_started)?
+            }
+            BrowserKind::Firefox => {
+                let mut process =
+                    firefox::start(command, profile, self.headed).map_err(not_started)?;
+                match firefox::connect(&mut process, budget) {
+                    Ok(transport) => (process, transport),
+                    Err(_) if budget.halt().is_some() => return Err(Error::Halted),
+                    Err(error) => return Err(self.failed(&error, &process)),
+                }
+            }
+        };
+        Ok((process, Connection::over(transport)))
+    }
+
+    /// With the last thing that the browser complained of.
+    pub fn failed(&self, reason: &dyn Display, process: &Process) -> Error {
+        let log = process.log();
+        if log.contains("No usable sandbox") {
+            return self.failure(NO_SANDBOX.into());
+        }
+        let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+        let significant =
+            lines.clone().find(|line| line.contains("FATAL") || line.contains("DISPLAY"));
+        self.failure(match significant.or(lines.next_back()) {
+            Some(words) => format!("{reason} ({words:.300})"),
+            None => reason.to_string(),
+        })
+    }
+
+    pub fn failure(&self, reason: String) -> Error {
+        Error::BrowserFailed { path: self.path.clone(), reason }
+    }
 }
 
-/// Starts and stops the program that `--browser` names, and gives its path and version.
-pub fn probe_named_browser(name: &str) -> Result<(PathBuf, String), Error> {
-    Browsers::find(name, false)?.first_that_starts(|it| Ok((it.path.clone(), probe(it)?)))
+const PURPOSE: &str = "browser";
+const SHORT_TEMP_DIR: &str = "/tmp";
+/// Chromium puts a socket two folders below this one, and dies if the socket's path has more than
+/// 107 bytes. The folders' names and the socket's take about 80.
+const MAX_TEMP_DIR_BYTES: usize = 24;
+const SNAP_COMMANDS: &str = "/snap/bin/";
+/// A larger program is no wrapper script.
+const MAX_SCRIPT_BYTES: u64 = 1 << 16;
+
+/// The folder, and the command to which the browser's arguments are then added.
+fn prepare_profile(program: &Path, kind: BrowserKind) -> io::Result<(Workplace, Command)> {
+    let snap_folder = snap_folder(program);
+    let is_too_long = path::absolute(env::temp_dir())?.as_os_str().len() > MAX_TEMP_DIR_BYTES;
+    let profile = match &snap_folder {
+        Some(folder) => Workplace::within(folder, PURPOSE)?,
+        // If /tmp is read-only, the headless shell still works, since it has no such socket.
+        None if kind == BrowserKind::Chromium && is_too_long => {
+            Workplace::within(Path::new(SHORT_TEMP_DIR), PURPOSE)
+                .or_else(|_| Workplace::new(PURPOSE))?
+        }
+        None => Workplace::new(PURPOSE)?,
+    };
+    // A killed browser cannot clear its temporary files, so they go with the profile. A snap's
+    // profile has too long a path for that.
+    let temp_dir = if snap_folder.is_some() { Path::new(SHORT_TEMP_DIR) } else { profile.folder() };
+    let mut command = profile.command(program);
+    // On macOS, Chromium ignores TMPDIR.
+    command.env("TMPDIR", temp_dir).env("MAC_CHROMIUM_TMPDIR", temp_dir);
+    Ok((profile, command))
 }
 
-/// Prepares a tab as a run does, and opens no page in it.
-fn probe(browser: &Browser) -> Result<String, Error> {
-    let settings = Settings::default();
-    let scope = Scope::new(Origin::of("http://localhost"), &settings)?;
-    let rules = Rules { scope, values: Default::default(), has_account: false, user: None };
-    let budget = Budget::new(MAX_PROBE_TIME, None, Arc::default());
-    Page::start(browser, &settings, &rules, &budget).map(|(_, version)| version.to_string())
+/// A snap has a /tmp of its own. This is a folder that both it and statewalk see.
+fn snap_folder(program: &Path) -> Option<PathBuf> {
+    let name = snap_name(program)?;
+    let folder = env::home_dir()?.join("snap").join(name).join("common");
+    // snapd makes the folder when the user first runs the snap.
+    if !folder.is_dir() {
+        version_of(program);
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Ubuntu's /usr/bin/firefox and /usr/bin/chromium-browser are scripts that run a snap's command.
+fn snap_name(program: &Path) -> Option<String> {
+    let name_in = |text: &str| {
+        let letters = text.split_once(SNAP_COMMANDS)?.1.chars();
+        let name = letters.take_while(|it| it.is_ascii_alphanumeric() || "-_".contains(*it));
+        Some(String::from_iter(name)).filter(|name| !name.is_empty())
+    };
+    name_in(program.to_str()?).or_else(|| name_in(fs::read_link(program).ok()?.to_str()?)).or_else(
+        || {
+            fs::metadata(program).ok().filter(|file| file.len() <= MAX_SCRIPT_BYTES)?;
+            name_in(&fs::read_to_string(program).ok()?)
+        },
+    )
 }

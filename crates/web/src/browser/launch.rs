@@ -1,50 +1,41 @@
 //! Gets a browser from wherever the settings say, and prepares its one tab.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use statewalk_core::Budget;
-use statewalk_process::Process;
 
-use super::chromium::{Chromium, Room};
+use super::START_TIMEOUT;
+use super::chromium::{BrowserContext, Chromium};
 use super::dialogs::Dialogs;
+use super::error::BrowserError;
 use super::firefox::Firefox;
-use super::guard::Guard;
-use super::installed::Browsers;
-use super::page::Page;
-use super::program::{Browser, Kind, START_PATIENCE, version_of};
+use super::guard::RequestGuard;
+use super::installed::{Browsers, Program, installed};
+use super::kind::{BrowserKind, Version, version_of};
+use super::page::{Ownership, Page};
 use super::protocol::{Command, Protocol};
-use super::remote::{Grid, Need, Remote, Running, Session};
-use super::tab::{Tab, Trouble};
-use super::version::Version;
-use super::watch::Watch;
-use super::wire::{Connection, text};
-use crate::scene::Rules;
-use crate::{Error, Settings};
+use super::remote::{Grid, LaunchReason, Running};
+use super::tab::Tab;
+use super::tab_state::TabState;
+use crate::origin::Origin;
+use crate::scope::Scope;
+use crate::snapshot::Rules;
+use crate::wire::{Connection, text};
+use crate::{Error, Remote, Settings};
 
 /// A node may die just after it has granted a session.
 const MAX_SESSIONS_LOST: u32 = 3;
 
 /// Where browsers come from.
-pub(crate) enum Source {
+pub(crate) enum BrowserSource {
     Program(Browsers),
     Grid(Grid),
     Running(Running),
 }
 
-/// On what terms statewalk has a browser. Dropping it ends them.
-pub(super) enum Tenure {
-    Process {
-        _held: Process,
-    },
-    Session {
-        _held: Session,
-    },
-    Context,
-    /// Its storage is not statewalk's to clear.
-    BorrowedWindow,
-}
-
-impl Source {
+impl BrowserSource {
     pub fn of(settings: &Settings) -> Result<Self, Error> {
         let browser = &settings.browser;
         match &settings.remote {
@@ -60,115 +51,157 @@ impl Source {
     }
 
     pub fn measures_coverage(&self) -> bool {
-        self.kind() == Kind::Chromium
+        self.kind() == BrowserKind::Chromium
     }
 
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> BrowserKind {
         match self {
             Self::Program(browsers) => browsers.kind,
             Self::Grid(grid) => grid.kind,
-            Self::Running(_) => Kind::Chromium,
+            Self::Running(_) => BrowserKind::Chromium,
+        }
+    }
+
+    pub fn launch(
+        &self,
+        settings: &Settings,
+        rules: &Rules,
+        launch_reason: LaunchReason,
+        budget: &Budget,
+    ) -> Result<Page, Error> {
+        let mut attempts_left = MAX_SESSIONS_LOST;
+        loop {
+            attempts_left -= 1;
+            let (ownership, connection, browser_context) = match self {
+                Self::Program(browsers) => {
+                    let start = |browser: &Program| start_program(browser, settings, rules, budget);
+                    return browsers.first_that_starts(start).map(|(page, _)| page);
+                }
+                Self::Grid(grid) => {
+                    let (_held, connection) = grid.session(settings, launch_reason, budget)?;
+                    (Ownership::GridSession { _held }, connection, None)
+                }
+                Self::Running(running) => {
+                    let start = rules.scope.start_url();
+                    let (browser_context, connection) = running.attach(settings, &start, budget)?;
+                    let ownership = if browser_context.is_borrowed() {
+                        Ownership::BorrowedWindow
+                    } else {
+                        Ownership::Context
+                    };
+                    (ownership, connection, Some(browser_context))
+                }
+            };
+            let tab = new_tab(self.kind(), connection, browser_context, settings, rules, budget);
+            let mut page = Page::over(tab, ownership, settings);
+            return match (open(&mut page.tab, self.kind(), settings), self) {
+                (Ok(_), _) => Ok(page),
+                (Err(BrowserError::Halted), _) => Err(Error::Halted),
+                (Err(BrowserError::TooOld(reason)), _) => Err(Error::OldRemoteBrowser(reason)),
+                (Err(_), Self::Grid(_)) if attempts_left > 0 => continue,
+                (Err(error), _) => Err(error.into()),
+            };
         }
     }
 }
 
-impl Page {
-    pub fn launch(
-        source: &Source,
-        settings: &Settings,
-        rules: &Rules,
-        need: Need,
-        budget: &Budget,
-    ) -> Result<Self, Error> {
-        let mut attempts_left = MAX_SESSIONS_LOST;
-        loop {
-            attempts_left -= 1;
-            let (tenure, connection, room) = match source {
-                Source::Program(browsers) => {
-                    let start = |browser: &Browser| Self::start(browser, settings, rules, budget);
-                    return browsers.first_that_starts(start).map(|(page, _)| page);
-                }
-                Source::Grid(grid) => {
-                    let (_held, connection) = grid.session(settings, need, budget)?;
-                    (Tenure::Session { _held }, connection, None)
-                }
-                Source::Running(running) => {
-                    let start = rules.scope.start_url();
-                    let (room, connection) = running.attach(settings, &start, budget)?;
-                    let tenure =
-                        if room.is_borrowed() { Tenure::BorrowedWindow } else { Tenure::Context };
-                    (tenure, connection, Some(room))
-                }
-            };
-            let tab = new_tab(source.kind(), connection, room, settings, rules, budget);
-            let mut page = Self::over(tab, tenure, settings);
-            return match (open(&mut page.tab, source.kind(), settings), source) {
-                (Ok(_), _) => Ok(page),
-                (Err(Trouble::Halted), _) => Err(Error::Halted),
-                (Err(Trouble::TooOld(reason)), _) => Err(Error::OldRemoteBrowser(reason)),
-                (Err(_), Source::Grid(_)) if attempts_left > 0 => continue,
-                (Err(trouble), _) => Err(trouble.into()),
-            };
+/// In a browser of statewalk's own.
+fn start_program(
+    browser: &Program,
+    settings: &Settings,
+    rules: &Rules,
+    budget: &Budget,
+) -> Result<(Page, Version), Error> {
+    let (process, connection) = browser.start(settings, budget)?;
+    let mut tab = new_tab(browser.kind, connection, None, settings, rules, budget);
+    match open(&mut tab, browser.kind, settings) {
+        Ok(version) => {
+            Ok((Page::over(tab, Ownership::Process { _held: process }, settings), version))
         }
-    }
-
-    /// In a browser of statewalk's own.
-    pub(super) fn start(
-        browser: &Browser,
-        settings: &Settings,
-        rules: &Rules,
-        budget: &Budget,
-    ) -> Result<(Self, Version), Error> {
-        let (process, connection) = browser.start(settings, budget)?;
-        let mut tab = new_tab(browser.kind, connection, None, settings, rules, budget);
-        match open(&mut tab, browser.kind, settings) {
-            Ok(version) => {
-                Ok((Self::over(tab, Tenure::Process { _held: process }, settings), version))
-            }
-            Err(Trouble::Halted) => Err(Error::Halted),
-            Err(Trouble::TooOld(reason)) => Err(browser.failure(reason)),
-            // An old one, such as 140, refuses the session before it can be asked for its version.
-            Err(Trouble::Protocol(refusal)) if browser.kind == Kind::Firefox => {
-                let printed = version_of(&browser.path).unwrap_or_default();
-                Err(match Version::check(browser.kind, &printed) {
-                    Ok(_) => browser.failed(&refusal, &process),
-                    Err(reason) => browser.failure(reason),
-                })
-            }
-            Err(trouble) => Err(browser.failed(&trouble, &process)),
+        Err(BrowserError::Halted) => Err(Error::Halted),
+        Err(BrowserError::TooOld(reason)) => Err(browser.failure(reason)),
+        // An old one, such as 140, refuses the session before it can be asked for its version.
+        Err(BrowserError::Protocol(refusal)) if browser.kind == BrowserKind::Firefox => {
+            let printed = version_of(&browser.path).unwrap_or_default();
+            Err(match Version::check(browser.kind, &printed) {
+                Ok(_) => browser.failed(&refusal, &process),
+                Err(reason) => browser.failure(reason),
+            })
         }
+        Err(error) => Err(browser.failed(&error, &process)),
     }
 }
 
 fn new_tab(
-    kind: Kind,
+    kind: BrowserKind,
     connection: Connection,
-    room: Option<Room>,
+    browser_context: Option<BrowserContext>,
     settings: &Settings,
     rules: &Rules,
     budget: &Budget,
 ) -> Tab {
     let protocol: Box<dyn Protocol> = match kind {
-        Kind::Chromium => Box::new(Chromium::new(settings, &rules.scope.origin, room)),
-        Kind::Firefox => Box::new(Firefox::new(settings)),
+        BrowserKind::Chromium => {
+            Box::new(Chromium::new(settings, &rules.scope.origin, browser_context))
+        }
+        BrowserKind::Firefox => Box::new(Firefox::new(settings)),
     };
-    let guard = Guard::new(rules.scope.clone(), &settings.access);
+    let guard = RequestGuard::new(rules.scope.clone(), &settings.access);
     let dialogs = Dialogs { values: rules.values.clone(), ..Dialogs::default() };
     Tab {
         connection,
         protocol,
-        watch: Watch::new(guard, dialogs),
+        state: TabState::new(guard, dialogs),
         is_hooked: settings.hooks_the_page(),
-        patience: START_PATIENCE,
+        timeout: START_TIMEOUT,
         budget: Some(budget.clone()),
     }
 }
 
-fn open(tab: &mut Tab, kind: Kind, settings: &Settings) -> Result<Version, Trouble> {
+fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> Result<Version, BrowserError> {
     let product = tab.call(Command::Begin)?;
-    let version = Version::check(kind, text(&product)).map_err(Trouble::TooOld)?;
-    tab.watch.window.id = text(&tab.call(Command::OpenTab)?).into();
+    let version = Version::check(kind, text(&product)).map_err(BrowserError::TooOld)?;
+    tab.state.window.id = text(&tab.call(Command::OpenTab)?).into();
     tab.call(Command::Prepare)?;
-    tab.patience = Duration::from_millis(settings.hang_after_millis);
+    tab.timeout = Duration::from_millis(settings.hang_after_millis);
     Ok(version)
+}
+
+/// Each step of a start has a shorter deadline of its own.
+const MAX_PROBE_TIME: Duration = Duration::from_secs(300);
+
+/// What came of starting one installed browser.
+#[derive(Clone, Debug)]
+pub struct BrowserProbe {
+    pub program: PathBuf,
+    /// Its name and version, such as `Chromium 156` or `Firefox 153`, or why it cannot be used.
+    pub result: Result<String, String>,
+}
+
+/// Starts and stops every installed browser, in the order in which a run would try them. The
+/// Firefoxes come last, and a run tries them only with `--browser firefox`.
+pub fn probe_browsers() -> Vec<BrowserProbe> {
+    let browsers = BrowserKind::ALL.into_iter().flat_map(|kind| installed(kind, false));
+    let probes = browsers.map(|browser| {
+        let result = probe(&browser).map_err(|error| match error {
+            Error::BrowserFailed { reason, .. } => reason,
+            other => other.to_string(),
+        });
+        BrowserProbe { program: browser.path, result }
+    });
+    probes.collect()
+}
+
+/// Starts and stops the program that `--browser` names, and gives its path and version.
+pub fn probe_named_browser(name: &str) -> Result<(PathBuf, String), Error> {
+    Browsers::find(name, false)?.first_that_starts(|it| Ok((it.path.clone(), probe(it)?)))
+}
+
+/// Prepares a tab as a run does, and opens no page in it.
+fn probe(browser: &Program) -> Result<String, Error> {
+    let settings = Settings::default();
+    let scope = Scope::new(Origin::of("http://localhost"), &settings)?;
+    let rules = Rules { scope, values: Default::default(), has_account: false, user: None };
+    let budget = Budget::new(MAX_PROBE_TIME, None, Arc::default());
+    start_program(browser, &settings, &rules, &budget).map(|(_, version)| version.to_string())
 }

@@ -1,48 +1,46 @@
 //! Drives a browser. Only `chromium` and `firefox` know a protocol, and only `wire` a transport.
 
-mod afar;
 mod chromium;
+mod coverage;
 mod dialogs;
-mod errors;
-mod evidence;
+mod error;
+mod fault_log;
 mod firefox;
-mod frames;
 mod guard;
+mod input;
 mod installed;
-mod keepalives;
+mod kind;
 mod launch;
+mod loaded_scripts;
 mod page;
-mod pins;
-mod probe;
-mod profile;
-mod program;
 mod protocol;
 mod remote;
-mod reports;
 mod requests;
 mod responses;
+mod script_errors;
 mod settle;
-mod sightings;
-mod storage;
+mod sign_in_window;
 mod tab;
-mod version;
-mod vetting;
-mod watch;
+mod tab_state;
 mod window;
-mod wire;
 
-pub use chromium::SignInWindow;
-pub(crate) use evidence::Silence;
-pub(crate) use frames::Aim;
+use std::time::Duration;
+
+pub(crate) use error::BrowserError;
+pub(crate) use fault_log::RawFault;
+pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};
 pub(crate) use installed::Browsers;
-pub use installed::{BROWSER_ADVICE, BrowserProbe, probe_browsers, probe_named_browser};
-pub(crate) use launch::Source;
-pub(crate) use page::Page;
-pub(crate) use probe::Traffic;
-pub(crate) use remote::Need;
-pub use remote::{Remote, is_session_keeper, keep_session};
+pub(crate) use launch::BrowserSource;
+pub use launch::{BrowserProbe, probe_browsers, probe_named_browser};
+pub(crate) use page::{AimResult, Page, Stalled, Traffic};
+pub(crate) use remote::LaunchReason;
+pub use remote::{is_session_keeper, keep_session};
 pub(crate) use requests::Exchange;
 pub(crate) use responses::{Servers, is_about_certificate};
 pub(crate) use settle::Arrival;
-pub(crate) use sightings::Sighting;
-pub(crate) use tab::Trouble;
+pub use sign_in_window::SignInWindow;
+
+pub(super) const START_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// How soon a wait notices that the run was interrupted.
+pub(super) const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);

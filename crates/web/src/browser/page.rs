@@ -1,50 +1,75 @@
 //! A browser with one tab, and all that the driver does with it.
 
 use std::collections::BTreeSet;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use statewalk_core::{Doubt, Fault, PictureSize};
+use statewalk_process::Process;
 
-use super::chromium::coverage;
-use super::launch::Tenure;
+use super::coverage;
+use super::error::BrowserError;
+use super::fault_log::RawFault;
+use super::guard::BLANK_PATH;
+use super::input::{AimOptions, Input, Point};
 use super::protocol::{Command, World};
-use super::requests::{Exchange, Paces, PageFailure};
-use super::settle::{Arrival, Lingering, MAX_LINGERING, Manner, settle};
-use super::sightings::Sighting;
-use super::tab::{Tab, Trouble, returned_value};
+use super::remote::GridSession;
+use super::requests::{Exchange, Latencies, PageFailure};
+use super::responses::{Servers, Throttled};
+use super::settle::{Arrival, LateWait, MAX_LATE_WAIT, SettleState, settle, wait_for_page};
+use super::tab::{Tab, returned_value};
+use super::tab_state::TabState;
 use super::window::Loading;
-use super::wire::text;
-use crate::coverage::Tally;
-use crate::faults::{self, Frame};
-use crate::input::Input;
-use crate::scripts::HOLDS;
-use crate::{Settings, Viewport};
+use crate::coverage::CoverageTracker;
+use crate::faults::StackFrame;
+use crate::scripts::{HOLDS, SOURCES_AROUND};
+use crate::snapshot::{DomSnapshot, Handle, PageModel};
+use crate::wire::{Reply, items, parse_leniently, text};
+use crate::{
+    Cookie, Error, OriginStorage, Pins, Settings, StorageState, Viewport, faults, scripts,
+};
 
 /// For what is nice to have, such as the stack of a hang.
-const BRIEF: Duration = Duration::from_secs(2);
+const SHORT_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Page {
     pub(super) tab: Tab,
     /// For `readPage` in page/read.js.
-    pub(super) options: Value,
+    options: Value,
     /// The id of the script that shifts the calendar, once there is one.
-    pub(super) clock_script: Option<Value>,
-    manner: Manner,
+    clock_script: Option<Value>,
+    settling: SettleState,
     viewport: Viewport,
-    pub(super) tenure: Tenure,
+    ownership: Ownership,
 }
 
 /// The polling, heartbeats and decorations of an app, each of which has cost a wait.
 #[derive(Clone, Default)]
 pub(crate) struct Background {
     in_page: BTreeSet<String>,
-    requests: Paces,
+    requests: Latencies,
+}
+
+/// On what terms statewalk has a browser. Dropping it ends them.
+pub(super) enum Ownership {
+    Process {
+        _held: Process,
+    },
+    GridSession {
+        _held: GridSession,
+    },
+    Context,
+    /// Its storage is not statewalk's to clear.
+    BorrowedWindow,
 }
 
 impl Page {
-    pub(super) fn over(tab: Tab, tenure: Tenure, settings: &Settings) -> Self {
+    pub(super) fn over(tab: Tab, ownership: Ownership, settings: &Settings) -> Self {
         let (include, exclude) =
             (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
         let options = json!({
@@ -59,9 +84,9 @@ impl Page {
             tab,
             options,
             clock_script: None,
-            manner: Manner::default(),
+            settling: SettleState::default(),
             viewport: settings.viewport,
-            tenure,
+            ownership,
         }
     }
 
@@ -70,20 +95,20 @@ impl Page {
     }
 
     /// Whether timers may be fired early.
-    pub fn set_hasty(&mut self, hasty: bool) {
-        self.manner.hasty = hasty;
+    pub fn allow_fast_forward(&mut self, may_fast_forward: bool) {
+        self.settling.may_fast_forward = may_fast_forward;
     }
 
     /// Whether every page of the allowed origins may be opened, as it must be for signing in.
-    pub fn set_lenient(&mut self, lenient: bool) {
-        self.tab.watch.guard.is_lenient = lenient;
+    pub fn ignore_url_filters(&mut self, lenient: bool) {
+        self.tab.state.guard.ignores_url_filters = lenient;
     }
 
-    pub fn open(&mut self, url: &str) -> Result<Arrival, Trouble> {
+    pub fn open(&mut self, url: &str) -> Result<Arrival, BrowserError> {
         if self.is_borrowed() { self.open_in_place(url) } else { self.load(url) }
     }
 
-    pub(super) fn load(&mut self, url: &str) -> Result<Arrival, Trouble> {
+    fn load(&mut self, url: &str) -> Result<Arrival, BrowserError> {
         let refusal = self.navigate(url)?;
         self.expect_frame();
         match (self.settle()?, refusal) {
@@ -93,9 +118,9 @@ impl Page {
     }
 
     /// Returns the browser's reason if it shows no page for the URL.
-    pub(super) fn navigate(&mut self, url: &str) -> Result<Option<String>, Trouble> {
+    fn navigate(&mut self, url: &str) -> Result<Option<String>, BrowserError> {
         self.forget_action(None);
-        self.tab.watch.window.loading = Loading::Requested;
+        self.tab.state.window.loading = Loading::Requested;
         Ok(self.tab.call(Command::Navigate(url))?.as_str().map(str::to_owned))
     }
 
@@ -107,25 +132,25 @@ impl Page {
     }
 
     fn forget_action(&mut self, declines: Option<u32>) {
-        self.tab.watch.begin_action(declines);
-        (self.manner.has_fast_forwarded, self.manner.has_pending_work) = (false, false);
+        self.tab.state.begin_action(declines);
+        (self.settling.has_fast_forwarded, self.settling.has_pending_work) = (false, false);
     }
 
-    pub fn input(&mut self, inputs: &[Input]) -> Result<(), Trouble> {
+    pub fn input(&mut self, inputs: &[Input]) -> Result<(), BrowserError> {
         self.tab.call(Command::Input(inputs)).map(drop)
     }
 
-    pub fn go_back(&mut self) -> Result<(), Trouble> {
+    pub fn go_back(&mut self) -> Result<(), BrowserError> {
         self.return_by(Command::GoBack)
     }
 
-    pub fn reload(&mut self) -> Result<(), Trouble> {
+    pub fn reload(&mut self) -> Result<(), BrowserError> {
         self.return_by(Command::Reload)
     }
 
-    fn return_by(&mut self, command: Command) -> Result<(), Trouble> {
-        self.tab.watch.window.responses.is_returning = true;
-        self.tab.watch.window.loading = Loading::Requested;
+    fn return_by(&mut self, command: Command) -> Result<(), BrowserError> {
+        self.tab.state.window.responses.is_returning = true;
+        self.tab.state.window.loading = Loading::Requested;
         self.expect_frame();
         self.tab.call(command).map(drop)
     }
@@ -141,78 +166,81 @@ impl Page {
 
     /// Makes the next wait last at least a frame.
     pub fn expect_frame(&mut self) {
-        self.manner.with_frame = true;
+        self.settling.with_frame = true;
     }
 
-    pub fn settle(&mut self) -> Result<Arrival, Trouble> {
-        let arrival = settle(&mut self.tab, &mut self.manner);
-        (self.manner.lingering, self.manner.with_frame) = (None, false);
+    pub fn settle(&mut self) -> Result<Arrival, BrowserError> {
+        let arrival = settle(&mut self.tab, &mut self.settling);
+        (self.settling.late_wait, self.settling.with_frame) = (None, false);
         arrival
     }
 
     /// Whether the action or load that has just settled left work of its own that may yet fail:
     /// an unanswered request or worker, or a timer that was not waited for.
     pub fn has_pending_work(&self) -> bool {
-        self.manner.has_pending_work || self.tab.watch.window.has_pending_request(false)
+        self.settling.has_pending_work || self.tab.state.window.has_pending_request(false)
     }
 
     /// Waits for the pending work of every action on this page. In haste, timers are fired early
     /// instead. What outlasts the longest wait is background from then on.
-    pub fn wait_for_late_faults(&mut self, patience: Duration) -> Result<Arrival, Trouble> {
-        let lingering = Lingering { since: Instant::now(), patience: patience.min(MAX_LINGERING) };
-        (self.manner.lingering, self.manner.with_frame) = (Some(lingering), true);
+    pub fn wait_for_late_faults(&mut self, timeout: Duration) -> Result<Arrival, BrowserError> {
+        let late_wait = LateWait { since: Instant::now(), timeout: timeout.min(MAX_LATE_WAIT) };
+        (self.settling.late_wait, self.settling.with_frame) = (Some(late_wait), true);
         self.settle()
     }
 
     /// What this browser has learned not to wait for, to hand to the one that replaces it.
     pub fn background(&self) -> Background {
-        let tab = self.tab.watch.openers.first().unwrap_or(&self.tab.watch.window);
-        Background { in_page: self.manner.background.clone(), requests: tab.requests.paces.clone() }
+        let tab = self.tab.state.openers.first().unwrap_or(&self.tab.state.window);
+        Background {
+            in_page: self.settling.background.clone(),
+            requests: tab.requests.latencies.clone(),
+        }
     }
 
     pub fn set_background(&mut self, background: Background) {
-        self.manner.background = background.in_page;
-        self.tab.watch.window.requests.paces = background.requests;
+        self.settling.background = background.in_page;
+        self.tab.state.window.requests.latencies = background.requests;
     }
 
     /// Lets time pass, while the browser's events are answered.
-    pub fn pause(&mut self, time: Duration) -> Result<(), Trouble> {
+    pub fn pause(&mut self, time: Duration) -> Result<(), BrowserError> {
         self.tab.wait_until(time, |_| false).map(drop)
     }
 
     /// How many confirms and prompts the current action has raised.
-    pub fn questions_asked(&self) -> u32 {
-        self.tab.watch.dialogs.asked
+    pub fn dialogs_raised(&self) -> u32 {
+        self.tab.state.dialogs.asked
     }
 
     pub fn answers_given(&self) -> &[Value] {
-        &self.tab.watch.dialogs.answers
+        &self.tab.state.dialogs.answers
     }
 
     /// How many are open: the tab, and the popups above it.
     pub fn windows(&self) -> usize {
-        self.tab.watch.openers.len() + 1
+        self.tab.state.openers.len() + 1
     }
 
     /// Whether the current action has sent the server something to keep.
     pub fn has_written(&self) -> bool {
-        self.tab.watch.window.requests.has_written
+        self.tab.state.window.requests.has_written
     }
 
     /// The current action's writes and refused calls, to the app's own site.
     pub fn exchanges(&self) -> Vec<Exchange> {
         let (all, origin) =
-            (&self.tab.watch.window.requests.exchanges, &self.tab.watch.guard.scope.origin);
+            (&self.tab.state.window.requests.exchanges, &self.tab.state.guard.scope.origin);
         all.iter().filter(|it| faults::is_same_site(&it.url, origin)).cloned().collect()
     }
 
     /// Whether the server has asked for a name and password, and was given them.
     pub fn has_authenticated(&self) -> bool {
-        self.tab.watch.guard.has_authenticated
+        self.tab.state.guard.has_authenticated
     }
 
     /// The syntax error in an invariant, if there is one.
-    pub fn mistake_in(&mut self, invariant: &str) -> Result<Option<String>, Trouble> {
+    pub fn syntax_error_in(&mut self, invariant: &str) -> Result<Option<String>, BrowserError> {
         let ticket = self.tab.send_expression(
             World::Page,
             None,
@@ -224,7 +252,7 @@ impl Page {
     }
 
     /// Notes a fault for each invariant that is false or throws.
-    pub fn check(&mut self, invariants: &[String]) -> Result<(), Trouble> {
+    pub fn check(&mut self, invariants: &[String]) -> Result<(), BrowserError> {
         let call = |invariant| format!("({HOLDS})(async () => ({invariant}\n))");
         let tickets: Vec<_> = invariants
             .iter()
@@ -239,29 +267,29 @@ impl Page {
                 _ => continue,
             };
             let fault = faults::invariant(invariant, thrown.as_deref());
-            let doubt = self.manner.has_fast_forwarded.then_some(Doubt::FastForward);
-            self.tab.watch.sightings.add(Sighting::new(fault, self.tab.watch.action, doubt), None);
+            let doubt = self.settling.has_fast_forwarded.then_some(Doubt::FastForward);
+            self.tab.state.raw_faults.add(RawFault::new(fault, self.tab.state.action, doubt), None);
         }
         Ok(())
     }
 
     /// V8 keeps every script alive while it counts coverage, so a browser slows with each load.
-    pub fn is_worn(&mut self) -> bool {
-        self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_many())
+    pub fn needs_replacing(&mut self) -> bool {
+        self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_too_many())
     }
 
     /// Where a page that does not respond is busy.
-    pub fn running_frames(&mut self) -> Vec<Frame> {
-        self.tab.watch.paused_in = None;
+    pub fn running_frames(&mut self) -> Vec<StackFrame> {
+        self.tab.state.paused_in = None;
         self.tab.send(Command::Pause);
-        _ = self.tab.wait_until(BRIEF, |watch| watch.paused_in.is_some());
-        self.tab.watch.paused_in.take().unwrap_or_default()
+        _ = self.tab.wait_until(SHORT_TIMEOUT, |state| state.paused_in.is_some());
+        self.tab.state.paused_in.take().unwrap_or_default()
     }
 
     pub fn screenshot(&mut self, size: PictureSize) -> Option<Vec<u8>> {
         // The step that led to a missing page says more than the page does.
         if matches!(
-            self.tab.watch.window.requests.page_failure,
+            self.tab.state.window.requests.page_failure,
             Some(PageFailure::Network(_) | PageFailure::Status(404 | 410))
         ) {
             return None;
@@ -270,16 +298,490 @@ impl Page {
     }
 
     /// Works after the run has halted too, so that its last second counts.
-    pub fn collect_coverage(&mut self, coverage: &mut Tally) {
+    pub fn collect_coverage(&mut self, coverage: &mut CoverageTracker) {
         let budget = self.tab.budget.take_if(|budget| budget.halt().is_some());
         if budget.is_some() {
-            self.tab.patience = BRIEF.min(self.tab.patience);
+            self.tab.timeout = SHORT_TIMEOUT.min(self.tab.timeout);
         }
         coverage::collect(&mut self.tab, coverage);
         self.tab.budget = self.tab.budget.take().or(budget);
     }
 
-    pub fn study_scripts(&mut self, coverage: &mut Tally, faults: &[Fault]) {
-        coverage::study(&mut self.tab, coverage, faults);
+    pub fn read_scripts(&mut self, coverage: &mut CoverageTracker, faults: &[Fault]) {
+        coverage::read_for_faults(&mut self.tab, coverage, faults);
+    }
+
+    /// Those of this browser, today.
+    pub fn current_pins(&mut self) -> Result<Pins, BrowserError> {
+        let own = self.call_reader(None, "zoneAndLocale", &[])?;
+        let start = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
+        // Such as `en-US@posix`, which the browser would not take back.
+        let locale = text(&own[1]).split('@').next().unwrap_or_default().into();
+        Ok(Pins { time_zone: text(&own[0]).into(), locale, start })
+    }
+
+    /// From the next page on. Popups get the same. The clock is the real one unless `time` is given,
+    /// since the server's is, and an app may rightly count on the two agreeing.
+    pub fn pin(&mut self, pins: &Pins, time: Option<Timestamp>) -> Result<(), BrowserError> {
+        self.options["withText"] = true.into();
+        let replaces = self.clock_script.take();
+        if replaces.is_none() {
+            self.tab.call(Command::PinPlace(pins))?;
+        }
+        let shift =
+            time.map_or(0, |time| time.as_millisecond() - Timestamp::now().as_millisecond());
+        let script = &scripts::call("shiftCalendar", &[shift.into()]);
+        self.clock_script = Some(self.tab.call(Command::PinClock { script, replaces })?);
+        Ok(())
+    }
+
+    pub fn validate(&mut self, settings: &Settings) -> Result<(), Error> {
+        let Settings { include_selectors, exclude_selectors, mask_selectors, .. } = settings;
+        for selector in include_selectors.iter().chain(exclude_selectors).chain(mask_selectors) {
+            if self.call_reader(None, "isSelector", &[selector.as_str().into()])? != true {
+                return Err(Error::BadSelector { selector: selector.clone() });
+            }
+        }
+        for invariant in &settings.invariants {
+            if let Some(reason) = self.syntax_error_in(invariant)? {
+                return Err(Error::BadInvariant { r#source: invariant.clone(), reason });
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whose questions the next ones are. `None` for an action on no control.
+    pub fn attribute_dialogs(&mut self, model: &PageModel, control: Option<usize>) {
+        let dialogs = &mut self.tab.state.dialogs;
+        let locator = control.and_then(|index| model.locators.get(index));
+        dialogs.acting = locator.map(|it| (model.dom.route.clone(), it.key.clone()));
+        dialogs.harmless = model.harmless;
+    }
+
+    /// See [`PageModel::harmful_dialogs`].
+    pub fn harmful_dialogs(&self, model: &PageModel) -> Vec<(usize, &'static str)> {
+        let Some(known) = self.tab.state.dialogs.harmful.get(&model.dom.route) else {
+            return Vec::new();
+        };
+        let reason = |index: usize| Some((index, *known.get(&model.locators[index].key)?));
+        model.indices().filter_map(reason).collect()
+    }
+}
+
+const MAX_READ_ATTEMPTS: u32 = 4;
+
+pub(crate) enum AimResult {
+    At(Point),
+    Refused(String),
+    /// The page has replaced the element since it was read.
+    Replaced,
+}
+
+impl Page {
+    pub fn read(&mut self) -> Result<DomSnapshot, BrowserError> {
+        for _ in 1..MAX_READ_ATTEMPTS {
+            match self.read_once() {
+                // The page navigated by itself.
+                Err(BrowserError::Protocol(_)) => {
+                    self.expect_frame();
+                    self.settle()?;
+                }
+                result => return result,
+            }
+        }
+        self.read_once()
+    }
+
+    fn read_once(&mut self) -> Result<DomSnapshot, BrowserError> {
+        let mut page = self.read_frame(None)?;
+        page.is_popup = !self.tab.state.openers.is_empty();
+        page.was_posted = self.tab.state.window.requests.page_was_posted;
+        let mut frames = Vec::new();
+        for id in self.tab.state.window.foreign_frames() {
+            // A frame that is hidden, or is just going, is left out.
+            match self.corner_of(&id).and_then(|corner| Ok((corner, self.read_frame(Some(&id))?))) {
+                Ok((corner, frame)) if !frame.is_read_by_parent => frames.push((corner, frame)),
+                Ok(_) | Err(BrowserError::Protocol(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        frames.sort_by_key(|(corner, _)| (corner.y as i64, corner.x as i64));
+        frames.into_iter().for_each(|(_, frame)| page.append_frame(frame));
+        Ok(page)
+    }
+
+    fn read_frame(&mut self, frame: Option<&str>) -> Result<DomSnapshot, BrowserError> {
+        let options = [self.options.clone()];
+        let json = self.call_reader(frame, "readPage", &options)?;
+        let mut dom: DomSnapshot = parse_leniently(text(&json).as_bytes())
+            .map_err(|error| BrowserError::Protocol(error.to_string()))?;
+        dom.number_controls(frame);
+        Ok(dom)
+    }
+
+    /// Calls a function of page/entry.js, in the main frame or a foreign one.
+    pub fn call_reader(
+        &mut self,
+        frame: Option<&str>,
+        function: &str,
+        arguments: &[Value],
+    ) -> Result<Value, BrowserError> {
+        let ticket = self.tab.send_script(World::Reader, frame, function, arguments);
+        // Scrolling through a list takes its time.
+        let extra =
+            if function.starts_with("scroll") { Duration::from_secs(4) } else { Duration::ZERO };
+        self.tab.reply(ticket, extra).and_then(returned_value)
+    }
+
+    /// Runs a script in the reader's world of the main frame. Its value is JSON in a string.
+    pub fn run_in_reader_world<T: DeserializeOwned>(
+        &mut self,
+        script: &str,
+    ) -> Result<T, BrowserError> {
+        let id = self.tab.send_expression(World::Reader, None, script);
+        let json = self.tab.reply(id, Duration::ZERO).and_then(returned_value)?;
+        parse_leniently(text(&json).as_bytes())
+            .map_err(|error| BrowserError::Protocol(error.to_string()))
+    }
+
+    /// Scrolls the control into view if need be, and finds where the pointer would land on it.
+    pub fn aim(&mut self, control: &Handle, aiming: AimOptions) -> Result<AimResult, BrowserError> {
+        match self.aim_in_frame(control, aiming) {
+            Err(BrowserError::Protocol(_)) => Ok(AimResult::Replaced),
+            aim => aim,
+        }
+    }
+
+    fn aim_in_frame(
+        &mut self,
+        control: &Handle,
+        aiming: AimOptions,
+    ) -> Result<AimResult, BrowserError> {
+        let answer = self.call_reader(
+            control.frame.as_deref(),
+            "aim",
+            &[control.index.into(), json!(aiming)],
+        )?;
+        if let Some(reason) = answer["refusal"].as_str() {
+            return Ok(AimResult::Refused(reason.into()));
+        }
+        let Ok(point) = Point::deserialize(&answer) else { return Ok(AimResult::Replaced) };
+        if answer["scrolled"] == true {
+            self.expect_frame();
+        }
+        let Some(frame) = &control.frame else { return Ok(AimResult::At(point)) };
+        let corner = self.corner_of(frame)?;
+        let point = Point { x: corner.x + point.x, y: corner.y + point.y };
+        let is_clear =
+            self.call_reader(None, "hasFrameAt", &[point.x.into(), point.y.into()])? == true;
+        Ok(if is_clear {
+            AimResult::At(point)
+        } else {
+            AimResult::Refused("its frame is covered".into())
+        })
+    }
+
+    /// Where the frame's content begins in the viewport.
+    fn corner_of(&mut self, frame: &str) -> Result<Point, BrowserError> {
+        Point::deserialize(self.tab.call(Command::FindCorner(frame))?)
+            .map_err(|error| BrowserError::Protocol(error.to_string()))
+    }
+}
+
+const MAX_WAIT_FOR_A_TAB: Duration = Duration::from_secs(5);
+
+/// What the current action has had to do with the server.
+#[derive(Clone, Copy)]
+pub(crate) struct Traffic {
+    pub has_requested: bool,
+    pub has_loaded_a_page: bool,
+    pub has_written: bool,
+    /// The app's origin has answered 401.
+    pub was_unauthorized: bool,
+    pub has_accepted_a_call: bool,
+    /// With 401 or 403.
+    pub has_denied_a_call: bool,
+}
+
+/// Who has left the current action unanswered.
+pub(crate) enum Stalled {
+    Page,
+    Server,
+}
+
+impl Page {
+    pub fn take_raw_faults(&mut self) -> Vec<RawFault> {
+        self.tab.state.raw_faults.take()
+    }
+
+    /// Counts every action and every page that statewalk has opened in this browser.
+    pub fn action_number(&self) -> u64 {
+        self.tab.state.action
+    }
+
+    pub fn lacks_its_own_script(&self) -> bool {
+        self.tab.state.raw_faults.has_any("script_failed")
+    }
+
+    pub fn servers(&self) -> &Servers {
+        &self.tab.state.servers
+    }
+
+    /// Exchanges what this browser knows of the servers, so that it can outlive the browser.
+    pub fn swap_servers(&mut self, servers: &mut Servers) {
+        std::mem::swap(&mut self.tab.state.servers, servers);
+    }
+
+    /// The server's demand to slow down, if it has made one during the current action.
+    pub fn take_throttled(&mut self) -> Option<Throttled> {
+        self.tab.state.servers.throttled.take()
+    }
+
+    /// Makes the error boundaries' errors sightings. Returns once they are.
+    pub fn search_error_boundaries(&mut self) {
+        if self.tab.is_hooked {
+            let tickets = self.tab.send_to_all_hooks("reportErrorsInBoundaries", &[]);
+            _ = self.tab.replies(&tickets, Duration::ZERO);
+        }
+    }
+
+    /// The page's markup with this script's text, and the text of its other scripts, as far as they can be had.
+    pub fn sources_around(&mut self, script: &str) -> (String, String) {
+        self.run_in_reader_world(&format!("({SOURCES_AROUND})({})", json!(script)))
+            .unwrap_or_default()
+    }
+
+    /// After the run's time has ended: whether the step that it cut short stays unanswered for this long.
+    pub fn stalled_for(&mut self, grace: Duration) -> Option<Stalled> {
+        let (budget, timeout) = (self.tab.budget.take(), self.tab.timeout);
+        self.tab.timeout = grace;
+        let has_answered = |state: &TabState| {
+            let requests = &state.window.requests;
+            requests.page_requested_at.is_none()
+                && !(requests.has_written && requests.any_pending(false))
+        };
+        let stalled = match self.tab.wait_until(grace, has_answered) {
+            Ok(false) => Some(Stalled::Server),
+            _ => matches!(self.tab.call(Command::PingPage), Err(BrowserError::Unresponsive))
+                .then_some(Stalled::Page),
+        };
+        (self.tab.budget, self.tab.timeout) = (budget, timeout);
+        stalled
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        let window = &self.tab.state.window;
+        let (has_loaded_a_page, has_written) =
+            (window.requests.has_loaded_a_page, self.has_written());
+        Traffic {
+            has_requested: window.requests.action_made_any() || has_loaded_a_page || has_written,
+            has_loaded_a_page,
+            has_written,
+            was_unauthorized: window.responses.was_unauthorized,
+            has_accepted_a_call: window.responses.has_accepted_a_call,
+            has_denied_a_call: window.responses.has_denied_a_call,
+        }
+    }
+
+    /// How the server answered the first call that the open page made since then, if that is known.
+    pub fn first_call_status(&mut self, since: Instant) -> Option<u64> {
+        let millis = since.elapsed().as_secs_f64() * 1000.0;
+        self.call_reader(None, "firstCallStatus", &[millis.into()]).ok()?.as_u64()
+    }
+
+    /// Opens the URL in a tab above this one, and returns whether a tab came of it. Once the page
+    /// has settled, that tab is acted on, unless it was stopped or shows an error.
+    pub fn open_tab(&mut self, url: &str) -> Result<bool, BrowserError> {
+        if self.is_borrowed() {
+            return Ok(false);
+        }
+        self.tab.state.popups_entered = 0;
+        match self.call_reader(None, "openTab", &[url.into()]) {
+            Ok(answer) if answer == true => {
+                self.tab.wait_until(MAX_WAIT_FOR_A_TAB, |state| !state.popups.is_empty())
+            }
+            Ok(_) | Err(BrowserError::Protocol(_)) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Gives back sightings that were taken, to be taken again with the step.
+    pub fn put_back_raw_faults(&mut self, raw_faults: Vec<RawFault>) {
+        raw_faults.into_iter().for_each(|raw| self.tab.state.raw_faults.add(raw, None));
+    }
+}
+
+/// A page that a service worker shows in place of the empty one may register it again.
+const MAX_CLEARINGS: u32 = 4;
+/// How long a page that is being thrown away may hold up the run. Both are guesses.
+const MAX_LAST_WAIT: Duration = Duration::from_secs(2);
+const TIME_TO_STORE: Duration = Duration::from_millis(50);
+
+impl Page {
+    /// Leaves the app, clears what it stored, even while it was being left, and puts `state` there.
+    /// What a borrowed window has stored stays.
+    pub fn reset_storage(&mut self, state: &StorageState) -> Result<(), BrowserError> {
+        if self.is_borrowed() {
+            self.tab.state.window.responses.forget_all();
+            self.tab.state.raw_faults.take();
+            return self.tab.call(Command::ParkPointer).map(drop);
+        }
+        let app = self.tab.state.guard.scope.origin.clone();
+        let mut others = std::mem::take(&mut self.tab.state.guard.visited);
+        others.extend(state.origins.iter().map(|stored| stored.origin.clone()));
+        others.remove(&app.0);
+        self.tab.send(Command::BeginReset);
+        for origin in others.iter().chain([&app.0]) {
+            self.clear(origin)?;
+            let stored = state.origins.iter().find(|stored| stored.origin == *origin);
+            let writing =
+                self.tab.send_script(World::Reader, None, "writeStorage", &[json!(stored)]);
+            // Leaving the page would abort the transaction.
+            if stored.is_some_and(|stored| !stored.databases.is_empty()) {
+                self.tab.replies(&[writing], Duration::ZERO)?;
+            }
+        }
+        self.tab.send(Command::ParkPointer);
+        self.tab.call(Command::EndReset)?;
+        // One by one, so that a cookie that the browser refuses costs no other.
+        let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
+        let tickets = Vec::from_iter(setting);
+        self.tab.replies(&tickets, Duration::ZERO)?;
+        self.tab.state.window.responses.forget_all();
+        self.tab.state.raw_faults.take();
+        Ok(())
+    }
+
+    /// Leaves the origin's empty page open.
+    fn clear(&mut self, origin: &str) -> Result<(), BrowserError> {
+        for _ in 0..MAX_CLEARINGS {
+            self.navigate(&format!("{origin}{BLANK_PATH}"))?;
+            wait_for_page(&mut self.tab)?;
+            if self.tab.call(Command::ClearStorage(origin))? != true {
+                return Ok(());
+            }
+        }
+        Err(BrowserError::Protocol("a service worker could not be removed".into()))
+    }
+
+    /// Brings `held` up to date with the cookies, and with the storage of the page that is open.
+    /// Without `with_databases`, IndexedDB stays as `held` has it.
+    pub fn read_stored(
+        &mut self,
+        held: &mut StorageState,
+        with_databases: bool,
+    ) -> Result<(), BrowserError> {
+        let how = json!({ "withDatabases": with_databases, "ifChanged": !with_databases });
+        let tickets = [
+            self.tab.send(Command::GetCookies),
+            self.tab.send_script(World::Reader, None, "readStorage", &[how]),
+        ];
+        let mut replies = self.tab.replies(&tickets, Duration::ZERO)?.into_iter();
+        if let Some(Ok(all)) = replies.next() {
+            held.cookies = cookies_in(&all);
+        }
+        // An error page has no storage.
+        let json = replies.next().and_then(|reply| reply.and_then(returned_value).ok());
+        let json: Option<Value> =
+            json.and_then(|json| parse_leniently(json.as_str()?.as_bytes()).ok());
+        if let Some(json) = json
+            && let Ok(mut stored) = OriginStorage::deserialize(&json)
+        {
+            if let Some(old) = held.origins.iter_mut().find(|old| old.origin == stored.origin)
+                && json.get("indexedDB").is_none()
+            {
+                stored.databases = std::mem::take(&mut old.databases);
+            }
+            held.replace_storage(stored);
+        }
+        Ok(())
+    }
+
+    /// The browser itself answers for these, even while its page hangs.
+    pub fn cookies_despite_hang(&mut self) -> Option<Vec<Cookie>> {
+        let timeout = self.tab.timeout;
+        self.tab.timeout = timeout.min(MAX_LAST_WAIT);
+        let all = self.tab.call(Command::GetCookies);
+        self.tab.timeout = timeout;
+        all.ok().as_ref().map(cookies_in)
+    }
+
+    /// Lets the requests that are under way end, since one may be trading the session's token for
+    /// the next. Then leaves the app for the empty page, where its storage can still be read.
+    pub fn stop_app(&mut self) -> Result<(), BrowserError> {
+        if self.is_borrowed() {
+            return Ok(());
+        }
+        if self.tab.state.window.requests.any_awaited() {
+            self.tab.wait_until(MAX_LAST_WAIT, |state| !state.window.requests.any_awaited())?;
+            // The page's script has yet to store the answer.
+            self.pause(TIME_TO_STORE)?;
+        }
+        self.tab.send(Command::BeginReset);
+        self.navigate(&format!("{}{BLANK_PATH}", self.tab.state.guard.scope.origin.0))?;
+        wait_for_page(&mut self.tab)
+    }
+}
+
+fn cookies_in(all: &Value) -> Vec<Cookie> {
+    items(all).filter_map(|cookie| Cookie::deserialize(cookie).ok()).collect()
+}
+
+/// A node that is shut down may lose its tabs a moment before its socket.
+const SHUTDOWN_DELAY: Duration = Duration::from_millis(500);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
+const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(2);
+
+impl Page {
+    pub fn is_borrowed(&self) -> bool {
+        matches!(self.ownership, Ownership::BorrowedWindow)
+    }
+
+    /// A machine that dies or is cut off looks like a page that hangs or crashes, until the browser
+    /// itself is asked.
+    pub fn diagnose(&mut self, error: BrowserError) -> BrowserError {
+        match error {
+            _ if matches!(self.ownership, Ownership::Process { .. }) => return error,
+            BrowserError::Crashed | BrowserError::Closed => thread::sleep(SHUTDOWN_DELAY),
+            BrowserError::Unresponsive | BrowserError::NoReply => {}
+            _ => return error,
+        }
+        if self.finish(Command::PingBrowser, PING_TIMEOUT).is_some() {
+            error
+        } else {
+            BrowserError::BrowserGone
+        }
+    }
+
+    /// A borrowed window comes from the app itself, and not from an empty page.
+    fn open_in_place(&mut self, url: &str) -> Result<Arrival, BrowserError> {
+        // To go to a fragment of the page that is open loads nothing.
+        if url.contains('#') && self.navigate(url)?.is_none() {
+            wait_for_page(&mut self.tab)?;
+            self.reload()?;
+            self.settle()
+        } else {
+            self.load(url)
+        }
+        .and_then(|arrival| self.tab.call(Command::ForgetHistory).map(|_| arrival))
+    }
+
+    /// Works after the run has halted too, and after the tab has ended.
+    fn finish(&mut self, command: Command, timeout: Duration) -> Option<Reply> {
+        let plan = self.tab.protocol.plan(&self.tab.state.window.id, command);
+        self.tab.connection.finish(plan, timeout)
+    }
+}
+
+impl Drop for Page {
+    /// Hands a borrowed window back alive, and without statewalk's scripts.
+    fn drop(&mut self) {
+        if self.is_borrowed() && !self.tab.state.window.id.is_empty() {
+            self.close_all_popups();
+            if self.finish(Command::PingPage, HAND_BACK_TIMEOUT).is_none() {
+                self.finish(Command::StopScript, HAND_BACK_TIMEOUT);
+            }
+            self.finish(Command::Leave, HAND_BACK_TIMEOUT);
+        }
     }
 }

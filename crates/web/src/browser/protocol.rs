@@ -3,16 +3,15 @@
 use serde_json::Value;
 use statewalk_core::PictureSize;
 
-use super::chromium::Scripts;
 use super::dialogs::{Answer, Dialog};
-use super::guard::{Challenge, Held, Ruling};
+use super::guard::{Challenge, Decision, Intercepted};
+use super::input::Input;
+use super::loaded_scripts::Scripts;
 use super::requests::Progress;
 use super::window::Navigation;
-use super::wire::{Message, Plan};
-use crate::Pins;
-use crate::access::{Account, Cookie};
-use crate::faults::{Frame, Thrown};
-use crate::input::Input;
+use crate::faults::{StackFrame, Thrown};
+use crate::wire::{Message, Plan};
+use crate::{Account, Cookie, Pins};
 
 /// The name of the isolated world, or sandbox, in which the reader runs.
 pub(super) const READER_WORLD: &str = "statewalk";
@@ -51,9 +50,9 @@ pub(super) enum Command<'a> {
     PrepareWorker(&'a str),
     Close,
     /// Is answered by any page that is not stuck.
-    Pulse,
+    PingPage,
     /// Is answered by the browser itself, whatever its pages do.
-    Ping,
+    PingBrowser,
     /// Gives `{value}` or `{thrown}`, once a promise has settled. No frame is the main one.
     Evaluate {
         world: World,
@@ -75,7 +74,7 @@ pub(super) enum Command<'a> {
     GoBack,
     Reload,
 
-    Rule(&'a Held, Ruling),
+    Resolve(&'a Intercepted, Decision),
     /// With no account, the challenge is declined.
     Authenticate(&'a Challenge, Option<&'a Account>),
     AnswerDialog(Answer),
@@ -123,10 +122,10 @@ pub(super) struct Chooser {
 pub(super) enum Event {
     // The browser waits for an answer to each of these.
     /// Its window is the frame that asks.
-    Held(Held),
+    Intercepted(Intercepted),
     Challenged(Challenge),
     DialogOpened(Dialog),
-    Paused(Vec<Frame>),
+    Paused(Vec<StackFrame>),
     Opened,
     /// With the protocol's name for it.
     WorkerStarted(String),

@@ -11,12 +11,12 @@ const REDIRECTED: u64 = 302;
 /// An address that one action asks for in this many rounds is being polled.
 const ROUNDS_OF_POLLING: u32 = 3;
 /// Leaving in the middle of a write may do harm, so it gets as long as a page does.
-const MAX_WRITE: Duration = Duration::from_secs(30);
-pub(super) const MAX_READ: Duration = Duration::from_secs(5);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(5);
 /// Less while a page loads, which is when most long polls begin, whatever their method.
-pub(super) const MAX_ON_LOADING: Duration = Duration::from_secs(3);
+pub(super) const LOADING_TIMEOUT: Duration = Duration::from_secs(3);
 /// For an address that was too slow once, perhaps only because the server was starting.
-const MAX_SECOND_CHANCE: Duration = Duration::from_secs(1);
+const SECOND_CHANCE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) enum Progress {
     /// Comes again for each redirect.
@@ -42,17 +42,17 @@ pub(super) enum Progress {
 pub(super) struct Sent {
     pub method: String,
     pub url: String,
-    pub kind: Kind,
+    pub kind: RequestKind,
     /// The id of the document that it is for.
     pub document: String,
     /// What tells its body from others, since one URL may serve a whole API.
-    pub gist: String,
+    pub body_key: String,
     /// The browser tells of its end only once the page has read the body, which it may never do.
     pub ends_when_read: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum RequestKind {
     /// The window's own document.
     Page,
     Frame,
@@ -115,7 +115,7 @@ enum Wait {
 
 /// What has been learned of an address that kept an action waiting.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pace {
+enum Latency {
     SlowOnce,
     /// It has been in time since.
     Forgiven,
@@ -127,27 +127,27 @@ enum Pace {
 
 /// By address.
 #[derive(Clone, Default)]
-pub(super) struct Paces(FxHashMap<String, Pace>);
+pub(super) struct Latencies(FxHashMap<String, Latency>);
 
-impl Paces {
-    fn of(&self, address: &str) -> Option<Pace> {
+impl Latencies {
+    fn of(&self, address: &str) -> Option<Latency> {
         self.0.get(address).copied()
     }
 
-    fn set(&mut self, address: &str, pace: Pace) {
-        self.0.insert(address.into(), pace);
+    fn set(&mut self, address: &str, latency: Latency) {
+        self.0.insert(address.into(), latency);
     }
 
     fn note_overdue(&mut self, address: &str, limit: Duration) {
-        let pace = match self.of(address) {
-            _ if limit == MAX_WRITE => Pace::Background,
-            None => Pace::SlowOnce,
+        let latency = match self.of(address) {
+            _ if limit == WRITE_TIMEOUT => Latency::Background,
+            None => Latency::SlowOnce,
             // It was sent along with the one that has been noted.
-            Some(Pace::SlowOnce) if limit != MAX_SECOND_CHANCE => Pace::SlowOnce,
-            Some(Pace::Background) => Pace::Background,
-            Some(_) => Pace::Slow,
+            Some(Latency::SlowOnce) if limit != SECOND_CHANCE_TIMEOUT => Latency::SlowOnce,
+            Some(Latency::Background) => Latency::Background,
+            Some(_) => Latency::Slow,
         };
-        self.set(address, pace);
+        self.set(address, latency);
     }
 }
 
@@ -161,7 +161,7 @@ pub(super) enum PageFailure {
 #[derive(Default)]
 pub(super) struct Requests {
     open: FxHashMap<String, Request>,
-    pub paces: Paces,
+    pub latencies: Latencies,
     /// For each address, how often the current action has asked for it after an answer.
     rounds: FxHashMap<String, u32>,
     answered: FxHashSet<String>,
@@ -180,9 +180,9 @@ pub(super) struct Requests {
 }
 
 impl Request {
-    fn stop_waiting(&mut self, paces: &mut Paces) {
+    fn stop_waiting(&mut self, latencies: &mut Latencies) {
         if let Wait::End { limit, .. } = std::mem::replace(&mut self.wait, Wait::Nothing) {
-            paces.note_overdue(&self.address, limit);
+            latencies.note_overdue(&self.address, limit);
         }
     }
 }
@@ -214,28 +214,30 @@ impl Requests {
 
     fn pending(&self) -> impl Iterator<Item = &Request> {
         self.open.values().filter(|request| {
-            matches!(request.sent.kind, Kind::Call | Kind::Frame | Kind::Script)
-                && !request.is_answered
-                && self.paces.of(&request.address) != Some(Pace::Background)
+            matches!(
+                request.sent.kind,
+                RequestKind::Call | RequestKind::Frame | RequestKind::Script
+            ) && !request.is_answered
+                && self.latencies.of(&request.address) != Some(Latency::Background)
         })
     }
 
     /// What is pending now has outlasted all patience, and is background from here on.
     pub fn give_up_pending(&mut self) {
         let addresses = Vec::from_iter(self.pending().map(|request| request.address.clone()));
-        addresses.iter().for_each(|address| self.paces.set(address, Pace::Background));
+        addresses.iter().for_each(|address| self.latencies.set(address, Latency::Background));
     }
 
     /// Stops waiting for the requests whose time is over. Returns how long the next has left.
-    pub fn drop_overdue(&mut self, max_body: Duration) -> Option<Duration> {
+    pub fn drop_overdue(&mut self, body_timeout: Duration) -> Option<Duration> {
         let times_left = self.open.values_mut().filter_map(|request| {
             let left = match request.wait {
                 Wait::Nothing => return None,
                 Wait::End { since, limit } => limit.checked_sub(since.elapsed()),
-                Wait::Body { since } => max_body.checked_sub(since.elapsed()),
+                Wait::Body { since } => body_timeout.checked_sub(since.elapsed()),
             };
             if left.is_none() {
-                request.stop_waiting(&mut self.paces);
+                request.stop_waiting(&mut self.latencies);
             }
             left
         });
@@ -244,7 +246,7 @@ impl Requests {
 
     /// The page has not finished loading in time, for lack of these.
     pub fn stop_waiting(&mut self) {
-        self.open.values_mut().for_each(|request| request.stop_waiting(&mut self.paces));
+        self.open.values_mut().for_each(|request| request.stop_waiting(&mut self.latencies));
     }
 
     /// The browser says nothing more of the requests of a page that it has left.
@@ -275,9 +277,10 @@ impl Requests {
             return;
         };
         let Sent { method, url, kind, .. } = &request.sent;
-        let is_the_actions = matches!(kind, Kind::Page | Kind::Frame | Kind::Call)
-            && self.paces.of(&request.address) != Some(Pace::Background);
-        if is_the_actions && (writes(method) || (status >= 400 && *kind == Kind::Call)) {
+        let is_the_actions =
+            matches!(kind, RequestKind::Page | RequestKind::Frame | RequestKind::Call)
+                && self.latencies.of(&request.address) != Some(Latency::Background);
+        if is_the_actions && (writes(method) || (status >= 400 && *kind == RequestKind::Call)) {
             self.exchanges.push(Exchange { method: method.clone(), url: url.clone(), status });
         }
     }
@@ -285,20 +288,21 @@ impl Requests {
     fn end(&mut self, id: &str, failure: Option<&String>) {
         let Some(request) = self.open.remove(id) else { return };
         self.progressed |= request.wait != Wait::Nothing;
-        if let (Some(reason), Kind::Page, false) = (failure, request.sent.kind, request.has_failed)
+        if let (Some(reason), RequestKind::Page, false) =
+            (failure, request.sent.kind, request.has_failed)
         {
             self.page_failure = Some(PageFailure::Network(reason.clone()));
         }
     }
 
     fn start(&mut self, id: String, sent: Sent) {
-        let Sent { method, url, kind, gist, .. } = &sent;
-        if !url.starts_with("http") || *kind == Kind::ServiceWorker {
+        let Sent { method, url, kind, body_key, .. } = &sent;
+        if !url.starts_with("http") || *kind == RequestKind::ServiceWorker {
             return;
         }
         let writes = writes(method);
-        self.has_written |= writes && *kind != Kind::Ping;
-        if *kind == Kind::Page {
+        self.has_written |= writes && *kind != RequestKind::Ping;
+        if *kind == RequestKind::Page {
             (self.page_was_posted, self.has_loaded_a_page) = (writes, true);
             self.page_requested_at = Some(Instant::now());
             self.page_failure = None;
@@ -306,13 +310,13 @@ impl Requests {
         let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
         // Some APIs name the operation in the query.
         let query = url.split_once('?').map_or("", |(_, query)| query).replace(['&', '='], " ");
-        let address = format!("{method} {route} {} {gist}", mask::words(&query));
-        let limit = match self.paces.of(&address) {
-            _ if matches!(kind, Kind::Unawaited | Kind::Ping) => None,
-            Some(Pace::Slow | Pace::Background) => None,
-            Some(Pace::SlowOnce) => Some(MAX_SECOND_CHANCE),
-            _ if self.has_loaded_a_page => Some(MAX_ON_LOADING),
-            _ => Some(if writes { MAX_WRITE } else { MAX_READ }),
+        let address = format!("{method} {route} {} {body_key}", mask::words(&query));
+        let limit = match self.latencies.of(&address) {
+            _ if matches!(kind, RequestKind::Unawaited | RequestKind::Ping) => None,
+            Some(Latency::Slow | Latency::Background) => None,
+            Some(Latency::SlowOnce) => Some(SECOND_CHANCE_TIMEOUT),
+            _ if self.has_loaded_a_page => Some(LOADING_TIMEOUT),
+            _ => Some(if writes { WRITE_TIMEOUT } else { READ_TIMEOUT }),
         };
         if limit.is_some() && (self.answered.remove(&address) || !self.any_awaited()) {
             // One record after another is no polling.
@@ -320,7 +324,7 @@ impl Requests {
             let rounds = self.rounds.entry(format!("{path} {address}")).or_default();
             *rounds += 1;
             if *rounds >= ROUNDS_OF_POLLING {
-                self.paces.set(&address, Pace::Background);
+                self.latencies.set(&address, Latency::Background);
             }
         }
         let wait = limit.map_or(Wait::Nothing, |limit| Wait::End { since: Instant::now(), limit });
@@ -332,10 +336,10 @@ impl Requests {
         let Some(request) = self.open.get_mut(id) else { return };
         request.is_answered = true;
         if request.wait != Wait::Nothing {
-            if self.paces.of(&request.address) == Some(Pace::SlowOnce) {
-                self.paces.set(&request.address, Pace::Forgiven);
+            if self.latencies.of(&request.address) == Some(Latency::SlowOnce) {
+                self.latencies.set(&request.address, Latency::Forgiven);
             }
-            if request.sent.kind == Kind::Call {
+            if request.sent.kind == RequestKind::Call {
                 self.answered.insert(request.address.clone());
             }
             self.progressed = true;
@@ -349,7 +353,7 @@ impl Requests {
         request.has_failed = status >= 400;
         // Such a page shows the form again, with what was wrong.
         let is_refused_form = request.sent.method == "POST" && matches!(status, 400 | 409 | 422);
-        if request.sent.kind == Kind::Page && request.has_failed && !is_refused_form {
+        if request.sent.kind == RequestKind::Page && request.has_failed && !is_refused_form {
             self.page_failure = Some(PageFailure::Status(status));
         }
     }

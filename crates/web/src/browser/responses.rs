@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::Doubt;
 use statewalk_core::screen::mask;
 
-use super::keepalives::Keepalives;
-use super::requests::{Kind, Progress, Sent};
-use super::sightings::Sighting;
-use crate::faults::{self, BadRequest, Purpose};
-use crate::site::Origin;
+use super::fault_log::RawFault;
+use super::requests::{Progress, RequestKind, Sent};
+use crate::faults;
+use crate::faults::{BadRequest, RequestPurpose};
+use crate::origin::Origin;
 
 /// An address that has answered 429 this often in a row does so however long one waits.
 const MAX_THROTTLINGS: u32 = 3;
 /// How long a page takes to read an answer and to fail at it. A guess.
-const MAX_HANDLING: Duration = Duration::from_millis(100);
+const MAX_HANDLING_TIME: Duration = Duration::from_millis(100);
 /// In either browser's words, the server had taken the request and then hung up.
 const DROPPED: [&str; 9] = [
     "ERR_EMPTY_RESPONSE",
@@ -37,7 +37,7 @@ pub(crate) struct Servers {
     /// The origins that the app needs, and that refused the latest connection.
     pub gone: BTreeSet<String>,
     /// One has refused, dropped or throttled a request of the current action.
-    pub are_disturbed: bool,
+    pub are_disrupted: bool,
     pub has_answered_a_call: bool,
     /// A page has said that it is busy, with a request open, until it was no longer waited for.
     pub has_kept_a_page_waiting: bool,
@@ -54,7 +54,7 @@ pub(crate) struct Throttled {
 
 impl Servers {
     pub(super) fn begin_action(&mut self) {
-        (self.are_disturbed, self.throttled) = (false, None);
+        (self.are_disrupted, self.throttled) = (false, None);
     }
 
     fn note_answer(&mut self, url: &str, status: u64, retry_after: &str, is_current: bool) {
@@ -68,7 +68,7 @@ impl Servers {
         if is_current && *times < MAX_THROTTLINGS {
             let delay = delay_in(retry_after).unwrap_or(Duration::from_secs(1 << *times));
             let longest = self.throttled.map_or(delay, |earlier| earlier.delay.max(delay));
-            (self.are_disturbed, self.throttled) = (true, Some(Throttled { delay: longest }));
+            (self.are_disrupted, self.throttled) = (true, Some(Throttled { delay: longest }));
             *times += 1;
         }
     }
@@ -107,7 +107,7 @@ pub(super) struct Responses {
 }
 
 /// What a window's responses are judged in.
-pub(super) struct Context<'a> {
+pub(super) struct ResponseContext<'a> {
     pub origin: &'a Origin,
     pub servers: &'a mut Servers,
     pub action: u64,
@@ -137,13 +137,16 @@ impl Responses {
 
     /// Whether a service worker's request for this URL only passes on that of a page.
     fn is_passed_on(&self, url: &str) -> bool {
-        self.open.values().any(|(sent, _)| sent.url == url && sent.kind != Kind::ServiceWorker)
+        self.open
+            .values()
+            .any(|(sent, _)| sent.url == url && sent.kind != RequestKind::ServiceWorker)
     }
 
     /// Only a server error of a service worker's request is a fault. The rest is for the page to
     /// see, or for the worker to make up for, and so is a page's own demand to come back later.
-    fn is_the_workers_business(&self, id: &str, progress: &Progress) -> bool {
-        let Some((Sent { kind: Kind::ServiceWorker, url, .. }, _)) = self.open.get(id) else {
+    fn is_left_to_service_worker(&self, id: &str, progress: &Progress) -> bool {
+        let Some((Sent { kind: RequestKind::ServiceWorker, url, .. }, _)) = self.open.get(id)
+        else {
             return false;
         };
         match progress {
@@ -163,12 +166,17 @@ impl Responses {
     /// The action whose call has only just been answered, and so is most likely being dealt with.
     pub fn just_answered(&self) -> Option<u64> {
         self.latest_answer
-            .filter(|(_, time)| time.elapsed() < MAX_HANDLING)
+            .filter(|(_, time)| time.elapsed() < MAX_HANDLING_TIME)
             .map(|(action, _)| action)
     }
 
-    pub fn follow(&mut self, id: String, progress: Progress, context: Context) -> Option<Sighting> {
-        if self.is_the_workers_business(&id, &progress) {
+    pub fn follow(
+        &mut self,
+        id: String,
+        progress: Progress,
+        context: ResponseContext,
+    ) -> Option<RawFault> {
+        if self.is_left_to_service_worker(&id, &progress) {
             self.open.remove(&id);
         } else if matches!(progress, Progress::Cancelled) && self.keepalives.holds(&id) {
             // Chromium says so when the page goes, and tells of the answer all the same.
@@ -178,12 +186,12 @@ impl Responses {
         if matches!(progress, Progress::Arrived) {
             return None;
         }
-        if let Some((Sent { kind: Kind::Call, .. }, action)) = self.open.get(&id) {
+        if let Some((Sent { kind: RequestKind::Call, .. }, action)) = self.open.get(&id) {
             self.latest_answer = Some((*action, Instant::now()));
         }
         match progress {
             Progress::Sent(sent) if sent.url.starts_with("http") => {
-                let is_a_workers_own = sent.kind == Kind::ServiceWorker
+                let is_a_workers_own = sent.kind == RequestKind::ServiceWorker
                     && faults::is_same_site(&sent.url, context.origin)
                     && !self.is_passed_on(&sent.url);
                 if is_a_workers_own || self.keepalives.is_announced(&sent.url) {
@@ -194,23 +202,23 @@ impl Responses {
             Progress::Answered { status, mime_type, retry_after, is_cached } => {
                 let (sent, action) = self.open.get(&id)?;
                 if faults::is_same_site(&sent.url, context.origin) {
-                    let is_current = *action == context.action && sent.kind != Kind::Ping;
+                    let is_current = *action == context.action && sent.kind != RequestKind::Ping;
                     // Scripts and pictures may come from the browser's memory without saying so.
-                    if !is_cached && matches!(sent.kind, Kind::Page | Kind::Call) {
+                    if !is_cached && matches!(sent.kind, RequestKind::Page | RequestKind::Call) {
                         context.servers.gone.remove(&Origin::of(&sent.url).0);
                     }
-                    context.servers.has_answered_a_call |= sent.kind == Kind::Call;
+                    context.servers.has_answered_a_call |= sent.kind == RequestKind::Call;
                     context.servers.note_answer(&sent.url, status, &retry_after, is_current);
                     // A file such as `config.json` is open to everyone.
                     let is_a_file = context.origin.shorten(&sent.url).ends_with(".json");
                     self.has_accepted_a_call |=
-                        sent.kind == Kind::Call && status < 400 && !is_a_file;
+                        sent.kind == RequestKind::Call && status < 400 && !is_a_file;
                     self.has_denied_a_call |=
-                        sent.kind == Kind::Call && matches!(status, 401 | 403);
+                        sent.kind == RequestKind::Call && matches!(status, 401 | 403);
                 }
                 // A server that answers every path with the app's page does so for a missing script too.
                 let is_no_script =
-                    sent.kind == Kind::Script && status == 200 && mime_type == "text/html";
+                    sent.kind == RequestKind::Script && status == 200 && mime_type == "text/html";
                 if status >= 400 || is_no_script {
                     let (sent, action) = self.open.remove(&id)?;
                     return self.refused(&sent, action, status, context);
@@ -233,25 +241,25 @@ impl Responses {
         sent: &Sent,
         action: u64,
         status: u64,
-        context: Context,
-    ) -> Option<Sighting> {
+        context: ResponseContext,
+    ) -> Option<RawFault> {
         let origin = context.origin;
         self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
         let request = self.as_bad(sent, origin);
         // Vite says so of a script that it is building anew, and then reloads the page.
-        context.servers.are_disturbed |= status == 504 && sent.kind == Kind::Script;
+        context.servers.are_disrupted |= status == 504 && sent.kind == RequestKind::Script;
         let doubt = match status {
             _ if !faults::is_same_site(&sent.url, origin) => Some(Doubt::OtherSite),
             503 if context.servers.throttled.is_some() => Some(Doubt::Outage),
-            504 if sent.kind == Kind::Script => Some(Doubt::Outage),
+            504 if sent.kind == RequestKind::Script => Some(Doubt::Outage),
             // A proxy says so when the server behind it is down.
             502..=504 => Some(Doubt::Shutdown),
             _ => None,
         };
         let fault = faults::of_status(&request, status, origin)?;
-        Some(Sighting {
+        Some(RawFault {
             family: Some(request.family(origin)),
-            ..Sighting::new(fault, action, doubt)
+            ..RawFault::new(fault, action, doubt)
         })
     }
 
@@ -260,38 +268,40 @@ impl Responses {
         sent: &Sent,
         action: u64,
         reason: &str,
-        context: Context,
-    ) -> Option<Sighting> {
+        context: ResponseContext,
+    ) -> Option<RawFault> {
         let (origin, request) = (context.origin, self.as_bad(sent, context.origin));
         let server = Origin::of(&sent.url).0;
         let was_up = context.servers.have_answered.contains(&server);
         let is_dropped = was_up && DROPPED.iter().any(|words| reason.contains(words));
         let is_closed = reason.contains("CONNECTION_REFUSED");
         let is_refused = was_up && is_closed;
-        let is_needed = !matches!(request.purpose, Purpose::Asset | Purpose::Other);
-        context.servers.are_disturbed |= is_needed && (is_dropped || is_refused);
+        let is_needed = !matches!(request.purpose, RequestPurpose::Asset | RequestPurpose::Other);
+        context.servers.are_disrupted |= is_needed && (is_dropped || is_refused);
         // The API may never have been started.
-        let is_an_api = request.purpose == Purpose::Call
+        let is_an_api = request.purpose == RequestPurpose::Call
             && faults::is_same_site(&sent.url, origin)
             && !faults::names_a_service(&sent.url);
         let is_gone = (is_needed && is_refused) || (is_an_api && is_closed);
         context.servers.gone.extend(is_gone.then_some(server));
         let (kind, doubt) = match request.purpose {
-            Purpose::OwnScript => {
+            RequestPurpose::OwnScript => {
                 ("script_failed", if is_dropped { Doubt::Shutdown } else { Doubt::Outage })
             }
-            Purpose::Document | Purpose::Return if is_dropped => ("server_error", Doubt::Shutdown),
+            RequestPurpose::Document | RequestPurpose::Return if is_dropped => {
+                ("server_error", Doubt::Shutdown)
+            }
             // A proxy may well cut a long poll.
-            Purpose::Call if is_dropped && action == context.action => {
+            RequestPurpose::Call if is_dropped && action == context.action => {
                 ("server_error", Doubt::Shutdown)
             }
             _ => ("request_failed", Doubt::Outage),
         };
         let doubt = (is_dropped || is_refused).then_some(doubt);
         let fault = faults::of_request(kind, &request, &format!("failed: {reason}"), origin)?;
-        Some(Sighting {
+        Some(RawFault {
             family: Some(request.family(origin)),
-            ..Sighting::new(fault, action, doubt)
+            ..RawFault::new(fault, action, doubt)
         })
     }
 
@@ -301,26 +311,27 @@ impl Responses {
         Sent { method, url, kind, document, .. }: &'a Sent,
         origin: &Origin,
     ) -> BadRequest<'a> {
-        self.has_lost_a_script |= *kind == Kind::Script && faults::is_own_script(url, origin);
+        self.has_lost_a_script |=
+            *kind == RequestKind::Script && faults::is_own_script(url, origin);
         let is_a_script = document.is_empty() && origin.shorten(url).ends_with("js");
         let purpose = match kind {
-            Kind::Page | Kind::Frame if self.is_returning => Purpose::Return,
-            Kind::Page | Kind::Frame => Purpose::Document,
-            Kind::Call => Purpose::Call,
-            Kind::ServiceWorker if faults::is_same_site(url, origin) => Purpose::Call,
-            Kind::Script if faults::is_own_script(url, origin) => Purpose::OwnScript,
-            Kind::Script => {
+            RequestKind::Page | RequestKind::Frame if self.is_returning => RequestPurpose::Return,
+            RequestKind::Page | RequestKind::Frame => RequestPurpose::Document,
+            RequestKind::Call => RequestPurpose::Call,
+            RequestKind::ServiceWorker if faults::is_same_site(url, origin) => RequestPurpose::Call,
+            RequestKind::Script if faults::is_own_script(url, origin) => RequestPurpose::OwnScript,
+            RequestKind::Script => {
                 let script = origin.shorten(url);
                 self.missing_scripts.retain(|known| *known != script);
                 self.missing_scripts.push(script);
-                Purpose::Other
+                RequestPurpose::Other
             }
             // A worker's script has no kind of its own.
-            Kind::Unawaited if is_a_script && faults::is_own_script(url, origin) => {
-                Purpose::OwnScript
+            RequestKind::Unawaited if is_a_script && faults::is_own_script(url, origin) => {
+                RequestPurpose::OwnScript
             }
-            Kind::Resource => Purpose::Asset,
-            _ => Purpose::Other,
+            RequestKind::Resource => RequestPurpose::Asset,
+            _ => RequestPurpose::Other,
         };
         BadRequest { method, url, purpose }
     }
@@ -329,4 +340,57 @@ impl Responses {
 /// Whether a network error, in either browser's words, is that a certificate is not trusted.
 pub(crate) fn is_about_certificate(reason: &str) -> bool {
     ["_CERT", "SEC_ERROR_", "_PKIX_"].iter().any(|words| reason.contains(words))
+}
+
+#[derive(Default)]
+pub(super) struct Keepalives {
+    /// The URLs that the hooks have named during this action, since no protocol marks such a fetch.
+    announced: FxHashSet<String>,
+    /// By id, the route of each, and whether the current action has sent it.
+    unanswered: FxHashMap<String, (String, bool)>,
+    /// The routes that have outlasted all patience.
+    endless: FxHashSet<String>,
+}
+
+impl Keepalives {
+    pub fn begin_action(&mut self) {
+        self.announced.clear();
+        self.unanswered.values_mut().for_each(|(_, is_current)| *is_current = false);
+    }
+
+    pub fn announce(&mut self, url: &str) {
+        self.announced.insert(url.into());
+    }
+
+    pub fn is_announced(&self, url: &str) -> bool {
+        self.announced.contains(url)
+    }
+
+    pub fn start(&mut self, id: &str, url: &str) {
+        let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        self.unanswered.insert(id.into(), (route, true));
+    }
+
+    pub fn end(&mut self, id: &str) {
+        self.unanswered.remove(id);
+    }
+
+    pub fn holds(&self, id: &str) -> bool {
+        self.unanswered.contains_key(id)
+    }
+
+    pub fn any_pending(&self, of_any_action: bool) -> bool {
+        let mut all = self.unanswered.values();
+        all.any(|(route, is_current)| {
+            (*is_current || of_any_action) && !self.endless.contains(route)
+        })
+    }
+
+    pub fn give_up_pending(&mut self) {
+        self.endless.extend(self.unanswered.values().map(|(route, _)| route.clone()));
+    }
+
+    pub fn clear(&mut self) {
+        self.unanswered.clear();
+    }
 }

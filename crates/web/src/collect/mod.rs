@@ -1,21 +1,24 @@
 //! Collects the labelled elements of a site, from its first pages and the states behind them.
 
 mod pages;
-mod sampler;
-mod samples;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use statewalk_core::{Budget, RunError, StopReason};
-use statewalk_style::Design;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+use serde_json::json;
+use statewalk_core::screen::Level;
+use statewalk_core::{
+    Budget, Discard, Outcome, RunError, RunInfo, SeenFault, StopReason, Target, explore,
+};
+use statewalk_style::{Design, Sample, Shape, Style, properties};
 
-use crate::browser::Browsers;
+use crate::browser::{BrowserError, Browsers, Page};
+use crate::scripts::SAMPLER;
 use crate::{Error, Settings, WebApp};
 use pages::Pages;
-use sampler::Sampler;
-use samples::Samples;
 
 /// What a page may take beyond its share of the time, to finish loading or an action.
 const GRACE: Duration = Duration::from_secs(20);
@@ -49,12 +52,12 @@ pub fn collect(
     let mut app = WebApp::start(settings, budget.clone())?;
     let mut samples = Samples::default();
     let (mut actions_left, mut failures) = (effort.actions, Vec::new());
-    for (place, (name, url)) in pages.all.iter().enumerate() {
+    for (index, (name, url)) in pages.all.iter().enumerate() {
         let time_left = effort.time.saturating_sub(budget.elapsed());
-        if samples.is_full() || (place > 0 && time_left.is_zero()) {
+        if samples.is_full() || (index > 0 && time_left.is_zero()) {
             break;
         }
-        let pages_left = pages.all.len() - place;
+        let pages_left = pages.all.len() - index;
         let time = time_left / pages_left as u32;
         let actions = actions_left.div_ceil(pages_left as u64);
         budget.end_in(time + GRACE);
@@ -91,5 +94,119 @@ fn why_nothing(ending: Result<StopReason, RunError<Error>>) -> String {
         }
         Err(RunError::Target(Error::Certificate { .. })) => "its certificate is not trusted".into(),
         _ => "it hung, crashed, failed or did not load in time".into(),
+    }
+}
+
+pub(super) struct Sampler<'a> {
+    app: &'a mut WebApp,
+    samples: &'a mut Samples,
+    /// The page is opened whatever the budget, and that stands for the explorer's first reset.
+    opened: Option<Outcome>,
+    pub actions: u64,
+    pub has_sampled: bool,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(app: &'a mut WebApp, samples: &'a mut Samples) -> Self {
+        Self { app, samples, opened: None, actions: 0, has_sampled: false }
+    }
+
+    pub fn explore(&mut self, budget: &Budget) -> Result<StopReason, RunError<Error>> {
+        self.allow_fast_forward(true);
+        self.opened = Some(self.reset().map_err(RunError::Target)?);
+        explore(self, RunInfo::default(), Level::Auto, budget, &mut Discard)
+    }
+
+    fn sample(&mut self, outcome: Outcome) -> Outcome {
+        if let (Outcome::Arrived(_), Some(page)) = (&outcome, &mut self.app.page) {
+            match self.samples.take_from(page) {
+                Ok(()) => self.has_sampled = true,
+                // If the trouble lasts, the next step meets it and recovers.
+                Err(error) => tracing::debug!(%error, "no samples were taken"),
+            }
+        }
+        outcome
+    }
+}
+
+impl Target for Sampler<'_> {
+    type Error = Error;
+
+    fn reset(&mut self) -> Result<Outcome, Error> {
+        match self.opened.take() {
+            Some(outcome) => Ok(outcome),
+            None => self.app.reset().map(|outcome| self.sample(outcome)),
+        }
+    }
+
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Error> {
+        self.actions += 1;
+        self.app.act(candidate).map(|outcome| self.sample(outcome))
+    }
+
+    /// So that no action goes to confirming them.
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        Vec::new()
+    }
+
+    fn allow_fast_forward(&mut self, allowed: bool) {
+        self.app.allow_fast_forward(allowed);
+    }
+}
+
+/// So that no site outweighs the others.
+const MAX_SAMPLES: usize = 12_000;
+/// So that one long page does not fill its design.
+const MAX_FROM_A_STATE: usize = 3_000;
+
+/// What page/samples.js returns.
+#[derive(Deserialize)]
+struct Batch {
+    /// The look, the shape, the events, and whether it is a default actionable.
+    rows: Vec<(u32, Shape, u8, bool)>,
+    styles: Vec<(u32, Style)>,
+}
+
+#[derive(Default)]
+pub(super) struct Samples {
+    design: Design,
+    indices: FxHashMap<Style, usize>,
+    seen: FxHashSet<(usize, Shape, u8)>,
+}
+
+impl Samples {
+    pub fn is_full(&self) -> bool {
+        self.design.samples.len() >= MAX_SAMPLES
+    }
+
+    pub fn take_from(&mut self, page: &mut Page) -> Result<(), BrowserError> {
+        let capacity = MAX_SAMPLES.saturating_sub(self.design.samples.len());
+        let (properties, most) =
+            (json!(Vec::from_iter(properties())), MAX_FROM_A_STATE.min(capacity));
+        let script = format!("{SAMPLER}\n__statewalkSampler({properties}, {most})");
+        page.run_in_reader_world(&script).map(|batch| self.add(batch))
+    }
+
+    fn add(&mut self, batch: Batch) {
+        let styles = FxHashMap::from_iter(batch.styles);
+        let mut indices = FxHashMap::default();
+        for (signature, shape, events, is_default) in batch.rows {
+            let Some(values) = styles.get(&signature).filter(|_| !self.is_full()) else { continue };
+            let style = *indices.entry(signature).or_insert_with(|| self.index_of(values));
+            if self.seen.insert((style, shape, events)) {
+                self.design.samples.push(Sample { style, shape, events, is_default });
+            }
+        }
+    }
+
+    fn index_of(&mut self, style: &Style) -> usize {
+        *self.indices.entry(style.clone()).or_insert_with(|| {
+            self.design.styles.push(style.clone());
+            self.design.styles.len() - 1
+        })
+    }
+
+    pub fn into_design(self) -> Design {
+        self.design
     }
 }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 use crate::Error;
-use crate::serve::FolderServer;
-use crate::site::Site;
+use crate::site::{FolderServer, Site};
 
-const DEEPEST_FOLDER: usize = 20;
+const MAX_FOLDER_DEPTH: usize = 20;
 
 pub(super) struct Pages {
     pub first: Url,
@@ -47,7 +46,7 @@ fn html_files(root: &Path, within: &Path) -> Vec<PathBuf> {
         if name.starts_with('.') || name == "node_modules" {
             continue;
         } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            if path.iter().count() <= DEEPEST_FOLDER {
+            if path.iter().count() <= MAX_FOLDER_DEPTH {
                 files.extend(html_files(root, &path));
             }
         } else if (name.ends_with(".html") || name.ends_with(".htm")) && entry.path().is_file() {
@@ -61,10 +60,10 @@ fn html_files(root: &Path, within: &Path) -> Vec<PathBuf> {
 fn spread(mut files: Vec<PathBuf>, most: usize) -> Vec<PathBuf> {
     files.sort_by_key(|file| (file != Path::new("index.html"), file.clone()));
     let count = most.min(files.len());
-    let mut places: Vec<usize> = (0..count).collect();
+    let mut indices: Vec<usize> = (0..count).collect();
     // First, middle, quarters and so on, so that a design that is full early is spread too.
-    places.sort_by_key(|place| place.reverse_bits());
-    places.into_iter().map(|place| files[place * files.len() / count].clone()).collect()
+    indices.sort_by_key(|index| index.reverse_bits());
+    indices.into_iter().map(|index| files[index * files.len() / count].clone()).collect()
 }
 
 fn url_of(root: &Url, file: &Path) -> Url {

@@ -1,9 +1,13 @@
 //! Which file, line and name each stretch of a script came from.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use oxc_sourcemap::SourceMap;
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use statewalk_core::{Fingerprint, Ranges};
+use url::Url;
 
-use super::{Identity, names};
+use super::{ScriptKey, names};
 
 /// How far from a function's start its name is looked for.
 const NAME_REACH: u32 = 48;
@@ -28,7 +32,7 @@ pub(super) struct Source {
 
 /// From `offset` on, the script comes from this place.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Mapping {
     pub offset: u32,
     pub source: u32,
     pub position: Position,
@@ -59,15 +63,15 @@ pub(crate) struct Layout {
     pub(super) names: Vec<Box<str>>,
     /// Where the script starts in its file, and where its lines do. `None` if it has no map.
     pub(super) generated: Option<(Position, Vec<u32>)>,
-    marks: Vec<Mark>,
+    mappings: Vec<Mapping>,
     spans: Vec<Span>,
     /// For each line of each source, the index of the mark whose running counts as the line's.
-    line_marks: Vec<u32>,
+    line_mappings: Vec<u32>,
 }
 
 impl Layout {
     /// For a script whose text is not known.
-    pub(super) fn opaque(script: &Identity) -> Self {
+    pub(super) fn opaque(script: &ScriptKey) -> Self {
         let source = Source { name: names::of_script(&script.file), ..Source::default() };
         let mut layout = Self { sources: vec![source], ..Self::default() };
         layout.assign(0, script.length, 0);
@@ -75,23 +79,23 @@ impl Layout {
     }
 
     /// The script as its own source. `start` is where it starts in its file.
-    pub fn plain(script: &Identity, text: &[u16], start: Position) -> Self {
+    pub fn plain(script: &ScriptKey, text: &[u16], start: Position) -> Self {
         let mut layout = Self::opaque(script);
-        let marks = line_starts(text).into_iter().zip(0..).map(|(offset, line)| {
+        let mappings = line_starts(text).into_iter().zip(0..).map(|(offset, line)| {
             let column = if line == 0 { start.column } else { 0 };
-            Mark { offset, source: 0, position: Position { line: start.line + line, column } }
+            Mapping { offset, source: 0, position: Position { line: start.line + line, column } }
         });
-        layout.set_marks(marks.collect(), text);
+        layout.set_mappings(mappings.collect(), text);
         layout
     }
 
     /// A measure of its memory.
     pub(super) fn size(&self) -> usize {
-        self.marks.len() + self.generated.as_ref().map_or(0, |(_, lines)| lines.len())
+        self.mappings.len() + self.generated.as_ref().map_or(0, |(_, lines)| lines.len())
     }
 
     /// Gives the next stretch of the script to a source.
-    pub(super) fn assign(&mut self, start: u32, end: u32, source: u32) {
+    fn assign(&mut self, start: u32, end: u32, source: u32) {
         let size = &mut self.sources[source as usize].size;
         match self.spans.last_mut() {
             Some(last) if last.source == source && last.end == start => last.end = end,
@@ -100,39 +104,44 @@ impl Layout {
         *size += end - start;
     }
 
-    pub(super) fn set_marks(&mut self, mut marks: Vec<Mark>, text: &[u16]) {
+    fn set_mappings(&mut self, mut mappings: Vec<Mapping>, text: &[u16]) {
         // The leftmost code of each line stands for it.
         let mut leftmost = FxHashMap::<(u32, u32), (u32, u32)>::default();
-        for (mark, index) in marks.iter_mut().zip(0..) {
-            let Some(indent) = indent_of_code(&text[mark.offset as usize..]) else { continue };
+        for (mapping, index) in mappings.iter_mut().zip(0..) {
+            let Some(indent) = indent_of_code(&text[mapping.offset as usize..]) else { continue };
             if self.generated.is_none() {
-                mark.offset += indent;
-                mark.position.column += indent;
+                mapping.offset += indent;
+                mapping.position.column += indent;
             }
-            let candidate = (mark.position.column, index);
-            let best = leftmost.entry((mark.source, mark.position.line)).or_insert(candidate);
+            let candidate = (mapping.position.column, index);
+            let best = leftmost.entry((mapping.source, mapping.position.line)).or_insert(candidate);
             *best = candidate.min(*best);
         }
         let mut lines = vec![Vec::new(); self.sources.len()];
         for ((source, line), (_, index)) in leftmost {
             lines[source as usize].push(line.saturating_add(1));
-            self.line_marks.push(index);
+            self.line_mappings.push(index);
         }
-        self.line_marks.sort_unstable();
+        self.line_mappings.sort_unstable();
         for (source, lines) in self.sources.iter_mut().zip(lines) {
             source.lines = lines.into_iter().collect();
         }
-        marks.shrink_to_fit();
-        self.marks = marks;
+        mappings.shrink_to_fit();
+        self.mappings = mappings;
     }
 
     /// The index of the source that `offset` comes from, and the place there.
     pub(super) fn position(&self, offset: u32) -> Option<(u32, Position)> {
         self.spans_from(offset).first().filter(|span| span.start <= offset)?;
-        let mark = self.marks[..self.marks.partition_point(|mark| mark.offset <= offset)].last()?;
+        let mapping = self.mappings
+            [..self.mappings.partition_point(|mapping| mapping.offset <= offset)]
+            .last()?;
         // A map says nothing of what lies between two marks.
-        let further = if self.generated.is_some() { 0 } else { offset - mark.offset };
-        Some((mark.source, Position { column: mark.position.column + further, ..mark.position }))
+        let further = if self.generated.is_some() { 0 } else { offset - mapping.offset };
+        Some((
+            mapping.source,
+            Position { column: mapping.position.column + further, ..mapping.position },
+        ))
     }
 
     /// The offset of a place in the script's file, if the script has a map and may be there.
@@ -161,18 +170,20 @@ impl Layout {
     /// For each source, which of its characters and which of its lines are among `covered`.
     pub(super) fn divide(&self, covered: &Ranges) -> impl Iterator<Item = (Ranges, Ranges)> {
         let mut divided = vec![(Vec::new(), Vec::new()); self.sources.len()];
-        let mark = |index: &u32| &self.marks[*index as usize];
+        let mapping = |index: &u32| &self.mappings[*index as usize];
         for &(start, end) in covered.runs() {
             for span in self.spans_from(start).iter().take_while(|span| span.start < end) {
                 let within =
                     |offset: u32| span.before + (offset.clamp(span.start, span.end) - span.start);
                 divided[span.source as usize].0.push((within(start), within(end)));
             }
-            let first = self.line_marks.partition_point(|index| mark(index).offset < start);
-            for mark in
-                self.line_marks[first..].iter().map(mark).take_while(|mark| mark.offset < end)
+            let first = self.line_mappings.partition_point(|index| mapping(index).offset < start);
+            for mapping in self.line_mappings[first..]
+                .iter()
+                .map(mapping)
+                .take_while(|mapping| mapping.offset < end)
             {
-                divided[mark.source as usize].1.push(mark.position.line.saturating_add(1));
+                divided[mapping.source as usize].1.push(mapping.position.line.saturating_add(1));
             }
         }
         divided.into_iter().map(|(ranges, lines)| (ranges.into(), lines.into_iter().collect()))
@@ -187,7 +198,7 @@ fn ends_line(unit: u16) -> bool {
     matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029)
 }
 
-pub(super) fn line_starts(text: &[u16]) -> Vec<u32> {
+fn line_starts(text: &[u16]) -> Vec<u32> {
     let ends = (0..text.len())
         .filter(|&index| ends_line(text[index]) && !text[index..].starts_with(&[0x0D, 0x0A]));
     std::iter::once(0).chain(ends.map(|index| index as u32 + 1)).collect()
@@ -202,4 +213,117 @@ fn indent_of_code(text: &[u16]) -> Option<u32> {
         (b'/', b'/' | b'*') | (b'*', b' ' | b'/' | b'\r' | b'\n')
     );
     (!is_comment && !ends_line(text[indent])).then_some(indent as u32)
+}
+
+/// In bytes.
+pub(crate) const MAX_MAP_BYTES: usize = 32 << 20;
+const MAX_IDENTIFIER: usize = 100;
+
+pub(crate) enum MapLocation {
+    Inline(Vec<u8>),
+    /// On the script's own origin.
+    At(Url),
+}
+
+impl MapLocation {
+    /// `reference` is what the script's comment or header says.
+    pub fn of(reference: &str, script_url: &str) -> Option<Self> {
+        if let Some(data) = reference.strip_prefix("data:") {
+            let (kind, content) = data.split_once(',')?;
+            return Some(Self::Inline(if kind.ends_with(";base64") {
+                BASE64_STANDARD.decode(content).ok()?
+            } else {
+                percent_decode_str(content).collect()
+            }));
+        }
+        let script = Url::parse(script_url).ok().filter(|_| !reference.is_empty())?;
+        let map = script.join(reference).ok()?;
+        (map.scheme().starts_with("http") && map.origin() == script.origin())
+            .then_some(Self::At(map))
+    }
+}
+
+impl Layout {
+    /// `None` if the map is corrupt, says nothing of this text, or may need more marks than `capacity`.
+    /// Its sources are relative to `base`, and `start` is where the script starts in its file.
+    pub fn mapped(
+        map: &[u8],
+        base: &str,
+        text: &[u16],
+        start: Position,
+        capacity: usize,
+    ) -> Option<Self> {
+        // Counted first, because a decoded mapping is many times the size of its text.
+        if map.len() > MAX_MAP_BYTES
+            || map.iter().filter(|byte| b",;".contains(byte)).count() > capacity
+        {
+            return None;
+        }
+        // Servers may put a line before the JSON, so that it cannot be run as a script.
+        let json = str::from_utf8(map).ok()?;
+        let map = SourceMap::from_json_string(&json[json.find('{')?..]).ok()?;
+        let mut layout = Self::default();
+        let indices = layout.add_sources(&map, base);
+        let lines = line_starts(text);
+
+        let tokens = map.get_tokens().zip(0..).filter_map(|(token, index)| {
+            let line = token.get_dst_line() as usize;
+            let offset = lines.get(line)?.checked_add(token.get_dst_col())?;
+            let line_end = lines.get(line + 1).copied().unwrap_or(text.len() as u32);
+            (offset < line_end).then_some((offset, index, line_end))
+        });
+        let mut tokens: Vec<(u32, u32, u32)> = tokens.collect();
+        tokens.sort_unstable();
+
+        let mut mappings = Vec::with_capacity(tokens.len());
+        for (nth, &(offset, index, line_end)) in tokens.iter().enumerate() {
+            let token = map.get_token(index)?;
+            let source = token.get_source_id().and_then(|id| *indices.get(id as usize)?);
+            let Some(source) = source else { continue };
+            let end = tokens.get(nth + 1).map_or(line_end, |next| next.0.min(line_end));
+            layout.assign(offset, end, source);
+            let position = Position { line: token.get_src_line(), column: token.get_src_col() };
+            mappings.push(Mapping { offset, source, position });
+            if let Some(original) = token.get_name_id() {
+                let changed = identifier(&text[offset as usize..]);
+                if !changed.is_empty() && map.get_name(original) != Some(&changed) {
+                    layout.renames.push(Rename {
+                        offset,
+                        original,
+                        changed: Fingerprint::of(&changed),
+                    });
+                }
+            }
+        }
+        if mappings.is_empty() {
+            return None;
+        }
+        layout.names = map.get_names().map(Box::from).collect();
+        layout.generated = Some((start, lines));
+        layout.set_mappings(mappings, text);
+        Some(layout)
+    }
+
+    /// Returns our index for each of the map's sources. Those of one name become one.
+    fn add_sources(&mut self, map: &SourceMap, base: &str) -> Vec<Option<u32>> {
+        let root = map.get_source_root().unwrap_or_default();
+        let ignored = map.get_ignore_list().unwrap_or_default();
+        let mut by_name = FxHashMap::default();
+        let indices = map.get_sources().zip(0..).map(|(source, id)| {
+            let name = names::of_source(source?, root, base)?;
+            Some(*by_name.entry(name.clone()).or_insert_with(|| {
+                let is_dependency = ignored.contains(&id) || names::is_dependency(&name);
+                self.sources.push(Source { name, is_dependency, ..Source::default() });
+                self.sources.len() as u32 - 1
+            }))
+        });
+        indices.collect()
+    }
+}
+
+fn identifier(text: &[u16]) -> String {
+    let letters = char::decode_utf16(text.iter().copied().take(MAX_IDENTIFIER));
+    (letters.map_while(Result::ok))
+        .take_while(|letter| letter.is_alphanumeric() || "_$#".contains(*letter))
+        .collect()
 }

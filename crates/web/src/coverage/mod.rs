@@ -3,30 +3,29 @@
 mod layout;
 mod names;
 mod script;
-mod source_map;
-mod stacks;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
-use statewalk_core::{FileCoverage, Fingerprint};
+use statewalk_core::screen::mask;
+use statewalk_core::{Fault, FileCoverage, Fingerprint};
 
-pub(crate) use layout::{Layout, Position};
+pub(crate) use layout::{Layout, MAX_MAP_BYTES, MapLocation, Position};
 use script::Script;
 pub(crate) use script::{Block, Function};
-pub(crate) use source_map::{LARGEST_MAP, MapPlace};
 
 /// The file under which all code without an address is counted.
 pub(crate) const EVALUATED: &str = "(evaluated code)";
+const MAX_CAUSES: usize = 1000;
 const MAX_SCRIPTS: usize = 10_000;
 const MAX_EVALUATED: usize = 1000;
 /// Over all layouts. Each takes 16 to 50 bytes.
-const MAX_MARKS: usize = 2_000_000;
+const MAX_MAPPINGS: usize = 2_000_000;
 
 /// The same for a script each time that it loads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Identity {
+pub(crate) struct ScriptKey {
     pub file: String,
     /// Tells apart the scripts and handlers of one HTML file.
     pub part: Fingerprint,
@@ -34,11 +33,11 @@ pub(crate) struct Identity {
     pub length: u32,
 }
 
-pub(crate) struct Tally {
+pub(crate) struct CoverageTracker {
     with_dependencies: bool,
-    scripts: BTreeMap<Identity, Script>,
+    scripts: BTreeMap<ScriptKey, Script>,
     evaluated: usize,
-    marks: usize,
+    mappings: usize,
     /// The total and covered characters of each file, as far as they have been told.
     sums: BTreeMap<String, (u64, u64)>,
     /// The causes of the faults whose stacks have been mapped.
@@ -47,14 +46,14 @@ pub(crate) struct Tally {
     waited_for_maps: Duration,
 }
 
-impl Tally {
+impl CoverageTracker {
     /// Without dependencies, code from `node_modules` and the like is not counted.
     pub fn new(with_dependencies: bool) -> Self {
         Self {
             with_dependencies,
             scripts: BTreeMap::new(),
             evaluated: 0,
-            marks: 0,
+            mappings: 0,
             sums: BTreeMap::new(),
             causes: FxHashSet::default(),
             started: Instant::now(),
@@ -63,7 +62,7 @@ impl Tally {
     }
 
     /// Whether the script is new, and would be counted.
-    pub fn wants(&self, script: &Identity) -> bool {
+    pub fn wants(&self, script: &ScriptKey) -> bool {
         !self.scripts.contains_key(script)
             && self.scripts.len() < MAX_SCRIPTS
             && (script.file != EVALUATED || self.evaluated < MAX_EVALUATED)
@@ -71,19 +70,19 @@ impl Tally {
     }
 
     /// Settles for the rest of the run how a script is shown. With no layout it has no lines.
-    pub fn admit(&mut self, script: &Identity, layout: Option<Layout>) {
+    pub fn register(&mut self, script: &ScriptKey, layout: Option<Layout>) {
         if self.wants(script) {
-            let layout = layout.filter(|layout| layout.size() <= self.room());
+            let layout = layout.filter(|layout| layout.size() <= self.capacity());
             let layout = layout.unwrap_or_else(|| Layout::opaque(script));
-            self.marks += layout.size();
+            self.mappings += layout.size();
             self.evaluated += usize::from(script.file == EVALUATED);
             self.scripts.insert(script.clone(), Script::new(layout));
         }
     }
 
     /// How many more marks fit.
-    pub fn room(&self) -> usize {
-        MAX_MARKS.saturating_sub(self.marks)
+    pub fn capacity(&self) -> usize {
+        MAX_MAPPINGS.saturating_sub(self.mappings)
     }
 
     /// Runs `fetch`, unless slow maps have already cost `allowance` and a tenth of the run.
@@ -98,30 +97,84 @@ impl Tally {
     }
 
     /// Adds what has run in a script since it was last asked.
-    pub fn add(&mut self, script: &Identity, functions: &[Function]) {
-        self.admit(script, None);
+    pub fn add(&mut self, script: &ScriptKey, functions: &[Function]) {
+        self.register(script, None);
         if let Some(known) = self.scripts.get_mut(script) {
             known.add(functions, script.length);
         }
     }
 
     /// The files that have changed since the last call, with only the detail that is new.
-    pub fn take_news(&mut self) -> Vec<FileCoverage> {
+    pub fn take_changes(&mut self) -> Vec<FileCoverage> {
         let mut files = BTreeMap::<String, FileCoverage>::new();
         for (identity, script) in &mut self.scripts {
-            for news in script.take_news(identity, self.with_dependencies) {
-                let (total, covered) = self.sums.entry(news.name.clone()).or_default();
-                *total += news.total;
-                *covered += news.covered;
-                let file = files.entry(news.name.clone()).or_default();
-                (file.name, file.total, file.covered) = (news.name, *total, *covered);
-                file.parts.extend(news.parts);
-                file.lines.add(&news.lines);
-                file.covered_lines.add(&news.covered_lines);
-                file.functions.extend(news.functions);
+            for changes in script.take_changes(identity, self.with_dependencies) {
+                let (total, covered) = self.sums.entry(changes.name.clone()).or_default();
+                *total += changes.total;
+                *covered += changes.covered;
+                let file = files.entry(changes.name.clone()).or_default();
+                (file.name, file.total, file.covered) = (changes.name, *total, *covered);
+                file.parts.extend(changes.parts);
+                file.lines.add(&changes.lines);
+                file.covered_lines.add(&changes.covered_lines);
+                file.functions.extend(changes.functions);
             }
         }
         files.into_values().collect()
+    }
+
+    /// Whether one of the faults is new and passes through a mapped script. The functions of a
+    /// script are known only from its coverage, which costs too much to take for every sighting.
+    pub fn needs_functions_for(&self, faults: &[Fault]) -> bool {
+        let new =
+            faults.iter().filter(|fault| !self.causes.contains(&Fingerprint::of(&fault.cause)));
+        self.causes.len() < MAX_CAUSES
+            && new.flat_map(|fault| &fault.stack).any(|line| self.map_line(line).is_some())
+    }
+
+    /// Changes nothing but the stacks, so that an id is the same with or without a map.
+    pub fn map_stacks(&mut self, faults: &mut [Fault]) {
+        for fault in faults {
+            if self.causes.len() < MAX_CAUSES {
+                self.causes.insert(Fingerprint::of(&fault.cause));
+            }
+            for line in &mut fault.stack {
+                if let Some(mapped) = self.map_line(line) {
+                    *line = mapped;
+                }
+            }
+        }
+    }
+
+    /// Reads and writes `function (file:line:column)`.
+    fn map_line(&self, line: &str) -> Option<String> {
+        let (function, place) = line.strip_suffix(')')?.split_once(" (")?;
+        let mut fields = place.rsplitn(3, ':');
+        let mut from_zero = || fields.next()?.parse::<u32>().ok()?.checked_sub(1);
+        let place = Position { column: from_zero()?, line: from_zero()? };
+        let file = fields.next()?;
+        // An inline script is known by the route of its page.
+        let mut scripts = self.scripts_in(file.into()).chain(self.scripts_in(mask::route(file)));
+        scripts.find_map(|script| {
+            let offset = script.layout.offset(place)?;
+            let (source, Position { line, column }) = script.layout.position(offset)?;
+            let file = &script.layout.sources.get(source as usize)?.name;
+            // The engine writes `new`, `async` or a class before the name.
+            let name = function.rsplit(['.', ' ']).next()?;
+            let prefix = function.strip_suffix(name)?;
+            let name = script.original_name(offset, name).unwrap_or(name);
+            Some(format!(
+                "{prefix}{name} ({file}:{}:{})",
+                u64::from(line) + 1,
+                u64::from(column) + 1
+            ))
+        })
+    }
+
+    fn scripts_in(&self, file: String) -> impl Iterator<Item = &Script> {
+        let first = ScriptKey { file: file.clone(), part: Fingerprint::default(), length: 0 };
+        let scripts = self.scripts.range(first..);
+        scripts.take_while(move |(identity, _)| identity.file == file).map(|(_, script)| script)
     }
 }
 
@@ -129,9 +182,9 @@ impl Tally {
 mod tests {
     use super::*;
 
-    fn run(tally: &mut Tally, file: &str, part: u64) {
-        let script = Identity { file: file.into(), part: Fingerprint(part), length: 10 };
-        tally.add(
+    fn run(tracker: &mut CoverageTracker, file: &str, part: u64) {
+        let script = ScriptKey { file: file.into(), part: Fingerprint(part), length: 10 };
+        tracker.add(
             &script,
             &[Function { name: "", blocks: vec![Block { start: 0, end: 10, ran: true }] }],
         );
@@ -139,19 +192,19 @@ mod tests {
 
     #[test]
     fn endless_evaluated_code_is_counted_up_to_a_limit_and_told_once() {
-        let mut tally = Tally::new(false);
-        (0..5000).for_each(|part| run(&mut tally, EVALUATED, part));
-        assert_eq!(tally.take_news()[0].covered, 10 * MAX_EVALUATED as u64);
-        run(&mut tally, EVALUATED, 0);
-        assert_eq!(tally.take_news(), []);
+        let mut tracker = CoverageTracker::new(false);
+        (0..5000).for_each(|part| run(&mut tracker, EVALUATED, part));
+        assert_eq!(tracker.take_changes()[0].covered, 10 * MAX_EVALUATED as u64);
+        run(&mut tracker, EVALUATED, 0);
+        assert_eq!(tracker.take_changes(), []);
     }
 
     #[test]
     fn dependencies_are_counted_on_request() {
         for with_dependencies in [false, true] {
-            let mut tally = Tally::new(with_dependencies);
-            run(&mut tally, "/node_modules/pad/index.js", 0);
-            assert_eq!(tally.take_news().len(), usize::from(with_dependencies));
+            let mut tracker = CoverageTracker::new(with_dependencies);
+            run(&mut tracker, "/node_modules/pad/index.js", 0);
+            assert_eq!(tracker.take_changes().len(), usize::from(with_dependencies));
         }
     }
 }

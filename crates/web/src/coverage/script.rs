@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use statewalk_core::{FileCoverage, FunctionCoverage, PartCoverage, Ranges};
 
-use super::{Identity, Layout};
+use super::ScriptKey;
+use super::layout::Layout;
 
 const MAX_NAME: usize = 100;
 
@@ -71,7 +72,11 @@ impl Script {
     }
 
     /// For each file that has news. Its sizes say how much is to be added to those told before.
-    pub fn take_news(&mut self, identity: &Identity, with_dependencies: bool) -> Vec<FileCoverage> {
+    pub fn take_changes(
+        &mut self,
+        identity: &ScriptKey,
+        with_dependencies: bool,
+    ) -> Vec<FileCoverage> {
         let is_new = std::mem::take(&mut self.is_new);
         if !is_new && self.newly_covered.is_empty() && self.changed_functions.is_empty() {
             return Vec::new();
@@ -80,11 +85,11 @@ impl Script {
         let mut functions = self.take_changed_functions();
         let script = identity.part.and_text(&identity.file).and(identity.length.into());
         let sources = self.layout.sources.iter().zip(self.layout.divide(&fresh));
-        let news = sources.zip(0..).filter_map(|((source, (covered, covered_lines)), index)| {
+        let changes = sources.zip(0..).filter_map(|((source, (covered, covered_lines)), index)| {
             let functions = functions.remove(&index).unwrap_or_default();
-            let has_news = is_new || !covered.is_empty() || !functions.is_empty();
+            let has_changed = is_new || !covered.is_empty() || !functions.is_empty();
             let counts = source.size > 0 && (with_dependencies || !source.is_dependency);
-            (has_news && counts).then(|| FileCoverage {
+            (has_changed && counts).then(|| FileCoverage {
                 name: source.name.clone(),
                 total: if is_new { source.size.into() } else { 0 },
                 covered: covered.count(),
@@ -94,7 +99,7 @@ impl Script {
                 functions,
             })
         });
-        news.collect()
+        changes.collect()
     }
 
     /// By the index of their source.

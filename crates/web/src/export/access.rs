@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::text::literal;
-use crate::site::Origin;
-use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
 use statewalk_heuristics::forms::{Field, Values};
+
+use super::text::literal;
+use crate::origin::Origin;
+use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 
 #[derive(Clone, Copy)]
-pub(super) struct Vault<'a> {
+pub(super) struct Credentials<'a> {
     pub access: &'a Access,
     pub secrets: &'a Secrets,
     pub origin: &'a Origin,
@@ -18,7 +19,7 @@ pub(super) struct Vault<'a> {
     pub step: Option<usize>,
 }
 
-impl Vault<'_> {
+impl Credentials<'_> {
     /// An expression for a text that is typed or sent, into `field` if that is known.
     pub fn text(&self, text: &str, field: Option<&Field>) -> String {
         let Some((name, purpose)) = self.source_of(text, field) else {
@@ -67,12 +68,12 @@ impl Vault<'_> {
     /// `None` if that part has none, or a secret is left beside them.
     fn as_written(&self, template: &Template, part: Range<usize>) -> Option<String> {
         let (mut pieces, mut done) = (Vec::new(), part.start);
-        for (name, place) in &template.variables {
-            let (start, end) = (place.start.max(part.start), place.end.min(part.end));
+        for (name, range) in &template.variables {
+            let (start, end) = (range.start.max(part.start), range.end.min(part.end));
             if start >= end {
                 continue;
             }
-            let cut_off = [&template.text[place.start..start], &template.text[end..place.end]];
+            let cut_off = [&template.text[range.start..start], &template.text[end..range.end]];
             let variable = match cut_off.concat() {
                 rest if rest.is_empty() => secret(name),
                 rest if rest.trim().is_empty() => format!("{}.trim()", secret(name)),
@@ -112,7 +113,7 @@ impl Vault<'_> {
         let fits = |own: &Purpose| *own == purpose || (is_cookie && *own == Purpose::Header);
         let mut templates = self.access.templates.iter().filter(|each| fits(&each.purpose));
         let written = templates.find_map(|template| {
-            let part = template.place_of(name, separator, value)?;
+            let part = template.range_of(name, separator, value)?;
             self.as_written(template, part.clone()).or_else(|| {
                 // One variable holds names and values, as when cookies are copied from a browser.
                 let mut variables = template.variables.iter();
@@ -174,13 +175,13 @@ impl Vault<'_> {
             .collect();
         for (name, value) in &self.access.cookies {
             // Browsers refuse these names otherwise.
-            let place = match name.starts_with("__Secure-") || name.starts_with("__Host-") {
+            let range = match name.starts_with("__Secure-") || name.starts_with("__Host-") {
                 true => r#"domain: new URL(origin).hostname, path: "/", secure: true"#,
                 false => "url: origin",
             };
             let (name, value) = (literal(name), self.credential(Purpose::Cookies, name, value));
             lines.push(format!(
-                "await page.context().addCookies([{{ name: {name}, value: {value}, {place} }}]);"
+                "await page.context().addCookies([{{ name: {name}, value: {value}, {range} }}]);"
             ));
         }
         for (name, value) in &self.access.session_storage {

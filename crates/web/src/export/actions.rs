@@ -2,25 +2,32 @@
 
 use serde_json::Value;
 
-use super::access::Vault;
+use super::access::Credentials;
 use super::text::literal;
 use crate::SignInStep;
-use crate::hands::{Deed, Note};
-use crate::input::{Chord, Point};
-use crate::offers::{Direction, Gesture};
+use crate::actions::{Direction, Gesture, RecordedAction, RecordingEntry};
+use crate::browser::{Chord, Point};
 
 /// `None` if Playwright cannot do one of them.
-pub(super) fn statements(notes: &[Note], vault: &Vault) -> Option<Vec<String>> {
-    let each: Option<Vec<Vec<String>>> = notes.iter().map(|note| calls(note, vault)).collect();
+pub(super) fn statements(
+    recording: &[RecordingEntry],
+    credentials: &Credentials,
+) -> Option<Vec<String>> {
+    let each: Option<Vec<Vec<String>>> =
+        recording.iter().map(|entry| calls(entry, credentials)).collect();
     Some(each?.concat().iter().map(|call| format!("await {call};")).collect())
 }
 
 /// What must be at hand before a step that raises these dialogs and file choosers.
-pub(super) fn preparations(answers: &[Value], files: &Value, vault: &Vault) -> Vec<String> {
+pub(super) fn preparations(
+    answers: &[Value],
+    files: &Value,
+    credentials: &Credentials,
+) -> Vec<String> {
     let mut lines = Vec::new();
     if answers.iter().any(|answer| *answer != true) {
         let code = |answer: &Value| {
-            answer.as_str().map_or(answer.to_string(), |text| vault.text(text, None))
+            answer.as_str().map_or(answer.to_string(), |text| credentials.text(text, None))
         };
         lines.push(format!(
             "answers.push({});",
@@ -29,19 +36,19 @@ pub(super) fn preparations(answers: &[Value], files: &Value, vault: &Vault) -> V
     }
     for file in files.as_array().into_iter().flatten() {
         let [name, kind, content] =
-            [0, 1, 2].map(|place| literal(file[place].as_str().unwrap_or_default()));
+            [0, 1, 2].map(|index| literal(file[index].as_str().unwrap_or_default()));
         lines.push(format!("files.push({{ name: {name}, mimeType: {kind}, base64: {content} }});"));
     }
     lines
 }
 
-fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
-    let place = note.place.as_ref()?;
-    let (target, is_page) = (place.calls.code(vault.secrets)?, place.calls.is_page());
+fn calls(entry: &RecordingEntry, credentials: &Credentials) -> Option<Vec<String>> {
+    let element = entry.element.as_ref()?;
+    let (target, is_page) = (element.calls.code(credentials.secrets)?, element.calls.is_page());
     let pointing = |method: &str, option: Option<&str>| {
         let options: Vec<String> = (option.map(str::to_owned).into_iter())
-            .chain(place.position.map(|at| format!("position: {}", point(at))))
-            .chain(place.is_forced.then(|| "force: true".into()))
+            .chain(element.position.map(|at| format!("position: {}", point(at))))
+            .chain(element.is_forced.then(|| "force: true".into()))
             .collect();
         let options = if options.is_empty() {
             String::new()
@@ -51,38 +58,42 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         format!("{target}.{method}({options})")
     };
     let moving = |helper: &str| {
-        let from: String = place.position.iter().map(|at| format!(", {}", point(*at))).collect();
-        format!("{helper}({target}, {}{from})", point(note.travel))
+        let from: String = element.position.iter().map(|at| format!(", {}", point(*at))).collect();
+        format!("{helper}({target}, {}{from})", point(entry.travel))
     };
-    let entered = |text: &str| vault.text(text, note.field.as_ref());
+    let entered = |text: &str| credentials.text(text, entry.field.as_ref());
     let typing = |text: &str| format!("page.keyboard.type({})", entered(text));
-    let gesture = match &note.deed {
-        Deed::Open(url) => return Some(vec![format!("page.goto({})", vault.address(url))]),
-        Deed::SignInStep(index) => {
-            let Some(SignInStep::WaitFor(sign)) = vault.access.steps.get(*index) else {
+    let gesture = match &entry.action {
+        RecordedAction::Open(url) => {
+            return Some(vec![format!("page.goto({})", credentials.address(url))]);
+        }
+        RecordedAction::SignInStep(index) => {
+            let Some(SignInStep::WaitFor(sign)) = credentials.access.steps.get(*index) else {
                 return Some(Vec::new());
             };
-            return Some(vec![format!("waitFor(page, {})", vault.text(sign, None))]);
+            return Some(vec![format!("waitFor(page, {})", credentials.text(sign, None))]);
         }
-        Deed::PointAway => return Some(vec!["page.mouse.move(0, 0)".into()]),
-        Deed::Blur => return Some(vec!["blur(page)".into()]),
+        RecordedAction::PointAway => return Some(vec!["page.mouse.move(0, 0)".into()]),
+        RecordedAction::Blur => return Some(vec!["blur(page)".into()]),
         // The field has made way for another, which has the focus.
-        Deed::Keys(text) | Deed::Gesture(Gesture::Set(text)) if is_page => {
+        RecordedAction::Keys(text) | RecordedAction::Gesture(Gesture::Set(text)) if is_page => {
             return Some(vec![typing(text)]);
         }
-        Deed::Keys(text) => return Some(vec![format!("{target}.selectText()"), typing(text)]),
-        Deed::Choose(option) => {
+        RecordedAction::Keys(text) => {
+            return Some(vec![format!("{target}.selectText()"), typing(text)]);
+        }
+        RecordedAction::Choose(option) => {
             let option = option.as_ref().map_or_else(
                 |index| format!("index: {index}"),
                 |label| format!("label: {}", entered(label)),
             );
             return (!is_page).then(|| vec![format!("{target}.selectOption({{ {option} }})")]);
         }
-        Deed::ScrollTo(top) => {
+        RecordedAction::ScrollTo(top) => {
             let scroll = format!("{target}.evaluate((element) => element.scrollTo(0, {top:.0}))");
             return (!is_page).then(|| vec![scroll]);
         }
-        Deed::Gesture(gesture) => gesture,
+        RecordedAction::Gesture(gesture) => gesture,
     };
     Some(match gesture {
         Gesture::Back => vec!["page.goBack()".into()],
@@ -100,7 +111,7 @@ fn calls(note: &Note, vault: &Vault) -> Option<Vec<String>> {
         Gesture::RightClick => vec![pointing("click", Some(r#"button: "right""#))],
         Gesture::SelectText => vec![pointing("click", Some("clickCount: 3"))],
         Gesture::Hover | Gesture::Reveal => vec![pointing("hover", None)],
-        Gesture::Brush => vec![pointing("hover", None), "page.mouse.move(0, 0)".into()],
+        Gesture::HoverAndLeave => vec![pointing("hover", None), "page.mouse.move(0, 0)".into()],
         Gesture::Wheel(direction) => {
             let sign = if *direction == Direction::Up { "-" } else { "" };
             vec![pointing("hover", None), format!("page.mouse.wheel(0, {sign}360)")]

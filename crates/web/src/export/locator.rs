@@ -5,38 +5,12 @@ use serde_json::Value;
 
 use super::text::{literal, pattern};
 use crate::Secrets;
-use crate::input::Point;
-
-/// See page/locate.js.
-#[derive(Deserialize)]
-struct Call {
-    method: String,
-    #[serde(default)]
-    text: String,
-    name: Option<String>,
-    #[serde(default)]
-    r#match: String,
-    #[serde(default)]
-    index: usize,
-}
-
-/// No calls stand for the page itself.
-#[derive(Default, Deserialize)]
-pub(super) struct Locator(Vec<Call>);
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Place {
-    pub(super) calls: Locator,
-    /// Within the element, unless its centre will do.
-    pub(super) position: Option<Point>,
-    pub(super) is_forced: bool,
-}
+use crate::actions::{Call, LocatorChain};
 
 /// See page/effects.js.
 #[derive(Deserialize)]
-pub(super) struct Claim {
-    calls: Locator,
+pub(super) struct Assertion {
+    calls: LocatorChain,
     matcher: String,
     argument: Option<Value>,
 }
@@ -63,7 +37,7 @@ impl Call {
     }
 }
 
-impl Locator {
+impl LocatorChain {
     pub fn is_page(&self) -> bool {
         self.0.is_empty()
     }
@@ -76,7 +50,7 @@ impl Locator {
     }
 }
 
-impl Claim {
+impl Assertion {
     pub fn code(&self, secrets: &Secrets) -> Option<String> {
         let argument = match &self.argument {
             Some(Value::String(text)) if secrets.scrub(&mut text.clone()) => return None,

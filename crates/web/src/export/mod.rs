@@ -4,19 +4,18 @@ mod access;
 mod actions;
 mod locator;
 mod project;
-mod rehearsal;
+mod recorder;
 mod specs;
 mod text;
 
 use std::path::Path;
 
-pub(crate) use locator::Place;
-use rehearsal::Rehearsal;
-use specs::Spec;
 use statewalk_core::Finding;
 use statewalk_core::baseline::{Stop, pieces};
 
-use crate::{Error, WebApp, site};
+use crate::{Error, WebApp, settings};
+use recorder::Recorder;
+use specs::Spec;
 
 pub struct Export {
     /// Each file's name and text.
@@ -35,41 +34,41 @@ pub fn export(
     subject: &Path,
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Export, Error> {
-    if app.settings().page_of_a_window().is_some() {
+    if app.settings().desktop_page().is_some() {
         let reason = "exported tests start a browser of their own, which cannot show this window's page. Give --url the address of the app on the web, or its folder";
         return Err(Error::BadRemote { flag: "--connect", reason });
     }
     let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
     let pieces = pieces(tours);
     let total = (findings.len() + pieces.len()) as u64;
-    let mut rehearsal = Rehearsal::new(app, tours);
-    let sign_in = rehearsal.sign_in()?;
-    let has_challenged = rehearsal.app.page.as_ref().is_some_and(|page| page.has_authenticated());
+    let mut recorder = Recorder::new(app, tours);
+    let sign_in = recorder.sign_in()?;
+    let has_challenged = recorder.app.page.as_ref().is_some_and(|page| page.has_authenticated());
 
     let (mut regression, mut failing) = (Spec::default(), Spec::default());
     for (done, piece) in pieces.iter().enumerate() {
         progress(done as u64, total);
-        let passages = rehearsal.tour(&piece.stops)?;
-        passages
+        let test_steps = recorder.tour(&piece.stops)?;
+        test_steps
             .first()
             .filter(|_| done == 0)
             .into_iter()
             .for_each(|opening| regression.add_opening(opening));
-        regression.add_tour(&passages, piece.lead_in);
+        regression.add_tour(&test_steps, piece.lead_in);
     }
     for (done, finding) in findings.iter().enumerate() {
         progress((pieces.len() + done) as u64, total);
         let keys = Vec::from_iter(finding.steps.iter().map(|step| step.key.as_str()));
-        let passages = rehearsal.steps(&keys)?;
-        failing.add_finding(finding, &passages, rehearsal.app.settings());
+        let test_steps = recorder.steps(&keys)?;
+        failing.add_finding(finding, &test_steps, recorder.app.settings());
     }
     progress(total, total);
 
-    let settings = rehearsal.app.settings();
+    let settings = recorder.app.settings();
     let mut files = vec![
         ("regression.spec.ts", regression.text("What the app did when these tests were written.")),
         ("findings.spec.ts", failing.text("Each test fails until its bug is fixed.")),
-        ("app.ts", project::app(settings, &rehearsal.vault(), &sign_in, has_challenged)),
+        ("app.ts", project::app(settings, &recorder.credentials(), &sign_in, has_challenged)),
         ("playwright.config.ts", project::config(settings, subject)),
         ("support.ts", include_str!("../../playwright/support.ts").into()),
         ("hangs.ts", include_str!("../../playwright/hangs.ts").into()),
@@ -80,7 +79,7 @@ pub fn export(
     if files.iter().any(|(_, text)| text.contains("\"./gestures\"")) {
         files.push(("gestures.ts", include_str!("../../playwright/gestures.ts").into()));
     }
-    if site::is_served(&settings.subject) {
+    if settings::is_served(&settings.subject) {
         files.push(("serve.mjs", include_str!("../../playwright/serve.mjs").into()));
     }
     Ok(Export {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::access::Vault;
+use super::access::Credentials;
 use super::text::{literal, pattern};
-use crate::serve::mounts_of;
-use crate::{Settings, Viewport, site};
+use crate::site::mounts_of;
+use crate::{Settings, Viewport, settings};
 
 const SECRET: &str = r#"
 export function secret(...names: string[]): string {
@@ -18,7 +18,7 @@ export function secret(...names: string[]): string {
 /// The text of app.ts.
 pub(super) fn app(
     settings: &Settings,
-    vault: &Vault,
+    credentials: &Credentials,
     sign_in: &[String],
     has_challenged: bool,
 ) -> String {
@@ -28,25 +28,25 @@ pub(super) fn app(
         options.push(format!("timezoneId: {},", literal(&pins.time_zone)));
         options.push(format!("locale: {},", literal(&pins.locale)));
     }
-    options.extend(vault.options(settings, has_challenged));
-    let start = vault.address(&site::start_path(&settings.subject));
+    options.extend(credentials.options(settings, has_challenged));
+    let start = credentials.address(&settings::start_path(&settings.subject));
     let opening =
-        [&vault.preparations(settings), &[format!("await page.goto({start});")][..], sign_in]
+        [&credentials.preparations(settings), &[format!("await page.goto({start});")][..], sign_in]
             .concat();
     let indented =
         |lines: &[String]| lines.iter().map(|line| format!("    {line}\n")).collect::<String>();
     let (options, opening) = (indented(&options), indented(&opening));
-    let url = if site::is_served(&settings.subject) {
+    let url = if settings::is_served(&settings.subject) {
         "undefined".into()
     } else {
-        literal(&vault.origin.0)
+        literal(&credentials.origin.0)
     };
     // A server's clock runs on, and an app may count on the page's agreeing with it.
-    let pins = settings.pins.as_ref().filter(|_| site::is_served(&settings.subject));
+    let pins = settings.pins.as_ref().filter(|_| settings::is_served(&settings.subject));
     let date = pins.map_or("undefined".into(), |pins| literal(&pins.start.to_string()));
     let others =
         Vec::from_iter(settings.allow_origins.iter().map(|text| origin_pattern(text))).join(", ");
-    let headers = vault.headers();
+    let headers = credentials.headers();
     let imports: String = [
         ("execSync(", "import { execSync } from \"node:child_process\";\n"),
         ("await blur(", "import { blur } from \"./gestures\";\n"),
@@ -88,7 +88,7 @@ export const app = {{
 
 /// The text of playwright.config.ts. `subject` is the path of a served app, from the tests' folder.
 pub(super) fn config(settings: &Settings, subject: &Path) -> String {
-    let server = if site::is_served(&settings.subject) {
+    let server = if settings::is_served(&settings.subject) {
         let is_file = Path::new(&settings.subject).is_file();
         let folder = subject.parent().filter(|_| is_file).unwrap_or(subject);
         let mounts =

@@ -4,15 +4,15 @@ use rustc_hash::FxHashMap;
 use statewalk_core::baseline::WILDCARD;
 use statewalk_core::{Fault, Finding};
 
-use super::rehearsal::Passage;
+use super::recorder::TestStep;
 use super::text::{literal, one_line, pattern};
 use crate::Settings;
 use crate::faults::as_thrown;
-use crate::scene::count;
+use crate::snapshot::count;
 
 const MAX_TITLE: usize = 110;
 /// Later words of a message tend to be data.
-const TELLING_WORDS: usize = 10;
+const SIGNIFICANT_WORDS: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Spec {
@@ -26,41 +26,42 @@ impl Spec {
     }
 
     /// The first passage opens the app. Those from `lead_in` on are what the test is about.
-    pub fn add_tour(&mut self, passages: &[Passage], lead_in: usize) {
+    pub fn add_tour(&mut self, test_steps: &[TestStep], lead_in: usize) {
         // Steps after the last assertion would check nothing.
-        let end = passages.iter().rposition(|passage| !passage.assertions.is_empty());
+        let end = test_steps.iter().rposition(|test_step| !test_step.assertions.is_empty());
         let Some(own) =
-            end.and_then(|end| passages.get(lead_in..=end)).filter(|own| !own.is_empty())
+            end.and_then(|end| test_steps.get(lead_in..=end)).filter(|own| !own.is_empty())
         else {
             return;
         };
         let effect =
-            |passage: &Passage| passage.assertions.iter().find_map(|(_, words)| words.clone());
-        let telling = own.iter().find(|passage| effect(passage).is_some()).unwrap_or(&own[0]);
-        let title = format!("{} {}", telling.label, effect(telling).unwrap_or_default());
+            |test_step: &TestStep| test_step.assertions.iter().find_map(|(_, words)| words.clone());
+        let significant =
+            own.iter().find(|test_step| effect(test_step).is_some()).unwrap_or(&own[0]);
+        let title = format!("{} {}", significant.label, effect(significant).unwrap_or_default());
         let more = match own.len() - 1 {
             0 => String::new(),
             1 => ", and 1 more step".into(),
             others => format!(", and {others} more steps"),
         };
-        let body = passages[1..lead_in + own.len()].iter().flat_map(step).collect();
+        let body = test_steps[1..lead_in + own.len()].iter().flat_map(step).collect();
         self.add("test", &(one_line(&title, MAX_TITLE) + &more), "", body);
     }
 
-    pub fn add_opening(&mut self, opening: &Passage) {
+    pub fn add_opening(&mut self, opening: &TestStep) {
         if !opening.assertions.is_empty() {
             let body = opening.assertions.iter().map(|(code, _)| code.clone()).collect();
             self.add("test", "the app opens", "", body);
         }
     }
 
-    pub fn add_finding(&mut self, finding: &Finding, passages: &[Passage], settings: &Settings) {
+    pub fn add_finding(&mut self, finding: &Finding, test_steps: &[TestStep], settings: &Settings) {
         let Fault { kind, message, stack, .. } = &finding.fault;
         let first_line = one_line(message.lines().next().unwrap_or_default(), MAX_TITLE);
         let mut body =
             Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
-        body.extend(passages.iter().flat_map(step));
-        let untaken = &finding.steps[passages.len()..];
+        body.extend(test_steps.iter().flat_map(step));
+        let untaken = &finding.steps[test_steps.len()..];
         body.extend(
             untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
         );
@@ -76,7 +77,7 @@ impl Spec {
     fn add(&mut self, function: &str, title: &str, details: &str, body: Vec<String>) {
         let title = match count(&mut self.titles, title) {
             1 => literal(title),
-            place => literal(&format!("{title} ({place})")),
+            nth => literal(&format!("{title} ({nth})")),
         };
         let body: String = body.iter().map(|line| format!("  {line}\n")).collect();
         self.tests
@@ -115,9 +116,9 @@ impl Spec {
     }
 }
 
-fn step(passage: &Passage) -> Vec<String> {
-    let title = literal(&one_line(&passage.label, MAX_TITLE));
-    let lines = passage.actions.iter().chain(passage.assertions.iter().map(|(code, _)| code));
+fn step(test_step: &TestStep) -> Vec<String> {
+    let title = literal(&one_line(&test_step.label, MAX_TITLE));
+    let lines = test_step.actions.iter().chain(test_step.assertions.iter().map(|(code, _)| code));
     let mut step = vec![format!("await step({title}, async () => {{")];
     step.extend(lines.map(|line| format!("  {line}")));
     step.push("});".into());
@@ -152,8 +153,8 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             let words = error.split_once(": ").map_or("", |(_, words)| words);
             // The body is JSON, which escapes these.
             let plain = words.split(['"', '\\', '\n']).next().unwrap_or_default();
-            let telling = Vec::from_iter(plain.split(' ').take(TELLING_WORDS)).join(" ");
-            format!("{} said .*{}", loosely(address), loosely(&telling))
+            let significant = Vec::from_iter(plain.split(' ').take(SIGNIFICANT_WORDS)).join(" ");
+            format!("{} said .*{}", loosely(address), loosely(&significant))
         }
         "script_failed" => {
             let address = fault.message.split(' ').nth(1).unwrap_or_default();
@@ -174,7 +175,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             let words = line.split_once(": ").filter(is_class).map_or(line, |(_, words)| words);
             // Each tool has its own way to print an object.
             let words = words.split(['{', '[']).next().unwrap_or_default().trim();
-            let words = Vec::from_iter(words.split(' ').take(TELLING_WORDS)).join(" ");
+            let words = Vec::from_iter(words.split(' ').take(SIGNIFICANT_WORDS)).join(" ");
             // The tests run in Chromium, which has other words for the engine's own errors.
             let is_in_firefox_words = settings.browser == "firefox" && !line.starts_with("Error: ");
             match kind {

@@ -20,7 +20,7 @@ pub(super) fn pattern(text: &str) -> String {
 /// For a `//` comment or a title.
 pub(super) fn one_line(text: &str, longest: usize) -> String {
     let words: Vec<&str> = text
-        .split(|letter: char| letter.is_whitespace() || is_unseen(letter))
+        .split(|letter: char| letter.is_whitespace() || is_invisible(letter))
         .filter(|word| !word.is_empty())
         .collect();
     let line = words.join(" ");
@@ -35,7 +35,7 @@ fn escaped(text: &str, special: &str) -> String {
     for letter in text.chars() {
         match letter {
             '\n' => written.push_str("\\n"),
-            _ if is_unseen(letter) => _ = write!(written, "\\u{:04x}", u32::from(letter)),
+            _ if is_invisible(letter) => _ = write!(written, "\\u{:04x}", u32::from(letter)),
             _ if special.contains(letter) => written.extend(['\\', letter]),
             _ => written.push(letter),
         }
@@ -44,7 +44,7 @@ fn escaped(text: &str, special: &str) -> String {
 }
 
 /// It ends a line, or changes how an editor shows the code around it.
-fn is_unseen(letter: char) -> bool {
+fn is_invisible(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }

@@ -3,15 +3,15 @@
 mod screens;
 mod third_party;
 
-pub(crate) use screens::{Outline, ScreenChange};
 use serde::Deserialize;
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Severity};
 use statewalk_heuristics::forms::MADE_UP_SITE;
-pub(crate) use third_party::{MissingScripts, is_own_script, names_a_service};
 use url::{Host, Url};
 
-use crate::site::{Origin, is_loopback};
+use crate::origin::{Origin, is_loopback};
+pub(crate) use screens::{ScreenChange, ScreenSummary};
+pub(crate) use third_party::{MissingScripts, is_own_script, names_a_service};
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
 pub const WARNING_KINDS: [&str; 5] =
@@ -20,12 +20,12 @@ pub const WARNING_KINDS: [&str; 5] =
 /// Between the app's own words and the script that is missing.
 const BEFORE_THE_EXCUSE: &str = " (after ";
 const MAX_MESSAGE: usize = 1000;
-const DEEPEST_STACK: usize = 20;
+const MAX_STACK_DEPTH: usize = 20;
 /// Enough to tell apart the errors that one helper throws. Later words tend to be data.
-const TELLING_WORDS: usize = 3;
+const SIGNIFICANT_WORDS: usize = 3;
 
 /// How engines and runtimes word a slip of the programmer's, which no input makes right.
-const SLIPS: [&str; 24] = [
+const PROGRAMMING_ERRORS: [&str; 24] = [
     "Cannot read propert",
     "Cannot set propert",
     "can't access property",
@@ -56,7 +56,7 @@ const MASKED_CRASHES: [&str; 4] =
     ["internal server error", "internal error", "internal_error", "unexpected error"];
 
 /// A place in the app's code. Lines and columns count from 1.
-pub(crate) struct Frame {
+pub(crate) struct StackFrame {
     pub function: String,
     pub url: String,
     pub line: u64,
@@ -67,7 +67,7 @@ pub(crate) struct Frame {
 pub(crate) struct Thrown {
     pub kind: &'static str,
     pub message: String,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<StackFrame>,
 }
 
 impl Thrown {
@@ -91,11 +91,11 @@ impl Thrown {
 pub(crate) struct BadRequest<'a> {
     pub method: &'a str,
     pub url: &'a str,
-    pub purpose: Purpose,
+    pub purpose: RequestPurpose,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum RequestPurpose {
     /// A whole page or frame.
     Document,
     /// The same, on going back or reloading.
@@ -130,8 +130,8 @@ pub(crate) struct ErrorInBody {
     is_protocol: bool,
 }
 
-pub(crate) fn is_a_slip(message: &str) -> bool {
-    SLIPS.iter().any(|words| message.contains(words))
+pub(crate) fn is_programming_error(message: &str) -> bool {
+    PROGRAMMING_ERRORS.iter().any(|words| message.contains(words))
 }
 
 /// Whether the URL is on the app's host, on any port, or on another host of its domain. All names
@@ -148,7 +148,7 @@ pub(crate) fn is_same_site(url: &str, app: &Origin) -> bool {
 /// `None` if the server has only refused the request, as it should for bad input.
 pub(crate) fn in_body(error: &ErrorInBody, origin: &Origin) -> Option<Fault> {
     let ErrorInBody { url, status, message, code, field, is_protocol } = error;
-    let is_crash = is_a_slip(message)
+    let is_crash = is_programming_error(message)
         || MASKED_CRASHES.iter().any(|words| message.to_lowercase().starts_with(words));
     // Many servers give this code to every error that the app has not given one, refusals too.
     let is_unexplained = ["", "-32603", "-32000", "500"].contains(&code.as_str())
@@ -162,16 +162,17 @@ pub(crate) fn in_body(error: &ErrorInBody, origin: &Origin) -> Option<Fault> {
         _ => return None,
     };
     let address = origin.shorten(url);
-    let cause = format!("{} {field} {}", mask::route(&address), wording(message, TELLING_WORDS));
+    let cause =
+        format!("{} {field} {}", mask::route(&address), wording(message, SIGNIFICANT_WORDS));
     Some(fault(kind, &format!("{address} answered {status} with the error: {message}"), cause))
 }
 
 /// The same for all that one chain of calls logs, whatever it says.
 pub(crate) fn calls_in(thrown: &Thrown, origin: &Origin) -> String {
-    Vec::from_iter(thrown.frames.iter().map(|frame| place_of(frame, origin))).join(" ")
+    Vec::from_iter(thrown.frames.iter().map(|frame| location_of(frame, origin))).join(" ")
 }
 
-fn place_of(frame: &Frame, origin: &Origin) -> String {
+fn location_of(frame: &StackFrame, origin: &Origin) -> String {
     format!("{}:{}:{}", mask::route(&origin.shorten(&frame.url)), frame.line, frame.column)
 }
 
@@ -184,9 +185,9 @@ fn wording(message: &str, max_words: usize) -> String {
 pub(crate) fn in_script(thrown: &Thrown, origin: &Origin) -> Fault {
     let Thrown { kind, message, frames } = thrown;
     let message = origin.strip_from(message);
-    let place = frames.first().map(|top| place_of(top, origin));
-    let words = wording(&message, if place.is_some() { TELLING_WORDS } else { usize::MAX });
-    let cause = format!("{} {words}", place.unwrap_or_default());
+    let location = frames.first().map(|top| location_of(top, origin));
+    let words = wording(&message, if location.is_some() { SIGNIFICANT_WORDS } else { usize::MAX });
+    let cause = format!("{} {words}", location.unwrap_or_default());
     Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
 }
 
@@ -209,11 +210,11 @@ pub(crate) fn of_status(request: &BadRequest, status: u64, origin: &Origin) -> O
     let kind = match status {
         // The browser asks for this by itself.
         _ if request.url.ends_with("/favicon.ico") => return None,
-        500.. if is_own || request.purpose == Purpose::Call => "server_error",
-        404 | 410 if is_own && request.purpose == Purpose::Document => "broken_link",
+        500.. if is_own || request.purpose == RequestPurpose::Call => "server_error",
+        404 | 410 if is_own && request.purpose == RequestPurpose::Document => "broken_link",
         // The session or the pace is to blame, and not the build.
         401 | 429 => "request_failed",
-        _ if request.purpose == Purpose::OwnScript => "script_failed",
+        _ if request.purpose == RequestPurpose::OwnScript => "script_failed",
         _ => "request_failed",
     };
     let what = if status < 400 { " with a page in place of a script" } else { "" };
@@ -233,7 +234,7 @@ pub(crate) fn of_request(
     let address = origin.shorten(request.url);
     let mut route = mask::route(&address);
     // A test instance often lacks a whole folder of pictures, or cannot reach their host.
-    if kind == "request_failed" && request.purpose == Purpose::Asset {
+    if kind == "request_failed" && request.purpose == RequestPurpose::Asset {
         let folder = route.match_indices('/').nth(if route.starts_with('/') { 1 } else { 2 });
         route.truncate(folder.map_or(route.len(), |(end, _)| end + 1));
     }
@@ -243,7 +244,7 @@ pub(crate) fn of_request(
 
 /// A spinning script is caught at a different line each time, so the hang is known by its
 /// outermost function, or failing that by the action that led to it.
-pub(crate) fn hang(message: &str, frames: &[Frame], after: &str, origin: &Origin) -> Fault {
+pub(crate) fn hang(message: &str, frames: &[StackFrame], after: &str, origin: &Origin) -> Fault {
     let named = frames.last().filter(|frame| !frame.function.is_empty());
     let cause = named.map(|frame| format!("{} {}", origin.shorten(&frame.url), frame.function));
     Fault { stack: stack(frames, origin), ..fault("hang", message, cause.unwrap_or(after.into())) }
@@ -271,12 +272,13 @@ fn fault(kind: &str, message: &str, cause: String) -> Fault {
     }
 }
 
-fn stack(frames: &[Frame], origin: &Origin) -> Vec<String> {
-    let lines = frames.iter().take(DEEPEST_STACK).map(|Frame { function, url, line, column }| {
-        let file = if url.is_empty() { "<evaluated>".into() } else { origin.shorten(url) };
-        let function = if function.is_empty() { "<anonymous>" } else { function };
-        format!("{function} ({file}:{line}:{column})")
-    });
+fn stack(frames: &[StackFrame], origin: &Origin) -> Vec<String> {
+    let lines =
+        frames.iter().take(MAX_STACK_DEPTH).map(|StackFrame { function, url, line, column }| {
+            let file = if url.is_empty() { "<evaluated>".into() } else { origin.shorten(url) };
+            let function = if function.is_empty() { "<anonymous>" } else { function };
+            format!("{function} ({file}:{line}:{column})")
+        });
     lines.collect()
 }
 
@@ -302,7 +304,7 @@ mod tests {
     #[test]
     fn an_address_that_was_made_up_for_a_form_may_fail_unless_it_is_the_apps() {
         let fails = |url: &str, app: &str| {
-            let request = BadRequest { url, method: "GET", purpose: Purpose::Call };
+            let request = BadRequest { url, method: "GET", purpose: RequestPurpose::Call };
             of_request("request_failed", &request, "failed", &Origin::of(app)).is_some()
         };
         assert!(!fails("https://walker.example.com/a", "http://localhost/"));

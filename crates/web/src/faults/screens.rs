@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, Fingerprint};
 
-use super::{fault, is_a_slip};
-use crate::scene::Reading;
+use super::{fault, is_programming_error};
+use crate::snapshot::DomSnapshot;
 
 /// What apps show in place of something that has crashed.
 const CRASH: [&str; 22] = [
@@ -97,20 +97,20 @@ const MAX_NOTICE: usize = 300;
 
 /// Enough of a screen to tell what the next one has gained and lost.
 #[derive(Default)]
-pub(crate) struct Outline {
+pub(crate) struct ScreenSummary {
     route: String,
     texts: FxHashSet<Fingerprint>,
 }
 
-impl Outline {
-    pub fn of(reading: &Reading) -> Self {
-        Self { route: reading.route.clone(), texts: texts(reading).map(Fingerprint::of).collect() }
+impl ScreenSummary {
+    pub fn of(dom: &DomSnapshot) -> Self {
+        Self { route: dom.route.clone(), texts: texts(dom).map(Fingerprint::of).collect() }
     }
 }
 
 /// What one step has done to the screen.
 pub(crate) struct ScreenChange<'a> {
-    after: &'a Reading,
+    after: &'a DomSnapshot,
     has_moved: bool,
     /// Opening the app counts as that.
     has_lost_text: bool,
@@ -119,13 +119,13 @@ pub(crate) struct ScreenChange<'a> {
 }
 
 impl<'a> ScreenChange<'a> {
-    pub fn between(before: &Outline, after: &'a Reading) -> Self {
+    pub fn between(before: &ScreenSummary, after: &'a DomSnapshot) -> Self {
         let new = texts(after).filter(|text| !before.texts.contains(&Fingerprint::of(text)));
         Self {
             after,
             has_moved: before.route != after.route,
             has_lost_text: before.texts.is_empty()
-                || !before.texts.is_subset(&Outline::of(after).texts),
+                || !before.texts.is_subset(&ScreenSummary::of(after).texts),
             new_text: Vec::from_iter(new).join("\n").to_lowercase(),
         }
     }
@@ -138,8 +138,8 @@ impl<'a> ScreenChange<'a> {
     pub fn is_crash_by(&self, message: &str, has_reached_framework: bool) -> bool {
         let is_refusal = self.says(&COMPLAINT) && !self.says(&CRASH);
         // Bad input rightly raises the other kinds, as in `new URL(text)`.
-        match (has_reached_framework, is_a_slip(message)) {
-            (true, is_slip) => is_slip || !is_refusal,
+        match (has_reached_framework, is_programming_error(message)) {
+            (true, is_bug) => is_bug || !is_refusal,
             (false, true) if !is_refusal => {
                 let is_blank = texts(self.after).next().is_none();
                 let is_a_notice = self.has_lost_text && self.new_text.len() <= MAX_NOTICE;
@@ -195,10 +195,10 @@ impl<'a> ScreenChange<'a> {
         // The apology must be the app's own words, and so not part of what is quoted.
         let apologizes = |text: &str| {
             let opening = text.split([':', '.', '!', '\n']).next().unwrap_or(text).to_lowercase();
-            !is_a_slip(&opening) && CRASH.iter().any(|phrase| opening.contains(phrase))
+            !is_programming_error(&opening) && CRASH.iter().any(|phrase| opening.contains(phrase))
         };
         let new = || texts(self.after).filter(|_| is_a_fallback).filter(is_new);
-        let message = new().find(|text| is_a_slip(text))?;
+        let message = new().find(|text| is_programming_error(text))?;
         let route = self.after.route.to_lowercase();
         let is_meant =
             ON_PURPOSE.iter().chain(&RECORDS_OF_ERRORS).any(|words| route.contains(words));
@@ -211,8 +211,8 @@ impl<'a> ScreenChange<'a> {
     }
 }
 
-fn texts(reading: &Reading) -> impl Iterator<Item = &str> {
-    let texts = reading.widgets.iter().flat_map(|widget| [widget.name.as_str(), &widget.text]);
+fn texts(dom: &DomSnapshot) -> impl Iterator<Item = &str> {
+    let texts = dom.widgets.iter().flat_map(|widget| [widget.name.as_str(), &widget.text]);
     texts.filter(|text| !text.is_empty())
 }
 

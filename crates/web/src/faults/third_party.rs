@@ -4,7 +4,7 @@
 //! is for lack of a global whose name is a vendor's, and which the app does not define itself.
 
 use super::is_same_site;
-use crate::site::Origin;
+use crate::origin::Origin;
 
 /// Globals that cannot be told from their script's URL, with a part of such a URL.
 const VENDORS: [(&str, &[&str]); 17] = [
@@ -180,12 +180,12 @@ impl MissingScripts<'_> {
             || (!self.is_declared(global)
                 && (self.are_named_for(global)
                     || (is_vendor_like() && !self.are_all_known())
-                    || self.may_be_a_librarys(global)))
+                    || self.may_be_from_a_library(global)))
     }
 
     /// The last resort for a capitalized name: some script is a blank, and nothing says that the
     /// name is the app's.
-    fn may_be_a_librarys(&self, global: &str) -> bool {
+    fn may_be_from_a_library(&self, global: &str) -> bool {
         let is_a_component = || {
             let mut mentions = mentions_in(self.source, global);
             mentions.any(|(before, _)| {

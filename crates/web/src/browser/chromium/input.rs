@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::wire::Call;
-use crate::input::{Button, Chord, Input, Point};
+use crate::browser::input::{Button, Chord, Input, Point};
+use crate::wire::Call;
 
 pub(super) fn calls(input: &Input) -> Vec<Call> {
     let name = |button: &Button| if *button == Button::Left { "left" } else { "right" };
     let call = match input {
         Input::Move(at) => mouse("mouseMoved", *at, "none", 0, 0),
-        Input::Pull(at) => mouse("mouseMoved", *at, "left", 1, 0),
+        Input::DragMove(at) => mouse("mouseMoved", *at, "left", 1, 0),
         Input::Down(at, button, count) => {
             let held = if *button == Button::Left { 1 } else { 2 };
             mouse("mousePressed", *at, name(button), held, *count)
@@ -24,7 +24,7 @@ pub(super) fn calls(input: &Input) -> Vec<Call> {
         Input::TouchMove(at) => touch("touchMove", Some(*at)),
         Input::TouchEnd => touch("touchEnd", None),
         Input::Text(text) => ("Input.insertText", json!({ "text": text })),
-        Input::Stroke(chord) => {
+        Input::KeyPress(chord) => {
             let down = if chord.text().is_empty() { "rawKeyDown" } else { "keyDown" };
             return vec![key(down, chord, chord.text()), key("keyUp", chord, "")];
         }

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 use statewalk_core::screen::mask;
 use url::Url;
 
-use crate::access::{Account, Cookie};
-use crate::browser::guard::{Challenge, Held, Ruling};
-use crate::browser::requests::{Kind, Progress, Sent};
-use crate::browser::wire::{Plan, items, text};
-use crate::site::Origin;
+use crate::browser::guard::{Challenge, Decision, Intercepted};
+use crate::browser::requests::{Progress, RequestKind, Sent};
+use crate::origin::Origin;
+use crate::wire::{Plan, items, text};
+use crate::{Account, Cookie};
 
 const ENOUGH_OF_A_BODY: usize = 80;
 /// Chrome 145 split the first into the other two.
@@ -28,9 +28,9 @@ pub(super) fn allow_local_network(context: Option<&str>) -> Plan {
     Plan::all(LOCAL_NETWORK_PERMISSIONS.map(grant)).or_else(|_| Plan::NOTHING)
 }
 
-pub(super) fn held(event: &Value) -> Held {
+pub(super) fn intercepted(event: &Value) -> Intercepted {
     let headers = event["request"]["headers"].as_object().into_iter().flatten();
-    Held {
+    Intercepted {
         id: text(&event["requestId"]).into(),
         url: text(&event["request"]["url"]).into(),
         is_document: event["resourceType"] == "Document",
@@ -39,16 +39,16 @@ pub(super) fn held(event: &Value) -> Held {
     }
 }
 
-pub(super) fn rule(Held { id, .. }: &Held, ruling: Ruling) -> Plan {
+pub(super) fn resolve(Intercepted { id, .. }: &Intercepted, decision: Decision) -> Plan {
     let answer = |status: u16| {
         let headers = [json!({ "name": "Content-Type", "value": "text/html" })];
         let params = json!({ "requestId": id, "responseCode": status, "responseHeaders": headers, "body": "" });
         Plan::call("Fetch.fulfillRequest", params)
     };
-    match ruling {
-        Ruling::Stop(_) => answer(204),
-        Ruling::AnswerBlank => answer(200),
-        Ruling::Send(headers) => {
+    match decision {
+        Decision::Stop(_) => answer(204),
+        Decision::AnswerBlank => answer(200),
+        Decision::Send(headers) => {
             let mut params = json!({ "requestId": id });
             if let Some(headers) = headers {
                 let header = |(name, value)| json!({ "name": name, "value": value });
@@ -98,9 +98,9 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
         ("Network.webSocketCreated", _) => Progress::Sent(Sent {
             method: "GET".into(),
             url: text(&event["url"]).replacen("ws", "http", 1),
-            kind: Kind::Ping,
+            kind: RequestKind::Ping,
             document: String::new(),
-            gist: String::new(),
+            body_key: String::new(),
             ends_when_read: false,
         }),
         // Only this tells the status of a handshake that has failed.
@@ -141,15 +141,15 @@ fn header<'a>(response: &'a Value, name: &str) -> &'a str {
 fn sent(event: &Value, in_main_frame: bool) -> Sent {
     let (request, document) = (&event["request"], text(&event["loaderId"]));
     let kind = match text(&event["type"]) {
-        "Ping" => Kind::Ping,
+        "Ping" => RequestKind::Ping,
         // A worker's own script has no loader, and its end is reported to the worker.
-        _ if document.is_empty() => Kind::Unawaited,
-        "Document" if in_main_frame => Kind::Page,
-        "Document" => Kind::Frame,
-        "Script" => Kind::Script,
-        "XHR" | "Fetch" => Kind::Call,
-        "EventSource" | "Media" | "Prefetch" | "Other" => Kind::Unawaited,
-        _ => Kind::Resource,
+        _ if document.is_empty() => RequestKind::Unawaited,
+        "Document" if in_main_frame => RequestKind::Page,
+        "Document" => RequestKind::Frame,
+        "Script" => RequestKind::Script,
+        "XHR" | "Fetch" => RequestKind::Call,
+        "EventSource" | "Media" | "Prefetch" | "Other" => RequestKind::Unawaited,
+        _ => RequestKind::Resource,
     };
     let body: String = text(&request["postData"]).chars().take(ENOUGH_OF_A_BODY).collect();
     Sent {
@@ -157,13 +157,13 @@ fn sent(event: &Value, in_main_frame: bool) -> Sent {
         url: text(&request["url"]).into(),
         kind,
         document: document.into(),
-        gist: mask::words(&body.replace(|letter: char| !letter.is_alphanumeric(), " ")),
+        body_key: mask::words(&body.replace(|letter: char| !letter.is_alphanumeric(), " ")),
         ends_when_read: event["type"] == "Fetch",
     }
 }
 
 /// The cookies in a reply, in the form of [`Cookie`].
-pub(super) fn cookies(reply: &Value) -> Value {
+pub fn cookies(reply: &Value) -> Value {
     let read = |cookie: &Value| {
         let (mut plain, partition) = (cookie.clone(), &cookie["partitionKey"]);
         plain["partitionKey"] = partition["topLevelSite"].clone();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use statewalk_process::{Process, Workplace};
 
 use crate::Settings;
-use crate::browser::wire::Transport;
+use crate::wire::Transport;
 
 /// These reset in half the time, but cannot show a window.
 const HEADLESS_SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];

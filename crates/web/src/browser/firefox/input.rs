@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::values::errand;
-use crate::browser::wire::Plan;
-use crate::input::{Button, Chord, Input, Point};
+use super::evaluate::call_polyfill;
+use crate::browser::input::{Button, Chord, Input, Point};
+use crate::wire::Plan;
 
 /// WebDriver writes these keys as characters for private use.
 const NAMED_KEYS: [(&str, char); 13] = [
@@ -42,7 +42,7 @@ pub(super) fn perform(window: &str, inputs: &[Input], pointer: &mut Point) -> Pl
         let actions = run.iter().flat_map(|input| actions(input, pointer)).collect();
         let by_device = call(window, device_of(&run[0]), actions);
         let part = match &run[0] {
-            Input::Text(text) => errand(window, "insertText", &[text.as_str().into()])
+            Input::Text(text) => call_polyfill(window, "insertText", &[text.as_str().into()])
                 .then(|is_done| if is_done == true { Plan::NOTHING } else { by_device }),
             _ => by_device,
         };
@@ -53,10 +53,10 @@ pub(super) fn perform(window: &str, inputs: &[Input], pointer: &mut Point) -> Pl
 
 fn device_of(input: &Input) -> Device {
     match input {
-        Input::Move(_) | Input::Pull(_) | Input::Down(..) | Input::Up(..) => Device::Mouse,
+        Input::Move(_) | Input::DragMove(_) | Input::Down(..) | Input::Up(..) => Device::Mouse,
         Input::TouchStart(_) | Input::TouchMove(_) | Input::TouchEnd => Device::Finger,
         Input::Wheel(..) => Device::Wheel,
-        Input::Stroke(_) | Input::Text(_) => Device::Keyboard,
+        Input::KeyPress(_) | Input::Text(_) => Device::Keyboard,
     }
 }
 
@@ -77,7 +77,7 @@ fn actions(input: &Input, pointer: &mut Point) -> Vec<Value> {
     let to = |Point { x, y }: Point| json!({ "type": "pointerMove", "x": x, "y": y });
     let button = |kind: &str, button: Button| json!({ "type": kind, "button": if button == Button::Left { 0 } else { 2 } });
     match input {
-        Input::Move(at) | Input::Pull(at) => {
+        Input::Move(at) | Input::DragMove(at) => {
             // A move to where the mouse is would be left out, though the page may be another.
             let is_there = std::mem::replace(pointer, *at) == *at;
             let beside = is_there.then(|| to(Point { x: (at.x - 1.0).abs(), ..*at }));
@@ -92,7 +92,7 @@ fn actions(input: &Input, pointer: &mut Point) -> Vec<Value> {
         Input::TouchStart(at) => vec![to(*at), button("pointerDown", Button::Left)],
         Input::TouchMove(at) => vec![to(*at)],
         Input::TouchEnd => vec![button("pointerUp", Button::Left)],
-        Input::Stroke(chord) => stroke(&keys_of(chord)),
+        Input::KeyPress(chord) => stroke(&keys_of(chord)),
         Input::Text(text) => text.chars().flat_map(|letter| stroke(&[letter])).collect(),
     }
 }

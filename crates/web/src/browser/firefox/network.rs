@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::access::{Account, Cookie};
-use crate::browser::guard::{Challenge, Held, Ruling};
-use crate::browser::requests::{Kind, Progress, Sent};
-use crate::browser::wire::{Plan, items, text};
+use crate::browser::guard::{Challenge, Decision, Intercepted};
+use crate::browser::requests::{Progress, RequestKind, Sent};
+use crate::wire::{Plan, items, text};
+use crate::{Account, Cookie};
 
 /// The reasons of a request that the page or the browser gave up.
 const CANCELLATIONS: [&str; 6] = [
@@ -18,10 +18,10 @@ const CANCELLATIONS: [&str; 6] = [
 ];
 const SAME_SITES: [&str; 3] = ["Strict", "Lax", "None"];
 
-pub(super) fn held(event: &Value) -> Held {
+pub(super) fn intercepted(event: &Value) -> Intercepted {
     let request = &event["request"];
     let header = |header: &Value| (text(&header["name"]).into(), string(&header["value"]).into());
-    Held {
+    Intercepted {
         id: text(&request["request"]).into(),
         url: text(&request["url"]).into(),
         is_document: is_document(request),
@@ -30,7 +30,7 @@ pub(super) fn held(event: &Value) -> Held {
     }
 }
 
-pub(super) fn rule(Held { id, .. }: &Held, ruling: Ruling) -> Plan {
+pub(super) fn resolve(Intercepted { id, .. }: &Intercepted, decision: Decision) -> Plan {
     let header = |name: &str, value: &str| json!({ "name": name, "value": bytes(value) });
     let answer = |status: u16| {
         let headers = [header("Content-Type", "text/html")];
@@ -38,10 +38,10 @@ pub(super) fn rule(Held { id, .. }: &Held, ruling: Ruling) -> Plan {
             json!({ "request": id, "statusCode": status, "headers": headers, "body": bytes("") });
         Plan::call("network.provideResponse", params)
     };
-    match ruling {
-        Ruling::Stop(_) => answer(204),
-        Ruling::AnswerBlank => answer(200),
-        Ruling::Send(headers) => {
+    match decision {
+        Decision::Stop(_) => answer(204),
+        Decision::AnswerBlank => answer(200),
+        Decision::Send(headers) => {
             let mut params = json!({ "request": id });
             if let Some(headers) = headers {
                 params["headers"] =
@@ -80,14 +80,14 @@ pub(super) fn is_document(request: &Value) -> bool {
 
 pub(super) fn sent(request: &Value, document: &str) -> Sent {
     let kind = match (text(&request["destination"]), text(&request["initiatorType"])) {
-        ("document", _) => Kind::Page,
-        _ if is_document(request) => Kind::Frame,
-        ("script", _) => Kind::Script,
-        ("", "fetch" | "xmlhttprequest") => Kind::Call,
+        ("document", _) => RequestKind::Page,
+        _ if is_document(request) => RequestKind::Frame,
+        ("script", _) => RequestKind::Script,
+        ("", "fetch" | "xmlhttprequest") => RequestKind::Call,
         // Beacons, event streams and sockets look alike.
-        ("" | "report", _) => Kind::Ping,
-        ("style" | "image" | "font" | "json" | "xslt", _) => Kind::Resource,
-        _ => Kind::Unawaited,
+        ("" | "report", _) => RequestKind::Ping,
+        ("style" | "image" | "font" | "json" | "xslt", _) => RequestKind::Resource,
+        _ => RequestKind::Unawaited,
     };
     // As in Chromium, a worker's own script is for no document.
     let is_a_workers = ["worker", "sharedworker"].contains(&text(&request["destination"]));
@@ -98,7 +98,7 @@ pub(super) fn sent(request: &Value, document: &str) -> Sent {
         kind,
         document: document.into(),
         // The event does not hold the body.
-        gist: request["bodySize"].to_string(),
+        body_key: request["bodySize"].to_string(),
         ends_when_read: false,
     }
 }

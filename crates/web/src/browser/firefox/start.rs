@@ -10,8 +10,8 @@ use statewalk_process::{Process, Workplace};
 use url::Url;
 
 use crate::Settings;
-use crate::browser::program::START_PATIENCE;
-use crate::browser::wire::Transport;
+use crate::browser::START_TIMEOUT;
+use crate::wire::Transport;
 
 /// In the order in which they are tried.
 pub const PROGRAMS: [&str; 3] =
@@ -41,7 +41,7 @@ pub fn start(mut command: Command, profile: Workplace, headed: bool) -> io::Resu
 }
 
 /// What any session must allow.
-pub(super) fn wishes(settings: &Settings) -> Value {
+pub(super) fn session_capabilities(settings: &Settings) -> Value {
     let prompts = json!({ "default": "ignore", "beforeUnload": "accept", "file": "dismiss" });
     json!({ "acceptInsecureCerts": settings.insecure, "unhandledPromptBehavior": prompts })
 }
@@ -50,11 +50,11 @@ pub(super) fn wishes(settings: &Settings) -> Value {
 pub fn capabilities(settings: &Settings) -> Value {
     let preferences = Map::from_iter(PREFERENCES.lines().filter_map(preference_in));
     let flags = Vec::from_iter((!settings.headed).then_some("--headless"));
-    let mut wishes = wishes(settings);
-    wishes["browserName"] = "firefox".into();
-    wishes["webSocketUrl"] = true.into();
-    wishes["moz:firefoxOptions"] = json!({ "args": flags, "prefs": preferences });
-    json!({ "alwaysMatch": wishes })
+    let mut session_capabilities = session_capabilities(settings);
+    session_capabilities["browserName"] = "firefox".into();
+    session_capabilities["webSocketUrl"] = true.into();
+    session_capabilities["moz:firefoxOptions"] = json!({ "args": flags, "prefs": preferences });
+    json!({ "alwaysMatch": session_capabilities })
 }
 
 fn preference_in(line: &str) -> Option<(String, Value)> {
@@ -64,12 +64,12 @@ fn preference_in(line: &str) -> Option<(String, Value)> {
 
 pub fn connect(process: &mut Process, budget: &Budget) -> io::Result<Transport> {
     let started = Instant::now();
-    while started.elapsed() < START_PATIENCE && budget.halt().is_none() {
+    while started.elapsed() < START_TIMEOUT && budget.halt().is_none() {
         if process.exit_within(LOG_INTERVAL).is_some() {
             return Err(io::Error::other("it exited"));
         }
         if let Some(address) = address_in(&process.log()) {
-            return Transport::web_socket(&address, None, None, START_PATIENCE);
+            return Transport::web_socket(&address, None, None, START_TIMEOUT);
         }
     }
     Err(io::Error::other("it opened no port for WebDriver BiDi"))

@@ -5,17 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use statewalk_core::{Budget, StopReason};
 use url::Url;
 
-use super::address::{Address, Reply};
-use super::keeper::Lease;
-use super::supply::Supply;
-use super::{Need, unless_halted};
-use crate::browser::program::{Kind, START_PATIENCE};
-use crate::browser::tab::HALT_CHECK;
-use crate::browser::wire::{Connection, text};
-use crate::browser::{chromium, firefox};
+use super::lease::Lease;
+use super::{LaunchReason, unless_halted};
+use crate::browser::kind::BrowserKind;
+use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox};
+use crate::wire::{Address, Connection, HttpReply, items, text};
 use crate::{Error, Settings};
 
 /// A Grid that has never given a session is asked this often before that is an error.
@@ -32,7 +30,7 @@ static HAS_TOLD_OF_WAITING: AtomicBool = AtomicBool::new(false);
 
 pub(crate) struct Grid {
     address: Address,
-    pub(in crate::browser) kind: Kind,
+    pub(in crate::browser) kind: BrowserKind,
     has_served: AtomicBool,
     /// Each session that is in use has a clone.
     in_use: Arc<()>,
@@ -41,7 +39,7 @@ pub(crate) struct Grid {
 }
 
 /// Dropping it gives the browser back.
-pub(in crate::browser) struct Session {
+pub(in crate::browser) struct GridSession {
     _in_use: Arc<()>,
     _lease: Lease,
 }
@@ -50,13 +48,15 @@ enum Failure {
     /// The Grid's limit on queueing is over.
     StillFull,
     /// Another request may go to another node.
-    Passing(String),
+    Transient(String),
     Final(Error),
 }
 
 impl Grid {
     pub fn new(address: &Address, browser: &str) -> Result<Self, Error> {
-        let kind = [Kind::Chromium, Kind::Firefox].into_iter().find(|kind| kind.name() == browser);
+        let kind = [BrowserKind::Chromium, BrowserKind::Firefox]
+            .into_iter()
+            .find(|kind| kind.name() == browser);
         let reason = "its nodes start their own browsers. Give --browser chromium or firefox";
         let kind = kind.ok_or(Error::BadRemote { flag: "--grid", reason })?;
         let (has_served, in_use, left_in_queue) = Default::default();
@@ -66,12 +66,12 @@ impl Grid {
     pub(in crate::browser) fn session(
         &self,
         settings: &Settings,
-        need: Need,
+        launch_reason: LaunchReason,
         budget: &Budget,
-    ) -> Result<(Session, Connection), Error> {
+    ) -> Result<(GridSession, Connection), Error> {
         let (mut failures, mut failing_since, mut rounds_in_queue) = (0, None, 0);
         loop {
-            match self.request(settings, need, budget) {
+            match self.request(settings, launch_reason, budget) {
                 Ok(session) => {
                     self.has_served.store(true, Ordering::Relaxed);
                     return Ok(session);
@@ -85,21 +85,20 @@ impl Grid {
                         return Err(self.error("it stays full. Add a node, or try later".into()));
                     }
                 }
-                Err(Failure::Passing(reason)) => {
+                Err(Failure::Transient(reason)) => {
                     tracing::debug!(reason, "the Grid gave no browser");
                     failures += 1;
                     // A Grid goes on choosing a dead node until it has missed its heartbeat.
-                    let may_mend = self.has_served()
-                        && failing_since.get_or_insert_with(Instant::now).elapsed()
-                            < START_PATIENCE;
-                    if failures >= MAX_FIRST_REQUESTS && !may_mend {
+                    let may_recover = self.has_served()
+                        && failing_since.get_or_insert_with(Instant::now).elapsed() < START_TIMEOUT;
+                    if failures >= MAX_FIRST_REQUESTS && !may_recover {
                         return Err(self.error(format!("{reason}. Check the Grid and its log")));
                     }
                 }
             }
             let paused = Instant::now();
             while paused.elapsed() < PAUSE_BETWEEN_REQUESTS && budget.halt().is_none() {
-                thread::sleep(HALT_CHECK);
+                thread::sleep(HALT_CHECK_INTERVAL);
             }
         }
     }
@@ -107,23 +106,23 @@ impl Grid {
     fn request(
         &self,
         settings: &Settings,
-        need: Need,
+        launch_reason: LaunchReason,
         budget: &Budget,
-    ) -> Result<(Session, Connection), Failure> {
-        let supply = self.supply(budget)?;
+    ) -> Result<(GridSession, Connection), Failure> {
+        let availability = self.availability(budget)?;
         let capabilities = match self.kind {
-            Kind::Chromium => chromium::capabilities(settings),
-            Kind::Firefox => firefox::capabilities(settings),
+            BrowserKind::Chromium => chromium::capabilities(settings),
+            BrowserKind::Firefox => firefox::capabilities(settings),
         };
         let earlier = self.left_in_queue().pop();
         let lease = earlier
             .map_or_else(|| Lease::request(&self.address, &capabilities), Ok)
             .map_err(|error| self.give_up(format!("statewalk cannot start a process: {error}")))?;
-        let (lease, reply) = self.wait(lease, supply, need, budget)?;
+        let (lease, reply) = self.wait(lease, availability, launch_reason, budget)?;
         if reply.status != 200 {
-            return Err(self.refusal(&reply, supply));
+            return Err(self.refusal(&reply, availability));
         }
-        let key = if self.kind == Kind::Firefox { "webSocketUrl" } else { "se:cdp" };
+        let key = if self.kind == BrowserKind::Firefox { "webSocketUrl" } else { "se:cdp" };
         let advertised = text(&reply.body["value"]["capabilities"][key]);
         let path = socket_path(self.address.path(), advertised).ok_or_else(|| {
             self.give_up(format!(
@@ -133,16 +132,19 @@ impl Grid {
         let address = self.address.clone();
         let transport = unless_halted(budget, move || address.open_socket(&path))
             .map_err(Failure::Final)?
-            .map_err(|error| Failure::Passing(format!("its WebSocket did not open: {error}")))?;
+            .map_err(|error| Failure::Transient(format!("its WebSocket did not open: {error}")))?;
         lease.close_when_lost(&transport);
-        Ok((Session { _in_use: self.in_use.clone(), _lease: lease }, Connection::over(transport)))
+        Ok((
+            GridSession { _in_use: self.in_use.clone(), _lease: lease },
+            Connection::over(transport),
+        ))
     }
 
-    fn supply(&self, budget: &Budget) -> Result<Supply, Failure> {
+    fn availability(&self, budget: &Budget) -> Result<Availability, Failure> {
         let address = self.address.clone();
         match unless_halted(budget, move || address.get("/status")).map_err(Failure::Final)? {
-            Ok(reply) => Ok(Supply::of(&reply.body["value"], self.kind)),
-            Err(error) if self.has_served() => Err(Failure::Passing(error.to_string())),
+            Ok(reply) => Ok(Availability::of(&reply.body["value"], self.kind)),
+            Err(error) if self.has_served() => Err(Failure::Transient(error.to_string())),
             Err(error) if error.to_string().contains("certificate") => {
                 Err(self
                     .give_up(format!("{error}. Name its authority's certificate in SSL_CERT_FILE")))
@@ -154,20 +156,22 @@ impl Grid {
     fn wait(
         &self,
         mut lease: Lease,
-        supply: Supply,
-        need: Need,
+        availability: Availability,
+        launch_reason: LaunchReason,
         budget: &Budget,
-    ) -> Result<(Lease, Reply), Failure> {
-        let (quiet, state) = match supply {
-            Supply::Free => (QUIET_WAIT, "is busy".into()),
-            Supply::Full => (QUIET_WAIT_IF_FULL, "is full".into()),
-            Supply::NoNode => (Duration::ZERO, format!("has no node for {}", self.kind.name())),
+    ) -> Result<(Lease, HttpReply), Failure> {
+        let (quiet, state) = match availability {
+            Availability::Free => (QUIET_WAIT, "is busy".into()),
+            Availability::Full => (QUIET_WAIT_IF_FULL, "is full".into()),
+            Availability::NoNode => {
+                (Duration::ZERO, format!("has no node for {}", self.kind.name()))
+            }
         };
         let started = Instant::now();
         while budget.halt().is_none() {
-            if let Some(answer) = lease.answer_within(HALT_CHECK) {
+            if let Some(answer) = lease.answer_within(HALT_CHECK_INTERVAL) {
                 HAS_TOLD_OF_WAITING.store(false, Ordering::Relaxed);
-                return answer.map(|reply| (lease, reply)).map_err(Failure::Passing);
+                return answer.map(|reply| (lease, reply)).map_err(Failure::Transient);
             }
             if started.elapsed() < quiet {
                 continue;
@@ -175,7 +179,7 @@ impl Grid {
             if !HAS_TOLD_OF_WAITING.swap(true, Ordering::Relaxed) {
                 tracing::warn!("The Grid at {} {state}. Waiting for a browser.", self.address);
             }
-            if need == Need::Replacement && Arc::strong_count(&self.in_use) > 1 {
+            if launch_reason == LaunchReason::Replacement && Arc::strong_count(&self.in_use) > 1 {
                 self.left_in_queue().push(lease);
                 return Err(Failure::Final(Error::StoodDown));
             }
@@ -188,14 +192,14 @@ impl Grid {
         Err(Failure::Final(Error::Halted))
     }
 
-    fn refusal(&self, reply: &Reply, supply: Supply) -> Failure {
-        let complaint = self.address.complaint_in(reply);
+    fn refusal(&self, reply: &HttpReply, availability: Availability) -> Failure {
+        let complaint = self.address.error_message_in(reply);
         let was_queued = reply.status == 504
             || ["request timed out", "Timed out creating session"]
                 .iter()
                 .any(|words| complaint.contains(words));
         match reply.status {
-            _ if was_queued && supply == Supply::NoNode => self.give_up(format!(
+            _ if was_queued && availability == Availability::NoNode => self.give_up(format!(
                 "it has no node for {}. Add one, or change --browser",
                 self.kind.name()
             )),
@@ -204,7 +208,7 @@ impl Grid {
                 "it answered {}. Check the credentials, as in https://USER:PASSWORD@HOST",
                 reply.status
             )),
-            429 | 500.. => Failure::Passing(complaint),
+            429 | 500.. => Failure::Transient(complaint),
             _ => self.give_up(format!("{complaint}. Check the URL's port and path")),
         }
     }
@@ -237,6 +241,39 @@ fn socket_path(prefix: &str, advertised: &str) -> Option<String> {
     })
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Availability {
+    Free,
+    Full,
+    /// It may yet start a node, as a Grid that scales does.
+    NoNode,
+}
+
+impl Availability {
+    /// A Grid that does not list its nodes is taken to have room.
+    pub fn of(status: &Value, kind: BrowserKind) -> Self {
+        let names: &[&str] = match kind {
+            BrowserKind::Chromium => &chromium::NAMES_IN_A_GRID.map(|(name, _)| name),
+            BrowserKind::Firefox => &["firefox"],
+        };
+        let fits = |slot: &Value| names.contains(&text(&slot["stereotype"]["browserName"]));
+        let has_room = |node: &&Value| {
+            let taken = items(&node["slots"]).filter(|slot| !slot["session"].is_null()).count();
+            node["maxSessions"].as_u64().is_none_or(|most| (taken as u64) < most)
+                && items(&node["slots"]).any(|slot| fits(slot) && slot["session"].is_null())
+        };
+        let up = items(&status["nodes"]).filter(|node| node["availability"] == "UP");
+        let fitting = Vec::from_iter(up.filter(|node| items(&node["slots"]).any(fits)));
+        if !status["nodes"].is_array() || fitting.iter().any(has_room) {
+            Self::Free
+        } else if fitting.is_empty() {
+            Self::NoNode
+        } else {
+            Self::Full
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -248,5 +285,22 @@ mod tests {
         assert_eq!(path("/wd/hub"), "/session/1/se/cdp");
         assert_eq!(path("/team/wd/hub"), "/team/session/1/se/cdp");
         assert_eq!(socket_path("", ""), None);
+    }
+
+    use serde_json::json;
+
+    #[test]
+    fn a_free_slot_counts_only_on_a_node_that_is_up_and_has_room() {
+        let slot =
+            |name, session| json!({ "stereotype": { "browserName": name }, "session": session });
+        let slots = [slot("MicrosoftEdge", Value::Null), slot("safari", json!({}))];
+        let with = |availability, most, kind| {
+            let node = json!({ "availability": availability, "maxSessions": most, "slots": slots });
+            Availability::of(&json!({ "nodes": [node] }), kind)
+        };
+        assert_eq!(with("UP", 2, BrowserKind::Chromium), Availability::Free);
+        assert_eq!(with("UP", 1, BrowserKind::Chromium), Availability::Full);
+        assert_eq!(with("DOWN", 2, BrowserKind::Chromium), Availability::NoNode);
+        assert_eq!(with("UP", 2, BrowserKind::Firefox), Availability::NoNode);
     }
 }

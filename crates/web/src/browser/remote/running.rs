@@ -5,10 +5,9 @@ use std::io;
 use statewalk_core::Budget;
 use url::Url;
 
-use super::address::{Address, PATIENCE};
 use super::unless_halted;
-use crate::browser::chromium::Room;
-use crate::browser::wire::{Connection, Transport, text};
+use crate::browser::chromium::BrowserContext;
+use crate::wire::{Address, Connection, TIMEOUT, Transport, text};
 use crate::{Error, Settings};
 
 pub(crate) struct Running(Address);
@@ -27,22 +26,23 @@ impl Running {
         settings: &Settings,
         start: &str,
         budget: &Budget,
-    ) -> Result<(Room, Connection), Error> {
+    ) -> Result<(BrowserContext, Connection), Error> {
         let address = self.0.clone();
         let transport = unless_halted(budget, move || open(&address))?.map_err(|error| {
             self.error(format!("{error}. Check that it is running with --remote-debugging-port"))
         })?;
         let mut connection = Connection::over(transport);
-        let room = Room::find(&mut connection, start, PATIENCE).map_err(|why| self.error(why))?;
+        let browser_context =
+            BrowserContext::find(&mut connection, start, TIMEOUT).map_err(|why| self.error(why))?;
         let access = &settings.access;
         let writes_storage = !access.cookies.is_empty()
             || !access.session_storage.is_empty()
             || !access.state.is_empty();
-        if room.is_borrowed() && writes_storage {
+        if browser_context.is_borrowed() && writes_storage {
             let reason = "a window that is borrowed keeps its own storage. Sign in there, and leave out --cookie, --session-storage and --storage-state";
             return Err(Error::BadRemote { flag: "--connect", reason });
         }
-        Ok((room, connection))
+        Ok((browser_context, connection))
     }
 
     fn error(&self, reason: String) -> Error {
@@ -67,7 +67,7 @@ fn open_as_given(address: &Address) -> io::Result<Transport> {
     let advertised = Url::parse(text(&reply.body["webSocketDebuggerUrl"])).map_err(|_| {
         io::Error::other(match reply.status {
             200 => "it names no DevTools socket".into(),
-            _ => address.complaint_in(&reply),
+            _ => address.error_message_in(&reply),
         })
     })?;
     // Behind a tunnel or a proxy, the browser does not know its own address.

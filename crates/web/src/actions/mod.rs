@@ -1,0 +1,88 @@
+mod dialog_variants;
+mod executor;
+mod generator;
+mod recording;
+
+use statewalk_core::Candidate;
+use statewalk_heuristics::forms::Flavour;
+
+pub(crate) use dialog_variants::DialogVariants;
+pub(crate) use executor::{ActionError, ActionExecutor};
+pub(crate) use generator::{GeneratorContext, Sections, generate};
+pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Right,
+    Down,
+    Left,
+    Up,
+}
+
+impl Direction {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Up => "up",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Gesture {
+    Click,
+    /// At these fractions of the control's width and height.
+    ClickAt([f64; 2]),
+    DoubleClick,
+    RightClick,
+    Hover,
+    /// A hover that shows something by CSS, and so leaves no other trace.
+    Reveal,
+    /// Onto the control, and off it again.
+    HoverAndLeave,
+    Tap,
+    Swipe(Direction),
+    Drag(Direction),
+    /// From one spot of a surface to another.
+    Draw,
+    DragOnto(usize),
+    Wheel(Direction),
+    ScrollThrough,
+    ScrollToEnd,
+    SelectText,
+    /// As in `aria-keyshortcuts`: `Escape`, `Control+k`.
+    Press(String),
+    /// The same, but to the page and not to the control.
+    Shortcut(String),
+    Type {
+        text: String,
+        enter: bool,
+    },
+    /// Gives a value to a field that takes no plain text, such as a date.
+    Set(String),
+    Select {
+        option: usize,
+    },
+    /// The control is the form's first field. `submit` counts among its buttons.
+    Fill {
+        flavour: Flavour,
+        submit: usize,
+    },
+    Back,
+    Reload,
+    ClosePopup,
+}
+
+/// An offer, and how to carry it out in the scene that it was made for.
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub candidate: Candidate,
+    /// The key for baselines, which no id or class is part of.
+    pub stable_key: Option<String>,
+    pub control: usize,
+    pub gesture: Gesture,
+    /// Which of the questions that it raises to cancel, counting from 1.
+    pub declines: Option<u32>,
+}

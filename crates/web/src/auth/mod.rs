@@ -1,0 +1,512 @@
+//! Signs in when the app opens, and again whenever the session is lost.
+
+mod form;
+mod loss;
+mod pages;
+mod shared;
+mod sign_in;
+mod withholding;
+
+use std::collections::BTreeSet;
+
+use statewalk_heuristics::words::{Topic, says};
+use url::Url;
+
+use crate::access::Token;
+use crate::actions::ActionExecutor;
+use crate::browser::{Arrival, BrowserError, Page};
+use crate::snapshot::PageModel;
+use crate::{Access, Account, SignInStep, StorageState};
+use form::{FormKeys, SignInForm};
+pub(crate) use loss::Step;
+use loss::{ReferencePage, SignedOutSigns};
+pub(crate) use shared::SharedAuth;
+use shared::SharedSession;
+
+/// A worker stops after losing so many sessions to the sign-ins of others, unless one of them
+/// lasted for `STEPS_OF_A_GOOD_SESSION`. Both are guesses.
+const MAX_CONFLICTS: u32 = 4;
+const STEPS_OF_A_GOOD_SESSION: u32 = 20;
+
+/// So many actions in a row that are refused with the sign-in form are no matter of rights. A guess.
+const MAX_REFUSED_ACTIONS: usize = 3;
+
+/// One call that is denied may be a matter of rights.
+const MIN_DENIED_CALLS: usize = 2;
+const NOT_SIGNED_IN: &str = "is not signed in";
+
+pub(super) const ASKS_FOR_A_CODE: &str = "the app asks for a one-time code or another second step, which statewalk never guesses. Sign in by hand with `statewalk login` and give its file with --storage-state, or write [[sign-in]] steps in statewalk.toml";
+
+/// What has become of the saved session's tokens in the browser, since the last look.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TokenChange {
+    pub is_renewed: bool,
+    pub is_removed: bool,
+    /// A cookie has gone because its time was over.
+    pub has_expired: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// A reset has begun.
+    Opening,
+    /// As far as is known, and as far as the app has sessions at all.
+    SignedIn,
+    SignedOut,
+}
+
+/// One browser's session.
+pub(crate) struct Session {
+    account: Option<Account>,
+    steps: Vec<SignInStep>,
+    start: Url,
+    has_credentials: bool,
+    /// Something else may already have signed in.
+    has_other_credentials: bool,
+    /// See [`Access::includes_a_session`].
+    was_session_given: bool,
+    /// There may be an account that wrong passwords would lock.
+    has_user: bool,
+    has_reset_command: bool,
+    phase: Phase,
+
+    /// What the browser starts with: what the user gave or signing in has left, with its tokens
+    /// as the app last renewed them.
+    pub state: StorageState,
+    given: StorageState,
+    /// What the browser held at the last look.
+    held: StorageState,
+    has_unsaved_changes: bool,
+    /// Reading IndexedDB takes milliseconds, so it is left alone unless the session is in it.
+    uses_databases: bool,
+    /// The app has renewed a token.
+    rotates: bool,
+    /// The reset command undoes every renewal.
+    starts_as_given: bool,
+
+    has_signed_in: bool,
+    /// The forms that signing in has met.
+    forms: Vec<FormKeys>,
+    /// The key of the control that led from the first page to them, and went once signed in.
+    sign_in_link: Option<String>,
+    /// The route that the first page led to until signing in.
+    sign_in_route: Option<String>,
+    /// Where signing in leads, if the first page shows the form even to those who are signed in.
+    landing: Option<String>,
+    /// The first page, once it has been seen with credentials.
+    home: Option<ReferencePage>,
+    /// Signing in has changed the first page, so that tells whether the session stands.
+    is_home_private: bool,
+    /// The first page invites to sign in, and the given session makes no difference to it.
+    is_home_public: bool,
+    /// Some apps keep their session only in the page's memory.
+    survives_reload: bool,
+    /// The latest other page that was loaded.
+    last_page: Option<ReferencePage>,
+    /// The latest action that reached the server, if it sent something.
+    last_write: Option<String>,
+    /// The run's [`SharedSession::epoch`] when the server last took the session.
+    epoch: u32,
+    good_steps: u32,
+    conflicts: u32,
+}
+
+impl Session {
+    pub fn new(access: &Access, start: Url, state: StorageState) -> Self {
+        let was_session_given = access.includes_a_session(&state);
+        Self {
+            account: access.login.clone(),
+            steps: access.steps.clone(),
+            start,
+            has_credentials: access.has_credentials(),
+            has_other_credentials: !state.is_empty() || !access.headers.is_empty(),
+            was_session_given,
+            has_user: was_session_given
+                || access.has_token_in_url()
+                || access.login.is_some()
+                || !access.steps.is_empty()
+                || !state.tokens().is_empty(),
+            has_reset_command: access.reset_command.is_some(),
+            phase: Phase::Opening,
+            uses_databases: state.has_token_in_a_database(),
+            given: state.clone(),
+            held: state.clone(),
+            state,
+            has_unsaved_changes: false,
+            rotates: false,
+            starts_as_given: false,
+            has_signed_in: false,
+            forms: Vec::new(),
+            sign_in_link: None,
+            sign_in_route: None,
+            landing: None,
+            home: None,
+            is_home_private: false,
+            is_home_public: false,
+            survives_reload: true,
+            last_page: None,
+            last_write: None,
+            epoch: 0,
+            good_steps: 0,
+            conflicts: 0,
+        }
+    }
+
+    /// Whether statewalk can sign in by itself.
+    pub fn is_wanted(&self) -> bool {
+        self.account.is_some() || !self.steps.is_empty()
+    }
+
+    /// Whether the user has given a session, and no way to make another.
+    pub fn is_given(&self) -> bool {
+        self.was_session_given && !self.is_wanted()
+    }
+
+    /// Goes on from the app's first page, which has just been opened, and returns the scene at
+    /// which exploring starts.
+    pub fn enter(
+        &mut self,
+        executor: &mut ActionExecutor,
+        auth: &SharedAuth,
+        start: &str,
+    ) -> Result<PageModel, BrowserError> {
+        if let Some(failure) = auth.session().failure.clone() {
+            loss::excuse_faults(executor.page);
+            return Err(BrowserError::SignIn(failure));
+        } else if !self.has_credentials && executor.rules.scope.is_served {
+            return executor.observe();
+        }
+        (self.phase, self.held) = (Phase::SignedOut, self.state.clone());
+        let (mut model, mut signs) = self.observe_signs(executor, auth)?;
+        if let Some(landing) = self.landing.clone() {
+            executor.open(&landing)?;
+            (model, signs) = self.observe_signs(executor, auth)?;
+        }
+        let has_ended = self.home.as_ref().is_some_and(|home| signs.exceed(home.signs));
+        let is_unproven =
+            has_ended || (self.home.is_none() && self.was_session_given && signs.form);
+        if is_unproven && !self.is_wanted() && executor.page.servers().are_disrupted {
+            // It is not held against the session, so the reset may be tried again.
+            let reason = "the server was down or turning requests away. Check its log";
+            return Err(BrowserError::SignIn(reason.into()));
+        } else if has_ended {
+            self.note_loss_at_reset(executor, auth)?;
+        }
+        if self.is_wanted() && self.conflicts >= MAX_CONFLICTS {
+            let reason = "each worker's signing in ends the session of another. Use --workers 1";
+            return Err(BrowserError::SignIn(reason.into()));
+        } else if self.is_wanted() && (has_ended || !self.has_signed_in) {
+            if self.landing.take().is_some() {
+                executor.open(start)?;
+                model = executor.observe()?;
+            }
+            let before = signs;
+            model = self.sign_in_at_start(executor, auth, model, start)?;
+            signs = self.signs(&model, executor.page.traffic().was_unauthorized);
+            self.is_home_private = before.exceed(signs);
+            auth.session().has_been_inside |= !pages::is_dead_end(&model);
+        } else if self.home.is_none() && self.was_session_given {
+            self.check_given(auth, &model, signs, start)?;
+            // Headers cannot be left out, and may be for a proxy in front of the app.
+            let can_leave_it_out = !self.given.tokens().is_empty() && !executor.page.is_borrowed();
+            if self.is_given() && pages::offers_sign_in(&model) && can_leave_it_out {
+                self.is_home_public = self.looks_the_same_without(executor, &model, start)?;
+                (model, signs) = self.observe_signs(executor, auth)?;
+            }
+        } else {
+            self.survives_reload = true;
+        }
+        if self.has_credentials && (has_ended || self.home.is_none()) {
+            self.home =
+                Some(ReferencePage { url: self.landing.as_deref().unwrap_or(start).into(), signs });
+        }
+        auth.session().note_calls(start, executor.page.traffic());
+        (self.phase, self.last_write) = (Phase::SignedIn, None);
+        self.epoch = auth.session().epoch;
+        self.save_tokens();
+        Ok(model)
+    }
+
+    /// Fails if the first page shows that the given session is none.
+    fn check_given(
+        &mut self,
+        auth: &SharedAuth,
+        model: &PageModel,
+        signs: SignedOutSigns,
+        start: &str,
+    ) -> Result<(), BrowserError> {
+        let was_redirected = model.dom.url != start;
+        let is_bare = !pages::has_app_controls(model);
+        let has_links = pages::app_links(model).next().is_some();
+        let asks = signs.form && !pages::offers_sign_out(model);
+        if pages::is_second_step(model, false) && !has_links {
+            return Err(BrowserError::SignIn(ASKS_FOR_A_CODE.into()));
+        } else if (asks && (signs.unauthorized || (is_bare && (was_redirected || !has_links))))
+            || (signs.unauthorized && is_bare && !has_links)
+        {
+            let what = "the app did not take the given session";
+            return Err(self.give_up(&mut auth.session(), what));
+        }
+        // A token for "remember me" may have been traded for a session under another name.
+        let now = self.held.tokens();
+        let mut given = self.given.tokens().into_iter().filter(|token| !token.has_expired);
+        if given.any(|old| old.is_certain && now.iter().all(|new| new.location != old.location)) {
+            self.state = self.held.clone();
+        }
+        Ok(())
+    }
+
+    /// Fails unless statewalk can sign in again.
+    fn note_loss_at_reset(
+        &mut self,
+        executor: &mut ActionExecutor,
+        auth: &SharedAuth,
+    ) -> Result<(), BrowserError> {
+        let mut shared = auth.session();
+        // Both of these end the session at every reset.
+        let is_expected = self.has_reset_command || !self.survives_reload;
+        if self.survives_reload {
+            loss::excuse_faults(executor.page);
+        }
+        if !is_expected && !self.note_loss(&mut shared) {
+            shared.suspects.extend(self.last_write.take());
+        }
+        let what = "the session has ended during the run";
+        if self.is_wanted() {
+            Ok(())
+        } else if self.fall_back() {
+            // The reset is tried again, with its command if there is one.
+            Err(BrowserError::SignIn(self.explain(&shared, what)))
+        } else {
+            Err(self.give_up(&mut shared, what))
+        }
+    }
+
+    /// Returns whether another worker may have caused it.
+    fn note_loss(&mut self, shared: &mut SharedSession) -> bool {
+        let is_conflict = self.epoch != shared.epoch;
+        self.conflicts += u32::from(is_conflict);
+        shared.epoch += 1;
+        (self.epoch, self.good_steps) = (shared.epoch, 0);
+        is_conflict
+    }
+
+    fn note_good_step(&mut self, shared: &SharedSession) {
+        (self.epoch, self.good_steps) = (shared.epoch, self.good_steps + 1);
+        if self.good_steps >= STEPS_OF_A_GOOD_SESSION {
+            self.conflicts = 0;
+        }
+    }
+
+    fn shows_known_link(&self, model: &PageModel) -> bool {
+        model.locators.iter().any(|each| Some(&each.key) == self.sign_in_link.as_ref())
+    }
+
+    fn shows_known_form(&self, model: &PageModel) -> bool {
+        let Some(form) = self.has_signed_in.then(|| SignInForm::find(model)).flatten() else {
+            return false;
+        };
+        let keys = form.keys(model);
+        // A form that adds a user may have the same fields, and so they are not enough.
+        let has_its_fields = self.forms.iter().any(|known| known.fields == keys.fields);
+        let is_the_first =
+            self.forms.is_empty() && self.account.is_some() && form.password.is_some();
+        self.forms.contains(&keys) || ((has_its_fields || is_the_first) && form.is_evident(model))
+    }
+
+    /// Reads what the browser holds, and makes secrets of its tokens. Nothing is saved yet, since
+    /// the app may just have signed out.
+    pub(super) fn read_tokens(
+        &mut self,
+        page: &mut Page,
+        auth: &SharedAuth,
+    ) -> Result<TokenChange, BrowserError> {
+        let before = self.held.clone();
+        page.read_stored(&mut self.held, self.uses_databases)?;
+        if self.held == before {
+            return Ok(TokenChange::default());
+        }
+        let (saved, now) = (self.state.tokens(), self.held.tokens());
+        let is_saved = |token: &Token| saved.iter().any(|own| own.location == token.location);
+        let mut change = TokenChange::default();
+        for old in before.tokens().into_iter().filter(is_saved) {
+            match now.iter().find(|new| new.location == old.location) {
+                Some(new) => change.is_renewed |= new.value != old.value,
+                None if old.has_expired => change.has_expired = true,
+                None => change.is_removed = true,
+            }
+        }
+        self.share_secrets(now, &saved, auth);
+        Ok(change)
+    }
+
+    fn share_secrets(&mut self, mut tokens: Vec<Token>, saved: &[Token], auth: &SharedAuth) {
+        // The app's own data may look random too, and must stay readable.
+        tokens.retain(|token| {
+            token.is_certain || saved.iter().any(|own| own.location == token.location)
+        });
+        tokens.retain(|token| !token.is_prose());
+        auth.learn_tokens(&tokens);
+        self.has_unsaved_changes = true;
+    }
+
+    /// For when the browser is known to be signed in.
+    pub(super) fn save_tokens(&mut self) {
+        if std::mem::take(&mut self.has_unsaved_changes) {
+            self.rotates |= self.state.renew_from(&self.held);
+        }
+    }
+
+    /// Makes secrets of tokens that have come since the last step.
+    pub fn refresh_secrets(
+        &mut self,
+        page: &mut Page,
+        auth: &SharedAuth,
+    ) -> Result<(), BrowserError> {
+        self.read_tokens(page, auth).map(drop)
+    }
+
+    /// Saves what can be had from a browser whose page no longer answers.
+    pub fn salvage_cookies(&mut self, page: &mut Page, auth: &SharedAuth) {
+        let Some(cookies) = page.cookies_despite_hang() else { return };
+        self.held.cookies = cookies;
+        self.share_secrets(self.held.tokens(), &self.state.tokens(), auth);
+        if self.phase == Phase::SignedIn {
+            self.save_tokens();
+        }
+    }
+
+    /// Comes before a reset throws the page away, and settles what the next one starts with.
+    pub fn leave(&mut self, page: &mut Page, auth: &SharedAuth) {
+        match std::mem::replace(&mut self.phase, Phase::Opening) {
+            Phase::SignedIn if !self.state.is_empty() => {
+                // If the page is in trouble, the reset finds that out.
+                if !self.rotates || page.stop_app().is_ok() {
+                    _ = self.refresh_secrets(page, auth);
+                }
+                self.save_tokens();
+                if self.starts_as_given {
+                    self.state = self.given.clone();
+                }
+            }
+            // The first page itself was refused, so it was never entered.
+            Phase::Opening if page.traffic().was_unauthorized => _ = self.fall_back(),
+            _ => {}
+        }
+    }
+
+    /// Goes back to the session as it was given, if that is still to be tried. A reset command may
+    /// have made the server forget the newer one, or the newer one may be a stranger's.
+    pub(super) fn fall_back(&mut self) -> bool {
+        let is_worth_trying = !self.is_wanted() && self.state.tokens() != self.given.tokens();
+        if is_worth_trying {
+            self.state = self.given.clone();
+            self.starts_as_given = self.has_reset_command;
+        }
+        is_worth_trying
+    }
+
+    /// Whether a stranger gets all that `home` shows. Leaves the first page open with the session.
+    fn looks_the_same_without(
+        &mut self,
+        executor: &mut ActionExecutor,
+        home: &PageModel,
+        start: &str,
+    ) -> Result<bool, BrowserError> {
+        self.save_tokens();
+        let raw_faults = executor.page.take_raw_faults();
+        let is_same = match anonymous_view(executor, home, start)? {
+            None => false,
+            Some(view) if texts(home).is_subset(&view) => true,
+            // A page that differs on each visit shows nothing by differing.
+            Some(view) => anonymous_view(executor, home, start)?.is_some_and(|again| again != view),
+        };
+        executor.page.reset_storage(&self.state)?;
+        executor.page.put_back_raw_faults(raw_faults);
+        self.held = self.state.clone();
+        executor.page.open(start)?;
+        Ok(is_same)
+    }
+
+    /// Whether the first page invites to sign in, and no page has offered to sign out.
+    pub(super) fn seems_anonymous(&self, shared: &SharedSession) -> bool {
+        let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
+        (home.form || home.sign_in_link) && !shared.has_seen_sign_out
+    }
+
+    /// `earlier` has the reasons of the run before it was resumed.
+    pub fn why_signed_out(&self, shared: &SharedSession, earlier: &[String]) -> Option<String> {
+        if let Some(failure) = &shared.failure {
+            return Some(failure.clone());
+        }
+        let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
+        let is_given = self.is_given();
+        // The links that showed it have been tried, and are not taken again.
+        let was_sent_to_sign_in = shared.was_sent_to_sign_in
+            || earlier.iter().any(|reason| reason.contains(NOT_SIGNED_IN));
+        let is_api_closed =
+            !shared.has_accepted_a_call && shared.denied_calls.len() >= MIN_DENIED_CALLS;
+        let is_always_refused = shared.answered == 0
+            && !shared.refused.is_empty()
+            && (home.unauthorized || shared.was_sent_to_sign_in);
+        let is_refused_lately =
+            shared.was_sent_to_sign_in && shared.refused.len() >= MAX_REFUSED_ACTIONS;
+        let what = if shared.has_met_login_wall && !shared.has_been_inside {
+            "it never got past the sign-in page"
+        } else if (is_given || self.is_wanted())
+            && self.seems_anonymous(shared)
+            && was_sent_to_sign_in
+        {
+            "the app showed only its public pages, and asked to sign in for the others"
+        } else if is_given && (is_always_refused || is_refused_lately || is_api_closed) {
+            "the app answered 401 or 403 to what statewalk asked for"
+        } else if self.is_home_public
+            && !shared.has_seen_sign_out
+            && !shared.has_dropped_sign_in_link
+        {
+            "the app invites to sign in, and looks the same without the given session"
+        } else {
+            return None;
+        };
+        Some(self.explain(shared, what))
+    }
+
+    /// Ends the run for every worker, since they all have the same credentials.
+    pub(super) fn give_up(&self, shared: &mut SharedSession, what: &str) -> BrowserError {
+        let reason = self.explain(shared, what);
+        BrowserError::SignIn(shared.failure.get_or_insert(reason).clone())
+    }
+
+    pub(super) fn explain(&self, shared: &SharedSession, what: &str) -> String {
+        let advice = if self.is_wanted() {
+            "Check the account and the [[sign-in]] steps if there are any, or sign in by hand with `statewalk login`"
+        } else if !self.has_credentials {
+            "Give --login USER with the password in STATEWALK_PASSWORD, or sign in by hand with `statewalk login`"
+        } else if shared.workers > 1 {
+            "Workers cannot share a token that the app renews, so use --workers 1 with a fresh session, or --login USER, with which each signs in by itself"
+        } else {
+            "Give a fresh --cookie, --header or --storage-state (`statewalk login` saves one), or --login USER, with which statewalk can sign in again"
+        };
+        format!("the run {NOT_SIGNED_IN}: {what}. {advice}")
+    }
+}
+
+/// `None` if a stranger is refused, or sent elsewhere.
+fn anonymous_view(
+    executor: &mut ActionExecutor,
+    home: &PageModel,
+    start: &str,
+) -> Result<Option<BTreeSet<String>>, BrowserError> {
+    executor.page.reset_storage(&StorageState::default())?;
+    let Arrival::Settled { .. } = executor.page.open(start)? else { return Ok(None) };
+    let model = executor.observe()?;
+    Ok((model.dom.route == home.dom.route).then(|| texts(&model)))
+}
+
+/// Without a notice that the session is over, which only the holder of a stale one gets.
+fn texts(model: &PageModel) -> BTreeSet<String> {
+    let mut texts = form::texts(model);
+    texts.extend(model.dom.widgets.iter().map(|widget| widget.name.clone()));
+    texts.retain(|text| !says(text).has(Topic::SignIn) && !text.contains("expired"));
+    texts
+}

@@ -1,0 +1,68 @@
+//! Reads exceptions, console errors and stacks out of the protocol's events.
+
+use serde_json::Value;
+
+use crate::browser::loaded_scripts::Scripts;
+use crate::browser::script_errors::frames_in;
+use crate::faults::{StackFrame, Thrown};
+use crate::scripts::OWN_URL;
+use crate::wire::{items, text};
+
+pub(super) fn exception(details: &Value) -> Thrown {
+    let heading = text(&details["text"]);
+    let kind = if heading.contains("(in promise)") { "rejection" } else { "exception" };
+    let thrown = &details["exception"];
+    let message = if thrown.is_null() { heading.into() } else { describe(thrown) };
+    // An error knows where it was made, which says more than where it was last thrown on.
+    let mut frames = frames_in(text(&thrown["description"]));
+    if frames.is_empty() {
+        frames = listed_frames(&details["stackTrace"]);
+    }
+    if frames.is_empty() && details["url"].is_string() {
+        frames.push(frame(details, text(&details["url"]), details));
+    }
+    Thrown { kind, message, frames }
+}
+
+pub(super) fn console_error(event: &Value) -> Thrown {
+    let parts: Vec<String> = items(&event["args"]).map(describe).collect();
+    let frames = listed_frames(&event["stackTrace"]);
+    Thrown { kind: "console_error", message: parts.join(" "), frames }
+}
+
+pub(super) fn paused_frames(event: &Value, scripts: &Scripts) -> Vec<StackFrame> {
+    let frames = items(&event["callFrames"]).filter_map(|call| {
+        let url = scripts.url(text(&call["location"]["scriptId"]))?;
+        Some(frame(call, url, &call["location"]))
+    });
+    frames.collect()
+}
+
+/// A thrown or logged value in a line or two.
+fn describe(value: &Value) -> String {
+    let properties = &value["preview"]["properties"];
+    if let Some(primitive) = value.get("value") {
+        primitive.as_str().map_or_else(|| primitive.to_string(), str::to_owned)
+    } else if value["className"] == "Object" && properties.is_array() {
+        let field = |field: &Value| format!("{}: {}", text(&field["name"]), text(&field["value"]));
+        format!("{{{}}}", items(properties).map(field).collect::<Vec<_>>().join(", "))
+    } else {
+        let description = value["description"].as_str().unwrap_or("undefined");
+        description.split("\n    at ").next().unwrap_or(description).into()
+    }
+}
+
+fn listed_frames(trace: &Value) -> Vec<StackFrame> {
+    let calls = items(&trace["callFrames"]).filter(|call| call["url"] != OWN_URL);
+    calls.map(|call| frame(call, text(&call["url"]), call)).collect()
+}
+
+fn frame(call: &Value, url: &str, position: &Value) -> StackFrame {
+    let from_one = |field: &str| position[field].as_u64().unwrap_or(0) + 1;
+    StackFrame {
+        function: text(&call["functionName"]).into(),
+        url: url.into(),
+        line: from_one("lineNumber"),
+        column: from_one("columnNumber"),
+    }
+}

@@ -1,0 +1,165 @@
+//! Keeps track of a tab's scripts, and takes V8's block coverage of them.
+
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+use statewalk_core::Fault;
+
+use super::error::BrowserError;
+use super::loaded_scripts::Unread;
+use super::protocol::Command;
+use super::tab::Tab;
+use crate::coverage::{
+    Block, CoverageTracker, Function, Layout, MAX_MAP_BYTES, MapLocation, Position,
+};
+use crate::wire::{items, text};
+
+/// For after each step: reads new scripts while their page is still there, and learns what is
+/// needed to map the stacks of `faults`. It sends nothing if neither is new.
+pub(super) fn read_for_faults(tab: &mut Tab, tracker: &mut CoverageTracker, faults: &[Fault]) {
+    read_new_scripts(tab, tracker);
+    if tracker.needs_functions_for(faults) {
+        collect(tab, tracker);
+    }
+}
+
+/// Adds what has run since the last call.
+pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
+    if tab.protocol.scripts().is_none() || is_blocked(tab) {
+        return;
+    }
+    let Ok(taken) = tab.call(Command::Native("Profiler.takePreciseCoverage", json!({}))) else {
+        return;
+    };
+    read_new_scripts(tab, tracker);
+    let Some(scripts) = tab.protocol.scripts() else { return };
+    for script in items(&taken["result"]) {
+        if let Some(identity) = scripts.by_id.get(text(&script["scriptId"])) {
+            tracker.add(identity, &items(&script["functions"]).map(function).collect::<Vec<_>>());
+        }
+    }
+}
+
+fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
+    // Only those that are there now, since a page may go on making more.
+    let Some(scripts) = tab.protocol.scripts() else { return };
+    let mut unread = std::mem::take(&mut scripts.unread);
+    while let Some(script) = unread.front().filter(|_| !is_blocked(tab)) {
+        if tracker.wants(&script.identity) {
+            // The next step meets the same trouble, and knows what to do about it.
+            let Ok(layout) = layout(tab, script, tracker) else { break };
+            tracker.register(&script.identity, layout);
+        }
+        unread.pop_front();
+    }
+    if let Some(scripts) = tab.protocol.scripts() {
+        unread.append(&mut scripts.unread);
+        scripts.unread = unread;
+    }
+}
+
+/// The browser answers nothing while it waits for the server to send a page, and a popup's scripts
+/// are not measured.
+fn is_blocked(tab: &Tab) -> bool {
+    tab.state.window.requests.page_requested_at.is_some() || !tab.state.openers.is_empty()
+}
+
+fn function(function: &Value) -> Function<'_> {
+    let blocks = items(&function["ranges"]).map(|range| {
+        let offset = |field: &str| range[field].as_u64().unwrap_or(0) as u32;
+        Block { start: offset("startOffset"), end: offset("endOffset"), ran: range["count"] != 0 }
+    });
+    Function { name: text(&function["functionName"]), blocks: blocks.collect() }
+}
+
+const CHUNK: usize = 1 << 20;
+/// How many downloads may time out at the start of a run before no more are tried.
+const MAX_TIMEOUTS: u32 = 3;
+
+/// `None` if the text is not to be had. Whatever is wrong with a map, the script is its own source.
+pub(super) fn layout(
+    tab: &mut Tab,
+    script: &Unread,
+    tracker: &mut CoverageTracker,
+) -> Result<Option<Layout>, BrowserError> {
+    let Some(code) = code(tab, script, tracker)? else { return Ok(None) };
+    let map = match MapLocation::of(&script.map_reference, &script.url) {
+        Some(MapLocation::Inline(map)) => Some((map, script.url.clone())),
+        Some(MapLocation::At(url)) => {
+            download(tab, url.as_str(), tracker)?.map(|map| (map, url.into()))
+        }
+        None => None,
+    };
+    let mapped = map.and_then(|(map, base)| {
+        Layout::mapped(&map, &base, &code, script.start, tracker.capacity())
+    });
+    Ok(Some(mapped.unwrap_or_else(|| Layout::plain(&script.identity, &code, script.start))))
+}
+
+fn code(
+    tab: &mut Tab,
+    script: &Unread,
+    tracker: &mut CoverageTracker,
+) -> Result<Option<Vec<u16>>, BrowserError> {
+    let is_file = script.start == Position::default() && script.url.starts_with("http");
+    let code: Option<Vec<u16>> = match tab
+        .call(Command::Native("Debugger.getScriptSource", json!({ "scriptId": script.id })))
+    {
+        Ok(reply) => Some(text(&reply["scriptSource"]).encode_utf16().collect()),
+        // Its page has gone already, and the text with it.
+        Err(BrowserError::Protocol(_)) if is_file => download(tab, &script.url, tracker)?
+            .map(|bytes| String::from_utf8_lossy(&bytes).encode_utf16().collect()),
+        Err(BrowserError::Protocol(_)) => None,
+        Err(error) => return Err(error),
+    };
+    Ok(code.filter(|code| code.len() == script.identity.length as usize))
+}
+
+/// With the page's cookies, and unseen by the page. `None` if it is missing, huge or slow.
+fn download(
+    tab: &mut Tab,
+    url: &str,
+    tracker: &mut CoverageTracker,
+) -> Result<Option<Vec<u8>>, BrowserError> {
+    // Whoever raises the limit for a hang has a slow app, and likely slow maps too.
+    let (usual, brief) = (tab.timeout, tab.timeout / 2);
+    tab.timeout = brief;
+    let downloaded = tracker.wait_for_map(brief * MAX_TIMEOUTS, || load(tab, url, brief));
+    tab.timeout = usual;
+    match downloaded {
+        None | Some(Err(BrowserError::Unresponsive | BrowserError::Protocol(_))) => Ok(None),
+        Some(result) => result,
+    }
+}
+
+fn load(tab: &mut Tab, url: &str, longest: Duration) -> Result<Option<Vec<u8>>, BrowserError> {
+    let options = json!({ "disableCache": false, "includeCredentials": true });
+    let request = json!({ "frameId": tab.state.window.id, "url": url, "options": options });
+    let loaded = tab.call(Command::Native("Network.loadNetworkResource", request))?;
+    let handle = &loaded["resource"]["stream"];
+    if !handle.is_string() {
+        return Ok(None);
+    }
+    let content = read(tab, handle, Instant::now() + longest);
+    tab.send(Command::Native("IO.close", json!({ "handle": handle })));
+    content
+}
+
+fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> Result<Option<Vec<u8>>, BrowserError> {
+    let mut content = Vec::new();
+    while content.len() <= MAX_MAP_BYTES && Instant::now() < deadline {
+        let chunk =
+            tab.call(Command::Native("IO.read", json!({ "handle": handle, "size": CHUNK })))?;
+        let data = text(&chunk["data"]);
+        if chunk["base64Encoded"] != true {
+            content.extend(data.as_bytes());
+        } else if BASE64_STANDARD.decode_vec(data, &mut content).is_err() {
+            break;
+        }
+        if chunk["eof"] == true {
+            return Ok(Some(content));
+        }
+    }
+    Ok(None)
+}

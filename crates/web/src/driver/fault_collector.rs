@@ -1,0 +1,154 @@
+//! Turns what the browser has seen into the faults of steps.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use statewalk_core::{Doubt, Fault, SeenFault, Severity};
+
+use super::step::StepRunner;
+use crate::browser::{Page, RawFault};
+use crate::coverage::CoverageTracker;
+use crate::faults::{MissingScripts, ScreenChange, ScreenSummary};
+use crate::{Settings, faults};
+
+/// What is kept from one step to the next to judge its faults.
+#[derive(Default)]
+pub(super) struct FaultCollector {
+    /// Those that are not the current browser's to hand over.
+    pub raw_faults: Vec<RawFault>,
+    /// The number of the browser's first action in each step since the reset.
+    step_starts: Vec<u64>,
+    /// The page's clock was set back at the latest reset.
+    pub is_clock_set_back: bool,
+    /// The screen before the latest step, and that step's label. `None` once it has been judged,
+    /// or if the step led to no screen.
+    latest_step: Option<(ScreenSummary, String)>,
+    /// For the ids of errors, whether a missing script explains them. Finding out reads the source.
+    excuses: FxHashMap<String, bool>,
+    /// Those whose lack has stopped some script of the app.
+    blocking_scripts: FxHashSet<String>,
+}
+
+impl FaultCollector {
+    pub fn begin_walk(&mut self) {
+        self.raw_faults.clear();
+        self.step_starts.clear();
+        self.latest_step = None;
+    }
+
+    pub fn note_step(&mut self, first_action: u64) {
+        self.step_starts.push(first_action);
+    }
+
+    pub fn has_taken_a_step(&self) -> bool {
+        !self.step_starts.is_empty()
+    }
+
+    pub fn note_arrival(&mut self, before: ScreenSummary, label: String) {
+        self.latest_step = Some((before, label));
+    }
+
+    fn steps_since(&self, action: u64) -> usize {
+        self.step_starts.iter().rev().take_while(|start| **start > action).count()
+    }
+
+    fn excuse(&mut self, mut raw: RawFault, page: Option<&mut Page>) -> RawFault {
+        let Some(missing) = raw.missing_scripts.take() else { return raw };
+        let has_stopped_a_script =
+            missing.urls.iter().any(|url| self.blocking_scripts.contains(url));
+        let is_excused = *self.excuses.entry(raw.fault.id()).or_insert_with(|| {
+            let (source, others) =
+                page.map(|page| page.sources_around(&missing.thrower)).unwrap_or_default();
+            MissingScripts {
+                urls: &missing.urls,
+                source: &source,
+                other_sources: &others,
+                has_stopped_a_script,
+            }
+            .explain(&raw.fault.message)
+        });
+        if is_excused {
+            raw.fault = faults::excused_by(&missing.urls.join(" or "), raw.fault);
+            self.blocking_scripts.extend(missing.urls);
+        }
+        raw
+    }
+
+    pub fn take(
+        &mut self,
+        mut page: Option<&mut Page>,
+        runner: &StepRunner,
+        coverage: &mut CoverageTracker,
+        settings: &Settings,
+    ) -> Vec<SeenFault> {
+        let mut raw_faults = Vec::new();
+        for raw in self.take_with_screen_faults(page.as_deref_mut(), runner) {
+            raw_faults.push(self.excuse(raw, page.as_deref_mut()));
+        }
+        let (mut faults, origins): (Vec<Fault>, Vec<_>) =
+            raw_faults.into_iter().map(|seen| (seen.fault, (seen.action, seen.doubt))).unzip();
+        if let Some(page) = page {
+            page.read_scripts(coverage, &faults);
+        }
+        coverage.map_stacks(&mut faults);
+        let seen = faults.into_iter().zip(origins).map(|(mut fault, (action, doubt))| {
+            for text in [&mut fault.message, &mut fault.cause].into_iter().chain(&mut fault.stack) {
+                runner.secrets.scrub(text);
+            }
+            if settings.fail_on.contains(&fault.kind) {
+                fault.severity = Severity::Failure;
+            }
+            let is_missing_page = ["broken_link", "error_page"].contains(&fault.kind.as_str());
+            let doubt = doubt
+                .or((is_missing_page && runner.has_other_workers()).then_some(Doubt::OtherWorkers));
+            let doubt = self.is_clock_set_back.then_some(Doubt::ClockSetBack).or(doubt);
+            let doubt = doubt.filter(|_| fault.severity == Severity::Failure);
+            SeenFault { fault, steps_ago: self.steps_since(action), doubt }
+        });
+        seen.filter(|seen| !settings.ignores(&seen.fault)).collect()
+    }
+
+    /// The browser's sightings, with a caught error only if it took the screen down, and with an
+    /// error page that nothing else accounts for.
+    fn take_with_screen_faults(
+        &mut self,
+        page: Option<&mut Page>,
+        runner: &StepRunner,
+    ) -> Vec<RawFault> {
+        let mut raw_faults = std::mem::take(&mut self.raw_faults);
+        let (step, model) = (self.latest_step.take(), runner.model());
+        let change = step.as_ref().zip(model);
+        let change = change.map(|((before, _), after)| ScreenChange::between(before, &after.dom));
+        let Some(page) = page else {
+            raw_faults.retain(|raw| raw.reached_framework != Some(false));
+            return raw_faults;
+        };
+        if change.as_ref().is_some_and(ScreenChange::announces_a_failure) {
+            page.search_error_boundaries();
+        }
+        raw_faults.extend(page.take_raw_faults());
+        raw_faults.retain(|raw| match (raw.reached_framework, &change) {
+            (None, _) => true,
+            (Some(has_reached), Some(change)) => {
+                change.is_crash_by(&raw.fault.message, has_reached)
+            }
+            (Some(has_reached), None) => has_reached,
+        });
+        // The app has logged it too, or React has in development.
+        let failures = raw_faults.iter().filter(|seen| seen.fault.severity == Severity::Failure);
+        let failures = Vec::from_iter(
+            failures.map(|seen| (seen.fault.kind.clone(), seen.fault.message.clone())),
+        );
+        raw_faults.retain(|RawFault { fault, .. }| {
+            !failures.iter().any(|(kind, message)| match fault.kind.as_str() {
+                "console_error" => kind == "caught_exception" && fault.message.contains(message),
+                "caught_exception" => kind == "exception" && fault.message == *message,
+                _ => false,
+            })
+        });
+        if let (Some(change), Some((_, label)), []) = (change, &step, &failures[..]) {
+            let doubt = page.servers().are_disrupted.then_some(Doubt::Outage);
+            let shown = change.error_page(label).or_else(|| change.shown_crash());
+            raw_faults.extend(shown.map(|fault| RawFault::new(fault, page.action_number(), doubt)));
+        }
+        raw_faults
+    }
+}

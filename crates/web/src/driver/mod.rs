@@ -1,0 +1,5 @@
+mod app;
+mod fault_collector;
+mod step;
+
+pub use app::{Deployment, WebApp};

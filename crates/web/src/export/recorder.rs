@@ -1,0 +1,216 @@
+//! Takes steps in the live app, and writes down each with what it has caused.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use statewalk_core::baseline::{Stop, WILDCARD};
+use statewalk_core::{Outcome, Target};
+
+use super::access::Credentials;
+use super::actions;
+use super::locator::Assertion;
+use super::text::{literal, pattern};
+use crate::actions::{Gesture, RecordedAction};
+use crate::{Error, WebApp};
+
+/// One step of a test.
+#[derive(Default)]
+pub(super) struct TestStep {
+    pub label: String,
+    pub actions: Vec<String>,
+    /// Each with a few words on what it asserts, if it would make a good name.
+    pub assertions: Vec<(String, Option<String>)>,
+}
+
+pub(super) struct Recorder<'a> {
+    pub app: &'a mut WebApp,
+    /// The names that differ between visits, with wildcards.
+    varying: Vec<String>,
+    /// What page/effects.js saw last.
+    survey: Value,
+    url: String,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(app: &'a mut WebApp, tours: &[Vec<Stop>]) -> Self {
+        let lines = tours.iter().flatten().flat_map(|stop| &stop.lines);
+        let mut varying: Vec<String> = lines.filter_map(|line| varying_words(line)).collect();
+        // The strictest first.
+        varying.sort_by(|one, other| (other.len(), one).cmp(&(one.len(), other)));
+        varying.dedup();
+        Self { app, varying, survey: Value::Null, url: String::new() }
+    }
+
+    pub fn credentials(&self) -> Credentials<'_> {
+        let runner = &self.app.runner;
+        let access = &self.app.settings().access;
+        Credentials {
+            access,
+            secrets: &runner.secrets,
+            origin: &runner.rules.scope.origin,
+            step: None,
+        }
+    }
+
+    /// The statements that sign in, from a browser that has never been.
+    pub fn sign_in(&mut self) -> Result<Vec<String>, Error> {
+        self.app.forget_session();
+        self.start(false)?;
+        let (recording, mut credentials) =
+            (self.app.runner.recording.take().unwrap_or_default(), self.credentials());
+        let unreachable = || Error::SignInFailed {
+            reason: "Playwright cannot reach the form. Export with --storage-state instead".into(),
+        };
+        let (mut lines, mut last_field) = (Vec::new(), None);
+        // Scripted steps may fill a field that stays on the page.
+        let excuse = if credentials.access.steps.is_empty() { "" } else { ".catch(() => {})" };
+        let has_gone = |field: String| format!("await expect({field}).toBeHidden(){excuse};");
+        for entry in &recording {
+            match &entry.action {
+                RecordedAction::SignInStep(index) => credentials.step = Some(*index),
+                RecordedAction::Open(_) => lines.extend(last_field.take().map(has_gone)),
+                RecordedAction::Keys(_) | RecordedAction::Gesture(Gesture::Set(_)) => {
+                    let field = entry.element.as_ref().filter(|element| !element.calls.is_page());
+                    last_field = field.and_then(|element| element.calls.code(credentials.secrets));
+                }
+                _ => {}
+            }
+            if matches!(entry.action, RecordedAction::Open(_)) && !lines.is_empty() {
+                lines.push("await settle();".into());
+            }
+            let own = std::slice::from_ref(entry);
+            lines.extend(actions::statements(own, &credentials).ok_or_else(unreachable)?);
+        }
+        lines.extend(last_field.map(has_gone));
+        Ok(lines)
+    }
+
+    /// One passage for each stop, as far as two visits agree.
+    pub fn tour(&mut self, stops: &[&Stop]) -> Result<Vec<TestStep>, Error> {
+        let first = self.visit(stops, false)?;
+        let second = self.visit(&stops[..first.len()], true)?;
+        let pairs = first.into_iter().zip(second);
+        let agreed = pairs.take_while(|(one, other)| one.actions == other.actions);
+        let shared = agreed.map(|(mut one, other)| {
+            one.assertions.retain(|assertion| other.assertions.contains(assertion));
+            one
+        });
+        Ok(shared.collect())
+    }
+
+    /// The steps with these keys, as far as they can be taken. A fix may change what they show.
+    pub fn steps(&mut self, keys: &[&str]) -> Result<Vec<TestStep>, Error> {
+        keys.iter().for_each(|key| self.app.learn_variant(key));
+        self.start(false)?;
+        let mut test_steps = Vec::new();
+        for key in keys {
+            self.assertions(&[]);
+            let candidate = self.app.runner.find(|each| each.candidate.key == *key);
+            let Some((test_step, _)) = self.take(candidate)? else { break };
+            test_steps.push(test_step);
+        }
+        Ok(test_steps)
+    }
+
+    fn visit(&mut self, stops: &[&Stop], may_fast_forward: bool) -> Result<Vec<TestStep>, Error> {
+        let Some((first, others)) = stops.split_first() else { return Ok(Vec::new()) };
+        if !matches!(self.start(may_fast_forward)?, Outcome::Arrived(_)) {
+            return Ok(Vec::new());
+        }
+        let mut test_steps =
+            vec![TestStep { assertions: self.assertions(&first.lines), ..TestStep::default() }];
+        for stop in others {
+            let candidate =
+                self.app.runner.find(|each| each.stable_key.as_ref() == Some(&stop.key));
+            let Some((test_step, Outcome::Arrived(_))) = self.take(candidate)? else { break };
+            test_steps.push(TestStep { assertions: self.assertions(&stop.lines), ..test_step });
+        }
+        Ok(test_steps)
+    }
+
+    fn start(&mut self, may_fast_forward: bool) -> Result<Outcome, Error> {
+        // A test types the same each time that it runs.
+        self.app.runner.forget_forms();
+        self.app.runner.recording = Some(Vec::new());
+        (self.survey, self.url) = (Value::Null, String::new());
+        self.app.allow_fast_forward(may_fast_forward);
+        self.app.reset()
+    }
+
+    /// `None` if statewalk or Playwright cannot take the step.
+    fn take(
+        &mut self,
+        candidate: Option<(usize, String)>,
+    ) -> Result<Option<(TestStep, Outcome)>, Error> {
+        let (Some((candidate, label)), Some(page)) = (candidate, &self.app.page) else {
+            return Ok(None);
+        };
+        let windows = page.windows();
+        self.app.runner.recording = Some(Vec::new());
+        let outcome = self.app.act(candidate)?;
+        if matches!(outcome, Outcome::Refused(_) | Outcome::Aborted) {
+            return Ok(None);
+        }
+        let recording = self.app.runner.recording.take().unwrap_or_default();
+        let files = self.ask("takeUploads", &[]);
+        let (page, credentials) = (self.app.page.as_ref(), self.credentials());
+        let Some(statements) = actions::statements(&recording, &credentials) else {
+            return Ok(None);
+        };
+        let answers = page.map_or(&[][..], |page| page.answers_given());
+        let mut actions =
+            [actions::preparations(answers, &files, &credentials), statements].concat();
+        if let Some(now) = page.map(|page| page.windows()).filter(|now| *now != windows) {
+            actions.push(format!("page = await newestWindow({now});"));
+            self.survey = Value::Null;
+        }
+        Ok(Some((TestStep { label, actions, assertions: Vec::new() }, outcome)))
+    }
+
+    /// What has changed since the last call, as far as it is among the steady `lines`.
+    fn assertions(&mut self, lines: &[String]) -> Vec<(String, Option<String>)> {
+        let wording = json!({ "steady": lines.join("\n"), "varying": self.varying });
+        let before = self.survey.take();
+        let mut effects = self.ask("takeEffects", &[before, wording]);
+        self.survey = effects["survey"].take();
+        let url = self.app.runner.url().to_owned();
+        let is_route_steady = lines.first().is_some_and(|route| !route.contains(WILDCARD));
+        let has_moved = std::mem::replace(&mut self.url, url) != self.url;
+        let url = self.assertion_of_url().filter(|_| has_moved && is_route_steady);
+        let claims = Vec::<Assertion>::deserialize(&effects["claims"]).unwrap_or_default();
+        let secrets = &self.app.runner.secrets;
+        let claims = claims.iter().filter_map(|claim| Some((claim.code(secrets)?, claim.words())));
+        url.into_iter().chain(claims).collect()
+    }
+
+    fn assertion_of_url(&self) -> Option<(String, Option<String>)> {
+        let credentials = self.credentials();
+        let mut path = credentials.origin.strip_from(&self.url);
+        if !path.starts_with('/') || credentials.secrets.scrub(&mut path) {
+            return None;
+        }
+        // A query often holds a token or a time.
+        let expected = match path.split_once('?') {
+            Some((before, _)) => format!("/{}\\?/", pattern(before)),
+            None => literal(&path),
+        };
+        Some((format!("await expect(page).toHaveURL({expected});"), None))
+    }
+
+    /// Null if the page cannot say. If it is gone for good, the next step finds that out.
+    fn ask(&mut self, function: &str, arguments: &[Value]) -> Value {
+        let answer = self.app.page.as_mut().map(|page| page.call_reader(None, function, arguments));
+        let answer = answer.transpose().inspect_err(|error| tracing::debug!(%error, function));
+        answer.ok().flatten().unwrap_or_default()
+    }
+}
+
+/// The name or text of a line, if some of it varies and some does not.
+fn varying_words(line: &str) -> Option<String> {
+    let line = line.replace("[secret]", WILDCARD);
+    let (kind, rest) = line.split_once(' ').filter(|_| line.contains(WILDCARD))?;
+    let words: String = match kind {
+        "text" | "heading" => rest.into(),
+        _ => serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?,
+    };
+    (words.contains(WILDCARD) && words.contains(char::is_alphabetic)).then_some(words)
+}

@@ -1,0 +1,120 @@
+//! A page as the driver understands it: its controls by name, its forms, and what to leave alone.
+
+mod dom;
+mod forms;
+mod harm;
+mod locators;
+mod styles;
+mod tracer;
+mod transcript;
+
+use statewalk_heuristics::forms::{Field, Values};
+use statewalk_heuristics::words::{Topics, says};
+
+use crate::scope::{LEADS_OUT, Scope};
+use dom::ancestors;
+pub(crate) use dom::{Affordance, Control, DomSnapshot, Evidence, Handle};
+pub(crate) use forms::Form;
+pub(crate) use harm::is_user_name;
+use locators::Locator;
+pub(crate) use locators::{count, ordinal, quote};
+pub(crate) use styles::StyleClassifier;
+pub(crate) use tracer::Tracer;
+pub(crate) use transcript::Transcript;
+
+/// What the user has said of how to behave in the app.
+pub(crate) struct Rules {
+    pub scope: Scope,
+    pub values: Values,
+    /// Whether some account is signed in, which must stay usable.
+    pub has_account: bool,
+    /// Its name, if that is known.
+    pub user: Option<String>,
+}
+
+/// `locators`, `topics` and `withheld` have one entry for each of the reading's controls.
+pub(crate) struct PageModel {
+    pub dom: DomSnapshot,
+    pub locators: Vec<Locator>,
+    /// What each control's name says.
+    pub topics: Vec<Topics>,
+    pub forms: Vec<Form>,
+    pub withheld: Vec<Option<&'static str>>,
+    /// The topics that do no harm on this page, such as "Exit" where there is no account.
+    pub harmless: Topics,
+    /// The controls that have asked a question that must not be accepted, each with the reason.
+    pub harmful_dialogs: Vec<(usize, &'static str)>,
+}
+
+impl PageModel {
+    pub fn of(dom: DomSnapshot, rules: &Rules) -> Self {
+        let locators = locators::locate_all(&dom, &rules.scope.origin);
+        let topics: Vec<Topics> = dom.controls.iter().map(|each| says(&each.name)).collect();
+        let forms = forms::find_forms(&dom, &topics);
+        let mut model = Self {
+            dom,
+            locators,
+            topics,
+            forms,
+            withheld: Vec::new(),
+            harmless: Topics::default(),
+            harmful_dialogs: Vec::new(),
+        };
+        model.harmless = harm::harmless_topics(&model, rules);
+        model.withheld = harm::reasons(&model, rules);
+        model
+    }
+
+    /// Gives the controls their keys for a baseline. With a tracer, those in rows of typed text are
+    /// known by that, and not by their place.
+    pub fn assign_stable_keys(&mut self, tracer: Option<&Tracer>) {
+        let keys = locators::stable_keys(&self.dom, tracer);
+        for ((locator, control), key) in self.locators.iter_mut().zip(&self.dom.controls).zip(keys)
+        {
+            locator.stable_key = key;
+            if let Some(masked) = &control.masked_name {
+                locator.label = locator.label.replacen(&quote(&control.name), &quote(masked), 1);
+            }
+        }
+    }
+
+    pub fn control(&self, index: usize) -> &Control {
+        &self.dom.controls[index]
+    }
+
+    pub fn role(&self, index: usize) -> &str {
+        self.dom.role(self.control(index))
+    }
+
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = usize> + Clone + use<> {
+        0..self.dom.controls.len()
+    }
+
+    pub fn form_of(&self, control: usize) -> Option<&Form> {
+        self.forms.iter().find(|form| form.members.contains(&control))
+    }
+
+    /// The form's fields that may be changed: their controls, and what they are.
+    pub fn open_fields(&self, form: &Form) -> (Vec<usize>, Vec<Field>) {
+        let open = form.fields.iter().copied().filter(|index| self.may_use(*index));
+        open.filter_map(|index| Some((index, self.control(index).field.clone()?))).unzip()
+    }
+
+    /// Whether a stray click could do harm. One on a link that leads out is stopped anyway.
+    pub fn has_dangers(&self) -> bool {
+        self.withheld.iter().flatten().any(|why| *why != LEADS_OUT)
+    }
+
+    /// Whether a dialog has an answer that is avoided, which Enter may give wherever the focus is.
+    pub fn has_dangerous_dialog(&self) -> bool {
+        let is_danger = |index: &usize| self.withheld[*index].is_some_and(|why| why != LEADS_OUT);
+        self.indices().filter(is_danger).any(|index| {
+            let mut around = ancestors(&self.dom, self.control(index).widget);
+            around.any(|at| self.dom.widgets[at].is_dialog())
+        })
+    }
+
+    pub fn may_use(&self, control: usize) -> bool {
+        self.withheld[control].is_none()
+    }
+}

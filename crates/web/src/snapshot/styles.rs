@@ -1,0 +1,98 @@
+//! What looks say of elements: which are alike, and which events the model expects them to take.
+
+use std::fs;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use statewalk_style::{Event, Model, Shape, Style, Traits};
+
+use super::dom::{Control, DomSnapshot, Prediction};
+use crate::{Error, Settings, Strategy};
+
+/// An endless page keeps making shapes, so what is remembered of them is dropped now and then.
+const MAX_PREDICTIONS: usize = 100_000;
+
+pub(crate) struct StyleClassifier {
+    model: Model,
+    strategy: Strategy,
+    /// See [`Settings::look_distance`].
+    distance: usize,
+    /// By the hash that the page has for each.
+    known: FxHashMap<u32, KnownStyle>,
+    /// The paper's list of looks: the first of each group that match, with its hash.
+    representatives: Vec<(u32, Style)>,
+    predictions: FxHashMap<(u32, Shape, Event), Prediction>,
+}
+
+struct KnownStyle {
+    /// The hash of the first look that it matches.
+    group: u32,
+    traits: Traits,
+}
+
+impl StyleClassifier {
+    pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let path = || settings.model.clone().unwrap_or("built in".into());
+        let bad = |reason: String| Error::BadModel { path: path(), reason };
+        let model = match &settings.model {
+            Some(path) => Model::from_bytes(&fs::read(path).map_err(|why| bad(why.to_string()))?),
+            None => Model::built_in(),
+        };
+        let model = model.map_err(|why| bad(why.to_string()))?;
+        let (known, representatives, predictions) = Default::default();
+        let (strategy, distance) = (settings.strategy, settings.look_distance);
+        Ok(Self { model, strategy, distance, known, representatives, predictions })
+    }
+
+    /// Takes in the reading's new styles, and notes what is predicted of each control.
+    pub fn classify(&mut self, dom: &mut DomSnapshot) {
+        let started = Instant::now();
+        for (hash, style) in std::mem::take(&mut dom.styles) {
+            self.learn(hash, style);
+        }
+        if self.predictions.len() > MAX_PREDICTIONS {
+            self.predictions.clear();
+        }
+        for control in &mut dom.controls {
+            let Some(signature) = self.known.get(&control.signature) else { continue };
+            if let Some(shape) = control.shape {
+                control.predictions = Event::ALL.map(|event| {
+                    let predict = || {
+                        let chance = self.model.chance(event, &signature.traits, shape);
+                        Prediction { chance, is_positive: chance >= self.model.threshold(event) }
+                    };
+                    let key = (control.signature, shape, event);
+                    needs_prediction(self.strategy, event, control)
+                        .then(|| *self.predictions.entry(key).or_insert_with(predict))
+                });
+            }
+            control.signature = signature.group;
+        }
+        let millis = dom.feature_millis + started.elapsed().as_secs_f64() * 1000.0;
+        tracing::debug!(millis, "judged looks");
+    }
+
+    fn learn(&mut self, hash: u32, style: Style) {
+        if self.known.contains_key(&hash) {
+            return;
+        }
+        let traits = self.model.encode(&style);
+        let alike =
+            self.representatives.iter().find(|(_, first)| first.distance(&style) <= self.distance);
+        let group = alike.map_or(hash, |(first, _)| *first);
+        if alike.is_none() && self.distance > 0 {
+            self.representatives.push((hash, style));
+        }
+        self.known.insert(hash, KnownStyle { group, traits });
+    }
+}
+
+/// Whether it needs the model's word on this event of this control.
+fn needs_prediction(strategy: Strategy, event: Event, control: &Control) -> bool {
+    match strategy {
+        Strategy::Default => control.guesses.iter().any(|guess| guess.event() == Some(event)),
+        Strategy::Def | Strategy::Rnd => false,
+        Strategy::StylexClick => event == Event::Click,
+        Strategy::StylexEvents => true,
+    }
+}

@@ -1,0 +1,157 @@
+//! Sends calls and matches their replies. Both protocols frame these alike.
+
+mod address;
+mod json;
+mod plan;
+mod socket;
+mod transport;
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+pub(crate) use address::{Address, HttpReply, TIMEOUT};
+pub(crate) use json::{items, parse_leniently, text};
+pub(crate) use plan::{Call, Plan, Reply};
+pub(crate) use socket::Socket;
+pub(crate) use transport::{Message, Transport};
+
+/// Stands for a plan that is under way. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Ticket(u64);
+
+pub(crate) enum Incoming {
+    Notification(Message),
+    /// One of the plan's calls was answered, and more are to come.
+    Progress(Ticket),
+    Finished(Ticket, Reply),
+}
+
+/// The calls of a plan that went out together.
+struct Batch {
+    missing: usize,
+    last_call: u64,
+    outcome: Reply,
+    then: Box<dyn FnOnce(Reply) -> Plan>,
+}
+
+pub(crate) struct Connection {
+    transport: Transport,
+    /// Of calls and tickets alike.
+    last_id: u64,
+    calls: FxHashMap<u64, Ticket>,
+    batches: FxHashMap<Ticket, Batch>,
+    /// Plans that needed no call.
+    finished: VecDeque<Incoming>,
+}
+
+impl Connection {
+    pub fn over(transport: Transport) -> Self {
+        let (calls, batches, finished) = Default::default();
+        Self { transport, last_id: 0, calls, batches, finished }
+    }
+
+    /// Sends the plan's first calls. The others follow while messages are received.
+    pub fn start(&mut self, plan: Plan) -> Ticket {
+        self.last_id += 1;
+        let ticket = Ticket(self.last_id);
+        if let finished @ Incoming::Finished(..) = self.advance(ticket, plan) {
+            self.finished.push_back(finished);
+        }
+        ticket
+    }
+
+    /// Carries out a plan, and drops all else that comes meanwhile. `None` if there is no answer.
+    pub fn finish(&mut self, plan: Plan, timeout: Duration) -> Option<Reply> {
+        let (ticket, deadline) = (self.start(plan), Instant::now() + timeout);
+        loop {
+            match self.receive(deadline.checked_duration_since(Instant::now())?).ok()? {
+                Incoming::Finished(which, outcome) if which == ticket => return Some(outcome),
+                _ => {}
+            }
+        }
+    }
+
+    /// A message for which `answer` gives calls is answered with them as soon as it comes, even
+    /// while nobody receives, and goes no further.
+    pub fn intercept(
+        &mut self,
+        mut answer: impl FnMut(&Message) -> Option<Vec<Value>> + Send + 'static,
+    ) {
+        let (pass_on, screened) = mpsc::channel();
+        let incoming = mem::replace(&mut self.transport.incoming, screened);
+        let outgoing = self.transport.outgoing.clone();
+        thread::spawn(move || {
+            for message in incoming {
+                let Some(calls) = answer(&message) else {
+                    _ = pass_on.send(message);
+                    continue;
+                };
+                for mut call in calls {
+                    // No plan's call has this id, so the reply is dropped.
+                    call["id"] = 0.into();
+                    _ = outgoing.send(call.to_string());
+                }
+            }
+        });
+    }
+
+    pub fn receive(&mut self, within: Duration) -> Result<Incoming, RecvTimeoutError> {
+        if let Some(finished) = self.finished.pop_front() {
+            return Ok(finished);
+        }
+        let message = self.transport.incoming.recv_timeout(within)?;
+        tracing::trace!(id = message.id, event = message.method, "received");
+        let ticket = message.id.and_then(|id| self.calls.remove(&id));
+        let Some((ticket, mut batch)) =
+            ticket.and_then(|ticket| self.batches.remove_entry(&ticket))
+        else {
+            return Ok(Incoming::Notification(message));
+        };
+        match (&batch.outcome, message.refusal()) {
+            (Ok(_), Some(refusal)) => batch.outcome = Err(refusal.into()),
+            (Ok(_), None) if message.id == Some(batch.last_call) => {
+                batch.outcome = Ok(message.result);
+            }
+            _ => {}
+        }
+        batch.missing -= 1;
+        if batch.missing > 0 {
+            self.batches.insert(ticket, batch);
+            return Ok(Incoming::Progress(ticket));
+        }
+        Ok(self.advance(ticket, (batch.then)(batch.outcome)))
+    }
+
+    fn advance(&mut self, ticket: Ticket, plan: Plan) -> Incoming {
+        let (session, calls, then) = match plan {
+            Plan::Done(outcome) => return Incoming::Finished(ticket, outcome),
+            Plan::Send { session, calls, then } => (session, calls, then),
+        };
+        let missing = calls.len();
+        calls.into_iter().for_each(|call| self.send(ticket, session.as_deref(), call));
+        let batch = Batch { missing, last_call: self.last_id, outcome: Ok(Value::Null), then };
+        self.batches.insert(ticket, batch);
+        Incoming::Progress(ticket)
+    }
+
+    fn send(&mut self, ticket: Ticket, session: Option<&str>, (method, params): Call) {
+        self.last_id += 1;
+        self.calls.insert(self.last_id, ticket);
+        // Without the arguments, which may be secrets.
+        let script = params["expression"].as_str().and_then(|call| call.split('(').next());
+        tracing::trace!(id = self.last_id, method, script, "sent");
+        let mut message = json!({ "id": self.last_id, "method": method });
+        message["params"] = params;
+        if let Some(session) = session {
+            message["sessionId"] = session.into();
+        }
+        // If the browser is gone, the wait for the reply says so.
+        _ = self.transport.outgoing.send(message.to_string());
+    }
+}
