@@ -20,10 +20,22 @@ export default [
     languageOptions: { globals: globals.nodeBuiltin },
   },
   {
-    // Rust joins each folder's files inside one function. Names that cross files are declared
-    // with `exported` and `global` comments, and may shadow the browser's.
+    // The binary embeds these. crates/bundle links them line by line, and takes only this subset of module syntax.
     files: ["crates/web/{page,hooks,firefox}/*.js", "crates/report/assets/*.js"],
-    languageOptions: { sourceType: "script" },
-    rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...Object.entries({
+          "Import by name from a relative path.":
+            "ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportExpression, ImportDeclaration:matches([specifiers.length=0], [source.value=/^[^.]/])",
+          "Export only a const, function or class, where it is declared.":
+            "ExportDefaultDeclaration, ExportAllDeclaration, ExportSpecifier, ExportNamedDeclaration > VariableDeclaration[kind!=const]",
+          "Start an import or export on a line of its own.": ":matches(ImportDeclaration, ExportNamedDeclaration)[loc.start.column!=0]",
+          "A linked module has no import.meta and no top-level await.":
+            "MetaProperty[meta.name=import], :matches(AwaitExpression, ForOfStatement[await=true]):not(:function *)",
+          "The linker would drop or rewrite this line of a template.": String.raw`TemplateElement[value.raw=/\n\s*(\n|\x2f[\x2f*]|import|export)/]`,
+        }).map(([message, selector]) => ({ message, selector })),
+      ],
+    },
   },
 ];

@@ -1,6 +1,6 @@
 // Keeps track of which part of the map is in view.
 
-/* exported Camera, overlaps, centreOf */
+/** @import { Box, Point } from "./types.js" */
 
 const LARGEST_SCALE = 2.4;
 const READABLE_SCALE = 0.8;
@@ -10,16 +10,16 @@ const FIT_MARGIN = 24;
  * @param {Box} a
  * @param {Box} b
  */
-function overlaps(a, b) {
+export function overlaps(a, b) {
   return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
 }
 
 /** @param {Box} box */
-function centreOf({ x, y, width, height }) {
+export function centreOf({ x, y, width, height }) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-class Camera {
+export class Camera {
   /** The point of the map that is in the middle of the view. */
   centre = { x: 0, y: 0 };
   /** CSS pixels for each unit of the map. */

@@ -1,7 +1,8 @@
 // Draws one state, with as much detail as the scale can show.
 
-/* global worstSeverity */
-/* exported CardPainter, cardSize */
+import { worstSeverity } from "./states.js";
+/** @import { Thumbnails } from "./thumbnails.js" */
+/** @import { Box, MapState, Point } from "./types.js" */
 
 const WIDE_PICTURE = { width: 208, height: 130 };
 const UPRIGHT_PICTURE = { width: 168, height: 320 };
@@ -12,6 +13,28 @@ const MAX_CAPTION = 80;
 /** About as many characters as fit on a card. */
 const MAX_WHOLE_LABEL = 28;
 const MIN_SCALE_FOR_TEXT = 0.26;
+
+const PALETTE_NAMES = /** @type {const} */ ([
+  "surface",
+  "sunken",
+  "text",
+  "muted",
+  "wire",
+  "speck",
+  "accent",
+  "outgoing",
+  "incoming",
+  "failure",
+  "warning",
+  "font",
+]);
+/** @typedef {Record<(typeof PALETTE_NAMES)[number], string>} Palette The CSS variables that the canvas draws with. */
+
+export function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const entries = PALETTE_NAMES.map((name) => [name, style.getPropertyValue(`--${name}`)]);
+  return /** @type {Palette} */ (Object.fromEntries(entries));
+}
 
 /**
  * Further out, a caption has larger type and fewer words.
@@ -57,13 +80,13 @@ function shortArrival({ arrival }) {
  * @param {MapState[]} states
  * @param {boolean} upright
  */
-function cardSize(states, upright) {
+export function cardSize(states, upright) {
   const pictured = states.some((state) => state.picture !== null);
   const { width, height } = upright && pictured ? UPRIGHT_PICTURE : WIDE_PICTURE;
   return { width, height: CAPTION_HEIGHT + (pictured ? height : 0) };
 }
 
-class CardPainter {
+export class CardPainter {
   /** @type {Map<string, string>} */
   #shortened = new Map();
 

@@ -1,8 +1,6 @@
 // Shows the route of the state that is pointed at or selected in a class's diagram.
 
-/* exported startDiagrams */
-
-function startDiagrams() {
+export function startDiagrams() {
   for (const diagram of document.querySelectorAll(".diagram")) {
     const spots = [...diagram.querySelectorAll(".spot")];
     const panels = [...diagram.querySelectorAll(".about")];

@@ -1,14 +1,12 @@
 // Finds and builds elements, in ways that never parse text as HTML.
 
-/* exported byId, element, button, countOf */
-
 /**
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} type
  * @returns {T}
  */
-function byId(id, type) {
+export function byId(id, type) {
   const found = document.getElementById(id);
   if (!(found instanceof type)) throw new Error(`The report has no ${type.name} #${id}`);
   return found;
@@ -20,7 +18,7 @@ function byId(id, type) {
  * @param {string} className
  * @param {...(Node | string)} children
  */
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
   made.append(...children);
@@ -32,7 +30,7 @@ function element(tag, className, ...children) {
  * @param {() => void} onClick
  * @param {...(Node | string)} children
  */
-function button(className, onClick, ...children) {
+export function button(className, onClick, ...children) {
   const made = element("button", className, ...children);
   made.type = "button";
   made.addEventListener("click", onClick);
@@ -43,6 +41,6 @@ function button(className, onClick, ...children) {
  * @param {number} amount
  * @param {string} noun
  */
-function countOf(amount, noun) {
+export function countOf(amount, noun) {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -1,8 +1,9 @@
 // Turns the mouse, touch and keyboard on the map into moves of the camera and of the selection.
 
-/* exported listenForGestures, ZOOM_STEP */
+/** @import { Camera } from "./camera.js" */
+/** @import { Point } from "./types.js" */
 
-const ZOOM_STEP = 1.5;
+export const ZOOM_STEP = 1.5;
 const PAN_STEP = 120;
 /** How many pixels a pointer may slip during a click. */
 const CLICK_SLACK = 4;
@@ -29,7 +30,7 @@ const ARROWS = {
  * @param {Camera} camera
  * @param {MapCommands} commands
  */
-function listenForGestures(canvas, camera, commands) {
+export function listenForGestures(canvas, camera, commands) {
   listenToPointers(canvas, camera, commands);
   listenToWheel(canvas, camera);
   listenToKeys(canvas, camera, commands);

@@ -4,7 +4,7 @@
 // left to right like text. Each state of the spine is a cell, with the blocks of its other children
 // in rows beneath it. Blocks nest only logarithmically deep, however long a chain is.
 
-/* exported layOut */
+/** @import { Box, MapState, Size } from "./types.js" */
 
 const COLUMN_GAP = 28;
 const SPINE_GAP = 48;
@@ -28,7 +28,7 @@ const WANTED_ASPECT = 1.5;
  * @param {Size} card
  * @returns {Box}
  */
-function layOut(states, card) {
+export function layOut(states, card) {
   const roots = states.filter((state) => !state.parent);
   const measures = { card, weights: subtreeWeights(roots) };
   const blocks = roots.map((root) => subtreeBlock(root, measures));

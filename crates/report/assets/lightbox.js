@@ -1,9 +1,8 @@
 // Enlarges any screenshot that is clicked.
 
-/* global byId */
-/* exported startLightbox */
+import { byId } from "./dom.js";
 
-function startLightbox() {
+export function startLightbox() {
   const dialog = byId("lightbox", HTMLDialogElement);
   const enlarged = dialog.getElementsByTagName("img")[0];
   dialog.addEventListener("click", () => dialog.close());

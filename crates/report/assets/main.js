@@ -1,6 +1,8 @@
 // Starts the parts that this page has.
 
-/* global startDiagrams, startLightbox, StateMap */
+import { startDiagrams } from "./diagram.js";
+import { startLightbox } from "./lightbox.js";
+import { StateMap } from "./map.js";
 
 startLightbox();
 startDiagrams();

@@ -1,13 +1,19 @@
 // Joins the map's parts, and holds what is selected and searched for.
 
-/* global byId, countOf, linkStates, searchStates, neighbourOf, layOut, cardSize, overlaps */
-/* global Camera, Painter, Panel, listenForGestures, ZOOM_STEP */
-/* exported StateMap */
+import { Camera, overlaps } from "./camera.js";
+import { cardSize } from "./cards.js";
+import { byId, countOf } from "./dom.js";
+import { ZOOM_STEP, listenForGestures } from "./gestures.js";
+import { layOut } from "./layout.js";
+import { Painter } from "./painter.js";
+import { Panel } from "./panel.js";
+import { linkStates, neighbourOf, searchStates } from "./states.js";
+/** @import { Emphasis, MapData, MapState, Point } from "./types.js" */
 
 /** How many pixels a pointer may miss a card by, which matters when cards are specks. */
 const AIM_SLACK = 3;
 
-class StateMap {
+export class StateMap {
   canvas = byId("map-canvas", HTMLCanvasElement);
   searchBox = byId("map-search", HTMLInputElement);
   status = byId("map-status", HTMLElement);

@@ -1,34 +1,17 @@
 // Draws the part of the map that is in view.
 
-/* global CardPainter, Thumbnails, overlaps, centreOf, pathTo */
-/* exported Painter */
+import { centreOf, overlaps } from "./camera.js";
+import { CardPainter, readPalette } from "./cards.js";
+import { pathTo } from "./states.js";
+import { Thumbnails } from "./thumbnails.js";
+/** @import { Camera } from "./camera.js" */
+/** @import { Box, Emphasis, MapState, Point } from "./types.js" */
 
 /** Every state may lead to the home page, and that many curves would hide the map. */
 const MAX_INCOMING = 16;
 const MAX_OUTGOING = 40;
 const MIN_SCALE_FOR_ARROWS = 0.26;
 const DIMMED = 0.22;
-
-const PALETTE_NAMES = /** @type {const} */ ([
-  "surface",
-  "sunken",
-  "text",
-  "muted",
-  "wire",
-  "speck",
-  "accent",
-  "outgoing",
-  "incoming",
-  "failure",
-  "warning",
-  "font",
-]);
-
-function readPalette() {
-  const style = getComputedStyle(document.documentElement);
-  const entries = PALETTE_NAMES.map((name) => [name, style.getPropertyValue(`--${name}`)]);
-  return /** @type {Palette} */ (Object.fromEntries(entries));
-}
 
 /**
  * Where the line from a card's middle to a point leaves the card.
@@ -52,7 +35,7 @@ function nearestTo(card, others, most) {
   return others.toSorted((a, b) => distance(a) - distance(b)).slice(0, most);
 }
 
-class Painter {
+export class Painter {
   #palette = readPalette();
   #frameRequested = false;
 

@@ -1,13 +1,15 @@
 // Fills the panel beside the map with one state, or with a list of states.
 
-/* global element, button, countOf, pathTo, thumbnailUrl, worstSeverity */
-/* exported Panel */
+import { button, countOf, element } from "./dom.js";
+import { pathTo, worstSeverity } from "./states.js";
+import { thumbnailUrl } from "./thumbnails.js";
+/** @import { Category, MapState, TriedData } from "./types.js" */
 
 const MAX_STATES_LISTED = 100;
 /** @type {Category[]} */
 const CATEGORY_ORDER = ["constructor", "transformer", "observer"];
 
-class Panel {
+export class Panel {
   /**
    * @param {HTMLElement} root
    * @param {MapState[]} states

@@ -1,12 +1,12 @@
 // Links the embedded states into a tree of shortest paths, and answers questions about it.
 
-/* exported linkStates, pathTo, searchStates, worstSeverity, neighbourOf */
+/** @import { MapData, MapState, Point, StateData, TextIndex } from "./types.js" */
 
 /**
  * @param {MapData} data
  * @returns {MapState[]}
  */
-function linkStates(data) {
+export function linkStates(data) {
   const states = data.states.map((state, id) => unlinkedState(state, id, data));
   const vagueTitles = titlesOfSeveralRoutes(states);
   for (const state of states) {
@@ -70,14 +70,14 @@ function titlesOfSeveralRoutes(states) {
  * The states of the shortest path, from its root to `goal`.
  * @param {MapState} goal
  */
-function pathTo(goal) {
+export function pathTo(goal) {
   const path = [goal];
   for (let state = goal.parent; state; state = state.parent) path.push(state);
   return path.reverse();
 }
 
 /** @param {MapState} state */
-function worstSeverity({ findings }) {
+export function worstSeverity({ findings }) {
   if (findings.length === 0) return null;
   return findings.some((finding) => finding.severity === "failure") ? "failure" : "warning";
 }
@@ -89,7 +89,7 @@ function worstSeverity({ findings }) {
  * @param {string} query
  * @returns {{ state: MapState, offer?: string }[]}
  */
-function searchStates(states, texts, query) {
+export function searchStates(states, texts, query) {
   const numbered = /^(?:#|state )(\d+)$/i.exec(query);
   if (numbered) return states.filter(({ id }) => id === Number(numbered[1])).map((state) => ({ state }));
 
@@ -118,7 +118,7 @@ function searchStates(states, texts, query) {
  * @param {MapState} from
  * @param {Point} direction
  */
-function neighbourOf(states, from, direction) {
+export function neighbourOf(states, from, direction) {
   let nearest = from;
   let least = Infinity;
   for (const state of states) {

@@ -1,7 +1,5 @@
 // Decodes the pictures of states as they come into view, and forgets large ones that have left it.
 
-/* exported Thumbnails, thumbnailUrl */
-
 /** Small enough to keep one for every state. */
 const SMALL_WIDTH = 96;
 const MAX_LARGE_KEPT = 200;
@@ -17,7 +15,7 @@ function thumbnailBase64(index) {
 }
 
 /** @param {number} index */
-function thumbnailUrl(index) {
+export function thumbnailUrl(index) {
   const base64 = thumbnailBase64(index);
   return base64 && `data:image/jpeg;base64,${base64}`;
 }
@@ -30,7 +28,7 @@ function jpegBlob(base64) {
   return new Blob([bytes], { type: "image/jpeg" });
 }
 
-class Thumbnails {
+export class Thumbnails {
   /**
    * `null` stands for one that is being decoded, or that cannot be.
    * @typedef {Map<number, ImageBitmap | null>} Bitmaps

@@ -1,10 +1,10 @@
 // The shapes that the report's scripts share. Those named "Data" are written by src/html/map.rs.
 
 /** An index into `MapData.texts`. */
-type TextIndex = number;
-type Category = "constructor" | "transformer" | "observer";
+export type TextIndex = number;
+export type Category = "constructor" | "transformer" | "observer";
 
-interface MapData {
+export interface MapData {
   /** Its pictures are upright, and its routes are names of classes. */
   android: boolean;
   texts: string[];
@@ -13,7 +13,7 @@ interface MapData {
   findings: FindingData[];
 }
 
-interface StateData {
+export interface StateData {
   title: string;
   route: string;
   picture: number | null;
@@ -22,7 +22,7 @@ interface StateData {
   untried: [reason: TextIndex, labels: TextIndex[]][];
 }
 
-interface TriedData {
+export interface TriedData {
   label: TextIndex;
   category: Category;
   to: number[];
@@ -33,27 +33,27 @@ interface TriedData {
   inert?: true;
 }
 
-interface FindingData {
+export interface FindingData {
   id: string;
   severity: "failure" | "warning";
   message: string;
   state: number;
 }
 
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }
 
-interface Size {
+export interface Size {
   width: number;
   height: number;
 }
 
-interface Box extends Point, Size {}
+export interface Box extends Point, Size {}
 
 /** A state in the tree of shortest paths. The layout sets its box and its wire. */
-interface MapState extends StateData, Box {
+export interface MapState extends StateData, Box {
   id: number;
   isStart: boolean;
   /** Its title, or its route where that tells more. */
@@ -71,12 +71,9 @@ interface MapState extends StateData, Box {
 }
 
 /** What the reader has singled out on the map. */
-interface Emphasis {
+export interface Emphasis {
   selected: MapState | null;
   hovered: MapState | null;
   /** `null` while there is no search. */
   matches: Set<MapState> | null;
 }
-
-/** The CSS variables that the canvas draws with. */
-type Palette = Record<(typeof PALETTE_NAMES)[number], string>;

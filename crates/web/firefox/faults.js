@@ -1,8 +1,6 @@
 // Tells the driver what the page throws. Firefox's log mixes exceptions with its own complaints,
 // and with rejections, even those that were handled after all.
 
-/* exported reportFaults */
-
 /** Firefox fails the open requests of a page that is being left. These are its words, and those of libraries. */
 const CUT_OFF_REQUEST = /network ?error|abort|failed to fetch|error in (input|body) stream/i;
 /** A page that is still there after this many milliseconds has stayed, as it does for a download. */
@@ -21,7 +19,7 @@ function describeThrown(value) {
 }
 
 /** @param {(report: string) => void} tell Takes the JSON of a `Report` in thrown.rs. */
-function reportFaults(tell) {
+export function reportFaults(tell) {
   /** @type {WeakMap<object, number>} */
   const rejections = new WeakMap();
 

@@ -1,11 +1,11 @@
 // Tracks what the current action has set going, as opposed to what was running already.
 // It lives in the page's own world, since only there can timers be seen.
 
-/* global apply, clock, intercept, isMotion, nativeTimeout, noticeCalls, observeAll */
-/* exported MAX_CHAIN, trackActivity */
+import { apply, clock, intercept, nativeTimeout, noticeCalls } from "./intercept.js";
+import { isMotion, observeAll } from "./mutations.js";
 
 /** Callbacks that schedule each other more often than this are taken for a loop. */
-const MAX_CHAIN = 10;
+export const MAX_CHAIN = 10;
 /** Nothing tells when a callback's microtasks are over, so this many generations of them count as its own. */
 const MICROTASK_GENERATIONS = 32;
 /** A loop with pauses of this many milliseconds seldom runs just as another action's promise is rejected. */
@@ -40,7 +40,7 @@ const SLOW_LOOP = 250;
  * @param {(records: MutationRecord[]) => void} onMutations Gets all, whichever action made them.
  * @returns {Activity & Attribution}
  */
-function trackActivity(onMutations) {
+export function trackActivity(onMutations) {
   const nativeMicrotask = queueMicrotask.bind(window);
   let action = 0;
   /** Of the callback now running, or of the one whose microtasks are. @type {Cause | undefined} */

@@ -1,8 +1,6 @@
 // What the run has learned about waiting: the timers, messages and busy signs that never end.
 // Each is known by a key. The driver keeps the keys, and hands them to every later page.
 
-/* exported firstWords, rememberBackground, routeOf */
-
 /**
  * @typedef {object} Background
  * @property {(key: string) => boolean} has
@@ -12,7 +10,7 @@
  */
 
 /** @returns {Background} */
-function rememberBackground() {
+export function rememberBackground() {
   /** @type {Set<string>} */
   const known = new Set();
   /** @type {Set<string>} */
@@ -37,7 +35,7 @@ function rememberBackground() {
  * A URL without its query, and without the parts that hold digits, which tend to be ids.
  * @param {unknown} url
  */
-function routeOf(url) {
+export function routeOf(url) {
   const text = String(url);
   return /^(blob|data):/.test(text) ? "inline" : text.slice(0, 200).replace(/[?#].*/, "").replace(/[^/]*\d[^/]*/g, "*");
 }
@@ -46,7 +44,7 @@ function routeOf(url) {
  * Enough of a text to tell its kind. Later words tend to be data, and so do those with digits.
  * @param {string} text
  */
-function firstWords(text) {
+export function firstWords(text) {
   const words = text.slice(0, 120).replace(/[\w-]*\d[\w-]*/g, "").match(/\p{L}+/gu);
   return words?.slice(0, 3).join(" ") ?? "";
 }

@@ -1,9 +1,11 @@
 // Decides how long to wait for a page that says that it is busy.
 // It looks for signs only in what has changed, and learns those that never go away.
 
-/* global animationsOf, busySignOf, clock, findBusySigns, firstWords, hasControl, holdsASentence, isBlank, isShown, listenTo, routeOf,
-   spinnerSign */
-/* exported watchBusySigns */
+import { firstWords, routeOf } from "./background.js";
+import { animationsOf, busySignOf, findBusySigns, hasControl, holdsASentence, isBlank, isShown, spinnerSign } from "./indicators.js";
+import { clock, listenTo } from "./intercept.js";
+/** @import { Background } from "./background.js" */
+/** @import { BusySign } from "./indicators.js" */
 
 // In milliseconds. The less there is to see behind a sign, the sooner it is taken for decoration.
 /** While work that is sure to end is under way. */
@@ -39,7 +41,7 @@ const MAX_SIGNS = 500;
  * @param {Background} background
  * @returns {BusySigns}
  */
-function watchBusySigns(background) {
+export function watchBusySigns(background) {
   /** Those that are still to be searched. @type {Set<Node>} */
   const added = new Set();
   /** Those of which only an attribute has changed. @type {Set<Node>} */

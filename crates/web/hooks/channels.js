@@ -1,7 +1,12 @@
 // Makes jobs of what an action sends to a socket or a worker, and of the event streams that it opens.
 
-/* global MAX_READ, clock, firstWords, intercept, listenTo, routeOf, termsOfStream */
-/* exported trackChannels */
+import { firstWords, routeOf } from "./background.js";
+import { clock, intercept, listenTo } from "./intercept.js";
+import { termsOfStream } from "./reads.js";
+import { MAX_READ } from "./work.js";
+/** @import { Attribution } from "./activity.js" */
+/** @import { Background } from "./background.js" */
+/** @import { Job, JobTerms, Jobs } from "./work.js" */
 
 // In milliseconds. A message that needs no answer costs the first two once.
 const MAX_SOCKET_ANSWER = 1500;
@@ -26,7 +31,7 @@ function kindOfMessage(data) {
  * @param {Attribution} activity
  * @param {Background} background
  */
-function trackChannels(work, activity, background) {
+export function trackChannels(work, activity, background) {
   /** @typedef {{ask: (kind: string, terms?: JobTerms) => void, close: () => void}} Channel */
   /** @type {WeakMap<object, Channel>} */
   const channels = new WeakMap();

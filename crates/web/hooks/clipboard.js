@@ -1,10 +1,9 @@
 // Gives the page a clipboard of its own, so that copying succeeds and the user's is never read or written.
 
-/* global apply, intercept, listenTo, whenSettled */
-/* exported takeOverClipboard */
+import { apply, intercept, listenTo, whenSettled } from "./intercept.js";
 
 /** @returns {() => void} Makes sure that the keys are still caught, since `document.open` drops listeners. */
-function takeOverClipboard() {
+export function takeOverClipboard() {
   const { Blob, ClipboardEvent, ClipboardItem, DataTransfer } = window;
   const { defineProperty } = Object;
   const { execCommand } = Document.prototype;

@@ -1,6 +1,6 @@
 // Tells the driver of errors that the browser does not report by itself, and where the others came from.
 
-/* global apply, intercept, ownActivity, ownTimers */
+import { apply, intercept } from "./intercept.js";
 
 /** Reports go out as console errors, which both browsers pass on in order with exceptions. See reports.rs. */
 const REPORT_MARK = "statewalk:report ";
@@ -12,6 +12,9 @@ const DID_CAPTURE = 64 | 128;
 /** Parsing a longer body a second time would slow the page, and errors are short. */
 const MAX_BODY_LENGTH = 100_000;
 const MAX_ERRORS_IN_A_BODY = 5;
+
+/** @typedef {{actionsAgo: number, wasFastForwarded: boolean}} Provenance */
+/** @typedef {(error: Error, reachedFramework: boolean) => void} ReportCaught With `reachedFramework`, the app's own code did not catch it. */
 
 /** The errors and the states of boundaries that were looked at. Both outlast the crash that made them. */
 const alreadySeen = new WeakSet();
@@ -29,21 +32,10 @@ function tellDriver(report) {
   logError(REPORT_MARK + stringify(report));
 }
 
-/** @returns {{actionsAgo: number, wasFastForwarded: boolean}} */
-function provenance() {
-  return { actionsAgo: ownActivity.actionsAgo(), wasFastForwarded: ownTimers.wereFastForwarded() };
-}
-
 /** @param {unknown} value @returns {value is Error} Whether the language or React raised it, and not the app or the network. */
 function isProgrammingError(value) {
   if (!(value instanceof Error)) return false;
   return (BUILT_IN_ERRORS.test(value.name) && !FAILED_FETCH.test(value.message)) || REACT_ERRORS.test(value.message);
-}
-
-/** @param {Error} error @param {boolean} reachedFramework The app's own code did not catch it. */
-function reportCaught(error, reachedFramework) {
-  const message = `${error.name}: ${error.message}`;
-  tellDriver({ type: "caught", message, stack: String(error.stack ?? ""), reachedFramework, ...provenance() });
 }
 
 /** @param {(container: any, key: string) => unknown} rootOf @returns {any[]} The root of each app that a framework has mounted. */
@@ -80,8 +72,8 @@ function hasBlankVueComponent() {
   return false;
 }
 
-/** @param {unknown[]} logged The arguments of `console.error`. */
-function noticeLogged(logged) {
+/** @param {unknown[]} logged The arguments of `console.error`. @param {ReportCaught} reportCaught */
+function noticeLogged(logged, reportCaught) {
   const errors = logged.filter((value) => value instanceof Error);
   if (errors.length === 0) return;
   // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
@@ -95,12 +87,6 @@ function noticeLogged(logged) {
   // Vue logs before it draws.
   if (isCaptured) reportCaught(error, true);
   else queueMicrotask(() => quietly(() => reportCaught(error, logged.length === 1 && hasBlankVueComponent())));
-}
-
-/** A boundary need not log what it has caught, but most keep it to show it. */
-function reportErrorsInBoundaries() {
-  const errors = reactBoundaries().flatMap(errorsHeldBy);
-  errors.filter(isProgrammingError).filter(isFirstSight).forEach((error) => reportCaught(error, true));
 }
 
 /** @param {string} url @param {number} status @param {any} body JSON or its text, as the page has read it. */
@@ -133,33 +119,9 @@ function quietly(look) {
   }
 }
 
-intercept(console, "error", (call, args) => (quietly(() => noticeLogged(args)), call()));
-
-for (const type of ["error", "unhandledrejection"]) {
-  addEventListener(type, () => {
-    const { actionsAgo, wasFastForwarded } = provenance();
-    if (actionsAgo > 0 || wasFastForwarded) tellDriver({ type: "uncaught", actionsAgo, wasFastForwarded });
-  });
-}
-
-addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && tellDriver({ type: "script", url: target.src }), true);
-
 /** No protocol tells these from the requests that end with their page. @param {unknown} address */
 function reportKeepalive(address) {
   tellDriver({ type: "keepalive", url: new NativeUrl(String(address), document.baseURI).href.split("#")[0] });
-}
-
-intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (quietly(() => reportKeepalive(url)), call()));
-intercept(window, "fetch", (call, [request, options]) => {
-  quietly(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
-  return call();
-});
-
-// Only what the page reads is looked at, which costs no second copy of any body.
-for (const method of ["json", "text"]) {
-  intercept(Response.prototype, method, (call, _, response) =>
-    call().then((/** @type {unknown} */ body) => (quietly(() => noticeBody(response.url, response.status, body)), body)),
-  );
 }
 
 /** @this {XMLHttpRequest} */
@@ -167,7 +129,44 @@ function noticeLoadedRequest() {
   if (/^(|text|json)$/.test(this.responseType)) quietly(() => noticeBody(this.responseURL, this.status, this.response));
 }
 
-const { addEventListener: addListener } = EventTarget.prototype;
-intercept(XMLHttpRequest.prototype, "send", (call, _, request) => (apply(addListener, request, ["load", noticeLoadedRequest]), call()));
+/**
+ * @param {() => Provenance} provenance Of the code that is running, or that has just thrown.
+ * @returns {() => void} Reports the errors that React's boundaries hold.
+ */
+export function trackErrors(provenance) {
+  /** @type {ReportCaught} */
+  const reportCaught = (error, reachedFramework) => {
+    const message = `${error.name}: ${error.message}`;
+    tellDriver({ type: "caught", message, stack: String(error.stack ?? ""), reachedFramework, ...provenance() });
+  };
+  intercept(console, "error", (call, args) => (quietly(() => noticeLogged(args, reportCaught)), call()));
 
-Object.assign(Reflect.get(window, "__statewalk"), { reportErrorsInBoundaries: () => quietly(reportErrorsInBoundaries) });
+  for (const type of ["error", "unhandledrejection"]) {
+    addEventListener(type, () => {
+      const { actionsAgo, wasFastForwarded } = provenance();
+      if (actionsAgo > 0 || wasFastForwarded) tellDriver({ type: "uncaught", actionsAgo, wasFastForwarded });
+    });
+  }
+  addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && tellDriver({ type: "script", url: target.src }), true);
+
+  intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (quietly(() => reportKeepalive(url)), call()));
+  intercept(window, "fetch", (call, [request, options]) => {
+    quietly(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
+    return call();
+  });
+
+  // Only the bodies that the page reads are checked, so that none has to be copied.
+  for (const method of ["json", "text"]) {
+    intercept(Response.prototype, method, (call, _, response) =>
+      call().then((/** @type {unknown} */ body) => (quietly(() => noticeBody(response.url, response.status, body)), body)),
+    );
+  }
+  const { addEventListener: addListener } = EventTarget.prototype;
+  intercept(XMLHttpRequest.prototype, "send", (call, _, request) => (apply(addListener, request, ["load", noticeLoadedRequest]), call()));
+
+  // A boundary need not log what it has caught, but most keep it to show it.
+  return () => quietly(() => {
+    const errors = reactBoundaries().flatMap(errorsHeldBy);
+    errors.filter(isProgrammingError).filter(isFirstSight).forEach((error) => reportCaught(error, true));
+  });
+}

@@ -1,10 +1,9 @@
 // Knows whether the page is waiting for a frame. Most of a step's time would go to that wait.
 
-/* global noticeCalls */
-/* exported trackFrameNeeds */
+import { noticeCalls } from "./intercept.js";
 
 /** @returns {() => boolean} Whether a frame may change the page. Asking resets it. */
-function trackFrameNeeds() {
+export function trackFrameNeeds() {
   let always = window !== window.top;
   let once = true;
   /** @type {{x: number, y: number} | undefined} */

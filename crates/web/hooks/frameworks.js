@@ -1,13 +1,13 @@
 // Reads the handlers that are no listeners: those in attributes, and those that frameworks delegate.
 // Vue, Preact, Angular and Lit listen on each element itself, and need nothing here.
 
-/* global HEARING_OF_EVENT, LABEL_OF_EVENT, apply, ownKeys, sourceOf */
-/* exported KEPT_EVENTS, readFrameworks, select */
+import { HEARING_OF_EVENT, LABEL_OF_EVENT } from "../page/events.js";
+import { apply, ownKeys, sourceOf } from "./intercept.js";
 
 const { getAttributeNames: attributeNames, hasAttributes } = Element.prototype;
 
 /** The types of event whose listeners are kept track of. @type {Record<string, number | undefined>} */
-const KEPT_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, HEARING_OF_EVENT);
+export const KEPT_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, HEARING_OF_EVENT);
 
 /** @typedef {{type: string, callback: unknown}} Handler A callback may be source text. */
 /** @typedef {Handler & {slot: "bubble" | "capture" | "property"}} Listener */
@@ -22,7 +22,7 @@ const KEPT_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, HEARING_O
  * @param {(Document | ShadowRoot)[]} roots
  * @returns {Records}
  */
-function readFrameworks(roots) {
+export function readFrameworks(roots) {
   /** @type {Map<Node, Handler[]>} */
   const handlers = new Map();
   const [dispatchers, reactRoots] = [new Set(), new Set()];
@@ -100,7 +100,7 @@ function globalJquery() {
  * @param {string} selector It may start with a combinator, or use jQuery's own pseudo-classes.
  * @returns {Iterable<Element>}
  */
-function select(within, selector) {
+export function select(within, selector) {
   try {
     return within.querySelectorAll(selector.replace(/(^|,)\s*>/g, "$1:scope >"));
   } catch {

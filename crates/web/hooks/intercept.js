@@ -1,16 +1,13 @@
 // Watches calls to the browser's functions without changing what they do.
 
-/* exported apply, clock, construct, intercept, interceptGetter, interceptSetter, listenTo, nativeFrame, nativeTimeout,
-   noticeCalls, ownKeys, sourceOf, whenSettled */
-
 // Taken now, before the page can replace them.
-const { apply, construct, ownKeys } = Reflect;
+export const { apply, construct, ownKeys } = Reflect;
 const { toString: functionToString } = Function.prototype;
 const { then: promiseThen } = Promise.prototype;
 const { addEventListener: nativeListen } = EventTarget.prototype;
-const nativeTimeout = setTimeout.bind(window);
-const nativeFrame = requestAnimationFrame.bind(window);
-const clock = performance.now.bind(performance);
+export const nativeTimeout = setTimeout.bind(window);
+export const nativeFrame = requestAnimationFrame.bind(window);
+export const clock = performance.now.bind(performance);
 
 /**
  * A proxy keeps the function's name and native look, which libraries check.
@@ -18,7 +15,7 @@ const clock = performance.now.bind(performance);
  * @param {string | symbol} method A method, or a class.
  * @param {(call: () => any, args: any[], self: any) => any} around May change `args` before the call.
  */
-function intercept(owner, method, around) {
+export function intercept(owner, method, around) {
   if (!owner?.[method]) return;
   owner[method] = new Proxy(owner[method], {
     apply: (original, self, args) => around(() => apply(original, self, args), args, self),
@@ -31,7 +28,7 @@ function intercept(owner, method, around) {
  * @param {string} property
  * @param {(self: any, value: unknown) => void} notice Runs after each assignment.
  */
-function interceptSetter(owner, property, notice) {
+export function interceptSetter(owner, property, notice) {
   const descriptor = Object.getOwnPropertyDescriptor(owner, property);
   if (!descriptor?.set) return;
   intercept(descriptor, "set", (call, args, self) => (call(), notice(self, args[0])));
@@ -43,7 +40,7 @@ function interceptSetter(owner, property, notice) {
  * @param {string} property
  * @param {(self: any, value: any) => void} notice Runs after each reading.
  */
-function interceptGetter(owner, property, notice) {
+export function interceptGetter(owner, property, notice) {
   const descriptor = Object.getOwnPropertyDescriptor(owner, property);
   if (!descriptor?.get) return;
   intercept(descriptor, "get", (call, _, self) => {
@@ -59,7 +56,7 @@ function interceptGetter(owner, property, notice) {
  * @param {string[]} types
  * @param {(event: any) => void} listener Listens in the capture phase.
  */
-function listenTo(target, types, listener) {
+export function listenTo(target, types, listener) {
   for (const type of types) apply(nativeListen, target, [type, listener, true]);
 }
 
@@ -69,7 +66,7 @@ function listenTo(target, types, listener) {
  * @param {(value?: Value) => void} notice Gets no value if the promise is rejected.
  * @returns {Promise<Value>} A copy for the page, so that a rejection stays the page's to handle.
  */
-function whenSettled(promise, notice) {
+export function whenSettled(promise, notice) {
   apply(promiseThen, promise, [notice, () => notice()]);
   return apply(promiseThen, promise, []);
 }
@@ -78,7 +75,7 @@ function whenSettled(promise, notice) {
  * @param {[owner: unknown, methods: string[]][]} watched
  * @param {() => void} notice Runs before each call of any of them.
  */
-function noticeCalls(watched, notice) {
+export function noticeCalls(watched, notice) {
   for (const [owner, methods] of watched) {
     for (const method of methods) intercept(owner, method, (call) => (notice(), call()));
   }
@@ -88,6 +85,6 @@ function noticeCalls(watched, notice) {
  * @param {unknown} callback
  * @returns {string} Empty for what is no function.
  */
-function sourceOf(callback) {
+export function sourceOf(callback) {
   return typeof callback === "function" ? apply(functionToString, callback, []) : "";
 }

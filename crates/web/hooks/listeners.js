@@ -1,14 +1,15 @@
 // Keeps a register of the page's event listeners, and tells the reader of it when asked.
 
-/* global ASK, ASK_LABELS, HEARING_OF_EVENT, Hears, KEPT_EVENTS, LABEL_OF_EVENT, TELL_HANDLERS, TELL_NODE, apply,
-   intercept, interceptSetter, readFrameworks, select, sourceOf */
-/* exported trackListeners */
+import { ASK, ASK_LABELS, HEARING_OF_EVENT, Hears, LABEL_OF_EVENT, TELL_HANDLERS, TELL_NODE } from "../page/events.js";
+import { KEPT_EVENTS, readFrameworks, select } from "./frameworks.js";
+import { apply, intercept, interceptSetter, sourceOf } from "./intercept.js";
+/** @import { Handler, Listener, Records } from "./frameworks.js" */
 
 /** Of a node's handlers together. The reader looks in it for selectors and keys. */
 const MAX_SOURCE = 8000;
 
 /** @returns {() => void} Makes sure that the reader is heard, since `document.open` drops listeners. */
-function trackListeners() {
+export function trackListeners() {
   const { CustomEvent, MouseEvent, Node } = window;
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
 

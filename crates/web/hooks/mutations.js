@@ -1,14 +1,12 @@
 // Which changes of the document are watched, and which are worth waiting for.
 
-/* exported isMotion, observeAll */
-
 /** @param {MutationObserver} observer @param {Node} root */
-function observeAll(observer, root) {
+export function observeAll(observer, root) {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 /** A ticking text is no reason to wait. @param {MutationRecord} record */
-function isMotion({ type, addedNodes }) {
+export function isMotion({ type, addedNodes }) {
   const isText = addedNodes.length === 1 && addedNodes[0].nodeType === Node.TEXT_NODE;
   return type !== "characterData" && !isText;
 }

@@ -1,12 +1,17 @@
 // Waits until the page, with its same-origin frames, has finished reacting to an action: the work that
 // the action started is done, and the page does not say that it is busy.
 
-/* global animationsOf, clock, matches, nativeFrame, nativeTimeout */
-/* exported MAX_MOTION, askFrames, finishAnimations, isTransitioning, settle */
+import { animationsOf, matches } from "./indicators.js";
+import { clock, nativeFrame, nativeTimeout } from "./intercept.js";
+/** @import { Activity } from "./activity.js" */
+/** @import { Background } from "./background.js" */
+/** @import { BusySigns } from "./busy.js" */
+/** @import { Timers } from "./timers.js" */
+/** @import { Work } from "./work.js" */
 
 // In milliseconds.
 /** Motion that outlasts this is taken to be endless. */
-const MAX_MOTION = 700;
+export const MAX_MOTION = 700;
 /** The same for timers that follow each other, and for view transitions. */
 const MAX_WAIT = 2500;
 /** A longer wait goes back to the driver this often, since only that sees the network. */
@@ -37,12 +42,12 @@ const hasViewTransitions = CSS.supports("selector(:active-view-transition)");
  */
 
 /** A view transition takes all input until it is over. */
-function isTransitioning() {
+export function isTransitioning() {
   return hasViewTransitions && document.documentElement !== null && matches(document.documentElement, ":active-view-transition");
 }
 
 /** Jumps to the end of short animations, which fires their events. Returns whether there were any. */
-function finishAnimations() {
+export function finishAnimations() {
   let found = false;
   for (const animation of animationsOf(document)) {
     const end = animation.effect?.getComputedTiming().endTime;
@@ -61,7 +66,7 @@ function finishAnimations() {
  * @param {any} view
  * @returns {boolean}
  */
-function askFrames(ask, view = window) {
+export function askFrames(ask, view = window) {
   let answer = false;
   try {
     answer = ask(view.__statewalk) === true;
@@ -143,7 +148,7 @@ function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
  * @param {Manner} manner
  * @returns {Promise<Settled>}
  */
-function settle(manner) {
+export function settle(manner) {
   const { patient, withFrame } = manner;
   // In a sandboxed frame no timer would ever end the wait.
   if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({}));

@@ -1,12 +1,10 @@
 // Gives the page's markup and the text of its scripts. The driver sends this along, so it needs no hooks in the page.
 
-/* exported sourcesAround */
-
 /**
  * @param {string} url A script, or a page with inline ones.
  * @returns {Promise<string>} Two strings, as JSON: the markup with that script, and the other scripts of the page's origin.
  */
-async function sourcesAround(url) {
+export async function sourcesAround(url) {
   const MAX_OTHER_SCRIPTS = 100;
   const read = (/** @type {string} */ script) =>
     fetch(script, { cache: "force-cache", signal: AbortSignal.timeout(2000) }).then((reply) => reply.text()).catch(() => "");

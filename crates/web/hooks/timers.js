@@ -1,7 +1,10 @@
 // Knows which timers each action has set, and can fire them early.
 
-/* global MAX_CHAIN, apply, clock, intercept, nativeTimeout, sourceOf */
-/* exported trackTimers */
+import { MAX_CHAIN } from "./activity.js";
+import { apply, clock, intercept, nativeTimeout, sourceOf } from "./intercept.js";
+/** @import { Attribution } from "./activity.js" */
+/** @import { Background } from "./background.js" */
+/** @import { Work } from "./work.js" */
 
 // In milliseconds.
 /** Timers up to this long are part of the action that set them. */
@@ -53,7 +56,7 @@ const ONE_FRAME = 16;
  * @param {(milliseconds: number) => void} shiftCalendar
  * @returns {Timers}
  */
-function trackTimers(activity, background, work, shiftCalendar) {
+export function trackTimers(activity, background, work, shiftCalendar) {
   const { clearTimeout: cancel } = window;
   const { round } = Math;
 

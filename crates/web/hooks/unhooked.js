@@ -1,8 +1,14 @@
 // Stands in for the hooks where the page must be left untouched. It runs in the reader's world,
 // from which the document can be seen, but no timer, listener or call of the page's.
 
-/* global MAX_MOTION, clock, finishAnimations, isMotion, isTransitioning, observeAll, rememberBackground, settle,
-   watchBusySigns */
+import { rememberBackground } from "./background.js";
+import { watchBusySigns } from "./busy.js";
+import { clock } from "./intercept.js";
+import { isMotion, observeAll } from "./mutations.js";
+import { MAX_MOTION, finishAnimations, isTransitioning, settle } from "./settle.js";
+/** @import { Activity } from "./activity.js" */
+/** @import { Hooks } from "./settle.js" */
+/** @import { Timers } from "./timers.js" */
 
 /** A node that changes again within this many milliseconds has not come to rest. */
 const REST = 250;

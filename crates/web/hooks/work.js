@@ -1,11 +1,12 @@
 // The jobs that an action has started outside the page's own thread, and how long each is waited for.
 // A kind of job that outlasts its limit is learned, and is not waited for again.
 
-/* global clock, intercept, listenTo */
-/* exported MAX_READ, trackStorage, trackWork */
+import { clock } from "./intercept.js";
+/** @import { Attribution } from "./activity.js" */
+/** @import { Background } from "./background.js" */
 
 // All times are in milliseconds, and are guesses at a user's patience.
-const MAX_READ = 5000;
+export const MAX_READ = 5000;
 /** For a kind of message that is answered at some times and not at others. */
 const MAX_DOUBTFUL_ANSWER = 300;
 /** Between the messages of an answer that comes in parts. */
@@ -57,7 +58,7 @@ const MAX_GAP = 100;
  * @param {Background} background
  * @returns {Work & Jobs}
  */
-function trackWork(activity, background) {
+export function trackWork(activity, background) {
   /** @type {Set<Job>} */
   const jobs = new Set();
   /** Since when one job of each kind has been following another. @type {Map<string, number>} */
@@ -143,24 +144,4 @@ function trackWork(activity, background) {
       for (const job of jobs) if (owesAnswer(job)) background.add(`silent ${job.terms.worker}`);
     },
   };
-}
-
-/**
- * Makes jobs of IndexedDB's transactions, and of reading files.
- * @param {Jobs} work
- */
-function trackStorage(work) {
-  /** @param {string} key @param {EventTarget} target @param {string[]} endings */
-  function until(key, target, endings) {
-    listenTo(target, endings, work.start(key, { limit: MAX_READ, isSureToEnd: true }).end);
-    return target;
-  }
-
-  intercept(IDBDatabase.prototype, "transaction", (call, args) => until(`transaction ${args[0]}`, call(), ["complete", "abort"]));
-  for (const method of ["open", "deleteDatabase"]) {
-    intercept(IDBFactory.prototype, method, (call) => until(`database ${method}`, call(), ["success", "error", "blocked"]));
-  }
-  for (const method of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"]) {
-    intercept(FileReader.prototype, method, (call, _, reader) => (call(), void until("file", reader, ["loadend"])));
-  }
 }

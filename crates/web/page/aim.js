@@ -1,7 +1,7 @@
 // Finds a point at which the pointer would really land on a control.
 
-/* global boxOf, collapse, controlElements, isWithin, plainElements, renderedParent, shadowOf */
-/* exported aim, elementAt, findSpot, frameOffset */
+import { controlAt, isSureControl } from "./controls.js";
+import { boxOf, collapse, isWithin, renderedParent, shadowOf } from "./dom.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -22,8 +22,8 @@ const FIFTHS = [0.1, 0.3, 0.5, 0.7, 0.9];
  * @param {Wish} wish
  * @returns {(Point & {scrolled?: boolean}) | {refusal: string} | null} Null if the page has replaced the element.
  */
-function aim(index, wish) {
-  const element = controlElements[index];
+export function aim(index, wish) {
+  const element = controlAt(index);
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
   keepInThisTab(element);
   if (element.closest("a[download]")) window.addEventListener("click", fetchDownload);
@@ -75,7 +75,7 @@ function hasFrameNamed(page, name) {
  * @param {Wish} wish
  * @returns {Point | {refusal: string}}
  */
-function findSpot(element, wish) {
+export function findSpot(element, wish) {
   const offset = frameOffset(element);
   let refusal = "it cannot be scrolled into view";
   /** @type {Point | undefined} */
@@ -141,7 +141,7 @@ function firstLineOf(element) {
 /** @param {Element} hit @param {Element} element */
 function belongsToInnerControl(hit, element) {
   for (let inner = /** @type {Element | null} */ (hit); inner && inner !== element; inner = renderedParent(inner)) {
-    if (controlElements.includes(/** @type {HTMLElement} */ (inner)) && !plainElements.has(inner)) return true;
+    if (isSureControl(inner)) return true;
   }
   return false;
 }
@@ -157,7 +157,7 @@ function describeCover(cover) {
  * @param {Element} element
  * @returns {Point}
  */
-function frameOffset(element) {
+export function frameOffset(element) {
   const frame = element.ownerDocument.defaultView?.frameElement;
   return frame ? contentOrigin(frame) : { x: 0, y: 0 };
 }
@@ -176,7 +176,7 @@ function contentOrigin(frame) {
  * @param {number} x
  * @param {number} y
  */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   while (hit) {
     const framed = /** @type {HTMLIFrameElement} */ (hit).contentDocument;

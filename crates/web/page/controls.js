@@ -1,128 +1,58 @@
 // Decides which elements are controls, and describes them for the driver.
 
-/* global joinPlaceholders, DELEGATED, Hears, POINTER, fieldOf, isControlRole, isDisabled, isDropTarget, isMentioned, isTextField,
-   lookOf, nameOf, sectionBehind, shapeOf, usesOf */
-/* exported evidenceFor, isPlain, isSure, choosePlain, describeControl, featuresOf */
+import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
+import { fieldOf, isTextField } from "./fields.js";
+import { usesOf } from "./gestures.js";
+import { nameOf } from "./names.js";
+import { lookOf, shapeOf, takeNewStyles } from "./signature.js";
+import { joinPlaceholders } from "./text.js";
+import { outsideModals } from "./visibility.js";
+/** @import { Candidate, Sighting } from "./evidence.js" */
+/** @import { Uses } from "./gestures.js" */
 
-/**
- * Why an element is acted on, strongest first. The first three make it a control. With `gesture`
- * it takes something other than a click. The next three are plain elements, for which a listener
- * around them may be meant: one that names them, one on an ancestor, or one on the whole page.
- * With `none`, only the strategy wants it.
- * @typedef {"role" | "listener" | "style" | "gesture" | "mention" | "near" | "far" | "none"} Evidence
- */
-
-/**
- * @typedef {object} Sighting What the pass over the page has learned of a visible element.
- * @property {HTMLElement} element
- * @property {CSSStyleDeclaration} style
- * @property {DOMRect} box
- * @property {string} role
- * @property {number} widget
- * @property {string} content The visible text inside it.
- * @property {Hearing[]} hearings Its own listeners.
- * @property {number} kinds What those hear together.
- * @property {Delegation} around
- * @property {string} startsCursor Its cursor, if that is not its parent's.
- * @property {boolean} holdsControls
- * @property {boolean} insideControl
- * @property {boolean} isLeaf It has text of its own, or no children.
- * @property {boolean} revealsOnHover
- * @property {boolean} isExcluded
- * @property {boolean} isMasked
- * @property {string} [maskedContent] The content with its placeholders, if it has any.
- * @property {boolean} [isVirtual] It lies in a list that reuses its rows as it scrolls.
- */
-
-/** @typedef {{seen: Sighting, evidence: Evidence}} Candidate */
-
-const MAX_PLAIN = 100;
-const DELEGATION_MARKS = "[data-action], [data-toggle], [data-bs-toggle], [data-dismiss]";
-const LINKS_AND_BUTTONS = "a, button, input:is([type=button], [type=submit], [type=image])";
+const NAVIGATION = "nav, aside, [role=navigation]";
+const LINK_TO_A_PAGE = "a[href]:not([href^='#'], [href^='javascript:']), a[href^='#/']";
 const CHOSEN = "[aria-pressed=true], [aria-checked=true], [pressed], [type=radio]:checked, .active, .selected, .pressed, .toggled";
-const GESTURES = ~(Hears.INPUT | Hears.SELECT);
 
-/** @param {Evidence} evidence */
-function isSure(evidence) {
-  return evidence === "role" || evidence === "listener" || evidence === "style";
+/** The elements of the latest snapshot's controls, in its order. @type {HTMLElement[]} */
+let controlElements = [];
+/** Those of them that take no click of their own. @type {Set<Element>} */
+let plainElements = new Set();
+
+/** The driver refers to a control by its index in the latest snapshot. @param {number} index */
+export function controlAt(index) {
+  return controlElements[index];
 }
 
-/** @param {Evidence} evidence */
-function isPlain(evidence) {
-  return evidence === "mention" || evidence === "near" || evidence === "far";
+/** @param {(element: Element) => unknown} test */
+export function indexOfControl(test) {
+  return controlElements.findIndex(test);
+}
+
+/** Whether the latest snapshot has it as a control that takes a click of its own. @param {Element} element */
+export function isSureControl(element) {
+  return controlElements.includes(/** @type {HTMLElement} */ (element)) && !plainElements.has(element);
 }
 
 /**
- * @param {Sighting} seen
+ * @param {Candidate[]} candidates
+ * @param {HTMLElement[]} modals The open modal dialogs.
  * @param {string} strategy
- * @returns {Evidence | undefined}
  */
-function evidenceFor(seen, strategy) {
-  const isWanted = strategy === "def" ? seen.element.matches(LINKS_AND_BUTTONS) : strategy !== "default";
-  const evidence = strongestEvidence(seen) ?? (isWanted ? "none" : undefined);
-  return evidence && !isDisabled(seen.element) ? evidence : undefined;
-}
-
-/**
- * @param {Sighting} seen
- * @returns {Evidence | undefined}
- */
-function strongestEvidence(seen) {
-  const { element, role, kinds, around, holdsControls, insideControl } = seen;
-  const tag = element.localName;
-  const startsPointer = seen.startsCursor === "pointer";
-  if (tag === "html") return "gesture";
-  if (tag === "body") return undefined;
-  const isWrapper = holdsControls && tag !== "select" && (role === "listbox" || role === "combobox");
-  if (isControlRole(element, role) && !isWrapper) return "role";
-  // A listener around other controls is usually there for their sake.
-  // So is one that asks which element was clicked, though none may be there just now.
-  const delegates = () => seen.hearings.some((hearing) => /\btarget\??\.(dataset|closest|matches)\b/.test(hearing.source));
-  const isContainer = holdsControls || (kinds & POINTER && element.firstElementChild && delegates());
-  if (kinds & POINTER && (!isContainer || startsPointer)) return "listener";
-  if (tag === "label" && standsInForItsField(/** @type {HTMLLabelElement} */ (element))) return "style";
-  const isCued = startsPointer || element.matches(DELEGATION_MARKS);
-  if (isCued && !insideControl && tag !== "label" && !isWrapper) return "style";
-
-  const delegated = insideControl ? 0 : (around.near | around.far) & DELEGATED;
-  if (delegated && isMentioned(element, around)) return "mention";
-  const takesGestures = kinds & GESTURES || seen.revealsOnHover || element.getAttribute("draggable") === "true";
-  const mayScroll = around.far & Hears.SCROLL && seen.style.overflowY !== "visible";
-  if (takesGestures || (delegated && (tag === "canvas" || /grab|move|resize/.test(seen.startsCursor)))) return "gesture";
-  if (delegated && seen.isLeaf && !holdsControls) return around.near & DELEGATED ? "near" : "far";
-  return mayScroll || isDropTarget(seen) || element.hasAttribute("aria-keyshortcuts") ? "gesture" : undefined;
-}
-
-/** @param {HTMLLabelElement} label */
-function standsInForItsField({ control }) {
-  if (!control?.matches(":is([type=checkbox], [type=radio], [type=file]):enabled")) return false;
-  const { width, right } = control.getBoundingClientRect();
-  const style = getComputedStyle(control);
-  const isConcealed = style.visibility !== "visible" || style.pointerEvents === "none";
-  return width <= 1 || right <= 0 || isConcealed || style.clip !== "auto";
-}
-
-/**
- * A page may have thousands of plain elements. This keeps one of each kind, then a second, and so on.
- * @param {Candidate[]} plain
- */
-function choosePlain(plain) {
-  if (plain.length <= MAX_PLAIN) return plain;
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  const ranked = plain.map((candidate) => {
-    const { element, style, content } = candidate.seen;
-    const marks = `${element.getAttributeNames()} ${element.getAttribute("class")} ${style.color} ${style.backgroundColor}`;
-    /** @param {string} kind */
-    const count = (kind) => counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
-    const kind = `${candidate.evidence} ${element.localName} ${marks}`;
-    // Among those of a kind, words that the others lack come first.
-    const [place, placeByWords] = [count(kind), count(`${kind} ${content.slice(0, 40).replace(/\d+/g, "")}`)];
-    const rank = placeByWords === 1 ? count(`worded ${kind}`) : place + 1;
-    return { candidate, rank: candidate.evidence === "far" ? rank * 4 : rank };
-  });
-  ranked.sort((one, other) => one.rank - other.rank);
-  return ranked.slice(0, MAX_PLAIN).map(({ candidate }) => candidate);
+export function listControls(candidates, modals, strategy) {
+  const isBlocked = outsideModals(modals);
+  const reachable = candidates.filter(({ seen }) => !isBlocked(seen.element));
+  reachable.sort((one, other) => one.seen.widget - other.seen.widget);
+  controlElements = reachable.map(({ seen }) => seen.element);
+  plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ seen }) => seen.element));
+  /** @type {Element[]} */
+  const forms = [];
+  /** @param {Element} form */
+  const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
+  const controls = reachable.map((candidate) => describeControl(candidate, numberOf, strategy));
+  const started = performance.now();
+  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].seen, control, strategy)));
+  return { controls, styles: takeNewStyles(), featureMillis: performance.now() - started };
 }
 
 /**
@@ -188,4 +118,22 @@ function cluesIn(element) {
   const icons = element.childElementCount > 0 ? Array.from(element.querySelectorAll("i, svg, use, img, span:empty")) : [];
   const names = icons.slice(0, 3).flatMap((icon) => ["class", "data-testid", "data-icon"].map((name) => icon.getAttribute(name)));
   return [element.getAttribute("onclick"), ...names].filter(Boolean).join(" ").slice(0, 300) || undefined;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @returns {string | undefined} The other page that it leads to, or the first that it unfolds a link to.
+ */
+function sectionBehind(element) {
+  if (!element.closest(NAVIGATION)) return undefined;
+  const folded = element.nextElementSibling?.querySelector(LINK_TO_A_PAGE);
+  if (folded && !folded.checkVisibility()) return `menu of ${pageOf(/** @type {HTMLAnchorElement} */ (folded))}`;
+  if (!element.matches(LINK_TO_A_PAGE)) return undefined;
+  const link = /** @type {HTMLAnchorElement} */ (element);
+  return link.origin === location.origin && pageOf(link) !== pageOf(location) ? pageOf(link) : undefined;
+}
+
+/** @param {{pathname: string, hash?: string}} address A link in SVG has neither. */
+function pageOf({ pathname, hash }) {
+  return `${pathname}${hash?.startsWith("#/") ? hash : ""}`.slice(0, 500);
 }

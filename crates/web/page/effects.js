@@ -1,7 +1,9 @@
 // Says what a step has changed on the page, as claims that Playwright can assert.
 
-/* global Finder, collapse, isDrawn, isReadable, isSteady, setWording */
-/* exported takeEffects */
+import { isDrawn } from "./aria.js";
+import { collapse } from "./dom.js";
+import { Finder, isReadable, isSteady, setWording } from "./locate.js";
+/** @import { Call } from "./locate.js" */
 
 /**
  * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Claim Mirrors `Claim` in export/locator.rs.
@@ -20,7 +22,7 @@ const heldBefore = new WeakMap();
  * @param {Survey | null} before
  * @param {{steady: string, varying: string[]}} wording
  */
-function takeEffects(before, wording) {
+export function takeEffects(before, wording) {
   setWording(wording);
   const finders = documentsFrom(document).map((page) => new Finder(page));
   /** @type {Survey} */

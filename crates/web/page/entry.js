@@ -1,7 +1,13 @@
 // What the driver may call. This world is the driver's own, and the page cannot see or break it.
 
-/* global aim, controlElements, elementAt, finishSelecting, firstCallStatus, locateControl, locateFocus, readPage, readStorage, readyToPress,
-   readyToSelect, readyToType, scrollThrough, scrollToEnd, setValue, takeEffects, takeUploads, uploadSample, writeStorage */
+import { aim, elementAt } from "./aim.js";
+import { controlAt, indexOfControl } from "./controls.js";
+import { takeEffects } from "./effects.js";
+import { finishSelecting, readyToPress, readyToSelect, readyToType, scrollThrough, scrollToEnd, setValue } from "./input.js";
+import { locateControl, locateFocus } from "./locate.js";
+import { readPage } from "./read.js";
+import { firstCallStatus, readStorage, writeStorage } from "./storage.js";
+import { takeUploads, uploadSample } from "./uploads.js";
 
 /**
  * @param {Element} element
@@ -45,11 +51,11 @@ Object.assign(globalThis, {
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),
     /** @param {number} index */
-    isHovered: (index) => controlElements[index]?.matches(":hover"),
+    isHovered: (index) => controlAt(index)?.matches(":hover"),
     /** @param {string} selector */
     isSelector: (selector) => matches(document.documentElement, selector) !== null,
     /** @param {string} selector */
-    findControl: (selector) => controlElements.findIndex((element) => matches(element, selector)),
+    findControl: (selector) => indexOfControl((element) => matches(element, selector)),
     /** @param {string} wanted Text, or a selector. */
     shows: (wanted) =>
       document.body?.innerText.includes(wanted) ||

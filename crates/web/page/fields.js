@@ -1,21 +1,47 @@
 // Describes fields for the driver, and readies them for its keys.
 
-/* global collapse, controlElements, isEditor, isElement, isTextField, nameOf */
-/* exported fieldOf, readyToType, readyToSelect, finishSelecting, setValue, readyToPress */
+import { collapse, isElement } from "./dom.js";
+import { nameOf } from "./names.js";
+import { isEditor } from "./roles.js";
 
 const MAX_CHOICES = 60;
 const MAX_HINT_LENGTH = 200;
 /** How many ancestors of a field, and how many nodes beside each, are searched for its hints. */
 const [HINT_LEVELS, HINT_SIBLINGS] = [3, 4];
 const ENDS_A_HINT = "input:not([type=hidden]), select, textarea, button, h1, h2, h3, h4, h5, h6, legend, script, style";
+const TEXT_TYPES = new Set("text search email url tel password number".split(" "));
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image", "hidden"]);
+
+/** @param {HTMLElement} element */
+export function isTextField(element) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  const takesText = field.localName === "textarea" || (field.localName === "input" && TEXT_TYPES.has(field.type));
+  return takesText ? !field.readOnly : isEditor(element);
+}
+
+/**
+ * What a field holds, or whether a switch is on.
+ * @param {HTMLElement} element
+ */
+export function heldValue(element) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  if (element.matches("input[type=checkbox], input[type=radio]")) return field.checked ? "on" : "";
+  if (element.matches("input[type=password]")) return field.value && "password";
+  if (element.matches("input, select, textarea")) return field.value.slice(0, 200);
+  if (isEditor(element)) {
+    // Selected text is a change of its own, for the buttons that act on it.
+    const selection = element.ownerDocument.getSelection();
+    return selection && !selection.isCollapsed && element.contains(selection.anchorNode) ? "selected" : "";
+  }
+  return element.matches("[aria-checked=true], [aria-pressed=true]") ? "on" : "";
+}
 
 /**
  * @param {HTMLElement} control
  * @param {string} role
  * @returns {object | undefined} Mirrors `Field` in forms/field.rs.
  */
-function fieldOf(control, role) {
+export function fieldOf(control, role) {
   // A label is a control only in place of its concealed field.
   const element = /** @type {HTMLInputElement} */ (/** @type {HTMLLabelElement} */ (control).control ?? control);
   const kind = kindOfField(element, role);
@@ -110,88 +136,4 @@ function choicesOf(field) {
     .filter(({ option }) => !option.matches(":disabled, [hidden]"))
     .slice(0, MAX_CHOICES)
     .map(({ option, index }) => ({ index, label: collapse(option.label).slice(0, 100), value: option.value.slice(0, 500) }));
-}
-
-/**
- * Selects what a field holds, so that typing replaces it.
- * @param {number} index
- * @returns {boolean} Whether it has the focus, or has passed it to another field.
- */
-function readyToType(index) {
-  const field = /** @type {HTMLInputElement} */ (controlElements[index]);
-  field.focus();
-  if (field.isContentEditable) field.ownerDocument.getSelection()?.selectAllChildren(field);
-  else field.select?.();
-  return field.ownerDocument.activeElement !== field.ownerDocument.body || field.isContentEditable;
-}
-
-/**
- * Puts the focus where keys reach the element's listener, and type no text by mistake.
- * @param {number} index
- * @param {boolean} isCharacter
- */
-function readyToPress(index, isCharacter) {
-  const element = controlElements[index];
-  const page = element.ownerDocument;
-  const focused = /** @type {HTMLElement | null} */ (page.activeElement);
-  if (element.localName === "html") {
-    page.defaultView?.focus();
-    // Enter and Space would press whichever button was clicked last.
-    if (isCharacter || focused?.matches("a, button, input, select, summary")) focused?.blur();
-  } else if (!element.matches(":focus-within")) {
-    element.focus();
-    const inner = element.querySelector("[tabindex='0']") ?? element.querySelector("[tabindex], input, button, a[href]");
-    if (!element.matches(":focus-within")) /** @type {HTMLElement | null} */ (inner)?.focus();
-  }
-}
-
-/**
- * For fields such as dates and colours, whose keys differ with the system's language.
- * @param {number} index
- * @param {string} value
- */
-function setValue(index, value) {
-  const field = /** @type {HTMLInputElement} */ (controlElements[index]);
-  field.focus();
-  field.value = value;
-  announceChange(field);
-}
-
-/** @param {Element} field */
-function announceChange(field) {
-  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-}
-
-/**
- * A select's popup takes no synthetic input. So this silently moves to the option's neighbour,
- * from where one real arrow key makes one real change.
- * @param {number} index
- * @param {number} wanted
- * @returns {"ArrowDown" | "ArrowUp" | null}
- */
-function readyToSelect(index, wanted) {
-  const select = /** @type {HTMLSelectElement} */ (controlElements[index]);
-  select.focus();
-  if (select.options.length < 2) return null;
-  select.selectedIndex = wanted > 0 ? wanted - 1 : 1;
-  changed = false;
-  select.addEventListener("input", () => (changed = true), { once: true, capture: true });
-  return wanted > 0 ? "ArrowDown" : "ArrowUp";
-}
-
-/** Whether the arrow key changed the select that was readied last. */
-let changed = false;
-
-/**
- * Makes the choice by script where the key did not, as on macOS, where it opens the popup.
- * @param {number} index
- * @param {number} wanted
- */
-function finishSelecting(index, wanted) {
-  const select = /** @type {HTMLSelectElement | undefined} */ (controlElements[index]);
-  if (select && !changed) {
-    select.selectedIndex = wanted;
-    announceChange(select);
-  }
-  changed = false;
 }

@@ -1,7 +1,5 @@
 // Finds the elements whose hovering reveals others by CSS alone.
 
-/* exported addHoverHosts */
-
 /** Not `opacity`, since what is only transparent is tried as it is. */
 const REVEALING = `display visibility pointer-events height max-height width max-width left right top bottom
   transform translate scale clip clip-path grid-template-rows`.split(/\s+/);
@@ -18,7 +16,7 @@ const revealsOfSheet = new WeakMap();
  * @param {Document | ShadowRoot} root
  * @param {Set<Element>} hosts
  */
-function addHoverHosts(root, hosts) {
+export function addHoverHosts(root, hosts) {
   for (const { host, target } of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(revealsIn)) {
     try {
       for (const element of Array.from(root.querySelectorAll(target)).slice(0, MAX_TARGETS_OF_A_RULE)) {

@@ -1,6 +1,6 @@
 // Which keys a handler looks for, judging by its source.
 
-/* exported keysOf, declaredShortcuts */
+/** @import { Hearing } from "./listeners.js" */
 
 const MAX_KEYS = 24;
 const NAMED_KEY =
@@ -18,7 +18,7 @@ const KEY_OF_CODE = new Map(
  * @param {Hearing} hearing
  * @returns {string[]} Each as in `aria-keyshortcuts`: `Escape`, `Control+k`.
  */
-function keysOf(hearing) {
+export function keysOf(hearing) {
   return (hearing.keys ??= keysIn(hearing.keySource));
 }
 
@@ -51,7 +51,7 @@ function keyOfCode(digits) {
 }
 
 /** @param {Element} element */
-function declaredShortcuts(element) {
+export function declaredShortcuts(element) {
   const chords = element.getAttribute("aria-keyshortcuts")?.match(/\S+/g) ?? [];
   return chords.slice(0, 3).map((chord) => chord.replace(/\b[A-Z]$/, (letter) => letter.toLowerCase()));
 }

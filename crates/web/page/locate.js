@@ -1,7 +1,10 @@
 // Finds the Playwright locator that a person would write for an element, and that finds only it.
 
-/* global ariaLabels, ariaName, ariaRole, collapse, controlElements, findSpot, frameOffset, isExposed, wholeText */
-/* exported Finder, locateControl, locateFocus, setWording, isSteady, isReadable */
+import { findSpot, frameOffset } from "./aim.js";
+import { ariaLabels, ariaName, ariaRole, isExposed, wholeText } from "./aria.js";
+import { controlAt } from "./controls.js";
+import { collapse } from "./dom.js";
+/** @import { Wish } from "./aim.js" */
 
 /**
  * One call of a locator's chain. Mirrors `Call` in export/locator.rs.
@@ -20,17 +23,17 @@ const LOCATING_ROLES = new Set(
 let wording = { steady: "", varying: /** @type {string[]} */ ([]) };
 
 /** @param {typeof wording} given */
-function setWording(given) {
+export function setWording(given) {
   wording = given;
 }
 
 /** @param {string} text @param {string} lines */
-function isSteady(text, lines = wording.steady) {
+export function isSteady(text, lines = wording.steady) {
   return lines.includes(text) || lines.includes(JSON.stringify(text).slice(1, -1));
 }
 
 /** @param {string} text */
-function isReadable(text) {
+export function isReadable(text) {
   return text !== "" && text.length <= MAX_WORDING && !GLYPHS.test(text);
 }
 
@@ -63,7 +66,7 @@ function looksWritten(word) {
 }
 
 /** Answers for one document at one moment. */
-class Finder {
+export class Finder {
   name = remembering(ariaName);
   text = remembering((element) => collapse(wholeText(element)));
   role = remembering((element) => (ariaRole(element) && isExposed(element) ? ariaRole(element) : ""));
@@ -189,8 +192,8 @@ class Finder {
  * @param {Wish} wish
  * @returns {object | null} Mirrors `Place` in export/locator.rs.
  */
-function locateControl(index, wish) {
-  const element = controlElements[index];
+export function locateControl(index, wish) {
+  const element = controlAt(index);
   if (!element?.isConnected) return { calls: [] };
   const calls = new Finder(element.ownerDocument).locate(element);
   const [spot, offset, box] = [findSpot(element, wish), frameOffset(element), element.getBoundingClientRect()];
@@ -204,8 +207,8 @@ function locateControl(index, wish) {
 }
 
 /** Where keys would go, in the control's document. No calls if nothing has the focus. @param {number} index */
-function locateFocus(index) {
-  const page = controlElements[index].ownerDocument;
+export function locateFocus(index) {
+  const page = controlAt(index).ownerDocument;
   let focused = page.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (!focused || focused === page.body) return { calls: [] };

@@ -1,7 +1,6 @@
 // What a person would call an element: a short form of its accessible name.
 
-/* global collapse, renderedParent, isElement */
-/* exported nameOf */
+import { collapse, isElement, renderedParent } from "./dom.js";
 
 // Cut by words, so that a count that gains a digit does not move the cut.
 const MAX_WORDS = 10;
@@ -11,7 +10,7 @@ const MAX_LETTERS = 100;
  * @param {HTMLElement} element
  * @param {string} content The visible text inside it.
  */
-function nameOf(element, content) {
+export function nameOf(element, content) {
   const isField = element.matches("input, select, textarea, [contenteditable]");
   const found =
     labelledBy(element) ||

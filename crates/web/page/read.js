@@ -1,10 +1,20 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
-/* global DATE, EVERYWHERE, Hears, MASKED, NO_DELEGATION, Transcript, addHoverHosts, askForListeners, beginLooking, boxOf, choosePlain, collapse,
-   delegationInside, describeControl, evidenceFor, featuresOf, hashOf, hearingWithRoots, heldValue, isControlRole, isElement, isInSight,
-   isList, isPlain, isSure, nameOf, outsideModals, placeInHistory, renderedChildren, roleOf, shadowOf, sightFor, sightInside,
-   takeNewStyles, tellsAnAge, thinOut */
-/* exported readPage, controlElements, plainElements */
+import { listControls } from "./controls.js";
+import { boxOf, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
+import { Hears } from "./events.js";
+import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
+import { heldValue } from "./fields.js";
+import { addHoverHosts } from "./hover.js";
+import { NO_DELEGATION, askForListeners, delegationInside, hearingOf, hearingWithRoots } from "./listeners.js";
+import { nameOf } from "./names.js";
+import { isControlRole, roleOf } from "./roles.js";
+import { beginLooking } from "./signature.js";
+import { DATE, MASKED, Transcript, tellsAnAge } from "./text.js";
+import { EVERYWHERE, isInSight, sightFor, sightInside } from "./visibility.js";
+/** @import { Candidate, Sighting } from "./evidence.js" */
+/** @import { Delegation } from "./listeners.js" */
+/** @import { Sight } from "./visibility.js" */
 
 const MAX_WIDGETS = 20_000;
 const MAX_CONTROLS = 5_000;
@@ -13,6 +23,13 @@ const MAX_TEXT = 2_000;
 const ENOUGH_FOR_A_NAME = 400;
 /** A scroller with more pixels than this for each element in it holds only the rows in view. */
 const SPARSE = 150;
+const LARGEST_WHOLE_PAGE = 10_000;
+const KEPT_OF_A_KIND = 30;
+const MAX_DISTINCT_NAMES = 1_500;
+const NAMED_TAGS = new Set(["a", "button", "summary", "label", "h1", "h2"]);
+const LIST_ROLES = new Set("list rowgroup listbox tree grid table feed log".split(" "));
+/** This many alike children make a list of any element. */
+const MIN_ALIKE_ROWS = 3;
 const UNRENDERED = new Set("head script style template noscript defs symbol title".split(" "));
 const [HEADING, LIST, CURRENT, DIALOG] = [1, 2, 4, 8];
 /** A heading's level is in the flags' bits from this one up. */
@@ -42,11 +59,6 @@ const LEVEL_SHIFT = 4;
  * @property {Set<Element>} [kept] On a very large page, the only children to read.
  */
 
-/** The elements of the latest reading's controls, in its order. @type {HTMLElement[]} */
-let controlElements = [];
-/** Those of them that take no click of their own. @type {Set<Element>} */
-let plainElements = new Set();
-
 /**
  * @param {object} options
  * @param {string} options.include The user's selectors, which may be empty.
@@ -57,7 +69,7 @@ let plainElements = new Set();
  * @param {boolean} [options.withText]
  * @param {boolean} [options.withMarkup]
  */
-function readPage({ include, exclude, mask, properties, strategy, withText, withMarkup }) {
+export function readPage({ include, exclude, mask, properties, strategy, withText, withMarkup }) {
   beginLooking(properties);
   const transcript = withText ? new Transcript() : undefined;
   /** @type {Widget[]} */
@@ -203,6 +215,15 @@ function readPage({ include, exclude, mask, properties, strategy, withText, with
   return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
 }
 
+/** @param {HTMLElement} element @param {string} role */
+function isList(element, role) {
+  if (LIST_ROLES.has(role)) return true;
+  if (element.childElementCount < MIN_ALIKE_ROWS || role === "button") return false;
+  // A form's own properties are hidden by fields of the same name.
+  const [first, ...others] = /** @type {HTMLCollection} */ (Reflect.get(Element.prototype, "children", element));
+  return others.every((row) => row.localName === first.localName && row.className === first.className);
+}
+
 /** @param {Element} heading */
 function levelOf(heading) {
   const level = Number(heading.ariaLevel ?? heading.localName[1]);
@@ -219,22 +240,57 @@ function fillsThePage(element) {
 }
 
 /**
- * @param {Candidate[]} candidates
- * @param {HTMLElement[]} modals The open modal dialogs.
- * @param {string} strategy
+ * Keeps the first few and the last of each kind of element, so that an odd one is read wherever it is.
+ * @param {Document} page
+ * @returns {Set<Element> | undefined} With their ancestors. Nothing if all is kept.
  */
-function listControls(candidates, modals, strategy) {
-  const isBlocked = outsideModals(modals);
-  const reachable = candidates.filter(({ seen }) => !isBlocked(seen.element));
-  reachable.sort((one, other) => one.seen.widget - other.seen.widget);
-  controlElements = reachable.map(({ seen }) => seen.element);
-  plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ seen }) => seen.element));
-  /** @type {Element[]} */
-  const forms = [];
-  /** @param {Element} form */
-  const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
-  const controls = reachable.map((candidate) => describeControl(candidate, numberOf, strategy));
-  const started = performance.now();
-  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].seen, control, strategy)));
-  return { controls, styles: takeNewStyles(), featureMillis: performance.now() - started };
+function thinOut(page) {
+  const all = page.querySelectorAll("*");
+  if (all.length <= LARGEST_WHOLE_PAGE) return undefined;
+  /** @type {Set<Element>} */
+  const kept = new Set();
+  /** @param {Element | null} element */
+  const keep = (element) => {
+    for (; element && !kept.has(element); element = element.parentElement) kept.add(element);
+  };
+  /** @type {Map<string, {count: number, last: Element}>} */
+  const kinds = new Map();
+  const names = new Set();
+  for (let index = 0; index < all.length; index++) {
+    const element = all[index];
+    const { kinds: heard, print } = hearingOf(element);
+    const marks = element.hasAttributes() ? `${element.getAttributeNames()} ${element.getAttribute("class")}` : "";
+    const kind = `${element.localName} ${marks.replace(/\d+/g, "")} ${heard} ${print}`;
+    const count = (kinds.get(kind)?.count ?? 0) + 1;
+    kinds.set(kind, { count, last: element });
+    const isNamed = (heard || NAMED_TAGS.has(element.localName)) && names.size < MAX_DISTINCT_NAMES;
+    const name = isNamed ? kind + element.textContent?.slice(0, 60).replace(/\d+/g, "") : undefined;
+    if (count <= KEPT_OF_A_KIND || (name && !names.has(name))) keep(element);
+    if (name) names.add(name);
+  }
+  kinds.forEach(({ last }) => keep(last));
+  return kept;
+}
+
+function placeInHistory() {
+  const loadedFrom = performance.getEntriesByType("navigation")[0]?.name;
+  const history = /** @type {any} */ (window).navigation;
+  const before = history?.entries()[history.currentEntry?.index - 1];
+  return {
+    url: location.href,
+    route: currentRoute(),
+    // Not to the empty page that a reset starts from.
+    canGoBack: Boolean(before) && !before.url?.endsWith("/__statewalk/blank"),
+    isPathByScript: URL.parse(loadedFrom ?? location.href)?.pathname !== location.pathname,
+    isReadByParent: window.frameElement !== null,
+  };
+}
+
+/** The path, with the fragment unless that only points at a place on the page. */
+function currentRoute() {
+  const fragment = location.hash.replace(/\?.*/, "");
+  const anchor = fragment.slice(1);
+  const isPlace = document.getElementById(anchor) || document.getElementsByName(anchor).length > 0;
+  const isRoute = !["", "/", "!", "!/", "top"].includes(anchor) && !isPlace;
+  return (location.pathname + (isRoute ? fragment : "")).slice(0, 500);
 }

@@ -1,7 +1,28 @@
 // The features and labels of a page's elements, for `model collect`.
-// It is bundled afresh for each call, so that it shares no remembered look with the reader.
 
-/* global beginLooking, hashOf, labelledElements, lookOf, shapeOf, takeNewStyles */
+import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, renderedChildren, shadowOf } from "./dom.js";
+import { ASK_LABELS, LABEL_OF_EVENT, askHooks } from "./events.js";
+import { beginLooking, lookOf, shapeOf, takeNewStyles } from "./signature.js";
+
+const DEFAULT_ACTIONABLES = `a[href], button:enabled, summary,
+  input:enabled:is([type=button], [type=submit], [type=reset], [type=image])`;
+/** An element with this share of a page's elements, and of its viewport, is the app's root. */
+const MAX_OF_A_PAGE = 2 / 3;
+/** With this share of the elements it is the root at any size, unless it is a mere control. */
+const ALL_OF_A_PAGE = 0.95;
+const LARGEST_CONTROL = 10;
+const DEEPEST_LABELLED = 400;
+
+/**
+ * @typedef {object} Labelled
+ * @property {Element} element
+ * @property {CSSStyleDeclaration} style
+ * @property {DOMRect} box
+ * @property {number} events Bits of `LABEL_OF_EVENT`.
+ * @property {boolean} isDefault It is a link or a button, or lies in one.
+ */
+
+/** @typedef {Pick<Labelled, "element" | "style" | "box"> & {inner: Branch[], size: number}} Branch `size` counts the boxes in it. */
 
 /** What each element was last sampled as. It lasts as long as the page. @type {WeakMap<Element, string>} */
 const sampled = (/** @type {any} */ (globalThis).__statewalkSampled ??= new WeakMap());
@@ -31,6 +52,70 @@ function takeSamples(properties, most) {
  */
 function isSingledOut(element) {
   return element.matches(":is(:hover, :focus):not(html, body)");
+}
+
+/**
+ * @param {Document} page
+ * @returns {Labelled[]} Those with a box, in the page and its same-origin frames.
+ */
+function labelledElements(page) {
+  /** What each node itself listens for. @type {Map<Node | null, number>} */
+  const own = new Map();
+  askHooks(page, ASK_LABELS, (node, label) => {
+    if (isShadowRoot(node)) closedRoots.set(node.host, node);
+    own.set(node, (own.get(node) ?? 0) | label);
+  });
+  /** @type {Document[]} */
+  const frames = [];
+  /** @type {Labelled[]} */
+  const labelled = [];
+
+  /** @param {Element} element @param {number} depth @returns {Branch[]} */
+  function branchesAt(element, depth) {
+    const style = getComputedStyle(element);
+    if (style.display === "none" || depth > DEEPEST_LABELLED) return [];
+    const box = boxOf(element);
+    const framed = element.matches("iframe, frame") && /** @type {HTMLIFrameElement} */ (element).contentDocument;
+    if (framed && hasArea(box)) frames.push(framed);
+    const children = framed ? [] : Array.from(renderedChildren(element)).filter(isElement);
+    const inner = children.flatMap((child) => branchesAt(child, depth + 1));
+    return [{ element, style, box, inner, size: inner.reduce((sum, each) => sum + each.size, Number(hasArea(box))) }];
+  }
+
+  /** @param {Branch} branch @param {Pick<Labelled, "events" | "isDefault">} around @param {number} total */
+  function label(branch, around, total) {
+    const { element, style, box } = branch;
+    const isDefault = around.isDefault || element.matches(DEFAULT_ACTIONABLES);
+    const listened = isRoot(branch, total) ? 0 : (own.get(element) ?? 0) | (own.get(shadowOf(element)) ?? 0);
+    const events = around.events | listened | (isDefault ? (LABEL_OF_EVENT.click ?? 0) : 0);
+    if (hasArea(box)) labelled.push({ element, style, box, events, isDefault });
+    for (const each of branch.inner) label(each, { events, isDefault }, total);
+  }
+
+  for (const html of page.documentElement ? branchesAt(page.documentElement, 0) : []) {
+    const body = html.inner.find((each) => each.element.localName === "body") ?? html;
+    label(html, { events: 0, isDefault: false }, body.size - Number(hasArea(body.box)));
+  }
+  return labelled.concat(frames.flatMap(labelledElements));
+}
+
+/**
+ * A root listens on behalf of elements that cannot be told from the others.
+ * @param {Branch} branch
+ * @param {number} total The boxes within the body.
+ */
+function isRoot({ element, box, size }, total) {
+  if (element.localName === "html" || element.localName === "body") return true;
+  if (size <= LARGEST_CONTROL || size < MAX_OF_A_PAGE * total) return false;
+  const { innerWidth, innerHeight } = element.ownerDocument.defaultView ?? window;
+  const covered = Math.min(box.width / innerWidth, 1) * Math.min(box.height / innerHeight, 1);
+  // A wrapper of floats or of positioned parts has no area of its own.
+  return covered >= MAX_OF_A_PAGE || !hasArea(box) || size >= ALL_OF_A_PAGE * total;
+}
+
+/** @param {DOMRect} box */
+function hasArea(box) {
+  return box.width > 0 && box.height > 0;
 }
 
 Object.assign(globalThis, { __statewalkSampler: takeSamples });

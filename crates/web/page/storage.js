@@ -1,8 +1,6 @@
 // Reads and restores what the page keeps in the browser. It uses no other script, since
 // `statewalk login` runs it alone.
 
-/* exported firstCallStatus, readDatabases, readStorage, writeStorage */
-
 /** @typedef {{name: string, value: string}} Item */
 
 /**
@@ -33,7 +31,7 @@ let lastStorage = "";
  * `OriginStorage` in access/, as JSON. It lacks `indexedDB` if that was not read.
  * @param {{withDatabases?: boolean, ifChanged?: boolean}} how With `ifChanged`, the same as last time is null.
  */
-async function readStorage({ withDatabases, ifChanged }) {
+export async function readStorage({ withDatabases, ifChanged }) {
   /** By index, since an item called `key` or `length` is no property. @param {Storage} storage */
   const items = (storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "")
     .map((name) => ({ name, value: storage.getItem(name) }));
@@ -46,7 +44,7 @@ async function readStorage({ withDatabases, ifChanged }) {
 }
 
 /** @param {{localStorage?: Item[], sessionStorage?: Item[], indexedDB?: SavedDatabase[]} | null} stored */
-async function writeStorage(stored) {
+export async function writeStorage(stored) {
   window.name = "";
   sessionStorage.clear();
   for (const { name, value } of stored?.localStorage ?? []) localStorage.setItem(name, value);
@@ -58,7 +56,7 @@ async function writeStorage(stored) {
  * A database is saved whole or not at all, since an app may break on a part of one.
  * @returns {Promise<SavedDatabase[]>}
  */
-async function readDatabases() {
+export async function readDatabases() {
   const saved = [];
   for (const { name = "" } of Array.from(await indexedDB.databases())) {
     const database = await readDatabase(name).catch(() => null);
@@ -191,7 +189,7 @@ function decodeValue(encoded, made) {
  * How the server answered the first call that the page made in the last `millis`, if the browser has noted that.
  * @param {number} millis
  */
-function firstCallStatus(millis) {
+export function firstCallStatus(millis) {
   const since = performance.now() - millis;
   const entries = /** @type {PerformanceResourceTiming[]} */ (Array.from(performance.getEntriesByType("resource")));
   const call = entries.find((entry) => entry.startTime >= since && ["fetch", "xmlhttprequest"].includes(entry.initiatorType));

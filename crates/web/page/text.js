@@ -1,10 +1,9 @@
 // Gathers the visible text into the lines that a user reads, however elements divide them.
 
-/* global collapse */
-/* exported Transcript, DATE, MASKED, joinPlaceholders, tellsAnAge */
+import { collapse } from "./dom.js";
 
 /** These mirror the placeholders of the core's baseline. */
-const [MASKED, DATE] = ["<*>", "<date>"];
+export const [MASKED, DATE] = ["<*>", "<date>"];
 
 /**
  * Whether the element gives a time in words that will be others tomorrow, in whatever language.
@@ -12,7 +11,7 @@ const [MASKED, DATE] = ["<*>", "<date>"];
  * @param {Element} element
  * @param {ShadowRoot | null | undefined} shadow
  */
-function tellsAnAge(element, shadow) {
+export function tellsAnAge(element, shadow) {
   const time = element.localName.includes("time") ? element.getAttribute("datetime") : null;
   if (!time) return false;
   const text = (shadow ?? element).textContent ?? "";
@@ -21,11 +20,11 @@ function tellsAnAge(element, shadow) {
 }
 
 /** How many elements a text is made of does not count. @param {string} text */
-function joinPlaceholders(text) {
+export function joinPlaceholders(text) {
   return text.replace(/(<\*>|<date>)( ?\1)+/g, "$1");
 }
 
-class Transcript {
+export class Transcript {
   /** Each with its widget. No text is the end of a line. @type {{widget: number, text?: string}[]} */
   #pieces = [];
   /** @type {string[]} */

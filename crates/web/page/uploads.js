@@ -1,7 +1,5 @@
 // Gives a file input a small valid file of a type that it accepts.
 
-/* exported takeUploads, uploadSample */
-
 /** @typedef {{type: string, names: string[], make: () => BlobPart}} Sample */
 
 const SAMPLE_TEXT = "statewalk\n";
@@ -45,7 +43,7 @@ const UPLOAD_HINTS = {
 const uploaded = [];
 
 /** The name, type and content in base 64 of each file that was given since the last call. */
-function takeUploads() {
+export function takeUploads() {
   // As text, since Firefox keeps the bytes of a page's buffers from this world.
   const encoded = (/** @type {File} */ file) =>
     new Promise((resolve) => {
@@ -57,7 +55,7 @@ function takeUploads() {
 }
 
 /** @param {HTMLInputElement} input */
-function uploadSample(input) {
+export function uploadSample(input) {
   const { type, names, make } = acceptedSample(input.accept) ?? hintedSample(input) ?? SAMPLES[0];
   // The file belongs to the input's own frame, where the app may test it with `instanceof`.
   const view = input.ownerDocument.defaultView ?? window;

@@ -16,23 +16,7 @@ const STYLE: &str = concat!(
     include_str!("../../assets/classes.css"),
 );
 
-const SCRIPT: &str = concat!(
-    "(() => {\n\"use strict\";\n",
-    include_str!("../../assets/dom.js"),
-    include_str!("../../assets/lightbox.js"),
-    include_str!("../../assets/states.js"),
-    include_str!("../../assets/layout.js"),
-    include_str!("../../assets/camera.js"),
-    include_str!("../../assets/thumbnails.js"),
-    include_str!("../../assets/cards.js"),
-    include_str!("../../assets/painter.js"),
-    include_str!("../../assets/gestures.js"),
-    include_str!("../../assets/panel.js"),
-    include_str!("../../assets/map.js"),
-    include_str!("../../assets/diagram.js"),
-    include_str!("../../assets/main.js"),
-    "})();\n",
-);
+const SCRIPT: &str = statewalk_bundle::bundle!("assets/main.js");
 
 /// One titled part of the page, which the navigation bar links to.
 pub(super) struct Section {

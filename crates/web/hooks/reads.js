@@ -1,8 +1,11 @@
 // Makes jobs of the response bodies that the page reads. The driver cannot tell those from the ones
 // that nobody reads, which never end in Chromium.
 
-/* global MAX_READ, clock, intercept, interceptGetter, routeOf, whenSettled */
-/* exported termsOfStream, trackBodies */
+import { routeOf } from "./background.js";
+import { clock, intercept, interceptGetter, listenTo, whenSettled } from "./intercept.js";
+import { MAX_READ } from "./work.js";
+/** @import { Attribution } from "./activity.js" */
+/** @import { Job, JobTerms, Jobs } from "./work.js" */
 
 /** A stream that is silent for this many milliseconds is taken for a subscription. */
 const MAX_STREAM_SILENCE = 1000;
@@ -12,7 +15,7 @@ const MAX_STREAM_SILENCE = 1000;
  * @param {Attribution} activity
  * @returns {JobTerms}
  */
-function termsOfStream(activity) {
+export function termsOfStream(activity) {
   if (activity.cause().action === 0) return { limit: MAX_STREAM_SILENCE };
   return { limit: MAX_READ, maxSilence: MAX_STREAM_SILENCE, isSureToEnd: true };
 }
@@ -21,7 +24,7 @@ function termsOfStream(activity) {
  * @param {Jobs} work
  * @param {Attribution} activity
  */
-function trackBodies(work, activity) {
+export function trackBodies(work, activity) {
   /** @typedef {{key: string, job?: Job}} Source */
   /** For each body, and for the streams and readers that are made of it. @type {WeakMap<object, Source>} */
   const sources = new WeakMap();
@@ -78,5 +81,25 @@ function trackBodies(work, activity) {
   for (const readers of [ReadableStreamDefaultReader.prototype, window.ReadableStreamBYOBReader?.prototype]) {
     intercept(readers, "read", (call, _, reader) => track(reader, call()));
     intercept(readers, "cancel", (call, _, reader) => (sources.get(reader)?.job?.end(), call()));
+  }
+}
+
+/**
+ * Makes jobs of IndexedDB's transactions, and of reading files.
+ * @param {Jobs} work
+ */
+export function trackStorage(work) {
+  /** @param {string} key @param {EventTarget} target @param {string[]} endings */
+  function until(key, target, endings) {
+    listenTo(target, endings, work.start(key, { limit: MAX_READ, isSureToEnd: true }).end);
+    return target;
+  }
+
+  intercept(IDBDatabase.prototype, "transaction", (call, args) => until(`transaction ${args[0]}`, call(), ["complete", "abort"]));
+  for (const method of ["open", "deleteDatabase"]) {
+    intercept(IDBFactory.prototype, method, (call) => until(`database ${method}`, call(), ["success", "error", "blocked"]));
+  }
+  for (const method of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"]) {
+    intercept(FileReader.prototype, method, (call, _, reader) => (call(), void until("file", reader, ["loadend"])));
   }
 }

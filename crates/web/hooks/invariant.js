@@ -1,9 +1,7 @@
 // Judges an invariant. The driver sends this along with each one, so it needs no hooks in the page.
 
-/* exported holds */
-
 /** @param {() => unknown} invariant It may give a value, a promise or a function. */
-async function holds(invariant) {
+export async function invariantHolds(invariant) {
   const value = await invariant();
   return !!(typeof value === "function" ? await value() : value);
 }

@@ -1,10 +1,9 @@
 // Moves the page's calendar: past the time that was skipped, or to the day that a baseline was recorded.
 
-/* global apply, construct, intercept */
-/* exported takeOverCalendar */
+import { apply, construct, intercept } from "./intercept.js";
 
 /** @returns {(milliseconds: number) => void} Moves it on. It keeps running. */
-function takeOverCalendar() {
+export function takeOverCalendar() {
   let shift = 0;
   const { Date: RealDate } = window;
   const realNow = RealDate.now;

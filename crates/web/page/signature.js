@@ -1,7 +1,6 @@
 // What StyleX knows of an element: its look, which is its style, and its shape. Only the standard DOM API is used.
 
-/* global hashOf, isElement, renderedChildren, renderedParent */
-/* exported beginLooking, lookOf, shapeOf, takeNewStyles */
+import { hashOf, isElement, renderedChildren, renderedParent } from "./dom.js";
 
 const MAX_VALUE = 200;
 
@@ -18,7 +17,7 @@ let newStyles = [];
 const subtrees = new Map();
 
 /** @param {string[]} properties The CSS properties that make a look. */
-function beginLooking(properties) {
+export function beginLooking(properties) {
   lookProperties = properties;
   subtrees.clear();
 }
@@ -28,7 +27,7 @@ function beginLooking(properties) {
  * @param {CSSStyleDeclaration} style
  * @returns {number} The hash of the values.
  */
-function lookOf(element, style) {
+export function lookOf(element, style) {
   const sign = `${element.getAttribute("class")} ${style.cursor}`;
   const known = looks.get(element);
   if (known?.sign === sign) return known.look;
@@ -51,7 +50,7 @@ function lastingValue(property, value) {
 }
 
 /** The values behind each look that the driver has not been told of. */
-function takeNewStyles() {
+export function takeNewStyles() {
   const styles = newStyles;
   newStyles = [];
   return styles;
@@ -62,7 +61,7 @@ function takeNewStyles() {
  * @param {DOMRect} box
  * @returns {number[]} Mirrors `Shape` in the style crate.
  */
-function shapeOf(element, box) {
+export function shapeOf(element, box) {
   const view = element.ownerDocument.defaultView ?? window;
   let depth = 0;
   for (let above = renderedParent(element); above; above = renderedParent(above)) depth++;

@@ -1,7 +1,42 @@
-// Listeners that may act for the elements inside them, when no framework says for which.
+// What the page listens for. Only its own world can see that, so this asks the hooks there.
 
-/* global Hears, hearingOf */
-/* exported NO_DELEGATION, hearingWithRoots, delegationInside, isMentioned */
+import { closedRoots, hashOf, isShadowRoot } from "./dom.js";
+import { ASK, Hears, askHooks } from "./events.js";
+
+/**
+ * @typedef {object} Hearing
+ * @property {number} kinds Bits of `Hears`.
+ * @property {string} source Of the handlers, but for those of keys.
+ * @property {string} keySource
+ * @property {number} print Equal for elements with the same handlers.
+ * @property {Set<string>} [mentions] Kept here by `mentionsIn`.
+ * @property {boolean} [tracks] Kept here by `usesOf`.
+ * @property {string[]} [keys] Kept here by `keysOf`.
+ */
+
+/** @type {Hearing} */
+const SILENCE = { kinds: 0, source: "", keySource: "", print: 0 };
+const ENOUGH_FOR_A_PRINT = 300;
+
+/** @type {WeakMap<Node, Hearing>} */
+const hearings = new WeakMap();
+
+/** @param {Node} node */
+export function hearingOf(node) {
+  return hearings.get(node) ?? SILENCE;
+}
+
+/** Fetches the listeners that have changed since the last call. @param {Document} page */
+export function askForListeners(page) {
+  askHooks(page, ASK, (node, detail) => {
+    // This also finds the closed roots that markup has declared.
+    for (let root = node.getRootNode(); isShadowRoot(root); root = root.host.getRootNode()) {
+      if (root.mode === "closed") closedRoots.set(root.host, root);
+    }
+    const [kinds, source = "", keySource = ""] = String(detail).split("\0");
+    hearings.set(node, { kinds: Number(kinds), source, keySource, print: hashOf(source.slice(0, ENOUGH_FOR_A_PRINT)) });
+  });
+}
 
 /**
  * @typedef {object} Delegation What the ancestors of an element listen for.
@@ -11,7 +46,7 @@
  */
 
 /** @type {Delegation} */
-const NO_DELEGATION = { near: 0, far: 0, handlers: [] };
+export const NO_DELEGATION = { near: 0, far: 0, handlers: [] };
 
 /**
  * The document and body are counted with `html`, and a shadow root with its host.
@@ -19,7 +54,7 @@ const NO_DELEGATION = { near: 0, far: 0, handlers: [] };
  * @param {ShadowRoot | null} shadow
  * @returns {Hearing[]} Without the silent ones.
  */
-function hearingWithRoots(element, shadow) {
+export function hearingWithRoots(element, shadow) {
   const { localName, ownerDocument: page } = element;
   if (localName === "body") return [];
   const nodes = localName === "html" ? [page, element, page.body] : [element, shadow];
@@ -32,7 +67,7 @@ function hearingWithRoots(element, shadow) {
  * @param {boolean} isWholePage
  * @returns {Delegation}
  */
-function delegationInside(outer, own, isWholePage) {
+export function delegationInside(outer, own, isWholePage) {
   if (own.length === 0) return outer;
   const kinds = own.reduce((all, each) => all | each.kinds, 0);
   const acts = own.filter((each) => each.kinds & ~(Hears.KEYS | Hears.SCROLL | Hears.INPUT));
@@ -46,7 +81,7 @@ function delegationInside(outer, own, isWholePage) {
  * @param {Element} element
  * @param {Delegation} delegation
  */
-function isMentioned(element, { handlers }) {
+export function isMentioned(element, { handlers }) {
   if (handlers.length === 0 || !element.hasAttributes()) return false;
   const data = element.getAttributeNames().filter((name) => name.startsWith("data-"));
   const marks = [element.getAttribute("id") ?? "", ...element.classList, ...data];

@@ -1,7 +1,11 @@
 // Which gestures an element takes, going by its role, its listeners and its style.
 
-/* global Hears, declaredShortcuts, isEditor, isPlain, isSure, isTextField, keysOf */
-/* exported usesOf, isDropTarget, POINTER, DELEGATED */
+import { Hears } from "./events.js";
+import { POINTER, isPlain, isSure } from "./evidence.js";
+import { isTextField } from "./fields.js";
+import { declaredShortcuts, keysOf } from "./keys.js";
+import { isEditor } from "./roles.js";
+/** @import { Evidence, Sighting } from "./evidence.js" */
 
 /**
  * Mirrors `Use` in reading.rs.
@@ -17,9 +21,6 @@
  * @property {string[]} [shortcuts] The keys that stand for it anywhere on the page.
  */
 
-const POINTER = Hears.CLICK | Hears.PRESS | Hears.RELEASE;
-/** What is worth trying on a plain element when something around it listens. */
-const DELEGATED = POINTER | Hears.DOUBLE | Hears.CONTEXT | Hears.TOUCH | Hears.HOVER;
 const DRAGGING_CURSOR = /^(grab|move|all-scroll|crosshair)|-resize$/;
 const DRAGGING_SOURCE = /(mouse|pointer|touch)move|(client|page|screen|offset)[XY]|setPointerCapture|changedTouches/;
 const SMALLEST_SURFACE = 100;
@@ -29,7 +30,7 @@ const SMALLEST_SURFACE = 100;
  * @param {Evidence} evidence
  * @returns {Uses}
  */
-function usesOf(seen, evidence) {
+export function usesOf(seen, evidence) {
   const { element, kinds, around } = seen;
   /** @type {Uses} */
   const all = { uses: [], guesses: [] };
@@ -95,12 +96,4 @@ function overflows({ element, style }) {
   const isPage = element.localName === "html";
   const scroller = isPage ? (element.ownerDocument.scrollingElement ?? element) : element;
   return (isPage || /auto|scroll/.test(style.overflowY)) && scroller.scrollHeight > scroller.clientHeight + 1;
-}
-
-/** @param {Sighting} seen */
-function isDropTarget({ element, kinds, insideControl }) {
-  if (element.localName === "html") return false;
-  const waitsForRelease = (kinds & POINTER) === Hears.RELEASE;
-  const marks = insideControl ? "" : `${element.getAttribute("id")} ${element.getAttribute("class")}`;
-  return Boolean(kinds & Hears.DROP || waitsForRelease || /(?<!back|eye)drop(?!-?(down|up|let|shadow))|\b(trash|bin|target|zone)\b/i.test(marks));
 }

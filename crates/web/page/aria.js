@@ -1,7 +1,6 @@
 // Roles, names and text as Playwright's locators take them, which is stricter than the reader is.
 
-/* global collapse, isElement, renderedChildren, renderedParent */
-/* exported ariaRole, ariaName, ariaLabels, isExposed, isDrawn, wholeText */
+import { collapse, isElement, renderedChildren, renderedParent } from "./dom.js";
 
 const ARIA_ROLE_OF_TAG = new Map(
   Object.entries({
@@ -20,7 +19,7 @@ const NAMED_BY_CONTENT = new Set(
 );
 
 /** @param {HTMLElement} element */
-function ariaRole(element) {
+export function ariaRole(element) {
   const explicit = element.getAttribute("role")?.trim().split(" ")[0];
   const isVoid = (explicit === "presentation" || explicit === "none") && element.tabIndex >= 0;
   if (explicit && !isVoid) return explicit;
@@ -40,7 +39,7 @@ function ariaRole(element) {
 }
 
 /** Whether a locator by role finds it. @param {Element} element */
-function isExposed(element) {
+export function isExposed(element) {
   for (let each = /** @type {Element | null} */ (element); each; each = renderedParent(each)) {
     if (each.ariaHidden === "true") return false;
   }
@@ -50,13 +49,13 @@ function isExposed(element) {
 }
 
 /** Whether it counts as visible, even if it is transparent or clipped. @param {Element} element */
-function isDrawn(element) {
+export function isDrawn(element) {
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
 }
 
 /** What a locator by text compares with: hidden parts count. @param {Node} node @returns {string} */
-function wholeText(node) {
+export function wholeText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.nodeValue?.replace(/[\u200b\u00ad]/g, "") ?? "";
   if (node.nodeType === Node.COMMENT_NODE) return "";
   const element = isElement(node) ? node : undefined;
@@ -73,7 +72,7 @@ function labellingElements(element) {
 }
 
 /** What a locator by label compares with. @param {HTMLElement} element */
-function ariaLabels(element) {
+export function ariaLabels(element) {
   const [others, own] = [labellingElements(element), collapse(element.getAttribute("aria-label"))];
   if (others.length === 0 && own) return [own];
   const labels = others.length > 0 ? others : Array.from(/** @type {HTMLInputElement} */ (element).labels ?? []);
@@ -81,7 +80,7 @@ function ariaLabels(element) {
 }
 
 /** @param {HTMLElement} element */
-function ariaName(element) {
+export function ariaName(element) {
   const spoken = (/** @type {HTMLElement[]} */ labels) =>
     collapse(labels.map((label) => (isExposed(label) ? spokenContent(label, element) : wholeText(label))).join(" "));
   const field = /** @type {HTMLInputElement} */ (element);

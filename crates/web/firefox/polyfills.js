@@ -1,6 +1,6 @@
 // What WebDriver BiDi has no command for. It runs in the reader's sandbox, and joins its entry.
 
-/* global reportFaults */
+import { reportFaults } from "./faults.js";
 
 /** @returns {Promise<boolean>} Whether a service worker has answered for this page. */
 async function clearStorage() {

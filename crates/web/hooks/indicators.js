@@ -1,7 +1,7 @@
 // Recognizes the ways in which a page says that it is busy.
 
-/* global apply, firstWords */
-/* exported animationsOf, busySignOf, findBusySigns, hasControl, holdsASentence, isBlank, isShown, matches, spinnerSign */
+import { firstWords } from "./background.js";
+import { apply } from "./intercept.js";
 
 /**
  * @typedef {object} BusySign
@@ -36,12 +36,13 @@ const CONTROL = `a[href], button, input:not([type="hidden"]), select, textarea, 
 
 // Taken now, since the page may replace them, and a form's fields hide its methods.
 const uncurried = (/** @type {Function} */ method) => (/** @type {unknown} */ self, /** @type {unknown[]} */ ...args) => apply(method, self, args);
-const [matches, closest, attributeOf, checkVisibility, rectangleOf] = ["matches", "closest", "getAttribute", "checkVisibility", "getBoundingClientRect"]
+export const matches = uncurried(Element.prototype.matches);
+const [closest, attributeOf, checkVisibility, rectangleOf] = ["closest", "getAttribute", "checkVisibility", "getBoundingClientRect"]
   .map((name) => uncurried(Reflect.get(Element.prototype, name)));
 const [selectInElement, selectInDocument, selectInFragment] = [Element, Document, DocumentFragment]
   .map((kind) => uncurried(kind.prototype.querySelectorAll));
 // A frame's first page may take over the window of the empty one before it, so `document` is not kept.
-const animationsOf = uncurried(Document.prototype.getAnimations);
+export const animationsOf = uncurried(Document.prototype.getAnimations);
 const createTreeWalker = uncurried(Document.prototype.createTreeWalker);
 
 /** @param {Node} root @param {string} selector @returns {NodeListOf<Element>} */
@@ -56,7 +57,7 @@ function isVisible(element) {
 }
 
 /** A guess counts only where the user would see it. @param {BusySign} sign @returns {boolean} */
-function isShown({ element, isDeclared }) {
+export function isShown({ element, isDeclared }) {
   if (!isVisible(element)) return false;
   if (isDeclared) return true;
   const box = rectangleOf(element);
@@ -83,7 +84,7 @@ function tellsOfWork({ data, parentElement }) {
 }
 
 /** A wrapper that is named for loading often stays, and holds the result or the error. @param {Element} element */
-function holdsASentence(element) {
+export function holdsASentence(element) {
   const text = element.textContent?.trim() ?? "";
   return text.split(/\s+/, MIN_WORDS_OF_A_SENTENCE).length === MIN_WORDS_OF_A_SENTENCE && !TRAILS_OFF.test(text.slice(-MAX_STATUS_LENGTH));
 }
@@ -94,7 +95,7 @@ function isStepper(element) {
 }
 
 /** @param {Node} node @returns {BusySign | undefined} It may be hidden. */
-function busySignOf(node) {
+export function busySignOf(node) {
   if (node instanceof Text) {
     const parent = node.parentElement;
     // There it is a label, or what the user has typed.
@@ -115,7 +116,7 @@ function busySignOf(node) {
  * @param {Animation} animation
  * @returns {BusySign | undefined}
  */
-function spinnerSign(animation) {
+export function spinnerSign(animation) {
   const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
   if (!effect?.target || animation.playState !== "running" || effect.getComputedTiming().endTime !== Infinity) return undefined;
   return effect.target.textContent?.trim() || isCaret(effect) ? undefined : signAt(effect.target, "animation", false);
@@ -131,7 +132,7 @@ function isCaret(effect) {
  * @param {Node} root It is looked at too.
  * @param {(node: Node) => void} found Gets each node that may be a sign.
  */
-function findBusySigns(root, found) {
+export function findBusySigns(root, found) {
   found(root);
   if (!root.firstChild) return;
   selectAll(root, MAYBE_BUSY).forEach(found);
@@ -142,13 +143,13 @@ function findBusySigns(root, found) {
 }
 
 /** @param {Node} root @returns {boolean} */
-function hasControl(root = document) {
+export function hasControl(root = document) {
   for (const control of selectAll(root, CONTROL)) if (isVisible(control)) return true;
   for (const { shadowRoot } of selectAll(root, "*")) if (shadowRoot && hasControl(shadowRoot)) return true;
   return false;
 }
 
 /** Whether a page that has no control shows nothing else either. */
-function isBlank() {
+export function isBlank() {
   return !document.body?.innerText?.trim() && selectAll(document, "img, svg, video, embed, object").length === 0;
 }
