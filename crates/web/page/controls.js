@@ -1,9 +1,9 @@
 // Decides which elements are controls, and describes them for the driver.
 
+import { FOR_KEYS, nameOf } from "./aria.js";
 import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
 import { usesOf } from "./gestures.js";
-import { nameOf } from "./names.js";
 import { lookOf, shapeOf, takeNewStyles } from "./signature.js";
 import { joinPlaceholders } from "./text.js";
 import { outsideModals } from "./visibility.js";
@@ -73,8 +73,8 @@ function describeControl({ seen, evidence }, numberOf, strategy) {
   return {
     widget,
     evidence,
-    name: nameOf(element, isNamedByContent ? seen.content : ""),
-    maskedName: isNamedByContent && seen.maskedContent ? joinPlaceholders(nameOf(element, seen.maskedContent)) : undefined,
+    name: nameOf(element, FOR_KEYS, isNamedByContent ? seen.content : ""),
+    maskedName: isNamedByContent && seen.maskedContent ? joinPlaceholders(nameOf(element, FOR_KEYS, seen.maskedContent)) : undefined,
     hears: kinds || undefined,
     isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
     handlers: seen.hearings[0]?.print,

@@ -1,8 +1,8 @@
 // Says what a step has changed on the page, as claims that Playwright can assert.
 
-import { isDrawn } from "./aria.js";
 import { collapse } from "./dom.js";
 import { Finder, isReadable, isSteady, setWording } from "./locate.js";
+import { isDrawn } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
 
 /**

@@ -1,8 +1,8 @@
 // Decides which elements are worth acting on.
 
+import { isControlRole } from "./aria.js";
 import { Hears } from "./events.js";
 import { isMentioned } from "./listeners.js";
-import { isControlRole } from "./roles.js";
 /** @import { Delegation, Hearing } from "./listeners.js" */
 
 /**

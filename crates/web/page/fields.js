@@ -1,8 +1,7 @@
 // Describes fields for the driver, and readies them for its keys.
 
+import { FOR_KEYS, isEditor, nameOf, referencedBy } from "./aria.js";
 import { collapse, isElement } from "./dom.js";
-import { nameOf } from "./names.js";
-import { isEditor } from "./roles.js";
 
 const MAX_CHOICES = 60;
 const MAX_HINT_LENGTH = 200;
@@ -54,7 +53,7 @@ export function fieldOf(control, role) {
   const text = "value" in element ? String(element.value) : collapse(control.textContent);
   return {
     kind,
-    label: nameOf(element, ""),
+    label: nameOf(element, FOR_KEYS),
     name: read("name"),
     id: read("id"),
     placeholder: read("placeholder"),
@@ -79,8 +78,7 @@ export function fieldOf(control, role) {
  * @param {HTMLInputElement} field
  */
 function hintsOf(field) {
-  const root = /** @type {Document} */ (field.getRootNode());
-  const described = field.getAttribute("aria-describedby")?.split(/\s+/).map((id) => root.getElementById(id)?.textContent) ?? [];
+  const described = referencedBy(field, "aria-describedby").map((each) => each.textContent);
   const label = field.labels?.[0];
   const after = textBeside(field, "nextSibling");
   // Among fields without labels, text that comes before another field is about that one.

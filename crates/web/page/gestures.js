@@ -1,10 +1,10 @@
 // Which gestures an element takes, going by its role, its listeners and its style.
 
+import { isEditor } from "./aria.js";
 import { Hears } from "./events.js";
 import { POINTER, isPlain, isSure } from "./evidence.js";
 import { isTextField } from "./fields.js";
 import { declaredShortcuts, keysOf } from "./keys.js";
-import { isEditor } from "./roles.js";
 /** @import { Evidence, Sighting } from "./evidence.js" */
 
 /**

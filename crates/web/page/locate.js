@@ -1,7 +1,7 @@
 // Finds the Playwright locator that a person would write for an element, and that finds only it.
 
 import { findSpot, frameOffset } from "./aim.js";
-import { ariaLabels, ariaName, ariaRole, isExposed, wholeText } from "./aria.js";
+import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, isExposed, nameOf, roleOf, wholeText } from "./aria.js";
 import { controlAt } from "./controls.js";
 import { collapse } from "./dom.js";
 /** @import { Wish } from "./aim.js" */
@@ -14,10 +14,7 @@ import { collapse } from "./dom.js";
 
 const MAX_WORDING = 80;
 const GLYPHS = /[\p{Co}\p{Cc}\p{Cs}]/u;
-const LOCATING_ROLES = new Set(
-  `button checkbox combobox heading link listbox menuitem menuitemcheckbox menuitemradio option radio
-   searchbox slider spinbutton switch tab textbox treeitem`.split(/\s+/),
-);
+const LOCATING_ROLES = new Set([...CONTROL_ROLES, "heading"]);
 
 /** The screen's lines that are the same on each visit, and the names that are not, with wildcards. */
 let wording = { steady: "", varying: /** @type {string[]} */ ([]) };
@@ -67,9 +64,12 @@ function looksWritten(word) {
 
 /** Answers for one document at one moment. */
 export class Finder {
-  name = remembering(ariaName);
+  name = remembering((element) => nameOf(element, FOR_LOCATORS));
   text = remembering((element) => collapse(wholeText(element)));
-  role = remembering((element) => (ariaRole(element) && isExposed(element) ? ariaRole(element) : ""));
+  role = remembering((element) => {
+    const role = roleOf(element, FOR_LOCATORS);
+    return role && isExposed(element) ? role : "";
+  });
 
   /** @param {Document} page */
   constructor(page) {
@@ -118,7 +118,7 @@ export class Finder {
 
   /** @param {HTMLElement} element @returns {Way[]} Those that go by words, best first. */
   #wordedWays(element) {
-    const isField = element.matches("input, textarea, select, [contenteditable]");
+    const isField = element.matches(FIELD);
     /** @param {string} method @param {string | null | undefined} text @returns {Call[]} */
     const by = (method, text) => (text && isReadable(text) && !patternFor(text) ? [{ method, text, match: "exact" }] : []);
     const testId = element.getAttribute("data-testid");

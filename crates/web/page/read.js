@@ -1,5 +1,6 @@
 // Reads the visible page into a widget tree and a list of controls, in one pass.
 
+import { FOR_KEYS, isControlRole, nameOf, roleOf } from "./aria.js";
 import { listControls } from "./controls.js";
 import { boxOf, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
 import { Hears } from "./events.js";
@@ -7,8 +8,6 @@ import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { heldValue } from "./fields.js";
 import { addHoverHosts } from "./hover.js";
 import { NO_DELEGATION, askForListeners, delegationInside, hearingOf, hearingWithRoots } from "./listeners.js";
-import { nameOf } from "./names.js";
-import { isControlRole, roleOf } from "./roles.js";
 import { beginLooking } from "./signature.js";
 import { DATE, MASKED, Transcript, tellsAnAge } from "./text.js";
 import { EVERYWHERE, isInSight, sightFor, sightInside } from "./visibility.js";
@@ -108,7 +107,7 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     if (withMarkup && (isPage || shadow)) markup = hashOf(markup + (shadow ?? element).innerHTML);
     if (isPage || shadow) addHoverHosts(shadow ?? element.ownerDocument, hoverHosts);
 
-    const role = roleOf(element);
+    const role = roleOf(element, FOR_KEYS);
     const holdsRows = isList(element, role);
     // A list's cursor is meant for its rows, and a box without size has none to show.
     const passesCursorOn = !isShown || (holdsRows && element.childElementCount > 0);
@@ -167,7 +166,7 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     leave?.(tag === "br" || !(display.startsWith("inline") || display === "contents"));
     if (!isShown) return spaced;
 
-    if (role === "heading") [widget[2], widget[5]] = [nameOf(element, content), widget[5] | HEADING | (levelOf(element) << LEVEL_SHIFT)];
+    if (role === "heading") [widget[2], widget[5]] = [nameOf(element, FOR_KEYS, content), widget[5] | HEADING | (levelOf(element) << LEVEL_SHIFT)];
     const kinds = hearings.reduce((all, each) => all | each.kinds, 0);
     if (kinds & Hears.SCROLL && !inside.kept && element.scrollHeight > Math.max(SPARSE * descendants, 3 * element.clientHeight)) {
       for (const row of [...found.slice(foundBefore), ...plain.slice(plainBefore)]) row.seen.isVirtual = true;

@@ -91,3 +91,9 @@ function takesThePointer(modal) {
   // Its backdrop counts as itself, and covers the corner.
   return [[x + width / 2, y + height / 2], [0, 0]].some(([left, top]) => root.elementsFromPoint(left, top).includes(modal));
 }
+
+/** Whether Playwright counts it as visible, even if it is transparent or clipped. @param {Element} element */
+export function isDrawn(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
+}
