@@ -2,7 +2,7 @@
 
 /** @import { Box, Point } from "./types.js" */
 
-const LARGEST_SCALE = 2.4;
+const MAX_SCALE = 2.4;
 const READABLE_SCALE = 0.8;
 const FIT_MARGIN = 24;
 
@@ -64,7 +64,7 @@ export class Camera {
    */
   zoomBy(factor, pixel) {
     const anchor = pixel ? this.toWorld(pixel) : this.centre;
-    const scale = Math.min(Math.max(this.scale * factor, this.#fittingScale() / 2), LARGEST_SCALE);
+    const scale = Math.min(Math.max(this.scale * factor, this.#fittingScale() / 2), MAX_SCALE);
     const kept = this.scale / scale;
     this.scale = scale;
     this.#moveTo({ x: anchor.x + (this.centre.x - anchor.x) * kept, y: anchor.y + (this.centre.y - anchor.y) * kept });

@@ -39,24 +39,24 @@ export function readPalette() {
 /**
  * Further out, a caption has larger type and fewer words.
  * @typedef {{ size: number, y: number, strong: boolean, words: (state: MapState) => string }} CaptionLine
- * @type {{ leastScale: number, lines: CaptionLine[] }[]}
+ * @type {{ minScale: number, lines: CaptionLine[] }[]}
  */
 const CAPTIONS = [
   {
-    leastScale: 0.78,
+    minScale: 0.78,
     lines: [
       { size: 12, y: 18, strong: false, words: (state) => `#${state.id}  ${state.name}` },
       { size: 13, y: 36, strong: true, words: fullArrival },
     ],
   },
   {
-    leastScale: 0.52,
+    minScale: 0.52,
     lines: [
       { size: 16, y: 18, strong: false, words: (state) => state.name },
       { size: 18, y: 39, strong: true, words: shortArrival },
     ],
   },
-  { leastScale: MIN_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
+  { minScale: MIN_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
 ];
 
 /**
@@ -119,7 +119,7 @@ export class CardPainter {
     context.fillRect(x, y, width, height);
     if (height > CAPTION_HEIGHT) this.#paintPicture(state, scale, palette);
 
-    for (const line of CAPTIONS.find((caption) => scale >= caption.leastScale)?.lines ?? []) {
+    for (const line of CAPTIONS.find((caption) => scale >= caption.minScale)?.lines ?? []) {
       context.font = `${line.strong ? 600 : 400} ${line.size}px ${palette.font}`;
       context.fillStyle = line.strong ? palette.text : palette.muted;
       context.fillText(this.#shorten(line, state), x + CAPTION_PADDING, y + height - CAPTION_HEIGHT + line.y);

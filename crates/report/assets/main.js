@@ -1,4 +1,4 @@
-// Starts the parts that this page has.
+// Entry of the report's script: starts the parts that this page has. For the map of states, start reading at map.js.
 
 import { startDiagrams } from "./diagram.js";
 import { startLightbox } from "./lightbox.js";

@@ -28,11 +28,11 @@ function edgePoint(card, toward) {
 /**
  * @param {Box} card
  * @param {Box[]} others
- * @param {number} most
+ * @param {number} limit
  */
-function nearestTo(card, others, most) {
+function nearestTo(card, others, limit) {
   const distance = (/** @type {Box} */ other) => Math.hypot(other.x - card.x, other.y - card.y);
-  return others.toSorted((a, b) => distance(a) - distance(b)).slice(0, most);
+  return others.toSorted((a, b) => distance(a) - distance(b)).slice(0, limit);
 }
 
 export class Painter {

@@ -1,10 +1,10 @@
-// Tells the driver what the page throws. Firefox's log mixes exceptions with its own complaints,
+// Reports what the page throws. Firefox's log mixes exceptions with its own complaints,
 // and with rejections, even those that were handled after all.
 
-/** Firefox fails the open requests of a page that is being left. These are its words, and those of libraries. */
+/** Firefox fails the open requests of a page that is being left. These are its messages for that, and those of libraries. */
 const CUT_OFF_REQUEST = /network ?error|abort|failed to fetch|error in (input|body) stream/i;
 /** A page that is still there after this many milliseconds has stayed, as it does for a download. */
-const MAX_LEAVING = 3000;
+const MAX_LEAVING_MILLIS = 3000;
 
 /** @param {unknown} value @returns {string} A thrown value in a line or two. */
 function describeThrown(value) {
@@ -18,35 +18,35 @@ function describeThrown(value) {
   }
 }
 
-/** @param {(report: string) => void} tell Takes the JSON of a `Report` in thrown.rs. */
-export function reportFaults(tell) {
+/** @param {(report: string) => void} send Takes the JSON of a `Report` in thrown.rs. */
+export function reportFaults(send) {
   /** @type {WeakMap<object, number>} */
   const rejections = new WeakMap();
 
   /** @param {object} report */
-  const say = (report) => tell(JSON.stringify(report));
+  const sendJson = (report) => send(JSON.stringify(report));
 
   let leftAt = -Infinity;
   const onLeaving = () => void (leftAt = performance.now());
   /** @param {unknown} thrown */
-  const comesOfLeaving = (thrown) => performance.now() - leftAt < MAX_LEAVING && CUT_OFF_REQUEST.test(describeThrown(thrown));
+  const isCausedByLeaving = (thrown) => performance.now() - leftAt < MAX_LEAVING_MILLIS && CUT_OFF_REQUEST.test(describeThrown(thrown));
 
   /** @param {any} event An error's, or a rejection's. */
   function report({ type, error, message, filename, lineno, colno, promise, reason }) {
-    if (comesOfLeaving(reason ?? error)) return;
+    if (isCausedByLeaving(reason ?? error)) return;
     if (type === "unhandledrejection") {
       const rejection = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
       rejections.set(promise, rejection);
-      say({ rejection, message: describeThrown(reason), stack: String(reason?.stack ?? "") });
+      sendJson({ rejection, message: describeThrown(reason), stack: String(reason?.stack ?? "") });
     } else if (lineno) {
       const stack = String(error?.stack || `@${filename}:${lineno}:${colno}`);
-      say({ message: error == null ? message : describeThrown(error), stack });
+      sendJson({ message: error == null ? message : describeThrown(error), stack });
     } else {
-      say({ isMuted: true });
+      sendJson({ isMuted: true });
     }
   }
 
-  /** Waits for the page's own listeners, which may say that all is well. @param {Event} event */
+  /** Waits for the page's own listeners, which may cancel the event. @param {Event} event */
   function onFault(event) {
     if (!event.isTrusted || event.target !== window) return;
     let isJudged = false;
@@ -61,7 +61,7 @@ export function reportFaults(tell) {
 
   /** @param {PromiseRejectionEvent} event */
   function onHandled({ promise }) {
-    if (rejections.has(promise)) say({ handled: rejections.get(promise) });
+    if (rejections.has(promise)) sendJson({ handled: rejections.get(promise) });
   }
 
   function listen() {

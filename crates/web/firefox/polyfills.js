@@ -1,4 +1,4 @@
-// What WebDriver BiDi has no command for. It runs in the reader's sandbox, and joins its entry.
+// Entry of the polyfills for what WebDriver BiDi has no command for. They run in the reader's sandbox, and extend its entry.
 
 import { reportFaults } from "./faults.js";
 
@@ -41,7 +41,7 @@ async function emptyFolder(folder) {
 }
 
 /**
- * All at once, into whatever has the focus.
+ * Inserts the text all at once, into whatever has the focus.
  * @param {string} text
  * @param {Document} page
  * @returns {boolean} False if that is out of reach.
@@ -53,15 +53,15 @@ function insertText(text, page = document) {
     const inner = /** @type {HTMLIFrameElement} */ (focused).contentDocument;
     return inner ? insertText(text, inner) : false;
   }
-  // The command does not announce itself, and some editors take their text from the announcement.
-  const announcement = { inputType: "insertText", data: text, bubbles: true, cancelable: true, composed: true };
-  return !focused?.dispatchEvent(new InputEvent("beforeinput", announcement)) || page.execCommand("insertText", false, text);
+  // The command fires no `beforeinput`, and some editors take their text from that event.
+  const init = { inputType: "insertText", data: text, bubbles: true, cancelable: true, composed: true };
+  return !focused?.dispatchEvent(new InputEvent("beforeinput", init)) || page.execCommand("insertText", false, text);
 }
 
-/** @param {string} jpeg In base 64, as is the result. @param {number} widest */
-async function shrinkPicture(jpeg, widest) {
+/** @param {string} jpeg In base 64, as is the result. @param {number} maxWidth */
+async function shrinkPicture(jpeg, maxWidth) {
   const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
-  const scale = Math.min(1, widest / picture.width);
+  const scale = Math.min(1, maxWidth / picture.width);
   const canvas = /** @type {HTMLCanvasElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "canvas"));
   [canvas.width, canvas.height] = [picture.width * scale, picture.height * scale];
   canvas.getContext("2d", { willReadFrequently: true })?.drawImage(picture, 0, 0, canvas.width, canvas.height);

@@ -1,14 +1,14 @@
-// Tracks what the current action has set going, as opposed to what was running already.
-// It lives in the page's own world, since only there can timers be seen.
+// Attributes callbacks, mutations and requests to the action that caused them, so that an action does not
+// wait for what was running already.
 
-import { apply, clock, intercept, nativeTimeout, noticeCalls } from "./intercept.js";
+import { apply, beforeCalls, clock, intercept, nativeTimeout } from "./intercept.js";
 import { isMotion, observeAll } from "./mutations.js";
 
 /** Callbacks that schedule each other more often than this are taken for a loop. */
 export const MAX_CHAIN = 10;
-/** Nothing tells when a callback's microtasks are over, so this many generations of them count as its own. */
+/** No API says when a callback's microtasks are over, so this many generations of them count as its own. */
 const MICROTASK_GENERATIONS = 32;
-/** A loop with pauses of this many milliseconds seldom runs just as another action's promise is rejected. */
+/** A loop with pauses of this many milliseconds may be blamed for a rejection, since it seldom coincides with another action's. */
 const SLOW_LOOP = 250;
 
 /**
@@ -31,7 +31,7 @@ const SLOW_LOOP = 250;
  * @property {() => Cause} cause Of the code now running.
  * @property {() => boolean} isCurrent Whether that is the current action.
  * @property {() => number} actionsAgo How many actions ago that was. In a listener for `error` or
- *   `unhandledrejection`, it speaks of the code that threw.
+ *   `unhandledrejection`, it refers to the code that threw.
  * @property {() => number} motions Grows whenever the current action moves something.
  * @property {(callback: Function, onRun?: () => void) => Function} attributed
  */
@@ -45,7 +45,7 @@ export function trackActivity(onMutations) {
   let action = 0;
   /** Of the callback now running, or of the one whose microtasks are. @type {Cause | undefined} */
   let running;
-  /** By the type of event, the earlier action's callback for which one may be on its way. @type {Map<unknown, Cause>} */
+  /** For `error` and `unhandledrejection`, the earlier action's callback that may be about to cause one. @type {Map<unknown, Cause>} */
   const suspects = new Map();
   let motions = 0;
   let moved = false;
@@ -81,8 +81,8 @@ export function trackActivity(onMutations) {
   }
 
   /**
-   * The browser tells of a rejection in a task of its own, which it queues after the microtasks.
-   * That comes before the second of two timers.
+   * The browser fires `unhandledrejection` in a task of its own, which it queues after the microtasks.
+   * That task runs before the second of two nested timers, so the suspicion lasts until then.
    * @param {string} type
    * @param {Cause} own
    */
@@ -127,7 +127,7 @@ export function trackActivity(onMutations) {
     if (typeof args[0] === "function") args[0] = attributed(args[0]);
     return call();
   });
-  noticeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => {
+  beforeCalls([[window, ["fetch"]], [XMLHttpRequest.prototype, ["send"]]], () => {
     anyRequested = true;
     requested ||= isCurrent();
   });
@@ -143,7 +143,7 @@ export function trackActivity(onMutations) {
     /** @type {{worker?: ServiceWorker | null}} */
     const start = {};
     if (isCurrent()) startingWorkers.add(start);
-    // The page gets the promise that comes of this one, so that a failure stays its own to handle.
+    // The page gets a derived promise, so that a failure stays its own to handle.
     return call().then(
       (/** @type {ServiceWorkerRegistration} */ registration) => ((start.worker = registration.installing), registration),
       (/** @type {unknown} */ error) => ((start.worker = null), Promise.reject(error)),
@@ -163,7 +163,7 @@ export function trackActivity(onMutations) {
     [window, ["scrollTo", "scrollBy"]],
     [Element.prototype, ["scrollIntoView", "requestFullscreen"]],
   ];
-  noticeCalls(quietEffects, react);
+  beforeCalls(quietEffects, react);
   for (const type of ["input", "invalid", "reset", "beforetoggle"]) addEventListener(type, react, true);
   // The print dialog would block the page.
   intercept(window, "print", react);
@@ -171,7 +171,7 @@ export function trackActivity(onMutations) {
 
   return {
     begin() {
-      // It may have replaced the empty one that this frame began with.
+      // The document may have replaced the empty one that this frame began with.
       observeAll(observer, document);
       noteMutations(observer.takeRecords());
       action++;

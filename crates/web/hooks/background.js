@@ -1,16 +1,16 @@
-// What the run has learned about waiting: the timers, messages and busy signs that never end.
-// Each is known by a key. The driver keeps the keys, and hands them to every later page.
+// The background activity that the run has learned not to wait for: timers, messages and busy indicators that never end.
+// Each has a key. The driver keeps the keys, and hands them to every later page.
 
 /**
  * @typedef {object} Background
  * @property {(key: string) => boolean} has
  * @property {(key: string) => void} add
- * @property {(keys: string[]) => void} recall Takes in what earlier pages have learned.
- * @property {(keys: string[]) => void} moveNewInto
+ * @property {(keys: string[]) => void} merge Adds what earlier pages have learned.
+ * @property {(keys: string[]) => void} moveNewInto Appends the keys that the driver does not have yet.
  */
 
 /** @returns {Background} */
-export function rememberBackground() {
+export function createBackground() {
   /** @type {Set<string>} */
   const known = new Set();
   /** @type {Set<string>} */
@@ -21,7 +21,7 @@ export function rememberBackground() {
       if (!known.has(key)) unreported.add(key);
       known.add(key);
     },
-    recall(keys) {
+    merge(keys) {
       for (let index = 0; index < keys.length; index++) known.add(keys[index]);
     },
     moveNewInto(keys) {

@@ -1,47 +1,47 @@
-// Decides how long to wait for a page that says that it is busy.
-// It looks for signs only in what has changed, and learns those that never go away.
+// Decides how long to wait for a page that shows a busy indicator. It searches only the parts of the DOM that have
+// changed, and learns which indicators never go away.
 
 import { firstWords, routeOf } from "./background.js";
-import { animationsOf, busySignOf, findBusySigns, hasControl, holdsASentence, isBlank, isShown, spinnerSign } from "./indicators.js";
+import { animationsOf, findIndicators, hasControl, holdsASentence, indicatorOf, isBlank, isShown, spinnerOf } from "./indicators.js";
 import { clock, listenTo } from "./intercept.js";
 /** @import { Background } from "./background.js" */
-/** @import { BusySign } from "./indicators.js" */
+/** @import { BusyIndicator } from "./indicators.js" */
 
-// In milliseconds. The less there is to see behind a sign, the sooner it is taken for decoration.
+// In milliseconds. The less evidence of work there is behind an indicator, the sooner it is taken for decoration.
 /** While work that is sure to end is under way. */
-const MAX_BUSY = 30_000;
+const MAX_SURE_WORK = 30_000;
 /** While an answer may come. */
-const MAX_HOPEFUL = 10_000;
+const MAX_LIKELY_WORK = 10_000;
 /** For a page that has loaded and has controls, where a long poll would pass for sure work. */
 const MAX_BESIDE_CONTROLS = 5000;
-/** With nothing to see behind it. */
+/** With no evidence of work. */
 const MAX_IDLE_DECLARED = 3000;
 const MAX_IDLE_GUESSED = 1500;
-/** A longer pause between two looks means that the driver was waiting for a request. */
+/** A longer pause between two checks means that the driver was waiting for a request. */
 const MAX_PAUSE = 500;
-/** After so many changes, one look at the whole document is cheaper. */
+/** After so many changes, one search of the whole document is cheaper. */
 const MAX_CHANGED_NODES = 200;
-const MAX_SIGNS = 500;
+const MAX_INDICATORS = 500;
 
 /**
- * @typedef {object} Evidence Of work behind a sign.
+ * @typedef {object} WorkEvidence Of work behind an indicator.
  * @property {boolean} isSure A request, a job or a timer of the action is still to end.
  * @property {boolean} isLikely The action has sent something or started a loop, and a result may come of that.
  */
 
 /**
- * @typedef {object} BusySigns
+ * @typedef {object} BusyIndicators
  * @property {(records: MutationRecord[]) => void} note
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} isLoad Whether there has been no action on this page yet.
- * @property {(evidence: Evidence) => boolean} areAwaited Whether the action has brought up one that is worth waiting for.
+ * @property {(evidence: WorkEvidence) => boolean} areAwaited Whether the action has shown one that is worth waiting for.
  */
 
 /**
  * @param {Background} background
- * @returns {BusySigns}
+ * @returns {BusyIndicators}
  */
-export function watchBusySigns(background) {
+export function trackBusyIndicators(background) {
   /** Those that are still to be searched. @type {Set<Node>} */
   const added = new Set();
   /** Those of which only an attribute has changed. @type {Set<Node>} */
@@ -57,7 +57,7 @@ export function watchBusySigns(background) {
   let trigger = "";
   let busySince = 0;
   let workedAt = 0;
-  let lookedAt = 0;
+  let checkedAt = 0;
 
   listenTo(window, ["pointerdown", "keydown"], (event) => {
     const { localName, firstChild } = event.composedPath()[0];
@@ -66,33 +66,33 @@ export function watchBusySigns(background) {
 
   /** @param {Node} node */
   function consider(node) {
-    if (candidates.size < MAX_SIGNS && busySignOf(node)) candidates.add(node);
+    if (candidates.size < MAX_INDICATORS && indicatorOf(node)) candidates.add(node);
   }
 
   function searchChanges() {
     for (const node of added) {
       let outer = node.parentNode;
       while (outer && !added.has(outer)) outer = outer.parentNode;
-      if (!outer && node.isConnected) findBusySigns(node, consider);
+      if (!outer && node.isConnected) findIndicators(node, consider);
     }
     altered.forEach(consider);
     added.clear();
     altered.clear();
   }
 
-  /** @returns {Set<BusySign>} */
-  function shownSigns() {
+  /** @returns {Set<BusyIndicator>} */
+  function shownIndicators() {
     searchChanges();
-    /** @type {Set<BusySign>} */
+    /** @type {Set<BusyIndicator>} */
     const shown = new Set();
     for (const node of candidates) {
-      const sign = node.isConnected ? busySignOf(node) : undefined;
-      if (!sign) candidates.delete(node);
-      else if (isShown(sign)) shown.add(sign);
+      const indicator = node.isConnected ? indicatorOf(node) : undefined;
+      if (!indicator) candidates.delete(node);
+      else if (isShown(indicator)) shown.add(indicator);
     }
     for (const animation of animationsOf(document)) {
-      const sign = spinnerSign(animation);
-      if (sign && isShown(sign)) shown.add(sign);
+      const indicator = spinnerOf(animation);
+      if (indicator && isShown(indicator)) shown.add(indicator);
     }
     return shown;
   }
@@ -113,18 +113,18 @@ export function watchBusySigns(background) {
     },
     begin() {
       [isLoad, trigger, old, awaited] = [false, "", new Set(), new Set()];
-      for (const { element } of shownSigns()) old.add(element);
+      for (const { element } of shownIndicators()) old.add(element);
     },
     isLoad: () => isLoad,
     areAwaited({ isSure, isLikely }) {
       const [now, before] = [clock(), awaited];
       const isUnusable = isLoad && window === window.top && location.protocol.startsWith("http") && !hasControl();
-      /** The keys of the action's signs, each with how long it may stay without sure work. @type {Map<string, number>} */
+      /** The keys of the action's indicators, each with how long it may stay without sure work. @type {Map<string, number>} */
       const limits = new Map();
       // Most pages start loops and open sockets as they load, so that says little of a page that can be used.
-      const declaredLimit = isLikely && (!isLoad || isUnusable) ? MAX_HOPEFUL : MAX_IDLE_DECLARED;
-      const guessedLimit = isLikely && !isLoad ? MAX_HOPEFUL : MAX_IDLE_GUESSED;
-      for (const { key, element, isDeclared } of shownSigns()) {
+      const declaredLimit = isLikely && (!isLoad || isUnusable) ? MAX_LIKELY_WORK : MAX_IDLE_DECLARED;
+      const guessedLimit = isLikely && !isLoad ? MAX_LIKELY_WORK : MAX_IDLE_GUESSED;
+      for (const { key, element, isDeclared } of shownIndicators()) {
         if (old.has(element)) continue;
         limits.set(key, isDeclared ? declaredLimit : !isLikely && holdsASentence(element) ? 0 : guessedLimit);
       }
@@ -132,9 +132,9 @@ export function watchBusySigns(background) {
       else if (isUnusable) limits.set("page without controls", isLikely ? MAX_IDLE_GUESSED : 0);
 
       if (before.size === 0) busySince = now;
-      if (before.size === 0 || isSure || now - lookedAt > MAX_PAUSE) workedAt = now;
-      lookedAt = now;
-      const isOverdue = now - busySince >= (isLoad && !isUnusable ? MAX_BESIDE_CONTROLS : isLoad ? MAX_HOPEFUL : MAX_BUSY);
+      if (before.size === 0 || isSure || now - checkedAt > MAX_PAUSE) workedAt = now;
+      checkedAt = now;
+      const isOverdue = now - busySince >= (isLoad && !isUnusable ? MAX_BESIDE_CONTROLS : isLoad ? MAX_LIKELY_WORK : MAX_SURE_WORK);
       awaited = new Set();
       before.forEach((key) => limits.has(key) || background.add(`ended ${key}`));
       limits.forEach((limit, key) => {
@@ -142,7 +142,7 @@ export function watchBusySigns(background) {
         const here = `${key} at ${routeOf(location.pathname)} after ${trigger}`;
         if (background.has(here)) return;
         const isDecoration = background.has(key) && !background.has(`ended ${key}`);
-        // It may yet be meant where there is work behind it, unless that work has proved endless too.
+        // It may still be a real indicator where there is work behind it, unless that work has proved endless too.
         if (isDecoration && (background.has(`overdue ${key}`) || (isLoad && !isUnusable))) return;
         if (!isOverdue && (isSure || (!isDecoration && now - workedAt < limit))) {
           awaited.add(key);

@@ -1,9 +1,9 @@
-// Moves the page's calendar: past the time that was skipped, or to the day that a baseline was recorded.
+// Shifts the date that the page sees: past the time that was fast-forwarded, or to the day that a baseline was recorded.
 
 import { apply, construct, intercept } from "./intercept.js";
 
-/** @returns {(milliseconds: number) => void} Moves it on. It keeps running. */
-export function takeOverCalendar() {
+/** @returns {(milliseconds: number) => void} Adds to the shift. The date keeps running. */
+export function installCalendar() {
   let shift = 0;
   const { Date: RealDate } = window;
   const realNow = RealDate.now;
@@ -15,7 +15,7 @@ export function takeOverCalendar() {
   });
   RealDate.prototype.constructor = window.Date;
 
-  // These take the present when they are given no date.
+  // These use the current time when they are given no date.
   intercept(Intl.DateTimeFormat.prototype, "formatToParts", (call, args) => ((args[0] ??= now()), call()));
   const format = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format");
   intercept(format, "get", (call) => {

@@ -1,21 +1,21 @@
-// Makes jobs of what an action sends to a socket or a worker, and of the event streams that it opens.
+// Tracks as jobs the messages that an action sends to a socket or a worker, and the event streams that it opens.
 
 import { firstWords, routeOf } from "./background.js";
 import { clock, intercept, listenTo } from "./intercept.js";
-import { termsOfStream } from "./reads.js";
+import { streamOptions } from "./reads.js";
 import { MAX_READ } from "./work.js";
 /** @import { Attribution } from "./activity.js" */
 /** @import { Background } from "./background.js" */
-/** @import { Job, JobTerms, Jobs } from "./work.js" */
+/** @import { Job, JobOptions, Jobs } from "./work.js" */
 
 // In milliseconds. A message that needs no answer costs the first two once.
 const MAX_SOCKET_ANSWER = 1500;
-/** For a socket that has never said anything, and that the page writes to as it loads. Such a one mostly takes reports. */
-const MAX_FIRST_WORD = 300;
+/** For a socket that has never sent anything, and that the page writes to as it loads. That is mostly telemetry. */
+const MAX_FIRST_MESSAGE = 300;
 const MAX_WORKER_ANSWER = 3000;
-/** A new worker may have nothing to say until it is asked. */
+/** A new worker may send nothing until it gets a message. */
 const MAX_WORKER_START = 700;
-/** An answer that moves nothing may be a receipt, or tell of progress. The next may take this long. */
+/** An answer that changes nothing may be an acknowledgement or a progress message. The next may take this long. */
 const MAX_FOLLOW_UP = 500;
 /** Bounds the memory that a channel with ever new messages takes. */
 const MAX_KINDS_OF_MESSAGE = 50;
@@ -32,80 +32,80 @@ function kindOfMessage(data) {
  * @param {Background} background
  */
 export function trackChannels(work, activity, background) {
-  /** @typedef {{ask: (kind: string, terms?: JobTerms) => void, close: () => void}} Channel */
+  /** @typedef {{ask: (kind: string, options?: JobOptions) => void, close: () => void}} Channel */
   /** @type {WeakMap<object, Channel>} */
   const channels = new WeakMap();
 
   /**
-   * No protocol is known, so the next message is taken for the answer, unless its kind also comes unasked.
+   * No protocol is known, so the next message is taken for the answer, unless its kind also comes unsolicited.
    * @param {EventTarget} target
    * @param {string} name
-   * @param {JobTerms} usualTerms
+   * @param {JobOptions} defaults
    * @returns {Channel}
    */
-  function watch(target, name, usualTerms) {
-    const isWorker = usualTerms.worker !== undefined;
+  function watch(target, name, defaults) {
+    const isWorker = defaults.worker !== undefined;
     /** The unanswered messages, by their keys. @type {Map<string, Job>} */
-    const questions = new Map();
+    const unanswered = new Map();
     /** @type {Set<string>} */
-    const cameUnasked = new Set();
+    const unsolicited = new Set();
     /** @type {Job | undefined} */
     let latest;
     /** @type {Job | undefined} */
     let followUp;
     /** How much had moved when the answer came. */
     let motionsBefore = Infinity;
-    let hasSpoken = false;
+    let hasReceived = false;
 
-    function endQuestions() {
-      questions.forEach((job) => job.end());
-      questions.clear();
+    function endUnanswered() {
+      unanswered.forEach((job) => job.end());
+      unanswered.clear();
       latest = undefined;
     }
 
     listenTo(target, ["message"], ({ data }) => {
-      const [now, question, heartbeat] = [clock(), latest, `heartbeat ${name} ${kindOfMessage(data)}`];
+      const [now, request, heartbeat] = [clock(), latest, `heartbeat ${name} ${kindOfMessage(data)}`];
       const isHeartbeat = background.has(heartbeat);
-      hasSpoken = true;
+      hasReceived = true;
       background.add(`spoken ${name}`);
       if (!isWorker) work.subscriptions.add(target);
-      if (!isHeartbeat) work.noteHeard();
-      endQuestions();
-      if (question && now - question.since < question.terms.limit) {
-        if (!isHeartbeat) background.add(`answered ${question.key}`);
+      if (!isHeartbeat) work.noteReceived();
+      endUnanswered();
+      if (request && now - request.since < request.options.limit) {
+        if (!isHeartbeat) background.add(`answered ${request.key}`);
         motionsBefore = isHeartbeat ? Infinity : activity.motions();
         followUp?.end();
-        const terms = { limit: isWorker ? MAX_READ : MAX_SOCKET_ANSWER, maxSilence: MAX_FOLLOW_UP };
+        const options = { limit: isWorker ? MAX_READ : MAX_SOCKET_ANSWER, maxSilence: MAX_FOLLOW_UP };
         const isDone = () => activity.motions() > motionsBefore;
-        followUp = question.isCurrent ? work.start(`after ${question.key}`, { ...terms, isDone }) : undefined;
+        followUp = request.isCurrent ? work.start(`after ${request.key}`, { ...options, isDone }) : undefined;
       } else if (followUp?.isCurrent && !followUp.isGivenUp) {
         if (isHeartbeat) return;
-        followUp.heardAt = now;
+        followUp.receivedAt = now;
         motionsBefore = activity.motions();
-      } else if (cameUnasked.has(heartbeat)) {
+      } else if (unsolicited.has(heartbeat)) {
         background.add(heartbeat);
-      } else if (cameUnasked.size < MAX_KINDS_OF_MESSAGE) {
-        cameUnasked.add(heartbeat);
+      } else if (unsolicited.size < MAX_KINDS_OF_MESSAGE) {
+        unsolicited.add(heartbeat);
       }
     });
 
     /** @type {Channel} */
     const channel = {
-      ask(kind, terms = usualTerms) {
+      ask(kind, options = defaults) {
         if (!activity.isCurrent()) return;
-        const isMute = !isWorker && !background.has(`spoken ${name}`);
+        const hasNeverSent = !isWorker && !background.has(`spoken ${name}`);
         const [isLoad, onLoading] = [activity.cause().action === 0, `unanswered ${name} on loading`];
-        const takesReports = isMute && (isLoad || background.has(onLoading));
+        const isTelemetry = hasNeverSent && (isLoad || background.has(onLoading));
         let key = `message ${name} ${kind}`;
-        if (takesReports) [key, terms] = [isLoad ? onLoading : `unanswered ${name}`, { limit: MAX_FIRST_WORD }];
-        questions.get(key)?.end();
-        questions.set(key, (latest = work.start(key, terms)));
-        // Many sockets only report, and no timer or busy sign waits for their answer.
-        if (takesReports) work.subscriptions.delete(target);
-        else work.noteSent(isWorker || hasSpoken);
+        if (isTelemetry) [key, options] = [isLoad ? onLoading : `unanswered ${name}`, { limit: MAX_FIRST_MESSAGE }];
+        unanswered.get(key)?.end();
+        unanswered.set(key, (latest = work.start(key, options)));
+        // Many sockets only take telemetry, and no timer or busy indicator waits for their answer.
+        if (isTelemetry) work.subscriptions.delete(target);
+        else work.noteSent(isWorker || hasReceived);
       },
       close() {
-        endQuestions();
+        endUnanswered();
         followUp?.end();
         work.subscriptions.delete(target);
       },
@@ -140,7 +140,7 @@ export function trackChannels(work, activity, background) {
     return worker;
   });
 
-  // Its answer may go to any port, so it gets only as long as a worker that has nothing to say.
+  // Its answer may go to any port, so it gets only as long as a new worker.
   intercept(window.ServiceWorker?.prototype, "postMessage", (call, args) => {
     call();
     const job = work.start(`message service worker ${kindOfMessage(args[0])}`, { limit: MAX_WORKER_START });
@@ -163,13 +163,13 @@ export function trackChannels(work, activity, background) {
   intercept(EventSource.prototype, "close", close);
   intercept(window, "EventSource", (call) => {
     const stream = call();
-    const job = work.start(`stream ${routeOf(stream.url)}`, termsOfStream(activity));
+    const job = work.start(`stream ${routeOf(stream.url)}`, streamOptions(activity));
     const end = () => (job.end(), void work.subscriptions.delete(stream));
     work.subscriptions.add(stream);
     channels.set(stream, { ask() {}, close: end });
-    const hear = () => (job.heardAt = clock());
-    streamListeners.set(stream, hear);
-    listenTo(stream, ["open", "message"], hear);
+    const onMessage = () => (job.receivedAt = clock());
+    streamListeners.set(stream, onMessage);
+    listenTo(stream, ["open", "message"], onMessage);
     // After an error it may connect again.
     listenTo(stream, ["error"], job.end);
     return stream;

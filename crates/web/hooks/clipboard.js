@@ -3,7 +3,7 @@
 import { apply, intercept, listenTo, whenSettled } from "./intercept.js";
 
 /** @returns {() => void} Makes sure that the keys are still caught, since `document.open` drops listeners. */
-export function takeOverClipboard() {
+export function installClipboard() {
   const { Blob, ClipboardEvent, ClipboardItem, DataTransfer } = window;
   const { defineProperty } = Object;
   const { execCommand } = Document.prototype;
@@ -81,7 +81,7 @@ export function takeOverClipboard() {
     return true;
   });
 
-  /** Such an event comes of keys like Control+v, and would reach the user's own clipboard. @param {Event} event */
+  /** A trusted event comes from keys like Control+v, and would reach the user's own clipboard. @param {Event} event */
   function divert(event) {
     if (!event.isTrusted) return;
     event.preventDefault();

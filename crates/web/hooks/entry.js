@@ -1,11 +1,16 @@
-// What the driver may call in the page's own world.
+// Entry of the hooks, which run in the page's own world before the app does. Only there can the app's timers,
+// requests and listeners be seen. The driver calls `begin` before each action, and `settle` after it. Start reading
+// at settle.js, which asks the trackers that are installed here.
+//
+// Imported modules only capture built-ins, so they all get the originals. Interception starts below, and its
+// order matters: a later interceptor wraps an earlier one.
 
 import { trackActivity } from "./activity.js";
-import { rememberBackground } from "./background.js";
-import { watchBusySigns } from "./busy.js";
-import { takeOverCalendar } from "./calendar.js";
+import { createBackground } from "./background.js";
+import { trackBusyIndicators } from "./busy.js";
+import { installCalendar } from "./calendar.js";
 import { trackChannels } from "./channels.js";
-import { takeOverClipboard } from "./clipboard.js";
+import { installClipboard } from "./clipboard.js";
 import { trackErrors } from "./errors.js";
 import { trackFrameNeeds } from "./frames.js";
 import { trackListeners } from "./listeners.js";
@@ -14,16 +19,16 @@ import { askFrames, finishAnimations, isTransitioning, settle } from "./settle.j
 import { trackTimers } from "./timers.js";
 import { trackWork } from "./work.js";
 
-// First, so that the others see the calls that it answers.
-const guardClipboard = takeOverClipboard();
-const background = rememberBackground();
-const signs = watchBusySigns(background);
-const activity = trackActivity(signs.note);
+// First, so that it is innermost: it answers calls without passing them on, and the others must still see them.
+const guardClipboard = installClipboard();
+const background = createBackground();
+const indicators = trackBusyIndicators(background);
+const activity = trackActivity(indicators.note);
 const work = trackWork(activity, background);
 trackBodies(work, activity);
 trackChannels(work, activity, background);
 trackStorage(work);
-const shiftCalendar = takeOverCalendar();
+const shiftCalendar = installCalendar();
 const timers = trackTimers(activity, background, work, shiftCalendar);
 
 Object.defineProperty(window, "__statewalk", {
@@ -32,12 +37,12 @@ Object.defineProperty(window, "__statewalk", {
   value: {
     activity,
     background,
-    signs,
+    indicators,
     timers,
     work,
     takeNeedForFrame: trackFrameNeeds(),
     // After the others that listen for input, so that it does not take their listeners for the app's.
-    beReadyToTell: trackListeners(),
+    listenForReader: trackListeners(),
     reportErrorsInBoundaries: trackErrors(() => ({ actionsAgo: activity.actionsAgo(), wasFastForwarded: timers.wereFastForwarded() })),
     finishAnimations,
     isTransitioning,
@@ -47,7 +52,7 @@ Object.defineProperty(window, "__statewalk", {
     begin: () =>
       askFrames((hooks) => {
         hooks.guardClipboard();
-        for (const part of [hooks.activity, hooks.timers, hooks.work, hooks.signs]) part.begin();
+        for (const part of [hooks.activity, hooks.timers, hooks.work, hooks.indicators]) part.begin();
       }),
   },
 });

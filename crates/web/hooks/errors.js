@@ -1,4 +1,5 @@
-// Tells the driver of errors that the browser does not report by itself, and where the others came from.
+// Reports the errors that the browser does not: those that a framework catches, and those in successful responses.
+// For the others, it reports which action they came from.
 
 import { apply, intercept } from "./intercept.js";
 
@@ -16,19 +17,19 @@ const MAX_ERRORS_IN_A_BODY = 5;
 /** @typedef {{actionsAgo: number, wasFastForwarded: boolean}} Provenance */
 /** @typedef {(error: Error, reachedFramework: boolean) => void} ReportCaught With `reachedFramework`, the app's own code did not catch it. */
 
-/** The errors and the states of boundaries that were looked at. Both outlast the crash that made them. */
+/** The errors and the states of boundaries that have been checked. Both outlast the crash that made them. */
 const alreadySeen = new WeakSet();
 const logError = console.error.bind(console);
 const NativeUrl = URL;
 const { parse: parseJson, stringify } = JSON;
 
-/** @param {object} value */
-function isFirstSight(value) {
+/** @param {object} value @returns {boolean} Whether it is new. */
+function markSeen(value) {
   return !alreadySeen.has(value) && Boolean(alreadySeen.add(value));
 }
 
 /** @param {object} report */
-function tellDriver(report) {
+function sendReport(report) {
   logError(REPORT_MARK + stringify(report));
 }
 
@@ -73,24 +74,24 @@ function hasBlankVueComponent() {
 }
 
 /** @param {unknown[]} logged The arguments of `console.error`. @param {ReportCaught} reportCaught */
-function noticeLogged(logged, reportCaught) {
+function checkLogged(logged, reportCaught) {
   const errors = logged.filter((value) => value instanceof Error);
   if (errors.length === 0) return;
   // React logs while it commits the boundary's fallback, and Angular's default handler starts with this word.
   const capturing = reactBoundaries().filter((fiber) => {
-    const isFresh = (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && isFirstSight(fiber.memoizedState ?? fiber);
+    const isFresh = (fiber.flags ?? fiber.effectTag) & DID_CAPTURE && markSeen(fiber.memoizedState ?? fiber);
     return isFresh && errorsHeldBy(fiber).every((error) => errors.includes(error));
   });
   const isCaptured = capturing.length > 0 || (logged[0] === "ERROR" && document.querySelector("[ng-version]") !== null);
   const error = logged.find(isProgrammingError);
-  if (!error || !(isFirstSight(error) || isCaptured)) return;
+  if (!error || !(markSeen(error) || isCaptured)) return;
   // Vue logs before it draws.
   if (isCaptured) reportCaught(error, true);
-  else queueMicrotask(() => quietly(() => reportCaught(error, logged.length === 1 && hasBlankVueComponent())));
+  else queueMicrotask(() => ignoringErrors(() => reportCaught(error, logged.length === 1 && hasBlankVueComponent())));
 }
 
 /** @param {string} url @param {number} status @param {any} body JSON or its text, as the page has read it. */
-function noticeBody(url, status, body) {
+function checkBody(url, status, body) {
   if (status < 200 || status > 299 || !url) return;
   if (typeof body === "string") {
     if (body.length > MAX_BODY_LENGTH || !/^\s*[[{]/.test(body) || !body.includes('"error')) return;
@@ -105,28 +106,28 @@ function noticeBody(url, status, body) {
       if (Array.isArray(body) && !isProtocol) continue;
       const code = String(error.extensions?.code ?? error.extensions?.classification ?? error.code ?? "");
       const message = String(error.message ?? error).slice(0, 1000);
-      tellDriver({ type: "body", url, status, message, code, field: String(error.path?.[0] ?? ""), isProtocol });
+      sendReport({ type: "body", url, status, message, code, field: String(error.path?.[0] ?? ""), isProtocol });
     }
   }
 }
 
-/** What the page's own objects throw at statewalk's reading must not become the page's error. @param {() => void} look */
-function quietly(look) {
+/** The page's own objects may throw when they are read, which must not count as the page's error. @param {() => void} read */
+function ignoringErrors(read) {
   try {
-    look();
+    read();
   } catch {
     // Nothing is reported.
   }
 }
 
-/** No protocol tells these from the requests that end with their page. @param {unknown} address */
+/** Neither protocol distinguishes keepalive requests from the requests that end with their page. @param {unknown} address */
 function reportKeepalive(address) {
-  tellDriver({ type: "keepalive", url: new NativeUrl(String(address), document.baseURI).href.split("#")[0] });
+  sendReport({ type: "keepalive", url: new NativeUrl(String(address), document.baseURI).href.split("#")[0] });
 }
 
 /** @this {XMLHttpRequest} */
-function noticeLoadedRequest() {
-  if (/^(|text|json)$/.test(this.responseType)) quietly(() => noticeBody(this.responseURL, this.status, this.response));
+function checkLoadedRequest() {
+  if (/^(|text|json)$/.test(this.responseType)) ignoringErrors(() => checkBody(this.responseURL, this.status, this.response));
 }
 
 /**
@@ -137,36 +138,36 @@ export function trackErrors(provenance) {
   /** @type {ReportCaught} */
   const reportCaught = (error, reachedFramework) => {
     const message = `${error.name}: ${error.message}`;
-    tellDriver({ type: "caught", message, stack: String(error.stack ?? ""), reachedFramework, ...provenance() });
+    sendReport({ type: "caught", message, stack: String(error.stack ?? ""), reachedFramework, ...provenance() });
   };
-  intercept(console, "error", (call, args) => (quietly(() => noticeLogged(args, reportCaught)), call()));
+  intercept(console, "error", (call, args) => (ignoringErrors(() => checkLogged(args, reportCaught)), call()));
 
   for (const type of ["error", "unhandledrejection"]) {
     addEventListener(type, () => {
       const { actionsAgo, wasFastForwarded } = provenance();
-      if (actionsAgo > 0 || wasFastForwarded) tellDriver({ type: "uncaught", actionsAgo, wasFastForwarded });
+      if (actionsAgo > 0 || wasFastForwarded) sendReport({ type: "uncaught", actionsAgo, wasFastForwarded });
     });
   }
-  addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && tellDriver({ type: "script", url: target.src }), true);
+  addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && target.src && sendReport({ type: "script", url: target.src }), true);
 
-  intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (quietly(() => reportKeepalive(url)), call()));
+  intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (ignoringErrors(() => reportKeepalive(url)), call()));
   intercept(window, "fetch", (call, [request, options]) => {
-    quietly(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
+    ignoringErrors(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
     return call();
   });
 
   // Only the bodies that the page reads are checked, so that none has to be copied.
   for (const method of ["json", "text"]) {
     intercept(Response.prototype, method, (call, _, response) =>
-      call().then((/** @type {unknown} */ body) => (quietly(() => noticeBody(response.url, response.status, body)), body)),
+      call().then((/** @type {unknown} */ body) => (ignoringErrors(() => checkBody(response.url, response.status, body)), body)),
     );
   }
   const { addEventListener: addListener } = EventTarget.prototype;
-  intercept(XMLHttpRequest.prototype, "send", (call, _, request) => (apply(addListener, request, ["load", noticeLoadedRequest]), call()));
+  intercept(XMLHttpRequest.prototype, "send", (call, _, request) => (apply(addListener, request, ["load", checkLoadedRequest]), call()));
 
   // A boundary need not log what it has caught, but most keep it to show it.
-  return () => quietly(() => {
+  return () => ignoringErrors(() => {
     const errors = reactBoundaries().flatMap(errorsHeldBy);
-    errors.filter(isProgrammingError).filter(isFirstSight).forEach((error) => reportCaught(error, true));
+    errors.filter(isProgrammingError).filter(markSeen).forEach((error) => reportCaught(error, true));
   });
 }

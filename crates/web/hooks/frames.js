@@ -1,6 +1,7 @@
-// Knows whether the page is waiting for a frame. Most of a step's time would go to that wait.
+// Tracks whether the page may change in the next animation frame. Waiting for one would take most of a step's time,
+// so it is skipped where it is not needed.
 
-import { noticeCalls } from "./intercept.js";
+import { beforeCalls } from "./intercept.js";
 
 /** @returns {() => boolean} Whether a frame may change the page. Asking resets it. */
 export function trackFrameNeeds() {
@@ -14,7 +15,7 @@ export function trackFrameNeeds() {
     [window, ["ResizeObserver", "IntersectionObserver", "Worker"]],
     [Element.prototype, ["attachShadow"]],
   ];
-  noticeCalls(lasting, () => (always = true));
+  beforeCalls(lasting, () => (always = true));
 
   // These are answered in a frame, or from another thread at about the same pace.
   /** @type {[unknown, string[]][]} */
@@ -27,7 +28,7 @@ export function trackFrameNeeds() {
     [IDBDatabase.prototype, ["transaction"]],
     [IDBFactory.prototype, ["open"]],
   ];
-  noticeCalls(passing, () => (once = true));
+  beforeCalls(passing, () => (once = true));
   addEventListener("submit", () => (once = true), true);
   addEventListener("mousemove", ({ clientX, clientY }) => (pointer = { x: clientX, y: clientY }), true);
 

@@ -1,26 +1,26 @@
-// Reads the handlers that are no listeners: those in attributes, and those that frameworks delegate.
+// Finds the handlers that `addEventListener` does not reveal: those in attributes, and those that frameworks delegate.
 // Vue, Preact, Angular and Lit listen on each element itself, and need nothing here.
 
-import { HEARING_OF_EVENT, LABEL_OF_EVENT } from "../page/events.js";
+import { KIND_OF_EVENT, LABEL_OF_EVENT } from "../page/events.js";
 import { apply, ownKeys, sourceOf } from "./intercept.js";
 
 const { getAttributeNames: attributeNames, hasAttributes } = Element.prototype;
 
-/** The types of event whose listeners are kept track of. @type {Record<string, number | undefined>} */
-export const KEPT_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, HEARING_OF_EVENT);
+/** The types of event whose listeners are tracked. @type {Record<string, number | undefined>} */
+export const TRACKED_EVENTS = Object.assign(Object.create(null), LABEL_OF_EVENT, KIND_OF_EVENT);
 
 /** @typedef {{type: string, callback: unknown}} Handler A callback may be source text. */
 /** @typedef {Handler & {slot: "bubble" | "capture" | "property"}} Listener */
 
 /**
- * @typedef {object} Records
+ * @typedef {object} FrameworkHandlers
  * @property {Map<Node, Handler[]>} handlers By the element that each is meant for.
- * @property {(node: Node, listener: Listener) => boolean} isPlumbing Whether a real listener only serves these.
+ * @property {(node: Node, listener: Listener) => boolean} isDispatcher Whether a real listener only dispatches to these handlers.
  */
 
 /**
  * @param {(Document | ShadowRoot)[]} roots
- * @returns {Records}
+ * @returns {FrameworkHandlers}
  */
 export function readFrameworks(roots) {
   /** @type {Map<Node, Handler[]>} */
@@ -29,7 +29,7 @@ export function readFrameworks(roots) {
 
   /** @param {Node} node @param {string} type @param {unknown} callback */
   function add(node, type, callback) {
-    if (callback && KEPT_EVENTS[type]) handlers.set(node, [...(handlers.get(node) ?? []), { type, callback }]);
+    if (callback && TRACKED_EVENTS[type]) handlers.set(node, [...(handlers.get(node) ?? []), { type, callback }]);
   }
 
   /** @param {Node} node @param {any} props */
@@ -45,7 +45,7 @@ export function readFrameworks(roots) {
   function readJquery(node, data) {
     dispatchers.add(data?.handle);
     for (const type in data?.events) {
-      if (!KEPT_EVENTS[type]) continue;
+      if (!TRACKED_EVENTS[type]) continue;
       for (const { selector, handler } of data.events[type]) {
         for (const target of selector ? select(node, selector) : [node]) add(target, type, handler);
       }
@@ -84,7 +84,7 @@ export function readFrameworks(roots) {
   return {
     handlers,
     // React's are bound functions, and an `onclick` that does nothing.
-    isPlumbing: (node, { callback, slot }) =>
+    isDispatcher: (node, { callback, slot }) =>
       dispatchers.has(callback) ||
       (reactRoots.has(node) && (slot === "property" ? /\{\s*\}$/ : /\[native code\]/).test(sourceOf(callback))),
   };

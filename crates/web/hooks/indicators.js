@@ -1,21 +1,21 @@
-// Recognizes the ways in which a page says that it is busy.
+// Recognises busy indicators: spinners, skeletons, progress bars and text such as "Loading…". busy.js decides how long to wait for them.
 
 import { firstWords } from "./background.js";
 import { apply } from "./intercept.js";
 
 /**
- * @typedef {object} BusySign
+ * @typedef {object} BusyIndicator
  * @property {string} key The same when the page shows it again.
  * @property {Element} element
- * @property {boolean} isDeclared The page says so in words or by ARIA. The others are guesses from its looks.
+ * @property {boolean} isDeclared The page says so in words or by ARIA. The others are guessed from class names or animations.
  */
 
 const DECLARED_BUSY = '[aria-busy="true"], progress:not([value]), [role="progressbar"]:not([aria-valuenow])';
-/** Lets through all that `BUSY_NAME` could match, and is much faster. */
+/** Selects all that `BUSY_NAME` could match, and is much faster. */
 const MAYBE_BUSY = `${DECLARED_BUSY}, [class*="spin" i], [class*="load" i], [class*="skeleton" i], [class*="shimmer" i],
   [class*="busy" i], [id*="spin" i], [id*="load" i], [id*="skeleton" i]`;
 const BUSY_NAME = /(?<![a-z]|not?[-_]|lazy[-_])(spinner|spin|skeleton|shimmer|(pre)?loader|loading|busy)(?![a-z])/;
-/** In these, any text that trails off tells of work, whatever its language. */
+/** In these, any text that ends in an ellipsis is an indicator, whatever its language. */
 const STATUS = '[role="status"], [role="alert"], [aria-live], output, button:disabled, [aria-disabled="true"]';
 const TRAILS_OFF = /(…|\.\.\.)[\s\d%()/]*$/;
 const BEGINS_WITH_ACTIVITY = /^\P{L}*(?!(some|no|any|every)thing)[a-z]{2,}ing\b/iu;
@@ -34,7 +34,7 @@ const MAX_TEXT_NODES = 3000;
 const CONTROL = `a[href], button, input:not([type="hidden"]), select, textarea, summary, canvas, iframe, frame, [onclick],
   [tabindex], [contenteditable], [role="button"], [role="link"], [role="tab"], [role="menuitem"]`;
 
-// Taken now, since the page may replace them, and a form's fields hide its methods.
+// Captured now, since the page may replace them, and a form's fields hide its methods.
 const uncurried = (/** @type {Function} */ method) => (/** @type {unknown} */ self, /** @type {unknown[]} */ ...args) => apply(method, self, args);
 export const matches = uncurried(Element.prototype.matches);
 const [closest, attributeOf, checkVisibility, rectangleOf] = ["closest", "getAttribute", "checkVisibility", "getBoundingClientRect"]
@@ -56,7 +56,7 @@ function isVisible(element) {
   return checkVisibility(element, { opacityProperty: true, visibilityProperty: true });
 }
 
-/** A guess counts only where the user would see it. @param {BusySign} sign @returns {boolean} */
+/** A guess counts only where the user would see it. @param {BusyIndicator} indicator @returns {boolean} */
 export function isShown({ element, isDeclared }) {
   if (!isVisible(element)) return false;
   if (isDeclared) return true;
@@ -69,13 +69,13 @@ function namesOf(element) {
   return `${attributeOf(element, "id") ?? ""} ${attributeOf(element, "class") ?? ""}`;
 }
 
-/** @param {Element} element @param {string} what @param {boolean} isDeclared @returns {BusySign} */
-function signAt(element, what, isDeclared) {
+/** @param {Element} element @param {string} what @param {boolean} isDeclared @returns {BusyIndicator} */
+function indicatorAt(element, what, isDeclared) {
   return { key: `sign ${what} ${element.localName} ${firstWords(namesOf(element))}`, element, isDeclared };
 }
 
 /** @param {Text} text */
-function tellsOfWork({ data, parentElement }) {
+function isProgressText({ data, parentElement }) {
   if (data.length < 3 || data.length > 4 * MAX_STATUS_LENGTH || !parentElement) return false;
   const words = data.trim();
   if (words.length > MAX_STATUS_LENGTH) return false;
@@ -94,32 +94,32 @@ function isStepper(element) {
   return hasControl(element) || /^\s*([\p{S}-])\s*(?!\1)[\p{S}-]\s*$/u.test(element.textContent ?? "");
 }
 
-/** @param {Node} node @returns {BusySign | undefined} It may be hidden. */
-export function busySignOf(node) {
+/** @param {Node} node @returns {BusyIndicator | undefined} It may be hidden. */
+export function indicatorOf(node) {
   if (node instanceof Text) {
     const parent = node.parentElement;
     // There it is a label, or what the user has typed.
-    if (!parent || !tellsOfWork(node) || closest(parent, 'a[href], option, textarea, [contenteditable="true"]')) return undefined;
-    return signAt(parent, firstWords(node.data).split(" ")[0], true);
+    if (!parent || !isProgressText(node) || closest(parent, 'a[href], option, textarea, [contenteditable="true"]')) return undefined;
+    return indicatorAt(parent, firstWords(node.data).split(" ")[0], true);
   }
   if (!(node instanceof Element) || !matches(node, MAYBE_BUSY)) return undefined;
-  if (matches(node, DECLARED_BUSY)) return signAt(node, "declared", true);
+  if (matches(node, DECLARED_BUSY)) return indicatorAt(node, "declared", true);
   // A utility class with a colon holds only under a condition.
   const names = namesOf(node).replace(/\S*:\S*/g, "").replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
   const word = BUSY_NAME.exec(names)?.[1];
   if (word?.startsWith("spin") && isStepper(node)) return undefined;
-  return word ? signAt(node, word, false) : undefined;
+  return word ? indicatorAt(node, word, false) : undefined;
 }
 
 /**
  * A spinner with generated class names is known by its endless animation.
  * @param {Animation} animation
- * @returns {BusySign | undefined}
+ * @returns {BusyIndicator | undefined}
  */
-export function spinnerSign(animation) {
+export function spinnerOf(animation) {
   const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
   if (!effect?.target || animation.playState !== "running" || effect.getComputedTiming().endTime !== Infinity) return undefined;
-  return effect.target.textContent?.trim() || isCaret(effect) ? undefined : signAt(effect.target, "animation", false);
+  return effect.target.textContent?.trim() || isCaret(effect) ? undefined : indicatorAt(effect.target, "animation", false);
 }
 
 /** An editor draws its own caret, which is upright and blinks where it stands. @param {KeyframeEffect} effect */
@@ -129,16 +129,16 @@ function isCaret(effect) {
 }
 
 /**
- * @param {Node} root It is looked at too.
- * @param {(node: Node) => void} found Gets each node that may be a sign.
+ * @param {Node} root It is checked too.
+ * @param {(node: Node) => void} found Gets each node that may be an indicator.
  */
-export function findBusySigns(root, found) {
+export function findIndicators(root, found) {
   found(root);
   if (!root.firstChild) return;
   selectAll(root, MAYBE_BUSY).forEach(found);
   const texts = createTreeWalker(document, root, NodeFilter.SHOW_TEXT);
   for (let count = 0; count < MAX_TEXT_NODES && texts.nextNode(); count++) {
-    if (tellsOfWork(texts.currentNode)) found(texts.currentNode);
+    if (isProgressText(texts.currentNode)) found(texts.currentNode);
   }
 }
 

@@ -1,6 +1,6 @@
-// Watches calls to the browser's functions without changing what they do.
+// Wraps the browser's functions, to watch calls without changing what they do, and keeps the originals that the hooks need.
 
-// Taken now, before the page can replace them.
+// Captured now, before the page can replace them.
 export const { apply, construct, ownKeys } = Reflect;
 const { toString: functionToString } = Function.prototype;
 const { then: promiseThen } = Promise.prototype;
@@ -10,7 +10,7 @@ export const nativeFrame = requestAnimationFrame.bind(window);
 export const clock = performance.now.bind(performance);
 
 /**
- * A proxy keeps the function's name and native look, which libraries check.
+ * A proxy keeps the function's name and its `[native code]` source, which libraries check.
  * @param {any} owner
  * @param {string | symbol} method A method, or a class.
  * @param {(call: () => any, args: any[], self: any) => any} around May change `args` before the call.
@@ -26,26 +26,26 @@ export function intercept(owner, method, around) {
 /**
  * @param {object} owner
  * @param {string} property
- * @param {(self: any, value: unknown) => void} notice Runs after each assignment.
+ * @param {(self: any, value: unknown) => void} onCall Runs after each assignment.
  */
-export function interceptSetter(owner, property, notice) {
+export function interceptSetter(owner, property, onCall) {
   const descriptor = Object.getOwnPropertyDescriptor(owner, property);
   if (!descriptor?.set) return;
-  intercept(descriptor, "set", (call, args, self) => (call(), notice(self, args[0])));
+  intercept(descriptor, "set", (call, args, self) => (call(), onCall(self, args[0])));
   Object.defineProperty(owner, property, descriptor);
 }
 
 /**
  * @param {object} owner
  * @param {string} property
- * @param {(self: any, value: any) => void} notice Runs after each reading.
+ * @param {(self: any, value: any) => void} onCall Runs after each reading.
  */
-export function interceptGetter(owner, property, notice) {
+export function interceptGetter(owner, property, onCall) {
   const descriptor = Object.getOwnPropertyDescriptor(owner, property);
   if (!descriptor?.get) return;
   intercept(descriptor, "get", (call, _, self) => {
     const value = call();
-    notice(self, value);
+    onCall(self, value);
     return value;
   });
   Object.defineProperty(owner, property, descriptor);
@@ -63,21 +63,21 @@ export function listenTo(target, types, listener) {
 /**
  * @template Value
  * @param {Promise<Value>} promise
- * @param {(value?: Value) => void} notice Gets no value if the promise is rejected.
+ * @param {(value?: Value) => void} onSettled Gets no value if the promise is rejected.
  * @returns {Promise<Value>} A copy for the page, so that a rejection stays the page's to handle.
  */
-export function whenSettled(promise, notice) {
-  apply(promiseThen, promise, [notice, () => notice()]);
+export function whenSettled(promise, onSettled) {
+  apply(promiseThen, promise, [onSettled, () => onSettled()]);
   return apply(promiseThen, promise, []);
 }
 
 /**
  * @param {[owner: unknown, methods: string[]][]} watched
- * @param {() => void} notice Runs before each call of any of them.
+ * @param {() => void} onCall Runs before each call of any of them.
  */
-export function noticeCalls(watched, notice) {
+export function beforeCalls(watched, onCall) {
   for (const [owner, methods] of watched) {
-    for (const method of methods) intercept(owner, method, (call) => (notice(), call()));
+    for (const method of methods) intercept(owner, method, (call) => (onCall(), call()));
   }
 }
 

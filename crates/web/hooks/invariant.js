@@ -1,4 +1,4 @@
-// Judges an invariant. The driver sends this along with each one, so it needs no hooks in the page.
+// Evaluates an invariant. The driver sends this along with each one, so it needs no hooks in the page.
 
 /** @param {() => unknown} invariant It may give a value, a promise or a function. */
 export async function invariantHolds(invariant) {

@@ -1,22 +1,22 @@
-// Keeps a register of the page's event listeners, and tells the reader of it when asked.
+// Keeps a registry of the page's event listeners, and answers the reader's questions about it. See page/events.js.
 
-import { ASK, ASK_LABELS, HEARING_OF_EVENT, Hears, LABEL_OF_EVENT, TELL_HANDLERS, TELL_NODE } from "../page/events.js";
-import { KEPT_EVENTS, readFrameworks, select } from "./frameworks.js";
+import { ANSWER_DETAIL, ANSWER_NODE, ASK_LABELS, ASK_LISTENERS, EventKind, KIND_OF_EVENT, LABEL_OF_EVENT } from "../page/events.js";
+import { TRACKED_EVENTS, readFrameworks, select } from "./frameworks.js";
 import { apply, intercept, interceptSetter, sourceOf } from "./intercept.js";
-/** @import { Handler, Listener, Records } from "./frameworks.js" */
+/** @import { FrameworkHandlers, Handler, Listener } from "./frameworks.js" */
 
 /** Of a node's handlers together. The reader looks in it for selectors and keys. */
 const MAX_SOURCE = 8000;
 
-/** @returns {() => void} Makes sure that the reader is heard, since `document.open` drops listeners. */
+/** @returns {() => void} Listens for the reader's questions again, since `document.open` drops listeners. */
 export function trackListeners() {
   const { CustomEvent, MouseEvent, Node } = window;
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
 
   /** @type {WeakMap<Node, Listener[]>} */
-  const register = new WeakMap();
+  const registry = new WeakMap();
   /** @type {WeakMap<Node, string>} */
-  const told = new WeakMap();
+  const lastAnswers = new WeakMap();
   /** @type {Set<Node>} */
   let changed = new Set();
   /** @type {WeakRef<ShadowRoot>[]} */
@@ -31,11 +31,11 @@ export function trackListeners() {
   function note(target, listener, isAdded) {
     const node = (target ?? window) === window ? document : target;
     const { type, slot, callback } = listener;
-    if (typeof type !== "string" || !KEPT_EVENTS[type] || !(node instanceof Node)) return;
-    const others = (register.get(node) ?? []).filter(
+    if (typeof type !== "string" || !TRACKED_EVENTS[type] || !(node instanceof Node)) return;
+    const others = (registry.get(node) ?? []).filter(
       (old) => old.type !== type || old.slot !== slot || (slot !== "property" && old.callback !== callback),
     );
-    register.set(node, isAdded && callback ? [...others, listener] : others);
+    registry.set(node, isAdded && callback ? [...others, listener] : others);
     changed.add(node);
   }
 
@@ -55,12 +55,12 @@ export function trackListeners() {
     call();
     note(target, listenerOf(args), false);
   });
-  for (const type in KEPT_EVENTS) {
+  for (const type in TRACKED_EVENTS) {
     for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
       interceptSetter(owner, `on${type}`, (target, callback) => note(target, { type, callback, slot: "property" }, true));
     }
   }
-  // It is how most pages learn of scrolling.
+  // Most pages detect scrolling this way.
   intercept(IntersectionObserver.prototype, "observe", (call) => {
     note(document, { type: "scroll", callback: true, slot: "bubble" }, true);
     return call();
@@ -77,45 +77,45 @@ export function trackListeners() {
     return [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
   }
 
-  /** @param {Node} node @param {Records} records @returns {Handler[]} */
+  /** @param {Node} node @param {FrameworkHandlers} records @returns {Handler[]} */
   function handlersOf(node, records) {
-    const own = (register.get(node) ?? []).filter((listener) => !records.isPlumbing(node, listener));
+    const own = (registry.get(node) ?? []).filter((listener) => !records.isDispatcher(node, listener));
     return [...own, ...(records.handlers.get(node) ?? [])];
   }
 
   /** @param {Node} node @param {string | number} detail */
-  function tell(node, detail) {
-    apply(dispatch, window, [new MouseEvent(TELL_NODE, { relatedTarget: node })]);
-    apply(dispatch, window, [new CustomEvent(TELL_HANDLERS, { detail })]);
+  function sendAnswer(node, detail) {
+    apply(dispatch, window, [new MouseEvent(ANSWER_NODE, { relatedTarget: node })]);
+    apply(dispatch, window, [new CustomEvent(ANSWER_DETAIL, { detail })]);
   }
 
-  function tellChanges() {
+  function answerChanges() {
     const records = readFrameworks(liveRoots());
     const nodes = new Set([...changed, ...records.handlers.keys()]);
-    // Frameworks change their records unseen, so those nodes are looked at next time too.
+    // Frameworks change their handlers without any call that is intercepted, so those nodes are checked next time too.
     changed = new Set(records.handlers.keys());
     changed.add(document);
     for (const node of nodes) {
       const detail = describe(handlersOf(node, records));
-      if (told.get(node) === detail) continue;
-      told.set(node, detail);
-      tell(node, detail);
+      if (lastAnswers.get(node) === detail) continue;
+      lastAnswers.set(node, detail);
+      sendAnswer(node, detail);
     }
   }
 
-  function tellLabels() {
+  function answerLabels() {
     const roots = liveRoots();
     const records = readFrameworks(roots);
     for (const root of roots) {
       // This is how a closed root is found.
-      tell(root, 0);
+      sendAnswer(root, 0);
       for (const node of [root, ...root.querySelectorAll("*")]) {
         for (const { type, callback } of handlersOf(node, records)) {
           const label = LABEL_OF_EVENT[type];
           if (!label) continue;
           // Bootstrap 5 notes on a listener which elements it is for.
           const selector = /** @type {any} */ (callback).delegationSelector;
-          for (const target of typeof selector === "string" ? select(node, selector) : [node]) tell(target, label);
+          for (const target of typeof selector === "string" ? select(node, selector) : [node]) sendAnswer(target, label);
         }
       }
     }
@@ -129,33 +129,33 @@ export function trackListeners() {
       // The page has broken a built-in, which is no failure of its own.
     }
   };
-  const [onAsk, onAskLabels] = [safely(tellChanges), safely(tellLabels)];
+  const [onAsk, onAskLabels] = [safely(answerChanges), safely(answerLabels)];
 
-  function beReady() {
-    apply(listen, window, [ASK, onAsk]);
+  function listenForReader() {
+    apply(listen, window, [ASK_LISTENERS, onAsk]);
     apply(listen, window, [ASK_LABELS, onAskLabels]);
   }
 
-  beReady();
-  return beReady;
+  listenForReader();
+  return listenForReader;
 }
 
 /**
  * @param {Handler[]} handlers
- * @returns {string} See `TELL_HANDLERS`.
+ * @returns {string} See `ANSWER_DETAIL`.
  */
 function describe(handlers) {
-  let [hears, source, keySource] = [0, "", ""];
+  let [kinds, source, keySource] = [0, "", ""];
   for (const { type, callback } of handlers) {
-    const kind = HEARING_OF_EVENT[type];
+    const kind = KIND_OF_EVENT[type];
     if (!kind) continue;
     // Vue and Svelte keep the real handler inside a wrapper.
     const wrapper = /** @type {any} */ (callback);
     const inner = sourceOf(wrapper.value) || sourceOf(wrapper.handleEvent) || sourceOf(wrapper[0]) || sourceOf(wrapper);
     const text = typeof callback === "string" ? callback : inner;
-    hears |= kind;
-    if (kind === Hears.KEYS) keySource += text.slice(0, MAX_SOURCE - keySource.length);
+    kinds |= kind;
+    if (kind === EventKind.KEYS) keySource += text.slice(0, MAX_SOURCE - keySource.length);
     else source += text.slice(0, MAX_SOURCE - source.length);
   }
-  return `${hears}\0${source}\0${keySource}`;
+  return `${kinds}\0${source}\0${keySource}`;
 }

@@ -1,11 +1,11 @@
-// Which changes of the document are watched, and which are worth waiting for.
+// Which DOM mutations are observed, and which count as motion: a change that more may follow, so it is worth waiting for.
 
 /** @param {MutationObserver} observer @param {Node} root */
 export function observeAll(observer, root) {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
-/** A ticking text is no reason to wait. @param {MutationRecord} record */
+/** A change of text alone, as of a clock, is no reason to wait. @param {MutationRecord} record */
 export function isMotion({ type, addedNodes }) {
   const isText = addedNodes.length === 1 && addedNodes[0].nodeType === Node.TEXT_NODE;
   return type !== "characterData" && !isText;

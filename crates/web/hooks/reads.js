@@ -1,11 +1,11 @@
-// Makes jobs of the response bodies that the page reads. The driver cannot tell those from the ones
-// that nobody reads, which never end in Chromium.
+// Tracks as jobs what the page reads: response bodies, IndexedDB and files. The driver cannot tell the bodies that
+// are read from those that nobody reads, which never end in Chromium.
 
 import { routeOf } from "./background.js";
 import { clock, intercept, interceptGetter, listenTo, whenSettled } from "./intercept.js";
 import { MAX_READ } from "./work.js";
 /** @import { Attribution } from "./activity.js" */
-/** @import { Job, JobTerms, Jobs } from "./work.js" */
+/** @import { Job, JobOptions, Jobs } from "./work.js" */
 
 /** A stream that is silent for this many milliseconds is taken for a subscription. */
 const MAX_STREAM_SILENCE = 1000;
@@ -13,9 +13,9 @@ const MAX_STREAM_SILENCE = 1000;
 /**
  * Most streams that a page opens as it loads are subscriptions.
  * @param {Attribution} activity
- * @returns {JobTerms}
+ * @returns {JobOptions}
  */
-export function termsOfStream(activity) {
+export function streamOptions(activity) {
   if (activity.cause().action === 0) return { limit: MAX_STREAM_SILENCE };
   return { limit: MAX_READ, maxSilence: MAX_STREAM_SILENCE, isSureToEnd: true };
 }
@@ -32,15 +32,15 @@ export function trackBodies(work, activity) {
   /**
    * @param {object} owner A stream, a reader or an iterator.
    * @param {Promise<unknown>} reading
-   * @param {boolean} [isWhole] Whether it lasts to the stream's end, and tells nothing of the chunks.
+   * @param {boolean} [isWhole] Whether it lasts to the stream's end, and does not report the chunks.
    */
   function track(owner, reading, isWhole) {
     const source = sources.get(owner);
     if (!source) return reading;
-    const terms = termsOfStream(activity);
-    const job = (source.job ??= work.start(source.key, isWhole ? { ...terms, maxSilence: undefined } : terms));
+    const options = streamOptions(activity);
+    const job = (source.job ??= work.start(source.key, isWhole ? { ...options, maxSilence: undefined } : options));
     return whenSettled(reading, (/** @type {any} */ chunk) => {
-      job.heardAt = clock();
+      job.receivedAt = clock();
       if (chunk?.done !== false) job.end();
     });
   }
@@ -85,7 +85,7 @@ export function trackBodies(work, activity) {
 }
 
 /**
- * Makes jobs of IndexedDB's transactions, and of reading files.
+ * Tracks IndexedDB's transactions, and reading files.
  * @param {Jobs} work
  */
 export function trackStorage(work) {

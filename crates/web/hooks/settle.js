@@ -1,11 +1,11 @@
 // Waits until the page, with its same-origin frames, has finished reacting to an action: the work that
-// the action started is done, and the page does not say that it is busy.
+// the action started is done, and the page shows no busy indicator.
 
 import { animationsOf, matches } from "./indicators.js";
 import { clock, nativeFrame, nativeTimeout } from "./intercept.js";
 /** @import { Activity } from "./activity.js" */
 /** @import { Background } from "./background.js" */
-/** @import { BusySigns } from "./busy.js" */
+/** @import { BusyIndicators } from "./busy.js" */
 /** @import { Timers } from "./timers.js" */
 /** @import { Work } from "./work.js" */
 
@@ -19,23 +19,23 @@ const SLICE = 200;
 /** A hidden page gets no frames. */
 const MAX_FRAME = 100;
 const MAX_SKIPPED_ANIMATION = 3000;
-/** Scripted animations go by the calendar. In haste it gains this much in each frame of one. */
-const LEAP = 300;
-const MAX_LEAPS = 4;
+/** Scripted animations go by the calendar. While fast-forwarding, it gains this much in each frame of one. */
+const CALENDAR_STEP = 300;
+const MAX_CALENDAR_STEPS = 4;
 
 const postTask = window.scheduler?.postTask.bind(window.scheduler);
 const mediaQuery = matchMedia.bind(window);
 const hasViewTransitions = CSS.supports("selector(:active-view-transition)");
 
 /**
- * @typedef {object} Hooks
+ * @typedef {object} Hooks What entry.js or unhooked.js puts in each frame.
  * @property {Activity} activity
  * @property {Background} background
- * @property {BusySigns} signs
+ * @property {BusyIndicators} indicators
  * @property {Timers} timers
  * @property {Work} work
  * @property {() => void} guardClipboard
- * @property {() => void} beReadyToTell
+ * @property {() => void} listenForReader
  * @property {() => boolean} finishAnimations
  * @property {() => boolean} isTransitioning
  * @property {() => boolean} takeNeedForFrame
@@ -77,7 +77,7 @@ export function askFrames(ask, view = window) {
   try {
     for (let index = 0; view[index]; index++) answer = askFrames(ask, view[index]) || answer;
   } catch {
-    // So does reading past the last frame of another origin's window.
+    // Reading past the last frame of another origin's window throws.
   }
   return answer;
 }
@@ -98,8 +98,8 @@ function afterTurn(withFrame, then) {
 }
 
 /**
- * @typedef {object} Manner Mirrors what settle.rs sends.
- * @property {boolean} patient Whether to wait for all that any action has left, since it may yet fail.
+ * @typedef {object} SettleOptions Mirrors what settle.rs sends.
+ * @property {boolean} patient Whether to wait for late faults: for all that any action has left, since it may yet fail.
  * @property {number} patience How many milliseconds off a timer may be to be waited for then.
  * @property {boolean} givesUp The time for that is over, and what is left is learned as background.
  * @property {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
@@ -121,22 +121,22 @@ function afterTurn(withFrame, then) {
  */
 
 /**
- * Whether the action has brought up a busy sign that is worth waiting for.
+ * Whether the action has shown a busy indicator that is worth waiting for.
  * @param {Hooks} hooks
- * @param {Manner} manner
+ * @param {SettleOptions} options
  */
-function isBusy({ activity, signs, timers, work }, { hasOpenRequest, hasWritten }) {
-  if (!activity.reacted() && !signs.isLoad()) return false;
-  return signs.areAwaited({
+function isBusy({ activity, indicators, timers, work }, { hasOpenRequest, hasWritten }) {
+  if (!activity.reacted() && !indicators.isLoad()) return false;
+  return indicators.areAwaited({
     isSure: hasOpenRequest || timers.hasLong() || work.isOpen(),
-    isLikely: hasWritten || work.hasSent() || timers.hasShort() || timers.hasStartedLoop() || (signs.isLoad() && work.isListening()),
+    isLikely: hasWritten || work.hasSent() || timers.hasShort() || timers.hasStartedLoop() || (indicators.isLoad() && work.isListening()),
   });
 }
 
 /**
  * Fires a timer that the action does not wait for by itself, unless it may be the deadline for an answer.
  * @param {Hooks} hooks
- * @param {Manner} manner
+ * @param {SettleOptions} options
  */
 function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
   if (patient && timers.hasLate(patience)) return !work.mayFail(true) && timers.fireNext("late");
@@ -145,20 +145,20 @@ function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
 }
 
 /**
- * @param {Manner} manner
+ * @param {SettleOptions} options
  * @returns {Promise<Settled>}
  */
-export function settle(manner) {
-  const { patient, withFrame } = manner;
+export function settle(options) {
+  const { patient, withFrame } = options;
   // In a sandboxed frame no timer would ever end the wait.
   if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({}));
   const started = clock();
-  const mayFastForward = manner.hasty && !manner.hasOpenRequest;
+  const mayFastForward = options.hasty && !options.hasOpenRequest;
   let workedAt = started;
   let busyFrames = 0;
   let hasFastForwarded = false;
-  askFrames((hooks) => hooks.background.recall(manner.background));
-  if (manner.givesUp) askFrames(({ timers, work }) => (timers.giveUp(), work.giveUp()));
+  askFrames((hooks) => hooks.background.merge(options.background));
+  if (options.givesUp) askFrames(({ timers, work }) => (timers.giveUp(), work.giveUp()));
 
   return new Promise((resolve) => {
     /** @param {Settled} state */
@@ -166,7 +166,7 @@ export function settle(manner) {
       /** @type {string[]} */
       const background = [];
       askFrames((hooks) => hooks.background.moveNewInto(background));
-      askFrames((hooks) => hooks.beReadyToTell());
+      askFrames((hooks) => hooks.listenForReader());
       const reacted = askFrames((hooks) => hooks.activity.reacted());
       const hasPendingWork = askFrames(({ timers, work }) => timers.hasLong() || work.mayFail(false));
       resolve({ ...state, reacted, hasPendingWork, hasFastForwarded, background });
@@ -186,8 +186,8 @@ export function settle(manner) {
       if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));
 
       const transitioning = isInTime && askFrames((hooks) => hooks.isTransitioning());
-      const lingering = patient && askFrames(({ timers, work }) => timers.hasLate(manner.patience) || work.mayFail(true));
-      const busy = askFrames((hooks) => isBusy(hooks, manner)) || lingering;
+      const awaitsLateFaults = patient && askFrames(({ timers, work }) => timers.hasLate(options.patience) || work.mayFail(true));
+      const busy = askFrames((hooks) => isBusy(hooks, options)) || awaitsLateFaults;
       if (!(ticking || working || moving || transitioning || busy)) return finish({});
       // Only the driver sees when a request has ended.
       if (askFrames((hooks) => hooks.activity.takeRequests(patient))) return finish({ isUnfinished: true, isWaiting: busy });
@@ -197,18 +197,18 @@ export function settle(manner) {
           hasFastForwarded = true;
           busyFrames = 0;
           // The driver must learn of it before the timer can take the page away.
-          return manner.hasFastForwarded ? afterTurn(true, () => check(false)) : finish({ isWaiting: true });
+          return options.hasFastForwarded ? afterTurn(true, () => check(false)) : finish({ isWaiting: true });
         }
-        if (busy && !ticking && !hasFastForwarded && askFrames((hooks) => fireLongTimer(hooks, manner))) {
+        if (busy && !ticking && !hasFastForwarded && askFrames((hooks) => fireLongTimer(hooks, options))) {
           // One at a time, since each may start a request that only the driver sees.
           hasFastForwarded = true;
           return finish({ isWaiting: true });
         }
       }
-      const mayLeap = mayFastForward && (ticking || moving) && !(working || transitioning || busy);
-      if (mayLeap && ++busyFrames > 1 && busyFrames <= 1 + MAX_LEAPS) {
+      const mayAdvance = mayFastForward && (ticking || moving) && !(working || transitioning || busy);
+      if (mayAdvance && ++busyFrames > 1 && busyFrames <= 1 + MAX_CALENDAR_STEPS) {
         hasFastForwarded = true;
-        askFrames((hooks) => hooks.timers.leap(LEAP));
+        askFrames((hooks) => hooks.timers.advanceCalendar(CALENDAR_STEP));
       }
       if ((busy || working) && (now - started >= SLICE || (hasFastForwarded && !ticking))) return finish({ isWaiting: true });
       afterTurn(true, () => check(false));

@@ -1,4 +1,4 @@
-// Knows which timers each action has set, and can fire them early.
+// Tracks which timers each action has set, and fast-forwards by firing them early.
 
 import { MAX_CHAIN } from "./activity.js";
 import { apply, clock, intercept, nativeTimeout, sourceOf } from "./intercept.js";
@@ -9,7 +9,7 @@ import { apply, clock, intercept, nativeTimeout, sourceOf } from "./intercept.js
 // In milliseconds.
 /** Timers up to this long are part of the action that set them. */
 const SHORT_TIMER = 1000;
-/** Timers up to this long may bring a late fault, or end a busy sign. */
+/** Timers up to this long may bring a late fault, or end a busy indicator. */
 const MAX_TIMER = 30_000;
 /** The same for an interval, which is seldom meant to fire just once. */
 const MAX_INTERVAL = 2000;
@@ -28,8 +28,8 @@ const ONE_FRAME = 16;
  * @property {boolean} mayLoop
  * @property {number} delay
  * @property {number} due By the page's clock, which firing early moves ahead.
- * @property {number} lead How far ahead that was when it was set.
- * @property {boolean} isPunctual It looks at a clock that is not moved, so firing it early is of no use.
+ * @property {number} skippedBefore How far ahead that clock was when it was set.
+ * @property {boolean} readsRealClock It checks a clock that is not shifted, so firing it early is of no use.
  * @property {() => void} fire
  */
 
@@ -42,9 +42,9 @@ const ONE_FRAME = 16;
  * @property {() => boolean} hasLong Whether it has a longer one, which fires once.
  * @property {(within: number) => boolean} hasLate Whether any action has left one that was not waited for, and is due so soon.
  * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
- * @property {() => boolean} isNextNoDeadline Whether the next short one has once fired long after the whole answer, and the answer seems whole again.
+ * @property {() => boolean} isNextNoDeadline Whether the next short one is known not to be a timeout for an answer: it has fired well after a complete answer before, and this answer seems complete too.
  * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
- * @property {(milliseconds: number) => void} leap Moves the calendar on, and no timer.
+ * @property {(milliseconds: number) => void} advanceCalendar Shifts the date, and fires no timer.
  * @property {() => boolean} wereFastForwarded Whether either has been done during this action.
  * @property {() => void} giveUp Learns that those that are left are loops.
  */
@@ -105,7 +105,7 @@ export function trackTimers(activity, background, work, shiftCalendar) {
       args[0] = run;
       const id = call();
       const isCurrent = activity.isCurrent();
-      // Bound functions all look alike, so a loop is not held against a handler's own timer.
+      // Bound functions all look alike, so a timer that an input handler sets is never taken for a known loop.
       const mayLoop = repeats || !window.event?.isTrusted;
       const loops = mayLoop && isLoop(signature, delay);
       hasStartedLoop ||= isCurrent && (repeats || loops);
@@ -118,9 +118,9 @@ export function trackTimers(activity, background, work, shiftCalendar) {
           firedEarly.set(callback, delay);
           apply(run, window, args.slice(2));
         };
-        const isPunctual = (firedEarly.get(callback) ?? delay) !== delay;
+        const readsRealClock = (firedEarly.get(callback) ?? delay) !== delay;
         const due = clock() + skipped + delay;
-        pending.set(id, { signature, isCurrent, repeats, mayLoop, delay, due, lead: skipped, isPunctual, fire });
+        pending.set(id, { signature, isCurrent, repeats, mayLoop, delay, due, skippedBefore: skipped, readsRealClock, fire });
       }
       return id;
     });
@@ -142,13 +142,13 @@ export function trackTimers(activity, background, work, shiftCalendar) {
   }
 
   /** @param {number} milliseconds */
-  function leap(milliseconds) {
+  function advanceCalendar(milliseconds) {
     wereFastForwarded = true;
     shiftCalendar(milliseconds);
   }
 
   return {
-    leap,
+    advanceCalendar,
     wereFastForwarded: () => wereFastForwarded,
     begin() {
       pending.forEach((timer, id) => (timer.repeats ? pending.delete(id) : (timer.isCurrent = false)));
@@ -163,13 +163,13 @@ export function trackTimers(activity, background, work, shiftCalendar) {
     isNextNoDeadline: () => work.wasAnsweredInFull() && background.has(`no deadline ${next("short")?.signature}`),
     fireNext(scope) {
       const timer = next(scope);
-      if (!timer || timer.isPunctual || timer.due - timer.lead - clock() <= ONE_FRAME) return false;
+      if (!timer || timer.readsRealClock || timer.due - timer.skippedBefore - clock() <= ONE_FRAME) return false;
       // It may be polling for a result, which the server needs real time for.
       if (scope === "long" && runs.has(timer.signature)) return false;
       // It may be due already by the page's clock, and yet far off by the browser's.
       const ahead = timer.due - skipped > clock() ? timer.due - skipped - clock() : 0;
       skipped += ahead;
-      leap(ahead);
+      advanceCalendar(ahead);
       // In a task of its own, so that what it throws is the page's.
       const { due } = timer;
       nativeTimeout(() => next(scope) === timer && timer.due === due && timer.fire(), 0);

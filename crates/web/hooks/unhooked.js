@@ -1,8 +1,8 @@
-// Stands in for the hooks where the page must be left untouched. It runs in the reader's world,
-// from which the document can be seen, but no timer, listener or call of the page's.
+// Entry of the script that replaces the hooks where the page must be left untouched. It runs in the reader's world,
+// which sees the document, but none of the page's timers, listeners or calls.
 
-import { rememberBackground } from "./background.js";
-import { watchBusySigns } from "./busy.js";
+import { createBackground } from "./background.js";
+import { trackBusyIndicators } from "./busy.js";
 import { clock } from "./intercept.js";
 import { isMotion, observeAll } from "./mutations.js";
 import { MAX_MOTION, finishAnimations, isTransitioning, settle } from "./settle.js";
@@ -26,7 +26,7 @@ function watchDocument(onMutations) {
   const changing = new WeakMap();
 
   /** Nothing says who caused a change, so what never rests is taken to move by itself. @param {Node} node */
-  function isRestless(node) {
+  function neverRests(node) {
     const [before, last] = [changing.get(node), clock()];
     const since = before && last - before.last < REST ? before.since : last;
     changing.set(node, { since, last });
@@ -37,12 +37,12 @@ function watchDocument(onMutations) {
   function noteMutations(records) {
     onMutations(records);
     reacted ||= records.length > 0;
-    for (const record of records) moved = (isMotion(record) && !isRestless(record.target)) || moved;
+    for (const record of records) moved = (isMotion(record) && !neverRests(record.target)) || moved;
   }
 
   const observer = new MutationObserver(noteMutations);
   observeAll(observer, document);
-  /** Shadow roots are made unseen, and met when input goes into them. @param {Event} event */
+  /** `attachShadow` cannot be intercepted here, so shadow roots are found when input goes into them. @param {Event} event */
   const observeRoots = (event) => event.composedPath().forEach((node) => node instanceof ShadowRoot && observeAll(observer, node));
   for (const type of ["pointerover", "keydown"]) window.addEventListener(type, observeRoots, true);
   for (const type of ["input", "invalid", "reset", "beforetoggle"]) window.addEventListener(type, () => (reacted = true), true);
@@ -78,33 +78,33 @@ function guessTimers() {
     hasStartedLoop: no,
     isNextNoDeadline: no,
     fireNext: no,
-    leap() {},
+    advanceCalendar() {},
     wereFastForwarded: no,
     giveUp() {},
   };
 }
 
-const standInBackground = rememberBackground();
-const standInSigns = watchBusySigns(standInBackground);
+const background = createBackground();
+const indicators = trackBusyIndicators(background);
 
 /** @type {Hooks} */
-const standIn = {
-  activity: watchDocument(standInSigns.note),
-  background: standInBackground,
-  signs: standInSigns,
+const hooks = {
+  activity: watchDocument(indicators.note),
+  background,
+  indicators,
   timers: guessTimers(),
   work: { begin() {}, isAwaited: no, isOpen: no, mayFail: no, hasSent: no, isListening: no, mayHaveDeadline: no, wasAnsweredInFull: no, giveUp() {} },
   takeNeedForFrame: () => true,
   guardClipboard() {},
-  beReadyToTell() {},
+  listenForReader() {},
   finishAnimations,
   isTransitioning,
 };
 
-// Onto the reader's own entry. Firefox's sandbox is not the window, where `askFrames` looks.
+// Extends the reader's own entry. Firefox's sandbox is not the window, where `askFrames` looks.
 Object.assign(window, {
-  __statewalk: Object.assign(Reflect.get(globalThis, "__statewalk"), standIn, {
+  __statewalk: Object.assign(Reflect.get(globalThis, "__statewalk"), hooks, {
     settle,
-    begin: () => (standIn.activity.begin(), standIn.timers.begin(), standIn.signs.begin()),
+    begin: () => (hooks.activity.begin(), hooks.timers.begin(), hooks.indicators.begin()),
   }),
 });

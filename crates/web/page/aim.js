@@ -6,7 +6,7 @@ import { boxOf, collapse, isWithin, renderedParent, shadowOf } from "./dom.js";
 /** @typedef {{x: number, y: number}} Point */
 
 /**
- * @typedef {object} Wish Mirrors `Wish` in input.rs.
+ * @typedef {object} AimOptions Mirrors `AimOptions` in input.rs.
  * @property {[number, number]} [spot] Where to try first, as fractions of what is in view.
  * @property {boolean} [onText] Aim at its first words.
  * @property {boolean} [stays] Do not scroll.
@@ -19,25 +19,25 @@ const FIFTHS = [0.1, 0.3, 0.5, 0.7, 0.9];
 
 /**
  * @param {number} index
- * @param {Wish} wish
+ * @param {AimOptions} options
  * @returns {(Point & {scrolled?: boolean}) | {refusal: string} | null} Null if the page has replaced the element.
  */
-export function aim(index, wish) {
+export function aim(index, options) {
   const element = controlAt(index);
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
   keepInThisTab(element);
   if (element.closest("a[download]")) window.addEventListener("click", fetchDownload);
-  const asItIs = findSpot(element, wish);
+  const asItIs = findSpot(element, options);
   // A frame of another origin cannot see whether it is in view itself.
   const isSettled = !("refusal" in asItIs) && window === window.top;
-  if (isSettled || wish.stays || element.localName === "html") return asItIs;
+  if (isSettled || options.stays || element.localName === "html") return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  return { ...findSpot(element, wish), scrolled: true };
+  return { ...findSpot(element, options), scrolled: true };
 }
 
 /**
- * The browser tells nothing of how the server answers a link that is marked as a download. So the same
- * request is made in its place, and the file goes nowhere as before.
+ * The browser does not report the server's response to a link with `download`. So this makes the same
+ * request with `fetch`, and discards the file, as the browser would here.
  * @param {MouseEvent} event
  */
 function fetchDownload(event) {
@@ -72,15 +72,15 @@ function hasFrameNamed(page, name) {
 
 /**
  * @param {HTMLElement} element
- * @param {Wish} wish
+ * @param {AimOptions} options
  * @returns {Point | {refusal: string}}
  */
-export function findSpot(element, wish) {
+export function findSpot(element, options) {
   const offset = frameOffset(element);
   let refusal = "it cannot be scrolled into view";
   /** @type {Point | undefined} */
   let onInnerControl;
-  for (const point of pointsOn(element, wish)) {
+  for (const point of pointsOn(element, options)) {
     const [x, y] = [Math.floor(offset.x + point.x), Math.floor(offset.y + point.y)];
     const hit = elementAt(x, y);
     if (!hit) continue;
@@ -92,13 +92,13 @@ export function findSpot(element, wish) {
       return { x, y };
     }
   }
-  if (onInnerControl && wish.spares) return { refusal: "other controls fill it" };
+  if (onInnerControl && options.spares) return { refusal: "other controls fill it" };
   return onInnerControl ?? { refusal };
 }
 
 /**
  * @param {HTMLElement} element
- * @param {Wish} wish
+ * @param {AimOptions} options
  * @returns {Generator<Point>} The likeliest first, in the viewport of the element's frame.
  */
 function* pointsOn(element, { spot, onText }) {

@@ -57,7 +57,7 @@ export const FOR_KEYS = {
   fallbackName: (element, visibleText) =>
     collapse(element.matches(FIELD) ? element.getAttribute("placeholder") : tooltipOfIcon(element) || visibleText) ||
     collapse(element.getAttribute("title") ?? element.getAttribute("alt")) ||
-    borrowedName(element),
+    nameFromRelative(element),
   shorten: (name) => name.split(" ", MAX_WORDS).join(" ").slice(0, MAX_LETTERS),
 };
 
@@ -78,7 +78,7 @@ export const FOR_LOCATORS = {
   fallbackName(element) {
     const hasContent = NAMED_BY_CONTENT.has(roleOf(element, FOR_LOCATORS)) && element.localName !== "input";
     const name =
-      (hasContent ? collapse(spokenContent(element, element)) : "") ||
+      (hasContent ? collapse(nameFromContent(element, element)) : "") ||
       element.getAttribute("alt") ||
       element.getAttribute("title") ||
       (element.matches("input, textarea") ? element.getAttribute("placeholder") : "");
@@ -142,7 +142,7 @@ export function ariaLabels(element) {
   const [others, own] = [referencedBy(element, "aria-labelledby"), collapse(element.getAttribute("aria-label"))];
   if (others.length === 0 && own) return [own];
   const labels = others.length > 0 ? others : Array.from(/** @type {HTMLInputElement} */ (element).labels ?? []);
-  return labels.map((label) => collapse(wholeText(label)));
+  return labels.map((label) => collapse(elementText(label)));
 }
 
 /**
@@ -158,12 +158,12 @@ function tooltipOfIcon(element) {
  * An icon is often named by the image inside it, or by the component around it.
  * @param {HTMLElement} element
  */
-function borrowedName(element) {
+function nameFromRelative(element) {
   const onlyChild = element.childElementCount <= 2 ? element.firstElementChild : null;
   const host = /** @type {ShadowRoot} */ (element.getRootNode()).host;
-  for (const lender of [onlyChild, host, renderedParent(element)]) {
-    const attribute = ["aria-label", "title", "alt"].find((each) => lender?.getAttribute(each));
-    if (attribute) return collapse(lender?.getAttribute(attribute));
+  for (const relative of [onlyChild, host, renderedParent(element)]) {
+    const attribute = ["aria-label", "title", "alt"].find((each) => relative?.getAttribute(each));
+    if (attribute) return collapse(relative?.getAttribute(attribute));
   }
   return "";
 }
@@ -180,7 +180,7 @@ function textBesideFields(node) {
 
 /** @type {LabelReader} */
 function textOfLabel(label, named) {
-  return isExposed(label) ? spokenContent(label, named) : wholeText(label);
+  return isExposed(label) ? nameFromContent(label, named) : elementText(label);
 }
 
 /** Whether a locator by role finds it. @param {Element} element */
@@ -194,34 +194,34 @@ export function isExposed(element) {
 }
 
 /** What a locator by text compares with: hidden parts count. @param {Node} node @returns {string} */
-export function wholeText(node) {
+export function elementText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.nodeValue?.replace(INVISIBLE_CHARACTERS, "") ?? "";
   if (node.nodeType === Node.COMMENT_NODE) return "";
   const element = isElement(node) ? node : undefined;
   if (element?.matches("script, noscript, style, head, head *")) return "";
   if (element?.matches("input[type=submit], input[type=button]")) return /** @type {HTMLInputElement} */ (element).value;
-  return Array.from(node.childNodes, wholeText).join("") + (element?.shadowRoot ? wholeText(element.shadowRoot) : "");
+  return Array.from(node.childNodes, elementText).join("") + (element?.shadowRoot ? elementText(element.shadowRoot) : "");
 }
 
 /** @param {HTMLElement} element @param {HTMLElement} named @returns {string} */
-function spokenContent(element, named) {
+function nameFromContent(element, named) {
   const parts = Array.from(renderedChildren(element), (child) => {
     if (!isElement(child)) return child.nodeType === Node.TEXT_NODE ? child.nodeValue : "";
     const isApart = getComputedStyle(child).display !== "inline" || child.localName === "br";
-    const text = child === named || !isExposed(child) ? "" : spokenPart(child, named);
+    const text = child === named || !isExposed(child) ? "" : nameOfPart(child, named);
     return isApart ? ` ${text} ` : text;
   });
   return generatedText(element, "::before") + parts.join("") + generatedText(element, "::after");
 }
 
 /** @param {HTMLElement} part @param {HTMLElement} named */
-function spokenPart(part, named) {
+function nameOfPart(part, named) {
   const field = /** @type {HTMLSelectElement} */ (part);
   if (part.localName === "select") return field.selectedOptions[0]?.text ?? "";
   if (["textbox", "spinbutton", "slider"].includes(roleOf(part, FOR_LOCATORS))) return field.value ?? part.textContent;
   const drawn = part.localName === "svg" ? part.querySelector(":scope > title")?.textContent : "";
   const given = part.getAttribute("aria-label") || (part.localName === "img" && part.getAttribute("alt")) || drawn;
-  return given || spokenContent(part, named) || (part.getAttribute("title") ?? "");
+  return given || nameFromContent(part, named) || (part.getAttribute("title") ?? "");
 }
 
 /** The glyphs of icon fonts are part of a name. @param {Element} element @param {string} pseudo */

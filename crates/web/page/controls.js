@@ -1,13 +1,13 @@
-// Decides which elements are controls, and describes them for the driver.
+// Describes the chosen elements for the driver, and keeps them so that it can refer to them by index.
 
 import { FOR_KEYS, nameOf } from "./aria.js";
 import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
 import { usesOf } from "./gestures.js";
-import { lookOf, shapeOf, takeNewStyles } from "./signature.js";
+import { shapeOf, signatureOf, takeNewStyles } from "./signature.js";
 import { joinPlaceholders } from "./text.js";
 import { outsideModals } from "./visibility.js";
-/** @import { Candidate, Sighting } from "./evidence.js" */
+/** @import { ElementInfo, FoundElement } from "./evidence.js" */
 /** @import { Uses } from "./gestures.js" */
 
 const NAVIGATION = "nav, aside, [role=navigation]";
@@ -35,83 +35,83 @@ export function isSureControl(element) {
 }
 
 /**
- * @param {Candidate[]} candidates
+ * @param {FoundElement[]} all
  * @param {HTMLElement[]} modals The open modal dialogs.
  * @param {string} strategy
  */
-export function listControls(candidates, modals, strategy) {
+export function listControls(all, modals, strategy) {
   const isBlocked = outsideModals(modals);
-  const reachable = candidates.filter(({ seen }) => !isBlocked(seen.element));
-  reachable.sort((one, other) => one.seen.widget - other.seen.widget);
-  controlElements = reachable.map(({ seen }) => seen.element);
-  plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ seen }) => seen.element));
+  const reachable = all.filter(({ info }) => !isBlocked(info.element));
+  reachable.sort((one, other) => one.info.widget - other.info.widget);
+  controlElements = reachable.map(({ info }) => info.element);
+  plainElements = new Set(reachable.filter(({ evidence }) => !isSure(evidence)).map(({ info }) => info.element));
   /** @type {Element[]} */
   const forms = [];
   /** @param {Element} form */
   const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
-  const controls = reachable.map((candidate) => describeControl(candidate, numberOf, strategy));
+  const controls = reachable.map((found) => describeControl(found, numberOf, strategy));
   const started = performance.now();
-  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].seen, control, strategy)));
+  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].info, control, strategy)));
   return { controls, styles: takeNewStyles(), featureMillis: performance.now() - started };
 }
 
 /**
- * @param {Candidate} candidate
+ * @param {FoundElement} found
  * @param {(form: Element) => number} numberOf
  * @param {string} strategy
  * @returns {Uses & Record<string, unknown>} With its features, it mirrors `Control` in reading.rs.
  */
-function describeControl({ seen, evidence }, numberOf, strategy) {
-  const { element, widget, kinds, role } = seen;
+function describeControl({ info, evidence }, numberOf, strategy) {
+  const { element, widget, kinds, role } = info;
   /** @param {string} attribute */
   const read = (attribute) => element.getAttribute(attribute)?.slice(0, 200) || undefined;
   const tag = element.localName;
   const { href, type } = /** @type {HTMLAnchorElement} */ (element);
   const form = isSure(evidence) ? (/** @type {HTMLInputElement} */ (element).form ?? element.closest("form")) : null;
   const submits = form && (tag === "button" || tag === "input") && (type === "submit" || type === "image");
-  const isNamedByContent = tag !== "html" && (isSure(evidence) || !seen.holdsControls);
+  const isNamedByContent = tag !== "html" && (isSure(evidence) || !info.holdsControls);
   return {
     widget,
     evidence,
-    name: nameOf(element, FOR_KEYS, isNamedByContent ? seen.content : ""),
-    maskedName: isNamedByContent && seen.maskedContent ? joinPlaceholders(nameOf(element, FOR_KEYS, seen.maskedContent)) : undefined,
+    name: nameOf(element, FOR_KEYS, isNamedByContent ? info.content : ""),
+    maskedName: isNamedByContent && info.maskedContent ? joinPlaceholders(nameOf(element, FOR_KEYS, info.maskedContent)) : undefined,
     hears: kinds || undefined,
     isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
-    handlers: seen.hearings[0]?.print,
+    handlers: info.listeners[0]?.hash,
     tag,
     testId: read("data-testid") ?? read("data-test") ?? read("data-cy"),
     id: read("id"),
     classes: read("class"),
     href: tag === "a" && typeof href === "string" ? href.slice(0, 2000) || undefined : undefined,
     fieldName: read("name"),
-    clues: seen.holdsControls || tag === "html" ? undefined : cluesIn(element),
+    clues: info.holdsControls || tag === "html" ? undefined : cluesIn(element),
     takesText: isTextField(element) || undefined,
     field: isSure(evidence) ? fieldOf(element, role) : undefined,
     form: form ? numberOf(form) : undefined,
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
-    isDropTarget: isDropTarget(seen) || undefined,
+    isDropTarget: isDropTarget(info) || undefined,
     isChosen: (isSure(evidence) && element.matches(CHOSEN)) || undefined,
     section: evidence === "role" ? sectionBehind(element) : undefined,
-    isVirtual: seen.isVirtual,
-    isMasked: seen.isMasked || undefined,
-    isExcluded: seen.isExcluded || undefined,
-    ...usesOf(seen, evidence),
+    isVirtual: info.isVirtual,
+    isMasked: info.isMasked || undefined,
+    isExcluded: info.isExcluded || undefined,
+    ...usesOf(info, evidence),
   };
 }
 
 /**
  * The shape is only for the model, which the default strategy asks where listeners leave a doubt.
- * @param {Sighting} seen
+ * @param {ElementInfo} info
  * @param {Uses} uses
  * @param {string} strategy
  */
 function featuresOf({ element, style, box }, { guesses }, strategy) {
   const needsModel = strategy === "default" ? guesses.length > 0 && element.localName !== "html" : strategy.startsWith("stylex");
-  return { signature: lookOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
+  return { signature: signatureOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
 }
 
 /**
- * What may tell the purpose of a control without words: the names of its icons, and its inline handler.
+ * Hints at the purpose of a control that has no text: the names of its icons, and its inline handler.
  * @param {Element} element
  */
 function cluesIn(element) {
@@ -121,6 +121,7 @@ function cluesIn(element) {
 }
 
 /**
+ * Which part of the app an item of its navigation stands for.
  * @param {HTMLElement} element
  * @returns {string | undefined} The other page that it leads to, or the first that it unfolds a link to.
  */

@@ -1,6 +1,6 @@
-// The page as it is rendered: through shadow roots, slots and same-origin frames.
+// Walks the DOM as it is rendered: through shadow roots, slots and same-origin frames.
 
-/** By their hosts. @type {WeakMap<Element, ShadowRoot>} */
+/** The closed shadow roots that the hooks have revealed, by their hosts. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
 /** @param {Element} element */
@@ -61,7 +61,7 @@ export function renderedChildren(element) {
  * @returns {Element | null}
  */
 export function renderedParent(element) {
-  // No element tells of its slot in a closed root.
+  // `assignedSlot` is null for a slot in a closed root.
   const slots = (element.parentElement && closedRoots.get(element.parentElement))?.querySelectorAll("slot");
   const slot = slots ? Array.from(slots).find((each) => each.assignedElements().includes(element)) : element.assignedSlot;
   const parent = slot ?? element.parentElement;

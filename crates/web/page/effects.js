@@ -1,12 +1,12 @@
-// Says what a step has changed on the page, as claims that Playwright can assert.
+// Describes what a step has changed on the page, as assertions for an exported Playwright test.
 
 import { collapse } from "./dom.js";
-import { Finder, isReadable, isSteady, setWording } from "./locate.js";
-import { isDrawn } from "./visibility.js";
+import { LocatorFinder, isReadable, isStable, setKnownText } from "./locate.js";
+import { isVisible } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
 
 /**
- * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Claim Mirrors `Claim` in export/locator.rs.
+ * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Assertion Mirrors `Assertion` in export/locator.rs.
  * @typedef {{steady: string, shown: Record<string, number>}} Survey How many are visible, by the JSON of a locator.
  */
 
@@ -16,38 +16,38 @@ const MAX_ALTERED = 3;
 const MAX_SURVEYED = 3000;
 
 /** What each field held at the last survey. @type {WeakMap<Element, string[]>} */
-const heldBefore = new WeakMap();
+const previousStates = new WeakMap();
 
 /**
  * @param {Survey | null} before
- * @param {{steady: string, varying: string[]}} wording
+ * @param {{steady: string, varying: string[]}} knownText
  */
-export function takeEffects(before, wording) {
-  setWording(wording);
-  const finders = documentsFrom(document).map((page) => new Finder(page));
+export function takeEffects(before, knownText) {
+  setKnownText(knownText);
+  const finders = documentsFrom(document).map((page) => new LocatorFinder(page));
   /** @type {Survey} */
-  const survey = { steady: wording.steady, shown: {} };
+  const survey = { steady: knownText.steady, shown: {} };
   finders.forEach((finder) => countShown(finder, survey.shown));
   const earlier = before?.shown ?? {};
-  /** @param {Survey | null} known @param {(key: string) => boolean} differs @param {number} most */
-  const telling = (known, differs, most) => {
+  /** @param {Survey | null} known @param {(key: string) => boolean} differs @param {number} limit */
+  const mostInformative = (known, differs, limit) => {
     const locators = Object.keys(known?.shown ?? {}).filter(differs).map((key) => /** @type {Call[]} */ (JSON.parse(key)));
-    const steady = locators.filter((calls) => isSteady(wordsOf(calls), known?.steady));
-    const distinct = steady.sort((one, other) => rank(one) - rank(other)).filter((calls, place, all) => all.findIndex((each) => wordsOf(each) === wordsOf(calls)) === place);
+    const steady = locators.filter((calls) => isStable(wordsOf(calls), known?.steady));
+    const distinct = steady.sort((one, other) => rank(one) - rank(other)).filter((calls, index, all) => all.findIndex((each) => wordsOf(each) === wordsOf(calls)) === index);
     // The last is the likeliest to come late, and to be the step's own result.
-    return distinct.length > most ? [...distinct.slice(0, most - 1), ...distinct.slice(-1)] : distinct;
+    return distinct.length > limit ? [...distinct.slice(0, limit - 1), ...distinct.slice(-1)] : distinct;
   };
   const changed = [
-    ...telling(survey, (key) => survey.shown[key] !== earlier[key], MAX_APPEARED),
-    ...telling(before, (key) => !survey.shown[key], MAX_GONE),
+    ...mostInformative(survey, (key) => survey.shown[key] !== earlier[key], MAX_APPEARED),
+    ...mostInformative(before, (key) => !survey.shown[key], MAX_GONE),
   ];
-  const claims = changed.flatMap((calls) => claimOfSight(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
-  return { survey, claims: [...claims, ...finders.flatMap(claimsOfFields)] };
+  const claims = changed.flatMap((calls) => assertVisibility(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
+  return { survey, claims: [...claims, ...finders.flatMap(assertFields)] };
 }
 
 /** @param {Document} page @returns {Document[]} */
 function documentsFrom(page) {
-  const frames = Array.from(page.querySelectorAll("iframe")).filter(isDrawn);
+  const frames = Array.from(page.querySelectorAll("iframe")).filter(isVisible);
   return [page, ...frames.flatMap((frame) => (frame.contentDocument ? documentsFrom(frame.contentDocument) : []))];
 }
 
@@ -63,11 +63,11 @@ function rank(calls) {
   return method === "getByText" ? 1 : text === "heading" ? 0 : 2;
 }
 
-/** @param {Finder} finder @param {Survey["shown"]} shown */
+/** @param {LocatorFinder} finder @param {Survey["shown"]} shown */
 function countShown(finder, shown) {
   const frames = finder.frames();
   const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && collapse(node.nodeValue) !== "";
-  for (const element of frames ? finder.all.filter(isDrawn).slice(0, MAX_SURVEYED) : []) {
+  for (const element of frames ? finder.all.filter(isVisible).slice(0, MAX_SURVEYED) : []) {
     const isText = Array.from(element.childNodes).some(hasWords) && !element.matches("textarea, svg *");
     const text = isText ? finder.text(element) : "";
     const call = finder.byName(element) ?? (isReadable(text) && /[\p{L}\p{N}]/u.test(text) && { method: "getByText", text, match: "exact" });
@@ -76,12 +76,12 @@ function countShown(finder, shown) {
   }
 }
 
-/** @param {Call[]} calls @param {Finder[]} finders @param {number} earlier @returns {Claim[]} */
-function claimOfSight(calls, finders, earlier) {
+/** @param {Call[]} calls @param {LocatorFinder[]} finders @param {number} earlier @returns {Assertion[]} */
+function assertVisibility(calls, finders, earlier) {
   const finder = finders.find((each) => JSON.stringify(each.frames()) === JSON.stringify(calls.slice(0, -1)));
   if (!finder) return [];
-  const found = finder.all.filter(finder.way(calls[calls.length - 1]).test);
-  const count = found.filter(isDrawn).length;
+  const found = finder.all.filter(finder.query(calls[calls.length - 1]).test);
+  const count = found.filter(isVisible).length;
   const visible = [...calls, { method: "visible" }];
   if (count === earlier) return [];
   if (count > 0 && earlier === 0) return [{ calls: found.length > 1 ? [...visible, { method: "nth", index: 0 }] : calls, matcher: "toBeVisible" }];
@@ -89,24 +89,24 @@ function claimOfSight(calls, finders, earlier) {
   return [{ calls: visible, matcher: "toHaveCount", argument: count }];
 }
 
-/** @param {Finder} finder @returns {Claim[]} */
-function claimsOfFields(finder) {
+/** @param {LocatorFinder} finder @returns {Assertion[]} */
+function assertFields(finder) {
   const fields = finder.all.filter((each) => each.matches("input, textarea, select, button, [role=checkbox], [role=switch]"));
   const altered = fields.flatMap((element) => {
-    const [was, is] = [heldBefore.get(element), heldBy(element)];
-    heldBefore.set(element, is);
+    const [was, is] = [previousStates.get(element), stateOf(element)];
+    previousStates.set(element, is);
     const [matcher, argument] = is;
-    const isTelling = argument === undefined || argument === "" || (isReadable(argument) && isSteady(argument));
-    return was && String(was) !== String(is) && isTelling && isDrawn(element) ? [{ element, matcher, argument }] : [];
+    const isAssertable = argument === undefined || argument === "" || (isReadable(argument) && isStable(argument));
+    return was && String(was) !== String(is) && isAssertable && isVisible(element) ? [{ element, matcher, argument }] : [];
   });
-  return altered.slice(0, MAX_ALTERED).flatMap(({ element, ...claim }) => {
+  return altered.slice(0, MAX_ALTERED).flatMap(({ element, ...assertion }) => {
     const calls = finder.locate(element);
-    return calls ? [{ calls, ...claim }] : [];
+    return calls ? [{ calls, ...assertion }] : [];
   });
 }
 
 /** @param {HTMLElement} element @returns {string[]} A matcher, and its argument if it takes one. */
-function heldBy(element) {
+function stateOf(element) {
   const field = /** @type {HTMLInputElement} */ (element);
   if (element.matches(":disabled")) return ["toBeDisabled"];
   if (element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=switch]")) {

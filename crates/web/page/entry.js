@@ -1,4 +1,5 @@
-// What the driver may call. This world is the driver's own, and the page cannot see or break it.
+// Entry of the reader: the functions that the driver calls. The reader runs in an isolated world, which shares
+// only the DOM with the app, so the app cannot see or break it. Start reading at `readPage` in read.js.
 
 import { aim, elementAt } from "./aim.js";
 import { controlAt, indexOfControl } from "./controls.js";

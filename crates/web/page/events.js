@@ -1,27 +1,28 @@
-// The kinds of event that matter, and how the two worlds talk about them. Both load this file.
+// The kinds of event that matter, and the protocol by which the reader asks the hooks about listeners.
+// Both worlds load this module.
 
-export const Hears = {
+export const EventKind = {
   CLICK: 1, DOUBLE: 2, CONTEXT: 4, KEYS: 8, INPUT: 16, PRESS: 32, RELEASE: 64, MOVE: 128, HOVER: 256,
   TOUCH: 512, SWIPE: 1024, WHEEL: 2048, SCROLL: 4096, DROP: 8192, SELECT: 16384,
 };
 
 /** @type {Record<string, number | undefined>} */
-export const HEARING_OF_EVENT = Object.assign(Object.create(null), {
-  click: Hears.CLICK,
-  dblclick: Hears.DOUBLE,
-  contextmenu: Hears.CONTEXT,
-  keydown: Hears.KEYS, keyup: Hears.KEYS, keypress: Hears.KEYS,
-  input: Hears.INPUT, change: Hears.INPUT,
-  mousedown: Hears.PRESS, pointerdown: Hears.PRESS,
-  mouseup: Hears.RELEASE, pointerup: Hears.RELEASE,
-  mousemove: Hears.MOVE, pointermove: Hears.MOVE,
-  mouseover: Hears.HOVER, mouseenter: Hears.HOVER, pointerover: Hears.HOVER, pointerenter: Hears.HOVER,
-  touchstart: Hears.TOUCH, touchend: Hears.TOUCH,
-  touchmove: Hears.SWIPE,
-  wheel: Hears.WHEEL, mousewheel: Hears.WHEEL,
-  scroll: Hears.SCROLL, scrollend: Hears.SCROLL,
-  drop: Hears.DROP,
-  select: Hears.SELECT,
+export const KIND_OF_EVENT = Object.assign(Object.create(null), {
+  click: EventKind.CLICK,
+  dblclick: EventKind.DOUBLE,
+  contextmenu: EventKind.CONTEXT,
+  keydown: EventKind.KEYS, keyup: EventKind.KEYS, keypress: EventKind.KEYS,
+  input: EventKind.INPUT, change: EventKind.INPUT,
+  mousedown: EventKind.PRESS, pointerdown: EventKind.PRESS,
+  mouseup: EventKind.RELEASE, pointerup: EventKind.RELEASE,
+  mousemove: EventKind.MOVE, pointermove: EventKind.MOVE,
+  mouseover: EventKind.HOVER, mouseenter: EventKind.HOVER, pointerover: EventKind.HOVER, pointerenter: EventKind.HOVER,
+  touchstart: EventKind.TOUCH, touchend: EventKind.TOUCH,
+  touchmove: EventKind.SWIPE,
+  wheel: EventKind.WHEEL, mousewheel: EventKind.WHEEL,
+  scroll: EventKind.SCROLL, scrollend: EventKind.SCROLL,
+  drop: EventKind.DROP,
+  select: EventKind.SELECT,
 });
 
 /**
@@ -37,19 +38,19 @@ export const LABEL_OF_EVENT = Object.assign(Object.create(null), {
 });
 
 // The worlds share the DOM and nothing else, so they talk by events on the window.
-/** The reader wants to know what has changed. The answers come at once. */
-export const ASK = "statewalk:ask";
-/** The sampler wants every node's labels. They come as the `detail` of `TELL_HANDLERS`. */
+/** Asks for the listeners that have changed. Each answer is an `ANSWER_NODE` and then an `ANSWER_DETAIL`. */
+export const ASK_LISTENERS = "statewalk:ask";
+/** Asks for every node's labels, which come as the `detail` of `ANSWER_DETAIL`. */
 export const ASK_LABELS = "statewalk:labels";
-/** Its `relatedTarget` is a node that listens, or a closed shadow root. */
-export const TELL_NODE = "statewalk:node";
-/** Its `detail` is what that node hears, its handlers' source, and that of its key handlers. */
-export const TELL_HANDLERS = "statewalk:handlers";
+/** Its `relatedTarget` is a node that has listeners, or a closed shadow root. */
+export const ANSWER_NODE = "statewalk:node";
+/** Its `detail` is that node's `EventKind` bits, its handlers' source and its key handlers' source, joined by NULs. */
+export const ANSWER_DETAIL = "statewalk:handlers";
 
 /**
  * Asks the hooks in the page's own world, which answer before this returns.
  * @param {Document} page
- * @param {string} question `ASK` or `ASK_LABELS`.
+ * @param {string} question `ASK_LISTENERS` or `ASK_LABELS`.
  * @param {(node: Node, detail: any) => void} onAnswer
  */
 export function askHooks({ defaultView: view }, question, onAnswer) {
@@ -57,9 +58,9 @@ export function askHooks({ defaultView: view }, question, onAnswer) {
   let node;
   const onNode = (/** @type {any} */ event) => (node = event.relatedTarget);
   const onDetail = (/** @type {any} */ event) => onAnswer(node, event.detail);
-  view?.addEventListener(TELL_NODE, onNode);
-  view?.addEventListener(TELL_HANDLERS, onDetail);
+  view?.addEventListener(ANSWER_NODE, onNode);
+  view?.addEventListener(ANSWER_DETAIL, onDetail);
   view?.dispatchEvent(new Event(question));
-  view?.removeEventListener(TELL_NODE, onNode);
-  view?.removeEventListener(TELL_HANDLERS, onDetail);
+  view?.removeEventListener(ANSWER_NODE, onNode);
+  view?.removeEventListener(ANSWER_DETAIL, onDetail);
 }

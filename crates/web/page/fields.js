@@ -1,4 +1,4 @@
-// Describes fields for the driver, and readies them for its keys.
+// Describes form fields for the driver: their kind, constraints, value, and the text that explains them.
 
 import { FOR_KEYS, isEditor, nameOf, referencedBy } from "./aria.js";
 import { collapse, isElement } from "./dom.js";
@@ -22,7 +22,7 @@ export function isTextField(element) {
  * What a field holds, or whether a switch is on.
  * @param {HTMLElement} element
  */
-export function heldValue(element) {
+export function currentValue(element) {
   const field = /** @type {HTMLInputElement} */ (element);
   if (element.matches("input[type=checkbox], input[type=radio]")) return field.checked ? "on" : "";
   if (element.matches("input[type=password]")) return field.value && "password";

@@ -1,11 +1,12 @@
-// Scrolls lists that make their rows only as they come into view.
+// The page's part in the driver's input: focusing a field for its keys, setting the values that keys cannot, and
+// scrolling lists that render their rows only as they come into view.
 
 import { controlAt } from "./controls.js";
 
 const MAX_SCREENFULS = 1000;
-const MAX_SCROLLING = 3000;
+const MAX_SCROLL_MILLIS = 3000;
 /** A hidden page gets no frames. */
-const MAX_FRAME = 100;
+const MAX_FRAME_MILLIS = 100;
 
 /**
  * Selects what a field holds, so that typing replaces it.
@@ -105,7 +106,7 @@ export function scrollToEnd(index) {
 }
 
 /**
- * Scrolls down as a person skims: until something comes that is unlike what was there, or the end.
+ * Scrolls down a screenful at a time, until a new kind of element appears or the list ends.
  * @param {number} index
  */
 export async function scrollThrough(index) {
@@ -113,20 +114,20 @@ export async function scrollThrough(index) {
   const isPage = scroller === scroller.ownerDocument.scrollingElement;
   const started = performance.now();
   const known = new Set(Array.from(scroller.querySelectorAll("*"), kindOf));
-  let [hasChanged, hasNews] = [false, false];
+  let [hasChanged, hasNewKind] = [false, false];
   const observer = new MutationObserver((records) => {
     hasChanged = true;
     const added = records.flatMap((record) => [record.target, ...record.addedNodes]);
     const elements = /** @type {Element[]} */ (added.filter((node) => node.nodeType === Node.ELEMENT_NODE));
     const inside = [...new Set(elements)].flatMap((element) => [element, ...element.querySelectorAll("*")]);
-    hasNews ||= inside.some((element) => element !== scroller && !known.has(kindOf(element)));
+    hasNewKind ||= inside.some((element) => element !== scroller && !known.has(kindOf(element)));
   });
   observer.observe(scroller, { subtree: true, childList: true, attributes: true });
-  for (let count = 0; count < MAX_SCREENFULS && !hasNews && performance.now() - started < MAX_SCROLLING; count++) {
+  for (let count = 0; count < MAX_SCREENFULS && !hasNewKind && performance.now() - started < MAX_SCROLL_MILLIS; count++) {
     const before = scroller.scrollTop;
     scroller.scrollBy({ top: scroller.clientHeight, behavior: "instant" });
     if (scroller.scrollTop === before) break;
-    // The browser tells of scrolling once a frame. Most lists need not wait for that.
+    // The browser fires `scroll` only once a frame. Most lists need not wait for that.
     hasChanged = false;
     (isPage ? scroller.ownerDocument : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
     await (window.scheduler?.postTask(() => {}, { priority: "background" }) ?? nextFrame());
@@ -137,7 +138,7 @@ export async function scrollThrough(index) {
 }
 
 /**
- * Rows of one list differ in their text. What a control is called does tell it apart.
+ * Text is left out, since rows of one list differ in it. Only a button's text counts.
  * @param {Element} element
  */
 function kindOf(element) {
@@ -149,6 +150,6 @@ function kindOf(element) {
 function nextFrame() {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, MAX_FRAME);
+    setTimeout(resolve, MAX_FRAME_MILLIS);
   });
 }

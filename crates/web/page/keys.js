@@ -1,6 +1,6 @@
-// Which keys a handler looks for, judging by its source.
+// Guesses from the source of a key handler which keys it reacts to.
 
-/** @import { Hearing } from "./listeners.js" */
+/** @import { Listeners } from "./listeners.js" */
 
 const MAX_KEYS = 24;
 const NAMED_KEY =
@@ -15,11 +15,11 @@ const KEY_OF_CODE = new Map(
 );
 
 /**
- * @param {Hearing} hearing
+ * @param {Listeners} listeners
  * @returns {string[]} Each as in `aria-keyshortcuts`: `Escape`, `Control+k`.
  */
-export function keysOf(hearing) {
-  return (hearing.keys ??= keysIn(hearing.keySource));
+export function keysOf(listeners) {
+  return (listeners.keys ??= keysIn(listeners.keySource));
 }
 
 /** @param {string} source */

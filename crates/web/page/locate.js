@@ -1,37 +1,37 @@
-// Finds the Playwright locator that a person would write for an element, and that finds only it.
+// Finds a Playwright locator that a person might write for an element, and that matches only it.
 
 import { findSpot, frameOffset } from "./aim.js";
-import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, isExposed, nameOf, roleOf, wholeText } from "./aria.js";
+import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, elementText, isExposed, nameOf, roleOf } from "./aria.js";
 import { controlAt } from "./controls.js";
 import { collapse } from "./dom.js";
-/** @import { Wish } from "./aim.js" */
+/** @import { AimOptions } from "./aim.js" */
 
 /**
  * One call of a locator's chain. Mirrors `Call` in export/locator.rs.
  * @typedef {{method: string, text?: string, name?: string, match?: "exact" | "part" | "pattern", index?: number}} Call
- * @typedef {{call: Call, test: (element: HTMLElement) => boolean}} Way
+ * @typedef {{call: Call, test: (element: HTMLElement) => boolean}} Query
  */
 
-const MAX_WORDING = 80;
+const MAX_TEXT_LENGTH = 80;
 const GLYPHS = /[\p{Co}\p{Cc}\p{Cs}]/u;
 const LOCATING_ROLES = new Set([...CONTROL_ROLES, "heading"]);
 
 /** The screen's lines that are the same on each visit, and the names that are not, with wildcards. */
-let wording = { steady: "", varying: /** @type {string[]} */ ([]) };
+let knownText = { steady: "", varying: /** @type {string[]} */ ([]) };
 
-/** @param {typeof wording} given */
-export function setWording(given) {
-  wording = given;
+/** @param {typeof knownText} given */
+export function setKnownText(given) {
+  knownText = given;
 }
 
 /** @param {string} text @param {string} lines */
-export function isSteady(text, lines = wording.steady) {
+export function isStable(text, lines = knownText.steady) {
   return lines.includes(text) || lines.includes(JSON.stringify(text).slice(1, -1));
 }
 
 /** @param {string} text */
 export function isReadable(text) {
-  return text !== "" && text.length <= MAX_WORDING && !GLYPHS.test(text);
+  return text !== "" && text.length <= MAX_TEXT_LENGTH && !GLYPHS.test(text);
 }
 
 /** @param {string} pattern @param {string} text */
@@ -42,11 +42,11 @@ function fitsPattern(pattern, text) {
 
 /** @param {string} text */
 function patternFor(text) {
-  return isSteady(text) ? undefined : wording.varying.find((pattern) => fitsPattern(pattern, text));
+  return isStable(text) ? undefined : knownText.varying.find((pattern) => fitsPattern(pattern, text));
 }
 
 /** @template T @param {(element: HTMLElement) => T} compute @returns {(element: HTMLElement) => T} */
-function remembering(compute) {
+function memoized(compute) {
   const known = new Map();
   return (element) => (known.has(element) ? known : known.set(element, compute(element))).get(element);
 }
@@ -58,15 +58,15 @@ function elementsIn(root) {
 }
 
 /** @param {string} word */
-function looksWritten(word) {
+function looksHandWritten(word) {
   return /^[a-z][a-z_-]*\d?$/i.test(word) && !/active|focus|hover|open|select|highlight|^(css|sc|ng)-/i.test(word);
 }
 
-/** Answers for one document at one moment. */
-export class Finder {
-  name = remembering((element) => nameOf(element, FOR_LOCATORS));
-  text = remembering((element) => collapse(wholeText(element)));
-  role = remembering((element) => {
+/** Evaluates locators as Playwright would. It caches, so it is valid for one document at one moment. */
+export class LocatorFinder {
+  name = memoized((element) => nameOf(element, FOR_LOCATORS));
+  text = memoized((element) => collapse(elementText(element)));
+  role = memoized((element) => {
     const role = roleOf(element, FOR_LOCATORS);
     return role && isExposed(element) ? role : "";
   });
@@ -77,27 +77,27 @@ export class Finder {
     this.all = elementsIn(page);
   }
 
-  /** @param {Call} call @returns {Way} */
-  way(call) {
+  /** @param {Call} call @returns {Query} */
+  query(call) {
     const { method, text = "", name, match } = call;
     /** @param {string} own */
-    const isCalled = (own, wanted = name ?? text) =>
+    const fitsName = (own, wanted = name ?? text) =>
       match === "pattern" ? fitsPattern(wanted, own) : match === "part" ? own.toLowerCase().includes(wanted.toLowerCase()) : own === wanted;
-    /** @type {Record<string, Way["test"]>} */
+    /** @type {Record<string, Query["test"]>} */
     const tests = {
       getByTestId: (each) => each.getAttribute("data-testid") === text,
-      getByRole: (each) => this.role(each) === text && (name === undefined || isCalled(this.name(each))),
+      getByRole: (each) => this.role(each) === text && (name === undefined || fitsName(this.name(each))),
       getByLabel: (each) => ariaLabels(each).includes(text),
       getByPlaceholder: (each) => each.getAttribute("placeholder") === text,
       getByTitle: (each) => each.getAttribute("title") === text,
-      getByText: (each) => this.text(each) === text && !this.#hasChildSaying(each, text),
+      getByText: (each) => this.text(each) === text && !this.#hasChildWithText(each, text),
       locator: (each) => each.matches(text),
     };
     return { call, test: tests[method] };
   }
 
   /** @param {HTMLElement} element @param {string} text */
-  #hasChildSaying(element, text) {
+  #hasChildWithText(element, text) {
     const children = [...element.children, ...(element.shadowRoot?.children ?? [])];
     return children.some((child) => this.text(/** @type {HTMLElement} */ (child)) === text);
   }
@@ -116,8 +116,8 @@ export class Finder {
     return part && isReadable(part) && !patternFor(words ?? "") ? { ...call, name: part, match: "part" } : undefined;
   }
 
-  /** @param {HTMLElement} element @returns {Way[]} Those that go by words, best first. */
-  #wordedWays(element) {
+  /** @param {HTMLElement} element @returns {Query[]} Those by test id, name or text, best first. */
+  #textQueries(element) {
     const isField = element.matches(FIELD);
     /** @param {string} method @param {string | null | undefined} text @returns {Call[]} */
     const by = (method, text) => (text && isReadable(text) && !patternFor(text) ? [{ method, text, match: "exact" }] : []);
@@ -130,33 +130,33 @@ export class Finder {
       by("getByTitle", element.getAttribute("title")),
       by("getByText", isField ? "" : this.text(element)),
     ];
-    return calls.flat().map((call) => this.way(call)).filter((way) => way.test(element));
+    return calls.flat().map((call) => this.query(call)).filter((query) => query.test(element));
   }
 
-  /** @param {HTMLElement} element @returns {Way[]} */
-  #markupWays(element) {
+  /** @param {HTMLElement} element @returns {Query[]} */
+  #markupQueries(element) {
     const [tag, name] = [CSS.escape(element.localName), element.getAttribute("name")];
     const selectors = [
-      looksWritten(element.getAttribute("id") ?? "") ? [`#${element.getAttribute("id")}`] : [],
-      name && looksWritten(name) ? [`${tag}[name=${name}]`] : [],
-      Array.from(element.classList).filter(looksWritten).map((each) => `${tag}.${each}`),
+      looksHandWritten(element.getAttribute("id") ?? "") ? [`#${element.getAttribute("id")}`] : [],
+      name && looksHandWritten(name) ? [`${tag}[name=${name}]`] : [],
+      Array.from(element.classList).filter(looksHandWritten).map((each) => `${tag}.${each}`),
       tag,
     ];
-    return selectors.flat().map((text) => this.way({ method: "locator", text }));
+    return selectors.flat().map((text) => this.query({ method: "locator", text }));
   }
 
-  /** A row with words of its own, or a part of the page with an id. @param {HTMLElement} element @param {Way} way */
-  #scopeFor(element, way) {
+  /** An ancestor that makes the query unique: a row with its own text, or an element with an id. @param {HTMLElement} element @param {Query} query */
+  #scopeFor(element, query) {
     for (let around = element.parentElement; around; around = around.parentElement) {
       const scope = around;
-      if (this.all.some((each) => each !== element && scope.contains(each) && way.test(each))) break;
+      if (this.all.some((each) => each !== element && scope.contains(each) && query.test(each))) break;
       const [role, text] = [this.role(scope), this.text(scope)];
-      const says = (/** @type {HTMLElement} */ each) => this.role(each) === role && this.text(each).toLowerCase().includes(text.toLowerCase());
-      if (["listitem", "row"].includes(role) && isReadable(text) && isSteady(text) && this.all.filter(says).length === 1) {
+      const hasText = (/** @type {HTMLElement} */ each) => this.role(each) === role && this.text(each).toLowerCase().includes(text.toLowerCase());
+      if (["listitem", "row"].includes(role) && isReadable(text) && isStable(text) && this.all.filter(hasText).length === 1) {
         return [{ method: "getByRole", text: role }, { method: "filter", text }];
       }
       const id = scope.getAttribute("id") ?? "";
-      if (looksWritten(id) && this.page.querySelectorAll(`#${id}`).length === 1) return [{ method: "locator", text: `#${id}` }];
+      if (looksHandWritten(id) && this.page.querySelectorAll(`#${id}`).length === 1) return [{ method: "locator", text: `#${id}` }];
     }
     return undefined;
   }
@@ -165,16 +165,16 @@ export class Finder {
   locate(element) {
     const frames = this.frames();
     if (!frames || !this.all.includes(element)) return undefined;
-    const [worded, markup] = [this.#wordedWays(element), this.#markupWays(element)];
-    const counted = (/** @type {Way[]} */ ways) => ways.map((way) => ({ way, found: this.all.filter(way.test) }));
+    const [byText, markup] = [this.#textQueries(element), this.#markupQueries(element)];
+    const counted = (/** @type {Query[]} */ queries) => queries.map((query) => ({ query, found: this.all.filter(query.test) }));
     const role = this.role(element);
-    const bare = LOCATING_ROLES.has(role) && !element.matches("a, button") ? [this.way({ method: "getByRole", text: role })] : [];
-    const ways = worded.length > 0 ? counted(worded) : counted([...markup.slice(0, -1), ...bare, ...markup.slice(-1)]);
-    const unique = ways.find(({ found }) => found.length === 1);
-    if (unique) return [...frames, unique.way.call];
-    const { way, found } = worded.length > 0 ? ways[0] : ways.reduce((best, each) => (each.found.length < best.found.length ? each : best));
-    const scope = this.#scopeFor(element, way);
-    return [...frames, ...(scope ? [...scope, way.call] : [way.call, { method: "nth", index: found.indexOf(element) }])];
+    const bare = LOCATING_ROLES.has(role) && !element.matches("a, button") ? [this.query({ method: "getByRole", text: role })] : [];
+    const queries = byText.length > 0 ? counted(byText) : counted([...markup.slice(0, -1), ...bare, ...markup.slice(-1)]);
+    const unique = queries.find(({ found }) => found.length === 1);
+    if (unique) return [...frames, unique.query.call];
+    const { query, found } = byText.length > 0 ? queries[0] : queries.reduce((best, each) => (each.found.length < best.found.length ? each : best));
+    const scope = this.#scopeFor(element, query);
+    return [...frames, ...(scope ? [...scope, query.call] : [query.call, { method: "nth", index: found.indexOf(element) }])];
   }
 
   /** The calls that lead into this document. @returns {Call[] | undefined} */
@@ -182,21 +182,21 @@ export class Finder {
     const view = this.page.defaultView;
     if (!view || view === view.top) return [];
     const frame = /** @type {HTMLElement | null} */ (view.frameElement);
-    const owner = frame ? new Finder(frame.ownerDocument).locate(frame) : [{ method: "locator", text: `iframe[src*="${view.location.host}"]` }];
+    const owner = frame ? new LocatorFinder(frame.ownerDocument).locate(frame) : [{ method: "locator", text: `iframe[src*="${view.location.host}"]` }];
     return owner && [...owner, { method: "contentFrame" }];
   }
 }
 
 /**
  * @param {number} index
- * @param {Wish} wish
+ * @param {AimOptions} options
  * @returns {object | null} Mirrors `Place` in export/locator.rs.
  */
-export function locateControl(index, wish) {
+export function locateControl(index, options) {
   const element = controlAt(index);
   if (!element?.isConnected) return { calls: [] };
-  const calls = new Finder(element.ownerDocument).locate(element);
-  const [spot, offset, box] = [findSpot(element, wish), frameOffset(element), element.getBoundingClientRect()];
+  const calls = new LocatorFinder(element.ownerDocument).locate(element);
+  const [spot, offset, box] = [findSpot(element, options), frameOffset(element), element.getBoundingClientRect()];
   if (!calls || "refusal" in spot) return calls ? { calls } : null;
   const [x, y] = [spot.x - offset.x - box.left, spot.y - offset.y - box.top];
   const isCentred = Math.abs(x - box.width / 2) < 2 && Math.abs(y - box.height / 2) < 2;
@@ -212,6 +212,6 @@ export function locateFocus(index) {
   let focused = page.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (!focused || focused === page.body) return { calls: [] };
-  const calls = new Finder(page).locate(/** @type {HTMLElement} */ (focused));
+  const calls = new LocatorFinder(page).locate(/** @type {HTMLElement} */ (focused));
   return calls ? { calls } : null;
 }

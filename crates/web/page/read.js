@@ -1,28 +1,28 @@
-// Reads the visible page into a widget tree and a list of controls, in one pass.
+// Takes a snapshot of the visible page in one pass: a tree of widgets, the controls, the text and the location.
 
 import { FOR_KEYS, isControlRole, nameOf, roleOf } from "./aria.js";
 import { listControls } from "./controls.js";
 import { boxOf, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
-import { Hears } from "./events.js";
+import { EventKind } from "./events.js";
 import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
-import { heldValue } from "./fields.js";
+import { currentValue } from "./fields.js";
 import { addHoverHosts } from "./hover.js";
-import { NO_DELEGATION, askForListeners, delegationInside, hearingOf, hearingWithRoots } from "./listeners.js";
-import { beginLooking } from "./signature.js";
-import { DATE, MASKED, Transcript, tellsAnAge } from "./text.js";
-import { EVERYWHERE, isInSight, sightFor, sightInside } from "./visibility.js";
-/** @import { Candidate, Sighting } from "./evidence.js" */
+import { NO_DELEGATION, delegationInside, listenersOf, listenersWithRoots, refreshListeners } from "./listeners.js";
+import { beginSignatures } from "./signature.js";
+import { DATE, MASKED, TextCollector, showsRelativeTime } from "./text.js";
+import { UNCLIPPED, clipFor, clipInside, overlapsClip } from "./visibility.js";
+/** @import { ElementInfo, FoundElement } from "./evidence.js" */
 /** @import { Delegation } from "./listeners.js" */
-/** @import { Sight } from "./visibility.js" */
+/** @import { Clip } from "./visibility.js" */
 
 const MAX_WIDGETS = 20_000;
 const MAX_CONTROLS = 5_000;
-const DEEPEST = 400;
+const MAX_DEPTH = 400;
 const MAX_TEXT = 2_000;
-const ENOUGH_FOR_A_NAME = 400;
-/** A scroller with more pixels than this for each element in it holds only the rows in view. */
-const SPARSE = 150;
-const LARGEST_WHOLE_PAGE = 10_000;
+const MAX_NAME_CONTENT = 400;
+/** A scroller with more pixels than this for each element in it is taken for a virtual list. */
+const VIRTUAL_LIST_PIXELS = 150;
+const MAX_WHOLE_PAGE_ELEMENTS = 10_000;
 const KEPT_OF_A_KIND = 30;
 const MAX_DISTINCT_NAMES = 1_500;
 const NAMED_TAGS = new Set(["a", "button", "summary", "label", "h1", "h2"]);
@@ -40,11 +40,11 @@ const LEVEL_SHIFT = 4;
  */
 
 /**
- * @typedef {object} Surroundings What an element inherits from those around it.
+ * @typedef {object} Inherited What an element inherits from those around it.
  * @property {number} parent
  * @property {number} depth
- * @property {Sight} sight
- * @property {Sight} absoluteSight For an element that is taken out of the flow.
+ * @property {Clip} clip
+ * @property {Clip} absoluteClip For an element that is taken out of the flow.
  * @property {string} cursor
  * @property {Delegation} delegation
  * @property {boolean} insideControl
@@ -53,7 +53,7 @@ const LEVEL_SHIFT = 4;
  * @property {boolean} included
  * @property {boolean} excluded
  * @property {boolean} masked
- * @property {boolean} [isAge] It says how long ago something was.
+ * @property {boolean} [isRelativeTime] It says how long ago something was.
  * @property {number} [heading] The widget of the heading that it is part of.
  * @property {Set<Element>} [kept] On a very large page, the only children to read.
  */
@@ -63,19 +63,19 @@ const LEVEL_SHIFT = 4;
  * @param {string} options.include The user's selectors, which may be empty.
  * @param {string} options.exclude
  * @param {string} options.mask
- * @param {string[]} options.properties The CSS properties that make a look.
+ * @param {string[]} options.properties The CSS properties that make a style signature.
  * @param {string} options.strategy
  * @param {boolean} [options.withText]
  * @param {boolean} [options.withMarkup]
  */
 export function readPage({ include, exclude, mask, properties, strategy, withText, withMarkup }) {
-  beginLooking(properties);
-  const transcript = withText ? new Transcript() : undefined;
+  beginSignatures(properties);
+  const collector = withText ? new TextCollector() : undefined;
   /** @type {Widget[]} */
   const widgets = [];
-  /** @type {Candidate[]} */
+  /** @type {FoundElement[]} */
   const found = [];
-  /** @type {Candidate[]} */
+  /** @type {FoundElement[]} */
   const plain = [];
   /** @type {Set<Element>} */
   const hoverHosts = new Set();
@@ -88,7 +88,7 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
 
   /**
    * @param {HTMLElement} element
-   * @param {Surroundings} around
+   * @param {Inherited} around
    * @returns {string} The visible text inside it, as far as a name needs.
    */
   function visit(element, around) {
@@ -99,10 +99,10 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     if (display === "none") return "";
     const isPage = tag === "html";
     const box = boxOf(element);
-    const sight = sightFor(element, position, around);
-    const isShown = isPage || (style.visibility === "visible" && isInSight(box, sight));
+    const clip = clipFor(element, position, around);
+    const isShown = isPage || (style.visibility === "visible" && overlapsClip(box, clip));
     if (!isShown && (tag === "iframe" || tag === "frame")) return "";
-    if (isPage && strategy === "default") askForListeners(element.ownerDocument);
+    if (isPage && strategy === "default") refreshListeners(element.ownerDocument);
     const shadow = shadowOf(element);
     if (withMarkup && (isPage || shadow)) markup = hashOf(markup + (shadow ?? element).innerHTML);
     if (isPage || shadow) addHoverHosts(shadow ?? element.ownerDocument, hoverHosts);
@@ -118,26 +118,26 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     const isModal = tag === "dialog" && element.matches(":modal");
     if (isModal) modals.push(element);
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") widget[5] |= DIALOG;
-    const hearings = hearingWithRoots(element, shadow);
-    const innerSight = sightInside(element, style, box, sight);
+    const listeners = listenersWithRoots(element, shadow);
+    const innerClip = clipInside(element, style, box, clip);
     const insideControl = around.insideControl || (isShown && isControlRole(element, role) && !holdsRows);
-    /** @type {Surroundings} */
+    /** @type {Inherited} */
     const inside = {
       parent: index,
       depth: around.depth + 1,
-      sight: innerSight,
-      absoluteSight: position !== "static" || isPage ? innerSight : around.absoluteSight,
+      clip: innerClip,
+      absoluteClip: position !== "static" || isPage ? innerClip : around.absoluteClip,
       cursor: passesCursorOn ? around.cursor : cursor,
-      delegation: delegationInside(isPage ? NO_DELEGATION : around.delegation, hearings, isPage || fillsThePage(element)),
+      delegation: delegationInside(isPage ? NO_DELEGATION : around.delegation, listeners, isPage || fillsThePage(element)),
       insideControl,
       inert: (isModal ? around.inertFrame : around.inert) || element.hasAttribute("inert"),
       inertFrame: isPage ? around.inert : around.inertFrame,
       included: around.included || element.matches(include),
       excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
       masked: around.masked || (withText === true && mask !== "" && element.matches(mask)),
-      isAge: around.isAge || (withText === true && tellsAnAge(element, shadow)),
+      isRelativeTime: around.isRelativeTime || (withText === true && showsRelativeTime(element, shadow)),
       heading: role === "heading" ? index : around.heading,
-      kept: isPage ? thinOut(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,
+      kept: isPage ? sampleLargePage(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,
     };
 
     const [foundBefore, plainBefore, sureBefore] = [found.length, plain.length, sureCount];
@@ -146,17 +146,17 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     let content = tag === "img" && isShown ? (element.getAttribute("alt") ?? "") : "";
     let masked = content;
     const kept = element.childElementCount > 3 ? inside.kept : undefined;
-    const leave = transcript?.enter(index);
+    const leave = collector?.enter(index);
     for (const child of renderedChildren(element)) {
       const written = child.nodeType === Node.TEXT_NODE && showsText ? (child.nodeValue ?? "") : "";
-      const text = !withText || !written.trim() ? written : inside.masked ? MASKED : inside.isAge ? written.replace(written.trim(), DATE) : written;
-      transcript?.add(inside.heading ?? index, text);
-      const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MAX_WIDGETS && inside.depth <= DEEPEST;
-      if (isElement(child) && !isRead && !inside.masked && !UNRENDERED.has(child.localName)) transcript?.addUnread(child, mask);
+      const text = !withText || !written.trim() ? written : inside.masked ? MASKED : inside.isRelativeTime ? written.replace(written.trim(), DATE) : written;
+      collector?.add(inside.heading ?? index, text);
+      const isRead = isElement(child) && (!kept || kept.has(child)) && widgets.length < MAX_WIDGETS && inside.depth <= MAX_DEPTH;
+      if (isElement(child) && !isRead && !inside.masked && !UNRENDERED.has(child.localName)) collector?.addUnread(child, mask);
       const inner = isRead ? visit(child, inside) : written;
       if (ownText.length < MAX_TEXT) ownText += written;
-      if (content.length < ENOUGH_FOR_A_NAME) content += inner.slice(0, ENOUGH_FOR_A_NAME);
-      if (withText && masked.length < ENOUGH_FOR_A_NAME) masked += (isRead ? (maskedContents.get(child) ?? inner) : text).slice(0, ENOUGH_FOR_A_NAME);
+      if (content.length < MAX_NAME_CONTENT) content += inner.slice(0, MAX_NAME_CONTENT);
+      if (withText && masked.length < MAX_NAME_CONTENT) masked += (isRead ? (maskedContents.get(child) ?? inner) : text).slice(0, MAX_NAME_CONTENT);
     }
     widget[3] = collapse(ownText.slice(0, MAX_TEXT));
     const descendants = widgets.length - index - 1;
@@ -167,15 +167,15 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     if (!isShown) return spaced;
 
     if (role === "heading") [widget[2], widget[5]] = [nameOf(element, FOR_KEYS, content), widget[5] | HEADING | (levelOf(element) << LEVEL_SHIFT)];
-    const kinds = hearings.reduce((all, each) => all | each.kinds, 0);
-    if (kinds & Hears.SCROLL && !inside.kept && element.scrollHeight > Math.max(SPARSE * descendants, 3 * element.clientHeight)) {
-      for (const row of [...found.slice(foundBefore), ...plain.slice(plainBefore)]) row.seen.isVirtual = true;
+    const kinds = listeners.reduce((all, each) => all | each.kinds, 0);
+    if (kinds & EventKind.SCROLL && !inside.kept && element.scrollHeight > Math.max(VIRTUAL_LIST_PIXELS * descendants, 3 * element.clientHeight)) {
+      for (const row of [...found.slice(foundBefore), ...plain.slice(plainBefore)]) row.info.isVirtual = true;
     }
-    /** @type {Sighting} */
-    const seen = {
-      element, style, box, role, content, hearings, kinds,
+    /** @type {ElementInfo} */
+    const info = {
+      element, style, box, role, content, listeners, kinds,
       widget: index,
-      around: isPage ? NO_DELEGATION : around.delegation,
+      delegation: isPage ? NO_DELEGATION : around.delegation,
       startsCursor: inside.cursor === around.cursor ? "" : cursor,
       holdsControls: sureCount > sureBefore,
       insideControl: around.insideControl,
@@ -185,33 +185,33 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
       maskedContent: maskedContents.get(element),
       isExcluded: inside.excluded || !inside.included,
     };
-    const evidence = evidenceFor(seen, strategy);
-    // Even a disabled field may say whose page this is.
-    if (!evidence && role === "textbox") widget[4] = heldValue(element);
+    const evidence = evidenceFor(info, strategy);
+    // Even a disabled field's value may identify the page, as a record's name does.
+    if (!evidence && role === "textbox") widget[4] = currentValue(element);
     if (!evidence || (inside.inert && index > 0) || (style.pointerEvents === "none" && !isPage)) return spaced;
     if (style.getPropertyValue("interactivity") === "inert" && !isPage) return spaced;
     if (isSure(evidence)) {
       sureCount++;
       leave?.(true);
-      // The icon and label of a button are no controls of their own, as the rows of a list may be.
+      // The icon and label of a button are not controls of their own, though the rows of a list may be.
       if (!holdsRows && (cursor === "pointer" || plain.length - plainBefore <= 1)) plain.length = plainBefore;
-      widget[4] = heldValue(element);
+      widget[4] = currentValue(element);
       if (role === "tab" && element.ariaSelected === "true") widget[5] |= CURRENT;
     }
-    if (isPlain(evidence)) plain.push({ seen, evidence });
-    else if (found.length < MAX_CONTROLS || isPage) found.push({ seen, evidence });
+    if (isPlain(evidence)) plain.push({ info, evidence });
+    else if (found.length < MAX_CONTROLS || isPage) found.push({ info, evidence });
     return spaced;
   }
 
   if (document.documentElement) {
-    const [sight, absoluteSight] = [EVERYWHERE, EVERYWHERE];
+    const [clip, absoluteClip] = [UNCLIPPED, UNCLIPPED];
     const flags = { insideControl: false, inert: false, inertFrame: false, included: include === "", excluded: false, masked: false };
-    visit(document.documentElement, { parent: -1, depth: 0, sight, absoluteSight, cursor: "auto", delegation: NO_DELEGATION, ...flags });
+    visit(document.documentElement, { parent: -1, depth: 0, clip, absoluteClip, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
   const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
-  const text = transcript?.finish() ?? { text: [], furtherText: [] };
-  return JSON.stringify({ ...placeInHistory(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
+  const text = collector?.finish() ?? { text: [], furtherText: [] };
+  return JSON.stringify({ ...readLocation(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
 }
 
 /** @param {HTMLElement} element @param {string} role */
@@ -239,13 +239,14 @@ function fillsThePage(element) {
 }
 
 /**
- * Keeps the first few and the last of each kind of element, so that an odd one is read wherever it is.
+ * Chooses what to read of a page that is too large to read whole at every step.
+ * Keeps the first few and the last of each kind of element, so that an unusual one is read wherever it is.
  * @param {Document} page
  * @returns {Set<Element> | undefined} With their ancestors. Nothing if all is kept.
  */
-function thinOut(page) {
+function sampleLargePage(page) {
   const all = page.querySelectorAll("*");
-  if (all.length <= LARGEST_WHOLE_PAGE) return undefined;
+  if (all.length <= MAX_WHOLE_PAGE_ELEMENTS) return undefined;
   /** @type {Set<Element>} */
   const kept = new Set();
   /** @param {Element | null} element */
@@ -257,12 +258,12 @@ function thinOut(page) {
   const names = new Set();
   for (let index = 0; index < all.length; index++) {
     const element = all[index];
-    const { kinds: heard, print } = hearingOf(element);
+    const { kinds: listened, hash } = listenersOf(element);
     const marks = element.hasAttributes() ? `${element.getAttributeNames()} ${element.getAttribute("class")}` : "";
-    const kind = `${element.localName} ${marks.replace(/\d+/g, "")} ${heard} ${print}`;
+    const kind = `${element.localName} ${marks.replace(/\d+/g, "")} ${listened} ${hash}`;
     const count = (kinds.get(kind)?.count ?? 0) + 1;
     kinds.set(kind, { count, last: element });
-    const isNamed = (heard || NAMED_TAGS.has(element.localName)) && names.size < MAX_DISTINCT_NAMES;
+    const isNamed = (listened || NAMED_TAGS.has(element.localName)) && names.size < MAX_DISTINCT_NAMES;
     const name = isNamed ? kind + element.textContent?.slice(0, 60).replace(/\d+/g, "") : undefined;
     if (count <= KEPT_OF_A_KIND || (name && !names.has(name))) keep(element);
     if (name) names.add(name);
@@ -271,7 +272,8 @@ function thinOut(page) {
   return kept;
 }
 
-function placeInHistory() {
+/** Where the page is, and how it got there. */
+function readLocation() {
   const loadedFrom = performance.getEntriesByType("navigation")[0]?.name;
   const history = /** @type {any} */ (window).navigation;
   const before = history?.entries()[history.currentEntry?.index - 1];
@@ -285,11 +287,11 @@ function placeInHistory() {
   };
 }
 
-/** The path, with the fragment unless that only points at a place on the page. */
+/** The path, with the fragment unless that only points at an anchor on the page. */
 function currentRoute() {
   const fragment = location.hash.replace(/\?.*/, "");
   const anchor = fragment.slice(1);
-  const isPlace = document.getElementById(anchor) || document.getElementsByName(anchor).length > 0;
-  const isRoute = !["", "/", "!", "!/", "top"].includes(anchor) && !isPlace;
+  const isAnchor = document.getElementById(anchor) || document.getElementsByName(anchor).length > 0;
+  const isRoute = !["", "/", "!", "!/", "top"].includes(anchor) && !isAnchor;
   return (location.pathname + (isRoute ? fragment : "")).slice(0, 500);
 }

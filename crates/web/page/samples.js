@@ -1,17 +1,19 @@
-// The features and labels of a page's elements, for `model collect`.
+// Entry of the sampler, which gives `model collect` the features and labels of a page's elements. A label says which
+// of the five events an element takes, by the rules in docs/corpus.md.
+// The script runs afresh for each call, so it shares no cached signature with the reader.
 
 import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, renderedChildren, shadowOf } from "./dom.js";
 import { ASK_LABELS, LABEL_OF_EVENT, askHooks } from "./events.js";
-import { beginLooking, lookOf, shapeOf, takeNewStyles } from "./signature.js";
+import { beginSignatures, shapeOf, signatureOf, takeNewStyles } from "./signature.js";
 
 const DEFAULT_ACTIONABLES = `a[href], button:enabled, summary,
   input:enabled:is([type=button], [type=submit], [type=reset], [type=image])`;
 /** An element with this share of a page's elements, and of its viewport, is the app's root. */
-const MAX_OF_A_PAGE = 2 / 3;
+const ROOT_SHARE = 2 / 3;
 /** With this share of the elements it is the root at any size, unless it is a mere control. */
-const ALL_OF_A_PAGE = 0.95;
-const LARGEST_CONTROL = 10;
-const DEEPEST_LABELLED = 400;
+const CERTAIN_ROOT_SHARE = 0.95;
+const MAX_CONTROL_BOXES = 10;
+const MAX_DEPTH = 400;
 
 /**
  * @typedef {object} Labelled
@@ -29,28 +31,28 @@ const sampled = (/** @type {any} */ (globalThis).__statewalkSampled ??= new Weak
 
 /**
  * An element that has only moved is not sampled again.
- * @param {string[]} properties The CSS properties that make a look.
- * @param {number} most From a page with more new elements, about this many are drawn.
+ * @param {string[]} properties The CSS properties that make a style signature.
+ * @param {number} limit From a page with more new elements, about this many are drawn.
  * @returns {string} Mirrors `Batch` in collect/samples.rs.
  */
-function takeSamples(properties, most) {
-  beginLooking(properties);
+function takeSamples(properties, limit) {
+  beginSignatures(properties);
   const fresh = labelledElements(document).filter(({ element, style, events }) => {
-    const sign = `${element.getAttribute("class")} ${style.cursor} ${events}`;
-    if (sampled.get(element) === sign || isSingledOut(element)) return false;
-    sampled.set(element, sign);
+    const version = `${element.getAttribute("class")} ${style.cursor} ${events}`;
+    if (sampled.get(element) === version || isHoveredOrFocused(element)) return false;
+    sampled.set(element, version);
     return true;
   });
-  const drawn = fresh.filter((_, index) => hashOf(`${index} `) % fresh.length < most);
-  const rows = drawn.map(({ element, style, box, events, isDefault }) => [lookOf(element, style), shapeOf(element, box), events, isDefault]);
+  const drawn = fresh.filter((_, index) => hashOf(`${index} `) % fresh.length < limit);
+  const rows = drawn.map(({ element, style, box, events, isDefault }) => [signatureOf(element, style), shapeOf(element, box), events, isDefault]);
   return JSON.stringify({ rows, styles: takeNewStyles() });
 }
 
 /**
- * The explorer goes to elements that listen, so a hover style or a focus ring would give their labels away.
+ * The explorer visits elements that have listeners, so a hover style or a focus ring would leak their labels.
  * @param {Element} element
  */
-function isSingledOut(element) {
+function isHoveredOrFocused(element) {
   return element.matches(":is(:hover, :focus):not(html, body)");
 }
 
@@ -73,7 +75,7 @@ function labelledElements(page) {
   /** @param {Element} element @param {number} depth @returns {Branch[]} */
   function branchesAt(element, depth) {
     const style = getComputedStyle(element);
-    if (style.display === "none" || depth > DEEPEST_LABELLED) return [];
+    if (style.display === "none" || depth > MAX_DEPTH) return [];
     const box = boxOf(element);
     const framed = element.matches("iframe, frame") && /** @type {HTMLIFrameElement} */ (element).contentDocument;
     if (framed && hasArea(box)) frames.push(framed);
@@ -100,17 +102,17 @@ function labelledElements(page) {
 }
 
 /**
- * A root listens on behalf of elements that cannot be told from the others.
+ * A root's listeners are delegated, and nothing shows for which elements, so they give no label.
  * @param {Branch} branch
  * @param {number} total The boxes within the body.
  */
 function isRoot({ element, box, size }, total) {
   if (element.localName === "html" || element.localName === "body") return true;
-  if (size <= LARGEST_CONTROL || size < MAX_OF_A_PAGE * total) return false;
+  if (size <= MAX_CONTROL_BOXES || size < ROOT_SHARE * total) return false;
   const { innerWidth, innerHeight } = element.ownerDocument.defaultView ?? window;
   const covered = Math.min(box.width / innerWidth, 1) * Math.min(box.height / innerHeight, 1);
   // A wrapper of floats or of positioned parts has no area of its own.
-  return covered >= MAX_OF_A_PAGE || !hasArea(box) || size >= ALL_OF_A_PAGE * total;
+  return covered >= ROOT_SHARE || !hasArea(box) || size >= CERTAIN_ROOT_SHARE * total;
 }
 
 /** @param {DOMRect} box */

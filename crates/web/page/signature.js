@@ -1,24 +1,24 @@
-// What StyleX knows of an element: its look, which is its style, and its shape. Only the standard DOM API is used.
+// StyleX's features of an element: its style signature, which is a hash of computed styles, and its shape.
+// Only the standard DOM API is used.
 
 import { hashOf, isElement, renderedChildren, renderedParent } from "./dom.js";
 
 const MAX_VALUE = 200;
 
 /** @type {string[]} */
-let lookProperties = [];
-/** Reading styles is dear, so each is read again only when there is a sign of change.
- * @type {WeakMap<Element, {sign: string, look: number}>} */
-const looks = new WeakMap();
+let signatureProperties = [];
+/** Reading styles is slow, so it is repeated only if the class or cursor changes. @type {WeakMap<Element, {version: string, signature: number}>} */
+const cache = new WeakMap();
 /** @type {Set<number>} */
-const toldLooks = new Set();
-/** @type {[look: number, values: string[]][]} */
+const sentSignatures = new Set();
+/** @type {[signature: number, values: string[]][]} */
 let newStyles = [];
-/** Good for one reading. @type {Map<Element, {descendants: number, height: number}>} */
+/** Valid for one snapshot. @type {Map<Element, {descendants: number, height: number}>} */
 const subtrees = new Map();
 
-/** @param {string[]} properties The CSS properties that make a look. */
-export function beginLooking(properties) {
-  lookProperties = properties;
+/** @param {string[]} properties The CSS properties that make a signature. */
+export function beginSignatures(properties) {
+  signatureProperties = properties;
   subtrees.clear();
 }
 
@@ -27,29 +27,29 @@ export function beginLooking(properties) {
  * @param {CSSStyleDeclaration} style
  * @returns {number} The hash of the values.
  */
-export function lookOf(element, style) {
-  const sign = `${element.getAttribute("class")} ${style.cursor}`;
-  const known = looks.get(element);
-  if (known?.sign === sign) return known.look;
-  const values = lookProperties.map((property) => lastingValue(property, style.getPropertyValue(property)));
-  const look = hashOf(values.join(";"));
-  looks.set(element, { sign, look });
-  if (!toldLooks.has(look)) newStyles.push([look, values]);
-  toldLooks.add(look);
-  return look;
+export function signatureOf(element, style) {
+  const version = `${element.getAttribute("class")} ${style.cursor}`;
+  const known = cache.get(element);
+  if (known?.version === version) return known.signature;
+  const values = signatureProperties.map((property) => stableValue(property, style.getPropertyValue(property)));
+  const signature = hashOf(values.join(";"));
+  cache.set(element, { version, signature });
+  if (!sentSignatures.has(signature)) newStyles.push([signature, values]);
+  sentSignatures.add(signature);
+  return signature;
 }
 
 /**
- * A transform mostly holds a place, and a served folder has another port in each run.
+ * Leaves out what varies: a transform mostly holds a position, and a served folder has another port in each run.
  * @param {string} property
  * @param {string} value
  */
-function lastingValue(property, value) {
+function stableValue(property, value) {
   if (property === "transform") return value === "none" ? value : "set";
   return value.includes("url(") ? value.replaceAll(location.origin, "").slice(0, MAX_VALUE) : value;
 }
 
-/** The values behind each look that the driver has not been told of. */
+/** The style values of each signature that the driver has not been sent yet. */
 export function takeNewStyles() {
   const styles = newStyles;
   newStyles = [];
@@ -66,8 +66,8 @@ export function shapeOf(element, box) {
   let depth = 0;
   for (let above = renderedParent(element); above; above = renderedParent(above)) depth++;
   const { descendants, height } = subtreeOf(element, depth);
-  const place = [box.x + view.scrollX, box.y + view.scrollY, box.width, box.height];
-  return [...place.map((pixels) => Math.round(pixels) | 0), depth, descendants, height];
+  const pixels = [box.x + view.scrollX, box.y + view.scrollY, box.width, box.height];
+  return [...pixels.map((length) => Math.round(length) | 0), depth, descendants, height];
 }
 
 /** @param {Element} element @param {number} depth */

@@ -1,5 +1,4 @@
-// Reads and restores what the page keeps in the browser. It uses no other script, since
-// `statewalk login` runs it alone.
+// Reads and restores local storage, session storage and IndexedDB, in the format of Playwright's storage state.
 
 /** @typedef {{name: string, value: string}} Item */
 

@@ -6,12 +6,12 @@ import { collapse } from "./dom.js";
 export const [MASKED, DATE] = ["<*>", "<date>"];
 
 /**
- * Whether the element gives a time in words that will be others tomorrow, in whatever language.
- * One that shows its year is left as it is, and so is junk.
+ * Whether the element shows a time such as "3 days ago", in whatever language, which will read differently tomorrow.
+ * An old date that shows its year is not masked, nor is a broken one such as "NaN".
  * @param {Element} element
  * @param {ShadowRoot | null | undefined} shadow
  */
-export function tellsAnAge(element, shadow) {
+export function showsRelativeTime(element, shadow) {
   const time = element.localName.includes("time") ? element.getAttribute("datetime") : null;
   if (!time) return false;
   const text = (shadow ?? element).textContent ?? "";
@@ -19,13 +19,13 @@ export function tellsAnAge(element, shadow) {
   return !/NaN|undefined|null|Invalid|1970/.test(text) && !(isOld && text.includes(time.slice(0, 4)));
 }
 
-/** How many elements a text is made of does not count. @param {string} text */
+/** Merges repeated placeholders, so that it does not matter how many elements a masked text has. @param {string} text */
 export function joinPlaceholders(text) {
   return text.replace(/(<\*>|<date>)( ?\1)+/g, "$1");
 }
 
-export class Transcript {
-  /** Each with its widget. No text is the end of a line. @type {{widget: number, text?: string}[]} */
+export class TextCollector {
+  /** Each with its widget. A piece without text ends a line. @type {{widget: number, text?: string}[]} */
   #pieces = [];
   /** @type {string[]} */
   #unread = [];

@@ -72,24 +72,24 @@ export function uploadSample(input) {
  * @returns {Sample | undefined}
  */
 function acceptedSample(accept) {
-  const wishes = accept.toLowerCase().split(/[\s,]+/).filter((wish) => /^\.\w|^\w+\/./.test(wish));
-  for (const wish of wishes) {
-    const sample = SAMPLES.find((sample) => isWishedFor(sample, wish));
+  const specifiers = accept.toLowerCase().split(/[\s,]+/).filter((specifier) => /^\.\w|^\w+\/./.test(specifier));
+  for (const specifier of specifiers) {
+    const sample = SAMPLES.find((sample) => isAccepted(sample, specifier));
     if (!sample) continue;
-    if (wish.startsWith(".")) return { ...sample, names: [wish.slice(1)] };
-    return wish.endsWith("*") || wishes.includes(sample.type) ? sample : { ...sample, type: wish };
+    if (specifier.startsWith(".")) return { ...sample, names: [specifier.slice(1)] };
+    return specifier.endsWith("*") || specifiers.includes(sample.type) ? sample : { ...sample, type: specifier };
   }
-  if (!wishes.length) return undefined;
-  const type = wishes.find((wish) => !wish.startsWith("."))?.replace("video/*", "video/mp4");
-  const extension = wishes.find((wish) => wish.startsWith("."))?.slice(1) ?? type?.match(/\w+$/)?.[0];
+  if (!specifiers.length) return undefined;
+  const type = specifiers.find((specifier) => !specifier.startsWith("."))?.replace("video/*", "video/mp4");
+  const extension = specifiers.find((specifier) => specifier.startsWith("."))?.slice(1) ?? type?.match(/\w+$/)?.[0];
   return { type: type ?? "application/octet-stream", names: [extension ?? "bin"], make: () => SAMPLE_TEXT };
 }
 
-/** @param {Sample} sample @param {string} wish */
-function isWishedFor({ type, names }, wish) {
-  if (wish.endsWith("/*")) return type.startsWith(wish.slice(0, -1));
+/** @param {Sample} sample @param {string} specifier */
+function isAccepted({ type, names }, specifier) {
+  if (specifier.endsWith("/*")) return type.startsWith(specifier.slice(0, -1));
   // This also takes other spellings, such as image/jpg, audio/x-wav and application/x-zip-compressed.
-  return type === wish || names.includes(wish.replace(/^\.|^\w+\/(x-)?|-compressed$/g, ""));
+  return type === specifier || names.includes(specifier.replace(/^\.|^\w+\/(x-)?|-compressed$/g, ""));
 }
 
 /** @param {HTMLInputElement} input */
@@ -98,10 +98,10 @@ function hintedSample(input) {
   const text = [input.name, input.id, input.ariaLabel, ...labels].join(" ");
   const words = text.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
   /** @param {string} word */
-  const isSaid = (word) => words.includes(word) || words.includes(`${word}s`);
+  const isMentioned = (word) => words.includes(word) || words.includes(`${word}s`);
   return (
-    SAMPLES.find(({ names }) => names.some(isSaid)) ??
-    SAMPLES.find(({ names }) => UPLOAD_HINTS[names[0]]?.split(" ").some(isSaid))
+    SAMPLES.find(({ names }) => names.some(isMentioned)) ??
+    SAMPLES.find(({ names }) => UPLOAD_HINTS[names[0]]?.split(" ").some(isMentioned))
   );
 }
 
@@ -112,7 +112,7 @@ function bytesOfBinary(binary) {
 
 /** @param {number} size In bytes, for each number. @param {number[]} numbers */
 function littleEndian(size, ...numbers) {
-  const bytes = numbers.flatMap((number) => Array.from({ length: size }, (_, place) => (number >>> (8 * place)) & 255));
+  const bytes = numbers.flatMap((number) => Array.from({ length: size }, (_, position) => (number >>> (8 * position)) & 255));
   return String.fromCharCode(...bytes);
 }
 

@@ -1,19 +1,19 @@
-// Whether a user could see an element, if need be after scrolling.
+// Whether a user could see and reach an element, if need be after scrolling: clipping, and modal dialogs.
 
 import { isWithin } from "./dom.js";
 
 /**
  * The part of a frame's viewport, and of the space around it, that scrolling can show.
- * @typedef {{left: number, top: number, right: number, bottom: number}} Sight
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Clip
  */
 
-/** @type {Sight} */
-export const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+/** @type {Clip} */
+export const UNCLIPPED = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
-/** @param {DOMRect} box @param {Sight} sight */
-export function isInSight(box, sight) {
-  const width = Math.min(box.right, sight.right) - Math.max(box.left, sight.left);
-  const height = Math.min(box.bottom, sight.bottom) - Math.max(box.top, sight.top);
+/** @param {DOMRect} box @param {Clip} clip */
+export function overlapsClip(box, clip) {
+  const width = Math.min(box.right, clip.right) - Math.max(box.left, clip.left);
+  const height = Math.min(box.bottom, clip.bottom) - Math.max(box.top, clip.top);
   // A single pixel is how text is hidden for all but screen readers.
   return width > 0 && height > 0 && width * height > 1;
 }
@@ -22,20 +22,20 @@ export function isInSight(box, sight) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {DOMRect} box
- * @param {Sight} outer What holds for the element itself.
- * @returns {Sight} What holds for its children.
+ * @param {Clip} outer The element's own clip.
+ * @returns {Clip} The clip of its children.
  */
-export function sightInside(element, style, box, outer) {
+export function clipInside(element, style, box, outer) {
   const view = element.ownerDocument.defaultView ?? window;
   if (element.localName === "html") {
     const left = style.direction === "rtl" ? -Infinity : -view.scrollX;
-    return { ...EVERYWHERE, left, top: -view.scrollY };
+    return { ...UNCLIPPED, left, top: -view.scrollY };
   }
   const { overflow } = style;
   if (overflow === "visible" || style.display === "inline" || style.display === "contents") return outer;
   const scrolls = overflow.includes("auto") || overflow.includes("scroll");
-  if (element.localName === "body") return scrolls ? EVERYWHERE : outer;
-  if (scrolls && isInSight(box, outer)) return EVERYWHERE;
+  if (element.localName === "body") return scrolls ? UNCLIPPED : outer;
+  if (scrolls && overlapsClip(box, outer)) return UNCLIPPED;
   return {
     left: Math.max(box.left, outer.left),
     top: Math.max(box.top, outer.top),
@@ -47,13 +47,13 @@ export function sightInside(element, style, box, outer) {
 /**
  * @param {Element} element
  * @param {string} position
- * @param {{sight: Sight, absoluteSight: Sight}} around
- * @returns {Sight}
+ * @param {{clip: Clip, absoluteClip: Clip}} around
+ * @returns {Clip}
  */
-export function sightFor(element, position, around) {
+export function clipFor(element, position, around) {
   // No ancestor clips what is in the top layer.
-  if (position === "absolute") return element.matches(":modal, :popover-open") ? EVERYWHERE : around.absoluteSight;
-  if (position !== "fixed") return around.sight;
+  if (position === "absolute") return element.matches(":modal, :popover-open") ? UNCLIPPED : around.absoluteClip;
+  if (position !== "fixed") return around.clip;
   const view = element.ownerDocument.defaultView ?? window;
   return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
 }
@@ -69,7 +69,7 @@ export function outsideModals(modals) {
   const topmost = new Map();
   for (const page of new Set(modals.map((modal) => modal.ownerDocument))) {
     const own = modals.filter((modal) => modal.ownerDocument === page);
-    topmost.set(page, (own.length > 1 && own.find(takesThePointer)) || own.at(-1));
+    topmost.set(page, (own.length > 1 && own.find(receivesPointer)) || own.at(-1));
   }
   /** @param {Element} element @returns {boolean} */
   const isOutside = (element) => {
@@ -85,15 +85,15 @@ export function outsideModals(modals) {
  * No API gives the order of the top layer, but hit testing passes over what is inert.
  * @param {HTMLElement} modal
  */
-function takesThePointer(modal) {
+function receivesPointer(modal) {
   const { x, y, width, height } = modal.getBoundingClientRect();
   const root = /** @type {Document | ShadowRoot} */ (modal.getRootNode());
-  // Its backdrop counts as itself, and covers the corner.
+  // A hit on its backdrop, which covers the viewport's corner, counts as a hit on it.
   return [[x + width / 2, y + height / 2], [0, 0]].some(([left, top]) => root.elementsFromPoint(left, top).includes(modal));
 }
 
 /** Whether Playwright counts it as visible, even if it is transparent or clipped. @param {Element} element */
-export function isDrawn(element) {
+export function isVisible(element) {
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
 }
