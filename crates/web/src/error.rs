@@ -43,13 +43,13 @@ pub enum Error {
     #[error("the Grid at {address} gave no browser: {reason}")]
     Grid { address: String, reason: String },
     #[error("the Grid is full, so this worker leaves its work to the others")]
-    StoodDown,
+    GridFull,
     #[error("cannot attach to the browser at {address}: {reason}")]
     Connect { address: String, reason: String },
     #[error(
         "the remote browser cannot open {url}: {reason}. If it is on another machine or in a container, that address is its own. Serve the app where the browser can reach it, and give that URL"
     )]
-    NotFromThere { url: String, reason: String },
+    LoopbackFromRemote { url: String, reason: String },
     #[error("there is no display to show the browser on. Leave out --headed, or set DISPLAY")]
     NoDisplay,
     #[error(

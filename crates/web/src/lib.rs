@@ -1,4 +1,19 @@
 //! A web app as a [`Target`](statewalk_core::Target), driven in a real browser.
+//!
+//! Start at `driver/app.rs` for the target, and at `driver/step.rs` for one step: aim, send input,
+//! wait for the page to settle, and read it. Modules import only downwards:
+//!
+//! | layer | modules |
+//! |---|---|
+//! | commands | `export`, `collect` |
+//! | the target | `driver` |
+//! | signing in | `auth` |
+//! | what can be done, and doing it | `actions` |
+//! | Chromium and Firefox | `browser` |
+//! | what a page shows and runs | `faults`, `snapshot`, `coverage` |
+//! | where the app is | `site`, `scope` |
+//! | what the user has given | `settings` |
+//! | basics | `wire`, `access`, `origin`, `scripts`, `error` |
 
 mod access;
 mod actions;
@@ -18,6 +33,8 @@ mod site;
 mod snapshot;
 mod wire;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Purpose, Secrets, ShellCommand, SignInStep,
     StorageState, Template,
@@ -32,3 +49,8 @@ pub use error::{BROWSER_ADVICE, Error};
 pub use export::{Export, export};
 pub use faults::WARNING_KINDS;
 pub use settings::{Pins, Remote, Settings, Strategy, Viewport};
+
+/// Ignores poisoning, so that a panic in one worker does not spread to the others.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

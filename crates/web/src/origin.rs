@@ -1,3 +1,5 @@
+//! Origins: the app's own, and the patterns of `--allow-origin`.
+
 use url::{Host, Position, Url};
 
 use crate::Error;
@@ -33,7 +35,7 @@ impl Origin {
 
     /// A URL as people and stored runs should see it: without query or fragment, and short.
     pub fn shorten(&self, url: &str) -> String {
-        let address = url.split(['?', '#']).next().unwrap_or(url);
+        let address = without_query(url);
         self.strip_from(address).chars().take(300).collect()
     }
 }
@@ -96,4 +98,9 @@ impl AllowedOrigin {
             if self.means_subdomains { front.ends_with('.') } else { front.is_empty() }
         })
     }
+}
+
+/// Also without the fragment.
+pub(crate) fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
 }

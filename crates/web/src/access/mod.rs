@@ -1,4 +1,5 @@
-//! What statewalk is given to get into an app. None of it is stored.
+//! The credentials and commands that the user gives to get into an app, and which parts of them are
+//! secrets. None of it is stored. Start at [`Access`]. Using them to sign in is `auth`'s job.
 
 mod storage;
 mod template;
@@ -38,7 +39,7 @@ pub struct Access {
     pub values: BTreeMap<String, String>,
     pub serve_command: Option<ShellCommand>,
     pub reset_command: Option<ShellCommand>,
-    /// Those of the texts above that were written with a `${NAME}`.
+    /// The texts above that were written with a `${NAME}`.
     pub templates: Vec<Template>,
 }
 
@@ -84,7 +85,7 @@ impl Access {
     }
 
     /// Whether what was given is clearly meant to sign someone in, unlike a cookie for consent or a
-    /// header for a proxy. `state` is its [`Access::initial_state`].
+    /// header for a proxy. `state` is its [`initial_state`](crate::scope::Scope::initial_state).
     pub(crate) fn includes_a_session(&self, state: &StorageState) -> bool {
         let is_session_header = |(name, _): &(String, String)| {
             let name = name.to_lowercase();

@@ -146,13 +146,13 @@ impl StorageState {
         self.cookies.is_empty() && self.origins.is_empty()
     }
 
-    /// Takes the place of all that was known of its origin.
+    /// Replaces all that was stored for its origin.
     pub(crate) fn replace_storage(&mut self, new: OriginStorage) {
         self.origins.retain(|old| old.origin != new.origin);
         self.origins.push(new);
     }
 
-    /// These replace earlier ones of the same name.
+    /// Replaces an earlier cookie of the same name.
     pub(crate) fn add_cookie(&mut self, new: Cookie) {
         self.cookies.retain(|old| !old.is_same_as(&new));
         self.cookies.push(new);

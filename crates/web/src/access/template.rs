@@ -1,4 +1,4 @@
-//! A text in which the user wrote `${NAME}`, with the place of each variable.
+//! A text in which the user wrote `${NAME}`, with the range of each variable.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ pub struct Template {
     pub purpose: Purpose,
     /// With the variables filled in.
     pub text: String,
-    /// Each one's name and place, in order.
+    /// Each variable's name and range in `text`, in order.
     pub variables: Vec<(String, Range<usize>)>,
 }
 
@@ -68,7 +68,7 @@ impl Template {
         self.variables.iter().map(|(name, range)| (name.as_str(), &self.text[range.clone()]))
     }
 
-    /// The place of the value, if the text holds this cookie, header or item.
+    /// The range of the value, if the text holds this cookie, header or item.
     pub(crate) fn range_of(
         &self,
         name: &str,

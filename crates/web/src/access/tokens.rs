@@ -14,7 +14,7 @@ use super::storage::StorageState;
 const MIN_NAMELESS_TOKEN: usize = 20;
 /// A longer list is the app's data, and searching it would slow each step. A guess.
 const MAX_LIST_LENGTH: usize = 40;
-/// How the place of a token in IndexedDB starts.
+/// How the location of a token in IndexedDB starts.
 const DATABASE_PREFIX: &str = "database";
 
 /// A cookie, a storage item or a field of the JSON in one, which may be part of a session.

@@ -1,4 +1,4 @@
-//! An action that raised a confirm or a prompt is offered again, with that question cancelled.
+//! An action that raised a confirm or a prompt gets a variant in which that dialog is cancelled.
 
 use rustc_hash::FxHashMap;
 use statewalk_core::Candidate;
@@ -9,12 +9,12 @@ use crate::snapshot::ordinal;
 const MAX_DECLINED: u32 = 3;
 const MARK: &str = ", declining ";
 
-/// How many questions each action has asked at most, by its key.
+/// The most dialogs that each action has raised, by its key.
 #[derive(Default)]
 pub(crate) struct DialogVariants(FxHashMap<String, u32>);
 
 impl DialogVariants {
-    /// Takes in how many questions a move has just asked, and returns the offers that are new.
+    /// Learns how many dialogs an action has just raised, and returns the variants that are new.
     pub fn learn(&mut self, performed: &Action, asked: u32) -> Vec<Candidate> {
         if asked == 0 || performed.declines.is_some() {
             return Vec::new();
@@ -25,7 +25,7 @@ impl DialogVariants {
         new.map(|nth| declining(performed, nth).candidate).collect()
     }
 
-    /// Takes in the key of a step that an earlier run took.
+    /// Learns from the key of a step that an earlier run took.
     pub fn learn_variant(&mut self, key: &str) {
         let Some((plain, nth)) = key.rsplit_once(MARK) else { return };
         let known = self.0.entry(plain.into()).or_default();

@@ -1,4 +1,4 @@
-//! Carries out gestures on a page.
+//! Carries out a gesture with real input, and waits for what it causes.
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -9,7 +9,8 @@ use super::recording::{RecordedAction, RecordingEntry, TargetElement};
 use super::{Direction, Gesture};
 use crate::Viewport;
 use crate::browser::{
-    AimOptions, AimResult, Arrival, BrowserError, Button, Chord, Input, Page, Point, clicks, typing,
+    ActionError, ActionResult, AimOptions, Arrival, BrowserError, BrowserResult, Button, Chord,
+    Input, Page, Point, clicks, typing,
 };
 use crate::snapshot::{Control, Form, PageModel, Rules, StyleClassifier};
 
@@ -17,20 +18,15 @@ use crate::snapshot::{Control, Form, PageModel, Rules, StyleClassifier};
 const DRAG_LENGTH: f64 = 400.0;
 const SWIPE_LENGTH: f64 = 250.0;
 const WHEEL_TURN: f64 = 360.0;
-
-/// Why a gesture was not made.
-pub(crate) enum ActionError {
-    Refused(String),
-    /// The page has replaced the element since it was read.
-    Replaced,
-    Browser(BrowserError),
-}
-
-impl From<BrowserError> for ActionError {
-    fn from(error: BrowserError) -> Self {
-        Self::Browser(error)
-    }
-}
+/// A drag begins with a short move, and a drop target gets events only from the second move over
+/// it.
+const STAGES_OF_A_DRAG: [f64; 4] = [0.1, 0.5, 0.98, 1.0];
+/// One choice may reveal more fields, and the page is read again after each combobox.
+const MAX_ROUNDS: usize = 12;
+/// A field that listens for keys may be masked, and take them only one by one.
+const MAX_REAL_KEYS: usize = 24;
+/// Most lists of suggestions have something for one of these.
+const SEARCHES: [&str; 2] = ["a", "e"];
 
 pub(crate) struct ActionExecutor<'a> {
     pub page: &'a mut Page,
@@ -39,11 +35,14 @@ pub(crate) struct ActionExecutor<'a> {
     /// See [`Values::plan`](statewalk_heuristics::forms::Values::plan).
     pub serial: u32,
     /// Set while tests are exported.
-    pub recording: Option<&'a mut Vec<RecordingEntry>>,
+    pub recording: &'a mut Option<Vec<RecordingEntry>>,
 }
 
+/// The keys of the fields that have had their turn.
+type FilledKeys = FxHashSet<String>;
+
 impl ActionExecutor<'_> {
-    pub fn observe(&mut self) -> Result<PageModel, BrowserError> {
+    pub fn observe(&mut self) -> BrowserResult<PageModel> {
         let mut dom = self.page.read()?;
         self.classifier.classify(&mut dom);
         let mut model = PageModel::of(dom, self.rules);
@@ -58,12 +57,10 @@ impl ActionExecutor<'_> {
         control: usize,
         gesture: &Gesture,
         declines: Option<u32>,
-    ) -> Result<Arrival, ActionError> {
+    ) -> ActionResult<Arrival> {
         self.page.begin_action(declines);
-        let is_on_control =
-            !matches!(gesture, Gesture::Back | Gesture::Reload | Gesture::ClosePopup);
-        self.page.attribute_dialogs(model, is_on_control.then_some(control));
-        match self.make(model, control, gesture) {
+        self.page.attribute_dialogs(model, (!gesture.is_return()).then_some(control));
+        match self.send_gesture(model, control, gesture) {
             // A gesture whose first part navigates has no page for its second.
             Ok(()) | Err(ActionError::Browser(BrowserError::Protocol(_))) => {}
             Err(error) => return Err(error),
@@ -79,14 +76,9 @@ impl ActionExecutor<'_> {
         })
     }
 
-    fn make(
-        &mut self,
-        model: &PageModel,
-        index: usize,
-        gesture: &Gesture,
-    ) -> Result<(), ActionError> {
+    fn send_gesture(&mut self, model: &PageModel, index: usize, gesture: &Gesture) -> ActionResult {
         let action = || RecordedAction::Gesture(gesture.clone());
-        if matches!(gesture, Gesture::Back | Gesture::Reload | Gesture::ClosePopup) {
+        if gesture.is_return() {
             self.record_on_page(action());
         }
         match gesture {
@@ -99,16 +91,13 @@ impl ActionExecutor<'_> {
             _ => {}
         }
         let control = model.dom.controls.get(index).ok_or(ActionError::Replaced)?;
-        // A click on something plain or on a wrapper must not land on a control that is avoided.
-        let avoids_inner_controls = !control.is_certain() || model.has_dangers();
-        let aiming = AimOptions {
-            avoids_inner_controls: avoids_inner_controls
-                && !matches!(
-                    gesture,
-                    Gesture::Hover | Gesture::Reveal | Gesture::HoverAndLeave | Gesture::Wheel(_)
-                ),
-            ..AimOptions::default()
-        };
+        // A click on a plain element or on a wrapper must not land on a control that is avoided.
+        let presses = !matches!(
+            gesture,
+            Gesture::Hover | Gesture::Reveal | Gesture::HoverAndLeave | Gesture::Wheel(_)
+        );
+        let avoids_inner_controls = presses && (!control.is_certain() || model.has_dangers());
+        let aiming = AimOptions { avoids_inner_controls, ..AimOptions::default() };
         let at = |spot: [f64; 2]| AimOptions { spot: Some(spot), ..aiming };
         let inputs = match gesture {
             Gesture::Click => clicks(self.point(control, aiming, gesture)?, Button::Left, 1),
@@ -117,11 +106,10 @@ impl ActionExecutor<'_> {
             }
             Gesture::DoubleClick => clicks(self.point(control, aiming, gesture)?, Button::Left, 2),
             Gesture::RightClick => clicks(self.point(control, aiming, gesture)?, Button::Right, 1),
-            Gesture::SelectText => clicks(
-                self.point(control, AimOptions { on_text: true, ..aiming }, gesture)?,
-                Button::Left,
-                3,
-            ),
+            Gesture::SelectText => {
+                let aiming = AimOptions { on_text: true, ..aiming };
+                clicks(self.point(control, aiming, gesture)?, Button::Left, 3)
+            }
             Gesture::Hover => return self.hover(control, aiming),
             Gesture::Reveal => vec![Input::Move(self.point(control, aiming, gesture)?)],
             Gesture::HoverAndLeave => {
@@ -148,15 +136,17 @@ impl ActionExecutor<'_> {
             }
             Gesture::Draw => {
                 let from = self.point(control, at([0.35, 0.35]), gesture)?;
-                let to = self.aim(control, AimOptions { no_scroll: true, ..at([0.65, 0.6]) })?;
+                let to =
+                    self.page.aim(control, AimOptions { no_scroll: true, ..at([0.65, 0.6]) })?;
                 return self.drag(from, to);
             }
             Gesture::DragOnto(target) => {
                 let target = model.control(*target);
-                self.aim(target, AimOptions::default())?;
+                self.page.aim(target, AimOptions::default())?;
                 let from = self.point(control, aiming, gesture)?;
-                let to =
-                    self.aim(target, AimOptions { no_scroll: true, ..AimOptions::default() })?;
+                let to = self
+                    .page
+                    .aim(target, AimOptions { no_scroll: true, ..AimOptions::default() })?;
                 return self.drag(from, to);
             }
             Gesture::ScrollThrough => return self.scroll(control, "scrollThrough"),
@@ -175,11 +165,11 @@ impl ActionExecutor<'_> {
                 vec![Input::KeyPress(Chord::of("Enter"))]
             }
             Gesture::Set(value) => {
-                self.aim(control, aiming)?;
+                self.page.aim(control, aiming)?;
                 return self.set(control, value);
             }
             Gesture::Select { option } => {
-                self.aim(control, aiming)?;
+                self.page.aim(control, aiming)?;
                 return self.select(control, *option);
             }
             Gesture::Fill { flavour, submit } => return self.fill(model, index, *flavour, *submit),
@@ -188,27 +178,19 @@ impl ActionExecutor<'_> {
         Ok(self.page.input(&inputs)?)
     }
 
-    fn aim(&mut self, control: &Control, aiming: AimOptions) -> Result<Point, ActionError> {
-        match self.page.aim(&control.handle, aiming)? {
-            AimResult::At(point) => Ok(point),
-            AimResult::Refused(reason) => Err(ActionError::Refused(reason)),
-            AimResult::Replaced => Err(ActionError::Replaced),
-        }
-    }
-
-    /// Aims where the gesture begins, and notes it.
+    /// Aims where the gesture begins, and records the gesture.
     fn point(
         &mut self,
         control: &Control,
         aiming: AimOptions,
         gesture: &Gesture,
-    ) -> Result<Point, ActionError> {
-        let point = self.aim(control, aiming)?;
+    ) -> ActionResult<Point> {
+        let point = self.page.aim(control, aiming)?;
         self.record(control, aiming, || RecordedAction::Gesture(gesture.clone()))?;
         Ok(point)
     }
 
-    fn set(&mut self, control: &Control, value: &str) -> Result<(), ActionError> {
+    fn set(&mut self, control: &Control, value: &str) -> ActionResult {
         self.record(control, AimOptions::default(), || {
             RecordedAction::Gesture(Gesture::Set(value.into()))
         })?;
@@ -221,23 +203,18 @@ impl ActionExecutor<'_> {
         control: &Control,
         function: &str,
         argument: Option<Value>,
-    ) -> Result<Value, ActionError> {
+    ) -> ActionResult<Value> {
         let arguments: Vec<Value> =
             std::iter::once(control.handle.index.into()).chain(argument).collect();
         Ok(self.page.call_reader(control.handle.frame.as_deref(), function, &arguments)?)
     }
 
-    fn click(&mut self, control: &Control) -> Result<(), ActionError> {
+    fn click(&mut self, control: &Control) -> ActionResult {
         let point = self.point(control, AimOptions::default(), &Gesture::Click)?;
         Ok(self.page.input(&clicks(point, Button::Left, 1))?)
     }
 
-    fn type_into(
-        &mut self,
-        control: &Control,
-        text: &str,
-        real_keys: usize,
-    ) -> Result<(), ActionError> {
+    fn type_into(&mut self, control: &Control, text: &str, real_keys: usize) -> ActionResult {
         // Without the focus, the keys would go to the page.
         if self.call(control, "readyToType", None)? == true {
             self.record(control, AimOptions::default(), || RecordedAction::typing(control, text))?;
@@ -246,7 +223,7 @@ impl ActionExecutor<'_> {
         Ok(())
     }
 
-    fn select(&mut self, control: &Control, option: usize) -> Result<(), ActionError> {
+    fn select(&mut self, control: &Control, option: usize) -> ActionResult {
         self.record(control, AimOptions::default(), || RecordedAction::choosing(control, option))?;
         if let Some(arrow) = self.call(control, "readyToSelect", Some(option.into()))?.as_str() {
             self.page.input(&[Input::KeyPress(Chord::of(arrow))])?;
@@ -254,19 +231,19 @@ impl ActionExecutor<'_> {
         self.call(control, "finishSelecting", Some(option.into())).map(drop)
     }
 
-    fn press(&mut self, control: &Control, keys: &str) -> Result<(), ActionError> {
+    fn press(&mut self, control: &Control, keys: &str) -> ActionResult {
         let chord = Chord::of(keys);
         if !control.is_page() {
-            self.aim(control, AimOptions::default())?;
+            self.page.aim(control, AimOptions::default())?;
         }
         self.call(control, "readyToPress", Some((!chord.text().is_empty()).into()))?;
         self.record_key(control, keys)?;
         Ok(self.page.input(&[Input::KeyPress(chord)])?)
     }
 
-    fn scroll(&mut self, control: &Control, how: &str) -> Result<(), ActionError> {
+    fn scroll(&mut self, control: &Control, how: &str) -> ActionResult {
         if !control.is_page() {
-            self.aim(control, AimOptions::default())?;
+            self.page.aim(control, AimOptions::default())?;
         }
         self.page.expect_frame();
         self.record(control, AimOptions::default(), || RecordedAction::ScrollTo(0.0))?;
@@ -275,8 +252,8 @@ impl ActionExecutor<'_> {
         Ok(())
     }
 
-    fn hover(&mut self, control: &Control, aiming: AimOptions) -> Result<(), ActionError> {
-        let point = self.aim(control, aiming)?;
+    fn hover(&mut self, control: &Control, aiming: AimOptions) -> ActionResult {
+        let point = self.page.aim(control, aiming)?;
         // The pointer cannot enter what it is already on.
         let is_there = self.call(control, "isHovered", None)? == true;
         if is_there {
@@ -290,7 +267,7 @@ impl ActionExecutor<'_> {
     }
 
     /// Each move is sent by itself, since the browser merges those that wait together.
-    fn drag(&mut self, from: Point, to: Point) -> Result<(), ActionError> {
+    fn drag(&mut self, from: Point, to: Point) -> ActionResult {
         self.record_travel(from, to);
         self.page.input(&[Input::Move(from), Input::Down(from, Button::Left, 1)])?;
         for stage in STAGES_OF_A_DRAG {
@@ -300,7 +277,7 @@ impl ActionExecutor<'_> {
         Ok(self.page.input(&[Input::Up(to, Button::Left, 1)])?)
     }
 
-    fn swipe(&mut self, from: Point, to: Point) -> Result<(), ActionError> {
+    fn swipe(&mut self, from: Point, to: Point) -> ActionResult {
         self.record_travel(from, to);
         self.page.input(&[Input::TouchStart(from)])?;
         for stage in [0.3, 0.7, 1.0] {
@@ -326,29 +303,7 @@ impl ActionExecutor<'_> {
     }
 }
 
-/// A drag begins with a short move, and a target hears of it only from the second move over it.
-const STAGES_OF_A_DRAG: [f64; 4] = [0.1, 0.5, 0.98, 1.0];
-
-fn shift(direction: Direction) -> Point {
-    let (x, y) = match direction {
-        Direction::Right => (1.0, 0.0),
-        Direction::Down => (0.0, 1.0),
-        Direction::Left => (-1.0, 0.0),
-        Direction::Up => (0.0, -1.0),
-    };
-    Point { x, y }
-}
-
-/// One choice may reveal more fields, and each combobox needs a reading of its own.
-const MAX_ROUNDS: usize = 12;
-/// A field that listens for keys may be masked, and take them only one by one.
-const MAX_REAL_KEYS: usize = 24;
-/// Most lists of suggestions have something for one of these.
-const SEARCHES: [&str; 2] = ["a", "e"];
-
-/// The keys of the fields that have had their turn.
-type Done = FxHashSet<String>;
-
+/// Filling in a whole form, which is read again as it grows, and sending it.
 impl ActionExecutor<'_> {
     fn fill(
         &mut self,
@@ -356,13 +311,13 @@ impl ActionExecutor<'_> {
         first: usize,
         flavour: Flavour,
         submit: usize,
-    ) -> Result<(), ActionError> {
+    ) -> ActionResult {
         let Some(form) = model.forms.iter().find(|form| form.fields.contains(&first)) else {
             return Err(ActionError::Replaced);
         };
         // A form under a dialog is not filled.
-        self.aim(model.control(first), AimOptions::default())?;
-        let mut done = Done::default();
+        self.page.aim(model.control(first), AimOptions::default())?;
+        let mut done = FilledKeys::default();
         self.enter_all(model, form, flavour, &mut done)?;
         for round in 1..=MAX_ROUNDS {
             let Some(model) = self.observe_again()? else { break };
@@ -378,7 +333,7 @@ impl ActionExecutor<'_> {
     }
 
     /// `None` if the app has gone elsewhere.
-    fn observe_again(&mut self) -> Result<Option<PageModel>, ActionError> {
+    fn observe_again(&mut self) -> ActionResult<Option<PageModel>> {
         let has_stayed = matches!(self.page.settle()?, Arrival::Settled { .. });
         Ok(has_stayed.then(|| self.observe()).transpose()?)
     }
@@ -389,8 +344,8 @@ impl ActionExecutor<'_> {
         model: &PageModel,
         form: &Form,
         flavour: Flavour,
-        done: &mut Done,
-    ) -> Result<bool, ActionError> {
+        done: &mut FilledKeys,
+    ) -> ActionResult<bool> {
         let (controls, fields) = model.open_fields(form);
         let plan = self.rules.values.plan(&fields, flavour, self.serial);
         let mut entered = false;
@@ -411,18 +366,15 @@ impl ActionExecutor<'_> {
         Ok(entered)
     }
 
-    fn enter(
-        &mut self,
-        model: &PageModel,
-        control: &Control,
-        entry: &Entry,
-    ) -> Result<(), ActionError> {
+    fn enter(&mut self, model: &PageModel, control: &Control, entry: &Entry) -> ActionResult {
         match entry {
             // The browser's file chooser is answered when the page settles.
             Entry::Tick(_) | Entry::Upload => return self.click(control),
             Entry::Pick(text) => return self.pick(model, control, text.as_deref()),
             Entry::Text(_) if control.is_field_of(&["editor"]) => self.click(control)?,
-            Entry::Text(_) | Entry::Choose(_) => _ = self.aim(control, AimOptions::default())?,
+            Entry::Text(_) | Entry::Choose(_) => {
+                _ = self.page.aim(control, AimOptions::default())?
+            }
         }
         match entry {
             Entry::Choose(option) => self.select(control, *option),
@@ -442,7 +394,7 @@ impl ActionExecutor<'_> {
         before: &PageModel,
         combobox: &Control,
         wanted: Option<&str>,
-    ) -> Result<(), ActionError> {
+    ) -> ActionResult {
         let known: FxHashSet<&str> =
             before.locators.iter().map(|locator| locator.key.as_str()).collect();
         self.click(combobox)?;
@@ -471,22 +423,21 @@ impl ActionExecutor<'_> {
         Ok(())
     }
 
-    fn send(&mut self, model: &PageModel, form: &Form, submit: usize) -> Result<(), ActionError> {
+    fn send(&mut self, model: &PageModel, form: &Form, submit: usize) -> ActionResult {
         let sent = match form.submits.get(submit) {
             Some(button) if model.may_use(*button) => self.click(model.control(*button)),
             Some(_) => Ok(()),
             None => self.send_by_keys(model, form),
         };
         // The fields were filled all the same.
-        sent.or_else(
-            |error| {
-                if matches!(error, ActionError::Browser(_)) { Err(error) } else { Ok(()) }
-            },
-        )
+        match sent {
+            Err(ActionError::Browser(_)) => sent,
+            _ => Ok(()),
+        }
     }
 
     /// Many forms enable their button only once the last field is left. Others have none.
-    fn send_by_keys(&mut self, model: &PageModel, form: &Form) -> Result<(), ActionError> {
+    fn send_by_keys(&mut self, model: &PageModel, form: &Form) -> ActionResult {
         let first = &model.locators[form.fields[0]].key;
         self.call(model.control(0), "readyToPress", Some(true.into()))?;
         self.record_on_page(RecordedAction::Blur);
@@ -511,8 +462,9 @@ impl ActionExecutor<'_> {
     }
 }
 
+/// Recording, so that what was done can be exported as a test.
 impl ActionExecutor<'_> {
-    pub fn open(&mut self, url: &str) -> Result<Arrival, BrowserError> {
+    pub fn open(&mut self, url: &str) -> BrowserResult<Arrival> {
         self.record_on_page(RecordedAction::Open(url.into()));
         self.page.open(url)
     }
@@ -521,24 +473,24 @@ impl ActionExecutor<'_> {
         self.write(action, Some(TargetElement::default()));
     }
 
-    /// Comes before the input, which may take the element away.
+    /// Must come before the input, which may remove the element.
     fn record(
         &mut self,
         control: &Control,
         aiming: AimOptions,
         action: impl FnOnce() -> RecordedAction,
-    ) -> Result<(), ActionError> {
+    ) -> ActionResult {
         self.record_at(control, "locateControl", Some(json!(aiming)), action)
     }
 
-    /// Notes a key, with the element that has the focus.
-    fn record_key(&mut self, control: &Control, chord: &str) -> Result<(), ActionError> {
+    /// Records a key, with the element that has the focus.
+    fn record_key(&mut self, control: &Control, chord: &str) -> ActionResult {
         self.record_at(control, "locateFocus", None, || {
             RecordedAction::Gesture(Gesture::Press(chord.into()))
         })
     }
 
-    /// Completes the latest note with what is known only afterwards.
+    /// Completes the latest entry with what is known only afterwards.
     fn amend_last(&mut self, change: impl FnOnce(&mut RecordingEntry)) {
         if let Some(entry) = self.recording.as_mut().and_then(|all| all.last_mut()) {
             change(entry);
@@ -555,7 +507,7 @@ impl ActionExecutor<'_> {
         function: &str,
         argument: Option<Value>,
         action: impl FnOnce() -> RecordedAction,
-    ) -> Result<(), ActionError> {
+    ) -> ActionResult {
         if self.recording.is_some() {
             let element = match self.call(control, function, argument) {
                 Ok(answer) => TargetElement::deserialize(answer).ok(),
@@ -572,7 +524,7 @@ impl ActionExecutor<'_> {
     }
 
     fn write(&mut self, action: RecordedAction, element: Option<TargetElement>) {
-        if let Some(recording) = &mut self.recording {
+        if let Some(recording) = self.recording {
             recording.push(RecordingEntry {
                 action,
                 element,
@@ -581,4 +533,14 @@ impl ActionExecutor<'_> {
             });
         }
     }
+}
+
+fn shift(direction: Direction) -> Point {
+    let (x, y) = match direction {
+        Direction::Right => (1.0, 0.0),
+        Direction::Down => (0.0, 1.0),
+        Direction::Left => (-1.0, 0.0),
+        Direction::Up => (0.0, -1.0),
+    };
+    Point { x, y }
 }

@@ -1,6 +1,7 @@
-//! The actions that a page allows, each with its key, its words and its promise.
+//! Lists the actions that a page allows, each with a key for replays, a label for people and a
+//! prior for the planner. Keys are stored in runs and baselines, so their wording must not change.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::RELOAD;
@@ -10,16 +11,41 @@ use statewalk_heuristics::forms::{Entry, Field, Flavour, Values};
 use statewalk_heuristics::words::{Topic, says};
 use statewalk_style::Event;
 
+use super::Direction::{Down, Left, Right, Up};
+use super::priors::{self, Prior};
 use super::{Action, Direction, Gesture};
 use crate::Strategy;
-use crate::snapshot::{Affordance, Control, Evidence, Form, PageModel, count, quote};
+use crate::lock;
+use crate::snapshot::{Affordance, Control, Form, PageModel, count, quote};
 
-const PRIOR_OF_GOING_BACK: f32 = 0.02;
-const PRIOR_OF_RELOADING: f32 = 0.01;
-/// Above the others, since it is the way on.
-const PRIOR_OF_CLOSING_A_POPUP: f32 = 0.1;
+const MAX_DROP_TARGETS: usize = 4;
+const SPOTS: [(&str, [f64; 2]); 8] = [
+    ("top left", [0.12, 0.12]),
+    ("top right", [0.88, 0.12]),
+    ("bottom left", [0.12, 0.88]),
+    ("bottom right", [0.88, 0.88]),
+    ("top", [0.5, 0.15]),
+    ("left", [0.15, 0.5]),
+    ("right", [0.85, 0.5]),
+    ("bottom", [0.5, 0.85]),
+];
+/// More than this are links to data, such as related products or the next month, and may never end.
+const MAX_SECTIONS: usize = 50;
+const MAX_TOOLS_AT_ONCE: usize = 6;
+/// On the path of a stroke, so that a click hits what the stroke has drawn.
+const SPOT_ON_THE_STROKE: [f64; 2] = [0.5, 0.475];
+const AWKWARD_FLAVOURS: [(Flavour, &str); 4] = [
+    (Flavour::Empty, "empty"),
+    (Flavour::Odd, "odd"),
+    (Flavour::Long, "long"),
+    (Flavour::Extreme, "extreme"),
+];
+const MAX_OPTIONS: usize = 12;
+const MAX_ENTRIES_NAMED: usize = 5;
+const MAX_VALUE_SHOWN: usize = 40;
+const ARROWS: [&str; 4] = ["ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft"];
 
-/// What offers depend on besides the page.
+/// What actions depend on besides the page.
 #[derive(Clone, Copy)]
 pub(crate) struct GeneratorContext<'a> {
     pub strategy: Strategy,
@@ -28,7 +54,7 @@ pub(crate) struct GeneratorContext<'a> {
     pub serial: u32,
     /// The app's own server answers for the paths that its script makes up.
     pub has_server: bool,
-    /// What was on the screen before. It changes what offers promise, and never which there are.
+    /// What was on the screen before. It changes priors, and never which actions there are.
     pub earlier: Option<&'a PageModel>,
     pub sections: &'a Sections,
 }
@@ -43,12 +69,12 @@ pub(crate) fn generate(model: &PageModel, context: GeneratorContext) -> Vec<Acti
         model.indices().partition(|index| model.control(*index).is_virtual);
     // The engine takes only the first few rows that are new, and the last is the likeliest to differ.
     for control in others.into_iter().chain(reused.into_iter().rev()) {
-        generator.add_pointing(control);
-        generator.add_entering(control);
-        generator.add_pressing(control);
+        generator.add_pointer_actions(control);
+        generator.add_field_actions(control);
+        generator.add_key_actions(control);
     }
-    model.forms.iter().for_each(|form| generator.add_filling(form));
-    generator.add_returning();
+    model.forms.iter().for_each(|form| generator.add_form_actions(form));
+    generator.add_history_actions();
     generator.add_harmful_answers();
     generator.actions
 }
@@ -59,9 +85,22 @@ struct ActionGenerator<'a> {
     actions: Vec<Action>,
 }
 
-/// How much an action promises, for the first control of its kind.
-#[derive(Clone, Copy)]
-struct Prior(ActionKind, f32);
+/// The items of a navigation look alike on purpose, so they are told apart by where they lead.
+/// These are the first such destinations that any browser of the run has seen.
+#[derive(Default)]
+pub(crate) struct Sections(Mutex<FxHashSet<Fingerprint>>);
+
+impl Sections {
+    /// `None` for a destination that comes too late to be a section.
+    fn signature_of(&self, destination: &str) -> Option<Fingerprint> {
+        let signature = Fingerprint::of(&mask::route(destination));
+        let mut known = lock(&self.0);
+        if known.len() < MAX_SECTIONS {
+            known.insert(signature);
+        }
+        known.get(&signature).copied()
+    }
+}
 
 impl ActionGenerator<'_> {
     /// `verb` starts the key, and `wording` goes before and after the control in the label.
@@ -71,10 +110,10 @@ impl ActionGenerator<'_> {
         gesture: Gesture,
         verb: &str,
         wording: (&str, &str),
-        promise: Prior,
+        prior: Prior,
     ) -> &mut Candidate {
         let (element, locator) = (self.model.control(control), &self.model.locators[control]);
-        let Prior(kind, prior) = promise;
+
         // "Save" may be avoided on one user's page and not on the next, though their route is one.
         let mark = if self.model.may_use(control) { "" } else { ", avoided" };
         let signature = Fingerprint::of(verb.split(' ').next().unwrap_or(verb));
@@ -82,11 +121,9 @@ impl ActionGenerator<'_> {
             key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
             signature: signature.and(element.signature.into()).and(element.handlers.into()),
-            // The fifth "Delete" of a list promises less than the first, and so does "Item 5".
-            prior: prior
-                / (locator.position as f32).max((locator.ordinal_among_similar as f32).sqrt()),
+            prior: prior.weight_at(locator),
             withheld: self.model.withheld[control].map(str::to_owned),
-            kind,
+            kind: prior.0,
         };
         let stable_key = locator.stable_key.as_ref().and_then(|own| match gesture {
             Gesture::DragOnto(target) => Some(format!(
@@ -105,10 +142,8 @@ impl ActionGenerator<'_> {
         control: usize,
         gesture: Gesture,
     ) -> &mut Candidate {
-        &mut self
-            .actions
-            .push_mut(Action { candidate, stable_key, control, gesture, declines: None })
-            .candidate
+        let action = Action { candidate, stable_key, control, gesture, declines: None };
+        &mut self.actions.push_mut(action).candidate
     }
 
     /// These are never taken. They are there so that the report lists them as avoided.
@@ -120,103 +155,52 @@ impl ActionGenerator<'_> {
                 label: format!("accept the dialog of {}", locator.label),
                 signature: Fingerprint::of(&key),
                 key,
-                prior: 0.0,
+                prior: priors::NEVER.1,
                 withheld: Some(why.into()),
-                kind: ActionKind::Extra,
+                kind: priors::NEVER.0,
             };
             self.push(candidate, None, control, Gesture::Click);
         }
     }
 
-    fn add_returning(&mut self) {
+    fn add_history_actions(&mut self) {
         let dom = &self.model.dom;
         let can_reload = !dom.was_posted
             && dom.url.starts_with("http")
             && (self.context.has_server || !dom.is_path_by_script);
         let all = [
-            (dom.can_go_back, Gesture::Back, "go back", PRIOR_OF_GOING_BACK),
-            (can_reload, Gesture::Reload, RELOAD, PRIOR_OF_RELOADING),
-            (dom.is_popup, Gesture::ClosePopup, "close the popup", PRIOR_OF_CLOSING_A_POPUP),
+            (dom.can_go_back, Gesture::Back, "go back", priors::GOING_BACK),
+            (can_reload, Gesture::Reload, RELOAD, priors::RELOADING),
+            (dom.is_popup, Gesture::ClosePopup, "close the popup", priors::CLOSING_A_POPUP),
         ];
-        for (_, gesture, words, prior) in all.into_iter().filter(|(is_possible, ..)| *is_possible) {
-            let kind = if gesture == Gesture::ClosePopup {
-                ActionKind::Shortcut
-            } else {
-                ActionKind::Return
-            };
+        for (_, gesture, words, Prior(kind, prior)) in all.into_iter().filter(|it| it.0) {
             let (key, label, signature) = (words.into(), words.into(), Fingerprint::of(words));
-            self.push(
-                Candidate { key, label, signature, prior, withheld: None, kind },
-                Some(words.into()),
-                0,
-                gesture,
-            );
+            let candidate = Candidate { key, label, signature, prior, withheld: None, kind };
+            self.push(candidate, Some(words.into()), 0, gesture);
         }
     }
 }
 
-const MAX_DROP_TARGETS: usize = 4;
-/// "Cancel" takes away what there is to try beside it.
-const SHARE_OF_A_RETREAT: f32 = 0.45;
-/// The model is never so sure that it outweighs what the listeners say.
-const BELIEVED_CHANCES: (f32, f32) = (0.25, 0.9);
-const SPOTS: [(&str, [f64; 2]); 8] = [
-    ("top left", [0.12, 0.12]),
-    ("top right", [0.88, 0.12]),
-    ("bottom left", [0.12, 0.88]),
-    ("bottom right", [0.88, 0.88]),
-    ("top", [0.5, 0.15]),
-    ("left", [0.15, 0.5]),
-    ("right", [0.85, 0.5]),
-    ("bottom", [0.5, 0.85]),
-];
-
+/// The mouse and the finger.
 impl ActionGenerator<'_> {
-    fn add_pointing(&mut self, index: usize) {
+    fn add_pointer_actions(&mut self, index: usize) {
         let control = self.model.control(index);
-        let mut sure = if control.evidence == Evidence::Style { 0.8 } else { 1.0 };
-        if self.model.topics[index].has(Topic::Retreat) {
-            sure *= SHARE_OF_A_RETREAT;
-        }
+        let is_cancel = self.model.says(index, Topic::Retreat);
         for each in &control.uses {
-            // Most gestures take longer than a click, and more often do nothing new.
-            let share = match each {
-                Affordance::Click
-                | Affordance::DoubleClick
-                | Affordance::RightClick
-                | Affordance::Draw
-                | Affordance::DragAndDrop => 1.0,
-                Affordance::Reveal
-                | Affordance::Tap
-                | Affordance::SelectText
-                | Affordance::Scroll => 0.7,
-                Affordance::Hover | Affordance::Swipe | Affordance::Drag | Affordance::Wheel => 0.3,
-            };
-            self.add_use(index, *each, Prior(ActionKind::Control, sure * share));
+            self.add_gestures(index, *each, priors::known(*each, control.evidence, is_cancel));
         }
-        // What may not be used need not be guessed at either.
+        // An avoided control gets no guessed gestures.
         for each in control.guesses.iter().filter(|_| self.model.may_use(index)) {
-            let prior = match (control.evidence, each) {
-                (_, Affordance::Scroll) => 0.3,
-                (Evidence::Mention, Affordance::Click) => 0.6,
-                // Few pages listen for these without meaning something by it.
-                (_, Affordance::DoubleClick | Affordance::RightClick) => 0.1,
-                (Evidence::Far, _) => 0.01,
-                (Evidence::Mention, _) | (_, Affordance::Click | Affordance::Draw) => 0.1,
-                _ => 0.04,
-            };
-            let prediction = each.event().and_then(|event| control.prediction(event));
-            let prior = prediction.map_or(prior, |prediction| updated(prior, prediction.chance));
-            self.add_use(index, *each, Prior(ActionKind::Guess, prior));
+            let chance = each.event().and_then(|event| Some(control.prediction(event)?.chance));
+            self.add_gestures(index, *each, priors::guessed(*each, control.evidence, chance));
         }
     }
 
-    fn add_use(&mut self, index: usize, what: Affordance, promise: Prior) {
-        let Prior(kind, prior) = promise;
-        let extra = Prior(ActionKind::Extra, prior / 4.0);
-        let mut plain = |gesture, verb| _ = self.add(index, gesture, verb, (verb, ""), promise);
+    fn add_gestures(&mut self, index: usize, what: Affordance, prior: Prior) {
+        let (kind, extra) = (prior.0, prior.extra(priors::VARIATION_FACTOR));
+        let mut plain = |gesture, verb| _ = self.add(index, gesture, verb, (verb, ""), prior);
         match what {
-            Affordance::Click => self.add_click(index, promise),
+            Affordance::Click => self.add_click(index, prior),
             Affordance::DoubleClick => plain(Gesture::DoubleClick, "double-click"),
             Affordance::RightClick => plain(Gesture::RightClick, "right-click"),
             Affordance::Hover => plain(Gesture::Hover, "hover over"),
@@ -230,7 +214,7 @@ impl ActionGenerator<'_> {
             Affordance::Draw => {
                 plain(Gesture::Draw, "drag across");
                 if kind == ActionKind::Control {
-                    self.add_uses_of_tools(index);
+                    self.add_tool_gestures(index);
                 }
                 for (place, spot) in SPOTS {
                     let verb = format!("click the {place} of");
@@ -238,62 +222,47 @@ impl ActionGenerator<'_> {
                 }
             }
             Affordance::Swipe => {
-                let ways = [
-                    (Direction::Left, promise),
-                    (Direction::Right, promise),
-                    (Direction::Down, extra),
-                    (Direction::Up, extra),
-                ];
-                self.add_ways(index, "swipe", Gesture::Swipe, &ways);
+                let variants = [(Left, prior), (Right, prior), (Down, extra), (Up, extra)];
+                self.add_directions(index, "swipe", Gesture::Swipe, &variants);
             }
             Affordance::Wheel => {
-                let ways = [(Direction::Down, promise), (Direction::Up, promise)];
-                self.add_ways(index, "turn the wheel", Gesture::Wheel, &ways);
+                let variants = [(Down, prior), (Up, prior)];
+                self.add_directions(index, "turn the wheel", Gesture::Wheel, &variants);
             }
             Affordance::Drag => {
-                let ways = [
-                    (Direction::Right, promise),
-                    (Direction::Down, promise),
-                    (Direction::Left, extra),
-                    (Direction::Up, extra),
-                ];
-                let tried = if kind == ActionKind::Guess { 2 } else { ways.len() };
-                self.add_ways(index, "drag", Gesture::Drag, &ways[..tried]);
-                // Nothing says that it is meant to be dropped anywhere.
-                self.add_drops(index, Prior(ActionKind::Extra, prior / 2.0), tried / 2);
+                let variants = [(Right, prior), (Down, prior), (Left, extra), (Up, extra)];
+                let tried = if kind == ActionKind::Guess { 2 } else { variants.len() };
+                self.add_directions(index, "drag", Gesture::Drag, &variants[..tried]);
+                self.add_drops(index, prior.extra(priors::GUESSED_DROP_FACTOR), tried / 2);
             }
             Affordance::DragAndDrop => {
-                if !self.add_drops(index, promise, MAX_DROP_TARGETS) {
-                    self.add_ways(
-                        index,
-                        "drag",
-                        Gesture::Drag,
-                        &[(Direction::Right, extra), (Direction::Down, extra)],
-                    );
+                if !self.add_drops(index, prior, MAX_DROP_TARGETS) {
+                    let variants = [(Right, extra), (Down, extra)];
+                    self.add_directions(index, "drag", Gesture::Drag, &variants);
                 }
             }
         }
     }
 
-    fn add_ways(
+    fn add_directions(
         &mut self,
         index: usize,
         verb: &str,
         gesture: fn(Direction) -> Gesture,
-        ways: &[(Direction, Prior)],
+        variants: &[(Direction, Prior)],
     ) {
-        for (direction, promise) in ways {
+        for (direction, prior) in variants {
             let key = format!("{verb} {}", direction.word());
             let (before, after) = match verb {
                 "drag" => (verb.to_owned(), format!(" {}", direction.word())),
                 _ => (format!("{key} on"), String::new()),
             };
-            self.add(index, gesture(*direction), &key, (&before, &after), *promise);
+            self.add(index, gesture(*direction), &key, (&before, &after), *prior);
         }
     }
 
     /// Returns whether there is anywhere to drop it.
-    fn add_drops(&mut self, source: usize, promise: Prior, most: usize) -> bool {
+    fn add_drops(&mut self, source: usize, prior: Prior, most: usize) -> bool {
         let model = self.model;
         let is_target = |index: &usize| {
             *index != source && model.control(*index).is_drop_target && model.may_use(*index)
@@ -309,62 +278,25 @@ impl ActionGenerator<'_> {
             let onto = &model.locators[*target];
             let (verb, after) =
                 (format!("drag onto {} from", onto.key), format!(" onto {}", onto.label));
-            self.add(source, Gesture::DragOnto(*target), &verb, ("drag", &after), promise);
+            self.add(source, Gesture::DragOnto(*target), &verb, ("drag", &after), prior);
         }
         !targets.is_empty()
     }
-}
 
-/// Bayes' rule. The model was trained on even classes, so its odds are a ratio of likelihoods.
-fn updated(prior: f32, chance: f32) -> f32 {
-    let chance = chance.clamp(BELIEVED_CHANCES.0, BELIEVED_CHANCES.1);
-    prior * chance / (prior * chance + (1.0 - prior) * (1.0 - chance))
-}
-
-/// Loading a page of another kind runs more new code than most clicks do.
-const LEAD: f32 = 1.1;
-/// More than this are links to data, such as related products or the next month, and may never end.
-const MAX_SECTIONS: usize = 50;
-
-/// The first destinations that any browser of the run has seen in a navigation.
-#[derive(Default)]
-pub(crate) struct Sections(Mutex<FxHashSet<Fingerprint>>);
-
-impl Sections {
-    /// `None` for a destination that comes too late to be a section.
-    fn signature_of(&self, destination: &str) -> Option<Fingerprint> {
-        let signature = Fingerprint::of(&mask::route(destination));
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.len() < MAX_SECTIONS {
-            known.insert(signature);
-        }
-        known.get(&signature).copied()
-    }
-}
-
-impl ActionGenerator<'_> {
-    fn add_click(&mut self, index: usize, promise: Prior) {
+    fn add_click(&mut self, index: usize, prior: Prior) {
         let destination = self.model.control(index).section.as_deref();
         let signature =
             destination.and_then(|destination| self.context.sections.signature_of(destination));
-        let candidate = self.add(index, Gesture::Click, "click", ("click", ""), promise);
+        let candidate = self.add(index, Gesture::Click, "click", ("click", ""), prior);
         if let Some(signature) = signature {
             candidate.signature = signature;
-            candidate.prior *= LEAD;
+            candidate.prior *= priors::SECTION_FACTOR;
         }
     }
-}
 
-const MAX_TOOLS_AT_ONCE: usize = 6;
-/// For a stroke and a click. They must come before the next tool is chosen.
-const PRIORS: [f32; 2] = [1.5, 1.2];
-/// What was marked before the surface came up is more often a setting than its tool.
-const SHARE_OF_AN_OLD_CHOICE: f32 = 0.1;
-/// On the way of a stroke, so that it hits what one has drawn.
-const SPOT: [f64; 2] = [0.5, 0.475];
-
-impl ActionGenerator<'_> {
-    fn add_uses_of_tools(&mut self, surface: usize) {
+    /// What a canvas does depends on the selected tool, and selecting one seldom makes a new state.
+    /// So each tool gets gestures of its own.
+    fn add_tool_gestures(&mut self, surface: usize) {
         let model = self.model;
         if !is_for_tools(model, surface) {
             return;
@@ -375,53 +307,25 @@ impl ActionGenerator<'_> {
             let is_old = self.context.earlier.is_some_and(|earlier| {
                 chosen(earlier).any(|other| earlier.locators[other].key == tool.key)
             });
-            let share = if is_old { SHARE_OF_AN_OLD_CHOICE } else { 1.0 };
-            let ways = [(Gesture::Draw, "drag across"), (Gesture::ClickAt(SPOT), "click")];
-            for ((gesture, verb), prior) in ways.into_iter().zip(PRIORS) {
+            let factor = if is_old { priors::OLD_TOOL_FACTOR } else { 1.0 };
+            let variants = [
+                (Gesture::Draw, "drag across", priors::STROKE_WITH_A_TOOL),
+                (Gesture::ClickAt(SPOT_ON_THE_STROKE), "click", priors::CLICK_WITH_A_TOOL),
+            ];
+            for (gesture, verb, prior) in variants {
                 let (key, after) =
                     (format!("{verb} with {name} on"), format!(" with {}", tool.label));
-                let promise = Prior(ActionKind::Extra, prior * share);
-                let candidate = self.add(surface, gesture, &key, (verb, &after), promise);
+                let candidate =
+                    self.add(surface, gesture, &key, (verb, &after), prior.extra(factor));
                 candidate.signature = Fingerprint::of(&key);
             }
         }
     }
 }
 
-/// One that is named by its text is a page to select from, and more of a kind do the same.
-fn is_for_tools(model: &PageModel, surface: usize) -> bool {
-    let control = model.control(surface);
-    let is_blank = control.name.is_empty() || ["canvas", "svg"].contains(&control.tag.as_str());
-    control.listeners != 0 && is_blank && model.locators[surface].position == 1
-}
-
-fn chosen(model: &PageModel) -> impl Iterator<Item = usize> {
-    model.indices().filter(|index| {
-        let control = model.control(*index);
-        control.is_chosen && control.href.is_none()
-    })
-}
-
-/// Text comes early, since buttons often act on it, and a whole form before its fields.
-const TYPING: Prior = Prior(ActionKind::Control, 1.5);
-const TYPING_IN_A_FORM: Prior = Prior(ActionKind::Control, 0.5);
-const FILLING: Prior = Prior(ActionKind::Control, 1.6);
-/// Right after the valid values, in case that those were refused.
-const FILLING_BY_HINTS: Prior = Prior(ActionKind::Control, 1.5);
-const FILLING_AGAIN: Prior = Prior(ActionKind::Extra, 0.4);
-const AWKWARD: Prior = Prior(ActionKind::Extra, 0.15);
-const AWKWARD_FLAVOURS: [(Flavour, &str); 4] = [
-    (Flavour::Empty, "empty"),
-    (Flavour::Odd, "odd"),
-    (Flavour::Long, "long"),
-    (Flavour::Extreme, "extreme"),
-];
-const MAX_OPTIONS: usize = 12;
-const MAX_ENTRIES_NAMED: usize = 5;
-const MAX_VALUE_SHOWN: usize = 40;
-
+/// Fields and forms.
 impl ActionGenerator<'_> {
-    fn add_entering(&mut self, index: usize) {
+    fn add_field_actions(&mut self, index: usize) {
         let (model, values) = (self.model, self.context.values);
         let control = model.control(index);
         let Some(field) = &control.field else { return };
@@ -429,34 +333,34 @@ impl ActionGenerator<'_> {
             return self.add_options(index, field);
         }
         let form = model.form_of(index);
-        let promise = if form.is_some_and(|form| form.is_evident && form.fields.len() > 1) {
-            TYPING_IN_A_FORM
+        let prior = if form.is_some_and(|form| form.is_evident && form.fields.len() > 1) {
+            priors::TYPING_IN_A_FORM
         } else {
-            TYPING
+            priors::TYPING
         };
         if control.takes_a_value() {
             let value = values.text_for(field);
             let after = format!(" to {}", quote(&value));
-            self.add(index, Gesture::Set(value), "set", ("set", &after), TYPING_IN_A_FORM);
+            self.add(index, Gesture::Set(value), "set", ("set", &after), priors::SETTING);
         }
         if !control.takes_text {
             return;
         }
         let submits = !control.is_field_of(&["textarea", "editor"]) && self.may_submit(index);
         let text = values.traced_text_for(field, self.context.serial);
-        let mut typing = |verb: &str, text: String, enter: bool, promise: Prior| {
+        let mut typing = |verb: &str, text: String, enter: bool, prior: Prior| {
             let before = format!("type {} into", self.shown(field, &text));
             let after = if enter { " and press Enter" } else { "" };
-            self.add(index, Gesture::Type { text, enter }, verb, (&before, after), promise);
+            self.add(index, Gesture::Type { text, enter }, verb, (&before, after), prior);
         };
-        typing("type", text.clone(), false, promise);
+        typing("type", text.clone(), false, prior);
         if submits {
-            typing("enter", text, true, promise);
+            typing("enter", text, true, prior);
         }
         // A form of several fields gets its hinted values as a whole.
         let is_alone = form.is_none_or(|form| form.fields.len() == 1 || !form.is_evident);
         if let Some(text) = is_alone.then(|| values.hinted_for(field)).flatten() {
-            typing("type hinted", text, submits, promise);
+            typing("type hinted", text, submits, prior);
         }
         // A form gets its awkward values as a whole.
         if form.is_none_or(|form| form.submits.is_empty() || !form.is_evident)
@@ -464,7 +368,7 @@ impl ActionGenerator<'_> {
         {
             for (flavour, word) in AWKWARD_FLAVOURS {
                 if let Some(text) = values.awkward_for(field, flavour) {
-                    typing(&format!("type {word}"), text, submits, AWKWARD);
+                    typing(&format!("type {word}"), text, submits, priors::AWKWARD_VALUES);
                 }
             }
         }
@@ -488,15 +392,14 @@ impl ActionGenerator<'_> {
             let (verb, before) =
                 (format!("select {which} in"), format!("select {} in", quote(&option.label)));
             let gesture = Gesture::Select { option: option.index };
-            // One handler takes them all, so each further one promises less.
-            let promise = Prior(ActionKind::Control, 1.0 / f32::from(nth).sqrt());
+
             let harm = says(&option.label).without(self.model.harmless).harm();
-            let candidate = self.add(index, gesture, &verb, (&before, ""), promise);
+            let candidate = self.add(index, gesture, &verb, (&before, ""), priors::option(nth));
             candidate.withheld = candidate.withheld.take().or(harm.map(str::to_owned));
         }
     }
 
-    fn add_filling(&mut self, form: &Form) {
+    fn add_form_actions(&mut self, form: &Form) {
         let model = self.model;
         let (open, fields) = model.open_fields(form);
         let is_closed =
@@ -507,33 +410,34 @@ impl ActionGenerator<'_> {
         let usable = (0..form.submits.len().max(1))
             .filter(|nth| form.submits.get(*nth).is_none_or(|button| model.may_use(*button)));
         let usable: Vec<usize> = usable.collect();
-        let mut ways = Vec::new();
-        // Typing into a lone field and pressing its button are offered one by one.
+        let mut variants = Vec::new();
+        // Typing into a lone field and pressing its button are separate actions.
         if open.len() > 1 || !model.control(open[0]).takes_text {
-            ways.push((Flavour::Valid, "valid", usable[0], FILLING));
-            ways.push((Flavour::Full, "full", usable[0], FILLING_AGAIN));
-            ways.extend(
-                usable[1..].iter().map(|submit| (Flavour::Valid, "valid", *submit, FILLING_AGAIN)),
-            );
+            variants.push((Flavour::Valid, "valid", usable[0], priors::FILLING));
+            variants.push((Flavour::Full, "full", usable[0], priors::FILLING_AGAIN));
+            let again = |submit: &usize| (Flavour::Valid, "valid", *submit, priors::FILLING_AGAIN);
+            variants.extend(usable[1..].iter().map(again));
         }
         let is_hinted = |field: &Field| self.context.values.hinted_for(field).is_some();
         if fields.iter().any(is_hinted) {
-            ways.push((Flavour::Hinted, "hinted", usable[0], FILLING_BY_HINTS));
+            variants.push((Flavour::Hinted, "hinted", usable[0], priors::FILLING_BY_HINTS));
         }
         let applies = |flavour: Flavour| {
             fields.iter().any(|field| self.context.values.awkward_for(field, flavour).is_some())
         };
         let awkward = AWKWARD_FLAVOURS.into_iter().filter(|(flavour, _)| applies(*flavour));
-        ways.extend(awkward.map(|(flavour, word)| (flavour, word, usable[0], AWKWARD)));
+        variants.extend(
+            awkward.map(|(flavour, word)| (flavour, word, usable[0], priors::AWKWARD_VALUES)),
+        );
 
         if !form.is_evident {
-            ways.retain(|(flavour, _, submit, _)| {
+            variants.retain(|(flavour, _, submit, _)| {
                 matches!(flavour, Flavour::Valid | Flavour::Hinted) && *submit == usable[0]
             });
-            ways.iter_mut().for_each(|(.., promise)| *promise = FILLING_AGAIN);
+            variants.iter_mut().for_each(|(.., prior)| *prior = priors::FILLING_AGAIN);
         }
 
-        for (flavour, word, submit, promise) in ways {
+        for (flavour, word, submit, prior) in variants {
             let plan = self.context.values.plan(&fields, flavour, self.context.serial);
             let sending = form.submits.get(submit).map_or("send it".into(), |button| {
                 format!("click {}", model.locators[*button].label)
@@ -541,7 +445,7 @@ impl ActionGenerator<'_> {
             let label = format!("fill in {} and {sending}", self.described(&fields, &plan));
             let verb = format!("fill {word} {submit} from");
             let candidate =
-                self.add(open[0], Gesture::Fill { flavour, submit }, &verb, ("", ""), promise);
+                self.add(open[0], Gesture::Fill { flavour, submit }, &verb, ("", ""), prior);
             // Forms that look alike seldom do the same.
             (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
         }
@@ -594,31 +498,30 @@ impl ActionGenerator<'_> {
     }
 }
 
-const KNOWN: Prior = Prior(ActionKind::Shortcut, 0.7);
-const USUAL: Prior = Prior(ActionKind::Shortcut, 0.1);
-const ARROWS: [&str; 4] = ["ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft"];
-
+/// Keys.
 impl ActionGenerator<'_> {
-    fn add_pressing(&mut self, index: usize) {
+    fn add_key_actions(&mut self, index: usize) {
         let control = self.model.control(index);
         if !self.model.may_use(index) {
             return;
         }
         for chord in &control.shortcuts {
             let verb = format!("press {chord} for");
-            self.add(index, Gesture::Shortcut(chord.clone()), &verb, (&verb, ""), KNOWN);
+            let gesture = Gesture::Shortcut(chord.clone());
+            self.add(index, gesture, &verb, (&verb, ""), priors::KNOWN_KEY);
         }
         let Some(known) = &control.keys else { return };
-        // A handler whose source names its keys is taken at its word. Chords are guessed from those.
+        // If a handler's source names two or more keys, no usual keys are added. Chords do not
+        // count, since they are only guessed from the named keys.
         let named = known.iter().filter(|key| key.len() == 1 || !key.contains('+')).count();
         let usual = usual_keys(control).into_iter().filter(|_| named < 2);
         let usual = usual.filter(|key| known.iter().all(|known| known != key));
-        let known = known.iter().map(|key| (key.as_str(), KNOWN));
-        for (key, promise) in known.chain(usual.map(|key| (key, USUAL))) {
+        let known = known.iter().map(|key| (key.as_str(), priors::KNOWN_KEY));
+        for (key, prior) in known.chain(usual.map(|key| (key, priors::USUAL_KEY))) {
             if !self.is_unsafe_or_typed(index, key) {
                 let verb = format!("press {key} on");
                 let candidate =
-                    self.add(index, Gesture::Press(key.into()), &verb, (&verb, ""), promise);
+                    self.add(index, Gesture::Press(key.into()), &verb, (&verb, ""), prior);
                 // Each key has code of its own, but for the arrows.
                 if !ARROWS.contains(&key) {
                     candidate.signature = candidate.signature.and_text(key);
@@ -643,21 +546,9 @@ impl ActionGenerator<'_> {
     }
 }
 
-fn usual_keys(control: &Control) -> Vec<&'static str> {
-    let (arrows, others): (_, &[&str]) = match control {
-        _ if control.takes_text => (&ARROWS[..1], &["Escape"]),
-        _ if control.is_page() => {
-            (&ARROWS[..], &["Escape", "Enter", "Space", "Delete", "Control+z"])
-        }
-        // Enter and Space would only click it.
-        _ if control.is_certain() => (&ARROWS[..2], &["Escape"]),
-        _ => (&ARROWS[..], &["Escape", "Enter", "Space", "Delete"]),
-    };
-    [arrows, others].concat()
-}
-
+/// The four strategies in section 5.2.1 of the StyleX paper.
 impl ActionGenerator<'_> {
-    /// Offers are listed in the order of the document, and of an element's events.
+    /// Actions are listed in the order of the document, and of an element's events.
     fn add_paper_actions(&mut self, index: usize, strategy: Strategy) {
         let control = self.model.control(index);
         let is_predicted = |event| control.prediction(event).is_some_and(|it| it.is_positive);
@@ -671,12 +562,39 @@ impl ActionGenerator<'_> {
         });
         for event in events {
             let (gesture, verb) = gesture_for(event, &self.model.locators[index].key);
-            let candidate =
-                self.add(index, gesture, verb, (verb, ""), Prior(ActionKind::Control, 1.0));
+            let candidate = self.add(index, gesture, verb, (verb, ""), priors::UNIFORM);
             // The paper counts by element, whatever the event.
             candidate.signature = Fingerprint(control.signature.into());
         }
     }
+}
+
+/// Whether a surface is a canvas for tools. One that is named by its text is only text to select,
+/// and further surfaces of one name do the same as the first.
+fn is_for_tools(model: &PageModel, surface: usize) -> bool {
+    let control = model.control(surface);
+    let is_blank = control.name.is_empty() || ["canvas", "svg"].contains(&control.tag.as_str());
+    control.listeners != 0 && is_blank && model.locators[surface].position == 1
+}
+
+fn chosen(model: &PageModel) -> impl Iterator<Item = usize> {
+    model.indices().filter(|index| {
+        let control = model.control(*index);
+        control.is_chosen && control.href.is_none()
+    })
+}
+
+fn usual_keys(control: &Control) -> Vec<&'static str> {
+    let (arrows, others): (_, &[&str]) = match control {
+        _ if control.takes_text => (&ARROWS[..1], &["Escape"]),
+        _ if control.is_page() => {
+            (&ARROWS[..], &["Escape", "Enter", "Space", "Delete", "Control+z"])
+        }
+        // Enter and Space would only click it.
+        _ if control.is_certain() => (&ARROWS[..2], &["Escape"]),
+        _ => (&ARROWS[..], &["Escape", "Enter", "Space", "Delete"]),
+    };
+    [arrows, others].concat()
 }
 
 /// Real input that raises the event.
@@ -689,7 +607,7 @@ fn gesture_for(event: Event, key: &str) -> (Gesture, &'static str) {
         Event::MouseDown if Fingerprint::of(key).0.is_multiple_of(3) => {
             (Gesture::RightClick, "right-click")
         }
-        Event::MouseDown => (Gesture::Drag(Direction::Right), "drag right"),
+        Event::MouseDown => (Gesture::Drag(Right), "drag right"),
         Event::TouchStart => (Gesture::Tap, "tap"),
     }
 }

@@ -1,13 +1,17 @@
+//! What can be done on a page, and doing it. `generator` lists a page's [`Action`]s, `priors`
+//! weighs them, and `executor` carries one out. Start at [`Gesture`].
+
 mod dialog_variants;
 mod executor;
 mod generator;
+mod priors;
 mod recording;
 
 use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
 pub(crate) use dialog_variants::DialogVariants;
-pub(crate) use executor::{ActionError, ActionExecutor};
+pub(crate) use executor::ActionExecutor;
 pub(crate) use generator::{GeneratorContext, Sections, generate};
 pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};
 
@@ -75,14 +79,21 @@ pub(crate) enum Gesture {
     ClosePopup,
 }
 
-/// An offer, and how to carry it out in the scene that it was made for.
+impl Gesture {
+    /// Whether it leads back to an earlier page or window, and so is on no control.
+    pub fn is_return(&self) -> bool {
+        matches!(self, Self::Back | Self::Reload | Self::ClosePopup)
+    }
+}
+
+/// A candidate for the engine, and how to carry it out on the page that it was made for.
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub candidate: Candidate,
-    /// The key for baselines, which no id or class is part of.
+    /// The key for baselines, which does not depend on ids or classes.
     pub stable_key: Option<String>,
     pub control: usize,
     pub gesture: Gesture,
-    /// Which of the questions that it raises to cancel, counting from 1.
+    /// Which of the dialogs that it raises to cancel, counting from 1.
     pub declines: Option<u32>,
 }

@@ -1,3 +1,5 @@
+//! What the executor really did, and to which elements, so that it can be exported as a test.
+
 use serde::Deserialize;
 use statewalk_heuristics::forms::Field;
 
@@ -6,11 +8,11 @@ use crate::browser::Point;
 use crate::snapshot::Control;
 
 pub(crate) enum RecordedAction {
-    /// One that needs no more words. A `Set` stands for any text that goes in at once.
+    /// A gesture that needs no further detail. A `Set` stands for any text that goes in at once.
     Gesture(Gesture),
     /// Text that goes in key by key.
     Keys(String),
-    /// By its label, if that tells it from the others.
+    /// An option of a select: by its label if that is unique, or else by its index.
     Choose(Result<String, usize>),
     ScrollTo(f64),
     Open(String),
@@ -59,12 +61,12 @@ pub(crate) struct RecordingEntry {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct TargetElement {
     pub calls: LocatorChain,
-    /// Within the element, unless its centre will do.
+    /// Where to point within the element, unless its centre will do.
     pub position: Option<Point>,
     pub is_forced: bool,
 }
 
-/// No calls stand for the page itself.
+/// A chain of Playwright's locator calls. An empty one stands for the page itself.
 #[derive(Default, Deserialize)]
 pub(crate) struct LocatorChain(pub Vec<Call>);
 

@@ -1,4 +1,4 @@
-//! Recognises an ordinary sign-in form, and fills it in.
+//! Recognises an ordinary sign-in form, and the link that leads to one.
 
 use std::collections::BTreeSet;
 
@@ -38,7 +38,7 @@ impl SignInForm {
         };
         let forms =
             model.forms.iter().chain([&whole_page]).filter_map(|form| Self::of(model, form));
-        // The first of the best.
+        // Prefer one with a password, then one that says that it signs in, then the first.
         forms.min_by_key(|form| (form.password.is_none(), !form.is_evident(model)))
     }
 
@@ -51,16 +51,13 @@ impl SignInForm {
                 .collect()
         };
         let (passwords, lines) = (those(&["password"]), those(&LINES));
-        let field = |index: &usize| model.control(*index).field.as_ref();
+        let field = |index: &usize| model.field(*index);
         let named = lines.iter().copied().find(|index| field(index).is_some_and(is_user_name));
         // "Sign in" is shorter than "Sign in with Google".
-        let signing_in =
-            form.submits.iter().filter(|button| model.topics[**button].has(Topic::SignIn));
+        let signing_in = form.submits.iter().filter(|button| model.says(**button, Topic::SignIn));
         let signs_in = signing_in.min_by_key(|button| model.control(**button).name.len());
         let submit = signs_in.or(form.submits.first()).copied();
-        if signs_in.is_none()
-            && submit.is_some_and(|button| model.topics[button].has(Topic::SignUp))
-        {
+        if signs_in.is_none() && submit.is_some_and(|button| model.says(button, Topic::SignUp)) {
             return None;
         }
         match passwords[..] {
@@ -75,19 +72,18 @@ impl SignInForm {
 
     /// Its button, a heading or the route says that it signs in.
     pub fn is_evident(&self, model: &PageModel) -> bool {
-        let mut headings = model.dom.widgets.iter().filter(|widget| widget.is_heading());
         self.button_says_sign_in(model)
             || says(&model.dom.route).has(Topic::SignIn)
-            || headings.any(|heading| says(&heading.name).has(Topic::SignIn))
+            || model.dom.headings().any(|heading| says(heading).has(Topic::SignIn))
     }
 
     /// Its button says that it signs in.
     pub fn button_says_sign_in(&self, model: &PageModel) -> bool {
-        self.submit.is_some_and(|button| model.topics[button].has(Topic::SignIn))
+        self.submit.is_some_and(|button| model.says(button, Topic::SignIn))
     }
 
-    /// Whether it stands between a stranger and the app. Its shape says so in any language, unless
-    /// its button says that it stores the password, as for a new user.
+    /// Whether it stands between an anonymous visitor and the app. Its shape says so in any
+    /// language, unless its button says that it stores the password, as for a new user.
     pub fn is_login_wall(&self, model: &PageModel) -> bool {
         let saves = |button: usize| mentions(&model.control(button).name, AuthTopic::Save);
         match (self.user, self.password) {
@@ -103,7 +99,7 @@ impl SignInForm {
         FormKeys { fields: [key(self.user), key(self.password)], button: key(self.submit) }
     }
 
-    /// Whether the scene still asks for what a form with this mark did.
+    /// Whether the page still shows a form with these fields.
     pub fn is_still_in(model: &PageModel, keys: &FormKeys) -> bool {
         Self::find(model).is_some_and(|form| form.keys(model).fields == keys.fields)
     }
@@ -120,7 +116,7 @@ pub(super) fn sign_in_link(model: &PageModel, followed: &BTreeSet<String>) -> Op
     let leads_there = |index: &usize| {
         model.control(*index).href.as_deref().is_some_and(|href| says(href).has(Topic::SignIn))
     };
-    let named = clickable.clone().find(|index| model.topics[*index].has(Topic::SignIn));
+    let named = clickable.clone().find(|index| model.says(*index, Topic::SignIn));
     named.or_else(|| clickable.find(leads_there))
 }
 

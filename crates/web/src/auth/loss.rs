@@ -5,11 +5,10 @@ use std::time::Instant;
 use statewalk_core::Severity;
 use url::Url;
 
-use super::shared::{SharedAuth, SharedSession};
 use super::withholding::action_id;
 use super::{Phase, Session, TokenChange, pages};
 use crate::actions::{Action, ActionExecutor, Gesture};
-use crate::browser::{Arrival, BrowserError, Page, RawFault, Traffic};
+use crate::browser::{Arrival, BrowserResult, Page, RawFault, Traffic};
 use crate::snapshot::PageModel;
 
 /// An app has few ways to sign out. With more than this, it is the session that does not hold.
@@ -74,10 +73,9 @@ impl Session {
     pub fn survives(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         step: &Step,
         model: &mut Option<PageModel>,
-    ) -> Result<bool, BrowserError> {
+    ) -> BrowserResult<bool> {
         let traffic = executor.page.traffic();
         // Whatever writes to storage counts as a reaction.
         let has_reacted = !matches!(step.arrival, Arrival::Settled { reacted: false });
@@ -87,7 +85,7 @@ impl Session {
             traffic.has_requested && !executor.rules.scope.is_served
         };
         let change = if may_have_changed {
-            self.read_tokens(executor.page, auth)?
+            self.read_tokens(executor.page)?
         } else {
             TokenChange::default()
         };
@@ -101,12 +99,12 @@ impl Session {
         let is_new = (now.form || now.sign_in_link) && now.exceed(self.signs(step.before, false));
         let is_denied = matches!(step.arrival, Arrival::ErrorPage(401 | 403));
         let id = action_id(step.before, step.chosen);
-        auth.session().note_calls(&id, traffic);
+        self.auth.session().note_calls(&id, traffic);
         let route = &step.before.dom.route;
         let is_sent_to_sign_in =
             is_new && model.as_ref().is_some_and(|it| is_sent_to_sign_in(step, it));
         let needs_probe = {
-            let shared = auth.session();
+            let shared = self.auth.session();
             let false_alarms = |key: &str| shared.false_alarms.get(key).copied().unwrap_or(0);
             let is_alarming = is_new
                 || is_denied
@@ -122,10 +120,10 @@ impl Session {
 
         if !self.survives_reload {
             match model.take_if(|model| self.shows_known_form(model) && traffic.has_loaded_a_page) {
-                Some(form) => *model = Some(self.sign_in_midway(executor, auth, form)?),
+                Some(form) => *model = Some(self.sign_in_midway(executor, form)?),
                 None if model.as_ref().is_some_and(|model| self.shows_known_form(model)) => {
                     let evidence = LossEvidence::gather(executor.page, step, None, traffic, change);
-                    return self.lose(executor, auth, step, &evidence, &home).map(|()| false);
+                    return self.handle_loss(executor, step, &evidence, &home).map(|()| false);
                 }
                 None => {}
             }
@@ -133,11 +131,12 @@ impl Session {
             let evidence =
                 LossEvidence::gather(executor.page, step, model.as_ref(), traffic, change);
             // A first page that is public may look the same to everyone.
-            let second = self.last_page.clone().filter(|_| is_sent_to_sign_in && !self.is_wanted());
+            let second =
+                self.last_page.clone().filter(|_| is_sent_to_sign_in && !self.can_sign_in());
             for reference in [home.clone()].into_iter().chain(second) {
-                let is_gone = self.probe(executor, auth, &reference, model.is_some())?;
+                let is_gone = self.probe(executor, &reference, model.is_some())?;
                 if is_gone.unwrap_or(model.as_ref().is_some_and(|it| self.shows_known_form(it))) {
-                    return self.lose(executor, auth, step, &evidence, &reference).map(|()| false);
+                    return self.handle_loss(executor, step, &evidence, &reference).map(|()| false);
                 }
             }
             if model.is_some() {
@@ -146,20 +145,20 @@ impl Session {
             let is_doubtful = is_sent_to_sign_in && (unauthorized || !self.is_home_private);
             if let Some(form) = model.take_if(|it| is_doubtful && self.shows_known_form(it)) {
                 // Signing in again has not helped, and each try may count towards a lockout.
-                let mut shared = auth.session();
+                let mut shared = self.auth.session();
                 if self.seems_anonymous(&shared) && shared.strikes.contains_key(&id) {
                     return Err(self.give_up(&mut shared, "the app keeps asking to sign in"));
                 }
                 drop(shared);
-                self.lose(executor, auth, step, &evidence, &home)?;
-                self.sign_in_midway(executor, auth, form)?;
+                self.handle_loss(executor, step, &evidence, &home)?;
+                self.sign_in_midway(executor, form)?;
                 self.phase = Phase::SignedIn;
                 return Ok(false);
             }
-            let mut shared = auth.session();
+            let mut shared = self.auth.session();
             if is_sent_to_sign_in
                 && unauthorized
-                && !self.is_wanted()
+                && !self.can_sign_in()
                 && shared.survived.contains(&id)
             {
                 return Err(self.give_up(&mut shared, "the app has stopped taking the session"));
@@ -171,12 +170,13 @@ impl Session {
         }
 
         self.save_tokens();
+        let auth = self.auth.clone();
         let mut shared = auth.session();
         shared.was_sent_to_sign_in |= is_sent_to_sign_in || is_denied;
         if unauthorized && (is_sent_to_sign_in || !traffic.has_loaded_a_page) {
             shared.refused.insert(id);
         } else if !is_sent_to_sign_in && !is_denied && !unauthorized {
-            if traffic.has_requested && !is_return(step) {
+            if traffic.has_requested && !step.chosen.gesture.is_return() {
                 shared.answered += 1;
                 shared.refused.clear();
                 self.note_good_step(&shared);
@@ -201,11 +201,10 @@ impl Session {
     fn sign_in_midway(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         form: PageModel,
-    ) -> Result<PageModel, BrowserError> {
+    ) -> BrowserResult<PageModel> {
         let mut saved = self.state.clone();
-        let model = self.sign_in(executor, auth, form)?;
+        let model = self.sign_in(executor, form)?;
         saved.renew_from(&self.state);
         self.state = saved;
         Ok(model)
@@ -216,10 +215,9 @@ impl Session {
     fn probe(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         reference: &ReferencePage,
         keeps_page: bool,
-    ) -> Result<Option<bool>, BrowserError> {
+    ) -> BrowserResult<Option<bool>> {
         let (faults, windows) = (executor.page.take_raw_faults(), executor.page.windows());
         let action = executor.page.action_number();
         executor.page.ignore_url_filters(true);
@@ -239,7 +237,7 @@ impl Session {
             if !is_open {
                 return Ok(Some(true));
             }
-            let (_, signs) = self.observe_signs(executor, auth)?;
+            let (_, signs) = self.observe_signs(executor)?;
             Ok(Some(signs.exceed(reference.signs)))
         };
         let is_gone = observe();
@@ -259,41 +257,39 @@ impl Session {
     pub(super) fn observe_signs(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
-    ) -> Result<(PageModel, SignedOutSigns), BrowserError> {
+    ) -> BrowserResult<(PageModel, SignedOutSigns)> {
         let model = executor.observe()?;
-        let change = self.read_tokens(executor.page, auth)?;
+        let change = self.read_tokens(executor.page)?;
         let signs =
             self.signs(&model, executor.page.traffic().was_unauthorized && !change.is_renewed);
         Ok((model, signs))
     }
 
     /// The session is gone after the step, as `reference` has shown.
-    fn lose(
+    fn handle_loss(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         step: &Step,
         evidence: &LossEvidence,
         reference: &ReferencePage,
-    ) -> Result<(), BrowserError> {
+    ) -> BrowserResult {
         self.phase = Phase::SignedOut;
-        let is_to_blame = self.assign_blame(&mut auth.session(), step, evidence);
+        let is_to_blame = self.assign_blame(step, evidence);
         tracing::debug!(step = step.chosen.candidate.label, is_to_blame, "the session is gone");
         // What a control for signing out does wrong by itself is the app's fault.
         if !is_to_blame || evidence.traffic.was_unauthorized {
             excuse_faults(executor.page);
         }
-        if auth.session().sign_outs.len() > MAX_SIGN_OUTS {
-            return Err(self.give_up(&mut auth.session(), "the session keeps ending"));
-        } else if self.is_wanted() || self.has_reset_command {
+        if self.auth.session().sign_outs.len() > MAX_SIGN_OUTS {
+            return Err(self.give_up(&mut self.auth.session(), "the session keeps ending"));
+        } else if self.can_sign_in() || self.has_reset_command {
             return Ok(());
         }
         // The run may end before the next reset, so it must be known now whether there is a way back.
         let faults = executor.page.take_raw_faults();
         executor.page.close_all_popups();
-        let is_back = self.restore(executor, auth, reference)?
-            || (self.fall_back() && self.restore(executor, auth, reference)?);
+        let is_back = self.restore(executor, reference)?
+            || (self.fall_back() && self.restore(executor, reference)?);
         executor.page.put_back_raw_faults(faults);
         if is_back {
             self.phase = Phase::SignedIn;
@@ -308,36 +304,33 @@ impl Session {
                 "the session was gone after {label}. If that signs out, keep statewalk from it with --exclude or --exclude-selector"
             )
         };
-        Err(self.give_up(&mut auth.session(), &what))
+        Err(self.give_up(&mut self.auth.session(), &what))
     }
 
     /// Whether the server still takes the saved session.
     fn restore(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         reference: &ReferencePage,
-    ) -> Result<bool, BrowserError> {
+    ) -> BrowserResult<bool> {
         executor.page.ignore_url_filters(true);
         executor.page.reset_storage(&self.state)?;
-        self.held = self.state.clone();
-        Ok(self.probe(executor, auth, reference, false)? != Some(true))
+        self.current = self.state.clone();
+        Ok(self.probe(executor, reference, false)? != Some(true))
     }
 
     /// Returns whether the step is taken to sign out, and so is never taken again. Where it cannot
     /// be told from a session that timed out, it gets another try with a fresh one.
-    fn assign_blame(
-        &mut self,
-        shared: &mut SharedSession,
-        step: &Step,
-        seen: &LossEvidence,
-    ) -> bool {
+    fn assign_blame(&mut self, step: &Step, seen: &LossEvidence) -> bool {
+        let auth = self.auth.clone();
+        let shared = &mut *auth.session();
         let id = action_id(step.before, step.chosen);
         let last_write = self.last_write.take();
         if self.note_loss(shared) {
             return false;
         }
-        let had_ended = seen.was_refused || seen.change.has_expired || is_return(step);
+        let had_ended =
+            seen.was_refused || seen.change.has_expired || step.chosen.gesture.is_return();
         let is_proven = shared.survived.contains(&id);
         let is_lone_button = step.chosen.gesture == Gesture::Click
             && step.before.form_of(step.chosen.control).is_none();
@@ -377,10 +370,6 @@ impl LossEvidence {
     }
 }
 
-fn is_return(step: &Step) -> bool {
-    matches!(step.chosen.gesture, Gesture::Back | Gesture::Reload | Gesture::ClosePopup)
-}
-
 /// The path that the step asked the server for, if it followed a link or sent a form.
 fn wanted_path(step: &Step) -> Option<String> {
     let control = step.before.dom.controls.get(step.chosen.control)?;
@@ -403,7 +392,7 @@ fn is_sent_to_sign_in(step: &Step, model: &PageModel) -> bool {
     };
     let has_arrived_elsewhere = wanted_path(step)
         .is_some_and(|path| Url::parse(&model.dom.url).is_ok_and(|url| url.path() != path));
-    !is_return(step)
+    !step.chosen.gesture.is_return()
         && !pages::leads_to_sign_in(step.before, step.chosen.control)
         && (has_arrived_elsewhere || form.is_evident(model) || !pages::has_app_controls(model))
 }

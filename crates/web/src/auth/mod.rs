@@ -1,4 +1,8 @@
-//! Signs in when the app opens, and again whenever the session is lost.
+//! Gets a browser signed in, and keeps it so. Start at [`Session::enter`], which runs after each
+//! reset, and at [`Session::survives`] in `loss`, which runs after each step.
+//!
+//! This file holds the session's state, renews its tokens, and says at the end whether the run was
+//! ever signed in. `form` and `pages` only recognise things, and `sign_in` fills them in.
 
 mod form;
 mod loss;
@@ -8,13 +12,15 @@ mod sign_in;
 mod withholding;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use statewalk_heuristics::words::{Topic, says};
 use url::Url;
 
 use crate::access::Token;
 use crate::actions::ActionExecutor;
-use crate::browser::{Arrival, BrowserError, Page};
+use crate::browser::{Arrival, BrowserError, BrowserResult, Page};
+use crate::scope::Scope;
 use crate::snapshot::PageModel;
 use crate::{Access, Account, SignInStep, StorageState};
 use form::{FormKeys, SignInForm};
@@ -28,16 +34,17 @@ use shared::SharedSession;
 const MAX_CONFLICTS: u32 = 4;
 const STEPS_OF_A_GOOD_SESSION: u32 = 20;
 
-/// So many actions in a row that are refused with the sign-in form are no matter of rights. A guess.
+/// If this many actions in a row lead to the sign-in form, the cause is the session and not the
+/// user's permissions. A guess.
 const MAX_REFUSED_ACTIONS: usize = 3;
 
-/// One call that is denied may be a matter of rights.
+/// One call that is denied may be a matter of permissions.
 const MIN_DENIED_CALLS: usize = 2;
 const NOT_SIGNED_IN: &str = "is not signed in";
 
 pub(super) const ASKS_FOR_A_CODE: &str = "the app asks for a one-time code or another second step, which statewalk never guesses. Sign in by hand with `statewalk login` and give its file with --storage-state, or write [[sign-in]] steps in statewalk.toml";
 
-/// What has become of the saved session's tokens in the browser, since the last look.
+/// What has become of the saved session's tokens in the browser, since they were last read.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TokenChange {
     pub is_renewed: bool,
@@ -46,9 +53,10 @@ pub(super) struct TokenChange {
     pub has_expired: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
     /// A reset has begun.
+    #[default]
     Opening,
     /// As far as is known, and as far as the app has sessions at all.
     SignedIn,
@@ -56,10 +64,12 @@ enum Phase {
 }
 
 /// One browser's session.
+#[derive(Default)]
 pub(crate) struct Session {
+    auth: Arc<SharedAuth>,
     account: Option<Account>,
     steps: Vec<SignInStep>,
-    start: Url,
+    start: String,
     has_credentials: bool,
     /// Something else may already have signed in.
     has_other_credentials: bool,
@@ -74,8 +84,8 @@ pub(crate) struct Session {
     /// as the app last renewed them.
     pub state: StorageState,
     given: StorageState,
-    /// What the browser held at the last look.
-    held: StorageState,
+    /// What the browser held when its storage was last read.
+    current: StorageState,
     has_unsaved_changes: bool,
     /// Reading IndexedDB takes milliseconds, so it is left alone unless the session is in it.
     uses_databases: bool,
@@ -87,9 +97,10 @@ pub(crate) struct Session {
     has_signed_in: bool,
     /// The forms that signing in has met.
     forms: Vec<FormKeys>,
-    /// The key of the control that led from the first page to them, and went once signed in.
+    /// The key of the control that led from the first page to those forms, and is gone once signed
+    /// in.
     sign_in_link: Option<String>,
-    /// The route that the first page led to until signing in.
+    /// The route that the first page redirected to before signing in.
     sign_in_route: Option<String>,
     /// Where signing in leads, if the first page shows the form even to those who are signed in.
     landing: Option<String>,
@@ -97,7 +108,7 @@ pub(crate) struct Session {
     home: Option<ReferencePage>,
     /// Signing in has changed the first page, so that tells whether the session stands.
     is_home_private: bool,
-    /// The first page invites to sign in, and the given session makes no difference to it.
+    /// The first page has a sign-in link, and the given session makes no difference to it.
     is_home_public: bool,
     /// Some apps keep their session only in the page's memory.
     survives_reload: bool,
@@ -112,12 +123,14 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(access: &Access, start: Url, state: StorageState) -> Self {
+    pub fn new(access: &Access, scope: &Scope, start: &Url, auth: Arc<SharedAuth>) -> Self {
+        let state = scope.initial_state(access, start);
         let was_session_given = access.includes_a_session(&state);
         Self {
             account: access.login.clone(),
             steps: access.steps.clone(),
-            start,
+            start: start.to_string(),
+            auth,
             has_credentials: access.has_credentials(),
             has_other_credentials: !state.is_empty() || !access.headers.is_empty(),
             was_session_given,
@@ -127,91 +140,74 @@ impl Session {
                 || !access.steps.is_empty()
                 || !state.tokens().is_empty(),
             has_reset_command: access.reset_command.is_some(),
-            phase: Phase::Opening,
             uses_databases: state.has_token_in_a_database(),
             given: state.clone(),
-            held: state.clone(),
+            current: state.clone(),
             state,
-            has_unsaved_changes: false,
-            rotates: false,
-            starts_as_given: false,
-            has_signed_in: false,
-            forms: Vec::new(),
-            sign_in_link: None,
-            sign_in_route: None,
-            landing: None,
-            home: None,
-            is_home_private: false,
-            is_home_public: false,
             survives_reload: true,
-            last_page: None,
-            last_write: None,
-            epoch: 0,
-            good_steps: 0,
-            conflicts: 0,
+            ..Self::default()
         }
     }
 
     /// Whether statewalk can sign in by itself.
-    pub fn is_wanted(&self) -> bool {
+    pub fn can_sign_in(&self) -> bool {
         self.account.is_some() || !self.steps.is_empty()
     }
 
     /// Whether the user has given a session, and no way to make another.
-    pub fn is_given(&self) -> bool {
-        self.was_session_given && !self.is_wanted()
+    pub fn is_only_given(&self) -> bool {
+        self.was_session_given && !self.can_sign_in()
     }
 
-    /// Goes on from the app's first page, which has just been opened, and returns the scene at
-    /// which exploring starts.
+    /// Goes on from the app's first page, which has just been opened, and returns the page at which
+    /// exploring starts.
     pub fn enter(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         start: &str,
-    ) -> Result<PageModel, BrowserError> {
-        if let Some(failure) = auth.session().failure.clone() {
+    ) -> BrowserResult<PageModel> {
+        if let Some(failure) = self.auth.session().failure.clone() {
             loss::excuse_faults(executor.page);
             return Err(BrowserError::SignIn(failure));
         } else if !self.has_credentials && executor.rules.scope.is_served {
             return executor.observe();
         }
-        (self.phase, self.held) = (Phase::SignedOut, self.state.clone());
-        let (mut model, mut signs) = self.observe_signs(executor, auth)?;
+        (self.phase, self.current) = (Phase::SignedOut, self.state.clone());
+        let (mut model, mut signs) = self.observe_signs(executor)?;
         if let Some(landing) = self.landing.clone() {
             executor.open(&landing)?;
-            (model, signs) = self.observe_signs(executor, auth)?;
+            (model, signs) = self.observe_signs(executor)?;
         }
         let has_ended = self.home.as_ref().is_some_and(|home| signs.exceed(home.signs));
         let is_unproven =
             has_ended || (self.home.is_none() && self.was_session_given && signs.form);
-        if is_unproven && !self.is_wanted() && executor.page.servers().are_disrupted {
+        if is_unproven && !self.can_sign_in() && executor.page.servers().are_disrupted {
             // It is not held against the session, so the reset may be tried again.
             let reason = "the server was down or turning requests away. Check its log";
             return Err(BrowserError::SignIn(reason.into()));
         } else if has_ended {
-            self.note_loss_at_reset(executor, auth)?;
+            self.note_loss_at_reset(executor)?;
         }
-        if self.is_wanted() && self.conflicts >= MAX_CONFLICTS {
+        if self.can_sign_in() && self.conflicts >= MAX_CONFLICTS {
             let reason = "each worker's signing in ends the session of another. Use --workers 1";
             return Err(BrowserError::SignIn(reason.into()));
-        } else if self.is_wanted() && (has_ended || !self.has_signed_in) {
+        } else if self.can_sign_in() && (has_ended || !self.has_signed_in) {
             if self.landing.take().is_some() {
                 executor.open(start)?;
                 model = executor.observe()?;
             }
             let before = signs;
-            model = self.sign_in_at_start(executor, auth, model, start)?;
+            model = self.sign_in_at_start(executor, model, start)?;
             signs = self.signs(&model, executor.page.traffic().was_unauthorized);
             self.is_home_private = before.exceed(signs);
-            auth.session().has_been_inside |= !pages::is_dead_end(&model);
+            self.auth.session().has_been_inside |= !pages::is_dead_end(&model);
         } else if self.home.is_none() && self.was_session_given {
-            self.check_given(auth, &model, signs, start)?;
+            self.check_given(&model, signs, start)?;
             // Headers cannot be left out, and may be for a proxy in front of the app.
             let can_leave_it_out = !self.given.tokens().is_empty() && !executor.page.is_borrowed();
-            if self.is_given() && pages::offers_sign_in(&model) && can_leave_it_out {
+            if self.is_only_given() && pages::offers_sign_in(&model) && can_leave_it_out {
                 self.is_home_public = self.looks_the_same_without(executor, &model, start)?;
-                (model, signs) = self.observe_signs(executor, auth)?;
+                (model, signs) = self.observe_signs(executor)?;
             }
         } else {
             self.survives_reload = true;
@@ -220,21 +216,20 @@ impl Session {
             self.home =
                 Some(ReferencePage { url: self.landing.as_deref().unwrap_or(start).into(), signs });
         }
-        auth.session().note_calls(start, executor.page.traffic());
+        self.auth.session().note_calls(start, executor.page.traffic());
         (self.phase, self.last_write) = (Phase::SignedIn, None);
-        self.epoch = auth.session().epoch;
+        self.epoch = self.auth.session().epoch;
         self.save_tokens();
         Ok(model)
     }
 
-    /// Fails if the first page shows that the given session is none.
+    /// Fails if the first page shows that the app has not taken the given session.
     fn check_given(
         &mut self,
-        auth: &SharedAuth,
         model: &PageModel,
         signs: SignedOutSigns,
         start: &str,
-    ) -> Result<(), BrowserError> {
+    ) -> BrowserResult {
         let was_redirected = model.dom.url != start;
         let is_bare = !pages::has_app_controls(model);
         let has_links = pages::app_links(model).next().is_some();
@@ -245,23 +240,20 @@ impl Session {
             || (signs.unauthorized && is_bare && !has_links)
         {
             let what = "the app did not take the given session";
-            return Err(self.give_up(&mut auth.session(), what));
+            return Err(self.give_up(&mut self.auth.session(), what));
         }
         // A token for "remember me" may have been traded for a session under another name.
-        let now = self.held.tokens();
+        let now = self.current.tokens();
         let mut given = self.given.tokens().into_iter().filter(|token| !token.has_expired);
         if given.any(|old| old.is_certain && now.iter().all(|new| new.location != old.location)) {
-            self.state = self.held.clone();
+            self.state = self.current.clone();
         }
         Ok(())
     }
 
     /// Fails unless statewalk can sign in again.
-    fn note_loss_at_reset(
-        &mut self,
-        executor: &mut ActionExecutor,
-        auth: &SharedAuth,
-    ) -> Result<(), BrowserError> {
+    fn note_loss_at_reset(&mut self, executor: &mut ActionExecutor) -> BrowserResult {
+        let auth = self.auth.clone();
         let mut shared = auth.session();
         // Both of these end the session at every reset.
         let is_expected = self.has_reset_command || !self.survives_reload;
@@ -272,7 +264,7 @@ impl Session {
             shared.suspects.extend(self.last_write.take());
         }
         let what = "the session has ended during the run";
-        if self.is_wanted() {
+        if self.can_sign_in() {
             Ok(())
         } else if self.fall_back() {
             // The reset is tried again, with its command if there is one.
@@ -282,7 +274,7 @@ impl Session {
         }
     }
 
-    /// Returns whether another worker may have caused it.
+    /// Counts a lost session. Returns whether another worker may have caused it.
     fn note_loss(&mut self, shared: &mut SharedSession) -> bool {
         let is_conflict = self.epoch != shared.epoch;
         self.conflicts += u32::from(is_conflict);
@@ -299,7 +291,7 @@ impl Session {
     }
 
     fn shows_known_link(&self, model: &PageModel) -> bool {
-        model.locators.iter().any(|each| Some(&each.key) == self.sign_in_link.as_ref())
+        model.index_of(self.sign_in_link.as_deref()).is_some()
     }
 
     fn shows_known_form(&self, model: &PageModel) -> bool {
@@ -314,19 +306,15 @@ impl Session {
         self.forms.contains(&keys) || ((has_its_fields || is_the_first) && form.is_evident(model))
     }
 
-    /// Reads what the browser holds, and makes secrets of its tokens. Nothing is saved yet, since
-    /// the app may just have signed out.
-    pub(super) fn read_tokens(
-        &mut self,
-        page: &mut Page,
-        auth: &SharedAuth,
-    ) -> Result<TokenChange, BrowserError> {
-        let before = self.held.clone();
-        page.read_stored(&mut self.held, self.uses_databases)?;
-        if self.held == before {
+    /// Reads what the browser holds, and adds its tokens to the secrets. Nothing is saved yet,
+    /// since the app may just have signed out.
+    pub(super) fn read_tokens(&mut self, page: &mut Page) -> BrowserResult<TokenChange> {
+        let before = self.current.clone();
+        page.read_stored(&mut self.current, self.uses_databases)?;
+        if self.current == before {
             return Ok(TokenChange::default());
         }
-        let (saved, now) = (self.state.tokens(), self.held.tokens());
+        let (saved, now) = (self.state.tokens(), self.current.tokens());
         let is_saved = |token: &Token| saved.iter().any(|own| own.location == token.location);
         let mut change = TokenChange::default();
         for old in before.tokens().into_iter().filter(is_saved) {
@@ -336,53 +324,49 @@ impl Session {
                 None => change.is_removed = true,
             }
         }
-        self.share_secrets(now, &saved, auth);
+        self.share_secrets(now, &saved);
         Ok(change)
     }
 
-    fn share_secrets(&mut self, mut tokens: Vec<Token>, saved: &[Token], auth: &SharedAuth) {
+    fn share_secrets(&mut self, mut tokens: Vec<Token>, saved: &[Token]) {
         // The app's own data may look random too, and must stay readable.
         tokens.retain(|token| {
             token.is_certain || saved.iter().any(|own| own.location == token.location)
         });
         tokens.retain(|token| !token.is_prose());
-        auth.learn_tokens(&tokens);
+        self.auth.learn_tokens(&tokens);
         self.has_unsaved_changes = true;
     }
 
     /// For when the browser is known to be signed in.
     pub(super) fn save_tokens(&mut self) {
         if std::mem::take(&mut self.has_unsaved_changes) {
-            self.rotates |= self.state.renew_from(&self.held);
+            self.rotates |= self.state.renew_from(&self.current);
         }
     }
 
-    /// Makes secrets of tokens that have come since the last step.
-    pub fn refresh_secrets(
-        &mut self,
-        page: &mut Page,
-        auth: &SharedAuth,
-    ) -> Result<(), BrowserError> {
-        self.read_tokens(page, auth).map(drop)
+    /// Adds to the secrets the tokens that have come since the last step.
+    pub fn refresh_secrets(&mut self, page: &mut Page) -> BrowserResult {
+        self.read_tokens(page).map(drop)
     }
 
-    /// Saves what can be had from a browser whose page no longer answers.
-    pub fn salvage_cookies(&mut self, page: &mut Page, auth: &SharedAuth) {
+    /// Saves the cookies of a browser whose page no longer answers.
+    pub fn salvage_cookies(&mut self, page: &mut Page) {
         let Some(cookies) = page.cookies_despite_hang() else { return };
-        self.held.cookies = cookies;
-        self.share_secrets(self.held.tokens(), &self.state.tokens(), auth);
+        self.current.cookies = cookies;
+        self.share_secrets(self.current.tokens(), &self.state.tokens());
         if self.phase == Phase::SignedIn {
             self.save_tokens();
         }
     }
 
-    /// Comes before a reset throws the page away, and settles what the next one starts with.
-    pub fn leave(&mut self, page: &mut Page, auth: &SharedAuth) {
+    /// Comes before a reset throws the page away, and decides what the next one starts with.
+    pub fn leave(&mut self, page: &mut Page) {
         match std::mem::replace(&mut self.phase, Phase::Opening) {
             Phase::SignedIn if !self.state.is_empty() => {
-                // If the page is in trouble, the reset finds that out.
+                // If the page has hung or crashed, the reset finds that out.
                 if !self.rotates || page.stop_app().is_ok() {
-                    _ = self.refresh_secrets(page, auth);
+                    _ = self.refresh_secrets(page);
                 }
                 self.save_tokens();
                 if self.starts_as_given {
@@ -396,9 +380,9 @@ impl Session {
     }
 
     /// Goes back to the session as it was given, if that is still to be tried. A reset command may
-    /// have made the server forget the newer one, or the newer one may be a stranger's.
+    /// have made the server forget the newer one, or the newer one may be an anonymous session.
     pub(super) fn fall_back(&mut self) -> bool {
-        let is_worth_trying = !self.is_wanted() && self.state.tokens() != self.given.tokens();
+        let is_worth_trying = !self.can_sign_in() && self.state.tokens() != self.given.tokens();
         if is_worth_trying {
             self.state = self.given.clone();
             self.starts_as_given = self.has_reset_command;
@@ -406,13 +390,14 @@ impl Session {
         is_worth_trying
     }
 
-    /// Whether a stranger gets all that `home` shows. Leaves the first page open with the session.
+    /// Tests whether the given session does anything: whether an anonymous visitor gets all that
+    /// `home` shows. Leaves the first page open with the session.
     fn looks_the_same_without(
         &mut self,
         executor: &mut ActionExecutor,
         home: &PageModel,
         start: &str,
-    ) -> Result<bool, BrowserError> {
+    ) -> BrowserResult<bool> {
         self.save_tokens();
         let raw_faults = executor.page.take_raw_faults();
         let is_same = match anonymous_view(executor, home, start)? {
@@ -423,24 +408,25 @@ impl Session {
         };
         executor.page.reset_storage(&self.state)?;
         executor.page.put_back_raw_faults(raw_faults);
-        self.held = self.state.clone();
+        self.current = self.state.clone();
         executor.page.open(start)?;
         Ok(is_same)
     }
 
-    /// Whether the first page invites to sign in, and no page has offered to sign out.
+    /// Whether the first page has a sign-in form or link, and no page has offered to sign out.
     pub(super) fn seems_anonymous(&self, shared: &SharedSession) -> bool {
         let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
         (home.form || home.sign_in_link) && !shared.has_seen_sign_out
     }
 
     /// `earlier` has the reasons of the run before it was resumed.
-    pub fn why_signed_out(&self, shared: &SharedSession, earlier: &[String]) -> Option<String> {
+    pub fn why_signed_out(&self, earlier: &[String]) -> Option<String> {
+        let shared = &*self.auth.session();
         if let Some(failure) = &shared.failure {
             return Some(failure.clone());
         }
         let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
-        let is_given = self.is_given();
+        let is_given = self.is_only_given();
         // The links that showed it have been tried, and are not taken again.
         let was_sent_to_sign_in = shared.was_sent_to_sign_in
             || earlier.iter().any(|reason| reason.contains(NOT_SIGNED_IN));
@@ -453,7 +439,7 @@ impl Session {
             shared.was_sent_to_sign_in && shared.refused.len() >= MAX_REFUSED_ACTIONS;
         let what = if shared.has_met_login_wall && !shared.has_been_inside {
             "it never got past the sign-in page"
-        } else if (is_given || self.is_wanted())
+        } else if (is_given || self.can_sign_in())
             && self.seems_anonymous(shared)
             && was_sent_to_sign_in
         {
@@ -478,7 +464,7 @@ impl Session {
     }
 
     pub(super) fn explain(&self, shared: &SharedSession, what: &str) -> String {
-        let advice = if self.is_wanted() {
+        let advice = if self.can_sign_in() {
             "Check the account and the [[sign-in]] steps if there are any, or sign in by hand with `statewalk login`"
         } else if !self.has_credentials {
             "Give --login USER with the password in STATEWALK_PASSWORD, or sign in by hand with `statewalk login`"
@@ -491,19 +477,20 @@ impl Session {
     }
 }
 
-/// `None` if a stranger is refused, or sent elsewhere.
+/// The texts of the first page without a session. `None` if such a visitor is refused, or sent
+/// elsewhere.
 fn anonymous_view(
     executor: &mut ActionExecutor,
     home: &PageModel,
     start: &str,
-) -> Result<Option<BTreeSet<String>>, BrowserError> {
+) -> BrowserResult<Option<BTreeSet<String>>> {
     executor.page.reset_storage(&StorageState::default())?;
     let Arrival::Settled { .. } = executor.page.open(start)? else { return Ok(None) };
     let model = executor.observe()?;
     Ok((model.dom.route == home.dom.route).then(|| texts(&model)))
 }
 
-/// Without a notice that the session is over, which only the holder of a stale one gets.
+/// The page's texts, without any notice that the session is over, which only a stale session gets.
 fn texts(model: &PageModel) -> BTreeSet<String> {
     let mut texts = form::texts(model);
     texts.extend(model.dom.widgets.iter().map(|widget| widget.name.clone()));

@@ -1,5 +1,5 @@
-//! Tells the pages that a stranger sees from the app behind them, and finds the forms on which a
-//! wrong guess could lock the account.
+//! Tells the pages around signing in from the app behind them, and finds the forms on which a wrong
+//! guess could lock the account.
 
 use statewalk_heuristics::auth::{AuthTopic, mentions};
 use statewalk_heuristics::forms::Field;
@@ -25,14 +25,9 @@ fn field_mentions(field: &Field, topic: AuthTopic) -> bool {
         .any(|text| mentions(text, topic))
 }
 
-pub(super) fn headings(model: &PageModel) -> impl Iterator<Item = &str> {
-    let headings = model.dom.widgets.iter().filter(|widget| widget.is_heading());
-    headings.map(|heading| heading.name.as_str())
-}
-
 /// The controls that take text on one line.
 fn lines(model: &PageModel) -> impl Iterator<Item = (usize, &Field)> {
-    let fields = model.indices().filter_map(|at| Some((at, model.control(at).field.as_ref()?)));
+    let fields = model.indices().filter_map(|at| Some((at, model.field(at)?)));
     fields.filter(|(_, field)| field.kind == "password" || LINES.contains(&field.kind.as_str()))
 }
 
@@ -51,7 +46,7 @@ pub(super) fn code_fields(model: &PageModel) -> Vec<usize> {
         let texts = model.dom.widgets.iter().map(|widget| widget.text.as_str());
         // On a larger page, the words may be about another part of it.
         let texts = texts.filter(|_| lines.len() == 1);
-        (headings(model).chain([model.dom.route.as_str()]).chain(texts))
+        (model.dom.headings().chain([model.dom.route.as_str()]).chain(texts))
             .any(|text| mentions(text, AuthTopic::OneTimeCode))
     };
     let is_code = |field: &Field| {
@@ -71,7 +66,7 @@ pub(super) fn is_second_step(model: &PageModel, is_after_password: bool) -> bool
     let asks = match all[..] {
         [] => {
             is_after_password
-                && headings(model).take(1).any(|text| mentions(text, AuthTopic::OneTimeCode))
+                && model.dom.headings().take(1).any(|text| mentions(text, AuthTopic::OneTimeCode))
         }
         [(_, field)] if is_after_password && looks_like_a_code(field) => {
             let is_alone = app_controls(model).all(|at| model.form_of(at).is_some())
@@ -119,10 +114,8 @@ pub(super) fn login_wall(model: &PageModel) -> Option<SignInForm> {
 /// for a name and a password, as of a network.
 pub(super) fn asks_to_sign_in(model: &PageModel) -> bool {
     let is_for_an_account = |form: SignInForm| {
-        let mut fields = [form.user, form.password]
-            .into_iter()
-            .filter_map(|at| model.control(at?).field.as_ref());
-        // Its words are unknown if not even the password's label is.
+        let mut fields = [form.user, form.password].into_iter().filter_map(|at| model.field(at?));
+        // The page is in an unknown language if not even the password's label is recognised.
         let is_foreign = |field: &Field| {
             field.kind == "password" && !field.label.to_lowercase().contains("password")
         };
@@ -154,7 +147,7 @@ pub(super) fn leads_to_sign_in(model: &PageModel, control: usize) -> bool {
     })
 }
 
-/// Whether the page invites its visitor to sign in.
+/// Whether the page has a link or button for signing in, and none for signing out.
 pub(super) fn offers_sign_in(model: &PageModel) -> bool {
     let invites = |at: usize| {
         let control = model.control(at);
@@ -166,15 +159,15 @@ pub(super) fn offers_sign_in(model: &PageModel) -> bool {
             |path: String| says(&path).has(Topic::SignIn) && path.split('/').all(is_brief);
         control.is_certain()
             && control.field.is_none()
-            && model.topics[at].has(Topic::SignIn)
+            && model.says(at, Topic::SignIn)
             && (is_brief(&control.name) || linked_path(model, at).is_none_or(leads_there))
             && control.name.split_whitespace().count() <= MAX_WORDS_OF_A_LINK
     };
     model.indices().any(invites) && !offers_sign_out(model)
 }
 
-/// Whether a control of a page that invites to sign in has led to a page of the app that does not.
-/// A page of plain text proves nothing, unless the invitation itself has led there.
+/// Whether a control has led from a page with a sign-in link to a page of the app without one. A
+/// page of plain text proves nothing, unless the sign-in link itself has led there.
 pub(super) fn drops_sign_in_link(model: &PageModel, before: &PageModel, control: usize) -> bool {
     model.dom.route != before.dom.route
         && offers_sign_in(before)
@@ -185,7 +178,7 @@ pub(super) fn drops_sign_in_link(model: &PageModel, before: &PageModel, control:
 
 fn is_about_auth(text: &str) -> bool {
     let topics = says(text);
-    [Topic::SignIn, Topic::SignUp].into_iter().any(|topic| topics.has(topic))
+    topics.has_any(&[Topic::SignIn, Topic::SignUp])
         || [AuthTopic::SidePage, AuthTopic::Password, AuthTopic::OneTimeCode]
             .into_iter()
             .any(|topic| mentions(text, topic))
@@ -194,7 +187,7 @@ fn is_about_auth(text: &str) -> bool {
 /// It has a field for a password, or only one for an address, as to recover the password.
 fn is_credential_form(model: &PageModel, form: &Form) -> bool {
     form.fields.iter().any(|at| {
-        let field = model.control(*at).field.as_ref();
+        let field = model.field(*at);
         field.is_some_and(|field| {
             field.kind == "password"
                 || field_mentions(field, AuthTopic::Password)
@@ -223,7 +216,7 @@ fn is_app_feature(model: &PageModel, at: usize) -> bool {
         && (control.uses.contains(&Affordance::Click) || control.field.is_some())
         && !control.is_field_of(&["password"])
         && model.may_use(at)
-        && ![Topic::Consent, Topic::Retreat].into_iter().any(|topic| topics.has(topic))
+        && !topics.has_any(&[Topic::Consent, Topic::Retreat])
         && !is_about_auth(&control.name)
         && !mentions(&control.name, AuthTopic::SideControl)
         && !linked_path(model, at).is_some_and(|path| is_about_auth(&path))
@@ -239,7 +232,7 @@ pub(super) fn app_links(model: &PageModel) -> impl Iterator<Item = usize> {
 }
 
 fn is_titled_as_auth_page(model: &PageModel) -> bool {
-    headings(model).take(1).chain([model.dom.route.as_str()]).any(is_about_auth)
+    model.dom.headings().take(1).chain([model.dom.route.as_str()]).any(is_about_auth)
 }
 
 /// Whether the page has something to use besides the ways to get in. Links do not count, since
@@ -260,12 +253,13 @@ pub(super) fn has_app_controls(model: &PageModel) -> bool {
 
 /// Whether all that the page has is about getting in, as when it demands a new password.
 pub(super) fn is_dead_end(model: &PageModel) -> bool {
-    headings(model).take(1).any(is_about_auth)
+    model.dom.headings().take(1).any(is_about_auth)
         && app_controls(model).chain(app_links(model)).next().is_none()
 }
 
-/// Whether the scene is of the app itself, and not a page for signing in or up, for a forgotten
-/// password, or of legal text. `came_from` is the scene before it, and the control that was used there.
+/// Whether the page is of the app itself, and not a page for signing in or up, for a forgotten
+/// password, or of legal text. `came_from` is the page before it, and the control that was used
+/// there.
 pub(super) fn is_inside(model: &PageModel, came_from: Option<(&PageModel, usize)>) -> bool {
     // Some apps show the link for signing out on every screen, the form's own included.
     let is_signed_in = || {
@@ -283,7 +277,7 @@ pub(super) fn is_inside(model: &PageModel, came_from: Option<(&PageModel, usize)
     let is_by_the_app = control < before.locators.len() && is_app_feature(before, control);
     let keys = |model: &PageModel| SignInForm::find(model).map(|form| form.keys(model));
     // A box for signing in stays the same while the page around it changes.
-    let has_moved_on = !headings(model).eq(headings(before));
+    let has_moved_on = !model.dom.headings().eq(before.dom.headings());
     (has_moved_on
         && is_by_the_app
         && (!has_form || (keys(model).is_some() && keys(model) == keys(before))))

@@ -1,13 +1,14 @@
-//! What the workers of a run know about its session.
+//! What the workers of a run share about signing in: the secrets, and what is known of the session.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pages;
 use crate::access::Token;
 use crate::browser::Traffic;
+use crate::lock;
 use crate::snapshot::PageModel;
 use crate::{Secrets, StorageState};
 
@@ -22,7 +23,7 @@ pub(crate) struct SharedAuth {
 #[derive(Default)]
 struct KnownSecrets {
     all: Arc<Secrets>,
-    /// What was given, and what signing in has left.
+    /// What was given, and what signing in has left. These are never forgotten.
     permanent: Secrets,
     /// The values of each token since, the oldest first.
     renewed: BTreeMap<String, VecDeque<String>>,
@@ -40,17 +41,17 @@ impl SharedAuth {
     }
 
     pub fn secrets(&self) -> Arc<Secrets> {
-        self.locked_secrets().all.clone()
+        lock(&self.secrets).all.clone()
     }
 
     pub fn learn_secrets(&self, state: &StorageState) {
-        let (found, mut known) = (state.secrets(), self.locked_secrets());
+        let (found, mut known) = (state.secrets(), lock(&self.secrets));
         known.permanent.add(&found);
         Arc::make_mut(&mut known.all).add(&found);
     }
 
     pub fn learn_tokens(&self, tokens: &[Token]) {
-        let KnownSecrets { all, permanent, renewed } = &mut *self.locked_secrets();
+        let KnownSecrets { all, permanent, renewed } = &mut *lock(&self.secrets);
         let (mut fresh, mut has_dropped_any) = (Vec::new(), false);
         for token in tokens {
             let values = renewed.entry(token.location.clone()).or_default();
@@ -75,11 +76,7 @@ impl SharedAuth {
     }
 
     pub fn session(&self) -> MutexGuard<'_, SharedSession> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn locked_secrets(&self) -> MutexGuard<'_, KnownSecrets> {
-        self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.session)
     }
 }
 
@@ -96,7 +93,7 @@ pub(crate) struct SharedSession {
     pub(super) has_met_login_wall: bool,
     /// Some screen offered to sign out.
     pub(super) has_seen_sign_out: bool,
-    /// Some page of the app has done without the invitation to sign in that led to it.
+    /// A page with a sign-in link has led to a page of the app without one.
     pub(super) has_dropped_sign_in_link: bool,
     /// An action that asked for something else led to the sign-in form.
     pub(super) was_sent_to_sign_in: bool,
@@ -134,7 +131,7 @@ impl SharedSession {
         }
     }
 
-    /// Takes in a scene. `came_from` is the one before it, and the control that was used there.
+    /// Learns from a page. `came_from` is the one before it, and the control that was used there.
     pub fn note_page(&mut self, model: &PageModel, came_from: Option<(&PageModel, usize)>) {
         self.has_seen_sign_out = self.has_seen_sign_out || pages::offers_sign_out(model);
         self.has_dropped_sign_in_link = self.has_dropped_sign_in_link

@@ -1,15 +1,16 @@
-//! Follows the config's steps for signing in.
+//! Signs in: through an ordinary form, or by the config's `[[sign-in]]` steps.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use statewalk_heuristics::words::Topic;
+use url::Url;
 
 use super::form::{FormKeys, SignInForm};
-use super::shared::SharedAuth;
+
 use super::{ASKS_FOR_A_CODE, Session, form, pages};
-use crate::actions::{ActionError, ActionExecutor, Gesture, RecordedAction};
-use crate::browser::{AimOptions, AimResult, Arrival, BrowserError};
+use crate::actions::{ActionExecutor, Gesture, RecordedAction};
+use crate::browser::{ActionError, AimOptions, Arrival, BrowserError, BrowserResult};
 use crate::snapshot::{Control, PageModel};
 use crate::{Account, SignInStep};
 
@@ -25,14 +26,13 @@ impl Session {
     pub(super) fn sign_in_at_start(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         model: PageModel,
         start: &str,
-    ) -> Result<PageModel, BrowserError> {
-        let (sign_in_route, tokens) = (model.dom.route.clone(), self.held.tokens());
+    ) -> BrowserResult<PageModel> {
+        let (sign_in_route, tokens) = (model.dom.route.clone(), self.current.tokens());
         let (was_redirected, texts) = (model.dom.url != start, form::texts(&model));
-        let landed = self.sign_in(executor, auth, model)?;
-        let has_new_token = self.held.tokens().iter().any(|new| {
+        let landed = self.sign_in(executor, model)?;
+        let has_new_token = self.current.tokens().iter().any(|new| {
             tokens.iter().all(|old| (&old.location, &old.value) != (&new.location, &new.value))
         });
         let is_second_step = pages::is_second_step(&landed, true);
@@ -57,7 +57,7 @@ impl Session {
             session.shows_known_link(model) || session.shows_known_form(model)
         };
         executor.open(start)?;
-        let (model, signs) = self.observe_signs(executor, auth)?;
+        let (model, signs) = self.observe_signs(executor)?;
         if is_second_step
             && (signs.form || signs.sign_in_link || pages::is_second_step(&model, true))
         {
@@ -77,7 +77,7 @@ impl Session {
         if !was_redirected && !landed.dom.was_posted {
             let is_open = matches!(executor.open(&landed.dom.url)?, Arrival::Settled { .. });
             if is_open
-                && let (model, _) = self.observe_signs(executor, auth)?
+                && let (model, _) = self.observe_signs(executor)?
                 && !is_due(self, &model)
             {
                 (self.landing, self.survives_reload) = (Some(landed.dom.url), true);
@@ -87,32 +87,31 @@ impl Session {
         }
         self.survives_reload = false;
         let model = executor.observe()?;
-        self.sign_in(executor, auth, model)
+        self.sign_in(executor, model)
     }
 
-    /// Returns the scene that signing in ends at.
+    /// Returns the page that signing in ends at.
     pub(super) fn sign_in(
         &mut self,
         executor: &mut ActionExecutor,
-        auth: &SharedAuth,
         model: PageModel,
-    ) -> Result<PageModel, BrowserError> {
+    ) -> BrowserResult<PageModel> {
         executor.page.ignore_url_filters(true);
-        auth.session().epoch += 1;
+        self.auth.session().epoch += 1;
         let model = match self.account.clone() {
             Some(account) if self.steps.is_empty() => self.by_form(executor, model, &account),
             _ => self.by_script(executor, model),
         }?;
-        self.sign_in_link.take_if(|key| model.locators.iter().any(|each| each.key == *key));
+        self.sign_in_link.take_if(|key| model.index_of(Some(key)).is_some());
         self.has_signed_in = true;
-        executor.page.read_stored(&mut self.held, true)?;
-        self.state = self.held.clone();
+        executor.page.read_stored(&mut self.current, true)?;
+        self.state = self.current.clone();
         self.uses_databases = self.state.has_token_in_a_database();
-        auth.learn_secrets(&self.state);
-        auth.learn_tokens(&Vec::from_iter(
+        self.auth.learn_secrets(&self.state);
+        self.auth.learn_tokens(&Vec::from_iter(
             self.state.tokens().into_iter().filter(|it| it.is_certain),
         ));
-        let mut shared = auth.session();
+        let mut shared = self.auth.session();
         shared.epoch += 1;
         self.epoch = shared.epoch;
         Ok(model)
@@ -129,7 +128,7 @@ impl Session {
         executor: &mut ActionExecutor,
         mut model: PageModel,
         account: &Account,
-    ) -> Result<PageModel, BrowserError> {
+    ) -> BrowserResult<PageModel> {
         let mut followed = BTreeSet::new();
         for _ in 0..MAX_PAGES {
             if pages::is_second_step(&model, false) {
@@ -183,7 +182,7 @@ impl Session {
         &mut self,
         executor: &mut ActionExecutor,
         mut model: PageModel,
-    ) -> Result<PageModel, BrowserError> {
+    ) -> BrowserResult<PageModel> {
         let mut filled = None;
         let mut last_form = None;
         for (index, step) in self.steps.clone().iter().enumerate() {
@@ -193,7 +192,8 @@ impl Session {
             let missing = || failed("nothing on the page has that name or matches that selector");
             let (control, gesture) = match step {
                 SignInStep::Open(path) => {
-                    let url = self.start.join(path).map_err(|error| failed(&error.to_string()))?;
+                    let url = Url::parse(&self.start).and_then(|start| start.join(path));
+                    let url = url.map_err(|error| failed(&error.to_string()))?;
                     let arrival = executor.open(url.as_str())?;
                     model = arrived(executor, arrival)?;
                     continue;
@@ -209,25 +209,21 @@ impl Session {
                     continue;
                 }
                 SignInStep::Fill { field, with } => {
-                    let found = seek(executor, &mut model, |executor, model| {
-                        find(executor, model, field, true)
-                    })?
-                    .ok_or_else(missing)?;
+                    let found =
+                        seek(executor, &mut model, |it, model| find(it, model, field, true))?;
+                    let found = found.ok_or_else(missing)?;
                     filled = Some(model.locators[found].key.clone());
                     last_form = SignInForm::find(&model).map(|form| form.keys(&model));
                     last_form.iter().for_each(|form| self.remember(form));
                     (found, entering(model.control(found), with))
                 }
-                SignInStep::Click(name) => (
-                    seek(executor, &mut model, |executor, model| {
-                        find(executor, model, name, false)
-                    })?
-                    .ok_or_else(missing)?,
-                    Gesture::Click,
-                ),
+                SignInStep::Click(name) => {
+                    let found =
+                        seek(executor, &mut model, |it, model| find(it, model, name, false))?;
+                    (found.ok_or_else(missing)?, Gesture::Click)
+                }
                 SignInStep::Press(key) => {
-                    let field =
-                        model.locators.iter().position(|each| Some(&each.key) == filled.as_ref());
+                    let field = model.index_of(filled.as_deref());
                     (field.unwrap_or(0), Gesture::Press(key.clone()))
                 }
             };
@@ -266,7 +262,7 @@ fn find(
     model: &PageModel,
     wanted: &str,
     is_field: bool,
-) -> Result<Option<usize>, BrowserError> {
+) -> BrowserResult<Option<usize>> {
     let is_called = |name: &str| {
         name.trim_end_matches([':', '*', ' ']).eq_ignore_ascii_case(wanted.trim_end_matches(':'))
     };
@@ -289,12 +285,12 @@ fn find(
     Ok(matching.as_u64().map(|index| index as usize).filter(|index| *index < model.locators.len()))
 }
 
-/// Looks again until `test` finds something, or patience ends.
+/// Reads the page again until `test` finds something, or the timeout is over.
 fn seek<T>(
     executor: &mut ActionExecutor,
     model: &mut PageModel,
-    test: impl Fn(&mut ActionExecutor, &PageModel) -> Result<Option<T>, BrowserError>,
-) -> Result<Option<T>, BrowserError> {
+    test: impl Fn(&mut ActionExecutor, &PageModel) -> BrowserResult<Option<T>>,
+) -> BrowserResult<Option<T>> {
     for _ in 0..STEP_TIMEOUT.div_duration_f32(POLL_INTERVAL) as u32 {
         match test(executor, model) {
             // The page may be on its way to the next.
@@ -307,13 +303,13 @@ fn seek<T>(
     Ok(None)
 }
 
-/// Returns the scene afterwards.
+/// Returns the page afterwards.
 fn act(
     executor: &mut ActionExecutor,
     model: &PageModel,
     control: usize,
     gesture: &Gesture,
-) -> Result<PageModel, BrowserError> {
+) -> BrowserResult<PageModel> {
     let label = model.locators.get(control).map_or("the page", |locator| &locator.label);
     match executor.perform(model, control, gesture, None) {
         Ok(arrival) => arrived(executor, arrival),
@@ -327,7 +323,7 @@ fn act(
     }
 }
 
-fn arrived(executor: &mut ActionExecutor, arrival: Arrival) -> Result<PageModel, BrowserError> {
+fn arrived(executor: &mut ActionExecutor, arrival: Arrival) -> BrowserResult<PageModel> {
     Err(BrowserError::SignIn(match arrival {
         Arrival::Settled { .. } => return executor.observe(),
         Arrival::Blocked(location) => {
@@ -340,12 +336,12 @@ fn arrived(executor: &mut ActionExecutor, arrival: Arrival) -> Result<PageModel,
     }))
 }
 
-/// Looks again until the scene is as wanted, or patience ends.
+/// Reads the page again until it is as wanted, or the timeout is over.
 fn wait_for(
     executor: &mut ActionExecutor,
     mut model: PageModel,
     is_wanted: impl Fn(&PageModel) -> bool,
-) -> Result<PageModel, BrowserError> {
+) -> BrowserResult<PageModel> {
     for _ in 0..TIMEOUT.div_duration_f32(POLL_INTERVAL) as u32 {
         if is_wanted(&model) {
             break;
@@ -362,33 +358,31 @@ fn send_form(
     executor: &mut ActionExecutor,
     mut model: PageModel,
     account: &Account,
-) -> Result<PageModel, BrowserError> {
+) -> BrowserResult<PageModel> {
     let key = |index: usize| model.locators[index].key.clone();
     let entries =
         [(form.user.map(key), &account.user), (form.password.map(key), &account.password)];
     let mut last = None;
     let consent = model
         .indices()
-        .rfind(|index| model.role(*index) == "button" && model.topics[*index].has(Topic::Consent));
-    if let (Some(button), Some(field)) = (consent, form.user.or(form.password))
-        && matches!(
-            executor.page.aim(&model.control(field).handle, AimOptions::default())?,
-            AimResult::Refused(_)
-        )
-    {
-        // A banner about cookies covers the form.
-        model = act(executor, &model, button, &Gesture::Click)?;
+        .rfind(|index| model.role(*index) == "button" && model.says(*index, Topic::Consent));
+    if let (Some(button), Some(field)) = (consent, form.user.or(form.password)) {
+        match executor.page.aim(model.control(field), AimOptions::default()) {
+            // A banner about cookies covers the form.
+            Err(ActionError::Refused(_)) => model = act(executor, &model, button, &Gesture::Click)?,
+            Err(ActionError::Browser(error)) => return Err(error),
+            Ok(_) | Err(ActionError::Replaced) => {}
+        }
     }
     for (key, text) in entries {
-        // Typing may have made the page anew.
-        let Some(field) = model.locators.iter().position(|each| Some(&each.key) == key.as_ref())
-        else {
+        // Typing may have re-rendered the page.
+        let Some(field) = model.index_of(key.as_deref()) else {
             continue;
         };
         model = act(executor, &model, field, &Gesture::Type { text: text.clone(), enter: false })?;
         last = key;
     }
-    let field = model.locators.iter().position(|each| Some(&each.key) == last.as_ref());
+    let field = model.index_of(last.as_deref());
     match (SignInForm::find(&model).and_then(|filled| filled.submit), field) {
         (Some(button), _) => act(executor, &model, button, &Gesture::Click),
         (None, Some(field)) => act(executor, &model, field, &Gesture::Press("Enter".into())),

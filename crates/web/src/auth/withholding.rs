@@ -27,9 +27,7 @@ pub(super) fn action_id(model: &PageModel, chosen: &Action) -> String {
 
 fn control_id(model: &PageModel, at: usize) -> String {
     let (control, key) = (model.control(at), &model.locators[at].key);
-    let is_common = [Topic::Proceed, Topic::Retreat, Topic::Delete]
-        .into_iter()
-        .any(|topic| model.topics[at].has(topic));
+    let is_common = model.topics[at].has_any(&[Topic::Proceed, Topic::Retreat, Topic::Delete]);
     let other_page = control
         .href
         .as_ref()
@@ -40,7 +38,7 @@ fn control_id(model: &PageModel, at: usize) -> String {
         let heading = above.rev().find(|widget| widget.is_heading()).filter(|_| is_common);
         format!("{key} under {}", heading.map_or("", |heading| &heading.name))
     } else {
-        // Without its place among its like, since a header and a footer may both have it.
+        // Without its position among equal controls, since a header and a footer may both have it.
         key.rsplit_once(' ').map_or(key.as_str(), |(what, _)| what).into()
     }
 }
@@ -54,16 +52,12 @@ impl Session {
         codes.chain(passwords.into_iter().map(|field| (field, GUESSES_A_PASSWORD))).collect()
     }
 
-    /// Comes before the scene's moves are made.
-    pub fn withhold_controls(
-        &self,
-        model: &mut PageModel,
-        values: &Values,
-        shared: &SharedSession,
-    ) {
+    /// Comes before the page's actions are generated.
+    pub fn withhold_controls(&self, model: &mut PageModel, values: &Values) {
+        let shared = self.auth.session();
         let mut withheld = Vec::new();
         for (field, reason) in self.sensitive_fields(model) {
-            if !model.control(field).field.as_ref().is_some_and(|field| values.is_given(field)) {
+            if !model.field(field).is_some_and(|field| values.is_given(field)) {
                 let form = model.form_of(field).into_iter();
                 let parts = form.flat_map(|form| form.fields.iter().chain(&form.submits));
                 withheld.extend(parts.chain([&field]).map(|at| (*at, reason)));
@@ -80,16 +74,11 @@ impl Session {
     }
 
     /// For what is not a matter of one control, such as a key.
-    pub fn withhold_actions(
-        &self,
-        model: &PageModel,
-        actions: &mut Vec<Action>,
-        values: &Values,
-        shared: &SharedSession,
-    ) {
+    pub fn withhold_actions(&self, model: &PageModel, actions: &mut Vec<Action>, values: &Values) {
+        let shared = self.auth.session();
         // The config has given a value for these, and no other may be sent.
         for (at, _) in self.sensitive_fields(model).into_iter().filter(|it| model.may_use(it.0)) {
-            let given = model.control(at).field.as_ref().map(|field| values.text_for(field));
+            let given = model.field(at).map(|field| values.text_for(field));
             let form = model.form_of(at);
             actions.retain(|each| match &each.gesture {
                 Gesture::Type { text, .. } => each.control != at || Some(text) == given.as_ref(),
@@ -111,7 +100,7 @@ impl Session {
 }
 
 impl SharedSession {
-    /// Another worker may have learned it since the move was offered.
+    /// Another worker may have learned it since the action was generated.
     pub fn why_withheld(&self, model: &PageModel, chosen: &Action) -> Option<&'static str> {
         let is_known =
             !self.sign_outs.is_empty() && self.sign_outs.contains(&action_id(model, chosen));

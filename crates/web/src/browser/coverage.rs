@@ -1,4 +1,4 @@
-//! Keeps track of a tab's scripts, and takes V8's block coverage of them.
+//! Takes V8's block coverage from a tab, with each script's text and source map. Chromium only.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use statewalk_core::Fault;
 
-use super::error::BrowserError;
+use super::error::{BrowserError, BrowserResult};
 use super::loaded_scripts::Unread;
 use super::protocol::Command;
 use super::tab::Tab;
@@ -15,7 +15,7 @@ use crate::coverage::{
 };
 use crate::wire::{items, text};
 
-/// For after each step: reads new scripts while their page is still there, and learns what is
+/// Runs after each step. Reads new scripts while their page is still there, and learns what is
 /// needed to map the stacks of `faults`. It sends nothing if neither is new.
 pub(super) fn read_for_faults(tab: &mut Tab, tracker: &mut CoverageTracker, faults: &[Fault]) {
     read_new_scripts(tab, tracker);
@@ -47,7 +47,7 @@ fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
     let mut unread = std::mem::take(&mut scripts.unread);
     while let Some(script) = unread.front().filter(|_| !is_blocked(tab)) {
         if tracker.wants(&script.identity) {
-            // The next step meets the same trouble, and knows what to do about it.
+            // The next step meets the same error, and recovers from it.
             let Ok(layout) = layout(tab, script, tracker) else { break };
             tracker.register(&script.identity, layout);
         }
@@ -74,15 +74,15 @@ fn function(function: &Value) -> Function<'_> {
 }
 
 const CHUNK: usize = 1 << 20;
-/// How many downloads may time out at the start of a run before no more are tried.
+/// How many downloads of source maps may time out at the start of a run before no more are tried.
 const MAX_TIMEOUTS: u32 = 3;
 
-/// `None` if the text is not to be had. Whatever is wrong with a map, the script is its own source.
+/// `None` if the text cannot be fetched. Without a usable map, the script is its own source.
 pub(super) fn layout(
     tab: &mut Tab,
     script: &Unread,
     tracker: &mut CoverageTracker,
-) -> Result<Option<Layout>, BrowserError> {
+) -> BrowserResult<Option<Layout>> {
     let Some(code) = code(tab, script, tracker)? else { return Ok(None) };
     let map = match MapLocation::of(&script.map_reference, &script.url) {
         Some(MapLocation::Inline(map)) => Some((map, script.url.clone())),
@@ -101,7 +101,7 @@ fn code(
     tab: &mut Tab,
     script: &Unread,
     tracker: &mut CoverageTracker,
-) -> Result<Option<Vec<u16>>, BrowserError> {
+) -> BrowserResult<Option<Vec<u16>>> {
     let is_file = script.start == Position::default() && script.url.starts_with("http");
     let code: Option<Vec<u16>> = match tab
         .call(Command::Native("Debugger.getScriptSource", json!({ "scriptId": script.id })))
@@ -121,7 +121,7 @@ fn download(
     tab: &mut Tab,
     url: &str,
     tracker: &mut CoverageTracker,
-) -> Result<Option<Vec<u8>>, BrowserError> {
+) -> BrowserResult<Option<Vec<u8>>> {
     // Whoever raises the limit for a hang has a slow app, and likely slow maps too.
     let (usual, brief) = (tab.timeout, tab.timeout / 2);
     tab.timeout = brief;
@@ -133,7 +133,7 @@ fn download(
     }
 }
 
-fn load(tab: &mut Tab, url: &str, longest: Duration) -> Result<Option<Vec<u8>>, BrowserError> {
+fn load(tab: &mut Tab, url: &str, longest: Duration) -> BrowserResult<Option<Vec<u8>>> {
     let options = json!({ "disableCache": false, "includeCredentials": true });
     let request = json!({ "frameId": tab.state.window.id, "url": url, "options": options });
     let loaded = tab.call(Command::Native("Network.loadNetworkResource", request))?;
@@ -146,7 +146,7 @@ fn load(tab: &mut Tab, url: &str, longest: Duration) -> Result<Option<Vec<u8>>, 
     content
 }
 
-fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> Result<Option<Vec<u8>>, BrowserError> {
+fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> BrowserResult<Option<Vec<u8>>> {
     let mut content = Vec::new();
     while content.len() <= MAX_MAP_BYTES && Instant::now() < deadline {
         let chunk =

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use statewalk_heuristics::forms::{Field, Values};
 use statewalk_heuristics::words::{Topics, message_says};
 
-/// Past this many in one action, questions are answered each way in turn, to end a loop.
+/// Past this many in one action, dialogs are accepted and cancelled in turn, to end a loop.
 const MAX_ACCEPTED: u32 = 10;
 
 pub(super) struct Dialog {
@@ -33,7 +33,7 @@ pub(super) struct Dialogs {
     pub acting: Option<(String, String)>,
     /// See [`PageModel::harmless`].
     pub harmless: Topics,
-    /// The controls whose questions were cancelled for their harm, by route and then by key.
+    /// The controls whose dialogs were cancelled as harmful, by route and then by key.
     pub harmful: FxHashMap<String, FxHashMap<String, &'static str>>,
 }
 

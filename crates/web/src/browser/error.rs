@@ -1,4 +1,9 @@
+//! Why a command to the browser got no result. The driver decides which of these are the app's
+//! fault.
+
 use crate::Error;
+
+pub(crate) type BrowserResult<T = ()> = Result<T, BrowserError>;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum BrowserError {
@@ -31,5 +36,21 @@ impl From<BrowserError> for Error {
             BrowserError::SignIn(reason) => Self::SignInFailed { reason },
             other => Self::Browser(other.to_string()),
         }
+    }
+}
+
+/// Why a gesture was not made.
+pub(crate) enum ActionError {
+    Refused(String),
+    /// The page has replaced the element since it was read.
+    Replaced,
+    Browser(BrowserError),
+}
+
+pub(crate) type ActionResult<T = ()> = Result<T, ActionError>;
+
+impl From<BrowserError> for ActionError {
+    fn from(error: BrowserError) -> Self {
+        Self::Browser(error)
     }
 }

@@ -1,14 +1,15 @@
-//! The faults that a tab has seen since they were last taken, each once.
+//! The faults that a tab has seen since they were last taken, without duplicates.
 
 use rustc_hash::FxHashMap;
 use statewalk_core::{Doubt, Fault, Severity};
 
-/// Of each kind, so that noise of one cannot push out another. A page that throws in a loop must not
-/// fill the memory.
+/// Per kind, so that the noise of one cannot push out another. A page that throws in a loop must
+/// not fill the memory.
 const MAX_FAULTS_OF_A_KIND: usize = 1000;
-/// So many warnings of one family in one step have one cause.
+/// This many warnings of one family in one step are taken to have one cause. A guess.
 const MIN_FAMILY: usize = 4;
 
+/// A fault as the browser saw it, before the driver has excused, mapped and scrubbed it.
 pub(crate) struct RawFault {
     pub fault: Fault,
     /// The number of the action whose request or timer caused it. See `Page::action_number`.
@@ -37,7 +38,7 @@ impl RawFault {
 
 #[derive(Default)]
 pub(super) struct FaultLog {
-    /// Each with the ids by which the browser may take its rejections back. `None` if it cannot.
+    /// Each with the ids by which the browser may revoke its rejections. `None` if it cannot.
     kept: Vec<(RawFault, Option<Vec<u64>>)>,
     indices: FxHashMap<String, usize>,
     counts: FxHashMap<String, usize>,

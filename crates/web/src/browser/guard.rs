@@ -1,4 +1,5 @@
-//! Every request for a document waits here before it is sent, and so does each that needs a secret.
+//! Intercepts requests before they are sent: stops documents that are out of scope, and gives
+//! credentials to the app's origin only.
 
 use std::collections::BTreeSet;
 
@@ -25,11 +26,12 @@ pub(super) struct Intercepted {
 }
 
 pub(super) enum Decision {
-    /// With these headers in place of its own, if any.
+    /// Let it go, with these headers in place of its own if any are given.
     Send(Option<Headers>),
     /// It is for the empty page.
     AnswerBlank,
-    /// It led to this place. The answer is "no content", on which a browser stays where it is.
+    /// It led to this destination, which is out of scope. The answer is "no content", on which a
+    /// browser stays where it is.
     Stop(String),
 }
 
@@ -43,11 +45,11 @@ pub(super) struct Challenge {
 pub(super) struct RequestGuard {
     pub scope: Scope,
     headers: Headers,
-    /// Those that the user gave, each as `name=`.
+    /// The cookies that the user gave, each as `name=`.
     cookies: Vec<String>,
     account: Option<Account>,
     has_credentials: bool,
-    /// While the app opens or someone signs in, every page of the allowed origins is open.
+    /// Set while the app opens or signs in. Then every page of the allowed origins is open.
     pub ignores_url_filters: bool,
     /// The other origins whose pages have been loaded, and may have stored something.
     pub visited: BTreeSet<String>,
@@ -75,8 +77,8 @@ impl RequestGuard {
         let url = request.url.as_str();
         let is_own = self.scope.origin.holds(url);
         if request.is_document {
-            if let Some(place) = self.forbidden_destination(url, is_whole_page) {
-                return Decision::Stop(place);
+            if let Some(destination) = self.forbidden_destination(url, is_whole_page) {
+                return Decision::Stop(destination);
             } else if url.ends_with(BLANK_PATH) {
                 return Decision::AnswerBlank;
             } else if !is_own {

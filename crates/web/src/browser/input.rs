@@ -79,21 +79,22 @@ pub(crate) struct Chord {
     pub shift: bool,
 }
 
-const NAMED_KEYS: [(&str, u32); 14] = [
-    ("Backspace", 8),
-    ("Tab", 9),
-    ("Enter", 13),
-    ("Escape", 27),
-    ("Space", 32),
-    ("PageUp", 33),
-    ("PageDown", 34),
-    ("End", 35),
-    ("Home", 36),
-    ("ArrowLeft", 37),
-    ("ArrowUp", 38),
-    ("ArrowRight", 39),
-    ("ArrowDown", 40),
-    ("Delete", 46),
+/// Each key's name, its key code, and the character that WebDriver writes it as.
+pub(super) const NAMED_KEYS: [(&str, u32, char); 14] = [
+    ("Backspace", 8, '\u{E003}'),
+    ("Tab", 9, '\u{E004}'),
+    ("Enter", 13, '\u{E006}'),
+    ("Escape", 27, '\u{E00C}'),
+    ("Space", 32, ' '),
+    ("PageUp", 33, '\u{E00E}'),
+    ("PageDown", 34, '\u{E00F}'),
+    ("End", 35, '\u{E010}'),
+    ("Home", 36, '\u{E011}'),
+    ("ArrowLeft", 37, '\u{E012}'),
+    ("ArrowUp", 38, '\u{E013}'),
+    ("ArrowRight", 39, '\u{E014}'),
+    ("ArrowDown", 40, '\u{E015}'),
+    ("Delete", 46, '\u{E017}'),
 ];
 /// Each key's character alone and with Shift.
 const PUNCTUATION: [(&str, &str, u32); 9] = [
@@ -124,7 +125,7 @@ impl Chord {
             key = rest;
         }
         let function = key.strip_prefix('F').and_then(|digits| digits.parse::<u8>().ok());
-        let named = NAMED_KEYS.iter().find(|(name, _)| *name == key).map(|(_, code)| *code);
+        let named = NAMED_KEYS.iter().find(|(name, ..)| *name == key).map(|(_, code, _)| *code);
         let mark = PUNCTUATION.iter().find(|(marks, ..)| key.len() == 1 && marks.contains(key));
         (chord.code, chord.key_code) = match (key.as_bytes(), mark) {
             (_, Some((marks, code, key_code))) => {

@@ -1,4 +1,4 @@
-//! Finds the installed browsers, and uses the first of them that starts.
+//! Finds the installed browsers, and starts the first that works, in a profile folder of its own.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -33,7 +33,7 @@ impl Browsers {
         if headed && cfg!(target_os = "linux") && !has_display {
             return Err(Error::NoDisplay);
         }
-        let family = BrowserKind::ALL.into_iter().find(|kind| kind.name() == choice);
+        let family = BrowserKind::named(choice);
         let (kind, candidates) = if let Some(kind) = family {
             (kind, installed(kind, headed))
         } else {
@@ -136,7 +136,7 @@ impl Program {
         Ok((process, Connection::over(transport)))
     }
 
-    /// With the last thing that the browser complained of.
+    /// An error that quotes the most relevant line of the browser's log.
     pub fn failed(&self, reason: &dyn Display, process: &Process) -> Error {
         let log = process.log();
         if log.contains("No usable sandbox") {

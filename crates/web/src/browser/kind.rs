@@ -1,3 +1,5 @@
+//! Whether a browser is Chromium or Firefox, and whether it is new enough.
+
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -14,6 +16,10 @@ pub(super) enum BrowserKind {
 
 impl BrowserKind {
     pub const ALL: [Self; 2] = [Self::Chromium, Self::Firefox];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
 
     pub fn name(self) -> &'static str {
         match self {

@@ -1,4 +1,5 @@
-//! Gets a browser from wherever the settings say, and prepares its one tab.
+//! Gets a browser from wherever the settings say, and prepares its one tab. `doctor` probes the
+//! installed browsers in the same way.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use statewalk_core::Budget;
 use super::START_TIMEOUT;
 use super::chromium::{BrowserContext, Chromium};
 use super::dialogs::Dialogs;
-use super::error::BrowserError;
+use super::error::{BrowserError, BrowserResult};
 use super::firefox::Firefox;
 use super::guard::RequestGuard;
 use super::installed::{Browsers, Program, installed};
@@ -45,7 +46,7 @@ impl BrowserSource {
         }
     }
 
-    /// What `--browser` calls any of its kind.
+    /// The value of `--browser` for this kind of browser.
     pub fn name(&self) -> &'static str {
         self.kind().name()
     }
@@ -61,104 +62,103 @@ impl BrowserSource {
             Self::Running(_) => BrowserKind::Chromium,
         }
     }
+}
 
-    pub fn launch(
-        &self,
-        settings: &Settings,
-        rules: &Rules,
-        launch_reason: LaunchReason,
-        budget: &Budget,
-    ) -> Result<Page, Error> {
+/// What every browser of a worker is started with.
+#[derive(Clone, Copy)]
+pub(crate) struct Launch<'a> {
+    pub settings: &'a Settings,
+    pub rules: &'a Rules,
+    pub budget: &'a Budget,
+}
+
+impl Launch<'_> {
+    pub fn page(self, source: &BrowserSource, reason: LaunchReason) -> Result<Page, Error> {
+        let Self { settings, rules, budget } = self;
         let mut attempts_left = MAX_SESSIONS_LOST;
         loop {
             attempts_left -= 1;
-            let (ownership, connection, browser_context) = match self {
-                Self::Program(browsers) => {
-                    let start = |browser: &Program| start_program(browser, settings, rules, budget);
-                    return browsers.first_that_starts(start).map(|(page, _)| page);
+            let (ownership, connection, context) = match source {
+                BrowserSource::Program(browsers) => {
+                    return browsers.first_that_starts(|it| self.start(it)).map(|(page, _)| page);
                 }
-                Self::Grid(grid) => {
-                    let (_held, connection) = grid.session(settings, launch_reason, budget)?;
+                BrowserSource::Grid(grid) => {
+                    let (_held, connection) = grid.session(settings, reason, budget)?;
                     (Ownership::GridSession { _held }, connection, None)
                 }
-                Self::Running(running) => {
+                BrowserSource::Running(running) => {
                     let start = rules.scope.start_url();
-                    let (browser_context, connection) = running.attach(settings, &start, budget)?;
-                    let ownership = if browser_context.is_borrowed() {
+                    let (context, connection) = running.attach(settings, &start, budget)?;
+                    let ownership = if context.is_borrowed() {
                         Ownership::BorrowedWindow
                     } else {
                         Ownership::Context
                     };
-                    (ownership, connection, Some(browser_context))
+                    (ownership, connection, Some(context))
                 }
             };
-            let tab = new_tab(self.kind(), connection, browser_context, settings, rules, budget);
+            let tab = self.tab(source.kind(), connection, context);
             let mut page = Page::over(tab, ownership, settings);
-            return match (open(&mut page.tab, self.kind(), settings), self) {
+            return match (open(&mut page.tab, source.kind(), settings), source) {
                 (Ok(_), _) => Ok(page),
                 (Err(BrowserError::Halted), _) => Err(Error::Halted),
                 (Err(BrowserError::TooOld(reason)), _) => Err(Error::OldRemoteBrowser(reason)),
-                (Err(_), Self::Grid(_)) if attempts_left > 0 => continue,
+                (Err(_), BrowserSource::Grid(_)) if attempts_left > 0 => continue,
                 (Err(error), _) => Err(error.into()),
             };
         }
     }
-}
 
-/// In a browser of statewalk's own.
-fn start_program(
-    browser: &Program,
-    settings: &Settings,
-    rules: &Rules,
-    budget: &Budget,
-) -> Result<(Page, Version), Error> {
-    let (process, connection) = browser.start(settings, budget)?;
-    let mut tab = new_tab(browser.kind, connection, None, settings, rules, budget);
-    match open(&mut tab, browser.kind, settings) {
-        Ok(version) => {
-            Ok((Page::over(tab, Ownership::Process { _held: process }, settings), version))
+    /// Starts an installed browser, and prepares its tab.
+    fn start(self, browser: &Program) -> Result<(Page, Version), Error> {
+        let Self { settings, budget, .. } = self;
+        let (process, connection) = browser.start(settings, budget)?;
+        let mut tab = self.tab(browser.kind, connection, None);
+        match open(&mut tab, browser.kind, settings) {
+            Ok(version) => {
+                Ok((Page::over(tab, Ownership::Process { _held: process }, settings), version))
+            }
+            Err(BrowserError::Halted) => Err(Error::Halted),
+            Err(BrowserError::TooOld(reason)) => Err(browser.failure(reason)),
+            // An old one, such as 140, refuses the session before it can be asked for its version.
+            Err(BrowserError::Protocol(refusal)) if browser.kind == BrowserKind::Firefox => {
+                let printed = version_of(&browser.path).unwrap_or_default();
+                Err(match Version::check(browser.kind, &printed) {
+                    Ok(_) => browser.failed(&refusal, &process),
+                    Err(reason) => browser.failure(reason),
+                })
+            }
+            Err(error) => Err(browser.failed(&error, &process)),
         }
-        Err(BrowserError::Halted) => Err(Error::Halted),
-        Err(BrowserError::TooOld(reason)) => Err(browser.failure(reason)),
-        // An old one, such as 140, refuses the session before it can be asked for its version.
-        Err(BrowserError::Protocol(refusal)) if browser.kind == BrowserKind::Firefox => {
-            let printed = version_of(&browser.path).unwrap_or_default();
-            Err(match Version::check(browser.kind, &printed) {
-                Ok(_) => browser.failed(&refusal, &process),
-                Err(reason) => browser.failure(reason),
-            })
+    }
+
+    fn tab(
+        self,
+        kind: BrowserKind,
+        connection: Connection,
+        context: Option<BrowserContext>,
+    ) -> Tab {
+        let Self { settings, rules, budget } = self;
+        let protocol: Box<dyn Protocol> = match kind {
+            BrowserKind::Chromium => {
+                Box::new(Chromium::new(settings, &rules.scope.origin, context))
+            }
+            BrowserKind::Firefox => Box::new(Firefox::new(settings)),
+        };
+        let guard = RequestGuard::new(rules.scope.clone(), &settings.access);
+        let dialogs = Dialogs { values: rules.values.clone(), ..Dialogs::default() };
+        Tab {
+            connection,
+            protocol,
+            state: TabState::new(guard, dialogs),
+            is_hooked: settings.hooks_the_page(),
+            timeout: START_TIMEOUT,
+            budget: Some(budget.clone()),
         }
-        Err(error) => Err(browser.failed(&error, &process)),
     }
 }
 
-fn new_tab(
-    kind: BrowserKind,
-    connection: Connection,
-    browser_context: Option<BrowserContext>,
-    settings: &Settings,
-    rules: &Rules,
-    budget: &Budget,
-) -> Tab {
-    let protocol: Box<dyn Protocol> = match kind {
-        BrowserKind::Chromium => {
-            Box::new(Chromium::new(settings, &rules.scope.origin, browser_context))
-        }
-        BrowserKind::Firefox => Box::new(Firefox::new(settings)),
-    };
-    let guard = RequestGuard::new(rules.scope.clone(), &settings.access);
-    let dialogs = Dialogs { values: rules.values.clone(), ..Dialogs::default() };
-    Tab {
-        connection,
-        protocol,
-        state: TabState::new(guard, dialogs),
-        is_hooked: settings.hooks_the_page(),
-        timeout: START_TIMEOUT,
-        budget: Some(budget.clone()),
-    }
-}
-
-fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> Result<Version, BrowserError> {
+fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> BrowserResult<Version> {
     let product = tab.call(Command::Begin)?;
     let version = Version::check(kind, text(&product)).map_err(BrowserError::TooOld)?;
     tab.state.window.id = text(&tab.call(Command::OpenTab)?).into();
@@ -201,7 +201,8 @@ pub fn probe_named_browser(name: &str) -> Result<(PathBuf, String), Error> {
 fn probe(browser: &Program) -> Result<String, Error> {
     let settings = Settings::default();
     let scope = Scope::new(Origin::of("http://localhost"), &settings)?;
-    let rules = Rules { scope, values: Default::default(), has_account: false, user: None };
+    let rules = Rules::new(scope, &settings.access);
     let budget = Budget::new(MAX_PROBE_TIME, None, Arc::default());
-    start_program(browser, &settings, &rules, &budget).map(|(_, version)| version.to_string())
+    let launch = Launch { settings: &settings, rules: &rules, budget: &budget };
+    launch.start(browser).map(|(_, version)| version.to_string())
 }

@@ -1,3 +1,5 @@
+//! The app's scripts that V8 has parsed in a tab, by V8's ids.
+
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
@@ -48,7 +50,7 @@ impl Scripts {
         {
             (EVALUATED.into(), Fingerprint::of(text(&parsed["hash"])))
         } else if number("startLine") + number("startColumn") > 0 {
-            // By place and not by text, since a page may put a fresh token into its script.
+            // By position and not by text, since a page may put a fresh token into its script.
             (
                 mask::route(&origin.shorten(url)),
                 Fingerprint(number("startLine")).and(number("startColumn")),

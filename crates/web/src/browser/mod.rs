@@ -1,4 +1,9 @@
-//! Drives a browser. Only `chromium` and `firefox` know a protocol, and only `wire` a transport.
+//! Drives a browser. Start at [`Page`], which is all that the rest of the crate needs.
+//!
+//! `launch` gets a browser from `installed` or `remote`. A `Page` sends the neutral commands of
+//! `protocol` through a `tab`, and only `chromium` and `firefox` know how to translate them. Events
+//! go to `tab_state`, which follows each `window` with its `requests` and `responses`, and logs
+//! faults in `fault_log`. `settle` decides from all that when a step is over.
 
 mod chromium;
 mod coverage;
@@ -26,13 +31,13 @@ mod window;
 
 use std::time::Duration;
 
-pub(crate) use error::BrowserError;
+pub(crate) use error::{ActionError, ActionResult, BrowserError, BrowserResult};
 pub(crate) use fault_log::RawFault;
 pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};
 pub(crate) use installed::Browsers;
-pub(crate) use launch::BrowserSource;
 pub use launch::{BrowserProbe, probe_browsers, probe_named_browser};
-pub(crate) use page::{AimResult, Page, Stalled, Traffic};
+pub(crate) use launch::{BrowserSource, Launch};
+pub(crate) use page::{Page, Stalled, Traffic};
 pub(crate) use remote::LaunchReason;
 pub use remote::{is_session_keeper, keep_session};
 pub(crate) use requests::Exchange;

@@ -1,4 +1,4 @@
-//! A browser with one tab, and all that the driver does with it.
+//! A browser with one tab, and everything that the driver does with it.
 
 use std::collections::BTreeSet;
 use std::thread;
@@ -13,14 +13,14 @@ use statewalk_core::{Doubt, Fault, PictureSize};
 use statewalk_process::Process;
 
 use super::coverage;
-use super::error::BrowserError;
+use super::error::{ActionError, ActionResult, BrowserError, BrowserResult};
 use super::fault_log::RawFault;
 use super::guard::BLANK_PATH;
 use super::input::{AimOptions, Input, Point};
 use super::protocol::{Command, World};
 use super::remote::GridSession;
 use super::requests::{Exchange, Latencies, PageFailure};
-use super::responses::{Servers, Throttled};
+use super::responses::Servers;
 use super::settle::{Arrival, LateWait, MAX_LATE_WAIT, SettleState, settle, wait_for_page};
 use super::tab::{Tab, returned_value};
 use super::tab_state::TabState;
@@ -28,7 +28,7 @@ use super::window::Loading;
 use crate::coverage::CoverageTracker;
 use crate::faults::StackFrame;
 use crate::scripts::{HOLDS, SOURCES_AROUND};
-use crate::snapshot::{DomSnapshot, Handle, PageModel};
+use crate::snapshot::{Control, DomSnapshot, Handle, PageModel};
 use crate::wire::{Reply, items, parse_leniently, text};
 use crate::{
     Cookie, Error, OriginStorage, Pins, Settings, StorageState, Viewport, faults, scripts,
@@ -36,6 +36,17 @@ use crate::{
 
 /// For what is nice to have, such as the stack of a hang.
 const SHORT_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_READ_ATTEMPTS: u32 = 4;
+const MAX_WAIT_FOR_A_TAB: Duration = Duration::from_secs(5);
+/// A page that a service worker shows in place of the empty one may register it again.
+const MAX_CLEARINGS: u32 = 4;
+/// How long a page that is being thrown away may hold up the run. Both are guesses.
+const MAX_LAST_WAIT: Duration = Duration::from_secs(2);
+const TIME_TO_STORE: Duration = Duration::from_millis(50);
+/// A Grid node that is shut down may lose its tabs a moment before its socket.
+const SHUTDOWN_DELAY: Duration = Duration::from_millis(500);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
+const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Page {
     pub(super) tab: Tab,
@@ -48,14 +59,15 @@ pub(crate) struct Page {
     ownership: Ownership,
 }
 
-/// The polling, heartbeats and decorations of an app, each of which has cost a wait.
+/// The app's polling, heartbeats and animations, which are not waited for. Each took a timeout to
+/// learn.
 #[derive(Clone, Default)]
 pub(crate) struct Background {
     in_page: BTreeSet<String>,
     requests: Latencies,
 }
 
-/// On what terms statewalk has a browser. Dropping it ends them.
+/// How statewalk holds the browser. Dropping it kills the process or ends the Grid's session.
 pub(super) enum Ownership {
     Process {
         _held: Process,
@@ -68,26 +80,38 @@ pub(super) enum Ownership {
     BorrowedWindow,
 }
 
+/// What the current action has had to do with the server.
+#[derive(Clone, Copy)]
+pub(crate) struct Traffic {
+    pub has_requested: bool,
+    pub has_loaded_a_page: bool,
+    pub has_written: bool,
+    /// The app's origin has answered 401.
+    pub was_unauthorized: bool,
+    pub has_accepted_a_call: bool,
+    /// With 401 or 403.
+    pub has_denied_a_call: bool,
+}
+
+/// Which side has left the current action unanswered.
+pub(crate) enum Stalled {
+    Page,
+    Server,
+}
+
+/// Opening pages, sending input and waiting.
 impl Page {
     pub(super) fn over(tab: Tab, ownership: Ownership, settings: &Settings) -> Self {
-        let (include, exclude) =
-            (settings.include_selectors.join(","), settings.exclude_selectors.join(","));
         let options = json!({
-            "include": include,
-            "exclude": exclude,
+            "include": settings.include_selectors.join(","),
+            "exclude": settings.exclude_selectors.join(","),
             "mask": settings.mask_selectors.join(","),
             "properties": Vec::from_iter(statewalk_style::properties()),
             "strategy": settings.strategy,
             "withMarkup": settings.level == statewalk_core::screen::Level::Markup.to_string(),
         });
-        Self {
-            tab,
-            options,
-            clock_script: None,
-            settling: SettleState::default(),
-            viewport: settings.viewport,
-            ownership,
-        }
+        let (settling, viewport) = (SettleState::default(), settings.viewport);
+        Self { tab, options, clock_script: None, settling, viewport, ownership }
     }
 
     pub fn viewport(&self) -> Viewport {
@@ -104,11 +128,11 @@ impl Page {
         self.tab.state.guard.ignores_url_filters = lenient;
     }
 
-    pub fn open(&mut self, url: &str) -> Result<Arrival, BrowserError> {
+    pub fn open(&mut self, url: &str) -> BrowserResult<Arrival> {
         if self.is_borrowed() { self.open_in_place(url) } else { self.load(url) }
     }
 
-    fn load(&mut self, url: &str) -> Result<Arrival, BrowserError> {
+    fn load(&mut self, url: &str) -> BrowserResult<Arrival> {
         let refusal = self.navigate(url)?;
         self.expect_frame();
         match (self.settle()?, refusal) {
@@ -118,13 +142,13 @@ impl Page {
     }
 
     /// Returns the browser's reason if it shows no page for the URL.
-    fn navigate(&mut self, url: &str) -> Result<Option<String>, BrowserError> {
+    fn navigate(&mut self, url: &str) -> BrowserResult<Option<String>> {
         self.forget_action(None);
         self.tab.state.window.loading = Loading::Requested;
         Ok(self.tab.call(Command::Navigate(url))?.as_str().map(str::to_owned))
     }
 
-    /// `declines` says which of the action's questions to cancel, counting from 1.
+    /// `declines` says which of the action's dialogs to cancel, counting from 1.
     pub fn begin_action(&mut self, declines: Option<u32>) {
         self.forget_action(declines);
         // No reply is needed: every gesture first waits for that of a later script.
@@ -136,19 +160,19 @@ impl Page {
         (self.settling.has_fast_forwarded, self.settling.has_pending_work) = (false, false);
     }
 
-    pub fn input(&mut self, inputs: &[Input]) -> Result<(), BrowserError> {
+    pub fn input(&mut self, inputs: &[Input]) -> BrowserResult {
         self.tab.call(Command::Input(inputs)).map(drop)
     }
 
-    pub fn go_back(&mut self) -> Result<(), BrowserError> {
+    pub fn go_back(&mut self) -> BrowserResult {
         self.return_by(Command::GoBack)
     }
 
-    pub fn reload(&mut self) -> Result<(), BrowserError> {
+    pub fn reload(&mut self) -> BrowserResult {
         self.return_by(Command::Reload)
     }
 
-    fn return_by(&mut self, command: Command) -> Result<(), BrowserError> {
+    fn return_by(&mut self, command: Command) -> BrowserResult {
         self.tab.state.window.responses.is_returning = true;
         self.tab.state.window.loading = Loading::Requested;
         self.expect_frame();
@@ -169,7 +193,7 @@ impl Page {
         self.settling.with_frame = true;
     }
 
-    pub fn settle(&mut self) -> Result<Arrival, BrowserError> {
+    pub fn settle(&mut self) -> BrowserResult<Arrival> {
         let arrival = settle(&mut self.tab, &mut self.settling);
         (self.settling.late_wait, self.settling.with_frame) = (None, false);
         arrival
@@ -181,9 +205,9 @@ impl Page {
         self.settling.has_pending_work || self.tab.state.window.has_pending_request(false)
     }
 
-    /// Waits for the pending work of every action on this page. In haste, timers are fired early
-    /// instead. What outlasts the longest wait is background from then on.
-    pub fn wait_for_late_faults(&mut self, timeout: Duration) -> Result<Arrival, BrowserError> {
+    /// Waits for the pending work of every action on this page. With fast-forward, timers are fired
+    /// early instead. What outlasts the longest wait counts as background work from then on.
+    pub fn wait_for_late_faults(&mut self, timeout: Duration) -> BrowserResult<Arrival> {
         let late_wait = LateWait { since: Instant::now(), timeout: timeout.min(MAX_LATE_WAIT) };
         (self.settling.late_wait, self.settling.with_frame) = (Some(late_wait), true);
         self.settle()
@@ -204,7 +228,7 @@ impl Page {
     }
 
     /// Lets time pass, while the browser's events are answered.
-    pub fn pause(&mut self, time: Duration) -> Result<(), BrowserError> {
+    pub fn pause(&mut self, time: Duration) -> BrowserResult {
         self.tab.wait_until(time, |_| false).map(drop)
     }
 
@@ -217,7 +241,7 @@ impl Page {
         &self.tab.state.dialogs.answers
     }
 
-    /// How many are open: the tab, and the popups above it.
+    /// How many windows are open: the tab, and the popups above it.
     pub fn windows(&self) -> usize {
         self.tab.state.openers.len() + 1
     }
@@ -240,19 +264,15 @@ impl Page {
     }
 
     /// The syntax error in an invariant, if there is one.
-    pub fn syntax_error_in(&mut self, invariant: &str) -> Result<Option<String>, BrowserError> {
-        let ticket = self.tab.send_expression(
-            World::Page,
-            None,
-            &format!("void (async () => ({invariant}\n))"),
-        );
-        Ok(returned_value(self.tab.reply(ticket, Duration::ZERO)?)
-            .err()
-            .map(|mistake| mistake.to_string()))
+    pub fn syntax_error_in(&mut self, invariant: &str) -> BrowserResult<Option<String>> {
+        let function = format!("void (async () => ({invariant}\n))");
+        let ticket = self.tab.send_expression(World::Page, None, &function);
+        let returned = returned_value(self.tab.reply(ticket, Duration::ZERO)?);
+        Ok(returned.err().map(|error| error.to_string()))
     }
 
     /// Notes a fault for each invariant that is false or throws.
-    pub fn check(&mut self, invariants: &[String]) -> Result<(), BrowserError> {
+    pub fn check(&mut self, invariants: &[String]) -> BrowserResult {
         let call = |invariant| format!("({HOLDS})(async () => ({invariant}\n))");
         let tickets: Vec<_> = invariants
             .iter()
@@ -278,7 +298,7 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_too_many())
     }
 
-    /// Where a page that does not respond is busy.
+    /// The stack of a page that does not respond.
     pub fn running_frames(&mut self) -> Vec<StackFrame> {
         self.tab.state.paused_in = None;
         self.tab.send(Command::Pause);
@@ -311,8 +331,8 @@ impl Page {
         coverage::read_for_faults(&mut self.tab, coverage, faults);
     }
 
-    /// Those of this browser, today.
-    pub fn current_pins(&mut self) -> Result<Pins, BrowserError> {
+    /// This browser's time zone and locale, and the present time.
+    pub fn current_pins(&mut self) -> BrowserResult<Pins> {
         let own = self.call_reader(None, "zoneAndLocale", &[])?;
         let start = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
         // Such as `en-US@posix`, which the browser would not take back.
@@ -320,9 +340,10 @@ impl Page {
         Ok(Pins { time_zone: text(&own[0]).into(), locale, start })
     }
 
-    /// From the next page on. Popups get the same. The clock is the real one unless `time` is given,
-    /// since the server's is, and an app may rightly count on the two agreeing.
-    pub fn pin(&mut self, pins: &Pins, time: Option<Timestamp>) -> Result<(), BrowserError> {
+    /// Pins the time zone, locale and clock from the next page on, in popups too. The clock is the
+    /// real one unless `time` is given, since the server's is, and an app may rightly count on the
+    /// two agreeing.
+    pub fn pin(&mut self, pins: &Pins, time: Option<Timestamp>) -> BrowserResult {
         self.options["withText"] = true.into();
         let replaces = self.clock_script.take();
         if replaces.is_none() {
@@ -350,7 +371,7 @@ impl Page {
         Ok(())
     }
 
-    /// Says whose questions the next ones are. `None` for an action on no control.
+    /// Says which control the next dialogs belong to. `None` for an action on no control.
     pub fn attribute_dialogs(&mut self, model: &PageModel, control: Option<usize>) {
         let dialogs = &mut self.tab.state.dialogs;
         let locator = control.and_then(|index| model.locators.get(index));
@@ -368,17 +389,9 @@ impl Page {
     }
 }
 
-const MAX_READ_ATTEMPTS: u32 = 4;
-
-pub(crate) enum AimResult {
-    At(Point),
-    Refused(String),
-    /// The page has replaced the element since it was read.
-    Replaced,
-}
-
+/// Reading the page and aiming at its controls, across the frames of other allowed origins.
 impl Page {
-    pub fn read(&mut self) -> Result<DomSnapshot, BrowserError> {
+    pub fn read(&mut self) -> BrowserResult<DomSnapshot> {
         for _ in 1..MAX_READ_ATTEMPTS {
             match self.read_once() {
                 // The page navigated by itself.
@@ -392,7 +405,7 @@ impl Page {
         self.read_once()
     }
 
-    fn read_once(&mut self) -> Result<DomSnapshot, BrowserError> {
+    fn read_once(&mut self) -> BrowserResult<DomSnapshot> {
         let mut page = self.read_frame(None)?;
         page.is_popup = !self.tab.state.openers.is_empty();
         page.was_posted = self.tab.state.window.requests.page_was_posted;
@@ -410,7 +423,7 @@ impl Page {
         Ok(page)
     }
 
-    fn read_frame(&mut self, frame: Option<&str>) -> Result<DomSnapshot, BrowserError> {
+    fn read_frame(&mut self, frame: Option<&str>) -> BrowserResult<DomSnapshot> {
         let options = [self.options.clone()];
         let json = self.call_reader(frame, "readPage", &options)?;
         let mut dom: DomSnapshot = parse_leniently(text(&json).as_bytes())
@@ -425,7 +438,7 @@ impl Page {
         frame: Option<&str>,
         function: &str,
         arguments: &[Value],
-    ) -> Result<Value, BrowserError> {
+    ) -> BrowserResult<Value> {
         let ticket = self.tab.send_script(World::Reader, frame, function, arguments);
         // Scrolling through a list takes its time.
         let extra =
@@ -434,10 +447,7 @@ impl Page {
     }
 
     /// Runs a script in the reader's world of the main frame. Its value is JSON in a string.
-    pub fn run_in_reader_world<T: DeserializeOwned>(
-        &mut self,
-        script: &str,
-    ) -> Result<T, BrowserError> {
+    pub fn run_in_reader_world<T: DeserializeOwned>(&mut self, script: &str) -> BrowserResult<T> {
         let id = self.tab.send_expression(World::Reader, None, script);
         let json = self.tab.reply(id, Duration::ZERO).and_then(returned_value)?;
         parse_leniently(text(&json).as_bytes())
@@ -445,70 +455,39 @@ impl Page {
     }
 
     /// Scrolls the control into view if need be, and finds where the pointer would land on it.
-    pub fn aim(&mut self, control: &Handle, aiming: AimOptions) -> Result<AimResult, BrowserError> {
-        match self.aim_in_frame(control, aiming) {
-            Err(BrowserError::Protocol(_)) => Ok(AimResult::Replaced),
+    pub fn aim(&mut self, control: &Control, aiming: AimOptions) -> ActionResult<Point> {
+        match self.aim_in_frame(&control.handle, aiming) {
+            Err(ActionError::Browser(BrowserError::Protocol(_))) => Err(ActionError::Replaced),
             aim => aim,
         }
     }
 
-    fn aim_in_frame(
-        &mut self,
-        control: &Handle,
-        aiming: AimOptions,
-    ) -> Result<AimResult, BrowserError> {
-        let answer = self.call_reader(
-            control.frame.as_deref(),
-            "aim",
-            &[control.index.into(), json!(aiming)],
-        )?;
+    fn aim_in_frame(&mut self, control: &Handle, aiming: AimOptions) -> ActionResult<Point> {
+        let arguments = [control.index.into(), json!(aiming)];
+        let answer = self.call_reader(control.frame.as_deref(), "aim", &arguments)?;
         if let Some(reason) = answer["refusal"].as_str() {
-            return Ok(AimResult::Refused(reason.into()));
+            return Err(ActionError::Refused(reason.into()));
         }
-        let Ok(point) = Point::deserialize(&answer) else { return Ok(AimResult::Replaced) };
+        let point = Point::deserialize(&answer).map_err(|_| ActionError::Replaced)?;
         if answer["scrolled"] == true {
             self.expect_frame();
         }
-        let Some(frame) = &control.frame else { return Ok(AimResult::At(point)) };
+        let Some(frame) = &control.frame else { return Ok(point) };
         let corner = self.corner_of(frame)?;
         let point = Point { x: corner.x + point.x, y: corner.y + point.y };
         let is_clear =
             self.call_reader(None, "hasFrameAt", &[point.x.into(), point.y.into()])? == true;
-        Ok(if is_clear {
-            AimResult::At(point)
-        } else {
-            AimResult::Refused("its frame is covered".into())
-        })
+        if is_clear { Ok(point) } else { Err(ActionError::Refused("its frame is covered".into())) }
     }
 
     /// Where the frame's content begins in the viewport.
-    fn corner_of(&mut self, frame: &str) -> Result<Point, BrowserError> {
+    fn corner_of(&mut self, frame: &str) -> BrowserResult<Point> {
         Point::deserialize(self.tab.call(Command::FindCorner(frame))?)
             .map_err(|error| BrowserError::Protocol(error.to_string()))
     }
 }
 
-const MAX_WAIT_FOR_A_TAB: Duration = Duration::from_secs(5);
-
-/// What the current action has had to do with the server.
-#[derive(Clone, Copy)]
-pub(crate) struct Traffic {
-    pub has_requested: bool,
-    pub has_loaded_a_page: bool,
-    pub has_written: bool,
-    /// The app's origin has answered 401.
-    pub was_unauthorized: bool,
-    pub has_accepted_a_call: bool,
-    /// With 401 or 403.
-    pub has_denied_a_call: bool,
-}
-
-/// Who has left the current action unanswered.
-pub(crate) enum Stalled {
-    Page,
-    Server,
-}
-
+/// What the current action has caused: faults, traffic and the state of the servers.
 impl Page {
     pub fn take_raw_faults(&mut self) -> Vec<RawFault> {
         self.tab.state.raw_faults.take()
@@ -533,11 +512,11 @@ impl Page {
     }
 
     /// The server's demand to slow down, if it has made one during the current action.
-    pub fn take_throttled(&mut self) -> Option<Throttled> {
+    pub fn take_throttled(&mut self) -> Option<Duration> {
         self.tab.state.servers.throttled.take()
     }
 
-    /// Makes the error boundaries' errors sightings. Returns once they are.
+    /// Has the hooks report the errors that error boundaries hold, and waits for those reports.
     pub fn search_error_boundaries(&mut self) {
         if self.tab.is_hooked {
             let tickets = self.tab.send_to_all_hooks("reportErrorsInBoundaries", &[]);
@@ -545,13 +524,15 @@ impl Page {
         }
     }
 
-    /// The page's markup with this script's text, and the text of its other scripts, as far as they can be had.
+    /// The page's markup with this script's text, and the text of its other scripts, as far as they
+    /// can be fetched.
     pub fn sources_around(&mut self, script: &str) -> (String, String) {
         self.run_in_reader_world(&format!("({SOURCES_AROUND})({})", json!(script)))
             .unwrap_or_default()
     }
 
-    /// After the run's time has ended: whether the step that it cut short stays unanswered for this long.
+    /// For after the run's time has ended: whether the interrupted step stays unanswered for
+    /// `grace`.
     pub fn stalled_for(&mut self, grace: Duration) -> Option<Stalled> {
         let (budget, timeout) = (self.tab.budget.take(), self.tab.timeout);
         self.tab.timeout = grace;
@@ -591,7 +572,7 @@ impl Page {
 
     /// Opens the URL in a tab above this one, and returns whether a tab came of it. Once the page
     /// has settled, that tab is acted on, unless it was stopped or shows an error.
-    pub fn open_tab(&mut self, url: &str) -> Result<bool, BrowserError> {
+    pub fn open_tab(&mut self, url: &str) -> BrowserResult<bool> {
         if self.is_borrowed() {
             return Ok(false);
         }
@@ -605,22 +586,17 @@ impl Page {
         }
     }
 
-    /// Gives back sightings that were taken, to be taken again with the step.
+    /// Gives back faults that were taken, to be taken again with the step.
     pub fn put_back_raw_faults(&mut self, raw_faults: Vec<RawFault>) {
         raw_faults.into_iter().for_each(|raw| self.tab.state.raw_faults.add(raw, None));
     }
 }
 
-/// A page that a service worker shows in place of the empty one may register it again.
-const MAX_CLEARINGS: u32 = 4;
-/// How long a page that is being thrown away may hold up the run. Both are guesses.
-const MAX_LAST_WAIT: Duration = Duration::from_secs(2);
-const TIME_TO_STORE: Duration = Duration::from_millis(50);
-
+/// Clearing, restoring and saving cookies and storage.
 impl Page {
     /// Leaves the app, clears what it stored, even while it was being left, and puts `state` there.
     /// What a borrowed window has stored stays.
-    pub fn reset_storage(&mut self, state: &StorageState) -> Result<(), BrowserError> {
+    pub fn reset_storage(&mut self, state: &StorageState) -> BrowserResult {
         if self.is_borrowed() {
             self.tab.state.window.responses.forget_all();
             self.tab.state.raw_faults.take();
@@ -653,7 +629,7 @@ impl Page {
     }
 
     /// Leaves the origin's empty page open.
-    fn clear(&mut self, origin: &str) -> Result<(), BrowserError> {
+    fn clear(&mut self, origin: &str) -> BrowserResult {
         for _ in 0..MAX_CLEARINGS {
             self.navigate(&format!("{origin}{BLANK_PATH}"))?;
             wait_for_page(&mut self.tab)?;
@@ -666,11 +642,7 @@ impl Page {
 
     /// Brings `held` up to date with the cookies, and with the storage of the page that is open.
     /// Without `with_databases`, IndexedDB stays as `held` has it.
-    pub fn read_stored(
-        &mut self,
-        held: &mut StorageState,
-        with_databases: bool,
-    ) -> Result<(), BrowserError> {
+    pub fn read_stored(&mut self, held: &mut StorageState, with_databases: bool) -> BrowserResult {
         let how = json!({ "withDatabases": with_databases, "ifChanged": !with_databases });
         let tickets = [
             self.tab.send(Command::GetCookies),
@@ -697,7 +669,7 @@ impl Page {
         Ok(())
     }
 
-    /// The browser itself answers for these, even while its page hangs.
+    /// The browser itself answers for cookies, even while its page hangs.
     pub fn cookies_despite_hang(&mut self) -> Option<Vec<Cookie>> {
         let timeout = self.tab.timeout;
         self.tab.timeout = timeout.min(MAX_LAST_WAIT);
@@ -708,7 +680,7 @@ impl Page {
 
     /// Lets the requests that are under way end, since one may be trading the session's token for
     /// the next. Then leaves the app for the empty page, where its storage can still be read.
-    pub fn stop_app(&mut self) -> Result<(), BrowserError> {
+    pub fn stop_app(&mut self) -> BrowserResult {
         if self.is_borrowed() {
             return Ok(());
         }
@@ -723,22 +695,14 @@ impl Page {
     }
 }
 
-fn cookies_in(all: &Value) -> Vec<Cookie> {
-    items(all).filter_map(|cookie| Cookie::deserialize(cookie).ok()).collect()
-}
-
-/// A node that is shut down may lose its tabs a moment before its socket.
-const SHUTDOWN_DELAY: Duration = Duration::from_millis(500);
-const PING_TIMEOUT: Duration = Duration::from_secs(10);
-const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(2);
-
+/// Browsers that statewalk did not start.
 impl Page {
     pub fn is_borrowed(&self) -> bool {
         matches!(self.ownership, Ownership::BorrowedWindow)
     }
 
-    /// A machine that dies or is cut off looks like a page that hangs or crashes, until the browser
-    /// itself is asked.
+    /// A remote machine that dies or is cut off looks like a page that hangs or crashes. Pings the
+    /// browser itself to tell which it was.
     pub fn diagnose(&mut self, error: BrowserError) -> BrowserError {
         match error {
             _ if matches!(self.ownership, Ownership::Process { .. }) => return error,
@@ -753,8 +717,9 @@ impl Page {
         }
     }
 
-    /// A borrowed window comes from the app itself, and not from an empty page.
-    fn open_in_place(&mut self, url: &str) -> Result<Arrival, BrowserError> {
+    /// A borrowed window navigates from the app's own page, since it is never reset to an empty
+    /// one.
+    fn open_in_place(&mut self, url: &str) -> BrowserResult<Arrival> {
         // To go to a fragment of the page that is open loads nothing.
         if url.contains('#') && self.navigate(url)?.is_none() {
             wait_for_page(&mut self.tab)?;
@@ -766,11 +731,15 @@ impl Page {
         .and_then(|arrival| self.tab.call(Command::ForgetHistory).map(|_| arrival))
     }
 
-    /// Works after the run has halted too, and after the tab has ended.
+    /// Sends a command and waits for it, even after the run has halted or the tab has ended.
     fn finish(&mut self, command: Command, timeout: Duration) -> Option<Reply> {
         let plan = self.tab.protocol.plan(&self.tab.state.window.id, command);
         self.tab.connection.finish(plan, timeout)
     }
+}
+
+fn cookies_in(all: &Value) -> Vec<Cookie> {
+    items(all).filter_map(|cookie| Cookie::deserialize(cookie).ok()).collect()
 }
 
 impl Drop for Page {

@@ -1,4 +1,4 @@
-//! What the driver asks of a browser and hears from it, in no protocol's terms.
+//! The commands and events that pass between the driver and a browser, in neither protocol's terms.
 
 use serde_json::Value;
 use statewalk_core::PictureSize;
@@ -38,11 +38,11 @@ pub(super) enum World {
     Reader,
 }
 
-/// Each says what it gives, if that is of use.
+/// A variant's comment says what its reply holds, if that is of use.
 pub(super) enum Command<'a> {
     /// Comes first, and gives the product with its version, as a user agent writes them.
     Begin,
-    /// Gives the id of the tab.
+    /// Results in the id of the tab.
     OpenTab,
     /// Readies the tab, or a popup before its first script runs.
     Prepare,
@@ -53,14 +53,15 @@ pub(super) enum Command<'a> {
     PingPage,
     /// Is answered by the browser itself, whatever its pages do.
     PingBrowser,
-    /// Gives `{value}` or `{thrown}`, once a promise has settled. No frame is the main one.
+    /// Gives `{value}` or `{thrown}`, once a promise has settled. `frame: None` means the main
+    /// frame.
     Evaluate {
         world: World,
         frame: Option<&'a str>,
         expression: &'a str,
     },
     Input(&'a [Input]),
-    /// Takes the pointer off the page, where the next one would find it hovering.
+    /// Takes the pointer off the page, so that the next page does not start with a hover.
     ParkPointer,
     /// Gives the `Point` where a frame's content begins in the viewport. Fails if it is not shown.
     FindCorner(&'a str),
@@ -96,7 +97,7 @@ pub(super) enum Command<'a> {
     ForgetHistory,
     /// Ends the script that is running.
     StopScript,
-    /// Gives it back to its user.
+    /// Gives the window back to its user.
     Leave,
 
     /// The time zone and locale, from the next page on.
@@ -121,7 +122,7 @@ pub(super) struct Chooser {
 
 pub(super) enum Event {
     // The browser waits for an answer to each of these.
-    /// Its window is the frame that asks.
+    /// The window id that comes with it is that of the requesting frame.
     Intercepted(Intercepted),
     Challenged(Challenge),
     DialogOpened(Dialog),
@@ -144,7 +145,7 @@ pub(super) enum Event {
     FrameGone(String),
     Request(String, Progress),
     FileWanted(Chooser),
-    /// With the id by which the browser may take it back.
+    /// With the id by which the browser may revoke it.
     Thrown(Option<u64>, Thrown),
     /// A rejection has found its handler late.
     Revoked(u64),

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use crate::origin::without_query;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::screen::mask;
 
 const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
 const REDIRECTED: u64 = 302;
-/// An address that one action asks for in this many rounds is being polled.
+/// An address that one action requests this many times, each after the last answer, is polled.
 const ROUNDS_OF_POLLING: u32 = 3;
 /// Leaving in the middle of a write may do harm, so it gets as long as a page does.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -38,6 +40,14 @@ pub(super) enum Progress {
     Expired(String),
 }
 
+impl Progress {
+    /// An answer from the server, of which the browser tells no more than this.
+    pub fn of_status(status: u64, retry_after: &str) -> Self {
+        let (mime_type, retry_after) = (String::new(), retry_after.into());
+        Self::Answered { status, mime_type, retry_after, is_cached: false }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Sent {
     pub method: String,
@@ -45,9 +55,9 @@ pub(super) struct Sent {
     pub kind: RequestKind,
     /// The id of the document that it is for.
     pub document: String,
-    /// What tells its body from others, since one URL may serve a whole API.
+    /// A short key for its body, since one URL may serve a whole API.
     pub body_key: String,
-    /// The browser tells of its end only once the page has read the body, which it may never do.
+    /// The browser reports its end only once the page has read the body, which it may never do.
     pub ends_when_read: bool,
 }
 
@@ -63,7 +73,7 @@ pub(super) enum RequestKind {
     Resource,
     /// It never ends, or no page waits on it.
     Unawaited,
-    /// It only reports, and so writes nothing either.
+    /// A beacon or socket. It is not waited for, and does not count as a write.
     Ping,
     /// A service worker has made it, for a page or for itself.
     ServiceWorker,
@@ -117,7 +127,7 @@ enum Wait {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Latency {
     SlowOnce,
-    /// It has been in time since.
+    /// It was slow once, and has been in time since.
     Forgiven,
     /// No action waits for it, but it may yet fail.
     Slow,
@@ -125,7 +135,7 @@ enum Latency {
     Background,
 }
 
-/// By address.
+/// What is known of each address that has kept an action waiting.
 #[derive(Clone, Default)]
 pub(super) struct Latencies(FxHashMap<String, Latency>);
 
@@ -175,7 +185,7 @@ pub(super) struct Requests {
     pub has_loaded_a_page: bool,
     /// The current action has sent something that a server may keep.
     pub has_written: bool,
-    /// Those of the current action.
+    /// The current action's writes and refused calls.
     pub exchanges: Vec<Exchange>,
 }
 
@@ -222,7 +232,7 @@ impl Requests {
         })
     }
 
-    /// What is pending now has outlasted all patience, and is background from here on.
+    /// Marks all pending requests as background, after they have outlasted the longest wait.
     pub fn give_up_pending(&mut self) {
         let addresses = Vec::from_iter(self.pending().map(|request| request.address.clone()));
         addresses.iter().for_each(|address| self.latencies.set(address, Latency::Background));
@@ -244,7 +254,7 @@ impl Requests {
         times_left.min()
     }
 
-    /// The page has not finished loading in time, for lack of these.
+    /// For when the page has not loaded in time: gives up on the requests that hold it back.
     pub fn stop_waiting(&mut self) {
         self.open.values_mut().for_each(|request| request.stop_waiting(&mut self.latencies));
     }
@@ -307,7 +317,7 @@ impl Requests {
             self.page_requested_at = Some(Instant::now());
             self.page_failure = None;
         }
-        let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        let route = mask::route(without_query(url));
         // Some APIs name the operation in the query.
         let query = url.split_once('?').map_or("", |(_, query)| query).replace(['&', '='], " ");
         let address = format!("{method} {route} {} {body_key}", mask::words(&query));
@@ -319,7 +329,7 @@ impl Requests {
             _ => Some(if writes { WRITE_TIMEOUT } else { READ_TIMEOUT }),
         };
         if limit.is_some() && (self.answered.remove(&address) || !self.any_awaited()) {
-            // One record after another is no polling.
+            // By the exact path, since fetching one record after another is not polling.
             let path = url.split('?').next().unwrap_or(url);
             let rounds = self.rounds.entry(format!("{path} {address}")).or_default();
             *rounds += 1;

@@ -11,7 +11,7 @@ use super::fault_log::RawFault;
 use super::requests::{Progress, RequestKind, Sent};
 use crate::faults;
 use crate::faults::{BadRequest, RequestPurpose};
-use crate::origin::Origin;
+use crate::origin::{Origin, without_query};
 
 /// An address that has answered 429 this often in a row does so however long one waits.
 const MAX_THROTTLINGS: u32 = 3;
@@ -36,20 +36,15 @@ pub(crate) struct Servers {
     have_answered: BTreeSet<String>,
     /// The origins that the app needs, and that refused the latest connection.
     pub gone: BTreeSet<String>,
-    /// One has refused, dropped or throttled a request of the current action.
+    /// A server has refused, dropped or throttled a request of the current action.
     pub are_disrupted: bool,
     pub has_answered_a_call: bool,
     /// A page has said that it is busy, with a request open, until it was no longer waited for.
     pub has_kept_a_page_waiting: bool,
-    pub(super) throttled: Option<Throttled>,
+    /// The pause that a 429 asks for, or a 503 that says when to come back. It is from
+    /// `Retry-After`, or else doubles from a second.
+    pub(super) throttled: Option<Duration>,
     throttlings: FxHashMap<String, u32>,
-}
-
-/// A 429, or a 503 that says when to come back.
-#[derive(Clone, Copy)]
-pub(crate) struct Throttled {
-    /// From `Retry-After`, or else doubling from a second.
-    pub delay: Duration,
 }
 
 impl Servers {
@@ -59,7 +54,7 @@ impl Servers {
 
     fn note_answer(&mut self, url: &str, status: u64, retry_after: &str, is_current: bool) {
         self.have_answered.insert(Origin::of(url).0);
-        let address = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        let address = mask::route(without_query(url));
         if status != 429 && (status != 503 || retry_after.is_empty()) {
             self.throttlings.remove(&address);
             return;
@@ -67,8 +62,8 @@ impl Servers {
         let times = self.throttlings.entry(address).or_default();
         if is_current && *times < MAX_THROTTLINGS {
             let delay = delay_in(retry_after).unwrap_or(Duration::from_secs(1 << *times));
-            let longest = self.throttled.map_or(delay, |earlier| earlier.delay.max(delay));
-            (self.are_disrupted, self.throttled) = (true, Some(Throttled { delay: longest }));
+            let longest = self.throttled.map_or(delay, |earlier| earlier.max(delay));
+            (self.are_disrupted, self.throttled) = (true, Some(longest));
             *times += 1;
         }
     }
@@ -84,16 +79,17 @@ fn delay_in(retry_after: &str) -> Option<Duration> {
     })
 }
 
-/// Those of one window.
+/// The responses to one window's requests.
 #[derive(Default)]
 pub(super) struct Responses {
-    /// Each with the number of the action that sent it.
+    /// The unanswered requests by id, each with the number of the action that sent it.
     open: FxHashMap<String, (Sent, u64)>,
-    /// Those of them that are for the app's site, and outlive their page.
+    /// The requests to the app's site that outlive their page: beacons, `keepalive` fetches and
+    /// those of a service worker. No user waits for them, but they may yet fail.
     pub keepalives: Keepalives,
-    /// The action that sent the call which was heard of last, and when that was.
+    /// The action whose call had the latest event, and the time of that event.
     latest_answer: Option<(u64, Instant)>,
-    /// The scripts of other sites that the document has asked for in vain.
+    /// The scripts of other sites that the document failed to load.
     pub missing_scripts: Vec<String>,
     /// The network has failed some script of the document.
     pub has_lost_a_script: bool,
@@ -101,12 +97,12 @@ pub(super) struct Responses {
     pub is_returning: bool,
     /// The app's origin has answered 401 during the current action.
     pub was_unauthorized: bool,
-    /// These two are of the current action's calls to the app's API.
+    /// These two are about the current action's calls to the app's API.
     pub has_accepted_a_call: bool,
     pub has_denied_a_call: bool,
 }
 
-/// What a window's responses are judged in.
+/// What is needed to decide whether a response is a fault.
 pub(super) struct ResponseContext<'a> {
     pub origin: &'a Origin,
     pub servers: &'a mut Servers,
@@ -120,7 +116,7 @@ impl Responses {
         self.keepalives.begin_action();
     }
 
-    /// The hooks may tell of it before the browser does, or after.
+    /// The hooks may report it before the browser does, or after.
     pub fn note_keepalive(&mut self, url: &str, current: u64) {
         self.keepalives.announce(url);
         let is_meant = |(sent, action): &(Sent, u64)| sent.url == url && *action == current;
@@ -129,7 +125,8 @@ impl Responses {
         }
     }
 
-    /// For a reset, after which an answer belongs to no step, and may come of the reset itself.
+    /// For a reset, after which an answer belongs to no step, and may be caused by the reset
+    /// itself.
     pub fn forget_all(&mut self) {
         self.open.clear();
         self.keepalives.clear();
@@ -143,7 +140,8 @@ impl Responses {
     }
 
     /// Only a server error of a service worker's request is a fault. The rest is for the page to
-    /// see, or for the worker to make up for, and so is a page's own demand to come back later.
+    /// see, or for the worker to make up for, and so is a 503 or 504 that the worker only passes on
+    /// to a page.
     fn is_left_to_service_worker(&self, id: &str, progress: &Progress) -> bool {
         let Some((Sent { kind: RequestKind::ServiceWorker, url, .. }, _)) = self.open.get(id)
         else {
@@ -179,7 +177,7 @@ impl Responses {
         if self.is_left_to_service_worker(&id, &progress) {
             self.open.remove(&id);
         } else if matches!(progress, Progress::Cancelled) && self.keepalives.holds(&id) {
-            // Chromium says so when the page goes, and tells of the answer all the same.
+            // Chromium reports it as cancelled when the page goes, and still reports the answer.
             return None;
         }
         self.keepalives.end(&id);
@@ -246,21 +244,19 @@ impl Responses {
         let origin = context.origin;
         self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
         let request = self.as_bad(sent, origin);
-        // Vite says so of a script that it is building anew, and then reloads the page.
+        // Vite answers 504 for a script that it is building anew, and then reloads the page.
         context.servers.are_disrupted |= status == 504 && sent.kind == RequestKind::Script;
         let doubt = match status {
             _ if !faults::is_same_site(&sent.url, origin) => Some(Doubt::OtherSite),
             503 if context.servers.throttled.is_some() => Some(Doubt::Outage),
             504 if sent.kind == RequestKind::Script => Some(Doubt::Outage),
-            // A proxy says so when the server behind it is down.
+            // A proxy answers these when the server behind it is down.
             502..=504 => Some(Doubt::Shutdown),
             _ => None,
         };
         let fault = faults::of_status(&request, status, origin)?;
-        Some(RawFault {
-            family: Some(request.family(origin)),
-            ..RawFault::new(fault, action, doubt)
-        })
+        let family = Some(request.family(origin));
+        Some(RawFault { family, ..RawFault::new(fault, action, doubt) })
     }
 
     fn failed(
@@ -299,10 +295,8 @@ impl Responses {
         };
         let doubt = (is_dropped || is_refused).then_some(doubt);
         let fault = faults::of_request(kind, &request, &format!("failed: {reason}"), origin)?;
-        Some(RawFault {
-            family: Some(request.family(origin)),
-            ..RawFault::new(fault, action, doubt)
-        })
+        let family = Some(request.family(origin));
+        Some(RawFault { family, ..RawFault::new(fault, action, doubt) })
     }
 
     /// Also notes a script of another site as missing.
@@ -348,7 +342,7 @@ pub(super) struct Keepalives {
     announced: FxHashSet<String>,
     /// By id, the route of each, and whether the current action has sent it.
     unanswered: FxHashMap<String, (String, bool)>,
-    /// The routes that have outlasted all patience.
+    /// The routes that have outlasted the longest wait, and are no longer waited for.
     endless: FxHashSet<String>,
 }
 
@@ -367,7 +361,7 @@ impl Keepalives {
     }
 
     pub fn start(&mut self, id: &str, url: &str) {
-        let route = mask::route(url.split(['?', '#']).next().unwrap_or(url));
+        let route = mask::route(without_query(url));
         self.unanswered.insert(id.into(), (route, true));
     }
 

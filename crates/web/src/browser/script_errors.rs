@@ -1,6 +1,8 @@
-//! Makes a sighting of what a script threw or logged: which action caused it, and what else may have.
+//! Makes a fault of what a script threw or logged, with the action that caused it and any doubt
+//! that it is the app's. hooks/errors.js reports what the browser does not.
 
 use serde::Deserialize;
+use serde_json::Value;
 use statewalk_core::Doubt;
 
 use super::fault_log::{MissingScripts, RawFault};
@@ -10,7 +12,7 @@ use crate::faults;
 use crate::faults::{BadRequest, ErrorInBody, RequestPurpose, StackFrame, Thrown};
 use crate::origin::Origin;
 use crate::scripts::OWN_URL;
-use crate::wire::parse_leniently;
+use crate::wire::{items, parse_leniently, text};
 
 pub(super) struct ErrorContext<'a> {
     pub window: &'a mut Window,
@@ -36,11 +38,8 @@ impl ErrorContext<'_> {
             Some(Report::Body(error)) => {
                 let is_foreign = !faults::is_same_site(&error.url, self.origin);
                 let fault = faults::in_body(&error, self.origin)?;
-                RawFault::new(
-                    fault,
-                    self.window.responses.just_answered().unwrap_or(self.action),
-                    is_foreign.then_some(Doubt::OtherSite),
-                )
+                let action = self.window.responses.just_answered().unwrap_or(self.action);
+                RawFault::new(fault, action, is_foreign.then_some(Doubt::OtherSite))
             }
             Some(Report::Script { url }) => {
                 let is_explained = self.window.responses.has_lost_a_script || self.is_leaving();
@@ -51,11 +50,8 @@ impl ErrorContext<'_> {
                     BadRequest { method: "GET", url: &url, purpose: RequestPurpose::OwnScript };
                 let what =
                     "failed: the browser refused to run it, as for a wrong type or integrity hash";
-                RawFault::new(
-                    faults::of_request("script_failed", &request, what, self.origin)?,
-                    self.action,
-                    None,
-                )
+                let fault = faults::of_request("script_failed", &request, what, self.origin)?;
+                RawFault::new(fault, self.action, None)
             }
             Some(Report::Keepalive { url }) => {
                 if faults::is_same_site(&url, self.origin) {
@@ -105,6 +101,7 @@ impl ErrorContext<'_> {
 
 const MARK: &str = "statewalk:report ";
 
+/// What hooks/errors.js tells the driver, by a marked `console.error`.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum Report {
@@ -162,4 +159,20 @@ pub(super) fn frames_in(stack: &str) -> Vec<StackFrame> {
         Some(StackFrame { function: function.into(), url: url.into(), line, column })
     });
     frames.filter(|frame| frame.url != OWN_URL).collect()
+}
+
+/// Reads the frames of a stack trace that either protocol lists.
+pub(super) fn listed_frames(trace: &Value) -> Vec<StackFrame> {
+    let calls = items(&trace["callFrames"]).filter(|call| call["url"] != OWN_URL);
+    calls.map(|call| frame(call, text(&call["url"]), call)).collect()
+}
+
+pub(super) fn frame(call: &Value, url: &str, position: &Value) -> StackFrame {
+    let from_one = |field: &str| position[field].as_u64().unwrap_or(0) + 1;
+    StackFrame {
+        function: text(&call["functionName"]).into(),
+        url: url.into(),
+        line: from_one("lineNumber"),
+        column: from_one("columnNumber"),
+    }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::error::BrowserError;
+use super::error::{BrowserError, BrowserResult};
 use super::protocol::Command;
 use super::requests::{LOADING_TIMEOUT, PageFailure, READ_TIMEOUT};
 use super::tab::{Tab, returned_value};
@@ -36,7 +36,7 @@ pub(crate) enum Arrival {
     Settled {
         reacted: bool,
     },
-    /// It would have gone to this place, where it may not.
+    /// It would have gone to this destination, which is out of scope.
     Blocked(String),
     ErrorPage(u64),
     NetworkError(String),
@@ -45,7 +45,7 @@ pub(crate) enum Arrival {
 /// How to wait, and what the page has said of the current action. See `SettleState` in hooks/settle.js.
 #[derive(Default)]
 pub(super) struct SettleState {
-    /// Set while all that any action has left is waited for.
+    /// Set while waiting for late faults, from the work that any action has left.
     pub late_wait: Option<LateWait>,
     pub with_frame: bool,
     pub may_fast_forward: bool,
@@ -63,13 +63,13 @@ pub(super) struct LateWait {
 }
 
 impl SettleState {
-    /// Whether it lingers, and still has time for that.
+    /// Whether it waits for late faults, and still has time for that.
     fn is_waiting_for_late_faults(&self) -> bool {
         self.late_wait.is_some_and(|LateWait { since, timeout }| since.elapsed() < timeout)
     }
 
-    /// How far off a timer may be that lingering waits for. Firing one early takes no time, so in
-    /// haste only a brief look leaves any out.
+    /// How far off a timer may be and still be waited for. Firing one early takes no time, so with
+    /// fast-forward only a short wait leaves any out.
     fn horizon(&self) -> Duration {
         let timeout = self.late_wait.map_or(Duration::ZERO, |late_wait| late_wait.timeout);
         if self.may_fast_forward && timeout > MAX_SHORT_LATE_WAIT { MAX_LATE_WAIT } else { timeout }
@@ -91,7 +91,7 @@ struct Settled {
     background: Vec<String>,
 }
 
-pub(super) fn settle(tab: &mut Tab, settling: &mut SettleState) -> Result<Arrival, BrowserError> {
+pub(super) fn settle(tab: &mut Tab, settling: &mut SettleState) -> BrowserResult<Arrival> {
     loop {
         let arrival = match settle_window(tab, settling) {
             // The popup has closed itself, and its opener may be busy with the result.
@@ -108,7 +108,7 @@ pub(super) fn settle(tab: &mut Tab, settling: &mut SettleState) -> Result<Arriva
 }
 
 /// Moves on to the popup that has just opened, if one has. Any others are closed.
-fn enter_popup(tab: &mut Tab) -> Result<bool, BrowserError> {
+fn enter_popup(tab: &mut Tab) -> BrowserResult<bool> {
     match tab.wait_until(NAVIGATION_START, |state| !state.expects_popup) {
         Ok(_) | Err(BrowserError::Protocol(_)) => tab.state.expects_popup = false,
         Err(error) => return Err(error),
@@ -125,7 +125,7 @@ fn enter_popup(tab: &mut Tab) -> Result<bool, BrowserError> {
     Ok(true)
 }
 
-fn settle_window(tab: &mut Tab, settling: &mut SettleState) -> Result<Arrival, BrowserError> {
+fn settle_window(tab: &mut Tab, settling: &mut SettleState) -> BrowserResult<Arrival> {
     let (started, mut rounds, mut reacted) = (Instant::now(), 0, false);
     while rounds < MAX_ROUNDS && started.elapsed() < SETTLE_TIMEOUT {
         wait_for_page(tab)?;
@@ -161,12 +161,9 @@ fn settle_window(tab: &mut Tab, settling: &mut SettleState) -> Result<Arrival, B
     Ok(tab.state.window.blocked.take().map_or(Arrival::Settled { reacted }, Arrival::Blocked))
 }
 
-/// Waits for each of the action's requests until its own limit, and for all that are pending if it lingers.
-fn wait_for_requests(
-    tab: &mut Tab,
-    settling: &SettleState,
-    started: Instant,
-) -> Result<(), BrowserError> {
+/// Waits for each of the action's requests until its own limit, and for all pending ones while
+/// waiting for late faults.
+fn wait_for_requests(tab: &mut Tab, settling: &SettleState, started: Instant) -> BrowserResult {
     let body_timeout = if tab.is_hooked { BODY_TIMEOUT } else { UNHOOKED_BODY_TIMEOUT };
     let since = Instant::now();
     while !settling.has_late_wait_expired() && started.elapsed() < SETTLE_TIMEOUT {
@@ -183,7 +180,7 @@ fn wait_for_requests(
             requests.progressed
                 || !(requests.any_awaited() || window.has_pending_request(waits_for_late_faults))
         })?;
-        // A page that is stuck tells of no answer.
+        // A page that is stuck reports no answers, so check that it is alive.
         if !has_progressed && since.elapsed() > READ_TIMEOUT {
             ping_page(tab)?;
         }
@@ -195,7 +192,7 @@ fn settle_frames(
     tab: &mut Tab,
     settling: &mut SettleState,
     gives_up: bool,
-) -> Result<Settled, BrowserError> {
+) -> BrowserResult<Settled> {
     let (requests, patient) = (&tab.state.window.requests, settling.is_waiting_for_late_faults());
     let how = [json!({
         "patient": patient,
@@ -231,7 +228,7 @@ fn settle_frames(
 }
 
 /// Gives a sample file to each input that has asked for one. Returns whether any had.
-fn answer_choosers(tab: &mut Tab) -> Result<bool, BrowserError> {
+fn answer_choosers(tab: &mut Tab) -> BrowserResult<bool> {
     let choosers = std::mem::take(&mut tab.state.choosers);
     let tickets = Vec::from_iter(choosers.iter().map(|each| tab.send(Command::Upload(each))));
     tab.replies(&tickets, Duration::ZERO)?;
@@ -239,7 +236,7 @@ fn answer_choosers(tab: &mut Tab) -> Result<bool, BrowserError> {
 }
 
 /// Waits until the page has loaded, or has been parsed and is only missing slow extras.
-pub(super) fn wait_for_page(tab: &mut Tab) -> Result<(), BrowserError> {
+pub(super) fn wait_for_page(tab: &mut Tab) -> BrowserResult {
     let mut since = Instant::now();
     loop {
         let stage = tab.state.window.loading;
@@ -265,7 +262,7 @@ pub(super) fn wait_for_page(tab: &mut Tab) -> Result<(), BrowserError> {
 }
 
 /// Any answer will do: only a page that is stuck gives none.
-fn ping_page(tab: &mut Tab) -> Result<(), BrowserError> {
+fn ping_page(tab: &mut Tab) -> BrowserResult {
     let ping = tab.send(Command::PingPage);
     tab.replies(&[ping], Duration::ZERO).map(drop)
 }

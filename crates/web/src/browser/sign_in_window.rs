@@ -24,7 +24,7 @@ const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(500);
 /// A tab that shows a dialog does not answer, and must not hold up the next snapshot for long.
 const SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(1);
 const LAST_SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(10);
-/// After these a person may still get in, as with the browser's own password prompt.
+/// After these errors a person may still get in, as with the browser's own password prompt.
 const RECOVERABLE_ERRORS: [&str; 4] =
     ["", "ERR_ABORTED", "ERR_HTTP_RESPONSE_CODE_FAILURE", "ERR_INVALID_AUTH_CREDENTIALS"];
 
@@ -34,7 +34,7 @@ pub struct SignInWindow {
     scope: Scope,
     budget: Budget,
     timeout: Duration,
-    /// By the id of the tab.
+    /// DevTools sessions, by the id of the tab.
     sessions: BTreeMap<String, String>,
     cookies: Vec<Cookie>,
     /// By origin. An origin stays when its tab has moved on.
@@ -62,7 +62,7 @@ impl SignInWindow {
         }
     }
 
-    /// With the session of its empty tab.
+    /// Also returns the DevTools session of its empty tab.
     fn start(
         browser: &Program,
         settings: &Settings,
@@ -149,7 +149,7 @@ impl SignInWindow {
         Some(items(&targets["targetInfos"]).filter(|tab| tab["type"] == "page").cloned().collect())
     }
 
-    /// Nothing for a tab of another site, such as the identity provider's.
+    /// `None` for a tab of another site, such as the identity provider's.
     fn storage_of(&mut self, tab: &Value) -> Option<OriginStorage> {
         let url = Some(text(&tab["url"])).filter(|url| self.scope.allows_origin(url))?;
         let (origin, session) = (Origin::of(url).0, self.session_of(tab)?);
@@ -184,7 +184,7 @@ impl SignInWindow {
         self.sessions.get(id).cloned()
     }
 
-    /// Nothing if the browser refuses, is late or is gone, all of which a person can cause.
+    /// `None` if the browser refuses, is late or is gone, all of which a person can cause.
     fn call(
         &mut self,
         session: Option<&str>,

@@ -1,4 +1,5 @@
-//! One tab's commands and replies. Every wait has a deadline, and takes in events meanwhile.
+//! Sends one tab's commands and waits for their replies. Every wait has a deadline, and handles the
+//! events that come meanwhile.
 
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use serde_json::Value;
 use statewalk_core::Budget;
 
 use super::HALT_CHECK_INTERVAL;
-use super::error::BrowserError;
+use super::error::{BrowserError, BrowserResult};
 use super::protocol::{Command, Event, Protocol, World};
 use super::tab_state::TabState;
 use crate::scripts;
@@ -28,12 +29,12 @@ pub(super) struct Tab {
 }
 
 impl Tab {
-    /// To the window that is acted on, without waiting.
+    /// Sends a command to the window that is acted on, without waiting.
     pub fn send(&mut self, command: Command) -> Ticket {
         self.connection.start(self.protocol.plan(&self.state.window.id, command))
     }
 
-    pub fn call(&mut self, command: Command) -> Result<Value, BrowserError> {
+    pub fn call(&mut self, command: Command) -> BrowserResult<Value> {
         let ticket = self.send(command);
         self.reply(ticket, Duration::ZERO)
     }
@@ -65,7 +66,7 @@ impl Tab {
     }
 
     /// `extra` is how long the command itself may rightly take.
-    pub fn reply(&mut self, ticket: Ticket, extra: Duration) -> Result<Value, BrowserError> {
+    pub fn reply(&mut self, ticket: Ticket, extra: Duration) -> BrowserResult<Value> {
         self.replies(&[ticket], extra)?.pop().unwrap_or(Err(BrowserError::BrowserGone))
     }
 
@@ -74,7 +75,7 @@ impl Tab {
         &mut self,
         tickets: &[Ticket],
         extra: Duration,
-    ) -> Result<Vec<Result<Value, BrowserError>>, BrowserError> {
+    ) -> BrowserResult<Vec<BrowserResult<Value>>> {
         let mut replies = vec![Err(BrowserError::Unresponsive); tickets.len()];
         let mut missing = tickets.len();
         let mut deadline = Instant::now() + self.timeout + extra;
@@ -98,12 +99,12 @@ impl Tab {
         Ok(replies)
     }
 
-    /// Takes in events until `is_done` or the time is over. Returns whether it was done.
+    /// Handles events until `is_done` or the time is over. Returns whether it was done.
     pub fn wait_until(
         &mut self,
         longest: Duration,
         is_done: impl Fn(&TabState) -> bool,
-    ) -> Result<bool, BrowserError> {
+    ) -> BrowserResult<bool> {
         let deadline = Instant::now() + longest;
         while !is_done(&self.state) {
             if Instant::now() >= deadline {
@@ -127,7 +128,7 @@ impl Tab {
         self.connection.start(self.protocol.plan(window, Command::Close));
     }
 
-    pub fn is_waiting_for_server(&self) -> Result<bool, BrowserError> {
+    pub fn is_waiting_for_server(&self) -> BrowserResult<bool> {
         match self.state.window.requests.page_requested_at {
             Some(since) if since.elapsed() > SERVER_TIMEOUT => Err(BrowserError::NoReply),
             waiting => Ok(waiting.is_some()),
@@ -135,7 +136,7 @@ impl Tab {
     }
 
     /// Waits briefly for one message. A notification is dealt with here, and a reply is returned.
-    fn receive(&mut self, deadline: Instant) -> Result<Option<Incoming>, BrowserError> {
+    fn receive(&mut self, deadline: Instant) -> BrowserResult<Option<Incoming>> {
         if let Some(end) = &self.state.end {
             return Err(end.clone());
         }
@@ -158,7 +159,7 @@ impl Tab {
         Ok(None)
     }
 
-    /// Answers at once if the browser waits for that. Any other event is only followed.
+    /// Answers at once if the browser waits for that. Any other event only updates the state.
     fn answer(&mut self, window: &str, event: Event) {
         let state = &mut self.state;
         let command = match event {
@@ -189,7 +190,7 @@ impl Tab {
 }
 
 /// What an evaluated script returned.
-pub(super) fn returned_value(mut reply: Value) -> Result<Value, BrowserError> {
+pub(super) fn returned_value(mut reply: Value) -> BrowserResult<Value> {
     match reply["thrown"].as_str() {
         Some(thrown) => Err(BrowserError::Protocol(thrown.into())),
         None => Ok(reply["value"].take()),

@@ -1,4 +1,4 @@
-//! What the browser's events say about the tab and its popups.
+//! The state of the tab and its popups, kept up to date from the browser's events.
 
 use super::dialogs::Dialogs;
 use super::error::BrowserError;
@@ -11,15 +11,15 @@ use super::window::{Loading, Navigation, Window};
 use crate::faults::StackFrame;
 
 pub(super) struct TabState {
-    /// The one that is acted on.
+    /// The window that is acted on.
     pub window: Window,
-    /// Those that opened it, the tab first.
+    /// The windows that opened it, the tab first.
     pub openers: Vec<Window>,
     /// Popups that have opened since the page last settled.
     pub popups: Vec<Window>,
-    /// The page has said that it opens one, which has not been seen yet.
+    /// The page has announced a popup, which has not been seen yet.
     pub expects_popup: bool,
-    /// By the current action.
+    /// How many popups the current action has entered.
     pub popups_entered: usize,
     /// The popup that was acted on has closed itself.
     pub lost_popup: bool,
@@ -29,13 +29,13 @@ pub(super) struct TabState {
     pub reacted: bool,
     pub choosers: Vec<Chooser>,
     pub paused_in: Option<Vec<StackFrame>>,
-    /// Why the tab is no more.
+    /// Why the tab has ended, if it has.
     pub end: Option<BrowserError>,
     /// The number of the current action.
     pub action: u64,
     pub raw_faults: FaultLog,
     pub servers: Servers,
-    /// That of the exception which the browser is about to report.
+    /// What the hooks have said of the exception that the browser is about to report.
     provenance: Provenance,
 }
 
@@ -136,8 +136,8 @@ impl TabState {
             std::iter::once(&mut self.window).chain(&mut self.openers).chain(&mut self.popups);
         let window = windows.find(|window| window.id == frame);
         let decision = self.guard.decide(request, window.is_some());
-        if let (Some(window), Decision::Stop(place)) = (window, &decision) {
-            window.blocked = Some(place.clone());
+        if let (Some(window), Decision::Stop(destination)) = (window, &decision) {
+            window.blocked = Some(destination.clone());
         }
         decision
     }

@@ -38,14 +38,14 @@ pub(super) struct Window {
     pub loading: Loading,
     pub requests: Requests,
     pub responses: Responses,
-    /// The origin of each, by its id.
+    /// The origin of each frame, by its id.
     pub frames: BTreeMap<String, String>,
-    /// Where the current action would have taken it.
+    /// The destination out of scope that the current action would have taken it to.
     pub blocked: Option<String>,
 }
 
 impl Window {
-    /// All but the main one.
+    /// All frames but the main one.
     pub fn inner_frames(&self) -> Vec<String> {
         self.frames.keys().filter(|id| **id != self.id).cloned().collect()
     }

@@ -1,4 +1,5 @@
-//! Collects the labelled elements of a site, from its first pages and the states behind them.
+//! `statewalk model collect`: explores a site, and labels its elements by their listeners, as
+//! training data for the style model.
 
 mod pages;
 
@@ -15,7 +16,7 @@ use statewalk_core::{
 };
 use statewalk_style::{Design, Sample, Shape, Style, properties};
 
-use crate::browser::{BrowserError, Browsers, Page};
+use crate::browser::{BrowserResult, Browsers, Page};
 use crate::scripts::SAMPLER;
 use crate::{Error, Settings, WebApp};
 use pages::Pages;
@@ -121,7 +122,7 @@ impl<'a> Sampler<'a> {
         if let (Outcome::Arrived(_), Some(page)) = (&outcome, &mut self.app.page) {
             match self.samples.take_from(page) {
                 Ok(()) => self.has_sampled = true,
-                // If the trouble lasts, the next step meets it and recovers.
+                // If the error lasts, the next step meets it and recovers.
                 Err(error) => tracing::debug!(%error, "no samples were taken"),
             }
         }
@@ -144,7 +145,7 @@ impl Target for Sampler<'_> {
         self.app.act(candidate).map(|outcome| self.sample(outcome))
     }
 
-    /// So that no action goes to confirming them.
+    /// None, so that no action is spent on confirming them.
     fn take_faults(&mut self) -> Vec<SeenFault> {
         Vec::new()
     }
@@ -162,7 +163,7 @@ const MAX_FROM_A_STATE: usize = 3_000;
 /// What page/samples.js returns.
 #[derive(Deserialize)]
 struct Batch {
-    /// The look, the shape, the events, and whether it is a default actionable.
+    /// The style signature, the shape, the events, and whether it is a default actionable.
     rows: Vec<(u32, Shape, u8, bool)>,
     styles: Vec<(u32, Style)>,
 }
@@ -179,7 +180,7 @@ impl Samples {
         self.design.samples.len() >= MAX_SAMPLES
     }
 
-    pub fn take_from(&mut self, page: &mut Page) -> Result<(), BrowserError> {
+    pub fn take_from(&mut self, page: &mut Page) -> BrowserResult {
         let capacity = MAX_SAMPLES.saturating_sub(self.design.samples.len());
         let (properties, most) =
             (json!(Vec::from_iter(properties())), MAX_FROM_A_STATE.min(capacity));

@@ -1,4 +1,4 @@
-//! Which file, line and name each stretch of a script came from.
+//! Which file, line and name each stretch of a script came from, by its source map if it has one.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use oxc_sourcemap::SourceMap;
@@ -12,6 +12,9 @@ use super::{ScriptKey, names};
 /// How far from a function's start its name is looked for.
 const NAME_REACH: u32 = 48;
 const KEYWORD_LENGTH: u32 = "function ".len() as u32;
+/// In bytes.
+pub(crate) const MAX_MAP_BYTES: usize = 32 << 20;
+const MAX_IDENTIFIER: usize = 100;
 
 /// Both count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +29,7 @@ pub(super) struct Source {
     pub is_dependency: bool,
     /// How many of the script's characters came from it.
     pub size: u32,
-    /// Those that hold code, counted from 1.
+    /// The lines that hold code, counted from 1.
     pub lines: Ranges,
 }
 
@@ -65,8 +68,32 @@ pub(crate) struct Layout {
     pub(super) generated: Option<(Position, Vec<u32>)>,
     mappings: Vec<Mapping>,
     spans: Vec<Span>,
-    /// For each line of each source, the index of the mark whose running counts as the line's.
+    /// For each line of each source, the index of the mapping that counts as the line having run.
     line_mappings: Vec<u32>,
+}
+
+pub(crate) enum MapLocation {
+    Inline(Vec<u8>),
+    /// On the script's own origin.
+    At(Url),
+}
+
+impl MapLocation {
+    /// `reference` is what the script's comment or header says.
+    pub fn of(reference: &str, script_url: &str) -> Option<Self> {
+        if let Some(data) = reference.strip_prefix("data:") {
+            let (kind, content) = data.split_once(',')?;
+            return Some(Self::Inline(if kind.ends_with(";base64") {
+                BASE64_STANDARD.decode(content).ok()?
+            } else {
+                percent_decode_str(content).collect()
+            }));
+        }
+        let script = Url::parse(script_url).ok().filter(|_| !reference.is_empty())?;
+        let map = script.join(reference).ok()?;
+        (map.scheme().starts_with("http") && map.origin() == script.origin())
+            .then_some(Self::At(map))
+    }
 }
 
 impl Layout {
@@ -136,7 +163,7 @@ impl Layout {
         let mapping = self.mappings
             [..self.mappings.partition_point(|mapping| mapping.offset <= offset)]
             .last()?;
-        // A map says nothing of what lies between two marks.
+        // A map says nothing of what lies between two mappings.
         let further = if self.generated.is_some() { 0 } else { offset - mapping.offset };
         Some((
             mapping.source,
@@ -192,60 +219,10 @@ impl Layout {
     fn spans_from(&self, offset: u32) -> &[Span] {
         &self.spans[self.spans.partition_point(|span| span.end <= offset)..]
     }
-}
 
-fn ends_line(unit: u16) -> bool {
-    matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029)
-}
-
-fn line_starts(text: &[u16]) -> Vec<u32> {
-    let ends = (0..text.len())
-        .filter(|&index| ends_line(text[index]) && !text[index..].starts_with(&[0x0D, 0x0A]));
-    std::iter::once(0).chain(ends.map(|index| index as u32 + 1)).collect()
-}
-
-/// How many blanks come before the code. `None` if the rest of the line looks like none.
-fn indent_of_code(text: &[u16]) -> Option<u32> {
-    let indent = text.iter().take(1000).position(|unit| !matches!(unit, 0x09 | 0x20))?;
-    let byte = |index| text.get(index).map_or(b'\n', |unit| u8::try_from(*unit).unwrap_or(b'a'));
-    let is_comment = matches!(
-        (byte(indent), byte(indent + 1)),
-        (b'/', b'/' | b'*') | (b'*', b' ' | b'/' | b'\r' | b'\n')
-    );
-    (!is_comment && !ends_line(text[indent])).then_some(indent as u32)
-}
-
-/// In bytes.
-pub(crate) const MAX_MAP_BYTES: usize = 32 << 20;
-const MAX_IDENTIFIER: usize = 100;
-
-pub(crate) enum MapLocation {
-    Inline(Vec<u8>),
-    /// On the script's own origin.
-    At(Url),
-}
-
-impl MapLocation {
-    /// `reference` is what the script's comment or header says.
-    pub fn of(reference: &str, script_url: &str) -> Option<Self> {
-        if let Some(data) = reference.strip_prefix("data:") {
-            let (kind, content) = data.split_once(',')?;
-            return Some(Self::Inline(if kind.ends_with(";base64") {
-                BASE64_STANDARD.decode(content).ok()?
-            } else {
-                percent_decode_str(content).collect()
-            }));
-        }
-        let script = Url::parse(script_url).ok().filter(|_| !reference.is_empty())?;
-        let map = script.join(reference).ok()?;
-        (map.scheme().starts_with("http") && map.origin() == script.origin())
-            .then_some(Self::At(map))
-    }
-}
-
-impl Layout {
-    /// `None` if the map is corrupt, says nothing of this text, or may need more marks than `capacity`.
-    /// Its sources are relative to `base`, and `start` is where the script starts in its file.
+    /// `None` if the map is corrupt, says nothing of this text, or may need more mappings than
+    /// `capacity`. Its sources are relative to `base`, and `start` is where the script starts in
+    /// its file.
     pub fn mapped(
         map: &[u8],
         base: &str,
@@ -319,6 +296,27 @@ impl Layout {
         });
         indices.collect()
     }
+}
+
+fn ends_line(unit: u16) -> bool {
+    matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029)
+}
+
+fn line_starts(text: &[u16]) -> Vec<u32> {
+    let ends = (0..text.len())
+        .filter(|&index| ends_line(text[index]) && !text[index..].starts_with(&[0x0D, 0x0A]));
+    std::iter::once(0).chain(ends.map(|index| index as u32 + 1)).collect()
+}
+
+/// How many blanks come before the code. `None` if the rest of the line looks like none.
+fn indent_of_code(text: &[u16]) -> Option<u32> {
+    let indent = text.iter().take(1000).position(|unit| !matches!(unit, 0x09 | 0x20))?;
+    let byte = |index| text.get(index).map_or(b'\n', |unit| u8::try_from(*unit).unwrap_or(b'a'));
+    let is_comment = matches!(
+        (byte(indent), byte(indent + 1)),
+        (b'/', b'/' | b'*') | (b'*', b' ' | b'/' | b'\r' | b'\n')
+    );
+    (!is_comment && !ends_line(text[indent])).then_some(indent as u32)
 }
 
 fn identifier(text: &[u16]) -> String {

@@ -1,4 +1,5 @@
 //! Which of the app's code has run, summed across reloads and browsers, by the user's own files.
+//! Start at [`CoverageTracker`]. It also maps the stacks of faults to those files.
 
 mod layout;
 mod names;
@@ -38,7 +39,7 @@ pub(crate) struct CoverageTracker {
     scripts: BTreeMap<ScriptKey, Script>,
     evaluated: usize,
     mappings: usize,
-    /// The total and covered characters of each file, as far as they have been told.
+    /// The total and covered characters of each file, as far as they have been reported.
     sums: BTreeMap<String, (u64, u64)>,
     /// The causes of the faults whose stacks have been mapped.
     causes: FxHashSet<Fingerprint>,
@@ -69,7 +70,7 @@ impl CoverageTracker {
             && (self.with_dependencies || !names::is_dependency(&script.file))
     }
 
-    /// Settles for the rest of the run how a script is shown. With no layout it has no lines.
+    /// Fixes for the rest of the run how a script is shown. With no layout it has no lines.
     pub fn register(&mut self, script: &ScriptKey, layout: Option<Layout>) {
         if self.wants(script) {
             let layout = layout.filter(|layout| layout.size() <= self.capacity());
@@ -80,7 +81,7 @@ impl CoverageTracker {
         }
     }
 
-    /// How many more marks fit.
+    /// How many more mappings fit.
     pub fn capacity(&self) -> usize {
         MAX_MAPPINGS.saturating_sub(self.mappings)
     }
@@ -124,7 +125,7 @@ impl CoverageTracker {
     }
 
     /// Whether one of the faults is new and passes through a mapped script. The functions of a
-    /// script are known only from its coverage, which costs too much to take for every sighting.
+    /// script are known only from its coverage, which costs too much to take for every fault.
     pub fn needs_functions_for(&self, faults: &[Fault]) -> bool {
         let new =
             faults.iter().filter(|fault| !self.causes.contains(&Fingerprint::of(&fault.cause)));
@@ -159,7 +160,7 @@ impl CoverageTracker {
             let offset = script.layout.offset(place)?;
             let (source, Position { line, column }) = script.layout.position(offset)?;
             let file = &script.layout.sources.get(source as usize)?.name;
-            // The engine writes `new`, `async` or a class before the name.
+            // V8 writes `new`, `async` or a class before the name.
             let name = function.rsplit(['.', ' ']).next()?;
             let prefix = function.strip_suffix(name)?;
             let name = script.original_name(offset, name).unwrap_or(name);

@@ -1,4 +1,4 @@
-//! What has run of one script, and what of that has not been told yet.
+//! What has run of one script, and how much of that has not been reported yet.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ pub(crate) struct Block {
     pub ran: bool,
 }
 
-/// A function as the engine reports it. Its first block is the whole of it.
+/// A function as V8 reports it. Its first block is the whole of it.
 pub(crate) struct Function<'a> {
     pub name: &'a str,
     pub blocks: Vec<Block>,
@@ -52,7 +52,7 @@ impl Script {
         self.newly_covered.add(&fresh);
         for function in functions {
             let Some(&Block { start, end, ran }) = function.blocks.first() else { continue };
-            // The engine makes up functions for the script itself, and for a class's fields.
+            // V8 makes up functions for the script itself, and for a class's fields.
             let is_made_up = function.name.starts_with('<')
                 || (function.name.is_empty() && start == 0 && end >= length);
             let is_known = self.functions.get(&start).is_some_and(|known| known.ran || !ran);
@@ -71,7 +71,8 @@ impl Script {
         self.layout.original_name(*start, name).filter(|_| *function.name == *name)
     }
 
-    /// For each file that has news. Its sizes say how much is to be added to those told before.
+    /// One entry for each file that has changed. Its sizes are to be added to those reported
+    /// before.
     pub fn take_changes(
         &mut self,
         identity: &ScriptKey,
@@ -124,7 +125,7 @@ impl Script {
     }
 }
 
-/// Blocks nest, and the innermost has the last word.
+/// Blocks nest, and the innermost decides whether its code ran.
 fn covered_by(mut blocks: Vec<Block>, length: u32) -> Ranges {
     blocks.sort_by_key(|block| (block.start, Reverse(block.end)));
     blocks.push(Block { start: u32::MAX, end: u32::MAX, ran: false });

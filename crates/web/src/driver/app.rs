@@ -1,4 +1,5 @@
-//! The app as all browsers of a run share it: where it is served, and what its server has been told.
+//! The [`Target`] itself: starting a browser for the app, resetting it, and recovering from hangs,
+//! crashes and outages of the server.
 
 use std::sync::Arc;
 use std::thread;
@@ -10,28 +11,43 @@ use statewalk_core::{
     Budget, Doubt, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault, Severity,
     StopReason, Target,
 };
-use statewalk_heuristics::forms::Values;
 
 use super::fault_collector::FaultCollector;
 use super::step::{SharedState, StepRunner};
 use crate::auth::Session;
 use crate::browser::{
-    Arrival, BrowserError, BrowserSource, Exchange, LaunchReason, Page, RawFault, Servers, Stalled,
-    is_about_certificate,
+    Arrival, BrowserError, BrowserSource, Exchange, Launch, LaunchReason, Page, RawFault, Servers,
+    Stalled, is_about_certificate,
 };
 use crate::coverage::CoverageTracker;
 use crate::faults::ScreenSummary;
-use crate::scope::{EXCLUDED, NOT_INCLUDED, Scope};
+use crate::scope::{EXCLUDED, NOT_INCLUDED};
 use crate::site::Site;
-use crate::snapshot::{Rules, StyleClassifier};
+
 use crate::{Error, Settings, faults};
 
-/// What [`WebApp`](crate::WebApp)s are opened on. The app is served until the last of them is dropped.
+/// How often opening the app may fail in a row before the run does.
+const MAX_ATTEMPTS: u32 = 3;
+/// How long a server that has answered before may take to come back, as after a crash and a restart.
+const MAX_OUTAGE: Duration = Duration::from_secs(15);
+const OUTAGE_POLL: Duration = Duration::from_millis(500);
+/// A longer pause is taken to apply to one action only, such as sending a code by mail.
+const MAX_PAUSE_FOR_AN_ACTION: Duration = Duration::from_secs(30);
+/// The app cannot be opened at all meanwhile, so a longer pause ends the run.
+const MAX_PAUSE_FOR_OPENING: Duration = Duration::from_secs(300);
+/// How often one action or opening is tried again after the server has turned it away.
+const MAX_RETRIES: u32 = 3;
+const POLL: Duration = Duration::from_millis(50);
+/// An answer that is on its way gets this long, however long the step has already taken.
+const MIN_GRACE: Duration = Duration::from_secs(1);
+
+/// The app as all browsers of a run share it. It is served until the last [`WebApp`] is dropped.
+#[derive(Clone)]
 pub struct Deployment {
-    pub(crate) settings: Settings,
-    pub(crate) browser: Arc<BrowserSource>,
-    pub(crate) site: Arc<Site>,
-    pub(crate) shared: Arc<SharedState>,
+    settings: Settings,
+    browser: Arc<BrowserSource>,
+    site: Arc<Site>,
+    shared: Arc<SharedState>,
 }
 
 impl Deployment {
@@ -63,6 +79,7 @@ impl Deployment {
     }
 }
 
+/// One worker's browser, with the app open in it.
 pub struct WebApp {
     settings: Settings,
     browser: Arc<BrowserSource>,
@@ -72,9 +89,10 @@ pub struct WebApp {
     pub(crate) runner: StepRunner,
     collector: FaultCollector,
     backoff: Backoff,
-    /// What the last browser knew of them, while there is none.
+    /// What the last browser knew of the app's servers, kept while there is no browser.
     servers: Servers,
-    /// For the verdict: who was not answering when the run ended.
+    /// Reasons for an inconclusive verdict: the page or server was not answering when the run
+    /// ended.
     unanswered: Vec<String>,
     coverage: CoverageTracker,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
@@ -83,10 +101,16 @@ pub struct WebApp {
     may_fast_forward: bool,
     /// What the clock is set back to at the next reset.
     next_clock: Option<jiff::Timestamp>,
-
     start: url::Url,
     // Last, so that it outlives the browser.
     site: Arc<Site>,
+}
+
+/// The retries and pauses that the server's rate limit has caused, by the action's key.
+#[derive(Default)]
+struct Backoff {
+    retries: FxHashMap<String, u32>,
+    not_before: FxHashMap<String, Instant>,
 }
 
 impl WebApp {
@@ -97,32 +121,14 @@ impl WebApp {
 
     /// Starts one more browser for the app, with cookies and storage of its own.
     pub fn on(deployment: &Deployment, budget: Budget) -> Result<Self, Error> {
-        let (settings, classifier) =
-            (deployment.settings.clone(), StyleClassifier::new(&deployment.settings)?);
-        let (browser, site) = (deployment.browser.clone(), deployment.site.clone());
-        let (scope, access) = (Scope::new(site.origin(), &settings)?, &settings.access);
-        let session =
-            Session::new(access, site.start.clone(), scope.initial_state(access, &site.start));
-        let rules = Rules {
-            scope,
-            values: Values::new(access.values.clone()),
-            has_account: access.has_credentials(),
-            user: access
-                .login
-                .as_ref()
-                .or(access.basic.as_ref())
-                .map(|account| account.user.clone()),
-        };
-        let mut page = browser.launch(&settings, &rules, LaunchReason::First, &budget)?;
+        let Deployment { settings, browser, site, shared } = deployment.clone();
+        let runner = StepRunner::new(&settings, &site.start, shared)?;
+        let launch = Launch { settings: &settings, rules: &runner.rules, budget: &budget };
+        let mut page = launch.page(&browser, LaunchReason::First)?;
         page.validate(&settings)?;
+        runner.shared.auth.session().workers += 1;
         Ok(Self {
-            runner: StepRunner::new(
-                &settings,
-                rules,
-                session,
-                classifier,
-                deployment.shared.clone(),
-            ),
+            runner,
             coverage: CoverageTracker::new(settings.cover_dependencies),
             settings,
             browser,
@@ -136,7 +142,6 @@ impl WebApp {
             has_opened: false,
             may_fast_forward: false,
             next_clock: None,
-
             start: site.start.clone(),
             site,
         })
@@ -154,145 +159,14 @@ impl WebApp {
 
     /// The next reset signs in anew.
     pub(crate) fn forget_session(&mut self) {
-        let (access, start) = (&self.settings.access, &self.start);
-        let state = self.runner.rules.scope.initial_state(access, start);
-        self.runner.session = Session::new(access, start.clone(), state);
+        let (scope, auth) = (&self.runner.rules.scope, self.runner.shared.auth.clone());
+        self.runner.session = Session::new(&self.settings.access, scope, &self.start, auth);
     }
 }
 
-impl Target for WebApp {
-    type Error = Error;
-
-    fn reset(&mut self) -> Result<Outcome, Error> {
-        let outcome = self.open_with_retries()?;
-        self.has_opened = true;
-        if matches!(outcome, Outcome::Arrived(_)) {
-            self.collector.note_arrival(ScreenSummary::default(), String::new());
-        }
-        Ok(outcome)
-    }
-
-    fn act(&mut self, candidate: usize) -> Result<Outcome, Error> {
-        let (Some(page), Some(key)) = (&mut self.page, self.runner.key_of(candidate)) else {
-            return Ok(Outcome::Refused("it went away by itself".into()));
-        };
-        if self.backoff.must_wait(key) {
-            return Ok(Outcome::Refused("the server has asked for a pause".into()));
-        }
-        let (key, began, first_action) = (key.to_owned(), Instant::now(), page.action_number() + 1);
-        let label = self.runner.find(|each| each.candidate.key == key).map(|(_, label)| label);
-        let before = self.runner.model().map(|model| ScreenSummary::of(&model.dom));
-        let outcome = match self.runner.act(page, candidate) {
-            Ok(outcome @ Outcome::Refused(_)) => return Ok(outcome),
-            Ok(outcome) => self.retry_if_server_unavailable(&key, outcome),
-            Err(error) => {
-                let outcome = self.recover_midway(error, &key);
-                outcome.inspect_err(|_| self.diagnose_interrupted_step(began))
-            }
-        };
-        self.collector.note_step(first_action);
-        if let (Ok(Outcome::Arrived(_)), Some(before), Some(label)) = (&outcome, before, label) {
-            self.collector.note_arrival(before, label);
-        }
-        outcome
-    }
-
-    fn take_faults(&mut self) -> Vec<SeenFault> {
-        self.collector.take(self.page.as_mut(), &self.runner, &mut self.coverage, &self.settings)
-    }
-
-    fn why_inconclusive(&self, record: &Record) -> Vec<String> {
-        self.inconclusive_reasons(record)
-    }
-
-    fn is_transient(error: &Error) -> bool {
-        matches!(error, Error::StoodDown)
-    }
-
-    fn order(&self) -> Order {
-        self.settings.strategy.order()
-    }
-
-    fn learn_variant(&mut self, key: &str) {
-        self.runner.dialog_variants.learn_variant(key);
-    }
-
-    fn allow_fast_forward(&mut self, allowed: bool) {
-        self.may_fast_forward = allowed;
-        self.page.iter_mut().for_each(|page| page.allow_fast_forward(allowed));
-    }
-
-    fn describe(&mut self) -> Option<Description> {
-        // What a page sends as it opens is no doing of a step's, and may be the signing in.
-        let requests =
-            self.page.as_ref().filter(|_| self.collector.has_taken_a_step()).map(Page::exchanges);
-        self.runner.describe(&requests.unwrap_or_default())
-    }
-
-    fn observe_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {
-        let Some(page) = &mut self.page else { return Ok(None) };
-        match page.pause(pause).and_then(|()| self.runner.observe_again(page)) {
-            Ok(seen) => Ok(Some(Outcome::Arrived(seen))),
-            Err(error) => self.recover_midway(error, "waiting").map(Some),
-        }
-    }
-
-    fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
-        self.next_clock = time;
-    }
-
-    fn has_left_data(&self) -> bool {
-        let is_restored =
-            self.runner.rules.scope.is_served || self.settings.access.reset_command.is_some();
-        !is_restored
-            && self
-                .page
-                .as_ref()
-                .is_some_and(|page| page.exchanges().iter().any(Exchange::is_a_write))
-    }
-
-    fn trace_typed_text(&mut self, is_wanted: bool) {
-        self.runner.wants_tracing = is_wanted;
-    }
-
-    fn has_pending_work(&self) -> bool {
-        self.page.as_ref().is_some_and(Page::has_pending_work)
-    }
-
-    fn wait_for_late_faults(&mut self, timeout: Duration) -> Result<(), Error> {
-        let Some(page) = &mut self.page else { return Ok(()) };
-        match page.wait_for_late_faults(timeout) {
-            Ok(_) => self.runner.learn_secrets(page),
-            Err(error) => _ = self.recover_midway(error, "waiting")?,
-        }
-        Ok(())
-    }
-
-    fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
-        self.page.as_mut().filter(|_| !self.runner.shows_secret)?.screenshot(size)
-    }
-
-    fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
-        if !self.browser.measures_coverage() {
-            return None;
-        }
-        if let Some(page) = &mut self.page {
-            page.collect_coverage(&mut self.coverage);
-        }
-        let mut files = self.coverage.take_changes();
-        files.iter_mut().for_each(|file| _ = self.runner.secrets.scrub(&mut file.name));
-        Some(files)
-    }
-}
-
-/// How often opening the app may fail in a row before the run does.
-const MAX_ATTEMPTS: u32 = 3;
-/// How long a server that has answered before may take to come back, as after a crash and a restart.
-const MAX_OUTAGE: Duration = Duration::from_secs(15);
-const OUTAGE_POLL: Duration = Duration::from_millis(500);
-
+/// Resets, and recovery from hangs and crashes.
 impl WebApp {
-    /// Tries again as long as the failure may pass.
+    /// Tries again for as long as the failure may be transient.
     fn open_with_retries(&mut self) -> Result<Outcome, Error> {
         let (started, mut attempts, mut retries) = (Instant::now(), 0, 0);
         let mut outage = None;
@@ -322,7 +196,7 @@ impl WebApp {
                     }
                     return Err(Error::Halted);
                 }
-                Err(error @ (Error::StoodDown | Error::Unreachable { .. })) => return Err(error),
+                Err(error @ (Error::GridFull | Error::Unreachable { .. })) => return Err(error),
                 Err(error)
                     if attempts < MAX_ATTEMPTS
                         && (self.has_opened || matches!(error, Error::Browser(_))) => {}
@@ -331,7 +205,7 @@ impl WebApp {
         }
     }
 
-    /// Leaves a browser that holds nothing of the app, and the app's data as they were at first.
+    /// Returns a browser with the app's storage cleared, and restores the app's data.
     fn clean_page(&mut self) -> Result<Page, Error> {
         if let Some(page) = &mut self.page {
             page.close_all_popups();
@@ -342,14 +216,12 @@ impl WebApp {
         let background =
             self.page.take_if(|page| page.needs_replacing()).map(|page| page.background());
         // Whatever goes wrong belongs to the page that is being thrown away.
+        let (settings, rules, budget) = (&self.settings, &self.runner.rules, &self.budget);
         let mut page = match self.page.take() {
             Some(page) => page,
-            None => self.browser.launch(
-                &self.settings,
-                &self.runner.rules,
-                LaunchReason::Replacement,
-                &self.budget,
-            )?,
+            None => {
+                Launch { settings, rules, budget }.page(&self.browser, LaunchReason::Replacement)?
+            }
         };
         background.into_iter().for_each(|background| page.set_background(background));
         page.reset_storage(&self.runner.session.state)?;
@@ -384,19 +256,19 @@ impl WebApp {
             Ok(Arrival::ErrorPage(500)) => Ok(self.runner.lost()),
             // Such a page may hold the form, or a link to it.
             Ok(Arrival::ErrorPage(401 | 403))
-                if self.runner.session.is_wanted() && !page.has_authenticated() =>
+                if self.runner.session.can_sign_in() && !page.has_authenticated() =>
             {
                 self.runner.enter(page, start)
             }
-            Ok(Arrival::ErrorPage(status @ 401)) => {
+            Ok(Arrival::ErrorPage(401)) => {
                 let reason =
-                    format!("{url} answered {status}. Check --basic-auth, --header or --cookie");
+                    format!("{url} answered 401. Check --basic-auth, --header or --cookie");
                 Err(BrowserError::SignIn(reason))
             }
             Ok(Arrival::ErrorPage(status)) => {
                 return Err(Error::Unreachable { url, reason: format!("it answered {status}") });
             }
-            Ok(Arrival::Blocked(elsewhere)) if self.runner.session.is_given() => {
+            Ok(Arrival::Blocked(elsewhere)) if self.runner.session.is_only_given() => {
                 Err(BrowserError::SignIn(format!(
                     "{url} leads to {elsewhere}, as if the given session had ended. Give a fresh one, or add that origin with --allow-origin"
                 )))
@@ -410,7 +282,7 @@ impl WebApp {
                     && self.site.is_on_loopback()
                     && !self.has_opened =>
             {
-                return Err(Error::NotFromThere { url, reason });
+                return Err(Error::LoopbackFromRemote { url, reason });
             }
             Ok(Arrival::NetworkError(reason)) => return Err(Error::Unreachable { url, reason }),
             Err(BrowserError::NoReply) => {
@@ -426,16 +298,13 @@ impl WebApp {
         outcome.or_else(|error| self.recover(error, "opening the app"))
     }
 
-    /// Turns trouble into a finding if it is the app's doing, and drops the browser.
+    /// Turns the error into a fault if the app caused it, and drops the browser.
     fn recover(&mut self, error: BrowserError, after: &str) -> Result<Outcome, Error> {
         if matches!(error, BrowserError::Halted | BrowserError::SignIn(_)) {
             return Err(error.into());
         }
-        tracing::debug!(
-            error = self.runner.scrubbed(error.to_string()),
-            after,
-            "dropping the browser"
-        );
+        let reason = self.runner.scrubbed(error.to_string());
+        tracing::debug!(reason, after, "dropping the browser");
         let Some(mut page) = self.page.take() else { return Ok(Outcome::Lost) };
         let error = page.diagnose(error);
         page.swap_servers(&mut self.servers);
@@ -473,29 +342,10 @@ impl WebApp {
     }
 }
 
-/// A longer pause is taken to be asked of one action alone, such as sending a code by mail.
-const MAX_PAUSE_FOR_AN_ACTION: Duration = Duration::from_secs(30);
-/// The app cannot be opened at all meanwhile, so a longer pause ends the run.
-const MAX_PAUSE_FOR_OPENING: Duration = Duration::from_secs(300);
-/// How often one action or opening is tried again after the server has turned it away.
-const MAX_RETRIES: u32 = 3;
-const POLL: Duration = Duration::from_millis(50);
-
-/// By the keys of actions.
-#[derive(Default)]
-struct Backoff {
-    retries: FxHashMap<String, u32>,
-    not_before: FxHashMap<String, Instant>,
-}
-
-impl Backoff {
-    pub fn must_wait(&self, key: &str) -> bool {
-        self.not_before.get(key).is_some_and(|time| Instant::now() < *time)
-    }
-}
-
+/// Waiting for a server that asks for a pause, or is restarting.
 impl WebApp {
-    /// An action that the server was not there for, or had no room for, has not been tried.
+    /// An action that met an outage or a rate limit does not count as tried. Waits, and aborts it
+    /// so that the engine tries it again.
     fn retry_if_server_unavailable(
         &mut self,
         key: &str,
@@ -504,12 +354,12 @@ impl WebApp {
         let Some(page) = &mut self.page else { return Ok(outcome) };
         let is_down = page.servers().gone.contains(&self.runner.rules.scope.origin.0);
         let delay = match page.take_throttled() {
-            Some(throttled) if throttled.delay > MAX_PAUSE_FOR_AN_ACTION => {
-                let time = Instant::now() + throttled.delay.min(MAX_PAUSE_FOR_OPENING * 1000);
+            Some(delay) if delay > MAX_PAUSE_FOR_AN_ACTION => {
+                let time = Instant::now() + delay.min(MAX_PAUSE_FOR_OPENING * 1000);
                 self.backoff.not_before.insert(key.into(), time);
                 return Ok(outcome);
             }
-            Some(throttled) => throttled.delay,
+            Some(delay) => delay,
             None if is_down => Duration::ZERO,
             None => {
                 self.backoff.retries.remove(key);
@@ -520,7 +370,7 @@ impl WebApp {
         *retries += 1;
         let is_retried = *retries <= MAX_RETRIES;
         if is_retried {
-            // Warnings show again at the next try, and the errors that follow come of being turned away.
+            // Warnings show again at the next try, and errors during an outage are caused by it.
             let mut raw_faults = page.take_raw_faults();
             raw_faults.retain(|seen| {
                 seen.fault.severity == Severity::Failure && seen.doubt != Some(Doubt::Outage)
@@ -534,19 +384,19 @@ impl WebApp {
     /// Returns whether the opening that has just ended must be made again, and waits as told if so.
     fn was_opening_throttled(&mut self, retries: &mut u32) -> Result<bool, Error> {
         let throttled = self.page.as_mut().and_then(|page| page.take_throttled());
-        let Some(throttled) = throttled.filter(|_| *retries < MAX_RETRIES) else {
+        let Some(delay) = throttled.filter(|_| *retries < MAX_RETRIES) else {
             return Ok(false);
         };
         *retries += 1;
         let reason = format!(
             "The server answered 429, and asked for a pause of {} s. Raise its rate limit for tests, or give the run more --time.",
-            throttled.delay.as_secs()
+            delay.as_secs()
         );
-        if throttled.delay > MAX_PAUSE_FOR_OPENING {
+        if delay > MAX_PAUSE_FOR_OPENING {
             return Ok(false);
         }
-        self.pause(throttled.delay).inspect_err(|_| {
-            self.unanswered.extend((throttled.delay > MAX_PAUSE_FOR_AN_ACTION).then_some(reason));
+        self.pause(delay).inspect_err(|_| {
+            self.unanswered.extend((delay > MAX_PAUSE_FOR_AN_ACTION).then_some(reason));
         })?;
         Ok(true)
     }
@@ -563,15 +413,12 @@ impl WebApp {
     }
 }
 
-/// However long the step has already taken, an answer that is on its way gets this long.
-const MIN_GRACE: Duration = Duration::from_secs(1);
-
+/// Why a run that found nothing may still prove nothing.
 impl WebApp {
-    /// Lets the step that the run's time has cut short go on until it would count as a hang.
+    /// When the run's time ends during a step, waits as long as a hang would take. If the step is
+    /// still unanswered then, the run is inconclusive.
     fn diagnose_interrupted_step(&mut self, step_began: Instant) {
-        let Some(page) =
-            self.page.as_mut().filter(|_| self.budget.halt() == Some(StopReason::Time))
-        else {
+        let (Some(page), Some(StopReason::Time)) = (&mut self.page, self.budget.halt()) else {
             return;
         };
         let limit = Duration::from_millis(self.settings.hang_after_millis);
@@ -635,5 +482,127 @@ impl WebApp {
         } else {
             None
         }
+    }
+}
+
+impl Target for WebApp {
+    type Error = Error;
+
+    fn reset(&mut self) -> Result<Outcome, Error> {
+        let outcome = self.open_with_retries()?;
+        self.has_opened = true;
+        if matches!(outcome, Outcome::Arrived(_)) {
+            self.collector.note_arrival(ScreenSummary::default(), String::new());
+        }
+        Ok(outcome)
+    }
+
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Error> {
+        let (Some(page), Some(key)) = (&mut self.page, self.runner.key_of(candidate)) else {
+            return Ok(Outcome::Refused("it went away by itself".into()));
+        };
+        if self.backoff.not_before.get(key).is_some_and(|time| Instant::now() < *time) {
+            return Ok(Outcome::Refused("the server has asked for a pause".into()));
+        }
+        let (key, began, first_action) = (key.to_owned(), Instant::now(), page.action_number() + 1);
+        let label = self.runner.find(|each| each.candidate.key == key).map(|(_, label)| label);
+        let before = self.runner.model().map(|model| ScreenSummary::of(&model.dom));
+        let outcome = match self.runner.act(page, candidate) {
+            Ok(outcome @ Outcome::Refused(_)) => return Ok(outcome),
+            Ok(outcome) => self.retry_if_server_unavailable(&key, outcome),
+            Err(error) => {
+                let outcome = self.recover_midway(error, &key);
+                outcome.inspect_err(|_| self.diagnose_interrupted_step(began))
+            }
+        };
+        self.collector.note_step(first_action);
+        if let (Ok(Outcome::Arrived(_)), Some(before), Some(label)) = (&outcome, before, label) {
+            self.collector.note_arrival(before, label);
+        }
+        outcome
+    }
+
+    fn take_faults(&mut self) -> Vec<SeenFault> {
+        self.collector.take(self.page.as_mut(), &self.runner, &mut self.coverage, &self.settings)
+    }
+
+    fn why_inconclusive(&self, record: &Record) -> Vec<String> {
+        self.inconclusive_reasons(record)
+    }
+
+    fn is_transient(error: &Error) -> bool {
+        matches!(error, Error::GridFull)
+    }
+
+    fn order(&self) -> Order {
+        self.settings.strategy.order()
+    }
+
+    fn learn_variant(&mut self, key: &str) {
+        self.runner.dialog_variants.learn_variant(key);
+    }
+
+    fn allow_fast_forward(&mut self, allowed: bool) {
+        self.may_fast_forward = allowed;
+        self.page.iter_mut().for_each(|page| page.allow_fast_forward(allowed));
+    }
+
+    fn describe(&mut self) -> Option<Description> {
+        // What a page sends as it opens is not caused by a step, and may be the sign-in.
+        let requests =
+            self.page.as_ref().filter(|_| self.collector.has_taken_a_step()).map(Page::exchanges);
+        self.runner.describe(&requests.unwrap_or_default())
+    }
+
+    fn observe_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {
+        let Some(page) = &mut self.page else { return Ok(None) };
+        match page.pause(pause).and_then(|()| self.runner.observe_again(page)) {
+            Ok(seen) => Ok(Some(Outcome::Arrived(seen))),
+            Err(error) => self.recover_midway(error, "waiting").map(Some),
+        }
+    }
+
+    fn set_clock(&mut self, time: Option<jiff::Timestamp>) {
+        self.next_clock = time;
+    }
+
+    fn has_left_data(&self) -> bool {
+        let is_restored =
+            self.runner.rules.scope.is_served || self.settings.access.reset_command.is_some();
+        let has_written = |page: &Page| page.exchanges().iter().any(Exchange::is_a_write);
+        !is_restored && self.page.as_ref().is_some_and(has_written)
+    }
+
+    fn trace_typed_text(&mut self, is_wanted: bool) {
+        self.runner.wants_tracing = is_wanted;
+    }
+
+    fn has_pending_work(&self) -> bool {
+        self.page.as_ref().is_some_and(Page::has_pending_work)
+    }
+
+    fn wait_for_late_faults(&mut self, timeout: Duration) -> Result<(), Error> {
+        let Some(page) = &mut self.page else { return Ok(()) };
+        match page.wait_for_late_faults(timeout) {
+            Ok(_) => self.runner.learn_secrets(page),
+            Err(error) => _ = self.recover_midway(error, "waiting")?,
+        }
+        Ok(())
+    }
+
+    fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
+        self.page.as_mut().filter(|_| !self.runner.shows_secret)?.screenshot(size)
+    }
+
+    fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
+        if !self.browser.measures_coverage() {
+            return None;
+        }
+        if let Some(page) = &mut self.page {
+            page.collect_coverage(&mut self.coverage);
+        }
+        let mut files = self.coverage.take_changes();
+        files.iter_mut().for_each(|file| _ = self.runner.secrets.scrub(&mut file.name));
+        Some(files)
     }
 }

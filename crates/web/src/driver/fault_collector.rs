@@ -1,4 +1,5 @@
-//! Turns what the browser has seen into the faults of steps.
+//! Turns the browser's raw faults into those that the engine gets: excused, mapped to sources,
+//! scrubbed, and attributed to the step that caused them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::{Doubt, Fault, SeenFault, Severity};
@@ -9,10 +10,10 @@ use crate::coverage::CoverageTracker;
 use crate::faults::{MissingScripts, ScreenChange, ScreenSummary};
 use crate::{Settings, faults};
 
-/// What is kept from one step to the next to judge its faults.
+/// What is kept from step to step, to attribute and excuse faults.
 #[derive(Default)]
 pub(super) struct FaultCollector {
-    /// Those that are not the current browser's to hand over.
+    /// Faults that were taken early from a browser, such as one that has been dropped since.
     pub raw_faults: Vec<RawFault>,
     /// The number of the browser's first action in each step since the reset.
     step_starts: Vec<u64>,
@@ -21,9 +22,9 @@ pub(super) struct FaultCollector {
     /// The screen before the latest step, and that step's label. `None` once it has been judged,
     /// or if the step led to no screen.
     latest_step: Option<(ScreenSummary, String)>,
-    /// For the ids of errors, whether a missing script explains them. Finding out reads the source.
+    /// By an error's id, whether a missing script explains them. Finding out reads the source.
     excuses: FxHashMap<String, bool>,
-    /// Those whose lack has stopped some script of the app.
+    /// The missing scripts that have made some script of the app throw.
     blocking_scripts: FxHashSet<String>,
 }
 
@@ -106,8 +107,8 @@ impl FaultCollector {
         seen.filter(|seen| !settings.ignores(&seen.fault)).collect()
     }
 
-    /// The browser's sightings, with a caught error only if it took the screen down, and with an
-    /// error page that nothing else accounts for.
+    /// The browser's faults, and those that only the screen shows. A caught error counts only if it
+    /// took the screen down, and an error page only if no other failure explains it.
     fn take_with_screen_faults(
         &mut self,
         page: Option<&mut Page>,
@@ -132,7 +133,7 @@ impl FaultCollector {
             }
             (Some(has_reached), None) => has_reached,
         });
-        // The app has logged it too, or React has in development.
+        // One error is one fault, even if the app, or React in development, has logged it too.
         let failures = raw_faults.iter().filter(|seen| seen.fault.severity == Severity::Failure);
         let failures = Vec::from_iter(
             failures.map(|seen| (seen.fault.kind.clone(), seen.fault.message.clone())),

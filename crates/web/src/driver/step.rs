@@ -1,4 +1,5 @@
-//! One browser's stay in the app: opening it, acting in it, and saying where that leads.
+//! One step: performs an action, checks that the session has survived it, and turns the page into
+//! the engine's observation. Text from the page is scrubbed of secrets here.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,53 +10,54 @@ use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
 use statewalk_core::{Observation, Outcome};
 use statewalk_heuristics::secrets::keys_among;
+use url::Url;
 
 use crate::actions::{
-    Action, ActionError, ActionExecutor, DialogVariants, GeneratorContext, Gesture, RecordingEntry,
-    Sections, generate,
+    Action, ActionExecutor, DialogVariants, GeneratorContext, Gesture, RecordingEntry, Sections,
+    generate,
 };
 use crate::auth::{Session, SharedAuth, Step};
-use crate::browser::{Arrival, BrowserError, Exchange, Page};
+use crate::browser::{
+    ActionError, ActionResult, Arrival, BrowserError, BrowserResult, Exchange, Page,
+};
+use crate::origin::Origin;
+use crate::scope::Scope;
 use crate::snapshot::{PageModel, Rules, StyleClassifier, Tracer, Transcript, quote};
-use crate::{Secrets, Settings, Strategy};
+use crate::{Error, Secrets, Settings, Strategy};
 
-/// What is known of the app, whichever browser shows it.
+/// Takes one worker's steps. It outlives the browser, which is replaced after a hang or crash.
 pub(crate) struct StepRunner {
     pub rules: Rules,
     pub session: Session,
     pub secrets: Arc<Secrets>,
     pub dialog_variants: DialogVariants,
-    /// The latest scene shows a secret, so there must be no picture of it.
+    /// The latest page shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
-    /// While tests are exported, what the hands have done.
+    /// While tests are exported, what the executor has done.
     pub recording: Option<Vec<RecordingEntry>>,
     /// From the next time that the app is entered, typed text is traced.
     pub wants_tracing: bool,
     tracer: Option<Tracer>,
-    shared: Arc<SharedState>,
+    pub shared: Arc<SharedState>,
     /// See [`SharedState::next_serial`].
     serial: u32,
     invariants: Vec<String>,
     strategy: Strategy,
     classifier: StyleClassifier,
     model: Option<PageModel>,
-    /// One for each offer of the latest observation. `None` for one that has gone since.
+    /// One for each candidate of the latest observation. `None` for one that has gone since.
     actions: Vec<Option<Action>>,
 }
 
 impl StepRunner {
-    pub fn new(
-        settings: &Settings,
-        rules: Rules,
-        session: Session,
-        classifier: StyleClassifier,
-        shared: Arc<SharedState>,
-    ) -> Self {
-        shared.auth.session().workers += 1;
-        Self {
+    pub fn new(settings: &Settings, start: &Url, shared: Arc<SharedState>) -> Result<Self, Error> {
+        let classifier = StyleClassifier::new(settings)?;
+        let scope = Scope::new(Origin::of(start.as_str()), settings)?;
+        let session = Session::new(&settings.access, &scope, start, shared.auth.clone());
+        Ok(Self {
             strategy: settings.strategy,
             classifier,
-            rules,
+            rules: Rules::new(scope, &settings.access),
             session,
             secrets: shared.auth.secrets(),
             shared,
@@ -68,14 +70,16 @@ impl StepRunner {
             invariants: settings.invariants.clone(),
             model: None,
             actions: Vec::new(),
-        }
+        })
     }
 
     /// Goes on from the app's first page, signing in if need be.
-    pub fn enter(&mut self, page: &mut Page, start: &str) -> Result<Outcome, BrowserError> {
+    pub fn enter(&mut self, page: &mut Page, start: &str) -> BrowserResult<Outcome> {
         self.tracer = self.wants_tracing.then(Tracer::default);
         self.advance_serial(self.tracer.is_some());
-        let entered = self.enter_session(page, start);
+        let Self { rules, classifier, recording, .. } = self;
+        let mut executor = ActionExecutor { page, rules, classifier, recording, serial: 0 };
+        let entered = self.session.enter(&mut executor, start);
         let model = self.with_new_secrets(page, entered)?;
         page.ignore_url_filters(false);
         self.shared.auth.session().note_page(&model, None);
@@ -90,22 +94,15 @@ impl StepRunner {
         };
     }
 
-    fn enter_session(&mut self, page: &mut Page, start: &str) -> Result<PageModel, BrowserError> {
-        let Self { rules, classifier, recording, .. } = self;
-        let mut executor =
-            ActionExecutor { page, rules, classifier, serial: 0, recording: recording.as_mut() };
-        self.session.enter(&mut executor, &self.shared.auth, start)
-    }
-
     /// Comes before a reset throws the page away.
     pub fn leave(&mut self, page: &mut Page) {
-        self.session.leave(page, &self.shared.auth);
+        self.session.leave(page);
         self.secrets = self.shared.auth.secrets();
     }
 
     /// At the end of the run: why it cannot be taken to have got into the app, and what would help.
     pub fn why_signed_out(&self, earlier: &[String]) -> Option<String> {
-        let reason = self.session.why_signed_out(&self.shared.auth.session(), earlier)?;
+        let reason = self.session.why_signed_out(earlier)?;
         let (initial, rest) = reason.split_at_checked(1)?;
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }
@@ -115,10 +112,10 @@ impl StepRunner {
         self.shared.auth.session().workers > 1
     }
 
-    /// Takes in the tokens that the page has been given outside a step.
+    /// Learns the tokens that the page has been given outside a step.
     pub fn learn_secrets(&mut self, page: &mut Page) {
-        // If the page is in trouble, the reset finds that out.
-        _ = self.session.refresh_secrets(page, &self.shared.auth);
+        // If the page has hung or crashed, the reset finds that out.
+        _ = self.session.refresh_secrets(page);
         self.secrets = self.shared.auth.secrets();
     }
 
@@ -126,10 +123,10 @@ impl StepRunner {
     fn with_new_secrets<T>(
         &mut self,
         page: &mut Page,
-        result: Result<T, BrowserError>,
-    ) -> Result<T, BrowserError> {
+        result: BrowserResult<T>,
+    ) -> BrowserResult<T> {
         if result.is_err() {
-            self.session.salvage_cookies(page, &self.shared.auth);
+            self.session.salvage_cookies(page);
         }
         self.secrets = self.shared.auth.secrets();
         result.map_err(|error| match error {
@@ -148,7 +145,7 @@ impl StepRunner {
         Some(&self.actions.get(candidate)?.as_ref()?.candidate.key)
     }
 
-    /// The place and label of the first such offer.
+    /// The index and label of the first such action.
     pub fn find(&self, is_wanted: impl Fn(&Action) -> bool) -> Option<(usize, String)> {
         let mut actions = self.actions.iter().enumerate();
         actions.find_map(|(index, each)| {
@@ -189,7 +186,7 @@ impl StepRunner {
         })
     }
 
-    /// The keys that the offers on typed text would have without the tracer's tokens.
+    /// The keys that the actions on typed text would have without the tracer's tokens.
     fn aliases(&self) -> Vec<(usize, String)> {
         let Some((tracer, model)) = self.tracer.as_ref().zip(self.model.as_ref()) else {
             return Vec::new();
@@ -198,7 +195,7 @@ impl StepRunner {
             let name = &model.dom.controls.get(each.control)?.name;
             let plain = Some(tracer.without_tokens(name)).filter(|plain| plain != name)?;
             let [traced, plain] = [name, &plain].map(|name| quote(&mask::words(name)));
-            let (key, _place) = each.candidate.key.rsplit_once(' ')?;
+            let (key, _position) = each.candidate.key.rsplit_once(' ')?;
             Some(format!("{} 1", key.replacen(&traced, &plain, 1)))
         };
         self.actions
@@ -208,7 +205,7 @@ impl StepRunner {
             .collect()
     }
 
-    pub fn act(&mut self, page: &mut Page, candidate: usize) -> Result<Outcome, BrowserError> {
+    pub fn act(&mut self, page: &mut Page, candidate: usize) -> BrowserResult<Outcome> {
         let started = Instant::now();
         let mut attempt = self.attempt(page, candidate);
         if matches!(attempt, Err(ActionError::Replaced)) {
@@ -237,7 +234,7 @@ impl StepRunner {
                 return Ok(Outcome::Aborted);
             }
             (Some(model), Arrival::Settled { reacted }) => (model, reacted),
-            (_, Arrival::Blocked(index)) => return Ok(Outcome::Left(self.scrubbed(index))),
+            (_, Arrival::Blocked(url)) => return Ok(Outcome::Left(self.scrubbed(url))),
             (_, Arrival::ErrorPage(401)) if self.rules.has_account => {
                 return Ok(Outcome::Left("a lost session".into()));
             }
@@ -265,32 +262,26 @@ impl StepRunner {
         Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, model, reacted)? }))
     }
 
-    /// Whether the session has outlived the action, and the scene that it has led to, if any.
+    /// Whether the session has outlived the action, and the page that it has led to, if any.
     fn check_session(
         &mut self,
         page: &mut Page,
         chosen: &Action,
         arrival: &Arrival,
         started: Instant,
-    ) -> Result<(bool, Option<PageModel>), BrowserError> {
+    ) -> BrowserResult<(bool, Option<PageModel>)> {
         let Self { rules, classifier, recording, .. } = self;
-        let mut executor =
-            ActionExecutor { page, rules, classifier, serial: 0, recording: recording.as_mut() };
+        let mut executor = ActionExecutor { page, rules, classifier, recording, serial: 0 };
         let has_page = matches!(arrival, Arrival::Settled { .. });
         let mut model = has_page.then(|| executor.observe()).transpose()?;
         let Some(before) = &self.model else { return Ok((true, model)) };
         let step = Step { before, chosen, arrival, started };
-        let is_signed_in =
-            self.session.survives(&mut executor, &self.shared.auth, &step, &mut model)?;
+        let is_signed_in = self.session.survives(&mut executor, &step, &mut model)?;
         page.ignore_url_filters(false);
         Ok((is_signed_in, model))
     }
 
-    fn attempt(
-        &mut self,
-        page: &mut Page,
-        candidate: usize,
-    ) -> Result<(Action, Arrival), ActionError> {
+    fn attempt(&mut self, page: &mut Page, candidate: usize) -> ActionResult<(Action, Arrival)> {
         let chosen = self.actions.get(candidate).cloned().flatten();
         let (Some(model), Some(chosen)) = (&self.model, chosen) else {
             return Err(ActionError::Replaced);
@@ -300,26 +291,24 @@ impl StepRunner {
         } else if let Some(reason) = self.shared.auth.session().why_withheld(model, &chosen) {
             return Err(ActionError::Refused(reason.into()));
         }
-        let mut executor = ActionExecutor {
-            page,
-            rules: &self.rules,
-            classifier: &mut self.classifier,
-            serial: self.serial,
-            recording: self.recording.as_mut(),
-        };
+        let (rules, classifier, recording) =
+            (&self.rules, &mut self.classifier, &mut self.recording);
+        let mut executor =
+            ActionExecutor { page, rules, classifier, recording, serial: self.serial };
         let arrival = executor.perform(model, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
     }
 
-    pub fn observe_again(&mut self, page: &mut Page) -> Result<Observation, BrowserError> {
-        let model = self.executor(page).observe()?;
+    pub fn observe_again(&mut self, page: &mut Page) -> BrowserResult<Observation> {
+        let model = self.read(page)?;
         self.learn_secrets(page);
         self.observe(page, model, true)
     }
 
-    /// The engine's offers keep their places, and point at the page's new elements.
-    fn refresh_actions(&mut self, page: &mut Page) -> Result<(), BrowserError> {
-        let mut model = self.executor(page).observe()?;
+    /// For a page that has re-rendered: the engine's candidates keep their indices, and point at
+    /// the new elements.
+    fn refresh_actions(&mut self, page: &mut Page) -> BrowserResult {
+        let mut model = self.read(page)?;
         let actions = self.actions_in(&mut model).into_iter();
         let mut fresh: rustc_hash::FxHashMap<String, Action> =
             actions.map(|each| (each.candidate.key.clone(), each)).collect();
@@ -335,7 +324,7 @@ impl StepRunner {
         page: &mut Page,
         mut model: PageModel,
         reacted: bool,
-    ) -> Result<Observation, BrowserError> {
+    ) -> BrowserResult<Observation> {
         let origin = &self.rules.scope.origin;
         if origin.holds(&model.dom.url) {
             page.check(&self.invariants)?;
@@ -364,7 +353,7 @@ impl StepRunner {
     fn actions_in(&self, model: &mut PageModel) -> Vec<Action> {
         let values = &self.rules.values;
         model.assign_stable_keys(self.tracer.as_ref());
-        self.session.withhold_controls(model, values, &self.shared.auth.session());
+        self.session.withhold_controls(model, values);
         let context = GeneratorContext {
             values,
             serial: self.serial,
@@ -382,7 +371,7 @@ impl StepRunner {
             }
             each.stable_key.iter_mut().for_each(|key| _ = self.secrets.scrub(key));
         }
-        self.session.withhold_actions(model, &mut actions, values, &self.shared.auth.session());
+        self.session.withhold_actions(model, &mut actions, values);
         self.dialog_variants.add_variants(&mut actions);
         actions
     }
@@ -393,14 +382,9 @@ impl StepRunner {
         Outcome::Lost
     }
 
-    fn executor<'a>(&'a mut self, page: &'a mut Page) -> ActionExecutor<'a> {
-        ActionExecutor {
-            page,
-            rules: &self.rules,
-            classifier: &mut self.classifier,
-            serial: self.serial,
-            recording: self.recording.as_mut(),
-        }
+    fn read(&mut self, page: &mut Page) -> BrowserResult<PageModel> {
+        let Self { rules, classifier, recording, .. } = self;
+        ActionExecutor { page, rules, classifier, recording, serial: 0 }.observe()
     }
 
     pub fn scrubbed(&self, mut text: String) -> String {
@@ -409,17 +393,17 @@ impl StepRunner {
     }
 }
 
-/// What one browser does to the server or sees of it, and the others must know.
+/// What the workers of a run share: what one browser does to the server, the others must know.
 #[derive(Default)]
 pub(crate) struct SharedState {
-    auth: SharedAuth,
+    pub auth: Arc<SharedAuth>,
     forms_sent: AtomicU32,
     sections: Sections,
 }
 
 impl SharedState {
     pub fn new(secrets: Secrets) -> Self {
-        Self { auth: SharedAuth::new(secrets), ..Self::default() }
+        Self { auth: Arc::new(SharedAuth::new(secrets)), ..Self::default() }
     }
 
     /// The number that makes a browser's next form unique, since the server may refuse to take the

@@ -1,4 +1,4 @@
-//! The way into the app for exported tests, with each secret read from the environment.
+//! How exported tests get into the app, with each secret read from the environment.
 
 use std::ops::Range;
 

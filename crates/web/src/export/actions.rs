@@ -1,4 +1,4 @@
-//! What the hands have done, as Playwright's statements.
+//! The executor's recording, as Playwright's statements.
 
 use serde_json::Value;
 
@@ -118,7 +118,7 @@ fn calls(entry: &RecordingEntry, credentials: &Credentials) -> Option<Vec<String
         }
         Gesture::Tap | Gesture::Swipe(_) => vec![moving("touch")],
         Gesture::Drag(_) | Gesture::Draw | Gesture::DragOnto(_) => vec![moving("drag")],
-        // The hands note these by their parts.
+        // The executor records these by their parts.
         Gesture::Fill { .. }
         | Gesture::Select { .. }
         | Gesture::Shortcut(_)

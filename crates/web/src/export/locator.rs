@@ -1,4 +1,4 @@
-//! The locators and claims that the page has found, as Playwright's calls.
+//! The locators and assertions that the page's script has found, as Playwright's calls.
 
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,4 +1,5 @@
-//! Writes Playwright tests from a run's findings and from tours that cover its graph.
+//! Writes Playwright tests from a run's findings, and from tours that cover its graph. `recorder`
+//! takes the steps again in the live app, and the other modules word what it saw as TypeScript.
 
 mod access;
 mod actions;
@@ -49,11 +50,9 @@ pub fn export(
     for (done, piece) in pieces.iter().enumerate() {
         progress(done as u64, total);
         let test_steps = recorder.tour(&piece.stops)?;
-        test_steps
-            .first()
-            .filter(|_| done == 0)
-            .into_iter()
-            .for_each(|opening| regression.add_opening(opening));
+        if let (0, Some(opening)) = (done, test_steps.first()) {
+            regression.add_opening(opening);
+        }
         regression.add_tour(&test_steps, piece.lead_in);
     }
     for (done, finding) in findings.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Takes steps in the live app, and writes down each with what it has caused.
+//! Takes steps in the live app, and records each as statements and assertions.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ use crate::{Error, WebApp};
 pub(super) struct TestStep {
     pub label: String,
     pub actions: Vec<String>,
-    /// Each with a few words on what it asserts, if it would make a good name.
+    /// Each statement, with a few words on what it asserts if those would make a good title.
     pub assertions: Vec<(String, Option<String>)>,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Recorder<'a> {
         Ok(lines)
     }
 
-    /// One passage for each stop, as far as two visits agree.
+    /// One test step for each stop, as far as two replays agree.
     pub fn tour(&mut self, stops: &[&Stop]) -> Result<Vec<TestStep>, Error> {
         let first = self.visit(stops, false)?;
         let second = self.visit(&stops[..first.len()], true)?;

@@ -25,7 +25,7 @@ impl Spec {
         self.tests.len()
     }
 
-    /// The first passage opens the app. Those from `lead_in` on are what the test is about.
+    /// The first step opens the app. Those from `lead_in` on are what the test is about.
     pub fn add_tour(&mut self, test_steps: &[TestStep], lead_in: usize) {
         // Steps after the last assertion would check nothing.
         let end = test_steps.iter().rposition(|test_step| !test_step.assertions.is_empty());
@@ -176,7 +176,8 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             // Each tool has its own way to print an object.
             let words = words.split(['{', '[']).next().unwrap_or_default().trim();
             let words = Vec::from_iter(words.split(' ').take(SIGNIFICANT_WORDS)).join(" ");
-            // The tests run in Chromium, which has other words for the engine's own errors.
+            // The tests run in Chromium, which words the JavaScript engine's own errors
+            // differently.
             let is_in_firefox_words = settings.browser == "firefox" && !line.starts_with("Error: ");
             match kind {
                 "caught_exception" if is_in_firefox_words => "^logged \\w+Error".into(),

@@ -1,4 +1,6 @@
-//! The kinds of fault that a web app can have, and what makes two sightings the same one.
+//! The kinds of fault that a web app can have. Each function makes one [`Fault`], whose `cause` is
+//! equal for all occurrences of one bug. To add a kind, add a function here and call it where the
+//! evidence turns up: in `browser` for scripts and responses, or in `driver` for the screen.
 
 mod screens;
 mod third_party;
@@ -24,7 +26,7 @@ const MAX_STACK_DEPTH: usize = 20;
 /// Enough to tell apart the errors that one helper throws. Later words tend to be data.
 const SIGNIFICANT_WORDS: usize = 3;
 
-/// How engines and runtimes word a slip of the programmer's, which no input makes right.
+/// How engines and runtimes word a programming error, which no input can justify.
 const PROGRAMMING_ERRORS: [&str; 24] = [
     "Cannot read propert",
     "Cannot set propert",
@@ -167,7 +169,7 @@ pub(crate) fn in_body(error: &ErrorInBody, origin: &Origin) -> Option<Fault> {
     Some(fault(kind, &format!("{address} answered {status} with the error: {message}"), cause))
 }
 
-/// The same for all that one chain of calls logs, whatever it says.
+/// A family key that is equal for everything logged from one stack, whatever it says.
 pub(crate) fn calls_in(thrown: &Thrown, origin: &Origin) -> String {
     Vec::from_iter(thrown.frames.iter().map(|frame| location_of(frame, origin))).join(" ")
 }
@@ -181,7 +183,7 @@ fn wording(message: &str, max_words: usize) -> String {
     Vec::from_iter(words.split(' ').take(max_words)).join(" ")
 }
 
-/// One for each place in the code and wording.
+/// The cause is the location in the code and the first words of the message.
 pub(crate) fn in_script(thrown: &Thrown, origin: &Origin) -> Fault {
     let Thrown { kind, message, frames } = thrown;
     let message = origin.strip_from(message);
@@ -191,8 +193,8 @@ pub(crate) fn in_script(thrown: &Thrown, origin: &Origin) -> Fault {
     Fault { stack: stack(frames, origin), ..fault(kind, &message, cause) }
 }
 
-/// A page that loads without a script of another site fails for lack of it, which is the
-/// network's doing and not the app's.
+/// A page that loads without a script of another site fails for lack of it, which the network has
+/// caused and not the app.
 pub(crate) fn excused_by(script: &str, thrown: Fault) -> Fault {
     let message = format!("{}{BEFORE_THE_EXCUSE}{script} could not be loaded)", thrown.message);
     Fault { stack: thrown.stack, ..fault("missing_script", &message, thrown.cause) }
@@ -212,7 +214,7 @@ pub(crate) fn of_status(request: &BadRequest, status: u64, origin: &Origin) -> O
         _ if request.url.ends_with("/favicon.ico") => return None,
         500.. if is_own || request.purpose == RequestPurpose::Call => "server_error",
         404 | 410 if is_own && request.purpose == RequestPurpose::Document => "broken_link",
-        // The session or the pace is to blame, and not the build.
+        // The session or a rate limit is to blame, and not the build.
         401 | 429 => "request_failed",
         _ if request.purpose == RequestPurpose::OwnScript => "script_failed",
         _ => "request_failed",
@@ -282,7 +284,7 @@ fn stack(frames: &[StackFrame], origin: &Origin) -> Vec<String> {
     lines.collect()
 }
 
-/// Quoted text is usually data, which differs between sightings of one bug.
+/// Quoted text is usually data, which differs between occurrences of one bug.
 fn without_quotations(message: &str) -> String {
     let (mut open, mut previous) = (None, ' ');
     let unquoted = message.chars().filter(|letter| {

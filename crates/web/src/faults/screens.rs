@@ -112,7 +112,7 @@ impl ScreenSummary {
 pub(crate) struct ScreenChange<'a> {
     after: &'a DomSnapshot,
     has_moved: bool,
-    /// Opening the app counts as that.
+    /// Some text of the last screen is gone. Opening the app counts as that.
     has_lost_text: bool,
     /// In lower case, one text to a line.
     new_text: String,
@@ -151,8 +151,7 @@ impl<'a> ScreenChange<'a> {
 
     /// The error page that the step with this label has led to, if it has.
     pub fn error_page(&self, label: &str) -> Option<Fault> {
-        let headings = self.after.widgets.iter().filter(|widget| widget.is_heading());
-        let headings = Vec::from_iter(headings.map(|heading| heading.name.as_str()));
+        let headings = Vec::from_iter(self.after.headings());
         let new =
             headings.iter().copied().filter(|text| self.new_text.contains(&text.to_lowercase()));
         let is_one_of = |heading: &str, status: &str, phrases: &[&str]| match bare(heading) {

@@ -1,10 +1,10 @@
-//! Tells the errors that come of another site's missing script from the app's own.
+//! Tells the errors that come from another site's missing script from the app's own.
 //!
-//! Nobody can know what a script that never arrived would have defined. So an error is excused if it
-//! is for lack of a global whose name is a vendor's, and which the app does not define itself.
+//! Nobody can know what a script that never arrived would have defined. So an error is excused if
+//! it is for lack of a global whose name is a vendor's, and which the app does not define itself.
 
 use super::is_same_site;
-use crate::origin::Origin;
+use crate::origin::{Origin, without_query};
 
 /// Globals that cannot be told from their script's URL, with a part of such a URL.
 const VENDORS: [(&str, &[&str]); 17] = [
@@ -121,7 +121,7 @@ pub(crate) struct MissingScripts<'a> {
 }
 
 impl MissingScripts<'_> {
-    /// Whether the error, in either browser's words, comes of a missing script.
+    /// Whether the error, in either browser's words, is caused by a missing script.
     pub fn explain(&self, message: &str) -> bool {
         let message = message.lines().next().unwrap_or_default();
         let message = message.split_once(": ").map_or(message, |(_, words)| words);
@@ -183,8 +183,8 @@ impl MissingScripts<'_> {
                     || self.may_be_from_a_library(global)))
     }
 
-    /// The last resort for a capitalized name: some script is a blank, and nothing says that the
-    /// name is the app's.
+    /// The last resort for a capitalized name: some missing script has no known purpose, and
+    /// nothing says that the name is the app's.
     fn may_be_from_a_library(&self, global: &str) -> bool {
         let is_a_component = || {
             let mut mentions = mentions_in(self.source, global);
@@ -207,7 +207,7 @@ impl MissingScripts<'_> {
     /// Whether it is known what the script is for: by its vendor or its words, or since the app uses
     /// a global of its name, as `Chart` is for `chart.js`.
     fn is_accounted_for(&self, url: &str) -> bool {
-        let file = url.split(['?', '#']).next().unwrap_or(url).rsplit('/').next().unwrap_or(url);
+        let file = without_query(url).rsplit('/').next().unwrap_or(url);
         let stem = file.split(['.', '@']).next().unwrap_or(file).replace(['-', '_'], "");
         let is_used = |name: &str| {
             mentions_in(self.source, name)
@@ -250,13 +250,13 @@ impl MissingScripts<'_> {
         })
     }
 
-    /// The source from each value that is assigned to the variable on.
+    /// For each assignment to the variable, the source from the value on.
     fn values_of(&self, variable: &str) -> impl Iterator<Item = &str> {
         mentions_in(self.source, variable).filter_map(|(_, after)| assigned(after))
     }
 }
 
-/// The source before and after each.
+/// The source before and after each whole-word mention of the name.
 fn mentions_in<'a>(source: &'a str, name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
     let around = |(at, name): (usize, &str)| (&source[..at], &source[at + name.len()..]);
     let is_whole = |(before, after): &(&str, &str)| {
@@ -265,7 +265,7 @@ fn mentions_in<'a>(source: &'a str, name: &str) -> impl Iterator<Item = (&'a str
     source.match_indices(name).map(around).filter(is_whole)
 }
 
-/// The names that it gives to things of its own.
+/// The names that the source declares, except for aliases of globals.
 fn declared_in(source: &str) -> impl Iterator<Item = &str> {
     let keywords = DECLARING.iter().flat_map(|word| source.match_indices(word));
     keywords.filter_map(|(at, word)| {

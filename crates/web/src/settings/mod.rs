@@ -35,7 +35,7 @@ pub struct Settings {
     pub strategy: Strategy,
     /// The file of a model to use in place of the built-in one.
     pub model: Option<PathBuf>,
-    /// Two looks match if they differ in no more CSS properties than this.
+    /// Two style signatures match if they differ in no more CSS properties than this.
     pub look_distance: usize,
     pub allow_origins: Vec<String>,
     /// Patterns on URLs.
@@ -165,7 +165,7 @@ fn serialize_subject<S: Serializer>(subject: &str, serializer: S) -> Result<S::O
     serializer.serialize_str(&without_tokens(subject))
 }
 
-/// What the page takes for its place and time.
+/// The time zone, locale and date that a baseline pins the page to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pins {
     pub time_zone: String,
@@ -210,7 +210,8 @@ pub(crate) fn start_path(subject: &str) -> String {
     page.map_or("/".into(), |page| page.path().into())
 }
 
-/// Where a browser is to be had. It may hold credentials, and is never stored.
+/// Where browsers come from, if statewalk does not start them. It may hold credentials, and is
+/// never stored.
 #[derive(Clone, Debug)]
 pub enum Remote {
     Grid(Address),

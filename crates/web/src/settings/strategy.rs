@@ -17,7 +17,7 @@ pub enum Strategy {
     Def,
     /// Every element, in random order.
     Rnd,
-    /// What the model takes for clickable, rarest look first.
+    /// What the model takes for clickable, rarest style signature first.
     StylexClick,
     /// The same, with all five events.
     StylexEvents,

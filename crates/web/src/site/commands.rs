@@ -14,7 +14,7 @@ use crate::{Access, Error, ShellCommand};
 const MAX_WAIT: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(50);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
-/// For such as `docker compose up` to stop what runs outside its process group.
+/// Time for a command such as `docker compose up` to stop what runs outside its process group.
 const SECONDS_OF_GRACE: u64 = 3;
 const LAST_LINES: usize = 10;
 const MAX_LINE: usize = 300;

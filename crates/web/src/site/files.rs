@@ -1,4 +1,5 @@
-//! Which file a URL's path names, and whether a page may have it. playwright/serve.mjs has the same rules.
+//! Which file a URL's path names, and whether a page may have it. playwright/serve.mjs has the same
+//! rules.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::File;
@@ -134,6 +135,10 @@ const MAX_FILES: usize = 2000;
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_REFERENCE: usize = 300;
 
+/// What a single page loads from outside its folder. The page is at `/page.html`, so the browser
+/// asks for `../lib.js` as `/lib.js`. Serving the parent folder would give out all that is in it,
+/// and change the page's route. So the page is read, with the scripts and styles that it names, and
+/// only the assets that they name are served from outside.
 #[derive(Default)]
 pub(crate) struct Mounts {
     /// By the path in the URL, the path from the page's folder. A folder's URL ends with a slash.

@@ -1,4 +1,5 @@
-//! Where the app is: a URL as given, or a folder that is served for the run.
+//! Where the app is: a URL as given, an app that the user's `commands` start, or a folder that the
+//! built-in `server` serves for the run.
 
 mod commands;
 mod files;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use statewalk_core::Budget;
 use url::Url;
 
-use crate::origin::{Origin, is_loopback};
+use crate::origin::is_loopback;
 use crate::settings::is_served;
 use crate::{Access, Error, Settings};
 use commands::Job;
@@ -80,11 +81,7 @@ impl Site {
         Ok(Self { absolute_path: Some(absolute), _server: Some(server), ..Self::at(start) })
     }
 
-    pub fn origin(&self) -> Origin {
-        Origin::of(self.start.as_str())
-    }
-
-    /// Whether a browser on another machine would seek it on its own.
+    /// Whether a browser on another machine would look for the app on its own loopback.
     pub fn is_on_loopback(&self) -> bool {
         self.start.host().is_some_and(|host| is_loopback(&host))
     }

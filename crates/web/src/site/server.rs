@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -14,6 +14,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::files::{Files, Refusal};
+use crate::lock;
 
 const MAX_HEAD_BYTES: u64 = 64 * 1024;
 const IDLE_CONNECTION: Duration = Duration::from_secs(120);
@@ -59,7 +60,7 @@ impl Drop for FolderServer {
 
 struct Responder {
     files: Files,
-    /// What the user has been told.
+    /// The warnings that have been shown.
     warnings: Mutex<BTreeSet<String>>,
 }
 
@@ -135,7 +136,7 @@ impl Responder {
     }
 
     fn warn_once(&self, text: String) {
-        let mut told = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut told = lock(&self.warnings);
         if told.len() < MAX_WARNINGS && !told.contains(&text) {
             tracing::warn!("{text}");
             told.insert(text);

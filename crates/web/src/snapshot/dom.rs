@@ -1,4 +1,4 @@
-//! What the in-page script reports of a page, and the neutral screen that it amounts to.
+//! What the page's script reports of a page, and the engine's [`Screen`] that is made from it.
 
 use serde::Deserialize;
 use statewalk_core::Fingerprint;
@@ -35,11 +35,11 @@ pub(crate) struct DomSnapshot {
     pub text: Vec<(usize, String)>,
     /// The lines of the parts of a very large page that were not read one by one.
     pub further_text: Vec<String>,
-    /// What each look stands for, the first time that a document shows it.
+    /// The style behind each signature, the first time that a document shows it.
     pub styles: Vec<(u32, Style)>,
-    /// How long reading the looks and shapes took.
+    /// How long reading the styles and shapes took.
     pub feature_millis: f64,
-    /// The hash of the whole document, at the level that goes by it.
+    /// The hash of the whole document, if `--level` tells states apart by markup.
     markup: Option<u64>,
     #[serde(skip)]
     pub is_popup: bool,
@@ -79,7 +79,7 @@ pub(crate) struct Control {
     /// In the order of [`Event::ALL`].
     #[serde(skip)]
     pub predictions: [Option<Prediction>; 5],
-    /// Only told to the strategy that goes by it.
+    /// Only set for the `def` strategy.
     pub is_link_or_button: bool,
     /// Equal for elements whose handlers are the same code.
     pub handlers: u32,
@@ -114,7 +114,7 @@ pub(crate) struct Control {
     pub shortcuts: Vec<String>,
 }
 
-/// How the in-page script knows a control, until the next reading.
+/// How the page's script refers to a control, until the next snapshot.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Handle {
     /// The id of the frame, if that is of another origin and so has its own reader.
@@ -137,6 +137,7 @@ pub(crate) enum Evidence {
     None,
 }
 
+/// A kind of gesture that a control takes. See page/uses.js.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Affordance {
@@ -160,7 +161,7 @@ pub(crate) enum Affordance {
 }
 
 impl Affordance {
-    /// The event that a listener for it most likely hears, if the model knows that one.
+    /// The event that a listener for it most likely takes, if the model knows that one.
     pub fn event(self) -> Option<Event> {
         match self {
             Self::Click => Some(Event::Click),
@@ -230,6 +231,10 @@ impl RawWidget {
 }
 
 impl DomSnapshot {
+    pub fn headings(&self) -> impl Iterator<Item = &str> {
+        self.widgets.iter().filter(|it| it.is_heading()).map(|it| it.name.as_str())
+    }
+
     pub fn role(&self, control: &Control) -> &str {
         self.widgets.get(control.widget).map_or("", |widget| &widget.role)
     }
@@ -241,7 +246,7 @@ impl DomSnapshot {
         pairs.filter(|(list, _)| self.widgets[*list].flags & LIST != 0)
     }
 
-    /// Tells each control how to find it again.
+    /// Gives each control its handle.
     pub fn number_controls(&mut self, frame: Option<&str>) {
         for (index, control) in self.controls.iter_mut().enumerate() {
             control.handle = Handle { frame: frame.map(str::to_owned), index };
@@ -311,7 +316,7 @@ impl From<&RawWidget> for Widget {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prediction {
-    /// That the element takes the event, had half of all elements done so.
+    /// The probability that the element takes the event, if half of all elements did.
     pub chance: f32,
     pub is_positive: bool,
 }

@@ -10,7 +10,7 @@ const MAX_FIELDS: usize = 60;
 const MAX_SUBMITS: usize = 3;
 /// Of a form that is not marked as one.
 const MAX_BUTTONS: usize = 6;
-/// How far above a field its fellows are looked for, and how far the button of a lone one.
+/// How many ancestors of a field are searched for other fields, and for the button of a lone one.
 const REACH_OF_A_GROUP: usize = 6;
 const REACH_OF_A_LONE_FIELD: usize = 3;
 
@@ -96,12 +96,8 @@ fn form_of(dom: &DomSnapshot, topics: &[Topics], members: Vec<usize>) -> Option<
     fields.first()?;
     fields.truncate(MAX_FIELDS);
 
-    let proceeds = |index: &usize| {
-        [Topic::Proceed, Topic::SignIn].iter().any(|topic| topics[*index].has(*topic))
-    };
-    let goes_back = |index: &usize| {
-        [Topic::Retreat, Topic::Delete].iter().any(|topic| topics[*index].has(*topic))
-    };
+    let proceeds = |index: &usize| topics[*index].has_any(&[Topic::Proceed, Topic::SignIn]);
+    let goes_back = |index: &usize| topics[*index].has_any(&[Topic::Retreat, Topic::Delete]);
     let forward = others.into_iter().filter(|index| proceeds(index) || !goes_back(index));
     let buttons: Vec<usize> = forward.filter(|index| is_button(dom, control(index))).collect();
     let those = |test: &dyn Fn(&usize) -> bool| -> Vec<usize> {

@@ -1,4 +1,5 @@
-//! Names each control twice: for finding it again after a reload, and for people.
+//! Names each control: a key to find it again after a reload, a label for people, and a stable key
+//! for baselines, which survives a refactoring of the markup.
 
 use rustc_hash::FxHashMap;
 use statewalk_core::baseline::{MAX_ROW, OWN, TYPED};
@@ -12,35 +13,36 @@ use crate::origin::Origin;
 pub(crate) struct Locator {
     /// Unique on the page, and free of counts and generated ids. Runs store it.
     pub key: String,
-    /// The same, by nothing that users cannot see. See [`PageModel::assign_stable_keys`](super::PageModel::assign_stable_keys).
+    /// The key for baselines, made only from what users can see. See
+    /// [`PageModel::assign_stable_keys`](super::PageModel::assign_stable_keys).
     pub stable_key: Option<String>,
     /// Such as `button "Save"`.
     pub label: String,
-    /// 1 for the first control with this label, 2 for the second, and so on.
+    /// It is 1 for the first control with this label, 2 for the second, and so on.
     pub position: u32,
     /// The same, among those whose labels differ only by numbers.
-    pub ordinal_among_similar: u32,
+    pub position_among_similar: u32,
 }
 
 /// A locator for each control: by test id, else role and name, else id or class, and position last.
 pub(super) fn locate_all(dom: &DomSnapshot, origin: &Origin) -> Vec<Locator> {
-    // Plain elements are counted apart, so that they move no control's place.
+    // Plain elements are counted apart, so that they do not shift any control's position.
     let mut counts: [[FxHashMap<String, u32>; 2]; 2] = Default::default();
     let locators = dom.controls.iter().map(|control| {
         let (key, label) = locate(control, dom.role(control), origin);
         let [keys, labels] = &mut counts[usize::from(control.is_certain())];
-        let (position, ordinal_among_similar) = (count(labels, &label), count(keys, &key));
+        let (position, position_among_similar) = (count(labels, &label), count(keys, &key));
         let key = format!(
-            "{}{key} {ordinal_among_similar}",
+            "{}{key} {position_among_similar}",
             if control.is_certain() { "" } else { "plain " }
         );
         let label = if position == 1 { label } else { format!("{label} ({})", ordinal(position)) };
-        Locator { key, stable_key: None, label, position, ordinal_among_similar }
+        Locator { key, stable_key: None, label, position, position_among_similar }
     });
     locators.collect()
 }
 
-/// The key and the label, each without the place among its like.
+/// The key and the label, each without its position among equal ones.
 fn locate(control: &Control, role: &str, origin: &Origin) -> (String, String) {
     if control.is_page() {
         let noun = if control.widget == 0 { "page" } else { "frame" };
@@ -88,19 +90,22 @@ pub(crate) fn ordinal(position: u32) -> String {
     format!("{position}{ending}")
 }
 
-/// One for each control. Most plain elements without words have none.
+/// A stable key for each control, from its role and words. Most plain elements without words have
+/// none.
 pub(super) fn stable_keys(dom: &DomSnapshot, tracer: Option<&Tracer>) -> Vec<Option<String>> {
     let typed_rows = tracer.map(|tracer| typed_rows(dom, tracer)).unwrap_or_default();
-    // Each row of typed text counts its own controls, so that it moves no other's place.
+    // Each row of typed text counts its own controls, so that it does not shift the positions of
+    // others.
     let mut counts = FxHashMap::<Option<usize>, FxHashMap<String, u32>>::default();
     let keys = dom.controls.iter().map(|control| {
         let name = control.stable_name();
         let name = tracer.map_or(name.into(), |tracer| tracer.mark(name));
-        // Data would shift its place among the nameless. If the hint changes, the step is only unchecked.
+        // A nameless control gets a hint, since data would shift its position. If the hint changes,
+        // the step is left unchecked and does not fail.
         let hint = hint(control).filter(|_| tracer.is_some() && name.is_empty());
         let key = match (key_of(control, dom.role(control), &name), hint) {
             (Some(key), Some(hint)) if control.is_certain() => format!("{key} {hint}"),
-            // Any other element of a class would shift its place.
+            // Only by id, since any other element of its class would shift its position.
             (None, Some(hint)) if hint.starts_with('#') => format!("element {hint}"),
             (key, _) => key?,
         };
@@ -124,7 +129,8 @@ fn key_of(control: &Control, role: &str, name: &str) -> Option<String> {
         _ if control.is_page() => {
             return Some(if control.widget == 0 { "the page" } else { "a frame" }.into());
         }
-        // Any wrapper would shift a count of these, but it reveals nothing.
+        // A new wrapper would shift the positions of nameless elements. Those that reveal something
+        // on hover are safe to count, since a wrapper does not.
         _ if control.is_anonymous() => {
             return control.uses.contains(&Affordance::Reveal).then(|| "a hover area".into());
         }
@@ -136,7 +142,7 @@ fn key_of(control: &Control, role: &str, name: &str) -> Option<String> {
     Some(format!("{noun} {}", quote(&name)))
 }
 
-/// Whose typed text each row shows, by its widget.
+/// By a row's widget, whether it shows text that this walk or another has typed.
 fn typed_rows(dom: &DomSnapshot, tracer: &Tracer) -> FxHashMap<usize, &'static str> {
     let (mut lengths, mut marks) = (FxHashMap::<usize, usize>::default(), FxHashMap::default());
     for (widget, text) in &dom.text {

@@ -1,4 +1,5 @@
-//! A page as the driver understands it: its controls by name, its forms, and what to leave alone.
+//! A page as the driver understands it. The page's script sends a [`DomSnapshot`], and
+//! [`PageModel`] adds each control's name, the forms, and what must be left alone. Start there.
 
 mod dom;
 mod forms;
@@ -9,15 +10,16 @@ mod tracer;
 mod transcript;
 
 use statewalk_heuristics::forms::{Field, Values};
-use statewalk_heuristics::words::{Topics, says};
+use statewalk_heuristics::words::{Topic, Topics, says};
 
+use crate::Access;
 use crate::scope::{LEADS_OUT, Scope};
 use dom::ancestors;
 pub(crate) use dom::{Affordance, Control, DomSnapshot, Evidence, Handle};
 pub(crate) use forms::Form;
 pub(crate) use harm::is_user_name;
-use locators::Locator;
-pub(crate) use locators::{count, ordinal, quote};
+
+pub(crate) use locators::{Locator, count, ordinal, quote};
 pub(crate) use styles::StyleClassifier;
 pub(crate) use tracer::Tracer;
 pub(crate) use transcript::Transcript;
@@ -28,11 +30,19 @@ pub(crate) struct Rules {
     pub values: Values,
     /// Whether some account is signed in, which must stay usable.
     pub has_account: bool,
-    /// Its name, if that is known.
+    /// The account's user name, if that is known.
     pub user: Option<String>,
 }
 
-/// `locators`, `topics` and `withheld` have one entry for each of the reading's controls.
+impl Rules {
+    pub fn new(scope: Scope, access: &Access) -> Self {
+        let user = access.login.as_ref().or(access.basic.as_ref()).map(|it| it.user.clone());
+        let values = Values::new(access.values.clone());
+        Self { scope, values, has_account: access.has_credentials(), user }
+    }
+}
+
+/// `locators`, `topics` and `withheld` have one entry for each of the snapshot's controls.
 pub(crate) struct PageModel {
     pub dom: DomSnapshot,
     pub locators: Vec<Locator>,
@@ -42,7 +52,7 @@ pub(crate) struct PageModel {
     pub withheld: Vec<Option<&'static str>>,
     /// The topics that do no harm on this page, such as "Exit" where there is no account.
     pub harmless: Topics,
-    /// The controls that have asked a question that must not be accepted, each with the reason.
+    /// The controls that have raised a dialog that must not be accepted, each with the reason.
     pub harmful_dialogs: Vec<(usize, &'static str)>,
 }
 
@@ -66,7 +76,7 @@ impl PageModel {
     }
 
     /// Gives the controls their keys for a baseline. With a tracer, those in rows of typed text are
-    /// known by that, and not by their place.
+    /// known by that, and not by their position.
     pub fn assign_stable_keys(&mut self, tracer: Option<&Tracer>) {
         let keys = locators::stable_keys(&self.dom, tracer);
         for ((locator, control), key) in self.locators.iter_mut().zip(&self.dom.controls).zip(keys)
@@ -80,6 +90,19 @@ impl PageModel {
 
     pub fn control(&self, index: usize) -> &Control {
         &self.dom.controls[index]
+    }
+
+    pub fn field(&self, index: usize) -> Option<&Field> {
+        self.control(index).field.as_ref()
+    }
+
+    /// Whether the control's name is about this topic.
+    pub fn says(&self, index: usize, topic: Topic) -> bool {
+        self.topics[index].has(topic)
+    }
+
+    pub fn index_of(&self, key: Option<&str>) -> Option<usize> {
+        self.locators.iter().position(|each| Some(each.key.as_str()) == key)
     }
 
     pub fn role(&self, index: usize) -> &str {

@@ -1,4 +1,4 @@
-//! What looks say of elements: which are alike, and which events the model expects them to take.
+//! Groups elements by style signature, and asks the style model which events they take.
 
 use std::fs;
 use std::time::Instant;
@@ -9,7 +9,7 @@ use statewalk_style::{Event, Model, Shape, Style, Traits};
 use super::dom::{Control, DomSnapshot, Prediction};
 use crate::{Error, Settings, Strategy};
 
-/// An endless page keeps making shapes, so what is remembered of them is dropped now and then.
+/// An endless page keeps making shapes, so the cache of predictions is cleared at this size.
 const MAX_PREDICTIONS: usize = 100_000;
 
 pub(crate) struct StyleClassifier {
@@ -17,15 +17,15 @@ pub(crate) struct StyleClassifier {
     strategy: Strategy,
     /// See [`Settings::look_distance`].
     distance: usize,
-    /// By the hash that the page has for each.
+    /// By the signature that the page's script has computed.
     known: FxHashMap<u32, KnownStyle>,
-    /// The paper's list of looks: the first of each group that match, with its hash.
+    /// As in the StyleX paper: the first style of each group of similar ones, with its signature.
     representatives: Vec<(u32, Style)>,
     predictions: FxHashMap<(u32, Shape, Event), Prediction>,
 }
 
 struct KnownStyle {
-    /// The hash of the first look that it matches.
+    /// The signature of the first style that it is similar to.
     group: u32,
     traits: Traits,
 }
@@ -44,7 +44,8 @@ impl StyleClassifier {
         Ok(Self { model, strategy, distance, known, representatives, predictions })
     }
 
-    /// Takes in the reading's new styles, and notes what is predicted of each control.
+    /// Learns the snapshot's new styles. Gives each control its predictions and its group's
+    /// signature.
     pub fn classify(&mut self, dom: &mut DomSnapshot) {
         let started = Instant::now();
         for (hash, style) in std::mem::take(&mut dom.styles) {
@@ -87,7 +88,7 @@ impl StyleClassifier {
     }
 }
 
-/// Whether it needs the model's word on this event of this control.
+/// Whether the strategy needs a prediction for this event of this control.
 fn needs_prediction(strategy: Strategy, event: Event, control: &Control) -> bool {
     match strategy {
         Strategy::Default => control.guesses.iter().any(|guess| guess.event() == Some(event)),

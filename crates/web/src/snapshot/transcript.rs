@@ -88,8 +88,8 @@ fn line_of(dom: &DomSnapshot, control: &Control, name: &str, origin: &Origin) ->
 fn target_of(href: &str, page: &str, origin: &Origin) -> Option<String> {
     let (address, fragment) = href.split_once('#').unwrap_or((href, ""));
     if href.contains('#') && page.split('#').next() == Some(address) {
-        let is_significant = fragment.starts_with(['/', '!']) || mask::is_written_by_hand(fragment);
-        return is_significant.then(|| format!("#{fragment}"));
+        let is_stable = fragment.starts_with(['/', '!']) || mask::is_written_by_hand(fragment);
+        return is_stable.then(|| format!("#{fragment}"));
     }
     let is_an_address = ["http", "mailto:", "tel:"].iter().any(|scheme| href.starts_with(scheme));
     // A return address within the query has the port too.

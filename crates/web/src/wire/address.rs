@@ -16,7 +16,7 @@ use super::socket::trusted_roots;
 use super::transport::Transport;
 use crate::{Access, Account};
 
-/// For what a server answers at once.
+/// For requests that a server answers at once.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_MESSAGE_LENGTH: usize = 300;
 
@@ -51,7 +51,7 @@ impl Address {
         Ok(Self { given: given.into(), url, account, host: None })
     }
 
-    /// The same server, which is told that it was called `localhost`.
+    /// The same server, with `localhost` in the `Host` header.
     pub(crate) fn as_localhost(&self) -> Self {
         Self { host: Some("localhost"), ..self.clone() }
     }
@@ -69,7 +69,7 @@ impl Address {
         self.request(Method::GET, path, "", TIMEOUT)
     }
 
-    /// `path` goes on from its own.
+    /// `path` is appended to the address's own path.
     pub(crate) fn request(
         &self,
         method: Method,

@@ -1,4 +1,5 @@
-//! Sends calls and matches their replies. Both protocols frame these alike.
+//! The connection to a browser. Both protocols frame calls and replies alike, so a [`Connection`]
+//! serves either: it runs [`Plan`]s of calls over a [`Transport`], and matches their replies.
 
 mod address;
 mod json;
@@ -42,7 +43,7 @@ struct Batch {
 
 pub(crate) struct Connection {
     transport: Transport,
-    /// Of calls and tickets alike.
+    /// Calls and tickets share one counter.
     last_id: u64,
     calls: FxHashMap<u64, Ticket>,
     batches: FxHashMap<Ticket, Batch>,

@@ -3,8 +3,10 @@
 use std::io;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
+
+use crate::lock;
 
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName};
@@ -16,7 +18,8 @@ fn default_provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-/// The system's authorities, or those that `SSL_CERT_FILE` names. Asking readies rustls for `ureq`.
+/// The system's authorities, or those that `SSL_CERT_FILE` names. The first call also installs
+/// rustls's provider for `ureq`.
 pub fn trusted_roots() -> &'static [CertificateDer<'static>] {
     static ROOTS: LazyLock<Vec<CertificateDer>> = LazyLock::new(|| {
         _ = default_provider().install_default();
@@ -121,8 +124,4 @@ fn encrypt(tls: &mut ClientConnection, plain: &[u8]) -> io::Result<Vec<u8>> {
         tls.write_tls(&mut records)?;
     }
     Ok(records)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -29,7 +29,7 @@ pub struct Message {
 }
 
 impl Message {
-    /// The DevTools protocol words an error inside `error`, and BiDi beside it.
+    /// The DevTools protocol puts an error's message inside `error`, and BiDi beside it.
     pub fn refusal(&self) -> Option<&str> {
         (!self.error.is_null()).then(|| self.error["message"].as_str().unwrap_or(&self.message))
     }

@@ -1,20 +1,21 @@
-//! The part of someone else's browser that is statewalk's, and keeping out of the rest.
+//! The part of a user's running browser that statewalk works in, and keeping out of the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::network;
-use crate::origin::Origin;
+use crate::lock;
+use crate::origin::{Origin, without_query};
 use crate::wire::{Connection, Message, Plan, items, text};
 
 const MAX_WAIT_FOR_A_URL: Duration = Duration::from_secs(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// The ids of the windows that workers have. Two must not act in one.
+/// The ids of the windows that workers have borrowed. Two must not act in one.
 static BORROWED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 /// Where the user had each window. One that is borrowed again after a hang may be elsewhere by then.
 static FIRST_URLS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
@@ -24,12 +25,13 @@ static OURS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 pub(in crate::browser) enum BrowserContext {
     /// The id of a context that shares no storage with the user's tabs, and goes with the socket.
     Context(String),
-    /// The app's own, as in Electron, which has no other. Its storage is the user's.
+    /// The app's own window, as in Electron, which has no other. Its storage is the user's.
     Window { id: String, was_at: String },
 }
 
 impl BrowserContext {
-    /// From then on, the connection hears of no window outside it.
+    /// Creates a context or borrows a window. From then on, the connection gets no event of any
+    /// window outside it.
     pub fn find(
         connection: &mut Connection,
         start: &str,
@@ -78,8 +80,7 @@ impl BrowserContext {
         matches!(self, Self::Window { .. })
     }
 
-    /// Only one that shows the app already: any other is the user's own business. Each is given
-    /// by its id and URL.
+    /// Borrows only a window that already shows the app. `windows` holds ids and URLs.
     fn borrow(windows: &[(&str, &str)], start: &str) -> Result<Self, String> {
         // All files have one origin, so there the path must tell.
         let place = |url: &str| match without_query(url) {
@@ -88,8 +89,9 @@ impl BrowserContext {
         };
         let wanted = place(start);
         let showing = Vec::from_iter(windows.iter().filter(|(_, url)| place(url) == wanted));
-        if let Some((id, url)) = showing.iter().find(|(id, _)| borrowed().insert((*id).into())) {
-            let mut first_urls = FIRST_URLS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((id, url)) = showing.iter().find(|(id, _)| lock(&BORROWED).insert((*id).into()))
+        {
+            let mut first_urls = lock(&FIRST_URLS);
             let was_at = first_urls.entry((*id).into()).or_insert_with(|| (*url).into()).clone();
             return Ok(Self::Window { id: (*id).into(), was_at });
         } else if !showing.is_empty() {
@@ -102,12 +104,12 @@ impl BrowserContext {
         ))
     }
 
-    /// To catch popups, the browser holds every new window until statewalk lets it go. Those of
-    /// others must not wait until statewalk next listens.
+    /// To catch popups, the browser holds every new window until statewalk lets it go. This filter
+    /// releases the windows of others at once, even while statewalk is not reading events.
     fn window_filter(&self) -> impl FnMut(&Message) -> Option<Vec<Value>> + use<> {
         let (Self::Context(id) | Self::Window { id, .. }) = self;
         let mut own = BTreeSet::from([id.clone()]);
-        ours().insert(id.clone());
+        lock(&OURS).insert(id.clone());
         move |message| {
             // Web workers come through the session of a window that is statewalk's already.
             if message.method != "Target.attachedToTarget" || message.session_id.is_some() {
@@ -117,22 +119,23 @@ impl BrowserContext {
             let ties = ["browserContextId", "targetId", "openerId"].map(|tie| text(&target[tie]));
             if ties.iter().any(|tie| own.contains(*tie)) {
                 own.insert(text(&target["targetId"]).into());
-                ours().insert(text(&target["targetId"]).into());
+                lock(&OURS).insert(text(&target["targetId"]).into());
                 return None;
             }
             let release =
                 json!({ "method": "Runtime.runIfWaitingForDebugger", "sessionId": session });
             let detach =
                 json!({ "method": "Target.detachFromTarget", "params": { "sessionId": session } });
-            // Most windows wait for every connection. A popup that can reach its opener goes at the
-            // first word from any, and would then load before its own worker has put up the guard.
-            let is_for_another_worker =
-                target["canAccessOpener"] == true && ties.iter().any(|tie| ours().contains(*tie));
+            // Most windows wait for every connection. A popup that can reach its opener starts as
+            // soon as any one releases it, and would then load before its own worker intercepts its
+            // requests.
+            let is_for_another_worker = target["canAccessOpener"] == true
+                && ties.iter().any(|tie| lock(&OURS).contains(*tie));
             Some(if is_for_another_worker { vec![detach] } else { vec![release, detach] })
         }
     }
 
-    /// Gives the id of the tab.
+    /// Results in the id of the tab.
     pub(super) fn enter(&self) -> Plan {
         match self {
             Self::Context(context) => {
@@ -146,7 +149,7 @@ impl BrowserContext {
             }
             Self::Window { id, .. } => {
                 let window = json!(id);
-                // It holds until the socket closes. Not every shell has it.
+                // It holds until the socket closes. Not every embedder has this command.
                 Plan::call("Browser.setDownloadBehavior", json!({ "behavior": "deny" }))
                     .or_else(|_| Plan::NOTHING)
                     .map(|_| window)
@@ -173,19 +176,7 @@ impl BrowserContext {
 impl Drop for BrowserContext {
     fn drop(&mut self) {
         if let Self::Window { id, .. } = self {
-            borrowed().remove(id);
+            lock(&BORROWED).remove(id);
         }
     }
-}
-
-fn without_query(url: &str) -> &str {
-    url.split(['?', '#']).next().unwrap_or(url)
-}
-
-fn borrowed() -> MutexGuard<'static, BTreeSet<String>> {
-    BORROWED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn ours() -> MutexGuard<'static, BTreeSet<String>> {
-    OURS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use crate::browser::loaded_scripts::Scripts;
-use crate::browser::script_errors::frames_in;
+use crate::browser::script_errors::{frame, frames_in, listed_frames};
 use crate::faults::{StackFrame, Thrown};
-use crate::scripts::OWN_URL;
+
 use crate::wire::{items, text};
 
 pub(super) fn exception(details: &Value) -> Thrown {
@@ -49,20 +49,5 @@ fn describe(value: &Value) -> String {
     } else {
         let description = value["description"].as_str().unwrap_or("undefined");
         description.split("\n    at ").next().unwrap_or(description).into()
-    }
-}
-
-fn listed_frames(trace: &Value) -> Vec<StackFrame> {
-    let calls = items(&trace["callFrames"]).filter(|call| call["url"] != OWN_URL);
-    calls.map(|call| frame(call, text(&call["url"]), call)).collect()
-}
-
-fn frame(call: &Value, url: &str, position: &Value) -> StackFrame {
-    let from_one = |field: &str| position[field].as_u64().unwrap_or(0) + 1;
-    StackFrame {
-        function: text(&call["functionName"]).into(),
-        url: url.into(),
-        line: from_one("lineNumber"),
-        column: from_one("columnNumber"),
     }
 }

@@ -1,4 +1,5 @@
-//! Chromium, Chrome and Edge, over the DevTools protocol.
+//! Chromium, Chrome and Edge: translates commands into calls of the DevTools protocol, and its
+//! notifications into events.
 
 mod context;
 mod errors;
@@ -31,8 +32,8 @@ pub(super) struct Chromium {
     app: Origin,
     /// `None` if the whole browser is statewalk's.
     browser_context: Option<BrowserContext>,
-    /// In a room, the session that holds each request, by the request's id.
-    holders: BTreeMap<String, String>,
+    /// In a user's browser, the session that has intercepted each request, by the request's id.
+    interceptors: BTreeMap<String, String>,
     /// The parameters of `Fetch.enable`.
     interception: Value,
     /// What each window needs before its first script runs.
@@ -55,7 +56,7 @@ struct Target {
 }
 
 struct Worker {
-    /// The one whose errors and requests the worker's are taken for.
+    /// The window that the worker's errors and requests are attributed to.
     window: String,
     is_service_worker: bool,
 }
@@ -75,7 +76,7 @@ impl Chromium {
         }
         let interception = json!({ "patterns": patterns, "handleAuthRequests": true });
         let mut preparation = preparation(settings);
-        // The browser itself would hold the requests of its user's tabs too.
+        // Per tab, since the browser's session would intercept the requests of the user's tabs too.
         if browser_context.is_some() {
             preparation.push(("Fetch.enable", interception.clone()));
             let trust = ("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
@@ -84,7 +85,7 @@ impl Chromium {
         Self {
             app: app.clone(),
             browser_context,
-            holders: BTreeMap::new(),
+            interceptors: BTreeMap::new(),
             interception,
             preparation,
             has_prepared_tab: false,
@@ -102,7 +103,7 @@ impl Chromium {
             Command::OpenTab => self.open_tab(),
             Command::Prepare => self.prepare(),
             Command::PrepareWorker(_) => Plan::all([
-                // A service worker that is running already would tell of its old errors again.
+                // A service worker that is running already would report its old errors again.
                 ("Runtime.discardConsoleEntries", json!({})),
                 ("Runtime.enable", json!({})),
                 ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
@@ -332,9 +333,12 @@ impl Protocol for Chromium {
         let session = match command {
             Command::Begin | Command::OpenTab | Command::Close | Command::PingBrowser => None,
             Command::PrepareWorker(session) => Some(session.into()),
-            // Outside a room the browser itself holds them, so that those of workers are seen too.
+            // In statewalk's own browser, the browser's session intercepts requests, so that those
+            // of web workers are seen too.
             Command::Resolve(Intercepted { id: request, .. }, _)
-            | Command::Authenticate(Challenge { request, .. }, _) => self.holders.remove(request),
+            | Command::Authenticate(Challenge { request, .. }, _) => {
+                self.interceptors.remove(request)
+            }
             _ => self.targets.get(window).map(|target| target.session.clone()),
         };
         self.translate_command(window, command).in_session(session)
@@ -347,7 +351,7 @@ impl Protocol for Chromium {
         match session_id {
             None => Vec::from_iter(self.translate_browser_event(&method, &params)),
             Some(session) if method.starts_with("Fetch.") => {
-                self.holders.insert(text(&params["requestId"]).into(), session);
+                self.interceptors.insert(text(&params["requestId"]).into(), session);
                 Vec::from_iter(self.translate_browser_event(&method, &params))
             }
             Some(session) => self.translate_session_event(&session, &method, &params),
@@ -444,7 +448,8 @@ impl Worker {
         match &mut translated {
             _ if !self.is_service_worker => {}
             Event::Request(_, Progress::Sent(sent)) => sent.kind = RequestKind::ServiceWorker,
-            // It passes on each failed request by a rejection, also one for another site.
+            // A service worker passes on each failed request as a rejection, even one for another
+            // site.
             Event::Thrown(_, thrown) if thrown.is_about_the_network() => {
                 thrown.kind = "console_error";
             }
@@ -455,7 +460,7 @@ impl Worker {
 }
 
 impl Target {
-    /// A frame is there for as long as its page's own world is.
+    /// Tracks execution contexts. A frame exists for as long as its main world does.
     fn follow(&mut self, method: &str, event: &Value) -> Vec<Event> {
         if method != "Runtime.executionContextCreated" {
             let are_all_gone = method == "Runtime.executionContextsCleared";

@@ -124,13 +124,7 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
 }
 
 fn server_error(status: u64, retry_after: &str) -> Option<Progress> {
-    let (mime_type, retry_after) = (String::new(), retry_after.into());
-    (status >= 500).then_some(Progress::Answered {
-        status,
-        mime_type,
-        retry_after,
-        is_cached: false,
-    })
+    (status >= 500).then(|| Progress::of_status(status, retry_after))
 }
 
 fn header<'a>(response: &'a Value, name: &str) -> &'a str {

@@ -24,7 +24,7 @@ const FULL_BROWSERS: [&str; 9] = [
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 ];
 
-/// Each with the key of its options.
+/// Selenium's names for the browsers, each with the key of its options.
 pub const NAMES_IN_A_GRID: [(&str, &str); 2] =
     [("chrome", "goog:chromeOptions"), ("MicrosoftEdge", "ms:edgeOptions")];
 

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::browser::protocol::Event;
-use crate::browser::script_errors::frames_in;
-use crate::faults::{StackFrame, Thrown, is_programming_error};
-use crate::scripts::OWN_URL;
+use crate::browser::script_errors::{frames_in, listed_frames};
+use crate::faults::{Thrown, is_programming_error};
+
 use crate::wire::{items, parse_leniently, text};
 
 #[derive(Default, Deserialize)]
@@ -51,11 +51,12 @@ impl Faults {
                 self.muted -= 1;
                 "exception"
             }
-            // The page's own slips come with a stack, and are reported. A worker's rejection is not.
+            // The page's own programming errors come with a stack, and are reported. A worker's
+            // rejection is not.
             "javascript" if has_no_stack && is_uncaught_programming_error(message) => "rejection",
             _ => return None,
         };
-        let frames = of_the_app(items(&entry["stackTrace"]["callFrames"]).map(listed_frame));
+        let frames = listed_frames(&entry["stackTrace"]);
         Some(Event::Thrown(None, Thrown { kind, message: message.into(), frames }))
     }
 }
@@ -71,18 +72,4 @@ fn is_uncaught_programming_error(message: &str) -> bool {
     is_an_exception(message)
         && is_programming_error(message)
         && !message.contains("imported module")
-}
-
-fn of_the_app(frames: impl Iterator<Item = StackFrame>) -> Vec<StackFrame> {
-    frames.filter(|frame| frame.url != OWN_URL).collect()
-}
-
-fn listed_frame(call: &Value) -> StackFrame {
-    let from_one = |field: &str| call[field].as_u64().unwrap_or(0) + 1;
-    StackFrame {
-        function: text(&call["functionName"]).into(),
-        url: text(&call["url"]).into(),
-        line: from_one("lineNumber"),
-        column: from_one("columnNumber"),
-    }
 }

@@ -25,7 +25,7 @@ pub(super) fn evaluate(world: World, context: &str, expression: &str) -> Plan {
     })
 }
 
-/// Calls a function of firefox/errands.js, and gives its value.
+/// Calls one of the scripts that make up for commands which BiDi lacks, and results in its value.
 pub(super) fn call_polyfill(context: &str, function: &str, arguments: &[Value]) -> Plan {
     evaluate(World::Reader, context, &scripts::call(function, arguments)).then(|reply| {
         match reply["thrown"].as_str() {

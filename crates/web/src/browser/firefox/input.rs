@@ -3,25 +3,9 @@
 use serde_json::{Value, json};
 
 use super::evaluate::call_polyfill;
-use crate::browser::input::{Button, Chord, Input, Point};
+use crate::browser::input::{Button, Chord, Input, NAMED_KEYS, Point};
 use crate::wire::Plan;
 
-/// WebDriver writes these keys as characters for private use.
-const NAMED_KEYS: [(&str, char); 13] = [
-    ("Backspace", '\u{E003}'),
-    ("Tab", '\u{E004}'),
-    ("Enter", '\u{E006}'),
-    ("Escape", '\u{E00C}'),
-    ("PageUp", '\u{E00E}'),
-    ("PageDown", '\u{E00F}'),
-    ("End", '\u{E010}'),
-    ("Home", '\u{E011}'),
-    ("ArrowLeft", '\u{E012}'),
-    ("ArrowUp", '\u{E013}'),
-    ("ArrowRight", '\u{E014}'),
-    ("ArrowDown", '\u{E015}'),
-    ("Delete", '\u{E017}'),
-];
 const BEFORE_F1: u32 = 0xE030;
 /// Alt, Control, Meta and Shift.
 const MODIFIERS: [char; 4] = ['\u{E00A}', '\u{E009}', '\u{E03D}', '\u{E008}'];
@@ -34,7 +18,8 @@ enum Device {
     Keyboard,
 }
 
-/// One after another. The mouse's go together, since Firefox counts clicks only within a call.
+/// Sends the inputs in order. Consecutive mouse inputs go together, since Firefox counts clicks
+/// only within a call.
 pub(super) fn perform(window: &str, inputs: &[Input], pointer: &mut Point) -> Plan {
     let is_mouse = |input: &Input| device_of(input) == Device::Mouse;
     let mut whole = Plan::NOTHING;
@@ -105,7 +90,7 @@ fn stroke(keys: &[char]) -> Vec<Value> {
 
 fn keys_of(Chord { key, alt, control, meta, shift, .. }: &Chord) -> Vec<char> {
     let held = MODIFIERS.into_iter().zip([alt, control, meta, shift]).filter(|(_, held)| **held);
-    let named = NAMED_KEYS.iter().find(|(name, _)| name == key).map(|(_, code)| *code);
+    let named = NAMED_KEYS.iter().find(|(name, ..)| name == key).map(|(.., code)| *code);
     let number = key.strip_prefix('F').and_then(|digits| digits.parse::<u8>().ok());
     let function = number.and_then(|number| char::from_u32(BEFORE_F1 + u32::from(number)));
     held.map(|(code, _)| code).chain(named.or(function).or(key.parse().ok())).collect()

@@ -1,4 +1,4 @@
-//! Firefox, over WebDriver BiDi.
+//! Firefox: translates commands into calls of WebDriver BiDi, and its notifications into events.
 
 mod errors;
 mod evaluate;
@@ -24,7 +24,7 @@ pub(super) use start::{PROGRAMS, capabilities, connect, start};
 
 pub(super) struct Firefox {
     viewport: Viewport,
-    /// For the session, unless a Grid has begun one.
+    /// `None` if a Grid has already begun the session.
     session_capabilities: Option<Value>,
     is_hooked: bool,
     has_prepared: bool,
@@ -141,14 +141,15 @@ impl Firefox {
         })
     }
 
-    /// The next page would find it hovering. The last corner is the least likely to mind.
+    /// Otherwise the next page would start with a hover. The far corner is the least likely to
+    /// react.
     fn move_pointer_aside(&mut self, window: &str) -> Plan {
         let [x, y] = [self.viewport.width, self.viewport.height].map(|side| f64::from(side) - 1.0);
         let moving = input::perform(window, &[Input::Move(Point { x, y })], &mut self.pointer);
         moving.or_else(|_| Plan::NOTHING)
     }
 
-    /// Only the tab needs it.
+    /// Runs once, for the tab. Popups inherit everything.
     fn prepare(&mut self, tab: &str) -> Plan {
         if std::mem::replace(&mut self.has_prepared, true) {
             return Plan::NOTHING;
@@ -162,7 +163,7 @@ impl Firefox {
         let viewport = json!({ "viewport": self.viewport, "userContexts": EVERYWHERE });
         let calls = [
             ("session.subscribe", json!({ "events": EVENTS })),
-            // BiDi cannot hold documents alone.
+            // BiDi cannot intercept documents only.
             ("network.addIntercept", json!({ "phases": ["beforeRequestSent", "authRequired"] })),
             ("browser.setDownloadBehavior", json!({ "downloadBehavior": { "type": "denied" } })),
             ("browsingContext.setViewport", viewport),
@@ -231,12 +232,12 @@ impl Firefox {
         self.ancestors(id).last().unwrap_or(id)
     }
 
-    /// The frame, and then each that holds it.
+    /// The frame itself, and then its ancestors.
     fn ancestors<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
         std::iter::successors(Some(id), |id| self.contexts.get(*id)?.parent.as_deref())
     }
 
-    /// Firefox tells of their end only later, if at all.
+    /// Firefox reports the end of inner frames only later, if at all.
     fn forget_frames_in(&mut self, id: &str) -> Vec<Event> {
         let is_inside = |frame: &&String| self.ancestors(frame).skip(1).any(|outer| outer == id);
         let inner = Vec::from_iter(self.contexts.keys().filter(is_inside).cloned());
@@ -294,7 +295,7 @@ impl Firefox {
                     .then(|| Event::Intercepted(network::intercepted(event)));
                 return intercepted.into_iter().chain([sent]).collect();
             }
-            // The new page's requests may come before the word that it is there.
+            // The new page's requests may come before its navigation is committed.
             "network.responseStarted" if is_for_page => {
                 page.document = navigation.unwrap_or_default().into();
             }
@@ -328,7 +329,7 @@ const EVENTS: [&str; 6] = [
     "script.message",
     "script.realmCreated",
 ];
-/// What is set for it holds for every window, popups included.
+/// The default user context. What is set for it holds for every window, popups included.
 const EVERYWHERE: [&str; 1] = ["default"];
 
 fn first_tab() -> Plan {
@@ -385,7 +386,7 @@ fn pin_place(Pins { time_zone, locale, .. }: &Pins) -> Plan {
     ])
 }
 
-/// A navigation to any other is for another program, and nothing says that it has ended.
+/// A navigation to any other scheme is for another program, and nothing says that it has ended.
 const SCHEMES_OF_PAGES: [&str; 4] = ["http:", "https:", "blob:", "about:"];
 
 impl Context {

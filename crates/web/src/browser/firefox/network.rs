@@ -136,15 +136,10 @@ pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
     })
 }
 
-/// The answer that `progress` has held back, now that no password has changed it.
+/// The 401 that `progress` has held back, now that no password has changed it.
 pub(super) fn last_challenge(method: &str, event: &Value) -> Option<Progress> {
     let is_refused = method == "network.responseCompleted" && event["response"]["status"] == 401;
-    is_refused.then(|| Progress::Answered {
-        status: 401,
-        mime_type: String::new(),
-        retry_after: String::new(),
-        is_cached: false,
-    })
+    is_refused.then(|| Progress::of_status(401, ""))
 }
 
 pub(super) fn set_cookie(cookie: &Cookie) -> Plan {

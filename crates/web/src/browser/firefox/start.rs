@@ -40,7 +40,7 @@ pub fn start(mut command: Command, profile: Workplace, headed: bool) -> io::Resu
     Process::start(command, profile)
 }
 
-/// What any session must allow.
+/// The capabilities that any session needs, local or in a Grid.
 pub(super) fn session_capabilities(settings: &Settings) -> Value {
     let prompts = json!({ "default": "ignore", "beforeUnload": "accept", "file": "dismiss" });
     json!({ "acceptInsecureCerts": settings.insecure, "unhandledPromptBehavior": prompts })

@@ -1,7 +1,7 @@
 //! Gets a browser from Selenium Grid 4, and waits while there is none.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,10 +13,11 @@ use super::lease::Lease;
 use super::{LaunchReason, unless_halted};
 use crate::browser::kind::BrowserKind;
 use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox};
+use crate::lock;
 use crate::wire::{Address, Connection, HttpReply, items, text};
 use crate::{Error, Settings};
 
-/// A Grid that has never given a session is asked this often before that is an error.
+/// How often a Grid that has never given a session may fail before the run does.
 const MAX_FIRST_REQUESTS: u32 = 3;
 /// An hour, with the Grid's default of five minutes for a request.
 const MAX_ROUNDS_IN_QUEUE: u32 = 12;
@@ -32,9 +33,9 @@ pub(crate) struct Grid {
     address: Address,
     pub(in crate::browser) kind: BrowserKind,
     has_served: AtomicBool,
-    /// Each session that is in use has a clone.
+    /// Its reference count tells how many sessions are in use.
     in_use: Arc<()>,
-    /// The requests of workers that have stood down, which keep their places in the queue.
+    /// The requests of workers that have stopped waiting. They keep their places in the queue.
     left_in_queue: Mutex<Vec<Lease>>,
 }
 
@@ -54,9 +55,7 @@ enum Failure {
 
 impl Grid {
     pub fn new(address: &Address, browser: &str) -> Result<Self, Error> {
-        let kind = [BrowserKind::Chromium, BrowserKind::Firefox]
-            .into_iter()
-            .find(|kind| kind.name() == browser);
+        let kind = BrowserKind::named(browser);
         let reason = "its nodes start their own browsers. Give --browser chromium or firefox";
         let kind = kind.ok_or(Error::BadRemote { flag: "--grid", reason })?;
         let (has_served, in_use, left_in_queue) = Default::default();
@@ -66,12 +65,12 @@ impl Grid {
     pub(in crate::browser) fn session(
         &self,
         settings: &Settings,
-        launch_reason: LaunchReason,
+        purpose: LaunchReason,
         budget: &Budget,
     ) -> Result<(GridSession, Connection), Error> {
         let (mut failures, mut failing_since, mut rounds_in_queue) = (0, None, 0);
         loop {
-            match self.request(settings, launch_reason, budget) {
+            match self.request(settings, purpose, budget) {
                 Ok(session) => {
                     self.has_served.store(true, Ordering::Relaxed);
                     return Ok(session);
@@ -106,7 +105,7 @@ impl Grid {
     fn request(
         &self,
         settings: &Settings,
-        launch_reason: LaunchReason,
+        purpose: LaunchReason,
         budget: &Budget,
     ) -> Result<(GridSession, Connection), Failure> {
         let availability = self.availability(budget)?;
@@ -114,11 +113,11 @@ impl Grid {
             BrowserKind::Chromium => chromium::capabilities(settings),
             BrowserKind::Firefox => firefox::capabilities(settings),
         };
-        let earlier = self.left_in_queue().pop();
+        let earlier = lock(&self.left_in_queue).pop();
         let lease = earlier
             .map_or_else(|| Lease::request(&self.address, &capabilities), Ok)
             .map_err(|error| self.give_up(format!("statewalk cannot start a process: {error}")))?;
-        let (lease, reply) = self.wait(lease, availability, launch_reason, budget)?;
+        let (lease, reply) = self.wait(lease, availability, purpose, budget)?;
         if reply.status != 200 {
             return Err(self.refusal(&reply, availability));
         }
@@ -157,7 +156,7 @@ impl Grid {
         &self,
         mut lease: Lease,
         availability: Availability,
-        launch_reason: LaunchReason,
+        purpose: LaunchReason,
         budget: &Budget,
     ) -> Result<(Lease, HttpReply), Failure> {
         let (quiet, state) = match availability {
@@ -179,9 +178,9 @@ impl Grid {
             if !HAS_TOLD_OF_WAITING.swap(true, Ordering::Relaxed) {
                 tracing::warn!("The Grid at {} {state}. Waiting for a browser.", self.address);
             }
-            if launch_reason == LaunchReason::Replacement && Arc::strong_count(&self.in_use) > 1 {
-                self.left_in_queue().push(lease);
-                return Err(Failure::Final(Error::StoodDown));
+            if purpose == LaunchReason::Replacement && Arc::strong_count(&self.in_use) > 1 {
+                lock(&self.left_in_queue).push(lease);
+                return Err(Failure::Final(Error::GridFull));
             }
         }
         if budget.halt() == Some(StopReason::Time) && !self.has_served() {
@@ -213,10 +212,6 @@ impl Grid {
         }
     }
 
-    fn left_in_queue(&self) -> MutexGuard<'_, Vec<Lease>> {
-        self.left_in_queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn has_served(&self) -> bool {
         self.has_served.load(Ordering::Relaxed)
     }
@@ -245,7 +240,7 @@ fn socket_path(prefix: &str, advertised: &str) -> Option<String> {
 pub(super) enum Availability {
     Free,
     Full,
-    /// It may yet start a node, as a Grid that scales does.
+    /// No node has this browser. A Grid that scales may yet start one.
     NoNode,
 }
 

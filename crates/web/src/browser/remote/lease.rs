@@ -1,4 +1,5 @@
-//! Holds a Grid's session from a process of its own, which gives it back however statewalk ends.
+//! Holds a Grid's session from a helper process, the session keeper, which deletes the session
+//! however statewalk ends.
 //!
 //! A request in a Grid's queue cannot be withdrawn, so it may be granted after the run is over.
 
@@ -22,7 +23,8 @@ const QUEUE_TIMEOUT: Duration = Duration::from_secs(3600);
 const CHECK_EVERY: Duration = Duration::from_secs(3);
 const MAX_DELETE_ATTEMPTS: u32 = 3;
 const PAUSE_BETWEEN_DELETES: Duration = Duration::from_secs(1);
-/// How long statewalk stays for the keeper, which a container would not let outlive it.
+/// How long statewalk waits for the keeper to delete the session. In a container, the keeper dies
+/// with statewalk.
 const MAX_WAIT_FOR_DELETE: Duration = Duration::from_secs(10);
 const MAX_WAIT_WHILE_QUEUED: Duration = Duration::from_secs(1);
 
@@ -127,8 +129,8 @@ pub fn keep_session() -> io::Result<()> {
     Ok(())
 }
 
-/// Asks after the session until the process ends. That also keeps the Grid from taking it for idle,
-/// as it is while a person looks at the browser.
+/// Polls the session until the process ends. That also keeps the Grid from taking it for idle, as
+/// it is while a person looks at the browser.
 fn keep_alive(grid: &Address, harmless_path: &str) {
     // A Grid that does not know the request must not pass for one that has lost the session.
     let mut has_answered = false;
@@ -142,7 +144,7 @@ fn keep_alive(grid: &Address, harmless_path: &str) {
     }
 }
 
-/// Whatever the Grid itself answers is final. A proxy's word that it cannot be reached is not.
+/// Whatever the Grid itself answers is final. A proxy's 502, 503 or 504 is retried.
 fn delete_session(grid: &Address, session: &str) {
     for _ in 0..MAX_DELETE_ATTEMPTS {
         let reply = grid.request(Method::DELETE, session, "", TIMEOUT);

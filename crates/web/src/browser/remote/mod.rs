@@ -23,7 +23,7 @@ pub(crate) enum LaunchReason {
     Replacement,
 }
 
-/// Leaves a call that cannot be interrupted to its own deadline, if the run halts first.
+/// Runs a blocking call on a thread, and abandons it if the run halts first.
 fn unless_halted<T: Send + 'static>(
     budget: &Budget,
     call: impl FnOnce() -> io::Result<T> + Send + 'static,

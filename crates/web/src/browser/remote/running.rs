@@ -1,4 +1,4 @@
-//! Attaches to a Chromium that is someone else's, and finds statewalk a place in it.
+//! Attaches to a Chromium that is already running, for `--connect`.
 
 use std::io;
 

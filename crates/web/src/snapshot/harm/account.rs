@@ -61,9 +61,9 @@ pub(super) fn may_be_own_page(model: &PageModel, rules: &Rules) -> bool {
         says(&title).has(Topic::Account)
             || title.split(' ').any(|word| OWN_ACCOUNT_SEGMENTS.contains(&word))
     };
-    let mut headings = model.dom.widgets.iter().filter(|widget| widget.is_heading());
+
     page.is_at_own_account_route()
-        || (!is_of_a_record && (rules.has_account || headings.any(|it| is_own_title(&it.name))))
+        || (!is_of_a_record && (rules.has_account || model.dom.headings().any(is_own_title)))
         || (rules.has_account && page.shows_the_user())
 }
 
@@ -82,17 +82,17 @@ impl AccountPage<'_> {
     }
 
     fn fields<'a>(&'a self, form: &'a Form) -> impl Iterator<Item = &'a Field> {
-        form.fields.iter().filter_map(|index| self.model.control(*index).field.as_ref())
+        form.fields.iter().filter_map(|index| self.model.field(*index))
     }
 
     fn holds_the_user(&self, control: usize) -> bool {
-        let field = self.model.control(control).field.as_ref();
+        let field = self.model.field(control);
         field.is_some_and(|field| is_user_name(field) && self.is_the_user(&field.value))
     }
 
     /// An empty field is more likely for someone else's, as in an invitation, unless it says "new".
     fn takes_own_email(&self, control: usize) -> bool {
-        self.model.control(control).field.as_ref().is_some_and(|field| {
+        self.model.field(control).is_some_and(|field| {
             let names = [&field.label, &field.name, &field.id];
             let is_new = names.iter().any(|name| name.to_lowercase().starts_with("new"));
             let is_held = field.value.contains('@') && !is_made_up(&field.value);
@@ -102,7 +102,6 @@ impl AccountPage<'_> {
 
     /// A field or a heading names the user.
     fn shows_the_user(&self) -> bool {
-        let headings = self.model.dom.widgets.iter().filter(|widget| widget.is_heading());
         // After "Welcome," or "Hello," it is on every page.
         let names_it = |name: &str| {
             let last = name.rsplit([' ', ':']).next().unwrap_or(name);
@@ -115,8 +114,7 @@ impl AccountPage<'_> {
             || self.is_at_own_account_route();
         let is_its_field =
             |widget: &RawWidget| widget.role == "textbox" && self.is_the_user(&widget.value);
-        let is_named = headings.map(|heading| heading.name.as_str()).any(names_it)
-            || widgets.iter().any(is_its_field);
+        let is_named = self.model.dom.headings().any(names_it) || widgets.iter().any(is_its_field);
         (may_be_of_a_user && is_named)
             || self.model.indices().any(|index| self.holds_the_user(index))
     }
@@ -142,21 +140,20 @@ impl AccountPage<'_> {
             let name = [": ", " for ", " of "].iter().find_map(|link| heading.rsplit_once(link));
             name.is_some_and(|(_, name)| !name.contains(' ') && !self.is_the_user(name))
         };
-        let mut headings = dom.widgets.iter().filter(|widget| widget.is_heading());
+
         self.user.is_some()
             && mask::route(&dom.route).contains('*')
-            && headings.any(|heading| names_another(&heading.name))
+            && dom.headings().any(names_another)
     }
 
     fn sets_own_password(&self, form: &Form, is_own_page: bool) -> bool {
         let passwords: Vec<&Field> =
             self.fields(form).filter(|field| field.kind == "password").collect();
         let dom = &self.model.dom;
-        let headings =
-            dom.widgets.iter().filter(|widget| widget.is_heading()).map(|heading| &heading.name);
-        let mut words = headings
-            .chain([&dom.route])
-            .map(|text| says(text))
+        let mut words = dom
+            .headings()
+            .chain([dom.route.as_str()])
+            .map(says)
             .chain(form.submits.iter().map(|button| self.model.topics[*button]));
         // One such field alone may be for a key, or for a shared link.
         let is_for_an_account = passwords.len() > 1

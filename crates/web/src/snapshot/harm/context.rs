@@ -1,4 +1,5 @@
-//! Finds the controls whose harm only the text around them tells: a heading, a dialog or a caption.
+//! Finds the controls whose harm shows only in the text around them: a heading, a dialog or a
+//! caption.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! Decides which controls are never used, and why.
+//! Decides which controls are never used, and why. This file goes by a control's own name and
+//! markup, `context` by the text around it, and `account` by whose account the page shows.
 
 mod account;
 mod context;
@@ -13,8 +14,8 @@ use crate::scope::EXCLUDED;
 pub(crate) use account::is_user_name;
 
 const CHANGES_THE_ACCOUNT: &str = "it changes the signed-in account";
-/// All that is believed of the address, id and classes of a control that has a name. Others are
-/// too often chance, as in `/team/remove` for a member, or `class="site close"`.
+/// The only topics that are trusted in the URL, id and classes of a control that has a name. Others
+/// are too often coincidence, as in `/team/remove` for a member, or `class="site close"`.
 const TRUSTED_IN_MARKUP: [Topic; 3] = [Topic::SignOut, Topic::Exit, Topic::DeleteAccount];
 
 /// The topics that do no harm on this page, though they do on others.
