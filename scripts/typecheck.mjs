@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const tsc = join(root, "node_modules/typescript/bin/tsc");
-const projects = [".", "scripts", "packaging", "corpus", "bench/referee", "bench/reach", "bench/baseline", "bench/strategies", "bench/peers", "bench/workers", "crates/report/assets", "crates/statewalk/tests/device"];
+const projects = [".", "scripts", "packaging", "corpus", "bench", "crates/report/assets", "crates/statewalk/tests/device"];
 
 for (const project of projects) {
   // tsc fails on a project that has no input.

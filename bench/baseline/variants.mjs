@@ -1,4 +1,4 @@
-// The faults and refactorings that scripts/bench-baseline plants. A fault that is missed stays as it is.
+// The faults and refactorings that bench/run baseline plants. A fault that is missed stays as it is.
 
 /**
  * Replaces each `from` in `file` by `to`. With `everyPage`, it does so in all other HTML files too.

@@ -1,4 +1,6 @@
-// The benchmark's arithmetic: from the referee's log to a result, and from results to a comparison.
+// The web benchmark's arithmetic: from the referee's log to a result, and from results to a comparison.
+
+import { median } from "../runner/statistics.mjs";
 
 /**
  * @typedef {object} Log The referee's, with milliseconds from the start.
@@ -12,10 +14,10 @@
  * @property {number} actions
  * @property {number} secondsUsed
  * @property {string[]} restarts Why a peer had to be started again.
- * @property {import("./processes.mjs").Usage} [usage]
+ * @property {import("../runner/usage.mjs").Usage} [usage]
  * @property {{ states: number, findings: number, reproduced: number, stopReason: string }} [own] What statewalk says itself.
  *
- * @typedef {{ format: 1, subject: string, tool: string, seed: number, seconds: number, build: string }} Heading
+ * @typedef {import("../runner/trials.mjs").Heading} Heading
  * @typedef {Heading & Measures} Run
  * @typedef {Run | (Heading & { failure: string })} Result
  */
@@ -36,33 +38,21 @@ export function beyondLoading(log, loading, seconds) {
   };
 }
 
-/** NaN if there are none. @param {number[]} numbers */
-export function median(numbers) {
-  const sorted = [...numbers].sort((a, b) => a - b);
-  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
-}
-
-/** NaN if there are none. @param {number[]} numbers */
-export const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, each) => sum + Math.log(each), 0) / numbers.length);
-
 /** @param {Run} run */
-export const gained = (run) => run.gainedAt.length;
-
-/** @param {Run} run */
-export const actionsASecond = (run) => run.actions / run.secondsUsed;
+const gained = (run) => run.gainedAt.length;
 
 /** Infinity if it never did. @param {Run} run @param {number} blocks */
 export const secondsToReach = (run, blocks) => (blocks === 0 ? 0 : (run.gainedAt[Math.ceil(blocks) - 1] ?? Infinity) / 1000);
 
-/** Those that did not fail. @param {Result[]} results @param {string} tool */
-export const runsOf = (results, tool) => results.flatMap((result) => (result.tool === tool && !("failure" in result) ? result : []));
+/** Those that did not fail. @param {Result[]} results @param {string} side */
+const runsOf = (results, side) => results.flatMap((result) => (result.side === side && !("failure" in result) ? result : []));
 
 /**
  * Sets statewalk against the peer with the highest median on one subject. A figure that lacks its runs is NaN.
  * @param {Result[]} results Of that subject.
  */
 export function compare(results) {
-  const peers = [...new Set(results.map(({ tool }) => tool))].filter((tool) => tool !== "statewalk");
+  const peers = [...new Set(results.map(({ side }) => side))].filter((side) => side !== "statewalk" && side !== "against");
   const scores = peers.map((peer) => ({ peer, score: median(runsOf(results, peer).map(gained)) }));
   const [best] = scores.filter(({ score }) => score >= 0).sort((a, b) => b.score - a.score);
   const ours = runsOf(results, "statewalk");

@@ -1,30 +1,25 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { beyondLoading, compare, geometricMean, median } from "./figures.mjs";
+import { beyondLoading, compare } from "./figures.mjs";
 
 /** @import { Result } from "./figures.mjs" */
 
-const heading = /** @type {const} */ ({ format: 1, subject: "app", seed: 1, seconds: 60, build: "1" });
+const heading = { subject: "app", seed: 1, build: "1" };
 
 /** A run that gains one block each second. @param {string} tool @param {number} blocks @returns {Result} */
 function run(tool, blocks) {
-  const gainedAt = Array.from({ length: blocks }, (_, place) => 1000 * (place + 1));
-  return { ...heading, tool, gainedAt, loading: 5, faults: [], actions: 1, secondsUsed: 60, restarts: [] };
+  const gainedAt = Array.from({ length: blocks }, (_, index) => 1000 * (index + 1));
+  return { ...heading, side: tool, gainedAt, loading: 5, faults: [], actions: 1, secondsUsed: 60, restarts: [] };
 }
 
 /** @param {string} tool @returns {Result} */
-const failed = (tool) => ({ ...heading, tool, failure: "no browser" });
+const failed = (tool) => ({ ...heading, side: tool, failure: "no browser" });
 
 test("neither what loading does nor what comes too late is gained", () => {
   const fault = (/** @type {number} */ at) => ({ at, message: "oops" });
   const log = { blocks: { 1: 10, 2: 2000, 3: 900, 4: 2001 }, faults: { always: fault(10), found: fault(500), late: fault(2001) } };
   const loading = { blocks: { 1: 10, 5: 20 }, faults: { always: fault(10) } };
   assert.deepEqual(beyondLoading(log, loading, 2), { loading: 2, gainedAt: [900, 2000], faults: ["found oops"] });
-});
-
-test("the means are those of a textbook", () => {
-  assert.deepEqual([median([10, 2, 9]), median([4, 1]), median([1, Infinity, Infinity]), median([])], [9, 2.5, Infinity, NaN]);
-  assert.equal(geometricMean([2, 8]).toFixed(9), "4.000000000");
 });
 
 test("the best peer is the one with the highest median, and not with the best run", () => {
@@ -41,4 +36,8 @@ test("a failed run is not a score of zero", () => {
   assert.equal(compare([failed("peer"), failed("peer"), run("peer", 6), run("statewalk", 6)]).ratio, 1);
   assert.equal(compare([failed("peer"), run("statewalk", 6)]).ratio, NaN);
   assert.equal(compare([run("peer", 6), failed("statewalk")]).ratio, NaN);
+});
+
+test("the binary of --against is no peer", () => {
+  assert.equal(compare([run("against", 9), run("peer", 3), run("statewalk", 6)]).ratio, 2);
 });

@@ -1,121 +1,91 @@
-// Runs one tool once on an app behind the referee, and writes STEM.json and STEM.log.
-//   node run.mjs STEM SUBJECT TOOL SEED SECONDS BUILD INSTALLED URL LOADING [USER]
-// LOADING is the referee's log of a visit without input. An empty INSTALLED says that installing failed.
-// statewalk signs in as USER, with the password in STATEWALK_PASSWORD.
+// One run of one explorer on an app behind the referee.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { appendFileSync, closeSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { SCRATCH, TIME_LIMIT, ask, readText, start, watchProcesses } from "../runner/index.mjs";
 import { beyondLoading } from "./figures.mjs";
-import { watchDescendants } from "./processes.mjs";
 import { TOOLS, summaryIn } from "./tools.mjs";
 
-/** @import { Log, Measures, Result } from "./figures.mjs" */
-
-const [stem, subject, tool, seedText, secondsText, build, installed, url, loadingFile, user] = process.argv.slice(2);
-const [seed, seconds] = [Number(seedText), Number(secondsText)];
-/** statewalk keeps the time itself, and then writes its report. The referee counts nothing from that time. */
-const REPORT_MILLISECONDS = 60_000;
-const REFEREE_MILLISECONDS = 120_000;
-
-const scratch = mkdtempSync(path.join(tmpdir(), "peer-"));
-const descendants = watchDescendants();
-let killGroup = () => {};
-
-function killTool() {
-  descendants.killAll();
-  killGroup();
-}
-
-process.on("exit", () => {
-  killTool();
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-});
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
-
-/** @param {string} request */
-const referee = (request) => fetch(new URL(`/__referee/${request}`, url), { signal: AbortSignal.timeout(REFEREE_MILLISECONDS) });
-
 /**
- * Starts the tool, and waits until it ends or the deadline comes.
- * @param {string} out
- * @param {number} startSeed
- * @param {number} deadline
+ * @import { Log, Measures } from "./figures.mjs"
+ * @typedef {import("./tools.mjs").Start & { tool: string, password?: string }} Trial
+ * @typedef {(out: string, seed: number, extraSeconds?: number) => Promise<{ ending: string, actions: number, reason: string }>} Attempt
+ * @typedef {Pick<Measures, "actions" | "restarts" | "own"> | { failure: string }} Outcome
  */
-async function attempt(out, startSeed, deadline) {
-  const [program, ...options] = TOOLS[tool].command({ url, seed: startSeed, seconds, out, installed, user });
-  const file = path.join(scratch, "printed");
-  const output = openSync(file, "w");
-  const child = spawn(program, options, { cwd: scratch, detached: true, stdio: ["ignore", output, output], env: { ...process.env, TMPDIR: scratch, NO_COLOR: "1" } });
-  closeSync(output);
-  killGroup = () => {
-    try {
-      if (child.pid) process.kill(-child.pid, "SIGKILL");
-    } catch {
-      // Nothing is left of it.
-    }
-    killGroup = () => {};
-  };
-  const ending = await Promise.race([
-    once(child, "exit").then(([code, signal]) => signal ?? `exit code ${code}`, (error) => error.message),
-    sleep(deadline - performance.now(), "the time limit", { ref: false }),
-  ]);
-  killTool();
-  const printed = readFileSync(file, "utf8");
-  appendFileSync(`${stem}.log`, `${printed}\nEnded by ${ending}.\n`);
+
+/** statewalk keeps the time itself, and then writes its report. The referee counts nothing from that time. */
+const REPORT_SECONDS = 60;
+
+/** How a tool ended, with its last error or else its last line. @param {string} ending @param {string} printed */
+function reasonFor(ending, printed) {
   const lines = printed.split("\n").filter((line) => /^\S/.test(line) && !line.startsWith("acted "));
-  const complaint = ending === "exit code 0" ? undefined : lines.findLast((line) => /error|exception/i.test(line));
-  const lastWords = (complaint ?? lines.at(-1))?.slice(0, 200);
-  return { ending, actions: TOOLS[tool].actions(out, printed), reason: lastWords ? `${ending}: ${lastWords}` : ending };
+  const error = ending === "exit code 0" ? undefined : lines.findLast((line) => /error|exception/i.test(line));
+  const last = (error ?? lines.at(-1))?.slice(0, 200);
+  return last ? `${ending}: ${last}` : ending;
 }
 
-/** @typedef {Pick<Measures, "actions" | "restarts" | "own"> | { failure: string }} Account */
-
-/** @param {number} deadline @returns {Promise<Account>} */
-async function runStatewalk(deadline) {
-  const { ending, actions, reason } = await attempt(stem, seed, deadline + REPORT_MILLISECONDS);
+/** @param {Attempt} attempt @param {Trial} trial @returns {Promise<Outcome>} */
+async function runStatewalk(attempt, { out, seed }) {
+  const { ending, actions, reason } = await attempt(out, seed, REPORT_SECONDS);
   // Exit code 1 means findings, and real apps have bugs.
   if (!/^exit code [01]$/.test(ending)) return { failure: reason };
-  const { states, findings, stop_reason: stopReason } = summaryIn(stem);
+  const { states, findings, stop_reason: stopReason } = summaryIn(out);
   const reproduced = findings.filter((/** @type {{ reproduced: boolean }} */ finding) => finding.reproduced).length;
   return { actions, restarts: [], own: { states, findings: findings.length, reproduced, stopReason } };
 }
 
-/** A peer that gives up or crashes is started again, so that it has all of its time. @param {number} deadline @returns {Promise<Account>} */
-async function runPeer(deadline) {
+/**
+ * A peer that gives up or crashes is started again, so that it has all of its time.
+ * @param {Attempt} attempt @param {Trial} trial @param {string} scratch @returns {Promise<Outcome>}
+ */
+async function runPeer(attempt, { seed }, scratch) {
   const restarts = [];
   for (let actions = 0; ; ) {
-    const last = await attempt(path.join(scratch, `out-${restarts.length}`), seed + 1000 * restarts.length, deadline);
+    const last = await attempt(path.join(scratch, `out-${restarts.length}`), seed + 1000 * restarts.length);
     actions += last.actions;
-    const isOver = last.ending === "the time limit";
+    const isOver = last.ending === TIME_LIMIT;
     if (actions === 0 && (isOver || restarts.length === 2)) return { failure: `no action before ${last.reason}` };
     if (isOver) return { actions, restarts };
     restarts.push(last.reason);
   }
 }
 
-/** @returns {Promise<Measures | { failure: string }>} */
-async function measure() {
-  if (!installed) return { failure: "it could not be installed" };
-  writeFileSync(`${stem}.log`, "");
-  await referee("reset");
+/**
+ * What the tool prints goes to OUT.log.
+ * @param {Trial} trial
+ * @param {Log} loading The referee's log of a visit without input.
+ * @returns {Promise<Measures | { failure: string }>}
+ */
+export async function explore(trial, loading) {
+  const { tool, url, seconds, password = "" } = trial;
+  const scratch = mkdtempSync(path.join(SCRATCH, "tool-"));
+  await ask(url, "/__referee/reset");
+  const watched = watchProcesses();
   const started = performance.now();
-  const account = await (tool === "statewalk" ? runStatewalk : runPeer)(started + seconds * 1000);
-  const secondsUsed = Math.min((performance.now() - started) / 1000, seconds);
-  if ("failure" in account) return account;
-  /** @type {Log[]} */
-  const [log, loading] = [await (await referee("log")).json(), JSON.parse(readFileSync(loadingFile, "utf8"))];
-  if (Object.keys(log.blocks).length === 0) return { failure: "the referee saw none of the app's code run" };
-  return { ...account, secondsUsed, usage: descendants.usage(), ...beyondLoading(log, loading, seconds) };
-}
+  const elapsed = () => (performance.now() - started) / 1000;
 
-const outcome = await measure();
-/** @type {Result} */
-const result = { format: 1, subject, tool, seed, seconds, build, ...outcome };
-// A run that is interrupted leaves no result.
-writeFileSync(`${stem}.part`, JSON.stringify(result));
-renameSync(`${stem}.part`, `${stem}.json`);
-console.error("failure" in outcome ? `    failed: ${outcome.failure}` : `    ${outcome.gainedAt.length} blocks gained in ${outcome.actions} actions`);
+  /** @type {Attempt} */
+  async function attempt(out, seed, extraSeconds = 0) {
+    const log = path.join(scratch, "printed");
+    const env = { TMPDIR: scratch, ...(trial.user && { STATEWALK_PASSWORD: password }) };
+    const deadline = Math.max(seconds + extraSeconds - elapsed(), 0);
+    const child = start(TOOLS[tool].command({ ...trial, out, seed }), { log, env, cwd: scratch, deadline, signal: "SIGKILL" });
+    watched.add(child.id);
+    const { ending } = await child.exited;
+    // A browser may have left the tool's process group.
+    watched.killAll();
+    const printed = readText(log);
+    appendFileSync(`${trial.out}.log`, `${printed}\nEnded by ${ending}.\n`);
+    return { ending, actions: TOOLS[tool].actions(out, printed), reason: reasonFor(ending, printed) };
+  }
+
+  const outcome = await (tool === "statewalk" ? runStatewalk(attempt, trial) : runPeer(attempt, trial, scratch));
+  const secondsUsed = Math.min(elapsed(), seconds);
+  watched.close();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  if ("failure" in outcome) return outcome;
+  /** @type {Log} */
+  const log = await ask(url, "/__referee/log");
+  if (Object.keys(log.blocks).length === 0) return { failure: "the referee saw none of the app's code run" };
+  return { ...outcome, secondsUsed, usage: watched.usage(), ...beyondLoading(log, loading, seconds) };
+}

@@ -1,6 +1,8 @@
 // Follows a tool's processes through Linux's /proc: what they use, and that none is left behind.
 
 import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { kill } from "./processes.mjs";
+import { sum } from "./statistics.mjs";
 
 /**
  * @typedef {object} Usage
@@ -8,7 +10,7 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
  * @property {number} allMegabytes The peak with the browser, whose shared pages count once.
  * @property {number} cpuShare Of the time that the tool and the browser ran together, from 0 to 1.
  *
- * @typedef {{ id: number, parent: number, name: string, born: string, ticks: number }} Process
+ * @typedef {{ id: number, parent: number, name: string, born: string, ticks: number }} Stat
  */
 
 const SAMPLE_EVERY_MILLISECONDS = 250;
@@ -27,10 +29,7 @@ function read(id, file) {
 /** @param {number} id @param {string} file @param {string} field */
 const megabytes = (id, file, field) => Number(new RegExp(`^${field}:\\s*(\\d+)`, "m").exec(read(id, file))?.[1] ?? 0) / 1024;
 
-/** @param {number[]} numbers */
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
-
-/** @returns {Process[]} */
+/** @returns {Stat[]} */
 function allProcesses() {
   const ids = existsSync("/proc") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
   return ids.flatMap((id) => {
@@ -41,22 +40,24 @@ function allProcesses() {
   });
 }
 
-/** ChromeDriver is a part of the tool that needs it. @param {Process} process */
+/** ChromeDriver is a part of the tool that needs it. @param {Stat} process */
 const isBrowser = ({ name }) => /^chrom(?!edriver)/.test(name);
 
-/** An id alone may be given to a stranger later. @param {Process} process */
+/** An id alone may be given to a stranger later. @param {Stat} process */
 const keyOf = ({ id, born }) => `${id} ${born}`;
 
-/** Watches this program's descendants from now on. */
-export function watchDescendants() {
-  /** @type {Map<string, Process>} As each was last seen. */
+/** Watches the processes that are added, and their descendants, until `close` is called or the runner ends. */
+export function watchProcesses() {
+  /** @type {Set<number>} */
+  const roots = new Set();
+  /** @type {Map<string, Stat>} As each was last seen. */
   const seen = new Map();
   let [samples, ownMegabytes, allMegabytes] = [0, 0, 0];
 
   /** Those that have lost their parent since they were first seen are among them. */
   function living() {
     const all = allProcesses();
-    const found = new Set(all.filter((each) => each.parent === process.pid || seen.has(keyOf(each))));
+    const found = new Set(all.filter((each) => (each.parent === process.pid && roots.has(each.id)) || seen.has(keyOf(each))));
     for (const each of found) {
       seen.set(keyOf(each), each);
       for (const child of all) if (child.parent === each.id) found.add(child);
@@ -72,23 +73,32 @@ export function watchDescendants() {
     const sizes = all.map((each) => (isBrowser(each) ? megabytes(each.id, "smaps_rollup", "Pss") : megabytes(each.id, "status", "VmRSS")));
     allMegabytes = Math.max(allMegabytes, sum(sizes));
   }
-  setInterval(sample, SAMPLE_EVERY_MILLISECONDS).unref();
+  const killAll = () => living().forEach(({ id }) => kill(id, "SIGKILL"));
+  const timer = setInterval(sample, SAMPLE_EVERY_MILLISECONDS);
+  process.prependListener("exit", killAll);
 
   return {
-    killAll() {
-      for (const { id } of living()) {
-        try {
-          process.kill(id, "SIGKILL");
-        } catch {
-          // It has just ended.
-        }
-      }
+    add: (/** @type {number} */ id) => roots.add(id),
+    killAll,
+    close() {
+      killAll();
+      clearInterval(timer);
+      process.off("exit", killAll);
     },
     /** @returns {Usage | undefined} Nothing where there is no /proc. */
     usage() {
-      const ticks = (/** @type {Process[]} */ some) => sum(some.map((each) => each.ticks));
+      const ticks = (/** @type {Stat[]} */ some) => sum(some.map((each) => each.ticks));
       const all = [...seen.values()];
       if (ticks(all) > 0) return { ownMegabytes, allMegabytes, cpuShare: 1 - ticks(all.filter(isBrowser)) / ticks(all) };
     },
   };
+}
+
+/** The peak of a process's own resident memory, once it has ended. @param {import("./processes.mjs").Process} child */
+export async function peakMegabytes(child) {
+  let peak = 0;
+  const timer = setInterval(() => (peak = Math.max(peak, megabytes(child.id, "status", "VmHWM"))), SAMPLE_EVERY_MILLISECONDS);
+  await child.exited;
+  clearInterval(timer);
+  return peak;
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034,SC2154 # serve sets and reads these variables.
+# shellcheck disable=SC2034,SC2154 # The script "subject" sets and reads these variables.
 # Real apps that install by package name and run offline. For each:
 #   install_NAME  runs once, in the app's folder
 #   start_NAME    sets $entry, and either sets $app to a folder or starts a server on $backend
