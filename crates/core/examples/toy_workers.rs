@@ -1,4 +1,4 @@
-//! Times the engine on a made-up app with four million pages, for scripts/bench-workers.
+//! Times the engine on a made-up app with four million pages, for `bench/run workers`.
 
 use std::convert::Infallible;
 use std::error::Error;

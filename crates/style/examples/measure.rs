@@ -1,4 +1,4 @@
-//! The parts of `scripts/bench-model` that the command has no need of: C5.0's tables, and timings.
+//! The parts of `bench/run model` that the command has no need of: C5.0's tables, and timings.
 
 use std::error::Error;
 use std::hint::black_box;

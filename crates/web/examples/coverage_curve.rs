@@ -1,4 +1,4 @@
-//! One run of the StyleX paper's second experiment, for scripts/bench-strategies. Prints JSON.
+//! One run of the StyleX paper's second experiment, for `bench/run strategies`. Prints JSON.
 
 use std::collections::BTreeMap;
 use std::env;

@@ -105,7 +105,7 @@ fn a_class_literal_is_within_its_bound() {
     clean("ordinary.Columns", &[]);
 }
 
-/// scripts/bench-java has its speed.
+/// `bench/run java` has its speed.
 #[test]
 fn a_large_static_table_makes_no_state() {
     assert_eq!(clean("ordinary.Table", &["--depth", "1"])["states"], 12);
