@@ -163,6 +163,17 @@ need_rust_linters() {
   need have_rust_linters "clippy and rustfmt" rust_linters_from_rustup rust_from_conda rust_from_apt
 }
 
+have_nextest() { have cargo-nextest; }
+
+nextest_from_conda() { conda_install cargo-nextest cargo-nextest; }
+
+nextest_from_cargo() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/statewalk/tools/cargo-nextest
+  cargo install --locked --root "$prefix" cargo-nextest && PATH=$prefix/bin:$PATH
+}
+
+need_nextest() { need have_nextest "cargo-nextest (https://nexte.st)" nextest_from_conda nextest_from_cargo; }
+
 NODE_VERSION=18.19
 
 have_node() { have npm && at_least "$NODE_VERSION" "$(node --version 2>/dev/null)"; }
@@ -323,4 +334,17 @@ actionlint_from_go() {
 
 need_actionlint() {
   need have_actionlint "actionlint $ACTIONLINT_VERSION or later" actionlint_from_conda actionlint_from_go
+}
+
+# What the tests drive, and what they run exported tests with.
+need_test_tools() {
+  need_browser
+  need_firefox
+  need_jdk
+  need_command mvn Maven maven
+  need_junit
+  need_grid
+  need_playwright
+  need_adb
+  need_maestro
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -16,12 +16,8 @@ const DEADLINE: Duration = Duration::from_secs(90);
 const BROWSERS: [&str; 4] =
     ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
-/// Several browsers at once would starve a small machine.
-static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-
 /// Panics unless the scenario passes, and the page logs nothing else, such as an error.
 pub fn play(scenario: &str, html: &str) {
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");
     fs::write(&page, with_scenarios(html)).unwrap();

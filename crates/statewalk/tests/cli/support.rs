@@ -41,6 +41,22 @@ pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     }
 }
 
+/// What `make` returns, made once for each build of statewalk and each `name`. It is kept in a file,
+/// since each test has a process of its own.
+pub fn once(name: &str, make: impl FnOnce() -> String) -> String {
+    let built = fs::metadata(env!("CARGO_BIN_EXE_statewalk")).unwrap().modified().unwrap();
+    let build = format!("{built:?}\n");
+    let path = format!("{}/once-{name}", env!("CARGO_TARGET_TMPDIR"));
+    let lock = File::create(format!("{path}.lock")).unwrap();
+    lock.lock().unwrap();
+    if let Some(kept) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&build) {
+        return kept.into();
+    }
+    let made = make();
+    fs::write(path, build + &made).unwrap();
+    made
+}
+
 /// The working directory of one test's commands.
 pub struct Scratch(TempDir);
 

@@ -1,20 +1,20 @@
 //! Each fault of a device is survived, or else named.
 
-use serde_json::Value;
+use serde_json::json;
 
 use super::rig::Rig;
 use super::{SHOP, SHOP_SCREENS};
+use crate::support::once;
 
 /// The graph is the same as on a sound device. A stale dump would add a transition or hide one.
 #[track_caller]
 fn survives(options: &str) {
-    static SOUND: std::sync::OnceLock<[Value; 3]> = std::sync::OnceLock::new();
     let graph_on = |rig: &Rig| {
         let summary = rig.explore(SHOP, &[]).exits(0).summary;
-        ["states", "transitions", "findings"].map(|field| summary[field].clone())
+        json!(["states", "transitions", "findings"].map(|field| &summary[field])).to_string()
     };
     let rig = Rig::phone(&format!("--app shop {options}"));
-    assert_eq!(&graph_on(&rig), SOUND.get_or_init(|| graph_on(&Rig::phone("--app shop"))));
+    assert_eq!(graph_on(&rig), once("sound-device", || graph_on(&Rig::phone("--app shop"))));
 
     let journal = rig.journal();
     assert_eq!(journal.values("fault", "name").len(), options.matches("--fault").count());

@@ -25,7 +25,7 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, once};
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/classes");
 
@@ -35,16 +35,19 @@ static CLASSES: LazyLock<String> = LazyLock::new(|| {
     sources.sort();
     let mut version = DefaultHasher::new();
     sources.iter().for_each(|source| fs::read(source).unwrap().hash(&mut version));
-    let classes = format!("{}/classes-{:x}", env!("CARGO_TARGET_TMPDIR"), version.finish());
-    if !Path::new(&classes).exists() {
-        let draft = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        javac(&sources, draft.path(), draft.path());
-        // It fails only if another run was quicker.
-        _ = fs::rename(draft.path(), &classes);
-    }
-    // Otherwise each of the first tests would compile the agent, and on its own --time.
-    Scratch::new().run(&["java", "mixed.Good", "--classpath", &classes, "--time", "120s"]).exits(0);
-    classes
+    let name = format!("classes-{:x}", version.finish());
+    once(&name, || {
+        let classes = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+        if !Path::new(&classes).exists() {
+            let draft = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+            javac(&sources, draft.path(), draft.path());
+            fs::rename(draft.path(), &classes).unwrap();
+        }
+        // Otherwise each of the first tests would compile the agent, and on its own --time.
+        let walk = ["java", "mixed.Good", "--classpath", &classes, "--time", "120s"];
+        Scratch::new().run(&walk).exits(0);
+        classes
+    })
 });
 
 fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
