@@ -35,7 +35,7 @@ impl Machine {
         let mut machine = Self { groups: Vec::new(), group_of: FxHashMap::default() };
         let mut by_name = FxHashMap::default();
         for (state, results) in known {
-            let said =
+            let parts =
                 results.truths.iter().filter(|(call, _)| observes(*call)).map(|(call, truth)| {
                     let label = &alphabet.calls[*call as usize].label;
                     match truth {
@@ -44,7 +44,7 @@ impl Machine {
                         None => format!("{label} throws"),
                     }
                 });
-            let name = said.collect::<Vec<_>>().join(", ");
+            let name = parts.collect::<Vec<_>>().join(", ");
             let group = *by_name.entry(name.clone()).or_insert(machine.groups.len());
             if group == machine.groups.len() {
                 machine
@@ -88,11 +88,11 @@ pub(super) fn levels(
     let counted = (0..COUNTED_STATES).filter(|state| Some(*state) != half_expanded);
     let counted: Vec<_> = counted.filter_map(|state| space.results.get(&state)).collect();
     let distinct_by = |calls: &[CallId]| {
-        let prints = counted.iter().map(|results| {
+        let fingerprints = counted.iter().map(|results| {
             let asked = results.each.iter().filter(|(call, _)| calls.binary_search(call).is_ok());
             Fingerprint::default().and_all(asked.map(|(_, result)| result))
         });
-        prints.collect::<FxHashSet<_>>().len() as u64
+        fingerprints.collect::<FxHashSet<_>>().len() as u64
     };
     let observers = observers(alphabet, space);
     let mut predicates = observers.clone();

@@ -7,14 +7,14 @@ use super::{Alphabet, Answer, CallId, Ending, OperationKind};
 use crate::{Category, Fingerprint};
 
 /// In place of a state, before anything was created.
-const NOWHERE: StateIndex = StateIndex::MAX;
+const NO_STATE: StateIndex = StateIndex::MAX;
 
 /// What the space does not keep: calls that changed nothing, and calls that threw.
 pub(super) struct Evidence {
     /// For each operation, its first call, or its first that returned.
     first_calls: Vec<Option<(StateIndex, CallId, Ending)>>,
     /// For each operation, its first call that changed the state and then threw.
-    torn: Vec<Option<(StateIndex, CallId, Fingerprint)>>,
+    changed_and_threw: Vec<Option<(StateIndex, CallId, Fingerprint)>>,
     /// States from here on were expanded only if sampled, so some of their neighbours are missing.
     pub first_sampled: StateIndex,
 }
@@ -22,7 +22,11 @@ pub(super) struct Evidence {
 impl Evidence {
     pub fn new(alphabet: &Alphabet) -> Self {
         let count = alphabet.operations.len();
-        Self { first_calls: vec![None; count], torn: vec![None; count], first_sampled: NOWHERE }
+        Self {
+            first_calls: vec![None; count],
+            changed_and_threw: vec![None; count],
+            first_sampled: NO_STATE,
+        }
     }
 
     pub fn note(&mut self, alphabet: &Alphabet, from: StateIndex, call: CallId, answer: &Answer) {
@@ -34,7 +38,7 @@ impl Evidence {
             self.first_calls[operation] = Some((from, call, answer.ending));
         }
         if answer.changed && answer.ending == Ending::Threw {
-            self.torn[operation].get_or_insert((from, call, answer.state));
+            self.changed_and_threw[operation].get_or_insert((from, call, answer.state));
         }
     }
 }
@@ -57,14 +61,18 @@ pub(super) fn classify(
     evidence: &Evidence,
 ) -> Vec<Option<Proof>> {
     let none = vec![None; alphabet.operations.len()];
-    let mut walk =
-        Rewalk { alphabet, ways: vec![None; space.states.len()], sure: none.clone(), likely: none };
+    let mut walk = OfflineWalk {
+        alphabet,
+        reached_by: vec![None; space.states.len()],
+        proven: none.clone(),
+        likely: none,
+    };
     let same_operation =
         |one: &(CallId, _), other: &(CallId, _)| walk.operation(one.0) == walk.operation(other.0);
     for starts in space.starts.chunk_by(same_operation).collect::<Vec<_>>() {
         let mut queue = VecDeque::new();
         for (call, to) in starts {
-            queue.extend(walk.step(NOWHERE, *call, *to, true));
+            queue.extend(walk.step(NO_STATE, *call, *to, true));
         }
         while let Some(from) = queue.pop_front() {
             for (call, to) in space.changes(from) {
@@ -72,36 +80,38 @@ pub(super) fn classify(
             }
         }
     }
-    let operations = walk.sure.iter().zip(&walk.likely).enumerate();
-    let proofs = operations.map(|(operation, (sure, likely))| {
+    let operations = walk.proven.iter().zip(&walk.likely).enumerate();
+    let proofs = operations.map(|(operation, (proven, likely))| {
         let proof = |category, from, call, same_as| Proof {
             category,
             route: [space.route_to(from), vec![call]].concat(),
             same_as,
         };
-        let torn =
-            evidence.torn[operation].map(|(from, call, print)| match space.index_of(print) {
-                Some(known) => proof(Category::Transformer, from, call, space.route_to(known)),
-                None => proof(Category::Constructor, from, call, Vec::new()),
+        let changed_and_threw =
+            evidence.changed_and_threw[operation].map(|(from, call, fingerprint)| {
+                match space.index_of(fingerprint) {
+                    Some(known) => proof(Category::Transformer, from, call, space.route_to(known)),
+                    None => proof(Category::Constructor, from, call, Vec::new()),
+                }
             });
         let observed = evidence.first_calls[operation]
             .map(|(from, call, _)| proof(Category::Observer, from, call, Vec::new()));
-        sure.clone().or(likely.clone()).or(torn).or(observed)
+        proven.clone().or(likely.clone()).or(changed_and_threw).or(observed)
     });
     proofs.collect()
 }
 
 /// An algebra walk over the changes that are known, which calls nothing.
-struct Rewalk<'a> {
+struct OfflineWalk<'a> {
     alphabet: &'a Alphabet,
     /// How each state was first reached.
-    ways: Vec<Option<(StateIndex, CallId)>>,
-    sure: Vec<Option<Proof>>,
+    reached_by: Vec<Option<(StateIndex, CallId)>>,
+    proven: Vec<Option<Proof>>,
     /// From sampled states, whose next state may seem new only because others were left out.
     likely: Vec<Option<Proof>>,
 }
 
-impl Rewalk<'_> {
+impl OfflineWalk<'_> {
     /// Returns the state if it is new.
     fn step(
         &mut self,
@@ -110,25 +120,25 @@ impl Rewalk<'_> {
         to: StateIndex,
         is_sure: bool,
     ) -> Option<StateIndex> {
-        let is_new = self.ways[to as usize].is_none();
+        let is_new = self.reached_by[to as usize].is_none();
         let is_constant = self.alphabet.operation_of(call).kind == OperationKind::Constant;
         let category = Category::of_call(true, is_new || is_constant);
         let operation = self.operation(call);
-        let best = if is_sure { &self.sure[operation] } else { &self.likely[operation] };
+        let best = if is_sure { &self.proven[operation] } else { &self.likely[operation] };
         if best.as_ref().is_none_or(|best| best.category < category) {
             let same_as =
                 if category == Category::Transformer { self.route(to) } else { Vec::new() };
             let proof = Proof { category, route: [self.route(from), vec![call]].concat(), same_as };
-            let proofs = if is_sure { &mut self.sure } else { &mut self.likely };
+            let proofs = if is_sure { &mut self.proven } else { &mut self.likely };
             proofs[operation] = Some(proof);
         }
-        self.ways[to as usize].get_or_insert((from, call));
+        self.reached_by[to as usize].get_or_insert((from, call));
         is_new.then_some(to)
     }
 
     fn route(&self, state: StateIndex) -> Vec<CallId> {
-        let way = |state: StateIndex| self.ways.get(state as usize).copied().flatten();
-        let mut route: Vec<_> = std::iter::successors(way(state), |(from, _)| way(*from))
+        let parent = |state: StateIndex| self.reached_by.get(state as usize).copied().flatten();
+        let mut route: Vec<_> = std::iter::successors(parent(state), |(from, _)| parent(*from))
             .map(|(_, call)| call)
             .collect();
         route.reverse();

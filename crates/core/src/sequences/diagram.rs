@@ -1,4 +1,4 @@
-//! Picks from the states found what a person can take in.
+//! Picks the part of the state graph that is small enough to draw.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,14 +51,14 @@ type Moves = BTreeSet<(Option<usize>, usize, CallId)>;
 fn moves(
     space: &Space,
     sources: impl Iterator<Item = StateIndex>,
-    place: impl Fn(StateIndex) -> Option<usize>,
+    index: impl Fn(StateIndex) -> Option<usize>,
 ) -> Moves {
     let starts = space.starts.iter().map(|(call, to)| (None, *to, *call));
     let changes = sources.flat_map(|from| {
         space.changes(from).iter().map(move |(call, to)| (Some(from), *to, *call))
     });
     let all = starts.chain(changes);
-    all.filter_map(|(from, to, call)| Some((from.and_then(&place), place(to)?, call))).collect()
+    all.filter_map(|(from, to, call)| Some((from.and_then(&index), index(to)?, call))).collect()
 }
 
 fn arrows(moves: Moves, label: impl Fn(CallId) -> String) -> Vec<Arrow> {

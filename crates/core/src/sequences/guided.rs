@@ -2,32 +2,17 @@
 
 use std::time::Duration;
 
-use super::casebook::Casebook;
-use super::{Searched, Subject};
+use super::triage::Triage;
+use super::{Round, Searched, Subject};
 use crate::run::{Ended, Journal};
-use crate::{Budget, Event, Fault, Step, StopReason};
+use crate::{Budget, Event, StopReason};
 
 /// What a round has found is lost if its process dies, so they are short.
 const ROUND: Duration = Duration::from_millis(250);
 /// Left at the end for the last round's report, and for replaying what it has found.
 const RESERVE: Duration = Duration::from_millis(100);
-/// An account holds the whole corpus, so each comes twice as late as the one before.
+/// A checkpoint holds the whole corpus, so each comes twice as late as the one before.
 const FIRST_CHECKPOINT: Duration = Duration::from_secs(15);
-
-/// What one stretch of searching has done.
-#[derive(Default)]
-pub struct Round {
-    pub sequences: u64,
-    pub calls: u64,
-    /// How many branches are covered, and of how many. `None` if the round was lost.
-    pub coverage: Option<(u64, u64)>,
-    pub obstacle: Option<String>,
-    pub added: Vec<String>,
-    pub dropped: Vec<String>,
-    pub faults: Vec<(Fault, Vec<Step>)>,
-    /// Why no further round is of use, if none is.
-    pub ending: Option<StopReason>,
-}
 
 impl Searched {
     fn add(&mut self, round: &mut Round) {
@@ -55,7 +40,7 @@ pub(super) fn search<S: Subject>(
         return Ok(searched.stop_reason);
     }
     searched.stop_reason = StopReason::Interrupted;
-    let result = take_rounds(subject, journal, budget, &mut searched);
+    let result = run_rounds(subject, journal, budget, &mut searched);
     searched.stop_reason = match &result {
         Ok(None) => return Ok(StopReason::Exhausted),
         Ok(Some(reason)) | Err(Ended::Stopped(reason)) => *reason,
@@ -63,13 +48,13 @@ pub(super) fn search<S: Subject>(
     };
     let reason = searched.stop_reason;
     if searched.sequences > 0 || reason.is_final() {
-        give_account(subject, journal, searched)?;
+        save_summary(subject, journal, searched)?;
     }
     if let Err(failed @ Ended::Failed(_)) = result { Err(failed) } else { Ok(reason) }
 }
 
 /// `None` if the subject has no search.
-fn take_rounds<S: Subject>(
+fn run_rounds<S: Subject>(
     subject: &mut S,
     journal: &mut Journal,
     budget: &Budget,
@@ -86,18 +71,18 @@ fn take_rounds<S: Subject>(
         };
         searched.add(&mut round);
         for (fault, steps) in round.faults {
-            Casebook { subject, journal, budget }.note(fault, steps, false)?;
+            Triage { subject, journal, budget }.note(fault, steps, false)?;
         }
         if let Some(reason) = round.ending.or(budget.halt()) {
             return Ok(Some(reason));
         } else if budget.elapsed() - began > checkpoint {
             checkpoint *= 2;
-            give_account(subject, journal, searched.clone())?;
+            save_summary(subject, journal, searched.clone())?;
         }
     }
 }
 
-fn give_account(
+fn save_summary(
     subject: &impl Subject,
     journal: &mut Journal,
     mut searched: Searched,

@@ -1,18 +1,19 @@
-//! The breadth-first walks of a class, which tell what each operation is and what breaks it, and
-//! the guided search that follows them.
+//! Explores a class: first JWalk's breadth-first walks, which classify each operation and find what
+//! breaks it, and then a search that is guided by branch coverage.
+//!
+//! A call costs a microsecond, so a [`Subject`] is asked in batches, and only a summary is stored.
+//! Start at [`Survey::walk`], which runs `exhaustive` and then `guided`.
 
 mod abstraction;
-mod apart;
-mod casebook;
 mod categories;
-mod checkpoint;
 mod diagram;
+mod exhaustive;
+mod fork;
 mod guided;
-mod roster;
-mod search;
+mod live_calls;
 mod space;
-mod strategies;
 mod subject;
+mod triage;
 
 use std::io;
 
@@ -20,18 +21,15 @@ pub use crate::run::walk::{
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
     Strategy, Walk,
 };
-pub use apart::Excursion;
-pub use guided::Round;
+pub use fork::Excursion;
 pub use subject::{
-    Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Subject,
+    Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Round, Subject,
 };
 
 use crate::run::check::Checked;
 use crate::run::{Journal, conclude};
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason};
-use checkpoint::Checkpoints;
-use search::{Midpoint, Search};
-use strategies::Tally;
+use exhaustive::{Checkpoints, Counts, ExhaustiveWalk, Midpoint};
 
 /// A run that walks one class after another.
 pub struct Survey<'a> {
@@ -43,8 +41,8 @@ impl<'a> Survey<'a> {
         Ok(Self { journal: Journal::start(info, sink, budget)? })
     }
 
-    /// Goes on from a stored run. A class that it has an account of is walked again from depth 0,
-    /// and adds to the counts, the budget's actions and the account only once it is past that.
+    /// Goes on from a stored run. An unfinished class is walked again from depth 0, and adds to the
+    /// counts, the actions spent and its summary only once it is past where it had stopped.
     pub fn resume(record: Record, budget: &'a Budget, sink: &'a mut dyn Sink) -> io::Result<Self> {
         Ok(Self { journal: Journal::resume(record, sink, budget)? })
     }
@@ -54,7 +52,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Walks and then searches within `budget`, which is this class's part of the run's. What was
-    /// found is accounted for however that ends. A walk that is finished is not made again.
+    /// found is saved however that ends. A finished walk is not repeated.
     pub fn walk<S: Subject>(
         &mut self,
         subject: &mut S,
@@ -91,23 +89,23 @@ impl<'a> Survey<'a> {
         let class = subject.alphabet().name.clone();
         self.journal.emit(Event::WalkBegun(class)).map_err(RunError::Sink)?;
         let switched = match plan.by_observers {
-            true => Search::new(subject, &mut self.journal, budget).switch_to_observers(),
+            true => ExhaustiveWalk::new(subject, &mut self.journal, budget).switch_to_observers(),
             false => Ok(()),
         };
-        let mut search = Search::new(subject, &mut self.journal, budget);
-        search.checkpoints = Some(Checkpoints::new(plan, budget.elapsed()));
-        // A limit on actions is all the walk's, unless it would leave some operations uncalled.
-        let performed = search.journal.performed();
-        let actions = match search.subject.alphabet().needs_search {
+        let mut walk = ExhaustiveWalk::new(subject, &mut self.journal, budget);
+        walk.checkpoints = Some(Checkpoints::new(plan, budget.elapsed()));
+        // The walk may use all actions, unless some operations are called only by the walk.
+        let performed = walk.journal.performed();
+        let actions = match walk.subject.alphabet().needs_search {
             true => performed + budget.actions_left(performed) / 2,
             false => u64::MAX,
         };
         let time = budget.elapsed() + budget.time_left() / 2;
-        search.midpoint = Some(Midpoint { plan, time, actions });
-        let mut tally = Tally::default();
-        let result = switched.and_then(|()| search.follow(plan, &mut tally));
+        walk.midpoint = Some(Midpoint { plan, time, actions });
+        let mut counts = Counts::default();
+        let result = switched.and_then(|()| walk.follow(plan, &mut counts));
         conclude(result.map(|()| StopReason::Exhausted), |reason| {
-            search.give_account(plan, &tally, reason)
+            walk.save_summary(plan, &counts, reason)
         })
     }
 
@@ -116,7 +114,7 @@ impl<'a> Survey<'a> {
         self.journal.emit(Event::PassedOver(class))
     }
 
-    /// It replaces any earlier account of the baseline.
+    /// Replaces any earlier result of checking the baseline.
     pub fn note_check(&mut self, checked: Checked) -> io::Result<()> {
         self.journal.emit(Event::Checked(Box::new(checked)))
     }

@@ -56,12 +56,12 @@ impl Space {
     /// Returns the state, and whether it is new. A new one gets this sequence as its node.
     pub fn reach(
         &mut self,
-        print: Fingerprint,
+        fingerprint: Fingerprint,
         parent: NodeId,
         call: CallId,
     ) -> (StateIndex, bool) {
         let state = self.states.len() as StateIndex;
-        match self.indices.entry(print) {
+        match self.indices.entry(fingerprint) {
             Entry::Occupied(known) => return (*known.get(), false),
             Entry::Vacant(free) => free.insert(state),
         };
@@ -75,8 +75,8 @@ impl Space {
         (self.nodes.len() - 1) as NodeId
     }
 
-    pub fn index_of(&self, print: Fingerprint) -> Option<StateIndex> {
-        self.indices.get(&print).copied()
+    pub fn index_of(&self, fingerprint: Fingerprint) -> Option<StateIndex> {
+        self.indices.get(&fingerprint).copied()
     }
 
     /// All the changes of one state must be added in a row.

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{OperationKind, Round, Skipped};
-use crate::{Doubt, Fault, Fingerprint, Step};
+use super::{OperationKind, Skipped};
+use crate::{Doubt, Fault, Fingerprint, Step, StopReason};
 
 /// An index into [`Alphabet::calls`].
 pub type CallId = u32;
 
 /// Something that can be made afresh, and called.
 ///
-/// As with a [`Target`](crate::Target), what it does wrong is an answer, and `Err` means that
+/// As with a [`Target`](crate::Target), what it does wrong is an [`Answer`], and `Err` means that
 /// statewalk cannot go on with it. A route is a call that creates, and then calls of methods.
 pub trait Subject {
     type Error;
@@ -142,4 +142,19 @@ pub struct Examined {
     pub text: String,
     /// A broken law, with the steps that show it.
     pub breach: Option<(Fault, Vec<Step>)>,
+}
+
+/// What one round of the guided search has done.
+#[derive(Default)]
+pub struct Round {
+    pub sequences: u64,
+    pub calls: u64,
+    /// How many branches are covered, and of how many. `None` if the round was lost.
+    pub coverage: Option<(u64, u64)>,
+    pub obstacle: Option<String>,
+    pub added: Vec<String>,
+    pub dropped: Vec<String>,
+    pub faults: Vec<(Fault, Vec<Step>)>,
+    /// Why no further round is of use, if none is.
+    pub ending: Option<StopReason>,
 }

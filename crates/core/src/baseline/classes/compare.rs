@@ -1,13 +1,13 @@
 //! Runs a baseline's sequences against today's build, and those that differ once more.
 
-use super::asking::Asker;
-use super::tree::{Sequel, Tree};
+use super::runner::Runner;
+use super::tree::{FollowUp, Tree};
 use super::{Executor, Surroundings};
 use crate::baseline::{Masks, matches};
 use crate::sequences::{CallId, Ending};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Seen {
+pub(super) enum Compared {
     Same,
     /// It gave this instead, and differed in a second process too.
     Other(String),
@@ -17,59 +17,65 @@ pub(super) enum Seen {
 
 pub(super) struct Comparison {
     /// For each edge of the tree.
-    pub edges: Vec<Seen>,
-    pub sequels: Vec<(Sequel, Seen)>,
+    pub edges: Vec<Compared>,
+    pub follow_ups: Vec<(FollowUp, Compared)>,
 }
 
 /// A sequence, with what it should give.
-type Claim<'a> = (&'a [CallId], &'a [String]);
+type Expectation<'a> = (&'a [CallId], &'a [String]);
 
-pub(super) fn compare<W: Executor>(
-    witness: &mut W,
+pub(super) fn compare<E: Executor>(
+    executor: &mut E,
     tree: &Tree,
     masks: &Masks,
-) -> Result<Comparison, W::Error> {
-    let sequels = tree.sequels();
+) -> Result<Comparison, E::Error> {
+    let follow_ups = tree.follow_ups();
     let own = (tree.edges.iter())
         .filter_map(|edge| Some((edge.sequence.as_deref()?, &edge.outcome.gives[..])));
-    let further = (sequels.iter())
-        .map(|sequel| (&sequel.sequence[..], &tree.edges[sequel.observer].outcome.gives[..]));
-    let claims: Vec<Claim> = own.chain(further).collect();
-    let mut seen = test(witness, Surroundings::Checking, &claims, masks)?;
+    let further = (follow_ups.iter()).map(|follow_up| {
+        (&follow_up.sequence[..], &tree.edges[follow_up.observer].outcome.gives[..])
+    });
+    let expectations: Vec<Expectation> = own.chain(further).collect();
+    let mut seen = test(executor, Surroundings::Checking, &expectations, masks)?;
 
-    let differing: Vec<usize> =
-        (0..claims.len()).filter(|place| matches!(seen[*place], Seen::Other(_))).collect();
-    let doubted: Vec<Claim> = differing.iter().map(|place| claims[*place]).collect();
-    let again = test(witness, Surroundings::Confirming, &doubted, masks)?;
-    for (place, again) in differing.into_iter().zip(again) {
-        if !matches!(again, Seen::Other(_)) {
-            seen[place] = Seen::Unknown;
+    let differing: Vec<usize> = (0..expectations.len())
+        .filter(|index| matches!(seen[*index], Compared::Other(_)))
+        .collect();
+    let doubted: Vec<Expectation> = differing.iter().map(|index| expectations[*index]).collect();
+    let again = test(executor, Surroundings::Confirming, &doubted, masks)?;
+    for (index, again) in differing.into_iter().zip(again) {
+        if !matches!(again, Compared::Other(_)) {
+            seen[index] = Compared::Unknown;
         }
     }
 
     let mut seen = seen.into_iter();
     let edges = (tree.edges.iter())
-        .map(|edge| edge.sequence.as_ref().and_then(|_| seen.next()).unwrap_or(Seen::Unknown))
+        .map(|edge| edge.sequence.as_ref().and_then(|_| seen.next()).unwrap_or(Compared::Unknown))
         .collect();
-    Ok(Comparison { edges, sequels: sequels.into_iter().zip(seen).collect() })
+    Ok(Comparison { edges, follow_ups: follow_ups.into_iter().zip(seen).collect() })
 }
 
-fn test<W: Executor>(
-    witness: &mut W,
+fn test<E: Executor>(
+    executor: &mut E,
     surroundings: Surroundings,
-    claims: &[Claim],
+    expectations: &[Expectation],
     masks: &Masks,
-) -> Result<Vec<Seen>, W::Error> {
-    let sequences: Vec<&[CallId]> = claims.iter().map(|(sequence, _)| *sequence).collect();
-    let heard = Asker::afresh(witness, surroundings).ask(&sequences, 1)?;
-    let seen = claims.iter().zip(heard).map(|((_, expected), said)| {
-        let said = said.filter(|said| said.ending != Ending::Diverged);
-        let Some(text) = said.and_then(|said| said.texts.into_iter().next()) else {
-            return Seen::Unknown;
+) -> Result<Vec<Compared>, E::Error> {
+    let sequences: Vec<&[CallId]> = expectations.iter().map(|(sequence, _)| *sequence).collect();
+    let results = Runner::in_new_process(executor, surroundings).run(&sequences, 1)?;
+    let seen = expectations.iter().zip(results).map(|((_, expected), result)| {
+        let result = result.filter(|result| result.ending != Ending::Diverged);
+        let Some(text) = result.and_then(|result| result.texts.into_iter().next()) else {
+            return Compared::Unknown;
         };
         let fits =
             |line: &String| *line == text || matches(&masks.by_user(line), &masks.by_user(&text));
-        if expected.iter().any(fits) { Seen::Same } else { Seen::Other(masks.by_user(&text)) }
+        if expected.iter().any(fits) {
+            Compared::Same
+        } else {
+            Compared::Other(masks.by_user(&text))
+        }
     });
     Ok(seen.collect())
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::asking::pattern_of;
-use super::blame::{Cause, Judgement};
+use super::causes::{Cause, Judgement};
+use super::runner::pattern_of;
 use super::tree::{Keys, Tree, operation_in};
 use super::{Execution, Executor, Share, States, Surroundings};
 use crate::baseline::{Change, Difference, Outcome, Question, Standing, State, Topic, matches};
@@ -13,10 +13,10 @@ use crate::sequences::Ending;
 pub(super) const STATE: &str = "(search)";
 /// About how many a class gets.
 const MAX_EXAMPLES: usize = 1500;
-/// A coin that is tossed this often in each of two processes is seldom taken for steady.
+/// With this many runs in each of two processes, a random boolean passes for stable once in 2^15.
 const RUNS: u32 = 8;
 /// How an outcome ends if it is not the last call that went wrong.
-const NOT_ITS_OWN: [&str; 2] = [" before the last call", "no longer compiles"];
+const EARLIER_FAILURES: [&str; 2] = [" before the last call", "no longer compiles"];
 
 /// A key is the signature of the last call, and then the source of the whole sequence.
 fn source_in(key: &str) -> &str {
@@ -36,39 +36,41 @@ impl Share<'_> {
 }
 
 /// Adds to what the rest of the baseline has shown, which may explain a difference here.
-pub(super) fn judge<W: Executor>(
-    witness: &mut W,
+pub(super) fn judge<E: Executor>(
+    executor: &mut E,
     share: &Share,
     judgement: &mut Judgement,
-) -> Result<(), W::Error> {
+) -> Result<(), E::Error> {
     let mut examples = Vec::from_iter(share.examples());
     examples.sort_by_key(|(key, _)| key.len());
-    let other_than = |outcome: &Outcome, said: &Execution| {
-        let text = share.masks.by_user(said.texts.first()?);
+    let other_than = |outcome: &Outcome, result: &Execution| {
+        let text = share.masks.by_user(result.texts.first()?);
         let fits = |line: &String| *line == text || matches(&share.masks.by_user(line), &text);
-        (said.ending != Ending::Diverged && !outcome.gives.iter().any(fits)).then_some(text)
+        (result.ending != Ending::Diverged && !outcome.gives.iter().any(fits)).then_some(text)
     };
-    let heard = hear(witness, Surroundings::Checking, examples.iter().map(|it| it.0), 1)?;
+    let results =
+        run_examples(executor, Surroundings::Checking, examples.iter().map(|it| it.0), 1)?;
     let mut differing = Vec::new();
-    for ((key, outcome), said) in examples.into_iter().zip(heard) {
-        match (other_than(outcome, &said), outcome.standing) {
+    for ((key, outcome), result) in examples.into_iter().zip(results) {
+        match (other_than(outcome, &result), outcome.standing) {
             (Some(actual), _) => differing.push((key, outcome, actual)),
             (None, Standing::Unreviewed) => {}
-            (None, _) if said.ending == Ending::Diverged => judgement.unchecked += 1,
+            (None, _) if result.ending == Ending::Diverged => judgement.unchecked += 1,
             (None, Standing::Accepted) => judgement.confirmed += 1,
             (None, Standing::Rejected) => {
                 let difference = Difference { missing: Vec::new(), extra: outcome.gives.clone() };
-                file(witness, share, judgement, key, difference, true);
+                attribute(executor, share, judgement, key, difference, true);
             }
         }
     }
-    let again = hear(witness, Surroundings::Confirming, differing.iter().map(|it| it.0), 1)?;
-    for ((key, outcome, actual), said) in differing.into_iter().zip(again) {
-        if other_than(outcome, &said).is_none() {
+    let again =
+        run_examples(executor, Surroundings::Confirming, differing.iter().map(|it| it.0), 1)?;
+    for ((key, outcome, actual), result) in differing.into_iter().zip(again) {
+        if other_than(outcome, &result).is_none() {
             judgement.unchecked += 1;
         } else if outcome.standing == Standing::Accepted {
             let difference = Difference { missing: outcome.gives.clone(), extra: vec![actual] };
-            file(witness, share, judgement, key, difference, false);
+            attribute(executor, share, judgement, key, difference, false);
         } else {
             judgement.reopened.insert((share.name_of_examples(), key.clone()));
         }
@@ -76,20 +78,21 @@ pub(super) fn judge<W: Executor>(
     Ok(())
 }
 
-/// With the cause of an operation that the sequence calls, if one has changed, or else a new one.
-fn file(
-    witness: &impl Executor,
+/// Adds the difference to the cause of a changed operation that the sequence calls, or else makes a
+/// new cause of it.
+fn attribute(
+    executor: &impl Executor,
     share: &Share,
     judgement: &mut Judgement,
     key: &str,
     difference: Difference,
     is_rejected: bool,
 ) {
-    let steps = witness.steps_of(source_in(key));
+    let steps = executor.steps_of(source_in(key));
     let explains = |cause: &Cause| {
         let operation = cause.operation.strip_prefix(&share.prefix).unwrap_or(&cause.operation);
         let name = operation.split('(').next().unwrap_or_default();
-        let class = witness.alphabet().name.rsplit(['.', '$']).next().unwrap_or_default();
+        let class = executor.alphabet().name.rsplit(['.', '$']).next().unwrap_or_default();
         let call = if name == "new" { class.into() } else { format!("{name}(") };
         let mut calls = key.match_indices(&call).map(|(at, _)| &key[..at]);
         let is_a_call = |before: &str| match name {
@@ -97,7 +100,9 @@ fn file(
             _ => !before.ends_with(char::is_alphanumeric),
         };
         let ends_alike = difference.extra == cause.change.actual
-            && NOT_ITS_OWN.iter().any(|end| difference.extra.iter().any(|it| it.ends_with(end)));
+            && EARLIER_FAILURES
+                .iter()
+                .any(|end| difference.extra.iter().any(|it| it.ends_with(end)));
         // Two observers of one state differ for one reason.
         let has_its_state = steps.len() > 1
             && cause.change.steps.split_last().map(|it| it.1) == steps.split_last().map(|it| it.1);
@@ -116,30 +121,32 @@ fn file(
 }
 
 /// Today's outcomes of the old examples, and of those of the corpus that reach something more.
-pub(super) fn record<W: Executor>(
-    witness: &mut W,
+pub(super) fn record<E: Executor>(
+    executor: &mut E,
     share: &Share,
     states: &States,
     corpus: &BTreeSet<String>,
-) -> Result<State, W::Error> {
+) -> Result<State, E::Error> {
     let mut keys = BTreeSet::from_iter(share.examples().map(|(key, _)| key.clone()));
     if !corpus.is_empty() {
-        let tree = Tree::new(states, &Keys::new(witness.alphabet(), &share.prefix));
+        let tree = Tree::new(states, &Keys::new(executor.alphabet(), &share.prefix));
         let routes = tree.edges.iter().filter_map(|edge| edge.sequence.as_deref());
-        let source = |route| witness.steps(route).into_iter().map(|step| step.label).collect();
+        let source = |route| executor.steps(route).into_iter().map(|step| step.label).collect();
         let old = keys.iter().map(|key| source_in(key).to_owned());
         let known: Vec<String> = routes.map(source).chain(old).collect();
-        witness.start_afresh(Surroundings::Finding);
-        keys.extend(witness.choose(&known, corpus, MAX_EXAMPLES.saturating_sub(keys.len()))?);
+        executor.start_afresh(Surroundings::Finding);
+        keys.extend(executor.choose(&known, corpus, MAX_EXAMPLES.saturating_sub(keys.len()))?);
     }
-    let first = hear(witness, Surroundings::Checking, keys.iter(), RUNS)?;
-    let second = hear(witness, Surroundings::Confirming, keys.iter(), RUNS)?;
+    let first = run_examples(executor, Surroundings::Checking, keys.iter(), RUNS)?;
+    let second = run_examples(executor, Surroundings::Confirming, keys.iter(), RUNS)?;
     let both = keys.into_iter().zip(first.into_iter().zip(second));
     let outcomes = both.filter_map(|(key, (one, other))| {
         let is_outcome = one.is_outcome() && other.is_outcome();
         let texts = [one.texts, other.texts].concat();
-        let is_its_own = !NOT_ITS_OWN.iter().any(|end| texts.iter().any(|it| it.ends_with(end)));
-        let gives = vec![pattern_of(&texts, share.masks).filter(|_| is_outcome && is_its_own)?];
+        let is_of_the_last_call =
+            !EARLIER_FAILURES.iter().any(|end| texts.iter().any(|it| it.ends_with(end)));
+        let gives =
+            vec![pattern_of(&texts, share.masks).filter(|_| is_outcome && is_of_the_last_call)?];
         let leads_to = Some(share.name_of_examples());
         Some((key.clone(), Outcome { label: key, gives, leads_to, ..Outcome::default() }))
     });
@@ -148,7 +155,7 @@ pub(super) fn record<W: Executor>(
 
 /// One question for each outcome that has no answer yet. The others keep theirs.
 pub(super) fn questions(
-    witness: &impl Executor,
+    executor: &impl Executor,
     share: &Share,
     judgement: &Judgement,
     today: &mut State,
@@ -163,8 +170,8 @@ pub(super) fn questions(
             _ if changed.contains(&address) => {}
             Some(old) if old.standing != Standing::Unreviewed => outcome.keep_answer_of(old),
             _ => questions.push(Question {
-                group: format!("{} in {}", operation_in(key), witness.alphabet().name),
-                steps: witness.steps_of(source_in(key)).into_iter().map(|it| it.label).collect(),
+                group: format!("{} in {}", operation_in(key), executor.alphabet().name),
+                steps: executor.steps_of(source_in(key)).into_iter().map(|it| it.label).collect(),
                 difference: Difference { missing: Vec::new(), extra: outcome.gives.clone() },
                 topic: Topic::New(vec![address]),
             }),
@@ -174,25 +181,25 @@ pub(super) fn questions(
 }
 
 /// In a new process, unless there is nothing to ask.
-fn hear<'k, W: Executor>(
-    witness: &mut W,
+fn run_examples<'k, E: Executor>(
+    executor: &mut E,
     surroundings: Surroundings,
     keys: impl Iterator<Item = &'k String>,
     runs: u32,
-) -> Result<Vec<Execution>, W::Error> {
-    let (keys, mut heard) = (Vec::from_iter(keys), Vec::new());
-    witness.start_afresh(surroundings);
+) -> Result<Vec<Execution>, E::Error> {
+    let (keys, mut results) = (Vec::from_iter(keys), Vec::new());
+    executor.start_afresh(surroundings);
     // Each hang costs seconds, and one of an operation is enough to show it.
     let mut fatal = BTreeSet::new();
-    while let Some(rest) = keys.get(heard.len()..).filter(|rest| !rest.is_empty()) {
+    while let Some(rest) = keys.get(results.len()..).filter(|rest| !rest.is_empty()) {
         let safe = rest.iter().take_while(|key| !fatal.contains(operation_in(key)));
         match &Vec::from_iter(safe.map(|key| source_in(key)))[..] {
-            [] => heard.push(Execution::unheard()),
-            sources => heard.extend(witness.testify_to(sources, runs)?),
+            [] => results.push(Execution::not_run()),
+            sources => results.extend(executor.testify_to(sources, runs)?),
         }
-        if heard.last().is_some_and(|said| said.ending == Ending::Fatal) {
-            fatal.insert(operation_in(keys[heard.len() - 1]));
+        if results.last().is_some_and(|result| result.ending == Ending::Fatal) {
+            fatal.insert(operation_in(keys[results.len() - 1]));
         }
     }
-    Ok(heard)
+    Ok(results)
 }

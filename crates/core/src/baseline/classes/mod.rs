@@ -1,18 +1,23 @@
-//! The baseline of a class: what each call returns or throws, in states named by their routes.
+//! The baseline of a class: what each call returns or throws, in each state. A state is named by its
+//! route, the calls that reach it. Start at [`check`] and [`propose`].
+//!
+//! `selection` chooses the states, and `record` keeps their stable outcomes. `compare` runs a stored
+//! `tree` of them again, and `causes` makes one change of all differences that one operation explains.
+//! `examples` does the same for the guided search's sequences, which belong to no state.
 
-mod asking;
-mod blame;
-mod chart;
+mod causes;
 mod compare;
+mod equivalence;
 mod examples;
-mod likeness;
 mod questions;
 mod record;
+mod runner;
+mod selection;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use questions::{Draft, propose};
+pub use questions::{Draft, check, propose};
 
 use super::{Baseline, Checked, Masks, START, State};
 use crate::sequences::{CallId, Ending, Subject};
@@ -27,8 +32,8 @@ type States = BTreeMap<String, State>;
 
 /// A subject that can put what a call did into words.
 pub trait Executor: Subject {
-    /// Runs each sequence up to `runs` times, on new objects, and tells of its last call. Methods
-    /// before that may throw. It may stop early, after at least one.
+    /// Runs each sequence up to `runs` times, on new objects, and describes its last call. Earlier
+    /// calls may throw. It may stop early, after at least one.
     fn execute(
         &mut self,
         sequences: &[&[CallId]],
@@ -53,10 +58,11 @@ pub trait Executor: Subject {
     fn start_afresh(&mut self, surroundings: Surroundings);
 }
 
-/// The two differ in all that a class should not be judged by, such as identity hashes and the date.
+/// The processes differ in all that a class should not be judged by, such as identity hashes and the
+/// date, so that what depends on those is seen to vary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surroundings {
-    /// For finding states. Only here does a testimony need `changed` and `state`.
+    /// For finding states. Only here does an [`Execution`] need `changed` and `state`.
     Finding,
     Checking,
     Confirming,
@@ -110,7 +116,7 @@ pub fn classes_in(baseline: &Baseline) -> impl Iterator<Item = &str> {
 }
 
 impl Checked {
-    /// Takes in the check of one more class.
+    /// Adds the check of one more class.
     pub fn add(&mut self, other: Self) {
         self.changes.extend(other.changes);
         self.tally.confirmed += other.tally.confirmed;
@@ -119,11 +125,6 @@ impl Checked {
         self.unchecked += other.unchecked;
         self.is_cut_short |= other.is_cut_short;
     }
-}
-
-/// Runs each outcome of the share, and after each the observers of the state that it should lead to.
-pub fn check<W: Executor>(witness: &mut W, share: &Share) -> Result<Checked, W::Error> {
-    Ok(blame::judge(witness, share)?.checked())
 }
 
 fn count(states: &States) -> u64 {

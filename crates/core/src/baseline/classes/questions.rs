@@ -1,8 +1,9 @@
-//! Sets today's recording of a class beside its baseline, to ask only about what is new or differs.
+//! Checks a class against its baseline, and proposes a new one that asks only about what is new or
+//! has changed.
 
 use std::collections::BTreeSet;
 
-use super::blame::{Cause, Judgement, judge};
+use super::causes::{self, Cause, Judgement};
 use super::record::record;
 use super::tree::{Keys, Tree, operation_in};
 use super::{Executor, Share, States, count, examples};
@@ -14,7 +15,7 @@ use crate::baseline::{
 /// One class's part of a proposal.
 #[derive(Default)]
 pub struct Draft {
-    /// What [`check`](super::check) gives, with the new outcomes counted as asked.
+    /// What [`check`] gives, with the new outcomes counted as asked.
     pub checked: Checked,
     /// How many objects were reached, whose states there was no room for.
     pub left_out: u64,
@@ -23,49 +24,60 @@ pub struct Draft {
     states: States,
     questions: Vec<Question>,
     unstable: u64,
-    /// How many sequences within the depth the outcomes speak for, and how many those outcomes are.
-    foreseen: (u64, u64),
+    /// How many sequences within the depth the outcomes predict, and how many outcomes that takes.
+    predicted_by: (u64, u64),
+}
+
+/// Runs each outcome of the share, and after each the observers of the state that it should lead to.
+pub fn check<E: Executor>(executor: &mut E, share: &Share) -> Result<Checked, E::Error> {
+    Ok(judge(executor, share)?.checked())
+}
+
+fn judge<E: Executor>(executor: &mut E, share: &Share) -> Result<Judgement, E::Error> {
+    let mut judgement = causes::judge(executor, share)?;
+    examples::judge(executor, share, &mut judgement)?;
+    Ok(judgement)
 }
 
 /// `depth` is the number of method calls after the constructor, and `corpus` is the search's.
-pub fn propose<W: Executor>(
-    witness: &mut W,
+pub fn propose<E: Executor>(
+    executor: &mut E,
     share: &Share,
     depth: usize,
     corpus: &BTreeSet<String>,
-) -> Result<Draft, W::Error> {
-    let judgement = judge(witness, share)?;
-    let recording = record(witness, share, depth)?;
+) -> Result<Draft, E::Error> {
+    let judgement = judge(executor, share)?;
+    let recording = record(executor, share, depth)?;
     let (mut checked, mut states) = (judgement.checked(), recording.states);
-    let mut searched = examples::record(witness, share, &states, corpus)?;
+    let mut searched = examples::record(executor, share, &states, corpus)?;
     let changes: Vec<&Cause> =
         judgement.causes.iter().filter(|cause| !cause.change.is_rejected).collect();
     let changed: BTreeSet<_> = changes.iter().flat_map(|cause| &cause.outcomes).collect();
-    let mut questions: Vec<Question> = changes.into_iter().map(about_change).collect();
+    let mut questions: Vec<Question> = changes.into_iter().map(question_about_change).collect();
 
-    let tree = Tree::new(&states, &Keys::new(witness.alphabet(), &share.prefix));
+    let tree = Tree::new(&states, &Keys::new(executor.alphabet(), &share.prefix));
     let (mut new, mut kept) =
-        (examples::questions(witness, share, &judgement, &mut searched), Vec::new());
+        (examples::questions(executor, share, &judgement, &mut searched), Vec::new());
     // A state that only a change leads to is accepted or refused with it.
-    let mut comes_with_a_change = vec![false; tree.places.len()];
+    let mut comes_with_a_change = vec![false; tree.nodes.len()];
     for (index, edge) in tree.edges.iter().enumerate() {
         let address = tree.address(index);
         let is_changed = changed.contains(&address) || comes_with_a_change[edge.from];
-        let own_end = edge.to.filter(|to| tree.places[*to].way_in == Some(index));
-        if let Some(to) = own_end.filter(|to| !share.states.contains_key(tree.places[*to].name)) {
+        let own_end = edge.to.filter(|to| tree.nodes[*to].entry_edge == Some(index));
+        if let Some(to) = own_end.filter(|to| !share.states.contains_key(tree.nodes[*to].name)) {
             comes_with_a_change[to] = is_changed;
         }
         let old = share.states.get(&address.0).and_then(|state| state.outcomes.get(edge.key));
         match old.filter(|_| !judgement.reopened.contains(&address)) {
             _ if is_changed => {}
             Some(old) if old.standing != Standing::Unreviewed => kept.push((address, old)),
-            _ => new.push(about_new(witness, &tree, index)),
+            _ => new.push(question_about_new(executor, &tree, index)),
         }
     }
     new.sort_by(|one, other| one.group.cmp(&other.group));
     checked.tally.asked += new.len() as u64;
     questions.extend(new);
-    let foreseen = foreseen(&tree, depth);
+    let predicted_by = predicted_by(&tree, depth);
     for ((state, key), old) in kept {
         let old_end = old.leads_to.clone().filter(|name| states.contains_key(name));
         if let Some(today) = states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key)) {
@@ -76,7 +88,7 @@ pub fn propose<W: Executor>(
     }
     states.extend((!searched.outcomes.is_empty()).then(|| (share.name_of_examples(), searched)));
     let (left_out, glanced, unstable) = (recording.left_out, recording.glanced, recording.unstable);
-    Ok(Draft { checked, left_out, glanced, states, questions, unstable, foreseen })
+    Ok(Draft { checked, left_out, glanced, states, questions, unstable, predicted_by })
 }
 
 impl Outcome {
@@ -90,7 +102,7 @@ impl Outcome {
 }
 
 impl Draft {
-    /// For a class that is gone, or can be made no more, which is one change.
+    /// For a class that is gone, or of which no object can be made any more. That is one change.
     pub fn of_lost(share: &Share, class: &str, why: &str) -> Self {
         if share.outcomes() == 0 {
             return Self::default();
@@ -103,7 +115,7 @@ impl Draft {
             state.outcomes.keys().map(move |key| (name.clone(), key.clone()))
         });
         let cause = Cause { operation: class.into(), change, outcomes: outcomes.collect() };
-        let questions = vec![about_change(&cause)];
+        let questions = vec![question_about_change(&cause)];
         let lost =
             Judgement { causes: vec![cause], unchecked: share.outcomes(), ..Judgement::default() };
         Self { checked: lost.checked(), questions, ..Self::default() }
@@ -112,7 +124,7 @@ impl Draft {
     /// How many of a walk's sequences need no answer of their own. It is never more than the
     /// recorded outcomes speak for.
     pub fn predicted(&self, walked: u64) -> u64 {
-        let (sequences, outcomes) = self.foreseen;
+        let (sequences, outcomes) = self.predicted_by;
         walked.min(sequences).saturating_sub(outcomes)
     }
 
@@ -132,7 +144,7 @@ impl Draft {
     }
 }
 
-fn about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
+fn question_about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
     Question {
         group: format!("changes to {operation}"),
         steps: change.steps.iter().map(|step| step.label.clone()).collect(),
@@ -141,14 +153,15 @@ fn about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
     }
 }
 
-fn about_new(witness: &impl Executor, tree: &Tree, index: usize) -> Question {
+fn question_about_new(executor: &impl Executor, tree: &Tree, index: usize) -> Question {
     let edge = &tree.edges[index];
-    let steps = witness.steps(edge.sequence.as_deref().unwrap_or_default());
+    let steps = executor.steps(edge.sequence.as_deref().unwrap_or_default());
     let mut extra = edge.outcome.gives.clone();
-    let known_end = edge.to.filter(|to| *to != edge.from && tree.places[*to].way_in != Some(index));
-    extra.extend(known_end.map(|to| format!("leaves it as after {}", tree.places[to].name)));
+    let known_end =
+        edge.to.filter(|to| *to != edge.from && tree.nodes[*to].entry_edge != Some(index));
+    extra.extend(known_end.map(|to| format!("leaves it as after {}", tree.nodes[to].name)));
     Question {
-        group: format!("{} in {}", operation_in(edge.key), witness.alphabet().name),
+        group: format!("{} in {}", operation_in(edge.key), executor.alphabet().name),
         steps: steps.into_iter().map(|step| step.label).collect(),
         difference: Difference { missing: Vec::new(), extra },
         topic: Topic::New(vec![tree.address(index)]),
@@ -156,9 +169,9 @@ fn about_new(witness: &impl Executor, tree: &Tree, index: usize) -> Question {
 }
 
 /// As in a walk, a sequence that threw is not extended.
-fn foreseen(tree: &Tree, depth: usize) -> (u64, u64) {
+fn predicted_by(tree: &Tree, depth: usize) -> (u64, u64) {
     let (mut sequences, mut used) = (0u64, BTreeSet::new());
-    let mut ways: Vec<u64> = (0..tree.places.len()).map(|place| u64::from(place == 0)).collect();
+    let mut ways: Vec<u64> = (0..tree.nodes.len()).map(|node| u64::from(node == 0)).collect();
     for _ in 0..=depth {
         let mut next = vec![0u64; ways.len()];
         for (index, edge) in tree.edges.iter().enumerate().filter(|(_, edge)| ways[edge.from] > 0) {

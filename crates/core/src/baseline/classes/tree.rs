@@ -52,10 +52,10 @@ pub(super) fn name_after(state: &str, key: &str) -> String {
     if state == START { key.into() } else { format!("{state}; {key}") }
 }
 
-pub(super) struct Place<'a> {
+pub(super) struct Node<'a> {
     pub name: &'a str,
     /// The index of the edge that ends its route. The start has none.
-    pub way_in: Option<usize>,
+    pub entry_edge: Option<usize>,
     /// `None` if a call on the way is no longer offered.
     pub route: Option<Vec<CallId>>,
     pub edges: std::ops::Range<usize>,
@@ -70,8 +70,8 @@ pub(super) struct Edge<'a> {
     pub sequence: Option<Vec<CallId>>,
 }
 
-/// An edge, and then an observer, which should do as it does at the edge's end.
-pub(super) struct Sequel {
+/// An edge and then an observer, which must give what it gives in the state that the edge leads to.
+pub(super) struct FollowUp {
     pub edge: usize,
     pub observer: usize,
     pub sequence: Vec<CallId>,
@@ -79,56 +79,55 @@ pub(super) struct Sequel {
 
 /// Nearest first. A state that its own route no longer leads to is left out.
 pub(super) struct Tree<'a> {
-    pub places: Vec<Place<'a>>,
+    pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge<'a>>,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(states: &'a States, keys: &Keys) -> Self {
-        let start = Place { name: START, way_in: None, route: Some(Vec::new()), edges: 0..0 };
-        let (mut places, mut edges, mut from) = (vec![start], Vec::new(), 0);
-        while let Some(&Place { name, .. }) = places.get(from) {
+        let start = Node { name: START, entry_edge: None, route: Some(Vec::new()), edges: 0..0 };
+        let (mut nodes, mut edges, mut from) = (vec![start], Vec::new(), 0);
+        while let Some(&Node { name, .. }) = nodes.get(from) {
             let first = edges.len();
             for (key, outcome) in states.get(name).into_iter().flat_map(|state| &state.outcomes) {
-                let sequence = (places[from].route.as_deref().zip(keys.call(key)))
+                let sequence = (nodes[from].route.as_deref().zip(keys.call(key)))
                     .map(|(route, call)| [route, &[call]].concat());
                 if let Some(name) =
                     outcome.leads_to.as_deref().filter(|next| *next == name_after(name, key))
                 {
-                    let (way_in, route) = (Some(edges.len()), sequence.clone());
-                    places.push(Place { name, way_in, route, edges: 0..0 });
+                    let (entry_edge, route) = (Some(edges.len()), sequence.clone());
+                    nodes.push(Node { name, entry_edge, route, edges: 0..0 });
                 }
                 edges.push(Edge { from, key, outcome, to: None, sequence });
             }
-            places[from].edges = first..edges.len();
+            nodes[from].edges = first..edges.len();
             from += 1;
         }
-        let index: FxHashMap<&str, usize> =
-            places.iter().map(|place| place.name).zip(0..).collect();
+        let index: FxHashMap<&str, usize> = nodes.iter().map(|node| node.name).zip(0..).collect();
         for edge in &mut edges {
             edge.to = edge.outcome.leads_to.as_deref().and_then(|name| index.get(name).copied());
         }
-        Self { places, edges }
+        Self { nodes, edges }
     }
 
     /// The state and key by which a baseline knows an edge.
     pub fn address(&self, edge: usize) -> (String, String) {
-        (self.places[self.edges[edge].from].name.into(), self.edges[edge].key.into())
+        (self.nodes[self.edges[edge].from].name.into(), self.edges[edge].key.into())
     }
 
-    /// A state's own way in needs none, since the state's outcomes are just those sequences.
-    pub fn sequels(&self) -> Vec<Sequel> {
+    /// A state's entry edge needs none, since the state's own outcomes are those very sequences.
+    pub fn follow_ups(&self) -> Vec<FollowUp> {
         let mut answers = FxHashMap::<&str, BTreeSet<&[String]>>::default();
         for edge in &self.edges {
             answers.entry(edge.key).or_default().insert(&edge.outcome.gives);
         }
-        let observers = |place: &Place| {
+        let observers = |node: &Node| {
             let tells = |edge: &usize| {
                 let outcome = self.edges[*edge].outcome;
                 outcome.standing == Standing::Accepted
                     && outcome.gives != [format!("returns {WILDCARD}")]
             };
-            let mut edges: Vec<usize> = place.edges.clone().filter(tells).collect();
+            let mut edges: Vec<usize> = node.edges.clone().filter(tells).collect();
             // The more different answers a call has, the more it says of a state.
             edges.sort_by_key(|edge| {
                 let Edge { from, to, key, .. } = self.edges[*edge];
@@ -137,18 +136,18 @@ impl<'a> Tree<'a> {
             edges.truncate(MAX_OBSERVERS);
             edges
         };
-        let observers: Vec<Vec<usize>> = self.places.iter().map(observers).collect();
-        let mut sequels = Vec::new();
+        let observers: Vec<Vec<usize>> = self.nodes.iter().map(observers).collect();
+        let mut follow_ups = Vec::new();
         for (index, edge) in self.edges.iter().enumerate() {
             let Some((to, before)) = edge.to.zip(edge.sequence.as_deref()) else { continue };
-            if self.places[to].way_in == Some(index) {
+            if self.nodes[to].entry_edge == Some(index) {
                 continue;
             }
-            sequels.extend(observers[to].iter().filter_map(|&observer| {
+            follow_ups.extend(observers[to].iter().filter_map(|&observer| {
                 let call = *self.edges[observer].sequence.as_ref()?.last()?;
-                Some(Sequel { edge: index, observer, sequence: [before, &[call]].concat() })
+                Some(FollowUp { edge: index, observer, sequence: [before, &[call]].concat() })
             }));
         }
-        sequels
+        follow_ups
     }
 }

@@ -1,4 +1,4 @@
-//! Makes a finding of a class's fault: once for each cause, confirmed, and as short as can be.
+//! Turns a class's fault into a finding: one for each cause, reproduced and shrunk.
 
 use super::Subject;
 
@@ -6,13 +6,13 @@ use crate::findings::{Trial, shrink};
 use crate::run::{Ended, Journal};
 use crate::{Budget, Event, Fault, Reproduction, SeenFault, Step};
 
-pub(super) struct Casebook<'a, 'j, S> {
+pub(super) struct Triage<'a, 'j, S> {
     pub subject: &'a mut S,
     pub journal: &'a mut Journal<'j>,
     pub budget: &'a Budget,
 }
 
-impl<S: Subject> Casebook<'_, '_, S> {
+impl<S: Subject> Triage<'_, '_, S> {
     /// A breadth-first walk meets each fault by a shortest sequence, which needs no shrinking.
     pub fn note(
         &mut self,
@@ -21,7 +21,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
         shrinks: bool,
     ) -> Result<(), Ended<S::Error>> {
         let (id, record) = (fault.id(), self.journal.record());
-        match record.index_of_finding(&id).map(|place| record.findings[place].reproduction) {
+        match record.index_of_finding(&id).map(|index| record.findings[index].reproduction) {
             // An earlier walk was cut short while it judged this one.
             Some(Reproduction::NotReplayed | Reproduction::Reproduced) => {}
             Some(_) => return Ok(()),
@@ -32,7 +32,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
                 }
             }
         }
-        if !self.comes_back(&steps, &id)? {
+        if !self.reproduces(&steps, &id)? {
             return self.judge(id, Reproduction::NotReproduced, steps);
         }
         let mut best = steps.clone();
@@ -40,7 +40,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
             self.judge(id.clone(), Reproduction::Reproduced, steps.clone())?;
             shrink(calls.to_vec(), |calls| {
                 let candidate = [std::slice::from_ref(creation), calls].concat();
-                if !self.comes_back(&candidate, &id)? {
+                if !self.reproduces(&candidate, &id)? {
                     return Ok::<_, Ended<S::Error>>(Trial::Passes);
                 }
                 best = candidate;
@@ -50,7 +50,7 @@ impl<S: Subject> Casebook<'_, '_, S> {
         self.judge(id, Reproduction::Minimal, best)
     }
 
-    fn comes_back(&mut self, steps: &[Step], id: &str) -> Result<bool, Ended<S::Error>> {
+    fn reproduces(&mut self, steps: &[Step], id: &str) -> Result<bool, Ended<S::Error>> {
         let fault =
             self.subject.reproduce(steps, id).map_err(|error| Ended::by(error, self.budget))?;
         Ok(fault.is_some())

@@ -1,10 +1,10 @@
-//! Puts each difference down to an operation, so that one cause is one change.
+//! Attributes each difference to an operation, so that one cause is one change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::compare::{Comparison, Seen, compare};
+use super::compare::{Compared, Comparison, compare};
 use super::tree::{Keys, Tree, operation_in};
-use super::{Executor, Share, examples};
+use super::{Executor, Share};
 use crate::baseline::{Change, Checked, Difference, Standing, Tally};
 use crate::sequences::CallId;
 use crate::{Fingerprint, Step};
@@ -15,7 +15,7 @@ const SHARE_OF_A_WRONG_STATE: usize = 4;
 pub(super) struct Cause {
     pub operation: String,
     pub change: Change,
-    /// The outcomes that stand or fall with it.
+    /// The outcomes that are accepted or rejected with it, by state and key.
     pub outcomes: BTreeSet<(String, String)>,
 }
 
@@ -45,8 +45,8 @@ enum Behind {
     Reopened,
 }
 
-struct Judge<'a, W> {
-    witness: &'a W,
+struct Judge<'a, E> {
+    executor: &'a E,
     share: &'a Share<'a>,
     keys: &'a Keys,
     tree: &'a Tree<'a>,
@@ -57,26 +57,24 @@ struct Judge<'a, W> {
     judgement: Judgement,
 }
 
-pub(super) fn judge<W: Executor>(witness: &mut W, share: &Share) -> Result<Judgement, W::Error> {
-    let keys = &Keys::new(witness.alphabet(), &share.prefix);
+pub(super) fn judge<E: Executor>(executor: &mut E, share: &Share) -> Result<Judgement, E::Error> {
+    let keys = &Keys::new(executor.alphabet(), &share.prefix);
     let tree = &Tree::new(&share.states, keys);
-    let seen = &compare(witness, tree, share.masks)?;
-    let (behind, differing, judgement) = (vec![None; tree.places.len()], [].into(), <_>::default());
-    let mut judge = Judge { witness, share, keys, tree, seen, behind, differing, judgement };
+    let seen = &compare(executor, tree, share.masks)?;
+    let (behind, differing, judgement) = (vec![None; tree.nodes.len()], [].into(), <_>::default());
+    let mut judge = Judge { executor, share, keys, tree, seen, behind, differing, judgement };
     let wrong_everywhere = judge.wrong_everywhere();
-    for place in 0..tree.places.len() {
-        judge.behind[place] = judge.obstacle_to(place, &wrong_everywhere);
-        if judge.behind[place].is_none() {
-            tree.places[place].edges.clone().for_each(|edge| judge.judge_own(edge));
+    for node in 0..tree.nodes.len() {
+        judge.behind[node] = judge.obstacle_to(node, &wrong_everywhere);
+        if judge.behind[node].is_none() {
+            tree.nodes[node].edges.clone().for_each(|edge| judge.judge_own(edge));
         }
     }
-    judge.judge_sequels();
-    let mut judgement = judge.conclude();
-    examples::judge(witness, share, &mut judgement)?;
-    Ok(judgement)
+    judge.judge_follow_ups();
+    Ok(judge.conclude())
 }
 
-impl<'a, W: Executor> Judge<'a, W> {
+impl<'a, E: Executor> Judge<'a, E> {
     fn operation(&self, edge: usize) -> &'a str {
         operation_in(self.tree.edges[edge].key)
     }
@@ -86,7 +84,7 @@ impl<'a, W: Executor> Judge<'a, W> {
     }
 
     fn actual(&self, edge: usize) -> Option<&'a str> {
-        if let Seen::Other(actual) = &self.seen.edges[edge] { Some(actual) } else { None }
+        if let Compared::Other(actual) = &self.seen.edges[edge] { Some(actual) } else { None }
     }
 
     fn cause_of(&self, operation: &str, is_rejected: bool) -> Option<usize> {
@@ -97,55 +95,55 @@ impl<'a, W: Executor> Judge<'a, W> {
 
     fn wrong_everywhere(&self) -> BTreeSet<&'a str> {
         let all = 0..self.tree.edges.len();
-        let right = all.clone().filter(|edge| self.seen.edges[*edge] == Seen::Same);
+        let right = all.clone().filter(|edge| self.seen.edges[*edge] == Compared::Same);
         let right: BTreeSet<&str> = right.map(|edge| self.tree.edges[edge].key).collect();
         let wrong = all.filter(|edge| self.actual(*edge).is_some());
         wrong.map(|edge| self.tree.edges[edge].key).filter(|key| !right.contains(key)).collect()
     }
 
     /// Decides whether the last call of a state's route failed to make that state.
-    fn obstacle_to(&mut self, place: usize, wrong_everywhere: &BTreeSet<&str>) -> Option<Behind> {
-        let way_in = self.tree.places[place].way_in?;
-        if let Some(earlier) = self.behind[self.tree.edges[way_in].from] {
+    fn obstacle_to(&mut self, node: usize, wrong_everywhere: &BTreeSet<&str>) -> Option<Behind> {
+        let entry_edge = self.tree.nodes[node].entry_edge?;
+        if let Some(earlier) = self.behind[self.tree.edges[entry_edge].from] {
             return Some(earlier);
         }
-        let is_news = |edge: &usize| {
+        let is_unexplained = |edge: &usize| {
             self.is_accepted(*edge)
                 && self.actual(*edge).is_some()
                 && self.cause_of(self.operation(*edge), false).is_none()
         };
-        let edges = self.tree.places[place].edges.clone();
-        let mut news: Vec<usize> = edges.clone().filter(is_news).collect();
-        let is_blocked = self.differing.contains(&way_in)
-            && !self.actual(way_in).is_some_and(|actual| actual.starts_with("returns"));
-        if !self.is_accepted(way_in) {
+        let edges = self.tree.nodes[node].edges.clone();
+        let mut unexplained: Vec<usize> = edges.clone().filter(is_unexplained).collect();
+        let is_blocked = self.differing.contains(&entry_edge)
+            && !self.actual(entry_edge).is_some_and(|actual| actual.starts_with("returns"));
+        if !self.is_accepted(entry_edge) {
             let has_moved = edges.into_iter().any(|edge| self.actual(edge).is_some());
-            self.differing.extend(has_moved.then_some(way_in));
+            self.differing.extend(has_moved.then_some(entry_edge));
             return (is_blocked || has_moved).then_some(Behind::Reopened);
         }
-        if let Some(cause) = self.cause_of(self.operation(way_in), false)
-            && (is_blocked || !news.is_empty())
+        if let Some(cause) = self.cause_of(self.operation(entry_edge), false)
+            && (is_blocked || !unexplained.is_empty())
         {
-            self.differing.insert(way_in);
+            self.differing.insert(entry_edge);
             return Some(Behind::Cause(cause));
         }
-        news.retain(|edge| !wrong_everywhere.contains(self.tree.edges[*edge].key));
-        news.sort_by_key(|edge| self.tree.edges[*edge].to != Some(place));
-        let shown_by = *news.first().filter(|_| self.is_wrong_state(place, &news))?;
+        unexplained.retain(|edge| !wrong_everywhere.contains(self.tree.edges[*edge].key));
+        unexplained.sort_by_key(|edge| self.tree.edges[*edge].to != Some(node));
+        let shown_by = *unexplained.first().filter(|_| self.is_wrong_state(node, &unexplained))?;
         let sequence = self.tree.edges[shown_by].sequence.as_deref()?;
-        Some(Behind::Cause(self.blame(way_in, sequence, shown_by, self.actual(shown_by)?)))
+        Some(Behind::Cause(self.blame(entry_edge, sequence, shown_by, self.actual(shown_by)?)))
     }
 
-    fn is_wrong_state(&self, place: usize, news: &[usize]) -> bool {
-        let is_right_by_another_way = self.seen.sequels.iter().any(|(sequel, seen)| {
-            *seen == Seen::Same
-                && news.contains(&sequel.observer)
-                && self.tree.edges[sequel.edge].from != place
+    fn is_wrong_state(&self, node: usize, unexplained: &[usize]) -> bool {
+        let is_right_by_another_way = self.seen.follow_ups.iter().any(|(follow_up, seen)| {
+            *seen == Compared::Same
+                && unexplained.contains(&follow_up.observer)
+                && self.tree.edges[follow_up.edge].from != node
         });
         // A check of arguments that has changed says nothing of the state.
         let is_plain = |edge: &usize| {
             let call = self.keys.call(self.tree.edges[*edge].key);
-            call.is_some_and(|call| !self.witness.alphabet().calls[call as usize].is_awkward)
+            call.is_some_and(|call| !self.executor.alphabet().calls[call as usize].is_awkward)
         };
         let returns = |text: &str| text.starts_with("returns ");
         let has_value = |edge: &usize| {
@@ -157,20 +155,20 @@ impl<'a, W: Executor> Judge<'a, W> {
             telling.map(|edge| self.operation(edge)).collect::<BTreeSet<_>>().len()
         };
         // It may show only after one more call.
-        let later = self.seen.sequels.iter().filter(|(sequel, seen)| {
-            self.tree.edges[sequel.edge].from == place
-                && matches!(seen, Seen::Other(_))
-                && self.seen.edges[sequel.observer] == Seen::Same
+        let later = self.seen.follow_ups.iter().filter(|(follow_up, seen)| {
+            self.tree.edges[follow_up.edge].from == node
+                && matches!(seen, Compared::Other(_))
+                && self.seen.edges[follow_up.observer] == Compared::Same
         });
-        let later = later.map(|(sequel, _)| sequel.observer);
-        let wrong = operations(&mut news.iter().copied().chain(later));
-        let all = operations(&mut self.tree.places[place].edges.clone());
+        let later = later.map(|(follow_up, _)| follow_up.observer);
+        let wrong = operations(&mut unexplained.iter().copied().chain(later));
+        let all = operations(&mut self.tree.nodes[node].edges.clone());
         is_right_by_another_way || (wrong > 1 && wrong * SHARE_OF_A_WRONG_STATE >= all)
     }
 
     fn judge_own(&mut self, index: usize) {
         let edge = &self.tree.edges[index];
-        match (&edge.sequence, self.actual(index), &self.tree.places[edge.from].route) {
+        match (&edge.sequence, self.actual(index), &self.tree.nodes[edge.from].route) {
             (_, Some(_), _) if !self.is_accepted(index) => _ = self.differing.insert(index),
             (Some(sequence), Some(actual), _) => _ = self.blame(index, sequence, index, actual),
             (None, _, Some(route)) if self.is_accepted(index) && self.is_removed(index) => {
@@ -194,7 +192,7 @@ impl<'a, W: Executor> Judge<'a, W> {
     fn is_removed(&self, edge: usize) -> bool {
         let operation = self.operation(edge);
         let bare = operation.strip_prefix(&self.share.prefix).unwrap_or(operation);
-        let alphabet = self.witness.alphabet();
+        let alphabet = self.executor.alphabet();
         let class = alphabet.name.rsplit(['.', '$']).next().unwrap_or_default();
         let signature =
             bare.strip_prefix("new(").map_or(bare.into(), |rest| format!("{class}({rest}"));
@@ -203,20 +201,20 @@ impl<'a, W: Executor> Judge<'a, W> {
             || (self.share.is_inherited && self.tree.edges[edge].from == 0))
     }
 
-    fn judge_sequels(&mut self) {
-        for (sequel, seen) in &self.seen.sequels {
-            let Seen::Other(actual) = seen else { continue };
-            let ends = [sequel.edge, sequel.observer].map(|edge| self.tree.edges[edge].from);
-            let is_explained = ends.iter().any(|place| self.behind[*place].is_some())
-                || self.differing.contains(&sequel.edge)
-                || self.seen.edges[sequel.observer] != Seen::Same
-                || self.cause_of(self.operation(sequel.observer), false).is_some();
-            match (is_explained, self.is_accepted(sequel.edge)) {
+    fn judge_follow_ups(&mut self) {
+        for (follow_up, seen) in &self.seen.follow_ups {
+            let Compared::Other(actual) = seen else { continue };
+            let ends = [follow_up.edge, follow_up.observer].map(|edge| self.tree.edges[edge].from);
+            let is_explained = ends.iter().any(|node| self.behind[*node].is_some())
+                || self.differing.contains(&follow_up.edge)
+                || self.seen.edges[follow_up.observer] != Compared::Same
+                || self.cause_of(self.operation(follow_up.observer), false).is_some();
+            match (is_explained, self.is_accepted(follow_up.edge)) {
                 (true, _) => {}
                 (false, true) => {
-                    _ = self.blame(sequel.edge, &sequel.sequence, sequel.observer, actual)
+                    _ = self.blame(follow_up.edge, &follow_up.sequence, follow_up.observer, actual)
                 }
-                (false, false) => _ = self.differing.insert(sequel.edge),
+                (false, false) => _ = self.differing.insert(follow_up.edge),
             }
         }
     }
@@ -226,10 +224,10 @@ impl<'a, W: Executor> Judge<'a, W> {
     fn blame(&mut self, edge: usize, sequence: &[CallId], shown_by: usize, actual: &str) -> usize {
         self.differing.insert(edge);
         let missing = self.tree.edges[shown_by].outcome.gives.clone();
-        self.file(edge, sequence, Difference { missing, extra: vec![actual.into()] }, false)
+        self.attribute(edge, sequence, Difference { missing, extra: vec![actual.into()] }, false)
     }
 
-    fn file(
+    fn attribute(
         &mut self,
         edge: usize,
         sequence: &[CallId],
@@ -238,10 +236,10 @@ impl<'a, W: Executor> Judge<'a, W> {
     ) -> usize {
         let operation = self.operation(edge);
         let index = self.cause_of(operation, is_rejected).unwrap_or_else(|| {
-            let mut change = Change::new(self.witness.steps(sequence), difference);
+            let mut change = Change::new(self.executor.steps(sequence), difference);
             // Two operations may go wrong in a way that one observer shows alike.
-            let print = Fingerprint::default().and_text(&change.id).and_text(operation);
-            (change.id, change.is_rejected) = (format!("{:08x}", print.0 >> 32), is_rejected);
+            let fingerprint = Fingerprint::default().and_text(&change.id).and_text(operation);
+            (change.id, change.is_rejected) = (format!("{:08x}", fingerprint.0 >> 32), is_rejected);
             let (operation, outcomes) = (operation.into(), BTreeSet::new());
             self.judgement.causes.push(Cause { operation, change, outcomes });
             self.judgement.causes.len() - 1
@@ -263,12 +261,17 @@ impl<'a, W: Executor> Judge<'a, W> {
                 }
                 _ => {}
             }
-            let holds = behind.is_none() && !differs && self.seen.edges[index] == Seen::Same;
+            let holds = behind.is_none() && !differs && self.seen.edges[index] == Compared::Same;
             match (edge.outcome.standing, &edge.sequence) {
                 (Standing::Accepted, _) if holds => self.judgement.confirmed += 1,
                 (Standing::Rejected, Some(sequence)) if holds => {
                     let extra = edge.outcome.gives.clone();
-                    self.file(index, sequence, Difference { missing: Vec::new(), extra }, true);
+                    self.attribute(
+                        index,
+                        sequence,
+                        Difference { missing: Vec::new(), extra },
+                        true,
+                    );
                 }
                 // Nobody has said what it should be, so there is nothing to check.
                 (Standing::Unreviewed, _) => {}
@@ -279,9 +282,9 @@ impl<'a, W: Executor> Judge<'a, W> {
             let addresses = edges.into_iter().map(|edge| self.tree.address(edge));
             self.judgement.causes[cause].outcomes.extend(addresses);
         }
-        for (place, behind) in self.tree.places.iter().zip(self.behind) {
+        for (node, behind) in self.tree.nodes.iter().zip(self.behind) {
             if let Some(Behind::Cause(cause)) = behind {
-                self.judgement.causes[cause].change.behind.push(place.name.into());
+                self.judgement.causes[cause].change.behind.push(node.name.into());
             }
         }
         self.judgement

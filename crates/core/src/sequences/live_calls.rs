@@ -1,24 +1,24 @@
-//! Which calls are still tried. One that keeps costing a process or the whole heap is retired.
+//! Which calls are still tried. One that keeps hanging, exiting or exhausting the heap is retired.
 
 use super::{Alphabet, CallId, OperationKind, Skipped};
 
 /// After this many fatal endings of an operation, each further one retires its call.
-const STRIKES_OF_A_CALL: u32 = 2;
-const STRIKES_OF_AN_OPERATION: u32 = 4;
+const MAX_FATAL_BEFORE_RETIRING_A_CALL: u32 = 2;
+const MAX_FATAL_BEFORE_RETIRING_AN_OPERATION: u32 = 4;
 
-pub(super) struct Roster {
+pub(super) struct LiveCalls {
     is_retired: Vec<bool>,
-    strikes: Vec<u32>,
+    fatal_endings: Vec<u32>,
     pub skipped: Vec<Skipped>,
     /// Some calls were given up on the way, and with them any states that they lead to.
     pub has_gaps: bool,
 }
 
-impl Roster {
+impl LiveCalls {
     pub fn new(alphabet: &Alphabet) -> Self {
         Self {
             is_retired: vec![false; alphabet.calls.len()],
-            strikes: vec![0; alphabet.operations.len()],
+            fatal_endings: vec![0; alphabet.operations.len()],
             skipped: alphabet.skipped.clone(),
             has_gaps: false,
         }
@@ -30,14 +30,14 @@ impl Roster {
         all.filter(|call| creates(*call) == creators && !self.is_retired[*call as usize]).collect()
     }
 
-    /// A route that holds an extreme argument which has proved ruinous is not followed again.
+    /// A route that holds a retired extreme argument is not followed again.
     pub fn allows(&self, alphabet: &Alphabet, route: &[CallId]) -> bool {
         !route.iter().any(|call| {
             self.is_retired[*call as usize] && alphabet.calls[*call as usize].is_extreme
         })
     }
 
-    pub fn note_fatal(&mut self, alphabet: &Alphabet, route: &[CallId], last: CallId) {
+    pub fn record_fatal(&mut self, alphabet: &Alphabet, route: &[CallId], last: CallId) {
         let calls = route.iter().chain([&last]).map(|call| &alphabet.calls[*call as usize]);
         if let Some(extreme) = calls.rev().find(|call| call.is_extreme) {
             let what = format!(
@@ -45,24 +45,24 @@ impl Roster {
                 alphabet.operations[extreme.operation].signature
             );
             let why = format!("{} took too much time or memory", extreme.label);
-            let like_it = alphabet
+            let affected = alphabet
                 .calls
                 .iter()
                 .map(|call| call.operation == extreme.operation && call.is_extreme);
-            return self.retire(like_it, what, why);
+            return self.retire(affected, what, why);
         }
         let call = &alphabet.calls[last as usize];
-        self.strikes[call.operation] += 1;
+        self.fatal_endings[call.operation] += 1;
         let why = "it kept hanging, exiting or running out of memory, so it was not tried in later states";
-        if self.strikes[call.operation] >= STRIKES_OF_AN_OPERATION {
-            let like_it = alphabet.calls.iter().map(|other| other.operation == call.operation);
-            self.retire(like_it, alphabet.operation_of(last).signature.clone(), why.into());
-        } else if self.strikes[call.operation] >= STRIKES_OF_A_CALL {
+        if self.fatal_endings[call.operation] >= MAX_FATAL_BEFORE_RETIRING_AN_OPERATION {
+            let affected = alphabet.calls.iter().map(|other| other.operation == call.operation);
+            self.retire(affected, alphabet.operation_of(last).signature.clone(), why.into());
+        } else if self.fatal_endings[call.operation] >= MAX_FATAL_BEFORE_RETIRING_A_CALL {
             self.retire((0..).map(|other| other == last), call.label.clone(), why.into());
         }
     }
 
-    pub fn note_diverged(&mut self) {
+    pub fn record_diverged(&mut self) {
         let why = "they did not go the same way when they were run again";
         self.skip("what follows some sequences".into(), why.into());
     }

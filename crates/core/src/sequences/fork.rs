@@ -1,4 +1,5 @@
-//! Lets several classes be walked at once: each writes a record of its own, and the run's takes it in.
+//! Lets several classes be walked at once: each writes a record of its own, which is then merged
+//! into the run's.
 
 use std::io;
 

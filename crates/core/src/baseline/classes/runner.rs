@@ -1,4 +1,4 @@
-//! Puts many sequences to a witness, and stops asking for what keeps hanging or ending it.
+//! Runs many sequences in batches, and gives up on operations that keep hanging or ending the process.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,47 +8,51 @@ use crate::baseline::{Masks, WILDCARD};
 use crate::sequences::{CallId, Ending};
 
 const BATCH: usize = 2000;
-/// After this many fatal endings, an operation is not asked for again.
-const STRIKES: u32 = 2;
+/// After this many fatal endings, an operation is not called again.
+const MAX_FATAL_ENDINGS: u32 = 2;
 
-pub(super) struct Asker<'w, W> {
-    pub witness: &'w mut W,
+pub(super) struct Runner<'w, E> {
+    pub executor: &'w mut E,
     fatal: FxHashSet<Vec<CallId>>,
-    /// By operation, with its extreme calls apart from the others.
-    strikes: FxHashMap<(usize, bool), u32>,
+    /// Counted by operation. Its calls with extreme arguments are counted apart from its others.
+    fatal_endings: FxHashMap<(usize, bool), u32>,
 }
 
-impl<'w, W: Executor> Asker<'w, W> {
-    pub fn afresh(witness: &'w mut W, surroundings: Surroundings) -> Self {
-        witness.start_afresh(surroundings);
-        Self { witness, fatal: FxHashSet::default(), strikes: FxHashMap::default() }
+impl<'w, E: Executor> Runner<'w, E> {
+    pub fn in_new_process(executor: &'w mut E, surroundings: Surroundings) -> Self {
+        executor.start_afresh(surroundings);
+        Self { executor, fatal: FxHashSet::default(), fatal_endings: FxHashMap::default() }
     }
 
     /// `None` for a sequence that was given up, or that an extreme argument made too costly.
-    pub fn ask(
+    pub fn run(
         &mut self,
         sequences: &[&[CallId]],
         runs: u32,
-    ) -> Result<Vec<Option<Execution>>, W::Error> {
-        let (mut heard, mut next) = (vec![None; sequences.len()], 0);
+    ) -> Result<Vec<Option<Execution>>, E::Error> {
+        let (mut results, mut next) = (vec![None; sequences.len()], 0);
         loop {
-            let places = (next..sequences.len()).filter(|place| self.allows(sequences[*place]));
-            let places: Vec<usize> = places.take(BATCH).collect();
-            let batch: Vec<&[CallId]> = places.iter().map(|place| sequences[*place]).collect();
+            let indices = (next..sequences.len()).filter(|index| self.allows(sequences[*index]));
+            let indices: Vec<usize> = indices.take(BATCH).collect();
+            let batch: Vec<&[CallId]> = indices.iter().map(|index| sequences[*index]).collect();
             if batch.is_empty() {
-                return Ok(heard);
+                return Ok(results);
             }
-            for (place, testimony) in places.into_iter().zip(self.witness.execute(&batch, runs)?) {
-                let is_excused = testimony.ending == Ending::Fatal && self.strike(sequences[place]);
-                heard[place] = (!is_excused).then_some(testimony);
-                next = place + 1;
+            for (index, execution) in indices.into_iter().zip(self.executor.execute(&batch, runs)?)
+            {
+                let is_excused =
+                    execution.ending == Ending::Fatal && self.record_fatal(sequences[index]);
+                results[index] = (!is_excused).then_some(execution);
+                next = index + 1;
             }
         }
     }
 
     fn allows(&self, sequence: &[CallId]) -> bool {
         let is_out = |call: &CallId| {
-            self.strikes.get(&self.account_of(*call)).is_some_and(|strikes| *strikes >= STRIKES)
+            self.fatal_endings
+                .get(&self.group_of(*call))
+                .is_some_and(|fatal_endings| *fatal_endings >= MAX_FATAL_ENDINGS)
         };
         self.fatal.is_empty()
             || !(self.suspect_in(sequence).is_some_and(is_out)
@@ -57,31 +61,31 @@ impl<'w, W: Executor> Asker<'w, W> {
     }
 
     /// Returns whether an extreme argument is to blame.
-    fn strike(&mut self, sequence: &[CallId]) -> bool {
+    fn record_fatal(&mut self, sequence: &[CallId]) -> bool {
         self.fatal.insert(sequence.to_vec());
         let Some(suspect) = self.suspect_in(sequence) else { return false };
-        let account @ (_, is_extreme) = self.account_of(*suspect);
-        *self.strikes.entry(account).or_default() += 1;
+        let group @ (_, is_extreme) = self.group_of(*suspect);
+        *self.fatal_endings.entry(group).or_default() += 1;
         is_extreme
     }
 
     fn suspect_in<'s>(&self, sequence: &'s [CallId]) -> Option<&'s CallId> {
-        sequence.iter().rfind(|call| self.account_of(**call).1).or(sequence.last())
+        sequence.iter().rfind(|call| self.group_of(**call).1).or(sequence.last())
     }
 
-    fn account_of(&self, call: CallId) -> (usize, bool) {
-        let call = &self.witness.alphabet().calls[call as usize];
+    fn group_of(&self, call: CallId) -> (usize, bool) {
+        let call = &self.executor.alphabet().calls[call as usize];
         (call.operation, call.is_extreme)
     }
 }
 
 impl Execution {
-    pub(super) fn unheard() -> Self {
+    pub(super) fn not_run() -> Self {
         let (texts, changed, state) = Default::default();
         Self { ending: Ending::Diverged, texts, changed, state }
     }
 
-    /// Whether the call came to an end, one way or the other.
+    /// Whether the call returned or threw.
     pub(super) fn is_outcome(&self) -> bool {
         matches!(self.ending, Ending::Returned | Ending::Threw)
     }
@@ -91,7 +95,7 @@ impl Execution {
 pub(super) fn pattern_of(texts: &[String], masks: &Masks) -> Option<String> {
     let (first, others) = texts.split_first()?;
     let others: Vec<&String> = others.iter().filter(|other| *other != first).collect();
-    // The clocks of the two processes are a year apart, so what is steady is no time.
+    // The two processes' clocks are a year apart, so a text that is the same in both holds no date.
     if others.is_empty() {
         return Some(masks.by_user(first));
     }
@@ -100,7 +104,7 @@ pub(super) fn pattern_of(texts: &[String], masks: &Masks) -> Option<String> {
         letters.sort_unstable();
         letters
     };
-    // Of things in a changing order, none can be trusted to keep its place.
+    // If the order of items varies, those that matched this time did so by chance.
     let is_shuffled = others.iter().any(|other| letters(other) == letters(first));
     let pattern = match is_shuffled {
         true => format!("returns {WILDCARD}"),

@@ -1,0 +1,568 @@
+//! JWalk's exhaustive walks. Start at [`ExhaustiveWalk::follow`]: each strategy is an order in which
+//! to call `extend`, which adds one call to every sequence of a depth.
+
+use std::io;
+use std::time::Duration;
+
+use super::abstraction::{COUNTED_STATES, Machine, levels, observers};
+use super::categories::{Evidence, Proof, classify};
+use super::diagram::{self, statements};
+use super::live_calls::LiveCalls;
+use super::space::{Node, NodeId, ROOT, Space, StateIndex};
+use super::triage::Triage;
+use super::{
+    Alphabet, Answer, CallId, Classified, Depth, Ending, Plan, Probe, Returns, Strategy, Subject,
+    Walk, guided,
+};
+use crate::run::{Ended, Journal};
+use crate::{Budget, Event, Fault, StopReason};
+
+/// In calls. Large enough that the round trip costs nothing.
+const BATCH: u64 = 100_000;
+/// Keeps the process under 1 GB.
+const MAX_SPACE_SIZE: usize = 12_000_000;
+/// A random boolean gives the same result twice half of the time, so calls in the first states are
+/// run more often.
+const RUNS_IN_FIRST_STATES: u32 = 16;
+const FIRST_STATES: StateIndex = 4;
+const MAX_EXAMINED: usize = 2000;
+const MAX_COMPARED: usize = 32;
+/// Probing stops at this many calls, or this depth, if the states have not run out by then.
+const CALLS_FOR_PROBING: u64 = 5_000_000;
+const CALLS_FOR_FINDING_OBSERVERS: u64 = 100_000;
+const MAX_PROBE_DEPTH: usize = 1100;
+/// While probing, a depth of more sequences than this is sampled.
+const MAX_DEPTH_WIDTH: usize = 50_000;
+const SAMPLE: usize = 32;
+/// A sample narrows so that the calls that are left would last this many more depths.
+const DEPTHS_AHEAD: usize = 128;
+const MIN_GAP: Duration = Duration::from_secs(1);
+/// Checkpoints, which save the summary in case the run is killed, take at most 1/20 of the time.
+/// They are also 1/20 of the walk's age apart, so that a long walk does not fill the store.
+const TIME_PER_CHECKPOINT_TIME: u32 = 20;
+/// Deeper ones get none of their own, since probing runs a thousand depths of a few sequences each.
+const MAX_DEPTH_WITH_A_CHECKPOINT: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extend {
+    /// Each sequence that returned.
+    All,
+    /// Those that reached a new state.
+    New,
+    /// None, at the end of a walk of all sequences, which would be many to keep.
+    None,
+}
+
+/// The point at which half of a class's budget is spent.
+#[derive(Clone, Copy)]
+pub(super) struct Midpoint {
+    pub plan: Plan,
+    pub time: Duration,
+    /// In actions performed.
+    pub actions: u64,
+}
+
+/// Probes, with the index in the frontier of each.
+type Batch<'c> = (Vec<usize>, Vec<Probe<'c>>);
+
+/// How far the extension of one depth has come.
+struct Pass<'a> {
+    extend: Extend,
+    counts: &'a mut Counts,
+    depth: usize,
+    next: Vec<NodeId>,
+    first_new_state: StateIndex,
+    faults: Vec<(Fault, Vec<CallId>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
+    pub depths: Vec<Depth>,
+    pub whole_depths: usize,
+    pub is_closed: bool,
+    /// It counts the probing that comes before the walk itself.
+    pub is_preliminary: bool,
+}
+
+impl Counts {
+    pub fn at(&mut self, depth: usize) -> &mut Depth {
+        self.depths.resize(self.depths.len().max(depth + 1), Depth::default());
+        &mut self.depths[depth]
+    }
+}
+
+pub(super) struct Checkpoints {
+    plan: Plan,
+    began: Duration,
+    last: Duration,
+    last_cost: Duration,
+}
+
+impl Checkpoints {
+    pub fn new(plan: Plan, now: Duration) -> Self {
+        Self { plan, began: now, last: now, last_cost: Duration::ZERO }
+    }
+}
+
+pub(super) struct ExhaustiveWalk<'a, 'j, S> {
+    pub subject: &'a mut S,
+    pub journal: &'a mut Journal<'j>,
+    pub budget: &'a Budget,
+    pub live_calls: LiveCalls,
+    pub space: Space,
+    pub evidence: Evidence,
+    /// What the first states hold, in words.
+    pub texts: Vec<String>,
+    pub transitions: u64,
+    pub keeps_results: bool,
+    /// Whether a fault's sequence may be longer than it need be, since not all shorter ones ran.
+    pub has_skipped_ahead: bool,
+    /// The state of which only some calls have been answered so far.
+    pub half_expanded: Option<StateIndex>,
+    pub checkpoints: Option<Checkpoints>,
+    /// If the walk is not done by then, the guided search has its turn, and the walk the rest.
+    pub midpoint: Option<Midpoint>,
+    examined: usize,
+}
+
+impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
+    pub fn new(subject: &'a mut S, journal: &'a mut Journal<'j>, budget: &'a Budget) -> Self {
+        Self {
+            live_calls: LiveCalls::new(subject.alphabet()),
+            evidence: Evidence::new(subject.alphabet()),
+            subject,
+            journal,
+            budget,
+            space: Space::default(),
+            texts: Vec::new(),
+            transitions: 0,
+            keeps_results: false,
+            has_skipped_ahead: false,
+            half_expanded: None,
+            checkpoints: None,
+            midpoint: None,
+            examined: 0,
+        }
+    }
+
+    pub fn follow(&mut self, plan: Plan, counts: &mut Counts) -> Result<(), Ended<S::Error>> {
+        match plan.strategy {
+            Strategy::Protocol => self.walk(vec![ROOT], 0, plan.depth, Extend::All, counts),
+            Strategy::Algebra => self.walk(vec![ROOT], 0, plan.depth, Extend::New, counts),
+            Strategy::Inspect => self.probe_deeply(CALLS_FOR_PROBING, counts),
+            Strategy::States => self.walk_from_each_combination(plan.depth, counts),
+        }
+    }
+
+    /// Finds the observers by a short walk over the fields, and has the subject compare by them.
+    pub fn switch_to_observers(mut self) -> Result<(), Ended<S::Error>> {
+        self.keeps_results = true;
+        self.probe_deeply(CALLS_FOR_FINDING_OBSERVERS, &mut Counts::default())?;
+        let calls = observers(self.subject.alphabet(), &self.space);
+        self.subject.observe_by(&calls).map_err(|error| Ended::by(error, self.budget))
+    }
+
+    fn proofs(&self) -> Vec<Option<Proof>> {
+        classify(self.subject.alphabet(), &self.space, &self.evidence)
+    }
+
+    fn machine(&self) -> Machine {
+        Machine::of(self.subject.alphabet(), &self.space, &self.proofs(), self.half_expanded)
+    }
+
+    fn walk(
+        &mut self,
+        mut frontier: Vec<NodeId>,
+        first: usize,
+        last: usize,
+        extend: Extend,
+        counts: &mut Counts,
+    ) -> Result<(), Ended<S::Error>> {
+        for depth in first..=last {
+            let known = self.space.states.len();
+            let extend = if depth == last && extend == Extend::All { Extend::None } else { extend };
+            frontier = self.extend(&frontier, extend, counts, depth)?;
+            counts.whole_depths = depth + 1;
+            counts.is_closed |= first == 0 && self.space.states.len() == known;
+        }
+        Ok(())
+    }
+
+    /// The algebra walk without a depth. Where it grows too wide, it goes on from a sample.
+    fn probe_deeply(&mut self, max_calls: u64, counts: &mut Counts) -> Result<(), Ended<S::Error>> {
+        let last_call = self.journal.record().ledger.calls() + max_calls;
+        let methods = self.live_calls.live(self.subject.alphabet(), false).len();
+        let mut frontier = vec![ROOT];
+        for depth in 0..=MAX_PROBE_DEPTH {
+            frontier = self.extend(&frontier, Extend::New, counts, depth)?;
+            counts.whole_depths += usize::from(!self.has_skipped_ahead);
+            let calls_left =
+                last_call.saturating_sub(self.journal.record().ledger.calls()) as usize;
+            if frontier.is_empty() || calls_left == 0 {
+                break;
+            }
+            if self.has_skipped_ahead || frontier.len() * methods > MAX_DEPTH_WIDTH {
+                let first = self.space.nodes[frontier[0] as usize].state;
+                self.evidence.first_sampled = self.evidence.first_sampled.min(first);
+                let spread = calls_left / (methods * (depth + 2) * DEPTHS_AHEAD);
+                frontier = sample(self.subject.alphabet(), &self.space, &frontier, spread);
+                self.has_skipped_ahead = true;
+            }
+        }
+        counts.is_closed = frontier.is_empty() && !self.has_skipped_ahead;
+        Ok(())
+    }
+
+    fn walk_from_each_combination(
+        &mut self,
+        depth: usize,
+        counts: &mut Counts,
+    ) -> Result<(), Ended<S::Error>> {
+        self.keeps_results = true;
+        let mut probing = Counts { is_preliminary: true, ..Counts::default() };
+        self.probe_deeply(CALLS_FOR_PROBING, &mut probing)?;
+        counts.is_closed = probing.is_closed;
+        self.has_skipped_ahead = true;
+        // Without methods, a state has no results, and is a combination all the same.
+        if !self.space.states.is_empty() {
+            self.space.results.entry(0).or_default();
+        }
+        let (mut walked, mut ending) = (Vec::<String>::new(), Ok(()));
+        loop {
+            // A walk from one combination may come upon another.
+            let mut groups = self.machine().groups;
+            groups.retain(|(_, name)| !walked.contains(name));
+            if groups.is_empty() {
+                return ending;
+            }
+            // Even a walk that was cut short may have found one, of which no depth is done.
+            counts.whole_depths = 0;
+            ending?;
+            // Copies, so that they do not count as the states' first expansions.
+            let copy = |(state, name): (StateIndex, String)| {
+                walked.push(name);
+                self.space
+                    .add_node(self.space.nodes[self.space.states[state as usize].node as usize])
+            };
+            let starts: Vec<NodeId> = groups.into_iter().map(copy).collect();
+            counts.at(0).run += starts.len() as u64;
+            counts.whole_depths = 1;
+            ending = self.walk(starts, 1, depth, Extend::All, counts);
+        }
+    }
+
+    /// Tries each call after each sequence, counting at `depth`. Returns those to extend next.
+    fn extend(
+        &mut self,
+        frontier: &[NodeId],
+        extend: Extend,
+        counts: &mut Counts,
+        depth: usize,
+    ) -> Result<Vec<NodeId>, Ended<S::Error>> {
+        // Even a depth without sequences is listed.
+        counts.at(depth);
+        self.checkpoint_if_due(counts, Some(depth))?;
+        let first_new_state = self.space.states.len() as StateIndex;
+        let mut pass =
+            Pass { extend, counts, depth, next: Vec::new(), first_new_state, faults: Vec::new() };
+        let (mut done, mut next_call) = (0, 0);
+        loop {
+            let live = self.live_calls.live(self.subject.alphabet(), frontier == [ROOT]);
+            let (indices, probes) = self.next_batch(frontier, done, &live, next_call)?;
+            if probes.is_empty() {
+                self.half_expanded = None;
+                self.examine_new_states()?;
+                return Ok(pass.next);
+            }
+            let answers =
+                self.subject.probe(&probes).map_err(|error| Ended::by(error, self.budget))?;
+            let asked = indices.iter().zip(&probes);
+            let asked = asked.flat_map(|(index, probe)| {
+                probe.calls.iter().map(move |call| (*index, probe, *call))
+            });
+            let (mut calls, sequences) = (0, answers.len() as u64);
+            for ((index, probe, call), answer) in asked.zip(answers) {
+                self.record_answer(&mut pass, frontier[index], &probe.route, call, answer);
+                calls += probe.route.len() as u64 + 1;
+                (done, next_call) = (index, call + 1);
+            }
+            let is_midway = live.last().is_some_and(|last| *last >= next_call);
+            let state = self.space.nodes.get(frontier[done] as usize).map(|node| node.state);
+            self.half_expanded = state.filter(|state| {
+                is_midway && self.space.states[*state as usize].expanded_by == frontier[done]
+            });
+            self.journal.emit(Event::Probed { calls, sequences })?;
+            for (fault, route) in std::mem::take(&mut pass.faults) {
+                let (steps, shrinks) = (self.subject.steps(&route), self.has_skipped_ahead);
+                self.triage().note(fault, steps, shrinks)?;
+            }
+            self.checkpoint_if_due(pass.counts, None)?;
+            let (time, actions) = (self.budget.elapsed(), self.journal.performed());
+            let is_past = |half: &mut Midpoint| half.time <= time || half.actions <= actions;
+            if let Some(Midpoint { plan, .. }) = self.midpoint.take_if(is_past) {
+                self.save_summary(plan, pass.counts, StopReason::Interrupted)?;
+                guided::search(self.subject, self.journal, self.budget)?;
+            }
+        }
+    }
+
+    /// The next probes. It is empty when the depth is done.
+    fn next_batch<'c>(
+        &mut self,
+        frontier: &[NodeId],
+        done: usize,
+        live: &'c [CallId],
+        next_call: CallId,
+    ) -> Result<Batch<'c>, Ended<S::Error>> {
+        let further = self.budget.actions_left(self.journal.performed());
+        let allowed = further.saturating_add(self.journal.record().ledger.calls_to_repeat());
+        let to_half =
+            self.midpoint.map(|half| half.actions.saturating_sub(self.journal.performed()));
+        let max_calls = to_half.unwrap_or(BATCH).min(BATCH);
+        let (mut indices, mut probes, mut planned) = (Vec::new(), Vec::new(), 0);
+        for (index, node) in frontier.iter().enumerate().skip(done) {
+            let calls = &live[live.partition_point(|call| index == done && *call < next_call)..];
+            let route = self.space.route(*node);
+            if calls.is_empty() || !self.live_calls.allows(self.subject.alphabet(), &route) {
+                continue;
+            }
+            let length = route.len() as u64 + 1;
+            let affordable = allowed.saturating_sub(planned) / length;
+            if probes.is_empty() {
+                self.check_limits(affordable)?;
+            }
+            let wanted =
+                affordable.min(to_half.map_or(u64::MAX, |left| left.div_ceil(length).max(1)));
+            let taken = calls.len().min(usize::try_from(wanted).unwrap_or(usize::MAX));
+            planned += length * taken as u64;
+            indices.push(index);
+            probes.push(Probe { route, calls: &calls[..taken], runs: self.begin_expanding(*node) });
+            if planned >= max_calls || taken < calls.len() {
+                break;
+            }
+        }
+        Ok((indices, probes))
+    }
+
+    fn check_limits(&self, affordable: u64) -> Result<(), Ended<S::Error>> {
+        let reason = (self.budget.halt())
+            .or((affordable == 0).then_some(StopReason::Actions))
+            .or((self.space.size() >= MAX_SPACE_SIZE).then_some(StopReason::Limit));
+        reason.map_or(Ok(()), |reason| Err(Ended::Stopped(reason)))
+    }
+
+    /// Returns how often to run the node's calls. Only a state's first expansion is checked twice.
+    fn begin_expanding(&mut self, node: NodeId) -> u32 {
+        let Some(&Node { state: index, .. }) = self.space.nodes.get(node as usize) else {
+            return RUNS_IN_FIRST_STATES;
+        };
+        let state = &mut self.space.states[index as usize];
+        if state.expanded_by == ROOT {
+            state.expanded_by = node;
+        }
+        match (state.expanded_by == node, index < FIRST_STATES) {
+            (true, true) => RUNS_IN_FIRST_STATES,
+            (true, false) => 2,
+            (false, _) => 1,
+        }
+    }
+
+    fn record_answer(
+        &mut self,
+        pass: &mut Pass,
+        node: NodeId,
+        route: &[CallId],
+        call: CallId,
+        mut answer: Answer,
+    ) {
+        pass.counts.at(pass.depth).run += 1;
+        pass.faults.extend(answer.fault.take().map(|fault| (*fault, [route, &[call]].concat())));
+        let from = self.space.nodes.get(node as usize).map(|node| node.state);
+        // A state's calls do the same by whichever route it was reached, so they are kept once.
+        let expanding = from.filter(|from| self.space.states[*from as usize].expanded_by == node);
+        if let Some(from) = expanding {
+            self.evidence.note(self.subject.alphabet(), from, call, &answer);
+            self.keep_result(from, call, &answer);
+        }
+        if answer.ending != Ending::Returned {
+            pass.counts.at(pass.depth).threw += 1;
+            match answer.ending {
+                Ending::Fatal => self.live_calls.record_fatal(self.subject.alphabet(), route, call),
+                Ending::Diverged => self.live_calls.record_diverged(),
+                Ending::Returned | Ending::Threw => {}
+            }
+            return;
+        }
+
+        let (to, is_new) = match from {
+            Some(from) if !answer.changed => (from, false),
+            _ => self.space.reach(answer.state, node, call),
+        };
+        self.transitions += u64::from(expanding.is_some());
+        match expanding {
+            Some(from) if from != to => self.space.add_change(from, call, to),
+            None if node == ROOT => self.space.starts.push((call, to)),
+            _ => {}
+        }
+        match (pass.extend, is_new) {
+            (Extend::None, _) => {}
+            (_, true) => pass.next.push(self.space.states[to as usize].node),
+            (Extend::All, false) => {
+                pass.next.push(self.space.add_node(Node { parent: node, call, state: to }))
+            }
+            (Extend::New, false) => {
+                pass.counts.at(pass.depth).known += 1;
+                if to >= pass.first_new_state {
+                    self.prefer_plain_route(Node { parent: node, call, state: to });
+                }
+            }
+        }
+    }
+
+    /// An awkward argument would excuse the faults behind a state that can be reached without it.
+    fn prefer_plain_route(&mut self, alternative: Node) {
+        let is_awkward = |call: CallId| self.subject.alphabet().calls[call as usize].is_awkward;
+        let first = self.space.states[alternative.state as usize].node;
+        if self.space.calls_back_from(first).any(is_awkward)
+            && !self
+                .space
+                .calls_back_from(alternative.parent)
+                .chain([alternative.call])
+                .any(is_awkward)
+        {
+            self.space.nodes[first as usize] = alternative;
+        }
+    }
+
+    fn keep_result(&mut self, state: StateIndex, call: CallId, answer: &Answer) {
+        if !self.keeps_results && state >= COUNTED_STATES {
+            return;
+        }
+        let alphabet = self.subject.alphabet();
+        let returns = alphabet.operation_of(call).returns;
+        let results = self.space.results.entry(state).or_default();
+        if returns != Returns::Nothing && !alphabet.calls[call as usize].is_awkward {
+            results.all = results.all.and(answer.result.0);
+            results.each.extend((state < COUNTED_STATES).then_some((call, answer.result)));
+        }
+        if returns == Returns::Truth && !alphabet.calls[call as usize].has_arguments {
+            results
+                .truths
+                .push((call, (answer.ending == Ending::Returned).then_some(answer.result.0 == 1)));
+        }
+    }
+
+    fn examine_new_states(&mut self) -> Result<(), Ended<S::Error>> {
+        let end = self.space.states.len().min(MAX_EXAMINED);
+        let routes = |states: std::ops::Range<usize>| -> Vec<_> {
+            states.map(|state| self.space.route_to(state as StateIndex)).collect()
+        };
+        let (others, new) = (routes(0..end.min(MAX_COMPARED)), routes(self.examined..end));
+        if new.is_empty() {
+            return Ok(());
+        }
+        let examined =
+            self.subject.examine(&others, &new).map_err(|error| Ended::by(error, self.budget))?;
+        // If looking at a state ended the process, looking at more would too.
+        self.examined = if examined.len() < new.len() { MAX_EXAMINED } else { end };
+        for seen in examined {
+            self.texts.push(seen.text);
+            if let Some((fault, steps)) = seen.breach {
+                self.triage().note(fault, steps, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `begins` is the depth that is about to be walked, if it is called between two.
+    fn checkpoint_if_due(&mut self, counts: &Counts, begins: Option<usize>) -> io::Result<()> {
+        let Some(Checkpoints { plan, began, last, last_cost }) = self.checkpoints else {
+            return Ok(());
+        };
+        let now = self.budget.elapsed();
+        let is_due = begins.is_some_and(|depth| (1..=MAX_DEPTH_WITH_A_CHECKPOINT).contains(&depth))
+            || now - last >= MIN_GAP.max((now - began) / TIME_PER_CHECKPOINT_TIME);
+        if is_due && now - last >= last_cost * TIME_PER_CHECKPOINT_TIME {
+            self.save_summary(plan, counts, StopReason::Interrupted)?;
+            let last = self.budget.elapsed();
+            self.checkpoints = Some(Checkpoints { plan, began, last, last_cost: last - now });
+        }
+        Ok(())
+    }
+
+    /// Saves nothing while a resumed walk is behind the earlier one, whose summary says more.
+    pub fn save_summary(&mut self, plan: Plan, counts: &Counts, why: StopReason) -> io::Result<()> {
+        if why != StopReason::Exhausted && self.journal.record().ledger.is_behind() {
+            return Ok(());
+        }
+        let nothing = Counts::default();
+        let walk = self.summary(plan, if counts.is_preliminary { &nothing } else { counts }, why);
+        self.journal.emit(Event::Walked(Box::new(walk)))
+    }
+
+    fn summary(&self, plan: Plan, counts: &Counts, stop_reason: StopReason) -> Walk {
+        let (subject, space) = (&*self.subject, &self.space);
+        let operations = subject.alphabet().operations.iter().zip(self.proofs());
+        let operations = operations.map(|(operation, proof)| Classified {
+            signature: operation.signature.clone(),
+            kind: operation.kind,
+            category: proof.as_ref().map(|proof| proof.category),
+            proof: proof.as_ref().map_or_else(Vec::new, |proof| statements(subject, &proof.route)),
+            same_as: proof.map_or_else(Vec::new, |proof| statements(subject, &proof.same_as)),
+        });
+        let mut whole_depths = counts.whole_depths;
+        let (states, (diagram, transitions)) = if plan.strategy == Strategy::States {
+            let machine = self.machine();
+            // It has come upon a combination from which no depth is done.
+            if counts.depths.first().is_some_and(|starts| starts.run < machine.groups.len() as u64)
+            {
+                whole_depths = 0;
+            }
+            (machine.groups.len(), diagram::of_machine(subject, space, &machine))
+        } else {
+            (
+                space.states.len(),
+                (diagram::of_states(subject, space, &self.texts), self.transitions),
+            )
+        };
+        Walk {
+            name: subject.alphabet().name.clone(),
+            plan,
+            stop_reason,
+            depths: counts.depths.clone(),
+            whole_depths,
+            is_closed: counts.is_closed && !self.live_calls.has_gaps,
+            states: states as u64,
+            transitions,
+            levels: levels(subject.alphabet(), space, plan, self.half_expanded),
+            operations: operations.collect(),
+            skipped: [&self.live_calls.skipped[..], subject.skipped()].concat(),
+            diagram,
+            search: None,
+        }
+    }
+
+    fn triage(&mut self) -> Triage<'_, 'j, S> {
+        Triage { subject: self.subject, journal: self.journal, budget: self.budget }
+    }
+}
+
+/// An even spread, and the sequences that repeat one call, since those are what fill things up.
+fn sample(alphabet: &Alphabet, space: &Space, frontier: &[NodeId], spread: usize) -> Vec<NodeId> {
+    let repeats_one_call =
+        |node: &NodeId| space.route(*node)[1..].windows(2).all(|pair| pair[0] == pair[1]);
+    let stride = frontier.len().div_ceil(spread.clamp(1, SAMPLE));
+    let mut repeating: Vec<NodeId> = frontier.iter().copied().filter(repeats_one_call).collect();
+    if spread < SAMPLE {
+        let operation =
+            |node: &NodeId| alphabet.calls[space.nodes[*node as usize].call as usize].operation;
+        repeating.sort_by_key(operation);
+        repeating.dedup_by_key(|node| operation(node));
+    }
+    let mut chosen: Vec<NodeId> =
+        repeating.iter().copied().step_by(repeating.len().div_ceil(2 * SAMPLE).max(1)).collect();
+    chosen.extend(frontier.iter().step_by(stride));
+    chosen.sort_unstable();
+    chosen.dedup();
+    chosen
+}
