@@ -56,8 +56,8 @@ impl Target for Measured {
         Ok(outcome)
     }
 
-    fn act(&mut self, offer: usize) -> Result<Outcome, Self::Error> {
-        let outcome = self.app.act(offer)?;
+    fn act(&mut self, candidate: usize) -> Result<Outcome, Self::Error> {
+        let outcome = self.app.act(candidate)?;
         let (was_performed, now) = (!matches!(outcome, Outcome::Refused(_)), self.budget.elapsed());
         self.actions += u64::from(was_performed);
         let (time, actions) = self.least;

@@ -3,7 +3,7 @@
 
 import { apply, intercept } from "./intercept.js";
 
-/** Reports go out as console errors, which both browsers pass on in order with exceptions. See reports.rs. */
+/** Reports go out as console errors, which both browsers pass on in order with exceptions. See script_errors.rs. */
 const REPORT_MARK = "statewalk:report ";
 const BUILT_IN_ERRORS = /^(TypeError|ReferenceError|RangeError|SyntaxError|URIError|ChunkLoadError)$/;
 const FAILED_FETCH = /^(Failed to fetch|NetworkError when attempting to fetch resource\.|Load failed|network error)( \(.*\))?$/;

@@ -6,7 +6,7 @@ import { boxOf, collapse, isWithin, renderedParent, shadowOf } from "./dom.js";
 /** @typedef {{x: number, y: number}} Point */
 
 /**
- * @typedef {object} AimOptions Mirrors `AimOptions` in input.rs.
+ * @typedef {object} AimOptions Mirrors `AimOptions` in browser/input.rs.
  * @property {[number, number]} [spot] Where to try first, as fractions of what is in view.
  * @property {boolean} [onText] Aim at its first words.
  * @property {boolean} [stays] Do not scroll.

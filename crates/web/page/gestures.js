@@ -8,7 +8,7 @@ import { declaredShortcuts, keysOf } from "./keys.js";
 /** @import { ElementInfo, Evidence } from "./evidence.js" */
 
 /**
- * Mirrors `Use` in reading.rs.
+ * Mirrors `Affordance` in snapshot/dom.rs.
  * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "swipe" | "drag" | "carry"
  *   | "draw" | "wheel" | "scroll" | "select_text"} Use
  */

@@ -7,7 +7,7 @@ import { collapse } from "./dom.js";
 /** @import { AimOptions } from "./aim.js" */
 
 /**
- * One call of a locator's chain. Mirrors `Call` in export/locator.rs.
+ * One call of a locator's chain. Mirrors `Call` in actions/recording.rs.
  * @typedef {{method: string, text?: string, name?: string, match?: "exact" | "part" | "pattern", index?: number}} Call
  * @typedef {{call: Call, test: (element: HTMLElement) => boolean}} Query
  */
@@ -190,7 +190,7 @@ export class LocatorFinder {
 /**
  * @param {number} index
  * @param {AimOptions} options
- * @returns {object | null} Mirrors `Place` in export/locator.rs.
+ * @returns {object | null} Mirrors `TargetElement` in actions/recording.rs.
  */
 export function locateControl(index, options) {
   const element = controlAt(index);

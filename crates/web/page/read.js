@@ -35,7 +35,7 @@ const [HEADING, LIST, CURRENT, DIALOG] = [1, 2, 4, 8];
 const LEVEL_SHIFT = 4;
 
 /**
- * Mirrors `RawWidget` in reading.rs. An array, since there are thousands.
+ * Mirrors `RawWidget` in snapshot/dom.rs. An array, since there are thousands.
  * @typedef {[parent: number, role: string, name: string, text: string, value: string, flags: number]} Widget
  */
 

@@ -62,7 +62,7 @@ export class TextCollector {
     for (const line of text.split("\n")) if (line.trim()) this.#unread.push(collapse(line));
   }
 
-  /** Mirrors the fields of `Reading` in reading.rs. */
+  /** Mirrors the fields of `DomSnapshot` in snapshot/dom.rs. */
   finish() {
     return { text: this.#lines(), furtherText: this.#unread };
   }

@@ -14,9 +14,8 @@ use statewalk_style::Event;
 use super::Direction::{Down, Left, Right, Up};
 use super::priors::{self, Prior};
 use super::{Action, Direction, Gesture};
-use crate::Strategy;
-use crate::lock;
 use crate::snapshot::{Affordance, Control, Form, PageModel, count, quote};
+use crate::{Strategy, lock};
 
 const MAX_DROP_TARGETS: usize = 4;
 const SPOTS: [(&str, [f64; 2]); 8] = [

@@ -33,20 +33,17 @@ use shared::SharedSession;
 /// lasted for `STEPS_OF_A_GOOD_SESSION`. Both are guesses.
 const MAX_CONFLICTS: u32 = 4;
 const STEPS_OF_A_GOOD_SESSION: u32 = 20;
-
 /// If this many actions in a row lead to the sign-in form, the cause is the session and not the
 /// user's permissions. A guess.
 const MAX_REFUSED_ACTIONS: usize = 3;
-
 /// One call that is denied may be a matter of permissions.
 const MIN_DENIED_CALLS: usize = 2;
 const NOT_SIGNED_IN: &str = "is not signed in";
-
-pub(super) const ASKS_FOR_A_CODE: &str = "the app asks for a one-time code or another second step, which statewalk never guesses. Sign in by hand with `statewalk login` and give its file with --storage-state, or write [[sign-in]] steps in statewalk.toml";
+const ASKS_FOR_A_CODE: &str = "the app asks for a one-time code or another second step, which statewalk never guesses. Sign in by hand with `statewalk login` and give its file with --storage-state, or write [[sign-in]] steps in statewalk.toml";
 
 /// What has become of the saved session's tokens in the browser, since they were last read.
 #[derive(Clone, Copy, Default)]
-pub(super) struct TokenChange {
+struct TokenChange {
     pub is_renewed: bool,
     pub is_removed: bool,
     /// A cookie has gone because its time was over.
@@ -308,7 +305,7 @@ impl Session {
 
     /// Reads what the browser holds, and adds its tokens to the secrets. Nothing is saved yet,
     /// since the app may just have signed out.
-    pub(super) fn read_tokens(&mut self, page: &mut Page) -> BrowserResult<TokenChange> {
+    fn read_tokens(&mut self, page: &mut Page) -> BrowserResult<TokenChange> {
         let before = self.current.clone();
         page.read_stored(&mut self.current, self.uses_databases)?;
         if self.current == before {
@@ -339,7 +336,7 @@ impl Session {
     }
 
     /// For when the browser is known to be signed in.
-    pub(super) fn save_tokens(&mut self) {
+    fn save_tokens(&mut self) {
         if std::mem::take(&mut self.has_unsaved_changes) {
             self.rotates |= self.state.renew_from(&self.current);
         }
@@ -381,7 +378,7 @@ impl Session {
 
     /// Goes back to the session as it was given, if that is still to be tried. A reset command may
     /// have made the server forget the newer one, or the newer one may be an anonymous session.
-    pub(super) fn fall_back(&mut self) -> bool {
+    fn fall_back(&mut self) -> bool {
         let is_worth_trying = !self.can_sign_in() && self.state.tokens() != self.given.tokens();
         if is_worth_trying {
             self.state = self.given.clone();
@@ -414,7 +411,7 @@ impl Session {
     }
 
     /// Whether the first page has a sign-in form or link, and no page has offered to sign out.
-    pub(super) fn seems_anonymous(&self, shared: &SharedSession) -> bool {
+    fn seems_anonymous(&self, shared: &SharedSession) -> bool {
         let home = self.home.as_ref().map(|home| home.signs).unwrap_or_default();
         (home.form || home.sign_in_link) && !shared.has_seen_sign_out
     }
@@ -458,12 +455,12 @@ impl Session {
     }
 
     /// Ends the run for every worker, since they all have the same credentials.
-    pub(super) fn give_up(&self, shared: &mut SharedSession, what: &str) -> BrowserError {
+    fn give_up(&self, shared: &mut SharedSession, what: &str) -> BrowserError {
         let reason = self.explain(shared, what);
         BrowserError::SignIn(shared.failure.get_or_insert(reason).clone())
     }
 
-    pub(super) fn explain(&self, shared: &SharedSession, what: &str) -> String {
+    fn explain(&self, shared: &SharedSession, what: &str) -> String {
         let advice = if self.can_sign_in() {
             "Check the account and the [[sign-in]] steps if there are any, or sign in by hand with `statewalk login`"
         } else if !self.has_credentials {

@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pages;
 use crate::access::Token;
 use crate::browser::Traffic;
-use crate::lock;
 use crate::snapshot::PageModel;
-use crate::{Secrets, StorageState};
+use crate::{Secrets, StorageState, lock};
 
 /// The secrets and the session of a run, behind a lock each.
 #[derive(Default)]

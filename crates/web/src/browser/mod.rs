@@ -45,7 +45,7 @@ pub(crate) use responses::{Servers, is_about_certificate};
 pub(crate) use settle::Arrival;
 pub use sign_in_window::SignInWindow;
 
-pub(super) const START_TIMEOUT: Duration = Duration::from_secs(60);
+const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// How soon a wait notices that the run was interrupted.
-pub(super) const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);

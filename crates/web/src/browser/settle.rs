@@ -42,7 +42,7 @@ pub(crate) enum Arrival {
     NetworkError(String),
 }
 
-/// How to wait, and what the page has said of the current action. See `SettleState` in hooks/settle.js.
+/// How to wait, and what the page has said of the current action. See `SettleOptions` in hooks/settle.js.
 #[derive(Default)]
 pub(super) struct SettleState {
     /// Set while waiting for late faults, from the work that any action has left.

@@ -98,7 +98,7 @@ fn why_nothing(ending: Result<StopReason, RunError<Error>>) -> String {
     }
 }
 
-pub(super) struct Sampler<'a> {
+struct Sampler<'a> {
     app: &'a mut WebApp,
     samples: &'a mut Samples,
     /// The page is opened whatever the budget, and that stands for the explorer's first reset.
@@ -169,7 +169,7 @@ struct Batch {
 }
 
 #[derive(Default)]
-pub(super) struct Samples {
+struct Samples {
     design: Design,
     indices: FxHashMap<Style, usize>,
     seen: FxHashSet<(usize, Shape, u8)>,

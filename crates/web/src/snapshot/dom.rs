@@ -137,7 +137,7 @@ pub(crate) enum Evidence {
     None,
 }
 
-/// A kind of gesture that a control takes. See page/uses.js.
+/// A kind of gesture that a control takes. See page/gestures.js.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Affordance {

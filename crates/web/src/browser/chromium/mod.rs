@@ -96,7 +96,7 @@ impl Chromium {
         }
     }
 
-    pub(super) fn translate_command(&mut self, window: &str, command: Command) -> Plan {
+    fn translate_command(&mut self, window: &str, command: Command) -> Plan {
         let bare = |method| Plan::call(method, json!({}));
         match command {
             Command::Begin => bare("Browser.getVersion").field("product"),

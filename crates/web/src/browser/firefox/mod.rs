@@ -64,7 +64,7 @@ impl Firefox {
         }
     }
 
-    pub(super) fn translate_command(&mut self, window: &str, command: Command) -> Plan {
+    fn translate_command(&mut self, window: &str, command: Command) -> Plan {
         let in_window = |method, mut params: Value| {
             params["context"] = window.into();
             Plan::call(method, params)
@@ -175,7 +175,7 @@ impl Firefox {
         Plan::all(calls.into_iter().chain(hooks)).then(|_| first_reader)
     }
 
-    pub(super) fn translate_event(&mut self, method: &str, event: &Value) -> Vec<(String, Event)> {
+    fn translate_event(&mut self, method: &str, event: &Value) -> Vec<(String, Event)> {
         let id = event["context"].as_str().unwrap_or(text(&event["source"]["context"]));
         let mut translated = Vec::from_iter(self.register_context(id, method, event));
         let window = self.window_of(id).to_owned();

@@ -13,9 +13,8 @@ use super::lease::Lease;
 use super::{LaunchReason, unless_halted};
 use crate::browser::kind::BrowserKind;
 use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox};
-use crate::lock;
 use crate::wire::{Address, Connection, HttpReply, items, text};
-use crate::{Error, Settings};
+use crate::{Error, Settings, lock};
 
 /// How often a Grid that has never given a session may fail before the run does.
 const MAX_FIRST_REQUESTS: u32 = 3;
