@@ -15,7 +15,7 @@ use statewalk_core::{
 
 const USAGE: &str = "usage: toy_workers growth | toy_workers crowd WORKERS SECONDS";
 const PAGES: u64 = 1 << 22;
-/// Each is timed over the steps that double the map to this size.
+/// Each is timed over the steps that double the graph to this size.
 const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
 const BUTTONS: [&str; 3] = ["Left", "Middle", "Right"];
 /// As in a browser.
@@ -89,7 +89,7 @@ impl Target for Maze<'_> {
 struct Stopwatch {
     budget: Budget,
     sizes: &'static [usize],
-    /// When the map had half the next size, and the actions and splits until then.
+    /// When the graph had half the next size, and the actions and splits until then.
     halfway: Option<(Instant, u64, u64)>,
     splits: u64,
 }

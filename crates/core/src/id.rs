@@ -1,4 +1,4 @@
-//! Dense integer ids, which are all that strategies see of a target.
+//! Dense integer ids, which index the graph's tables.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ macro_rules! id {
 }
 
 id! {
-    /// A node of the map, numbered in the order of discovery.
+    /// A node of the graph, numbered in the order of discovery.
     StateId
 }
 id! {

@@ -3,6 +3,10 @@
 //! It knows no browser, device, file or terminal. A [`Target`] or a [`sequences::Subject`] does the
 //! acting, and all that is learned leaves as one ordered stream of [`Event`]s, which fold into a
 //! [`Record`].
+//!
+//! Start with `target`, then `run`, and then one of the two planners: `explore` for apps with a
+//! screen, and [`sequences`] for classes. [`baseline`] builds on both. `screen`, `findings` and
+//! `graph` are the data below them all, `replay` takes steps again, and `verdict` judges a record.
 
 pub mod baseline;
 mod explore;
@@ -24,7 +28,7 @@ pub use graph::{
     Action, ActionKind, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State, View,
 };
 pub use id::{ActionId, StateId, ViewId};
-pub use replay::{Replayed, replay};
+pub use replay::{Input, Next, Player, Replayed, Taken, replay};
 pub use run::{
     Budget, Control, Coverage, CoveragePoint, Discard, Entry, Event, FileCoverage,
     FunctionCoverage, PartCoverage, PictureOf, Ranges, Record, RunError, RunInfo, Sink, StopReason,

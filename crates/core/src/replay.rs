@@ -1,13 +1,105 @@
-//! Plays steps from a fresh start, to see whether a fault comes back.
+//! Takes recorded steps again.
+//!
+//! [`Player::take_steps`] is the one loop that does so. Triage, routing, recording and checking
+//! tours, [`replay`] and the exports all run on it. They differ in three things, which they supply:
+//! how an action is performed (the [`Player`]), how a step is found among today's candidates, and
+//! what to do with each result.
 
 use std::time::Duration;
 
 use crate::{Candidate, Fault, Finding, Outcome, SeenFault, Step, Target};
 
 /// How long a replay waits after its last step, for a fault that came promptly the first time.
-pub(crate) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
-/// As long as servers and proxies commonly allow for a request.
-pub(crate) const LONG_PATIENCE: Duration = Duration::from_secs(30);
+pub(crate) const SHORT_WAIT: Duration = Duration::from_secs(2);
+/// The wait for a late fault: as long as servers and proxies commonly allow for a request.
+pub(crate) const LONG_WAIT: Duration = Duration::from_secs(30);
+
+/// What a recorded step comes down to in today's app.
+#[derive(Clone, Copy)]
+pub enum Input {
+    Open,
+    /// Perform the candidate with this index.
+    Act(usize),
+}
+
+impl Input {
+    /// Finds a step by its [key](Candidate::key).
+    pub(crate) fn by_key(candidates: &[Candidate], key: &str) -> Option<Self> {
+        candidates.iter().position(|candidate| candidate.key == key).map(Self::Act)
+    }
+}
+
+/// The result of one step.
+pub enum Taken<S> {
+    /// It is not among the candidates.
+    Missing,
+    /// It is, but it was refused or aborted.
+    Refused,
+    Done(S),
+}
+
+impl<S> Taken<S> {
+    pub fn done(self) -> Option<S> {
+        if let Self::Done(seen) = self { Some(seen) } else { None }
+    }
+}
+
+/// What the loop does after a step.
+pub enum Next {
+    Continue,
+    Stop,
+    /// Go back to the first step.
+    Restart,
+}
+
+impl Next {
+    pub fn continue_if(condition: bool) -> Self {
+        if condition { Self::Continue } else { Self::Stop }
+    }
+}
+
+/// An app in which steps can be taken, together with whatever watches them.
+pub trait Player: Sized {
+    /// What is noted of a step, such as its faults or the code that repeats it.
+    type Seen;
+    type Error;
+
+    /// Opens the app afresh.
+    fn open(&mut self) -> Result<Self::Seen, Self::Error>;
+
+    /// Performs the candidate with this index. `None` if it was refused or aborted.
+    fn perform(&mut self, index: usize) -> Result<Option<Self::Seen>, Self::Error>;
+
+    /// Takes a single step, if it was found.
+    fn take(&mut self, input: Option<Input>) -> Result<Taken<Self::Seen>, Self::Error> {
+        Ok(match input {
+            None => Taken::Missing,
+            Some(Input::Open) => Taken::Done(self.open()?),
+            Some(Input::Act(index)) => self.perform(index)?.map_or(Taken::Refused, Taken::Done),
+        })
+    }
+
+    /// Looks up each step with `find`, takes it, and lets `then` decide how to go on. Returns false
+    /// if `then` stopped it.
+    fn take_steps<S: Copy>(
+        &mut self,
+        steps: impl Iterator<Item = S> + Clone,
+        mut find: impl FnMut(&mut Self, S) -> Option<Input>,
+        mut then: impl FnMut(&mut Self, S, Taken<Self::Seen>) -> Result<Next, Self::Error>,
+    ) -> Result<bool, Self::Error> {
+        let mut rest = steps.clone();
+        while let Some(step) = rest.next() {
+            let input = find(self, step);
+            let taken = self.take(input)?;
+            match then(self, step, taken)? {
+                Next::Continue => {}
+                Next::Stop => return Ok(false),
+                Next::Restart => rest = steps.clone(),
+            }
+        }
+        Ok(true)
+    }
+}
 
 pub struct Replayed {
     /// The steps that could be performed, up to the one that showed the fault.
@@ -16,82 +108,81 @@ pub struct Replayed {
     pub fault: Option<Fault>,
 }
 
-/// Replays the finding's steps on the target, looking for its fault.
+/// Replays a stored finding's steps on the target, looking for its fault.
 pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, T::Error> {
     let Finding { id, steps, fault: stored, .. } = finding;
     steps.iter().for_each(|step| target.learn_variant(&step.key));
-    // The release that stored the run may have made its ids in another way. For React Native, it
-    // kept Java's stack, and JavaScript's at the end of the message.
+    // The release that stored the run may have made its ids in another way.
     let is_sought = |SeenFault { fault, .. }: &SeenFault| {
-        let is_alike = fault.stack == stored.stack
-            || (fault.kind == "crash" && stored.message.starts_with(&fault.message));
+        let is_alike = fault.stack == stored.stack || T::was_stored_as(fault, stored);
         fault.id() == *id || (fault.kind == stored.kind && !stored.stack.is_empty() && is_alike)
     };
-    play(&mut Unrecorded { target, candidates: Vec::new() }, steps, is_sought, LONG_PATIENCE)
+    BareTarget { target, candidates: Vec::new() }.reproduce(steps, is_sought, LONG_WAIT)
 }
 
-/// Where steps are played. Each move returns the faults that it caused.
-pub(crate) trait Stage {
-    type Error;
+/// What a [`Reproducer`] notes of a step.
+#[derive(Default)]
+pub(crate) struct Performed {
+    /// As the action is labelled today. Empty for opening the app.
+    pub label: String,
+    pub faults: Vec<SeenFault>,
+}
 
-    fn open(&mut self) -> Result<Vec<SeenFault>, Self::Error>;
+/// A player that watches for faults.
+pub(crate) trait Reproducer: Player<Seen = Performed> {
     fn candidates(&self) -> &[Candidate];
-    /// `None` if the offer was refused.
-    fn take(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, Self::Error>;
-    fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, Self::Error>;
-}
 
-/// A step that is not on offer is skipped: without "open the menu", its item goes too.
-pub(crate) fn play<S: Stage>(
-    stage: &mut S,
-    steps: &[Step],
-    is_sought: impl Fn(&SeenFault) -> bool,
-    patience: Duration,
-) -> Result<Replayed, S::Error> {
-    let sought =
-        |faults: Vec<SeenFault>| faults.into_iter().find(&is_sought).map(|seen| seen.fault);
-    let mut fault = sought(stage.open()?);
-    let mut performed = Vec::new();
-    for step in steps {
-        if fault.is_some() {
-            break;
+    fn wait_for_late_faults(&mut self, limit: Duration) -> Result<Vec<SeenFault>, Self::Error>;
+
+    /// Takes the steps from a fresh start until the fault shows, and then waits for it.
+    ///
+    /// A missing step is skipped, so that when shrinking drops "open the menu", its item goes too.
+    fn reproduce(
+        &mut self,
+        steps: &[Step],
+        is_sought: impl Fn(&SeenFault) -> bool,
+        wait: Duration,
+    ) -> Result<Replayed, Self::Error> {
+        let sought =
+            |faults: Vec<SeenFault>| faults.into_iter().find(&is_sought).map(|seen| seen.fault);
+        let (mut fault, mut performed) = (sought(self.open()?.faults), Vec::new());
+        if fault.is_none() {
+            let find = |this: &mut Self, step: &Step| Input::by_key(this.candidates(), &step.key);
+            self.take_steps(steps.iter(), find, |_, step, taken| {
+                if let Taken::Done(Performed { label, faults }) = taken {
+                    performed.push(Step { key: step.key.clone(), label });
+                    fault = sought(faults);
+                }
+                Ok(Next::continue_if(fault.is_none()))
+            })?;
         }
-        let Some(candidate) =
-            stage.candidates().iter().position(|candidate| candidate.key == step.key)
-        else {
-            continue;
-        };
-        let label = stage.candidates()[candidate].label.clone();
-        if let Some(faults) = stage.take(candidate)? {
-            performed.push(Step { key: step.key.clone(), label });
-            fault = sought(faults);
+        if fault.is_none() {
+            fault = sought(self.wait_for_late_faults(wait)?);
         }
+        Ok(Replayed { performed, fault })
     }
-    if fault.is_none() {
-        fault = sought(stage.wait(patience)?);
-    }
-    Ok(Replayed { performed, fault })
 }
 
 /// An action that one screen allowed may be withheld on the next, so each use is checked.
-pub(crate) fn attempt<T: Target>(
+pub(crate) fn act_unless_withheld<T: Target>(
     target: &mut T,
     candidates: &[Candidate],
-    candidate: usize,
+    index: usize,
 ) -> Result<Outcome, T::Error> {
-    match &candidates[candidate].withheld {
+    match &candidates[index].withheld {
         Some(reason) => Ok(Outcome::Refused(reason.clone())),
-        None => target.act(candidate),
+        None => target.act(index),
     }
 }
 
-struct Unrecorded<'a, T> {
+/// A target outside any run, so that nothing is recorded.
+struct BareTarget<'a, T> {
     target: &'a mut T,
     candidates: Vec<Candidate>,
 }
 
-impl<T: Target> Unrecorded<'_, T> {
-    fn take_in(&mut self, outcome: Outcome) -> Option<Vec<SeenFault>> {
+impl<T: Target> BareTarget<'_, T> {
+    fn note(&mut self, label: String, outcome: Outcome) -> Option<Performed> {
         match outcome {
             Outcome::Refused(_) => return None,
             Outcome::Arrived(seen) => self.candidates = seen.candidates,
@@ -101,29 +192,32 @@ impl<T: Target> Unrecorded<'_, T> {
                 return None;
             }
         }
-        Some(self.target.take_faults())
+        Some(Performed { label, faults: self.target.take_faults() })
     }
 }
 
-impl<T: Target> Stage for Unrecorded<'_, T> {
+impl<T: Target> Player for BareTarget<'_, T> {
+    type Seen = Performed;
     type Error = T::Error;
 
-    fn open(&mut self) -> Result<Vec<SeenFault>, T::Error> {
+    fn open(&mut self) -> Result<Performed, T::Error> {
         let outcome = self.target.reset()?;
-        Ok(self.take_in(outcome).unwrap_or_default())
+        Ok(self.note(String::new(), outcome).unwrap_or_default())
     }
 
+    fn perform(&mut self, index: usize) -> Result<Option<Performed>, T::Error> {
+        let outcome = act_unless_withheld(self.target, &self.candidates, index)?;
+        Ok(self.note(self.candidates[index].label.clone(), outcome))
+    }
+}
+
+impl<T: Target> Reproducer for BareTarget<'_, T> {
     fn candidates(&self) -> &[Candidate] {
         &self.candidates
     }
 
-    fn take(&mut self, candidate: usize) -> Result<Option<Vec<SeenFault>>, T::Error> {
-        let outcome = attempt(self.target, &self.candidates, candidate)?;
-        Ok(self.take_in(outcome))
-    }
-
-    fn wait(&mut self, patience: Duration) -> Result<Vec<SeenFault>, T::Error> {
-        self.target.wait_for_late_faults(patience)?;
+    fn wait_for_late_faults(&mut self, limit: Duration) -> Result<Vec<SeenFault>, T::Error> {
+        self.target.wait_for_late_faults(limit)?;
         Ok(self.target.take_faults())
     }
 }

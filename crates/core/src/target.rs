@@ -1,10 +1,10 @@
-//! What the engine needs from an app with a screen.
+//! What the engine needs from an app with a screen. Only three methods of [`Target`] are required.
 
 use std::ops::Range;
 use std::time::Duration;
 
 use crate::screen::Screen;
-use crate::{ActionKind, FileCoverage, Fingerprint, Record, SeenFault};
+use crate::{ActionKind, Fault, FileCoverage, Fingerprint, Record, SeenFault};
 
 /// An app that can be opened and acted on.
 ///
@@ -16,8 +16,8 @@ pub trait Target {
     /// Opens the app afresh, recovering from whatever came before.
     fn reset(&mut self) -> Result<Outcome, Self::Error>;
 
-    /// Performs the offer at this index in the latest observation, and waits for its effects.
-    fn act(&mut self, candidate: usize) -> Result<Outcome, Self::Error>;
+    /// Performs the candidate with this index in the latest observation, and waits for its effects.
+    fn act(&mut self, index: usize) -> Result<Outcome, Self::Error>;
 
     /// The faults seen since the last call.
     fn take_faults(&mut self) -> Vec<SeenFault>;
@@ -28,12 +28,19 @@ pub trait Target {
         false
     }
 
+    /// Whether an earlier release would have stored this fault as `stored`, though their ids and
+    /// stacks differ. [`replay`](crate::replay()) asks, so that it works on that release's runs.
+    fn was_stored_as(_fault: &Fault, _stored: &Fault) -> bool {
+        false
+    }
+
+    /// How the planner ranks this target's candidates.
     fn order(&self) -> Order {
         Order::Promising
     }
 
-    /// Tells of a step that an earlier run took. If it is a [variant](Observation::variants), it
-    /// must be on offer from now on.
+    /// Gives the key of a step that was taken before. If that is a
+    /// [variant](Observation::variants), it must be among the candidates from now on.
     fn learn_variant(&mut self, _key: &str) {}
 
     /// Allows or forbids shortcuts that a user does not have, such as firing timers early. They are
@@ -69,7 +76,7 @@ pub trait Target {
     }
 
     /// Gives slow effects of earlier actions up to this long to go wrong.
-    fn wait_for_late_faults(&mut self, _patience: Duration) -> Result<(), Self::Error> {
+    fn wait_for_late_faults(&mut self, _limit: Duration) -> Result<(), Self::Error> {
         Ok(())
     }
 
@@ -83,23 +90,23 @@ pub trait Target {
         None
     }
 
-    /// What has been covered, if the target can measure it. What it has told before may be left out.
+    /// What has been covered, if the target can measure it. It may omit what it reported before.
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {
         None
     }
 }
 
-/// How the untried offers are ranked. All but the first are a crawler's: it leaves a state only
-/// when an action does, or when nothing is left there.
+/// How untried candidates are ranked. All but the first order are a crawler's, which leaves a state
+/// only when an action does, or when nothing is left there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// By prior, by what the same look has done so far, and by the cost of getting there.
+    /// By prior, by what the same style signature has done, and by the cost of getting there.
     #[default]
     Promising,
     /// As the target lists them.
     Listed,
     Random,
-    /// The look that was tried least often comes first.
+    /// The style signature that was tried least often comes first.
     RarestSignature,
 }
 
@@ -151,14 +158,14 @@ pub struct Description {
     pub lines: Vec<String>,
     /// The lines of each row of each list. A list comes before those within it.
     pub lists: Vec<Vec<Range<usize>>>,
-    /// For each offer, a key that goes by nothing invisible, if there is one. Only the controls in
-    /// rows of typed text may share one.
+    /// For each candidate, a key that depends on nothing invisible, if there is one. Only the
+    /// controls in rows of typed text may share one.
     pub keys: Vec<Option<String>>,
-    /// The keys that some offers have where typed text is not traced, as in the run.
+    /// The keys that some candidates have when typed text is not traced, as in the run.
     pub aliases: Vec<(usize, String)>,
     /// The writes and the failed reads of the step that led here, such as `POST /notes 303`.
     pub requests: Vec<String>,
-    /// The server has taken one of the writes.
+    /// The server has accepted one of the writes.
     pub has_written: bool,
 }
 

@@ -1,4 +1,7 @@
-//! What a run comes to: passed, failed or inconclusive, and why. Every output only words this.
+//! The verdict of a run: passed, failed or inconclusive, and why.
+//!
+//! [`Record::judge`] computes it, and every output only words it. A pass needs evidence, as a
+//! failure does, so most of this file lists the gaps that make a run inconclusive.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -31,7 +34,7 @@ impl fmt::Display for Verdict {
 /// The verdict with its grounds. Each of the record's failures is in exactly one of the lists.
 pub struct Judgement<'a> {
     pub verdict: Verdict,
-    /// Sentences for people, never none: what failed, and then `gaps`. For a pass, how much is left.
+    /// Sentences for people: what failed, and then `gaps`. For a pass, how much is left.
     pub reasons: Vec<String>,
     /// Why finding nothing would prove nothing, each with what would help.
     pub gaps: Vec<String>,
@@ -91,7 +94,7 @@ fn what_failed(record: &Record, changes: usize, failures: usize) -> Option<Strin
 
 fn gaps(record: &Record, undecided: &[&Finding]) -> Vec<String> {
     let mut gaps = record.inconclusive.clone();
-    // What the target has said is the more exact account of the same thing.
+    // A reason from the target describes the same gap more exactly.
     if gaps.is_empty() {
         gaps.extend(why_cut_off(record).or_else(|| why_unexplored(record)));
     }

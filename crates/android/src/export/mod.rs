@@ -6,7 +6,7 @@ mod text;
 
 use selector::is_public;
 use statewalk_core::baseline::{Piece, Stop, pieces};
-use statewalk_core::{Finding, Outcome, Target};
+use statewalk_core::{Finding, Input, Next, Outcome, Player, Step, Taken, Target};
 use text::{comment, escape_scripts, regex_literal, yaml};
 
 use crate::parse::is_fatal;
@@ -52,28 +52,39 @@ pub fn export(
 
 fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<String, Error> {
     let mut flow = comment("What the app did when this flow was written.");
-    flow += &opening(app, &format!("Regression {number}"), "regression")?;
+    flow += &header(app, &format!("Regression {number}"), "regression");
     let mut shown_before = Vec::new();
-    for (place, stop) in piece.stops.iter().enumerate() {
-        if place > 0 {
-            match take(app, &stop.key)? {
-                Taken::Done(commands) => flow += &commands,
-                Taken::BeyondMaestro => continue,
-                Taken::Missing => break,
+    let find = |writer: &mut FlowWriter, (index, stop): (usize, &&Stop)| match index {
+        0 => Some(Input::Open),
+        _ => writer.find(&stop.key),
+    };
+    FlowWriter(app).take_steps(
+        piece.stops.iter().enumerate(),
+        find,
+        |writer, (_, stop), taken| {
+            match taken {
+                Taken::Done(Some(commands)) => flow += &commands,
+                Taken::Done(None) => return Ok(Next::Continue),
+                Taken::Missing | Taken::Refused => return Ok(Next::Stop),
             }
-        }
-        let shown = texts_shown(app);
-        let is_steady = |text: &&String| {
-            let forms =
-                [format!("text {text}"), format!("heading {text}"), format!("control {text:?}")];
-            forms.iter().any(|form| stop.lines.contains(form))
-        };
-        let new_lines = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
-        for text in new_lines.take(MAX_ASSERTIONS_FOR_A_STEP) {
-            flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
-        }
-        shown_before = shown;
-    }
+            let shown = texts_shown(writer.0);
+            let is_steady = |text: &&String| {
+                let forms = [
+                    format!("text {text}"),
+                    format!("heading {text}"),
+                    format!("control {text:?}"),
+                ];
+                forms.iter().any(|form| stop.lines.contains(form))
+            };
+            let new_lines =
+                shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
+            for text in new_lines.take(MAX_ASSERTIONS_FOR_A_STEP) {
+                flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
+            }
+            shown_before = shown;
+            Ok(Next::Continue)
+        },
+    )?;
     Ok(flow)
 }
 
@@ -84,10 +95,16 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
     } else {
         "This only takes the steps. The error shows in logcat, which Maestro does not see."
     });
-    flow += &opening(app, &format!("{} {}: {message}", finding.fault.kind, finding.id), "finding")?;
-    for step in &finding.steps {
-        let Taken::Done(commands) = take(app, &step.key)? else { return Ok(None) };
-        flow += &commands;
+    flow += &header(app, &format!("{} {}: {message}", finding.fault.kind, finding.id), "finding");
+    let mut writer = FlowWriter(app);
+    flow.extend(writer.open()?);
+    let find = |writer: &mut FlowWriter, step: &Step| writer.find(&step.key);
+    let is_complete = writer.take_steps(finding.steps.iter(), find, |_, _, taken| {
+        let commands = taken.done().flatten().inspect(|commands| flow += commands);
+        Ok(Next::continue_if(commands.is_some()))
+    })?;
+    if !is_complete {
+        return Ok(None);
     }
     // Android shows a dialog on the trouble, or else the home screen. Not every widget of the
     // launcher's means that, since from Android 15 on it draws the navigation bar too.
@@ -96,15 +113,9 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
     Ok(Some(flow + &format!("- waitForAnimationToEnd\n- assertNotVisible: {{ id: {gone} }}\n")))
 }
 
-/// Starts the app afresh, and returns a flow that does the same.
-fn opening(app: &mut AndroidApp, name: &str, tag: &str) -> Result<String, Error> {
-    let launch = if app.clears_data { "launchApp: { clearState: true }" } else { "launchApp" };
-    let signing_in = commands::for_signing_in(&app.settings.access, !app.clears_data)?;
-    let (_, hiding) = tracking_keyboard(app, AndroidApp::reset)?;
+fn header(app: &AndroidApp, name: &str, tag: &str) -> String {
     let (package, name) = (&app.settings.package, yaml(&escape_scripts(name)));
-    Ok(format!(
-        "appId: {package}\nname: {name}\ntags: [{tag}]\n---\n- {launch}\n{signing_in}{hiding}"
-    ))
+    format!("appId: {package}\nname: {name}\ntags: [{tag}]\n---\n")
 }
 
 /// The move's outcome, and the command for a keyboard that it left open. That would cover widgets,
@@ -118,28 +129,40 @@ fn tracking_keyboard(
     Ok((outcome, if app.observer.has_closed_keyboard { commands::HIDE_KEYBOARD } else { "" }))
 }
 
-enum Taken {
-    Done(String),
-    BeyondMaestro,
-    Missing,
+/// Takes steps on the device, and gives the Maestro commands that do the same.
+struct FlowWriter<'a>(&'a mut AndroidApp);
+
+impl FlowWriter<'_> {
+    fn find(&self, key: &str) -> Option<Input> {
+        let mut candidates = self.0.current.as_ref()?.candidates.iter();
+        candidates.position(|(it, _)| it.key == key && it.withheld.is_none()).map(Input::Act)
+    }
 }
 
-fn take(app: &mut AndroidApp, key: &str) -> Result<Taken, Error> {
-    let Some(current) = app.current.clone() else { return Ok(Taken::Missing) };
-    let mut candidates = current.candidates.iter();
-    let Some(candidate) =
-        candidates.position(|(candidate, _)| candidate.key == key && candidate.withheld.is_none())
-    else {
-        return Ok(Taken::Missing);
-    };
-    let action = &current.candidates[candidate].1;
-    let Some(commands) = commands::for_action(&current.dump, action, &app.settings.access) else {
-        return Ok(Taken::BeyondMaestro);
-    };
-    Ok(match tracking_keyboard(app, |app| app.act(candidate))? {
-        (Outcome::Refused(_) | Outcome::Aborted, _) => Taken::Missing,
-        (_, hiding) => Taken::Done(commands + hiding),
-    })
+impl Player for FlowWriter<'_> {
+    /// `None` if Maestro has no command for the step, which is then not performed.
+    type Seen = Option<String>;
+    type Error = Error;
+
+    fn open(&mut self) -> Result<Option<String>, Error> {
+        let app = &mut *self.0;
+        let launch = if app.clears_data { "launchApp: { clearState: true }" } else { "launchApp" };
+        let signing_in = commands::for_signing_in(&app.settings.access, !app.clears_data)?;
+        let (_, hiding) = tracking_keyboard(app, AndroidApp::reset)?;
+        Ok(Some(format!("- {launch}\n{signing_in}{hiding}")))
+    }
+
+    fn perform(&mut self, index: usize) -> Result<Option<Self::Seen>, Error> {
+        let Some(current) = &self.0.current else { return Ok(None) };
+        let (action, access) = (&current.candidates[index].1, &self.0.settings.access);
+        let Some(commands) = commands::for_action(&current.dump, action, access) else {
+            return Ok(Some(None));
+        };
+        Ok(match tracking_keyboard(self.0, |app| app.act(index))? {
+            (Outcome::Refused(_) | Outcome::Aborted, _) => None,
+            (_, hiding) => Some(Some(commands + hiding)),
+        })
+    }
 }
 
 /// Each once, in the order of the screen.

@@ -1,68 +1,72 @@
-//! What each worker does: try what is new, then pairs, and settle the findings when nobody has more.
+//! The loop that each worker runs: try new actions, then pairs of actions, and settle the findings
+//! when no worker has anything left.
 
-use super::camp::Shared;
 use super::history::{self, Response};
-use super::plan::Choice;
-use super::seat::Waking;
-use super::walker::Walker;
-use super::{pairs, pending, triage};
+use super::plan::{Choice, partners};
+use super::pool::{SharedState, Wakeup};
+use super::worker::{WorkResult, Worker};
+use super::{pending, triage};
 use crate::graph::Leg;
-use crate::run::Ended;
+use crate::replay::Player;
 use crate::screen::Level;
-use crate::{ActionId, Order, StateId, StopReason, Target};
+use crate::{ActionId, Event, Order, StateId, StopReason, Target};
 
-/// A walk this long starts afresh, so that any failure in it can be replayed in seconds.
-const MAX_WALK: usize = 200;
+/// The worker resets after this many steps, so that any failure can be replayed in seconds.
+const MAX_TRACE_LENGTH: usize = 200;
+/// How often an action is repeated while it keeps showing something new.
+const MAX_REPEATS: usize = 12;
+/// How many new screens several keys may show by taking turns.
+const MAX_SCREENS_OF_A_GAME: usize = 150;
 
 /// Explores on from all that the record holds, until no worker has anything left.
-pub(crate) fn explore_on<T: Target>(walker: &mut Walker<T>) -> Result<StopReason, Ended<T::Error>> {
-    let order = walker.order();
-    walker.seat.planner.rank_by(order);
-    walker.seat.crew.is_eventful = true;
-    // A literal level or another order is a paper's method, with nothing added.
-    let tries_pairs = walker.seat.camp.level == Level::Auto && order == Order::Promising;
-    let mut explorer = Explorer { walker, tries_pairs, just_tried: None };
+pub(crate) fn explore_on<T: Target>(worker: &mut Worker<T>) -> WorkResult<T, StopReason> {
+    let order = worker.target.order();
+    worker.shared.planner.rank_by(order);
+    worker.shared.activity.is_eventful = true;
+    // Any other level or order reproduces a paper's method, so nothing is added to it.
+    let tries_pairs = worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
+    let mut explorer = Explorer { worker, tries_pairs, just_tried: None };
     explorer.begin()?;
     // Replays can reach states that exploring did not.
     while explorer.try_everything()? {
-        pending::await_all(explorer.walker)?;
-        triage::finish(explorer.walker)?;
+        pending::await_all(explorer.worker)?;
+        triage::finish(explorer.worker)?;
     }
-    let capped = !walker.record().capped_routes.is_empty();
+    let capped = !worker.record().capped_routes.is_empty();
     Ok(if capped { StopReason::Limit } else { StopReason::Exhausted })
 }
 
 /// Confirms and shrinks what may fail the run, however long that takes, and explores nothing.
-pub(crate) fn settle_findings<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
-    walker.seat.cases.is_for_the_verdict_only = true;
-    pending::await_all(walker)?;
-    triage::finish(walker)?;
+pub(crate) fn settle_findings<T: Target>(worker: &mut Worker<T>) -> WorkResult<T> {
+    worker.shared.triage.is_for_the_verdict_only = true;
+    pending::await_all(worker)?;
+    triage::finish(worker)?;
     loop {
-        match walker.seat.rest()? {
-            Waking::Called => {}
-            Waking::RoundOver { was_eventful: true } => triage::finish(walker)?,
-            Waking::RoundOver { was_eventful: false } => return Ok(()),
+        match worker.shared.idle()? {
+            Wakeup::MaybeWork => {}
+            Wakeup::RoundOver { was_eventful: true } => triage::finish(worker)?,
+            Wakeup::RoundOver { was_eventful: false } => return Ok(()),
         }
     }
 }
 
 struct Explorer<'w, 't, 'j, T> {
-    walker: &'w mut Walker<'t, 'j, T>,
+    worker: &'w mut Worker<'t, 'j, T>,
     tries_pairs: bool,
     /// What was tried since the last choice.
     just_tried: Option<ActionId>,
 }
 
 impl<T: Target> Explorer<'_, '_, '_, T> {
-    fn begin(&mut self) -> Result<(), Ended<T::Error>> {
-        self.walker.allow_fast_forward(true);
-        self.walker.reset()?;
-        self.walker.measure()?;
+    fn begin(&mut self) -> WorkResult<T> {
+        self.worker.allow_fast_forward(true);
+        self.worker.open()?;
+        self.worker.measure_coverage()?;
         let mut is_fresh = true;
-        while let Some(walk) = self.walker.seat.cut_walks.pop() {
-            let opened = if is_fresh { Ok(Vec::new()) } else { self.walker.reset() };
-            if let Err(ended) = opened.and_then(|_| self.walker.retrace(&walk)) {
-                self.walker.seat.cut_walks.push(walk);
+        while let Some(trace) = self.worker.shared.cut_traces.pop() {
+            let opened = if is_fresh { Ok(()) } else { self.worker.open().map(drop) };
+            if let Err(ended) = opened.and_then(|()| self.worker.retrace(&trace)) {
+                self.worker.shared.cut_traces.push(trace);
                 return Err(ended);
             }
             is_fresh = false;
@@ -70,69 +74,121 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         Ok(())
     }
 
-    /// Returns when no worker has anything left to try, and says whether any had.
-    fn try_everything(&mut self) -> Result<bool, Ended<T::Error>> {
+    /// Runs until the round is over, and returns whether any worker did anything in it.
+    fn try_everything(&mut self) -> WorkResult<T, bool> {
         loop {
-            pending::attend(self.walker)?;
-            triage::attend(self.walker)?;
-            if self.walker.walk_length() >= MAX_WALK {
-                self.walker.reset()?;
+            pending::run_due(self.worker)?;
+            triage::run_due(self.worker)?;
+            if self.worker.trace.len() >= MAX_TRACE_LENGTH {
+                self.worker.open()?;
             }
-            if self.try_something_new()? || (self.tries_pairs && pairs::try_next(self.walker)?) {
-                self.walker.seat.crew.is_eventful = true;
-            } else if let Waking::RoundOver { was_eventful } = self.walker.seat.rest()? {
+            if self.try_something_new()? || (self.tries_pairs && self.try_a_pair()?) {
+                self.worker.shared.activity.is_eventful = true;
+            } else if let Wakeup::RoundOver { was_eventful } = self.worker.shared.idle()? {
                 return Ok(was_eventful);
             }
         }
     }
 
     /// Returns whether anything was left to try.
-    fn try_something_new(&mut self) -> Result<bool, Ended<T::Error>> {
-        let (worker, here) = (self.walker.seat.worker, self.walker.view());
-        let Shared { journal, planner, .. } = &mut *self.walker.seat;
+    fn try_something_new(&mut self) -> WorkResult<T, bool> {
+        let (id, here) = (self.worker.shared.id, self.worker.view());
+        let SharedState { journal, planner, .. } = &mut *self.worker.shared;
         if let Some(action) = self.just_tried.take() {
             planner.note_if_dead_end(journal.graph(), action, here);
         }
-        let action = match planner.choose(journal.record(), worker, here) {
+        let action = match planner.choose(journal.record(), id, here) {
             None => return Ok(false),
             Some(Choice::Try(action)) => Some(action),
             Some(Choice::Travel { goal, route }) => self.travel(goal, &route)?,
         };
         if let Some(action) = action {
-            let performed = self.walker.act(action)?;
-            let Shared { journal, planner, .. } = &mut *self.walker.seat;
-            let response = performed.then(|| history::last_response(journal.graph(), worker));
+            let performed = self.worker.act(action)?;
+            let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+            let response = performed.then(|| history::last_response(journal.graph(), id));
             planner.note_try(action, response.unwrap_or(Response::Refused));
-            planner.release(worker);
+            planner.release(id);
             self.just_tried = performed.then_some(action);
         }
         Ok(true)
     }
 
-    /// Returns the action to try there, which is claimed.
-    fn travel(
-        &mut self,
-        goal: StateId,
-        route: &[Leg],
-    ) -> Result<Option<ActionId>, Ended<T::Error>> {
-        let (worker, mut arrived) = (self.walker.seat.worker, None);
+    /// Follows the route, and returns the action to try at its end, which is then claimed.
+    fn travel(&mut self, goal: StateId, route: &[Leg]) -> WorkResult<T, Option<ActionId>> {
+        let (id, mut arrived) = (self.worker.shared.id, None);
         for leg in route.chunks(1) {
-            arrived = self.walker.follow(leg)?;
-            // Another, who was there already, has taken over what the trip was for.
-            if !self.walker.seat.planner.has_claim(worker) {
+            arrived = self.worker.follow(leg)?;
+            // A worker that was already there has taken over the action that the trip was for.
+            if !self.worker.shared.planner.has_claim(id) {
                 return Ok(None);
             } else if arrived.is_none() {
                 break;
             }
         }
-        // An action that its target has not heard of yet is not to be missed on the screen.
-        let is_telling = self.walker.knows_every_lesson();
-        let Shared { journal, planner, .. } = &mut *self.walker.seat;
-        planner.release(worker);
-        if is_telling && let Some(loss) = planner.note_trip(journal.record(), goal, arrived) {
+        // A variant is rightly absent from the screen if this target has not been told of it yet.
+        let is_informed = self.worker.knows_every_variant();
+        let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+        planner.release(id);
+        if is_informed && let Some(loss) = planner.note_trip(journal.record(), goal, arrived) {
             journal.emit(loss)?;
         }
-        // Choosing afresh could send it straight on to somewhere else.
-        Ok(arrived.and_then(|view| planner.claim_on_screen(journal.record(), worker, view)))
+        // Choosing afresh could send the worker straight on to somewhere else.
+        Ok(arrived.and_then(|view| planner.claim_on_screen(journal.record(), id, view)))
     }
+
+    /// Returns whether a pair was left.
+    fn try_a_pair(&mut self) -> WorkResult<T, bool> {
+        let worker = &mut *self.worker;
+        let (id, here) = (worker.shared.id, worker.state());
+        let SharedState { journal, pairs, .. } = &mut *worker.shared;
+        let Some((state, (first, second), route)) = pairs.choose(journal.record(), id, here) else {
+            return Ok(false);
+        };
+        let graph = worker.graph();
+        let untouched = Some(graph[graph[state].views[0]].fingerprints.details);
+        let route = route.filter(|_| first.is_some() || worker.details() == untouched);
+        let route = route.or_else(|| graph.route_from_start(&[state])).unwrap_or_default();
+        worker.follow(&route)?;
+        let (before, mut in_vain) = (worker.details(), worker.state() != Some(state));
+        match first {
+            _ if in_vain => {}
+            None => _ = worker.act(second)?,
+            Some(first) if first == second => repeat(worker, state, first)?,
+            Some(first) => {
+                if worker.act(first)? && worker.state() == Some(state) {
+                    // It may have cleared a box that was ticked, and will then tick it next time.
+                    in_vain = before != untouched && worker.details() != before;
+                    worker.act(second)?;
+                }
+            }
+        }
+        worker.emit(Event::PairTried { first, second, in_vain })?;
+        worker.shared.pairs.release(id);
+        Ok(true)
+    }
+}
+
+/// Repeats the action while that shows something new. A key that stops doing so hands over to its
+/// [`partners`], which may free it again, as the arrow keys do in a game.
+fn repeat<T: Target>(worker: &mut Worker<T>, state: StateId, first: ActionId) -> WorkResult<T> {
+    let turns = [vec![first], partners(worker.graph(), state, first)].concat();
+    let (mut shown, mut idle_turns) = (vec![worker.details()], 0);
+    for action in turns.iter().cycle() {
+        let before = shown.len();
+        while worker.act(*action)? && worker.state() == Some(state) {
+            if shown.contains(&worker.details()) {
+                break;
+            }
+            shown.push(worker.details());
+            if shown.len() - before >= MAX_REPEATS {
+                return Ok(());
+            }
+        }
+        idle_turns = if shown.len() == before { idle_turns + 1 } else { 0 };
+        let is_over = turns.len() == 1 || idle_turns == turns.len();
+        if is_over || shown.len() > MAX_SCREENS_OF_A_GAME || worker.state() != Some(state) {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,13 @@
-//! Decides which state a screen belongs to, splits states that prove too coarse, and caps routes.
+//! Decides which view and state a screen is. At the level `auto` it also splits states that prove
+//! too coarse, and caps the states of a route that keeps making new ones.
 
 use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::plan::MIN_PRIOR;
 use crate::run::Journal;
-use crate::screen::{Fingerprints, Level, Marks, Signature, mask};
+use crate::screen::{Features, Fingerprints, Level, Structure, mask};
 use crate::{
     Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,
     ViewId,
@@ -15,10 +17,8 @@ use crate::{
 const SOFT_CAP: usize = 50;
 /// Past this many, none does, and unseen controls are listed but not tried.
 const HARD_CAP: usize = 200;
-/// How many controls of one look a growing list may add. Trying each could grow it for ever.
+/// How many controls of one signature a growing list may add. Trying each could grow it for ever.
 const MAX_ADDED_ROWS: usize = 10;
-/// Work that is worth nothing would never be travelled to.
-const MIN_PRIOR: f32 = 1e-6;
 
 /// How the app came to show a screen.
 #[derive(Clone, Copy)]
@@ -34,12 +34,12 @@ pub(super) struct Identifier {
     views: FxHashMap<(Fingerprints, Fingerprint), ViewId>,
     states: FxHashMap<Fingerprint, StateId>,
     routes: FxHashMap<String, Vec<StateId>>,
-    /// By route and look.
+    /// By route and style signature.
     added_rows: FxHashMap<Fingerprint, usize>,
 }
 
 impl Identifier {
-    /// Knows each screen of the graph as the state that it has there.
+    /// Rebuilds the indexes, so that a resumed run gives each screen the state that it had.
     pub fn of(graph: &Graph, level: Level) -> Self {
         let mut known = Self { level, ..Self::default() };
         for (index, action) in graph.actions.iter().enumerate() {
@@ -52,7 +52,7 @@ impl Identifier {
         let mut offered = FxHashSet::default();
         for (index, view) in graph.views.iter().enumerate() {
             let (id, family) = (ViewId::at(index), graph.family(view.state));
-            known.views.insert((view.fingerprints, menu_of(&view.candidates)), id);
+            known.views.insert((view.fingerprints, fingerprint_of(&view.candidates)), id);
             known.states.insert(view.fingerprints.at(level), family);
             let is_familiar = level == Level::Auto && graph[family].views.first() != Some(&id);
             for action in view.candidates.iter().filter(|action| offered.insert(**action)) {
@@ -63,36 +63,36 @@ impl Identifier {
         known
     }
 
-    /// The view's offers line up with the observation's. `previous` is of the last screen that the
-    /// same target showed, and becomes that of this one.
+    /// Returns the screen's view, whose candidates line up with the observation's. `previous` is
+    /// the structure of the last screen that the same target showed, and is updated.
     pub fn identify(
         &mut self,
         journal: &mut Journal,
         seen: &Observation,
         approach: Approach,
-        previous: &mut Option<Signature>,
+        previous: &mut Option<Structure>,
     ) -> io::Result<ViewId> {
-        let signature = Signature::of(&seen.screen);
-        let marks = Marks::of(&seen.screen);
+        let structure = Structure::of(&seen.screen);
+        let features = Features::of(&seen.screen);
         let first = journal.graph().views.first();
         let app =
             first.map_or(Fingerprint::of(&seen.screen.app), |view| view.fingerprints.levels[0]);
-        let fingerprints = Fingerprints::of(&seen.screen, app, &signature, &marks);
+        let fingerprints = Fingerprints::of(&seen.screen, app, &structure, &features);
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
         let only_rows_differ =
-            previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&signature));
-        *previous = Some(signature);
+            previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&structure));
+        *previous = Some(structure);
         let variant = (self.level == Level::Auto)
             .then(|| variant_of(journal.graph(), &fingerprints, approach, only_rows_differ))
             .flatten();
         let is_familiar = only_rows_differ
             || variant.is_some()
             || self.states.contains_key(&fingerprints.identity);
-        let candidates = self.name_offers(journal, &seen.candidates, &route, is_familiar)?;
-        let menu = menu_of(&candidates);
-        if let Some(view) = self.views.get(&(fingerprints, menu)) {
-            self.mark(journal, *view, &marks)?;
+        let candidates = self.intern_actions(journal, &seen.candidates, &route, is_familiar)?;
+        let listed = fingerprint_of(&candidates);
+        if let Some(view) = self.views.get(&(fingerprints, listed)) {
+            self.save_features(journal, *view, &features)?;
             return Ok(*view);
         }
 
@@ -114,31 +114,37 @@ impl Identifier {
             None => self.add_state(journal, &seen.screen.title, &seen.screen.route)?,
         };
         self.states.insert(fingerprints.at(self.level), family);
-        let state = journal.record().splits.place(&marks, family);
+        let state = journal.record().splits.classify(&features, family);
         let view = ViewId::at(journal.graph().views.len());
         journal.emit(Event::ViewFound(View { state, fingerprints, candidates }))?;
-        self.views.insert((fingerprints, menu), view);
-        self.mark(journal, view, &marks)?;
+        self.views.insert((fingerprints, listed), view);
+        self.save_features(journal, view, &features)?;
         Ok(view)
     }
 
-    /// Keeps the view's marks, unless it has some.
-    fn mark(&self, journal: &mut Journal, view: ViewId, marks: &Marks) -> io::Result<()> {
+    /// Stores the view's features, unless it has some.
+    fn save_features(
+        &self,
+        journal: &mut Journal,
+        view: ViewId,
+        features: &Features,
+    ) -> io::Result<()> {
         let (graph, splits) = (journal.graph(), &journal.record().splits);
-        if self.level != Level::Auto || splits.marks.get(view).is_some() {
+        if self.level != Level::Auto || splits.features.get(view).is_some() {
             return Ok(());
         }
         let state = graph[view].state;
-        let kept = splits.marks.compact(marks, graph[graph.family(state)].views.first().copied());
-        // Splits that were made while it had no marks have passed it by.
-        let due = splits.place(marks, state);
+        let kept =
+            splits.features.compact(features, graph[graph.family(state)].views.first().copied());
+        // The splits that were made while it had no features have not been applied to it.
+        let due = splits.classify(features, state);
         if due != state {
             journal.emit(Event::ViewsMoved(vec![(view, due)]))?;
         }
-        journal.emit(Event::Marked(view, kept))
+        journal.emit(Event::ViewFeatures(view, kept))
     }
 
-    /// Adds the view that `view` would have been, had these offers been known then.
+    /// Adds the view that `view` would have been, had these candidates been known then.
     pub fn widen(
         &mut self,
         journal: &mut Journal,
@@ -147,12 +153,13 @@ impl Identifier {
     ) -> io::Result<()> {
         let View { state, fingerprints, mut candidates } = journal.graph()[view].clone();
         let route = mask::route(&journal.graph()[state].route);
-        candidates.extend(self.name_offers(journal, more, &route, false)?);
+        candidates.extend(self.intern_actions(journal, more, &route, false)?);
         let wider = ViewId::at(journal.graph().views.len());
-        if *self.views.entry((fingerprints, menu_of(&candidates))).or_insert(wider) == wider {
+        if *self.views.entry((fingerprints, fingerprint_of(&candidates))).or_insert(wider) == wider
+        {
             journal.emit(Event::ViewFound(View { state, fingerprints, candidates }))?;
-            if let Some(marks) = journal.record().splits.marks.get(view).cloned() {
-                journal.emit(Event::Marked(wider, marks))?;
+            if let Some(features) = journal.record().splits.features.get(view).cloned() {
+                journal.emit(Event::ViewFeatures(wider, features))?;
             }
         }
         Ok(())
@@ -183,7 +190,7 @@ impl Identifier {
         Ok(())
     }
 
-    fn name_offers(
+    fn intern_actions(
         &mut self,
         journal: &mut Journal,
         candidates: &[Candidate],
@@ -197,7 +204,7 @@ impl Identifier {
             let next = ActionId::at(self.actions.len());
             let id = *self.actions.entry(on_route.and_text(&candidate.key)).or_insert(next);
             if id == next {
-                // On a familiar screen, a new control can only be one more of a kind.
+                // On a familiar screen, a new control can only be one more row of a list.
                 let added_rows =
                     self.added_rows.entry(on_route.and(candidate.signature.0)).or_default();
                 *added_rows += usize::from(is_familiar && self.level == Level::Auto);
@@ -242,11 +249,11 @@ impl Identifier {
     }
 }
 
-fn menu_of(candidates: &[ActionId]) -> Fingerprint {
-    candidates.iter().fold(Fingerprint::default(), |menu, id| menu.and(id.0.into()))
+fn fingerprint_of(candidates: &[ActionId]) -> Fingerprint {
+    candidates.iter().fold(Fingerprint::default(), |listed, id| listed.and(id.0.into()))
 }
 
-/// The known state of which an unknown screen only shows other data, judging by the way there.
+/// The known state from which an unknown screen differs only in data, judging by the way there.
 fn variant_of(
     graph: &Graph,
     fingerprints: &Fingerprints,

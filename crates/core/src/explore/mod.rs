@@ -1,29 +1,35 @@
-//! The exploration of an app with a screen: choose, go there, try, and triage what breaks.
+//! Explores an app with a screen: choose an untried action, go to it, try it, and triage what breaks.
+//!
+//! Start with `explorer`, the loop that each worker runs. `plan` chooses, `worker` acts and emits
+//! the events, `identify` names the state of each screen, and `triage` confirms and shrinks findings.
+//! `pool` has the threads, and the one lock around all that they share.
+//!
+//! Whatever the explorer remembers must follow from the [`Record`], or a resumed run would lose it.
 
-mod camp;
-mod cases;
 mod explorer;
 mod history;
 mod identify;
-mod pairs;
 mod pending;
 mod plan;
-mod seat;
-mod team;
+mod pool;
 mod triage;
-mod walker;
+mod triage_queue;
+mod worker;
 
-pub(crate) use camp::Camp;
+use std::fmt::Display;
+
 pub(crate) use explorer::{explore_on, settle_findings};
-pub(crate) use history::direct_walk_until;
+pub(crate) use history::direct_trace_until;
 pub(crate) use pending::await_in_place;
-pub(crate) use team::Team;
-pub use team::Workers;
-pub(crate) use walker::Walker;
+pub use pool::Workers;
+pub(crate) use pool::{Coordinator, WorkerPool};
+pub(crate) use worker::{WorkResult, Worker};
 
 use crate::run::{Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason, Target};
+
+pub(crate) type RunResult<T, R = StopReason> = Result<R, RunError<<T as Target>::Error>>;
 
 /// Explores until nothing is left or the budget is spent. The sink hears of the end either way.
 pub fn explore<T: Target>(
@@ -32,11 +38,11 @@ pub fn explore<T: Target>(
     level: Level,
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<StopReason, RunError<T::Error>> {
-    explore_by(target, info, level, budget, sink)
+) -> RunResult<T> {
+    explore_with(target, info, level, budget, sink)
 }
 
-/// Explores on from a stored run, which may have been cut after any event. The budget is for the
+/// Continues a stored run, which may have been cut off after any event. The budget is for the
 /// further work, and the sink hears only the further events.
 pub fn resume<T: Target>(
     target: &mut T,
@@ -44,40 +50,56 @@ pub fn resume<T: Target>(
     level: Level,
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<StopReason, RunError<T::Error>> {
-    resume_by(target, record, level, budget, sink)
+) -> RunResult<T> {
+    resume_with(target, record, level, budget, sink)
 }
 
-fn explore_by<T: Target>(
-    team: impl Team<T>,
+impl<T, F> Workers<F>
+where
+    T: Target<Error: Display + Send>,
+    F: Fn(usize, &Budget) -> Result<T, T::Error> + Sync,
+{
+    /// As [`explore()`].
+    pub fn explore(self, info: RunInfo, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
+        explore_with(&self, info, level, &self.budget, sink)
+    }
+
+    /// As [`resume`], from a run with any number of workers.
+    pub fn resume(self, record: Record, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
+        resume_with(&self, record, level, &self.budget, sink)
+    }
+}
+
+fn explore_with<T: Target>(
+    pool: impl WorkerPool<T>,
     info: RunInfo,
     level: Level,
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<StopReason, RunError<T::Error>> {
+) -> RunResult<T> {
     let journal = Journal::start(info, sink, budget).map_err(RunError::Sink)?;
-    go_on(team, &Camp::new(journal, level, Vec::new()))
+    run(pool, &Coordinator::new(journal, level, Vec::new()))
 }
 
-fn resume_by<T: Target>(
-    team: impl Team<T>,
+fn resume_with<T: Target>(
+    pool: impl WorkerPool<T>,
     record: Record,
     level: Level,
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<StopReason, RunError<T::Error>> {
+) -> RunResult<T> {
     if let Some(reason) = record.stop_reason.filter(|_| record.is_finished()) {
         return Ok(reason);
     }
-    let lessons = record.graph.actions.iter().map(|action| action.key.clone()).collect();
-    let cut_walks = history::cut_walks(&record);
+    let keys = record.graph.actions.iter().map(|action| action.key.clone()).collect();
+    let cut_traces = history::cut_traces(&record);
     let journal = Journal::resume(record, sink, budget).map_err(RunError::Sink)?;
-    let camp = Camp::new(journal, level, lessons);
-    camp.lock().cut_walks = cut_walks;
-    go_on(team, &camp)
+    let coordinator = Coordinator::new(journal, level, keys);
+    coordinator.lock().cut_traces = cut_traces;
+    run(pool, &coordinator)
 }
 
-fn go_on<T: Target>(team: impl Team<T>, camp: &Camp) -> Result<StopReason, RunError<T::Error>> {
-    let result = team.work(camp, explore_on);
-    conclude(result, |reason| camp.lock().journal.emit(Event::Stopped(reason)))
+fn run<T: Target>(pool: impl WorkerPool<T>, coordinator: &Coordinator) -> RunResult<T> {
+    let result = Worker::run_all(pool, coordinator, explore_on);
+    conclude(result, |reason| coordinator.lock().journal.emit(Event::Stopped(reason)))
 }

@@ -1,285 +1,267 @@
-//! Replays each finding from a fresh start, tests its doubt and shrinks it, within a share of the budget.
+//! Replays each finding from a fresh start, to confirm it, test its [`Doubt`] and shrink it.
+//!
+//! Replays take time from exploring, so each kind may use only its [`Allowance`] of the budget.
 
-use super::camp::Shared;
-use super::cases::{Allowance, Case, MAX_CONFIRMATIONS, WITH_NOTHING_ELSE_TO_DO};
-use super::history::{Footstep, Sighting, enabling_steps, steps_of, without_loops};
-use super::walker::Walker;
+use std::io;
+
+use super::history::{Sighting, TraceStep, enabling_steps, steps_of, without_loops};
+use super::pool::SharedState;
+use super::triage_queue::{Allowance, Case, MAX_CONFIRMATIONS, WHEN_IDLE};
+use super::worker::{WorkResult, Worker};
 use crate::findings::{Trial, shrink};
-use crate::replay::{BRIEF_PATIENCE, LONG_PATIENCE, Replayed, play};
-use crate::run::Ended;
+use crate::replay::{LONG_WAIT, Replayed, Reproducer, SHORT_WAIT};
 use crate::{
-    Doubt, Event, Fingerprint, Graph, Reproduction, SeenFault, Severity, StateId, Step, Target,
+    Doubt, Event, Finding, Fingerprint, Graph, PictureOf, PictureSize, Reproduction, SeenFault,
+    Severity, StateId, Step, Target,
 };
 
-/// A guess at the steps that matter risks a reset, so it must be this much shorter than a known way.
-const WORTH_A_GUESS: usize = 5;
+/// A wrong guess at the steps that matter wastes a reset, so it must save at least this many steps.
+const MIN_STEPS_SAVED_BY_A_GUESS: usize = 5;
 /// How often a fault must come with fast-forwarding, and stay away without, to be blamed on it. A
-/// fault that comes by chance then passes for that once in 64 times at most.
+/// fault that comes by chance is then wrongly excused once in 64 times at most.
 const TRIALS_OF_FAST_FORWARD: u32 = 3;
 
-/// Deals with the sightings since the last call, and helps with those of other workers.
-pub(super) fn attend<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
+/// Triages this worker's new sightings, and helps with those of other workers.
+pub(super) fn run_due<T: Target>(worker: &mut Worker<T>) -> WorkResult<T> {
     loop {
-        let share_spent = walker.budget().share(walker.spending(), 1);
-        let Shared { journal, cases, .. } = &mut *walker.seat;
-        let due = cases.next_due(journal.record(), &mut walker.sightings, share_spent);
-        let Some((case, allowance)) = due else { return Ok(()) };
-        work_on(walker, case, allowance)?;
+        let share_spent = worker.budget().share(worker.spending(), 1);
+        let SharedState { journal, triage, .. } = &mut *worker.shared;
+        let due = triage.next_due(journal.record(), &mut worker.sightings, share_spent);
+        let Some((index, allowance)) = due else { return Ok(()) };
+        Triage { worker, index }.run(allowance)?;
     }
 }
 
-/// Waits for late faults, finishes what the shares cut short, and tries the shortest ways of the
-/// finished map.
-pub(super) fn finish<T: Target>(walker: &mut Walker<T>) -> Result<(), Ended<T::Error>> {
-    walker.wait_for_late_faults(BRIEF_PATIENCE)?;
-    let round = walker.seat.crew.round;
-    walker.seat.cases.begin_settling(round, std::mem::take(&mut walker.sightings));
-    while let Some(case) = walker.seat.cases.next_unsettled(std::mem::take(&mut walker.sightings)) {
-        let was_free = work_on(walker, case, WITH_NOTHING_ELSE_TO_DO)?;
-        // Its holder may not be allowed to finish it, so that it needs another round.
-        walker.seat.crew.is_eventful |= !was_free;
-    }
-    Ok(())
-}
-
-/// Returns false, and does nothing, if another worker is at the case.
-fn work_on<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    allowance: Allowance,
-) -> Result<bool, Ended<T::Error>> {
-    let worker = walker.seat.worker;
-    if !walker.seat.cases.claim(case, worker) {
-        return Ok(false);
-    }
-    let finding = &walker.record().findings[case];
-    let (confirming, shrinking) = match finding.fault.severity {
-        // A check is as long as its baseline, and these cannot change its verdict.
-        severity
-            if walker.seat.cases.is_for_the_verdict_only
-                && (severity == Severity::Warning || walker.record().is_known(finding)) =>
-        {
-            (0.0, 0.0)
-        }
-        Severity::Failure => (allowance.confirming, allowance.shrinking),
-        Severity::Warning => (allowance.warnings, allowance.shrinking_warnings),
-    };
-    if !walker.record().findings[case].reproduced() {
-        confirm(walker, case, confirming)?;
-    } else if can_afford(walker, shrinking) {
-        try_a_shorter_way(walker, case)?;
-    }
-    if walker.record().findings[case].reproduction == Reproduction::Reproduced {
-        minimize(walker, case, shrinking)?;
-    }
-    walker.seat.cases.release(case);
-    Ok(true)
-}
-
-fn confirm<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    share: f64,
-) -> Result<(), Ended<T::Error>> {
-    while walker.seat.cases[case].confirmations < MAX_CONFIRMATIONS
-        && can_afford(walker, share)
-        && let Some(lead) = walker.seat.cases[case].leads.pop()
+/// Runs when nothing else is left to do: waits for late faults, finishes what the allowances cut
+/// short, and tries the shortest routes of the finished graph.
+pub(super) fn finish<T: Target>(worker: &mut Worker<T>) -> WorkResult<T> {
+    worker.wait_for_late_faults(SHORT_WAIT)?;
+    let round = worker.shared.activity.round;
+    worker.shared.triage.begin_settling(round, std::mem::take(&mut worker.sightings));
+    while let Some(index) =
+        worker.shared.triage.next_unsettled(std::mem::take(&mut worker.sightings))
     {
-        walker.seat.cases[case].confirmations += 1;
-        follow_lead(walker, case, &lead)?;
+        let was_free = Triage { worker, index }.run(WHEN_IDLE)?;
+        // The worker that has it may lack the allowance to finish it, so it needs another round.
+        worker.shared.activity.is_eventful |= !was_free;
     }
     Ok(())
 }
 
-/// Short ways come first: the steps that put the last one on the screen, and the map's own route.
-fn follow_lead<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    lead: &Sighting,
-) -> Result<(), Ended<T::Error>> {
-    let walk = lead.cause();
-    let direct = shortest_way(walker.graph(), &walk[walk.len().saturating_sub(1)..]);
-    let mut candidates = Vec::from_iter(direct.filter(|steps| steps.len() < walk.len()));
-    let shortened = steps_of(without_loops(walker.graph(), walk, |past| past.from));
-    // A late fault may need the later steps too, as when one removes what a timer is about to use.
-    candidates.extend([shortened, steps_of(walk), steps_of(&lead.walk)]);
-    let guess = enabling_steps(walker.graph(), walk);
-    if guess.len() + WORTH_A_GUESS <= candidates[0].len() {
-        candidates.insert(0, guess);
-    }
-    candidates.dedup();
-    let (earlier_sightings, mut was_repeated) = (walker.sightings.len(), false);
-    for candidate in &candidates {
-        let Replayed { performed, fault: None } = replay(walker, case, candidate)? else {
-            return Ok(());
-        };
-        was_repeated |=
-            walk.last().is_none_or(|cause| performed.iter().any(|step| step.key == cause.step.key));
-    }
-    // A replay against a server that is still away has tested nothing.
-    let is_outage = |seen: &Sighting| seen.finding == case && seen.doubt == Some(Doubt::Outage);
-    was_repeated &= !walker.sightings[earlier_sightings..].iter().any(is_outage);
-    let is_the_apps = match walker.record().findings[case].doubt {
-        // The replays have opened the app, so its server is back.
-        Some(Doubt::Shutdown) => true,
-        Some(Doubt::FastForward) => {
-            !was_repeated || !needs_fast_forward(walker, case, &steps_of(&lead.walk))?
-        }
-        _ => false,
-    };
-    let finding = &walker.record().findings[case];
-    let (id, earlier) = (finding.id.clone(), finding.reproduction);
-    if finding.reproduced() {
-        return Ok(());
-    } else if is_the_apps {
-        walker.emit(Event::DoubtLifted(id))?;
-    }
-    let was_ever_repeated = was_repeated || earlier == Reproduction::NotReproduced;
-    let reproduction =
-        if was_ever_repeated { Reproduction::NotReproduced } else { Reproduction::Unrepeatable };
-    Ok(judge(walker, case, reproduction, None)?)
+/// One worker's work on one finding.
+struct Triage<'w, 't, 'j, T> {
+    worker: &'w mut Worker<'t, 'j, T>,
+    /// Into the record's findings.
+    index: usize,
 }
 
-/// Whether these steps, which have just passed at a user's pace, fail each time with fast-forwarding
-/// and never without.
-fn needs_fast_forward<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    steps: &[Step],
-) -> Result<bool, Ended<T::Error>> {
-    let id = walker.record().findings[case].id.clone();
-    for trial in 0..TRIALS_OF_FAST_FORWARD {
-        let before = walker.spending();
-        let hurried = play(walker, steps, |seen| seen.fault.id() == id, LONG_PATIENCE)?;
-        let after = walker.spending();
-        walker.seat.cases.spent.add_between(before, after);
-        if hurried.fault.is_none() || (trial > 0 && replay(walker, case, steps)?.fault.is_some()) {
+impl<T: Target> Triage<'_, '_, '_, T> {
+    /// Returns false, and does nothing, if another worker has the finding.
+    fn run(mut self, allowance: Allowance) -> WorkResult<T, bool> {
+        let id = self.worker.shared.id;
+        if !self.worker.shared.triage.claim(self.index, id) {
             return Ok(false);
         }
-    }
-    // More walks to the same fault would only repeat this test.
-    walker.seat.cases[case].confirmations = MAX_CONFIRMATIONS;
-    Ok(true)
-}
-
-fn try_a_shorter_way<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-) -> Result<(), Ended<T::Error>> {
-    let best = walker.record().findings[case].steps.len();
-    let Case { sites, replayed, .. } = &walker.seat.cases[case];
-    let way = shortest_way(walker.graph(), sites);
-    if let Some(way) = way.filter(|way| way.len() < best && !replayed.contains(way)) {
-        walker.seat.cases[case].replayed.push(way.clone());
-        replay(walker, case, &way)?;
-    }
-    Ok(())
-}
-
-fn minimize<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    share: f64,
-) -> Result<(), Ended<T::Error>> {
-    let finished = shrink(walker.record().findings[case].steps.clone(), |candidate| {
-        let shown = walker.seat.cases.shown_by.get(&fingerprint(candidate));
-        if shown.is_some_and(|findings| !findings.contains(&case)) {
-            return Ok(Trial::Passes);
-        }
-        if !can_afford(walker, share) {
-            return Ok::<_, Ended<T::Error>>(Trial::Unaffordable);
-        }
-        let Replayed { performed, fault } = replay(walker, case, candidate)?;
-        Ok(fault.map_or(Trial::Passes, |_| Trial::Fails(performed)))
-    })?;
-    if finished {
-        judge(walker, case, Reproduction::Minimal, None)?;
-    }
-    Ok(())
-}
-
-/// If the fault comes back, the steps by which it did are now the finding's.
-fn replay<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    steps: &[Step],
-) -> Result<Replayed, Ended<T::Error>> {
-    let finding = &walker.record().findings[case];
-    let (id, doubt, is_shrinking) = (finding.id.clone(), finding.doubt, finding.reproduced());
-    let (before, known) = (walker.spending(), walker.record().findings.len());
-    let earlier = walker.sightings.len();
-    let patience = if walker.seat.cases[case].is_late { LONG_PATIENCE } else { BRIEF_PATIENCE };
-    let is_sought = |seen: &SeenFault| seen.fault.id() == id && proves(seen.doubt, doubt);
-    walker.allow_fast_forward(doubt != Some(Doubt::FastForward));
-    let mut replayed = play(walker, steps, is_sought, patience)?;
-    for _ in 0..MAX_CONFIRMATIONS {
-        if walker.was_aborted && replayed.fault.is_none() {
-            replayed = play(walker, steps, is_sought, patience)?;
-        }
-    }
-    walker.allow_fast_forward(true);
-    let (sightings, came_back) = (walker.sightings[earlier..].to_vec(), replayed.fault.is_some());
-    if came_back || !is_shrinking {
-        walker.emit(Event::FaultReplayed { id: id.clone(), came_back })?;
-    }
-    if came_back {
-        walker.seat.cases[case].confirmations = MAX_CONFIRMATIONS;
-        judge(walker, case, Reproduction::Reproduced, Some(replayed.performed.clone()))?;
-        walker.picture(&crate::PictureOf::Finding(id))?;
-    } else {
-        let shown = sightings.iter().map(|sighting| sighting.finding).collect();
-        walker.seat.cases.shown_by.insert(fingerprint(steps), shown);
-    }
-    // A replay for one finding is as good a replay for any other that it brings back.
-    for seen in sightings.into_iter().filter(|seen| seen.finding < known) {
-        let (steps, other) = (steps_of(&seen.walk), &walker.record().findings[seen.finding]);
-        let is_better = match other.reproduced() {
-            true => steps.len() < other.steps.len(),
-            false => proves(seen.doubt, other.doubt),
+        let is_known = || self.worker.record().is_known(self.finding());
+        let is_for_verdict = self.worker.shared.triage.is_for_the_verdict_only;
+        let (confirming, shrinking) = match self.finding().fault.severity {
+            // A check should last as long as its baseline, and these cannot change its verdict.
+            severity if is_for_verdict && (severity == Severity::Warning || is_known()) => {
+                (0.0, 0.0)
+            }
+            Severity::Failure => (allowance.confirming, allowance.shrinking),
+            Severity::Warning => (allowance.confirming_warnings, allowance.shrinking_warnings),
         };
-        // Another worker that is at it would overwrite the result with its own.
-        let is_free =
-            walker.seat.cases.holder_of(seen.finding).is_none_or(|at| at == walker.seat.worker);
-        if is_better && is_free && replayed.performed.starts_with(&steps) {
-            judge(walker, seen.finding, Reproduction::Reproduced, Some(steps))?;
+        if !self.finding().reproduced() {
+            while self.case().confirmations < MAX_CONFIRMATIONS
+                && self.can_afford(confirming)
+                && let Some(sighting) = self.case().untried.pop()
+            {
+                self.case().confirmations += 1;
+                self.confirm(&sighting)?;
+            }
+        } else if self.can_afford(shrinking) {
+            self.try_a_shorter_route()?;
         }
+        if self.finding().reproduction == Reproduction::Reproduced {
+            self.minimize(shrinking)?;
+        }
+        self.worker.shared.triage.release(self.index);
+        Ok(true)
     }
-    let after = walker.spending();
-    walker.seat.cases.spent.add_between(before, after);
-    Ok(replayed)
+
+    /// Tries to bring a sighting back. Short sequences come first: only the steps that put the last
+    /// one on the screen, then the graph's own route, then the trace itself.
+    fn confirm(&mut self, sighting: &Sighting) -> WorkResult<T> {
+        let (graph, trace) = (self.worker.graph(), sighting.cause());
+        let direct = shortest_route(graph, &trace[trace.len().saturating_sub(1)..]);
+        let mut attempts = Vec::from_iter(direct.filter(|steps| steps.len() < trace.len()));
+        let shortened = steps_of(without_loops(graph, trace, |past| past.from));
+        // A late fault may need the later steps too, as when one removes what a timer is about to use.
+        attempts.extend([shortened, steps_of(trace), steps_of(&sighting.trace)]);
+        let guess = enabling_steps(graph, trace);
+        if guess.len() + MIN_STEPS_SAVED_BY_A_GUESS <= attempts[0].len() {
+            attempts.insert(0, guess);
+        }
+        attempts.dedup();
+        let (earlier_sightings, mut was_repeated) = (self.worker.sightings.len(), false);
+        for steps in &attempts {
+            let Replayed { performed, fault: None } = self.replay(steps)? else { return Ok(()) };
+            let was_taken = |cause: &TraceStep| performed.iter().any(|it| it.key == cause.step.key);
+            was_repeated |= trace.last().is_none_or(was_taken);
+        }
+        // A replay against a server that is still down has tested nothing.
+        let is_outage =
+            |seen: &Sighting| seen.finding == self.index && seen.doubt == Some(Doubt::Outage);
+        was_repeated &= !self.worker.sightings[earlier_sightings..].iter().any(is_outage);
+        let is_the_apps_fault = match self.finding().doubt {
+            // The replays have opened the app, so its server is back.
+            Some(Doubt::Shutdown) => true,
+            Some(Doubt::FastForward) => {
+                !was_repeated || !self.needs_fast_forward(&steps_of(&sighting.trace))?
+            }
+            _ => false,
+        };
+        if self.finding().reproduced() {
+            return Ok(());
+        } else if is_the_apps_fault {
+            self.worker.emit(Event::DoubtLifted(self.finding().id.clone()))?;
+        }
+        was_repeated |= self.finding().reproduction == Reproduction::NotReproduced;
+        let result =
+            if was_repeated { Reproduction::NotReproduced } else { Reproduction::Unrepeatable };
+        Ok(self.judge(self.index, result, self.finding().steps.clone())?)
+    }
+
+    /// Whether these steps, which have just passed at a user's pace, fail each time with
+    /// fast-forwarding and never without.
+    fn needs_fast_forward(&mut self, steps: &[Step]) -> WorkResult<T, bool> {
+        let id = self.finding().id.clone();
+        for trial in 0..TRIALS_OF_FAST_FORWARD {
+            let before = self.worker.spending();
+            let fast = self.worker.reproduce(steps, |seen| seen.fault.id() == id, LONG_WAIT)?;
+            let after = self.worker.spending();
+            self.worker.shared.triage.spent.add_between(before, after);
+            if fast.fault.is_none() || (trial > 0 && self.replay(steps)?.fault.is_some()) {
+                return Ok(false);
+            }
+        }
+        // Other traces to the same fault would only repeat this test.
+        self.case().confirmations = MAX_CONFIRMATIONS;
+        Ok(true)
+    }
+
+    fn try_a_shorter_route(&mut self) -> WorkResult<T> {
+        let best = self.finding().steps.len();
+        let Case { sites, tried_routes, .. } = &self.worker.shared.triage[self.index];
+        let route = shortest_route(self.worker.graph(), sites);
+        if let Some(route) = route.filter(|it| it.len() < best && !tried_routes.contains(it)) {
+            self.case().tried_routes.push(route.clone());
+            self.replay(&route)?;
+        }
+        Ok(())
+    }
+
+    fn minimize(&mut self, share: f64) -> WorkResult<T> {
+        let is_minimal = shrink(self.finding().steps.clone(), |steps| -> WorkResult<T, _> {
+            let shown = self.worker.shared.triage.shown_by.get(&fingerprint(steps));
+            if shown.is_some_and(|findings| !findings.contains(&self.index)) {
+                return Ok(Trial::Passes);
+            } else if !self.can_afford(share) {
+                return Ok(Trial::Unaffordable);
+            }
+            let Replayed { performed, fault } = self.replay(steps)?;
+            Ok(fault.map_or(Trial::Passes, |_| Trial::Fails(performed)))
+        })?;
+        if is_minimal {
+            self.judge(self.index, Reproduction::Minimal, self.finding().steps.clone())?;
+        }
+        Ok(())
+    }
+
+    /// If the fault comes back, the steps that brought it back become the finding's.
+    fn replay(&mut self, steps: &[Step]) -> WorkResult<T, Replayed> {
+        let finding = self.finding();
+        let (id, doubt, is_shrinking) = (finding.id.clone(), finding.doubt, finding.reproduced());
+        let (before, known) = (self.worker.spending(), self.worker.record().findings.len());
+        let earlier = self.worker.sightings.len();
+        let wait = if self.case().is_late { LONG_WAIT } else { SHORT_WAIT };
+        let is_sought = |seen: &SeenFault| seen.fault.id() == id && proves(seen.doubt, doubt);
+        self.worker.allow_fast_forward(doubt != Some(Doubt::FastForward));
+        let mut replayed = self.worker.reproduce(steps, is_sought, wait)?;
+        for _ in 0..MAX_CONFIRMATIONS {
+            if self.worker.was_aborted && replayed.fault.is_none() {
+                replayed = self.worker.reproduce(steps, is_sought, wait)?;
+            }
+        }
+        self.worker.allow_fast_forward(true);
+        let sightings = self.worker.sightings[earlier..].to_vec();
+        let came_back = replayed.fault.is_some();
+        if came_back || !is_shrinking {
+            self.worker.emit(Event::FaultReplayed { id: id.clone(), came_back })?;
+        }
+        if came_back {
+            self.case().confirmations = MAX_CONFIRMATIONS;
+            self.judge(self.index, Reproduction::Reproduced, replayed.performed.clone())?;
+            self.worker.take_picture(&PictureOf::Finding(id), PictureSize::Full)?;
+        } else {
+            let shown = sightings.iter().map(|sighting| sighting.finding).collect();
+            self.worker.shared.triage.shown_by.insert(fingerprint(steps), shown);
+        }
+        // A replay for one finding also counts for any other that it brings back.
+        for seen in sightings.into_iter().filter(|seen| seen.finding < known) {
+            let (steps, other) =
+                (steps_of(&seen.trace), &self.worker.record().findings[seen.finding]);
+            let is_better = match other.reproduced() {
+                true => steps.len() < other.steps.len(),
+                false => proves(seen.doubt, other.doubt),
+            };
+            // Another worker that has that finding would overwrite the result with its own.
+            let shared = &self.worker.shared;
+            let is_free = shared.triage.holder_of(seen.finding).is_none_or(|id| id == shared.id);
+            if is_better && is_free && replayed.performed.starts_with(&steps) {
+                self.judge(seen.finding, Reproduction::Reproduced, steps)?;
+            }
+        }
+        let after = self.worker.spending();
+        self.worker.shared.triage.spent.add_between(before, after);
+        Ok(replayed)
+    }
+
+    fn finding(&self) -> &Finding {
+        &self.worker.record().findings[self.index]
+    }
+
+    fn case(&mut self) -> &mut Case {
+        &mut self.worker.shared.triage[self.index]
+    }
+
+    fn can_afford(&self, share: f64) -> bool {
+        let shared = &self.worker.shared;
+        self.worker.budget().share(shared.triage.spent, shared.activity.workers) < share
+    }
+
+    fn judge(&mut self, index: usize, result: Reproduction, steps: Vec<Step>) -> io::Result<()> {
+        let id = self.worker.record().findings[index].id.clone();
+        self.worker.emit(Event::FaultJudged { id, reproduction: result, steps })
+    }
 }
 
-/// Whether a replay's sighting shows that a finding comes back.
+/// Whether a sighting during a replay shows that a finding comes back.
 fn proves(doubt_of_sighting: Option<Doubt>, doubt_of_finding: Option<Doubt>) -> bool {
     doubt_of_finding.is_none() || !doubt_of_sighting.is_some_and(Doubt::taints_a_replay)
-}
-
-fn can_afford<T: Target>(walker: &Walker<T>, share: f64) -> bool {
-    walker.budget().share(walker.seat.cases.spent, walker.seat.crew.size) < share
-}
-
-fn judge<T: Target>(
-    walker: &mut Walker<T>,
-    case: usize,
-    reproduction: Reproduction,
-    steps: Option<Vec<Step>>,
-) -> std::io::Result<()> {
-    let finding = &walker.record().findings[case];
-    let steps = steps.unwrap_or_else(|| finding.steps.clone());
-    walker.emit(Event::FaultJudged { id: finding.id.clone(), reproduction, steps })
 }
 
 fn fingerprint(steps: &[Step]) -> Fingerprint {
     steps.iter().fold(Fingerprint::default(), |whole, step| whole.and_text(&step.key))
 }
 
-/// The map's best route to any of the sites, and that site's step.
-fn shortest_way(graph: &Graph, sites: &[Footstep]) -> Option<Vec<Step>> {
+/// The graph's best route to any of the sites, followed by that site's step.
+fn shortest_route(graph: &Graph, sites: &[TraceStep]) -> Option<Vec<Step>> {
     let states: Vec<StateId> = sites.iter().map(|site| graph[site.from].state).collect();
     let route = graph.route_from_start(&states)?;
     let goal = route.last()?.arrives;
     let site = sites.iter().find(|site| graph[site.from].state == goal)?;
-    let actions = route.into_iter().filter_map(|leg| leg.action);
-    let steps = actions.map(|id| graph[id].step());
+    let steps = route.into_iter().filter_map(|leg| leg.action).map(|id| graph[id].step());
     Some(steps.chain([site.step.clone()]).collect())
 }

@@ -9,6 +9,7 @@ use crate::{Fault, Finding};
 /// A minifier's names are no longer than this, and differ from build to build.
 const MAX_MINIFIED_NAME: usize = 3;
 
+/// What a review has decided about an outcome or a finding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
@@ -46,13 +47,14 @@ impl JudgedFinding {
         }
     }
 
-    /// An id holds a place in the code, which any edit above it moves. So the same words count too,
-    /// if they come from the same function, or failing a name, after the same step.
+    /// Whether this is the same bug as the finding. An id depends on a position in the code, which
+    /// any edit above it moves. So the same message counts too, if it comes from the same function
+    /// or, where that has no name, after the same step.
     pub fn covers(&self, finding: &Finding) -> bool {
         let other = Self::of(finding, self.standing);
-        // All hangs have the same words, as do a browser's crashes and many of Android's.
-        let has_telling_words = !["hang", "crash"].contains(&self.kind.as_str());
-        let is_in_the_same_place = match (&self.function, &other.function) {
+        // The message of a hang or a crash is often the same for different bugs.
+        let has_distinctive_message = !["hang", "crash"].contains(&self.kind.as_str());
+        let has_the_same_origin = match (&self.function, &other.function) {
             _ if self.after.is_none() => true,
             (Some(own), Some(its)) => own == its,
             _ => self.after == other.after,
@@ -60,14 +62,15 @@ impl JudgedFinding {
         let words = |message: &str| mask::words(&message.replace('/', " "));
         self.id == other.id
             || (self.after.is_none() && had_id_in_format_1(&finding.fault, &self.id))
-            || (has_telling_words
-                && is_in_the_same_place
+            || (has_distinctive_message
+                && has_the_same_origin
                 && self.kind == other.kind
                 && words(&self.message) == words(&other.message))
     }
 }
 
-/// There, the cause of an Android crash is its class and one of its frames, with the line.
+/// Whether a baseline of format 1 may know the fault by this id. That format identified a crash
+/// with a stack by the exception's class and one of its frames, line number included.
 fn had_id_in_format_1(fault: &Fault, id: &str) -> bool {
     let class = fault.message.split([':', '\n']).next().unwrap_or_default();
     let id_by = |frame| Fault { cause: format!("{class} {frame}"), ..fault.clone() }.id();

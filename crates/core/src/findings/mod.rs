@@ -1,4 +1,8 @@
 //! What went wrong in the app, and how to make it go wrong again.
+//!
+//! A target reports each [`Fault`] that it sees, and all sightings of one cause make one
+//! [`Finding`]. `shrink` shortens its steps, and `known` recognises it in a baseline. The replays
+//! that confirm it are in `explore::triage`.
 
 mod known;
 mod shrink;
@@ -12,7 +16,7 @@ pub(crate) use shrink::{Trial, shrink};
 /// The key that stands for opening the app, where a step is expected.
 pub(crate) const OPEN: &str = "open the app";
 
-/// Of each severity, so that warnings cannot push out a failure.
+/// The cap is for each severity, so that warnings cannot push out a failure.
 pub(crate) const MAX_FINDINGS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -94,8 +98,8 @@ impl Doubt {
         }
     }
 
-    /// Whether the suspected cause is seen to be there, so that another sighting with this doubt
-    /// proves no more than the first.
+    /// Whether the suspected cause is known to have been present, so that another sighting with
+    /// this doubt proves no more than the first.
     pub(crate) fn taints_a_replay(self) -> bool {
         matches!(self, Self::FastForward | Self::LeftMidRequest | Self::Outage | Self::ClockSetBack)
     }
@@ -117,7 +121,7 @@ pub enum Reproduction {
     NotReplayed,
     /// It did not come back.
     NotReproduced,
-    /// The step that caused it was no longer on offer, as when the server's data has moved on.
+    /// The step that caused it was no longer there, as when the server's data has moved on.
     Unrepeatable,
     /// It came back, but shrinking did not finish.
     Reproduced,

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ActionId, StateId, ViewId};
 
-/// How many of the views that an arrival came from are kept as evidence for a split.
-const SOURCES_KEPT: usize = 8;
-/// An edge that went elsewhere this often in a row is no longer counted on. A fair coin does so
-/// once in a million times.
+/// How many of an arrival's source views are kept, as evidence for a split.
+const MAX_SOURCES: usize = 8;
+/// Routes no longer count on an arrival that was missed this often in a row. One that happens half
+/// of the time is wrongly dropped once in a million times.
 const MAX_MISSES: u32 = 20;
 
 static UNTRIED: Edge = Edge {
@@ -17,7 +17,7 @@ static UNTRIED: Edge = Edge {
     arrivals: Vec::new(),
     category: None,
     reacted: false,
-    stirred: false,
+    changed_content: false,
     lost: false,
     left_for: None,
     refusal: None,
@@ -28,14 +28,14 @@ static UNTRIED: Edge = Edge {
 pub struct Edges {
     /// Sorted. It includes those that were tried.
     offered: Vec<ActionId>,
-    /// Sorted. A tree's first node alone would take a kilobyte for each state.
+    /// Sorted. A `BTreeMap`'s first node alone would take a kilobyte for each state.
     tried: Vec<(ActionId, Edge)>,
 }
 
 impl Edges {
     pub fn get(&self, action: &ActionId) -> Option<&Edge> {
         let untried = || self.offered.binary_search(action).is_ok().then_some(&UNTRIED);
-        self.place_of(*action).ok().map(|place| &self.tried[place].1).or_else(untried)
+        self.index_of(*action).ok().map(|index| &self.tried[index].1).or_else(untried)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
@@ -66,17 +66,17 @@ impl Edges {
 
     /// The edge of an action that is being tried.
     pub(crate) fn entry(&mut self, action: ActionId) -> &mut Edge {
-        if let Err(place) = self.offered.binary_search(&action) {
-            self.offered.insert(place, action);
+        if let Err(index) = self.offered.binary_search(&action) {
+            self.offered.insert(index, action);
         }
-        let place = self.place_of(action).unwrap_or_else(|place| {
-            self.tried.insert(place, (action, Edge::default()));
-            place
+        let index = self.index_of(action).unwrap_or_else(|index| {
+            self.tried.insert(index, (action, Edge::default()));
+            index
         });
-        &mut self.tried[place].1
+        &mut self.tried[index].1
     }
 
-    fn place_of(&self, action: ActionId) -> Result<usize, usize> {
+    fn index_of(&self, action: ActionId) -> Result<usize, usize> {
         self.tried.binary_search_by_key(&action, |(tried, _)| *tried)
     }
 
@@ -113,7 +113,7 @@ pub struct Edge {
     pub category: Option<Category>,
     pub reacted: bool,
     /// It changed what the screen shows, but not the state.
-    pub stirred: bool,
+    pub changed_content: bool,
     /// It hung or crashed the app, or led to an error page.
     pub lost: bool,
     pub left_for: Option<String>,
@@ -138,19 +138,19 @@ impl Edge {
         };
         arrival.count += 1;
         arrival.last_attempt = last_attempt;
-        if arrival.sources.len() < SOURCES_KEPT && !arrival.sources.contains(&source) {
+        if arrival.sources.len() < MAX_SOURCES && !arrival.sources.contains(&source) {
             arrival.sources.push(source);
         }
     }
 
-    /// Notes a call that did something, but after which the app was gone.
+    /// Notes an attempt that did something, but after which the app was gone.
     pub(crate) fn end(&mut self) -> &mut Self {
         self.category = self.category.max(Some(Category::Transformer));
         self.reacted = true;
         self
     }
 
-    /// Those that a route may count on.
+    /// The arrivals that a route may count on.
     pub(crate) fn live_arrivals(&self) -> impl Iterator<Item = &Arrival> {
         self.arrivals.iter().filter(|arrival| self.attempts - arrival.last_attempt < MAX_MISSES)
     }
@@ -160,7 +160,8 @@ impl Edge {
     }
 }
 
-/// Ordered by strength: an operation has the highest category that any of its calls earned.
+/// JWalk's three kinds of operation, weakest first. An operation has the highest that any of its
+/// calls earned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Category {

@@ -1,4 +1,9 @@
-//! The state graph, derived from the views and the moves between them.
+//! The state graph. Start with [`Graph`].
+//!
+//! A *view* is one distinct screen, and a *state* is a set of views that count as the same. What
+//! happened is kept as `moves` between views, and the `edges` between states are derived from
+//! those. So a `split` only reassigns views, and the edges around them are derived again. `route`
+//! finds paths.
 
 mod edges;
 mod moves;
@@ -17,14 +22,15 @@ use crate::{ActionId, Fingerprint, StateId, Step, ViewId};
 pub use edges::{Arrival, Category, Edge, Edges};
 pub use moves::Effect;
 pub(crate) use moves::{Move, Moves, WorkerId};
-use route::Trails;
+use route::RouteCache;
 pub(crate) use route::{Leg, RESET_COST, STEP_COST, Search};
 pub use split::SplitTest;
 pub(crate) use split::Splits;
 
-/// A guess is wrong once it has changed nothing this often, and never anything.
+/// A guess that has never changed anything is dropped after this many tries.
 const MAX_IDLE_TRIES: u32 = 2;
 
+/// A [candidate](crate::Candidate) as the graph keeps it: once for each route and key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Action {
     pub key: String,
@@ -56,7 +62,7 @@ pub enum ActionKind {
     Control,
     /// It may well do nothing, and is dropped once it has shown that.
     Guess,
-    /// One more way to use a control, such as with awkward text. Once is enough.
+    /// Another way to use a control, such as with awkward text. It is tried in one state only.
     Extra,
     /// Such as a key, which may do nothing in one state and much in the next.
     Shortcut,
@@ -100,11 +106,11 @@ pub struct Graph {
     /// Where opening the app leads. A reset is one more edge, which every state has.
     pub reset: Edge,
     pub(crate) moves: Moves,
-    pub(crate) trails: Trails,
+    pub(crate) routes: RouteCache,
     /// Each state that lost or gained views by a split, as often as it did.
     pub(crate) regrouped: Vec<StateId>,
     /// The keys of actions after which the app was lost.
-    pub(crate) fatal: FxHashSet<String>,
+    pub(crate) fatal_keys: FxHashSet<String>,
     /// How often each guess has changed nothing. `None` once it has changed something, and for an
     /// extra that was performed.
     pub(crate) idle_tries: FxHashMap<ActionId, Option<u32>>,
@@ -128,13 +134,18 @@ impl Graph {
             ActionKind::Extra => self.idle_tries.contains_key(&action),
             _ => false,
         };
-        let is_fatal = !self.fatal.is_empty() && self.fatal.contains(&self[action].key);
+        let is_fatal = !self.fatal_keys.is_empty() && self.fatal_keys.contains(&self[action].key);
         (self[action].withheld.as_deref())
             .or(is_fatal.then_some("it broke the app in another state"))
             .or(is_spent.then_some("it was tried often enough"))
     }
 
-    /// The first state of the group that splits have made of it.
+    /// Whether any attempt to open the app has come to an end.
+    pub(crate) fn has_opened(&self) -> bool {
+        self.reset.attempts > 0
+    }
+
+    /// The state that this one was first split from, or else itself.
     pub(crate) fn family(&self, state: StateId) -> StateId {
         self[state].split_from.unwrap_or(state)
     }
@@ -166,13 +177,13 @@ impl Graph {
             let state = &mut self.states[self.views[view.index()].state.index()];
             state.visits += 1;
             state.first_visit.get_or_insert(id);
-            self.trails.note(source.zip(action), view, self.cost_of(action));
+            self.routes.note(source.zip(action), view, self.cost_of(action));
         }
         if let Some(guess) = action.filter(|id| arrival.is_some() && self[*id].is_guess()) {
             let idle = self.idle_tries.entry(guess).or_insert(Some(0));
             *idle = idle.map(|tries| tries + 1);
         }
-        self.draw(id);
+        self.apply_move(id);
     }
 
     fn attach(&mut self, id: ViewId) {
@@ -196,13 +207,13 @@ impl Graph {
         }
         views.sort_unstable();
         views.into_iter().for_each(|view| self.attach(view));
-        self.redraw_around(&touched);
+        self.rederive_around(&touched);
         self.regrouped.extend(touched);
     }
 
     /// Derives the edges out of and into these states again, so that a split loses nothing that
     /// was learned before it.
-    fn redraw_around(&mut self, touched: &[StateId]) {
+    fn rederive_around(&mut self, touched: &[StateId]) {
         let mut sources: BTreeSet<_> = touched.iter().copied().map(Some).collect();
         for state in touched {
             let views = self[*state].views.iter();
@@ -212,11 +223,11 @@ impl Graph {
             let state = &mut self.states[state.index()];
             (state.visits, state.first_visit) = (visits.len() as u32, visits.into_iter().min());
         }
-        sources.into_iter().for_each(|source| self.redraw(source));
+        sources.into_iter().for_each(|source| self.rederive(source));
     }
 
-    /// No state stands for the reset.
-    fn redraw(&mut self, source: Option<StateId>) {
+    /// Derives a state's edges again from its moves. `None` stands for the reset.
+    fn rederive(&mut self, source: Option<StateId>) {
         let mut departures: Vec<MoveId> = match source {
             Some(state) => {
                 self.states[state.index()].edges.forget_attempts();
@@ -228,10 +239,10 @@ impl Graph {
             }
         };
         departures.sort_unstable();
-        departures.into_iter().for_each(|id| self.draw(id));
+        departures.into_iter().for_each(|id| self.apply_move(id));
     }
 
-    fn draw(&mut self, id: MoveId) {
+    fn apply_move(&mut self, id: MoveId) {
         match self.moves[id].clone() {
             Move::Reset(view) => {
                 self.reset.attempts += 1;
@@ -239,11 +250,11 @@ impl Graph {
                     self.reset.arrive(self[view].state, view);
                 }
             }
-            Move::Act(from, action, effect) => self.draw_step(id, from, action, effect),
+            Move::Act(from, action, effect) => self.apply_step(id, from, action, effect),
         }
     }
 
-    fn draw_step(&mut self, id: MoveId, from: ViewId, action: ActionId, effect: Effect) {
+    fn apply_step(&mut self, id: MoveId, from: ViewId, action: ActionId, effect: Effect) {
         let source = self[from].state;
         let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));
         edge.attempts += 1;
@@ -251,12 +262,12 @@ impl Graph {
             Effect::Arrived { view, reacted } => {
                 let state = self[view].state;
                 let differs = self[from].fingerprints.details != self[view].fingerprints.details;
-                let stirred = state == source && reacted && differs;
-                let has_changed = state != source || stirred;
+                let changed_content = state == source && reacted && differs;
+                let has_changed = state != source || changed_content;
                 let earned = Category::of_call(has_changed, self[state].first_visit == Some(id));
                 edge.category = edge.category.max(Some(earned));
                 edge.reacted |= reacted || state != source;
-                edge.stirred |= stirred;
+                edge.changed_content |= changed_content;
                 edge.arrive(state, from);
                 if self[action].kind == ActionKind::Extra
                     || (self[action].is_guess() && has_changed)
@@ -264,10 +275,10 @@ impl Graph {
                     self.idle_tries.insert(action, None);
                 }
             }
-            Effect::Left(place) => edge.end().left_for = Some(place),
+            Effect::Left(destination) => edge.end().left_for = Some(destination),
             Effect::Lost => {
                 edge.end().lost = true;
-                self.fatal.insert(self[action].key.clone());
+                self.fatal_keys.insert(self[action].key.clone());
             }
             Effect::Refused(reason) => edge.refusal = Some(reason),
         }

@@ -1,4 +1,4 @@
-//! Every reset and action of a run, in order, and found by who made it and where.
+//! The log of every reset and action of a run, indexed by worker, source and arrival.
 
 use std::iter;
 use std::ops::Index;
@@ -41,11 +41,11 @@ impl Move {
     }
 }
 
-/// The walks of several workers are interleaved, so two neighbours need not be one walk.
+/// The moves of several workers are interleaved, so neighbours in the log need not be of one trace.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Moves {
     made: Vec<Move>,
-    /// Who makes the next move.
+    /// The worker that makes the next move.
     pub worker: WorkerId,
     by_worker: Chains,
     by_source: Chains,
@@ -100,7 +100,7 @@ impl Moves {
         })
     }
 
-    /// Latest first. No view stands for the resets.
+    /// Latest first. `None` gives the resets.
     pub fn leaving(&self, view: Option<ViewId>) -> impl Iterator<Item = MoveId> {
         self.by_source.back_from(self.by_source.latest(key_of(view)))
     }
@@ -111,19 +111,19 @@ impl Moves {
     }
 
     /// The moves from each reset to the same worker's next, in the order in which they began.
-    pub fn walks(&self) -> Vec<Vec<&Move>> {
-        let mut walks: Vec<Vec<&Move>> = Vec::new();
-        let mut walk_of = Vec::with_capacity(self.made.len());
+    pub fn traces(&self) -> Vec<Vec<&Move>> {
+        let mut traces: Vec<Vec<&Move>> = Vec::new();
+        let mut trace_of = Vec::with_capacity(self.made.len());
         for (made, before) in self.made.iter().zip(&self.by_worker.earlier) {
-            let walk = match (made, before) {
-                (Move::Act(..), Some(before)) => walk_of[before.index()],
-                _ => walks.len(),
+            let trace = match (made, before) {
+                (Move::Act(..), Some(before)) => trace_of[before.index()],
+                _ => traces.len(),
             };
-            walks.resize_with(walks.len().max(walk + 1), Vec::new);
-            walks[walk].push(made);
-            walk_of.push(walk);
+            traces.resize_with(traces.len().max(trace + 1), Vec::new);
+            traces[trace].push(made);
+            trace_of.push(trace);
         }
-        walks
+        traces
     }
 }
 

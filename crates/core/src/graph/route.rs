@@ -1,4 +1,4 @@
-//! Finding the way through the map.
+//! Finds routes through the graph: by Dijkstra's search, or in a large graph from a cache.
 
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{ActionId, ActionKind, Edge, Graph, StateId, ViewId};
 
-// Constants and never measured times, so that a seed repeats.
+// Costs are constants, and never measured times, so that the same seed gives the same run.
 pub(crate) const STEP_COST: u32 = 10;
 pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
 /// Going back or reloading is slow, and may lead anywhere.
@@ -26,7 +26,7 @@ pub(crate) struct Leg {
 /// The state that it starts from is yielded only when some route comes back to it.
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
-    shunned: Option<&'a BTreeSet<(StateId, ActionId)>>,
+    avoided: Option<&'a BTreeSet<(StateId, ActionId)>>,
     frontier: BinaryHeap<Reverse<(u32, Leg, Option<StateId>)>>,
     reached: FxHashMap<StateId, (Leg, Option<StateId>)>,
 }
@@ -40,18 +40,18 @@ impl<'a> Search<'a> {
     pub fn avoiding(
         graph: &'a Graph,
         start: StateId,
-        shunned: &'a BTreeSet<(StateId, ActionId)>,
+        avoided: &'a BTreeSet<(StateId, ActionId)>,
     ) -> Self {
-        Self::new(graph, Some(start), Some(shunned))
+        Self::new(graph, Some(start), Some(avoided))
     }
 
     fn new(
         graph: &'a Graph,
         start: Option<StateId>,
-        shunned: Option<&'a BTreeSet<(StateId, ActionId)>>,
+        avoided: Option<&'a BTreeSet<(StateId, ActionId)>>,
     ) -> Self {
         let mut search =
-            Self { graph, shunned, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
+            Self { graph, avoided, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
         search.follow(&graph.reset, None, 0, None);
         if let Some(start) = start {
             search.leave(start, 0, None);
@@ -73,8 +73,8 @@ impl<'a> Search<'a> {
 
     fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
         for (action, edge) in self.graph[state].edges.tried() {
-            let is_shunned = self.shunned.is_some_and(|edges| edges.contains(&(state, *action)));
-            if !is_shunned && edge.arrivals.iter().any(|arrival| arrival.state != state) {
+            let is_avoided = self.avoided.is_some_and(|edges| edges.contains(&(state, *action)));
+            if !is_avoided && edge.arrivals.iter().any(|arrival| arrival.state != state) {
                 self.follow(edge, Some(*action), cost, before);
             }
         }
@@ -82,9 +82,10 @@ impl<'a> Search<'a> {
 
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
-        let price = self.graph.cost_of(action);
+        let step_cost = self.graph.cost_of(action);
         for arrival in edge.live_arrivals().filter(|to| !self.reached.contains_key(&to.state)) {
-            let total = cost.saturating_add(price.saturating_mul(edge.attempts) / arrival.count);
+            let total =
+                cost.saturating_add(step_cost.saturating_mul(edge.attempts) / arrival.count);
             self.frontier.push(Reverse((total, Leg { action, arrives: arrival.state }, by)));
         }
     }
@@ -141,45 +142,46 @@ impl Graph {
     }
 }
 
-/// A map of up to this many states is searched in full for each step.
-const LARGEST_SEARCHED: usize = 2000;
-/// How many of the nearest states a step looks at in a larger map.
+/// A graph of up to this many states is searched in full for each step.
+const MAX_STATES_SEARCHED: usize = 2000;
+/// How many of the nearest states a step considers in a larger graph.
 const NEIGHBOURHOOD: usize = 32;
-/// A state may have any number of views, and the first few are seldom the far ones.
-const VIEWS_ASKED: usize = 8;
+/// How many of a state's views are considered for its route. It may have any number, and the first
+/// few are seldom the distant ones.
+const MAX_VIEWS_CONSIDERED: usize = 8;
 
-/// By view, since no split changes those.
+/// A route from a reset to each view, updated with each move. No split changes a view.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trails(Vec<Option<Trail>>);
+pub(crate) struct RouteCache(Vec<Option<CachedStep>>);
 
 #[derive(Clone, Copy, Debug)]
-struct Trail {
-    /// At most. It is above that of the view before, so no trail goes round.
+struct CachedStep {
+    /// An upper bound. It is above that of the view before, so no route has a cycle.
     cost: u32,
     /// `None` for a reset.
     last_step: Option<(ViewId, ActionId)>,
 }
 
-impl Trails {
-    /// Takes in a move that arrived, which may be a better way there.
-    pub fn note(&mut self, last_step: Option<(ViewId, ActionId)>, arrival: ViewId, price: u32) {
+impl RouteCache {
+    /// Keeps the move if it is a cheaper route to its arrival.
+    pub fn note(&mut self, last_step: Option<(ViewId, ActionId)>, arrival: ViewId, step_cost: u32) {
         let before = last_step.map_or(Some(0), |(from, _)| Some(self.to(from)?.cost));
-        let Some(cost) = before.map(|before| before.saturating_add(price)) else { return };
+        let Some(cost) = before.map(|before| before.saturating_add(step_cost)) else { return };
         if self.to(arrival).is_none_or(|known| cost < known.cost) {
             self.0.resize(self.0.len().max(arrival.index() + 1), None);
-            self.0[arrival.index()] = Some(Trail { cost, last_step });
+            self.0[arrival.index()] = Some(CachedStep { cost, last_step });
         }
     }
 
-    fn to(&self, view: ViewId) -> Option<Trail> {
+    fn to(&self, view: ViewId) -> Option<CachedStep> {
         *self.0.get(view.index())?
     }
 }
 
 impl Graph {
-    /// Whether searching all of it would make each step dearer than the last.
+    /// Whether it is too large to search in full for each step.
     pub(crate) fn is_large(&self) -> bool {
-        self.states.len() > LARGEST_SEARCHED
+        self.states.len() > MAX_STATES_SEARCHED
     }
 
     /// How many states a step's search may yield.
@@ -187,32 +189,32 @@ impl Graph {
         if self.is_large() { NEIGHBOURHOOD } else { usize::MAX }
     }
 
-    /// At most. It is the greatest there is for a state that has no trail.
+    /// An upper bound on the cost from a reset. `u32::MAX` if no route is cached.
     pub(crate) fn cost_from_start(&self, state: StateId) -> u32 {
-        self.trail_to(state).map_or(u32::MAX, |(cost, _)| cost)
+        self.best_cached_view(state).map_or(u32::MAX, |(cost, _)| cost)
     }
 
     /// A route that begins with a reset, to the nearest of the goals.
     pub(crate) fn route_from_start(&self, goals: &[StateId]) -> Option<Vec<Leg>> {
         let nearest = *goals.iter().min_by_key(|goal| self.cost_from_start(**goal))?;
-        self.is_large().then(|| self.route_by_trail(nearest)).flatten().or_else(|| {
+        self.is_large().then(|| self.cached_route(nearest)).flatten().or_else(|| {
             let mut search = Search::from(self, None);
             let (goal, _) = search.find(|(state, _)| goals.contains(state))?;
             Some(search.route_to(goal))
         })
     }
 
-    /// The cost of the state's best trail, and the view in which that ends.
-    fn trail_to(&self, state: StateId) -> Option<(u32, ViewId)> {
-        let views = self[state].views.iter().take(VIEWS_ASKED);
-        views.filter_map(|view| Some((self.trails.to(*view)?.cost, *view))).min()
+    /// The cost of the state's best cached route, and the view in which that ends.
+    fn best_cached_view(&self, state: StateId) -> Option<(u32, ViewId)> {
+        let views = self[state].views.iter().take(MAX_VIEWS_CONSIDERED);
+        views.filter_map(|view| Some((self.routes.to(*view)?.cost, *view))).min()
     }
 
     /// It begins with a reset. `None` if one of its steps has stopped working.
-    pub(crate) fn route_by_trail(&self, goal: StateId) -> Option<Vec<Leg>> {
-        let ((_, mut view), mut legs) = (self.trail_to(goal)?, Vec::new());
+    pub(crate) fn cached_route(&self, goal: StateId) -> Option<Vec<Leg>> {
+        let ((_, mut view), mut legs) = (self.best_cached_view(goal)?, Vec::new());
         loop {
-            let (step, arrives) = (self.trails.to(view)?.last_step, self[view].state);
+            let (step, arrives) = (self.routes.to(view)?.last_step, self[view].state);
             let edge = step.map_or(&self.reset, |(from, id)| &self[self[from].state].edges[&id]);
             edge.live_arrivals().find(|arrival| arrival.state == arrives)?;
             legs.push(Leg { action: step.map(|(_, action)| action), arrives });

@@ -12,30 +12,31 @@ pub(crate) type Pair = (Option<ActionId>, ActionId);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
-    /// Once for each route and not for each state, which keeps their number small.
-    taken: FxHashSet<Pair>,
+    /// Pairs are of actions, so each is tried once for each route and not for each state. That
+    /// keeps their number small.
+    done: FxHashSet<Pair>,
     retried: FxHashSet<Pair>,
 }
 
 impl Pairs {
     pub fn is_done(&self, pair: &Pair) -> bool {
-        self.taken.contains(pair)
+        self.done.contains(pair)
     }
 
     pub fn note(&mut self, pair: Pair, in_vain: bool) {
         if !(in_vain && self.retried.insert(pair)) {
-            self.taken.insert(pair);
+            self.done.insert(pair);
         }
     }
 }
 
-/// For each action that has left work pending, the move by which it did, until that work was waited
-/// for. No action stands for opening the app.
+/// For each action that has left requests or timers under way, the move that did, until they were
+/// waited for. The key `None` stands for opening the app.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PendingWork(BTreeMap<Option<ActionId>, Option<MoveId>>);
 
 impl PendingWork {
-    /// Takes the latest move of the graph's current worker.
+    /// Notes that the current worker's latest move has left work pending.
     pub fn note(&mut self, graph: &Graph) {
         let latest = graph.moves.latest_of(graph.moves.worker);
         self.0.insert(graph.moves.steps_back(latest).next().map(|(_, action)| action), latest);
@@ -54,10 +55,11 @@ impl PendingWork {
     }
 }
 
-/// How many of the places where a finding showed are kept, to look for a shorter way.
+/// How many of the sites of a finding are kept, to look for a shorter route. A site is a step that
+/// showed it.
 pub(crate) const MAX_SITES: usize = 16;
 
-/// For each finding, the move after which it first showed in each of its places.
+/// For each finding, the move after which it first showed at each of its sites.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sites(Vec<Vec<Option<MoveId>>>);
 

@@ -108,7 +108,7 @@ impl Budget {
         }
     }
 
-    /// Why no action may follow the `performed` ones, if none may.
+    /// Why no further action is allowed after `performed` of them, if none is.
     pub(crate) fn spent(&self, performed: u64) -> Option<StopReason> {
         let used_up = self.actions.is_some_and(|allowed| performed >= allowed);
         self.halt().or(used_up.then_some(StopReason::Actions))
@@ -120,11 +120,11 @@ impl Budget {
         by_actions.max(self.elapsed().div_duration_f64(self.time()))
     }
 
-    /// The part of the whole budget that this spending makes up. Each worker has all the time.
+    /// The share of the whole budget that this spending makes up. Each worker has all the time.
     pub(crate) fn share(&self, spent: Spending, workers: usize) -> f64 {
         let time = self.time().saturating_mul(workers as u32);
         let Some(allowed) = self.actions else { return spent.time.div_duration_f64(time) };
-        // A run that is bounded by actions must repeat, so it may not go by the clock.
+        // A run that is bounded by actions must be repeatable, so its time is only estimated.
         let steps = spent.actions as f64 + f64::from(spent.resets * RESET_COST / STEP_COST);
         let of_time = steps * TYPICAL_STEP.div_duration_f64(time);
         of_time.max(spent.actions as f64 / allowed as f64)

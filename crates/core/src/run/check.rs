@@ -1,4 +1,4 @@
-//! What checking a baseline has shown. A run stores this.
+//! The result of checking a baseline, as a run stores it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +19,7 @@ pub struct Checked {
     pub unchecked: u64,
     /// The run stopped before it had been through the baseline, so no changes is no pass.
     pub is_cut_short: bool,
-    /// It was through the baseline, but could compare too little of it for a pass.
+    /// The check was finished, but could compare too little of the baseline for a pass.
     pub is_thin: bool,
     /// The masks hide nearly all that the screens show.
     pub is_overmasked: bool,
@@ -34,7 +34,7 @@ pub struct Checked {
 #[serde(default)]
 pub struct Change {
     pub id: String,
-    /// The shortest that are known to show it.
+    /// The shortest steps that are known to show it.
     pub steps: Vec<Step>,
     /// Only the lines that differ.
     pub expected: Vec<String>,
@@ -54,11 +54,11 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tally {
-    /// They agree with an answer that was given for them.
+    /// Outcomes that agree with an answer that was given for them.
     pub confirmed: u64,
-    /// They follow from the answers for others.
+    /// Outcomes that follow from the answers for others.
     pub predicted: u64,
-    /// They are new or changed, and need an answer.
+    /// Outcomes that are new or changed, and need an answer.
     pub asked: u64,
 }
 

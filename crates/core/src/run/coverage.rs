@@ -45,27 +45,27 @@ pub struct FunctionCoverage {
 
 impl FileCoverage {
     /// A union, so that nothing is lost when a fresh target knows less than the record does.
-    fn add(&mut self, news: &Self) {
-        for part in &news.parts {
+    fn add(&mut self, newer: &Self) {
+        for part in &newer.parts {
             match self.parts.binary_search_by_key(&part.script, |known| known.script) {
-                Ok(place) => self.parts[place].covered.add(&part.covered),
-                Err(place) => self.parts.insert(place, part.clone()),
+                Ok(index) => self.parts[index].covered.add(&part.covered),
+                Err(index) => self.parts.insert(index, part.clone()),
             }
         }
         let position = |function: &FunctionCoverage| (function.line, function.column);
-        for function in &news.functions {
+        for function in &newer.functions {
             match self.functions.binary_search_by_key(&position(function), position) {
-                Ok(place) => self.functions[place].ran |= function.ran,
-                Err(place) => self.functions.insert(place, function.clone()),
+                Ok(index) => self.functions[index].ran |= function.ran,
+                Err(index) => self.functions.insert(index, function.clone()),
             }
         }
-        self.lines.add(&news.lines);
-        self.covered_lines.add(&news.covered_lines);
+        self.lines.add(&newer.lines);
+        self.covered_lines.add(&newer.covered_lines);
         // Measurements that have no parts can only be compared by their sums.
         let total = self.parts.iter().map(|part| u64::from(part.size)).sum();
         let covered = self.parts.iter().map(|part| part.covered.count()).sum();
-        self.total = self.total.max(news.total).max(total);
-        self.covered = self.covered.max(news.covered).max(covered);
+        self.total = self.total.max(newer.total).max(total);
+        self.covered = self.covered.max(newer.covered).max(covered);
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::check::Checked;
 use super::walk::{Searched, Skipped, Walk};
-use crate::screen::ViewMarks;
+use crate::screen::ViewFeatures;
 use crate::{
     Action, ActionId, Doubt, Effect, Fault, FileCoverage, Reproduction, Severity, SplitTest,
     StateId, Step, StopReason, View, ViewId,
@@ -33,8 +33,9 @@ pub enum Event {
         split_from: Option<StateId>,
     },
     ViewFound(View),
-    /// What a later split may tell this view from others by.
-    Marked(ViewId, ViewMarks),
+    /// The features by which a later split may tell this view from others.
+    #[serde(rename = "marked")]
+    ViewFeatures(ViewId, ViewFeatures),
     /// These views of the state make a new one, as will all later ones that meet the test.
     Split {
         state: StateId,
@@ -55,7 +56,7 @@ pub enum Event {
     PairTried {
         first: Option<ActionId>,
         second: ActionId,
-        /// It did not go as planned, and so earns a second try.
+        /// It did not go as planned, and so gets a second try.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         in_vain: bool,
     },
@@ -87,7 +88,7 @@ pub enum Event {
     },
     /// There are more findings of this severity than are kept.
     FindingsCapped(Severity),
-    /// An action has sent the app data that outlasts a reset. It is told once.
+    /// An action has sent the app data that outlasts a reset. It is emitted once.
     DataLeft,
     /// The worker's latest move has left work under way that may yet fail.
     WorkPending,
@@ -104,16 +105,16 @@ pub enum Event {
         calls: u64,
         sequences: u64,
     },
-    /// It replaces any earlier account of the class.
+    /// It replaces any earlier summary of the class's walk.
     Walked(Box<Walk>),
-    /// It replaces any earlier account of the class's search.
+    /// It replaces any earlier summary of the class's search.
     Searched {
         class: String,
         search: Box<Searched>,
     },
     /// A class of the package could not be walked.
     PassedOver(Skipped),
-    /// It replaces any earlier account of the baseline.
+    /// It replaces any earlier result of the check.
     Checked(Box<Checked>),
     Stopped(StopReason),
 }

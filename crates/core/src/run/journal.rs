@@ -1,4 +1,4 @@
-//! The one door through which events leave the engine.
+//! Emits events: each is applied to the record, and then handed to the sink.
 
 use std::io;
 
@@ -6,7 +6,7 @@ use crate::{
     Budget, Entry, Event, Graph, PictureOf, Record, RunInfo, SeenFault, StateId, Step, StopReason,
 };
 
-/// Takes in a run as it happens, from one worker's thread at a time.
+/// Receives a run as it happens, from one worker's thread at a time.
 pub trait Sink: Send {
     /// `record` already includes `entry`.
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()>;
@@ -14,12 +14,12 @@ pub trait Sink: Send {
     /// A later picture of the same thing replaces the earlier one.
     fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()>;
 
-    /// Whether it kept one from before the run was resumed.
+    /// Whether it has this picture from before the run was resumed.
     fn has_picture(&self, _of: &PictureOf) -> bool {
         false
     }
 
-    /// A check or a recording has taken so many of about so many steps.
+    /// Reports the progress of a check or a recording, in steps. `all` is an estimate.
     fn progress(&mut self, _done: u64, _all: u64) {}
 }
 
@@ -60,7 +60,7 @@ impl<E> Ended<E> {
     }
 }
 
-/// Saves why the work stopped, however it did. Its own error wins over one in saving.
+/// Saves why the work stopped, however it did. The work's own error wins over one in saving.
 pub(crate) fn conclude<E>(
     result: Result<StopReason, Ended<E>>,
     save: impl FnOnce(StopReason) -> io::Result<()>,
@@ -98,7 +98,7 @@ impl<E> From<io::Error> for Ended<E> {
 pub(crate) struct Journal<'a> {
     record: Record,
     sink: &'a mut dyn Sink,
-    /// It covers only what comes after the earlier milliseconds and actions.
+    /// It covers only what is spent after `earlier_millis` and `earlier_actions`.
     pub budget: &'a Budget,
     earlier_millis: u64,
     earlier_actions: u64,

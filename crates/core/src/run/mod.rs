@@ -1,4 +1,8 @@
-//! What a run learns and what it may spend.
+//! What a run learns, and what it may spend. Nothing here knows a planner.
+//!
+//! Start with [`Event`]. The planners emit events through the `journal`, which folds each into the
+//! [`Record`] and hands it to a [`Sink`]. A stored run folds into the very same record, so reports
+//! and resumed runs need nothing else. `check` and `walk` have the summaries that events carry.
 
 mod backlog;
 mod budget;

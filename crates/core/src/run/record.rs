@@ -30,7 +30,7 @@ pub struct Record {
     pub stop_reason: Option<StopReason>,
     pub capped_routes: Vec<String>,
     pub capped_findings: Vec<Severity>,
-    /// What the target or the command knows to stand in the way of a pass.
+    /// The reasons against a pass that the target or the command has given.
     pub inconclusive: Vec<String>,
     /// The same, from before the run was resumed. The target says whether they still hold.
     pub earlier_inconclusive: Vec<String>,
@@ -68,7 +68,7 @@ pub struct Untried<'a> {
 }
 
 impl Record {
-    /// Takes in the next entry. Returns false, and changes nothing, if the entry names something
+    /// Applies the next entry. Returns false, and changes nothing, if the entry names something
     /// that no earlier one introduced.
     #[must_use]
     pub fn apply(&mut self, entry: &Entry) -> bool {
@@ -93,7 +93,9 @@ impl Record {
             }),
             Event::ViewFound(view) => self.graph.add_view(view.clone()),
             Event::ViewsMoved(moved) => self.graph.regroup(moved.iter().copied()),
-            Event::Marked(view, marks) => self.splits.marks.insert(*view, marks.clone()),
+            Event::ViewFeatures(view, features) => {
+                self.splits.features.insert(*view, features.clone())
+            }
             Event::Split { state, test, moved } => {
                 self.graph.split(*state, moved);
                 self.splits.note(&self.graph, *state, *test);
@@ -146,7 +148,7 @@ impl Record {
                     finding.doubt = None;
                     finding.came_back = finding.came_back.max(1);
                 }
-                // The replay may have been made for another finding, or in a format that counts none.
+                // The replay may have been made for another finding, or not have been counted.
                 finding.replays = finding.replays.max(finding.came_back).max(1);
             }
             Event::FindingsCapped(severity) => self.capped_findings.push(*severity),
@@ -162,7 +164,7 @@ impl Record {
                 self.actions += new.calls;
                 self.sequences += new.sequences;
             }
-            Event::Walked(walk) => self.keep_account(walk),
+            Event::Walked(walk) => self.replace_walk(walk),
             Event::Searched { class, search } => {
                 let Some(walk) = self.walks.iter_mut().find(|walk| walk.name == *class) else {
                     return false;
@@ -199,20 +201,20 @@ impl Record {
             && !(self.graph.states.is_empty() && self.walks.is_empty())
     }
 
-    /// The account of a class, whose name may have `$` or `.` before that of a nested one.
+    /// The summary of a class's walk. A nested class may be named with `$` or with `.`.
     pub fn walk_of(&self, class: &str) -> Option<&Walk> {
         self.walks.iter().find(|walk| is_same_class(&walk.name, class))
     }
 
-    fn keep_account(&mut self, walk: &Walk) {
-        self.ledger.note_account(&walk.name);
+    fn replace_walk(&mut self, walk: &Walk) {
+        self.ledger.note_summary(&walk.name);
         self.passed_over.retain(|class| !is_same_class(&class.what, &walk.name));
         match self.walks.iter_mut().find(|earlier| earlier.name == walk.name) {
             Some(earlier) => *earlier = Walk { search: earlier.search.take(), ..walk.clone() },
             None => {
                 // Classes that are walked at once end in any order.
-                let place = self.walks.partition_point(|earlier| earlier.name < walk.name);
-                self.walks.insert(place, walk.clone());
+                let index = self.walks.partition_point(|earlier| earlier.name < walk.name);
+                self.walks.insert(index, walk.clone());
             }
         }
     }
@@ -234,7 +236,8 @@ impl Record {
         self.findings.iter_mut().find(|finding| finding.id == id)
     }
 
-    /// Failures that leave the run passing take no room, or they could push out one that does not.
+    /// Failures that are excused or known do not count towards the cap, or they could push out one
+    /// that fails the run.
     pub(crate) fn has_room_for(&self, severity: Severity) -> bool {
         let takes_room = |finding: &&Finding| {
             severity == Severity::Warning || !(finding.is_excused() || self.is_known(finding))
@@ -309,7 +312,7 @@ fn has_known_ids(graph: &Graph, event: &Event) -> bool {
         }
         Event::ViewFound(found) => state(&found.state) && found.candidates.iter().all(action),
         Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
-        Event::Marked(id, _) => view(id),
+        Event::ViewFeatures(id, _) => view(id),
         Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
         Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
         Event::WorkAwaited(id) => id.iter().all(action),

@@ -1,4 +1,4 @@
-//! The account of one class's walk, which is what a run keeps of its millions of sequences.
+//! The summary of a class's walk and search: all that a run keeps of its millions of sequences.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -180,7 +180,7 @@ impl Walk {
     }
 }
 
-/// The account of a class's search, over all the times that it was taken up.
+/// The summary of a class's guided search, over all the times that it was resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Searched {
     /// It is exhausted once nothing new has come for long.
@@ -297,10 +297,11 @@ pub(crate) struct Effort {
 #[derive(Clone, Copy, Debug, Default)]
 struct Progress {
     furthest: Effort,
-    /// How many sequences had run when its account was taken.
-    accounted: u64,
+    /// How many sequences had run when its summary was stored.
+    summarised: u64,
 }
 
+/// How far each class has been walked, so that walking one again counts only what is new.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
     /// `None` in format 1, which names a class only when its walk is over.
@@ -308,15 +309,15 @@ pub(crate) struct Ledger {
     /// Of the walk that is under way.
     effort: Effort,
     progress: Progress,
-    set_aside: BTreeMap<String, Progress>,
+    other_classes: BTreeMap<String, Progress>,
 }
 
 impl Ledger {
     pub fn begin(&mut self, class: &str) {
         if let Some(earlier) = self.class.replace(class.into()) {
-            self.set_aside.insert(earlier, std::mem::take(&mut self.progress));
+            self.other_classes.insert(earlier, std::mem::take(&mut self.progress));
         }
-        self.progress = self.set_aside.remove(class).unwrap_or(self.progress);
+        self.progress = self.other_classes.remove(class).unwrap_or(self.progress);
         self.effort = Effort::default();
     }
 
@@ -334,15 +335,15 @@ impl Ledger {
         new
     }
 
-    pub fn note_account(&mut self, class: &str) {
-        self.progress.accounted = self.effort.sequences;
+    pub fn note_summary(&mut self, class: &str) {
+        self.progress.summarised = self.effort.sequences;
         if self.class.is_none() {
-            self.set_aside.insert(class.into(), std::mem::take(&mut self.progress));
+            self.other_classes.insert(class.into(), std::mem::take(&mut self.progress));
             self.effort = Effort::default();
         }
     }
 
-    /// Those of the walk that is under way, new or not.
+    /// The calls of the walk that is under way, new or not.
     pub fn calls(&self) -> u64 {
         self.effort.calls
     }
@@ -351,8 +352,8 @@ impl Ledger {
         self.progress.furthest.calls - self.effort.calls
     }
 
-    /// Whether an account of this walk would say less than the one that is kept.
+    /// Whether a summary of this walk would say less than the one that is stored.
     pub fn is_behind(&self) -> bool {
-        self.effort.sequences < self.progress.accounted
+        self.effort.sequences < self.progress.summarised
     }
 }

@@ -10,8 +10,9 @@ const LONG_LIST: usize = 5;
 
 type Names = BTreeSet<Fingerprint>;
 
+/// What `auto` compares of a screen.
 #[derive(Clone, Debug)]
-pub(crate) struct Signature {
+pub(crate) struct Structure {
     /// Everything outside lists, and the kinds of control inside them.
     pub outline: Fingerprint,
     /// Of the nameless controls outside lists.
@@ -26,7 +27,7 @@ struct List {
     is_feed: bool,
 }
 
-impl Signature {
+impl Structure {
     pub fn of(screen: &Screen) -> Self {
         // Sets, so that one more row of the same controls adds nothing.
         let (mut outline, mut hints) = (Names::new(), Names::new());

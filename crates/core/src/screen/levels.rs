@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Part, Screen, Signature, Widget};
+use super::{Screen, Structure, Widget};
 use crate::Fingerprint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,13 +19,13 @@ pub enum Level {
     Markup,
 }
 
-const LADDER: [Level; 5] =
+const GUICC_LEVELS: [Level; 5] =
     [Level::App, Level::Route, Level::Layout, Level::Controls, Level::Content];
 
 impl Level {
-    /// Its place on the ladder, from 0. `Auto` and `Markup` have none.
-    pub(super) fn rung(self) -> Option<usize> {
-        LADDER.iter().position(|level| *level == self)
+    /// Its index among GUICC's levels. `Auto` and `Markup` have none.
+    pub(super) fn index(self) -> Option<usize> {
+        GUICC_LEVELS.iter().position(|level| *level == self)
     }
 }
 
@@ -33,7 +33,7 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut levels = LADDER.into_iter().chain([Self::Auto, Self::Markup]);
+        let mut levels = GUICC_LEVELS.into_iter().chain([Self::Auto, Self::Markup]);
         levels.find(|level| level.to_string() == text).ok_or_else(|| {
             format!("{text:?} is not a level: use auto, a number from 1 to 5, or dom")
         })
@@ -42,8 +42,8 @@ impl FromStr for Level {
 
 impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.rung() {
-            Some(rung) => write!(formatter, "{}", rung + 1),
+        match self.index() {
+            Some(index) => write!(formatter, "{}", index + 1),
             None if *self == Self::Markup => formatter.write_str("dom"),
             None => formatter.write_str("auto"),
         }
@@ -64,15 +64,15 @@ pub fn compare(known: &Screen, seen: &Screen, highest: Level) -> Comparison {
     if known.app != seen.app {
         return Comparison::Terminated;
     }
-    let differing = match highest.rung() {
+    let differing = match highest.index() {
         None if highest == Level::Markup => (known.markup != seen.markup).then_some(highest),
         None => {
-            (Signature::of(known).identity() != Signature::of(seen).identity()).then_some(highest)
+            (Structure::of(known).identity() != Structure::of(seen).identity()).then_some(highest)
         }
         Some(top) => {
             let app = Fingerprint::of(&known.app);
             let (known, seen) = (fingerprints(known, app), fingerprints(seen, app));
-            (0..=top).find(|rung| known[*rung] != seen[*rung]).map(|rung| LADDER[rung])
+            (0..=top).find(|index| known[*index] != seen[*index]).map(|index| GUICC_LEVELS[index])
         }
     };
     differing.map_or(Comparison::Same, Comparison::New)
@@ -122,5 +122,60 @@ impl Widget {
             Some(content) => content.chars().count(),
             None => self.text.chars().count() + self.value.chars().count(),
         }
+    }
+}
+
+/// Where a widget stands in the tree, which levels 3 and 4 compare. GUICC calls this its cumulative
+/// index sequence: that of its parent, and then its own position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// An index into [`Screen::widgets`].
+    pub widget: usize,
+    /// The index of its parent's place, which comes earlier.
+    pub parent: Option<usize>,
+    /// Among its siblings, from 0.
+    pub position: usize,
+    /// The hash of its index sequence, so that depth costs nothing.
+    pub sequence: Fingerprint,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// It has children.
+    Layout,
+    /// A leaf, with the events that it or its parent takes.
+    Executable(u32),
+    /// Any other leaf.
+    Inert,
+}
+
+impl Screen {
+    /// The place of every widget, breadth-first. Widgets without a parent are `[0]`, `[1]` and so on.
+    pub fn composition(&self) -> Vec<Place> {
+        let children = self.children();
+        let part_of = |index: usize| {
+            let widget = &self.widgets[index];
+            let parent = widget.parent.and_then(|parent| self.widgets.get(parent));
+            match widget.events | parent.map_or(0, |parent| parent.events) {
+                _ if !children[index].is_empty() => Part::Layout,
+                0 => Part::Inert,
+                events => Part::Executable(events),
+            }
+        };
+        let tops = (0..self.widgets.len()).filter(|index| self.widgets[*index].parent.is_none());
+        let mut places = Vec::from_iter(tops.enumerate().map(|(position, widget)| {
+            let sequence = Fingerprint(position as u64);
+            Place { widget, parent: None, position, sequence, part: part_of(widget) }
+        }));
+        let mut next = 0;
+        while let Some(&above) = places.get(next) {
+            places.extend(children[above.widget].iter().enumerate().map(|(position, &widget)| {
+                let sequence = above.sequence.and(position as u64);
+                Place { widget, parent: Some(next), position, sequence, part: part_of(widget) }
+            }));
+            next += 1;
+        }
+        places
     }
 }

@@ -1,7 +1,7 @@
 //! Takes out of text what varies from one visit to the next: counts, clocks and random ids.
 
 /// A number after one of these words is a count, where `Step 2` is a name.
-const TALLIES: &[&str] = &[
+const COUNT_WORDS: &[&str] = &[
     "count", "counter", "counted", "clicks", "clicked", "items", "likes", "points", "score",
     "seconds", "tick", "ticks", "time", "total", "uptime", "value", "visits", "votes", "is",
 ];
@@ -35,7 +35,7 @@ pub fn heading(text: &str) -> String {
     let place = chunks.windows(2).enumerate().find_map(|(index, pair)| {
         let number = pair[1].split('/').next()?.trim_end_matches(['.', ':', ',']);
         let is_label = pair[0].chars().all(char::is_alphabetic)
-            && !TALLIES.contains(&pair[0].to_lowercase().as_str());
+            && !COUNT_WORDS.contains(&pair[0].to_lowercase().as_str());
         let counts_next = chunks.get(index + 2).is_some_and(|next| {
             pair[1] == number && *next != "of" && next.starts_with(char::is_lowercase)
         });

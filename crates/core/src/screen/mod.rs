@@ -1,21 +1,21 @@
-//! A neutral picture of what an app shows, and the ways of comparing two of them.
+//! What an app shows, in a form that every target can give, and the ways of telling whether two
+//! screens are one state.
+//!
+//! Start with [`Screen`]. `levels` has the five fixed levels of the GUICC paper. `auto` is the
+//! default level, which `features` refines when a state has to be split. [`mask`] takes out of text
+//! what varies by itself.
 
 mod auto;
-mod composition;
-mod kept_marks;
+mod features;
 mod levels;
-mod marks;
 pub mod mask;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use auto::Signature;
-pub use composition::{Part, Place};
-pub use levels::{Comparison, Level, compare};
-
-pub(crate) use kept_marks::KeptMarks;
-pub use kept_marks::ViewMarks;
-pub(crate) use marks::{Mark, Marks};
+pub(crate) use auto::Structure;
+pub use features::ViewFeatures;
+pub(crate) use features::{Feature, FeatureStore, Features};
+pub use levels::{Comparison, Level, Part, Place, compare};
 
 use crate::Fingerprint;
 
@@ -62,11 +62,11 @@ pub struct Widget {
 /// A screen's fingerprints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprints {
-    /// At the five literal levels. Each includes those before it.
+    /// At GUICC's five levels. Each includes those before it.
     pub levels: [Fingerprint; 5],
     /// At the level `auto`, or of the markup if the screen has that.
     pub identity: Fingerprint,
-    /// The same, but blind to hints, and to what the rows of lists are called.
+    /// As `identity`, but without hints and the names in the rows of lists.
     pub outline: Fingerprint,
     /// Of all values and text, without clocks and ids. Screens of one state differ in this.
     pub details: Fingerprint,
@@ -77,19 +77,19 @@ impl Fingerprints {
     pub(crate) fn of(
         screen: &Screen,
         app: Fingerprint,
-        signature: &Signature,
-        marks: &Marks,
+        structure: &Structure,
+        features: &Features,
     ) -> Self {
         Self {
             levels: levels::fingerprints(screen, app),
-            identity: screen.markup.unwrap_or_else(|| signature.identity()),
-            outline: signature.outline,
-            details: marks.details,
+            identity: screen.markup.unwrap_or_else(|| structure.identity()),
+            outline: structure.outline,
+            details: features.details,
         }
     }
 
     pub(crate) fn at(&self, level: Level) -> Fingerprint {
-        level.rung().map_or(self.identity, |rung| self.levels[rung])
+        level.index().map_or(self.identity, |index| self.levels[index])
     }
 }
 

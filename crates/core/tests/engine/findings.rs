@@ -43,10 +43,10 @@ fn a_fault_on_opening_has_no_steps() {
 
 #[test]
 fn a_late_fault_is_traced_to_the_step_that_caused_it() {
-    for (seed, looks) in (0..10).flat_map(|seed| [(seed, 1), (seed, 2), (seed, 99)]) {
+    for (seed, polls) in (0..10).flat_map(|seed| [(seed, 1), (seed, 2), (seed, 99)]) {
         let show = |_: &()| page("Home", ["Slow", "One", "Two", "Three"]);
         let press = |_: &mut (), key: &str| match key {
-            "Slow" => Did::ThrowsLater(looks),
+            "Slow" => Did::ThrowsLater(polls),
             _ => Did::Fine,
         };
         assert_eq!(steps(&toy(show, press).run(seed)), ["Slow"]);

@@ -85,8 +85,9 @@ fn a_run_without_marks_learns_them_again_and_still_splits() {
     let whole = entries_of(form());
     let split = whole.iter().position(|entry| matches!(entry.event, Event::Split { .. })).unwrap();
     for cut in 1..split - 1 {
-        let is_old =
-            |entry: &&Entry| !matches!(entry.event, Event::Marked(..) | Event::PairTried { .. });
+        let is_old = |entry: &&Entry| {
+            !matches!(entry.event, Event::ViewFeatures(..) | Event::PairTried { .. })
+        };
         let old: Vec<Entry> = whole[..cut].iter().filter(is_old).cloned().collect();
         assert_eq!(outcome(&form().resume_from(&old)), outcome(&whole), "cut at {cut}");
     }
@@ -104,7 +105,7 @@ fn nothing_is_tried_twice_and_the_counts_carry_on() {
     let record = fold(&second.resume_from(&first));
     assert_eq!((record.actions, record.graph.transitions(), record.info.seed), (9, 9, 7));
     assert_eq!(record.stop_reason, Some(StopReason::Actions));
-    assert_eq!(second.recalled, (0..12).map(word).collect::<Vec<_>>());
+    assert_eq!(second.variants_told, (0..12).map(word).collect::<Vec<_>>());
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub enum Did {
     ThrowsInHaste,
     Warns,
     WarnsOf(String),
-    /// The fault shows at this call of `take_faults` from now, or on lingering.
+    /// The fault shows at this call of `take_faults` from now, or during a wait for late faults.
     ThrowsLater(u32),
     Hangs,
     Leaves,
@@ -107,12 +107,12 @@ pub struct Toy<'a, S> {
     show: Box<dyn Fn(&S) -> Page + 'a>,
     press: Press<'a, S>,
     candidates: Vec<Candidate>,
-    /// Each with the number of looks that it stays hidden for.
+    /// Each with the number of `take_faults` calls that it stays hidden for.
     faults: Vec<(u32, SeenFault)>,
     is_hasty: bool,
     /// Every key that was performed, and every opening.
     pub walk: Vec<String>,
-    pub recalled: Vec<String>,
+    pub variants_told: Vec<String>,
     pub seed: u64,
     pub level: Level,
     pub actions: Option<u64>,
@@ -124,7 +124,7 @@ pub fn toy<'a, S: Default>(
     press: impl FnMut(&mut S, &str) -> Did + 'a,
 ) -> Toy<'a, S> {
     let is_hasty = false;
-    let (state, candidates, faults, walk, recalled, seed, level, actions, interrupted) =
+    let (state, candidates, faults, walk, variants_told, seed, level, actions, interrupted) =
         Default::default();
     let (show, press) = (Box::new(show), Box::new(press));
     Toy {
@@ -135,7 +135,7 @@ pub fn toy<'a, S: Default>(
         faults,
         is_hasty,
         walk,
-        recalled,
+        variants_told,
         seed,
         level,
         actions,
@@ -229,7 +229,7 @@ impl<S: Default> Toy<'_, S> {
             Did::Throws(cause) | Did::WarnsOf(cause) => raise(0, cause),
             Did::Doubtfully(_) => raise(0, "doubtful"),
             Did::ThrowsInHaste if self.is_hasty => raise(0, "early"),
-            Did::ThrowsLater(looks) => raise(*looks, "late"),
+            Did::ThrowsLater(polls) => raise(*polls, "late"),
             Did::Warns => raise(0, "warning"),
             Did::Hangs => raise(0, "hang"),
             _ => {}
@@ -280,7 +280,7 @@ impl<S: Default> Target for Toy<'_, S> {
     }
 
     fn learn_variant(&mut self, key: &str) {
-        self.recalled.push(key.into());
+        self.variants_told.push(key.into());
     }
 
     fn wait_for_late_faults(&mut self, _: Duration) -> Result<(), ()> {

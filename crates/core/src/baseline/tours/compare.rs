@@ -1,4 +1,5 @@
-//! Compares a screen with a recorded one, but for what never counts.
+//! Compares a screen with a recorded one, leaving out what never counts: volatile lines, rows of
+//! data, and what other walks have typed.
 
 use std::collections::BTreeSet;
 
@@ -12,13 +13,13 @@ use crate::baseline::lines::{
 use crate::baseline::patterns::{OWN, TYPED, WILDCARD, fits, is_pattern, junk_in, untyped};
 use crate::baseline::{Difference, Masks, Stop, Tour, matches};
 
-/// With so many rows of data, a list may have pushed others off the page: they and three others
-/// are more than the five rows of a list of recent items.
+/// With this many rows of data, a list may have pushed other rows off the page: with three others
+/// they exceed the five rows of a list of recent items.
 const FULL_LIST: usize = 3;
 /// Format 1 holds no more lines of a screen than this, and no more characters of a line.
 const FORMAT_1_LIMIT: usize = 2000;
 
-/// Stands for a place that has shown unrelated sentences. Between two of them it may be empty.
+/// Stands for a position that has shown unrelated sentences. Between two of them it may be empty.
 pub(super) const ANY_SENTENCE: &str = "text <*>";
 
 /// The lines that come and go by themselves.
@@ -82,10 +83,10 @@ impl Comparer<'_> {
             actual.lines.iter_mut().for_each(|line| line.text = untyped(&line.text));
         }
         for listing in [&mut expected, &mut actual] {
-            // After any other step, whether one has come yet is a race with the pointer's rest.
+            // After any step but a hover, whether a tooltip has appeared yet is a race.
             listing
                 .retain(|line| stop.key.starts_with("hover") || kind_of(&line.text) != "tooltip");
-            // That this walk's text shows is never in doubt where it was recorded.
+            // This walk's own text must show wherever it was recorded.
             listing.retain(|line| line.text.contains(OWN) || !self.volatile.holds(&line.text));
         }
         let mut difference = Difference::default();
@@ -120,7 +121,7 @@ impl Comparer<'_> {
         listing
     }
 
-    /// In any order. To do more to the screen than before is no change by itself.
+    /// Compares effects, in any order. Doing more to the screen than before is no change by itself.
     fn of_effects(&self, expected: &[String], actual: &[String], screen: &Listing) -> Difference {
         let [expected, actual] = [expected, actual].map(|lines| {
             let masked = lines.iter().map(|line| self.masks.by_user(line));

@@ -28,16 +28,16 @@ pub fn steady_tours(baseline: &Baseline) -> Vec<Vec<Stop>> {
 }
 
 pub fn pieces(tours: &[Vec<Stop>]) -> Vec<Piece<'_>> {
-    let ways = shortest_ways(tours);
+    let routes = shortest_routes(tours);
     let mut pieces = Vec::new();
     for tour in tours.iter().filter(|tour| !tour.is_empty()) {
         let mut piece = Piece { stops: vec![&tour[0]], lead_in: 1 };
-        for (place, stop) in tour.iter().enumerate().skip(1) {
+        for (index, stop) in tour.iter().enumerate().skip(1) {
             piece.stops.push(stop);
-            let is_due = piece.stops.len() - piece.lead_in >= MIN_STEPS && place + 2 < tour.len();
-            let is_short = |way: &&Vec<&Stop>| is_due && 2 * way.len() <= piece.stops.len();
-            if let Some(way) = ways.get(&stop.lines[..]).filter(is_short) {
-                let next = Piece { stops: way.clone(), lead_in: way.len() };
+            let is_due = piece.stops.len() - piece.lead_in >= MIN_STEPS && index + 2 < tour.len();
+            let is_short = |route: &&Vec<&Stop>| is_due && 2 * route.len() <= piece.stops.len();
+            if let Some(route) = routes.get(&stop.lines[..]).filter(is_short) {
+                let next = Piece { stops: route.clone(), lead_in: route.len() };
                 pieces.push(std::mem::replace(&mut piece, next));
             }
         }
@@ -47,19 +47,19 @@ pub fn pieces(tours: &[Vec<Stop>]) -> Vec<Piece<'_>> {
 }
 
 /// By all that a screen shows, since the steps after it may depend on any of that.
-fn shortest_ways(tours: &[Vec<Stop>]) -> FxHashMap<&[String], Vec<&Stop>> {
+fn shortest_routes(tours: &[Vec<Stop>]) -> FxHashMap<&[String], Vec<&Stop>> {
     let firsts = tours.iter().filter_map(|tour| tour.first());
-    let mut ways: FxHashMap<&[String], Vec<&Stop>> =
+    let mut routes: FxHashMap<&[String], Vec<&Stop>> =
         firsts.map(|stop| (&stop.lines[..], vec![stop])).collect();
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for [from, to] in tours.iter().flat_map(|tour| tour.array_windows()) {
-            let Some(way) = ways.get(&from.lines[..]) else { continue };
-            if ways.get(&to.lines[..]).is_none_or(|known| known.len() > way.len() + 1) {
-                ways.insert(&to.lines, [&way[..], &[to]].concat());
+            let Some(route) = routes.get(&from.lines[..]) else { continue };
+            if routes.get(&to.lines[..]).is_none_or(|known| known.len() > route.len() + 1) {
+                routes.insert(&to.lines, [&route[..], &[to]].concat());
                 has_changed = true;
             }
         }
     }
-    ways
+    routes
 }

@@ -24,7 +24,7 @@ pub const MAX_ROW: usize = 24;
 
 const MAX_NAMELESS_IN_A_ROW: usize = 12;
 
-/// A link such as "2" or "Next", with the number of a page or a cursor in its target.
+/// Matches a link such as "2" or "Next", with the number of a page or a cursor in its target.
 static PAGING: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let name =
         r#""[^\p{L}"]*(?:(?:next|prev|first|last|older|newer|page|(?:load |show )?more)[^"]*)?""#;
@@ -37,7 +37,7 @@ static PAGING: LazyLock<Option<Regex>> = LazyLock::new(|| {
 pub(super) struct Line {
     pub text: String,
     pub is_listed: bool,
-    /// The list and the row of each that it lies in. A stored screen has none.
+    /// Each list that it lies in, with its row there. A stored screen has none.
     pub rows: Vec<(usize, usize)>,
 }
 
@@ -114,7 +114,8 @@ impl Listing {
         listing
     }
 
-    /// Nobody counts the cells of a chart or a calendar, and their number may go by the day.
+    /// Caps runs of nameless controls, such as the cells of a chart or a calendar, whose number may
+    /// depend on the day.
     fn thin_out(&mut self) {
         let (mut previous, mut run) = (String::new(), 0);
         self.retain(|line| {
@@ -156,8 +157,8 @@ impl Listing {
 
     pub fn add_gap(&mut self, at: usize) {
         if !self.has_gap_at(&(at..at)) {
-            let place = self.gaps.partition_point(|gap| gap.at < at);
-            self.gaps.insert(place, Gap { at, each: None });
+            let index = self.gaps.partition_point(|gap| gap.at < at);
+            self.gaps.insert(index, Gap { at, each: None });
         }
     }
 

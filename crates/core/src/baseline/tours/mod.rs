@@ -1,30 +1,36 @@
-//! The baseline of an app with a screen: a few long walks that cover every transition.
+//! The baseline of an app with a screen: a few long walks, called tours, that cover every
+//! transition.
+//!
+//! `record` makes tours from a run, and repeats them so that `variation` learns what varies by
+//! itself. `review` turns them into questions. `check` follows them in today's app, and finds the
+//! cause of each difference. Start with `record` or `check`. Both take steps through `steps`, hold
+//! a screen as a `listing`, and judge it with `compare`.
 
-mod atlas;
 mod check;
 mod compare;
 mod cutting;
+mod graph;
 mod listing;
-mod questions;
 mod record;
-mod restore;
-mod steady;
+mod review;
 mod steps;
+mod variation;
 
 use std::fmt::Display;
 
-use check::check_by;
+use check::check_with;
 pub use check::{Afterwards, check};
 pub use cutting::{Piece, pieces, steady_tours};
 pub use listing::MAX_ROW;
-use record::propose_by;
+use record::propose_with;
 pub use record::{Recorded, propose};
-pub(super) use restore::restore;
+pub(super) use review::restore;
 
 use super::{Baseline, Description, Difference, Masks};
+use crate::explore::RunResult;
 use crate::findings::OPEN;
 use crate::screen::Level;
-use crate::{Budget, Record, RunError, RunInfo, Sink, StopReason, Target, Workers};
+use crate::{Budget, Record, RunInfo, Sink, Target, Workers};
 
 /// The key of the step that loads the same page again.
 pub const RELOAD: &str = "reload the page";
@@ -45,8 +51,8 @@ where
         run: (Record, Level),
         accepted: (&Baseline, &Masks),
         sink: &mut dyn Sink,
-    ) -> Result<Recorded, RunError<T::Error>> {
-        propose_by(&self, run, accepted, &self.budget, sink)
+    ) -> RunResult<T, Recorded> {
+        propose_with(&self, run, accepted, &self.budget, sink)
     }
 
     /// As [`check`](check), with the tours shared out.
@@ -56,7 +62,7 @@ where
         accepted: (&Baseline, &Masks),
         afterwards: Afterwards,
         sink: &mut dyn Sink,
-    ) -> Result<StopReason, RunError<T::Error>> {
-        check_by(&self, run, accepted, afterwards, &self.budget, sink)
+    ) -> RunResult<T> {
+        check_with(&self, run, accepted, afterwards, &self.budget, sink)
     }
 }

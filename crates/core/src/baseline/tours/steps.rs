@@ -1,4 +1,5 @@
-//! Takes a tour's steps in today's app, and says what each has shown and done.
+//! One step of a tour: finding its control in today's app, even if renamed, and noting what it
+//! shows and does.
 
 use std::time::Duration;
 
@@ -9,8 +10,8 @@ use super::{Description, OPEN};
 use crate::baseline::lines::{align, kind_of, without_target, without_value};
 use crate::baseline::patterns::{OWN, TYPED, literal_part, tokens};
 use crate::baseline::{Difference, Masks};
-use crate::explore::Walker;
-use crate::run::Ended;
+use crate::explore::{WorkResult, Worker};
+use crate::replay::{Input, Player};
 use crate::screen::mask;
 use crate::{Fingerprint, Target};
 
@@ -20,7 +21,7 @@ const MAX_LINE: usize = 10_000;
 const START_OF_A_LONG_LINE: usize = 2000;
 /// A smaller number in a message too easily equals a count of rows by chance.
 const MIN_LIMIT: usize = 5;
-/// The one line of a screen that is no more.
+/// The only line of the screen when the app is gone.
 pub(super) const GONE: &str = "outcome the app was left, or showed an error page";
 /// The kind of line that says what a write does to the screen.
 pub(super) const DOES: &str = "does";
@@ -31,7 +32,7 @@ pub(super) const MAY_FORK: &str = "may lead elsewhere";
 /// What came of a step that was taken.
 #[derive(Clone)]
 pub(super) struct Seen {
-    /// Another than was asked for, if the control has been renamed.
+    /// It differs from the wanted key if the control has been renamed.
     pub key: String,
     pub label: String,
     pub screen: Description,
@@ -54,37 +55,59 @@ pub(super) struct Wanted<'a> {
     pub row: usize,
 }
 
-/// `None` if the step could not be taken.
-pub(super) fn take<T: Target>(
-    walker: &mut Walker<T>,
-    wanted: &Wanted,
-    masks: &Masks,
-) -> Result<Option<Seen>, Ended<T::Error>> {
-    let (key, label, mut before) = if wanted.key == OPEN {
-        walker.reset()?;
-        (OPEN.to_owned(), OPEN.to_owned(), Vec::new())
+impl<'a> Wanted<'a> {
+    pub fn key(key: &'a str) -> Self {
+        Self { key, before: &[], row: 0 }
+    }
+}
+
+pub(super) fn find<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<Input> {
+    if wanted.key == OPEN {
+        Some(Input::Open)
     } else {
-        let Some((seen, candidate)) = walker.description().zip(offer_for(walker, wanted)) else {
-            return Ok(None);
-        };
-        let key = seen.keys[candidate].clone().unwrap_or_default();
-        let taken = (key, walker.candidates()[candidate].label.clone(), seen.lines.clone());
-        if walker.perform(candidate)?.is_none() {
-            return Ok(None);
-        }
-        taken
-    };
+        candidate_for(worker, wanted).map(Input::Act)
+    }
+}
+
+/// [`Player::open`] for a tour.
+pub(super) fn open<T: Target>(
+    worker: &mut Worker<T>,
+    masks: &Masks,
+) -> WorkResult<T, Option<Seen>> {
+    worker.open()?;
+    Ok(observe(worker, OPEN.into(), OPEN.into(), Vec::new(), masks))
+}
+
+/// [`Player::perform`] for a tour. The inner `None` is that of [`observe`].
+pub(super) fn perform<T: Target>(
+    worker: &mut Worker<T>,
+    index: usize,
+    masks: &Masks,
+) -> WorkResult<T, Option<Option<Seen>>> {
+    let Some(screen) = worker.description() else { return Ok(None) };
+    let (key, before) = (screen.keys[index].clone().unwrap_or_default(), screen.lines.clone());
+    Ok(worker.perform(index)?.map(|done| observe(worker, key, done.label, before, masks)))
+}
+
+/// What the latest step has shown and done. `None` if it [met a limit](has_met_a_limit).
+fn observe<T: Target>(
+    worker: &Worker<T>,
+    key: String,
+    label: String,
+    mut before: Vec<String>,
+    masks: &Masks,
+) -> Option<Seen> {
     let gone = || Description { lines: vec![GONE.into()], ..Description::default() };
-    let mut screen = walker.description().cloned().unwrap_or_else(gone);
+    let mut screen = worker.description().cloned().unwrap_or_else(gone);
     screen.lines.iter_mut().chain(&mut before).for_each(|line| abridge(line, masks));
     if has_met_a_limit(&before, &screen) {
-        return Ok(None);
+        return None;
     }
     let mut effects = Vec::from_iter(screen.requests.iter().map(|it| format!("sends {it}")));
     if screen.has_written && before.first() == screen.lines.first() {
         effects.extend(effects_on(&before, &screen.lines, masks));
     }
-    Ok(Some(Seen { key, label, screen, effects }))
+    Some(Seen { key, label, screen, effects })
 }
 
 /// Whether the lines have a text that this walk has typed.
@@ -92,23 +115,24 @@ pub(super) fn shows_own_text(lines: &[String]) -> bool {
     lines.iter().any(|line| without_target(line).contains(OWN))
 }
 
-/// Waits, and puts the screen that the app shows then in the place of the one that was seen.
+/// Waits, and replaces the screen that was seen with the one that the app shows then.
 pub(super) fn observe_again<T: Target>(
-    walker: &mut Walker<T>,
+    worker: &mut Worker<T>,
     seen: &mut Seen,
     pause: Duration,
     masks: &Masks,
-) -> Result<(), Ended<T::Error>> {
-    walker.observe_again(pause)?;
-    if let Some(screen) = walker.description() {
+) -> WorkResult<T> {
+    worker.observe_again(pause)?;
+    if let Some(screen) = worker.description() {
         seen.screen.clone_from(screen);
         seen.screen.lines.iter_mut().for_each(|line| abridge(line, masks));
     }
     Ok(())
 }
 
-/// Whether a write was refused with a message that names the number of rows that walks have made,
-/// as in "No more than 25 topics". Then it is the checks that have used the step up.
+/// Whether a write was refused with a message that names about the number of rows that walks have
+/// made, as in "No more than 25 topics". Then earlier checks have used the step up, and it is no
+/// change.
 fn has_met_a_limit(before: &[String], after: &Description) -> bool {
     let is_refused =
         |request: &String| request.rsplit(' ').next().is_some_and(|status| status.starts_with('4'));
@@ -119,9 +143,9 @@ fn has_met_a_limit(before: &[String], after: &Description) -> bool {
     let shapes = before.iter().map(|line| shape_of(line)).filter(|shape| shape.contains(TYPED));
     shapes.for_each(|shape| *rows.entry(shape).or_default() += 1);
     let counts = Vec::from_iter(rows.values().copied().chain([rows.values().sum()]));
-    let news = Difference::between(before, &after.lines).extra;
+    let added = Difference::between(before, &after.lines).extra;
     let mut numbers =
-        news.iter().flat_map(|line| tokens(line)).filter_map(|word| word.parse::<usize>().ok());
+        added.iter().flat_map(|line| tokens(line)).filter_map(|word| word.parse::<usize>().ok());
     numbers.any(|limit| limit >= MIN_LIMIT && counts.iter().any(|rows| rows.abs_diff(limit) <= 2))
 }
 
@@ -137,7 +161,8 @@ fn abridge(line: &mut String, masks: &Masks) {
     }
 }
 
-/// It holds however many rows the list has, and whichever way a switch stands.
+/// Whether a write has added lines or removed some. That holds however many rows a list has, and
+/// whichever way a switch stands.
 fn effects_on(before: &[String], after: &[String], masks: &Masks) -> impl Iterator<Item = String> {
     let [before, after] = [before, after].map(|lines| {
         let shown =
@@ -151,13 +176,13 @@ fn effects_on(before: &[String], after: &[String], masks: &Masks) -> impl Iterat
     effects.filter(|(lines, _)| !lines.is_empty()).map(|(_, words)| format!("{DOES} {words}"))
 }
 
-/// The key under which the step is on offer.
-pub(super) fn key_today<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Option<String> {
-    walker.description()?.keys[offer_for(walker, wanted)?].clone()
+/// The key that the step has today.
+pub(super) fn key_today<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<String> {
+    worker.description()?.keys[candidate_for(worker, wanted)?].clone()
 }
 
-pub(super) fn offer_for<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Option<usize> {
-    let seen = walker.description()?;
+pub(super) fn candidate_for<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<usize> {
+    let seen = worker.description()?;
     let with_key = |key: &str, row: usize| {
         let candidates = (0..seen.keys.len()).filter(|at| seen.keys[*at].as_deref() == Some(key));
         let candidates = Vec::from_iter(candidates);
@@ -173,7 +198,7 @@ pub(super) fn offer_for<T: Target>(walker: &Walker<T>, wanted: &Wanted) -> Optio
     })
 }
 
-/// The keys that the step would have, if its control is the one that now stands in its place.
+/// The keys that the step would have, if its control is the one that now stands where it stood.
 fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<Key> {
     let expected = Listing::from_stored(wanted.before).texts();
     let mut keys = Vec::new();
@@ -182,30 +207,31 @@ fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<Key> {
             indices.iter().filter_map(|at| Control::at(lines, *at)).collect()
         };
         let (were, are) = (controls(&expected, &stretch.missing), controls(actual, &stretch.extra));
-        for (place, was) in were.iter().enumerate() {
+        for (index, was) in were.iter().enumerate() {
             let same_target =
                 are.iter().find(|is| !was.target.is_empty() && is.target == was.target);
-            let is = same_target.or(are.get(place).filter(|_| were.len() == are.len()));
+            let is = same_target.or(are.get(index).filter(|_| were.len() == are.len()));
             keys.extend(is.into_iter().flat_map(|is| was.renamed_in(wanted.key, is)));
         }
     }
     keys
 }
 
-/// A control's name in quotes ends `start`. Then may come its place among namesakes, as in `(2nd)`.
+/// The key of a renamed control. `start` ends with its quoted name. Then may come its ordinal among
+/// the controls with that name, as in `(2nd)`.
 struct Key {
     start: String,
-    place: usize,
+    ordinal: usize,
     end: String,
 }
 
 impl Key {
     fn is(&self, key: &str) -> bool {
         let between = key.strip_prefix(&self.start).and_then(|rest| rest.strip_suffix(&self.end));
-        between.is_some_and(|place| {
-            place.replace(|letter: char| !letter.is_numeric(), "").parse().unwrap_or(1)
-                == self.place
-                && (place.is_empty() || place.ends_with(')'))
+        between.is_some_and(|ordinal| {
+            ordinal.replace(|letter: char| !letter.is_numeric(), "").parse().unwrap_or(1)
+                == self.ordinal
+                && (ordinal.is_empty() || ordinal.ends_with(')'))
         })
     }
 }
@@ -215,7 +241,7 @@ struct Control {
     name: String,
     target: String,
     /// Among those with its role and name, from 1.
-    place: usize,
+    ordinal: usize,
 }
 
 impl Control {
@@ -226,8 +252,8 @@ impl Control {
             subject.get(role.len()..).filter(|_| !["text", "heading", "title"].contains(&role))?;
         let (name, target) =
             (serde_json::from_str(quoted).ok()?, line[without_target(line).len()..].into());
-        let place = lines[..=index].iter().filter(|other| other.starts_with(subject)).count();
-        Some(Self { role: role.into(), name, target, place })
+        let ordinal = lines[..=index].iter().filter(|other| other.starts_with(subject)).count();
+        Some(Self { role: role.into(), name, target, ordinal })
     }
 
     /// A key has the name as it is, or its words alone.
@@ -250,7 +276,7 @@ impl Control {
             .map_or(end, |(_, end)| end);
         let keys = spellings(&new.name).map(|name| Key {
             start: format!("{start}{name}"),
-            place: new.place,
+            ordinal: new.ordinal,
             end: end.into(),
         });
         keys.into()

@@ -9,12 +9,12 @@ pub(super) type Work = (StateId, ActionId);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Hold {
-    /// Its worker is still on the way, so one who is there and has nothing else may take it over.
+    /// Its worker is on the way, so an idle one that is already there may take it over.
     Travelling,
     Trying,
 }
 
-/// A worker has at most one.
+/// A worker has at most one claim.
 #[derive(Default)]
 pub(super) struct Claims {
     holders: FxHashMap<Work, (WorkerId, Hold)>,
@@ -30,7 +30,7 @@ impl Claims {
         self.by_worker.contains_key(&worker)
     }
 
-    /// Whoever had the work has it no more.
+    /// Takes the work from any worker that had claimed it.
     pub fn take(&mut self, worker: WorkerId, work: Work, hold: Hold) {
         if let Some((earlier, _)) = self.holders.insert(work, (worker, hold)) {
             self.by_worker.remove(&earlier);

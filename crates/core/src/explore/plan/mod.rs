@@ -1,23 +1,29 @@
-//! Chooses the untried action with the best novelty for the cost of getting to it.
+//! Chooses the next action: the untried one with the most promise for the cost of getting to it.
+//!
+//! Start with [`Planner::choose`]. `ranking` has the formula and all its weights. A step must not
+//! cost a search of the whole graph, so `bounds` lets a search stop early, and in a large graph only
+//! a few distant states compete with the nearest. `claims` keeps workers from choosing the same work.
 
-mod ceilings;
+mod bounds;
 mod claims;
-mod distant;
-mod novelty;
+mod pairs;
+mod ranking;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{self, Response};
-use crate::graph::WorkerId;
-use crate::graph::{Leg, STEP_COST, Search};
+use crate::graph::{Leg, Search, WorkerId};
 use crate::run::OUT_OF_REACH;
 use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
-use ceilings::Ceilings;
+use bounds::UpperBounds;
 use claims::{Claims, Hold};
-use novelty::Novelty;
+pub(super) use pairs::{PairPlanner, partners};
+pub(super) use ranking::MIN_PRIOR;
+use ranking::{Ranking, worth};
 
-/// A trip usually pays for several tries, so distance counts for less than its length.
-const COST_OF_A_STAY: u32 = 4 * STEP_COST;
+/// In a large graph, this many of the most promising states compete with the nearest ones, as do
+/// this many of those nearest to a reset.
+const DISTANT_CONTENDERS: usize = 4;
 /// A state is given up after this many trips in a row that ended elsewhere. It is high because
 /// flaky steps multiply, and routes already leave out a step that has stopped working.
 const MAX_FAILED_TRIPS: u32 = 100;
@@ -29,13 +35,14 @@ pub(super) enum Choice {
     Travel { goal: StateId, route: Vec<Leg> },
 }
 
+#[derive(Default)]
 pub(super) struct Planner {
-    novelty: Novelty,
-    ceilings: Ceilings,
+    ranking: Ranking,
+    bounds: UpperBounds,
     claims: Claims,
-    /// The states whose ceilings leave out work that was claimed, and may yet come back.
+    /// The states whose bounds leave out work that was claimed, and may yet be released.
     understated: FxHashSet<StateId>,
-    /// In a large map, the states whose trails have stopped working.
+    /// In a large graph, the states whose cached routes have stopped working.
     cut_off: FxHashSet<StateId>,
     views_seen: usize,
     regroupings_seen: usize,
@@ -44,33 +51,23 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    /// Whatever the record has tried is familiar from the start.
+    /// Ranks as if it had itself tried all that the record has.
     pub fn after(record: &Record) -> Self {
         let graph = &record.graph;
-        let mut novelty = Novelty::new(record.info.seed);
-        novelty.learn(&graph.actions);
+        let mut ranking = Ranking::new(record.info.seed);
+        ranking.learn(&graph.actions);
         for tried in history::first_tries(graph) {
-            novelty.note_try(tried.action, tried.response);
-            if tried.ended_its_walk && !leads_on(graph, tried.arrived) {
-                novelty.note_dead_end(tried.action);
+            ranking.note_try(tried.action, tried.response);
+            if tried.ended_its_trace && !leads_on(graph, tried.arrived) {
+                ranking.note_dead_end(tried.action);
             }
         }
-        Self {
-            novelty,
-            ceilings: Ceilings::default(),
-            claims: Claims::default(),
-            understated: FxHashSet::default(),
-            cut_off: FxHashSet::default(),
-            views_seen: 0,
-            regroupings_seen: graph.regrouped.len(),
-            failed_trips: FxHashMap::default(),
-            absences: FxHashMap::default(),
-        }
+        Self { ranking, regroupings_seen: graph.regrouped.len(), ..Self::default() }
     }
 
-    /// The order is a target's, and so is known only once there is one.
+    /// The target chooses the order, so it is known only once there is a target.
     pub fn rank_by(&mut self, order: Order) {
-        self.novelty.order = order;
+        self.ranking.order = order;
     }
 
     /// Claims what it chooses. `None` when nothing is left that others have not claimed.
@@ -84,8 +81,8 @@ impl Planner {
         self.catch_up(graph);
         let state = here.map(|view| graph[view].state);
         let on_screen = state.zip(here.and_then(|view| self.best_on_screen(graph, view)));
-        if on_screen.is_none() || self.novelty.order == Order::Promising {
-            let staying = on_screen.map_or(0.0, |(_, (_, novelty))| worth(novelty, 0));
+        if on_screen.is_none() || self.ranking.order == Order::Promising {
+            let staying = on_screen.map_or(0.0, |(_, (_, promise))| worth(promise, 0));
             if let Some((goal, route)) = self.best_trip(record, state, staying) {
                 let (action, _) = self.best_waiting(record, goal)?;
                 self.claims.take(worker, (goal, action), Hold::Travelling);
@@ -117,19 +114,19 @@ impl Planner {
         if let Some((state, _)) = self.claims.release(worker)
             && self.understated.remove(&state)
         {
-            self.ceilings.forget(state);
+            self.bounds.forget(state);
         }
     }
 
     pub fn note_try(&mut self, action: ActionId, response: Response) {
-        self.novelty.note_try(action, response);
+        self.ranking.note_try(action, response);
     }
 
-    /// `here` is where the action has led.
+    /// Penalises the action if it has led to `here`, and only a reset leads on from there.
     pub fn note_if_dead_end(&mut self, graph: &Graph, action: ActionId, here: Option<ViewId>) {
         let has_work = here.is_some_and(|view| untried_on(graph, view).next().is_some());
         if !has_work && !leads_on(graph, here) {
-            self.novelty.note_dead_end(action);
+            self.ranking.note_dead_end(action);
         }
     }
 
@@ -157,12 +154,12 @@ impl Planner {
         (!actions.is_empty()).then(|| Event::GaveUp { state: goal, actions, reason: reason.into() })
     }
 
-    /// Work that was given up counts too: it is right there.
+    /// Includes work that was given up as out of reach, since it is on the screen now.
     fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<(ActionId, f32)> {
         let state = graph[view].state;
         let best_with = |hold: Option<Hold>| {
             let free = untried_on(graph, view).filter(|id| self.claims.on((state, *id)) == hold);
-            let ranked = free.map(|action| (action, self.novelty.on_screen(state, action)));
+            let ranked = free.map(|action| (action, self.ranking.on_screen(state, action)));
             // Of equals, `max_by` takes the last.
             ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
         };
@@ -176,11 +173,11 @@ impl Planner {
         here: Option<StateId>,
         mut best: f32,
     ) -> Option<(StateId, Vec<Leg>)> {
-        while let Some(state) = self.ceilings.take_unknown() {
+        while let Some(state) = self.bounds.take_unknown() {
             self.best_waiting(record, state);
         }
         let (graph, mut goal) = (&record.graph, None);
-        let highest = self.ceilings.highest().next().map_or(0.0, |state| self.ceilings.of(state));
+        let highest = self.bounds.highest().next().map_or(0.0, |state| self.bounds.of(state));
         let mut search = Search::from(graph, here);
         for (state, cost) in search.by_ref().take(graph.horizon()) {
             if worth(highest, cost) <= best {
@@ -196,19 +193,19 @@ impl Planner {
 
     /// What a trip to the state is worth, if that is more than `best`.
     fn score_above(&mut self, best: f32, record: &Record, to: StateId, cost: u32) -> Option<f32> {
-        if worth(self.ceilings.of(to), cost) <= best {
+        if worth(self.bounds.of(to), cost) <= best {
             return None;
         }
-        let (_, novelty) = self.best_waiting(record, to)?;
-        Some(worth(novelty, cost) / self.doubt(to) as f32).filter(|score| *score > best)
+        let (_, promise) = self.best_waiting(record, to)?;
+        Some(worth(promise, cost) / self.unreliability(to) as f32).filter(|score| *score > best)
     }
 
-    /// By how much the trips that have failed make the next one worth less.
-    fn doubt(&self, goal: StateId) -> u32 {
-        (1 + self.failed_trips.get(&goal).unwrap_or(&0)).saturating_pow(2)
+    /// What the failed trips to the state divide the worth of the next by.
+    fn unreliability(&self, goal: StateId) -> u32 {
+        ranking::unreliability(self.failed_trips.get(&goal).map_or(0, |trips| *trips))
     }
 
-    /// The best that nobody has claimed, and its novelty, which becomes the state's ceiling.
+    /// The best unclaimed action and its promise, which becomes the state's upper bound.
     fn best_waiting(&mut self, record: &Record, state: StateId) -> Option<(ActionId, f32)> {
         let mut is_understated = false;
         let free = waiting(record, state).filter(|action| {
@@ -216,25 +213,82 @@ impl Planner {
             is_understated |= is_claimed;
             !is_claimed
         });
-        let ranked = free.map(|action| (action, self.novelty.of(state, action)));
+        let ranked = free.map(|action| (action, self.ranking.of(state, action)));
         let best = ranked.max_by(|one, other| one.1.total_cmp(&other.1));
-        let distance = record.graph.cost_from_start(state).saturating_mul(self.doubt(state));
-        match best.filter(|(_, novelty)| *novelty > 0.0) {
-            Some((_, novelty)) => self.ceilings.set(state, novelty, distance),
-            None => self.ceilings.clear(state),
+        let distance =
+            record.graph.cost_from_start(state).saturating_mul(self.unreliability(state));
+        match best.filter(|(_, promise)| *promise > 0.0) {
+            Some((_, promise)) => self.bounds.set(state, promise, distance),
+            None => self.bounds.clear(state),
         }
         self.understated.extend(is_understated.then_some(state));
         best
     }
 
-    /// Forgets the ceilings of states that may have gained work.
+    /// Marks the bounds of states that may have gained work as unknown.
     fn catch_up(&mut self, graph: &Graph) {
-        self.novelty.learn(&graph.actions);
+        self.ranking.learn(&graph.actions);
         let regrouped = graph.regrouped[self.regroupings_seen..].iter().copied();
         let shown = graph.views[self.views_seen..].iter().map(|view| view.state);
-        regrouped.chain(shown).for_each(|state| self.ceilings.forget(state));
+        regrouped.chain(shown).for_each(|state| self.bounds.forget(state));
         (self.regroupings_seen, self.views_seen) = (graph.regrouped.len(), graph.views.len());
     }
+
+    /// The best trip by a cached route, if it is worth more than `least`. It needs no search.
+    fn distant_trip(
+        &mut self,
+        record: &Record,
+        here: Option<StateId>,
+        least: f32,
+    ) -> Option<(StateId, Vec<Leg>)> {
+        loop {
+            let nearest = self.bounds.nearest().take(DISTANT_CONTENDERS);
+            let contenders =
+                Vec::from_iter(self.bounds.highest().take(DISTANT_CONTENDERS).chain(nearest));
+            let (mut best, mut goal) = (least, None);
+            for &state in &contenders {
+                let cost = record.graph.cost_from_start(state);
+                if let Some(score) = self.score_above(best, record, state, cost) {
+                    (best, goal) = (score, Some(state));
+                }
+            }
+            match goal.map(|goal| (goal, record.graph.cached_route(goal))) {
+                Some((goal, Some(route))) => return Some((goal, onward_from(here, route))),
+                Some((goal, None)) => {
+                    self.bounds.clear(goal);
+                    self.cut_off.insert(goal);
+                }
+                None if least > 0.0 => return None,
+                None if contenders.is_empty() => return self.trip_to_the_cut_off(record, here),
+                // These had no work. With nothing else to do, the next ones get their turn.
+                None => contenders.into_iter().for_each(|state| self.bounds.clear(state)),
+            }
+        }
+    }
+
+    /// Only a search of the whole graph finds other routes to these states, so they come last.
+    fn trip_to_the_cut_off(
+        &mut self,
+        record: &Record,
+        here: Option<StateId>,
+    ) -> Option<(StateId, Vec<Leg>)> {
+        let mut search = Search::from(&record.graph, here);
+        while !self.cut_off.is_empty()
+            && let Some((state, _)) = search.next()
+        {
+            if self.cut_off.remove(&state) && self.best_waiting(record, state).is_some() {
+                return Some((state, search.route_to(state)));
+            }
+        }
+        self.cut_off.clear();
+        None
+    }
+}
+
+/// The route without the legs that only lead back to where the app is.
+fn onward_from(here: Option<StateId>, mut route: Vec<Leg>) -> Vec<Leg> {
+    let passed = route.iter().rev().skip(1).rev().rposition(|leg| Some(leg.arrives) == here);
+    route.split_off(passed.map_or(0, |leg| leg + 1))
 }
 
 fn waiting(record: &Record, state: StateId) -> impl Iterator<Item = ActionId> {
@@ -258,10 +312,6 @@ fn leads_on(graph: &Graph, view: Option<ViewId>) -> bool {
         let mut arrivals = graph[state].edges.tried().flat_map(|(_, edge)| &edge.arrivals);
         arrivals.any(|arrival| arrival.state != state)
     })
-}
-
-fn worth(novelty: f32, cost: u32) -> f32 {
-    novelty / cost.saturating_add(COST_OF_A_STAY) as f32
 }
 
 fn count<K: std::hash::Hash + Eq>(counts: &mut FxHashMap<K, u32>, key: K) -> u32 {

@@ -4,7 +4,7 @@ use statewalk_core::baseline::Checked;
 use statewalk_core::screen::Level;
 
 use super::*;
-use crate::workers::{crew, entries_by};
+use crate::workers::{entries_by, workers_together};
 
 fn check_by<'a>(
     count: u16,
@@ -14,7 +14,7 @@ fn check_by<'a>(
 ) -> Record {
     let (mut tape, masks) = (Tape::default(), Masks::new(&[]).unwrap());
     let run = (RunInfo::default(), Level::Auto);
-    crew(count, None, app).check(run, (baseline, &masks), then, &mut tape).unwrap();
+    workers_together(count, None, app).check(run, (baseline, &masks), then, &mut tape).unwrap();
     fold(&tape.entries)
 }
 
@@ -77,8 +77,8 @@ fn all_workers_explore_after_the_check() {
 fn a_run_of_several_workers_is_recorded_whole_by_several() {
     for seed in 0..10 {
         let (site, masks) = (Site::random(seed), Masks::new(&[]).unwrap());
-        let run = fold(&entries_by(crew(4, None, |_| site.app())));
-        let recorded = crew(3, None, |_| site.app()).propose(
+        let run = fold(&entries_by(workers_together(4, None, |_| site.app())));
+        let recorded = workers_together(3, None, |_| site.app()).propose(
             (run, Level::Auto),
             (&Baseline::default(), &masks),
             &mut Discard,

@@ -16,14 +16,18 @@ fn the_others_take_over_whenever_a_target_fails() {
     let alone = machine(&table, bug).run(0);
     for moves in 1..60 {
         let app = |worker| breaking_at(&table, [moves, moves + 3, usize::MAX][worker]);
-        assert_eq!(outcome(&fold(&entries_by(crew(3, None, app)))), outcome(&alone), "{moves}");
+        assert_eq!(
+            outcome(&fold(&entries_by(workers_together(3, None, app)))),
+            outcome(&alone),
+            "{moves}"
+        );
     }
 }
 
 #[test]
 fn the_failure_of_the_last_target_ends_the_run() {
     let (table, mut tape) = (table(), Tape::default());
-    let ending = crew(3, None, |_| breaking_at(&table, 4)).explore(
+    let ending = workers_together(3, None, |_| breaking_at(&table, 4)).explore(
         RunInfo::default(),
         Level::Auto,
         &mut tape,
@@ -56,8 +60,8 @@ fn a_failure_of_the_sink_stops_every_worker() {
     for event in 1..40 {
         let mut tape = Tape::default();
         tape.fails_at = Some(event);
-        let crew = crew(4, None, |_| machine(&table, bug));
-        let ending = crew.explore(RunInfo::default(), Level::Auto, &mut tape);
+        let workers_together = workers_together(4, None, |_| machine(&table, bug));
+        let ending = workers_together.explore(RunInfo::default(), Level::Auto, &mut tape);
         assert!(matches!(ending, Err(RunError::Sink(_))));
         assert_eq!(tape.entries.pop().unwrap().event, Event::Stopped(StopReason::Error));
     }

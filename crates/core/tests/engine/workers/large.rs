@@ -25,7 +25,7 @@ fn every_action_and_pair_is_tried_and_a_finding_is_shrunk() {
     let show = |(at, ticked): &(usize, bool)| {
         tree_page(*at, ["Tick", "Save"].into_iter().filter(|_| at % 100 == 99)).value(ticked)
     };
-    let record = fold(&entries_by(crew(8, None, |_| {
+    let record = fold(&entries_by(workers_together(8, None, |_| {
         toy(show, |(at, ticked), key| {
             let is_broken = key == "Save" && *ticked && *at == 2099;
             (*at, *ticked) = (below(*at, key), key == "Tick" && !*ticked);
@@ -45,7 +45,7 @@ fn work_behind_a_door_that_shuts_late_is_reached_by_a_detour() {
         1 => page("Yard", ["Gate"]),
         _ => tree_page(at - 2, []),
     };
-    let record = fold(&entries_by(crew(8, None, |_| {
+    let record = fold(&entries_by(workers_together(8, None, |_| {
         toy(show, |at, key| match key {
             "Door" if leaves.load(Ordering::Relaxed) > 1050 => Did::Nothing,
             "Door" | "Gate" => set(at, 2),

@@ -73,7 +73,7 @@ where
 }
 
 /// Workers that set out together, each with the toy for its number.
-pub fn crew<'a, S: Default>(
+pub fn workers_together<'a, S: Default>(
     count: u16,
     actions: Option<u64>,
     app: impl Fn(usize) -> Toy<'a, S> + Sync,

@@ -13,7 +13,10 @@ fn events(entries: Vec<Entry>) -> Vec<Event> {
 fn one_worker_makes_the_events_of_a_lone_target() {
     let (table, mut tape) = (table(), Tape::default());
     machine(&table, bug).explore_into(&mut tape).unwrap();
-    assert_eq!(events(entries_by(crew(1, None, |_| machine(&table, bug)))), events(tape.entries));
+    assert_eq!(
+        events(entries_by(workers_together(1, None, |_| machine(&table, bug)))),
+        events(tape.entries)
+    );
 }
 
 #[test]
@@ -21,7 +24,7 @@ fn any_number_of_workers_finds_what_one_does() {
     let table = table();
     let alone = machine(&table, bug).run(0);
     for count in [2, 3, 8, 40].repeat(5) {
-        let together = fold(&entries_by(crew(count, None, |_| machine(&table, bug))));
+        let together = fold(&entries_by(workers_together(count, None, |_| machine(&table, bug))));
         assert_eq!(outcome(&together), outcome(&alone));
     }
 }
@@ -30,7 +33,7 @@ fn any_number_of_workers_finds_what_one_does() {
 fn no_action_that_leads_nowhere_is_performed_twice() {
     let pressed = Mutex::new(Vec::new());
     let show = |at: &usize| page(&word(*at), (0..30).map(word).chain(["Next".into()]));
-    entries_by(crew(8, None, |_| {
+    entries_by(workers_together(8, None, |_| {
         toy(show, |at, key| match key {
             OPEN => Did::Fine,
             "Next" => set(at, (*at + 1) % 5),
@@ -48,7 +51,8 @@ fn no_action_that_leads_nowhere_is_performed_twice() {
 fn a_finding_is_confirmed_and_shrunk_by_one_worker_however_many_meet_it() {
     // Each of its steps is needed, and no other way leads to it.
     let table = [vec![1], vec![2], vec![2; 16]];
-    let entries = entries_by(crew(8, None, |_| machine(&table, |at, _| (at == 2).then_some(0))));
+    let entries =
+        entries_by(workers_together(8, None, |_| machine(&table, |at, _| (at == 2).then_some(0))));
     let verdicts = events(entries).into_iter().filter_map(|event| match event {
         Event::FaultJudged { reproduction, steps, .. } => Some((reproduction, steps.len())),
         _ => None,
@@ -64,14 +68,14 @@ fn no_pair_is_tried_twice() {
     let show = |ticked: &bool| page("Form", ["Tick", "Copy", "Save", "Help"]).value(ticked);
     let app = |_| toy(show, |ticked, key| set(ticked, *ticked ^ (key == "Tick")));
     let mut pairs =
-        Vec::from_iter(events(entries_by(crew(6, None, app))).into_iter().filter_map(|event| {
-            match event {
+        Vec::from_iter(events(entries_by(workers_together(6, None, app))).into_iter().filter_map(
+            |event| match event {
                 Event::PairTried { first: Some(first), second, in_vain: false } => {
                     Some((first, second))
                 }
                 _ => None,
-            }
-        }));
+            },
+        ));
     let tried = pairs.len();
     pairs.sort();
     pairs.dedup();
@@ -85,7 +89,7 @@ fn all_of_256_idle_workers_come_when_one_finds_work() {
         false => page("Door", ["Enter"]),
         true => page("Hall", (0..256).map(word)),
     };
-    let record = fold(&entries_by(crew(256, None, |_| {
+    let record = fold(&entries_by(workers_together(256, None, |_| {
         toy(show, |is_in, key| match key {
             OPEN | "Enter" => set(is_in, key != OPEN),
             _ => {
@@ -102,7 +106,7 @@ fn the_budget_of_actions_is_exact_though_some_are_refused() {
     for allowed in [1, 2, 7, 8, 9, 30] {
         let performed = AtomicUsize::new(0);
         let show = |_: &()| page("Home", (0..200).map(word));
-        let record = fold(&entries_by(crew(8, Some(allowed), |_| {
+        let record = fold(&entries_by(workers_together(8, Some(allowed), |_| {
             toy(show, |_, key| match key {
                 OPEN => Did::Fine,
                 _ if Fingerprint::of(key).0.is_multiple_of(2) => Did::Refuses,

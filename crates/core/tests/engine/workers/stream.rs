@@ -5,8 +5,8 @@ use super::*;
 fn resumed_by(count: u16, table: &[Vec<usize>], earlier: &[Entry]) -> Record {
     let mut tape = Tape::default();
     tape.entries = earlier.to_vec();
-    let crew = crew(count, None, |_| machine(table, bug));
-    crew.resume(fold(earlier), Level::Auto, &mut tape).unwrap();
+    let workers_together = workers_together(count, None, |_| machine(table, bug));
+    workers_together.resume(fold(earlier), Level::Auto, &mut tape).unwrap();
     fold(&tape.entries)
 }
 
@@ -14,7 +14,7 @@ fn resumed_by(count: u16, table: &[Vec<usize>], earlier: &[Entry]) -> Record {
 fn a_run_cut_after_any_event_is_resumed_by_any_number_of_workers() {
     let table = table();
     for (before, after) in [(4, 1), (1, 4), (3, 2)] {
-        let whole = entries_by(crew(before, None, |_| machine(&table, bug)));
+        let whole = entries_by(workers_together(before, None, |_| machine(&table, bug)));
         let uncut = fold(&whole);
         for cut in 1..whole.len() {
             let resumed = resumed_by(after, &table, &whole[..cut]);

@@ -1,8 +1,10 @@
 //! Records tours that cover a run's transitions, and keeps what is the same each time.
+//!
+//! `recording` is shared by all workers and hands out the jobs, `recorder` does them, and `result`
+//! makes the baseline and the questions.
 
-mod agenda;
-mod drafting;
-mod repeating;
+mod recorder;
+mod recording;
 mod result;
 mod switches;
 
@@ -13,11 +15,10 @@ use parking_lot::Mutex;
 
 use super::RELOAD;
 use super::listing::Listing;
-use super::steady::Variation;
 use super::steps::shows_own_text;
 use crate::baseline::lines::kind_of;
 use crate::baseline::{Baseline, Masks, Proposal};
-use crate::explore::{Camp, Team, Walker, direct_walk_until};
+use crate::explore::{Coordinator, RunResult, Worker, WorkerPool, direct_trace_until};
 use crate::graph::Move;
 use crate::id::MoveId;
 use crate::run::{Ended, Journal};
@@ -26,13 +27,15 @@ use crate::{
     ActionId, ActionKind, Budget, Effect, Graph, Record, RunError, Sink, StateId, StopReason,
     Target,
 };
-use agenda::{Agenda, Job};
+use recorder::Recorder;
+use recording::Recording;
 
 type Edge = (StateId, ActionId);
 
 pub enum Recorded {
     Proposal(Box<Proposal>),
-    /// So many of so many transitions were not there to be taken: it is not the app that the run saw.
+    /// `absent` of the run's transitions were not there to be taken, so this is not the app that
+    /// the run saw.
     AnotherApp {
         absent: u64,
         of: u64,
@@ -45,7 +48,7 @@ pub enum Recorded {
 struct Draft {
     stops: Vec<DraftStop>,
     visits: u32,
-    /// The latest visit has taught something, and so the next may teach more.
+    /// The latest visit has shown new variation, so the next may show more.
     is_in_doubt: bool,
     /// It is an old tour that still holds, with the visits that it had.
     is_settled: bool,
@@ -64,44 +67,16 @@ struct DraftStop {
     edges: Vec<Edge>,
     /// One of them was in no tour before, or it shows that a write was kept.
     is_new: bool,
-    /// Its place in the old tour.
+    /// Its index in the old tour.
     origin: Option<usize>,
 }
 
-/// What all workers have recorded and learned.
-struct Recording {
-    agenda: Agenda,
-    /// The old tours come first.
-    drafts: Vec<Draft>,
-    variation: Variation,
-    /// The transitions that are in no tour, and are taken wherever they are on offer.
-    waiting: BTreeSet<Edge>,
-    /// Those that a route on the map has not led to. Only the run's own way is tried for them.
-    missed: BTreeSet<Edge>,
-    /// Those for which that way has been set out on, since they were last taken.
-    retraced: BTreeSet<Edge>,
-    /// How often each was refused, or was cut off with the end of a tour.
-    failures: BTreeMap<Edge, u32>,
-    /// The actions that did something else when they were repeated, each with a line that differed.
-    unsteady: BTreeMap<Edge, Option<String>>,
-    /// The same for opening the app.
-    unsteady_opening: Option<String>,
-    /// The actions that were on offer, and have no key for a baseline.
-    nameless: BTreeSet<Edge>,
-    /// The actions that the server's data has taken away.
-    gone: BTreeSet<Edge>,
-    /// The actions that hide a part of the app for good, or bring it back.
-    switches: BTreeSet<Edge>,
-    /// Resets included.
-    steps_taken: u64,
-}
-
-/// What recording goes by.
+/// The inputs of a recording, which do not change.
 struct Source<'a> {
     /// As the run left it.
     graph: Graph,
     wanted: BTreeSet<Edge>,
-    walks: Vec<Vec<Edge>>,
+    traces: Vec<Vec<Edge>>,
     /// The move by which the run first made each transition.
     first_moves: BTreeMap<Edge, MoveId>,
     /// How many steps the run took, resets included.
@@ -109,16 +84,6 @@ struct Source<'a> {
     old: &'a Baseline,
     masks: &'a Masks,
     has_lasting_data: bool,
-}
-
-/// One worker's part in recording.
-struct Recorder<'r, 't, 'j, T> {
-    walker: &'r mut Walker<'t, 'j, T>,
-    source: &'r Source<'r>,
-    /// Never held while the walker is in its target.
-    shared: &'r Mutex<Recording>,
-    /// The state of the run that the screen stands for.
-    at: Option<StateId>,
 }
 
 /// Replays the old baseline's tours, and adds tours for what the run has found besides. The sink
@@ -129,54 +94,40 @@ pub fn propose<T: Target>(
     accepted: (&Baseline, &Masks),
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<Recorded, RunError<T::Error>> {
-    propose_by(target, run, accepted, budget, sink)
+) -> RunResult<T, Recorded> {
+    propose_with(target, run, accepted, budget, sink)
 }
 
-pub(crate) fn propose_by<T: Target>(
-    team: impl Team<T>,
+pub(super) fn propose_with<T: Target>(
+    pool: impl WorkerPool<T>,
     (run, level): (Record, Level),
     (old, masks): (&Baseline, &Masks),
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Result<Recorded, RunError<T::Error>> {
+) -> RunResult<T, Recorded> {
     let keys = run.graph.actions.iter().map(|action| &action.key);
-    let lessons = keys.chain(old.stops().map(|stop| &stop.key)).cloned().collect();
+    let variant_keys = keys.chain(old.stops().map(|stop| &stop.key)).cloned().collect();
     let (findings, wanted) = (run.findings.clone(), worth_recording(&run.graph));
     let source = Source {
         graph: run.graph.clone(),
         first_moves: first_moves_of(&run.graph),
-        walks: walks_of(&run.graph, &wanted),
+        traces: traces_of(&run.graph, &wanted),
         wanted,
         steps: run.actions + u64::from(run.graph.reset.attempts),
         old,
         masks,
         has_lasting_data: old.will_have_lasting_data(&run),
     };
-    let shared = Mutex::new(Recording {
-        agenda: Agenda::of(&source),
-        drafts: vec![Draft::default(); old.tours.len()],
-        variation: Variation::knowing(&old.volatile_lines, source.has_lasting_data),
-        waiting: source.wanted.clone(),
-        missed: BTreeSet::new(),
-        retraced: BTreeSet::new(),
-        failures: BTreeMap::new(),
-        unsteady: BTreeMap::new(),
-        unsteady_opening: None,
-        nameless: BTreeSet::new(),
-        gone: BTreeSet::new(),
-        switches: BTreeSet::new(),
-        steps_taken: 0,
-    });
+    let shared = Mutex::new(Recording::of(&source));
     let journal = Journal::resume(run, sink, budget).map_err(RunError::Sink)?;
-    let camp = Camp::new(journal, level, lessons).describing();
-    let ending = team.work(&camp, |walker| {
-        walker.trace_typed_text(source.has_lasting_data);
-        Recorder { walker, source: &source, shared: &shared, at: None }.do_jobs()
+    let coordinator = Coordinator::new(journal, level, variant_keys).describing();
+    let ending = Worker::run_all(pool, &coordinator, |worker| {
+        worker.target.trace_typed_text(source.has_lasting_data);
+        Recorder::new(worker, &source, &shared).do_jobs()
     });
     match ending {
         Ok(_) => {
-            let met = camp.lock().journal.record().findings[findings.len()..].to_vec();
+            let met = coordinator.lock().journal.record().findings[findings.len()..].to_vec();
             Ok(shared.into_inner().result(&source, &findings, &met))
         }
         Err(Ended::Stopped(reason)) => Ok(Recorded::Halted(reason)),
@@ -191,51 +142,11 @@ impl Baseline {
     }
 }
 
-impl<T: Target> Recorder<'_, '_, '_, T> {
-    /// Returns when no worker has any left.
-    fn do_jobs(&mut self) -> Result<StopReason, Ended<T::Error>> {
-        loop {
-            let job = self.shared.lock().claim_job(self.source);
-            let Some(job) = job else {
-                if !self.shared.lock().agenda.is_busy() {
-                    return Ok(StopReason::Exhausted);
-                }
-                self.walker.seat.await_progress()?;
-                continue;
-            };
-            tracing::debug!(?job);
-            let result = match job {
-                Job::Follow { tour } => self.follow(tour),
-                Job::SwitchBack => self.switch_back(),
-                Job::Adopt { walk } => self.retrace_if_rich(&self.source.walks[walk]),
-                Job::Roam => self.roam(&[]),
-                Job::Approach { edge } => self.retrace(&self.source.direct_walk_to(edge)),
-                Job::Retrace { walk } => self.retrace(&self.source.walks[walk]),
-                Job::Repeat { tour } => self.repeat(tour),
-            };
-            self.shared.lock().release_job(job, result.is_ok(), self.source);
-            self.walker.seat.tell_of_progress();
-            result?;
-        }
-    }
-}
-
 impl Source<'_> {
-    /// The walk that first made the transition, up to that and without its loops.
-    fn direct_walk_to(&self, edge: Edge) -> Vec<Edge> {
-        let walk = self.first_moves.get(&edge).map(|made| direct_walk_until(&self.graph, *made));
-        walk.into_iter().flatten().map(|(from, action)| (self.graph[from].state, action)).collect()
-    }
-}
-
-impl Recording {
-    fn covered(&self) -> BTreeSet<Edge> {
-        self.drafts.iter().flat_map(Draft::edges).collect()
-    }
-
-    /// The transitions that are in no tour, and could be.
-    fn left(&self, source: &Source) -> BTreeSet<Edge> {
-        &(&source.wanted - &self.covered()) - &(&self.nameless | &self.switches)
+    /// The trace that first made the transition, up to that and without its loops.
+    fn direct_trace_to(&self, edge: Edge) -> Vec<Edge> {
+        let trace = self.first_moves.get(&edge).map(|made| direct_trace_until(&self.graph, *made));
+        trace.into_iter().flatten().map(|(from, action)| (self.graph[from].state, action)).collect()
     }
 }
 
@@ -244,7 +155,7 @@ impl Draft {
         self.stops.iter().flat_map(|stop| stop.edges.iter().copied())
     }
 
-    /// The stops after it lead to nothing.
+    /// The last stop that is worth keeping.
     fn last_new_stop(&self) -> Option<usize> {
         self.stops.iter().rposition(|stop| stop.is_new)
     }
@@ -266,8 +177,8 @@ impl Draft {
     }
 
     /// The screen before this stop, as it would be stored.
-    fn before(&self, place: usize) -> Vec<String> {
-        place.checked_sub(1).map(|before| self.stops[before].screen.to_stored()).unwrap_or_default()
+    fn before(&self, index: usize) -> Vec<String> {
+        index.checked_sub(1).map(|before| self.stops[before].screen.to_stored()).unwrap_or_default()
     }
 }
 
@@ -276,7 +187,7 @@ fn worth_recording(graph: &Graph) -> BTreeSet<Edge> {
     let is_behaviour = |&(state, action): &Edge| {
         let edge = &graph[state].edges[&action];
         graph[action].kind == ActionKind::Control
-            || edge.stirred
+            || edge.changed_content
             || edge.arrivals.iter().any(|arrival| arrival.state != state)
     };
     let is_whole = |(state, action): &Edge| !graph[*state].edges[action].lost;
@@ -303,7 +214,7 @@ fn first_moves_of(graph: &Graph) -> BTreeMap<Edge, MoveId> {
 }
 
 /// The run's steps from each reset, without those that are not `wanted` and changed nothing.
-fn walks_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
+fn traces_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
     let step = |made: &Move| match made {
         Move::Act(from, action, Effect::Arrived { view, .. }) => {
             let edge = (graph[*from].state, *action);
@@ -313,8 +224,8 @@ fn walks_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
     };
     graph
         .moves
-        .walks()
+        .traces()
         .into_iter()
-        .map(|walk| walk.into_iter().filter_map(step).collect())
+        .map(|trace| trace.into_iter().filter_map(step).collect())
         .collect()
 }

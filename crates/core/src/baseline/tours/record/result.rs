@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Draft, Edge, Recorded, Recording, Source, transitions_of};
-use crate::baseline::tours::atlas::{state_name, states_of};
+use super::recording::Recording;
+use super::{Draft, Edge, Recorded, Source, transitions_of};
 use crate::baseline::tours::compare::Volatile;
+use crate::baseline::tours::graph::{state_name, states_of};
 use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::MAY_FORK;
-use crate::baseline::tours::{OPEN, questions};
+use crate::baseline::tours::{OPEN, review};
 use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
 use crate::graph::Search;
 use crate::{ActionKind, Finding, StateId};
@@ -59,7 +60,7 @@ impl Recording {
         let places: Vec<Vec<Option<usize>>> = places.collect();
         let new =
             Baseline { unchecked: unchecked(source, &reasons, &added), ..self.baseline(source) };
-        let proposal = questions::raise(old.clone(), new, places, source.masks);
+        let proposal = review::raise(old.clone(), new, places, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
         proposal.add_new_findings(met);

@@ -1,65 +1,76 @@
-//! What is known of each finding for confirming and shrinking it, and who is at that.
+//! Which findings are due for replays, what is known of each, and which worker has it.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::history::{self, Footstep, Sighting};
+use super::history::{self, Sighting, TraceStep};
 use crate::graph::WorkerId;
 use crate::run::{MAX_SITES, Spending};
 use crate::{Fingerprint, Record, Reproduction, Severity, Step};
 
-/// How many different walks are replayed before a finding counts as not reproducible.
+/// How many different traces are replayed before a finding counts as not reproducible.
 pub(super) const MAX_CONFIRMATIONS: u32 = 3;
 
-/// Warnings fail no run, and this share of it finds the most. The map then has shorter ways too.
-const WARNINGS_WAIT_FOR: f64 = 0.3;
+/// Warnings are not replayed until this share of the budget is spent. They fail no run, and
+/// exploring finds most at the start. By then the graph has shorter routes too.
+const WARNINGS_START_AT: f64 = 0.3;
 
 /// The share of the budget after which no more replays of a kind begin.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     pub shrinking_warnings: f64,
-    pub warnings: f64,
+    pub confirming_warnings: f64,
     pub shrinking: f64,
     pub confirming: f64,
 }
 
-const WHILE_EXPLORING: Allowance =
-    Allowance { shrinking_warnings: 0.03, warnings: 0.06, shrinking: 0.2, confirming: 0.25 };
+const WHILE_EXPLORING: Allowance = Allowance {
+    shrinking_warnings: 0.03,
+    confirming_warnings: 0.06,
+    shrinking: 0.2,
+    confirming: 0.25,
+};
 /// A doubt that is never tested makes the run inconclusive, so nothing else is worth more.
-const WHILE_THE_VERDICT_HANGS_ON_IT: Allowance = Allowance { confirming: 1.0, ..WHILE_EXPLORING };
-pub(super) const WITH_NOTHING_ELSE_TO_DO: Allowance =
-    Allowance { shrinking_warnings: 1.0, warnings: 1.0, shrinking: 1.0, confirming: 1.0 };
+const WHEN_THE_VERDICT_DEPENDS_ON_IT: Allowance = Allowance { confirming: 1.0, ..WHILE_EXPLORING };
+pub(super) const WHEN_IDLE: Allowance = Allowance {
+    shrinking_warnings: 1.0,
+    confirming_warnings: 1.0,
+    shrinking: 1.0,
+    confirming: 1.0,
+};
 
+/// The triage of one finding.
 #[derive(Default)]
 pub(super) struct Case {
-    /// The sightings with the shortest walks that have not been replayed. The shortest is last.
-    pub leads: Vec<Sighting>,
+    /// The sightings with the shortest traces that have not been replayed. The shortest is last.
+    pub untried: Vec<Sighting>,
     /// Its replays must wait for slow requests and timers.
     pub is_late: bool,
-    /// The last steps of walks that showed it.
-    pub sites: Vec<Footstep>,
+    /// The last steps of the traces that showed it.
+    pub sites: Vec<TraceStep>,
     pub confirmations: u32,
-    pub replayed: Vec<Vec<Step>>,
-    /// Its finder has handed in a sighting. Another worker may do so for a later finding first.
+    pub tried_routes: Vec<Vec<Step>>,
+    /// A sighting of it has been filed. Until then it is a placeholder, since another worker may
+    /// file a later finding first.
     is_filed: bool,
     pub holder: Option<WorkerId>,
-    /// Its turn came again while its holder was at it.
-    was_passed_over: bool,
+    /// Its turn came again while a worker had it.
+    is_due_again: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Cases {
+pub(super) struct TriageQueue {
     /// One for each of the record's findings.
     cases: Vec<Case>,
-    /// Those that are to be attended to, in order.
+    /// The cases to work on next, in order.
     due: VecDeque<(usize, Allowance)>,
-    /// Those that a resumed run or a worker has left unfinished.
+    /// The cases that a resumed run or a worker has left unfinished.
     overdue: Vec<usize>,
-    /// The warnings whose time has not come.
+    /// The warnings that wait for [`WARNINGS_START_AT`].
     postponed: BTreeSet<usize>,
-    /// Those that are yet to be finished, and after which round.
+    /// The cases that are yet to have their turn after the round `settling_after`.
     unsettled: BTreeSet<usize>,
     settling_after: Option<u64>,
     pub spent: Spending,
@@ -69,20 +80,20 @@ pub(super) struct Cases {
     pub shown_by: FxHashMap<Fingerprint, Vec<usize>>,
 }
 
-impl Cases {
+impl TriageQueue {
     pub fn after(record: &Record) -> Self {
-        let mut cases = Self::default();
-        (0..record.findings.len()).for_each(|case| cases.reopen(record, case));
-        cases
+        let mut queue = Self::default();
+        (0..record.findings.len()).for_each(|case| queue.reopen(record, case));
+        queue
     }
 
-    /// Files what a worker has seen and cannot attend to.
+    /// Files the sightings of a worker that is leaving.
     pub fn hand_over(&mut self, sightings: Vec<Sighting>) {
         let due = self.file(sightings);
         self.overdue.extend(due);
     }
 
-    /// Another worker will begin anew what this one was in the middle of.
+    /// Reopens the case that this worker had, so that another starts it over.
     pub fn take_back(&mut self, record: &Record, worker: WorkerId) {
         if let Some(case) = self.cases.iter().position(|case| case.holder == Some(worker)) {
             self.cases[case] = Case::default();
@@ -90,7 +101,7 @@ impl Cases {
         }
     }
 
-    /// The next of those that are due. The sightings are filed once the earlier ones are dealt with.
+    /// The next case to work on. New sightings are filed only once the earlier ones are dealt with.
     pub fn next_due(
         &mut self,
         record: &Record,
@@ -100,7 +111,7 @@ impl Cases {
         if self.due.is_empty() {
             let mut due = self.file(std::mem::take(sightings));
             due.append(&mut self.overdue);
-            if share_spent < WARNINGS_WAIT_FOR {
+            if share_spent < WARNINGS_START_AT {
                 let is_warning =
                     |case: &mut usize| record.findings[*case].fault.severity == Severity::Warning;
                 self.postponed.extend(due.extract_if(.., is_warning));
@@ -113,7 +124,7 @@ impl Cases {
             due.sort_by_key(|case| record.findings[*case].fault.severity);
             let has_failed = record.findings.iter().any(|finding| record.fails_for(finding));
             let allowance = |case: usize| match record.findings[case].doubt {
-                Some(_) if !has_failed => WHILE_THE_VERDICT_HANGS_ON_IT,
+                Some(_) if !has_failed => WHEN_THE_VERDICT_DEPENDS_ON_IT,
                 _ => WHILE_EXPLORING,
             };
             self.due.extend(due.into_iter().map(|case| (case, allowance(case))));
@@ -121,7 +132,8 @@ impl Cases {
         self.due.pop_front()
     }
 
-    /// Every case has one turn after each round. The sightings may come after some have had theirs.
+    /// Gives every case one turn after each round. A worker's sightings may arrive after some cases
+    /// have had theirs.
     pub fn begin_settling(&mut self, round: u64, sightings: Vec<Sighting>) {
         let due = self.file(sightings);
         self.unsettled.extend(due);
@@ -138,17 +150,17 @@ impl Cases {
     /// Returns whether the case was free. If not, it is due again when its holder is done.
     pub fn claim(&mut self, case: usize, worker: WorkerId) -> bool {
         let case = &mut self.cases[case];
-        case.was_passed_over = case.holder.is_some();
+        case.is_due_again = case.holder.is_some();
         case.holder.get_or_insert(worker);
-        !case.was_passed_over
+        !case.is_due_again
     }
 
     pub fn release(&mut self, case: usize) {
         self.cases[case].holder = None;
-        self.overdue.extend(self.cases[case].was_passed_over.then_some(case));
+        self.overdue.extend(self.cases[case].is_due_again.then_some(case));
     }
 
-    /// Whether anybody is at the finding, which may not be filed yet.
+    /// The worker that has claimed the finding, which may not be filed yet.
     pub fn holder_of(&self, finding: usize) -> Option<WorkerId> {
         self.cases.get(finding)?.holder
     }
@@ -170,14 +182,14 @@ impl Cases {
     fn file(&mut self, sightings: Vec<Sighting>) -> Vec<usize> {
         let mut due = Vec::new();
         for sighting in sightings {
-            let (finding, walk) = (sighting.finding, sighting.cause());
+            let (finding, trace) = (sighting.finding, sighting.cause());
             self.cases.resize_with(self.cases.len().max(finding + 1), Case::default);
             let case = &mut self.cases[finding];
             if !std::mem::replace(&mut case.is_filed, true) {
                 self.unsettled.insert(finding);
             }
-            let new_site = walk.last().filter(|last| {
-                let is_known = |site: &Footstep| site.from == last.from && site.step == last.step;
+            let new_site = trace.last().filter(|last| {
+                let is_known = |site: &TraceStep| site.from == last.from && site.step == last.step;
                 case.sites.len() < MAX_SITES && !case.sites.iter().any(is_known)
             });
             if new_site.is_some() || case.confirmations < MAX_CONFIRMATIONS {
@@ -186,16 +198,16 @@ impl Cases {
             case.sites.extend(new_site.cloned());
             case.is_late |= sighting.is_late;
             if case.confirmations < MAX_CONFIRMATIONS {
-                let index = case.leads.partition_point(|lead| lead.cause().len() > walk.len());
-                case.leads.insert(index, sighting);
-                case.leads.drain(..case.leads.len().saturating_sub(MAX_CONFIRMATIONS as usize));
+                let index = case.untried.partition_point(|other| other.cause().len() > trace.len());
+                case.untried.insert(index, sighting);
+                case.untried.drain(..case.untried.len().saturating_sub(MAX_CONFIRMATIONS as usize));
             }
         }
         due
     }
 }
 
-impl Index<usize> for Cases {
+impl Index<usize> for TriageQueue {
     type Output = Case;
 
     fn index(&self, finding: usize) -> &Case {
@@ -203,7 +215,7 @@ impl Index<usize> for Cases {
     }
 }
 
-impl IndexMut<usize> for Cases {
+impl IndexMut<usize> for TriageQueue {
     fn index_mut(&mut self, finding: usize) -> &mut Case {
         &mut self.cases[finding]
     }

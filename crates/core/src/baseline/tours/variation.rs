@@ -23,7 +23,7 @@ const MIN_WORDS_OF_A_SENTENCE: usize = 5;
 #[derive(Default)]
 pub(super) struct Variation {
     /// The pattern for each [form](form_of) of line that was seen to vary, and for each
-    /// [place](places_of) that has shown unrelated sentences.
+    /// [context](contexts_of) that has shown unrelated sentences.
     patterns: FxHashMap<String, String>,
     pub volatile: Volatile,
     pub has_lasting_data: bool,
@@ -82,7 +82,7 @@ impl Variation {
         Ok(())
     }
 
-    /// What the step has not done each time is no part of it.
+    /// Keeps only the effects that the step has had each time.
     pub fn reconcile_effects(&mut self, known: &mut Vec<String>, again: &[String]) {
         let mut extra =
             Vec::from_iter(again.iter().filter(|it| !known.iter().any(|line| fits(line, it))));
@@ -103,17 +103,18 @@ impl Variation {
         extra.into_iter().filter(|it| kind_of(it) != DOES).for_each(|it| self.volatile.add(it));
     }
 
-    /// How much has been learned that may well not be all, which only ever grows.
+    /// How much has been learned that may well be incomplete. It only ever grows.
     pub fn extent(&self) -> usize {
         let loose = self.patterns.values().filter(|pattern| pattern.contains(WILDCARD));
         loose.count() + self.volatile.all.len()
     }
 
-    /// A clock may have shown the same twice at one stop, so what one stop teaches holds for all.
+    /// Applies the patterns of all stops to this one, since a clock may have shown the same twice
+    /// here.
     pub fn steady(&self, listing: &mut Listing) {
         for at in (0..listing.lines.len()).filter(|_| !self.patterns.is_empty()) {
-            let in_place = places_of(listing, at).find_map(|place| self.patterns.get(&place));
-            let pattern = in_place.or_else(|| self.patterns.get(&form_of(listing, at)));
+            let in_context = contexts_of(listing, at).find_map(|place| self.patterns.get(&place));
+            let pattern = in_context.or_else(|| self.patterns.get(&form_of(listing, at)));
             let line = &listing.lines[at].text;
             if let Some(pattern) = pattern.filter(|it| fits(it, line) && !line.contains(OWN)) {
                 listing.lines[at].text.clone_from(pattern);
@@ -132,7 +133,7 @@ impl Variation {
         stretches
     }
 
-    /// Puts one pattern in the place of two lines, where it passes the test.
+    /// Replaces each pair of differing lines with one pattern, if that passes the test.
     fn generalize_pairs(
         &self,
         known: &mut Listing,
@@ -164,7 +165,7 @@ impl Variation {
                             .into_iter()
                             .filter(|_| !line.contains(OWN)),
                     );
-                    let places = places_of(known, at).filter(|_| is_unrelated);
+                    let places = contexts_of(known, at).filter(|_| is_unrelated);
                     learned.extend(places.map(|place| (place, pattern.clone())));
                     known.lines[at].text = pattern;
                 }
@@ -282,9 +283,9 @@ fn are_unrelated(one: &str, other: &str) -> bool {
     fewer >= MIN_WORDS_OF_A_SENTENCE && 2 * shared < fewer && !one.contains(OWN)
 }
 
-/// What a sentence's place is known by: the lines on both sides of it or, on the same route, the
-/// three on one side, since what is on its other side may change. Other lines have none.
-fn places_of(listing: &Listing, at: usize) -> impl Iterator<Item = String> + use<> {
+/// What a sentence's position is known by: the lines on both sides of it or, on the same route, the
+/// three on one side, since what is on its other side may change. Other lines have no context.
+fn contexts_of(listing: &Listing, at: usize) -> impl Iterator<Item = String> + use<> {
     let place = |lines: &[usize]| {
         let forms = lines.iter().map(|at| Some(without_numbers(&listing.lines.get(*at)?.text)));
         format!("{:?}", Vec::from_iter(forms))

@@ -1,4 +1,4 @@
-//! The map that a baseline's tours draw, by states and by exact screens.
+//! The graph that a baseline's tours form, both by states and by exact screens.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -17,8 +17,8 @@ use crate::{Fingerprint, Step};
 
 const MAX_TITLE: usize = 40;
 
-/// A stop, by its tour and its place in it.
-pub(super) type Place = (usize, usize);
+/// The index of a tour, and that of a stop in it.
+pub(super) type StopId = (usize, usize);
 /// A state's name and an action's key.
 pub(super) type Transition = (String, String);
 
@@ -30,13 +30,13 @@ pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
         "route" => untyped(&line.text).replace(WILDCARD, "*"),
         _ => literal_part(without_value(without_target(&line.text))),
     }));
-    let telling = lines.iter().filter_map(|line| match kind_of(line) {
+    let identifying = lines.iter().filter_map(|line| match kind_of(line) {
         "text" | "title" | "further" | "tooltip" => None,
         "route" => Some(mask::route(line)),
         "heading" => Some(mask::heading(line)),
         _ => Some(mask::words(&line.replace('"', " "))),
     });
-    let print = telling
+    let hash = identifying
         .collect::<BTreeSet<_>>()
         .iter()
         .fold(Fingerprint::default(), |whole, line| whole.and_text(line));
@@ -45,7 +45,7 @@ pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
     let title: String =
         called("heading").or(called("title")).unwrap_or_default().chars().take(MAX_TITLE).collect();
     let route = mask::route(called("route").unwrap_or_default());
-    [route, mask::heading(&title), format!("[{:06x}]", print.0 >> 40)]
+    [route, mask::heading(&title), format!("[{:06x}]", hash.0 >> 40)]
         .join(" ")
         .split_whitespace()
         .collect::<Vec<_>>()
@@ -56,26 +56,27 @@ pub(super) fn state_name(screen: &Listing, volatile: &Volatile) -> String {
 pub(super) fn states_of(tours: &[Tour], labels: &[Vec<String>]) -> BTreeMap<String, State> {
     let mut states = BTreeMap::from([(START.to_owned(), State::default())]);
     for (tour, labels) in tours.iter().zip(labels) {
-        for (place, (Stop { key, state, .. }, label)) in tour.stops.iter().zip(labels).enumerate() {
+        for (index, (Stop { key, state, .. }, label)) in tour.stops.iter().zip(labels).enumerate() {
             states.entry(state.clone()).or_default();
             let outcome = Outcome {
                 label: label.clone(),
                 leads_to: Some(state.clone()),
                 ..Outcome::default()
             };
-            let from = states.entry(Baseline::state_before(&tour.stops, place).into()).or_default();
+            let from = states.entry(Baseline::state_before(&tour.stops, index).into()).or_default();
             from.outcomes.entry(key.clone()).or_insert(outcome);
         }
     }
     states
 }
 
-pub(super) struct Atlas<'a> {
+/// Indexes a baseline's stops, for routes and for what its states always show.
+pub(super) struct BaselineGraph<'a> {
     pub baseline: &'a Baseline,
     /// For each tour and stop, the number of its screen. 0 is no screen at all.
     screens: Vec<Vec<usize>>,
-    /// The last stop of the shortest way to each state.
-    last_stops: FxHashMap<&'a str, Place>,
+    /// The last stop of the shortest route to each state.
+    last_stops: FxHashMap<&'a str, StopId>,
     /// Every line of every screen, without its numbers.
     vocabulary: FxHashSet<String>,
     /// The lines that each state shows at all its stops.
@@ -85,7 +86,7 @@ pub(super) struct Atlas<'a> {
     pub volatile: Volatile,
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> BaselineGraph<'a> {
     pub fn of(baseline: &'a Baseline) -> Self {
         let mut numbers = FxHashMap::<&[String], usize>::default();
         let mut number = |stop: &'a Stop| {
@@ -108,15 +109,14 @@ impl<'a> Atlas<'a> {
         }
         let vocabulary = lines.iter().map(|line| without_numbers(line)).collect();
         let last_stops = FxHashMap::default();
-        let mut atlas =
+        let mut graph =
             Self { baseline, screens, last_stops, vocabulary, constants, states_by_name, volatile };
-        atlas.last_stops = atlas.search(START, |place| {
-            Some((atlas.state_before(place), atlas.stop(place).state.as_str()))
-        });
-        atlas
+        graph.last_stops =
+            graph.search(START, |id| Some((graph.state_before(id), graph.stop(id).state.as_str())));
+        graph
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Place> + use<'a> {
+    pub fn stop_ids(&self) -> impl Iterator<Item = StopId> + use<'a> {
         self.baseline
             .tours
             .iter()
@@ -124,72 +124,73 @@ impl<'a> Atlas<'a> {
             .flat_map(|(tour, own)| (0..own.stops.len()).map(move |stop| (tour, stop)))
     }
 
-    pub fn stop(&self, (tour, stop): Place) -> &'a Stop {
+    pub fn stop(&self, (tour, stop): StopId) -> &'a Stop {
         &self.baseline.tours[tour].stops[stop]
     }
 
-    pub fn step(&self, (tour, stop): Place) -> Step {
+    pub fn step(&self, (tour, stop): StopId) -> Step {
         self.baseline.step(&self.baseline.tours[tour].stops, stop)
     }
 
-    pub fn state_before(&self, (tour, stop): Place) -> &'a str {
+    pub fn state_before(&self, (tour, stop): StopId) -> &'a str {
         Baseline::state_before(&self.baseline.tours[tour].stops, stop)
     }
 
-    pub fn lines_before(&self, (tour, stop): Place) -> &'a [String] {
+    pub fn lines_before(&self, (tour, stop): StopId) -> &'a [String] {
         stop.checked_sub(1).map_or(&[], |before| &self.stop((tour, before)).lines)
     }
 
-    pub fn wanted(&self, place: Place, row: usize) -> Wanted<'a> {
-        Wanted { key: &self.stop(place).key, before: self.lines_before(place), row }
+    pub fn wanted(&self, id: StopId, row: usize) -> Wanted<'a> {
+        Wanted { key: &self.stop(id).key, before: self.lines_before(id), row }
     }
 
     /// Whether the screen is that of another of the baseline's states than the stop's.
-    pub fn is_another_state(&self, place: Place, screen: &Listing) -> bool {
+    pub fn is_another_state(&self, id: StopId, screen: &Listing) -> bool {
         let state = self.states_by_name.get(&state_name(screen, &self.volatile));
-        state.is_some_and(|state| *state != self.stop(place).state)
+        state.is_some_and(|state| *state != self.stop(id).state)
     }
 
-    pub fn transition(&self, place: Place) -> Transition {
-        (self.state_before(place).into(), self.stop(place).key.clone())
+    pub fn transition(&self, id: StopId) -> Transition {
+        (self.state_before(id).into(), self.stop(id).key.clone())
     }
 
-    pub fn standing(&self, place: Place) -> Standing {
-        let outcome = self.baseline.outcome(self.state_before(place), &self.stop(place).key);
+    pub fn standing(&self, id: StopId) -> Standing {
+        let outcome = self.baseline.outcome(self.state_before(id), &self.stop(id).key);
         outcome.map_or(Standing::Accepted, |outcome| outcome.standing)
     }
 
-    pub fn way_to_state(&self, name: &str) -> Option<Vec<Place>> {
-        let back = std::iter::successors(self.last_stops.get(name), |place| {
-            self.last_stops.get(self.state_before(**place))
+    pub fn route_to_state(&self, name: &str) -> Option<Vec<StopId>> {
+        let back = std::iter::successors(self.last_stops.get(name), |id| {
+            self.last_stops.get(self.state_before(**id))
         });
-        let way: Vec<Place> = back.copied().collect();
-        (name == START || !way.is_empty()).then(|| way.into_iter().rev().collect())
+        let route: Vec<StopId> = back.copied().collect();
+        (name == START || !route.is_empty()).then(|| route.into_iter().rev().collect())
     }
 
-    /// For any stop, the shortest way to the very screen that it is made from, by usable stops only.
-    pub fn exact_ways<U: Fn(Place) -> bool>(
+    /// Gives, for any stop, the shortest route of usable stops to the very screen that it starts
+    /// from.
+    pub fn exact_routes<U: Fn(StopId) -> bool>(
         &self,
         is_usable: U,
-    ) -> impl Fn(Place) -> Option<Vec<Place>> + use<'_, 'a, U> {
-        let last_stops = self.search(0, |place| {
-            is_usable(place).then(|| (self.screen_before(place), self.screens[place.0][place.1]))
+    ) -> impl Fn(StopId) -> Option<Vec<StopId>> + use<'_, 'a, U> {
+        let last_stops = self.search(0, |id| {
+            is_usable(id).then(|| (self.screen_before(id), self.screens[id.0][id.1]))
         });
         move |goal| {
-            let back = std::iter::successors(last_stops.get(&self.screen_before(goal)), |place| {
-                last_stops.get(&self.screen_before(**place))
+            let back = std::iter::successors(last_stops.get(&self.screen_before(goal)), |id| {
+                last_stops.get(&self.screen_before(**id))
             });
-            let way: Vec<Place> = back.copied().collect();
-            (goal.1 == 0 || !way.is_empty()).then(|| way.into_iter().rev().collect())
+            let route: Vec<StopId> = back.copied().collect();
+            (goal.1 == 0 || !route.is_empty()).then(|| route.into_iter().rev().collect())
         }
     }
 
-    /// The part of a difference at this stop that would be one by any way of getting there: lines
-    /// that no screen ever had, and missing ones that the state always has.
-    pub fn evident_part(&self, place: Place, difference: &Difference) -> Difference {
-        let always = self.constants.get(self.stop(place).state.as_str());
+    /// The part of a difference at this stop that no other route could explain: lines that no
+    /// screen ever had, and missing ones that the state always has.
+    pub fn route_independent_part(&self, id: StopId, difference: &Difference) -> Difference {
+        let always = self.constants.get(self.stop(id).state.as_str());
         let moved: FxHashSet<&String> = difference.extra.iter().collect();
-        // Text may be data, which another way would not have put there.
+        // Text may be data, which another route would not have put there.
         let is_fixed = |line: &&String| {
             always.is_some_and(|always| always.contains(line))
                 && !moved.contains(line)
@@ -208,25 +209,25 @@ impl<'a> Atlas<'a> {
         }
     }
 
-    fn screen_before(&self, (tour, stop): Place) -> usize {
+    fn screen_before(&self, (tour, stop): StopId) -> usize {
         stop.checked_sub(1).map_or(0, |before| self.screens[tour][before])
     }
 
-    /// Breadth-first. Returns the last stop of the shortest way to each node but the start.
+    /// Breadth-first. Returns the last stop of the shortest route to each node but the start.
     fn search<N: Copy + Eq + std::hash::Hash>(
         &self,
         start: N,
-        ends: impl Fn(Place) -> Option<(N, N)>,
-    ) -> FxHashMap<N, Place> {
-        let mut edges = FxHashMap::<N, Vec<(Place, N)>>::default();
-        for (place, (from, to)) in self.places().filter_map(|place| Some((place, ends(place)?))) {
-            edges.entry(from).or_default().push((place, to));
+        ends: impl Fn(StopId) -> Option<(N, N)>,
+    ) -> FxHashMap<N, StopId> {
+        let mut edges = FxHashMap::<N, Vec<(StopId, N)>>::default();
+        for (id, (from, to)) in self.stop_ids().filter_map(|id| Some((id, ends(id)?))) {
+            edges.entry(from).or_default().push((id, to));
         }
         let (mut last_stops, mut queue) = (FxHashMap::default(), VecDeque::from([start]));
         while let Some(node) = queue.pop_front() {
-            for (place, to) in edges.remove(&node).unwrap_or_default() {
+            for (id, to) in edges.remove(&node).unwrap_or_default() {
                 if to != start && !last_stops.contains_key(&to) {
-                    last_stops.insert(to, place);
+                    last_stops.insert(to, id);
                     queue.push_back(to);
                 }
             }
