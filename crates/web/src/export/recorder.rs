@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::baseline::{Stop, WILDCARD};
-use statewalk_core::{Outcome, Target};
+use statewalk_core::{Input, Next, Outcome, Player, Target};
 
 use super::access::Credentials;
 use super::actions;
@@ -54,7 +54,8 @@ impl<'a> Recorder<'a> {
     /// The statements that sign in, from a browser that has never been.
     pub fn sign_in(&mut self) -> Result<Vec<String>, Error> {
         self.app.forget_session();
-        self.start(false)?;
+        self.app.allow_fast_forward(false);
+        self.open()?;
         let (recording, mut credentials) =
             (self.app.runner.recording.take().unwrap_or_default(), self.credentials());
         let unreachable = || Error::SignInFailed {
@@ -100,70 +101,37 @@ impl<'a> Recorder<'a> {
     /// The steps with these keys, as far as they can be taken. A fix may change what they show.
     pub fn steps(&mut self, keys: &[&str]) -> Result<Vec<TestStep>, Error> {
         keys.iter().for_each(|key| self.app.learn_variant(key));
-        self.start(false)?;
+        self.app.allow_fast_forward(false);
+        self.open()?;
         let mut test_steps = Vec::new();
-        for key in keys {
-            self.assertions(&[]);
-            let candidate = self.app.runner.find(|each| each.candidate.key == *key);
-            let Some((test_step, _)) = self.take(candidate)? else { break };
+        let find = |this: &mut Self, key: &&str| {
+            // Keeps the survey of the page up to date, though nothing is asserted.
+            this.assertions(&[]);
+            this.app.runner.find(|each| each.candidate.key == *key).map(|it| Input::Act(it.0))
+        };
+        self.take_steps(keys.iter(), find, |_, _, taken| {
+            let Some((test_step, _)) = taken.done() else { return Ok(Next::Stop) };
             test_steps.push(test_step);
-        }
+            Ok(Next::Continue)
+        })?;
         Ok(test_steps)
     }
 
     fn visit(&mut self, stops: &[&Stop], may_fast_forward: bool) -> Result<Vec<TestStep>, Error> {
-        let Some((first, others)) = stops.split_first() else { return Ok(Vec::new()) };
-        if !matches!(self.start(may_fast_forward)?, Outcome::Arrived(_)) {
-            return Ok(Vec::new());
-        }
-        let mut test_steps =
-            vec![TestStep { assertions: self.assertions(&first.lines), ..TestStep::default() }];
-        for stop in others {
-            let candidate =
-                self.app.runner.find(|each| each.stable_key.as_ref() == Some(&stop.key));
-            let Some((test_step, Outcome::Arrived(_))) = self.take(candidate)? else { break };
-            test_steps.push(TestStep { assertions: self.assertions(&stop.lines), ..test_step });
-        }
-        Ok(test_steps)
-    }
-
-    fn start(&mut self, may_fast_forward: bool) -> Result<Outcome, Error> {
-        // A test types the same each time that it runs.
-        self.app.runner.forget_forms();
-        self.app.runner.recording = Some(Vec::new());
-        (self.survey, self.url) = (Value::Null, String::new());
         self.app.allow_fast_forward(may_fast_forward);
-        self.app.reset()
-    }
-
-    /// `None` if statewalk or Playwright cannot take the step.
-    fn take(
-        &mut self,
-        candidate: Option<(usize, String)>,
-    ) -> Result<Option<(TestStep, Outcome)>, Error> {
-        let (Some((candidate, label)), Some(page)) = (candidate, &self.app.page) else {
-            return Ok(None);
+        let mut test_steps = Vec::new();
+        let find = |this: &mut Self, (index, stop): (usize, &&Stop)| {
+            let found = this.app.runner.find(|each| each.stable_key.as_ref() == Some(&stop.key));
+            if index == 0 { Some(Input::Open) } else { found.map(|it| Input::Act(it.0)) }
         };
-        let windows = page.windows();
-        self.app.runner.recording = Some(Vec::new());
-        let outcome = self.app.act(candidate)?;
-        if matches!(outcome, Outcome::Refused(_) | Outcome::Aborted) {
-            return Ok(None);
-        }
-        let recording = self.app.runner.recording.take().unwrap_or_default();
-        let files = self.ask("takeUploads", &[]);
-        let (page, credentials) = (self.app.page.as_ref(), self.credentials());
-        let Some(statements) = actions::statements(&recording, &credentials) else {
-            return Ok(None);
-        };
-        let answers = page.map_or(&[][..], |page| page.answers_given());
-        let mut actions =
-            [actions::preparations(answers, &files, &credentials), statements].concat();
-        if let Some(now) = page.map(|page| page.windows()).filter(|now| *now != windows) {
-            actions.push(format!("page = await newestWindow({now});"));
-            self.survey = Value::Null;
-        }
-        Ok(Some((TestStep { label, actions, assertions: Vec::new() }, outcome)))
+        self.take_steps(stops.iter().enumerate(), find, |this, (_, stop), taken| {
+            let Some((test_step, Outcome::Arrived(_))) = taken.done() else {
+                return Ok(Next::Stop);
+            };
+            test_steps.push(TestStep { assertions: this.assertions(&stop.lines), ..test_step });
+            Ok(Next::Continue)
+        })?;
+        Ok(test_steps)
     }
 
     /// What has changed since the last call, as far as it is among the steady `lines`.
@@ -201,6 +169,46 @@ impl<'a> Recorder<'a> {
         let answer = self.app.page.as_mut().map(|page| page.call_reader(None, function, arguments));
         let answer = answer.transpose().inspect_err(|error| tracing::debug!(%error, function));
         answer.ok().flatten().unwrap_or_default()
+    }
+}
+
+impl Player for Recorder<'_> {
+    type Seen = (TestStep, Outcome);
+    type Error = Error;
+
+    fn open(&mut self) -> Result<Self::Seen, Error> {
+        // A test types the same each time that it runs.
+        self.app.runner.forget_forms();
+        self.app.runner.recording = Some(Vec::new());
+        (self.survey, self.url) = (Value::Null, String::new());
+        Ok((TestStep::default(), self.app.reset()?))
+    }
+
+    /// `None` if statewalk or Playwright cannot take the step.
+    fn perform(&mut self, index: usize) -> Result<Option<Self::Seen>, Error> {
+        let key = self.app.runner.key_of(index);
+        let found = self.app.runner.find(|each| Some(&*each.candidate.key) == key);
+        let (Some((_, label)), Some(page)) = (found, &self.app.page) else { return Ok(None) };
+        let windows = page.windows();
+        self.app.runner.recording = Some(Vec::new());
+        let outcome = self.app.act(index)?;
+        if matches!(outcome, Outcome::Refused(_) | Outcome::Aborted) {
+            return Ok(None);
+        }
+        let recording = self.app.runner.recording.take().unwrap_or_default();
+        let files = self.ask("takeUploads", &[]);
+        let (page, credentials) = (self.app.page.as_ref(), self.credentials());
+        let Some(statements) = actions::statements(&recording, &credentials) else {
+            return Ok(None);
+        };
+        let answers = page.map_or(&[][..], |page| page.answers_given());
+        let mut actions =
+            [actions::preparations(answers, &files, &credentials), statements].concat();
+        if let Some(now) = page.map(|page| page.windows()).filter(|now| *now != windows) {
+            actions.push(format!("page = await newestWindow({now});"));
+            self.survey = Value::Null;
+        }
+        Ok(Some((TestStep { label, actions, assertions: Vec::new() }, outcome)))
     }
 }
 
