@@ -48,6 +48,16 @@ final class Declarations {
     return false;
   }
 
+  /** Whether it comes from a jar that has no jar of sources beside it. */
+  static boolean areUnavailable(Operation operation) {
+    Path jar = Loader.jarOf(operation.member.getDeclaringClass());
+    return jar != null && !Files.exists(sourcesOf(jar.toString()));
+  }
+
+  private static Path sourcesOf(String jar) {
+    return Path.of(jar.replaceFirst("\\.jar$", "-sources.jar"));
+  }
+
   private static List<String> documentedAt(StackTraceElement frame) {
     List<String> lines = sourceOf(frame).lines().limit(Math.max(0, frame.getLineNumber())).toList();
     String before = String.join("\n", lines);
@@ -78,8 +88,7 @@ final class Declarations {
       if (!entry.endsWith(".jar")) {
         return read(Path.of(OUTPUT.matcher(entry).replaceFirst("/src/main/java")).resolve(file));
       }
-      try (FileSystem jar =
-          FileSystems.newFileSystem(Path.of(entry.replaceFirst("\\.jar$", "-sources.jar")))) {
+      try (FileSystem jar = FileSystems.newFileSystem(sourcesOf(entry))) {
         return read(jar.getPath(file.toString()));
       }
     } catch (IOException | ClassNotFoundException | RuntimeException absent) {

@@ -4,7 +4,6 @@ import java.lang.reflect.Constructor;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.ConcurrentModificationException;
 import java.util.EmptyStackException;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import statewalk.agent.Execution.Ending;
@@ -21,7 +19,6 @@ import statewalk.agent.Sequence.Slot;
 import statewalk.agent.Sequence.Statement;
 import statewalk.agent.Types.Concrete;
 import statewalk.agent.Value.Invocation;
-import statewalk.agent.Value.Items;
 import statewalk.agent.Value.Literal;
 import statewalk.agent.Value.Variable;
 
@@ -38,9 +35,6 @@ final class Excuses {
 
   /** A count may be of bits, where the index is of longs. */
   private static final int UNITS_PER_ELEMENT = 64;
-
-  /** It has an item for each byte. */
-  private static final int LONG_TABLE = 256;
 
   /** What became of the last statement with another literal. Null for a message that is absent. */
   private record Variation(Object literal, boolean passes, boolean failsAlike, String message) {}
@@ -114,16 +108,14 @@ final class Excuses {
       boolean isOfAStatic =
           String.valueOf(message)
               .matches(".*because \"(?!this\\.)([\\w$]+\\.)*[A-Z][\\w$]*\\.\\w+\" is null");
-      return isInGivenComparator()
-          || sequence.has(Excuses::isDeprecatedConstructor)
-          || (isOfAStatic && runner.world.sideEffects.hasRefusedAny());
+      return isInGivenComparator() || (isOfAStatic && runner.world.sideEffects.hasRefusedAny());
     } else if (thrown instanceof ClassCastException || thrown instanceof ArrayStoreException) {
       return !isEquals(last) && (isAboutAGivenObject() || isOfATypedGetter());
     } else if (Oracle.isAboutAnIndex(thrown) && !String.valueOf(message).startsWith("No group")) {
       return last.value().has(Value::isNull)
           || sequence.has(StandIn.class::isInstance)
           || sequence.has(value -> value instanceof Variable && value.type().raw().isPrimitive())
-          || anySlot(slot -> isNumber(slot.value()) ? isTheIndex(slot) : isAShortTable(slot));
+          || anySlot(slot -> isNumber(slot.value()) && isTheIndex(slot));
     } else if (thrown instanceof ArithmeticException
         && String.valueOf(message).matches("(Non-term|Rounding).*")) {
       return sequence.has(Excuses::asksForExactness);
@@ -188,25 +180,6 @@ final class Excuses {
         && canPass
         && others.stream()
             .allMatch(other -> !other.passes() || ((Number) other.literal()).doubleValue() < own);
-  }
-
-  /**
-   * An array that the object was set up with, and that must be long. If a few items would do, the
-   * class has overlooked a small case.
-   */
-  private boolean isAShortTable(Slot slot) {
-    if (isOfLastCall(slot) || !(slot.value() instanceof Items items)) {
-      return false;
-    }
-    List<Value> plain = runner.world.api().pools.plain(items.type().argument(0));
-    Value item =
-        !items.parts().isEmpty()
-            ? items.parts().get(0)
-            : plain.stream().findFirst().orElse(Value.NULL);
-    IntPredicate passesWith =
-        length ->
-            runner.run(slot.fill(items.with(Collections.nCopies(length, item)))).hasReturned();
-    return passesWith.test(LONG_TABLE) && !passesWith.test(items.parts().size() + 2);
   }
 
   /** A cast has failed on a literal of the caller's, or where its objects may be of any class. */
@@ -293,14 +266,6 @@ final class Excuses {
         && (value.type().raw().isArray()
             || value.type().is(CharSequence.class)
             || value.type().is(Collection.class));
-  }
-
-  /** Such a one is often left only so that old callers link, and makes nothing of use. */
-  private static boolean isDeprecatedConstructor(Value value) {
-    return value instanceof Invocation call
-        && call.operation().member instanceof Constructor<?> constructor
-        && constructor.getParameterCount() == 0
-        && constructor.isAnnotationPresent(Deprecated.class);
   }
 
   private static boolean isEquals(Statement statement) {

@@ -94,6 +94,12 @@ final class Loader extends URLClassLoader {
     }
   }
 
+  /** Null unless it came from a jar. */
+  static Path jarOf(Class<?> type) {
+    Path entry = entryOf(type);
+    return entry != null && entry.toString().endsWith(".jar") ? entry : null;
+  }
+
   private byte[] rewritten(String name, byte[] bytes) {
     try {
       byte[] redirected = Clocks.redirect(bytes);

@@ -22,6 +22,7 @@ final class Opcodes {
   static final int IFEQ = 153;
   static final int IF_ICMPEQ = 159;
   static final int IF_ACMPEQ = 165;
+  static final int IF_ACMPNE = 166;
   static final int GOTO = 167;
   static final int JSR = 168;
   static final int TABLESWITCH = 170;

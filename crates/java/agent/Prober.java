@@ -145,6 +145,9 @@ final class Prober {
     Call call = catalog().call(last);
     Fault fault = Oracle.judge(call.operation(), call.signature(), thrown);
     boolean isExcused = fault != null && Excuses.cover(runner, sequence, thrown);
+    if (fault != null && !isExcused) {
+      fault = Preconditions.classify(runner, sequence, thrown, fault);
+    }
     world.restore();
     if ((fault == null || isExcused) && acquittals.size() < MAX_ACQUITTALS_KEPT) {
       acquittals.merge(key, 1, Integer::sum);

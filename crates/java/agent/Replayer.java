@@ -37,7 +37,10 @@ final class Replayer {
       }
     } else if (Triage.faultOf(execution) != null) {
       var steps = Steps.of(execution.sequence(), List.of(), api);
-      faults.add(Map.of("fault", Triage.faultOf(execution).describe(), "steps", steps));
+      Fault fault =
+          Preconditions.classify(
+              runner, execution.sequence(), execution.thrown, Triage.faultOf(execution));
+      faults.add(Map.of("fault", fault.describe(), "steps", steps));
     }
     return faults;
   }

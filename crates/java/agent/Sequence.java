@@ -121,6 +121,19 @@ final class Sequence {
     return replaced(size(), size(), other.substituted(renamed).statements);
   }
 
+  /** All before the last call runs twice, and that call takes its arguments from the second run. */
+  Sequence withTwinArguments() {
+    int count = size() - 1;
+    Sequence both = first(count).then(first(count));
+    Map<Integer, Value> twins = new HashMap<>();
+    for (int index = 0; index < count; index++) {
+      twins.put(get(index).variable().id(), both.get(count + index).variable());
+    }
+    Invocation call = (Invocation) last().value();
+    List<Value> arguments = call.arguments().stream().map(own -> substituted(own, twins)).toList();
+    return both.plus(Statement.of(new Invocation(call.operation(), call.receiver(), arguments)));
+  }
+
   boolean has(Predicate<Value> test) {
     for (Statement statement : statements) {
       if (statement.value().has(test)) {

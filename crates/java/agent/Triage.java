@@ -28,7 +28,11 @@ final class Triage {
   private final Map<String, Integer> sightings = new HashMap<>();
   private final Set<String> excused = new HashSet<>();
   private final Set<String> reported = new HashSet<>();
-  private final List<Map<String, Object>> suspects = new ArrayList<>();
+
+  /** The causes that were reported as warnings. A valid use may yet make a failure of each. */
+  private final Set<String> warned = new HashSet<>();
+
+  private final List<Map<String, ?>> suspects = new ArrayList<>();
 
   Triage(Runner runner) {
     this.runner = runner;
@@ -52,6 +56,7 @@ final class Triage {
     Fault fault = faultOf(execution);
     return fault == null
         || (!reported.contains(fault.cause())
+            && !warned.contains(fault.cause())
             && (excused.contains(fault.cause())
                 || Excuses.areEvident(execution.sequence(), execution.thrown)));
   }
@@ -101,12 +106,18 @@ final class Triage {
     String cause = fault.cause();
     Sequence sequence = execution.sequence();
     boolean isOdd = Excuses.areEvident(sequence, execution.thrown);
+    boolean isDoubtful = Preconditions.hasAvoidableUse(sequence);
     // To shrink one of these takes seconds.
-    if ((isOdd && execution.thrown instanceof VirtualMachineError) || !isDue(cause + isOdd)) {
+    if ((isOdd && execution.thrown instanceof VirtualMachineError)
+        || !isDue(cause + isOdd + isDoubtful)) {
       return;
     }
+    // Shrinking must not turn a valid use into a doubtful one, as by emptying an array.
     Predicate<Sequence> failsAlike =
         candidate -> {
+          if (!isDoubtful && Preconditions.hasAvoidableUse(candidate)) {
+            return false;
+          }
           Execution other = runner.run(candidate);
           Fault theirs = other.statements.size() == candidate.size() ? faultOf(other) : null;
           return theirs != null && theirs.cause().equals(cause);
@@ -115,17 +126,16 @@ final class Triage {
     Sequence shortest = Shrinker.shrink(runner, sequence, tries, failsAlike);
     runner.world.suspectStatics();
     Execution again = runner.runUntilItThrows(shortest);
-    if (again.ending == Ending.THREW && again.statements.size() == shortest.size()) {
-      if (Excuses.cover(runner, shortest, again.thrown)) {
-        excused.add(cause);
-      } else {
-        report(shortest, cause);
-        suspects
-            .get(suspects.size() - 1)
-            .put(
-                "seen",
-                Map.of("fault", fault.describe(), "steps", Steps.of(shortest, List.of(), api)));
-      }
+    if (again.ending != Ending.THREW || again.statements.size() != shortest.size()) {
+      return;
+    } else if (Excuses.cover(runner, shortest, again.thrown)) {
+      excused.add(cause);
+      return;
+    }
+    Fault shown = Preconditions.classify(runner, shortest, again.thrown, fault);
+    if ((shown == fault ? reported : warned).add(cause)) {
+      var seen = Map.of("fault", shown.describe(), "steps", Steps.of(shortest, List.of(), api));
+      suspects.add(Map.of("source", Steps.text(shortest, api), "cause", cause, "seen", seen));
     }
   }
 
@@ -195,6 +205,6 @@ final class Triage {
 
   private void report(Sequence sequence, String cause) {
     reported.add(cause);
-    suspects.add(new HashMap<>(Map.of("source", Steps.text(sequence, api), "cause", cause)));
+    suspects.add(Map.of("source", Steps.text(sequence, api), "cause", cause));
   }
 }

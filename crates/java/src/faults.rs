@@ -6,7 +6,8 @@ use crate::Settings;
 use crate::wire::{Death, RawFault};
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
-pub const WARNING_KINDS: [&str; 3] = ["changed_then_threw", "random", "random_start"];
+pub const WARNING_KINDS: [&str; 4] =
+    ["changed_then_threw", "random", "random_start", "unchecked_precondition"];
 
 pub(crate) fn fault(
     RawFault { kind, message, cause, stack }: RawFault,

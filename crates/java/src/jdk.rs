@@ -31,10 +31,10 @@ const AGENT: &[(&str, &str)] = sources!(
     ConstantPool Containers Contracts Copies Corpus Declarations Drafter Examiner Examples Excuses
     Execution Expectations Exporter FailedInitialisers Family Fault Fingerprinter Generator Goals
     Guard Instrumenter JdkValues Json Laws Literals Loader Members Misuse Mutator Observers
-    Opcodes Operation Options Oracle Overloads Parser Pools Primitives Printer Prober Producers
-    RegexSampler Rehearsal Replayer Runner Sandbox Search Selection Sequence Shape Shrinker
+    Opcodes Operation Options Oracle Overloads Parser Pools Preconditions Primitives Printer Prober
+    Producers RegexSampler Rehearsal Replayer Runner Sandbox Search Selection Sequence Shape Shrinker
     SideEffects StandIn Statics Steering Steps Subclasses TestNames Timestamps Tokens Triage
-    Tuples TypeNames Types Understudy Unusable Value Watchdog Wire Witness Wording World
+    Tuples TypeNames Types Understudy UnsetProperties Unusable Value Watchdog Wire Witness Wording World
 );
 
 pub struct Jdk {

@@ -356,7 +356,7 @@ impl Subject for JavaClass<'_> {
 
     fn doubt_of(&self, fault: &Fault) -> Option<Doubt> {
         match fault.kind.as_str() {
-            "exception" | "assertion" => None,
+            "exception" | "assertion" | "unchecked_precondition" => None,
             "hang" | "out_of_memory" => Some(Doubt::BusyMachine),
             _ => Some(Doubt::EarlierSequences),
         }

@@ -246,7 +246,8 @@ pub struct JavaArguments {
     /// How long a sequence may take before that is a hang [default: 2s]
     #[arg(long, value_name = "DURATION")]
     pub hang_after: Option<Span>,
-    /// Count warnings of this kind as findings: changed_then_threw, random, random_start
+    /// Count warnings of this kind as findings: changed_then_threw, random, random_start,
+    /// unchecked_precondition
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<WarningKind>,
 }

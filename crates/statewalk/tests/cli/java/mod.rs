@@ -9,6 +9,7 @@ mod export;
 mod findings;
 mod innocent;
 mod ordinary;
+mod preconditions;
 mod projects;
 #[cfg(target_os = "linux")]
 mod resuming;

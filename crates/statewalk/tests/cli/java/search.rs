@@ -39,11 +39,6 @@ fn an_object_is_got_from_a_factory_in_another_class() {
 }
 
 #[test]
-fn an_object_is_passed_to_itself() {
-    assert_finds("searched.Account", &[&["account.absorb(account);"]]);
-}
-
-#[test]
 fn a_static_method_may_hang_or_exit_and_the_search_goes_on() {
     assert_eq!(
         findings_in("searched.Spinner", &["--hang-after", "5s"]),
@@ -199,20 +194,6 @@ fn a_char_sequence_is_not_always_a_string() {
     build(&scratch, "Same", source);
     let ran = scratch.run(&command("Same", &["--classpath", "classes"])).exits(1);
     assert!(ran.stdout.contains("StringBuilder"));
-}
-
-#[test]
-fn a_table_that_is_far_too_short_is_an_excuse_and_an_empty_one_is_none() {
-    let source = "public final class Digits {
-        private final char[] table;
-        public Digits(char[] table) { this.table = table; }
-        public char last() { return table[15]; }
-        public char first() { return table[0]; }
-    }";
-    let scratch = Scratch::new();
-    build(&scratch, "Digits", source);
-    let found = scratch.run(&command("Digits", &["--classpath", "classes"])).exits(1).findings();
-    assert!(found.len() == 1 && found[0].contains("first()"), "{found:#?}");
 }
 
 #[test]

@@ -1,0 +1,160 @@
+//! An exception that needs a doubtful use is a warning, and one that a valid use meets is a failure.
+
+use super::baselines::build;
+use super::{command, findings_in, walk};
+use crate::support::{Ran, Scratch};
+
+const KIND: &str = "unchecked_precondition";
+
+/// Each failure and each warning of this kind holds one of the phrases, in this order.
+#[track_caller]
+fn assert_sorted(ran: &Ran, failures: &[&str], warnings: &[&str]) {
+    let warned = ran.warnings().into_iter().filter(|warning| warning.starts_with(KIND)).collect();
+    for (found, expected) in [(ran.findings(), failures), (warned, warnings)] {
+        let mut pairs = found.iter().zip(expected);
+        let is_as_expected = pairs.all(|(finding, phrase)| finding.contains(phrase));
+        assert!(found.len() == expected.len() && is_as_expected, "{expected:?} in {found:#?}");
+    }
+}
+
+fn walk_source(class: &str, source: &str) -> Ran {
+    let scratch = Scratch::new();
+    build(&scratch, class.rsplit('.').next().unwrap(), source);
+    scratch.run(&command(class, &["--classpath", "classes"]))
+}
+
+/// Moves these files of `classes` into a jar.
+fn pack(scratch: &Scratch, jar: &str, files: &[&str]) {
+    let mut tool = crate::tools::of_the_jdk("jar");
+    tool.arg("cf").arg(scratch.path(jar)).args(files).current_dir(scratch.path("classes"));
+    assert!(tool.status().unwrap().success());
+}
+
+#[test]
+fn an_object_that_is_given_itself_is_a_warning_unless_asked() {
+    let use_of_it = "with an object given to itself, absorb(Account) threw";
+    assert_sorted(&walk("searched.Account", &[]).exits(0), &[], &[use_of_it]);
+    let found = findings_in("searched.Account", &["--fail-on", KIND]);
+    assert!(found.len() == 1 && found[0].ends_with("account.absorb(account);"), "{found:#?}");
+}
+
+#[test]
+fn what_any_other_object_would_do_too_is_a_failure() {
+    let source = "public class Sum {
+        private int terms;
+        private Sum() {}
+        public static class Builder { public Sum build() { return new Sum(); } }
+        public void plus(Sum other) { terms = 1 / (other.terms - terms); }
+    }";
+    assert_sorted(&walk_source("Sum", source).exits(1), &["plus(Sum)"], &[]);
+}
+
+#[test]
+fn a_short_table_is_a_warning_and_a_small_case_of_the_data_is_a_failure() {
+    let source = "public final class Digits {
+        private final int[] table;
+        public Digits(int[] table) { this.table = table.clone(); }
+        public int first() { return table[0]; }
+        public int last() { return table[15]; }
+        public int weigh(String code) { return table[code.length() % table.length]; }
+        public int slope(boolean rises) { return table.length == 0 ? 0 : table[1]; }
+    }";
+    let ran = walk_source("Digits", source).exits(1);
+    assert_sorted(&ran, &["first()", "slope("], &["earlier, last()", "earlier, weigh("]);
+}
+
+#[test]
+fn so_it_is_with_a_property_that_is_set_to_an_empty_text() {
+    let source = r#"public class Label {
+        private String name = "a";
+        public void setName(String name) { this.name = name; }
+        public char initial() { return name.charAt(0); }
+        public String mark(boolean isOn) { return name.substring(0, 1) + isOn; }
+    }"#;
+    let ran = walk_source("Label", source).exits(1);
+    assert_sorted(&ran, &["initial()"], &[r#"with a property set to "", mark("#]);
+}
+
+#[test]
+fn parallel_arrays_may_be_assumed_to_have_one_length() {
+    let source = "public class Vectors {
+        public static int dot(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[0]; }
+        public static int cross(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[b.length]; }
+    }";
+    let ran = walk_source("Vectors", source).exits(1);
+    assert_sorted(&ran, &["cross("], &["with arrays of different lengths, dot("]);
+}
+
+#[test]
+fn an_unset_property_is_a_warning_unless_the_class_knows_that_it_may_be_null() {
+    let source = "public class Order {
+        @Deprecated private Runnable injected;
+        private String name, note, coupon, hidden;
+        public void setName(String name) { this.name = name; }
+        public void setNote(String note) { this.note = note; }
+        public void setCoupon(String coupon) { this.coupon = coupon; }
+        public boolean hasNote() { return note != null; }
+        public void dropCoupon() { coupon = null; }
+        public int couponLength() { return coupon.length(); }
+        public int hiddenLength() { return hidden.length(); }
+        public int nameLength() { return name.length(); }
+        public int noteLength() { return note.length(); }
+        public void place() { injected.run(); }
+    }";
+    assert_sorted(
+        &walk_source("Order", source).exits(1),
+        &["couponLength()", "hiddenLength()", "noteLength()"],
+        &["with injected never set", "with name never set"],
+    );
+}
+
+#[test]
+fn an_internal_package_may_trust_its_arguments_but_not_its_state() {
+    let source = "package shop.internal; public class Texts {
+        public static char initial(String name) { return name.charAt(0); }
+        public int share() { return 1 / new int[0].length; }
+    }";
+    let ran = walk_source("shop.internal.Texts", source).exits(1);
+    assert_sorted(&ran, &["share()"], &["in an internal package, initial("]);
+}
+
+#[test]
+fn a_refusal_by_the_jdk_is_a_failure_only_if_the_sources_show_that_it_is_undeclared() {
+    let source = r#"public class Port {
+        public int number() { return Integer.parseInt("none"); }
+    }"#;
+    let scratch = Scratch::new();
+    build(&scratch, "Port", source);
+    scratch.write("classes/Port.java", source);
+    pack(&scratch, "port.jar", &["Port.class"]);
+    let walk = command("Port", &["--classpath", "port.jar"]);
+    assert_sorted(&scratch.run(&walk).exits(0), &[], &["with no sources"]);
+    pack(&scratch, "port-sources.jar", &["Port.java"]);
+    assert_sorted(&scratch.run(&walk).exits(1), &["number()"], &[]);
+}
+
+#[test]
+fn a_callback_of_a_framework_may_rely_on_being_set_up() {
+    let base = "public abstract class Plugin {
+        protected StringBuilder log;
+        public abstract void start();
+    }";
+    let own = "public class Greeting extends Plugin {
+        public void start() { log.append(1); }
+        public void greet() { log.append(2); }
+    }";
+    let scratch = Scratch::new();
+    build(&scratch, "Plugin", base);
+    build(&scratch, "Greeting", own);
+    pack(&scratch, "framework.jar", &["Plugin.class"]);
+    let ran = scratch.run(&command("Greeting", &["--classpath", "framework.jar:classes"])).exits(1);
+    assert_sorted(&ran, &["greet()"], &["without the framework that calls it, start()"]);
+}
+
+#[test]
+fn a_warning_is_replayed() {
+    let scratch = Scratch::new();
+    let ran = scratch.run(&command("searched.Account", &[])).exits(0);
+    let id = ran.summary["warnings"][0]["id"].as_str().unwrap();
+    assert!(scratch.run(&["replay", "statewalk-run", id]).stdout.contains("It came back"));
+}
