@@ -24,7 +24,9 @@ export const BROWSER = path.join(ROOT, "bench/offline-browser");
 function copyBinary(name, command) {
   const binary = path.join(SCRATCH, name, "statewalk");
   mkdirSync(path.dirname(binary));
-  copyFileSync(shell('command -v "$1" >&3', command.includes("/") ? path.resolve(command) : command), binary);
+  const found = shell('command -v "$1" >&3 || true', command.includes("/") ? path.resolve(command) : command);
+  if (!found) throw new Failure(`cannot run ${command}.`);
+  copyFileSync(found, binary);
   return { name, binary, build: createHash("sha256").update(readFileSync(binary)).digest("hex").slice(0, 10) };
 }
 
