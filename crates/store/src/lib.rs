@@ -14,6 +14,8 @@ pub use writer::{Writer, draft_of};
 
 /// Kept in SQLite's `user_version`. Raise it when an older release could not read a new run.
 const FORMAT: u32 = 4;
+/// What the first release wrote.
+const OLDEST_FORMAT: u32 = 3;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
 const MARK: [u8; 4] = *b"StWk";
 const MARK_OFFSET: usize = 68;
@@ -27,6 +29,8 @@ pub enum Error {
     NotARun,
     #[error("it has format {0}, and this statewalk reads up to {FORMAT}. Upgrade statewalk")]
     NewerFormat(u32),
+    #[error("it has format {0}, which is from before the first release. Start the run again")]
+    UnreleasedFormat(u32),
     #[error("it is damaged at event {0}")]
     Damaged(i64),
     #[error("{0}")]
@@ -84,8 +88,12 @@ fn format_in_header(path: &Path) -> Option<u32> {
 }
 
 fn open(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
-    let check = |format| if format > FORMAT { Err(Error::NewerFormat(format)) } else { Ok(()) };
-    // Even to read, SQLite may write beside the file, so a newer run is refused before that.
+    let check = |format| match format {
+        ..OLDEST_FORMAT => Err(Error::UnreleasedFormat(format)),
+        OLDEST_FORMAT..=FORMAT => Ok(()),
+        _ => Err(Error::NewerFormat(format)),
+    };
+    // Even to read, SQLite may write beside the file, so a run of another format is refused before that.
     check(format_in_header(path).ok_or(Error::NotARun)?)?;
     let database = Connection::open_with_flags(path, flags)?;
     check(database.pragma_query_value(None, "user_version", |row| row.get(0))?)?;

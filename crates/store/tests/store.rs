@@ -96,23 +96,23 @@ fn a_cut_off_file_is_an_error() {
 }
 
 #[test]
-fn runs_that_were_stored_in_earlier_formats_open_whole() {
-    let stored = [
-        (include_str!("format-1/web.sql"), (12, 27, 45), vec![2, 2, 3]),
-        (include_str!("format-1/java.sql"), (3, 8, 23_941), vec![6]),
-        (include_str!("format-3/web.sql"), (1, 3, 5), vec![1, 1]),
-    ];
-    for (sql, counts, steps) in stored {
-        let folder = TempDir::new().unwrap();
-        let path = folder.path().join("run.sqlite");
-        run_sql(&path, sql);
-        let record = load(&path).unwrap().record;
-        assert_eq!((record.states(), record.transitions(), record.actions), counts);
-        assert_eq!(record.judge().verdict, Verdict::Failed);
-        assert_eq!(
-            record.findings.iter().map(|found| found.steps.len()).collect::<Vec<_>>(),
-            steps
-        );
+fn a_run_that_the_first_release_stored_opens_whole() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("run.sqlite");
+    run_sql(&path, include_str!("format-3/web.sql"));
+    let record = load(&path).unwrap().record;
+    assert_eq!((record.states(), record.transitions(), record.actions), (1, 3, 5));
+    assert_eq!(record.judge().verdict, Verdict::Failed);
+    assert_eq!(record.findings.iter().map(|found| found.steps.len()).collect::<Vec<_>>(), [1, 1]);
+}
+
+#[test]
+fn a_format_that_no_release_wrote_is_refused_but_known_to_be_a_run() {
+    for format in [1, 2] {
+        let (_folder, path) = small_run();
+        run_sql(&path, &format!("PRAGMA user_version = {format}"));
+        assert!(matches!(load(&path), Err(Error::UnreleasedFormat(found)) if found == format));
+        assert!(is_run(&path));
     }
 }
 

@@ -66,7 +66,7 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
         return java_baseline::check_with(class, how, accepted, start, Afterwards::Explore);
     }
     let Start { budget, seed, folder, .. } = start;
-    let stored = Stored { settings, plan: Some(plan) };
+    let stored = Stored { settings, plan };
     let settings = serde_json::to_value(&stored).map_err(Error::saving)?;
     let walks = Walks::prepare(&class, stored.settings, plan, &budget)?;
     let info = RunInfo { target: "java".into(), subject: class, seed, settings };
@@ -81,15 +81,7 @@ pub fn java(flags: JavaArguments) -> Result<Exit, Error> {
 pub struct Stored {
     #[serde(flatten)]
     pub settings: Settings,
-    /// Format 1 has it only in the accounts of classes.
-    pub plan: Option<Plan>,
-}
-
-impl Stored {
-    pub fn plan_in(&self, record: &Record) -> Plan {
-        (self.plan.or(record.walks.first().map(|walk| walk.plan)))
-            .unwrap_or(Plan { depth: DEFAULT_DEPTH.into(), ..Plan::default() })
-    }
+    pub plan: Plan,
 }
 
 pub fn resume(
@@ -98,7 +90,7 @@ pub fn resume(
     budget: &Budget,
     mut recorder: Recorder,
 ) -> Result<Exit, Error> {
-    let plan = stored.plan_in(&record);
+    let plan = stored.plan;
     let walks = Walks::prepare(&record.info.subject, stored.settings, plan, budget)?;
     let ending = walks.carry_out(Survey::resume(record, budget, &mut recorder));
     recorder.finish(ending)

@@ -45,7 +45,7 @@ pub fn propose(
 ) -> Result<Proposal, Error> {
     let (subject, old) = (&record.info.subject, &file.baseline);
     let mut run: Stored = stored(record)?;
-    let plan = run.plan_in(record);
+    let plan = run.plan;
     let moved = classpath(flags.classpath.as_deref(), config);
     run.settings.allow_side_effects |= flags.allow_side_effects;
     run.settings.project.take_if(|_| moved.is_some());
@@ -128,7 +128,7 @@ pub fn check_with(
     Start { budget, seed, folder, .. }: Start,
     afterwards: Afterwards,
 ) -> Result<Exit, Error> {
-    let stored = Stored { settings, plan: Some(plan) };
+    let stored = Stored { settings, plan };
     let settings = serde_json::to_value(&stored).map_err(Error::saving)?;
     let walks = Walks::prepare(&subject, stored.settings, plan, &budget)?;
     let mut info = RunInfo { target: "java".into(), subject, seed, settings };

@@ -1,9 +1,8 @@
 //! Walks that stop, are killed or fill the disk, and then go on.
 
 use rustix::process::Signal;
-use tempfile::TempDir;
 
-use super::{SOURCES, command, javac};
+use super::command;
 use crate::support::{Scratch, wait_until};
 use crate::survival::{self, RESUME, saved};
 
@@ -59,19 +58,4 @@ fn a_package_goes_on_with_the_classes_that_are_not_finished() {
         resumed.summary[varying] = uncut.summary[varying].clone();
     }
     assert_eq!(resumed.summary, uncut.summary);
-}
-
-#[test]
-fn a_killed_run_in_format_1_goes_on_without_counting_twice() {
-    let (scratch, classes) = (Scratch::new(), TempDir::new().unwrap());
-    let source = format!("{SOURCES}/../../../../examples/java/example/Playlist.java");
-    javac(&[source.into()], classes.path(), classes.path());
-    let classpath = ["--classpath", classes.path().to_str().unwrap()];
-    let uncut = Scratch::new().run(&command("example.*", &classpath)).exits(0);
-    survival::restore(&scratch, include_str!("../../../../store/tests/format-1/java.sql"), 4);
-    let resumed = scratch.run(&[&RESUME[..], &classpath].concat()).exits(0);
-    assert_eq!(
-        COUNTS.map(|field| &resumed.summary[field]),
-        COUNTS.map(|field| &uncut.summary[field])
-    );
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use super::{PAGES, page};
+use super::page;
 use crate::support::Scratch;
 use crate::survival::{self, RESUME, files, saved, under_way};
 
@@ -80,11 +80,11 @@ fn an_app_that_is_gone_costs_the_run_nothing_and_can_be_named_anew() {
 }
 
 #[test]
-fn a_killed_run_in_format_1_goes_on() {
-    let (scratch, app) = (Scratch::new(), format!("{PAGES}/../../../../examples/web"));
-    survival::restore(&scratch, include_str!("../../../../store/tests/format-1/web.sql"), 90);
+fn a_killed_run_of_the_first_release_goes_on() {
+    let scratch = Scratch::new();
+    scratch.write("app/index.html", "<title>Till</title><button onclick='null.total'>Pay</button>");
+    survival::restore(&scratch, include_str!("../../../../store/tests/format-3/web.sql"), 12);
     let before = saved(&scratch).unwrap();
-    let ran = scratch.run(&[&RESUME[..], &["--url", &app, "--actions", "20"]].concat());
-    assert_eq!(ran.summary["actions"], before.actions + 20, "{}", ran.stderr);
-    assert_eq!(saved(&scratch).unwrap().graph.reset.arrivals.len(), 1);
+    let ran = scratch.run(&[&RESUME[..], &["--url", "app"]].concat()).exits(1);
+    assert!(ran.summary["actions"].as_u64().unwrap() > before.actions);
 }
