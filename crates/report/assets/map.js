@@ -25,7 +25,7 @@ export class StateMap {
     this.texts = data.texts;
     this.states = linkStates(data);
     this.home = this.states[data.starts[0] ?? 0];
-    this.camera = new Camera(layOut(this.states, cardSize(this.states, data.android)), () => this.painter.requestFrame());
+    this.camera = new Camera(layOut(this.states, cardSize(this.states, data.portrait)), () => this.painter.requestFrame());
     /** @type {Painter} */
     this.painter = new Painter(this.canvas, this.states, this.camera, this.emphasis);
     this.panel = new Panel(byId("map-panel", HTMLElement), this.states, this.texts, (state) => this.#visit(state));

@@ -10,7 +10,7 @@ export function linkStates(data) {
   const states = data.states.map((state, id) => unlinkedState(state, id, data));
   const vagueTitles = titlesOfSeveralRoutes(states);
   for (const state of states) {
-    if (vagueTitles.has(state.title)) state.name = data.android ? state.route.replace(/.*\./, "") : state.route;
+    if (vagueTitles.has(state.title)) state.name = data.dotted ? state.route.replace(/.*\./, "") : state.route;
     state.parent = state.via && states[state.via[0]];
     state.parent?.children.push(state);
     for (const id of state.tried.flatMap((action) => action.to)) {

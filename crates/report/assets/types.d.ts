@@ -6,7 +6,10 @@ export type Category = "constructor" | "transformer" | "observer";
 
 export interface MapData {
   /** Its pictures are upright, and its routes are names of classes. */
-  android: boolean;
+  /** Screenshots are taller than wide. */
+  portrait: boolean;
+  /** Routes are class names, of which the last part is enough. */
+  dotted: boolean;
   texts: string[];
   starts: number[];
   states: StateData[];

@@ -1,11 +1,7 @@
-//! What all three outputs need to know of a run that walked classes.
+//! What several formats need to know of a run that walked classes.
 
 use statewalk_core::Record;
 use statewalk_core::sequences::{Depth, Walk};
-
-pub(crate) fn is_java(record: &Record) -> bool {
-    record.info.target == "java"
-}
 
 pub(crate) fn is_package(record: &Record) -> bool {
     record.info.subject.ends_with('*')

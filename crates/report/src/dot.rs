@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use statewalk_core::sequences::Walk;
 use statewalk_core::{Graph, Record, Severity, StateId};
 
-use crate::classes;
+use crate::presentation::Presentation;
 
 const MAX_LINE: usize = 80;
 const LABELS_ON_AN_ARROW: usize = 3;
 
 /// The text of map.dot: one node for each state, and one arrow for each pair that actions join.
-pub fn dot(record: &Record) -> String {
+pub fn dot(record: &Record, presentation: Presentation) -> String {
     let mut lines = vec!["rankdir=LR;".to_owned(), "node [shape=box, style=rounded];".to_owned()];
-    if classes::is_java(record) {
+    if presentation.is_classes() {
         lines
             .extend(record.walks.iter().enumerate().flat_map(|(index, walk)| cluster(index, walk)));
     } else {
@@ -34,8 +34,8 @@ fn cluster(index: usize, walk: &Walk) -> Vec<String> {
         format!("  label={};", quoted([&*walk.name].into_iter().chain(partial.as_deref()))),
         format!("  {} [shape=point];", name(None)),
     ];
-    for (place, node) in walk.diagram.nodes.iter().enumerate() {
-        lines.push(format!("  {} [label={}];", name(Some(place)), quoted([&*node.text])));
+    for (number, node) in walk.diagram.nodes.iter().enumerate() {
+        lines.push(format!("  {} [label={}];", name(Some(number)), quoted([&*node.text])));
     }
     for arrow in &walk.diagram.arrows {
         let (from, to) = (name(arrow.from), name(Some(arrow.to)));

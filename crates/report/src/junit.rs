@@ -6,20 +6,21 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use statewalk_core::baseline::Change;
 use statewalk_core::{Finding, Record, Verdict};
 
-use crate::plain::{self, visible};
-use crate::verdict::evidence;
+use crate::presentation::Presentation;
+use crate::text::{self, evidence, visible};
 
 /// One case for each change and finding. One more stands for a run that passed, or is inconclusive in any part.
-pub fn junit(record: &Record) -> String {
+pub fn junit(record: &Record, presentation: Presentation) -> String {
     let judgement = record.judge();
     let skipped = |findings: &[&Finding], why: &str| -> Vec<TestCase> {
-        let case = |finding: &&Finding| of_finding(record, finding, TestCaseStatus::skipped(), why);
+        let case =
+            |finding: &&Finding| of_finding(presentation, finding, TestCaseStatus::skipped(), why);
         findings.iter().map(case).collect()
     };
     let mut cases: Vec<_> = judgement.changes.iter().map(of_change).collect();
     cases.extend(
         (judgement.failures.iter())
-            .map(|finding| of_finding(record, finding, failure(&finding.fault.kind), "")),
+            .map(|finding| of_finding(presentation, finding, failure(&finding.fault.kind), "")),
     );
     cases.extend(skipped(&judgement.undecided, "Undecided: "));
     cases.extend(skipped(&judgement.excused, "Excused: "));
@@ -53,27 +54,23 @@ fn failure(kind: &str) -> TestCaseStatus {
 
 fn of_change(change: &Change) -> TestCase {
     let behind = change.behind.iter().map(|state| format!("  {}", visible(state)));
-    let extent = [plain::extent(change)].into_iter().chain(behind).collect();
+    let extent = [text::extent(change)].into_iter().chain(behind).collect();
     let mut status = failure(if change.is_rejected { "rejected" } else { "change" });
-    status.set_message(visible(&plain::title_of(change)));
-    status.set_description(paragraphs([
-        plain::numbered(&change.steps),
-        plain::diff(change),
-        extent,
-    ]));
+    status.set_message(visible(&text::title_of(change)));
+    status.set_description(paragraphs([text::numbered(&change.steps), text::diff(change), extent]));
     TestCase::new(format!("change {}", change.id), status)
 }
 
 fn of_finding(
-    record: &Record,
+    presentation: Presentation,
     finding: &Finding,
     mut status: TestCaseStatus,
-    excuse: &str,
+    prefix: &str,
 ) -> TestCase {
     let message = finding.fault.message.lines().map(visible).collect();
     let stack = finding.fault.stack.iter().map(|frame| format!("at {}", visible(frame))).collect();
-    status.set_message(format!("{excuse}{}", visible(plain::first_line(finding))));
-    let (steps, evidence) = (plain::numbered(&finding.steps), vec![evidence(record, finding)]);
+    status.set_message(format!("{prefix}{}", visible(text::first_line(finding))));
+    let (steps, evidence) = (text::numbered(&finding.steps), vec![evidence(finding, presentation)]);
     status.set_description(paragraphs([message, steps, stack, evidence]));
     TestCase::new(format!("{} {}", visible(&finding.fault.kind), finding.id), status)
 }

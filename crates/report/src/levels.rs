@@ -6,9 +6,9 @@ use statewalk_core::Record;
 use statewalk_core::screen::Fingerprints;
 use statewalk_core::sequences::{Strategy, Walk};
 
-use crate::android::is_android;
+use crate::presentation::ScreenTerms;
 
-pub(crate) struct Rung {
+pub(crate) struct LevelRow {
     pub name: &'static str,
     /// What two states differ by.
     pub meaning: &'static str,
@@ -18,22 +18,19 @@ pub(crate) struct Rung {
 }
 
 /// Empty if the run saw no screen.
-pub(crate) fn of_screens(record: &Record) -> Vec<Rung> {
+pub(crate) fn of_screens(record: &Record, terms: &ScreenTerms) -> Vec<LevelRow> {
     let views = &record.graph.views;
     if views.is_empty() {
         return Vec::new();
     }
     let used = record.info.settings["level"].as_str().unwrap_or("auto");
-    let rung = |name, meaning, print: &dyn Fn(&Fingerprints) -> u64| {
+    let row = |name, meaning, print: &dyn Fn(&Fingerprints) -> u64| {
         let distinct: HashSet<_> = views.iter().map(|view| print(&view.fingerprints)).collect();
         // What `auto` merges and splits depends on the moves, and only its own run knows those.
         let states = if name == used { record.graph.states.len() } else { distinct.len() };
-        Rung { name, meaning, states: states as u64, is_used: name == used }
+        LevelRow { name, meaning, states: states as u64, is_used: name == used }
     };
-    let [app, route, auto] = match is_android(record) {
-        true => ["Package", "and activity", "Activity, title, chosen tab and set of controls"],
-        false => ["Origin", "and route", "Route, headings, chosen tab and set of controls"],
-    };
+    let [app, route, auto] = terms.levels;
     let literal = [
         ("1", app),
         ("2", route),
@@ -42,28 +39,28 @@ pub(crate) fn of_screens(record: &Record) -> Vec<Rung> {
         ("5", "and the length of all text, and each list's first item"),
     ];
     let literal = (literal.into_iter().enumerate()).map(|(index, (name, meaning))| {
-        rung(name, meaning, &|fingerprints| fingerprints.levels[index].0)
+        row(name, meaning, &|fingerprints| fingerprints.levels[index].0)
     });
     let (name, meaning) =
         if used == "dom" { ("dom", "Any change of the markup") } else { ("auto", auto) };
-    literal.chain([rung(name, meaning, &|fingerprints| fingerprints.identity.0)]).collect()
+    literal.chain([row(name, meaning, &|fingerprints| fingerprints.identity.0)]).collect()
 }
 
 /// Empty if the walk tried every call in no state.
-pub(crate) fn of_class(walk: &Walk) -> Vec<Rung> {
+pub(crate) fn of_class(walk: &Walk) -> Vec<LevelRow> {
     let Some(levels) = walk.levels else { return Vec::new() };
     let used = match walk.plan.strategy {
         Strategy::States => "predicates",
         _ if walk.plan.by_observers => "observers",
         _ => "fields",
     };
-    let rungs = [
+    let rows = [
         ("predicates", "What the boolean observers return", Some(levels.predicates)),
         ("observers", "What any observer returns", Some(levels.observers)),
         ("fields", "What the fields hold", levels.fields),
     ];
-    let known = rungs.into_iter().filter_map(|(name, meaning, states)| {
-        Some(Rung { name, meaning, states: states?, is_used: name == used })
+    let known = rows.into_iter().filter_map(|(name, meaning, states)| {
+        Some(LevelRow { name, meaning, states: states?, is_used: name == used })
     });
     known.collect()
 }

@@ -1,6 +1,8 @@
-//! Turns a run into HTML, JSON, JUnit XML, Markdown, LCOV and DOT.
+//! Turns a run's `Record` into HTML, JSON, JUnit XML, Markdown, LCOV and DOT.
+//!
+//! Each format is one function, in the module of its name. Start at [`html()`], which lists the
+//! sections of the page. All that depends on the target comes in as a [`Presentation`].
 
-mod android;
 mod classes;
 mod controls;
 mod dot;
@@ -9,9 +11,9 @@ mod junit;
 mod lcov;
 mod levels;
 mod markdown;
-mod plain;
+mod presentation;
 mod summary;
-mod verdict;
+mod text;
 mod words;
 
 use std::collections::BTreeMap;
@@ -23,8 +25,9 @@ pub use html::html;
 pub use junit::junit;
 pub use lcov::lcov;
 pub use markdown::markdown;
+pub use presentation::{Presentation, ScreenTerms};
 pub use summary::summary_json;
-pub use verdict::{evidence, why_no_coverage};
+pub use text::evidence;
 
 /// The JPEGs of states, findings and changes. Any may be missing.
 pub type Pictures = BTreeMap<PictureOf, Vec<u8>>;

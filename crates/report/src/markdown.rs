@@ -4,8 +4,8 @@
 use statewalk_core::baseline::Change;
 use statewalk_core::{Finding, Record, Step, Verdict};
 
-use crate::plain::{self, visible};
-use crate::verdict::{ending, evidence, headline};
+use crate::presentation::Presentation;
+use crate::text::{self, ending, evidence, headline, visible};
 use crate::words::{self, count, duration};
 
 // Together these keep the text under the 65,536 characters of a comment on GitHub.
@@ -13,7 +13,7 @@ const MAX_ENTRIES: usize = 10;
 const MAX_LINES: usize = 12;
 const MAX_LINE: usize = 160;
 
-pub fn markdown(record: &Record) -> String {
+pub fn markdown(record: &Record, presentation: Presentation) -> String {
     let judgement = record.judge();
     let mut parts = vec![format!("## statewalk: {}", headline(&judgement)), figures(record)];
     parts.extend(match judgement.verdict {
@@ -27,7 +27,7 @@ pub fn markdown(record: &Record) -> String {
         ("Undecided", &judgement.undecided),
         ("Excused", &judgement.excused),
     ] {
-        entries.extend(findings.iter().map(|finding| of_finding(record, finding, what)));
+        entries.extend(findings.iter().map(|finding| of_finding(presentation, finding, what)));
     }
     let more = words::keep_first(&mut entries, MAX_ENTRIES, "result");
     parts.extend(entries);
@@ -71,13 +71,13 @@ fn of_change(change: &Change) -> String {
     let actual = change.actual.iter().map(|line| format!("+ {}", visible(line)));
     let diff = [first_few(expected.collect()), first_few(actual.collect())].concat();
     let (steps, diff) = (steps(&change.steps), block("diff", &diff));
-    format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), plain::extent(change))
+    format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), text::extent(change))
 }
 
-fn of_finding(record: &Record, finding: &Finding, what: &str) -> String {
-    let message = format!("{}: {}", finding.fault.kind, plain::first_line(finding));
+fn of_finding(presentation: Presentation, finding: &Finding, what: &str) -> String {
+    let message = format!("{}: {}", finding.fault.kind, text::first_line(finding));
     let (id, steps, evidence) =
-        (span(&finding.id), steps(&finding.steps), evidence(record, finding));
+        (span(&finding.id), steps(&finding.steps), evidence(finding, presentation));
     format!("### {what} {id}\n\n{}\n\n{steps}\n\n{evidence}", span(&message))
 }
 
@@ -92,7 +92,7 @@ fn steps(steps: &[Step]) -> String {
     if steps.is_empty() {
         return "It shows at the start.".into();
     }
-    block("text", &plain::numbered(steps)[steps.len().saturating_sub(MAX_LINES)..])
+    block("text", &text::numbered(steps)[steps.len().saturating_sub(MAX_LINES)..])
 }
 
 /// No line can close the block, since each starts with a sign, a number or a word of ours.

@@ -9,22 +9,23 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use statewalk_core::baseline::{Baseline, Masks, Standing};
-use statewalk_core::{Record, RunInfo};
+use statewalk_core::baseline::{Baseline, Masks, Standing, WILDCARD};
+use statewalk_heuristics::Secrets;
+use statewalk_heuristics::secrets::{MARK, keys_in_lines, tokens_in_url};
 
+use crate::atomic;
 use crate::config::joined;
 use crate::exit::Error;
-use crate::{atomic, baseline_secrets};
 
 /// The setting that every kind of target has.
-pub const MASKS: &str = "masks";
+const MASKS: &str = "masks";
 
 pub struct BaselineFile {
     /// As the user gave it.
     pub path: PathBuf,
-    /// Empty if the file is not there yet. Any keys that the file holds are hidden.
+    /// Empty if the file is not there yet.
     pub baseline: Baseline,
-    /// What the file says, with those keys, as statewalk would write it. Empty for an older format.
+    /// What the file says, before any secret is hidden, as statewalk would write it. Empty for an older format.
     canonical_text: String,
     text: String,
 }
@@ -73,8 +74,13 @@ impl BaselineFile {
         if Baseline::has_latest_format(&file.text) {
             file.canonical_text = file.baseline.to_text();
         }
-        baseline_secrets::hide(&mut file.baseline);
         Ok(file)
+    }
+
+    /// Whoever reads a file calls this, once its target is known.
+    pub fn scrubbed(mut self, scrubbing: Scrubbing) -> Self {
+        hide_secrets(&mut self.baseline, scrubbing);
+        self
     }
 
     pub fn is_there(&self) -> bool {
@@ -150,11 +156,6 @@ impl BaselineFile {
         atomic::resolved(&self.folder().join(path))
     }
 
-    /// Notes in a new run that it checks this file.
-    pub fn note_in(&self, info: &mut RunInfo) {
-        info.set_baseline(&atomic::resolved(&self.path).to_string_lossy());
-    }
-
     /// The error for the first line that starts so.
     pub fn bad_line(&self, start: &str, cause: impl Display) -> Error {
         let index = self.text.lines().position(|line| line.trim_start().starts_with(start));
@@ -172,15 +173,6 @@ impl BaselineFile {
     }
 }
 
-/// The baseline that the run was started to check.
-pub fn checked_by(record: &Record) -> Option<&Path> {
-    file_checked_in(&record.info)
-}
-
-pub fn file_checked_in(info: &RunInfo) -> Option<&Path> {
-    info.baseline().map(Path::new)
-}
-
 /// What a baseline stores of a target's settings.
 pub fn without_defaults<T: Default + Serialize>(settings: &T) -> BTreeMap<String, Value> {
     let defaults = json!(T::default());
@@ -196,4 +188,79 @@ pub fn outcomes(baseline: &Baseline, standing: Standing) -> usize {
 
 fn holds_nothing(baseline: &Baseline) -> bool {
     outcomes(baseline, Standing::Accepted) + outcomes(baseline, Standing::Rejected) == 0
+}
+
+/// How a target takes secrets out of what it observes, which its baselines must match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scrubbing {
+    /// What it observes is compared as it is.
+    None,
+    /// It may find fewer secrets than a baseline's lines show, so each becomes a wildcard.
+    Partial,
+    /// It finds the same ones, so each becomes the mark that the target puts in its place.
+    Exact,
+}
+
+/// Recording has masked the most random parts of a key, as in `<*>.<*>.<*>` for a JWT. With this in
+/// each wildcard's place it has its shape again, whichever part that was.
+const SAMPLE: &str = "eyJ0a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6";
+
+/// Hides the secrets in a baseline. One from an earlier release holds what the drivers now scrub,
+/// and would otherwise differ from an app that has not changed.
+///
+/// The subject stays whole, so that such a baseline still opens its app.
+pub fn hide_secrets(baseline: &mut Baseline, scrubbing: Scrubbing) {
+    if scrubbing == Scrubbing::None {
+        return;
+    }
+    let is_exact = scrubbing == Scrubbing::Exact;
+    let mut secrets = Secrets::default();
+    let tokens = tokens_in_url(&baseline.subject).into_iter().flat_map(|token| token.secrets);
+    secrets.add(&Vec::from_iter(tokens));
+    let scrubbed = |mut text: String| {
+        secrets.scrub(&mut text);
+        text
+    };
+    let hide_in = |lines: &mut [String], keys: &[String]| {
+        for line in lines {
+            let mark = if is_exact && !line.contains(WILDCARD) { MARK } else { WILDCARD };
+            let hidden = line.split(MARK).map(|piece| {
+                let piece = keys.iter().fold(filled(piece), |piece, key| piece.replace(key, MARK));
+                scrubbed(piece).replace(MARK, mark).replace(SAMPLE, WILDCARD)
+            });
+            *line = Vec::from_iter(hidden).join(MARK);
+        }
+    };
+
+    let mut all_keys = Vec::new();
+    for stop in baseline.tours.iter_mut().flat_map(|tour| &mut tour.stops) {
+        let keys = keys_in_lines(&Vec::from_iter(stop.lines.iter().map(|line| filled(line))));
+        hide_in(&mut stop.lines, &keys);
+        secrets.scrub(&mut stop.key);
+        secrets.scrub(&mut stop.state);
+        all_keys.extend(keys);
+    }
+    all_keys.sort();
+    all_keys.dedup();
+    for (name, mut state) in std::mem::take(&mut baseline.states) {
+        hide_in(&mut state.reach, &all_keys);
+        for (key, mut outcome) in std::mem::take(&mut state.outcomes) {
+            hide_in(std::slice::from_mut(&mut outcome.label), &all_keys);
+            outcome.leads_to = outcome.leads_to.map(scrubbed);
+            state.outcomes.insert(scrubbed(key), outcome);
+        }
+        baseline.states.insert(scrubbed(name), state);
+    }
+    let mut volatile_lines = Vec::from_iter(std::mem::take(&mut baseline.volatile_lines));
+    hide_in(&mut volatile_lines, &all_keys);
+    baseline.volatile_lines.extend(volatile_lines);
+    for mut finding in std::mem::take(&mut baseline.findings) {
+        secrets.scrub(&mut finding.message);
+        finding.after.iter_mut().for_each(|key| _ = secrets.scrub(key));
+        baseline.findings.insert(finding);
+    }
+}
+
+fn filled(line: &str) -> String {
+    line.replace(WILDCARD, SAMPLE)
 }

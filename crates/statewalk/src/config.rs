@@ -1,31 +1,28 @@
 //! statewalk.toml, whose keys are the names of the flags. A flag wins over its key.
+//!
+//! [`Config`] holds the keys of every target. A driver reads its own with [`Config::keys`].
 
 use std::fmt::Display;
 use std::fs;
 use std::num::NonZeroU64;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
-use serde::de::Error as _;
+use serde::de::{self, DeserializeOwned, Error as _, Visitor};
 use serde::{Deserialize, Deserializer};
-use statewalk_core::screen::Level;
-use statewalk_java::Heap;
-use statewalk_web::Viewport;
+use toml::Value;
+use toml::de::{DeTable, DeValue};
 
-use crate::access::keys::{Steps, Texts, Values};
-use crate::address;
 use crate::exit::Error;
-use crate::values::{AnyStrategy, Comparison, Span, WarningKind, WorkerCount};
 
 pub const DEFAULT_FILE: &str = "statewalk.toml";
+pub const MAX_SPAN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(default)]
 pub struct Config {
-    /// These three are what their commands explore when they are given no argument.
-    pub web: Option<String>,
-    pub android: Texts,
-    pub java: Option<String>,
     pub time: Option<Parsed<Span>>,
     pub actions: Option<NonZeroU64>,
     pub seed: Option<u64>,
@@ -34,101 +31,153 @@ pub struct Config {
     pub junit: Option<PathBuf>,
     pub markdown: Option<PathBuf>,
     pub mask: Texts,
-    pub mask_selector: Texts,
-    pub level: Option<Parsed<Level>>,
-    pub model: Option<PathBuf>,
-    pub look_distance: Option<usize>,
-    pub browser: Option<String>,
-    pub headed: bool,
-    pub grid: Option<String>,
-    pub connect: Option<String>,
-    pub viewport: Option<Parsed<Viewport>>,
-    pub workers: Option<Parsed<WorkerCount>>,
-    pub hang_after: Option<Parsed<Span>>,
-    pub fail_on: Vec<Parsed<WarningKind>>,
-    pub include: Texts,
-    pub exclude: Texts,
-    pub include_selector: Texts,
-    pub exclude_selector: Texts,
-    pub ignore: Texts,
-    pub invariant: Texts,
-    pub cover_dependencies: bool,
-    pub login: Option<String>,
-    pub basic_auth: Option<String>,
-    pub cookie: Texts,
-    pub header: Texts,
-    pub storage_state: Option<PathBuf>,
-    pub session_storage: Texts,
-    pub allow_origin: Texts,
-    pub insecure: bool,
-    pub serve_command: Option<String>,
-    pub reset_command: Option<String>,
-    pub values: Values,
-    pub sign_in: Steps,
-    pub device: Texts,
-    pub clear_data: bool,
-    pub link: Texts,
-    pub exclude_widget: Texts,
-    pub classpath: Option<String>,
-    pub strategy: Option<Parsed<AnyStrategy>>,
-    pub depth: Option<u16>,
-    pub inspect: bool,
-    pub compare_by: Option<Parsed<Comparison>>,
-    pub state_depth: Option<u32>,
-    pub generators: Vec<String>,
-    pub skip: Vec<String>,
-    pub object_methods: bool,
-    pub allow_side_effects: bool,
-    pub heap: Option<Parsed<Heap>>,
-    /// Where the file is.
     #[serde(skip)]
-    pub folder: PathBuf,
+    path: PathBuf,
+    #[serde(skip)]
+    text: String,
 }
 
 impl Config {
-    pub fn load(named: Option<&Path>) -> Result<Self, Error> {
+    /// Checks only the shared keys. `Registry::load_config` checks all.
+    pub(crate) fn read(named: Option<&Path>) -> Result<Self, Error> {
         let path = match named {
             None if !Path::new(DEFAULT_FILE).exists() => return Ok(Self::default()),
             named => named.unwrap_or(Path::new(DEFAULT_FILE)),
         };
-        let bad =
-            |cause: String| Error::BadInput(format!("cannot use the config {path:?}: {cause}"));
+        let mut file = Self { path: path.into(), ..Self::default() };
         let bytes = fs::read(path)
-            .map_err(|error| bad(format!("{error}. Check the path given to --config")))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|_| bad("it is not UTF-8 text. Save it as UTF-8".into()))?;
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            bad(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
-        })?;
-        // Paths in the file start from the file, wherever the command is run.
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let Self { out, baseline, junit, markdown, model, storage_state, .. } = &mut config;
-        for path in [out, baseline, junit, markdown, model, storage_state].into_iter().flatten() {
-            *path = folder.join(&path);
+            .map_err(|error| file.bad(&format!("{error}. Check the path given to --config")))?;
+        file.text = String::from_utf8(bytes)
+            .map_err(|_| file.bad("it is not UTF-8 text. Save it as UTF-8"))?;
+        let mut config: Self = file.keys()?;
+        let Self { out, baseline, junit, markdown, .. } = &mut config;
+        for path in [out, baseline, junit, markdown].into_iter().flatten() {
+            *path = file.folder().join(&path);
         }
-        if let Some(browser) = config.browser.as_mut().filter(|browser| browser.contains('/')) {
-            *browser = folder.join(&browser).to_string_lossy().into_owned();
-        }
-        config.web = config.web.filter(|text| !text.is_empty());
-        config.web = config.web.map(|text| address::subject_in(folder, &text));
-        let is_package =
-            |text: &str| text.contains('.') && !text.contains('/') && !text.ends_with(".apk");
-        for path in config.android.0.iter_mut().filter(|text| !is_package(text)) {
-            *path = folder.join(&path).to_string_lossy().into_owned();
-        }
-        Ok(Self { folder: folder.into(), ..config })
+        Ok(Self { path: file.path, text: file.text, ..config })
+    }
+
+    /// Paths in the file start from here, wherever the command is run.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Reads the keys that are fields of `T`, and passes over the others.
+    pub fn keys<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error| self.bad_at(error.span(), error.message()))
+    }
+
+    /// Checks the values of the keys that are fields of `T`, and returns the names of those keys.
+    pub fn declare<T: DeserializeOwned>(&self) -> Result<&'static [&'static str], Error> {
+        let mut names: &[&str] = &[];
+        _ = T::deserialize(FieldNames(&mut names));
+        self.keys::<T>().map(|_| names)
+    }
+
+    pub(crate) fn refuse_keys_but(&self, known: &[String]) -> Result<(), Error> {
+        let table = self.table();
+        let Some(key) = table.keys().find(|key| !known.iter().any(|it| it == key.get_ref())) else {
+            return Ok(());
+        };
+        let (name, known) = (key.get_ref(), known.join("`, `"));
+        let cause = format!("unknown field `{name}`, expected one of `{known}`");
+        Err(self.bad_at(Some(key.span()), &cause))
+    }
+
+    /// Whether the key has a text or a list that is not empty.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.table().get(key).is_some_and(|value| match value.get_ref() {
+            DeValue::String(text) => !text.is_empty(),
+            DeValue::Array(list) => !list.is_empty(),
+            _ => false,
+        })
+    }
+
+    fn table(&self) -> DeTable<'_> {
+        DeTable::parse(&self.text).map(|table| table.into_inner()).unwrap_or_default()
+    }
+
+    fn bad_at(&self, span: Option<Range<usize>>, cause: &str) -> Error {
+        let before = span.and_then(|span| self.text.get(..span.start)).unwrap_or_default();
+        self.bad(&format!("line {}: {cause}", before.matches('\n').count() + 1))
+    }
+
+    fn bad(&self, cause: &str) -> Error {
+        Error::BadInput(format!("cannot use the config {:?}: {cause}", self.path))
+    }
+}
+
+/// Serde tells the names of a struct's fields only to a deserializer. This one notes them, and fails.
+struct FieldNames<'a>(&'a mut &'static [&'static str]);
+
+impl<'de> Deserializer<'de> for FieldNames<'_> {
+    type Error = de::value::Error;
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        *self.0 = fields;
+        self.deserialize_any(visitor)
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(de::Error::custom("there is nothing to read"))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
     }
 }
 
 /// A value that is written as its flag's is, in quotes or as a bare number.
+#[derive(Clone, Copy)]
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = toml::Value::deserialize(deserializer)?;
+        let value = Value::deserialize(deserializer)?;
         let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         text.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// The key of a flag that repeats: one text, or a list of them. It may hold secrets, which serde's own
+/// errors would quote.
+#[derive(Default)]
+pub struct Texts(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Texts {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let texts = match Value::deserialize(deserializer) {
+            Ok(Value::String(text)) => Some(vec![text]),
+            Ok(list) => list.try_into().ok(),
+            Err(_) => None,
+        };
+        texts.map(Self).ok_or_else(|| {
+            D::Error::custom("write a text in quotes, or a list of them in brackets")
+        })
+    }
+}
+
+/// A length of time that is not zero.
+#[derive(Clone, Copy)]
+pub struct Span(pub Duration);
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match humantime::parse_duration(text) {
+            Ok(span) if (Duration::from_millis(1)..=MAX_SPAN).contains(&span) => Ok(Self(span)),
+            Ok(_) => Err(format!("{text:?} is out of range: give between 1ms and a year")),
+            Err(_) => Err(format!(
+                "{text:?} is not a duration: write a number and a unit, such as 90s, 5m or 1h"
+            )),
+        }
     }
 }
 

@@ -36,7 +36,8 @@ impl Error {
         }
     }
 
-    fn of_target(error: &impl ToString, was_halted: bool, is_bad_input: bool) -> Self {
+    /// A target that was halted by Ctrl-C has not failed.
+    pub fn of_target(error: &impl ToString, was_halted: bool, is_bad_input: bool) -> Self {
         if was_halted && crate::interrupt::has_happened() {
             Self::Interrupted
         } else if is_bad_input {
@@ -53,38 +54,18 @@ impl Error {
     }
 }
 
-impl From<statewalk_web::Error> for Error {
-    fn from(error: statewalk_web::Error) -> Self {
-        if matches!(error, statewalk_web::Error::SignInFailed { .. }) {
-            return Self::NotSignedIn(error.to_string());
-        }
-        Self::of_target(&error, matches!(error, statewalk_web::Error::Halted), error.is_bad_input())
-    }
-}
-
-impl From<statewalk_android::Error> for Error {
-    fn from(error: statewalk_android::Error) -> Self {
-        let was_halted = matches!(error, statewalk_android::Error::Halted);
-        Self::of_target(&error, was_halted, error.is_bad_input())
-    }
-}
-
-impl From<statewalk_java::Error> for Error {
-    fn from(error: statewalk_java::Error) -> Self {
-        Self::of_target(
-            &error,
-            matches!(error, statewalk_java::Error::Halted),
-            error.is_bad_input(),
-        )
-    }
-}
-
 impl<E: Into<Error>> From<RunError<E>> for Error {
     fn from(error: RunError<E>) -> Self {
         match error {
             RunError::Target(error) => error.into(),
             RunError::Sink(error) => error.into(),
         }
+    }
+}
+
+impl From<clap::Error> for Error {
+    fn from(error: clap::Error) -> Self {
+        Self::BadInput(error.to_string())
     }
 }
 

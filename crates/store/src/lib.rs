@@ -1,4 +1,6 @@
 //! A run on disk: one SQLite file that holds its events in order, and its pictures.
+//!
+//! [`Writer`] appends to it while a run lasts. [`load`] folds the events into a `Record` again.
 
 mod writer;
 
@@ -17,8 +19,8 @@ const FORMAT: u32 = 4;
 /// What the first release wrote.
 const OLDEST_FORMAT: u32 = 3;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
-const MARK: [u8; 4] = *b"StWk";
-const MARK_OFFSET: usize = 68;
+const APPLICATION_ID: [u8; 4] = *b"StWk";
+const APPLICATION_ID_OFFSET: usize = 68;
 const FORMAT_OFFSET: usize = 60;
 /// A report holds about four copies of its pictures while it is written, and a browser more.
 const MAX_PICTURE_BYTES: usize = 20 << 20;
@@ -44,7 +46,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the run may well be sound, and the disk is full or failing.
+    /// Whether the run may well be intact, and the disk is full or failing.
     pub fn is_the_disks_fault(&self) -> bool {
         use rusqlite::ErrorCode::{CannotOpen, DiskFull, SystemIoFailure};
         let Self::Sqlite(error) = self else { return false };
@@ -81,9 +83,10 @@ pub fn load_to_resume(path: &Path) -> Result<(Record, BTreeSet<PictureOf>), Erro
 }
 
 fn format_in_header(path: &Path) -> Option<u32> {
-    let mut header = [0; MARK_OFFSET + MARK.len()];
+    let mut header = [0; APPLICATION_ID_OFFSET + APPLICATION_ID.len()];
     File::open(path).and_then(|mut file| file.read_exact(&mut header)).ok()?;
-    let format = header[FORMAT_OFFSET..].first_chunk().filter(|_| header.ends_with(&MARK))?;
+    let format =
+        header[FORMAT_OFFSET..].first_chunk().filter(|_| header.ends_with(&APPLICATION_ID))?;
     Some(u32::from_be_bytes(*format))
 }
 
@@ -105,10 +108,10 @@ fn read_record(database: &Connection) -> Result<Record, Error> {
     let mut events = database.prepare("SELECT place, millis, event FROM events ORDER BY place")?;
     let mut rows = events.query([])?;
     while let Some(row) = rows.next()? {
-        let (place, millis, json): (i64, i64, String) = row.try_into()?;
-        let event = serde_json::from_str(&json).map_err(|_| Error::Damaged(place))?;
+        let (number, millis, json): (i64, i64, String) = row.try_into()?;
+        let event = serde_json::from_str(&json).map_err(|_| Error::Damaged(number))?;
         if !record.apply(&Entry { millis: millis.cast_unsigned(), event }) {
-            return Err(Error::Damaged(place));
+            return Err(Error::Damaged(number));
         }
     }
     Ok(record)
@@ -122,7 +125,7 @@ fn read_pictures(
     let findings = |severity| -> Vec<PictureOf> {
         record.findings_of(severity).map(|found| PictureOf::Finding(found.id.clone())).collect()
     };
-    let turns = [
+    let passes = [
         (findings(Severity::Failure), MAX_PICTURE_BYTES / 2),
         (record.graph.state_ids().map(PictureOf::State).collect(), MAX_PICTURE_BYTES),
         (findings(Severity::Failure), MAX_PICTURE_BYTES),
@@ -130,7 +133,7 @@ fn read_pictures(
     ];
     let mut query = database.prepare("SELECT jpeg FROM pictures WHERE subject = ?")?;
     let (mut pictures, mut bytes) = (BTreeMap::new(), 0);
-    for (subjects, room) in turns {
+    for (subjects, room) in passes {
         for subject in subjects {
             if bytes >= room || pictures.contains_key(&subject) {
                 continue;

@@ -1,4 +1,4 @@
-//! Appends to a run, so that the file holds a whole start of its events whenever the process ends.
+//! Appends to a run, so that the file holds a valid prefix of its events however the process ends.
 
 use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind};
@@ -12,7 +12,7 @@ use std::{fs, thread};
 use rusqlite::{Connection, OpenFlags, params};
 use statewalk_core::{Entry, PictureOf};
 
-use crate::{Error, FORMAT, MARK, open};
+use crate::{APPLICATION_ID, Error, FORMAT, open};
 
 /// A killed run loses at most the events of one batch.
 const BATCH: Duration = Duration::from_millis(250);
@@ -52,7 +52,8 @@ impl Writer {
         let draft = draft_of(path);
         remove(&draft)?;
         write_draft(&draft, first).inspect_err(|_| _ = remove(&draft))?;
-        // A killed run's log must neither be parted from its file nor be joined to the new one.
+        // A killed run is incomplete without its write-ahead log, and that log would corrupt the new
+        // file. So the old file goes first, and then its log.
         let log = beside(path, "-wal");
         if log.exists() {
             remove(path)?;
@@ -66,7 +67,7 @@ impl Writer {
     /// Goes on with the run at `path`, which has the current format from now on.
     pub fn append(path: &Path) -> Result<Self, Error> {
         let database = open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        // An earlier release left it open to others. Not every file system has modes.
+        // An earlier release left it readable by others. Not every file system has modes.
         _ = fs::set_permissions(path, Permissions::from_mode(OWNER_ONLY));
         let mode: String = database.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         if mode != "wal" {
@@ -82,7 +83,7 @@ impl Writer {
             while ended.recv_timeout(BATCH / 10) == Err(RecvTimeoutError::Timeout)
                 && let Some(shared) = watched.upgrade()
             {
-                // The next write tells of a failure.
+                // The next write reports a failure.
                 _ = lock(&shared).commit_if_older_than(BATCH);
             }
         })?;
@@ -144,9 +145,9 @@ fn lock(shared: &Mutex<Batches>) -> MutexGuard<'_, Batches> {
 
 fn write_draft(draft: &Path, first: &[Entry]) -> Result<(), Error> {
     File::options().write(true).create_new(true).mode(OWNER_ONLY).open(draft)?;
-    let (database, mark) = (Connection::open(draft)?, i32::from_be_bytes(MARK));
+    let (database, id) = (Connection::open(draft)?, i32::from_be_bytes(APPLICATION_ID));
     database.execute_batch(&format!(
-        "{WITHOUT_LOG} BEGIN; PRAGMA application_id = {mark}; PRAGMA user_version = {FORMAT}; {SCHEMA}"
+        "{WITHOUT_LOG} BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {FORMAT}; {SCHEMA}"
     ))?;
     first.iter().try_for_each(|entry| insert(&database, entry))?;
     Ok(database.execute_batch("COMMIT")?)

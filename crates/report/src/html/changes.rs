@@ -7,7 +7,8 @@ use statewalk_core::{PictureOf, Record};
 
 use super::pictures;
 use super::shell::Section;
-use crate::{Pictures, classes, plain, words};
+use crate::presentation::Presentation;
+use crate::{Pictures, text, words};
 
 const MAX_LINES: usize = 40;
 
@@ -19,7 +20,7 @@ struct Changes<'a> {
     counts: [(String, &'static str, &'static str); 4],
     left_out: &'a Unchecked,
     is_complete: bool,
-    is_java: bool,
+    is_classes: bool,
 }
 
 struct Card<'a> {
@@ -40,7 +41,11 @@ struct Side {
 /// Stretches of text, and whether each differs from the other side.
 type Line = Vec<(String, bool)>;
 
-pub(super) fn section(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
+pub(super) fn section(
+    record: &Record,
+    pictures: &Pictures,
+    presentation: Presentation,
+) -> askama::Result<Option<Section>> {
     let Some(checked) = &record.checked else { return Ok(None) };
     let counts = [
         (checked.tally.confirmed, "confirmed", "They agree with the baseline"),
@@ -53,7 +58,7 @@ pub(super) fn section(record: &Record, pictures: &Pictures) -> askama::Result<Op
         counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
         left_out: &checked.left_out,
         is_complete: checked.unchecked == 0,
-        is_java: classes::is_java(record),
+        is_classes: presentation.is_classes(),
     };
     Section::new("changes", "Changes", Some(changes.cards.len()), &changes).map(Some)
 }
@@ -65,7 +70,7 @@ fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
     }
     sides.push(side("Actual", "actual", &change.actual, &change.expected));
     let screenshot = pictures::in_base64(pictures, &PictureOf::Change(change.id.clone()));
-    Card { change, extent: plain::extent(change), sides, screenshot }
+    Card { change, extent: text::extent(change), sides, screenshot }
 }
 
 fn side(title: &'static str, class: &'static str, own: &[String], others: &[String]) -> Side {

@@ -1,14 +1,18 @@
-//! The section that sorts controls by what they did.
+//! The sections on controls: what each did, and which were avoided.
+
+use std::collections::BTreeMap;
 
 use askama::Template;
 use statewalk_core::{Category, Record};
 
 use super::shell::Section;
-use super::words::{keep_first, number};
-use crate::android::route_words;
+use super::words::{capitalized, keep_first, number};
 use crate::controls::{self, NamedControl};
+use crate::presentation::ScreenTerms;
 
 const MAX_ROWS: usize = 500;
+const MAX_AVOIDED: usize = 200;
+const MAX_AVOIDED_UNFOLDED: usize = 10;
 const MAX_ROUTES_NAMED: usize = 3;
 
 const CATEGORIES: [(Category, &str, &str, &str); 3] = [
@@ -41,7 +45,7 @@ struct Row<'a> {
     dead_on: Option<String>,
 }
 
-pub(super) fn section(record: &Record) -> askama::Result<Section> {
+pub(super) fn by_category(record: &Record, terms: &ScreenTerms) -> askama::Result<Section> {
     let all = controls::by_label(record);
     let dead = all.iter().filter(|control| control.is_dead());
     let meaning = "Observers that had no effect at all, wherever they were tried.";
@@ -50,7 +54,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         group(class, title, meaning, all.iter().filter(|control| control.category == category))
     }));
     groups.retain(|group| !group.rows.is_empty());
-    let [route_word, _] = route_words(record);
+    let route_word = terms.route;
     Section::new("controls", "Controls", Some(all.len()), &Controls { groups, route_word })
 }
 
@@ -75,7 +79,7 @@ fn row<'a>(control: &NamedControl<'a>) -> Row<'a> {
     }
 }
 
-pub(super) fn some_of(routes: &[&str]) -> String {
+fn some_of(routes: &[&str]) -> String {
     let mut routes = routes.to_vec();
     routes.sort_unstable();
     routes.dedup();
@@ -84,4 +88,44 @@ pub(super) fn some_of(routes: &[&str]) -> String {
         0 => named.join(", "),
         more => format!("{} and {} more", named.join(", "), number(more as u64)),
     }
+}
+
+#[derive(Template)]
+#[template(path = "avoided.html")]
+struct Avoided<'a> {
+    reasons: Vec<Reason<'a>>,
+    route_word: &'static str,
+}
+
+struct Reason<'a> {
+    text: String,
+    size: String,
+    is_open: bool,
+    /// Each label with its routes.
+    rows: Vec<(&'a str, String)>,
+    more: Option<String>,
+}
+
+type RoutesByLabel<'a> = BTreeMap<&'a str, Vec<&'a str>>;
+
+/// The controls that were left alone on purpose, by reason. `None` if there are none.
+pub(super) fn avoided(record: &Record, terms: &ScreenTerms) -> askama::Result<Option<Section>> {
+    let mut by_reason = BTreeMap::<&str, RoutesByLabel>::new();
+    for avoided in controls::avoided(record) {
+        let labels = by_reason.entry(avoided.reason).or_default();
+        labels.entry(avoided.action).or_default().push(avoided.route);
+    }
+    let total = by_reason.values().map(BTreeMap::len).sum();
+    let reasons = by_reason.into_iter().map(|(text, labels)| reason(text, &labels)).collect();
+    let route_word = terms.route;
+    let section =
+        || Section::new("avoided", "Avoided", Some(total), &Avoided { reasons, route_word });
+    (total > 0).then(section).transpose()
+}
+
+fn reason<'a>(text: &str, labels: &RoutesByLabel<'a>) -> Reason<'a> {
+    let mut rows = labels.iter().map(|(label, routes)| (*label, some_of(routes))).collect();
+    let more = keep_first(&mut rows, MAX_AVOIDED, "control");
+    let (size, is_open) = (number(labels.len() as u64), labels.len() <= MAX_AVOIDED_UNFOLDED);
+    Reason { text: capitalized(text), size, is_open, rows, more }
 }

@@ -5,8 +5,9 @@ use statewalk_core::{Finding, Record, Reproduction, Severity, StateId, Step};
 
 use super::pictures;
 use super::shell::Section;
-use crate::verdict::evidence;
-use crate::{Pictures, classes};
+use crate::Pictures;
+use crate::presentation::Presentation;
+use crate::text::evidence;
 
 /// A walk that was never shrunk can have thousands of steps, of which the last matter most.
 const MAX_STEPS_UNFOLDED: usize = 12;
@@ -17,7 +18,7 @@ struct Failures<'a> {
     cards: Vec<Card<'a>>,
     explored: bool,
     has_known: bool,
-    is_java: bool,
+    is_classes: bool,
 }
 
 #[derive(Template)]
@@ -40,43 +41,36 @@ struct Card<'a> {
     screenshot: Option<String>,
 }
 
-pub(super) fn failures(record: &Record, pictures: &Pictures) -> askama::Result<Section> {
+/// New failures, then those that the baseline has accepted, then warnings.
+pub(super) fn sections(
+    record: &Record,
+    pictures: &Pictures,
+    presentation: Presentation,
+) -> askama::Result<Vec<Section>> {
     let (known, new): (Vec<_>, Vec<_>) =
         record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
-    let (cards, has_known) = (cards(record, pictures, new), !known.is_empty());
-    let explored = record.states() > 0;
-    let is_java = classes::is_java(record);
-    Section::new(
-        "findings",
-        "Findings",
-        Some(cards.len()),
-        &Failures { cards, explored, has_known, is_java },
-    )
-}
-
-/// The failures that the baseline has accepted.
-pub(super) fn known(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
-    let known = record.findings_of(Severity::Failure).filter(|finding| record.is_known(finding));
-    folded("known", "Known findings", cards(record, pictures, known.collect()))
-}
-
-pub(super) fn warnings(record: &Record, pictures: &Pictures) -> askama::Result<Option<Section>> {
-    folded(
-        "warnings",
-        "Warnings",
-        cards(record, pictures, record.findings_of(Severity::Warning).collect()),
-    )
-}
-
-fn folded(
-    id: &'static str,
-    title: &'static str,
-    cards: Vec<Card>,
-) -> askama::Result<Option<Section>> {
-    if cards.is_empty() {
-        return Ok(None);
+    let warnings = record.findings_of(Severity::Warning).collect();
+    // Those that count come first, led by those that came back. Otherwise the order is that of discovery.
+    let [new, known, warnings] = [new, known, warnings].map(|mut findings| {
+        findings.sort_by_key(|finding| (finding.doubt.is_some(), !finding.reproduced()));
+        Vec::from_iter(findings.into_iter().map(|it| card(record, pictures, presentation, it)))
+    });
+    let failures = Failures {
+        cards: new,
+        explored: record.states() > 0,
+        has_known: !known.is_empty(),
+        is_classes: presentation.is_classes(),
+    };
+    let mut sections =
+        vec![Section::new("findings", "Findings", Some(failures.cards.len()), &failures)?];
+    for (id, title, cards) in
+        [("known", "Known findings", known), ("warnings", "Warnings", warnings)]
+    {
+        if !cards.is_empty() {
+            sections.push(Section::new(id, title, Some(cards.len()), &Warnings { cards })?);
+        }
     }
-    Section::new(id, title, Some(cards.len()), &Warnings { cards }).map(Some)
+    Ok(sections)
 }
 
 /// The state that stands for a finding on the map.
@@ -84,18 +78,12 @@ pub(super) fn state_of(record: &Record, finding: &Finding) -> Option<StateId> {
     finding.state.or(record.graph.reset.arrivals.first().map(|start| start.state))
 }
 
-/// Those that count come first, led by those that came back, and otherwise the order is that of discovery.
-fn cards<'a>(
+fn card<'a>(
     record: &Record,
     pictures: &Pictures,
-    mut findings: Vec<&'a Finding>,
-) -> Vec<Card<'a>> {
-    findings.sort_by_key(|finding| (finding.doubt.is_some(), !finding.reproduced()));
-    findings.into_iter().map(|finding| card(record, pictures, finding)).collect()
-}
-
-fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<'a> {
-    let is_java = classes::is_java(record);
+    presentation: Presentation,
+    finding: &'a Finding,
+) -> Card<'a> {
     let labels = finding.steps.iter().map(|step| step.label.as_str());
     let folded = finding.steps.len().saturating_sub(MAX_STEPS_UNFOLDED);
     let (folded_steps, last_steps) = finding.steps.split_at(folded);
@@ -105,10 +93,10 @@ fn card<'a>(record: &Record, pictures: &Pictures, finding: &'a Finding) -> Card<
         mark: mark(finding),
         evidence: format!(
             "{} {}",
-            evidence(record, finding),
+            evidence(finding, presentation),
             about_the_steps(finding.reproduction)
         ),
-        statements: is_java.then(|| labels.collect::<Vec<_>>().join("\n")),
+        statements: presentation.is_classes().then(|| labels.collect::<Vec<_>>().join("\n")),
         folded_steps,
         last_steps,
         state: state_of(record, finding),

@@ -9,7 +9,7 @@ use statewalk_core::{ActionId, Category, Edge, Record, Severity, StateId};
 use super::findings;
 use super::pictures::Thumbnails;
 use super::shell::Section;
-use crate::android::{is_android, route_words};
+use crate::presentation::ScreenTerms;
 
 #[derive(Template)]
 #[template(path = "map.html")]
@@ -21,7 +21,8 @@ struct Map {
 
 #[derive(Serialize)]
 struct MapData<'a> {
-    android: bool,
+    portrait: bool,
+    dotted: bool,
     texts: Vec<&'a str>,
     starts: Vec<StateId>,
     states: Vec<StateData<'a>>,
@@ -79,10 +80,15 @@ impl<'a> Texts<'a> {
     }
 }
 
-pub(super) fn section(record: &Record, thumbnails: &Thumbnails) -> askama::Result<Section> {
+pub(super) fn section(
+    record: &Record,
+    thumbnails: &Thumbnails,
+    terms: &ScreenTerms,
+) -> askama::Result<Section> {
     let states = record.graph.states.len();
-    let json = (states > 0).then(|| embeddable(&map_data(record, thumbnails))).transpose()?;
-    Section::new("map", "Map", Some(states), &Map { json, routes_word: route_words(record)[1] })
+    let json =
+        (states > 0).then(|| embeddable(&map_data(record, thumbnails, terms))).transpose()?;
+    Section::new("map", "Map", Some(states), &Map { json, routes_word: terms.routes })
 }
 
 /// Without a `<`, no text can close the script element or open a comment in it.
@@ -90,7 +96,7 @@ fn embeddable(data: &MapData) -> askama::Result<String> {
     Ok(serde_json::to_string(data).map_err(askama::Error::custom)?.replace('<', "\\u003c"))
 }
 
-fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails) -> MapData<'a> {
+fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails, terms: &ScreenTerms) -> MapData<'a> {
     let graph = &record.graph;
     let mut texts = Texts::default();
     let labels: Vec<_> = graph.actions.iter().map(|action| texts.index(&action.label)).collect();
@@ -115,7 +121,8 @@ fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails) -> MapData<'a> {
         })
         .collect();
     MapData {
-        android: is_android(record),
+        portrait: terms.is_portrait,
+        dotted: terms.has_dotted_routes,
         texts: texts.all,
         starts: graph.reset.arrivals.iter().map(|start| start.state).collect(),
         states,
@@ -128,7 +135,7 @@ fn tried<'a>(label: Text, edge: &'a Edge, texts: &mut Texts<'a>) -> Option<Tried
         label,
         category: edge.category?,
         to: edge.arrivals.iter().map(|arrival| arrival.state).collect(),
-        left: edge.left_for.as_deref().map(|place| texts.index(place)),
+        left: edge.left_for.as_deref().map(|url| texts.index(url)),
         lost: edge.lost,
         inert: !edge.reacted,
     })

@@ -1,13 +1,10 @@
 //! Writes report.html, by choosing the sections that the shell puts on the page.
 
-mod avoided;
 mod changes;
-mod chart;
+mod classes;
 mod controls;
 mod coverage;
 mod findings;
-mod header;
-mod java;
 mod levels;
 mod map;
 mod pictures;
@@ -16,34 +13,37 @@ mod untried;
 
 use statewalk_core::Record;
 
-use crate::android::is_android;
-use crate::{Pictures, classes, words};
-use header::Header;
+use crate::presentation::Presentation;
+use crate::{Pictures, words};
 use pictures::Thumbnails;
 
 /// The text of report.html: one file that needs no network.
-pub fn html(record: &Record, pictures: &Pictures) -> String {
+pub fn html(record: &Record, pictures: &Pictures, presentation: Presentation) -> String {
     // Templates that write text and numbers into a string have no way to fail.
-    render(record, pictures).unwrap_or_else(|error| format!("The report is broken: {error}"))
+    render(record, pictures, presentation)
+        .unwrap_or_else(|error| format!("The report is broken: {error}"))
 }
 
-fn render(record: &Record, pictures: &Pictures) -> askama::Result<String> {
+fn render(
+    record: &Record,
+    pictures: &Pictures,
+    presentation: Presentation,
+) -> askama::Result<String> {
     let thumbnails = Thumbnails::of(&record.graph, pictures);
-    let mut sections = Vec::from_iter(changes::section(record, pictures)?);
-    sections.push(findings::failures(record, pictures)?);
-    sections.extend(findings::known(record, pictures)?);
-    sections.extend(findings::warnings(record, pictures)?);
-    if classes::is_java(record) {
-        sections.extend(java::sections(record)?);
-    } else {
-        sections.push(map::section(record, &thumbnails)?);
-        sections.extend(levels::of_screens(record)?);
-        if !is_android(record) {
-            sections.push(coverage::section(record)?);
+    let mut sections = Vec::from_iter(changes::section(record, pictures, presentation)?);
+    sections.extend(findings::sections(record, pictures, presentation)?);
+    match presentation {
+        Presentation::Classes => sections.extend(classes::sections(record)?),
+        Presentation::Screens(terms) => {
+            sections.push(map::section(record, &thumbnails, terms)?);
+            sections.extend(levels::of_screens(record, terms)?);
+            if terms.has_coverage {
+                sections.push(coverage::section(record, terms)?);
+            }
+            sections.push(controls::by_category(record, terms)?);
+            sections.extend(controls::avoided(record, terms)?);
+            sections.push(untried::section(record, terms)?);
         }
-        sections.push(controls::section(record)?);
-        sections.extend(avoided::section(record)?);
-        sections.push(untried::section(record)?);
     }
-    shell::page(Header::of(record), sections, &thumbnails)
+    shell::page(record, presentation, sections, &thumbnails)
 }

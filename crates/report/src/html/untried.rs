@@ -8,8 +8,8 @@ use statewalk_core::{Record, StateId};
 
 use super::shell::Section;
 use super::words::{capitalized, count, keep_first, number};
-use crate::android::route_words;
 use crate::controls::why_avoided;
+use crate::presentation::ScreenTerms;
 
 const MAX_REASONS: usize = 30;
 const MAX_ROWS: usize = 200;
@@ -44,7 +44,7 @@ struct Row<'a> {
 /// For each label, the states in which it was left untried, in order and perhaps repeated.
 type StatesByLabel<'a> = BTreeMap<&'a str, Vec<StateId>>;
 
-pub(super) fn section(record: &Record) -> askama::Result<Section> {
+pub(super) fn section(record: &Record, terms: &ScreenTerms) -> askama::Result<Section> {
     let graph = &record.graph;
     let mut by_reason = BTreeMap::<&str, StatesByLabel>::new();
     for untried in record.untried().filter(|untried| why_avoided(&graph[untried.action]).is_none())
@@ -67,7 +67,7 @@ pub(super) fn section(record: &Record) -> askama::Result<Section> {
         reasons,
         more,
         capped_routes: &record.capped_routes,
-        routes_word: route_words(record)[1],
+        routes_word: terms.routes,
     };
     Section::new("untried", "Untried", Some(total), &body)
 }

@@ -1,13 +1,23 @@
-//! The report of a run on an Android app.
+//! The report of a run whose target has terms of its own, as an Android app has.
 
 use statewalk_core::{Event, Reproduction, Severity};
+use statewalk_report::{Presentation, ScreenTerms};
 
 use crate::run::{Run, fault};
+
+const TERMS: ScreenTerms = ScreenTerms {
+    route: "Activity",
+    routes: "activities",
+    levels: ["Package", "and activity", "Activity and set of controls"],
+    is_portrait: true,
+    has_coverage: false,
+    ..ScreenTerms::DEFAULT
+};
 
 #[test]
 fn the_report_speaks_of_activities_and_has_nothing_of_the_web() {
     let mut run = Run::of("com.acme");
-    run.record.info.target = "android".into();
+    run.presentation = Some(Presentation::Screens(&TERMS));
     let save = run.action("com.acme.Main", "tap \"Save\"");
     let main = run.state("Notes", "com.acme.Main", &[save]);
     run.open(main);

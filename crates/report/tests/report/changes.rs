@@ -54,8 +54,8 @@ fn a_change_is_in_every_report() {
     assert!(html.contains("Total: <mark>12</mark> euros") && html.contains("<mark>13</mark>"));
     assert!(html.find("id=\"changes\"").unwrap() < html.find("id=\"findings\"").unwrap());
     assert!(html.contains("in 8 of 10 tries"));
-    assert_eq!(junit(&run.record).matches("<failure").count(), 1);
-    assert!(markdown(&run.record).contains("- button \"Pay\"\n+ text Total: 13 euros\n"));
+    assert_eq!(run.written(junit).matches("<failure").count(), 1);
+    assert!(run.written(markdown).contains("- button \"Pay\"\n+ text Total: 13 euros\n"));
     std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/changes.html"), html).unwrap();
 }
 
@@ -65,25 +65,25 @@ fn a_known_finding_is_set_apart_and_fails_nothing() {
     assert_eq!(summary(&run)["findings"][0]["known"], true);
     assert!(run.html().contains("outcome good\">Passed<"));
     assert!(run.html().contains("Known findings"));
-    let xml = junit(&run.record);
+    let xml = run.written(junit);
     assert!(xml.contains("tests=\"2\"") && xml.contains("<skipped") && !xml.contains("<failure"));
-    assert!(markdown(&run.record).contains("1 known finding"));
+    assert!(run.written(markdown).contains("1 known finding"));
 }
 
 #[test]
 fn a_new_finding_fails_and_a_killed_run_does_not_pass() {
-    assert!(junit(&samples::shop().record).contains("<failure message=\"no total\""));
-    assert!(junit(&Run::of("app").record).contains("<error"));
+    assert!(samples::shop().written(junit).contains("<failure message=\"no total\""));
+    assert!(Run::of("app").written(junit).contains("<error"));
 }
 
 #[test]
 fn the_text_of_the_app_stays_text() {
     let mut run = checked(vec![change(AWKWARD, AWKWARD)]);
     run.record.info.subject = AWKWARD.into();
-    let xml = junit(&run.record);
+    let xml = run.written(junit);
     assert!(xml.contains(r"a\n```\n@all | &lt;b&gt;]]&gt; \u{0}\u{1b}[31m\u{ffff}"), "{xml}");
     assert!(!xml.contains(['\0', '\u{1b}', '\u{ffff}']) && !run.html().contains("<b>]]"));
-    let text = markdown(&run.record);
+    let text = run.written(markdown);
     let shown = r"a\n```\n@all | <b>]]> \u{0}\u{1b}[31m\u{ffff}";
     for place in
         [format!("```` {shown} ````:"), format!("\n1. {shown}\n"), format!("\n+ {shown}\n")]
@@ -99,6 +99,6 @@ fn the_markdown_fits_in_a_comment() {
     let one = change(&long, &long);
     let steps = vec![one.steps[0].clone(); 50];
     let large = Change { steps, expected: vec![long.clone(); 50], actual: vec![long; 50], ..one };
-    let text = markdown(&checked(vec![large; 30]).record);
+    let text = checked(vec![large; 30]).written(markdown);
     assert!(text.len() < 65_536 && text.contains("20 more results"));
 }

@@ -20,14 +20,14 @@ fn the_map_has_every_state_and_every_move_between_two() {
   s1 -> s2 [label="click button \"Check out\""];
 }
 "#;
-    assert_eq!(dot(&samples::shop().record), expected);
+    assert_eq!(samples::shop().written(dot), expected);
 }
 
 #[test]
 fn text_from_the_app_cannot_leave_its_label() {
     let mut run = Run::of("app");
     run.state("\"]; x -> y\n\\N &lt;", "ends in \\", &[]);
-    assert!(dot(&run.record).contains(r#"s0 [label="0 \"]; x -> y \\N &amp;lt;\nends in \\"];"#));
+    assert!(run.written(dot).contains(r#"s0 [label="0 \"]; x -> y \\N &amp;lt;\nends in \\"];"#));
 }
 
 #[test]
@@ -36,5 +36,5 @@ fn actions_between_the_same_two_states_share_an_arrow() {
     let actions = ["a", "b", "c", "d", "e"].map(|label| run.action("/", label));
     let (from, to) = (run.state("From", "/", &actions), run.state("To", "/", &[]));
     actions.into_iter().for_each(|action| run.go(from, action, to));
-    assert!(dot(&run.record).contains(r#"s0 -> s1 [label="a\nb\nc\nand 2 more"];"#));
+    assert!(run.written(dot).contains(r#"s0 -> s1 [label="a\nb\nc\nand 2 more"];"#));
 }

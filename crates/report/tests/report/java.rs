@@ -67,6 +67,7 @@ fn counter(name: &str) -> Walk {
 
 fn run_of(subject: &str, walks: impl IntoIterator<Item = Walk>) -> Run {
     let mut run = Run::default();
+    run.presentation = Some(statewalk_report::Presentation::Classes);
     let info = RunInfo { target: "java".into(), subject: subject.into(), ..RunInfo::default() };
     run.emit(Event::Started(info));
     walks.into_iter().for_each(|walk| run.emit(Event::Walked(Box::new(walk))));
@@ -199,7 +200,7 @@ fn text_from_the_class_stays_text() {
 
 #[test]
 fn each_class_is_a_cluster_for_graphviz() {
-    let dot = statewalk_report::dot(&package().record);
+    let dot = package().written(statewalk_report::dot);
     for line in [
         "subgraph cluster_1 {\n    label=\"com.acme.Dial\";",
         "c0start -> c0s0 [label=\"Counter()\"];",

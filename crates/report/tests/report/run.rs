@@ -5,13 +5,15 @@ use statewalk_core::{
     Action, ActionId, Effect, Entry, Event, Fault, FileCoverage, Fingerprint, PictureOf, Record,
     Reproduction, RunInfo, Severity, StateId, Step, View, ViewId,
 };
-use statewalk_report::Pictures;
+use statewalk_report::{Pictures, Presentation};
 
 /// Each state has one view, whose number is the state's own. Each event takes 10 ms.
 #[derive(Default)]
 pub struct Run {
     pub record: Record,
     pub pictures: Pictures,
+    /// `None` for the default.
+    pub presentation: Option<Presentation>,
     millis: u64,
 }
 
@@ -101,7 +103,16 @@ impl Run {
     }
 
     pub fn html(&self) -> String {
-        statewalk_report::html(&self.record, &self.pictures)
+        statewalk_report::html(&self.record, &self.pictures, self.presentation())
+    }
+
+    /// In one of the other formats.
+    pub fn written(&self, format: fn(&Record, Presentation) -> String) -> String {
+        format(&self.record, self.presentation())
+    }
+
+    fn presentation(&self) -> Presentation {
+        self.presentation.unwrap_or(Presentation::DEFAULT)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::run::{Run, fault};
 use crate::samples;
 
 pub fn summary(run: &Run) -> Value {
-    serde_json::from_str(&statewalk_report::summary_json(&run.record)).unwrap()
+    serde_json::from_str(&run.written(statewalk_report::summary_json)).unwrap()
 }
 
 #[test]

@@ -1,29 +1,40 @@
 //! `statewalk accept` and `statewalk review`, which differ only in who answers.
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
+use clap::{ArgMatches, Args};
 use statewalk_core::baseline::{
-    Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Recorded, Standing, Topic,
+    Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Standing, Topic,
 };
 use statewalk_heuristics::secrets::MARK;
 
-use super::browsers::worker_count;
-use super::{android_baseline, java_baseline, no_baseline_named, unsupported, web_baseline};
-use crate::args::AcceptArguments;
-use crate::baseline_file::{BaselineFile, outcomes};
-use crate::changes::counts;
-use crate::config::Config;
+use super::{BaselineFlags, no_baseline_named, review};
+use crate::baseline_file::{BaselineFile, hide_secrets, outcomes};
 use crate::exit::{Error, Exit};
-use crate::run_folder::RunFolder;
-use crate::terminal::{count, first_line, say};
-use crate::{baseline_secrets, interrupt, interview};
+use crate::interrupt;
+use crate::output::results::counts;
+use crate::output::run_folder::RunFolder;
+use crate::output::terminal::{count, first_line, say};
+use crate::targets::Registry;
+use crate::targets::profile::{Operation, Options};
 
-const MAX_LINES_SHOWN: usize = 20;
 const MAX_CAUSES_SHOWN: usize = 3;
 
+#[derive(Args)]
+pub struct Flags {
+    /// The folder of a run
+    run: PathBuf,
+    /// The file to write, or to bring up to date
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    shared: BaselineFlags,
+}
+
 /// Of the run of a check, only the changes that it has shown are accepted.
-pub fn accept(flags: AcceptArguments) -> Result<Exit, Error> {
-    record(flags, |questions, check| {
+pub fn accept(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+    record(flags, registry, matches, |questions, check| {
         let is_a_change =
             |question: &&Question| !matches!(question.topic, Topic::New(_) | Topic::Finding(_));
         let is_unshown = |question: &Question| {
@@ -36,7 +47,7 @@ pub fn accept(flags: AcceptArguments) -> Result<Exit, Error> {
             } else {
                 "\nAccepted:"
             });
-            interview::show(question, MAX_LINES_SHOWN);
+            review::show(question, review::MAX_LINES_SHOWN);
         }
         Ok(questions
             .iter()
@@ -45,28 +56,31 @@ pub fn accept(flags: AcceptArguments) -> Result<Exit, Error> {
     })
 }
 
-pub fn review(flags: AcceptArguments) -> Result<Exit, Error> {
+pub fn review(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
     if !io::stdin().is_terminal() {
         return Err(Error::BadInput(
             "review asks questions, and standard input is not a terminal. To accept everything, use `statewalk accept`".into(),
         ));
     }
-    record(flags, |questions, _| interview::ask(questions))
+    record(flags, registry, matches, |questions, _| review::ask(questions))
 }
 
 /// `answer` is also given the changes that the run has shown, if it was a check.
 fn record(
-    flags: AcceptArguments,
+    flags: Flags,
+    registry: &Registry,
+    matches: &ArgMatches,
     answer: impl FnOnce(&[Question], Option<&[Change]>) -> Result<Vec<Answer>, Error>,
 ) -> Result<Exit, Error> {
-    let mut config = Config::load(flags.subject.config.as_deref())?;
+    let config = registry.load_config(flags.shared.config.as_deref())?;
     let path = flags.baseline.or(config.baseline.clone());
     let path = path.ok_or_else(|| no_baseline_named("--baseline FILE"))?;
     let folder = RunFolder::at(&flags.run);
-    folder.spare(&path)?;
+    folder.refuse_to_overwrite(&path)?;
     let record = folder.load()?.record;
-    let target = Some(record.info.target.as_str()).filter(|target| !target.is_empty());
-    let file = BaselineFile::read_if_there(&path, target)?;
+    let driver = registry.driver_of(&record, "record")?;
+    let profile = driver.profile();
+    let file = BaselineFile::read_if_there(&path, Some(profile.name))?.scrubbed(profile.scrubbing);
     // Screens that were seen signed out, or without the server, must not take the place of good ones.
     if let Some(reason) = record.inconclusive.first().filter(|_| file.is_there()) {
         return Err(Error::CouldNotRun(format!(
@@ -74,34 +88,31 @@ fn record(
             path.display()
         )));
     }
-    let (workers, checked) = (worker_count(flags.workers, &mut config), record.checked.clone());
-    let proposal = match record.info.target.as_str() {
-        "web" => web_baseline::propose(record, &file, flags.subject, &config, workers)?.0,
-        "android" => android_baseline::propose(record, &file, flags.subject, &config)?.0,
-        "java" => java_baseline::propose(&record, &file, flags.subject, &config)?,
-        other => return Err(unsupported("record", other)),
-    };
+    let options = Options::new(profile, Operation::Accept, matches, &config);
+    let checked = record.checked.clone();
+    let mut proposal = driver.runner().propose(&options, record, &file)?;
+    proposal.new.target = profile.name.into();
 
     let answers = answer(&proposal.questions, checked.as_ref().map(|it| &it.changes[..]))?;
-    let account = [share_checked(&proposal), verdicts(&proposal.questions, &answers)];
+    let summary = [share_checked(&proposal), answers_given(&proposal.questions, &answers)];
     let tally = proposal.tally;
     let mut new = proposal.settle(&answers);
-    baseline_secrets::hide(&mut new);
+    hide_secrets(&mut new, profile.scrubbing);
     if interrupt::has_happened() {
         return Err(Error::Interrupted);
     }
     file.replace(&new)?;
 
     say(&format!("\n{}", contents(&new)));
-    account.iter().flatten().for_each(|line| say(line));
+    summary.iter().flatten().for_each(|line| say(line));
     lost_states(&file.baseline, &new).iter().for_each(|line| say(line));
     say(&counts(tally));
-    let fate = match (file.is_there(), file.says_the_same_as(&new)) {
+    let status = match (file.is_there(), file.says_the_same_as(&new)) {
         (false, _) => "is new",
         (true, false) => "is updated",
         (true, true) => "is unchanged",
     };
-    say(&format!("{} {fate}.", path.display()));
+    say(&format!("{} {status}.", path.display()));
     if new.subject.contains(MARK) {
         say("It does not hold the token of the start URL, so give each check --url.");
     }
@@ -120,19 +131,7 @@ fn contents(new: &Baseline) -> String {
     format!("{}.", parts.join(", "))
 }
 
-pub(super) fn proposal_in(recorded: Recorded, file: &BaselineFile) -> Result<Proposal, Error> {
-    match recorded {
-        Recorded::Proposal(proposal) => Ok(*proposal),
-        Recorded::Halted(_) => Err(Error::Interrupted),
-        Recorded::AnotherApp { absent, of } => Err(Error::CouldNotRun(format!(
-            "the app is no longer the one that the run saw: {absent} of its {} are not there. Start the app as it was, or explore it again{}",
-            count(of, "transition"),
-            if file.is_there() { ". The baseline is left as it is" } else { "" },
-        ))),
-    }
-}
-
-/// With the largest causes of what is unchecked, and their cures.
+/// With the largest causes of what is unchecked, and their remedies.
 fn share_checked(proposal: &Proposal) -> Option<String> {
     let (all, checked) = (proposal.transitions, proposal.transitions - proposal.unstable);
     // Rounded down, so that 100% means all.
@@ -167,7 +166,7 @@ fn lost_states(old: &Baseline, new: &Baseline) -> Vec<String> {
 }
 
 /// What the answers have changed against the old file.
-fn verdicts(questions: &[Question], answers: &[Answer]) -> Option<String> {
+fn answers_given(questions: &[Question], answers: &[Answer]) -> Option<String> {
     let noun = |question: &Question| match question.topic {
         Topic::New(_) => "new outcome",
         Topic::Finding(_) | Topic::NewFinding(_) => "finding",

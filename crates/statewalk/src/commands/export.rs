@@ -1,30 +1,36 @@
 //! `statewalk export`.
 
-use std::num::NonZeroU16;
-use std::path::Path;
+use std::path::PathBuf;
 
-use statewalk_core::Record;
-use statewalk_core::baseline::steady_tours;
-use statewalk_web::WebApp;
+use clap::{ArgMatches, Args};
 
-use super::{android_baseline, junit, unlimited, unsupported, web_baseline};
-use crate::args::{ExportArguments, SubjectArguments};
-use crate::baseline_file::BaselineFile;
-use crate::config::Config;
+use super::BaselineFlags;
 use crate::exit::{Error, Exit};
-use crate::export_folder::ExportFolder;
 use crate::interrupt;
-use crate::progress::Progress;
-use crate::run_folder::RunFolder;
-use crate::terminal::{count, say};
+use crate::output::export_folder::ExportFolder;
+use crate::output::run_folder::RunFolder;
+use crate::output::terminal::{count, say};
+use crate::targets::Registry;
+use crate::targets::profile::{Operation, Options};
 
-pub fn export(flags: ExportArguments) -> Result<Exit, Error> {
-    let config = Config::load(flags.subject.config.as_deref())?;
+#[derive(Args)]
+pub struct Flags {
+    /// The folder of a run
+    run: PathBuf,
+    /// The folder for the tests
+    #[arg(long, value_name = "FOLDER")]
+    to: PathBuf,
+    #[command(flatten)]
+    shared: BaselineFlags,
+}
+
+pub fn export(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+    let config = registry.load_config(flags.shared.config.as_deref())?;
     let record = RunFolder::at(&flags.run).load()?.record;
     let folder = ExportFolder::open(&flags.to)?;
-    // Tests are written from a proposal against nothing, whose paths start from their folder.
-    let nothing = BaselineFile::absent(&flags.to.join("baseline"));
-    let files = tests_of(record, &nothing, flags.subject, &config)?;
+    let driver = registry.driver_of(&record, "export")?;
+    let options = Options::new(driver.profile(), Operation::Export, matches, &config);
+    let files = driver.runner().export(&options, record, &flags.to)?;
     if interrupt::has_happened() {
         return Err(Error::Interrupted);
     }
@@ -32,69 +38,4 @@ pub fn export(flags: ExportArguments) -> Result<Exit, Error> {
     say(&format!("Wrote {} to {}:", count(files.len(), "file"), flags.to.display()));
     files.iter().for_each(|(name, _)| say(&format!("  {name}")));
     Ok(Exit::Clean)
-}
-
-/// The path of each file within the folder, and its text.
-fn tests_of(
-    record: Record,
-    nothing: &BaselineFile,
-    flags: SubjectArguments,
-    config: &Config,
-) -> Result<Vec<(String, String)>, Error> {
-    match record.info.target.as_str() {
-        "web" => playwright_tests_of(record, nothing, flags, config),
-        "android" => maestro_flows_of(record, nothing, flags, config),
-        "java" => junit::tests_of(&record, &flags, config),
-        other => Err(unsupported("export", other)),
-    }
-}
-
-fn playwright_tests_of(
-    mut record: Record,
-    nothing: &BaselineFile,
-    flags: SubjectArguments,
-    config: &Config,
-) -> Result<Vec<(String, String)>, Error> {
-    let findings = record.findings.clone();
-    // A test types the same each time that it runs.
-    record.has_left_data = false;
-    let (proposal, deployment) =
-        web_baseline::propose(record, nothing, flags, config, NonZeroU16::MIN)?;
-    let mut app = WebApp::on(&deployment, unlimited())?;
-    let subject = nothing.relative(Path::new(&app.settings().subject));
-    let mut progress = Progress::start();
-    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} tests"));
-    let export = statewalk_web::export(
-        &mut app,
-        &steady_tours(&proposal.new),
-        &findings,
-        &subject,
-        &mut tell,
-    )?;
-    progress.print(&format!(
-        "{}, and {} of findings.",
-        count(export.regression_tests, "regression test"),
-        count(export.finding_tests, "test")
-    ));
-    Ok(export.files)
-}
-
-fn maestro_flows_of(
-    record: Record,
-    nothing: &BaselineFile,
-    flags: SubjectArguments,
-    config: &Config,
-) -> Result<Vec<(String, String)>, Error> {
-    let findings = record.findings.clone();
-    let (proposal, mut app) = android_baseline::propose(record, nothing, flags, config)?;
-    let mut progress = Progress::start();
-    let mut tell = |done, all| progress.tell(|| format!("{done} of {all} flows"));
-    let export =
-        statewalk_android::export(&mut app, &steady_tours(&proposal.new), &findings, &mut tell)?;
-    progress.print(&format!(
-        "{}, and {} of findings.",
-        count(export.regression_flows, "regression flow"),
-        count(export.finding_flows, "flow")
-    ));
-    Ok(export.files)
 }

@@ -1,144 +1,212 @@
-//! The subcommands, and what the exploring ones share.
+//! The command line, and the subcommands that every target shares. Start at [`run`].
+//!
+//! None of them names a target. Each finds its driver in the [`Registry`], by the name of the
+//! subcommand, or by the name that a run or a baseline has stored.
 
 mod accept;
-mod android;
-mod android_baseline;
-mod browsers;
 mod check;
-mod collect;
-mod compare;
 mod doctor;
 mod export;
+mod help;
 mod init;
-mod java;
-mod java_baseline;
-mod java_walks;
-mod junit;
-mod login;
-mod model;
 mod replay;
+mod report;
 mod resume;
-mod web;
-mod web_baseline;
+mod review;
 
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::process::ExitCode;
 
-use statewalk_core::Budget;
+use clap::error::{ContextKind, ContextValue};
+use clap::{ArgAction, ArgMatches, Args, FromArgMatches, Subcommand};
+use statewalk_heuristics::Secrets;
+use tracing_subscriber::filter::LevelFilter;
 
-pub use accept::{accept, review};
-pub use android::android;
-pub use check::check;
-pub use compare::compare;
-pub use doctor::doctor;
-pub use export::export;
-pub use init::init;
-pub use java::java;
-pub use login::login;
-pub use model::model;
-pub use replay::replay;
-pub use resume::resume;
-pub use web::web;
-
-use crate::args::{ReportArguments, RunArguments};
-use crate::baseline_file::{BaselineFile, checked_by};
-use crate::ci_files::CiFiles;
-use crate::config::{Config, Parsed, either, or_key};
 use crate::exit::{Error, Exit};
-use crate::run_folder::RunFolder;
-use crate::values::{MAX_SPAN, WarningKind};
-use crate::{interrupt, terminal};
+use crate::output::terminal;
+use crate::targets::Registry;
+use crate::targets::driver::Driver;
+use crate::targets::profile::{MaskFlags, Operation, Options, SUBJECT};
+use crate::targets::start::RunFlags;
 
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
-const DEFAULT_OUT: &str = "statewalk-run";
+const EXIT_CODES: &str = "Exit codes:
+  0    nothing is wrong
+  1    findings, or changes against the baseline
+  2    bad arguments, config or input
+  3    it could not run, or could not finish a check
+  130  interrupted; the run is saved";
 
-pub fn report(flags: ReportArguments) -> Result<Exit, Error> {
-    let folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &Config::default())?)?;
-    let run = folder.load()?;
-    checked_by(&run.record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
-    terminal::say(&format!("Report: {}", folder.write_reports(&run)?.display()));
-    Ok(Exit::Clean)
+/// `--help` lists the commands for setting up, then each target's, and from here on the others.
+const AFTER_THE_TARGETS: usize = 100;
+
+#[derive(Subcommand)]
+enum Shared {
+    /// Write a statewalk.toml for the project in this folder, and have git ignore its runs
+    Init,
+    /// Try the browser, adb and JDK that runs would use, and say how to mend what is missing
+    Doctor(doctor::Flags),
+    /// Go on with a run that stopped or was killed
+    Resume(resume::Flags),
+    /// Write a run's report.html, summary.json and map.dot again
+    Report(report::Flags),
+    /// Show a finding again, from a fresh start
+    Replay(replay::Flags),
+    /// Record a run's behaviour as the baseline, accepting all that is new or changed
+    Accept(accept::Flags),
+    /// Record a run's behaviour as the baseline, asking about each new or changed outcome
+    Review(accept::Flags),
+    /// Replay a baseline against today's build, and report what has changed
+    Check(check::Flags),
+    /// Write a run as Playwright tests, Maestro flows or JUnit tests
+    Export(export::Flags),
+    /// Print a completion script for a shell
+    #[command(display_order = 300)]
+    Completions { shell: clap_complete::Shell },
 }
 
-fn default_time(target: &str) -> Duration {
-    if target == android::TARGET { android::DEFAULT_TIME } else { DEFAULT_TIME }
+// What the commands take that record a run's behaviour, or check it.
+#[derive(Args)]
+struct BaselineFlags {
+    /// Read options from this file [default: statewalk.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    masks: MaskFlags,
 }
 
-fn failing_kinds(flag: Vec<WarningKind>, key: &[Parsed<WarningKind>]) -> Vec<String> {
-    let kinds = or_key(flag, key.iter().map(|kind| kind.0.clone()).collect());
-    kinds.into_iter().map(|kind| kind.0).collect()
+/// Carries out a command line, whose first argument is the program's name.
+pub fn run(registry: &Registry, arguments: Vec<OsString>) -> ExitCode {
+    if let Some(code) = registry.drivers().find_map(Driver::run_as_helper) {
+        return code;
+    }
+    let matches = parse(registry, &arguments);
+    let log = tracing_subscriber::fmt().with_target(false).with_writer(|| terminal::Log);
+    match matches.get_count("verbose") {
+        // The other crates have no terminal, so their remarks come as warnings.
+        0 => log.with_max_level(LevelFilter::WARN).without_time().with_level(false).init(),
+        1 => log.with_max_level(LevelFilter::DEBUG).init(),
+        _ => log.with_max_level(LevelFilter::TRACE).init(),
+    }
+    let exit = dispatch(registry, &matches).unwrap_or_else(|error| {
+        // It may quote a URL that was too wrong for its tokens to be taken out.
+        let mut message = format!("error: {error}");
+        Secrets::default().scrub(&mut message);
+        terminal::remark(&message);
+        error.exit()
+    });
+    ExitCode::from(exit as u8)
 }
 
-/// For work that ends by itself, and each of whose steps has a deadline.
-fn unlimited() -> Budget {
-    Budget::new(MAX_SPAN, None, interrupt::flag())
+fn command_line(registry: &Registry) -> clap::Command {
+    let verbose = clap::Arg::new("verbose")
+        .long("verbose")
+        .short('v')
+        .global(true)
+        .action(ArgAction::Count)
+        .help("Log each step. Given twice, log each message to and from the browser")
+        .display_order(AFTER_THE_TARGETS);
+    let shared = Shared::augment_subcommands(clap::Command::new("statewalk"));
+    let mut all = shared.mut_subcommands(|command| with_flags_of_targets(command, registry));
+    for driver in registry.drivers() {
+        let profile = driver.profile();
+        let explore = RunFlags::augment_args(clap::Command::new(profile.name));
+        all = all.subcommand(driver.add_flags(explore, Operation::Explore).about(profile.about));
+        all = all.subcommands(driver.subcommands().into_iter().map(|own| own.command));
+    }
+    // Errors list the commands as they were added, whatever their order in `--help`.
+    let mut commands = Vec::from_iter(all.get_subcommands().cloned());
+    commands.sort_by_key(clap::Command::get_display_order);
+    clap::Command::new("statewalk")
+        .subcommands(commands)
+        .about("Tests software by exploring it")
+        .version(env!("CARGO_PKG_VERSION"))
+        .after_help(EXIT_CODES)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .arg(verbose)
 }
 
-fn unsupported(verb: &str, target: &str) -> Error {
-    Error::BadInput(match target {
-        "" => "the run was killed before anything was saved. Start it again".into(),
-        _ => format!("this statewalk cannot {verb} a run on {target:?}. Upgrade it"),
+fn with_flags_of_targets(command: clap::Command, registry: &Registry) -> clap::Command {
+    let later = AFTER_THE_TARGETS + command.get_display_order();
+    let (command, operation) = match command.get_name() {
+        "init" => return command,
+        "doctor" => (doctor::with_targets(command, registry), Operation::Doctor),
+        "resume" => (command.display_order(later), Operation::Resume),
+        "replay" => (command.display_order(later), Operation::Replay),
+        "accept" | "review" => (command.display_order(later), Operation::Accept),
+        "check" => (command.display_order(later), Operation::Check),
+        "export" => (command.display_order(later), Operation::Export),
+        _ => return command.display_order(later),
+    };
+    // clap would replace it by the doc comment of a driver's struct of flags.
+    let about = command.get_about().cloned().unwrap_or_default();
+    registry.drivers().fold(command, |command, it| it.add_flags(command, operation)).about(about)
+}
+
+/// Exits if the arguments are wrong, without quoting what may be the rest of an unquoted secret.
+fn parse(registry: &Registry, arguments: &[OsString]) -> ArgMatches {
+    let command = help::with_groups(command_line(registry), registry);
+    command.try_get_matches_from(arguments).unwrap_or_else(|mut error| {
+        let has_secrets = arguments.iter().map(|it| it.to_string_lossy()).any(|argument| {
+            let mut flags = registry.drivers().flat_map(|driver| driver.profile().secret_flags);
+            argument.contains('@') || flags.any(|flag| argument.starts_with(flag))
+        });
+        for kind in [ContextKind::InvalidArg, ContextKind::InvalidSubcommand] {
+            let Some(ContextValue::String(stray)) = error.get(kind) else { continue };
+            if has_secrets && !stray.starts_with('-') {
+                let tip = "put a value that has spaces in quotes".into();
+                error.insert(kind, ContextValue::String("[not shown]".into()));
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+            }
+        }
+        error.exit()
     })
 }
 
-fn no_subject_named(argument: &str, key: &str) -> Error {
-    Error::BadInput(format!(
-        "there is nothing to explore. Give {argument}, or `{key}` in the config, which `statewalk init` writes"
-    ))
+fn dispatch(registry: &Registry, all: &ArgMatches) -> Result<Exit, Error> {
+    // clap has made sure that there is one.
+    let (name, matches) = all.subcommand().unwrap_or(("", all));
+    if let Some(driver) = registry.find(name) {
+        return explore(driver, registry, matches);
+    }
+    let mut own = registry.drivers().flat_map(Driver::subcommands);
+    if let Some(own) = own.find(|own| own.command.get_name() == name) {
+        return (own.run)(matches);
+    }
+    match Shared::from_arg_matches(all)? {
+        Shared::Init => init::init(registry),
+        Shared::Doctor(flags) => doctor::doctor(flags, registry, matches),
+        Shared::Resume(flags) => resume::resume(flags, registry, matches),
+        Shared::Report(flags) => report::report(flags, registry),
+        Shared::Replay(flags) => replay::replay(flags, registry, matches),
+        Shared::Accept(flags) => accept::accept(flags, registry, matches),
+        Shared::Review(flags) => accept::review(flags, registry, matches),
+        Shared::Check(flags) => check::check(flags, registry, matches),
+        Shared::Export(flags) => export::export(flags, registry, matches),
+        Shared::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command_line(registry), "statewalk", &mut script);
+            _ = io::stdout().write_all(&script);
+            Ok(Exit::Clean)
+        }
+    }
+}
+
+/// The command that has the target's own name.
+fn explore(driver: &dyn Driver, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+    let config = registry.load_config(RunFlags::from_arg_matches(matches)?.config.as_deref())?;
+    let options = Options::new(driver.profile(), Operation::Explore, matches, &config);
+    let (key, argument) = (options.profile.name, options.profile.subject_hint);
+    if !matches.contains_id(SUBJECT) && !config.has(key) {
+        return Err(Error::BadInput(format!(
+            "there is nothing to explore. Give {argument}, or `{key}` in the config, which `statewalk init` writes"
+        )));
+    }
+    driver.runner().explore(&options)
 }
 
 fn no_baseline_named(argument: &str) -> Error {
     Error::BadInput(format!("no baseline is named. Give {argument}, or `baseline` in the config"))
-}
-
-/// What any exploration or check starts from.
-struct Start {
-    budget: Budget,
-    seed: u64,
-    folder: RunFolder,
-    /// What an exploring command is to check first.
-    baseline: Option<BaselineFile>,
-}
-
-impl Start {
-    fn new(flags: RunArguments, config: &mut Config, target: &str) -> Result<Self, Error> {
-        let time =
-            either(flags.time, config.time.take()).map_or(default_time(target), |span| span.0);
-        let actions = flags.actions.or(config.actions).map(u64::from);
-        let budget = Budget::new(time, actions, interrupt::flag());
-        let ci = CiFiles::new(flags.ci, config)?;
-        let mut start = Self::within(budget, flags.seed, flags.out, ci, config)?;
-        let Some(path) = flags.baseline.as_ref().or(config.baseline.as_ref()) else {
-            return Ok(start);
-        };
-        start.folder.spare(path)?;
-        // The config names the file before the first run, from which it is made.
-        if flags.baseline.is_none() && !path.exists() {
-            terminal::remark(&format!(
-                "There is no {} yet, so nothing is checked.",
-                path.display()
-            ));
-        } else {
-            start.baseline = Some(BaselineFile::read(path, Some(target))?);
-        }
-        Ok(start)
-    }
-
-    fn within(
-        budget: Budget,
-        seed: Option<u64>,
-        out: Option<PathBuf>,
-        ci: CiFiles,
-        config: &Config,
-    ) -> Result<Self, Error> {
-        // The config's key serves every command in its folder, whichever app that is for.
-        let is_named = out.is_some();
-        let out = out.or(config.out.clone()).unwrap_or(DEFAULT_OUT.into());
-        Ok(Self {
-            budget,
-            seed: seed.or(config.seed).unwrap_or_else(|| fastrand::u64(..1_000_000)),
-            folder: RunFolder::for_new_run(&out, is_named)?.with_ci(ci)?,
-            baseline: None,
-        })
-    }
 }

@@ -1,72 +1,55 @@
 //! `statewalk resume`.
 
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args};
 use statewalk_core::Budget;
 
-use super::android::{self, Plan};
-use super::browsers::{Browsers, worker_count};
-use super::default_time;
-use super::java::{self, Stored, classpath};
-use super::replay::stored;
-use crate::access::reopened;
-use crate::args::ResumeArguments;
-use crate::baseline_file::checked_by;
-use crate::ci_files::CiFiles;
-use crate::config::{Config, either};
+use crate::config::{MAX_SPAN, Span, either};
 use crate::exit::{Error, Exit};
-use crate::recorder::Recorder;
-use crate::run_folder::RunFolder;
-use crate::terminal::remark;
-use crate::values::MAX_SPAN;
-use crate::{closing, interrupt};
+use crate::interrupt;
+use crate::output::ci_files::{CiFiles, CiFlags};
+use crate::output::results;
+use crate::output::run_folder::RunFolder;
+use crate::output::terminal::remark;
+use crate::targets::Registry;
+use crate::targets::profile::{Operation, Options};
 
-pub fn resume(flags: ResumeArguments) -> Result<Exit, Error> {
-    let mut config = Config::load(flags.config.as_deref())?;
-    let (time, actions) =
-        (either(flags.time, config.time.take()), flags.actions.or(config.actions));
-    let budget = Budget::new(
-        time.map_or(MAX_SPAN, |span| span.0),
-        actions.map(u64::from),
-        interrupt::flag(),
-    );
+#[derive(Args)]
+pub struct Flags {
+    /// The folder of a run
+    run: PathBuf,
+    /// How much further time it may take [default: 60s, or 10m on Android]
+    #[arg(long, value_name = "DURATION")]
+    time: Option<Span>,
+    /// Stop after this many further actions
+    #[arg(long, value_name = "N")]
+    actions: Option<NonZeroU64>,
+    /// Read these options from this file [default: statewalk.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
+}
+
+pub fn resume(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+    let config = registry.load_config(flags.config.as_deref())?;
+    let (time, actions) = (either(flags.time, config.time), flags.actions.or(config.actions));
+    let span = time.map_or(MAX_SPAN, |span| span.0);
+    let budget = Budget::new(span, actions.map(u64::from), interrupt::flag());
     let mut folder = RunFolder::at(&flags.run).with_ci(CiFiles::new(flags.ci, &config)?)?;
-    let (record, pictured) = folder.load_to_resume()?;
+    let record = folder.load_to_resume()?;
+    let profile = registry.profile_of(&record);
     if time.is_none() {
-        budget.end_in(default_time(&record.info.target));
+        budget.end_in(profile.default_time);
     }
-    checked_by(&record).map_or(Ok(()), |baseline| folder.spare(baseline))?;
+    record.info.baseline().map_or(Ok(()), |file| folder.refuse_to_overwrite(file.as_ref()))?;
     if record.is_finished() {
         drop(record);
         remark("The run is finished, so there is nothing to resume.");
-        let run = folder.load()?;
-        closing::print(&run.record, folder.path(), &folder.write_reports(&run)?);
-        return Ok(closing::exit_for(&run.record));
+        return results::conclude(&folder, profile.presentation);
     }
-    match record.info.target.as_str() {
-        "web" => {
-            let settings = reopened(stored(&record)?, flags.app, &config)?;
-            let level = settings.level.parse().map_err(Error::BadInput)?;
-            let workers = worker_count(flags.workers, &mut config);
-            let browsers = Browsers::prepare(workers, settings, &budget)?;
-            let mut recorder = Recorder::resuming(folder, pictured);
-            let ending = browsers.workers(&budget).resume(record, level, &mut recorder);
-            recorder.finish(ending.map_err(Error::from))
-        }
-        "android" => {
-            let plan = Plan::reopening("run", stored(&record)?, flags.android, &config)?;
-            android::resume(record, plan, &budget, Recorder::resuming(folder, pictured))
-        }
-        "java" => {
-            let mut stored: Stored = stored(&record)?;
-            if let Some(moved) = classpath(flags.classpath.as_deref(), &config) {
-                stored.settings.classpath = moved;
-            }
-            java::resume(record, stored, &budget, Recorder::resuming(folder, pictured))
-        }
-        "" => Err(Error::BadInput(
-            "the run was killed before anything was saved. Start it again".into(),
-        )),
-        other => Err(Error::BadInput(format!(
-            "this statewalk cannot resume a run on {other:?}. Upgrade it"
-        ))),
-    }
+    let options = Options::new(profile, Operation::Resume, matches, &config);
+    registry.driver_of(&record, "resume")?.runner().resume(&options, record, folder, &budget)
 }

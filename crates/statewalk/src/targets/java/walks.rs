@@ -1,0 +1,193 @@
+//! Shares a run's time and the machine's cores among the classes of a package.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use statewalk_core::sequences::{Plan, Skipped, Survey, Walk};
+use statewalk_core::{Budget, Record, RunError, StopReason};
+use statewalk_java::Error::{Halted, JvmFailed, OutOfReach, Unusable};
+use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
+
+use crate::exit::Error;
+
+/// Each is a JVM with a heap of its own.
+const MAX_WORKERS: usize = 8;
+/// In less, a warm JVM has hardly loaded a class and called each of its methods.
+const MIN_SHARE: Duration = Duration::from_millis(1000);
+
+/// What a class's turn finds is saved at its end. Each pass may take twice as long as the one before.
+const FIRST_MAX_SHARE: Duration = Duration::from_secs(30);
+
+type Ending = Result<StopReason, RunError<statewalk_java::Error>>;
+
+pub struct Walks {
+    classes: Vec<String>,
+    is_package: bool,
+    pub jdk: Jdk,
+    pub settings: Settings,
+    pub plan: Plan,
+    pub budget: Budget,
+}
+
+/// One pass over the classes that are not finished.
+struct Pass<'s, 'j, 'c> {
+    survey: &'s mut Survey<'j>,
+    waiting: std::slice::Iter<'c, &'c String>,
+    passed_over: &'s mut Vec<Skipped>,
+    failure: Option<Error>,
+}
+
+impl Walks {
+    pub fn prepare(
+        name: &str,
+        settings: Settings,
+        plan: Plan,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let jdk = Jdk::find(budget)?;
+        let classes = classes_named(name, &jdk, &settings, budget)?;
+        let is_package = name.ends_with('*');
+        Ok(Self { classes, is_package, jdk, settings, plan, budget: budget.clone() })
+    }
+
+    pub fn walk_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
+        if !self.is_package {
+            return match self.walk_one((&self.classes[0], &mut None), survey, true, Duration::MAX) {
+                Err(RunError::Target(OutOfReach(why))) => {
+                    survey.pass_over(Skipped { what: self.classes[0].clone(), why })?;
+                    Ok(StopReason::Exhausted)
+                }
+                ending => Ok(ending?),
+            };
+        }
+        let (mut passed_over, mut max_share) = (Vec::<Skipped>::new(), FIRST_MAX_SHARE);
+        loop {
+            let is_first = max_share == FIRST_MAX_SHARE;
+            let (left, also_walks) = self.next_pass(survey.record(), &passed_over, is_first);
+            let has_room = self.budget.time_left() >= MIN_SHARE && !self.budget.counts_actions();
+            if left.is_empty() || self.budget.halt().is_some() || !(is_first || has_room) {
+                break;
+            }
+            let waiting = left.iter();
+            self.make_pass(
+                Pass { survey, waiting, passed_over: &mut passed_over, failure: None },
+                (also_walks, max_share),
+            )?;
+            max_share = max_share.saturating_mul(2);
+        }
+        self.finish(survey, passed_over)
+    }
+
+    /// After the first, the time goes to the searches that still yield, and then to the walks that
+    /// were cut short. Returns the classes, and whether they are walked as well as searched.
+    fn next_pass(
+        &self,
+        record: &Record,
+        passed: &[Skipped],
+        is_first: bool,
+    ) -> (Vec<&String>, bool) {
+        let mut left = Vec::from_iter(&self.classes);
+        left.retain(|name| passed.iter().all(|class| class.what != **name));
+        left.retain(|name| !record.walk_of(name).is_some_and(Walk::is_finished));
+        let yields = |name: &&String| record.walk_of(name).is_some_and(|walk| !walk.is_searched());
+        let yielding = Vec::from_iter(left.iter().copied().filter(yields));
+        if is_first || yielding.is_empty() { (left, true) } else { (yielding, false) }
+    }
+
+    fn make_pass(
+        &self,
+        pass: Pass,
+        (also_walks, max_share): (bool, Duration),
+    ) -> Result<(), Error> {
+        let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+        // A limit on actions is to give the same run each time.
+        let workers = if self.budget.counts_actions() { 1 } else { cores };
+        let pass = Mutex::new(pass);
+        let work = || {
+            let lock = || pass.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            let mut open = None;
+            loop {
+                let mut shared = lock();
+                let turns = shared.waiting.len().div_ceil(workers).max(1) as u32;
+                let Some(&name) = shared.waiting.next().filter(|_| shared.failure.is_none()) else {
+                    return;
+                };
+                let share = (self.budget.time_left() / turns).max(MIN_SHARE);
+                let share = if workers == 1 { share } else { share.min(max_share) };
+                let ending = if workers == 1 {
+                    self.walk_one((name, &mut open), shared.survey, also_walks, share)
+                } else {
+                    let mut fork = shared.survey.set_out(name);
+                    drop(shared);
+                    let survey = fork.survey(&self.budget).map_err(RunError::Sink);
+                    let ending = survey.and_then(|mut own| {
+                        self.walk_one((name, &mut open), &mut own, also_walks, share)
+                    });
+                    shared = lock();
+                    shared.survey.take_in(fork).map_err(RunError::Sink).and(ending)
+                };
+                match ending {
+                    Ok(_) | Err(RunError::Target(Halted)) => {}
+                    Err(RunError::Target(Unusable(why) | OutOfReach(why))) => {
+                        shared.passed_over.push(Skipped { what: name.clone(), why })
+                    }
+                    Err(RunError::Target(error @ JvmFailed(_))) => shared
+                        .passed_over
+                        .push(Skipped { what: name.clone(), why: error.to_string() }),
+                    Err(error) => shared.failure = Some(error.into()),
+                }
+            }
+        };
+        thread::scope(|scope| (0..workers).for_each(|_| _ = scope.spawn(work)));
+        let pass = pass.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        pass.failure.map_or(Ok(()), Err)
+    }
+
+    /// Lists the classes that were not walked, and says why the run has stopped.
+    fn finish(&self, survey: &mut Survey, mut passed: Vec<Skipped>) -> Result<StopReason, Error> {
+        let record = survey.record();
+        let is_late = |name: &&String| {
+            record.walk_of(name).is_none() && passed.iter().all(|class| class.what != **name)
+        };
+        let late = Vec::from_iter(self.classes.iter().filter(is_late).cloned());
+        let is_unusable = |walk: &&Walk| passed.iter().any(|class| class.what == walk.name);
+        let walks = Vec::from_iter(record.walks.iter().filter(|walk| !is_unusable(walk)));
+        let reason = if !late.is_empty() || !walks.iter().all(|walk| walk.is_finished()) {
+            let spent = walks.iter().any(|walk| walk.reasons().any(|it| it == StopReason::Actions));
+            self.budget.halt().unwrap_or(if spent { StopReason::Actions } else { StopReason::Time })
+        } else if walks.iter().any(|walk| walk.reasons().any(|it| it == StopReason::Limit)) {
+            StopReason::Limit
+        } else {
+            StopReason::Exhausted
+        };
+        let why = format!("the run stopped before it was loaded, since {}", reason.explanation());
+        passed.extend(late.into_iter().map(|what| Skipped { what, why: why.clone() }));
+        passed.sort_by(|one, other| one.what.cmp(&other.what));
+        passed.into_iter().try_for_each(|class| survey.pass_over(class))?;
+        Ok(reason)
+    }
+
+    /// `open` is the class that this worker had last, whose JVM may serve again.
+    fn walk_one<'a>(
+        &'a self,
+        (name, open): (&str, &mut Option<JavaClass<'a>>),
+        survey: &mut Survey,
+        also_walks: bool,
+        share: Duration,
+    ) -> Ending {
+        if self.budget.halt().is_some() {
+            return Err(RunError::Target(Halted));
+        }
+        let budget = self.budget.portion(share);
+        let class = match open.take() {
+            Some(earlier) => earlier.open_next(name),
+            None => JavaClass::open(name, &self.jdk, &self.settings, &self.budget),
+        };
+        let class = open.insert(class.map_err(RunError::Target)?);
+        match also_walks {
+            true => survey.walk(class, self.plan, &budget),
+            false => survey.search(class, &budget),
+        }
+    }
+}

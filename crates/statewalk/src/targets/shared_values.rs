@@ -1,0 +1,53 @@
+//! The values of `fail-on` and `strategy`. Each is one key for two built-in targets, and so is
+//! checked against what either allows.
+
+use std::str::FromStr;
+
+use crate::config::{Parsed, or_key};
+
+#[derive(Clone)]
+pub struct WarningKind(pub String);
+
+impl FromStr for WarningKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let kinds = [&statewalk_web::WARNING_KINDS[..], &statewalk_java::WARNING_KINDS].concat();
+        let is_known = kinds.contains(&text);
+        is_known.then(|| Self(text.into())).ok_or_else(|| {
+            format!("{text:?} is not a kind of warning: use one of {}", kinds.join(", "))
+        })
+    }
+}
+
+pub fn failing_kinds(flag: Vec<WarningKind>, key: &[Parsed<WarningKind>]) -> Vec<String> {
+    let kinds = or_key(flag, key.iter().map(|kind| kind.0.clone()).collect());
+    kinds.into_iter().map(|kind| kind.0).collect()
+}
+
+/// One config may serve both kinds of target, and each ignores a strategy of the other.
+#[derive(Clone, Copy)]
+pub enum AnyStrategy {
+    Web(statewalk_web::Strategy),
+    Class(statewalk_core::sequences::Strategy),
+}
+
+impl AnyStrategy {
+    pub fn for_the_web(self) -> Option<statewalk_web::Strategy> {
+        if let Self::Web(strategy) = self { Some(strategy) } else { None }
+    }
+
+    pub fn for_a_class(self) -> Option<statewalk_core::sequences::Strategy> {
+        if let Self::Class(strategy) = self { Some(strategy) } else { None }
+    }
+}
+
+impl FromStr for AnyStrategy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().map(Self::Web).or_else(|of_web| {
+            text.parse().map(Self::Class).map_err(|of_class| format!("{of_web}. {of_class}"))
+        })
+    }
+}
