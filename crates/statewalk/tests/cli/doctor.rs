@@ -101,6 +101,14 @@ fn the_configs_own_browser_is_tried_in_place_of_the_installed_ones() {
 }
 
 #[test]
+fn a_config_that_asks_for_a_window_needs_a_display() {
+    let machine = Machine::with(&[("chromium", &real_chromium())]);
+    machine.0.write("statewalk.toml", "headed = true");
+    says(machine.doctor(&["web"]), 3, &["there is no display"]);
+    says(machine.doctor(&["web", "--browser", "bin/chromium"]), 3, &["there is no display"]);
+}
+
+#[test]
 fn adb_is_tried_without_starting_its_server() {
     let machine = Machine::with(&[("adb", r#"echo "$@" >>calls; exec adb "$@""#)]);
     let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();

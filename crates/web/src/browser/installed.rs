@@ -26,13 +26,17 @@ pub(crate) struct Browsers {
     chosen: OnceLock<usize>,
 }
 
+pub(super) fn require_display(headed: bool) -> Result<(), Error> {
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
+    if headed && cfg!(target_os = "linux") && !has_display {
+        return Err(Error::NoDisplay);
+    }
+    Ok(())
+}
+
 impl Browsers {
     pub fn find(choice: &str, headed: bool) -> Result<Self, Error> {
-        let has_display =
-            ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
-        if headed && cfg!(target_os = "linux") && !has_display {
-            return Err(Error::NoDisplay);
-        }
+        require_display(headed)?;
         let family = BrowserKind::named(choice);
         let (kind, candidates) = if let Some(kind) = family {
             (kind, installed(kind, headed))

@@ -13,7 +13,7 @@ use super::dialogs::Dialogs;
 use super::error::{BrowserError, BrowserResult};
 use super::firefox::Firefox;
 use super::guard::RequestGuard;
-use super::installed::{Browsers, Program, installed};
+use super::installed::{Browsers, Program, installed, require_display};
 use super::kind::{BrowserKind, Version, version_of};
 use super::page::{Ownership, Page};
 use super::protocol::{Command, Protocol};
@@ -174,27 +174,30 @@ const MAX_PROBE_TIME: Duration = Duration::from_secs(300);
 #[derive(Clone, Debug)]
 pub struct BrowserProbe {
     pub program: PathBuf,
+    /// What `--browser` calls its kind: `chromium` or `firefox`.
+    pub kind: &'static str,
     /// Its name and version, such as `Chromium 156` or `Firefox 153`, or why it cannot be used.
     pub result: Result<String, String>,
 }
 
 /// Starts and stops every installed browser, in the order in which a run would try them. The
 /// Firefoxes come last, and a run tries them only with `--browser firefox`.
-pub fn probe_browsers() -> Vec<BrowserProbe> {
-    let browsers = BrowserKind::ALL.into_iter().flat_map(|kind| installed(kind, false));
+pub fn probe_browsers(headed: bool) -> Result<Vec<BrowserProbe>, Error> {
+    require_display(headed)?;
+    let browsers = BrowserKind::ALL.into_iter().flat_map(|kind| installed(kind, headed));
     let probes = browsers.map(|browser| {
         let result = probe(&browser).map_err(|error| match error {
             Error::BrowserFailed { reason, .. } => reason,
             other => other.to_string(),
         });
-        BrowserProbe { program: browser.path, result }
+        BrowserProbe { kind: browser.kind.name(), program: browser.path, result }
     });
-    probes.collect()
+    Ok(probes.collect())
 }
 
 /// Starts and stops the program that `--browser` names, and gives its path and version.
-pub fn probe_named_browser(name: &str) -> Result<(PathBuf, String), Error> {
-    Browsers::find(name, false)?.first_that_starts(|it| Ok((it.path.clone(), probe(it)?)))
+pub fn probe_named_browser(name: &str, headed: bool) -> Result<(PathBuf, String), Error> {
+    Browsers::find(name, headed)?.first_that_starts(|it| Ok((it.path.clone(), probe(it)?)))
 }
 
 /// Prepares a tab as a run does, and opens no page in it.

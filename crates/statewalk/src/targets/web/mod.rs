@@ -86,8 +86,11 @@ impl Driver for Web {
             return Ok(Diagnosis { is_ready: true, lines: vec![line.into()] });
         }
         Ok(match flags.browser.or(keys.browser).as_deref().unwrap_or("chromium") {
-            kind @ ("chromium" | "firefox") => installed_browsers(kind == "firefox"),
-            named => Diagnosis::of(probe_named_browser(named)),
+            kind @ ("chromium" | "firefox") => match probe_browsers(keys.headed) {
+                Ok(probes) => choice_among(probes, kind),
+                Err(error) => Diagnosis::of(Err(error)),
+            },
+            named => Diagnosis::of(probe_named_browser(named, keys.headed)),
         })
     }
 
@@ -105,14 +108,13 @@ impl Driver for Web {
 }
 
 /// A run takes the first of the wanted kind that starts.
-fn installed_browsers(wants_firefox: bool) -> Diagnosis {
+fn choice_among(probes: Vec<BrowserProbe>, wanted: &str) -> Diagnosis {
     let mut diagnosis = Diagnosis { is_ready: false, lines: Vec::new() };
-    for BrowserProbe { program, result } in probe_browsers() {
+    for BrowserProbe { program, kind, result } in probes {
         let program = program.display();
         let line = match result {
             Err(reason) => format!("{program} did not start: {reason}."),
-            Ok(version) if version.starts_with("Firefox") != wants_firefox => {
-                let kind = if wants_firefox { "chromium" } else { "firefox" };
+            Ok(version) if kind != wanted => {
                 format!("With --browser {kind}, {program} works ({version}).")
             }
             Ok(version) if diagnosis.is_ready => format!("{program} works too ({version})."),
