@@ -207,7 +207,7 @@ impl Record {
     }
 
     fn replace_walk(&mut self, walk: &Walk) {
-        self.ledger.note_summary(&walk.name);
+        self.ledger.note_summary();
         self.passed_over.retain(|class| !is_same_class(&class.what, &walk.name));
         match self.walks.iter_mut().find(|earlier| earlier.name == walk.name) {
             Some(earlier) => *earlier = Walk { search: earlier.search.take(), ..walk.clone() },

@@ -304,7 +304,7 @@ struct Progress {
 /// How far each class has been walked, so that walking one again counts only what is new.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
-    /// `None` in format 1, which names a class only when its walk is over.
+    /// `None` until the first walk begins.
     class: Option<String>,
     /// Of the walk that is under way.
     effort: Effort,
@@ -317,7 +317,7 @@ impl Ledger {
         if let Some(earlier) = self.class.replace(class.into()) {
             self.other_classes.insert(earlier, std::mem::take(&mut self.progress));
         }
-        self.progress = self.other_classes.remove(class).unwrap_or(self.progress);
+        self.progress = self.other_classes.remove(class).unwrap_or_default();
         self.effort = Effort::default();
     }
 
@@ -335,12 +335,8 @@ impl Ledger {
         new
     }
 
-    pub fn note_summary(&mut self, class: &str) {
+    pub fn note_summary(&mut self) {
         self.progress.summarised = self.effort.sequences;
-        if self.class.is_none() {
-            self.other_classes.insert(class.into(), std::mem::take(&mut self.progress));
-            self.effort = Effort::default();
-        }
     }
 
     /// The calls of the walk that is under way, new or not.
