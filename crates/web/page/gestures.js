@@ -10,13 +10,13 @@ import { declaredShortcuts, keysOf } from "./keys.js";
 /**
  * Mirrors `Affordance` in snapshot/dom.rs.
  * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "swipe" | "drag" | "carry"
- *   | "draw" | "wheel" | "scroll" | "select_text"} Use
+ *   | "draw" | "wheel" | "scroll" | "select_text"} Affordance
  */
 
 /**
- * @typedef {object} Uses
- * @property {Use[]} uses What it surely takes.
- * @property {Use[]} guesses What it may take.
+ * @typedef {object} Affordances
+ * @property {Affordance[]} uses What it surely takes.
+ * @property {Affordance[]} guesses What it may take.
  * @property {string[]} [keys] The keys that it is known to take. Set if it listens for any.
  * @property {string[]} [shortcuts] The keys that stand for it anywhere on the page.
  */
@@ -28,14 +28,14 @@ const MIN_SURFACE_SIDE = 100;
 /**
  * @param {ElementInfo} info
  * @param {Evidence} evidence
- * @returns {Uses}
+ * @returns {Affordances}
  */
-export function usesOf(info, evidence) {
+export function affordancesOf(info, evidence) {
   const { element, kinds, delegation } = info;
-  /** @type {Uses} */
+  /** @type {Affordances} */
   const all = { uses: [], guesses: [] };
-  /** @param {Use} use @param {unknown} isCertain @param {unknown} [isPossible] */
-  const add = (use, isCertain, isPossible) => (isCertain ? all.uses : isPossible ? all.guesses : []).push(use);
+  /** @param {Affordance} affordance @param {unknown} isCertain @param {unknown} [isPossible] */
+  const add = (affordance, isCertain, isPossible) => (isCertain ? all.uses : isPossible ? all.guesses : []).push(affordance);
 
   const isControl = isSure(evidence);
   const isPage = element.localName === "html";
@@ -71,7 +71,7 @@ export function usesOf(info, evidence) {
 
 /**
  * @param {ElementInfo} info
- * @param {(use: Use, isCertain: unknown, isPossible?: unknown) => void} add
+ * @param {(affordance: Affordance, isCertain: unknown, isPossible?: unknown) => void} add
  * @param {boolean} tracksPointer Its handlers read where the pointer is.
  * @param {number} delegated
  */

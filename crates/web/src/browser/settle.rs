@@ -52,7 +52,7 @@ pub(super) struct SettleState {
     pub has_fast_forwarded: bool,
     /// The action has left a timer or a worker that may yet fail.
     pub has_pending_work: bool,
-    /// The keys of the timers, messages and busy signs that never end. See hooks/background.js.
+    /// The keys of the timers, messages and busy indicators that never end. See hooks/background.js.
     pub background: BTreeSet<String>,
 }
 
