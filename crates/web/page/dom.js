@@ -26,6 +26,15 @@ export function isShadowRoot(node) {
 }
 
 /**
+ * A form's own `children` is hidden by a field of that name.
+ * @param {Element} element
+ * @returns {HTMLCollection}
+ */
+export function childElements(element) {
+  return Reflect.get(Element.prototype, "children", element);
+}
+
+/**
  * @param {Element} element
  * @returns {Iterable<Node>}
  */

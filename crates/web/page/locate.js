@@ -3,7 +3,7 @@
 import { findSpot, frameOffset } from "./aim.js";
 import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, elementText, isExposed, nameOf, roleOf } from "./aria.js";
 import { controlAt } from "./controls.js";
-import { collapse } from "./dom.js";
+import { childElements, collapse } from "./dom.js";
 /** @import { AimOptions } from "./aim.js" */
 
 /**
@@ -98,7 +98,7 @@ export class LocatorFinder {
 
   /** @param {HTMLElement} element @param {string} text */
   #hasChildWithText(element, text) {
-    const children = [...element.children, ...(element.shadowRoot?.children ?? [])];
+    const children = [...childElements(element), ...(element.shadowRoot?.children ?? [])];
     return children.some((child) => this.text(/** @type {HTMLElement} */ (child)) === text);
   }
 

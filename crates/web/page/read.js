@@ -2,7 +2,7 @@
 
 import { FOR_KEYS, isControlRole, nameOf, roleOf } from "./aria.js";
 import { listControls } from "./controls.js";
-import { boxOf, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
+import { boxOf, childElements, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
 import { EventKind } from "./events.js";
 import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { currentValue } from "./fields.js";
@@ -218,8 +218,7 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
 function isList(element, role) {
   if (LIST_ROLES.has(role)) return true;
   if (element.childElementCount < MIN_ALIKE_ROWS || role === "button") return false;
-  // A form's own properties are hidden by fields of the same name.
-  const [first, ...others] = /** @type {HTMLCollection} */ (Reflect.get(Element.prototype, "children", element));
+  const [first, ...others] = childElements(element);
   return others.every((row) => row.localName === first.localName && row.className === first.className);
 }
 

@@ -139,6 +139,12 @@ fn each_kind_of_gesture_has_the_same_effect_under_playwright() {
 }
 
 #[test]
+fn a_form_with_a_field_named_children_gets_locators() {
+    let spec = Project::of_page("field_named_children", &[]).spec("findings");
+    assert!(spec.contains(r#"getByRole("button", { name: "Book""#), "{spec}");
+}
+
+#[test]
 fn a_finding_of_each_kind_fails_until_it_is_fixed() {
     super::not_in_firefox!("its heap cannot be limited");
     let is_faulty = Arc::new(AtomicBool::new(true));
