@@ -4,28 +4,39 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Properties;
-import java.util.TimeZone;
+import java.util.*;
+import statewalk.agent.baseline.*;
+import statewalk.agent.exec.*;
+import statewalk.agent.export.Exporter;
+import statewalk.agent.loading.*;
+import statewalk.agent.oracle.Replayer;
+import statewalk.agent.sandbox.Guard;
+import statewalk.agent.search.Search;
+import statewalk.agent.walk.*;
+import statewalk.agent.wire.*;
 
 /**
- * Opens one class at a time, and answers statewalk's requests about it until the channel closes.
+ * The entry point of the JVM that statewalk starts. It opens one class at a time, and answers
+ * requests about it until the channel closes. Start reading at {@link #serve}.
+ *
+ * <p>Each package imports only those before it: bytecode, sandbox, wire, loading, model, exec,
+ * oracle, walk, search, baseline, export.
  */
 public final class Agent {
   private static final int PROBE = 1;
-  private static final int EXAMINE = 2;
+  private static final int INSPECT = 2;
   private static final int OBSERVE_BY = 3;
   private static final int SEARCH = 4;
   private static final int REPLAY = 5;
   private static final int CHOOSE_EXAMPLES = 6;
   private static final int OPEN = 7;
-  private static final int TESTIFY = 9;
-  private static final int TESTIFY_TO_EXAMPLES = 10;
+  private static final int EXECUTE = 9;
+  private static final int EXECUTE_EXAMPLES = 10;
 
-  /** Room for the deepest state, and yet quick to overflow. */
+  /**
+   * Enough to fingerprint the deepest state, and small enough that a runaway recursion overflows
+   * soon.
+   */
   private static final long STACK_BYTES = 2 << 20;
 
   private static final long MAX_BATCH_NANOS = 250_000_000;
@@ -49,45 +60,51 @@ public final class Agent {
   /** The arguments are the {@link Options}. */
   public static void main(String[] arguments) throws IOException {
     Agent agent = new Agent(new Wire(), Options.parse(arguments));
+    // The pipe to statewalk was the last file outside the temporary folder that may be written.
+    Guard.confine();
     for (String zone : agent.options.zones()) {
       TimeZone.setDefault(TimeZone.getTimeZone(zone));
       Clocks.runAhead(zone.contains("+") ? Clocks.FAR_AHEAD : Duration.ZERO);
     }
-    PrintStream complaints = System.err;
+    PrintStream errors = System.err;
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     System.setErr(System.out);
-    Thread worker = new Thread(null, () -> agent.work(complaints), "main", STACK_BYTES);
+    Thread worker = new Thread(null, () -> agent.work(errors), "main", STACK_BYTES);
     worker.start();
     agent.watchdog.watch(worker);
   }
 
-  private void work(PrintStream complaints) {
+  private void work(PrintStream errors) {
     try {
-      if (options.subject().isEmpty()) {
+      if (options.exports()) {
+        new Exporter(wire, options, watchdog).serve();
+      } else if (options.subject().isEmpty()) {
         wire.send(Map.of("classes", ClassFinder.publicClassesIn(options.packageName(), options)));
         wire.endReply();
       } else {
         serveOneAfterAnother();
       }
-    } catch (Unusable unusable) {
+    } catch (UnusableException unusable) {
       wire.send(unusable.describe());
     } catch (IOException closed) {
       // statewalk is done with this JVM.
     } catch (RuntimeException | Error bug) {
-      bug.printStackTrace(complaints);
+      bug.printStackTrace(errors);
       wire.send(Map.of("broken", bug.toString()));
     }
     wire.halt();
   }
 
-  /** A warm JVM is many times quicker. It ends if a class has left anything running. */
+  /**
+   * Reuses the JVM, since a warm one is many times quicker, until a class leaves a thread running.
+   */
   private void serveOneAfterAnother() throws IOException {
     Locale locale = Locale.getDefault();
     TimeZone zone = TimeZone.getDefault();
     Properties properties = (Properties) System.getProperties().clone();
     for (int threads = Thread.activeCount(); Thread.activeCount() <= threads; ) {
       sideEffects = new SideEffects(wire);
-      serve(new Prober(new World(options, watchdog, sideEffects, null)));
+      serve(new Prober(new Environment(options, watchdog, sideEffects, null)));
       options = options.about(wire.readText());
       instrumented = null;
       search = null;
@@ -101,31 +118,31 @@ public final class Agent {
 
   /** Returns when another class is to be opened. */
   private void serve(Prober prober) throws IOException {
-    if (prober.catalog().calls().isEmpty()) {
-      prober.world.api().requireAnythingToCall();
+    if (prober.alphabet().calls().isEmpty()) {
+      prober.env.api().requireAnythingToCall();
     }
-    wire.send(Map.of("catalog", prober.catalog().describe()));
-    Witness witness = new Witness(prober);
+    wire.send(Map.of("alphabet", prober.alphabet().describe()));
+    BaselineExecutor executor = new BaselineExecutor(prober);
     while (true) {
-      watchdog.rest();
+      watchdog.idle();
       wire.endReply();
       int request = wire.readInt();
-      prober.world.undo();
+      prober.env.undo();
       switch (request) {
         case PROBE -> probe(prober);
-        case EXAMINE -> examine(prober);
+        case INSPECT -> inspect(prober);
         case OBSERVE_BY -> prober.observeBy(wire.readInts());
         case OPEN -> {
           return;
         }
         case SEARCH -> search();
-        case REPLAY -> reply(Replayer.replay(prober.world, wire.readText()));
+        case REPLAY -> reply(Replayer.replay(prober.env, wire.readText()));
         case CHOOSE_EXAMPLES ->
             reply(
-                Examples.choose(
+                ExampleSelector.choose(
                     instrumented(), wire.readTexts(), wire.readTexts(), wire.readInt()));
-        case TESTIFY -> testify(witness);
-        case TESTIFY_TO_EXAMPLES -> testifyToExamples(witness);
+        case EXECUTE -> execute(executor);
+        case EXECUTE_EXAMPLES -> executeExamples(executor);
         default -> throw new IOException("unknown request");
       }
     }
@@ -137,12 +154,12 @@ public final class Agent {
 
   private Runner instrumented() {
     if (instrumented == null) {
-      instrumented = new Runner(World.instrumented(options, watchdog, sideEffects));
+      instrumented = new Runner(Environment.instrumented(options, watchdog, sideEffects));
     }
     return instrumented;
   }
 
-  /** Only the first request has the sequences to go on from. */
+  /** Only the first request carries the corpus to resume from. */
   private void search() throws IOException {
     long nanos = wire.readInt() * 1_000_000L;
     int maxCalls = wire.readInt();
@@ -153,10 +170,11 @@ public final class Agent {
     reply(search.proceed(nanos, maxCalls));
   }
 
-  private void testifyToExamples(Witness witness) throws IOException {
+  private void executeExamples(BaselineExecutor executor) throws IOException {
     int runs = wire.readInt();
     for (String source : wire.readTexts()) {
-      wire.send(witness.testify(source, runs));
+      BaselineExecutor.Outcome outcome = executor.execute(source, runs);
+      wire.send(outcome.answer(), outcome.texts());
       wire.flush();
     }
   }
@@ -164,7 +182,7 @@ public final class Agent {
   private record Probe(int[] route, int[] calls, int runs) {}
 
   private void probe(Prober prober) throws IOException {
-    boolean careful = wire.readInt() != 0;
+    boolean unbuffered = wire.readInt() != 0;
     List<Probe> probes = new ArrayList<>();
     for (int left = wire.readInt(); left > 0; left--) {
       probes.add(new Probe(wire.readInts(), wire.readInts(), wire.readInt()));
@@ -172,9 +190,9 @@ public final class Agent {
     long started = System.nanoTime();
     for (Probe probe : probes) {
       for (int call : probe.calls()) {
-        Answer answer = prober.answer(probe.route(), call, probe.runs(), careful);
+        Answer answer = prober.answer(probe.route(), call, probe.runs(), unbuffered);
         wire.send(answer);
-        if (careful) {
+        if (unbuffered) {
           wire.flush();
         }
         if (answer.ending() == Answer.Ending.EXHAUSTED
@@ -186,29 +204,29 @@ public final class Agent {
     }
   }
 
-  private void testify(Witness witness) throws IOException {
-    boolean careful = wire.readInt() != 0;
+  private void execute(BaselineExecutor executor) throws IOException {
+    boolean unbuffered = wire.readInt() != 0;
     boolean readsState = wire.readInt() != 0;
     int runs = wire.readInt();
     for (int[] sequence : wire.readRoutes()) {
-      Witness.Testimony testimony = witness.testify(sequence, runs, readsState);
-      wire.send(testimony);
-      if (careful) {
+      BaselineExecutor.Outcome outcome = executor.execute(sequence, runs, readsState);
+      wire.send(outcome.answer(), outcome.texts());
+      if (unbuffered) {
         wire.flush();
       }
-      if (testimony.answer().ending() == Answer.Ending.EXHAUSTED) {
+      if (outcome.answer().ending() == Answer.Ending.EXHAUSTED) {
         // statewalk may not want the rest any more.
         return;
       }
     }
   }
 
-  private void examine(Prober prober) throws IOException {
+  private void inspect(Prober prober) throws IOException {
     List<int[]> others = wire.readRoutes();
     List<int[]> routes = wire.readRoutes();
-    Examiner examiner = new Examiner(prober, others);
+    StateInspector inspector = new StateInspector(prober, others);
     for (int[] route : routes) {
-      wire.send(Map.of("examined", examiner.examine(route)));
+      wire.send(Map.of("inspected", inspector.inspect(route)));
     }
   }
 }

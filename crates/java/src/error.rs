@@ -2,6 +2,10 @@
 
 use std::io;
 
+use crate::Settings;
+
+const MAX_SUGGESTIONS: usize = 3;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Something about the class or its classpath.
@@ -36,5 +40,41 @@ impl Error {
     /// Whether the arguments are wrong, as opposed to the machine not being ready.
     pub fn is_bad_input(&self) -> bool {
         matches!(self, Self::Unusable(_))
+    }
+}
+
+/// `candidates` is empty, or the name of a missing class and then the names of all that there are.
+pub(crate) fn unusable(message: String, candidates: &[String], settings: &Settings) -> Error {
+    let Some((missing, present)) = candidates.split_first() else {
+        return Error::Unusable(message);
+    };
+    Error::Unusable(match near_names(missing, present).as_slice() {
+        [] => format!("{message}. {}", classpath_advice(settings)),
+        near => format!("{message}. Did you mean {}?", near.join(" or ")),
+    })
+}
+
+fn near_names(missing: &str, present: &[String]) -> Vec<String> {
+    let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or(name).to_lowercase();
+    let wanted = simple(missing.trim_end_matches(".class").trim_end_matches(".java"));
+    let is_hidden = |name: &&String| name.starts_with("sun.") || name.starts_with("jdk.internal.");
+    let mut near: Vec<_> = (present.iter().filter(|name| !is_hidden(name)))
+        .map(|name| {
+            (
+                strsim::osa_distance(&wanted, &simple(name)),
+                strsim::osa_distance(missing, name),
+                name,
+            )
+        })
+        .filter(|(distance, ..)| *distance <= wanted.len().div_ceil(4))
+        .collect();
+    near.sort_by_key(|(simple, whole, name)| (simple * 4 + whole.min(&8), *whole, *name));
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(.., name)| name.replace('$', ".")).collect()
+}
+
+pub(crate) fn classpath_advice(settings: &Settings) -> String {
+    match settings.classpath.iter().find(|entry| !entry.exists()) {
+        Some(absent) => format!("The entry {absent:?} of --classpath does not exist"),
+        None => "Give --classpath the folder of compiled classes, or the jar".into(),
     }
 }

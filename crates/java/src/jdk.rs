@@ -10,39 +10,25 @@ use statewalk_core::{Budget, Fingerprint};
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::jvm::USER_OPTIONS;
 
-const MAX_COMPILE: Duration = Duration::from_secs(120);
+const MAX_COMPILE_TIME: Duration = Duration::from_secs(120);
 /// Among the agent's classes: the jar that starts the sandbox, with the one class that the JDK calls.
 pub(crate) const GUARD: &str = "guard.jar";
-const MANIFEST: &str = "Premain-Class: statewalk.agent.Sandbox\nCan-Retransform-Classes: true\n";
+const MANIFEST: &str =
+    "Premain-Class: statewalk.agent.sandbox.Sandbox\nCan-Retransform-Classes: true\n";
 
-macro_rules! sources {
-    ($($class:ident)+) => {
-        &[$((
-            concat!(stringify!($class), ".java"),
-            include_str!(concat!("../agent/", stringify!($class), ".java")),
-        )),+]
-    };
-}
-
-const AGENT: &[(&str, &str)] = sources!(
-    Agent Answer ApiModel Branches Bytes Call Catalog ClassFile ClassFinder ClassIndex Clocks Code
-    ConstantPool Containers Contracts Copies Corpus Declarations Drafter Examiner Examples Excuses
-    Execution Expectations Exporter FailedInitialisers Family Fault Fingerprinter Generator Goals
-    Guard Instrumenter JdkValues Json Laws Literals Loader Members Misuse Mutator Observers
-    Opcodes Operation Options Oracle Overloads Parser Pools Preconditions Primitives Printer Prober
-    Producers RegexSampler Rehearsal Replayer Runner Sandbox Search Selection Sequence Shape Shrinker
-    SideEffects StandIn Statics Steering Steps Subclasses TestNames Timestamps Tokens Triage
-    Tuples TypeNames Types Understudy UnsetProperties Unusable Value Watchdog Wire Witness Wording World
-);
+/// The variables from which a JVM takes further options.
+pub(crate) const USER_OPTIONS: [&str; 3] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+/// The path and the text of each source of the agent. build.rs lists them.
+const AGENT: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/agent.rs"));
 
 pub struct Jdk {
     pub(crate) java: PathBuf,
     /// The folder of the agent's classes.
     pub(crate) agent: PathBuf,
-    /// Holds them where there is no cache to write to.
-    _draft: Option<TempDir>,
+    /// Holds those classes if there is no cache to write to.
+    _temporary: Option<TempDir>,
 }
 
 impl Jdk {
@@ -55,16 +41,16 @@ impl Jdk {
         if let Some(agent) =
             cached.clone().filter(|agent| agent.join("statewalk/agent/Agent.class").is_file())
         {
-            return Ok(Self { java, agent, _draft: None });
+            return Ok(Self { java, agent, _temporary: None });
         }
         let beside_cache =
             cached.as_deref().and_then(|agent| TempDir::new_in(agent.parent()?).ok());
-        let draft = beside_cache.map_or_else(TempDir::new, Ok)?;
-        let classes = compile(draft.path(), budget)?;
+        let temporary = beside_cache.map_or_else(TempDir::new, Ok)?;
+        let classes = compile(temporary.path(), budget)?;
         // A rename, so that runs which start together never see half an agent.
         Ok(match cached.filter(|agent| fs::rename(&classes, agent).is_ok()) {
-            Some(agent) => Self { java, agent, _draft: None },
-            None => Self { java, agent: classes, _draft: Some(draft) },
+            Some(agent) => Self { java, agent, _temporary: None },
+            None => Self { java, agent: classes, _temporary: Some(temporary) },
         })
     }
 }
@@ -88,18 +74,22 @@ fn cache_folder() -> Option<PathBuf> {
 
 /// Returns the folder of the classes. They are for Java 17, and so serve every JDK.
 fn compile(folder: &Path, budget: &Budget) -> Result<PathBuf, Error> {
-    AGENT.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
+    for (path, source) in AGENT {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, source)?;
+    }
     fs::write(folder.join("manifest"), MANIFEST)?;
     let mut javac = Command::new(find_tool("javac")?);
     javac
         .args(["--release", "17", "-encoding", "UTF-8", "-proc:none"])
         // The agent starts sooner when the JVM has no call sites to link for joining strings.
         .args(["-XDstringConcat=inline", "-cp", "classes", "-d", "classes"])
-        .args(AGENT.iter().map(|(name, _)| name));
+        .args(AGENT.iter().map(|(path, _)| path));
     run(javac, folder, budget)?;
     let mut jar = Command::new(find_tool("jar")?);
     jar.args(["cfm", &format!("classes/{GUARD}"), "manifest"]);
-    jar.args(["-C", "classes", "statewalk/agent/Guard.class"]);
+    jar.args(["-C", "classes", "statewalk/agent/sandbox/Guard.class"]);
     run(jar, folder, budget)?;
     Ok(folder.join("classes"))
 }
@@ -119,7 +109,7 @@ fn run(mut tool: Command, folder: &Path, budget: &Budget) -> Result<(), Error> {
     let started = Instant::now();
     while compiler.try_wait()?.is_none()
         && budget.halt().is_none()
-        && started.elapsed() < MAX_COMPILE
+        && started.elapsed() < MAX_COMPILE_TIME
     {
         thread::sleep(Duration::from_millis(10));
     }
@@ -127,27 +117,12 @@ fn run(mut tool: Command, folder: &Path, budget: &Budget) -> Result<(), Error> {
     if compiler.wait()?.success() {
         return Ok(());
     }
-    let complaint = fs::read_to_string(log).unwrap_or_default();
-    let complaint = complaint
-        .lines()
-        .find(|line| !line.starts_with("Picked up"))
-        .unwrap_or("it did not finish");
+    let message = fs::read_to_string(log).unwrap_or_default();
+    let message =
+        message.lines().find(|line| !line.starts_with("Picked up")).unwrap_or("it did not finish");
     Err(if budget.halt().is_some() {
         Error::Halted
     } else {
-        Error::AgentNotCompiled(complaint.replace("error: ", ""))
+        Error::AgentNotCompiled(message.replace("error: ", ""))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_source_of_the_agent_is_embedded() {
-        let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/agent")).unwrap();
-        let mut files: Vec<_> = folder.map(|file| file.unwrap().file_name()).collect();
-        files.sort();
-        assert_eq!(files, AGENT.iter().map(|(name, _)| *name).collect::<Vec<_>>());
-    }
 }

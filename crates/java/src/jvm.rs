@@ -11,15 +11,15 @@ use serde::de::DeserializeOwned;
 use statewalk_core::Budget;
 use statewalk_process::{Pipes, Process, Workplace};
 
-use crate::jdk::GUARD;
+use crate::jdk::{GUARD, USER_OPTIONS};
 use crate::wire::{self, Death, Message, Note};
-use crate::{Error, Jdk, Settings, lookup};
+use crate::{Error, Jdk, Settings, error};
 
-const HALT_CHECK: Duration = Duration::from_millis(50);
+const HALT_POLL: Duration = Duration::from_millis(50);
 /// The agent reports hangs itself. This is for a JVM so stuck that it cannot.
 const MAX_SILENCE: Duration = Duration::from_secs(20);
 /// How long a JVM that is ending may take, for the sake of its exit status.
-const LAST_MOMENTS: Duration = Duration::from_millis(500);
+const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 const FLAGS: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -46,10 +46,7 @@ const OPENED: &[&str] = &[
     "jdk.internal.misc",
 ];
 
-/// The variables from which a JVM takes further options.
-pub(crate) const USER_OPTIONS: [&str; 3] =
-    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
-/// Those that would clash with the agent's own, or make it wait for a debugger.
+/// The user's options that would clash with the agent's own, or make it wait for a debugger.
 const CLASHING: &str = r"(^|\s)(-Xm[snx]|-XX:|-agentlib:jdwp|-Xrunjdwp|-Djava\.io\.tmpdir=)\S*";
 
 /// How a JVM is started.
@@ -70,19 +67,15 @@ pub(crate) struct Reply {
 pub(crate) struct Jvm {
     process: Process,
     requests: Sender<Vec<u8>>,
-    /// In bunches, since a channel is slow beside an answer.
+    /// In batches, since a send on a channel takes longer than the agent takes for an answer.
     messages: Receiver<Vec<Message>>,
-    /// Its search has the corpus already.
+    /// Whether its search has been sent the corpus.
     pub is_searching: bool,
 }
 
 impl Launch<'_> {
-    /// `task` holds the agent's options beside those of the settings.
-    pub fn start(self, task: &[String]) -> Result<Jvm, Error> {
-        self.start_main("statewalk.agent.Agent", &[], task)
-    }
-
-    pub fn start_main(self, main: &str, flags: &[&str], task: &[String]) -> Result<Jvm, Error> {
+    /// `flags` are for the JVM. `task` holds the agent's options beside those of the settings.
+    pub fn start(self, flags: &[&str], task: &[String]) -> Result<Jvm, Error> {
         let workplace = Workplace::new("jvm")?;
         let folder = workplace.folder().join("work");
         fs::create_dir(&folder)?;
@@ -107,7 +100,7 @@ impl Launch<'_> {
             .arg(joined("-Djava.io.tmpdir=", folder.as_os_str()))
             .arg("-cp")
             .arg(&self.jdk.agent)
-            .arg(main)
+            .arg("statewalk.agent.Agent")
             .args(task)
             .args(self.options())
             .current_dir(&folder);
@@ -119,15 +112,15 @@ impl Launch<'_> {
         let (have_read, messages) = mpsc::channel();
         thread::spawn(move || to_write.iter().try_for_each(|bytes| to_child.write_all(&bytes)));
         thread::spawn(move || {
-            let (mut input, mut bunch) =
+            let (mut input, mut batch) =
                 (BufReader::with_capacity(1 << 16, from_child), Vec::new());
             while let Ok(message) = wire::read(&mut input) {
-                bunch.push(message);
+                batch.push(message);
                 if input.buffer().is_empty() {
-                    _ = have_read.send(std::mem::take(&mut bunch));
+                    _ = have_read.send(std::mem::take(&mut batch));
                 }
             }
-            _ = have_read.send(bunch);
+            _ = have_read.send(batch);
         });
         Ok(Jvm { process, requests, messages, is_searching: false })
     }
@@ -173,22 +166,30 @@ impl Jvm {
 
     /// If the budget halts, the reply is what has come so far, and the JVM is of no more use.
     pub fn reply(&mut self, launch: Launch) -> Result<Reply, Error> {
-        let (mut messages, mut heard) = (Vec::new(), Instant::now());
+        let (mut messages, mut last_message) = (Vec::new(), Instant::now());
         while launch.budget.halt().is_none() {
-            let bunch = match self.messages.recv_timeout(HALT_CHECK) {
-                Ok(bunch) => bunch,
-                Err(RecvTimeoutError::Timeout) if heard.elapsed() < MAX_SILENCE => continue,
-                Err(_) => return Ok(Reply { messages, death: Some(self.after(Death::default())) }),
+            let batch = match self.messages.recv_timeout(HALT_POLL) {
+                Ok(batch) => batch,
+                Err(RecvTimeoutError::Timeout) if last_message.elapsed() < MAX_SILENCE => continue,
+                Err(_) => {
+                    return Ok(Reply {
+                        messages,
+                        death: Some(self.with_exit_status(Death::default())),
+                    });
+                }
             };
-            heard = Instant::now();
-            for message in bunch {
+            last_message = Instant::now();
+            for message in batch {
                 match message {
                     Message::End => return Ok(Reply { messages, death: None }),
-                    Message::Pulse => {}
+                    Message::Heartbeat => {}
                     Message::Answer(_) | Message::Execution(_) => messages.push(message),
                     Message::Note(note) => match *note {
                         Note::Death(death) => {
-                            return Ok(Reply { messages, death: Some(self.after(death)) });
+                            return Ok(Reply {
+                                messages,
+                                death: Some(self.with_exit_status(death)),
+                            });
                         }
                         Note::Broken(bug) => {
                             return Err(Error::JvmFailed(format!("statewalk's agent threw {bug}")));
@@ -197,7 +198,7 @@ impl Jvm {
                             return Err(Error::OutOfReach(message));
                         }
                         Note::Unusable { message, candidates, .. } => {
-                            return Err(lookup::unusable(message, &candidates, launch.settings));
+                            return Err(error::unusable(message, &candidates, launch.settings));
                         }
                         _ => messages.push(Message::Note(note)),
                     },
@@ -207,8 +208,8 @@ impl Jvm {
         if messages.is_empty() { Err(Error::Halted) } else { Ok(Reply { messages, death: None }) }
     }
 
-    /// The first thing that it complained of.
-    pub fn complaint(&self) -> String {
+    /// The first lines of its error output.
+    pub fn error_output(&self) -> String {
         let log = self.process.log();
         let lines = log.lines().filter(|line| !line.is_empty() && !line.contains("Picked up"));
         lines
@@ -221,8 +222,8 @@ impl Jvm {
             .collect()
     }
 
-    fn after(&mut self, mut death: Death) -> Death {
-        if let Some(status) = self.process.exit_within(LAST_MOMENTS) {
+    fn with_exit_status(&mut self, mut death: Death) -> Death {
+        if let Some(status) = self.process.exit_within(EXIT_GRACE) {
             death.status =
                 status.code().map_or_else(|| status.to_string(), |code| format!("status {code}"));
         }

@@ -1,4 +1,8 @@
 //! A Java class as a [`Subject`](statewalk_core::sequences::Subject), called by an agent in a JVM.
+//!
+//! Start at [`JavaClass`], which turns the engine's requests into messages (`wire`) to a JVM
+//! (`jvm`). The other end is `agent/Agent.java`. Its sources are embedded in the binary, and the
+//! user's JDK compiles them on the first run (`jdk`).
 
 mod class;
 mod error;
@@ -10,7 +14,6 @@ mod lookup;
 mod probe;
 mod project;
 mod settings;
-mod source;
 mod statements;
 mod wire;
 

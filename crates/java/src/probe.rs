@@ -6,12 +6,11 @@ use std::time::Duration;
 use statewalk_core::Budget;
 use statewalk_process::{Process, Workplace};
 
-use crate::jdk::find_tool;
-use crate::jvm::USER_OPTIONS;
+use crate::jdk::{USER_OPTIONS, find_tool};
 use crate::{Error, JavaClass, Jdk, Settings};
 
-const VERSION_PATIENCE: Duration = Duration::from_secs(20);
-const OLDEST_RELEASE: u32 = 17;
+const VERSION_TIMEOUT: Duration = Duration::from_secs(20);
+const MIN_RELEASE: u32 = 17;
 
 /// Its `java` and its version, once the agent has opened a class in it.
 pub fn probe_jdk(budget: &Budget) -> Result<(PathBuf, String), Error> {
@@ -19,7 +18,7 @@ pub fn probe_jdk(budget: &Budget) -> Result<(PathBuf, String), Error> {
     let version = version_of(&java)?;
     // Releases up to 8 call themselves 1.8 and so on.
     let release = version.split(|letter: char| !letter.is_ascii_digit()).next();
-    if release.and_then(|number| number.parse().ok()).is_some_and(|it: u32| it < OLDEST_RELEASE) {
+    if release.and_then(|number| number.parse().ok()).is_some_and(|it: u32| it < MIN_RELEASE) {
         return Err(Error::NoJdk(format!("{} is Java {version}", java.display())));
     }
     JavaClass::open("java.util.BitSet", &Jdk::find(budget)?, &Settings::default(), budget)?;
@@ -31,11 +30,11 @@ fn version_of(java: &Path) -> Result<String, Error> {
     let mut command = workplace.command(java);
     USER_OPTIONS.iter().fold(command.arg("-version"), |command, name| command.env_remove(name));
     let mut process = Process::start(command, workplace)?;
-    let succeeded = process.exit_within(VERSION_PATIENCE).is_some_and(|status| status.success());
+    let succeeded = process.exit_within(VERSION_TIMEOUT).is_some_and(|status| status.success());
     let log = process.log();
     let version = log.split_once(" version \"").and_then(|(_, rest)| rest.split('"').next());
     version.filter(|_| succeeded).map(String::from).ok_or_else(|| {
-        let complaint = log.lines().next().unwrap_or("it printed nothing");
-        Error::NoJdk(format!("{} does not run ({complaint:.200})", java.display()))
+        let error_output = log.lines().next().unwrap_or("it printed nothing");
+        Error::NoJdk(format!("{} does not run ({error_output:.200})", java.display()))
     })
 }

@@ -88,8 +88,8 @@ fn build(
             Some(_) => {
                 let log = process.log();
                 let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
-                let complaint = Vec::from_iter(lines.take(LINES_OF_A_COMPLAINT)).join("\n  ");
-                return Err(Error::Build(format!("its build failed:\n  {complaint}")));
+                let error_output = Vec::from_iter(lines.take(LINES_OF_A_COMPLAINT)).join("\n  ");
+                return Err(Error::Build(format!("its build failed:\n  {error_output}")));
             }
             None => {}
         }

@@ -4,7 +4,6 @@ use regex::Regex;
 use statewalk_core::Step;
 use statewalk_core::sequences::{Alphabet, CallId, OperationKind};
 
-use crate::source::pieces;
 use crate::wire::RawStep;
 
 const OTHER: &str = "other";
@@ -25,7 +24,7 @@ pub(crate) fn steps(alphabet: &Alphabet, route: &[CallId]) -> Vec<Step> {
 }
 
 /// `check` is a statement in which `$0` and `$1` stand for the two objects.
-pub(crate) fn of_breach(
+pub(crate) fn of_violation(
     alphabet: &Alphabet,
     route: &[CallId],
     other: &[CallId],
@@ -49,13 +48,13 @@ pub(crate) fn of_search(class: &str, steps: Vec<RawStep>, checks: Vec<String>) -
     steps.into_iter().map(step).chain(checks).collect()
 }
 
-/// Its statements.
+/// Splits source into its statements.
 pub(crate) fn of_source(source: &str) -> Vec<Step> {
     let (mut labels, mut depth) = (vec![String::new()], 0);
-    for piece in pieces(source) {
-        labels.last_mut().into_iter().for_each(|label| label.push_str(piece));
-        depth += i32::from(piece == "{") - i32::from(piece == "}");
-        labels.extend((piece == ";" && depth == 0).then(String::new));
+    for token in tokens(source) {
+        labels.last_mut().into_iter().for_each(|label| label.push_str(token));
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        labels.extend((token == ";" && depth == 0).then(String::new));
     }
     let labels = labels.iter().map(|label| label.trim()).filter(|label| !label.is_empty());
     labels.map(|label| Step { key: label.into(), label: label.into() }).collect()
@@ -117,6 +116,35 @@ fn variable(class: &str) -> String {
     let name = head.to_ascii_lowercase() + tail;
     let is_taken = name == simple || RESERVED.split_whitespace().any(|word| word == name);
     if is_taken { "subject".into() } else { name }
+}
+
+/// Splits Java source into literals, comments, dotted names, and single characters.
+pub(crate) fn tokens(mut source: &str) -> Vec<&str> {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "_$.".contains(letter);
+    let mut tokens = Vec::new();
+    while let Some(first) = source.chars().next() {
+        let end = match first {
+            '"' | '\'' => end_of_literal(source, first),
+            '/' if source.starts_with("//") || source.starts_with("/*") => source.find('\n'),
+            _ if is_in_name(first) => source.find(|letter| !is_in_name(letter)),
+            _ => Some(first.len_utf8()),
+        };
+        let (token, rest) = source.split_at(end.unwrap_or(source.len()));
+        tokens.push(token);
+        source = rest;
+    }
+    tokens
+}
+
+fn end_of_literal(source: &str, quote: char) -> Option<usize> {
+    let mut letters = source.char_indices().skip(1);
+    loop {
+        match letters.next()? {
+            (_, '\\') => _ = letters.next(),
+            (index, letter) if letter == quote => return Some(index + 1),
+            _ => {}
+        }
+    }
 }
 
 #[cfg(test)]

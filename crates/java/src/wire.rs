@@ -17,19 +17,19 @@ pub(crate) enum Message {
     Note(Box<Note>),
     /// The reply to a request is complete.
     End,
-    /// The JVM lives.
-    Pulse,
+    /// The JVM is alive.
+    Heartbeat,
 }
 
-/// All that is rare travels as JSON.
+/// The rare messages, which travel as JSON.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Note {
     Classes(Vec<String>),
-    Catalog(Alphabet),
+    Alphabet(Alphabet),
     /// It belongs to the next answer.
     Fault(RawFault),
-    Examined(RawExamined),
+    Inspected(RawInspected),
     Death(Death),
     /// An operation that was refused or given up.
     Skipped(Skipped),
@@ -54,17 +54,17 @@ pub(crate) struct RawFault {
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct RawExamined {
+pub(crate) struct RawInspected {
     pub text: String,
-    pub breach: Option<Breach>,
+    pub violation: Option<Violation>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Breach {
+pub(crate) struct Violation {
     pub fault: RawFault,
     /// Java in which `$0` and `$1` stand for the two objects.
     pub check: String,
-    /// The other object's place among the others, or -1 for a twin made by the same route.
+    /// The other object's index among the others, or -1 for a twin made by the same route.
     pub other: i32,
 }
 
@@ -74,6 +74,7 @@ pub(crate) struct RawStep {
     pub label: String,
 }
 
+/// How a JVM ended in the middle of a request.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Death {
@@ -93,16 +94,53 @@ pub(crate) struct Death {
     pub status: String,
 }
 
-/// `careful` has each answer sent at once, and each fault however often it was sent before.
-pub(crate) fn probe(probes: &[Probe], careful: bool) -> Vec<u8> {
-    let mut words = vec![1, careful.into(), probes.len() as u32];
+#[derive(Deserialize)]
+pub(crate) struct SearchReport {
+    pub sequences: u64,
+    pub calls: u64,
+    pub branches: u64,
+    pub covered: u64,
+    pub obstacle: Option<String>,
+    pub added: Vec<String>,
+    pub dropped: Vec<String>,
+    pub suspects: Vec<Suspect>,
+    pub is_saturated: bool,
+    pub is_spent: bool,
+}
+
+/// A fault of the search, which is yet to be replayed on classes that are not instrumented.
+#[derive(Deserialize)]
+pub(crate) struct Suspect {
+    pub source: String,
+    pub cause: String,
+    pub seen: Option<RawSighting>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum RawReplay {
+    Faults(Vec<RawSighting>),
+    Unreadable(usize),
+}
+
+#[derive(Deserialize)]
+pub(crate) struct RawSighting {
+    pub fault: RawFault,
+    pub steps: Vec<RawStep>,
+    #[serde(default)]
+    pub checks: Vec<String>,
+}
+
+/// `unbuffered` has each answer sent at once, and each fault however often it was sent before.
+pub(crate) fn probe(probes: &[Probe], unbuffered: bool) -> Vec<u8> {
+    let mut words = vec![1, unbuffered.into(), probes.len() as u32];
     for probe in probes {
         words.extend(list(&probe.route).chain(list(probe.calls)).chain([probe.runs]));
     }
     bytes(&words)
 }
 
-pub(crate) fn examine(others: &[Vec<CallId>], routes: &[Vec<CallId>]) -> Vec<u8> {
+pub(crate) fn inspect(others: &[Vec<CallId>], routes: &[Vec<CallId>]) -> Vec<u8> {
     let mut words = vec![2];
     for routes in [others, routes] {
         words.push(routes.len() as u32);
@@ -119,9 +157,9 @@ pub(crate) fn execute(
     sequences: &[&[CallId]],
     runs: u32,
     reads_state: bool,
-    careful: bool,
+    unbuffered: bool,
 ) -> Vec<u8> {
-    let mut words = vec![9, careful.into(), reads_state.into(), runs, sequences.len() as u32];
+    let mut words = vec![9, unbuffered.into(), reads_state.into(), runs, sequences.len() as u32];
     words.extend(sequences.iter().flat_map(|sequence| list(sequence)));
     bytes(&words)
 }
@@ -152,7 +190,7 @@ pub(crate) fn choose<'a>(
     bytes(&[vec![6], texts(known), texts(corpus), vec![most as u32]].concat())
 }
 
-pub(crate) fn testify_to(sources: &[&str], runs: u32) -> Vec<u8> {
+pub(crate) fn execute_sources(sources: &[&str], runs: u32) -> Vec<u8> {
     bytes(&[vec![10, runs], texts(sources)].concat())
 }
 
@@ -188,7 +226,7 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
             Ok(Message::Note(serde_json::from_reader(input.take(length))?))
         }
         [b'E'] => Ok(Message::End),
-        [b'P'] => Ok(Message::Pulse),
+        [b'P'] => Ok(Message::Heartbeat),
         _ => Err(io::ErrorKind::InvalidData.into()),
     }
 }

@@ -2,21 +2,11 @@
 
 use statewalk_core::{Finding, Step};
 
-use super::source::{Line, Test};
+use super::test_class::{Line, Test};
 use crate::{Settings, statements};
 
 pub(super) const HEADER: &str =
     "Each test fails until its bug is fixed. Run them with assertions enabled.";
-
-/// Each by the text that shows the need for it. One may need those after it.
-const HELPERS: [(&str, &str); 6] = [
-    ("assertJvmSurvives(", include_str!("helpers/survives.java.txt")),
-    ("assertRepeatable(", include_str!("helpers/repeatable.java.txt")),
-    ("assertAllOrNothing(", include_str!("helpers/all_or_nothing.java.txt")),
-    (" contentsOf(", include_str!("helpers/contents.java.txt")),
-    ("assertNeverThrows(", include_str!("helpers/never_throws.java.txt")),
-    (" allowingRefusal(", include_str!("helpers/refusal.java.txt")),
-];
 
 pub(super) fn test_of(finding: &Finding, settings: &Settings) -> Test {
     let fault = &finding.fault;
@@ -85,19 +75,6 @@ pub(super) fn test_of(finding: &Finding, settings: &Settings) -> Test {
 pub(super) fn last_signature(finding: &Finding) -> Option<&str> {
     let (_, rest) = finding.steps.last()?.key.split_once(' ')?;
     rest.split_inclusive(')').next()
-}
-
-/// The methods that the tests in `body` call, to go after them in `class`.
-pub(super) fn helpers_for(body: &str, class: &str) -> String {
-    let is_code = |line: &&str| class.ends_with("FindingsTest") && !line.trim().starts_with("//");
-    let code: String = body.lines().filter(is_code).collect();
-    let mut helpers = String::new();
-    for (sign, helper) in HELPERS {
-        if code.contains(sign) || helpers.contains(sign) {
-            helpers = format!("{helpers}\n{}", helper.replace("$CLASS", class));
-        }
-    }
-    helpers
 }
 
 /// The class that the bug's exception belongs to, which is one of the JDK's.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::source::pieces;
+use crate::statements::tokens;
 
 const ASSERTIONS: [&str; 10] = [
     "assertArrayEquals",
@@ -19,23 +19,23 @@ const ASSERTIONS: [&str; 10] = [
 
 /// The lines of imports, and the source that goes with them. It keeps its line numbers.
 pub(super) fn shorten(source: &str) -> (String, String) {
-    let pieces = pieces(source);
-    let is_made = |place: usize| place >= 2 && pieces[place - 2] == "new";
-    let is_called = |place: usize| pieces.get(place + 1) == Some(&"(") && !is_made(place);
+    let tokens = tokens(source);
+    let is_made = |index: usize| index >= 2 && tokens[index - 2] == "new";
+    let is_called = |index: usize| tokens.get(index + 1) == Some(&"(") && !is_made(index);
     let classes: Vec<_> =
-        pieces.iter().enumerate().map(|(place, piece)| class_in(piece, is_called(place))).collect();
+        tokens.iter().enumerate().map(|(index, token)| class_in(token, is_called(index))).collect();
     // A simple name that is in use already means a class of the same package, or of java.lang.
     let in_use: BTreeSet<&str> =
-        pieces.iter().filter_map(|piece| piece.split('.').next()).collect();
+        tokens.iter().filter_map(|token| token.split('.').next()).collect();
     let mut imported = BTreeMap::new();
     let mut shortened = String::new();
-    for (piece, class) in pieces.iter().zip(classes) {
+    for (token, class) in tokens.iter().zip(classes) {
         let start = class
             .filter(|(full, simple)| {
                 !in_use.contains(simple) && *imported.entry(*simple).or_insert(*full) == *full
             })
             .map_or(0, |(full, simple)| full.len() - simple.len());
-        shortened += &piece[start..];
+        shortened += &token[start..];
     }
     let statics: String = (ASSERTIONS.iter().filter(|name| in_use.contains(*name)))
         .map(|name| format!("import static org.junit.jupiter.api.Assertions.{name};\n"))
@@ -47,16 +47,16 @@ pub(super) fn shorten(source: &str) -> (String, String) {
 }
 
 /// `java.util.Map` and `Map` in `java.util.Map.Entry`. The last part of a call is a method's name.
-fn class_in(piece: &str, is_called: bool) -> Option<(&str, &str)> {
-    if !piece.starts_with(char::is_lowercase) {
+fn class_in(token: &str, is_called: bool) -> Option<(&str, &str)> {
+    if !token.starts_with(char::is_lowercase) {
         return None;
     }
-    let (dot, _) = piece
+    let (dot, _) = token
         .match_indices('.')
-        .find(|(dot, _)| piece[dot + 1..].starts_with(char::is_uppercase))?;
-    let simple = piece[dot + 1..].split('.').next()?;
-    let full = &piece[..dot + 1 + simple.len()];
-    (!is_called || full != piece).then_some((full, simple))
+        .find(|(dot, _)| token[dot + 1..].starts_with(char::is_uppercase))?;
+    let simple = token[dot + 1..].split('.').next()?;
+    let full = &token[..dot + 1 + simple.len()];
+    (!is_called || full != token).then_some((full, simple))
 }
 
 #[cfg(test)]

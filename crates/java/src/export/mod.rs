@@ -1,9 +1,10 @@
-//! A walked class as JUnit 5 tests: one for each finding, and a regression suite.
+//! A walked class as JUnit 5 tests: one for each finding, and a regression suite. The agent
+//! drafts the suite, and then compiles and runs it until no line fails. Start at [`export`].
 
-mod agent;
+mod exporter;
 mod findings;
 mod imports;
-mod source;
+mod test_class;
 mod tours;
 
 use std::time::Duration;
@@ -11,15 +12,15 @@ use std::time::Duration;
 use statewalk_core::sequences::Walk;
 use statewalk_core::{Budget, Finding, Record, Severity};
 
-use self::agent::{Brief, Draft, Exporter};
-use self::source::TestClass;
+use self::exporter::{Draft, Exporter, Seeds};
+use self::test_class::TestClass;
 use crate::jvm::Launch;
 use crate::{Error, Jdk, Settings, class_of, statements};
 
-/// Each takes out what failed in the one before, which may make a later line fail.
-const MAX_REHEARSALS: usize = 8;
+/// Each round takes out what failed in the one before, which may make a later line fail.
+const MAX_VALIDATIONS: usize = 8;
 /// Drafting makes calls that the run did not, and each that hangs costs this much.
-const MAX_CALL: Duration = Duration::from_secs(3);
+const MAX_CALL_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Default)]
 pub struct Exported {
@@ -38,7 +39,7 @@ pub fn export(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Exported, Error> {
-    let hang_after_millis = settings.hang_after_millis.min(MAX_CALL.as_millis() as u64);
+    let hang_after_millis = settings.hang_after_millis.min(MAX_CALL_TIME.as_millis() as u64);
     let impatient = Settings { hang_after_millis, ..settings.clone() };
     let mut exporter =
         Exporter::new(Launch { jdk, settings: &impatient, budget, steady_hashes: false });
@@ -49,7 +50,7 @@ pub fn export(
             .filter(|finding| finding.reproduced() && class_of(&finding.steps) == Some(&walk.name))
             .collect();
         let Draft { package, tests, writing, obstacle } =
-            exporter.draft(&walk.name, brief(walk, &found))?;
+            exporter.draft(&walk.name, seeds(walk, &found))?;
         let mut writing = writing.into_iter();
         found.retain(|finding| {
             let writes = writing.next().unwrap_or_default();
@@ -63,13 +64,13 @@ pub fn export(
         let failing =
             TestClass::new(&package, format!("{name}FindingsTest"), findings::HEADER, tests);
 
-        let kept = exported.add(rehearsed(suite, true, &mut exporter)?);
+        let kept = exported.add(validated(suite, true, &mut exporter)?);
         exported.tests += kept;
         if kept == 0 {
             let why = obstacle.as_deref().unwrap_or("nothing that it does could be asserted");
             exported.notes.push(format!("{} has no regression suite, since {why}", walk.name));
         }
-        let kept = exported.add(rehearsed(failing, false, &mut exporter)?);
+        let kept = exported.add(validated(failing, false, &mut exporter)?);
         exported.finding_tests += kept;
         if kept < found.len() {
             exported.notes.push(format!(
@@ -95,7 +96,7 @@ impl Exported {
     }
 }
 
-fn brief(walk: &Walk, found: &[&Finding]) -> Brief {
+fn seeds(walk: &Walk, found: &[&Finding]) -> Seeds {
     let faulty_sites = found.iter().filter_map(|finding| {
         finding.fault.stack.iter().find(|frame| !frame.starts_with("java.")).cloned()
     });
@@ -103,7 +104,7 @@ fn brief(walk: &Walk, found: &[&Finding]) -> Brief {
         .iter()
         .filter(|finding| matches!(finding.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
         .filter_map(|finding| findings::last_signature(finding));
-    Brief {
+    Seeds {
         tours: tours::through(&walk.diagram),
         corpus: walk.search.iter().flat_map(|search| search.corpus.clone()).collect(),
         failing: found.iter().map(|finding| statements::source(&finding.steps)).collect(),
@@ -113,22 +114,22 @@ fn brief(walk: &Walk, found: &[&Finding]) -> Brief {
 }
 
 /// What is left of the class once all of it compiles and, if it `runs`, passes every time.
-fn rehearsed(
+fn validated(
     mut class: TestClass,
     runs: bool,
     exporter: &mut Exporter,
 ) -> Result<TestClass, Error> {
-    for _ in 0..MAX_REHEARSALS {
+    for _ in 0..MAX_VALIDATIONS {
         class.tests.retain(|test| !runs || test.asserts());
         if class.tests.is_empty() {
             break;
         }
         let rendered = class.render();
-        let flaws = exporter.rehearse(&class.full_name(), &rendered.text, runs)?;
-        if flaws.is_empty() {
+        let problems = exporter.validate(&class.full_name(), &rendered.text, runs)?;
+        if problems.is_empty() {
             return Ok(class);
         }
-        class.mend(&rendered, &flaws);
+        class.remove_problems(&rendered, &problems);
     }
     class.tests.clear();
     Ok(class)

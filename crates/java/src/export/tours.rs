@@ -15,8 +15,8 @@ pub(super) fn through(diagram: &Diagram) -> Vec<Vec<String>> {
     while !left.is_empty() {
         let mut at = left[0].from;
         let mut tour = at.map(route).unwrap_or_default();
-        while let Some(place) = left.iter().position(|arrow| arrow.from == at) {
-            let arrow = left.remove(place);
+        while let Some(index) = left.iter().position(|arrow| arrow.from == at) {
+            let arrow = left.remove(index);
             tour.push(arrow.labels[0].clone());
             at = Some(arrow.to);
             if tour.len() >= MAX_TOUR {

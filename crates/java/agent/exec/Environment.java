@@ -1,0 +1,183 @@
+package statewalk.agent.exec;
+
+import java.lang.reflect.MalformedParameterizedTypeException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import statewalk.agent.loading.*;
+import statewalk.agent.model.*;
+import statewalk.agent.wire.*;
+
+/**
+ * The user's loaded classes, and the means to put their statics, files and clock back to how they
+ * were before any sequence.
+ */
+public final class Environment {
+  final Options options;
+  public final Watchdog watchdog;
+  public final Fingerprinter fingerprinter;
+  public final SideEffects sideEffects;
+
+  /** Null unless branches are counted. */
+  public final Instrumenter instrumenter;
+
+  /** The classes that are known to have statics that can change. */
+  private final Set<String> stateful = new LinkedHashSet<>();
+
+  private Loader loader;
+  private StaticState statics;
+  private ApiModel api;
+  private Alphabet alphabet;
+
+  public Environment(
+      Options options, Watchdog watchdog, SideEffects sideEffects, Instrumenter instrumenter) {
+    this.options = options;
+    this.watchdog = watchdog;
+    this.sideEffects = sideEffects;
+    this.instrumenter = instrumenter;
+    fingerprinter = new Fingerprinter(options.stateDepth());
+    load();
+  }
+
+  /** An environment whose classes count their branches. */
+  public static Environment instrumented(
+      Options options, Watchdog watchdog, SideEffects sideEffects) {
+    Loader plain = new Loader(options.classpath(), null);
+    OwnCode ownCode = new OwnCode(ClassFinder.find(options.subject(), plain, options));
+    return new Environment(options, watchdog, sideEffects, new Instrumenter(ownCode));
+  }
+
+  public ApiModel api() {
+    return api;
+  }
+
+  public Alphabet alphabet() {
+    alphabet = alphabet == null ? new Alphabet(api, options.objectMethods()) : alphabet;
+    return alphabet;
+  }
+
+  public long fingerprintOfStatics() {
+    return statics.fingerprint();
+  }
+
+  /** Makes the next {@link #undo} compare all that the statics lead to, however much that is. */
+  public void checkAllStaticsNext() {
+    statics.checkAllNext();
+  }
+
+  /** Undoes a sequence, but for what it did to classes that it was the first to use. */
+  public void undo() {
+    Thread.interrupted();
+    Thread.currentThread().setContextClassLoader(loader);
+    statics.restore();
+    sideEffects.undo();
+    Clocks.rewind();
+  }
+
+  /**
+   * Undoes a sequence. If that was the first to use a class with statics, their first values are
+   * lost, so everything is loaded again with that class initialised up front. The search does
+   * without that, since all that it finds is run again on plain classes.
+   *
+   * @return whether it was, so that the sequence must run again
+   */
+  public boolean restore() {
+    undo();
+    boolean needsReload = rememberNewClasses() && instrumenter == null;
+    if (needsReload) {
+      load();
+    }
+    return needsReload;
+  }
+
+  private void load() {
+    load(Set.of());
+    if (!statics.seeds().isEmpty()) {
+      // Only a second loading shows which seeds are fixed.
+      load(statics.seeds());
+    }
+    undo();
+  }
+
+  private void load(Set<Long> earlierSeeds) {
+    try {
+      do {
+        loadOnce(earlierSeeds);
+      } while (rememberNewClasses());
+    } catch (LinkageError error) {
+      throw UnusableException.because(options.subject(), error);
+    } catch (TypeNotPresentException missing) {
+      throw UnusableException.because(
+          options.subject(),
+          (LinkageError) new NoClassDefFoundError().initCause(missing.getCause()));
+    } catch (MalformedParameterizedTypeException mismatch) {
+      throw UnusableException.because(options.subject(), new LinkageError(mismatch.toString()));
+    }
+  }
+
+  private void loadOnce(Set<Long> earlierSeeds) {
+    watchdog.loading(options.subject());
+    loader = new Loader(options.classpath(), instrumenter);
+    Thread.currentThread().setContextClassLoader(loader);
+    Class<?> subject = ClassFinder.find(options.subject(), loader, options);
+    Clocks.rewindForLoading();
+    initialise(subject.getName());
+    List.copyOf(stateful).forEach(this::initialise);
+    sideEffects.wasRefused("initialising " + subject.getSimpleName());
+    sideEffects.keepFiles();
+    statics = new StaticState(subject.getPackageName(), fingerprinter, earlierSeeds);
+    rememberNewClasses();
+    api = new ApiModel(subject, loader, options, this::tryToMake);
+    alphabet = instrumenter == null ? new Alphabet(api, options.objectMethods()) : null;
+  }
+
+  /**
+   * A failing initialiser is not reported here: each call of the class then fails, which is a
+   * finding.
+   */
+  private void initialise(String name) {
+    watchdog.loading(name);
+    try {
+      Class.forName(name, true, loader);
+    } catch (ClassNotFoundException gone) {
+      throw new UnusableException(
+          name + " has gone from the classpath. Let the build finish first");
+    } catch (ExceptionInInitializerError failure) {
+      FailedInitialisers.firstOf(failure);
+    } catch (AssertionError | StackOverflowError failure) {
+      FailedInitialisers.firstOf(new ExceptionInInitializerError(failure));
+    } catch (NoClassDefFoundError failure) {
+      if (!(FailedInitialisers.firstOf(failure) instanceof ExceptionInInitializerError)) {
+        throw failure;
+      }
+    }
+  }
+
+  /** Returns whether any of them is newly found to have statics that can change. */
+  private boolean rememberNewClasses() {
+    boolean isAnyNew = false;
+    for (Class<?> type : loader.takeInitialised()) {
+      isAnyNew |= statics.remember(type) && stateful.add(type.getName());
+    }
+    return isAnyNew;
+  }
+
+  private OptionalLong tryToMake(Value value) {
+    String source = Printer.bare(Types.seenFrom("")).print(value);
+    if (options.avoided().contains(source)) {
+      return OptionalLong.empty();
+    }
+    watchdog.making(source);
+    try {
+      Object made = value.evaluate(Value.NO_VARIABLES);
+      return made == null ? OptionalLong.empty() : OptionalLong.of(fingerprinter.ofState(made));
+    } catch (Exception | Error refused) {
+      return OptionalLong.empty();
+    } finally {
+      sideEffects.wasRefused(source);
+      undo();
+      watchdog.loading(options.subject());
+    }
+  }
+}

@@ -1,0 +1,4 @@
+/**
+ * Runs sequences, undoes their effects, and fingerprints states. Start at Runner and Environment.
+ */
+package statewalk.agent.exec;

@@ -1,0 +1,2 @@
+/** Runs the sequences of the exhaustive walk, which statewalk plans. Start at Prober. */
+package statewalk.agent.walk;

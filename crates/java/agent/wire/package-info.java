@@ -1,0 +1,2 @@
+/** The channel to statewalk, and the messages that it carries. Start at Wire. */
+package statewalk.agent.wire;
