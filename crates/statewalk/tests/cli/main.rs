@@ -3,6 +3,7 @@
 
 mod android;
 mod compare;
+mod docs;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod help;
