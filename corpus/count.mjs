@@ -1,4 +1,4 @@
-// Prints the counts of a folder of designs, as docs/corpus.md gives them.
+// Prints the counts of a folder of designs, as docs/design/corpus.md gives them.
 // usage: node count.mjs DESIGNS
 
 import { readFileSync, readdirSync } from "node:fs";

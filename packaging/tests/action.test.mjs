@@ -65,8 +65,8 @@ test("actionlint accepts the action's steps, and the workflow in the docs", asyn
   const inputs = Object.fromEntries(Object.keys(ACTION.inputs).map((name) => [name, { type: "string" }]));
   const workflow = { on: { workflow_call: { inputs } }, jobs: { action: { "runs-on": "ubuntu-latest", steps: ACTION.runs.steps } } };
   writeFileSync(join(cwd, ".github/workflows/steps.yml"), stringify(workflow));
-  const documented = /```yaml\n(on:.*?)```/s.exec(readFileSync(join(ROOT, "docs/ci.md"), "utf8"));
-  writeFileSync(join(cwd, ".github/workflows/docs.yml"), documented?.[1] ?? assert.fail("docs/ci.md has no workflow"));
+  const documented = /```yaml\n(on:.*?)```/s.exec(readFileSync(join(ROOT, "docs/guides/ci.md"), "utf8"));
+  writeFileSync(join(cwd, ".github/workflows/docs.yml"), documented?.[1] ?? assert.fail("docs/guides/ci.md has no workflow"));
   await exits(0, ["actionlint"], { cwd });
 });
 

@@ -1,4 +1,4 @@
-// Installs each package as docs/install.md says, and runs what it has installed.
+// Installs each package as docs/guides/install.md says, and runs what it has installed.
 
 import assert from "node:assert/strict";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";

@@ -1,5 +1,5 @@
 // Entry of the sampler, which gives `model collect` the features and labels of a page's elements. A label says which
-// of the five events an element takes, by the rules in docs/corpus.md.
+// of the five events an element takes, by the rules in docs/design/corpus.md.
 // The script runs afresh for each call, so it shares no cached signature with the reader.
 
 import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, renderedChildren, shadowOf } from "./dom.js";

@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn the_advice_and_the_docs_state_the_oldest_versions() {
-        for text in [BROWSER_ADVICE, include_str!("../../../../docs/browsers.md")] {
+        for text in [BROWSER_ADVICE, include_str!("../../../../docs/reference/browsers.md")] {
             assert!(text.contains(&format!("Chromium {OLDEST_CHROMIUM} or newer")));
             assert!(text.contains(&format!("Firefox {OLDEST_FIREFOX} or newer")));
         }

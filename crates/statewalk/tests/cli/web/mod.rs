@@ -50,7 +50,7 @@ const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/we
 const WINDOWLESS_BROWSER: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/windowless.sh");
 
-/// Ends a test that cannot apply to Firefox, if that is the browser. docs/browsers.md has the limits.
+/// Ends a test that cannot apply to Firefox, if that is the browser. docs/reference/browsers.md has the limits.
 macro_rules! not_in_firefox {
     ($reason:expr) => {
         if $crate::support::in_firefox() {
