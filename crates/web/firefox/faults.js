@@ -18,7 +18,7 @@ function describeThrown(value) {
   }
 }
 
-/** @param {(report: string) => void} send Takes the JSON of a `Report` in firefox/errors.rs. */
+/** @param {(report: string) => void} send Takes the JSON of a `Report` in browser/firefox/errors.rs. */
 export function reportFaults(send) {
   /** @type {WeakMap<object, number>} */
   const rejections = new WeakMap();

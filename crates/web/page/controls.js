@@ -59,7 +59,7 @@ export function listControls(all, modals, strategy) {
  * @param {FoundElement} found
  * @param {(form: Element) => number} numberOf
  * @param {string} strategy
- * @returns {Uses & Record<string, unknown>} With its features, it mirrors `Control` in snapshot/dom.rs.
+ * @returns {Affordances & Record<string, unknown>} With its features, it mirrors `Control` in snapshot/dom.rs.
  */
 function describeControl({ info, evidence }, numberOf, strategy) {
   const { element, widget, kinds, role } = info;
