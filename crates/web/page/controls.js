@@ -3,12 +3,12 @@
 import { FOR_KEYS, nameOf } from "./aria.js";
 import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
-import { usesOf } from "./gestures.js";
+import { affordancesOf } from "./gestures.js";
 import { shapeOf, signatureOf, takeNewStyles } from "./signature.js";
 import { joinPlaceholders } from "./text.js";
 import { outsideModals } from "./visibility.js";
 /** @import { ElementInfo, FoundElement } from "./evidence.js" */
-/** @import { Uses } from "./gestures.js" */
+/** @import { Affordances } from "./gestures.js" */
 
 const NAVIGATION = "nav, aside, [role=navigation]";
 const LINK_TO_A_PAGE = "a[href]:not([href^='#'], [href^='javascript:']), a[href^='#/']";
@@ -95,14 +95,14 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     isVirtual: info.isVirtual,
     isMasked: info.isMasked || undefined,
     isExcluded: info.isExcluded || undefined,
-    ...usesOf(info, evidence),
+    ...affordancesOf(info, evidence),
   };
 }
 
 /**
  * The shape is only for the model, which the default strategy asks where listeners leave a doubt.
  * @param {ElementInfo} info
- * @param {Uses} uses
+ * @param {Affordances} uses
  * @param {string} strategy
  */
 function featuresOf({ element, style, box }, { guesses }, strategy) {
