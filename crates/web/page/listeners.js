@@ -11,7 +11,7 @@ import { ASK_LISTENERS, EventKind, askHooks } from "./events.js";
  * @property {string} keySource
  * @property {number} hash Equal for elements with the same handlers.
  * @property {Set<string>} [mentions] Cached by `mentionsIn`.
- * @property {boolean} [tracksPointer] Cached by `usesOf`.
+ * @property {boolean} [tracksPointer] Cached by `affordancesOf`.
  * @property {string[]} [keys] Cached by `keysOf`.
  */
 
