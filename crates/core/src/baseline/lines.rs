@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-use super::patterns::{NUMBER, fits, is_pattern, literal_part, tokens};
+use super::diff::hunks;
+use super::patterns::{fits, tokens};
+use super::placeholders::{NUMBER, is_pattern, literal_part};
+use crate::run::check::Change;
+use crate::{Fingerprint, Step};
 
 /// Between a control's quoted name and its value.
 const HOLDS: &str = "\" = ";
@@ -108,6 +111,28 @@ impl Difference {
     }
 }
 
+impl Change {
+    pub fn new(steps: Vec<Step>, difference: Difference) -> Self {
+        let Difference { missing: expected, extra: actual } = difference;
+        let words = steps.last().map(|last| &last.key).into_iter().chain(&expected).chain(&actual);
+        let print = words.fold(Fingerprint::default(), |whole, part| whole.and_text(part));
+        Self {
+            id: format!("{:08x}", print.0 >> 32),
+            steps,
+            expected,
+            actual,
+            sightings: 1,
+            ..Self::default()
+        }
+    }
+
+    /// Whether a difference that was found again is this one.
+    pub fn accounts_for(&self, difference: &Difference) -> bool {
+        let own = Difference { missing: self.expected.clone(), extra: self.actual.clone() };
+        difference.overlaps(&own)
+    }
+}
+
 /// The words that were replaced in a line that is otherwise the same.
 #[derive(PartialEq, Eq, Hash)]
 struct Edit {
@@ -164,36 +189,6 @@ pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Stretch>
         Stretch { old, new, missing, extra }
     });
     stretches.filter(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty()).collect()
-}
-
-pub(super) type Hunk = (Range<usize>, Range<usize>);
-
-/// The stretches of `old` that must be replaced by those of `new`.
-pub(super) fn hunks<T: std::hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Hunk> {
-    // Myers' algorithm is quadratic in what differs, so it gets only the items that both sides have.
-    let shared = |own: &[T], other: &[T]| {
-        let other: FxHashSet<&T> = other.iter().collect();
-        Vec::from_iter((0..own.len()).filter(|index| other.contains(&own[*index])))
-    };
-    let (ours, theirs) = (shared(old, new), shared(new, old));
-    let operations = capture_diff_slices(
-        Algorithm::Myers,
-        &Vec::from_iter(ours.iter().map(|index| &old[*index])),
-        &Vec::from_iter(theirs.iter().map(|index| &new[*index])),
-    );
-    let equal =
-        operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag == DiffTag::Equal);
-    let matched = equal.flat_map(|(_, one, other)| one.zip(other));
-    let (mut hunks, mut next) = (Vec::new(), (0, 0));
-    for (one, other) in
-        matched.map(|(one, other)| (ours[one], theirs[other])).chain([(old.len(), new.len())])
-    {
-        if (one, other) != next {
-            hunks.push((next.0..one, next.1..other));
-        }
-        next = (one + 1, other + 1);
-    }
-    hunks
 }
 
 /// Equal for the lines of one control, whatever it holds.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use jiff::Timestamp;
 use regex::{NoExpand, Regex};
 
-use super::{WILDCARD, present, untyped};
+use super::{WILDCARD, dates, untyped};
 
 /// Within so many seconds of a recording, the time is taken to show the same.
 const SAME_TIME: i64 = 600;
@@ -73,7 +73,7 @@ impl Masks {
 
     /// For what goes into a baseline. What was near the present then must match any date later.
     pub fn for_recording(&self, line: &str) -> String {
-        present::mask(&self.by_user(line), &(self.began..=now()))
+        dates::mask(&self.by_user(line), &(self.began..=now()))
     }
 
     /// Without all that changes by the passing of time alone.

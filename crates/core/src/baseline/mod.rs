@@ -3,28 +3,29 @@
 //! All of that is the same for every target. Only recording and checking differ: screens are
 //! followed along [`tours`], and classes are asked in batches.
 
-mod changes;
+mod answers;
 pub mod classes;
+mod dates;
+mod diff;
 mod file;
 mod lines;
 mod masks;
 mod patterns;
-mod present;
+mod placeholders;
 mod proposal;
 mod tours;
-mod unchecked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use file::Malformed;
 pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
-pub use patterns::{ID, OWN, TYPED, WILDCARD, is_pattern, matches, untyped};
-pub use proposal::{Answer, LeftOut, Proposal, Question, Topic};
+pub use patterns::matches;
+pub use placeholders::{ID, OWN, TYPED, WILDCARD, is_pattern, untyped};
+pub use proposal::{Answer, LeftOut, Proposal, Question, Reason, Topic};
 pub use tours::{
     Afterwards, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
 };
-pub use unchecked::Reason;
 
 use crate::Step;
 pub use crate::findings::{JudgedFinding, Standing};
@@ -105,6 +106,23 @@ impl Stop {
 impl Baseline {
     pub fn outcome(&self, state: &str, key: &str) -> Option<&Outcome> {
         self.states.get(state)?.outcomes.get(key)
+    }
+
+    /// Takes an outcome from `old`, with the states that it needs.
+    fn take_over(&mut self, old: &Self, state: &str, key: &str) {
+        let Some(outcome) = old.outcome(state, key) else { return };
+        let mut needed: Vec<&str> = vec![state];
+        needed.extend(outcome.leads_to.as_deref());
+        while let Some(name) = needed.pop() {
+            let Some(known) = old.states.get(name).filter(|_| !self.states.contains_key(name))
+            else {
+                continue;
+            };
+            self.states.insert(name.into(), known.clone());
+            needed
+                .extend(known.outcomes.values().filter_map(|outcome| outcome.leads_to.as_deref()));
+        }
+        self.states.entry(state.into()).or_default().outcomes.insert(key.into(), outcome.clone());
     }
 
     pub fn stops(&self) -> impl Iterator<Item = &Stop> {

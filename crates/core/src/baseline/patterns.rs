@@ -4,24 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::hunks;
-use super::present;
+use super::dates;
+use super::diff::hunks;
+use super::placeholders::*;
 use crate::screen::mask;
 
-/// Any text.
-pub const WILDCARD: &str = "<*>";
-/// A word that this walk has typed.
-pub const OWN: &str = "<own>";
-/// A word that any walk has typed, in this run or an earlier one.
-pub const TYPED: &str = "<typed>";
-pub(super) const DATE: &str = "<date>";
-pub const ID: &str = "<id>";
-pub(super) const NUMBER: &str = "<number>";
-const DURATION: &str = "<duration>";
-const SIZE: &str = "<size>";
-
-/// Narrowest first.
-const PLACEHOLDERS: [&str; 8] = [OWN, TYPED, NUMBER, DURATION, SIZE, DATE, ID, WILDCARD];
 /// In bytes. Only the wildcard stands for more.
 const MAX_VALUE: usize = 200;
 
@@ -71,26 +58,6 @@ pub(super) fn tells_of_a_failure(line: &str) -> bool {
     junk_in(line).is_some() || REGEXES.as_ref().is_some_and(|it| it.failure.is_match(line))
 }
 
-pub fn is_pattern(text: &str) -> bool {
-    first_placeholder(text).is_some()
-}
-
-/// With the wildcard for every placeholder, for those that know no other.
-pub fn untyped(pattern: &str) -> String {
-    PLACEHOLDERS.iter().fold(pattern.to_owned(), |text, mark| text.replace(mark, WILDCARD))
-}
-
-/// What is left of it without its placeholders.
-pub(super) fn literal_part(pattern: &str) -> String {
-    untyped(pattern).replace(WILDCARD, "")
-}
-
-fn first_placeholder(text: &str) -> Option<(usize, &'static str)> {
-    text.match_indices('<').find_map(|(start, _)| {
-        Some((start, PLACEHOLDERS.into_iter().find(|mark| text[start..].starts_with(mark))?))
-    })
-}
-
 fn accepts(placeholder: &str, value: &str) -> bool {
     let Some(regexes) = REGEXES.as_ref() else { return false };
     value == placeholder
@@ -99,7 +66,7 @@ fn accepts(placeholder: &str, value: &str) -> bool {
             NUMBER => regexes.number.is_match(value),
             DURATION => regexes.duration.is_match(value),
             SIZE => regexes.size.is_match(value),
-            DATE => present::is_date(value),
+            DATE => dates::is_date(value),
             ID => [OWN, TYPED, NUMBER].contains(&value) || is_id(value),
             WILDCARD => true,
             _ => false,

@@ -1,9 +1,8 @@
-//! Today's behaviour beside the accepted one: the questions that it raises, and the baseline that
-//! the answers make.
+//! Today's behaviour beside the accepted one: the questions that it raises, and what is left out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::{Baseline, Difference, JudgedFinding, Reason, Standing, Tally};
+use super::{Baseline, Difference, JudgedFinding, Standing, Tally};
 use crate::{Doubt, Finding, Severity};
 
 #[derive(Default)]
@@ -29,6 +28,53 @@ pub struct LeftOut {
     pub count: u64,
     /// One of the lines that differed, if that is the reason.
     pub example: Option<String>,
+}
+
+/// Why a transition of a run is not checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Unsteady,
+    OutOfReach,
+    Nameless,
+    Lasting,
+    Broken,
+    /// These do not count among the run's transitions that could be checked.
+    Idle,
+    /// The rest are a check's own.
+    OnALaterPage,
+    BehindAChange,
+    Varying,
+}
+
+impl Reason {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Unsteady => "it, or the only way to it, did something else when it was repeated",
+            Self::OutOfReach => "its screen or its control was not there again",
+            Self::Nameless => "its element has no words to be found by",
+            Self::Lasting => "it hides or shows a part of the app for good",
+            Self::Broken => "it breaks the app, which is a finding",
+            Self::Idle => "it was a guess that did nothing",
+            Self::OnALaterPage => "what it saves would be on a later page of its list",
+            Self::BehindAChange => "it lies behind a change",
+            Self::Varying => "it differed in some tries, too few to tell a change from chance",
+        }
+    }
+
+    pub fn cure(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Unsteady => {
+                "Give --mask or --mask-selector for what varies, or a --reset-command"
+            }
+            Self::OutOfReach => "If that is since the data has moved on, give a --reset-command",
+            Self::Nameless => {
+                "Give the element a role and a name, or leave it out with --exclude-selector"
+            }
+            Self::Lasting => "Give a --reset-command",
+            Self::Broken => "Fix the finding",
+            _ => return None,
+        })
+    }
 }
 
 pub struct Question {
@@ -71,8 +117,7 @@ impl Proposal {
             let own = today.clone().find(|finding| finding.id == known.id).or_else(|| today.next());
             own.map_or_else(|| known.clone(), |finding| JudgedFinding::of(finding, known.standing))
         });
-        let renewed: BTreeSet<JudgedFinding> = renewed.collect();
-        self.new.findings = renewed.clone();
+        self.new.findings = renewed.collect();
         self.ask_about(findings, Topic::Finding);
     }
 
@@ -107,60 +152,5 @@ impl Proposal {
                 topic: topic(judged),
             });
         }
-    }
-
-    /// One answer for each question. Those that are missing count as skipped.
-    pub fn settle(self, answers: &[Answer]) -> Baseline {
-        let Self { old, mut new, questions, places, .. } = self;
-        let answers = answers.iter().copied().chain(std::iter::repeat(Answer::Skip));
-        let answered: Vec<(Question, Answer)> = questions.into_iter().zip(answers).collect();
-        for (question, answer) in &answered {
-            let standing = match answer {
-                Answer::Accept => Standing::Accepted,
-                Answer::Reject => Standing::Rejected,
-                Answer::Skip => Standing::Unreviewed,
-            };
-            match &question.topic {
-                Topic::New(outcomes) => {
-                    for (state, key) in outcomes {
-                        let outcome =
-                            new.states.get_mut(state).and_then(|state| state.outcomes.get_mut(key));
-                        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
-                    }
-                }
-                Topic::Finding(_) | Topic::NewFinding(_) if *answer == Answer::Skip => {}
-                Topic::Finding(finding) | Topic::NewFinding(finding) => {
-                    _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
-                }
-                Topic::ChangedTours(_) => {}
-                Topic::Changed(_) if *answer == Answer::Accept => {}
-                // What was accepted before stays, and so the change goes on failing.
-                Topic::Changed(outcomes) => {
-                    outcomes.iter().for_each(|(state, key)| new.take_over(&old, state, key))
-                }
-            }
-        }
-        super::tours::restore(&mut new, &old, &places, &answered);
-        new.tours.retain(|tour| !tour.stops.is_empty());
-        new
-    }
-}
-
-impl Baseline {
-    /// Takes an outcome from `old`, with the states that it needs.
-    pub(super) fn take_over(&mut self, old: &Self, state: &str, key: &str) {
-        let Some(outcome) = old.outcome(state, key) else { return };
-        let mut needed: Vec<&str> = vec![state];
-        needed.extend(outcome.leads_to.as_deref());
-        while let Some(name) = needed.pop() {
-            let Some(known) = old.states.get(name).filter(|_| !self.states.contains_key(name))
-            else {
-                continue;
-            };
-            self.states.insert(name.into(), known.clone());
-            needed
-                .extend(known.outcomes.values().filter_map(|outcome| outcome.leads_to.as_deref()));
-        }
-        self.states.entry(state.into()).or_default().outcomes.insert(key.into(), outcome.clone());
     }
 }

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Execution, Executor, Surroundings};
-use crate::baseline::patterns::{generalize, untyped};
-use crate::baseline::{Masks, WILDCARD};
+use crate::baseline::patterns::generalize;
+use crate::baseline::{Masks, WILDCARD, untyped};
 use crate::sequences::{CallId, Ending};
 
 const BATCH: usize = 2000;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{END, FORMAT, HEAD, escape};
-use crate::baseline::lines::hunks;
+use crate::baseline::diff::hunks;
 use crate::baseline::{Baseline, Standing, State, Tour};
 
 #[derive(Default)]

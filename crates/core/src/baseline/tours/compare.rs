@@ -10,8 +10,10 @@ use super::steps::{DOES, GONE, Seen};
 use crate::baseline::lines::{
     LEADS_TO, Stretch, align, kind_of, without_numbers, without_target, without_value,
 };
-use crate::baseline::patterns::{OWN, TYPED, WILDCARD, fits, is_pattern, junk_in, untyped};
-use crate::baseline::{Difference, Masks, Stop, Tour, matches};
+use crate::baseline::patterns::{fits, junk_in};
+use crate::baseline::{
+    Difference, Masks, OWN, Stop, TYPED, Tour, WILDCARD, is_pattern, matches, untyped,
+};
 
 /// With this many rows of data, a list may have pushed other rows off the page: with three others
 /// they exceed the five rows of a list of recent items.

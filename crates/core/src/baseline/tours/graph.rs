@@ -8,7 +8,7 @@ use super::compare::Volatile;
 use super::listing::Listing;
 use super::steps::Wanted;
 use crate::baseline::lines::{kind_of, without_numbers, without_target, without_value};
-use crate::baseline::patterns::{OWN, literal_part};
+use crate::baseline::placeholders::{OWN, literal_part};
 use crate::baseline::{
     Baseline, Difference, Outcome, START, Standing, State, Stop, Tour, WILDCARD, untyped,
 };

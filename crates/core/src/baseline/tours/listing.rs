@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Description;
 use crate::baseline::lines::{has_words, kind_of, without_target, without_value};
-use crate::baseline::patterns::{OWN, TYPED, junk_in, with_numbers_masked};
+use crate::baseline::patterns::{junk_in, with_numbers_masked};
+use crate::baseline::placeholders::{OWN, TYPED};
 
 /// Stands for any number of rows.
 const GAP: &str = "rows that vary";

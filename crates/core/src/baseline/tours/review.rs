@@ -9,7 +9,8 @@ use super::compare::{Comparer, derails};
 use super::graph::{BaselineGraph, StopId, Transition};
 use super::listing::Listing;
 use super::missing_action;
-use crate::baseline::lines::{hunks, kind_of, without_numbers};
+use crate::baseline::diff::hunks;
+use crate::baseline::lines::{kind_of, without_numbers};
 use crate::baseline::{
     Answer, Baseline, Difference, Masks, Proposal, Question, Standing, Stop, Tally, Topic, Tour,
 };

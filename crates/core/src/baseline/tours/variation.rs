@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compare::{ANY_SENTENCE, Volatile, unexcused};
 use super::listing::{Listing, common};
 use super::steps::{DOES, MAY_FORK};
-use crate::baseline::Difference;
 use crate::baseline::lines::{Stretch, has_words, kind_of, without_numbers, without_target};
-use crate::baseline::patterns::{OWN, WILDCARD, fits, generalize, is_pattern, tokens};
+use crate::baseline::patterns::{fits, generalize, tokens};
+use crate::baseline::{Difference, OWN, WILDCARD, is_pattern};
 
 /// If more lines than this come and go, the app went elsewhere.
 const MAX_VOLATILE: usize = 4;

@@ -7,13 +7,15 @@ use jiff::Timestamp;
 
 use super::cause::{Cause, Evidence, Kind, Route, Status};
 use crate::baseline::lines::{has_words, kind_of};
-use crate::baseline::patterns::{TYPED, WILDCARD, tells_of_a_failure};
+use crate::baseline::patterns::tells_of_a_failure;
 use crate::baseline::tours::compare::{Comparer, derails};
 use crate::baseline::tours::graph::{BaselineGraph, StopId, Transition};
 use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::{MAY_FORK, Seen, shows_own_text};
 use crate::baseline::tours::{RELOAD, missing_action};
-use crate::baseline::{Baseline, Change, Checked, Difference, Masks, Reason, Standing, Tally};
+use crate::baseline::{
+    Baseline, Change, Checked, Difference, Masks, Reason, Standing, TYPED, Tally, WILDCARD,
+};
 
 /// Each return to a blocked tour costs a reset. Past this many, what lies behind a block stays
 /// unchecked.

@@ -8,10 +8,10 @@ use parking_lot::Mutex;
 
 use super::cause::{Cause, Evidence, Kind, Status};
 use super::checker::{Checker, Job, MAX_CHANGES, Path};
-use crate::baseline::patterns::{TYPED, junk_in};
+use crate::baseline::patterns::junk_in;
 use crate::baseline::tours::graph::{BaselineGraph, StopId};
 use crate::baseline::tours::steps::{self, Seen, candidate_for, observe_again};
-use crate::baseline::{Difference, Masks, Standing, Stop};
+use crate::baseline::{Difference, Masks, Standing, Stop, TYPED};
 use crate::explore::{WorkResult, Worker, await_in_place};
 use crate::replay::{Input, Next, Player, Reproducer, Taken};
 use crate::run::Ended;

@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::{Range, RangeInclusive};
 
-use super::patterns::{DATE, ID};
+use super::placeholders::{DATE, ID};
 use calendar::Now;
 use rules::{RULES, Reading};
 

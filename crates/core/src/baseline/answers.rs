@@ -1,0 +1,41 @@
+//! Makes the new baseline of a [`Proposal`] and the answers to its questions.
+
+use super::{Answer, Baseline, JudgedFinding, Proposal, Question, Standing, Topic};
+
+impl Proposal {
+    /// One answer for each question. Those that are missing count as skipped.
+    pub fn settle(self, answers: &[Answer]) -> Baseline {
+        let Self { old, mut new, questions, places, .. } = self;
+        let answers = answers.iter().copied().chain(std::iter::repeat(Answer::Skip));
+        let answered: Vec<(Question, Answer)> = questions.into_iter().zip(answers).collect();
+        for (question, answer) in &answered {
+            let standing = match answer {
+                Answer::Accept => Standing::Accepted,
+                Answer::Reject => Standing::Rejected,
+                Answer::Skip => Standing::Unreviewed,
+            };
+            match &question.topic {
+                Topic::New(outcomes) => {
+                    for (state, key) in outcomes {
+                        let outcome =
+                            new.states.get_mut(state).and_then(|state| state.outcomes.get_mut(key));
+                        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
+                    }
+                }
+                Topic::Finding(_) | Topic::NewFinding(_) if *answer == Answer::Skip => {}
+                Topic::Finding(finding) | Topic::NewFinding(finding) => {
+                    _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
+                }
+                Topic::ChangedTours(_) => {}
+                Topic::Changed(_) if *answer == Answer::Accept => {}
+                // What was accepted before stays, and so the change goes on failing.
+                Topic::Changed(outcomes) => {
+                    outcomes.iter().for_each(|(state, key)| new.take_over(&old, state, key))
+                }
+            }
+        }
+        super::tours::restore(&mut new, &old, &places, &answered);
+        new.tours.retain(|tour| !tour.stops.is_empty());
+        new
+    }
+}
