@@ -1,6 +1,7 @@
 // Draws one state, with as much detail as the scale can show.
 
 import { worstSeverity } from "./states.js";
+/** @import { Camera } from "./camera.js" */
 /** @import { Thumbnails } from "./thumbnails.js" */
 /** @import { Box, MapState, Point } from "./types.js" */
 
@@ -89,23 +90,22 @@ export function cardSize(states, upright) {
 export class CardPainter {
   /** @type {Map<string, string>} */
   #shortened = new Map();
+  palette = readPalette();
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Thumbnails} thumbnails
+   * @param {Camera} camera
    */
-  constructor(context, thumbnails) {
+  constructor(context, thumbnails, camera) {
     this.context = context;
     this.thumbnails = thumbnails;
+    this.camera = camera;
   }
 
-  /**
-   * @param {MapState} state
-   * @param {number} scale
-   * @param {Palette} palette
-   */
-  paint(state, scale, palette) {
-    const { context } = this;
+  /** @param {MapState} state */
+  paint(state) {
+    const { context, palette, camera: { scale } } = this;
     const { x, y, width, height } = state;
     if (width * scale < MIN_PIXELS_FOR_A_PICTURE) {
       context.fillStyle = palette.speck;
@@ -117,7 +117,7 @@ export class CardPainter {
     context.fillRect(x - border, y - border, width + 2 * border, height + 2 * border);
     context.fillStyle = palette.surface;
     context.fillRect(x, y, width, height);
-    if (height > CAPTION_HEIGHT) this.#paintPicture(state, scale, palette);
+    if (height > CAPTION_HEIGHT) this.#paintPicture(state);
 
     for (const line of CAPTIONS.find((caption) => scale >= caption.minScale)?.lines ?? []) {
       context.font = `${line.strong ? 600 : 400} ${line.size}px ${palette.font}`;
@@ -129,13 +129,11 @@ export class CardPainter {
   /**
    * The badge keeps its size on screen, so that a finding can be seen from any distance.
    * @param {MapState} state
-   * @param {number} scale
-   * @param {Palette} palette
    */
-  paintFindings(state, scale, palette) {
+  paintFindings(state) {
     const severity = worstSeverity(state);
     if (!severity) return;
-    const { context } = this;
+    const { context, palette, camera: { scale } } = this;
     const near = scale >= MIN_SCALE_FOR_TEXT;
     const radius = (near ? 9 : 5) / scale;
     this.outline(state, palette[severity], 2 / scale);
@@ -145,16 +143,12 @@ export class CardPainter {
     context.fill();
     if (!near) return;
     const middle = { x: state.x + state.width, y: state.y };
-    this.#paintFixedText(String(state.findings.length), middle, scale, palette.surface, palette.font);
+    this.#paintFixedText(String(state.findings.length), middle, palette.surface);
   }
 
-  /**
-   * @param {MapState} state
-   * @param {number} scale
-   * @param {Palette} palette
-   */
-  paintStartLabel({ x, y, width }, scale, palette) {
-    this.#paintFixedText("START", { x: x + width / 2, y: y - 13 / scale }, scale, palette.accent, palette.font);
+  /** @param {MapState} state */
+  paintStartLabel({ x, y, width }) {
+    this.#paintFixedText("START", { x: x + width / 2, y: y - 13 / this.camera.scale }, this.palette.accent);
   }
 
   /**
@@ -170,13 +164,9 @@ export class CardPainter {
     this.context.strokeRect(x - out, y - out, width + 2 * out, height + 2 * out);
   }
 
-  /**
-   * @param {MapState} state
-   * @param {number} scale
-   * @param {Palette} palette
-   */
-  #paintPicture({ x, y, width, height, picture }, scale, palette) {
-    const { context } = this;
+  /** @param {MapState} state */
+  #paintPicture({ x, y, width, height, picture }) {
+    const { context, palette, camera: { scale } } = this;
     const pictureHeight = height - CAPTION_HEIGHT;
     context.fillStyle = palette.sunken;
     context.fillRect(x, y, width, pictureHeight + 1 / scale);
@@ -191,16 +181,14 @@ export class CardPainter {
    * Text that has the same size on screen at any scale.
    * @param {string} text
    * @param {Point} middle
-   * @param {number} scale
    * @param {string} colour
-   * @param {string} font
    */
-  #paintFixedText(text, middle, scale, colour, font) {
-    const { context } = this;
+  #paintFixedText(text, middle, colour) {
+    const { context, palette, camera: { scale } } = this;
     context.save();
     context.translate(middle.x, middle.y);
     context.scale(1 / scale, 1 / scale);
-    context.font = `700 11px ${font}`;
+    context.font = `700 11px ${palette.font}`;
     context.textAlign = "center";
     context.fillStyle = colour;
     context.fillText(text, 0, 4);

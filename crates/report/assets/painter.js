@@ -36,7 +36,6 @@ function nearestTo(card, others, limit) {
 }
 
 export class Painter {
-  #palette = readPalette();
   #frameRequested = false;
 
   /**
@@ -52,9 +51,9 @@ export class Painter {
     this.camera = camera;
     this.emphasis = emphasis;
     this.thumbnails = new Thumbnails(() => this.requestFrame());
-    this.cards = new CardPainter(this.context, this.thumbnails);
+    this.cards = new CardPainter(this.context, this.thumbnails, camera);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-      this.#palette = readPalette();
+      this.cards.palette = readPalette();
       this.requestFrame();
     });
   }
@@ -72,7 +71,7 @@ export class Painter {
     const { view, scale } = this.camera;
     const { selected, hovered, matches } = this.emphasis;
     const subject = hovered ?? selected;
-    const palette = this.#palette;
+    const palette = this.cards.palette;
     const inView = this.states.filter((state) => overlaps(state, view));
     this.#clear();
 
@@ -81,7 +80,7 @@ export class Painter {
     if (selected) this.#paintWires(pathTo(selected), palette.accent, 2.5);
     for (const state of inView) {
       this.context.globalAlpha = !matches || matches.has(state) || state === selected ? 1 : DIMMED;
-      this.cards.paint(state, scale, palette);
+      this.cards.paint(state);
     }
     this.context.globalAlpha = 1;
     this.thumbnails.endFrame();
@@ -93,8 +92,8 @@ export class Painter {
     if (hovered) this.cards.outline(hovered, palette.accent, 1.5 / scale, 2 / scale);
     if (selected) this.cards.outline(selected, palette.accent, 3 / scale, 2 / scale);
     for (const state of inView) {
-      if (state.isStart) this.cards.paintStartLabel(state, scale, palette);
-      this.cards.paintFindings(state, scale, palette);
+      if (state.isStart) this.cards.paintStartLabel(state);
+      this.cards.paintFindings(state);
     }
   }
 
@@ -150,14 +149,14 @@ export class Painter {
     context.globalAlpha = 0.6;
     context.setLineDash([5 / this.camera.scale, 4 / this.camera.scale]);
     for (const source of nearestTo(state, sources, MAX_INCOMING)) {
-      this.#paintCurve(source, state, this.#palette.incoming);
+      this.#paintCurve(source, state, this.cards.palette.incoming);
     }
     context.restore();
   }
 
   /** @param {MapState} state */
   #paintOutgoing(state) {
-    const { outgoing } = this.#palette;
+    const { outgoing } = this.cards.palette;
     const targets = [...state.targets].filter((target) => target.parent !== state);
     for (const target of nearestTo(state, targets, MAX_OUTGOING)) this.#paintCurve(state, target, outgoing);
     for (const target of state.targets) this.cards.outline(target, outgoing, 1.5 / this.camera.scale);

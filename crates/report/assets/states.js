@@ -29,21 +29,17 @@ export function linkStates(data) {
  * @param {MapData} data
  * @returns {MapState}
  */
-function unlinkedState({ title, route, picture, via, tried, untried }, id, data) {
+function unlinkedState(state, id, data) {
   const isStart = data.starts.includes(id);
-  const shownTitle = title || route || "Untitled";
+  const shownTitle = state.title || state.route || "Untitled";
   const withoutStep = isStart ? "open the app" : "no known path";
   return {
+    ...state,
     id,
     title: shownTitle,
     name: shownTitle,
-    route,
-    picture,
-    via,
-    tried,
-    untried,
     isStart,
-    arrival: via ? data.texts[via[1]] : withoutStep,
+    arrival: state.via ? data.texts[state.via[1]] : withoutStep,
     parent: null,
     children: [],
     targets: new Set(),

@@ -63,7 +63,7 @@ fn map(record: &Record) -> Vec<String> {
 /// Leaves out the actions that stay in the state, which would bury the rest.
 fn arrows_from(graph: &Graph, from: StateId) -> impl Iterator<Item = String> {
     let mut labels_by_goal = BTreeMap::<_, Vec<&str>>::new();
-    for (&action, edge) in &graph[from].edges {
+    for (&action, edge) in graph[from].edges.tried() {
         for arrival in edge.arrivals.iter().filter(|arrival| arrival.state != from) {
             labels_by_goal.entry(arrival.state).or_default().push(&graph[action].label);
         }

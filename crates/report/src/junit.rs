@@ -57,7 +57,8 @@ fn of_change(change: &Change) -> TestCase {
     let extent = [text::extent(change)].into_iter().chain(behind).collect();
     let mut status = failure(if change.is_rejected { "rejected" } else { "change" });
     status.set_message(visible(&text::title_of(change)));
-    status.set_description(paragraphs([text::numbered(&change.steps), text::diff(change), extent]));
+    let (steps, diff) = (text::numbered(&change.steps), text::diff(change).concat());
+    status.set_description(paragraphs([steps, diff, extent]));
     TestCase::new(format!("change {}", change.id), status)
 }
 

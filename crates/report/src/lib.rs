@@ -3,7 +3,6 @@
 //! Each format is one function, in the module of its name. Start at [`html()`], which lists the
 //! sections of the page. All that depends on the target comes in as a [`Presentation`].
 
-mod classes;
 mod controls;
 mod dot;
 mod html;

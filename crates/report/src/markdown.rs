@@ -67,9 +67,7 @@ fn figures(record: &Record) -> String {
 
 fn of_change(change: &Change) -> String {
     let what = if change.is_rejected { "Rejected outcome" } else { "Change" };
-    let expected = change.expected.iter().map(|line| format!("- {}", visible(line)));
-    let actual = change.actual.iter().map(|line| format!("+ {}", visible(line)));
-    let diff = [first_few(expected.collect()), first_few(actual.collect())].concat();
+    let diff = text::diff(change).map(first_few).concat();
     let (steps, diff) = (steps(&change.steps), block("diff", &diff));
     format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), text::extent(change))
 }

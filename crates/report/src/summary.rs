@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use statewalk_core::baseline::classes::is_package;
 use statewalk_core::baseline::{Change, Tally, Unchecked};
 use statewalk_core::sequences::{Skipped, Walk};
 use statewalk_core::{
     Category, Doubt, Finding, Judgement, Record, Reproduction, Severity, StopReason, Verdict,
 };
 
-use crate::classes;
 use crate::controls::{self, Avoided};
 use crate::levels::{self, LevelRow};
 use crate::presentation::Presentation;
@@ -114,8 +114,7 @@ pub fn summary_json(record: &Record, presentation: Presentation) -> String {
     let categories = controls.iter().map(|control| (control.label.into(), control.category));
     let findings =
         |severity| record.findings_of(severity).map(|finding| summarize(record, finding)).collect();
-    let checked = record.checked.as_ref();
-    let Judgement { verdict, reasons, .. } = record.judge();
+    let Judgement { verdict, reasons, changes, .. } = record.judge();
     let levels = presentation.terms().map(|terms| levels::of_screens(record, terms));
     let summary = Summary {
         format: FORMAT,
@@ -133,12 +132,8 @@ pub fn summary_json(record: &Record, presentation: Presentation) -> String {
         transitions: record.transitions(),
         findings: findings(Severity::Failure),
         warnings: findings(Severity::Warning),
-        changes: checked
-            .iter()
-            .flat_map(|checked| &checked.changes)
-            .map(summarize_change)
-            .collect(),
-        baseline: checked.map(|checked| BaselineSummary {
+        changes: changes.iter().map(summarize_change).collect(),
+        baseline: record.checked.as_ref().map(|checked| BaselineSummary {
             tally: checked.tally,
             unchecked: checked.unchecked,
             left_out: &checked.left_out,
@@ -245,10 +240,9 @@ struct SearchSummary {
 impl<'a> WalksSummary<'a> {
     fn of(record: &'a Record) -> Self {
         let depths = record.walks.iter().map(|walk| walk.depths.len()).max().unwrap_or(0);
-        let run_at =
-            |depth| classes::total(record.walks.iter().filter_map(|w| w.depths.get(depth))).run;
+        let at = |depth: usize| record.walks.iter().filter_map(move |walk| walk.depths.get(depth));
         Self {
-            sequences_by_depth: (0..depths).map(|depth: usize| run_at(depth)).collect(),
+            sequences_by_depth: (0..depths).map(|depth| at(depth).map(|it| it.run).sum()).collect(),
             classes: record.walks.iter().map(summarize_class).collect(),
             classes_walked: record.share_walked().0,
             passed_over: &record.passed_over,
@@ -258,10 +252,10 @@ impl<'a> WalksSummary<'a> {
 
 /// In a package, signatures repeat, so each follows the name of its class.
 fn class_categories(record: &Record) -> impl Iterator<Item = (Cow<'_, str>, Category)> {
-    let is_package = classes::is_package(record);
+    let is_package = is_package(&record.info.subject);
     record.walks.iter().flat_map(move |walk| {
         categories_of(walk).map(move |(signature, category)| match is_package {
-            true => (format!("{}.{signature}", classes::short_name(walk)).into(), category),
+            true => (format!("{}.{signature}", walk.short_name()).into(), category),
             false => (signature.into(), category),
         })
     })

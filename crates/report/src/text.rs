@@ -71,9 +71,10 @@ pub(crate) fn numbered(steps: &[Step]) -> Vec<String> {
     (1..).zip(steps).map(|(number, step)| format!("{number}. {}", visible(&step.label))).collect()
 }
 
-pub(crate) fn diff(change: &Change) -> Vec<String> {
-    let expected = change.expected.iter().map(|line| format!("- {}", visible(line)));
-    expected.chain(change.actual.iter().map(|line| format!("+ {}", visible(line)))).collect()
+/// The lines that were expected, and those that are there.
+pub(crate) fn diff(change: &Change) -> [Vec<String>; 2] {
+    [('-', &change.expected), ('+', &change.actual)]
+        .map(|(sign, lines)| lines.iter().map(|line| format!("{sign} {}", visible(line))).collect())
 }
 
 pub(crate) fn extent(change: &Change) -> String {

@@ -81,6 +81,11 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// The class's name without its package.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(_, name)| name)
+    }
+
     /// Why the exhaustive walk has stopped, and why the search has.
     pub fn reasons(&self) -> impl Iterator<Item = StopReason> {
         [self.stop_reason].into_iter().chain(self.search.iter().map(|search| search.stop_reason))
@@ -236,6 +241,13 @@ pub struct Depth {
     pub threw: u64,
     /// Of those run, the ones that are not extended because their state was known.
     pub known: u64,
+}
+
+impl Depth {
+    pub fn total(depths: &[Self]) -> Self {
+        let sum = |part: fn(&Self) -> u64| depths.iter().map(part).sum();
+        Self { run: sum(|it| it.run), threw: sum(|it| it.threw), known: sum(|it| it.known) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

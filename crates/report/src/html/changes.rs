@@ -2,10 +2,10 @@
 
 use askama::Template;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use statewalk_core::baseline::{Change, Unchecked};
+use statewalk_core::baseline::{Change, Checked};
 use statewalk_core::{PictureOf, Record};
 
-use super::pictures;
+use super::pictures::in_base64;
 use super::shell::Section;
 use crate::presentation::Presentation;
 use crate::{Pictures, text, words};
@@ -18,8 +18,7 @@ struct Changes<'a> {
     cards: Vec<Card<'a>>,
     /// A number, what it counts, and what that means.
     counts: [(String, &'static str, &'static str); 4],
-    left_out: &'a Unchecked,
-    is_complete: bool,
+    checked: &'a Checked,
     is_classes: bool,
 }
 
@@ -45,8 +44,8 @@ pub(super) fn section(
     record: &Record,
     pictures: &Pictures,
     presentation: Presentation,
-) -> askama::Result<Option<Section>> {
-    let Some(checked) = &record.checked else { return Ok(None) };
+) -> Option<Section> {
+    let checked = record.checked.as_ref()?;
     let counts = [
         (checked.tally.confirmed, "confirmed", "They agree with the baseline"),
         (checked.tally.predicted, "predicted", "They follow from the answers for others"),
@@ -56,11 +55,10 @@ pub(super) fn section(
     let changes = Changes {
         cards: checked.changes.iter().map(|change| card(change, pictures)).collect(),
         counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
-        left_out: &checked.left_out,
-        is_complete: checked.unchecked == 0,
+        checked,
         is_classes: presentation.is_classes(),
     };
-    Section::new("changes", "Changes", Some(changes.cards.len()), &changes).map(Some)
+    Some(Section::new("changes", "Changes", Some(changes.cards.len()), &changes))
 }
 
 fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
@@ -69,7 +67,7 @@ fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
         sides.push(side("Expected", "expected", &change.expected, &change.actual));
     }
     sides.push(side("Actual", "actual", &change.actual, &change.expected));
-    let screenshot = pictures::in_base64(pictures, &PictureOf::Change(change.id.clone()));
+    let screenshot = pictures.get(&PictureOf::Change(change.id.clone())).map(in_base64);
     Card { change, extent: text::extent(change), sides, screenshot }
 }
 

@@ -24,59 +24,57 @@ const CATEGORIES: [(Category, &str, &str, &str); 3] = [
 #[derive(Template)]
 #[template(path = "controls.html")]
 struct Controls<'a> {
-    /// Only those that have a control.
-    groups: Vec<Group<'a>>,
+    /// The CSS class, the meaning and the fold of each group that has a control.
+    groups: Vec<(&'static str, &'static str, Fold<'a>)>,
     route_word: &'static str,
 }
 
-struct Group<'a> {
-    class: &'static str,
-    title: &'static str,
-    meaning: &'static str,
+#[derive(Template)]
+#[template(path = "avoided.html")]
+struct Avoided<'a> {
+    /// Whether each reason's fold starts open, and the fold.
+    reasons: Vec<(bool, Fold<'a>)>,
+    route_word: &'static str,
+}
+
+/// A table of controls under a title.
+struct Fold<'a> {
+    title: String,
     size: String,
-    rows: Vec<Row<'a>>,
+    /// Each label with its routes.
+    rows: Vec<(&'a str, String)>,
     more: Option<String>,
 }
 
-struct Row<'a> {
-    label: &'a str,
-    routes: String,
-    /// Where a control that works elsewhere did nothing.
-    dead_on: Option<String>,
+impl<'a> Fold<'a> {
+    fn new(title: &str, mut rows: Vec<(&'a str, String)>, most: usize) -> Self {
+        let size = number(rows.len() as u64);
+        let more = keep_first(&mut rows, most, "control");
+        Self { title: capitalized(title), size, rows, more }
+    }
 }
 
-pub(super) fn by_category(record: &Record, terms: &ScreenTerms) -> askama::Result<Section> {
+pub(super) fn by_category(record: &Record, terms: &ScreenTerms) -> Section {
     let all = controls::by_label(record);
-    let dead = all.iter().filter(|control| control.is_dead());
+    let fold = |title, belongs: &dyn Fn(&NamedControl) -> bool| {
+        Fold::new(title, all.iter().filter(|it| belongs(it)).map(row).collect(), MAX_ROWS)
+    };
     let meaning = "Observers that had no effect at all, wherever they were tried.";
-    let mut groups = vec![group("dead", "Never did anything", meaning, dead)];
+    let mut groups = vec![("dead", meaning, fold("Never did anything", &|it| it.is_dead()))];
     groups.extend(CATEGORIES.map(|(category, class, title, meaning)| {
-        group(class, title, meaning, all.iter().filter(|control| control.category == category))
+        (class, meaning, fold(title, &|it| it.category == category))
     }));
-    groups.retain(|group| !group.rows.is_empty());
+    groups.retain(|(.., fold)| !fold.rows.is_empty());
     let route_word = terms.route;
     Section::new("controls", "Controls", Some(all.len()), &Controls { groups, route_word })
 }
 
-fn group<'a>(
-    class: &'static str,
-    title: &'static str,
-    meaning: &'static str,
-    controls: impl Iterator<Item = &'a NamedControl<'a>>,
-) -> Group<'a> {
-    let mut rows: Vec<_> = controls.map(row).collect();
-    let size = number(rows.len() as u64);
-    let more = keep_first(&mut rows, MAX_ROWS, "control");
-    Group { class, title, meaning, size, rows, more }
-}
-
-fn row<'a>(control: &NamedControl<'a>) -> Row<'a> {
-    let partly_dead = !control.is_dead() && !control.dead_on.is_empty();
-    Row {
-        label: control.label,
-        routes: some_of(&control.routes),
-        dead_on: partly_dead.then(|| some_of(&control.dead_on)),
+fn row<'a>(control: &NamedControl<'a>) -> (&'a str, String) {
+    let mut routes = some_of(&control.routes);
+    if !control.is_dead() && !control.dead_on.is_empty() {
+        routes += &format!(" (did nothing on {})", some_of(&control.dead_on));
     }
+    (control.label, routes)
 }
 
 fn some_of(routes: &[&str]) -> String {
@@ -90,42 +88,20 @@ fn some_of(routes: &[&str]) -> String {
     }
 }
 
-#[derive(Template)]
-#[template(path = "avoided.html")]
-struct Avoided<'a> {
-    reasons: Vec<Reason<'a>>,
-    route_word: &'static str,
-}
-
-struct Reason<'a> {
-    text: String,
-    size: String,
-    is_open: bool,
-    /// Each label with its routes.
-    rows: Vec<(&'a str, String)>,
-    more: Option<String>,
-}
-
 type RoutesByLabel<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
 /// The controls that were left alone on purpose, by reason. `None` if there are none.
-pub(super) fn avoided(record: &Record, terms: &ScreenTerms) -> askama::Result<Option<Section>> {
+pub(super) fn avoided(record: &Record, terms: &ScreenTerms) -> Option<Section> {
     let mut by_reason = BTreeMap::<&str, RoutesByLabel>::new();
     for avoided in controls::avoided(record) {
         let labels = by_reason.entry(avoided.reason).or_default();
         labels.entry(avoided.action).or_default().push(avoided.route);
     }
     let total = by_reason.values().map(BTreeMap::len).sum();
-    let reasons = by_reason.into_iter().map(|(text, labels)| reason(text, &labels)).collect();
-    let route_word = terms.route;
-    let section =
-        || Section::new("avoided", "Avoided", Some(total), &Avoided { reasons, route_word });
-    (total > 0).then(section).transpose()
-}
-
-fn reason<'a>(text: &str, labels: &RoutesByLabel<'a>) -> Reason<'a> {
-    let mut rows = labels.iter().map(|(label, routes)| (*label, some_of(routes))).collect();
-    let more = keep_first(&mut rows, MAX_AVOIDED, "control");
-    let (size, is_open) = (number(labels.len() as u64), labels.len() <= MAX_AVOIDED_UNFOLDED);
-    Reason { text: capitalized(text), size, is_open, rows, more }
+    let reasons = by_reason.into_iter().map(|(reason, labels)| {
+        let rows = Vec::from_iter(labels.iter().map(|(label, routes)| (*label, some_of(routes))));
+        (rows.len() <= MAX_AVOIDED_UNFOLDED, Fold::new(reason, rows, MAX_AVOIDED))
+    });
+    let body = Avoided { reasons: reasons.collect(), route_word: terms.route };
+    (total > 0).then(|| Section::new("avoided", "Avoided", Some(total), &body))
 }

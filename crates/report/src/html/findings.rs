@@ -46,7 +46,7 @@ pub(super) fn sections(
     record: &Record,
     pictures: &Pictures,
     presentation: Presentation,
-) -> askama::Result<Vec<Section>> {
+) -> Vec<Section> {
     let (known, new): (Vec<_>, Vec<_>) =
         record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
     let warnings = record.findings_of(Severity::Warning).collect();
@@ -62,15 +62,15 @@ pub(super) fn sections(
         is_classes: presentation.is_classes(),
     };
     let mut sections =
-        vec![Section::new("findings", "Findings", Some(failures.cards.len()), &failures)?];
+        vec![Section::new("findings", "Findings", Some(failures.cards.len()), &failures)];
     for (id, title, cards) in
         [("known", "Known findings", known), ("warnings", "Warnings", warnings)]
     {
         if !cards.is_empty() {
-            sections.push(Section::new(id, title, Some(cards.len()), &Warnings { cards })?);
+            sections.push(Section::new(id, title, Some(cards.len()), &Warnings { cards }));
         }
     }
-    Ok(sections)
+    sections
 }
 
 /// The state that stands for a finding on the map.
@@ -87,20 +87,21 @@ fn card<'a>(
     let labels = finding.steps.iter().map(|step| step.label.as_str());
     let folded = finding.steps.len().saturating_sub(MAX_STEPS_UNFOLDED);
     let (folded_steps, last_steps) = finding.steps.split_at(folded);
+    let about_the_steps = match finding.reproduction {
+        Reproduction::Minimal => "No step can be left out.",
+        Reproduction::Reproduced => "Some of the steps may not be needed.",
+        _ => "These are all the steps taken before it was first seen.",
+    };
     Card {
         finding,
         kind: finding.fault.kind.replace(['_', '-'], " "),
         mark: mark(finding),
-        evidence: format!(
-            "{} {}",
-            evidence(finding, presentation),
-            about_the_steps(finding.reproduction)
-        ),
+        evidence: format!("{} {about_the_steps}", evidence(finding, presentation)),
         statements: presentation.is_classes().then(|| labels.collect::<Vec<_>>().join("\n")),
         folded_steps,
         last_steps,
         state: state_of(record, finding),
-        screenshot: pictures::of_finding_in_base64(&record.graph, pictures, finding),
+        screenshot: pictures::of_finding(&record.graph, pictures, finding),
     }
 }
 
@@ -111,13 +112,5 @@ fn mark(finding: &Finding) -> Option<&'static str> {
         Reproduction::NotReplayed => Some("Not replayed"),
         Reproduction::NotReproduced | Reproduction::Unrepeatable => Some("Did not come back"),
         Reproduction::Reproduced | Reproduction::Minimal => None,
-    }
-}
-
-fn about_the_steps(reproduction: Reproduction) -> &'static str {
-    match reproduction {
-        Reproduction::Minimal => "No step can be left out.",
-        Reproduction::Reproduced => "Some of the steps may not be needed.",
-        _ => "These are all the steps taken before it was first seen.",
     }
 }

@@ -16,13 +16,13 @@ struct Levels {
     rows: Vec<LevelRow>,
 }
 
-pub(super) fn of_screens(record: &Record, terms: &ScreenTerms) -> askama::Result<Option<Section>> {
+pub(super) fn of_screens(record: &Record, terms: &ScreenTerms) -> Option<Section> {
     let lead = "How many states each level makes of the screens that this run saw. A run at \
                 another level takes other steps, and so may see more screens or fewer.";
     section(lead.into(), levels::of_screens(record, terms))
 }
 
-pub(super) fn of_class(walk: &Walk) -> askama::Result<Option<Section>> {
+pub(super) fn of_class(walk: &Walk) -> Option<Section> {
     let rows = levels::of_class(walk);
     let counted = rows.last().map_or(0, |finest| finest.states);
     let lead = format!(
@@ -32,11 +32,8 @@ pub(super) fn of_class(walk: &Walk) -> askama::Result<Option<Section>> {
     section(lead, rows)
 }
 
-fn section(lead: String, rows: Vec<LevelRow>) -> askama::Result<Option<Section>> {
-    if rows.is_empty() {
-        return Ok(None);
-    }
-    Section::new("levels", "Levels", None, &Levels { lead, rows }).map(Some)
+fn section(lead: String, rows: Vec<LevelRow>) -> Option<Section> {
+    (!rows.is_empty()).then(|| Section::new("levels", "Levels", None, &Levels { lead, rows }))
 }
 
 impl Levels {

@@ -1,8 +1,9 @@
 //! The map's section, and the data that its script draws from (typed in assets/types.d.ts).
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use askama::Template;
+use indexmap::IndexSet;
 use serde::Serialize;
 use statewalk_core::{ActionId, Category, Edge, Record, Severity, StateId};
 
@@ -65,46 +66,28 @@ struct FindingData<'a> {
     state: StateId,
 }
 
-#[derive(Default)]
-struct Texts<'a> {
-    all: Vec<&'a str>,
-    indices: HashMap<&'a str, Text>,
-}
-
-impl<'a> Texts<'a> {
-    fn index(&mut self, text: &'a str) -> Text {
-        *self.indices.entry(text).or_insert_with(|| {
-            self.all.push(text);
-            self.all.len() - 1
-        })
-    }
-}
-
-pub(super) fn section(
-    record: &Record,
-    thumbnails: &Thumbnails,
-    terms: &ScreenTerms,
-) -> askama::Result<Section> {
+pub(super) fn section(record: &Record, thumbnails: &Thumbnails, terms: &ScreenTerms) -> Section {
     let states = record.graph.states.len();
-    let json =
-        (states > 0).then(|| embeddable(&map_data(record, thumbnails, terms))).transpose()?;
+    let json = (states > 0).then(|| embeddable(&map_data(record, thumbnails, terms)));
     Section::new("map", "Map", Some(states), &Map { json, routes_word: terms.routes })
 }
 
 /// Without a `<`, no text can close the script element or open a comment in it.
-fn embeddable(data: &MapData) -> askama::Result<String> {
-    Ok(serde_json::to_string(data).map_err(askama::Error::custom)?.replace('<', "\\u003c"))
+fn embeddable(data: &MapData) -> String {
+    // Only a map whose keys are not strings could fail.
+    serde_json::to_string(data).unwrap_or_default().replace('<', "\\u003c")
 }
 
 fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails, terms: &ScreenTerms) -> MapData<'a> {
     let graph = &record.graph;
-    let mut texts = Texts::default();
-    let labels: Vec<_> = graph.actions.iter().map(|action| texts.index(&action.label)).collect();
+    let mut texts = IndexSet::new();
+    let mut intern = |text: &'a str| texts.insert_full(text).0;
+    let labels: Vec<_> = graph.actions.iter().map(|action| intern(&action.label)).collect();
     let label = |action: ActionId| labels[action.index()];
 
     let mut untried = vec![BTreeMap::<Text, Vec<Text>>::new(); graph.states.len()];
     for item in record.untried() {
-        let reason = texts.index(item.reason);
+        let reason = intern(item.reason);
         untried[item.state.index()].entry(reason).or_default().push(label(item.action));
     }
 
@@ -115,7 +98,7 @@ fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails, terms: &ScreenTerms
             picture: thumbnails.index(id),
             via: via.map(|(from, action)| (from, label(action))),
             tried: (graph[id].edges.iter())
-                .filter_map(|(&action, edge)| tried(label(action), edge, &mut texts))
+                .filter_map(|(&action, edge)| tried(label(action), edge, &mut intern))
                 .collect(),
             untried: untried.into_iter().collect(),
         })
@@ -123,19 +106,19 @@ fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails, terms: &ScreenTerms
     MapData {
         portrait: terms.is_portrait,
         dotted: terms.has_dotted_routes,
-        texts: texts.all,
+        texts: texts.into_iter().collect(),
         starts: graph.reset.arrivals.iter().map(|start| start.state).collect(),
         states,
         findings: findings_on_states(record),
     }
 }
 
-fn tried<'a>(label: Text, edge: &'a Edge, texts: &mut Texts<'a>) -> Option<Tried> {
+fn tried<'a>(label: Text, edge: &'a Edge, intern: impl FnOnce(&'a str) -> Text) -> Option<Tried> {
     Some(Tried {
         label,
         category: edge.category?,
         to: edge.arrivals.iter().map(|arrival| arrival.state).collect(),
-        left: edge.left_for.as_deref().map(|url| texts.index(url)),
+        left: edge.left_for.as_deref().map(intern),
         lost: edge.lost,
         inert: !edge.reacted,
     })

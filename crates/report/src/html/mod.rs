@@ -19,30 +19,20 @@ use pictures::Thumbnails;
 
 /// The text of report.html: one file that needs no network.
 pub fn html(record: &Record, pictures: &Pictures, presentation: Presentation) -> String {
-    // Templates that write text and numbers into a string have no way to fail.
-    render(record, pictures, presentation)
-        .unwrap_or_else(|error| format!("The report is broken: {error}"))
-}
-
-fn render(
-    record: &Record,
-    pictures: &Pictures,
-    presentation: Presentation,
-) -> askama::Result<String> {
     let thumbnails = Thumbnails::of(&record.graph, pictures);
-    let mut sections = Vec::from_iter(changes::section(record, pictures, presentation)?);
-    sections.extend(findings::sections(record, pictures, presentation)?);
+    let mut sections = Vec::from_iter(changes::section(record, pictures, presentation));
+    sections.extend(findings::sections(record, pictures, presentation));
     match presentation {
-        Presentation::Classes => sections.extend(classes::sections(record)?),
+        Presentation::Classes => sections.extend(classes::sections(record)),
         Presentation::Screens(terms) => {
-            sections.push(map::section(record, &thumbnails, terms)?);
-            sections.extend(levels::of_screens(record, terms)?);
+            sections.push(map::section(record, &thumbnails, terms));
+            sections.extend(levels::of_screens(record, terms));
             if terms.has_coverage {
-                sections.push(coverage::section(record, terms)?);
+                sections.push(coverage::section(record, terms));
             }
-            sections.push(controls::by_category(record, terms)?);
-            sections.extend(controls::avoided(record, terms)?);
-            sections.push(untried::section(record, terms)?);
+            sections.push(controls::by_category(record, terms));
+            sections.extend(controls::avoided(record, terms));
+            sections.push(untried::section(record, terms));
         }
     }
     shell::page(record, presentation, sections, &thumbnails)

@@ -3,7 +3,7 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
-use statewalk_core::{Record, Severity, Verdict};
+use statewalk_core::{Record, RunInfo, Severity, Verdict};
 
 use super::pictures::Thumbnails;
 use super::words::{duration, number, percent};
@@ -34,16 +34,28 @@ impl Section {
         title: &'static str,
         count: Option<usize>,
         body: &impl Template,
-    ) -> askama::Result<Self> {
-        let count = count.map(|count| number(count as u64));
-        Ok(Self { id, title, count, body: body.render()? })
+    ) -> Self {
+        Self { id, title, count: count.map(|count| number(count as u64)), body: render(body) }
     }
+}
+
+fn render(template: &impl Template) -> String {
+    // Templates that write text and numbers into a string have no way to fail.
+    template.render().unwrap_or_else(|error| format!("The report is broken: {error}"))
 }
 
 #[derive(Template)]
 #[template(path = "shell.html")]
 struct Shell<'a> {
-    header: Header<'a>,
+    info: &'a RunInfo,
+    is_classes: bool,
+    is_portrait: bool,
+    outcome: String,
+    /// The CSS class that colours the outcome.
+    tone: &'static str,
+    ending: String,
+    reasons: Vec<String>,
+    figures: Vec<Figure>,
     sections: Vec<Section>,
     thumbnails: Vec<String>,
     style: Inline,
@@ -69,87 +81,52 @@ pub(super) fn page(
     presentation: Presentation,
     sections: Vec<Section>,
     thumbnails: &Thumbnails,
-) -> askama::Result<String> {
-    let header = Header::of(record, presentation);
-    let (style, script) = (Inline::new(STYLE), Inline::new(SCRIPT));
-    Shell { header, sections, thumbnails: thumbnails.in_base64(), style, script }.render()
+) -> String {
+    let judgement = record.judge();
+    let outcome = headline(&judgement);
+    // The outcome already says what failed.
+    let (tone, mut reasons) = match judgement.verdict {
+        Verdict::Passed => ("good", judgement.reasons),
+        Verdict::Failed => ("bad", judgement.gaps),
+        Verdict::Inconclusive => ("doubtful", judgement.gaps),
+    };
+    reasons.extend(record.capped_findings.iter().map(|severity| match severity {
+        Severity::Failure => "There are more findings than a run keeps.".into(),
+        Severity::Warning => "There are more warnings than a run keeps.".into(),
+    }));
+    render(&Shell {
+        info: &record.info,
+        is_classes: presentation.is_classes(),
+        is_portrait: presentation.terms().is_some_and(|terms| terms.is_portrait),
+        outcome,
+        tone,
+        ending: ending(record),
+        reasons,
+        figures: figures(record, presentation),
+        sections,
+        thumbnails: thumbnails.in_base64(),
+        style: Inline::new(STYLE),
+        script: Inline::new(SCRIPT),
+    })
 }
+
+/// A name, a value, and perhaps a note on the value.
+type Figure = (&'static str, String, Option<String>);
 
 /// The run at a glance.
-struct Header<'a> {
-    target: &'a str,
-    is_classes: bool,
-    is_portrait: bool,
-    subject: &'a str,
-    outcome: String,
-    /// The CSS class that colours the outcome.
-    tone: &'static str,
-    ending: String,
-    reasons: Vec<String>,
-    figures: Vec<Figure>,
-}
-
-struct Figure {
-    name: &'static str,
-    value: String,
-    note: Option<String>,
-}
-
-impl<'a> Header<'a> {
-    fn of(record: &'a Record, presentation: Presentation) -> Self {
-        let judgement = record.judge();
-        let (outcome, ending) = (headline(&judgement), ending(record));
-        // The outcome already says what failed.
-        let (tone, mut reasons) = match judgement.verdict {
-            Verdict::Passed => ("good", judgement.reasons),
-            Verdict::Failed => ("bad", judgement.gaps),
-            Verdict::Inconclusive => ("doubtful", judgement.gaps),
-        };
-        reasons.extend(record.capped_findings.iter().map(|severity| match severity {
-            Severity::Failure => "There are more findings than a run keeps.".into(),
-            Severity::Warning => "There are more warnings than a run keeps.".into(),
-        }));
-        let is_classes = presentation.is_classes();
-        Self {
-            target: &record.info.target,
-            is_classes,
-            is_portrait: presentation.terms().is_some_and(|terms| terms.is_portrait),
-            subject: &record.info.subject,
-            outcome,
-            tone,
-            ending,
-            reasons,
-            figures: if is_classes { class_figures(record) } else { screen_figures(record) },
-        }
+fn figures(record: &Record, presentation: Presentation) -> Vec<Figure> {
+    let counted = |name, amount| (name, number(amount), None);
+    let time = ("Time", duration(record.seconds), None);
+    let states = counted("States", record.states());
+    let transitions = counted("Transitions", record.transitions());
+    if presentation.is_classes() {
+        let sequences = counted("Sequences", record.sequences);
+        return vec![time, sequences, counted("Calls", record.actions), states, transitions];
     }
-}
-
-fn plain(name: &'static str, value: String) -> Figure {
-    Figure { name, value, note: None }
-}
-
-fn class_figures(record: &Record) -> Vec<Figure> {
-    vec![
-        plain("Time", duration(record.seconds)),
-        plain("Sequences", number(record.sequences)),
-        plain("Calls", number(record.actions)),
-        plain("States", number(record.states())),
-        plain("Transitions", number(record.transitions())),
-    ]
-}
-
-fn screen_figures(record: &Record) -> Vec<Figure> {
-    let mut figures = vec![
-        plain("Time", duration(record.seconds)),
-        plain("Actions", number(record.actions)),
-        plain("States", number(record.states())),
-        plain("Transitions", number(record.transitions())),
-    ];
-    figures.extend(record.coverage.percentages().map(|(covered, by_loading)| Figure {
-        name: "Coverage",
-        value: percent(covered),
-        note: Some(format!("{} by loading alone", percent(by_loading))),
+    let mut figures = vec![time, counted("Actions", record.actions), states, transitions];
+    figures.extend(record.coverage.percentages().map(|(covered, by_loading)| {
+        ("Coverage", percent(covered), Some(format!("{} by loading alone", percent(by_loading))))
     }));
-    figures.push(plain("Seed", record.info.seed.to_string()));
+    figures.push(("Seed", record.info.seed.to_string(), None));
     figures
 }

@@ -17,11 +17,10 @@ const MAX_ROWS: usize = 200;
 #[derive(Template)]
 #[template(path = "untried.html")]
 struct Untried<'a> {
-    explored: bool,
+    record: &'a Record,
     some_were_avoided: bool,
     reasons: Vec<Reason<'a>>,
     more: Option<String>,
-    capped_routes: &'a [String],
     routes_word: &'static str,
 }
 
@@ -44,7 +43,7 @@ struct Row<'a> {
 /// For each label, the states in which it was left untried, in order and perhaps repeated.
 type StatesByLabel<'a> = BTreeMap<&'a str, Vec<StateId>>;
 
-pub(super) fn section(record: &Record, terms: &ScreenTerms) -> askama::Result<Section> {
+pub(super) fn section(record: &Record, terms: &ScreenTerms) -> Section {
     let graph = &record.graph;
     let mut by_reason = BTreeMap::<&str, StatesByLabel>::new();
     for untried in record.untried().filter(|untried| why_avoided(&graph[untried.action]).is_none())
@@ -59,16 +58,8 @@ pub(super) fn section(record: &Record, terms: &ScreenTerms) -> askama::Result<Se
 
     let total = reasons.iter().map(|reason| reason.actions).sum();
     let more = keep_first(&mut reasons, MAX_REASONS, "reason");
-    let explored = !graph.states.is_empty();
     let some_were_avoided = graph.actions.iter().any(|action| why_avoided(action).is_some());
-    let body = Untried {
-        explored,
-        some_were_avoided,
-        reasons,
-        more,
-        capped_routes: &record.capped_routes,
-        routes_word: terms.routes,
-    };
+    let body = Untried { record, some_were_avoided, reasons, more, routes_word: terms.routes };
     Section::new("untried", "Untried", Some(total), &body)
 }
 

@@ -3,7 +3,6 @@
 use askama::Template;
 use statewalk_core::sequences::{Depth, Strategy, Walk};
 
-use crate::classes::total;
 use crate::html::words::{number, share};
 
 /// Inspecting can go a thousand deep. Past these, depths share rows, in a fold.
@@ -48,7 +47,7 @@ impl Depths {
 impl Row {
     fn of(depths: &[Depth], from: usize, to: usize) -> Self {
         let kept = |depth: &Depth| depth.run.saturating_sub(depth.threw + depth.known);
-        let sum = total(&depths[from..to]);
+        let sum = Depth::total(&depths[from..to]);
         let left = depths.last().filter(|_| to == depths.len()).map_or(0, kept);
         let name = if to > from + 1 { format!("{from}–{}", to - 1) } else { from.to_string() };
         Self { name, sum, extended: kept(&sum).saturating_sub(left), left }

@@ -7,13 +7,13 @@ mod layers;
 mod statements;
 
 use askama::Template;
-use statewalk_core::sequences::{Skipped, Strategy, Walk};
+use statewalk_core::baseline::classes::is_package;
+use statewalk_core::sequences::{Depth, Skipped, Strategy, Walk};
 use statewalk_core::{Record, StopReason};
 
 use super::levels;
 use super::shell::Section;
 use super::words::{count, number};
-use crate::classes;
 use categories::Categories;
 use depths::Depths;
 use diagram::Drawing;
@@ -47,47 +47,43 @@ struct Class<'a> {
 }
 
 /// One class's parts are sections of the page. Several classes share a section, each in a fold.
-pub(super) fn sections(record: &Record) -> askama::Result<Vec<Section>> {
+pub(super) fn sections(record: &Record) -> Vec<Section> {
     let mut sections = match &record.walks[..] {
-        [only] if !classes::is_package(record) => parts(only)?,
+        [only] if !is_package(&record.info.subject) => parts(only),
         walks => {
-            let classes = walks.iter().map(class).collect::<askama::Result<_>>()?;
-            vec![Section::new("classes", "Classes", Some(walks.len()), &Classes { classes })?]
+            let classes = walks.iter().map(class).collect();
+            vec![Section::new("classes", "Classes", Some(walks.len()), &Classes { classes })]
         }
     };
     let rows = &record.passed_over;
     if !rows.is_empty() {
         let body = Omissions { heading: "Class", rows };
-        sections.push(Section::new("passed-over", "Passed over", Some(rows.len()), &body)?);
+        sections.push(Section::new("passed-over", "Passed over", Some(rows.len()), &body));
     }
-    Ok(sections)
+    sections
 }
 
-fn class(walk: &Walk) -> askama::Result<Class<'_>> {
+fn class(walk: &Walk) -> Class<'_> {
     let ending = match walk.stop_reason {
         _ if walk.obstacle().is_some() => "Not really tested",
         StopReason::Exhausted if walk.is_closed && walk.states > 0 => "Every state reached",
         StopReason::Exhausted => "Finished",
         _ => "Cut short",
     };
-    Ok(Class { walk, sequences: classes::total(&walk.depths).run, ending, parts: parts(walk)? })
+    Class { walk, sequences: Depth::total(&walk.depths).run, ending, parts: parts(walk) }
 }
 
-fn parts(walk: &Walk) -> askama::Result<Vec<Section>> {
+fn parts(walk: &Walk) -> Vec<Section> {
     let operations = Some(walk.operations.len());
+    let extent = Extent { walk, plan: plan(walk), skipped: walk.all_skipped() };
     let mut parts = vec![
-        Section::new(
-            "covered",
-            "Covered",
-            None,
-            &Extent { walk, plan: plan(walk), skipped: walk.all_skipped() },
-        )?,
-        Section::new("categories", "Categories", operations, &Categories::of(walk))?,
-        Section::new("states", "States", Some(walk.states as usize), &Drawing::of(walk))?,
+        Section::new("covered", "Covered", None, &extent),
+        Section::new("categories", "Categories", operations, &Categories::of(walk)),
+        Section::new("states", "States", Some(walk.states as usize), &Drawing::of(walk)),
     ];
-    parts.extend(levels::of_class(walk)?);
-    parts.push(Section::new("sequences", "Sequences", None, &Depths::of(walk))?);
-    Ok(parts)
+    parts.extend(levels::of_class(walk));
+    parts.push(Section::new("sequences", "Sequences", None, &Depths::of(walk)));
+    parts
 }
 
 fn plan(walk: &Walk) -> String {
