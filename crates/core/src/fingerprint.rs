@@ -29,6 +29,11 @@ impl Fingerprint {
     pub fn and_all<'a>(self, parts: impl IntoIterator<Item = &'a Fingerprint>) -> Self {
         parts.into_iter().fold(self, |whole, part| whole.and(part.0))
     }
+
+    /// The eight digits by which people know a finding or a change.
+    pub(crate) fn short(self) -> String {
+        format!("{:08x}", self.0 >> 32)
+    }
 }
 
 #[cfg(test)]

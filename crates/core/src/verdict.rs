@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::run::check::Change;
+use crate::run::check::{Change, Checked};
 use crate::{Finding, Record, Severity, StopReason, count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -121,31 +121,27 @@ fn why_cut_off(record: &Record) -> Option<String> {
 }
 
 fn why_unchecked(record: &Record) -> Option<String> {
-    let unchecked = match &record.checked {
-        Some(checked) if checked.is_overmasked => {
-            return Some("The masks hide nearly all that the screens show, so the check compared next to nothing. Narrow --mask and --mask-selector.".into());
-        }
-        Some(checked)
-            if checked.is_thin && !checked.is_cut_short && record.info.target == "java" =>
-        {
-            return Some(format!(
-                "The check is incomplete: {} could not be compared, since their calls were refused or skipped. Give --allow-side-effects, or accept a run again.",
-                count(checked.unchecked, "outcome")
-            ));
-        }
-        Some(checked) if checked.is_thin && !checked.is_cut_short => {
-            return Some(format!(
-                "The check is incomplete: {} could not be compared, and the report says why. Give the app the data that the baseline was recorded with, or mask what differs on each visit, and accept a run again.",
-                count(checked.unchecked, "outcome")
-            ));
-        }
-        Some(checked) if checked.is_cut_short => count(checked.unchecked as usize, "outcome"),
-        None if record.info.baseline().is_some() => "the baseline".into(),
-        _ => return None,
+    let incomplete = |why: String| Some(format!("The check is incomplete: {why}"));
+    let cut_short = |unchecked: &str| {
+        incomplete(format!(
+            "it was cut short with {unchecked} unchecked. Run `statewalk check`, which has no time limit."
+        ))
     };
-    Some(format!(
-        "The check is incomplete: it was cut short with {unchecked} unchecked. Run `statewalk check`, which has no time limit."
-    ))
+    let Some(checked) = &record.checked else {
+        return record.info.baseline().and_then(|_| cut_short("the baseline"));
+    };
+    let outcomes = count(checked.unchecked, "outcome");
+    match checked {
+        Checked { is_overmasked: true, .. } => Some("The masks hide nearly all that the screens show, so the check compared next to nothing. Narrow --mask and --mask-selector.".into()),
+        Checked { is_cut_short: true, .. } => cut_short(&outcomes),
+        Checked { is_thin: false, .. } => None,
+        _ if record.info.target == "java" => incomplete(format!(
+            "{outcomes} could not be compared, since their calls were refused or skipped. Give --allow-side-effects, or accept a run again."
+        )),
+        _ => incomplete(format!(
+            "{outcomes} could not be compared, and the report says why. Give the app the data that the baseline was recorded with, or mask what differs on each visit, and accept a run again."
+        )),
+    }
 }
 
 fn why_unexplored(record: &Record) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Makes the new baseline of a [`Proposal`] and the answers to its questions.
 
-use super::{Answer, Baseline, JudgedFinding, Proposal, Question, Standing, Topic};
+use super::{Answer, Baseline, JudgedFinding, Proposal, Question, Standing, Topic, outcome_mut};
 
 impl Proposal {
     /// One answer for each question. Those that are missing count as skipped.
@@ -17,8 +17,7 @@ impl Proposal {
             match &question.topic {
                 Topic::New(outcomes) => {
                     for (state, key) in outcomes {
-                        let outcome =
-                            new.states.get_mut(state).and_then(|state| state.outcomes.get_mut(key));
+                        let outcome = outcome_mut(&mut new.states, state, key);
                         outcome.into_iter().for_each(|outcome| outcome.standing = standing);
                     }
                 }

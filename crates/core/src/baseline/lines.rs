@@ -25,6 +25,11 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// Nothing is missing.
+    pub(super) fn added(extra: Vec<String>) -> Self {
+        Self { missing: Vec::new(), extra }
+    }
+
     pub fn between(expected: &[String], actual: &[String]) -> Self {
         let mut whole = Self::default();
         for stretch in align(expected, actual) {
@@ -115,21 +120,17 @@ impl Change {
     pub fn new(steps: Vec<Step>, difference: Difference) -> Self {
         let Difference { missing: expected, extra: actual } = difference;
         let words = steps.last().map(|last| &last.key).into_iter().chain(&expected).chain(&actual);
-        let print = words.fold(Fingerprint::default(), |whole, part| whole.and_text(part));
-        Self {
-            id: format!("{:08x}", print.0 >> 32),
-            steps,
-            expected,
-            actual,
-            sightings: 1,
-            ..Self::default()
-        }
+        let id = words.fold(Fingerprint::default(), |whole, part| whole.and_text(part)).short();
+        Self { id, steps, expected, actual, sightings: 1, ..Self::default() }
+    }
+
+    pub(super) fn difference(&self) -> Difference {
+        Difference { missing: self.expected.clone(), extra: self.actual.clone() }
     }
 
     /// Whether a difference that was found again is this one.
     pub fn accounts_for(&self, difference: &Difference) -> bool {
-        let own = Difference { missing: self.expected.clone(), extra: self.actual.clone() };
-        difference.overlaps(&own)
+        difference.overlaps(&self.difference())
     }
 }
 

@@ -103,6 +103,12 @@ impl Stop {
     }
 }
 
+type States = BTreeMap<String, State>;
+
+fn outcome_mut<'a>(states: &'a mut States, state: &str, key: &str) -> Option<&'a mut Outcome> {
+    states.get_mut(state)?.outcomes.get_mut(key)
+}
+
 impl Baseline {
     pub fn outcome(&self, state: &str, key: &str) -> Option<&Outcome> {
         self.states.get(state)?.outcomes.get(key)
@@ -130,14 +136,14 @@ impl Baseline {
     }
 
     /// The state that a tour's stop is made from.
-    pub fn state_before(tour: &[Stop], place: usize) -> &str {
-        place.checked_sub(1).map_or(START, |before| &tour[before].state)
+    pub fn state_before(tour: &[Stop], index: usize) -> &str {
+        index.checked_sub(1).map_or(START, |before| &tour[before].state)
     }
 
     /// The step that makes a tour's stop.
-    pub fn step(&self, tour: &[Stop], place: usize) -> Step {
-        let key = &tour[place].key;
-        let outcome = self.outcome(Self::state_before(tour, place), key);
+    pub fn step(&self, tour: &[Stop], index: usize) -> Step {
+        let key = &tour[index].key;
+        let outcome = self.outcome(Self::state_before(tour, index), key);
         Step { key: key.clone(), label: outcome.map_or(key, |outcome| &outcome.label).clone() }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Baseline, Difference, JudgedFinding, Standing, Tally};
-use crate::{Doubt, Finding, Severity};
+use crate::{Doubt, Finding, Severity, Step};
 
 #[derive(Default)]
 pub struct Proposal {
@@ -144,11 +144,8 @@ impl Proposal {
             self.tally.asked += 1;
             self.questions.push(Question {
                 group: "findings".into(),
-                steps: finding.steps.iter().map(|step| step.label.clone()).collect(),
-                difference: Difference {
-                    missing: Vec::new(),
-                    extra: vec![format!("{} {}", judged.kind, judged.message)],
-                },
+                steps: Step::labels(&finding.steps),
+                difference: Difference::added(vec![format!("{} {}", judged.kind, judged.message)]),
                 topic: topic(judged),
             });
         }

@@ -1,7 +1,7 @@
 //! The loop that each worker runs: try new actions, then pairs of actions, and settle the findings
 //! when no worker has anything left.
 
-use super::history::{self, Response};
+use super::history::Response;
 use super::plan::{Choice, partners};
 use super::pool::{SharedState, Wakeup};
 use super::worker::{WorkResult, Worker};
@@ -105,7 +105,8 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         if let Some(action) = action {
             let performed = self.worker.act(action)?;
             let SharedState { journal, planner, .. } = &mut *self.worker.shared;
-            let response = performed.then(|| history::last_response(journal.graph(), id));
+            let made = journal.graph().moves.recent(id).next().filter(|_| performed);
+            let response = made.map(|made| Response::to(made, journal.graph()));
             planner.note_try(action, response.unwrap_or(Response::Refused));
             planner.release(id);
             self.just_tried = performed.then_some(action);

@@ -1,9 +1,7 @@
 //! Traces, which are the steps since a reset: reading them back from the graph's moves, and
 //! shortening them before a replay.
 
-use rustc_hash::FxHashSet;
-
-use crate::graph::{Move, WorkerId};
+use crate::graph::Move;
 use crate::id::MoveId;
 use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 
@@ -57,50 +55,20 @@ pub(super) enum Response {
     Something,
 }
 
-/// What the action of the worker's latest move did.
-pub(super) fn last_response(graph: &Graph, worker: WorkerId) -> Response {
-    match graph.moves.latest_of(worker).map(|id| &graph.moves[id]) {
-        Some(Move::Act(from, action, effect)) => response(graph, *from, *action, effect),
-        _ => Response::Refused,
-    }
-}
-
-fn response(graph: &Graph, from: ViewId, action: ActionId, effect: &Effect) -> Response {
-    match effect {
-        Effect::Refused(_) => Response::Refused,
-        // A page-wide listener may react to any click, so a guess must also change the screen.
-        Effect::Arrived { view, reacted }
-            if graph[*view].fingerprints == graph[from].fingerprints
-                && (!reacted || graph[action].is_guess()) =>
-        {
-            Response::Nothing
+impl Response {
+    pub fn to(made: &Move, graph: &Graph) -> Self {
+        match *made {
+            Move::Reset(_) | Move::Act(.., Effect::Refused(_)) => Self::Refused,
+            // A page-wide listener may react to any click, so a guess must also change the screen.
+            Move::Act(from, action, Effect::Arrived { view, reacted })
+                if graph[view].fingerprints == graph[from].fingerprints
+                    && (!reacted || graph[action].is_guess()) =>
+            {
+                Self::Nothing
+            }
+            Move::Act(..) => Self::Something,
         }
-        _ => Response::Something,
     }
-}
-
-/// The first time that an action was tried in a state.
-pub(super) struct FirstTry {
-    pub action: ActionId,
-    pub response: Response,
-    pub arrived: Option<ViewId>,
-    pub ended_its_trace: bool,
-}
-
-pub(super) fn first_tries(graph: &Graph) -> impl Iterator<Item = FirstTry> {
-    let mut tried = FxHashSet::default();
-    let resets = graph.moves.leaving(None);
-    let last_of_traces: FxHashSet<_> = resets.filter_map(|id| graph.moves.before(id)).collect();
-    graph.moves.all().iter().enumerate().filter_map(move |(index, made)| {
-        let Move::Act(from, action, effect) = made else { return None };
-        let performed = !matches!(effect, Effect::Refused(_));
-        tried.insert((graph[*from].state, *action)).then(|| FirstTry {
-            action: *action,
-            response: response(graph, *from, *action, effect),
-            arrived: if let Effect::Arrived { view, .. } = effect { Some(*view) } else { None },
-            ended_its_trace: performed && last_of_traces.contains(&MoveId::at(index)),
-        })
-    })
 }
 
 /// Each worker's last trace in a run that was cut off, whose faults may never have been saved.
@@ -145,7 +113,7 @@ pub(super) fn enabling_steps(graph: &Graph, trace: &[TraceStep]) -> Vec<Step> {
             kept.push(past);
         }
     }
-    kept.into_iter().rev().map(|past| past.step.clone()).collect()
+    steps_of(kept.into_iter().rev())
 }
 
 fn trace_until(graph: &Graph, last: Option<MoveId>) -> Trace {

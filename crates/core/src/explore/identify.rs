@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::MIN_PRIOR;
 use crate::run::Journal;
-use crate::screen::{Features, Fingerprints, Level, Structure, mask};
+use crate::screen::{Features, Fingerprints, Level, Screen, Structure, mask};
 use crate::{
     Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,
     ViewId,
@@ -111,7 +111,7 @@ impl Identifier {
         }
         let family = match known {
             Some(state) => journal.graph().family(state),
-            None => self.add_state(journal, &seen.screen.title, &seen.screen.route)?,
+            None => self.add_state(journal, &seen.screen)?,
         };
         self.states.insert(fingerprints.at(self.level), family);
         let state = journal.record().splits.classify(&features, family);
@@ -228,19 +228,11 @@ impl Identifier {
         Ok(ids)
     }
 
-    fn add_state(
-        &mut self,
-        journal: &mut Journal,
-        title: &str,
-        route: &str,
-    ) -> io::Result<StateId> {
+    fn add_state(&mut self, journal: &mut Journal, screen: &Screen) -> io::Result<StateId> {
         let id = StateId::at(journal.graph().states.len());
-        journal.emit(Event::StateFound {
-            title: title.into(),
-            route: route.into(),
-            split_from: None,
-        })?;
-        self.routes.entry(mask::route(route)).or_default().push(id);
+        let (title, route) = (screen.title.clone(), screen.route.clone());
+        journal.emit(Event::StateFound { title, route, split_from: None })?;
+        self.routes.entry(mask::route(&screen.route)).or_default().push(id);
         Ok(id)
     }
 

@@ -32,45 +32,10 @@ use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason, Target};
 pub(crate) type RunResult<T, R = StopReason> = Result<R, RunError<<T as Target>::Error>>;
 
 /// Explores until nothing is left or the budget is spent. The sink hears of the end either way.
+///
+/// `pool` is a `&mut` to one target. For several, see [`Workers`].
+#[expect(private_bounds, reason = "`WorkerPool` is sealed")]
 pub fn explore<T: Target>(
-    target: &mut T,
-    info: RunInfo,
-    level: Level,
-    budget: &Budget,
-    sink: &mut dyn Sink,
-) -> RunResult<T> {
-    explore_with(target, info, level, budget, sink)
-}
-
-/// Continues a stored run, which may have been cut off after any event. The budget is for the
-/// further work, and the sink hears only the further events.
-pub fn resume<T: Target>(
-    target: &mut T,
-    record: Record,
-    level: Level,
-    budget: &Budget,
-    sink: &mut dyn Sink,
-) -> RunResult<T> {
-    resume_with(target, record, level, budget, sink)
-}
-
-impl<T, F> Workers<F>
-where
-    T: Target<Error: Display + Send>,
-    F: Fn(usize, &Budget) -> Result<T, T::Error> + Sync,
-{
-    /// As [`explore()`].
-    pub fn explore(self, info: RunInfo, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
-        explore_with(&self, info, level, &self.budget, sink)
-    }
-
-    /// As [`resume`], from a run with any number of workers.
-    pub fn resume(self, record: Record, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
-        resume_with(&self, record, level, &self.budget, sink)
-    }
-}
-
-fn explore_with<T: Target>(
     pool: impl WorkerPool<T>,
     info: RunInfo,
     level: Level,
@@ -81,7 +46,10 @@ fn explore_with<T: Target>(
     run(pool, &Coordinator::new(journal, level, Vec::new()))
 }
 
-fn resume_with<T: Target>(
+/// Continues a stored run, which may have been cut off after any event. The budget is for the
+/// further work, and the sink hears only the further events.
+#[expect(private_bounds, reason = "`WorkerPool` is sealed")]
+pub fn resume<T: Target>(
     pool: impl WorkerPool<T>,
     record: Record,
     level: Level,
@@ -97,6 +65,22 @@ fn resume_with<T: Target>(
     let coordinator = Coordinator::new(journal, level, keys);
     coordinator.lock().cut_traces = cut_traces;
     run(pool, &coordinator)
+}
+
+impl<T, F> Workers<F>
+where
+    T: Target<Error: Display + Send>,
+    F: Fn(usize, &Budget) -> Result<T, T::Error> + Sync,
+{
+    /// As [`explore()`].
+    pub fn explore(self, info: RunInfo, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
+        explore(&self, info, level, &self.budget, sink)
+    }
+
+    /// As [`resume`], from a run with any number of workers.
+    pub fn resume(self, record: Record, level: Level, sink: &mut dyn Sink) -> RunResult<T> {
+        resume(&self, record, level, &self.budget, sink)
+    }
 }
 
 fn run<T: Target>(pool: impl WorkerPool<T>, coordinator: &Coordinator) -> RunResult<T> {

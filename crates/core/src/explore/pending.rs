@@ -35,14 +35,10 @@ pub(crate) fn await_in_place<T: Target>(
     worker: &mut Worker<T>,
     moves: usize,
 ) -> WorkResult<T, bool> {
-    let all = &worker.graph().moves;
-    let latest = all.back_from(all.latest_of(worker.shared.id)).take(moves);
-    let latest = Vec::from_iter(
-        latest.map(|made| if let Move::Act(_, action, _) = made { Some(*action) } else { None }),
-    );
-    let due = Vec::from_iter(
-        unclaimed(worker).map(|(action, _)| action).filter(|action| latest.contains(action)),
-    );
+    let recent = worker.graph().moves.recent(worker.shared.id);
+    let latest = Vec::from_iter(recent.take(moves).map(Move::action));
+    let mut due = Vec::from_iter(unclaimed(worker).map(|(action, _)| action));
+    due.retain(|action| latest.contains(action));
     if due.is_empty() || worker.view().is_none() {
         return Ok(false);
     }

@@ -172,12 +172,12 @@ impl WorkerGuard<'_, '_> {
     /// Waits while the budget's last actions are under way, since one that is refused does not count.
     pub(super) fn await_budget(&mut self) -> Result<(), StopReason> {
         loop {
-            let (budget, performed) = (self.coordinator.budget, self.journal.performed());
-            budget.spent(performed).map_or(Ok(()), Err)?;
-            if budget.actions_left(performed) > self.activity.acting {
-                return Ok(());
+            self.coordinator.budget.halt().map_or(Ok(()), Err)?;
+            match self.coordinator.budget.actions_left(self.journal.performed()) {
+                0 => return Err(StopReason::Actions),
+                left if left > self.activity.acting => return Ok(()),
+                _ => self.await_progress()?,
             }
-            self.await_progress()?;
         }
     }
 

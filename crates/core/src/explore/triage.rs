@@ -153,7 +153,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
 
     fn try_a_shorter_route(&mut self) -> WorkResult<T> {
         let best = self.finding().steps.len();
-        let Case { sites, tried_routes, .. } = &self.worker.shared.triage[self.index];
+        let Case { sites, tried_routes, .. } = &self.worker.shared.triage.cases[self.index];
         let route = shortest_route(self.worker.graph(), sites);
         if let Some(route) = route.filter(|it| it.len() < best && !tried_routes.contains(it)) {
             self.case().tried_routes.push(route.clone());
@@ -233,7 +233,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
     }
 
     fn case(&mut self) -> &mut Case {
-        &mut self.worker.shared.triage[self.index]
+        &mut self.worker.shared.triage.cases[self.index]
     }
 
     fn can_afford(&self, share: f64) -> bool {

@@ -1,7 +1,6 @@
 //! Which findings are due for replays, what is known of each, and which worker has it.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
@@ -63,7 +62,7 @@ pub(super) struct Case {
 #[derive(Default)]
 pub(super) struct TriageQueue {
     /// One for each of the record's findings.
-    cases: Vec<Case>,
+    pub cases: Vec<Case>,
     /// The cases to work on next, in order.
     due: VecDeque<(usize, Allowance)>,
     /// The cases that a resumed run or a worker has left unfinished.
@@ -204,19 +203,5 @@ impl TriageQueue {
             }
         }
         due
-    }
-}
-
-impl Index<usize> for TriageQueue {
-    type Output = Case;
-
-    fn index(&self, finding: usize) -> &Case {
-        &self.cases[finding]
-    }
-}
-
-impl IndexMut<usize> for TriageQueue {
-    fn index_mut(&mut self, finding: usize) -> &mut Case {
-        &mut self.cases[finding]
     }
 }

@@ -201,8 +201,7 @@ impl<T: Target> Worker<'_, '_, T> {
 
     /// Observes the screen after a pause, and treats it as the result of the latest move.
     pub fn observe_again(&mut self, pause: Duration) -> WorkResult<T> {
-        let moves = &self.graph().moves;
-        let approach = match moves.back_from(moves.latest_of(self.shared.id)).next() {
+        let approach = match self.graph().moves.recent(self.shared.id).next() {
             Some(Move::Act(from, action, _)) => Approach::Act(*from, *action),
             _ => Approach::Reset,
         };
@@ -231,7 +230,7 @@ impl<T: Target> Worker<'_, '_, T> {
 
     pub fn take_picture(&mut self, of: &PictureOf, size: PictureSize) -> io::Result<()> {
         let picture = self.call(|target| target.picture(size));
-        self.shared.journal.attach(of, picture)
+        picture.map_or(Ok(()), |jpeg| self.shared.journal.sink.picture(of, &jpeg))
     }
 
     pub fn emit(&mut self, event: Event) -> io::Result<()> {
@@ -332,7 +331,7 @@ impl<T: Target> Worker<'_, '_, T> {
         faults.retain(|seen| ids.insert(seen.fault.id()));
         faults.iter().try_for_each(|seen| self.note_fault(seen))?;
         if let Some(state) = self.state().filter(|state| self.shared.pictured.insert(*state))
-            && !self.shared.journal.has_picture(&PictureOf::State(state))
+            && !self.shared.journal.sink.has_picture(&PictureOf::State(state))
         {
             self.take_picture(&PictureOf::State(state), PictureSize::Thumbnail)?;
         }

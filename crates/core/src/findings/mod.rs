@@ -42,7 +42,7 @@ pub struct Fault {
 impl Fault {
     /// The same in every run that meets this bug.
     pub fn id(&self) -> String {
-        format!("{:08x}", Fingerprint::of(&self.kind).and_text(&self.cause).0 >> 32)
+        Fingerprint::of(&self.kind).and_text(&self.cause).short()
     }
 }
 
@@ -111,6 +111,12 @@ pub struct Step {
     /// Finds the action again: see [`Candidate::key`](crate::Candidate::key).
     pub key: String,
     pub label: String,
+}
+
+impl Step {
+    pub fn labels(steps: &[Self]) -> Vec<String> {
+        steps.iter().map(|step| step.label.clone()).collect()
+    }
 }
 
 /// What replaying a finding from a fresh start has shown.

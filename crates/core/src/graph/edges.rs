@@ -45,10 +45,6 @@ impl Edges {
         })
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &Edge> {
-        self.iter().map(|(_, edge)| edge)
-    }
-
     /// Those with at least one attempt.
     pub fn tried(&self) -> impl Iterator<Item = (&ActionId, &Edge)> {
         self.tried.iter().map(|(action, edge)| (action, edge))
@@ -82,15 +78,6 @@ impl Edges {
 
     pub(crate) fn forget_attempts(&mut self) {
         self.tried.clear();
-    }
-}
-
-impl<'a> IntoIterator for &'a Edges {
-    type Item = (&'a ActionId, &'a Edge);
-    type IntoIter = Box<dyn Iterator<Item = Self::Item> + 'a>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        Box::new(self.iter())
     }
 }
 

@@ -170,8 +170,7 @@ impl Graph {
     }
 
     pub(crate) fn add_move(&mut self, made: Move) {
-        let (source, arrival) = (made.source(), made.arrival());
-        let action = if let Move::Act(_, action, _) = made { Some(action) } else { None };
+        let (source, action, arrival) = (made.source(), made.action(), made.arrival());
         let id = self.moves.push(made);
         if let Some(view) = arrival {
             let state = &mut self.states[self.views[view.index()].state.index()];

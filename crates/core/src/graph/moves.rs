@@ -32,6 +32,11 @@ impl Move {
         if let Self::Act(from, ..) = self { Some(*from) } else { None }
     }
 
+    /// `None` for a reset.
+    pub fn action(&self) -> Option<ActionId> {
+        if let Self::Act(_, action, _) = self { Some(*action) } else { None }
+    }
+
     pub fn arrival(&self) -> Option<ViewId> {
         match self {
             Self::Reset(view) => *view,
@@ -84,20 +89,17 @@ impl Moves {
         self.by_worker.earlier[id.index()]
     }
 
-    /// This move and the same worker's earlier ones, latest first.
-    pub fn back_from(&self, id: Option<MoveId>) -> impl Iterator<Item = &Move> {
-        self.by_worker.back_from(id).map(|id| &self[id])
+    /// The worker's moves, latest first.
+    pub fn recent(&self, worker: WorkerId) -> impl Iterator<Item = &Move> {
+        self.by_worker.back_from(self.latest_of(worker)).map(|id| &self[id])
     }
 
     /// What was performed, from this move back to the reset before it.
     pub fn steps_back(&self, last: Option<MoveId>) -> impl Iterator<Item = (ViewId, ActionId)> {
-        let latest_first = self.back_from(last);
+        let latest_first = self.by_worker.back_from(last).map(|id| &self[id]);
         let performed =
             latest_first.filter(|made| !matches!(made, Move::Act(.., Effect::Refused(_))));
-        performed.map_while(|made| match made {
-            Move::Act(from, action, _) => Some((*from, *action)),
-            Move::Reset(_) => None,
-        })
+        performed.map_while(|made| made.source().zip(made.action()))
     }
 
     /// Latest first. `None` gives the resets.

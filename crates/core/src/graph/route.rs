@@ -26,7 +26,7 @@ pub(crate) struct Leg {
 /// The state that it starts from is yielded only when some route comes back to it.
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
-    avoided: Option<&'a BTreeSet<(StateId, ActionId)>>,
+    avoided: &'a BTreeSet<(StateId, ActionId)>,
     frontier: BinaryHeap<Reverse<(u32, Leg, Option<StateId>)>>,
     reached: FxHashMap<StateId, (Leg, Option<StateId>)>,
 }
@@ -34,21 +34,14 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// With no state to start from, every route begins with a reset.
     pub fn from(graph: &'a Graph, start: Option<StateId>) -> Self {
-        Self::new(graph, start, None)
+        static NO_EDGES: BTreeSet<(StateId, ActionId)> = BTreeSet::new();
+        Self::avoiding(graph, start, &NO_EDGES)
     }
 
     pub fn avoiding(
         graph: &'a Graph,
-        start: StateId,
-        avoided: &'a BTreeSet<(StateId, ActionId)>,
-    ) -> Self {
-        Self::new(graph, Some(start), Some(avoided))
-    }
-
-    fn new(
-        graph: &'a Graph,
         start: Option<StateId>,
-        avoided: Option<&'a BTreeSet<(StateId, ActionId)>>,
+        avoided: &'a BTreeSet<(StateId, ActionId)>,
     ) -> Self {
         let mut search =
             Self { graph, avoided, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
@@ -73,7 +66,7 @@ impl<'a> Search<'a> {
 
     fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
         for (action, edge) in self.graph[state].edges.tried() {
-            let is_avoided = self.avoided.is_some_and(|edges| edges.contains(&(state, *action)));
+            let is_avoided = self.avoided.contains(&(state, *action));
             if !is_avoided && edge.arrivals.iter().any(|arrival| arrival.state != state) {
                 self.follow(edge, Some(*action), cost, before);
             }

@@ -69,21 +69,14 @@ impl Splits {
                 family if family == own_family && spreads => state,
                 family => family,
             };
-            let sources = |at: StateId, is_there: bool| -> Vec<ViewId> {
-                let those = arrivals
-                    .iter()
-                    .filter(|arrival| (destination(arrival.state) == destination(at)) == is_there);
-                those
-                    .flat_map(|arrival| arrival.sources.iter().copied())
-                    .filter(has_features)
-                    .collect()
-            };
             let features = arrivals.iter().filter_map(|arrival| {
-                self.distinguishing_feature(
-                    &sources(arrival.state, true),
-                    &sources(arrival.state, false),
-                    tier,
-                )
+                let sources = |is_there: bool| -> Vec<ViewId> {
+                    let goal = destination(arrival.state);
+                    let those =
+                        arrivals.iter().filter(|it| (destination(it.state) == goal) == is_there);
+                    those.flat_map(|it| it.sources.iter().copied()).filter(has_features).collect()
+                };
+                self.distinguishing_feature(&sources(true), &sources(false), tier)
             });
             let tests = features.map(|feature| SplitTest {
                 tier,

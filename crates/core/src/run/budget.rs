@@ -54,13 +54,8 @@ pub struct Budget {
 impl Budget {
     /// The clock starts now. Setting `interrupted` ends the run.
     pub fn new(time: Duration, actions: Option<u64>, interrupted: Arc<AtomicBool>) -> Self {
-        Self {
-            started: Instant::now(),
-            time,
-            cutoff: Arc::new(u64::MAX.into()),
-            actions,
-            interrupted,
-        }
+        let cutoff = Arc::new(u64::MAX.into());
+        Self { started: Instant::now(), time, cutoff, actions, interrupted }
     }
 
     /// Leaves no more than this much time from now, to every clone.
@@ -106,12 +101,6 @@ impl Budget {
         } else {
             (self.elapsed() >= self.time()).then_some(StopReason::Time)
         }
-    }
-
-    /// Why no further action is allowed after `performed` of them, if none is.
-    pub(crate) fn spent(&self, performed: u64) -> Option<StopReason> {
-        let used_up = self.actions.is_some_and(|allowed| performed >= allowed);
-        self.halt().or(used_up.then_some(StopReason::Actions))
     }
 
     /// How near the run is to its end, from 0 to 1, by its time or by its actions.

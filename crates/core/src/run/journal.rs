@@ -12,7 +12,9 @@ pub trait Sink: Send {
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()>;
 
     /// A later picture of the same thing replaces the earlier one.
-    fn picture(&mut self, of: &PictureOf, jpeg: &[u8]) -> io::Result<()>;
+    fn picture(&mut self, _of: &PictureOf, _jpeg: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Whether it has this picture from before the run was resumed.
     fn has_picture(&self, _of: &PictureOf) -> bool {
@@ -28,10 +30,6 @@ pub struct Discard;
 
 impl Sink for Discard {
     fn event(&mut self, _: &Entry, _: &Record) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
 
@@ -97,7 +95,8 @@ impl<E> From<io::Error> for Ended<E> {
 /// The engine changes its record only by emitting, so a stored run folds into the very same one.
 pub(crate) struct Journal<'a> {
     record: Record,
-    sink: &'a mut dyn Sink,
+    /// For pictures and progress. Events go through [`Self::emit`].
+    pub sink: &'a mut dyn Sink,
     /// It covers only what is spent after `earlier_millis` and `earlier_actions`.
     pub budget: &'a Budget,
     earlier_millis: u64,
@@ -131,14 +130,6 @@ impl<'a> Journal<'a> {
         self.record.actions - self.earlier_actions
     }
 
-    pub fn has_picture(&self, of: &PictureOf) -> bool {
-        self.sink.has_picture(of)
-    }
-
-    pub fn tell_progress(&mut self, done: u64, all: u64) {
-        self.sink.progress(done, all);
-    }
-
     pub fn record(&self) -> &Record {
         &self.record
     }
@@ -170,9 +161,5 @@ impl<'a> Journal<'a> {
             self.emit(Event::FindingsCapped(fault.severity))?;
         }
         Ok(None)
-    }
-
-    pub fn attach(&mut self, of: &PictureOf, jpeg: Option<Vec<u8>>) -> io::Result<()> {
-        jpeg.map_or(Ok(()), |jpeg| self.sink.picture(of, &jpeg))
     }
 }

@@ -26,8 +26,13 @@ impl Machine {
         half_expanded: Option<StateIndex>,
     ) -> Self {
         let observes = |call: CallId| {
-            let proof = &proofs[alphabet.calls[call as usize].operation];
+            let proof = &proofs[alphabet.call(call).operation];
             proof.as_ref().is_some_and(|proof| proof.category == Category::Observer)
+        };
+        let in_words = |call: CallId, truth| match (&alphabet.call(call).label, truth) {
+            (label, Some(true)) => label.clone(),
+            (label, Some(false)) => format!("!{label}"),
+            (label, None) => format!("{label} throws"),
         };
         let mut known: Vec<_> =
             space.results.iter().filter(|(state, _)| Some(**state) != half_expanded).collect();
@@ -35,21 +40,13 @@ impl Machine {
         let mut machine = Self { groups: Vec::new(), group_of: FxHashMap::default() };
         let mut by_name = FxHashMap::default();
         for (state, results) in known {
-            let parts =
-                results.truths.iter().filter(|(call, _)| observes(*call)).map(|(call, truth)| {
-                    let label = &alphabet.calls[*call as usize].label;
-                    match truth {
-                        Some(true) => label.clone(),
-                        Some(false) => format!("!{label}"),
-                        None => format!("{label} throws"),
-                    }
-                });
-            let name = parts.collect::<Vec<_>>().join(", ");
+            let observed = results.truths.iter().filter(|(call, _)| observes(*call));
+            let name =
+                Vec::from_iter(observed.map(|(call, truth)| in_words(*call, *truth))).join(", ");
             let group = *by_name.entry(name.clone()).or_insert(machine.groups.len());
             if group == machine.groups.len() {
-                machine
-                    .groups
-                    .push((*state, if name.is_empty() { "any state".into() } else { name }));
+                let name = if name.is_empty() { "any state".into() } else { name };
+                machine.groups.push((*state, name));
             }
             machine.group_of.insert(*state, group);
         }
@@ -63,7 +60,7 @@ pub(super) fn observers(alphabet: &Alphabet, space: &Space) -> Vec<CallId> {
     let mut showed = FxHashMap::<usize, Option<bool>>::default();
     for (from, before) in &space.results {
         for (call, to) in space.changes(*from) {
-            let verdict = showed.entry(alphabet.calls[*call as usize].operation).or_default();
+            let verdict = showed.entry(alphabet.call(*call).operation).or_default();
             *verdict = (*verdict).max(space.results.get(to).map(|after| after.all != before.all));
         }
     }
@@ -98,7 +95,7 @@ pub(super) fn levels(
     let mut predicates = observers.clone();
     predicates.retain(|call| {
         alphabet.operation_of(*call).returns == Returns::Truth
-            && !alphabet.calls[*call as usize].has_arguments
+            && !alphabet.call(*call).has_arguments
     });
     let all = counted.len() as u64;
     (all > 0).then(|| Levels {

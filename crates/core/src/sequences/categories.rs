@@ -30,7 +30,7 @@ impl Evidence {
     }
 
     pub fn note(&mut self, alphabet: &Alphabet, from: StateIndex, call: CallId, answer: &Answer) {
-        let operation = alphabet.calls[call as usize].operation;
+        let operation = alphabet.call(call).operation;
         let is_better = |(.., ending): (_, _, Ending)| {
             ending != Ending::Returned && answer.ending == Ending::Returned
         };
@@ -146,6 +146,6 @@ impl OfflineWalk<'_> {
     }
 
     fn operation(&self, call: CallId) -> usize {
-        self.alphabet.calls[call as usize].operation
+        self.alphabet.call(call).operation
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::abstraction::Machine;
 use super::space::{Space, StateIndex};
 use super::{Arrow, CallId, Diagram, DiagramNode, Subject};
+use crate::Step;
 
 const MAX_NODES: usize = 24;
 
@@ -14,7 +15,7 @@ pub(super) fn of_states(subject: &impl Subject, space: &Space, texts: &[String])
     let text = |state: usize| texts.get(state).cloned().unwrap_or_else(|| format!("state {state}"));
     let nodes = (0..shown).map(|state| node(subject, space, state as StateIndex, text(state)));
     let moves = moves(space, 0..shown as StateIndex, |state| Some(state as usize));
-    let label = |call: CallId| subject.alphabet().calls[call as usize].label.clone();
+    let label = |call: CallId| subject.alphabet().call(call).label.clone();
     Diagram { nodes: nodes.collect(), arrows: arrows(moves, label) }
 }
 
@@ -30,16 +31,14 @@ pub(super) fn of_machine(
         machine.group_of.get(&state).copied()
     });
     let label = |call: CallId| subject.alphabet().operation_of(call).signature.clone();
-    let transitions = moves
-        .iter()
-        .filter(|(from, ..)| from.is_some())
-        .map(|(from, to, call)| (from, to, label(*call)));
+    let changes = moves.iter().filter(|(from, ..)| from.is_some());
+    let transitions = changes.map(|(from, to, call)| (from, to, label(*call)));
     let count = transitions.collect::<BTreeSet<_>>().len() as u64;
     (Diagram { nodes: nodes.collect(), arrows: arrows(moves, label) }, count)
 }
 
 pub(super) fn statements(subject: &impl Subject, route: &[CallId]) -> Vec<String> {
-    subject.steps(route).into_iter().map(|step| step.label).collect()
+    Step::labels(&subject.steps(route))
 }
 
 fn node(subject: &impl Subject, space: &Space, state: StateIndex, text: String) -> DiagramNode {

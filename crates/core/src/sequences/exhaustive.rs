@@ -8,14 +8,14 @@ use super::abstraction::{COUNTED_STATES, Machine, levels, observers};
 use super::categories::{Evidence, Proof, classify};
 use super::diagram::{self, statements};
 use super::live_calls::LiveCalls;
+use super::session::{Session, WalkResult};
 use super::space::{Node, NodeId, ROOT, Space, StateIndex};
-use super::triage::Triage;
 use super::{
     Alphabet, Answer, CallId, Classified, Depth, Ending, Plan, Probe, Returns, Strategy, Subject,
-    Walk, guided,
+    Walk,
 };
-use crate::run::{Ended, Journal};
-use crate::{Budget, Event, Fault, StopReason};
+use crate::run::{Ended, Journal, conclude};
+use crate::{Budget, Event, Fault, RunError, StopReason};
 
 /// In calls. Large enough that the round trip costs nothing.
 const BATCH: u64 = 100_000;
@@ -55,20 +55,18 @@ enum Extend {
 
 /// The point at which half of a class's budget is spent.
 #[derive(Clone, Copy)]
-pub(super) struct Midpoint {
-    pub plan: Plan,
-    pub time: Duration,
+struct Midpoint {
+    time: Duration,
     /// In actions performed.
-    pub actions: u64,
+    actions: u64,
 }
 
 /// Probes, with the index in the frontier of each.
 type Batch<'c> = (Vec<usize>, Vec<Probe<'c>>);
 
 /// How far the extension of one depth has come.
-struct Pass<'a> {
+struct Pass {
     extend: Extend,
-    counts: &'a mut Counts,
     depth: usize,
     next: Vec<NodeId>,
     first_new_state: StateIndex,
@@ -76,63 +74,89 @@ struct Pass<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Counts {
-    pub depths: Vec<Depth>,
-    pub whole_depths: usize,
-    pub is_closed: bool,
+struct Counts {
+    depths: Vec<Depth>,
+    whole_depths: usize,
+    is_closed: bool,
     /// It counts the probing that comes before the walk itself.
-    pub is_preliminary: bool,
+    is_preliminary: bool,
 }
 
 impl Counts {
-    pub fn at(&mut self, depth: usize) -> &mut Depth {
+    fn at(&mut self, depth: usize) -> &mut Depth {
         self.depths.resize(self.depths.len().max(depth + 1), Depth::default());
         &mut self.depths[depth]
     }
 }
 
-pub(super) struct Checkpoints {
-    plan: Plan,
+struct Checkpoints {
     began: Duration,
     last: Duration,
     last_cost: Duration,
 }
 
-impl Checkpoints {
-    pub fn new(plan: Plan, now: Duration) -> Self {
-        Self { plan, began: now, last: now, last_cost: Duration::ZERO }
-    }
+/// Walks the class from depth 0, and saves its summary however that ends.
+pub(super) fn walk<S: Subject>(
+    subject: &mut S,
+    journal: &mut Journal,
+    budget: &Budget,
+    plan: Plan,
+) -> Result<StopReason, RunError<S::Error>> {
+    journal.emit(Event::WalkBegun(subject.alphabet().name.clone())).map_err(RunError::Sink)?;
+    let switched = match plan.by_observers {
+        true => ExhaustiveWalk::new(subject, journal, budget, plan).switch_to_observers(),
+        false => Ok(()),
+    };
+    // The walk may use all actions, unless some operations are called only by the walk.
+    let actions = match subject.alphabet().needs_search {
+        true => journal.performed() + budget.actions_left(journal.performed()) / 2,
+        false => u64::MAX,
+    };
+    let (mut walk, now) = (ExhaustiveWalk::new(subject, journal, budget, plan), budget.elapsed());
+    walk.checkpoints = Some(Checkpoints { began: now, last: now, last_cost: Duration::ZERO });
+    walk.midpoint = Some(Midpoint { time: now + budget.time_left() / 2, actions });
+    let result = switched.and_then(|()| walk.follow());
+    conclude(result.map(|()| StopReason::Exhausted), |reason| walk.save_summary(reason))
 }
 
-pub(super) struct ExhaustiveWalk<'a, 'j, S> {
-    pub subject: &'a mut S,
-    pub journal: &'a mut Journal<'j>,
-    pub budget: &'a Budget,
-    pub live_calls: LiveCalls,
-    pub space: Space,
-    pub evidence: Evidence,
+struct ExhaustiveWalk<'a, 'j, S> {
+    subject: &'a mut S,
+    journal: &'a mut Journal<'j>,
+    budget: &'a Budget,
+    plan: Plan,
+    counts: Counts,
+    live_calls: LiveCalls,
+    space: Space,
+    evidence: Evidence,
     /// What the first states hold, in words.
-    pub texts: Vec<String>,
-    pub transitions: u64,
-    pub keeps_results: bool,
+    texts: Vec<String>,
+    transitions: u64,
+    keeps_results: bool,
     /// Whether a fault's sequence may be longer than it need be, since not all shorter ones ran.
-    pub has_skipped_ahead: bool,
+    has_skipped_ahead: bool,
     /// The state of which only some calls have been answered so far.
-    pub half_expanded: Option<StateIndex>,
-    pub checkpoints: Option<Checkpoints>,
+    half_expanded: Option<StateIndex>,
+    checkpoints: Option<Checkpoints>,
     /// If the walk is not done by then, the guided search has its turn, and the walk the rest.
-    pub midpoint: Option<Midpoint>,
+    midpoint: Option<Midpoint>,
     examined: usize,
 }
 
 impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
-    pub fn new(subject: &'a mut S, journal: &'a mut Journal<'j>, budget: &'a Budget) -> Self {
+    fn new(
+        subject: &'a mut S,
+        journal: &'a mut Journal<'j>,
+        budget: &'a Budget,
+        plan: Plan,
+    ) -> Self {
         Self {
             live_calls: LiveCalls::new(subject.alphabet()),
             evidence: Evidence::new(subject.alphabet()),
             subject,
             journal,
             budget,
+            plan,
+            counts: Counts::default(),
             space: Space::default(),
             texts: Vec::new(),
             transitions: 0,
@@ -145,19 +169,20 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         }
     }
 
-    pub fn follow(&mut self, plan: Plan, counts: &mut Counts) -> Result<(), Ended<S::Error>> {
-        match plan.strategy {
-            Strategy::Protocol => self.walk(vec![ROOT], 0, plan.depth, Extend::All, counts),
-            Strategy::Algebra => self.walk(vec![ROOT], 0, plan.depth, Extend::New, counts),
-            Strategy::Inspect => self.probe_deeply(CALLS_FOR_PROBING, counts),
-            Strategy::States => self.walk_from_each_combination(plan.depth, counts),
+    fn follow(&mut self) -> WalkResult<S> {
+        let Plan { strategy, depth, .. } = self.plan;
+        match strategy {
+            Strategy::Protocol => self.walk(vec![ROOT], 0, depth, Extend::All),
+            Strategy::Algebra => self.walk(vec![ROOT], 0, depth, Extend::New),
+            Strategy::Inspect => self.probe_deeply(CALLS_FOR_PROBING),
+            Strategy::States => self.walk_from_each_combination(depth),
         }
     }
 
     /// Finds the observers by a short walk over the fields, and has the subject compare by them.
-    pub fn switch_to_observers(mut self) -> Result<(), Ended<S::Error>> {
+    fn switch_to_observers(mut self) -> WalkResult<S> {
         self.keeps_results = true;
-        self.probe_deeply(CALLS_FOR_FINDING_OBSERVERS, &mut Counts::default())?;
+        self.probe_deeply(CALLS_FOR_FINDING_OBSERVERS)?;
         let calls = observers(self.subject.alphabet(), &self.space);
         self.subject.observe_by(&calls).map_err(|error| Ended::by(error, self.budget))
     }
@@ -176,26 +201,25 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         first: usize,
         last: usize,
         extend: Extend,
-        counts: &mut Counts,
-    ) -> Result<(), Ended<S::Error>> {
+    ) -> WalkResult<S> {
         for depth in first..=last {
             let known = self.space.states.len();
             let extend = if depth == last && extend == Extend::All { Extend::None } else { extend };
-            frontier = self.extend(&frontier, extend, counts, depth)?;
-            counts.whole_depths = depth + 1;
-            counts.is_closed |= first == 0 && self.space.states.len() == known;
+            frontier = self.extend(&frontier, extend, depth)?;
+            self.counts.whole_depths = depth + 1;
+            self.counts.is_closed |= first == 0 && self.space.states.len() == known;
         }
         Ok(())
     }
 
     /// The algebra walk without a depth. Where it grows too wide, it goes on from a sample.
-    fn probe_deeply(&mut self, max_calls: u64, counts: &mut Counts) -> Result<(), Ended<S::Error>> {
+    fn probe_deeply(&mut self, max_calls: u64) -> WalkResult<S> {
         let last_call = self.journal.record().ledger.calls() + max_calls;
         let methods = self.live_calls.live(self.subject.alphabet(), false).len();
         let mut frontier = vec![ROOT];
         for depth in 0..=MAX_PROBE_DEPTH {
-            frontier = self.extend(&frontier, Extend::New, counts, depth)?;
-            counts.whole_depths += usize::from(!self.has_skipped_ahead);
+            frontier = self.extend(&frontier, Extend::New, depth)?;
+            self.counts.whole_depths += usize::from(!self.has_skipped_ahead);
             let calls_left =
                 last_call.saturating_sub(self.journal.record().ledger.calls()) as usize;
             if frontier.is_empty() || calls_left == 0 {
@@ -209,19 +233,15 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
                 self.has_skipped_ahead = true;
             }
         }
-        counts.is_closed = frontier.is_empty() && !self.has_skipped_ahead;
+        self.counts.is_closed = frontier.is_empty() && !self.has_skipped_ahead;
         Ok(())
     }
 
-    fn walk_from_each_combination(
-        &mut self,
-        depth: usize,
-        counts: &mut Counts,
-    ) -> Result<(), Ended<S::Error>> {
+    fn walk_from_each_combination(&mut self, depth: usize) -> WalkResult<S> {
         self.keeps_results = true;
-        let mut probing = Counts { is_preliminary: true, ..Counts::default() };
-        self.probe_deeply(CALLS_FOR_PROBING, &mut probing)?;
-        counts.is_closed = probing.is_closed;
+        self.counts.is_preliminary = true;
+        self.probe_deeply(CALLS_FOR_PROBING)?;
+        self.counts = Counts { is_closed: self.counts.is_closed, ..Counts::default() };
         self.has_skipped_ahead = true;
         // Without methods, a state has no results, and is a combination all the same.
         if !self.space.states.is_empty() {
@@ -236,18 +256,18 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
                 return ending;
             }
             // Even a walk that was cut short may have found one, of which no depth is done.
-            counts.whole_depths = 0;
+            self.counts.whole_depths = 0;
             ending?;
             // Copies, so that they do not count as the states' first expansions.
             let copy = |(state, name): (StateIndex, String)| {
                 walked.push(name);
-                self.space
-                    .add_node(self.space.nodes[self.space.states[state as usize].node as usize])
+                let first = self.space.states[state as usize].node;
+                self.space.add_node(self.space.nodes[first as usize])
             };
             let starts: Vec<NodeId> = groups.into_iter().map(copy).collect();
-            counts.at(0).run += starts.len() as u64;
-            counts.whole_depths = 1;
-            ending = self.walk(starts, 1, depth, Extend::All, counts);
+            self.counts.at(0).run += starts.len() as u64;
+            self.counts.whole_depths = 1;
+            ending = self.walk(starts, 1, depth, Extend::All);
         }
     }
 
@@ -256,15 +276,14 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         &mut self,
         frontier: &[NodeId],
         extend: Extend,
-        counts: &mut Counts,
         depth: usize,
-    ) -> Result<Vec<NodeId>, Ended<S::Error>> {
+    ) -> WalkResult<S, Vec<NodeId>> {
         // Even a depth without sequences is listed.
-        counts.at(depth);
-        self.checkpoint_if_due(counts, Some(depth))?;
+        self.counts.at(depth);
+        self.checkpoint_if_due(Some(depth))?;
         let first_new_state = self.space.states.len() as StateIndex;
         let mut pass =
-            Pass { extend, counts, depth, next: Vec::new(), first_new_state, faults: Vec::new() };
+            Pass { extend, depth, next: Vec::new(), first_new_state, faults: Vec::new() };
         let (mut done, mut next_call) = (0, 0);
         loop {
             let live = self.live_calls.live(self.subject.alphabet(), frontier == [ROOT]);
@@ -294,14 +313,14 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
             self.journal.emit(Event::Probed { calls, sequences })?;
             for (fault, route) in std::mem::take(&mut pass.faults) {
                 let (steps, shrinks) = (self.subject.steps(&route), self.has_skipped_ahead);
-                self.triage().note(fault, steps, shrinks)?;
+                self.session().triage(fault, steps, shrinks)?;
             }
-            self.checkpoint_if_due(pass.counts, None)?;
+            self.checkpoint_if_due(None)?;
             let (time, actions) = (self.budget.elapsed(), self.journal.performed());
             let is_past = |half: &mut Midpoint| half.time <= time || half.actions <= actions;
-            if let Some(Midpoint { plan, .. }) = self.midpoint.take_if(is_past) {
-                self.save_summary(plan, pass.counts, StopReason::Interrupted)?;
-                guided::search(self.subject, self.journal, self.budget)?;
+            if self.midpoint.take_if(is_past).is_some() {
+                self.save_summary(StopReason::Interrupted)?;
+                self.session().search()?;
             }
         }
     }
@@ -313,7 +332,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         done: usize,
         live: &'c [CallId],
         next_call: CallId,
-    ) -> Result<Batch<'c>, Ended<S::Error>> {
+    ) -> WalkResult<S, Batch<'c>> {
         let further = self.budget.actions_left(self.journal.performed());
         let allowed = further.saturating_add(self.journal.record().ledger.calls_to_repeat());
         let to_half =
@@ -344,7 +363,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         Ok((indices, probes))
     }
 
-    fn check_limits(&self, affordable: u64) -> Result<(), Ended<S::Error>> {
+    fn check_limits(&self, affordable: u64) -> WalkResult<S> {
         let reason = (self.budget.halt())
             .or((affordable == 0).then_some(StopReason::Actions))
             .or((self.space.size() >= MAX_SPACE_SIZE).then_some(StopReason::Limit));
@@ -375,7 +394,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         call: CallId,
         mut answer: Answer,
     ) {
-        pass.counts.at(pass.depth).run += 1;
+        self.counts.at(pass.depth).run += 1;
         pass.faults.extend(answer.fault.take().map(|fault| (*fault, [route, &[call]].concat())));
         let from = self.space.nodes.get(node as usize).map(|node| node.state);
         // A state's calls do the same by whichever route it was reached, so they are kept once.
@@ -385,7 +404,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
             self.keep_result(from, call, &answer);
         }
         if answer.ending != Ending::Returned {
-            pass.counts.at(pass.depth).threw += 1;
+            self.counts.at(pass.depth).threw += 1;
             match answer.ending {
                 Ending::Fatal => self.live_calls.record_fatal(self.subject.alphabet(), route, call),
                 Ending::Diverged => self.live_calls.record_diverged(),
@@ -411,7 +430,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
                 pass.next.push(self.space.add_node(Node { parent: node, call, state: to }))
             }
             (Extend::New, false) => {
-                pass.counts.at(pass.depth).known += 1;
+                self.counts.at(pass.depth).known += 1;
                 if to >= pass.first_new_state {
                     self.prefer_plain_route(Node { parent: node, call, state: to });
                 }
@@ -421,7 +440,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
 
     /// An awkward argument would excuse the faults behind a state that can be reached without it.
     fn prefer_plain_route(&mut self, alternative: Node) {
-        let is_awkward = |call: CallId| self.subject.alphabet().calls[call as usize].is_awkward;
+        let is_awkward = |call: CallId| self.subject.alphabet().call(call).is_awkward;
         let first = self.space.states[alternative.state as usize].node;
         if self.space.calls_back_from(first).any(is_awkward)
             && !self
@@ -441,18 +460,17 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         let alphabet = self.subject.alphabet();
         let returns = alphabet.operation_of(call).returns;
         let results = self.space.results.entry(state).or_default();
-        if returns != Returns::Nothing && !alphabet.calls[call as usize].is_awkward {
+        if returns != Returns::Nothing && !alphabet.call(call).is_awkward {
             results.all = results.all.and(answer.result.0);
             results.each.extend((state < COUNTED_STATES).then_some((call, answer.result)));
         }
-        if returns == Returns::Truth && !alphabet.calls[call as usize].has_arguments {
-            results
-                .truths
-                .push((call, (answer.ending == Ending::Returned).then_some(answer.result.0 == 1)));
+        if returns == Returns::Truth && !alphabet.call(call).has_arguments {
+            let truth = (answer.ending == Ending::Returned).then_some(answer.result.0 == 1);
+            results.truths.push((call, truth));
         }
     }
 
-    fn examine_new_states(&mut self) -> Result<(), Ended<S::Error>> {
+    fn examine_new_states(&mut self) -> WalkResult<S> {
         let end = self.space.states.len().min(MAX_EXAMINED);
         let routes = |states: std::ops::Range<usize>| -> Vec<_> {
             states.map(|state| self.space.route_to(state as StateIndex)).collect()
@@ -468,40 +486,39 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         for seen in examined {
             self.texts.push(seen.text);
             if let Some((fault, steps)) = seen.breach {
-                self.triage().note(fault, steps, false)?;
+                self.session().triage(fault, steps, false)?;
             }
         }
         Ok(())
     }
 
     /// `begins` is the depth that is about to be walked, if it is called between two.
-    fn checkpoint_if_due(&mut self, counts: &Counts, begins: Option<usize>) -> io::Result<()> {
-        let Some(Checkpoints { plan, began, last, last_cost }) = self.checkpoints else {
+    fn checkpoint_if_due(&mut self, begins: Option<usize>) -> io::Result<()> {
+        let Some(Checkpoints { began, last, last_cost }) = self.checkpoints else {
             return Ok(());
         };
         let now = self.budget.elapsed();
         let is_due = begins.is_some_and(|depth| (1..=MAX_DEPTH_WITH_A_CHECKPOINT).contains(&depth))
             || now - last >= MIN_GAP.max((now - began) / TIME_PER_CHECKPOINT_TIME);
         if is_due && now - last >= last_cost * TIME_PER_CHECKPOINT_TIME {
-            self.save_summary(plan, counts, StopReason::Interrupted)?;
+            self.save_summary(StopReason::Interrupted)?;
             let last = self.budget.elapsed();
-            self.checkpoints = Some(Checkpoints { plan, began, last, last_cost: last - now });
+            self.checkpoints = Some(Checkpoints { began, last, last_cost: last - now });
         }
         Ok(())
     }
 
     /// Saves nothing while a resumed walk is behind the earlier one, whose summary says more.
-    pub fn save_summary(&mut self, plan: Plan, counts: &Counts, why: StopReason) -> io::Result<()> {
+    fn save_summary(&mut self, why: StopReason) -> io::Result<()> {
         if why != StopReason::Exhausted && self.journal.record().ledger.is_behind() {
             return Ok(());
         }
-        let nothing = Counts::default();
-        let walk = self.summary(plan, if counts.is_preliminary { &nothing } else { counts }, why);
-        self.journal.emit(Event::Walked(Box::new(walk)))
+        self.journal.emit(Event::Walked(Box::new(self.summary(why))))
     }
 
-    fn summary(&self, plan: Plan, counts: &Counts, stop_reason: StopReason) -> Walk {
-        let (subject, space) = (&*self.subject, &self.space);
+    fn summary(&self, stop_reason: StopReason) -> Walk {
+        let (subject, space, plan) = (&*self.subject, &self.space, self.plan);
+        let counts = if self.counts.is_preliminary { &Counts::default() } else { &self.counts };
         let operations = subject.alphabet().operations.iter().zip(self.proofs());
         let operations = operations.map(|(operation, proof)| Classified {
             signature: operation.signature.clone(),
@@ -520,10 +537,8 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
             }
             (machine.groups.len(), diagram::of_machine(subject, space, &machine))
         } else {
-            (
-                space.states.len(),
-                (diagram::of_states(subject, space, &self.texts), self.transitions),
-            )
+            let diagram = diagram::of_states(subject, space, &self.texts);
+            (space.states.len(), (diagram, self.transitions))
         };
         Walk {
             name: subject.alphabet().name.clone(),
@@ -542,8 +557,8 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         }
     }
 
-    fn triage(&mut self) -> Triage<'_, 'j, S> {
-        Triage { subject: self.subject, journal: self.journal, budget: self.budget }
+    fn session(&mut self) -> Session<'_, 'j, S> {
+        Session { subject: self.subject, journal: self.journal, budget: self.budget }
     }
 }
 

@@ -4,46 +4,40 @@
 use std::io;
 
 use super::Survey;
-use crate::{Budget, Entry, Event, PictureOf, Record, SeenFault, Sink};
+use crate::{Budget, Entry, Event, Record, SeenFault, Sink};
 
 /// What the walk of one class needs of the run, and then what it has to add.
-pub struct Excursion {
+pub struct Fork {
     record: Record,
-    events: Events,
+    events: Vec<Event>,
 }
 
-struct Events(Vec<Event>);
-
-impl Sink for Events {
+impl Sink for Vec<Event> {
     fn event(&mut self, entry: &Entry, _: &Record) -> io::Result<()> {
-        self.0.push(entry.event.clone());
-        Ok(())
-    }
-
-    fn picture(&mut self, _: &PictureOf, _: &[u8]) -> io::Result<()> {
+        self.push(entry.event.clone());
         Ok(())
     }
 }
 
-impl Excursion {
+impl Fork {
     pub fn survey<'a>(&'a mut self, budget: &'a Budget) -> io::Result<Survey<'a>> {
         Survey::resume(std::mem::take(&mut self.record), budget, &mut self.events)
     }
 }
 
 impl Survey<'_> {
-    pub fn set_out(&self, class: &str) -> Excursion {
+    pub fn set_out(&self, class: &str) -> Fork {
         let (whole, mut record) = (self.record(), Record::default());
         record.walks = Vec::from_iter(whole.walk_of(class).cloned());
         record.findings.clone_from(&whole.findings);
         record.ledger.clone_from(&whole.ledger);
-        Excursion { record, events: Events(Vec::new()) }
+        Fork { record, events: Vec::new() }
     }
 
     /// A fault that another class's walk has found meanwhile stays as that one has it.
-    pub fn take_in(&mut self, excursion: Excursion) -> io::Result<()> {
+    pub fn take_in(&mut self, fork: Fork) -> io::Result<()> {
         let mut foreign = Vec::new();
-        for event in excursion.events.0 {
+        for event in fork.events {
             match event {
                 Event::Resumed => {}
                 Event::FaultFound { fault, state, steps, doubt } => {

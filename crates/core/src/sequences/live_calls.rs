@@ -1,6 +1,6 @@
 //! Which calls are still tried. One that keeps hanging, exiting or exhausting the heap is retired.
 
-use super::{Alphabet, CallId, OperationKind, Skipped};
+use super::{Alphabet, Call, CallId, OperationKind, Skipped};
 
 /// After this many fatal endings of an operation, each further one retires its call.
 const MAX_FATAL_BEFORE_RETIRING_A_CALL: u32 = 2;
@@ -32,26 +32,19 @@ impl LiveCalls {
 
     /// A route that holds a retired extreme argument is not followed again.
     pub fn allows(&self, alphabet: &Alphabet, route: &[CallId]) -> bool {
-        !route.iter().any(|call| {
-            self.is_retired[*call as usize] && alphabet.calls[*call as usize].is_extreme
-        })
+        !route.iter().any(|call| self.is_retired[*call as usize] && alphabet.call(*call).is_extreme)
     }
 
     pub fn record_fatal(&mut self, alphabet: &Alphabet, route: &[CallId], last: CallId) {
-        let calls = route.iter().chain([&last]).map(|call| &alphabet.calls[*call as usize]);
+        let calls = route.iter().chain([&last]).map(|call| alphabet.call(*call));
         if let Some(extreme) = calls.rev().find(|call| call.is_extreme) {
-            let what = format!(
-                "{} with extreme arguments",
-                alphabet.operations[extreme.operation].signature
-            );
+            let signature = &alphabet.operations[extreme.operation].signature;
+            let what = format!("{signature} with extreme arguments");
             let why = format!("{} took too much time or memory", extreme.label);
-            let affected = alphabet
-                .calls
-                .iter()
-                .map(|call| call.operation == extreme.operation && call.is_extreme);
-            return self.retire(affected, what, why);
+            let is_alike = |call: &Call| call.operation == extreme.operation && call.is_extreme;
+            return self.retire(alphabet.calls.iter().map(is_alike), what, why);
         }
-        let call = &alphabet.calls[last as usize];
+        let call = alphabet.call(last);
         self.fatal_endings[call.operation] += 1;
         let why = "it kept hanging, exiting or running out of memory, so it was not tried in later states";
         if self.fatal_endings[call.operation] >= MAX_FATAL_BEFORE_RETIRING_AN_OPERATION {

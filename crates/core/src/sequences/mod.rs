@@ -11,9 +11,9 @@ mod exhaustive;
 mod fork;
 mod guided;
 mod live_calls;
+mod session;
 mod space;
 mod subject;
-mod triage;
 
 use std::io;
 
@@ -21,7 +21,7 @@ pub use crate::run::walk::{
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
     Strategy, Walk,
 };
-pub use fork::Excursion;
+pub use fork::Fork;
 pub use subject::{
     Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Round, Subject,
 };
@@ -29,7 +29,7 @@ pub use subject::{
 use crate::run::check::Checked;
 use crate::run::{Journal, conclude};
 use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason};
-use exhaustive::{Checkpoints, Counts, ExhaustiveWalk, Midpoint};
+use session::Session;
 
 /// A run that walks one class after another.
 pub struct Survey<'a> {
@@ -62,7 +62,7 @@ impl<'a> Survey<'a> {
         let earlier = self.record().walk_of(&subject.alphabet().name).map(|walk| walk.stop_reason);
         let walked = match earlier.filter(|reason| reason.is_final()) {
             Some(reason) => reason,
-            None => self.walk_exhaustively(subject, plan, budget)?,
+            None => exhaustive::walk(subject, &mut self.journal, budget, plan)?,
         };
         let is_begun =
             self.record().walk_of(&subject.alphabet().name).map(|it| it.search.is_some());
@@ -77,36 +77,7 @@ impl<'a> Survey<'a> {
         subject: &mut S,
         budget: &Budget,
     ) -> Result<StopReason, RunError<S::Error>> {
-        conclude(guided::search(subject, &mut self.journal, budget), |_| Ok(()))
-    }
-
-    fn walk_exhaustively<S: Subject>(
-        &mut self,
-        subject: &mut S,
-        plan: Plan,
-        budget: &Budget,
-    ) -> Result<StopReason, RunError<S::Error>> {
-        let class = subject.alphabet().name.clone();
-        self.journal.emit(Event::WalkBegun(class)).map_err(RunError::Sink)?;
-        let switched = match plan.by_observers {
-            true => ExhaustiveWalk::new(subject, &mut self.journal, budget).switch_to_observers(),
-            false => Ok(()),
-        };
-        let mut walk = ExhaustiveWalk::new(subject, &mut self.journal, budget);
-        walk.checkpoints = Some(Checkpoints::new(plan, budget.elapsed()));
-        // The walk may use all actions, unless some operations are called only by the walk.
-        let performed = walk.journal.performed();
-        let actions = match walk.subject.alphabet().needs_search {
-            true => performed + budget.actions_left(performed) / 2,
-            false => u64::MAX,
-        };
-        let time = budget.elapsed() + budget.time_left() / 2;
-        walk.midpoint = Some(Midpoint { plan, time, actions });
-        let mut counts = Counts::default();
-        let result = switched.and_then(|()| walk.follow(plan, &mut counts));
-        conclude(result.map(|()| StopReason::Exhausted), |reason| {
-            walk.save_summary(plan, &counts, reason)
-        })
+        conclude(Session { subject, journal: &mut self.journal, budget }.search(), |_| Ok(()))
     }
 
     /// Notes a class that could not be walked.

@@ -72,8 +72,12 @@ pub struct Alphabet {
 }
 
 impl Alphabet {
+    pub fn call(&self, call: CallId) -> &Call {
+        &self.calls[call as usize]
+    }
+
     pub fn operation_of(&self, call: CallId) -> &Operation {
-        &self.operations[self.calls[call as usize].operation]
+        &self.operations[self.call(call).operation]
     }
 }
 

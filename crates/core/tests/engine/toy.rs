@@ -174,7 +174,8 @@ impl<S: Default> Toy<'_, S> {
     pub fn explore_into(&mut self, tape: &mut Tape) -> Result<StopReason, RunError<()>> {
         // So long that the actions are the budget that counts.
         let budget = Budget::new(Duration::from_secs(3600), self.actions, self.interrupted.clone());
-        explore(self, RunInfo { seed: self.seed, ..RunInfo::default() }, self.level, &budget, tape)
+        let (info, level) = (RunInfo { seed: self.seed, ..RunInfo::default() }, self.level);
+        explore(self, info, level, &budget, tape)
     }
 
     /// The record is folded from JSON, as a stored run's is.
@@ -196,7 +197,8 @@ impl<S: Default> Toy<'_, S> {
     pub fn resume_from(&mut self, earlier: &[Entry]) -> Vec<Entry> {
         let budget = Budget::new(Duration::from_secs(3600), self.actions, self.interrupted.clone());
         let mut tape = Tape { entries: earlier.to_vec(), ..Tape::default() };
-        resume(self, fold(earlier), self.level, &budget, &mut tape).unwrap();
+        let level = self.level;
+        resume(self, fold(earlier), level, &budget, &mut tape).unwrap();
         tape.entries
     }
 

@@ -205,7 +205,7 @@ fn it_goes_on_after_hangs_exits_and_refusals() {
         (steps(&record), untried(&record)),
         (vec!["Hang"], vec![("Covered", "it is covered")])
     );
-    let edges: Vec<_> = record.graph.states[0].edges.values().collect();
+    let edges: Vec<_> = record.graph.states[0].edges.iter().map(|(_, edge)| edge).collect();
     assert!(edges[0].lost && edges[1].left_for.as_deref() == Some("elsewhere"));
 }
 

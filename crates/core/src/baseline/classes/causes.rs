@@ -29,9 +29,18 @@ pub(super) struct Judgement {
 }
 
 impl Judgement {
+    /// The causes, without the rejected outcomes that are still there.
+    pub fn changes(&self) -> impl Iterator<Item = &Cause> {
+        self.causes.iter().filter(|cause| !cause.change.is_rejected)
+    }
+
+    pub fn has_changed(&self, outcome: &(String, String)) -> bool {
+        self.changes().any(|cause| cause.outcomes.contains(outcome))
+    }
+
     pub fn checked(&self) -> Checked {
         let changes: Vec<Change> = self.causes.iter().map(|cause| cause.change.clone()).collect();
-        let asked = changes.iter().filter(|change| !change.is_rejected).count() as u64;
+        let asked = self.changes().count() as u64;
         let tally = Tally { confirmed: self.confirmed, predicted: 0, asked };
         Checked { changes, tally, unchecked: self.unchecked, ..Checked::default() }
     }
@@ -143,7 +152,7 @@ impl<'a, E: Executor> Judge<'a, E> {
         // A check of arguments that has changed says nothing of the state.
         let is_plain = |edge: &usize| {
             let call = self.keys.call(self.tree.edges[*edge].key);
-            call.is_some_and(|call| !self.executor.alphabet().calls[call as usize].is_awkward)
+            call.is_some_and(|call| !self.executor.alphabet().call(call).is_awkward)
         };
         let returns = |text: &str| text.starts_with("returns ");
         let has_value = |edge: &usize| {
@@ -175,13 +184,11 @@ impl<'a, E: Executor> Judge<'a, E> {
                 let operation = self.operation(index);
                 let is_first = self.cause_of(operation, false).is_none();
                 let cause = self.blame(index, route, index, &format!("{operation} is gone"));
-                let Change { steps, expected, actual, .. } =
-                    &mut self.judgement.causes[cause].change;
                 if is_first {
-                    steps.push(Step { key: edge.key.into(), label: format!("// {}", edge.key) });
-                    let difference =
-                        Difference { missing: expected.clone(), extra: actual.clone() };
-                    self.judgement.causes[cause].change = Change::new(steps.clone(), difference);
+                    let change = &mut self.judgement.causes[cause].change;
+                    let last = Step { key: edge.key.into(), label: format!("// {}", edge.key) };
+                    *change =
+                        Change::new([&change.steps[..], &[last]].concat(), change.difference());
                 }
             }
             _ => {}
@@ -239,7 +246,7 @@ impl<'a, E: Executor> Judge<'a, E> {
             let mut change = Change::new(self.executor.steps(sequence), difference);
             // Two operations may go wrong in a way that one observer shows alike.
             let fingerprint = Fingerprint::default().and_text(&change.id).and_text(operation);
-            (change.id, change.is_rejected) = (format!("{:08x}", fingerprint.0 >> 32), is_rejected);
+            (change.id, change.is_rejected) = (fingerprint.short(), is_rejected);
             let (operation, outcomes) = (operation.into(), BTreeSet::new());
             self.judgement.causes.push(Cause { operation, change, outcomes });
             self.judgement.causes.len() - 1
@@ -265,13 +272,8 @@ impl<'a, E: Executor> Judge<'a, E> {
             match (edge.outcome.standing, &edge.sequence) {
                 (Standing::Accepted, _) if holds => self.judgement.confirmed += 1,
                 (Standing::Rejected, Some(sequence)) if holds => {
-                    let extra = edge.outcome.gives.clone();
-                    self.attribute(
-                        index,
-                        sequence,
-                        Difference { missing: Vec::new(), extra },
-                        true,
-                    );
+                    let difference = Difference::added(edge.outcome.gives.clone());
+                    self.attribute(index, sequence, difference, true);
                 }
                 // Nobody has said what it should be, so there is nothing to check.
                 (Standing::Unreviewed, _) => {}

@@ -6,6 +6,7 @@ use super::causes::{Cause, Judgement};
 use super::runner::pattern_of;
 use super::tree::{Keys, Tree, operation_in};
 use super::{Execution, Executor, Share, States, Surroundings};
+use crate::Step;
 use crate::baseline::{Change, Difference, Outcome, Question, Standing, State, Topic, matches};
 use crate::sequences::Ending;
 
@@ -17,6 +18,10 @@ const MAX_EXAMPLES: usize = 1500;
 const RUNS: u32 = 8;
 /// How an outcome ends if it is not the last call that went wrong.
 const EARLIER_FAILURES: [&str; 2] = [" before the last call", "no longer compiles"];
+
+fn fails_earlier(texts: &[String]) -> bool {
+    EARLIER_FAILURES.iter().any(|end| texts.iter().any(|text| text.ends_with(end)))
+}
 
 /// A key is the signature of the last call, and then the source of the whole sequence.
 fn source_in(key: &str) -> &str {
@@ -58,7 +63,7 @@ pub(super) fn judge<E: Executor>(
             (None, _) if result.ending == Ending::Diverged => judgement.unchecked += 1,
             (None, Standing::Accepted) => judgement.confirmed += 1,
             (None, Standing::Rejected) => {
-                let difference = Difference { missing: Vec::new(), extra: outcome.gives.clone() };
+                let difference = Difference::added(outcome.gives.clone());
                 attribute(executor, share, judgement, key, difference, true);
             }
         }
@@ -99,10 +104,8 @@ fn attribute(
             "new" => before.ends_with("new "),
             _ => !before.ends_with(char::is_alphanumeric),
         };
-        let ends_alike = difference.extra == cause.change.actual
-            && EARLIER_FAILURES
-                .iter()
-                .any(|end| difference.extra.iter().any(|it| it.ends_with(end)));
+        let ends_alike =
+            difference.extra == cause.change.actual && fails_earlier(&difference.extra);
         // Two observers of one state differ for one reason.
         let has_its_state = steps.len() > 1
             && cause.change.steps.split_last().map(|it| it.1) == steps.split_last().map(|it| it.1);
@@ -143,10 +146,8 @@ pub(super) fn record<E: Executor>(
     let outcomes = both.filter_map(|(key, (one, other))| {
         let is_outcome = one.is_outcome() && other.is_outcome();
         let texts = [one.texts, other.texts].concat();
-        let is_of_the_last_call =
-            !EARLIER_FAILURES.iter().any(|end| texts.iter().any(|it| it.ends_with(end)));
         let gives =
-            vec![pattern_of(&texts, share.masks).filter(|_| is_outcome && is_of_the_last_call)?];
+            vec![pattern_of(&texts, share.masks).filter(|_| is_outcome && !fails_earlier(&texts))?];
         let leads_to = Some(share.name_of_examples());
         Some((key.clone(), Outcome { label: key, gives, leads_to, ..Outcome::default() }))
     });
@@ -161,18 +162,16 @@ pub(super) fn questions(
     today: &mut State,
 ) -> Vec<Question> {
     let old = BTreeMap::from_iter(share.examples());
-    let changes = judgement.causes.iter().filter(|cause| !cause.change.is_rejected);
-    let changed = BTreeSet::from_iter(changes.flat_map(|cause| &cause.outcomes));
     let mut questions = Vec::new();
     for (key, outcome) in &mut today.outcomes {
         let address = (share.name_of_examples(), key.clone());
         match old.get(key).filter(|_| !judgement.reopened.contains(&address)) {
-            _ if changed.contains(&address) => {}
+            _ if judgement.has_changed(&address) => {}
             Some(old) if old.standing != Standing::Unreviewed => outcome.keep_answer_of(old),
             _ => questions.push(Question {
                 group: format!("{} in {}", operation_in(key), executor.alphabet().name),
-                steps: executor.steps_of(source_in(key)).into_iter().map(|it| it.label).collect(),
-                difference: Difference { missing: Vec::new(), extra: outcome.gives.clone() },
+                steps: Step::labels(&executor.steps_of(source_in(key))),
+                difference: Difference::added(outcome.gives.clone()),
                 topic: Topic::New(vec![address]),
             }),
         }

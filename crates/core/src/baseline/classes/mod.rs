@@ -15,11 +15,11 @@ mod runner;
 mod selection;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-pub use questions::{Draft, check, propose};
+pub use questions::{check, propose};
 
-use super::{Baseline, Checked, Masks, START, State};
+use super::{Baseline, Checked, Masks, Question, START, States};
 use crate::sequences::{CallId, Ending, Subject};
 use crate::{Fingerprint, Step};
 
@@ -27,8 +27,6 @@ use crate::{Fingerprint, Step};
 pub const MAX_OUTCOMES: usize = 5000;
 /// In the baseline of a package, it follows the class's name at the start of each route.
 const AFTER_CLASS: &str = ": ";
-
-type States = BTreeMap<String, State>;
 
 /// A subject that can put what a call did into words.
 pub trait Executor: Subject {
@@ -102,6 +100,22 @@ impl<'a> Share<'a> {
     pub fn outcomes(&self) -> u64 {
         count(&self.states)
     }
+}
+
+/// One class's part of a proposal.
+#[derive(Default)]
+pub struct Draft {
+    /// What [`check`] gives, with the new outcomes counted as asked.
+    pub checked: Checked,
+    /// How many objects were reached, whose states there was no room for.
+    pub left_out: u64,
+    /// How many states within the depth had room only for observers.
+    pub glanced: u64,
+    states: States,
+    questions: Vec<Question>,
+    unstable: u64,
+    /// How many sequences within the depth the outcomes predict, and how many outcomes that takes.
+    predicted_by: (u64, u64),
 }
 
 pub fn is_package(subject: &str) -> bool {

@@ -6,27 +6,12 @@ use std::collections::BTreeSet;
 use super::causes::{self, Cause, Judgement};
 use super::record::record;
 use super::tree::{Keys, Tree, operation_in};
-use super::{Executor, Share, States, count, examples};
+use super::{Draft, Executor, Share, count, examples};
 use crate::Step;
 use crate::baseline::{
     Change, Checked, Difference, Outcome, Proposal, Question, START, Standing, Topic, matches,
+    outcome_mut,
 };
-
-/// One class's part of a proposal.
-#[derive(Default)]
-pub struct Draft {
-    /// What [`check`] gives, with the new outcomes counted as asked.
-    pub checked: Checked,
-    /// How many objects were reached, whose states there was no room for.
-    pub left_out: u64,
-    /// How many states within the depth had room only for observers.
-    pub glanced: u64,
-    states: States,
-    questions: Vec<Question>,
-    unstable: u64,
-    /// How many sequences within the depth the outcomes predict, and how many outcomes that takes.
-    predicted_by: (u64, u64),
-}
 
 /// Runs each outcome of the share, and after each the observers of the state that it should lead to.
 pub fn check<E: Executor>(executor: &mut E, share: &Share) -> Result<Checked, E::Error> {
@@ -47,13 +32,10 @@ pub fn propose<E: Executor>(
     corpus: &BTreeSet<String>,
 ) -> Result<Draft, E::Error> {
     let judgement = judge(executor, share)?;
-    let recording = record(executor, share, depth)?;
-    let (mut checked, mut states) = (judgement.checked(), recording.states);
+    let recorded = record(executor, share, depth)?;
+    let (mut checked, mut states) = (judgement.checked(), recorded.states);
     let mut searched = examples::record(executor, share, &states, corpus)?;
-    let changes: Vec<&Cause> =
-        judgement.causes.iter().filter(|cause| !cause.change.is_rejected).collect();
-    let changed: BTreeSet<_> = changes.iter().flat_map(|cause| &cause.outcomes).collect();
-    let mut questions: Vec<Question> = changes.into_iter().map(question_about_change).collect();
+    let mut questions = Vec::from_iter(judgement.changes().map(question_about_change));
 
     let tree = Tree::new(&states, &Keys::new(executor.alphabet(), &share.prefix));
     let (mut new, mut kept) =
@@ -62,7 +44,7 @@ pub fn propose<E: Executor>(
     let mut comes_with_a_change = vec![false; tree.nodes.len()];
     for (index, edge) in tree.edges.iter().enumerate() {
         let address = tree.address(index);
-        let is_changed = changed.contains(&address) || comes_with_a_change[edge.from];
+        let is_changed = judgement.has_changed(&address) || comes_with_a_change[edge.from];
         let own_end = edge.to.filter(|to| tree.nodes[*to].entry_edge == Some(index));
         if let Some(to) = own_end.filter(|to| !share.states.contains_key(tree.nodes[*to].name)) {
             comes_with_a_change[to] = is_changed;
@@ -80,15 +62,14 @@ pub fn propose<E: Executor>(
     let predicted_by = predicted_by(&tree, depth);
     for ((state, key), old) in kept {
         let old_end = old.leads_to.clone().filter(|name| states.contains_key(name));
-        if let Some(today) = states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key)) {
+        if let Some(today) = outcome_mut(&mut states, &state, &key) {
             today.keep_answer_of(old);
             // A shallower run does not follow every call of the deeper states.
             today.leads_to = today.leads_to.take().or(old_end);
         }
     }
     states.extend((!searched.outcomes.is_empty()).then(|| (share.name_of_examples(), searched)));
-    let (left_out, glanced, unstable) = (recording.left_out, recording.glanced, recording.unstable);
-    Ok(Draft { checked, left_out, glanced, states, questions, unstable, predicted_by })
+    Ok(Draft { checked, states, questions, predicted_by, ..recorded })
 }
 
 impl Outcome {
@@ -147,8 +128,8 @@ impl Draft {
 fn question_about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
     Question {
         group: format!("changes to {operation}"),
-        steps: change.steps.iter().map(|step| step.label.clone()).collect(),
-        difference: Difference { missing: change.expected.clone(), extra: change.actual.clone() },
+        steps: Step::labels(&change.steps),
+        difference: change.difference(),
         topic: Topic::Changed(outcomes.iter().cloned().collect()),
     }
 }
@@ -162,8 +143,8 @@ fn question_about_new(executor: &impl Executor, tree: &Tree, index: usize) -> Qu
     extra.extend(known_end.map(|to| format!("leaves it as after {}", tree.nodes[to].name)));
     Question {
         group: format!("{} in {}", operation_in(edge.key), executor.alphabet().name),
-        steps: steps.into_iter().map(|step| step.label).collect(),
-        difference: Difference { missing: Vec::new(), extra },
+        steps: Step::labels(&steps),
+        difference: Difference::added(extra),
         topic: Topic::New(vec![tree.address(index)]),
     }
 }

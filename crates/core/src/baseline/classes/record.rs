@@ -3,27 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::runner::{Runner, pattern_of};
-use super::selection::Selection;
+use super::selection::{SelectedState, Selection};
 use super::tree::{Keys, Tree, name_after, operation_in};
-use super::{Execution, Executor, Share, States, Surroundings, count};
-use crate::baseline::{Outcome, State, matches};
+use super::{Draft, Execution, Executor, Share, States, Surroundings, count};
+use crate::Step;
+use crate::baseline::{Outcome, State, matches, outcome_mut};
 use crate::sequences::CallId;
 
 /// For an operation that has been seen to vary, since it may do so rarely.
 const RUNS_OF_A_SUSPECT: u32 = 32;
 
-pub(super) struct Recording {
-    pub states: States,
-    pub unstable: u64,
-    pub left_out: u64,
-    pub glanced: u64,
-}
-
+/// The draft has no questions yet.
 pub(super) fn record<E: Executor>(
     executor: &mut E,
     share: &Share,
     depth: usize,
-) -> Result<Recording, E::Error> {
+) -> Result<Draft, E::Error> {
     let keys = Keys::new(executor.alphabet(), &share.prefix);
     let selection = Selection::search(executor, &keys, &share.states, depth)?;
     let mut states = draft_states(executor, &selection, &keys, &share.states);
@@ -58,18 +53,12 @@ pub(super) fn record<E: Executor>(
     let mismatched: Vec<_> =
         mismatched.map(|(follow_up, _)| tree.address(follow_up.edge)).collect();
     for (state, key) in mismatched {
-        outcome_at(&mut states, &state, &key).into_iter().for_each(|end| end.leads_to = None);
+        outcome_mut(&mut states, &state, &key).into_iter().for_each(|end| end.leads_to = None);
     }
-    let glanced = selection
-        .states
-        .iter()
-        .filter(|selected| !selected.is_full && selected.object.route.len() <= depth);
-    Ok(Recording {
-        glanced: glanced.count() as u64,
-        unstable: drafted - count(&states),
-        left_out: selection.left_out,
-        states,
-    })
+    let is_glanced = |state: &&SelectedState| !state.is_full && state.object.route.len() <= depth;
+    let glanced = selection.states.iter().filter(is_glanced).count() as u64;
+    let (left_out, unstable) = (selection.left_out, drafted - count(&states));
+    Ok(Draft { states, left_out, glanced, unstable, ..Draft::default() })
 }
 
 /// For now, an outcome gives every text that was seen.
@@ -100,8 +89,7 @@ fn draft_states(
             let (label, gives) = (key.into(), result.texts.clone());
             outcomes.insert(key.into(), Outcome { label, gives, leads_to, ..Outcome::default() });
         }
-        let reach =
-            executor.steps(&selected.object.route).into_iter().map(|step| step.label).collect();
+        let reach = Step::labels(&executor.steps(&selected.object.route));
         (selected.name.clone(), State { reach, outcomes })
     });
     states.collect()
@@ -123,7 +111,7 @@ fn run_again<E: Executor>(
         .unzip();
     let results = runner.run(&sequences, runs)?;
     for ((state, key), result) in addresses.into_iter().zip(results) {
-        let Some(Outcome { gives, .. }) = outcome_at(states, &state, &key) else { continue };
+        let Some(Outcome { gives, .. }) = outcome_mut(states, &state, &key) else { continue };
         match result.filter(Execution::is_outcome) {
             Some(result) => gives.extend(result.texts),
             None => gives.clear(),
@@ -141,8 +129,4 @@ fn prune(states: &mut States, keys: &Keys) {
     for outcome in states.values_mut().flat_map(|state| state.outcomes.values_mut()) {
         outcome.leads_to.take_if(|name| !reached.contains(name));
     }
-}
-
-fn outcome_at<'a>(states: &'a mut States, state: &str, key: &str) -> Option<&'a mut Outcome> {
-    states.get_mut(state)?.outcomes.get_mut(key)
 }

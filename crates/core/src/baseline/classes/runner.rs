@@ -50,9 +50,7 @@ impl<'w, E: Executor> Runner<'w, E> {
 
     fn allows(&self, sequence: &[CallId]) -> bool {
         let is_out = |call: &CallId| {
-            self.fatal_endings
-                .get(&self.group_of(*call))
-                .is_some_and(|fatal_endings| *fatal_endings >= MAX_FATAL_ENDINGS)
+            self.fatal_endings.get(&self.group_of(*call)).is_some_and(|it| *it >= MAX_FATAL_ENDINGS)
         };
         self.fatal.is_empty()
             || !(self.suspect_in(sequence).is_some_and(is_out)
@@ -74,7 +72,7 @@ impl<'w, E: Executor> Runner<'w, E> {
     }
 
     fn group_of(&self, call: CallId) -> (usize, bool) {
-        let call = &self.executor.alphabet().calls[call as usize];
+        let call = self.executor.alphabet().call(call);
         (call.operation, call.is_extreme)
     }
 }
@@ -110,8 +108,6 @@ pub(super) fn pattern_of(texts: &[String], masks: &Masks) -> Option<String> {
         true => format!("returns {WILDCARD}"),
         false => others.iter().fold(first.clone(), |all, other| untyped(&generalize(&all, other))),
     };
-    texts
-        .iter()
-        .all(|text| text.starts_with("returns "))
-        .then(|| untyped(&masks.for_recording(&pattern)))
+    let always_returns = texts.iter().all(|text| text.starts_with("returns "));
+    always_returns.then(|| untyped(&masks.for_recording(&pattern)))
 }

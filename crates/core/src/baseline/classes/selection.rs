@@ -94,14 +94,10 @@ impl Selection {
         let (full, others): (Vec<_>, Vec<_>) =
             self.states[1..].iter().partition(|selected| selected.is_full);
         // Whether changed fields make a new state is known only where all calls are recorded.
-        let keeps_state = |column: &usize| {
-            let changes = |selected: &&SelectedState| {
-                selected.row[*column].iter().any(|result| result.changed)
-            };
-            let comes_back = |selected: &&SelectedState| {
-                selected.row[*column]
-                    .iter()
-                    .all(|result| self.end_of(selected, result) == Some(&selected.name))
+        let keeps_state = |&column: &usize| {
+            let changes = |state: &&SelectedState| state.row[column].iter().any(|it| it.changed);
+            let comes_back = |state: &&SelectedState| {
+                state.row[column].iter().all(|it| self.end_of(state, it) == Some(&state.name))
             };
             match full.iter().any(changes) {
                 true => full.iter().all(comes_back),
@@ -135,9 +131,7 @@ impl Selection {
         let mut candidates = Vec::new();
         for selected in &self.states[level] {
             for (call, result) in self.calls_at(selected).iter().zip(selected.row.iter()) {
-                let Some(result) =
-                    result.as_ref().filter(|result| result.ending == Ending::Returned)
-                else {
+                let Some(result @ Execution { ending: Ending::Returned, .. }) = result else {
                     continue;
                 };
                 let name = name_after(&selected.name, keys.of(*call));
@@ -158,7 +152,7 @@ impl Selection {
         let mut turns = FxHashMap::<_, usize>::default();
         let mut ranked: Vec<_> = (candidates.into_iter())
             .map(|candidate| {
-                let calls = candidate.object.route.iter().map(|id| &alphabet.calls[*id as usize]);
+                let calls = candidate.object.route.iter().map(|id| alphabet.call(*id));
                 let is_awkward = calls.clone().any(|call| call.is_awkward);
                 let operation = calls.map(|call| call.operation).next_back();
                 let turn = turns.entry((is_awkward, operation)).or_default();

@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::placeholders::{DATE, ID};
 use calendar::Now;
-use rules::{RULES, Reading};
+use rules::{Form, RULES, Reading};
 
 /// Room for words such as "at", "on" and "a las".
 const MAX_LETTERS_BESIDE_A_DATE: usize = 6;
@@ -23,16 +23,18 @@ pub(super) fn mask(line: &str, now: &RangeInclusive<i64>) -> String {
     // A distant date claims its stretch too, so that no later rule takes its year or its time.
     let mut claimed: Vec<(Range<usize>, Reading)> = Vec::new();
     for rule in rules.any.matches(line).iter().map(|index| &rules.each[index]) {
+        let is_numeric = matches!(rule.form, Form::Figure | Form::DateInFigures);
+        let is_dated = matches!(rule.form, Form::DateInWords | Form::DateInFigures);
         for found in rule.pattern.captures_iter(line) {
             let span = found.get_match().range();
             let is_free = |span: &Range<usize>| {
                 claimed.iter().all(|(other, _)| other.end <= span.start || span.end <= other.start)
             };
-            if !is_free(&span) || (rule.is_numeric && is_part_of_a_number(line, &span)) {
+            if !is_free(&span) || (is_numeric && is_part_of_a_number(line, &span)) {
                 continue;
             }
             let Some(reading) = (rule.read)(&found, &now) else { continue };
-            let whole = rule.is_dated.then(|| rules.with_weekday_and_time(line, &span));
+            let whole = is_dated.then(|| rules.with_weekday_and_time(line, &span));
             let start = whole.clone().filter(|whole| is_free(&(whole.start..span.end)));
             let end = whole.filter(|whole| is_free(&(span.start..whole.end)));
             let span = start.map_or(span.start, |it| it.start)..end.map_or(span.end, |it| it.end);
@@ -59,7 +61,8 @@ pub(super) fn mask(line: &str, now: &RangeInclusive<i64>) -> String {
 /// Whether the text is a date, a time or an age, however far from the present.
 pub(super) fn is_date(text: &str) -> bool {
     let Some(rules) = RULES.as_ref() else { return false };
-    let found = rules.any.matches(text).into_iter().filter(|index| !rules.each[*index].is_token);
+    let found =
+        rules.any.matches(text).into_iter().filter(|index| rules.each[*index].form != Form::Token);
     let rest = found.fold(text.replace(DATE, "\0"), |rest, index| {
         rules.each[index].pattern.replace_all(&rest, "\0").into_owned()
     });

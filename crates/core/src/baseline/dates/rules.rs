@@ -57,11 +57,7 @@ type Read = fn(&Captures, &Now) -> Option<Reading>;
 pub(super) struct Rule {
     pub pattern: Regex,
     pub read: Read,
-    /// It could be mistaken for a price or a version.
-    pub is_numeric: bool,
-    /// A weekday or a time beside it belongs to it.
-    pub is_dated: bool,
-    pub is_token: bool,
+    pub form: Form,
 }
 
 pub(super) struct Rules {
@@ -74,7 +70,9 @@ pub(super) struct Rules {
     after_a_date: Regex,
 }
 
-enum Form {
+/// Figures could be mistaken for a price or a version. A weekday or a time beside a date belongs to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
     Token,
     Words,
     Figure,
@@ -107,13 +105,9 @@ const TABLE: [(Form, &str, Read); 19] = [
 
 impl Rules {
     fn compile() -> Result<Self, regex::Error> {
-        let each = TABLE.iter().map(|(form, pattern, read)| {
-            let is_numeric = matches!(form, Form::Figure | Form::DateInFigures);
-            let is_dated = matches!(form, Form::DateInWords | Form::DateInFigures);
-            let is_token = matches!(form, Form::Token);
-            Ok(Rule { pattern: expand(pattern)?, read: *read, is_numeric, is_dated, is_token })
-        });
-        let each: Vec<Rule> = each.collect::<Result<_, regex::Error>>()?;
+        let rule =
+            |(form, pattern, read)| expand(pattern).map(|pattern| Rule { pattern, read, form });
+        let each: Vec<Rule> = TABLE.into_iter().map(rule).collect::<Result<_, _>>()?;
         Ok(Self {
             any: RegexSet::new(each.iter().map(|rule| rule.pattern.as_str()))?,
             each,

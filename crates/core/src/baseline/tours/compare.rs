@@ -66,12 +66,8 @@ impl Comparer<'_> {
         self.between(tour, stop, actual, &seen.effects)
     }
 
-    /// The same, for a stop that was recorded anew.
-    pub fn difference_of_stops(&self, tour: &Tour, stop: &Stop, again: &Stop) -> Difference {
-        self.between(tour, stop, self.stored(again), &again.effects)
-    }
-
-    fn between(
+    /// The same, for a screen that is already masked.
+    pub fn between(
         &self,
         tour: &Tour,
         stop: &Stop,

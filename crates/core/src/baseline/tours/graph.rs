@@ -117,11 +117,8 @@ impl<'a> BaselineGraph<'a> {
     }
 
     pub fn stop_ids(&self) -> impl Iterator<Item = StopId> + use<'a> {
-        self.baseline
-            .tours
-            .iter()
-            .enumerate()
-            .flat_map(|(tour, own)| (0..own.stops.len()).map(move |stop| (tour, stop)))
+        let tours = self.baseline.tours.iter().enumerate();
+        tours.flat_map(|(tour, own)| (0..own.stops.len()).map(move |stop| (tour, stop)))
     }
 
     pub fn stop(&self, (tour, stop): StopId) -> &'a Stop {
@@ -197,15 +194,14 @@ impl<'a> BaselineGraph<'a> {
                 && kind_of(line) != "text"
                 && !line.contains(OWN)
         };
+        let is_unheard_of = |line: &&String| {
+            kind_of(line) != "sends"
+                && !line.contains(OWN)
+                && !self.vocabulary.contains(&without_numbers(line))
+        };
         Difference {
             missing: difference.missing.iter().filter(is_fixed).cloned().collect(),
-            extra: difference
-                .extra
-                .iter()
-                .filter(|line| kind_of(line) != "sends" && !line.contains(OWN))
-                .filter(|line| !self.vocabulary.contains(&without_numbers(line)))
-                .cloned()
-                .collect(),
+            extra: difference.extra.iter().filter(is_unheard_of).cloned().collect(),
         }
     }
 

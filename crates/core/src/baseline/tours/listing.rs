@@ -102,12 +102,8 @@ impl Listing {
                 }
                 _ => {
                     let listed = line.strip_prefix(LISTED);
-                    let text = listed.unwrap_or(line).into();
-                    listing.lines.push(Line {
-                        text,
-                        is_listed: listed.is_some(),
-                        rows: Vec::new(),
-                    });
+                    let (text, is_listed) = (listed.unwrap_or(line).into(), listed.is_some());
+                    listing.lines.push(Line { text, is_listed, rows: Vec::new() });
                 }
             }
         }
@@ -174,10 +170,9 @@ impl Listing {
     /// How many lines each row has.
     pub fn row_lengths(&self) -> FxHashMap<(usize, usize), usize> {
         let mut lengths = FxHashMap::default();
-        self.lines
-            .iter()
-            .flat_map(|line| &line.rows)
-            .for_each(|row| *lengths.entry(*row).or_default() += 1);
+        for row in self.lines.iter().flat_map(|line| &line.rows) {
+            *lengths.entry(*row).or_default() += 1;
+        }
         lengths
     }
 

@@ -18,11 +18,9 @@ mod variation;
 
 use std::fmt::Display;
 
-use check::check_with;
 pub use check::{Afterwards, check};
 pub use cutting::{Piece, pieces, steady_tours};
 pub use listing::MAX_ROW;
-use record::propose_with;
 pub use record::{Recorded, propose};
 pub(super) use review::restore;
 
@@ -52,7 +50,7 @@ where
         accepted: (&Baseline, &Masks),
         sink: &mut dyn Sink,
     ) -> RunResult<T, Recorded> {
-        propose_with(&self, run, accepted, &self.budget, sink)
+        propose(&self, run, accepted, &self.budget, sink)
     }
 
     /// As [`check`](check), with the tours shared out.
@@ -63,6 +61,6 @@ where
         afterwards: Afterwards,
         sink: &mut dyn Sink,
     ) -> RunResult<T> {
-        check_with(&self, run, accepted, afterwards, &self.budget, sink)
+        check(&self, run, accepted, afterwards, &self.budget, sink)
     }
 }

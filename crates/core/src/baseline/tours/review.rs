@@ -13,6 +13,7 @@ use crate::baseline::diff::hunks;
 use crate::baseline::lines::{kind_of, without_numbers};
 use crate::baseline::{
     Answer, Baseline, Difference, Masks, Proposal, Question, Standing, Stop, Tally, Topic, Tour,
+    outcome_mut,
 };
 
 /// The new baseline's first tours are the old one's, in order. `places` gives the new index of each
@@ -35,7 +36,7 @@ pub(super) fn raise(
     review.ask_about_the_rest();
     let Review { mut questions, standings, tally, .. } = review;
     for ((state, key), standing) in standings {
-        let outcome = new.states.get_mut(&state).and_then(|state| state.outcomes.get_mut(&key));
+        let outcome = outcome_mut(&mut new.states, &state, &key);
         outcome.into_iter().for_each(|outcome| outcome.standing = standing);
     }
     questions
@@ -75,7 +76,7 @@ impl Review<'_> {
                 self.new.baseline.has_lasting_data != self.old.baseline.has_lasting_data;
             let comparer =
                 Comparer { volatile: &self.new.volatile, masks: self.masks, is_newly_traced };
-            let difference = comparer.difference_of_stops(old, was, is);
+            let difference = comparer.between(old, was, comparer.stored(is), &is.effects);
             let is_detour = || self.old.is_another_state(id, &Listing::from_stored(&is.lines));
             let has_derailed = (!difference.is_empty() && is_detour())
                 || derails(&difference, self.old.lines_before(id), &was.lines);
@@ -111,12 +112,8 @@ impl Review<'_> {
         }
         if !difference.is_empty() {
             let steps = steps_to(&self.old, self.old.exact_routes(|_| true)(id), id);
-            self.questions.push(Question {
-                group: "changes".into(),
-                steps,
-                difference,
-                topic: Topic::ChangedTours(vec![id.0]),
-            });
+            let topic = Topic::ChangedTours(vec![id.0]);
+            self.questions.push(Question { group: "changes".into(), steps, difference, topic });
         }
     }
 
@@ -128,10 +125,8 @@ impl Review<'_> {
             effect
         };
         // A line that was asked about as a change does not make an outcome new as well.
-        let sides = self
-            .questions
-            .iter()
-            .flat_map(|asked| [&asked.difference.missing, &asked.difference.extra]);
+        let changes = self.questions.iter().map(|asked| &asked.difference);
+        let sides = changes.flat_map(|change| [&change.missing, &change.extra]);
         let changed: BTreeSet<String> = sides.flatten().cloned().collect();
         let similarity_key = |key: &str, effect: &Difference| {
             let sides = [&effect.missing, &effect.extra].map(|lines| {
@@ -141,19 +136,16 @@ impl Review<'_> {
             (key.to_owned(), sides)
         };
         let mut answered = FxHashMap::default();
+        let mut note_answer = |graph: &BaselineGraph, id: StopId, standing: Standing| {
+            answered.insert(similarity_key(&graph.stop(id).key, &effect_at(graph, id)), standing);
+        };
         // The stops past a break in an old tour have their answers too.
         for id in self.old.stop_ids().filter(|id| self.old.standing(*id) != Standing::Unreviewed) {
-            answered.insert(
-                similarity_key(&self.old.stop(id).key, &effect_at(&self.old, id)),
-                self.old.standing(id),
-            );
+            note_answer(&self.old, id, self.old.standing(id));
         }
         for id in self.new.stop_ids() {
             if let Some(standing) = self.standings.get(&self.new.transition(id)) {
-                answered.insert(
-                    similarity_key(&self.new.stop(id).key, &effect_at(&self.new, id)),
-                    *standing,
-                );
+                note_answer(&self.new, id, *standing);
             }
         }
         let route_to = self.new.exact_routes(|_| true);
@@ -176,12 +168,8 @@ impl Review<'_> {
                 self.tally.predicted -= 1;
                 let (group, steps) =
                     (format!("new in {}", transition.0), steps_to(&self.new, route_to(id), id));
-                self.questions.push(Question {
-                    group,
-                    steps,
-                    difference,
-                    topic: Topic::New(Vec::new()),
-                });
+                let topic = Topic::New(Vec::new());
+                self.questions.push(Question { group, steps, difference, topic });
                 self.questions.len() - 1
             });
             if let Topic::New(outcomes) = &mut self.questions[question].topic {

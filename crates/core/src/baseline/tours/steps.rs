@@ -155,10 +155,8 @@ fn abridge(line: &mut String, masks: &Masks) {
     if line.len() > MAX_LINE {
         let masked = masks.by_user(line);
         let start: String = masked.chars().take(START_OF_A_LONG_LINE).collect();
-        *line = format!(
-            "{start} … and more, with the hash {:08x}",
-            Fingerprint::of(&masks.without_times(&masked)).0 >> 32
-        );
+        let hash = Fingerprint::of(&masks.without_times(&masked)).short();
+        *line = format!("{start} … and more, with the hash {hash}");
     }
 }
 
@@ -175,11 +173,6 @@ fn effects_on(before: &[String], after: &[String], masks: &Masks) -> impl Iterat
     let Difference { missing, extra } = Difference::between(&before, &after);
     let effects = [(extra, "add to the screen"), (missing, "take from the screen")].into_iter();
     effects.filter(|(lines, _)| !lines.is_empty()).map(|(_, words)| format!("{DOES} {words}"))
-}
-
-/// The key that the step has today.
-pub(super) fn key_today<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<String> {
-    worker.description()?.keys[candidate_for(worker, wanted)?].clone()
 }
 
 pub(super) fn candidate_for<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<usize> {

@@ -158,13 +158,10 @@ impl Variation {
                 };
                 if kind_of(line) == kind_of(&again.lines[other].text) && test(&pattern) {
                     // Whose text a line shows depends on the tour, and so teaches the others nothing.
-                    let forms = [form_of(known, at), form_of(again, other)];
-                    learned.extend(
-                        forms
-                            .map(|form| (form, pattern.clone()))
-                            .into_iter()
-                            .filter(|_| !line.contains(OWN)),
-                    );
+                    if !line.contains(OWN) {
+                        let forms = [form_of(known, at), form_of(again, other)];
+                        learned.extend(forms.map(|form| (form, pattern.clone())));
+                    }
                     let places = contexts_of(known, at).filter(|_| is_unrelated);
                     learned.extend(places.map(|place| (place, pattern.clone())));
                     known.lines[at].text = pattern;
@@ -184,17 +181,13 @@ impl Variation {
                 (_, Some((list, stretch))) => {
                     // Then the next comparison finds the gap, and takes the rest for data too.
                     let around = [stretch.old.start.wrapping_sub(1), stretch.old.start];
-                    let path = |at: usize| {
-                        again
-                            .lines
-                            .get(at)
-                            .map(|line| line.rows.iter().position(|row| row.0 == list))
-                    };
-                    let beside = [stretch.new.start.wrapping_sub(1), stretch.new.end].map(path);
+                    let depth =
+                        |at: usize| again.lines.get(at)?.rows.iter().position(|row| row.0 == list);
+                    let beside = [stretch.new.start.wrapping_sub(1), stretch.new.end].map(depth);
                     let own = around
                         .into_iter()
                         .zip(beside)
-                        .find_map(|(at, depth)| Some(known.lines.get(at)?.rows.get(depth??)?.0));
+                        .find_map(|(at, depth)| Some(known.lines.get(at)?.rows.get(depth?)?.0));
                     known.add_gap(stretch.old.start);
                     own.into_iter().for_each(|own| known.collapse(own));
                     again.collapse(list);

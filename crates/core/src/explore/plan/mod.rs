@@ -2,21 +2,20 @@
 //!
 //! Start with [`Planner::choose`]. `ranking` has the formula and all its weights. A step must not
 //! cost a search of the whole graph, so `bounds` lets a search stop early, and in a large graph only
-//! a few distant states compete with the nearest. `claims` keeps workers from choosing the same work.
+//! a few distant states compete with the nearest.
 
 mod bounds;
-mod claims;
 mod pairs;
 mod ranking;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::history::{self, Response};
-use crate::graph::{Leg, Search, WorkerId};
+use super::history::Response;
+use crate::graph::{Leg, Move, Search, WorkerId};
+use crate::id::MoveId;
 use crate::run::OUT_OF_REACH;
 use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
-use claims::{Claims, Hold};
 pub(super) use pairs::{PairPlanner, partners};
 pub(super) use ranking::MIN_PRIOR;
 use ranking::{Ranking, worth};
@@ -35,11 +34,19 @@ pub(super) enum Choice {
     Travel { goal: StateId, route: Vec<Leg> },
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hold {
+    /// Its worker is on the way, so an idle one that is already there may take it over.
+    Travelling,
+    Trying,
+}
+
 #[derive(Default)]
 pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
-    claims: Claims,
+    /// Who is about to try which action in which state. A worker has at most one claim.
+    claims: FxHashMap<(StateId, ActionId), (WorkerId, Hold)>,
     /// The states whose bounds leave out work that was claimed, and may yet be released.
     understated: FxHashSet<StateId>,
     /// In a large graph, the states whose cached routes have stopped working.
@@ -56,10 +63,20 @@ impl Planner {
         let graph = &record.graph;
         let mut ranking = Ranking::new(record.info.seed);
         ranking.learn(&graph.actions);
-        for tried in history::first_tries(graph) {
-            ranking.note_try(tried.action, tried.response);
-            if tried.ended_its_trace && !leads_on(graph, tried.arrived) {
-                ranking.note_dead_end(tried.action);
+        let resets = graph.moves.leaving(None);
+        let last_of_traces: FxHashSet<_> = resets.filter_map(|id| graph.moves.before(id)).collect();
+        let mut tried = FxHashSet::default();
+        for (index, made) in graph.moves.all().iter().enumerate() {
+            if let Move::Act(from, action, _) = *made
+                && tried.insert((graph[from].state, action))
+            {
+                let response = Response::to(made, graph);
+                ranking.note_try(action, response);
+                let ended_its_trace =
+                    response != Response::Refused && last_of_traces.contains(&MoveId::at(index));
+                if ended_its_trace && !leads_on(graph, made.arrival()) {
+                    ranking.note_dead_end(action);
+                }
             }
         }
         Self { ranking, regroupings_seen: graph.regrouped.len(), ..Self::default() }
@@ -85,12 +102,12 @@ impl Planner {
             let staying = on_screen.map_or(0.0, |(_, (_, promise))| worth(promise, 0));
             if let Some((goal, route)) = self.best_trip(record, state, staying) {
                 let (action, _) = self.best_waiting(record, goal)?;
-                self.claims.take(worker, (goal, action), Hold::Travelling);
+                self.claims.insert((goal, action), (worker, Hold::Travelling));
                 return Some(Choice::Travel { goal, route });
             }
         }
         let (state, (action, _)) = on_screen?;
-        self.claims.take(worker, (state, action), Hold::Trying);
+        self.claims.insert((state, action), (worker, Hold::Trying));
         Some(Choice::Try(action))
     }
 
@@ -102,19 +119,19 @@ impl Planner {
     ) -> Option<ActionId> {
         self.catch_up(&record.graph);
         let (action, _) = self.best_on_screen(&record.graph, view)?;
-        self.claims.take(worker, (record.graph[view].state, action), Hold::Trying);
+        self.claims.insert((record.graph[view].state, action), (worker, Hold::Trying));
         Some(action)
     }
 
     pub fn has_claim(&self, worker: WorkerId) -> bool {
-        self.claims.has(worker)
+        self.claims.values().any(|(holder, _)| *holder == worker)
     }
 
     pub fn release(&mut self, worker: WorkerId) {
-        if let Some((state, _)) = self.claims.release(worker)
-            && self.understated.remove(&state)
-        {
-            self.bounds.forget(state);
+        for ((state, _), _) in self.claims.extract_if(|_, (holder, _)| *holder == worker) {
+            if self.understated.remove(&state) {
+                self.bounds.forget(state);
+            }
         }
     }
 
@@ -157,8 +174,9 @@ impl Planner {
     /// Includes work that was given up as out of reach, since it is on the screen now.
     fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<(ActionId, f32)> {
         let state = graph[view].state;
+        let hold_on = |action| self.claims.get(&(state, action)).map(|(_, hold)| *hold);
         let best_with = |hold: Option<Hold>| {
-            let free = untried_on(graph, view).filter(|id| self.claims.on((state, *id)) == hold);
+            let free = untried_on(graph, view).filter(|id| hold_on(*id) == hold);
             let ranked = free.map(|action| (action, self.ranking.on_screen(state, action)));
             // Of equals, `max_by` takes the last.
             ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
@@ -209,7 +227,7 @@ impl Planner {
     fn best_waiting(&mut self, record: &Record, state: StateId) -> Option<(ActionId, f32)> {
         let mut is_understated = false;
         let free = waiting(record, state).filter(|action| {
-            let is_claimed = self.claims.on((state, *action)).is_some();
+            let is_claimed = self.claims.contains_key(&(state, *action));
             is_understated |= is_claimed;
             !is_claimed
         });

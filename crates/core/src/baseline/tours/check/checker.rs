@@ -134,23 +134,20 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(graph: &'a BaselineGraph<'a>, masks: &'a Masks) -> Self {
-        let (causes, blocked, compared, checked, lines, reached, returns, known_transitions) =
-            Default::default();
-        let jobs = JobQueue::of(graph.baseline);
         Self {
             graph,
             masks,
-            jobs,
-            causes,
-            blocked,
-            compared,
-            checked,
+            jobs: JobQueue::of(graph.baseline),
+            causes: Vec::new(),
+            blocked: BTreeMap::new(),
+            compared: BTreeMap::new(),
+            checked: BTreeSet::new(),
             paged_away: BTreeSet::new(),
-            lines,
-            reached,
-            returns,
+            lines: (0, 0),
+            reached: BTreeSet::new(),
+            returns: 0,
             detours: BTreeMap::new(),
-            known_transitions,
+            known_transitions: None,
         }
     }
 
@@ -266,19 +263,17 @@ impl<'a> Checker<'a> {
     /// Adds a cause that has shown in `shown` of two tries.
     pub fn add_cause(&mut self, path: &Path, difference: Difference, kind: Kind, shown: u32) {
         let Some(&origin) = path.route.last() else { return };
-        let (sightings, route, status) = ([origin].into(), path.route.clone(), Status::Confirmed);
         tracing::debug!(?origin, shown, ?difference, "differs");
-        let (tries, clock) = (2, path.clock);
         self.causes.push(Cause {
             difference,
             kind,
-            sightings,
-            route,
+            sightings: [origin].into(),
+            route: path.route.clone(),
             origin,
-            status,
-            tries,
+            status: Status::Confirmed,
+            tries: 2,
             shown,
-            clock,
+            clock: path.clock,
         });
     }
 
@@ -378,6 +373,10 @@ impl<'a> Checker<'a> {
         self.blocked.entry(self.graph.transition(id)).or_insert(cause);
     }
 
+    fn is_open(&self, id: StopId) -> bool {
+        !self.blocked.contains_key(&self.graph.transition(id))
+    }
+
     fn count_masked_lines(&mut self, seen: &Seen) {
         for line in
             seen.screen.lines.iter().filter(|line| !["route", "title"].contains(&kind_of(line)))
@@ -393,8 +392,7 @@ impl<'a> Checker<'a> {
         if self.checked.contains(&self.graph.transition(goal)) || self.returns >= MAX_RETURNS {
             return None;
         }
-        let is_open = |id: StopId| !self.blocked.contains_key(&self.graph.transition(id));
-        let route = self.graph.exact_routes(is_open)(goal)?;
+        let route = self.graph.exact_routes(|id| self.is_open(id))(goal)?;
         self.returns += 1;
         Some(route)
     }
@@ -457,8 +455,7 @@ impl<'a> Checker<'a> {
         let has_written = |id: &StopId| self.graph.stop(*id).sends();
         let is_about_data =
             self.graph.baseline.has_lasting_data && cause.route.iter().any(has_written);
-        let is_open = |id: StopId| !self.blocked.contains_key(&self.graph.transition(id));
-        let exact_route = self.graph.exact_routes(is_open);
+        let exact_route = self.graph.exact_routes(|id| self.is_open(id));
         let by_screens = cause.sightings.iter().filter(|_| !is_about_data).filter_map(|&id| {
             Some(Route { stops: [exact_route(id)?, vec![id]].concat(), is_exact: true })
         });
@@ -468,7 +465,7 @@ impl<'a> Checker<'a> {
         });
         let by_states = route_independent.filter_map(|&id| {
             let route = self.graph.route_to_state(self.graph.state_before(id));
-            let route = route.filter(|route| route.iter().copied().all(is_open))?;
+            let route = route.filter(|route| route.iter().all(|id| self.is_open(*id)))?;
             Some(Route { stops: [route, vec![id]].concat(), is_exact: false })
         });
         let length = |route: &Route| route.stops.len();
@@ -487,11 +484,10 @@ impl<'a> Checker<'a> {
         match cause.kind {
             Kind::Rejected => self.unexplained(path, at, seen).is_empty(),
             _ if route.is_exact => cause.is_in(&difference),
-            _ => self
-                .graph
-                .route_independent_part(at, &cause.difference)
-                .without(&difference)
-                .is_empty(),
+            _ => {
+                let part = self.graph.route_independent_part(at, &cause.difference);
+                part.without(&difference).is_empty()
+            }
         }
     }
 

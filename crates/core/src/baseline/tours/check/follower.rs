@@ -84,7 +84,7 @@ impl<T: Target> Follower<'_, '_, '_, '_, T> {
                     self.path.clock.is_none() && await_in_place(self.worker, moves)?;
             }
             let (all, done) = self.checker.lock().jobs.advance(next.unwrap_or(stops.len()) - stop);
-            self.worker.shared.journal.tell_progress(done, all);
+            self.worker.shared.journal.sink.progress(done, all);
             if self.worker.record().coverage.timeline.is_empty() && stop == 0 {
                 self.worker.measure_coverage()?;
             }

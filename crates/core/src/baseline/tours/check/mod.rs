@@ -29,18 +29,8 @@ pub enum Afterwards {
 }
 
 /// Checks the baseline, as a run of its own whose record has the [`Checked`] result.
+#[expect(private_bounds, reason = "`WorkerPool` is sealed")]
 pub fn check<T: Target>(
-    target: &mut T,
-    run: (RunInfo, Level),
-    accepted: (&Baseline, &Masks),
-    afterwards: Afterwards,
-    budget: &Budget,
-    sink: &mut dyn Sink,
-) -> RunResult<T> {
-    check_with(target, run, accepted, afterwards, budget, sink)
-}
-
-pub(super) fn check_with<T: Target>(
     pool: impl WorkerPool<T>,
     (info, level): (RunInfo, Level),
     (baseline, masks): (&Baseline, &Masks),

@@ -88,17 +88,8 @@ struct Source<'a> {
 
 /// Replays the old baseline's tours, and adds tours for what the run has found besides. The sink
 /// need keep nothing, and is there to hear of the progress.
+#[expect(private_bounds, reason = "`WorkerPool` is sealed")]
 pub fn propose<T: Target>(
-    target: &mut T,
-    run: (Record, Level),
-    accepted: (&Baseline, &Masks),
-    budget: &Budget,
-    sink: &mut dyn Sink,
-) -> RunResult<T, Recorded> {
-    propose_with(target, run, accepted, budget, sink)
-}
-
-pub(super) fn propose_with<T: Target>(
     pool: impl WorkerPool<T>,
     (run, level): (Record, Level),
     (old, masks): (&Baseline, &Masks),
@@ -222,10 +213,6 @@ fn traces_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
         }
         _ => None,
     };
-    graph
-        .moves
-        .traces()
-        .into_iter()
-        .map(|trace| trace.into_iter().filter_map(step).collect())
-        .collect()
+    let traces = graph.moves.traces().into_iter();
+    traces.map(|trace| trace.into_iter().filter_map(step).collect()).collect()
 }

@@ -12,7 +12,7 @@ use crate::baseline::lines::without_numbers;
 use crate::baseline::patterns::generalize;
 use crate::baseline::tours::compare::{Comparer, Volatile};
 use crate::baseline::tours::listing::Listing;
-use crate::baseline::tours::steps::{self, Seen, Wanted, key_today, shows_own_text};
+use crate::baseline::tours::steps::{self, Seen, Wanted, candidate_for, shows_own_text};
 use crate::baseline::tours::{OPEN, RELOAD};
 use crate::baseline::{Difference, OWN, Stop, TYPED, Tour, matches};
 use crate::explore::{WorkResult, Worker};
@@ -20,7 +20,7 @@ use crate::graph::{Leg, Search};
 use crate::replay::{Input, Next, Player, Reproducer, Taken};
 use crate::run::Ended;
 use crate::screen::mask;
-use crate::{ActionId, ActionKind, StateId, StopReason, Target};
+use crate::{ActionId, StateId, StopReason, Target};
 
 /// A longer tour would make each retry costly, and lose more to one unsteady step.
 const MAX_TOUR: usize = 60;
@@ -312,7 +312,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         self.reopen()?;
         let (graph, mut searched) = (&self.source.graph, Keys::new());
         for switch in switches_in(graph, self.controls()) {
-            let is_proved = if self.is_off(&switch) {
+            let is_proved = if switch.is_off(&self.controls()) {
                 searched.len() < MAX_SEARCHES
                     && searched.insert(graph[switch.action].key.clone())
                     && self.undo(&switch)?
@@ -364,7 +364,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
 
     fn is_back(&mut self, switch: &Switch) -> WorkResult<T, bool> {
         self.reopen()?;
-        Ok(!self.is_off(switch))
+        Ok(!switch.is_off(&self.controls()))
     }
 
     fn reopen(&mut self) -> WorkResult<T> {
@@ -393,21 +393,9 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
 
     /// The screen's controls, by their keys in the run.
     fn controls(&self) -> Keys {
-        let controls = self
-            .worker
-            .candidates()
-            .iter()
-            .filter(|candidate| candidate.kind == ActionKind::Control);
+        let controls = self.worker.candidates().iter().filter(|it| it.kind.is_control());
         let aliases = self.worker.description().into_iter().flat_map(|seen| &seen.aliases);
-        controls
-            .map(|candidate| &candidate.key)
-            .chain(aliases.map(|(_, key)| key))
-            .cloned()
-            .collect()
-    }
-
-    fn is_off(&self, switch: &Switch) -> bool {
-        switch.is_off(&self.controls())
+        controls.map(|it| &it.key).chain(aliases.map(|(_, key)| key)).cloned().collect()
     }
 
     /// A page may show a text that it has sent, whether or not the server has kept it.
@@ -431,7 +419,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         let shared = self.shared.lock();
         let avoided = shared.unsteady.keys().chain(&shared.nameless).chain(&shared.gone);
         let avoided = avoided.copied().collect();
-        let mut search = Search::avoiding(&self.source.graph, self.at?, &avoided);
+        let mut search = Search::avoiding(&self.source.graph, Some(self.at?), &avoided);
         let (goal, _) = search.find(|(state, _)| {
             shared.waiting_in(*state).any(|edge| !shared.missed.contains(&edge))
         })?;
@@ -509,15 +497,15 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         let key = &self.source.graph[action].key;
         let by_alias =
             || self.worker.description()?.aliases.iter().find(|it| it.1 == *key).map(|it| it.0);
-        self.worker
-            .candidates()
-            .iter()
-            .position(|candidate| candidate.key == *key)
-            .or_else(by_alias)
+        self.worker.candidates().iter().position(|it| it.key == *key).or_else(by_alias)
     }
 
     fn key_of(&self, action: ActionId) -> Option<String> {
-        self.worker.description()?.keys.get(self.candidate_of(action)?)?.clone()
+        self.key_at(self.candidate_of(action)?)
+    }
+
+    fn key_at(&self, candidate: usize) -> Option<String> {
+        self.worker.description()?.keys.get(candidate)?.clone()
     }
 
     fn take_edge(&mut self, edge: Edge, hoped_for: Option<StateId>) -> WorkResult<T, bool> {
@@ -562,7 +550,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
 
     /// Claims the waiting transitions that the step makes, so that no other worker takes them.
     fn find_and_claim(&mut self, wanted: &Wanted) -> Option<Input> {
-        let key = key_today(self.worker, wanted);
+        let key = candidate_for(self.worker, wanted).and_then(|index| self.key_at(index));
         self.edges = key.map(|key| self.edges_with(&key)).unwrap_or_default();
         let waiting = &mut self.shared.lock().waiting;
         self.claimed = self.edges.iter().copied().filter(|edge| waiting.remove(edge)).collect();
@@ -596,16 +584,9 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         hoped_for.or(usual).into_iter().for_each(|state| _ = self.treat_as(state));
         let (screen, effects) = self.masked(&seen);
         let label = self.source.masks.for_recording(&seen.label);
-        let (key, is_new) = (seen.key.clone(), !claimed.is_empty());
-        self.draft.stops.push(DraftStop {
-            key,
-            label,
-            screen: screen.without_data(),
-            effects,
-            edges,
-            is_new,
-            origin: None,
-        });
+        let (key, screen, is_new) = (seen.key.clone(), screen.without_data(), !claimed.is_empty());
+        let stop = DraftStop { key, label, screen, effects, edges, is_new, origin: None };
+        self.draft.stops.push(stop);
         Some(seen)
     }
 
@@ -614,7 +595,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         let mut shared = self.shared.lock();
         shared.steps_taken += 1;
         let (done, to_come) = (shared.steps_taken, shared.steps_to_come(self.source));
-        self.worker.shared.journal.tell_progress(done, done + to_come);
+        self.worker.shared.journal.sink.progress(done, done + to_come);
         taken.done().flatten()
     }
 

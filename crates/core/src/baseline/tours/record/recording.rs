@@ -224,11 +224,8 @@ impl Recording {
     }
 
     fn steps_in_a_round(&self) -> u64 {
-        self.drafts
-            .iter()
-            .filter(|draft| may_repeat(draft))
-            .map(|draft| draft.stops.len() as u64)
-            .sum()
+        let repeatable = self.drafts.iter().filter(|draft| may_repeat(draft));
+        repeatable.map(|draft| draft.stops.len() as u64).sum()
     }
 
     pub fn steps_left(&self, source: &Source) -> u64 {

@@ -26,8 +26,9 @@ impl Recording {
         let covered = self.covered();
         let unsteady = self.unsteady.keys().copied().collect();
         let start = source.graph.reset.usual_arrival().filter(|_| self.unsteady_opening.is_none());
-        let steady =
-            start.into_iter().flat_map(|start| Search::avoiding(&source.graph, start, &unsteady));
+        let steady = start
+            .into_iter()
+            .flat_map(|start| Search::avoiding(&source.graph, Some(start), &unsteady));
         let steady: BTreeSet<StateId> = steady.map(|(state, _)| state).collect();
         let reasons: BTreeMap<Edge, Reason> = transitions_of(&source.graph)
             .filter(|edge| !covered.contains(edge))

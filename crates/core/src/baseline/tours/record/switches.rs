@@ -74,10 +74,8 @@ pub(super) fn switches_in(graph: &Graph, today: Keys) -> Vec<Switch> {
             let hidden = &(&before - &after) & &lost;
             if !hidden.is_empty() && has_stayed(graph, *from, to) {
                 lost = &lost - &hidden;
-                let opener =
-                    if let Move::Act(_, opener, _) = earlier { Some(*opener) } else { None };
                 switches.push(Switch {
-                    opener,
+                    opener: earlier.action(),
                     action: *action,
                     hidden,
                     successors: &after - &before,
