@@ -26,26 +26,6 @@ const ARROWS = {
  */
 
 /**
- * @param {HTMLCanvasElement} canvas
- * @param {Camera} camera
- * @param {MapCommands} commands
- */
-export function listenForGestures(canvas, camera, commands) {
-  listenToPointers(canvas, camera, commands);
-  listenToWheel(canvas, camera);
-  listenToKeys(canvas, camera, commands);
-}
-
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {MouseEvent} event
- */
-function pixelOf(canvas, { clientX, clientY }) {
-  const { left, top } = canvas.getBoundingClientRect();
-  return { x: clientX - left, y: clientY - top };
-}
-
-/**
  * @param {Point} a
  * @param {Point} b
  */
@@ -58,22 +38,26 @@ function distanceBetween(a, b) {
  * @param {Camera} camera
  * @param {MapCommands} commands
  */
-function listenToPointers(canvas, camera, commands) {
+export function listenForGestures(canvas, camera, commands) {
+  const pixelOf = (/** @type {MouseEvent} */ { clientX, clientY }) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  };
   /** @type {Map<number, Point>} */
   const pressed = new Map();
   let dragging = false;
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    pressed.set(event.pointerId, pixelOf(canvas, event));
+    pressed.set(event.pointerId, pixelOf(event));
     dragging = pressed.size > 1;
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (pressed.size === 0) commands.hover(pixelOf(canvas, event));
+    if (pressed.size === 0) commands.hover(pixelOf(event));
   });
   canvas.addEventListener("pointerleave", () => commands.hover(null));
   canvas.addEventListener("click", (event) => {
-    if (!dragging) commands.click(pixelOf(canvas, event));
+    if (!dragging) commands.click(pixelOf(event));
   });
   canvas.addEventListener("dblclick", () => commands.visitSelected());
 
@@ -81,7 +65,7 @@ function listenToPointers(canvas, camera, commands) {
   addEventListener("pointermove", (event) => {
     const before = pressed.get(event.pointerId);
     if (!before) return;
-    const now = pixelOf(canvas, event);
+    const now = pixelOf(event);
     dragging ||= distanceBetween(before, now) > CLICK_SLACK;
     if (!dragging) return;
     const otherFinger = [...pressed.values()].find((point) => point !== before);
@@ -94,30 +78,17 @@ function listenToPointers(canvas, camera, commands) {
   });
   addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
   addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-}
 
-/**
- * The wheel scrolls the page until the map has the focus. A pinch arrives with `ctrlKey` set.
- * @param {HTMLCanvasElement} canvas
- * @param {Camera} camera
- */
-function listenToWheel(canvas, camera) {
+  // The wheel scrolls the page until the map has the focus. A pinch arrives with `ctrlKey` set.
   const zoom = (/** @type {WheelEvent} */ event) => {
     if (!event.ctrlKey && !event.metaKey && document.activeElement !== canvas) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     const steps = Math.min(Math.max(-pixels / (event.ctrlKey ? 40 : 160), -1), 1);
-    camera.zoomBy(ZOOM_STEP ** steps, pixelOf(canvas, event));
+    camera.zoomBy(ZOOM_STEP ** steps, pixelOf(event));
   };
   canvas.addEventListener("wheel", zoom, { passive: false });
-}
 
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {Camera} camera
- * @param {MapCommands} commands
- */
-function listenToKeys(canvas, camera, commands) {
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];

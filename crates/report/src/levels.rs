@@ -24,8 +24,9 @@ pub(crate) fn of_screens(record: &Record, terms: &ScreenTerms) -> Vec<LevelRow> 
         return Vec::new();
     }
     let used = record.info.settings["level"].as_str().unwrap_or("auto");
-    let row = |name, meaning, print: &dyn Fn(&Fingerprints) -> u64| {
-        let distinct: HashSet<_> = views.iter().map(|view| print(&view.fingerprints)).collect();
+    let row = |name, meaning, fingerprint: &dyn Fn(&Fingerprints) -> u64| {
+        let distinct: HashSet<_> =
+            views.iter().map(|view| fingerprint(&view.fingerprints)).collect();
         // What `auto` merges and splits depends on the moves, and only its own run knows those.
         let states = if name == used { record.graph.states.len() } else { distinct.len() };
         LevelRow { name, meaning, states: states as u64, is_used: name == used }

@@ -23,7 +23,7 @@ use diagram::Drawing;
 struct Extent<'a> {
     walk: &'a Walk,
     plan: String,
-    skipped: Vec<Skipped>,
+    skipped: Omissions<'a>,
 }
 
 #[derive(Template)]
@@ -75,7 +75,8 @@ fn class(walk: &Walk) -> Class<'_> {
 
 fn parts(walk: &Walk) -> Vec<Section> {
     let operations = Some(walk.operations.len());
-    let extent = Extent { walk, plan: plan(walk), skipped: walk.all_skipped() };
+    let skipped = Omissions { heading: "Skipped", rows: &walk.all_skipped() };
+    let extent = Extent { walk, plan: plan(walk), skipped };
     let mut parts = vec![
         Section::new("covered", "Covered", None, &extent),
         Section::new("categories", "Categories", operations, &Categories::of(walk)),
@@ -98,10 +99,4 @@ fn plan(walk: &Walk) -> String {
     let compared =
         if walk.plan.by_observers { "what the observers return" } else { "their fields" };
     format!("The plan was {reach}. Objects were compared by {compared}.")
-}
-
-impl Extent<'_> {
-    fn omissions(&self) -> Omissions<'_> {
-        Omissions { heading: "Skipped", rows: &self.skipped }
-    }
 }
