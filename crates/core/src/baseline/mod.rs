@@ -79,7 +79,7 @@ pub struct Outcome {
 pub struct Tour {
     /// The first is opening the app.
     pub stops: Vec<Stop>,
-    /// How often it was seen to go so. `None` for one of format 1, which holds no requests and no
+    /// How often recording took it with this result. `None` for one of format 1, which holds no requests and no
     /// targets of links either.
     pub visits: Option<u32>,
     /// When it was recorded, if that was not with the baseline's first tours.
@@ -88,7 +88,7 @@ pub struct Tour {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stop {
-    /// Of the outcome, in the state of the stop before.
+    /// The key of the action, which is taken in the state of the stop before.
     pub key: String,
     pub state: String,
     /// All that the screen shows, in order.

@@ -242,18 +242,13 @@ impl Graph {
     }
 
     fn apply_move(&mut self, id: MoveId) {
-        match self.moves[id].clone() {
-            Move::Reset(view) => {
-                self.reset.attempts += 1;
-                if let Some(view) = view {
-                    self.reset.arrive(self[view].state, view);
-                }
+        let Move::Act(from, action, effect) = self.moves[id].clone() else {
+            self.reset.attempts += 1;
+            if let Some(view) = self.moves[id].arrival() {
+                self.reset.arrive(self[view].state, view);
             }
-            Move::Act(from, action, effect) => self.apply_step(id, from, action, effect),
-        }
-    }
-
-    fn apply_step(&mut self, id: MoveId, from: ViewId, action: ActionId, effect: Effect) {
+            return;
+        };
         let source = self[from].state;
         let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));
         edge.attempts += 1;

@@ -8,7 +8,6 @@ mod abstraction;
 mod categories;
 mod diagram;
 mod exhaustive;
-mod fork;
 mod guided;
 mod live_calls;
 mod session;
@@ -21,14 +20,13 @@ pub use crate::run::walk::{
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
     Strategy, Walk,
 };
-pub use fork::Fork;
 pub use subject::{
     Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Round, Subject,
 };
 
 use crate::run::check::Checked;
 use crate::run::{Journal, conclude};
-use crate::{Budget, Event, Record, RunError, RunInfo, Sink, StopReason};
+use crate::{Budget, Entry, Event, Record, RunError, RunInfo, SeenFault, Sink, StopReason};
 use session::Session;
 
 /// A run that walks one class after another.
@@ -90,7 +88,58 @@ impl<'a> Survey<'a> {
         self.journal.emit(Event::Checked(Box::new(checked)))
     }
 
+    /// Copies what the walk of this class needs of the run.
+    pub fn set_out(&self, class: &str) -> Fork {
+        let (whole, mut record) = (self.record(), Record::default());
+        record.walks = Vec::from_iter(whole.walk_of(class).cloned());
+        record.findings.clone_from(&whole.findings);
+        record.ledger.clone_from(&whole.ledger);
+        Fork { record, events: Vec::new() }
+    }
+
+    /// A fault that another class's walk has found meanwhile stays as that one has it.
+    pub fn take_in(&mut self, fork: Fork) -> io::Result<()> {
+        let mut foreign = Vec::new();
+        for event in fork.events {
+            match event {
+                Event::Resumed => {}
+                Event::FaultFound { fault, state, steps, doubt } => {
+                    let id = fault.id();
+                    let seen = SeenFault { doubt, ..fault.into() };
+                    if self.record().index_of_finding(&id).is_some()
+                        || self.journal.add_finding(seen, state, steps)?.is_none()
+                    {
+                        foreign.push(id);
+                    }
+                }
+                Event::FaultJudged { id, .. } if foreign.contains(&id) => {}
+                event => self.journal.emit(event)?,
+            }
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self, reason: StopReason) -> io::Result<()> {
         self.journal.emit(Event::Stopped(reason))
+    }
+}
+
+/// Lets several classes be walked at once: each writes a record of its own, which is then merged
+/// into the run's.
+pub struct Fork {
+    record: Record,
+    events: Vec<Event>,
+}
+
+impl Sink for Vec<Event> {
+    fn event(&mut self, entry: &Entry, _: &Record) -> io::Result<()> {
+        self.push(entry.event.clone());
+        Ok(())
+    }
+}
+
+impl Fork {
+    pub fn survey<'a>(&'a mut self, budget: &'a Budget) -> io::Result<Survey<'a>> {
+        Survey::resume(std::mem::take(&mut self.record), budget, &mut self.events)
     }
 }

@@ -253,9 +253,7 @@ fn merged(
             if lost.iter().any(|line| !["text", "heading", "title"].contains(&kind_of(line))) {
                 tour.truncate(at);
             } else {
-                tour[at..]
-                    .iter_mut()
-                    .for_each(|stop| stop.lines = carried_on(&stop.lines, accepted));
+                tour[at..].iter_mut().for_each(|stop| stop.lines = reworded(&stop.lines, accepted));
             }
             break;
         };
@@ -280,7 +278,7 @@ fn merged(
 }
 
 /// Applies the accepted rewordings to a screen that cannot be reached today.
-fn carried_on(lines: &[String], accepted: &[&Difference]) -> Vec<String> {
+fn reworded(lines: &[String], accepted: &[&Difference]) -> Vec<String> {
     let rewordings = accepted.iter().filter(|change| change.missing.len() == change.extra.len());
     let pairs: Vec<_> =
         rewordings.flat_map(|change| change.missing.iter().zip(&change.extra)).collect();

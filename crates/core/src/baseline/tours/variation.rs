@@ -94,7 +94,7 @@ impl Variation {
             let patterns = extra.iter().map(|it| (generalize(line, it), status(it)));
             let mut patterns = patterns.enumerate().filter(|(_, (it, _))| !it.contains(WILDCARD));
             match patterns.find(|(_, (_, its))| *its == status(line)) {
-                Some((place, (pattern, _))) => (*line, _) = (pattern, extra.remove(place)),
+                Some((index, (pattern, _))) => (*line, _) = (pattern, extra.remove(index)),
                 None if kind_of(line) == DOES => return false,
                 None => self.volatile.add(line),
             }
@@ -113,7 +113,8 @@ impl Variation {
     /// here.
     pub fn steady(&self, listing: &mut Listing) {
         for at in (0..listing.lines.len()).filter(|_| !self.patterns.is_empty()) {
-            let in_context = contexts_of(listing, at).find_map(|place| self.patterns.get(&place));
+            let in_context =
+                contexts_of(listing, at).find_map(|context| self.patterns.get(&context));
             let pattern = in_context.or_else(|| self.patterns.get(&form_of(listing, at)));
             let line = &listing.lines[at].text;
             if let Some(pattern) = pattern.filter(|it| fits(it, line) && !line.contains(OWN)) {
@@ -147,10 +148,10 @@ impl Variation {
             for other in extra.iter().filter(|_| !is_one_for_one) {
                 by_form.entry(form_of(again, *other)).or_default().push(*other);
             }
-            for (place, at) in missing.into_iter().enumerate().rev() {
+            for (index, at) in missing.into_iter().enumerate().rev() {
                 let line = &known.lines[at].text;
                 let alike = by_form.get_mut(&form_of(known, at)).and_then(Vec::pop);
-                let Some(other) = alike.or(is_one_for_one.then(|| extra[place])) else { continue };
+                let Some(other) = alike.or(is_one_for_one.then(|| extra[index])) else { continue };
                 let is_unrelated = are_unrelated(line, &again.lines[other].text);
                 let pattern = match is_unrelated {
                     true => ANY_SENTENCE.into(),
@@ -162,8 +163,8 @@ impl Variation {
                         let forms = [form_of(known, at), form_of(again, other)];
                         learned.extend(forms.map(|form| (form, pattern.clone())));
                     }
-                    let places = contexts_of(known, at).filter(|_| is_unrelated);
-                    learned.extend(places.map(|place| (place, pattern.clone())));
+                    let contexts = contexts_of(known, at).filter(|_| is_unrelated);
+                    learned.extend(contexts.map(|context| (context, pattern.clone())));
                     known.lines[at].text = pattern;
                 }
             }
@@ -279,17 +280,17 @@ fn are_unrelated(one: &str, other: &str) -> bool {
 /// What a sentence's position is known by: the lines on both sides of it or, on the same route, the
 /// three on one side, since what is on its other side may change. Other lines have no context.
 fn contexts_of(listing: &Listing, at: usize) -> impl Iterator<Item = String> + use<> {
-    let place = |lines: &[usize]| {
+    let context = |lines: &[usize]| {
         let forms = lines.iter().map(|at| Some(without_numbers(&listing.lines.get(*at)?.text)));
         format!("{:?}", Vec::from_iter(forms))
     };
     let words = listing.lines[at].text.strip_prefix("text ").map(|text| text.split(' ').count());
     let before = |lines: usize| at.wrapping_sub(lines);
-    let places = (words >= Some(MIN_WORDS_OF_A_SENTENCE)).then(|| {
+    let contexts = (words >= Some(MIN_WORDS_OF_A_SENTENCE)).then(|| {
         let one_side = [[0, before(3), before(2), before(1)], [at + 1, at + 2, at + 3, 0]];
-        [place(&[before(1), at + 1]), place(&one_side[0]), place(&one_side[1])]
+        [context(&[before(1), at + 1]), context(&one_side[0]), context(&one_side[1])]
     });
-    places.into_iter().flatten()
+    contexts.into_iter().flatten()
 }
 
 /// Equal for lines that differ only in their figures. One without words goes by the line before it too.

@@ -55,7 +55,11 @@ impl PairPlanner {
     }
 
     fn anywhere(&mut self, record: &Record) -> Option<(StateId, Pair)> {
-        self.catch_up(&record.graph);
+        let graph = &record.graph;
+        let sources = graph.moves.all()[self.moves_seen..].iter().filter_map(Move::source);
+        self.unchecked.extend(sources.map(|view| graph[view].state));
+        self.unchecked.extend(&graph.regrouped[self.regroupings_seen..]);
+        (self.moves_seen, self.regroupings_seen) = (graph.moves.all().len(), graph.regrouped.len());
         loop {
             let state = *self.unchecked.first()?;
             match self.left_in(record, state) {
@@ -63,13 +67,6 @@ impl PairPlanner {
                 None => self.unchecked.remove(&state),
             };
         }
-    }
-
-    fn catch_up(&mut self, graph: &Graph) {
-        let sources = graph.moves.all()[self.moves_seen..].iter().filter_map(Move::source);
-        self.unchecked.extend(sources.map(|view| graph[view].state));
-        self.unchecked.extend(&graph.regrouped[self.regroupings_seen..]);
-        (self.moves_seen, self.regroupings_seen) = (graph.moves.all().len(), graph.regrouped.len());
     }
 
     /// Only the first view's actions pair up, or each row that a pair adds would make more pairs.

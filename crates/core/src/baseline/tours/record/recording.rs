@@ -129,7 +129,7 @@ impl Recording {
     }
 
     /// Whether a route on the graph is yet to be tried for some waiting transition.
-    pub fn seeks_any(&self) -> bool {
+    fn seeks_any(&self) -> bool {
         !self.waiting.is_subset(&self.missed)
     }
 
@@ -228,7 +228,7 @@ impl Recording {
         repeatable.map(|draft| draft.stops.len() as u64).sum()
     }
 
-    pub fn steps_left(&self, source: &Source) -> u64 {
+    fn steps_left(&self, source: &Source) -> u64 {
         let allowed = (SHARE_OF_THE_RUN * source.steps as f64).max(MIN_STEPS);
         (allowed as u64).saturating_sub(self.steps_taken)
     }
