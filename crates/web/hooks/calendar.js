@@ -1,6 +1,6 @@
 // Shifts the date that the page sees: past the time that was fast-forwarded, or to the day that a baseline was recorded.
 
-import { apply, construct, intercept } from "./intercept.js";
+import { apply, construct, intercept, interceptAccessor } from "./intercept.js";
 
 /** @returns {(milliseconds: number) => void} Adds to the shift. The date keeps running. */
 export function installCalendar() {
@@ -17,23 +17,19 @@ export function installCalendar() {
 
   // These use the current time when they are given no date.
   intercept(Intl.DateTimeFormat.prototype, "formatToParts", (call, args) => ((args[0] ??= now()), call()));
-  const format = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format");
-  intercept(format, "get", (call) => {
+  interceptAccessor(Intl.DateTimeFormat.prototype, "format", "get", (call) => {
     const bound = call();
     return (/** @type {unknown} */ date) => apply(bound, undefined, [date ?? now()]);
   });
-  if (format) Object.defineProperty(Intl.DateTimeFormat.prototype, "format", format);
 
   // The browser would take a cookie that lasts until the page's tomorrow for expired.
-  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
-  intercept(cookie, "set", (call, args) => {
+  interceptAccessor(Document.prototype, "cookie", "set", (call, args) => {
     if (shift !== 0) args[0] = String(args[0]).replace(/(;\s*expires\s*=)([^;]+)/i, (whole, name, date) => {
       const time = RealDate.parse(date);
       return Number.isNaN(time) ? whole : name + new RealDate(time - shift).toUTCString();
     });
     return call();
   });
-  if (cookie) Object.defineProperty(Document.prototype, "cookie", cookie);
   intercept(/** @type {any} */ (window).CookieStore?.prototype, "set", (call, args) => {
     if (args[0]?.expires) args[0] = { ...args[0], expires: args[0].expires - shift };
     return call();

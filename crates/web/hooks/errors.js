@@ -1,7 +1,7 @@
 // Reports the errors that the browser does not: those that a framework catches, and those in successful responses.
 // For the others, it reports which action they came from.
 
-import { apply, intercept } from "./intercept.js";
+import { apply, ignoringErrors, intercept } from "./intercept.js";
 
 /** Reports go out as console errors, which both browsers pass on in order with exceptions. See script_errors.rs. */
 const REPORT_MARK = "statewalk:report ";
@@ -108,15 +108,6 @@ function checkBody(url, status, body) {
       const message = String(error.message ?? error).slice(0, 1000);
       sendReport({ type: "body", url, status, message, code, field: String(error.path?.[0] ?? ""), isProtocol });
     }
-  }
-}
-
-/** The page's own objects may throw when they are read, which must not count as the page's error. @param {() => void} read */
-function ignoringErrors(read) {
-  try {
-    read();
-  } catch {
-    // Nothing is reported.
   }
 }
 

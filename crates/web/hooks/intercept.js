@@ -24,30 +24,16 @@ export function intercept(owner, method, around) {
 }
 
 /**
+ * The same for the getter or setter of a property.
  * @param {object} owner
  * @param {string} property
- * @param {(self: any, value: unknown) => void} onCall Runs after each assignment.
+ * @param {"get" | "set"} accessor
+ * @param {Parameters<typeof intercept>[2]} around
  */
-export function interceptSetter(owner, property, onCall) {
+export function interceptAccessor(owner, property, accessor, around) {
   const descriptor = Object.getOwnPropertyDescriptor(owner, property);
-  if (!descriptor?.set) return;
-  intercept(descriptor, "set", (call, args, self) => (call(), onCall(self, args[0])));
-  Object.defineProperty(owner, property, descriptor);
-}
-
-/**
- * @param {object} owner
- * @param {string} property
- * @param {(self: any, value: any) => void} onCall Runs after each reading.
- */
-export function interceptGetter(owner, property, onCall) {
-  const descriptor = Object.getOwnPropertyDescriptor(owner, property);
-  if (!descriptor?.get) return;
-  intercept(descriptor, "get", (call, _, self) => {
-    const value = call();
-    onCall(self, value);
-    return value;
-  });
+  if (!descriptor?.[accessor]) return;
+  intercept(descriptor, accessor, around);
   Object.defineProperty(owner, property, descriptor);
 }
 
@@ -87,4 +73,13 @@ export function beforeCalls(watched, onCall) {
  */
 export function sourceOf(callback) {
   return typeof callback === "function" ? apply(functionToString, callback, []) : "";
+}
+
+/** The page's own objects, or a built-in that it has broken, may throw, which must not count as the page's error. @param {() => void} read */
+export function ignoringErrors(read) {
+  try {
+    read();
+  } catch {
+    // Nothing is reported.
+  }
 }

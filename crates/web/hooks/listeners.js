@@ -2,7 +2,7 @@
 
 import { ANSWER_DETAIL, ANSWER_NODE, ASK_LABELS, ASK_LISTENERS, EventKind, KIND_OF_EVENT, LABEL_OF_EVENT } from "../page/events.js";
 import { TRACKED_EVENTS, readFrameworks, select } from "./frameworks.js";
-import { apply, intercept, interceptSetter, sourceOf } from "./intercept.js";
+import { apply, ignoringErrors, intercept, interceptAccessor, sourceOf } from "./intercept.js";
 /** @import { FrameworkHandlers, Handler, Listener } from "./frameworks.js" */
 
 /** Of a node's handlers together. The reader looks in it for selectors and keys. */
@@ -57,7 +57,7 @@ export function trackListeners() {
   });
   for (const type in TRACKED_EVENTS) {
     for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
-      interceptSetter(owner, `on${type}`, (target, callback) => note(target, { type, callback, slot: "property" }, true));
+      interceptAccessor(owner, `on${type}`, "set", (call, args, target) => (call(), note(target, { type, callback: args[0], slot: "property" }, true)));
     }
   }
   // Most pages detect scrolling this way.
@@ -121,15 +121,8 @@ export function trackListeners() {
     }
   }
 
-  /** @param {() => void} answer */
-  const safely = (answer) => () => {
-    try {
-      answer();
-    } catch {
-      // The page has broken a built-in, which is no failure of its own.
-    }
-  };
-  const [onAsk, onAskLabels] = [safely(answerChanges), safely(answerLabels)];
+  const onAsk = () => ignoringErrors(answerChanges);
+  const onAskLabels = () => ignoringErrors(answerLabels);
 
   function listenForReader() {
     apply(listen, window, [ASK_LISTENERS, onAsk]);

@@ -2,7 +2,7 @@
 // are read from those that nobody reads, which never end in Chromium.
 
 import { routeOf } from "./background.js";
-import { clock, intercept, interceptGetter, listenTo, whenSettled } from "./intercept.js";
+import { clock, intercept, interceptAccessor, listenTo, whenSettled } from "./intercept.js";
 import { MAX_READ } from "./work.js";
 /** @import { Attribution } from "./activity.js" */
 /** @import { Job, JobOptions, Jobs } from "./work.js" */
@@ -58,8 +58,10 @@ export function trackBodies(work, activity) {
       return whenSettled(reading, work.start(`body ${routeOf(response?.url)}`, { limit: MAX_READ, isSureToEnd: true }).end);
     });
   }
-  interceptGetter(Response.prototype, "body", (response, stream) => {
+  interceptAccessor(Response.prototype, "body", "get", (call, _, response) => {
+    const stream = call();
     if (stream && !sources.has(stream)) sources.set(stream, { key: `stream ${routeOf(response.url)}` });
+    return stream;
   });
 
   const streams = ReadableStream.prototype;
