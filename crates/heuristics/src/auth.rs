@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use crate::words::fold;
+use crate::words::{fold, needle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AuthTopic {
@@ -66,19 +66,8 @@ const PHRASES: [&str; 7] = [
     salta, overslaan, пропустить, позже, スキップ, 跳过, 나중에",
 ];
 
-/// Where the scripts begin whose words have no spaces between them, or take endings.
-const FIRST_UNSPACED: char = '\u{3040}';
-
-static FINDERS: LazyLock<[Option<AhoCorasick>; 7]> = LazyLock::new(|| {
-    PHRASES.map(|phrases| {
-        // The spaces that folding puts around a phrase make it match whole words only.
-        let patterns = phrases.split(',').map(fold).map(|phrase| {
-            let is_unspaced = phrase.chars().any(|letter| letter >= FIRST_UNSPACED);
-            if is_unspaced { phrase.trim().to_owned() } else { phrase }
-        });
-        AhoCorasick::new(patterns).ok()
-    })
-});
+static FINDERS: LazyLock<[Option<AhoCorasick>; 7]> =
+    LazyLock::new(|| PHRASES.map(|phrases| AhoCorasick::new(phrases.split(',').map(needle)).ok()));
 
 pub fn mentions(text: &str, topic: AuthTopic) -> bool {
     let finder = FINDERS[topic as usize].as_ref();

@@ -1,6 +1,6 @@
 //! What a field asks for, judged by its type and its words.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::field::Field;
 use crate::words::{fold, needle};
@@ -227,48 +227,40 @@ static FOLDED_MEANINGS: LazyLock<Vec<(Meaning, Phrases)>> = LazyLock::new(|| {
     MEANINGS.iter().map(|(meaning, phrases)| (*meaning, Phrases::new(phrases))).collect()
 });
 
-type Lazy = LazyLock<Phrases>;
+static START: Phrases = Phrases::new(
+    "start, begin, from, since, min, minimum, check in, checkin, arrival, von, beginn,
+    anreise, début, desde, inicio, начала, 開始, 开始, 시작",
+);
+static END: Phrases = Phrases::new(
+    "end, to, until, max, maximum, check out, checkout, return, due, bis, ende, abreise,
+    fin, hasta, окончания, 終了, 结束, 結束, 종료",
+);
+static REPEAT: Phrases = Phrases::new(
+    "confirm, confirmation, repeat, again, retype, re enter, reenter, verify, 2,
+    bestätigen, wiederholen, confirmer, confirmez, confirmar, repetir, repite, conferma, ripeti,
+    herhaal, powtórz, bekräfta, tekrar, повторите, подтверждение, 確認, 再入力, 确认, 확인,
+    تأكيد, ยืนยัน, xác nhận, nhập lại, konfirmasi",
+);
+static CONSENT: Phrases = Phrases::new(
+    "agree, accept, terms, tos, consent, privacy, gdpr, conditions, acknowledge,
+    i confirm, i understand, i have read, i certify, agb, akzeptiere, stimme,
+    einverstanden, datenschutz, accepte, cgu, acepto, términos, condiciones, aceito, concordo,
+    termos, accetto, akkoord, voorwaarden, akceptuję, regulamin, godkänner, hyväksyn, souhlasím,
+    elfogadom, kabul, αποδέχομαι, согласен, согласие, принимаю, погоджуюсь, 同意, 規約, 동의,
+    أوافق, موافقم, מסכים, सहमत, ยอมรับ, đồng ý, setuju",
+);
 
-static START: Lazy = Lazy::new(|| {
-    Phrases::new(
-        "start, begin, from, since, min, minimum, check in, checkin, arrival, von, beginn,
-        anreise, début, desde, inicio, начала, 開始, 开始, 시작",
-    )
-});
-static END: Lazy = Lazy::new(|| {
-    Phrases::new(
-        "end, to, until, max, maximum, check out, checkout, return, due, bis, ende, abreise,
-        fin, hasta, окончания, 終了, 结束, 結束, 종료",
-    )
-});
-static REPEAT: Lazy = Lazy::new(|| {
-    Phrases::new(
-        "confirm, confirmation, repeat, again, retype, re enter, reenter, verify, 2,
-        bestätigen, wiederholen, confirmer, confirmez, confirmar, repetir, repite, conferma, ripeti,
-        herhaal, powtórz, bekräfta, tekrar, повторите, подтверждение, 確認, 再入力, 确认, 확인,
-        تأكيد, ยืนยัน, xác nhận, nhập lại, konfirmasi",
-    )
-});
-static CONSENT: Lazy = Lazy::new(|| {
-    Phrases::new(
-        "agree, accept, terms, tos, consent, privacy, gdpr, conditions, acknowledge,
-        i confirm, i understand, i have read, i certify, agb, akzeptiere, stimme,
-        einverstanden, datenschutz, accepte, cgu, acepto, términos, condiciones, aceito, concordo,
-        termos, accetto, akkoord, voorwaarden, akceptuję, regulamin, godkänner, hyväksyn, souhlasím,
-        elfogadom, kabul, αποδέχομαι, согласен, согласие, принимаю, погоджуюсь, 同意, 規約, 동의,
-        أوافق, موافقم, מסכים, सहमत, ยอมรับ, đồng ý, setuju",
-    )
-});
-
-struct Phrases(Vec<String>);
+/// Phrases with commas between them, which are folded when first needed.
+struct Phrases(&'static str, OnceLock<Vec<String>>);
 
 impl Phrases {
-    fn new(phrases: &str) -> Self {
-        Self(phrases.split(',').map(needle).collect())
+    const fn new(phrases: &'static str) -> Self {
+        Self(phrases, OnceLock::new())
     }
 
     fn occur_in(&self, folded: &str) -> bool {
-        self.0.iter().any(|phrase| folded.contains(phrase))
+        let needles = self.1.get_or_init(|| self.0.split(',').map(needle).collect());
+        needles.iter().any(|needle| folded.contains(needle))
     }
 
     fn describe(&self, field: &Field) -> bool {

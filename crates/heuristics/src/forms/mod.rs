@@ -70,7 +70,7 @@ pub struct Values {
 
 impl Values {
     pub fn new(given: BTreeMap<String, String>) -> Self {
-        let keyed = given.into_iter().map(|(name, value)| (key(&name), value));
+        let keyed = given.into_iter().map(|(name, value)| (normalized(&name), value));
         Self { given: keyed.filter(|(key, _)| !key.is_empty()).collect() }
     }
 
@@ -130,7 +130,7 @@ impl Values {
 
     fn given(&self, field: &Field) -> Option<&str> {
         let names = [&field.label, &field.name, &field.id, &field.placeholder];
-        names.into_iter().find_map(|name| self.given.get(&key(name))).map(String::as_str)
+        names.into_iter().find_map(|name| self.given.get(&normalized(name))).map(String::as_str)
     }
 
     fn overrides(&self, field: &Field, flavour: Flavour) -> bool {
@@ -190,10 +190,10 @@ impl Values {
         if self.given.is_empty() {
             return None;
         }
-        let names = [key(&radio.label), key(&radio.id)];
+        let names = [normalized(&radio.label), normalized(&radio.id)];
         let own = names.iter().find_map(|name| parse_bool(self.given.get(name)?));
         own.or_else(|| {
-            let wanted = key(self.given.get(&key(&radio.name))?);
+            let wanted = normalized(self.given.get(&normalized(&radio.name))?);
             let is_same_bool =
                 parse_bool(&wanted).is_some() && parse_bool(&wanted) == parse_bool(&radio.label);
             (names.contains(&wanted) || is_same_bool).then_some(true)
@@ -208,13 +208,14 @@ impl Values {
     }
 }
 
-fn key(name: &str) -> String {
+/// A name as the config may write it: in any case, and without a closing colon or asterisk.
+pub fn normalized(name: &str) -> String {
     let words: Vec<_> = name.split_whitespace().collect();
     words.join(" ").trim_end_matches([':', '*', ' ']).to_lowercase()
 }
 
 fn parse_bool(text: &str) -> Option<bool> {
-    match key(text).as_str() {
+    match normalized(text).as_str() {
         "true" | "yes" | "on" => Some(true),
         "false" | "no" | "off" => Some(false),
         _ => None,

@@ -15,13 +15,13 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 
 pub use shapes::{keys_among, keys_in_lines};
-pub use suspects::suspects_in;
+pub use suspects::{names_an_id, suspects_in};
 pub use urls::{UrlToken, tokens_in_url, without_tokens};
 
 /// What stands in the place of a secret.
 pub const MARK: &str = "[secret]";
 /// This many characters of a secret give it away, even where the rest was cut off.
-const TELLING_START: usize = 12;
+const REVEALING_PREFIX: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct Secrets {
@@ -72,7 +72,8 @@ impl Secrets {
         if forms.len() == self.forms.len() {
             return;
         }
-        let starts = forms.iter().map(|form| form.chars().take(TELLING_START).collect::<String>());
+        let starts =
+            forms.iter().map(|form| form.chars().take(REVEALING_PREFIX).collect::<String>());
         // This fails only past billions of patterns.
         if let Ok(starts) = AhoCorasick::new(starts) {
             *self = Self { forms: forms.into_iter().collect(), starts: Some(starts) };

@@ -8,7 +8,7 @@ const MIN_SECRET: usize = 8;
 const MIN_MIXED_SECRET: usize = 7;
 const MAX_WORD: usize = 15;
 /// Under a name that ends so, even plain words are a secret.
-const TELLING_NAMES: [&str; 9] = [
+const SECRET_NAMES: [&str; 9] = [
     "token",
     "secret",
     "password",
@@ -22,19 +22,13 @@ const TELLING_NAMES: [&str; 9] = [
 
 /// Each part of the value that could be a secret.
 pub fn suspects_in(name: &str, value: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    collect(name, value, &mut found);
-    found
-}
-
-fn collect(name: &str, value: &str, found: &mut Vec<String>) {
     let value = value.trim();
     let decoded = percent_decode_str(value).decode_utf8_lossy();
     let json = serde_json::from_str(value).or_else(|_| serde_json::from_str(&decoded));
     if let Ok(json @ (Value::Object(_) | Value::Array(_) | Value::String(_))) = json {
-        return collect_within(name, &json, found);
+        return suspects_within(name, &json);
     }
-    let is_named = is_telling(name);
+    let is_named = names_a_secret(name);
     // Word by word, which also finds the token of `Bearer x`. A URL is no secret, but may hold one.
     let is_url = decoded.contains("://");
     let parts = [value, &decoded].into_iter().flat_map(|text| {
@@ -45,7 +39,7 @@ fn collect(name: &str, value: &str, found: &mut Vec<String>) {
     let suspects = parts
         .filter(|part| is_long_enough(part))
         .filter(|part| (is_named && !is_url) || !is_plain(part));
-    found.extend(suspects.map(str::to_owned));
+    suspects.map(str::to_owned).collect()
 }
 
 pub(super) fn is_long_enough(part: &str) -> bool {
@@ -55,26 +49,29 @@ pub(super) fn is_long_enough(part: &str) -> bool {
     part.chars().count() >= if is_mixed { MIN_MIXED_SECRET } else { MIN_SECRET }
 }
 
-fn collect_within(name: &str, json: &Value, found: &mut Vec<String>) {
+fn suspects_within(name: &str, json: &Value) -> Vec<String> {
+    // The ids of an app's records look random, and show in its links.
+    let is_id =
+        |name: &str, field: &Value| names_an_id(name) && field.is_string() && !names_a_secret(name);
     match json {
-        Value::String(text) => collect(name, text, found),
-        Value::Array(items) => items.iter().for_each(|item| collect_within(name, item, found)),
+        Value::String(text) => suspects_in(name, text),
+        Value::Array(items) => items.iter().flat_map(|item| suspects_within(name, item)).collect(),
         Value::Object(fields) => {
-            for (name, field) in fields {
-                // The ids of an app's records look random, and show in its links.
-                let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");
-                if !(is_id && field.is_string()) || is_telling(name) {
-                    collect_within(name, field, found);
-                }
-            }
+            let fields = fields.iter().filter(|(name, field)| !is_id(name, field));
+            fields.flat_map(|(name, field)| suspects_within(name, field)).collect()
         }
-        _ => {}
+        _ => Vec::new(),
     }
 }
 
-fn is_telling(name: &str) -> bool {
+/// Whether a field of some JSON holds the id of a record.
+pub fn names_an_id(name: &str) -> bool {
+    name == "id" || name.ends_with("_id") || name.ends_with("Id")
+}
+
+fn names_a_secret(name: &str) -> bool {
     let name = name.to_lowercase().replace(['-', '_'], "");
-    TELLING_NAMES.iter().any(|end| name.ends_with(end))
+    SECRET_NAMES.iter().any(|end| name.ends_with(end))
 }
 
 /// Whether it is a date, or words and small numbers between punctuation.

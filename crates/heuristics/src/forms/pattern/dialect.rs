@@ -9,7 +9,7 @@ use regex_syntax::hir::{Capture, Hir};
 
 use crate::forms::field::MAX_TEXT;
 
-const DEEPEST_NESTING: u32 = 60;
+const MAX_NESTING: u32 = 60;
 const LOOKAROUNDS: [(&str, &str); 4] =
     [("?=", "ahead"), ("?!", "unless"), ("?<=", "behind"), ("?<!", "behind")];
 
@@ -40,8 +40,7 @@ pub(super) fn parse(source: &str) -> Option<Hir> {
     // Only under the `v` flag does a bracket within a class open another.
     let mut readings = [true, false].into_iter().filter_map(|nests| translate(source, nests));
     readings.find_map(|reading| {
-        let syntax =
-            ParserBuilder::new().nest_limit(DEEPEST_NESTING).build().parse(&reading).ok()?;
+        let syntax = ParserBuilder::new().nest_limit(MAX_NESTING).build().parse(&reading).ok()?;
         let is_modest = forced_rounds(&syntax) <= MAX_TEXT;
         is_modest.then(|| Translator::new().translate(&reading, &syntax).ok())?
     })
