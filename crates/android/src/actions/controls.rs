@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
-use statewalk_heuristics::forms::Field;
+use statewalk_heuristics::forms::{Field, normalized};
 
 use super::geometry::is_on_screen;
 use crate::parse::{Dump, Node};
@@ -65,12 +65,9 @@ impl Control {
     /// Whether the config means this one, by its name, hint or id.
     pub fn is_named(&self, dump: &Dump, wanted: &str) -> bool {
         let node = &dump.nodes[self.node];
-        let bare = |text: &str| {
-            let words = Vec::from_iter(text.split_whitespace()).join(" ");
-            words.trim_end_matches([':', '*', ' ']).to_lowercase()
-        };
+        let wanted = normalized(wanted.trim_start_matches('#'));
         let names = [&*self.name, &node.text, &node.hint, &node.resource_id, node.id_name()];
-        names.into_iter().any(|name| bare(name) == bare(wanted.trim_start_matches('#')))
+        names.into_iter().any(|name| normalized(name) == wanted)
     }
 
     /// Without a value, so that it is typed into whatever it holds.

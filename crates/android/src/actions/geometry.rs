@@ -67,10 +67,7 @@ pub(super) fn directions(dump: &Dump, node: usize) -> &'static [Direction] {
 
 /// The part within the window. Bounds can be negative.
 fn visible(dump: &Dump, node: usize) -> Bounds {
-    let mut top_node = node;
-    while let Some(parent) = dump.nodes[top_node].parent {
-        top_node = parent;
-    }
+    let top_node = dump.path_to_root(node).last().unwrap_or(node);
     let (own, window) = (dump.nodes[node].bounds, dump.nodes[top_node].bounds);
     Bounds {
         left: own.left.max(window.left).max(0),

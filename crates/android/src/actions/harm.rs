@@ -19,9 +19,8 @@ pub(super) fn from_context(
         return None;
     }
     let is_tapped = |at: usize| controls.iter().any(|it| it.node == at && it.takes_tap);
-    let is_prose = |at: &usize| {
-        !dump.nodes[*at].text.is_empty() && !self_and_ancestors(dump, *at).any(is_tapped)
-    };
+    let is_prose =
+        |at: &usize| !dump.nodes[*at].text.is_empty() && !dump.path_to_root(*at).any(is_tapped);
     let prose = || (0..control.node).filter(is_prose);
     if controls.len() <= MAX_ANSWERS && controls.iter().any(|it| declines(&it.name, "")) {
         let question = Vec::from_iter(prose().map(|at| &*dump.nodes[at].text)).join("\n");
@@ -33,15 +32,11 @@ pub(super) fn from_context(
     let title = prose().rfind(|at| says(&dump.nodes[*at].text).has(Topic::DangerZone))?;
     // The zone is the smallest part around its title that has a control after the title.
     let first = controls.iter().find(|it| it.node > title)?;
-    let zone = self_and_ancestors(dump, title)
-        .find(|part| self_and_ancestors(dump, first.node).any(|at| at == *part))?;
-    let is_inside = self_and_ancestors(dump, control.node).any(|at| at == zone);
+    let zone = dump
+        .path_to_root(title)
+        .find(|part| dump.path_to_root(first.node).any(|at| at == *part))?;
+    let is_inside = dump.path_to_root(control.node).any(|at| at == zone);
     (is_inside && !declines(&control.name, "")).then_some(IN_A_DANGER_ZONE)
-}
-
-/// The node and its ancestors.
-fn self_and_ancestors(dump: &Dump, node: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(node), |at| dump.nodes[*at].parent)
 }
 
 #[cfg(test)]

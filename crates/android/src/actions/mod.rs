@@ -32,6 +32,9 @@ mod prior {
     pub const RARE: f32 = 0.15;
 }
 
+/// An action's prior and kind.
+type Rank = (f32, ActionKind);
+
 const AWKWARD: [(Flavour, &str); 3] =
     [(Flavour::Odd, "odd"), (Flavour::Long, "long"), (Flavour::Extreme, "extreme")];
 
@@ -88,13 +91,8 @@ pub(crate) fn candidates_on(
     controls.iter().for_each(|control| generator.add_control(control));
     for link in links {
         let label = format!("open the link {link}");
-        generator.add(
-            Action::Open(link.clone()),
-            &label,
-            &label,
-            prior::ORDINARY,
-            ActionKind::Control,
-        );
+        let rank = (prior::ORDINARY, ActionKind::Control);
+        generator.add(Action::Open(link.clone()), &label, &label, rank);
     }
     generator.add_system_events();
     generator.candidates
@@ -106,23 +104,19 @@ impl ActionGenerator<'_> {
             self.dump.nodes[control.node].is_field() && self.why_withheld(control).is_none()
         };
         let fields = Vec::from_iter(controls.iter().filter(is_open));
-        if fields.len() > 1 {
-            let texts = fields.iter().map(|field| (field.key.clone(), self.text_for(field)));
-            let key = format!("fill in the form of {}", fields[0].key);
-            let action = Action::Fill(texts.collect());
-            self.add(action, &key, "fill in the form", prior::FILL, ActionKind::Control);
-            if fields.iter().any(|field| self.hinted_for(field).is_some()) {
-                let text = |field| self.hinted_for(field).unwrap_or_else(|| self.text_for(field));
-                let texts = fields.iter().map(|field| (field.key.clone(), text(field)));
-                let (key, label) = (key + " by its hints", "fill in the form by its hints");
-                self.add(
-                    Action::Fill(texts.collect()),
-                    &key,
-                    label,
-                    prior::TYPE,
-                    ActionKind::Control,
-                );
-            }
+        if fields.len() < 2 {
+            return;
+        }
+        let fill = |text: &dyn Fn(&Control) -> String| {
+            Action::Fill(fields.iter().map(|field| (field.key.clone(), text(field))).collect())
+        };
+        let valid = fill(&|field| self.text_for(field));
+        let hinted = fill(&|field| self.hinted_for(field).unwrap_or_else(|| self.text_for(field)));
+        let key = format!("fill in the form of {}", fields[0].key);
+        self.add(valid, &key, "fill in the form", (prior::FILL, ActionKind::Control));
+        if fields.iter().any(|field| self.hinted_for(field).is_some()) {
+            let (key, label) = (key + " by its hints", "fill in the form by its hints");
+            self.add(hinted, &key, label, (prior::TYPE, ActionKind::Control));
         }
     }
 
@@ -169,12 +163,8 @@ impl ActionGenerator<'_> {
         self.add_on(control, typing(&text, true), verbs, (prior::LEAVING, ActionKind::Shortcut));
         if let Some(text) = self.hinted_for(control) {
             let verbs = ("type hinted text into", &*format!("type {} into", quote(&text)));
-            self.add_on(
-                control,
-                typing(&text, false),
-                verbs,
-                (prior::ORDINARY, ActionKind::Control),
-            );
+            let rank = (prior::ORDINARY, ActionKind::Control);
+            self.add_on(control, typing(&text, false), verbs, rank);
         }
         for (flavour, word) in AWKWARD {
             let Some(mut text) = self.rules.values.awkward_for(&field, flavour) else { continue };
@@ -198,18 +188,12 @@ impl ActionGenerator<'_> {
             events.extend(self.rules.can_be_called.then_some(call));
         }
         for (action, label, prior, kind) in events {
-            self.add(action, label, label, prior, kind);
+            self.add(action, label, label, (prior, kind));
         }
     }
 
     /// `verbs` holds the verb of the key, and that of the label.
-    fn add_on(
-        &mut self,
-        control: &Control,
-        action: Action,
-        verbs: (&str, &str),
-        (prior, kind): (f32, ActionKind),
-    ) {
+    fn add_on(&mut self, control: &Control, action: Action, verbs: (&str, &str), rank: Rank) {
         let node = &self.dump.nodes[control.node];
         let key = format!("{} {}{}", verbs.0, control.key, self.dialog_of(control));
         let touched = matches!(action, Action::Tap(_) | Action::LongPress(_))
@@ -222,20 +206,23 @@ impl ActionGenerator<'_> {
         });
         let withheld = withheld.map(|(_, why)| why.to_string());
         let signature = Fingerprint::of(verbs.0).and_text(&node.class).and_text(&node.resource_id);
-        let candidate =
-            self.candidate(&key, &format!("{} {}", verbs.1, control.label), prior, kind);
-        self.candidates.push((Candidate { signature, withheld, ..candidate }, action));
-    }
-
-    fn add(&mut self, action: Action, key: &str, label: &str, prior: f32, kind: ActionKind) {
-        self.candidates.push((self.candidate(key, label, prior, kind), action));
+        let candidate = self.add(action, &key, &format!("{} {}", verbs.1, control.label), rank);
+        (candidate.signature, candidate.withheld) = (signature, withheld);
     }
 
     /// The key names the activity, because an action that has crashed the app is not tried again,
     /// and "tap OK" alone would stand for every screen's.
-    fn candidate(&self, key: &str, label: &str, prior: f32, kind: ActionKind) -> Candidate {
+    fn add(
+        &mut self,
+        action: Action,
+        key: &str,
+        label: &str,
+        (prior, kind): Rank,
+    ) -> &mut Candidate {
         let (signature, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
-        Candidate { key, label: label.into(), signature, prior, withheld: None, kind }
+        let candidate =
+            Candidate { key, label: label.into(), signature, prior, withheld: None, kind };
+        &mut self.candidates.push_mut((candidate, action)).0
     }
 
     /// Every dialog has the same buttons, so its title tells them apart.

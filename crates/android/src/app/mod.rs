@@ -154,9 +154,7 @@ impl AndroidApp {
         let before = self.current.take();
         let (activity, dump) = match foreground {
             Foreground::App { activity, dump } => (activity, dump),
-            Foreground::Unreadable { activity, .. } => {
-                (activity, Dump { rotation: 0, nodes: Vec::new() })
-            }
+            Foreground::Unreadable { activity, .. } => (activity, Dump::default()),
             Foreground::Elsewhere(package) => return Outcome::Left(package),
             Foreground::Broken => return Outcome::Lost,
         };
@@ -263,13 +261,10 @@ impl Target for AndroidApp {
     }
 
     fn wait_for_late_faults(&mut self, _timeout: Duration) -> Result<(), Error> {
-        if self.current.is_some() {
-            self.observer
-                .observe(&mut self.device)
-                .map(drop)
-                .or_else(|error| self.tolerate(error))?;
+        if self.current.is_none() {
+            return Ok(());
         }
-        Ok(())
+        self.observer.observe(&mut self.device).map(drop).or_else(|error| self.tolerate(error))
     }
 
     fn why_inconclusive(&self, _record: &Record) -> Vec<String> {

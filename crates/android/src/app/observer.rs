@@ -128,11 +128,8 @@ impl Observer {
                 return Ok(Foreground::App { activity, dump });
             }
         }
-        Ok(self.unreadable(
-            &in_front,
-            String::new(),
-            "another window keeps taking the focus".into(),
-        ))
+        let why = "another window keeps taking the focus".into();
+        Ok(self.unreadable(&in_front, String::new(), why))
     }
 
     /// Collects the log's new faults, and returns whether the app has crashed or hangs by one.
@@ -261,7 +258,5 @@ fn answer_to(dump: &Dump, package: &str, may_be_a_notice: bool) -> Option<usize>
         "com.android.systemui" if may_be_a_notice => &["ok"],
         _ => &[],
     };
-    ids.iter().find_map(|id| {
-        dump.nodes.iter().position(|node| node.resource_id.rsplit('/').next() == Some(id))
-    })
+    ids.iter().find_map(|id| dump.nodes.iter().position(|node| node.id_name() == *id))
 }

@@ -104,19 +104,19 @@ fn shows(foreground: &Foreground, test: impl Fn(&Dump) -> bool) -> bool {
 
 /// The node that the step fills, taps or waits for.
 fn target_of(step: &SignInStep, dump: &Dump) -> Option<usize> {
-    let display_name = |name: &str, is_field: bool| {
+    let named = |name: &str, is_field: bool| {
         let mut controls = controls_in(dump).into_iter();
         let found = controls
             .find(|it| dump.nodes[it.node].is_field() == is_field && it.is_named(dump, name));
         found.map(|control| control.node)
     };
     match step {
-        SignInStep::Fill { field, .. } => display_name(field, true),
-        SignInStep::Click(name) => display_name(name, false).or_else(|| display_name(name, true)),
+        SignInStep::Fill { field, .. } => named(field, true),
+        SignInStep::Click(name) => named(name, false).or_else(|| named(name, true)),
         SignInStep::WaitFor(sign) => dump.nodes.iter().position(|node| {
             node.text.contains(sign)
                 || node.description.contains(sign)
-                || node.resource_id.rsplit('/').next() == Some(sign.trim_start_matches('#'))
+                || node.id_name() == sign.trim_start_matches('#')
         }),
         SignInStep::Open(_) | SignInStep::Press(_) => None,
     }

@@ -16,7 +16,7 @@ use crate::Error;
 /// Where Android Studio puts the SDK in the home folder, on Linux and on macOS.
 const STUDIOS: [&str; 2] = ["Android/Sdk", "Library/Android/sdk"];
 const POLL: Duration = Duration::from_millis(2);
-const BETWEEN_TRIES: Duration = Duration::from_millis(50);
+pub(super) const BETWEEN_TRIES: Duration = Duration::from_millis(50);
 pub(super) const TIMEOUT: Duration = Duration::from_secs(20);
 /// A server that has just started takes a moment to notice the devices.
 const TIME_TO_APPEAR: Duration = Duration::from_secs(2);
@@ -76,19 +76,10 @@ impl Adb {
         Ok(Some(Output { succeeded: status.success(), output: contents(output)?, stderr }))
     }
 
-    /// Polls `ask` until it gives `Some`. Returns `None` after the timeout.
-    pub fn until<T>(
-        &self,
-        timeout: Duration,
-        ask: impl FnMut() -> Result<Option<T>, Error>,
-    ) -> Result<Option<T>, Error> {
-        self.poll(timeout, BETWEEN_TRIES, ask)
-    }
-
     /// The serial of the `wanted` device, or else of the only one.
     pub fn choose_device(&self, wanted: Option<&str>) -> Result<String, Error> {
         let mut choice = Err(Error::NoDevice);
-        self.until(TIME_TO_APPEAR, || {
+        self.poll(TIME_TO_APPEAR, BETWEEN_TRIES, || {
             choice = among(&self.list_devices()?, wanted);
             Ok(matches!(choice, Ok(_) | Err(Error::SeveralDevices(_))).then_some(()))
         })?;
@@ -108,7 +99,8 @@ impl Adb {
         }
     }
 
-    fn poll<T>(
+    /// Calls `ask` until it gives `Some`. Returns `None` after the timeout.
+    pub fn poll<T>(
         &self,
         timeout: Duration,
         pause: Duration,

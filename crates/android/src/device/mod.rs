@@ -10,7 +10,7 @@ mod screen;
 use std::time::Duration;
 
 pub use adb::probe_adb;
-use adb::{Adb, TIMEOUT};
+use adb::{Adb, BETWEEN_TRIES, TIMEOUT};
 pub(crate) use input::{Point, SWIPE_MILLIS, can_type};
 pub(crate) use log::Log;
 pub(crate) use packages::Task;
@@ -57,7 +57,7 @@ impl Device {
         timeout: Duration,
         ask: impl FnMut() -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
-        self.adb.until(timeout, ask)
+        self.adb.poll(timeout, BETWEEN_TRIES, ask)
     }
 
     /// What the script prints, errors included. Exit codes are not to be trusted on Android.

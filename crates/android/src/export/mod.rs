@@ -23,7 +23,7 @@ pub struct Export {
 }
 
 /// Takes each step again, to find selectors and assertions that hold on the live screen.
-/// `progress` hears how many flows are done, and of how many.
+/// `progress` is told how many flows are done, and of how many.
 pub fn export(
     app: &mut AndroidApp,
     tours: &[Vec<Stop>],
@@ -58,33 +58,26 @@ fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<S
         0 => Some(Input::Open),
         _ => writer.find(&stop.key),
     };
-    FlowWriter(app).take_steps(
-        piece.stops.iter().enumerate(),
-        find,
-        |writer, (_, stop), taken| {
-            match taken {
-                Taken::Done(Some(commands)) => flow += &commands,
-                Taken::Done(None) => return Ok(Next::Continue),
-                Taken::Missing | Taken::Refused => return Ok(Next::Stop),
-            }
-            let shown = texts_shown(writer.0);
-            let is_steady = |text: &&String| {
-                let forms = [
-                    format!("text {text}"),
-                    format!("heading {text}"),
-                    format!("control {text:?}"),
-                ];
-                forms.iter().any(|form| stop.lines.contains(form))
-            };
-            let new_lines =
-                shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
-            for text in new_lines.take(MAX_ASSERTIONS_FOR_A_STEP) {
-                flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
-            }
-            shown_before = shown;
-            Ok(Next::Continue)
-        },
-    )?;
+    let stops = piece.stops.iter().enumerate();
+    FlowWriter(app).take_steps(stops, find, |writer, (_, stop), taken| {
+        match taken {
+            Taken::Done(Some(commands)) => flow += &commands,
+            Taken::Done(None) => return Ok(Next::Continue),
+            Taken::Missing | Taken::Refused => return Ok(Next::Stop),
+        }
+        let shown = texts_shown(writer.0);
+        let is_steady = |text: &&String| {
+            let forms =
+                [format!("text {text}"), format!("heading {text}"), format!("control {text:?}")];
+            forms.iter().any(|form| stop.lines.contains(form))
+        };
+        let new_texts = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
+        for text in new_texts.take(MAX_ASSERTIONS_FOR_A_STEP) {
+            flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
+        }
+        shown_before = shown;
+        Ok(Next::Continue)
+    })?;
     Ok(flow)
 }
 

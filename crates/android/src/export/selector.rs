@@ -44,8 +44,8 @@ pub(super) fn selector_for(dump: &Dump, index: usize) -> Option<String> {
 /// Its own words, or those of the first widget inside it on which a touch would reach it.
 fn words_for(dump: &Dump, index: usize) -> Option<(usize, &str)> {
     let passes_touches_on = |inner: &usize| {
-        let mut around = std::iter::successors(Some(*inner), |at| dump.nodes[*at].parent);
-        around.find(|at| *at == index || dump.nodes[*at].is_clickable) == Some(index)
+        dump.path_to_root(*inner).find(|at| *at == index || dump.nodes[*at].is_clickable)
+            == Some(index)
     };
     let end = if dump.nodes[index].is_list() { index + 1 } else { dump.nodes.len() };
     (index..end).filter(passes_touches_on).find_map(|holder| {

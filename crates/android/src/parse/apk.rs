@@ -7,7 +7,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-const LARGEST_MANIFEST: u64 = 32 << 20;
+const MAX_MANIFEST_BYTES: u64 = 32 << 20;
 
 // The kinds of chunk, and a flag of the string pool, from ResourceTypes.h.
 const DOCUMENT: usize = 0x0003;
@@ -54,7 +54,7 @@ fn manifest_in(apk: &Path) -> Result<Vec<u8>, ApkError> {
     };
     let mut manifest = Vec::new();
     let entry = archive.by_index(index).map_err(io::Error::other)?;
-    entry.take(LARGEST_MANIFEST).read_to_end(&mut manifest)?;
+    entry.take(MAX_MANIFEST_BYTES).read_to_end(&mut manifest)?;
     Ok(manifest)
 }
 

@@ -29,7 +29,6 @@ pub(crate) struct Node {
     pub is_enabled: bool,
     pub is_checked: bool,
     pub is_selected: bool,
-    pub is_focused: bool,
     pub is_password: bool,
     pub is_clickable: bool,
     pub is_long_clickable: bool,
@@ -101,10 +100,14 @@ impl Node {
 }
 
 impl Dump {
+    /// The node, and then all its ancestors.
+    pub(crate) fn path_to_root(&self, node: usize) -> impl Iterator<Item = usize> {
+        successors(Some(node), |at| self.nodes[*at].parent)
+    }
+
     /// The nearest comes first.
     pub(super) fn ancestors(&self, node: usize) -> impl Iterator<Item = &Node> {
-        let parent_of = |node: &Node| self.nodes.get(node.parent?);
-        successors(parent_of(&self.nodes[node]), move |above| parent_of(above)).take(MAX_RELATIVES)
+        self.path_to_root(node).skip(1).take(MAX_RELATIVES).map(|at| &self.nodes[at])
     }
 
     /// In the order of the document, without those that `is_closed` names and all inside them.
@@ -134,10 +137,8 @@ impl Dump {
 
     pub(super) fn later_siblings(&self, node: usize) -> impl Iterator<Item = &Node> {
         let parent = self.nodes[node].parent;
-        self.nodes[node + 1..]
-            .iter()
-            .take(MAX_RELATIVES)
-            .filter(move |other| other.parent == parent)
+        let later = self.nodes[node + 1..].iter().take(MAX_RELATIVES);
+        later.filter(move |other| other.parent == parent)
     }
 
     pub(super) fn is_in_a_row(&self, node: usize) -> bool {

@@ -23,10 +23,8 @@ impl Dump {
             Err(_) if !xml.contains("</hierarchy>") => Err(DumpError::CutOff),
             Err(cause) => {
                 let before = text.bytes().take(start + reader.buffer_position() as usize);
-                Err(DumpError::Broken {
-                    line: 1 + before.filter(|byte| *byte == b'\n').count(),
-                    cause,
-                })
+                let line = 1 + before.filter(|byte| *byte == b'\n').count();
+                Err(DumpError::Broken { line, cause })
             }
         }
     }
@@ -85,7 +83,6 @@ fn node(element: &BytesStart, parent: Option<usize>) -> Result<Node, String> {
             b"enabled" => node.is_enabled = is_true,
             b"checked" => node.is_checked = is_true,
             b"selected" => node.is_selected = is_true,
-            b"focused" => node.is_focused = is_true,
             b"password" => node.is_password = is_true,
             b"clickable" => node.is_clickable = is_true,
             b"long-clickable" => node.is_long_clickable = is_true,
