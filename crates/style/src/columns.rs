@@ -59,9 +59,9 @@ impl Columns {
         SHAPE_FEATURES + self.0.len()
     }
 
-    /// The column's place among all 68 features.
+    /// The column's index among all 68 features.
     pub fn feature_of(&self, column: usize) -> usize {
-        column.checked_sub(SHAPE_FEATURES).map_or(column, |place| SHAPE_FEATURES + self.0[place].0)
+        column.checked_sub(SHAPE_FEATURES).map_or(column, |index| SHAPE_FEATURES + self.0[index].0)
     }
 
     pub fn are_sound(&self) -> bool {

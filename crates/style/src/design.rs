@@ -7,11 +7,11 @@ use crate::{Error, Event, Shape, Style, properties};
 /// Raise it when [`properties`] or the meaning of a field changes.
 const VERSION: u32 = 1;
 /// A larger design weighs as much as this many elements.
-pub(crate) const HEAVIEST_DESIGN: usize = 1000;
+pub(crate) const MAX_DESIGN_WEIGHT: usize = 1000;
 
 /// Of each of a design's elements, if it has this many.
 pub(crate) fn element_weight(elements: usize) -> f64 {
-    HEAVIEST_DESIGN as f64 / elements.max(HEAVIEST_DESIGN) as f64
+    MAX_DESIGN_WEIGHT as f64 / elements.max(MAX_DESIGN_WEIGHT) as f64
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

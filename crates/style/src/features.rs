@@ -17,7 +17,7 @@ pub(crate) const VALUED: [&str; 51] = [
     "user-select", "visibility", "white-space", "word-break",
 ];
 
-/// The other properties that the switches are read from, or that tell looks apart.
+/// The other properties that the switches are read from, or that tell styles apart.
 #[rustfmt::skip]
 const FURTHER: [&str; 11] = [
     "animation-name", "transition-property", "background-color", "background-image",

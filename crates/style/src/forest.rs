@@ -41,11 +41,11 @@ impl Forest {
     /// Whether every walk ends in a leaf, and every chance is a number.
     pub fn is_sound(&self) -> bool {
         let is_sound = |tree: &Vec<Node>| {
-            let leads_on = |place, lower| lower == 0 || (place < lower && lower + 1 < tree.len());
+            let leads_on = |index, lower| lower == 0 || (index < lower && lower + 1 < tree.len());
             let mut nodes = tree.iter().enumerate();
             !tree.is_empty()
-                && nodes.all(|(place, node)| {
-                    node.value.is_finite() && leads_on(place, node.lower.into())
+                && nodes.all(|(index, node)| {
+                    node.value.is_finite() && leads_on(index, node.lower.into())
                 })
         };
         self.base.is_finite()

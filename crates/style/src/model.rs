@@ -55,7 +55,7 @@ impl Model {
         [MAGIC, &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
     }
 
-    /// Worth keeping for each look: it takes longer than a prediction.
+    /// Worth keeping for each style: it takes longer than a prediction.
     pub fn encode(&self, style: &Style) -> Traits {
         self.0.columns.encode(style)
     }

@@ -58,7 +58,7 @@ fn draw(
 ) -> Vec<Row> {
     let quota = most as f64 / designs.len() as f64;
     let mut rows = Vec::new();
-    for (place, design) in designs.iter().enumerate() {
+    for (index, design) in designs.iter().enumerate() {
         let members: Vec<Sample> = design.samples.iter().copied().filter(&is_member).collect();
         let mut alike = vec![0.0_f64; design.styles.len()];
         members.iter().for_each(|sample| alike[sample.style] += 1.0);
@@ -68,7 +68,7 @@ fn draw(
             let part = 1.0 / (alike[sample.style].sqrt() * all_styles);
             let chance = (quota * part).min(1.0);
             if random.f64() < chance {
-                rows.push(Row { design: place, sample, weight: design_weight * part / chance });
+                rows.push(Row { design: index, sample, weight: design_weight * part / chance });
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::design::HEAVIEST_DESIGN;
+use crate::design::MAX_DESIGN_WEIGHT;
 use crate::evaluation::{MIN_DESIGNS, MIN_POSITIVES, Score, View};
 use crate::values::feature_names;
 use crate::{Evaluation, Event, Model};
@@ -22,7 +22,7 @@ impl Display for Evaluation {
         writeln!(out, "Designs that were not trained on: {designs}. Their elements: {elements}.")?;
         writeln!(
             out,
-            "No design weighs more than {HEAVIEST_DESIGN} elements. Measures are in percent."
+            "No design weighs more than {MAX_DESIGN_WEIGHT} elements. Measures are in percent."
         )?;
         let mut lacks_data = false;
         for (view, title) in VIEWS {

@@ -48,9 +48,9 @@ fn grow(
     }
     // forust takes one column after another.
     let mut cells = vec![0.0; rows.len() * columns.count()];
-    for (place, row) in rows.iter().enumerate() {
+    for (index, row) in rows.iter().enumerate() {
         let numbers = traits[row.design][row.sample.style].with(row.sample.shape);
-        for (cell, number) in cells[place..].iter_mut().step_by(rows.len()).zip(numbers) {
+        for (cell, number) in cells[index..].iter_mut().step_by(rows.len()).zip(numbers) {
             *cell = number.into();
         }
     }
@@ -100,7 +100,7 @@ fn booster(seed: u64) -> GradientBooster {
 fn copy(tree: &Tree) -> Vec<Node> {
     let mut order = vec![0];
     let mut nodes = Vec::new();
-    while let Some(node) = order.get(nodes.len()).map(|&place| &tree.nodes[place]) {
+    while let Some(node) = order.get(nodes.len()).map(|&index| &tree.nodes[index]) {
         if node.is_leaf {
             nodes.push(Node { column: 0, lower: 0, value: node.weight_value });
         } else {
