@@ -99,11 +99,11 @@ function afterTurn(withFrame, then) {
 
 /**
  * @typedef {object} SettleOptions Mirrors what settle.rs sends.
- * @property {boolean} patient Whether to wait for late faults: for all that any action has left, since it may yet fail.
- * @property {number} patience How many milliseconds off a timer may be to be waited for then.
+ * @property {boolean} isLateWait Whether to wait for late faults: for all that any action has left, since it may yet fail.
+ * @property {number} horizon How many milliseconds off a timer may be to be waited for then.
  * @property {boolean} givesUp The time for that is over, and what is left is learned as background.
  * @property {boolean} withFrame Whether to wait for a frame even if the page seems to need none.
- * @property {boolean} hasty Whether timers may be fired early.
+ * @property {boolean} mayFastForward Whether timers may be fired early.
  * @property {boolean} hasFastForwarded Whether the driver knows already that some were.
  * @property {boolean} hasOpenRequest Whether the server still owes an answer.
  * @property {boolean} hasWritten Whether the action has sent it something to keep.
@@ -138,8 +138,8 @@ function isBusy({ activity, indicators, timers, work }, { hasOpenRequest, hasWri
  * @param {Hooks} hooks
  * @param {SettleOptions} options
  */
-function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
-  if (patient && timers.hasLate(patience)) return !work.mayFail(true) && timers.fireNext("late");
+function fireLongTimer({ timers, work }, { isLateWait, horizon, hasWritten }) {
+  if (isLateWait && timers.hasLate(horizon)) return !work.mayFail(true) && timers.fireNext("late");
   const mayGetAnswer = work.isOpen() || work.mayHaveDeadline() || (work.isListening() && (hasWritten || work.hasSent()));
   return !mayGetAnswer && timers.fireNext("long");
 }
@@ -149,11 +149,11 @@ function fireLongTimer({ timers, work }, { patient, patience, hasWritten }) {
  * @returns {Promise<Settled>}
  */
 export function settle(options) {
-  const { patient, withFrame } = options;
+  const { isLateWait, withFrame } = options;
   // In a sandboxed frame no timer would ever end the wait.
   if (mediaQuery("(scripting: none)").matches) return new Promise((resolve) => resolve({}));
   const started = clock();
-  const mayFastForward = options.hasty && !options.hasOpenRequest;
+  const mayFastForward = options.mayFastForward && !options.hasOpenRequest;
   let workedAt = started;
   let busyFrames = 0;
   let hasFastForwarded = false;
@@ -186,11 +186,11 @@ export function settle(options) {
       if (isFirst) return afterTurn(animated || needsFrame || withFrame, () => check(false));
 
       const transitioning = isInTime && askFrames((hooks) => hooks.isTransitioning());
-      const awaitsLateFaults = patient && askFrames(({ timers, work }) => timers.hasLate(options.patience) || work.mayFail(true));
+      const awaitsLateFaults = isLateWait && askFrames(({ timers, work }) => timers.hasLate(options.horizon) || work.mayFail(true));
       const busy = askFrames((hooks) => isBusy(hooks, options)) || awaitsLateFaults;
       if (!(ticking || working || moving || transitioning || busy)) return finish({});
       // Only the driver sees when a request has ended.
-      if (askFrames((hooks) => hooks.activity.takeRequests(patient))) return finish({ isUnfinished: true, isWaiting: busy });
+      if (askFrames((hooks) => hooks.activity.takeRequests(isLateWait))) return finish({ isUnfinished: true, isWaiting: busy });
 
       if (mayFastForward && !working && !animated) {
         if (askFrames(({ timers, work }) => !work.isOpen() && (!work.mayHaveDeadline() || timers.isNextNoDeadline()) && timers.fireNext("short"))) {

@@ -9,8 +9,8 @@ import { boxOf, collapse, isWithin, renderedParent, shadowOf } from "./dom.js";
  * @typedef {object} AimOptions Mirrors `AimOptions` in browser/input.rs.
  * @property {[number, number]} [spot] Where to try first, as fractions of what is in view.
  * @property {boolean} [onText] Aim at its first words.
- * @property {boolean} [stays] Do not scroll.
- * @property {boolean} [spares] Land on no control inside it, even if nothing else is left.
+ * @property {boolean} [noScroll] Do not scroll.
+ * @property {boolean} [avoidsInnerControls] Land on no control inside it, even if nothing else is left.
  */
 
 /** Where to try within a box, as fractions of its size. */
@@ -30,7 +30,7 @@ export function aim(index, options) {
   const asItIs = findSpot(element, options);
   // A frame of another origin cannot see whether it is in view itself.
   const isSettled = !("refusal" in asItIs) && window === window.top;
-  if (isSettled || options.stays || element.localName === "html") return asItIs;
+  if (isSettled || options.noScroll || element.localName === "html") return asItIs;
   element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return { ...findSpot(element, options), scrolled: true };
 }
@@ -92,7 +92,7 @@ export function findSpot(element, options) {
       return { x, y };
     }
   }
-  if (onInnerControl && options.spares) return { refusal: "other controls fill it" };
+  if (onInnerControl && options.avoidsInnerControls) return { refusal: "other controls fill it" };
   return onInnerControl ?? { refusal };
 }
 

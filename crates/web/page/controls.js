@@ -75,7 +75,7 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     evidence,
     name: nameOf(element, FOR_KEYS, isNamedByContent ? info.content : ""),
     maskedName: isNamedByContent && info.maskedContent ? joinPlaceholders(nameOf(element, FOR_KEYS, info.maskedContent)) : undefined,
-    hears: kinds || undefined,
+    listeners: kinds || undefined,
     isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
     handlers: info.listeners[0]?.hash,
     tag,

@@ -9,7 +9,7 @@ import { declaredShortcuts, keysOf } from "./keys.js";
 
 /**
  * Mirrors `Affordance` in snapshot/dom.rs.
- * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "swipe" | "drag" | "carry"
+ * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "swipe" | "drag" | "drag_and_drop"
  *   | "draw" | "wheel" | "scroll" | "select_text"} Affordance
  */
 
@@ -76,7 +76,7 @@ export function affordancesOf(info, evidence) {
  * @param {number} delegated
  */
 function addDragging({ element, kinds, delegation, box, holdsControls, startsCursor, role }, add, tracksPointer, delegated) {
-  if (element.getAttribute("draggable") === "true") return add("carry", true);
+  if (element.getAttribute("draggable") === "true") return add("drag_and_drop", true);
   const isLarge = box.width >= MIN_SURFACE_SIDE && box.height >= MIN_SURFACE_SIDE;
   const follows = kinds & EventKind.PRESS && (kinds & EventKind.MOVE || tracksPointer);
   const isPicture = element.localName === "canvas" || element.localName === "svg";

@@ -5,7 +5,7 @@ use url::{Host, Position, Url};
 use crate::Error;
 
 /// The scheme, host and port that an exploration stays within.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Origin(pub String);
 
 impl Origin {

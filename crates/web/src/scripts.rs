@@ -17,7 +17,7 @@ pub(crate) const HOOKS: &str = bundle!("hooks/entry.js");
 pub(crate) const UNHOOKED: &str = bundle!("hooks/unhooked.js");
 
 /// Runs after the reader and in its world, and does there what WebDriver BiDi has no command for.
-pub(crate) const FIREFOX_AIDS: &str = bundle!("firefox/polyfills.js");
+pub(crate) const FIREFOX_POLYFILLS: &str = bundle!("firefox/polyfills.js");
 
 /// Runs in the reader's world, each time that `model collect` takes samples.
 pub(crate) const SAMPLER: &str = bundle!("page/samples.js");

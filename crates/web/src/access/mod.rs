@@ -44,11 +44,6 @@ pub struct Access {
 }
 
 impl Access {
-    /// The name and value of each `${NAME}`.
-    pub(crate) fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.templates.iter().flat_map(Template::values)
-    }
-
     /// Whether anything was given that may sign in.
     pub fn has_credentials(&self) -> bool {
         self.login.is_some()

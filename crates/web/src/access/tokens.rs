@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use statewalk_heuristics::auth::{names_a_session, names_a_token, names_an_expiry, names_data};
-use statewalk_heuristics::secrets::suspects_in;
+use statewalk_heuristics::secrets::{names_an_id, suspects_in};
 
 use super::storage::StorageState;
 
@@ -70,7 +70,7 @@ impl<'a> Slot<'a> {
         let text = value.as_str().filter(|text| !["", "null", "undefined"].contains(text))?;
         let is_named = names_a_token(self.name);
         let looks_random = || {
-            (!self.is_nested || (text.len() >= MIN_NAMELESS_TOKEN && !self.is_an_id()))
+            (!self.is_nested || (text.len() >= MIN_NAMELESS_TOKEN && !names_an_id(self.name)))
                 && !text.contains(char::is_whitespace)
                 && !names_data(self.name)
                 && !suspects_in("", text).is_empty()
@@ -83,10 +83,6 @@ impl<'a> Slot<'a> {
             is_certain: is_named || self.is_http_only || names_a_session(self.name),
             has_expired: (0.0..=now.as_secs_f64()).contains(&self.expires),
         })
-    }
-
-    fn is_an_id(&self) -> bool {
-        self.name == "id" || self.name.ends_with("_id") || self.name.ends_with("Id")
     }
 
     /// Visits the text, or each value of the JSON that it holds.

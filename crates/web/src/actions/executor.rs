@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use statewalk_heuristics::forms::{Entry, Flavour};
+use statewalk_heuristics::forms::{Entry, Field, Flavour};
 
 use super::recording::{RecordedAction, RecordingEntry, TargetElement};
 use super::{Direction, Gesture};
@@ -123,10 +123,10 @@ impl ActionExecutor<'_> {
             Gesture::Wheel(direction) => {
                 let point = self.point(control, aiming, gesture)?;
                 self.page.expect_frame();
-                vec![Input::Move(point), Input::Wheel(point, shift(*direction).y * WHEEL_TURN)]
+                vec![Input::Move(point), Input::Wheel(point, direction.vector().y * WHEEL_TURN)]
             }
             Gesture::Swipe(direction) => {
-                let Point { x, y } = shift(*direction);
+                let Point { x, y } = direction.vector();
                 let from = self.point(control, at([0.5 - 0.35 * x, 0.5 - 0.35 * y]), gesture)?;
                 return self.swipe(from, self.beyond(from, *direction, SWIPE_LENGTH));
             }
@@ -144,9 +144,8 @@ impl ActionExecutor<'_> {
                 let target = model.control(*target);
                 self.page.aim(target, AimOptions::default())?;
                 let from = self.point(control, aiming, gesture)?;
-                let to = self
-                    .page
-                    .aim(target, AimOptions { no_scroll: true, ..AimOptions::default() })?;
+                let in_view = AimOptions { no_scroll: true, ..AimOptions::default() };
+                let to = self.page.aim(target, in_view)?;
                 return self.drag(from, to);
             }
             Gesture::ScrollThrough => return self.scroll(control, "scrollThrough"),
@@ -164,14 +163,8 @@ impl ActionExecutor<'_> {
                 self.record_on_page(action());
                 vec![Input::KeyPress(Chord::of("Enter"))]
             }
-            Gesture::Set(value) => {
-                self.page.aim(control, aiming)?;
-                return self.set(control, value);
-            }
-            Gesture::Select { option } => {
-                self.page.aim(control, aiming)?;
-                return self.select(control, *option);
-            }
+            Gesture::Set(value) => return self.set(control, aiming, value),
+            Gesture::Select { option } => return self.select(control, aiming, *option),
             Gesture::Fill { flavour, submit } => return self.fill(model, index, *flavour, *submit),
             Gesture::Back | Gesture::Reload | Gesture::ClosePopup => Vec::new(),
         };
@@ -186,14 +179,14 @@ impl ActionExecutor<'_> {
         gesture: &Gesture,
     ) -> ActionResult<Point> {
         let point = self.page.aim(control, aiming)?;
-        self.record(control, aiming, || RecordedAction::Gesture(gesture.clone()))?;
+        self.record(control, aiming, RecordedAction::Gesture(gesture.clone()))?;
         Ok(point)
     }
 
-    fn set(&mut self, control: &Control, value: &str) -> ActionResult {
-        self.record(control, AimOptions::default(), || {
-            RecordedAction::Gesture(Gesture::Set(value.into()))
-        })?;
+    fn set(&mut self, control: &Control, aiming: AimOptions, value: &str) -> ActionResult {
+        self.page.aim(control, aiming)?;
+        let action = RecordedAction::Gesture(Gesture::Set(value.into()));
+        self.record(control, AimOptions::default(), action)?;
         self.call(control, "setValue", Some(value.into())).map(drop)
     }
 
@@ -217,14 +210,15 @@ impl ActionExecutor<'_> {
     fn type_into(&mut self, control: &Control, text: &str, real_keys: usize) -> ActionResult {
         // Without the focus, the keys would go to the page.
         if self.call(control, "readyToType", None)? == true {
-            self.record(control, AimOptions::default(), || RecordedAction::typing(control, text))?;
+            self.record(control, AimOptions::default(), RecordedAction::typing(control, text))?;
             self.page.input(&typing(text, real_keys))?;
         }
         Ok(())
     }
 
-    fn select(&mut self, control: &Control, option: usize) -> ActionResult {
-        self.record(control, AimOptions::default(), || RecordedAction::choosing(control, option))?;
+    fn select(&mut self, control: &Control, aiming: AimOptions, option: usize) -> ActionResult {
+        self.page.aim(control, aiming)?;
+        self.record(control, AimOptions::default(), RecordedAction::choosing(control, option))?;
         if let Some(arrow) = self.call(control, "readyToSelect", Some(option.into()))?.as_str() {
             self.page.input(&[Input::KeyPress(Chord::of(arrow))])?;
         }
@@ -246,7 +240,7 @@ impl ActionExecutor<'_> {
             self.page.aim(control, AimOptions::default())?;
         }
         self.page.expect_frame();
-        self.record(control, AimOptions::default(), || RecordedAction::ScrollTo(0.0))?;
+        self.record(control, AimOptions::default(), RecordedAction::ScrollTo(0.0))?;
         let top = self.call(control, how, None)?.as_f64().unwrap_or_default();
         self.amend_last(|entry| entry.action = RecordedAction::ScrollTo(top));
         Ok(())
@@ -259,7 +253,7 @@ impl ActionExecutor<'_> {
         if is_there {
             self.record_on_page(RecordedAction::PointAway);
         }
-        self.record(control, aiming, || RecordedAction::Gesture(Gesture::Hover))?;
+        self.record(control, aiming, RecordedAction::Gesture(Gesture::Hover))?;
         if is_there {
             self.page.input(&[Input::Move(self.farthest_corner(point))])?;
         }
@@ -288,17 +282,17 @@ impl ActionExecutor<'_> {
     }
 
     fn farthest_corner(&self, from: Point) -> Point {
-        let Viewport { width, height } = self.page.viewport();
+        let Viewport { width, height } = self.page.viewport;
         let far = |own: f64, side: f64| if own < side / 2.0 { side - 2.0 } else { 1.0 };
         Point { x: far(from.x, width.into()), y: far(from.y, height.into()) }
     }
 
     /// The point that far away, or the edge of the viewport.
     fn beyond(&self, from: Point, direction: Direction, length: f64) -> Point {
-        let (shift, viewport) = (shift(direction), self.page.viewport());
+        let (vector, viewport) = (direction.vector(), self.page.viewport);
         Point {
-            x: (from.x + shift.x * length).clamp(1.0, f64::from(viewport.width) - 2.0),
-            y: (from.y + shift.y * length).clamp(1.0, f64::from(viewport.height) - 2.0),
+            x: (from.x + vector.x * length).clamp(1.0, f64::from(viewport.width) - 2.0),
+            y: (from.y + vector.y * length).clamp(1.0, f64::from(viewport.height) - 2.0),
         }
     }
 }
@@ -367,24 +361,22 @@ impl ActionExecutor<'_> {
     }
 
     fn enter(&mut self, model: &PageModel, control: &Control, entry: &Entry) -> ActionResult {
+        let aiming = AimOptions::default();
         match entry {
             // The browser's file chooser is answered when the page settles.
-            Entry::Tick(_) | Entry::Upload => return self.click(control),
-            Entry::Pick(text) => return self.pick(model, control, text.as_deref()),
-            Entry::Text(_) if control.is_field_of(&["editor"]) => self.click(control)?,
-            Entry::Text(_) | Entry::Choose(_) => {
-                _ = self.page.aim(control, AimOptions::default())?
+            Entry::Tick(_) | Entry::Upload => self.click(control),
+            Entry::Pick(text) => self.pick(model, control, text.as_deref()),
+            Entry::Choose(option) => self.select(control, aiming, *option),
+            Entry::Text(value) if control.takes_a_value() => self.set(control, aiming, value),
+            Entry::Text(text) => {
+                if control.is_field_of(&["editor"]) {
+                    self.click(control)?;
+                } else {
+                    self.page.aim(control, aiming)?;
+                }
+                let real_keys = if control.keys.is_some() { MAX_REAL_KEYS } else { 1 };
+                self.type_into(control, text, real_keys)
             }
-        }
-        match entry {
-            Entry::Choose(option) => self.select(control, *option),
-            Entry::Text(value) if control.takes_a_value() => self.set(control, value),
-            Entry::Text(text) => self.type_into(
-                control,
-                text,
-                if control.keys.is_some() { MAX_REAL_KEYS } else { 1 },
-            ),
-            _ => Ok(()),
         }
     }
 
@@ -470,7 +462,7 @@ impl ActionExecutor<'_> {
     }
 
     pub fn record_on_page(&mut self, action: RecordedAction) {
-        self.write(action, Some(TargetElement::default()));
+        self.write(action, Some(TargetElement::default()), None);
     }
 
     /// Must come before the input, which may remove the element.
@@ -478,16 +470,15 @@ impl ActionExecutor<'_> {
         &mut self,
         control: &Control,
         aiming: AimOptions,
-        action: impl FnOnce() -> RecordedAction,
+        action: RecordedAction,
     ) -> ActionResult {
         self.record_at(control, "locateControl", Some(json!(aiming)), action)
     }
 
     /// Records a key, with the element that has the focus.
     fn record_key(&mut self, control: &Control, chord: &str) -> ActionResult {
-        self.record_at(control, "locateFocus", None, || {
-            RecordedAction::Gesture(Gesture::Press(chord.into()))
-        })
+        let action = RecordedAction::Gesture(Gesture::Press(chord.into()));
+        self.record_at(control, "locateFocus", None, action)
     }
 
     /// Completes the latest entry with what is known only afterwards.
@@ -506,7 +497,7 @@ impl ActionExecutor<'_> {
         control: &Control,
         function: &str,
         argument: Option<Value>,
-        action: impl FnOnce() -> RecordedAction,
+        action: RecordedAction,
     ) -> ActionResult {
         if self.recording.is_some() {
             let element = match self.call(control, function, argument) {
@@ -517,30 +508,19 @@ impl ActionExecutor<'_> {
                 }
                 Err(error) => return Err(error),
             };
-            self.write(action(), element);
-            self.amend_last(|entry| entry.field.clone_from(&control.field));
+            self.write(action, element, control.field.clone());
         }
         Ok(())
     }
 
-    fn write(&mut self, action: RecordedAction, element: Option<TargetElement>) {
+    fn write(
+        &mut self,
+        action: RecordedAction,
+        element: Option<TargetElement>,
+        field: Option<Field>,
+    ) {
         if let Some(recording) = self.recording {
-            recording.push(RecordingEntry {
-                action,
-                element,
-                field: None,
-                travel: Point::default(),
-            });
+            recording.push(RecordingEntry { action, element, field, travel: Point::default() });
         }
     }
-}
-
-fn shift(direction: Direction) -> Point {
-    let (x, y) = match direction {
-        Direction::Right => (1.0, 0.0),
-        Direction::Down => (0.0, 1.0),
-        Direction::Left => (-1.0, 0.0),
-        Direction::Up => (0.0, -1.0),
-    };
-    Point { x, y }
 }

@@ -10,6 +10,7 @@ mod recording;
 use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
+use crate::browser::Point;
 pub(crate) use dialog_variants::DialogVariants;
 pub(crate) use executor::ActionExecutor;
 pub(crate) use generator::{GeneratorContext, Sections, generate};
@@ -30,6 +31,15 @@ impl Direction {
             Self::Down => "down",
             Self::Left => "left",
             Self::Up => "up",
+        }
+    }
+
+    fn vector(self) -> Point {
+        match self {
+            Self::Right => Point { x: 1.0, y: 0.0 },
+            Self::Down => Point { x: 0.0, y: 1.0 },
+            Self::Left => Point { x: -1.0, y: 0.0 },
+            Self::Up => Point { x: 0.0, y: -1.0 },
         }
     }
 }

@@ -30,12 +30,7 @@ impl SignInForm {
     pub fn find(model: &PageModel) -> Option<Self> {
         // Fields that nothing ties together may still be a form.
         let fields = model.indices().filter(|index| model.control(*index).field.is_some());
-        let whole_page = Form {
-            fields: fields.collect(),
-            submits: Vec::new(),
-            members: Vec::new(),
-            is_evident: false,
-        };
+        let whole_page = Form { fields: fields.collect(), ..Form::default() };
         let forms =
             model.forms.iter().chain([&whole_page]).filter_map(|form| Self::of(model, form));
         // Prefer one with a password, then one that says that it signs in, then the first.
@@ -43,12 +38,9 @@ impl SignInForm {
     }
 
     pub fn of(model: &PageModel, form: &Form) -> Option<Self> {
-        let those = |kinds: &[&str]| -> Vec<usize> {
-            form.fields
-                .iter()
-                .copied()
-                .filter(|index| model.control(*index).is_field_of(kinds))
-                .collect()
+        let those = |kinds: &[&str]| {
+            let is_one = |index: &usize| model.control(*index).is_field_of(kinds);
+            Vec::from_iter(form.fields.iter().copied().filter(is_one))
         };
         let (passwords, lines) = (those(&["password"]), those(&LINES));
         let field = |index: &usize| model.field(*index);

@@ -186,16 +186,15 @@ fn is_about_auth(text: &str) -> bool {
 
 /// It has a field for a password, or only one for an address, as to recover the password.
 fn is_credential_form(model: &PageModel, form: &Form) -> bool {
-    form.fields.iter().any(|at| {
-        let field = model.field(*at);
-        field.is_some_and(|field| {
-            field.kind == "password"
-                || field_mentions(field, AuthTopic::Password)
-                || field_mentions(field, AuthTopic::OneTimeCode)
-                || field.autocomplete == "one-time-code"
-                || field.max_length == Some(1)
-        })
-    }) || SignInForm::of(model, form).is_some()
+    let takes_a_credential = |field: &Field| {
+        field.kind == "password"
+            || field_mentions(field, AuthTopic::Password)
+            || field_mentions(field, AuthTopic::OneTimeCode)
+            || field.autocomplete == "one-time-code"
+            || field.max_length == Some(1)
+    };
+    form.fields.iter().filter_map(|at| model.field(*at)).any(takes_a_credential)
+        || SignInForm::of(model, form).is_some()
 }
 
 /// Whether a control has a purpose other than getting in.

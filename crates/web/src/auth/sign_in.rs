@@ -143,10 +143,10 @@ impl Session {
                 let before = form::texts(&model);
                 model = send_form(&form, executor, model, account)?;
                 let has_gone = |model: &PageModel| !SignInForm::is_still_in(model, &keys);
-                model = wait_for(executor, model, has_gone)?;
-                if !has_gone(&model) && !pages::code_fields(&model).is_empty() {
+                let is_stuck = !wait_for(executor, &mut model, has_gone)?;
+                if is_stuck && !pages::code_fields(&model).is_empty() {
                     return Err(BrowserError::SignIn(ASKS_FOR_A_CODE.into()));
-                } else if !has_gone(&model) {
+                } else if is_stuck {
                     return Err(form::refusal(&model, &before, account));
                 } else if is_last {
                     return Ok(model);
@@ -166,8 +166,7 @@ impl Session {
                     SignInForm::find(model).is_some()
                         || form::sign_in_link(model, &followed).is_some()
                 };
-                model = wait_for(executor, model, offers_a_way)?;
-                if !offers_a_way(&model) {
+                if !wait_for(executor, &mut model, offers_a_way)? {
                     break;
                 }
             }
@@ -189,7 +188,12 @@ impl Session {
             executor.record_on_page(RecordedAction::SignInStep(index));
             let failed =
                 |why: &str| BrowserError::SignIn(format!("step {} ({step}): {why}", index + 1));
-            let missing = || failed("nothing on the page has that name or matches that selector");
+            let mut control_called = |name: &str, is_field: bool| {
+                seek(executor, &mut model, STEP_TIMEOUT, |it, model| {
+                    find(it, model, name, is_field)
+                })?
+                .ok_or_else(|| failed("nothing on the page has that name or matches that selector"))
+            };
             let (control, gesture) = match step {
                 SignInStep::Open(path) => {
                     let url = Url::parse(&self.start).and_then(|start| start.join(path));
@@ -200,28 +204,22 @@ impl Session {
                 }
                 SignInStep::WaitFor(sign) => {
                     let shown = |executor: &mut ActionExecutor, _: &PageModel| {
-                        Ok((executor.page.call_reader(None, "shows", &[sign.as_str().into()])?
-                            == true)
-                            .then_some(()))
+                        let answer =
+                            executor.page.call_reader(None, "shows", &[sign.as_str().into()])?;
+                        Ok((answer == true).then_some(()))
                     };
-                    seek(executor, &mut model, shown)?
+                    seek(executor, &mut model, STEP_TIMEOUT, shown)?
                         .ok_or_else(|| failed("it did not appear"))?;
                     continue;
                 }
                 SignInStep::Fill { field, with } => {
-                    let found =
-                        seek(executor, &mut model, |it, model| find(it, model, field, true))?;
-                    let found = found.ok_or_else(missing)?;
+                    let found = control_called(field, true)?;
                     filled = Some(model.locators[found].key.clone());
                     last_form = SignInForm::find(&model).map(|form| form.keys(&model));
                     last_form.iter().for_each(|form| self.remember(form));
                     (found, entering(model.control(found), with))
                 }
-                SignInStep::Click(name) => {
-                    let found =
-                        seek(executor, &mut model, |it, model| find(it, model, name, false))?;
-                    (found.ok_or_else(missing)?, Gesture::Click)
-                }
+                SignInStep::Click(name) => (control_called(name, false)?, Gesture::Click),
                 SignInStep::Press(key) => {
                     let field = model.index_of(filled.as_deref());
                     (field.unwrap_or(0), Gesture::Press(key.clone()))
@@ -235,15 +233,9 @@ impl Session {
         let has_gone = |model: &PageModel| {
             last_form.as_ref().is_none_or(|form| !SignInForm::is_still_in(model, form))
         };
-        let model = wait_for(executor, model, has_gone)?;
-        if has_gone(&model) {
-            Ok(model)
-        } else {
-            Err(BrowserError::SignIn(
-                "the form is still there after the last step. Check the steps and what they type"
-                    .into(),
-            ))
-        }
+        let why = "the form is still there after the last step. Check the steps and what they type";
+        let is_gone = wait_for(executor, &mut model, has_gone)?;
+        if is_gone { Ok(model) } else { Err(BrowserError::SignIn(why.into())) }
     }
 }
 
@@ -289,9 +281,10 @@ fn find(
 fn seek<T>(
     executor: &mut ActionExecutor,
     model: &mut PageModel,
+    timeout: Duration,
     test: impl Fn(&mut ActionExecutor, &PageModel) -> BrowserResult<Option<T>>,
 ) -> BrowserResult<Option<T>> {
-    for _ in 0..STEP_TIMEOUT.div_duration_f32(POLL_INTERVAL) as u32 {
+    for _ in 0..timeout.div_duration_f32(POLL_INTERVAL) as u32 {
         match test(executor, model) {
             // The page may be on its way to the next.
             Ok(None) | Err(BrowserError::Protocol(_)) => executor.page.pause(POLL_INTERVAL)?,
@@ -336,21 +329,14 @@ fn arrived(executor: &mut ActionExecutor, arrival: Arrival) -> BrowserResult<Pag
     }))
 }
 
-/// Reads the page again until it is as wanted, or the timeout is over.
+/// Reads the page again until it is as wanted, or the timeout is over. Returns whether it is.
 fn wait_for(
     executor: &mut ActionExecutor,
-    mut model: PageModel,
+    model: &mut PageModel,
     is_wanted: impl Fn(&PageModel) -> bool,
-) -> BrowserResult<PageModel> {
-    for _ in 0..TIMEOUT.div_duration_f32(POLL_INTERVAL) as u32 {
-        if is_wanted(&model) {
-            break;
-        }
-        executor.page.pause(POLL_INTERVAL)?;
-        let arrival = executor.page.settle()?;
-        model = arrived(executor, arrival)?;
-    }
-    Ok(model)
+) -> BrowserResult<bool> {
+    seek(executor, model, TIMEOUT, |_, model| Ok(is_wanted(model).then_some(())))?;
+    Ok(is_wanted(model))
 }
 
 fn send_form(
@@ -376,9 +362,7 @@ fn send_form(
     }
     for (key, text) in entries {
         // Typing may have re-rendered the page.
-        let Some(field) = model.index_of(key.as_deref()) else {
-            continue;
-        };
+        let Some(field) = model.index_of(key.as_deref()) else { continue };
         model = act(executor, &model, field, &Gesture::Type { text: text.clone(), enter: false })?;
         last = key;
     }

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use statewalk_core::Fault;
 
 use super::error::{BrowserError, BrowserResult};
 use super::loaded_scripts::Unread;
@@ -14,15 +13,6 @@ use crate::coverage::{
     Block, CoverageTracker, Function, Layout, MAX_MAP_BYTES, MapLocation, Position,
 };
 use crate::wire::{items, text};
-
-/// Runs after each step. Reads new scripts while their page is still there, and learns what is
-/// needed to map the stacks of `faults`. It sends nothing if neither is new.
-pub(super) fn read_for_faults(tab: &mut Tab, tracker: &mut CoverageTracker, faults: &[Fault]) {
-    read_new_scripts(tab, tracker);
-    if tracker.needs_functions_for(faults) {
-        collect(tab, tracker);
-    }
-}
 
 /// Adds what has run since the last call.
 pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
@@ -41,7 +31,7 @@ pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
     }
 }
 
-fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
+pub(super) fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
     // Only those that are there now, since a page may go on making more.
     let Some(scripts) = tab.protocol.scripts() else { return };
     let mut unread = std::mem::take(&mut scripts.unread);
@@ -78,7 +68,7 @@ const CHUNK: usize = 1 << 20;
 const MAX_TIMEOUTS: u32 = 3;
 
 /// `None` if the text cannot be fetched. Without a usable map, the script is its own source.
-pub(super) fn layout(
+fn layout(
     tab: &mut Tab,
     script: &Unread,
     tracker: &mut CoverageTracker,
@@ -103,9 +93,8 @@ fn code(
     tracker: &mut CoverageTracker,
 ) -> BrowserResult<Option<Vec<u16>>> {
     let is_file = script.start == Position::default() && script.url.starts_with("http");
-    let code: Option<Vec<u16>> = match tab
-        .call(Command::Native("Debugger.getScriptSource", json!({ "scriptId": script.id })))
-    {
+    let request = Command::Native("Debugger.getScriptSource", json!({ "scriptId": script.id }));
+    let code: Option<Vec<u16>> = match tab.call(request) {
         Ok(reply) => Some(text(&reply["scriptSource"]).encode_utf16().collect()),
         // Its page has gone already, and the text with it.
         Err(BrowserError::Protocol(_)) if is_file => download(tab, &script.url, tracker)?

@@ -23,12 +23,11 @@ pub(super) struct Answer {
 #[derive(Default)]
 pub(super) struct Dialogs {
     pub values: Values,
-    /// How many confirms and prompts the current action has raised.
-    pub asked: u32,
+    /// What each confirm and prompt of the current action got: whether it was accepted, or the text
+    /// for a prompt.
+    pub answers: Vec<Value>,
     /// Which of them to cancel, counting from 1.
     pub declines: Option<u32>,
-    /// What each of them got: whether it was accepted, or the text for a prompt.
-    pub answers: Vec<Value>,
     /// The route and the key of the control that the current action is on.
     pub acting: Option<(String, String)>,
     /// See [`PageModel::harmless`].
@@ -40,14 +39,13 @@ pub(super) struct Dialogs {
 impl Dialogs {
     pub fn answer(&mut self, Dialog { kind, message }: &Dialog) -> Answer {
         let is_question = kind == "confirm" || kind == "prompt";
-        self.asked += u32::from(is_question);
-        let is_loop = self.asked > MAX_ACCEPTED && self.asked % 2 == 1;
+        let nth = self.answers.len() as u32 + 1;
+        let is_loop = nth > MAX_ACCEPTED && nth % 2 == 1;
         let harm = message_says(message).without(self.harmless).harm().filter(|_| is_question);
         if let (Some(why), Some((route, key))) = (harm, self.acting.clone()) {
             self.harmful.entry(route).or_default().insert(key, why);
         }
-        let is_harmful = harm.is_some();
-        let accept = !is_question || !(is_loop || is_harmful || self.declines == Some(self.asked));
+        let accept = !is_question || !(is_loop || harm.is_some() || self.declines == Some(nth));
         let reply = self.reply_to(message);
         let answer = if accept && kind == "prompt" { json!(reply) } else { json!(accept) };
         self.answers.extend(is_question.then_some(answer));

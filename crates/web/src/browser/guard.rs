@@ -42,6 +42,7 @@ pub(super) struct Challenge {
     pub is_from_proxy: bool,
 }
 
+#[derive(Default)]
 pub(super) struct RequestGuard {
     pub scope: Scope,
     headers: Headers,
@@ -66,10 +67,7 @@ impl RequestGuard {
             cookies: access.cookies.iter().map(|(name, _)| format!("{name}=")).collect(),
             account: access.basic.clone().or_else(|| access.login.clone()),
             has_credentials: access.has_credentials(),
-            ignores_url_filters: false,
-            visited: BTreeSet::new(),
-            challenged: String::new(),
-            has_authenticated: false,
+            ..Self::default()
         }
     }
 

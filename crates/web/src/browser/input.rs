@@ -20,9 +20,7 @@ impl Point {
 pub(crate) struct AimOptions {
     pub spot: Option<[f64; 2]>,
     pub on_text: bool,
-    #[serde(rename = "stays")]
     pub no_scroll: bool,
-    #[serde(rename = "spares")]
     pub avoids_inner_controls: bool,
 }
 

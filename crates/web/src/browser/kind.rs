@@ -1,6 +1,5 @@
 //! Whether a browser is Chromium or Firefox, and whether it is new enough.
 
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -61,34 +60,21 @@ const OLDEST_CHROMIUM: u32 = 127;
 /// for a page to settle never ends, so every app would seem to hang. 152 has not been tried.
 const OLDEST_FIREFOX: u32 = 153;
 
-pub(super) struct Version {
-    name: &'static str,
-    /// A browser with a user agent of its owner's choice may not tell.
-    major: Option<u32>,
-}
-
-impl Version {
-    /// Refuses one that is too old. `product` holds such as `Chrome/156.0.8078.159`.
-    pub fn check(kind: BrowserKind, product: &str) -> Result<Self, String> {
-        let (name, marks, oldest): (_, &[&str], _) = match kind {
-            BrowserKind::Chromium => ("Chromium", &["Chrome/", "Edg/"], OLDEST_CHROMIUM),
-            BrowserKind::Firefox => ("Firefox", &["Firefox/", "Firefox "], OLDEST_FIREFOX),
-        };
-        let after = |mark| product.split_once(mark)?.1.split('.').next()?.parse().ok();
-        let version = Self { name, major: marks.iter().find_map(after) };
-        if version.major.is_some_and(|major| major < oldest) {
-            return Err(format!("it is {version}, and statewalk needs {oldest} or newer"));
+/// The browser's name and version, unless it is too old. `product` holds such as
+/// `Chrome/156.0.8078.159`.
+pub(super) fn check_version(kind: BrowserKind, product: &str) -> Result<String, String> {
+    let (name, marks, oldest): (_, &[&str], _) = match kind {
+        BrowserKind::Chromium => ("Chromium", &["Chrome/", "Edg/"], OLDEST_CHROMIUM),
+        BrowserKind::Firefox => ("Firefox", &["Firefox/", "Firefox "], OLDEST_FIREFOX),
+    };
+    let after = |mark| product.split_once(mark)?.1.split('.').next()?.parse::<u32>().ok();
+    match marks.iter().find_map(after) {
+        Some(major) if major < oldest => {
+            Err(format!("it is {name} {major}, and statewalk needs {oldest} or newer"))
         }
-        Ok(version)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.major {
-            Some(major) => write!(formatter, "{} {major}", self.name),
-            None => write!(formatter, "{} of unknown version", self.name),
-        }
+        Some(major) => Ok(format!("{name} {major}")),
+        // A browser with a user agent of its owner's choice may not tell.
+        None => Ok(format!("{name} of unknown version")),
     }
 }
 
@@ -99,7 +85,7 @@ mod tests {
 
     #[test]
     fn only_a_browser_that_is_known_to_be_too_old_is_refused() {
-        let read = |kind, product| Version::check(kind, product).ok().map(|it| it.to_string());
+        let read = |kind, product| check_version(kind, product).ok();
         assert_eq!(
             read(BrowserKind::Chromium, "HeadlessChrome/127.0.6533.0").unwrap(),
             "Chromium 127"

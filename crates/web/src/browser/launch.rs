@@ -14,16 +14,16 @@ use super::error::{BrowserError, BrowserResult};
 use super::firefox::Firefox;
 use super::guard::RequestGuard;
 use super::installed::{Browsers, Program, installed, require_display};
-use super::kind::{BrowserKind, Version, version_of};
+use super::kind::{BrowserKind, check_version, version_of};
 use super::page::{Ownership, Page};
 use super::protocol::{Command, Protocol};
-use super::remote::{Grid, LaunchReason, Running};
+use super::remote::{Grid, LaunchReason, attach};
 use super::tab::Tab;
 use super::tab_state::TabState;
 use crate::origin::Origin;
 use crate::scope::Scope;
 use crate::snapshot::Rules;
-use crate::wire::{Connection, text};
+use crate::wire::{Address, Connection, text};
 use crate::{Error, Remote, Settings};
 
 /// A node may die just after it has granted a session.
@@ -33,7 +33,7 @@ const MAX_SESSIONS_LOST: u32 = 3;
 pub(crate) enum BrowserSource {
     Program(Browsers),
     Grid(Grid),
-    Running(Running),
+    Running(Address),
 }
 
 impl BrowserSource {
@@ -42,7 +42,11 @@ impl BrowserSource {
         match &settings.remote {
             None => Browsers::find(browser, settings.headed).map(Self::Program),
             Some(Remote::Grid(address)) => Grid::new(address, browser).map(Self::Grid),
-            Some(Remote::Running(address)) => Running::new(address, browser).map(Self::Running),
+            Some(Remote::Running(_)) if browser == "firefox" => {
+                let reason = "it attaches only to Chromium. Give --browser chromium";
+                Err(Error::BadRemote { flag: "--connect", reason })
+            }
+            Some(Remote::Running(address)) => Ok(Self::Running(address.clone())),
         }
     }
 
@@ -86,9 +90,9 @@ impl Launch<'_> {
                     let (_held, connection) = grid.session(settings, reason, budget)?;
                     (Ownership::GridSession { _held }, connection, None)
                 }
-                BrowserSource::Running(running) => {
+                BrowserSource::Running(address) => {
                     let start = rules.scope.start_url();
-                    let (context, connection) = running.attach(settings, &start, budget)?;
+                    let (context, connection) = attach(address, settings, &start, budget)?;
                     let ownership = if context.is_borrowed() {
                         Ownership::BorrowedWindow
                     } else {
@@ -109,8 +113,8 @@ impl Launch<'_> {
         }
     }
 
-    /// Starts an installed browser, and prepares its tab.
-    fn start(self, browser: &Program) -> Result<(Page, Version), Error> {
+    /// Starts an installed browser, and prepares its tab. Also gives its version.
+    fn start(self, browser: &Program) -> Result<(Page, String), Error> {
         let Self { settings, budget, .. } = self;
         let (process, connection) = browser.start(settings, budget)?;
         let mut tab = self.tab(browser.kind, connection, None);
@@ -123,7 +127,7 @@ impl Launch<'_> {
             // An old one, such as 140, refuses the session before it can be asked for its version.
             Err(BrowserError::Protocol(refusal)) if browser.kind == BrowserKind::Firefox => {
                 let printed = version_of(&browser.path).unwrap_or_default();
-                Err(match Version::check(browser.kind, &printed) {
+                Err(match check_version(browser.kind, &printed) {
                     Ok(_) => browser.failed(&refusal, &process),
                     Err(reason) => browser.failure(reason),
                 })
@@ -158,9 +162,9 @@ impl Launch<'_> {
     }
 }
 
-fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> BrowserResult<Version> {
+fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> BrowserResult<String> {
     let product = tab.call(Command::Begin)?;
-    let version = Version::check(kind, text(&product)).map_err(BrowserError::TooOld)?;
+    let version = check_version(kind, text(&product)).map_err(BrowserError::TooOld)?;
     tab.state.window.id = text(&tab.call(Command::OpenTab)?).into();
     tab.call(Command::Prepare)?;
     tab.timeout = Duration::from_millis(settings.hang_after_millis);
@@ -207,5 +211,5 @@ fn probe(browser: &Program) -> Result<String, Error> {
     let rules = Rules::new(scope, &settings.access);
     let budget = Budget::new(MAX_PROBE_TIME, None, Arc::default());
     let launch = Launch { settings: &settings, rules: &rules, budget: &budget };
-    launch.start(browser).map(|(_, version)| version.to_string())
+    launch.start(browser).map(|(_, version)| version)
 }

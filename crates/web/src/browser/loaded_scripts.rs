@@ -35,9 +35,8 @@ pub(super) struct Scripts {
 impl Scripts {
     pub fn note(&mut self, parsed: &Value, origin: &Origin) {
         let (id, url) = (text(&parsed["scriptId"]), text(&parsed["url"]));
-        let is_app_feature =
-            url != OWN_URL && parsed["executionContextAuxData"]["isDefault"] == true;
-        if !is_app_feature
+        let is_the_apps = url != OWN_URL && parsed["executionContextAuxData"]["isDefault"] == true;
+        if !is_the_apps
             || parsed["scriptLanguage"] == "WebAssembly"
             || self.by_id.len() >= MAX_SCRIPTS_IN_A_TAB
         {
@@ -46,15 +45,13 @@ impl Scripts {
             return;
         }
         let number = |field: &str| parsed[field].as_u64().unwrap_or(0);
-        let (file, part) = if url.is_empty() || url.starts_with("blob:") || url.starts_with("data:")
-        {
+        let (line, column) = (number("startLine"), number("startColumn"));
+        let is_evaluated = url.is_empty() || url.starts_with("blob:") || url.starts_with("data:");
+        let (file, part) = if is_evaluated {
             (EVALUATED.into(), Fingerprint::of(text(&parsed["hash"])))
-        } else if number("startLine") + number("startColumn") > 0 {
+        } else if line + column > 0 {
             // By position and not by text, since a page may put a fresh token into its script.
-            (
-                mask::route(&origin.shorten(url)),
-                Fingerprint(number("startLine")).and(number("startColumn")),
-            )
+            (mask::route(&origin.shorten(url)), Fingerprint(line).and(column))
         } else {
             (origin.shorten(url), Fingerprint::default())
         };
@@ -65,10 +62,7 @@ impl Scripts {
                 id: id.into(),
                 identity: identity.clone(),
                 url: url.into(),
-                start: Position {
-                    line: number("startLine") as u32,
-                    column: number("startColumn") as u32,
-                },
+                start: Position { line: line as u32, column: column as u32 },
                 map_reference: text(&parsed["sourceMapURL"]).into(),
             });
         }

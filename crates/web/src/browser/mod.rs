@@ -29,15 +29,19 @@ mod tab;
 mod tab_state;
 mod window;
 
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
+use statewalk_core::Budget;
+
+use crate::Error;
 pub(crate) use error::{ActionError, ActionResult, BrowserError, BrowserResult};
 pub(crate) use fault_log::RawFault;
 pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};
 pub(crate) use installed::Browsers;
 pub use launch::{BrowserProbe, probe_browsers, probe_named_browser};
 pub(crate) use launch::{BrowserSource, Launch};
-pub(crate) use page::{Page, Stalled, Traffic};
+pub(crate) use page::{Page, Traffic};
 pub(crate) use remote::LaunchReason;
 pub use remote::{is_session_keeper, keep_session};
 pub(crate) use requests::Exchange;
@@ -49,3 +53,15 @@ const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// How soon a wait notices that the run was interrupted.
 const HALT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Sleeps, unless the run halts first.
+pub(crate) fn pause(budget: &Budget, time: Duration) -> Result<(), Error> {
+    let started = Instant::now();
+    while started.elapsed() < time {
+        if budget.halt().is_some() {
+            return Err(Error::Halted);
+        }
+        thread::sleep(HALT_CHECK_INTERVAL);
+    }
+    Ok(())
+}

@@ -19,12 +19,12 @@ use super::guard::BLANK_PATH;
 use super::input::{AimOptions, Input, Point};
 use super::protocol::{Command, World};
 use super::remote::GridSession;
-use super::requests::{Exchange, Latencies, PageFailure};
+use super::requests::{Exchange, Latencies, PageFailure, Requests};
 use super::responses::Servers;
 use super::settle::{Arrival, LateWait, MAX_LATE_WAIT, SettleState, settle, wait_for_page};
 use super::tab::{Tab, returned_value};
 use super::tab_state::TabState;
-use super::window::Loading;
+use super::window::{Loading, Window};
 use crate::coverage::CoverageTracker;
 use crate::faults::StackFrame;
 use crate::scripts::{HOLDS, SOURCES_AROUND};
@@ -55,7 +55,7 @@ pub(crate) struct Page {
     /// The id of the script that shifts the calendar, once there is one.
     clock_script: Option<Value>,
     settling: SettleState,
-    viewport: Viewport,
+    pub viewport: Viewport,
     ownership: Ownership,
 }
 
@@ -85,18 +85,13 @@ pub(super) enum Ownership {
 pub(crate) struct Traffic {
     pub has_requested: bool,
     pub has_loaded_a_page: bool,
+    /// It has sent the server something to keep.
     pub has_written: bool,
     /// The app's origin has answered 401.
     pub was_unauthorized: bool,
     pub has_accepted_a_call: bool,
     /// With 401 or 403.
     pub has_denied_a_call: bool,
-}
-
-/// Which side has left the current action unanswered.
-pub(crate) enum Stalled {
-    Page,
-    Server,
 }
 
 /// Opening pages, sending input and waiting.
@@ -114,18 +109,14 @@ impl Page {
         Self { tab, options, clock_script: None, settling, viewport, ownership }
     }
 
-    pub fn viewport(&self) -> Viewport {
-        self.viewport
-    }
-
     /// Whether timers may be fired early.
     pub fn allow_fast_forward(&mut self, may_fast_forward: bool) {
         self.settling.may_fast_forward = may_fast_forward;
     }
 
     /// Whether every page of the allowed origins may be opened, as it must be for signing in.
-    pub fn ignore_url_filters(&mut self, lenient: bool) {
-        self.tab.state.guard.ignores_url_filters = lenient;
+    pub fn ignore_url_filters(&mut self, ignores: bool) {
+        self.tab.state.guard.ignores_url_filters = ignores;
     }
 
     pub fn open(&mut self, url: &str) -> BrowserResult<Arrival> {
@@ -232,11 +223,7 @@ impl Page {
         self.tab.wait_until(time, |_| false).map(drop)
     }
 
-    /// How many confirms and prompts the current action has raised.
-    pub fn dialogs_raised(&self) -> u32 {
-        self.tab.state.dialogs.asked
-    }
-
+    /// One for each confirm and prompt that the current action has raised.
     pub fn answers_given(&self) -> &[Value] {
         &self.tab.state.dialogs.answers
     }
@@ -244,11 +231,6 @@ impl Page {
     /// How many windows are open: the tab, and the popups above it.
     pub fn windows(&self) -> usize {
         self.tab.state.openers.len() + 1
-    }
-
-    /// Whether the current action has sent the server something to keep.
-    pub fn has_written(&self) -> bool {
-        self.tab.state.window.requests.has_written
     }
 
     /// The current action's writes and refused calls, to the app's own site.
@@ -327,8 +309,13 @@ impl Page {
         self.tab.budget = self.tab.budget.take().or(budget);
     }
 
-    pub fn read_scripts(&mut self, coverage: &mut CoverageTracker, faults: &[Fault]) {
-        coverage::read_for_faults(&mut self.tab, coverage, faults);
+    /// Runs after each step. Reads new scripts while their page is still there, and learns what is
+    /// needed to map the stacks of `faults`. It sends nothing if neither is new.
+    pub fn read_scripts(&mut self, tracker: &mut CoverageTracker, faults: &[Fault]) {
+        coverage::read_new_scripts(&mut self.tab, tracker);
+        if tracker.needs_functions_for(faults) {
+            coverage::collect(&mut self.tab, tracker);
+        }
     }
 
     /// This browser's time zone and locale, and the present time.
@@ -426,8 +413,7 @@ impl Page {
     fn read_frame(&mut self, frame: Option<&str>) -> BrowserResult<DomSnapshot> {
         let options = [self.options.clone()];
         let json = self.call_reader(frame, "readPage", &options)?;
-        let mut dom: DomSnapshot = parse_leniently(text(&json).as_bytes())
-            .map_err(|error| BrowserError::Protocol(error.to_string()))?;
+        let mut dom: DomSnapshot = parse_json(&json)?;
         dom.number_controls(frame);
         Ok(dom)
     }
@@ -449,9 +435,7 @@ impl Page {
     /// Runs a script in the reader's world of the main frame. Its value is JSON in a string.
     pub fn run_in_reader_world<T: DeserializeOwned>(&mut self, script: &str) -> BrowserResult<T> {
         let id = self.tab.send_expression(World::Reader, None, script);
-        let json = self.tab.reply(id, Duration::ZERO).and_then(returned_value)?;
-        parse_leniently(text(&json).as_bytes())
-            .map_err(|error| BrowserError::Protocol(error.to_string()))
+        parse_json(&self.tab.reply(id, Duration::ZERO).and_then(returned_value)?)
     }
 
     /// Scrolls the control into view if need be, and finds where the pointer would land on it.
@@ -531,9 +515,9 @@ impl Page {
             .unwrap_or_default()
     }
 
-    /// For after the run's time has ended: whether the interrupted step stays unanswered for
-    /// `grace`.
-    pub fn stalled_for(&mut self, grace: Duration) -> Option<Stalled> {
+    /// For after the run's time has ended: which side, "page" or "server", leaves the interrupted
+    /// step unanswered for `grace`, if one does.
+    pub fn stalled_for(&mut self, grace: Duration) -> Option<&'static str> {
         let (budget, timeout) = (self.tab.budget.take(), self.tab.timeout);
         self.tab.timeout = grace;
         let has_answered = |state: &TabState| {
@@ -542,25 +526,24 @@ impl Page {
                 && !(requests.has_written && requests.any_pending(false))
         };
         let stalled = match self.tab.wait_until(grace, has_answered) {
-            Ok(false) => Some(Stalled::Server),
+            Ok(false) => Some("server"),
             _ => matches!(self.tab.call(Command::PingPage), Err(BrowserError::Unresponsive))
-                .then_some(Stalled::Page),
+                .then_some("page"),
         };
         (self.tab.budget, self.tab.timeout) = (budget, timeout);
         stalled
     }
 
     pub fn traffic(&self) -> Traffic {
-        let window = &self.tab.state.window;
-        let (has_loaded_a_page, has_written) =
-            (window.requests.has_loaded_a_page, self.has_written());
+        let Window { requests, responses, .. } = &self.tab.state.window;
+        let Requests { has_loaded_a_page, has_written, .. } = *requests;
         Traffic {
-            has_requested: window.requests.action_made_any() || has_loaded_a_page || has_written,
+            has_requested: requests.action_made_any() || has_loaded_a_page || has_written,
             has_loaded_a_page,
             has_written,
-            was_unauthorized: window.responses.was_unauthorized,
-            has_accepted_a_call: window.responses.has_accepted_a_call,
-            has_denied_a_call: window.responses.has_denied_a_call,
+            was_unauthorized: responses.was_unauthorized,
+            has_accepted_a_call: responses.has_accepted_a_call,
+            has_denied_a_call: responses.has_denied_a_call,
         }
     }
 
@@ -653,10 +636,8 @@ impl Page {
             held.cookies = cookies_in(&all);
         }
         // An error page has no storage.
-        let json = replies.next().and_then(|reply| reply.and_then(returned_value).ok());
-        let json: Option<Value> =
-            json.and_then(|json| parse_leniently(json.as_str()?.as_bytes()).ok());
-        if let Some(json) = json
+        let reply = replies.next().and_then(|reply| reply.and_then(returned_value).ok());
+        if let Some(Ok(json)) = reply.as_ref().map(parse_json::<Value>)
             && let Ok(mut stored) = OriginStorage::deserialize(&json)
         {
             if let Some(old) = held.origins.iter_mut().find(|old| old.origin == stored.origin)
@@ -736,6 +717,12 @@ impl Page {
         let plan = self.tab.protocol.plan(&self.tab.state.window.id, command);
         self.tab.connection.finish(plan, timeout)
     }
+}
+
+/// Scripts return large values as JSON in a string.
+fn parse_json<T: DeserializeOwned>(returned: &Value) -> BrowserResult<T> {
+    parse_leniently(text(returned).as_bytes())
+        .map_err(|why| BrowserError::Protocol(why.to_string()))
 }
 
 fn cookies_in(all: &Value) -> Vec<Cookie> {

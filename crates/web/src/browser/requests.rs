@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::origin::without_query;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::screen::mask;
+
+use crate::origin::without_query;
 
 const STREAMS: [&str; 3] =
     ["text/event-stream", "application/x-ndjson", "multipart/x-mixed-replace"];
@@ -125,7 +125,7 @@ enum Wait {
 
 /// What has been learned of an address that kept an action waiting.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Latency {
+pub(super) enum Latency {
     SlowOnce,
     /// It was slow once, and has been in time since.
     Forgiven,
@@ -136,30 +136,7 @@ enum Latency {
 }
 
 /// What is known of each address that has kept an action waiting.
-#[derive(Clone, Default)]
-pub(super) struct Latencies(FxHashMap<String, Latency>);
-
-impl Latencies {
-    fn of(&self, address: &str) -> Option<Latency> {
-        self.0.get(address).copied()
-    }
-
-    fn set(&mut self, address: &str, latency: Latency) {
-        self.0.insert(address.into(), latency);
-    }
-
-    fn note_overdue(&mut self, address: &str, limit: Duration) {
-        let latency = match self.of(address) {
-            _ if limit == WRITE_TIMEOUT => Latency::Background,
-            None => Latency::SlowOnce,
-            // It was sent along with the one that has been noted.
-            Some(Latency::SlowOnce) if limit != SECOND_CHANCE_TIMEOUT => Latency::SlowOnce,
-            Some(Latency::Background) => Latency::Background,
-            Some(_) => Latency::Slow,
-        };
-        self.set(address, latency);
-    }
-}
+pub(super) type Latencies = FxHashMap<String, Latency>;
 
 /// How the request for the tab's own page went wrong.
 #[derive(Clone, Debug)]
@@ -191,9 +168,18 @@ pub(super) struct Requests {
 
 impl Request {
     fn stop_waiting(&mut self, latencies: &mut Latencies) {
-        if let Wait::End { limit, .. } = std::mem::replace(&mut self.wait, Wait::Nothing) {
-            latencies.note_overdue(&self.address, limit);
-        }
+        let Wait::End { limit, .. } = std::mem::replace(&mut self.wait, Wait::Nothing) else {
+            return;
+        };
+        let latency = match latencies.get(&self.address) {
+            _ if limit == WRITE_TIMEOUT => Latency::Background,
+            None => Latency::SlowOnce,
+            // It was sent along with the one that has been noted.
+            Some(Latency::SlowOnce) if limit != SECOND_CHANCE_TIMEOUT => Latency::SlowOnce,
+            Some(Latency::Background) => Latency::Background,
+            Some(_) => Latency::Slow,
+        };
+        latencies.insert(self.address.clone(), latency);
     }
 }
 
@@ -223,19 +209,18 @@ impl Requests {
     }
 
     fn pending(&self) -> impl Iterator<Item = &Request> {
+        use RequestKind::{Call, Frame, Script};
         self.open.values().filter(|request| {
-            matches!(
-                request.sent.kind,
-                RequestKind::Call | RequestKind::Frame | RequestKind::Script
-            ) && !request.is_answered
-                && self.latencies.of(&request.address) != Some(Latency::Background)
+            matches!(request.sent.kind, Call | Frame | Script)
+                && !request.is_answered
+                && self.latencies.get(&request.address) != Some(&Latency::Background)
         })
     }
 
     /// Marks all pending requests as background, after they have outlasted the longest wait.
     pub fn give_up_pending(&mut self) {
         let addresses = Vec::from_iter(self.pending().map(|request| request.address.clone()));
-        addresses.iter().for_each(|address| self.latencies.set(address, Latency::Background));
+        self.latencies.extend(addresses.into_iter().map(|it| (it, Latency::Background)));
     }
 
     /// Stops waiting for the requests whose time is over. Returns how long the next has left.
@@ -289,7 +274,7 @@ impl Requests {
         let Sent { method, url, kind, .. } = &request.sent;
         let is_the_actions =
             matches!(kind, RequestKind::Page | RequestKind::Frame | RequestKind::Call)
-                && self.latencies.of(&request.address) != Some(Latency::Background);
+                && self.latencies.get(&request.address) != Some(&Latency::Background);
         if is_the_actions && (writes(method) || (status >= 400 && *kind == RequestKind::Call)) {
             self.exchanges.push(Exchange { method: method.clone(), url: url.clone(), status });
         }
@@ -298,9 +283,8 @@ impl Requests {
     fn end(&mut self, id: &str, failure: Option<&String>) {
         let Some(request) = self.open.remove(id) else { return };
         self.progressed |= request.wait != Wait::Nothing;
-        if let (Some(reason), RequestKind::Page, false) =
-            (failure, request.sent.kind, request.has_failed)
-        {
+        let is_news = request.sent.kind == RequestKind::Page && !request.has_failed;
+        if let Some(reason) = failure.filter(|_| is_news) {
             self.page_failure = Some(PageFailure::Network(reason.clone()));
         }
     }
@@ -321,7 +305,7 @@ impl Requests {
         // Some APIs name the operation in the query.
         let query = url.split_once('?').map_or("", |(_, query)| query).replace(['&', '='], " ");
         let address = format!("{method} {route} {} {body_key}", mask::words(&query));
-        let limit = match self.latencies.of(&address) {
+        let limit = match self.latencies.get(&address) {
             _ if matches!(kind, RequestKind::Unawaited | RequestKind::Ping) => None,
             Some(Latency::Slow | Latency::Background) => None,
             Some(Latency::SlowOnce) => Some(SECOND_CHANCE_TIMEOUT),
@@ -334,7 +318,7 @@ impl Requests {
             let rounds = self.rounds.entry(format!("{path} {address}")).or_default();
             *rounds += 1;
             if *rounds >= ROUNDS_OF_POLLING {
-                self.latencies.set(&address, Latency::Background);
+                self.latencies.insert(address.clone(), Latency::Background);
             }
         }
         let wait = limit.map_or(Wait::Nothing, |limit| Wait::End { since: Instant::now(), limit });
@@ -346,8 +330,8 @@ impl Requests {
         let Some(request) = self.open.get_mut(id) else { return };
         request.is_answered = true;
         if request.wait != Wait::Nothing {
-            if self.latencies.of(&request.address) == Some(Latency::SlowOnce) {
-                self.latencies.set(&request.address, Latency::Forgiven);
+            if let Some(latency @ Latency::SlowOnce) = self.latencies.get_mut(&request.address) {
+                *latency = Latency::Forgiven;
             }
             if request.sent.kind == RequestKind::Call {
                 self.answered.insert(request.address.clone());

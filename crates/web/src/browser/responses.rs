@@ -9,8 +9,7 @@ use statewalk_core::screen::mask;
 
 use super::fault_log::RawFault;
 use super::requests::{Progress, RequestKind, Sent};
-use crate::faults;
-use crate::faults::{BadRequest, RequestPurpose};
+use crate::faults::{self, BadRequest, RequestPurpose};
 use crate::origin::{Origin, without_query};
 
 /// An address that has answered 429 this often in a row does so however long one waits.
@@ -118,7 +117,7 @@ impl Responses {
 
     /// The hooks may report it before the browser does, or after.
     pub fn note_keepalive(&mut self, url: &str, current: u64) {
-        self.keepalives.announce(url);
+        self.keepalives.announced.insert(url.into());
         let is_meant = |(sent, action): &(Sent, u64)| sent.url == url && *action == current;
         for (id, _) in self.open.iter().filter(|(_, request)| is_meant(request)) {
             self.keepalives.start(id, url);
@@ -129,7 +128,7 @@ impl Responses {
     /// itself.
     pub fn forget_all(&mut self) {
         self.open.clear();
-        self.keepalives.clear();
+        self.keepalives.unanswered.clear();
     }
 
     /// Whether a service worker's request for this URL only passes on that of a page.
@@ -180,7 +179,7 @@ impl Responses {
             // Chromium reports it as cancelled when the page goes, and still reports the answer.
             return None;
         }
-        self.keepalives.end(&id);
+        self.keepalives.unanswered.remove(&id);
         if matches!(progress, Progress::Arrived) {
             return None;
         }
@@ -192,7 +191,7 @@ impl Responses {
                 let is_a_workers_own = sent.kind == RequestKind::ServiceWorker
                     && faults::is_same_site(&sent.url, context.origin)
                     && !self.is_passed_on(&sent.url);
-                if is_a_workers_own || self.keepalives.is_announced(&sent.url) {
+                if is_a_workers_own || self.keepalives.announced.contains(&sent.url) {
                     self.keepalives.start(&id, &sent.url);
                 }
                 self.open.insert(id, (sent, context.action));
@@ -201,18 +200,17 @@ impl Responses {
                 let (sent, action) = self.open.get(&id)?;
                 if faults::is_same_site(&sent.url, context.origin) {
                     let is_current = *action == context.action && sent.kind != RequestKind::Ping;
+                    let is_a_call = sent.kind == RequestKind::Call;
                     // Scripts and pictures may come from the browser's memory without saying so.
-                    if !is_cached && matches!(sent.kind, RequestKind::Page | RequestKind::Call) {
+                    if !is_cached && (is_a_call || sent.kind == RequestKind::Page) {
                         context.servers.gone.remove(&Origin::of(&sent.url).0);
                     }
-                    context.servers.has_answered_a_call |= sent.kind == RequestKind::Call;
+                    context.servers.has_answered_a_call |= is_a_call;
                     context.servers.note_answer(&sent.url, status, &retry_after, is_current);
                     // A file such as `config.json` is open to everyone.
                     let is_a_file = context.origin.shorten(&sent.url).ends_with(".json");
-                    self.has_accepted_a_call |=
-                        sent.kind == RequestKind::Call && status < 400 && !is_a_file;
-                    self.has_denied_a_call |=
-                        sent.kind == RequestKind::Call && matches!(status, 401 | 403);
+                    self.has_accepted_a_call |= is_a_call && status < 400 && !is_a_file;
+                    self.has_denied_a_call |= is_a_call && matches!(status, 401 | 403);
                 }
                 // A server that answers every path with the app's page does so for a missing script too.
                 let is_no_script =
@@ -305,15 +303,15 @@ impl Responses {
         Sent { method, url, kind, document, .. }: &'a Sent,
         origin: &Origin,
     ) -> BadRequest<'a> {
-        self.has_lost_a_script |=
-            *kind == RequestKind::Script && faults::is_own_script(url, origin);
+        let is_own = faults::is_own_script(url, origin);
+        self.has_lost_a_script |= *kind == RequestKind::Script && is_own;
         let is_a_script = document.is_empty() && origin.shorten(url).ends_with("js");
         let purpose = match kind {
             RequestKind::Page | RequestKind::Frame if self.is_returning => RequestPurpose::Return,
             RequestKind::Page | RequestKind::Frame => RequestPurpose::Document,
             RequestKind::Call => RequestPurpose::Call,
             RequestKind::ServiceWorker if faults::is_same_site(url, origin) => RequestPurpose::Call,
-            RequestKind::Script if faults::is_own_script(url, origin) => RequestPurpose::OwnScript,
+            RequestKind::Script if is_own => RequestPurpose::OwnScript,
             RequestKind::Script => {
                 let script = origin.shorten(url);
                 self.missing_scripts.retain(|known| *known != script);
@@ -321,9 +319,7 @@ impl Responses {
                 RequestPurpose::Other
             }
             // A worker's script has no kind of its own.
-            RequestKind::Unawaited if is_a_script && faults::is_own_script(url, origin) => {
-                RequestPurpose::OwnScript
-            }
+            RequestKind::Unawaited if is_a_script && is_own => RequestPurpose::OwnScript,
             RequestKind::Resource => RequestPurpose::Asset,
             _ => RequestPurpose::Other,
         };
@@ -352,21 +348,9 @@ impl Keepalives {
         self.unanswered.values_mut().for_each(|(_, is_current)| *is_current = false);
     }
 
-    pub fn announce(&mut self, url: &str) {
-        self.announced.insert(url.into());
-    }
-
-    pub fn is_announced(&self, url: &str) -> bool {
-        self.announced.contains(url)
-    }
-
     pub fn start(&mut self, id: &str, url: &str) {
         let route = mask::route(without_query(url));
         self.unanswered.insert(id.into(), (route, true));
-    }
-
-    pub fn end(&mut self, id: &str) {
-        self.unanswered.remove(id);
     }
 
     pub fn holds(&self, id: &str) -> bool {
@@ -382,9 +366,5 @@ impl Keepalives {
 
     pub fn give_up_pending(&mut self) {
         self.endless.extend(self.unanswered.values().map(|(route, _)| route.clone()));
-    }
-
-    pub fn clear(&mut self) {
-        self.unanswered.clear();
     }
 }

@@ -193,15 +193,15 @@ fn settle_frames(
     settling: &mut SettleState,
     gives_up: bool,
 ) -> BrowserResult<Settled> {
-    let (requests, patient) = (&tab.state.window.requests, settling.is_waiting_for_late_faults());
+    let (requests, is_late) = (&tab.state.window.requests, settling.is_waiting_for_late_faults());
     let how = [json!({
-        "patient": patient,
-        "patience": settling.horizon().as_secs_f64() * 1000.0,
+        "isLateWait": is_late,
+        "horizon": settling.horizon().as_secs_f64() * 1000.0,
         "givesUp": gives_up,
         "withFrame": settling.with_frame,
-        "hasty": settling.may_fast_forward,
+        "mayFastForward": settling.may_fast_forward,
         "hasFastForwarded": settling.has_fast_forwarded,
-        "hasOpenRequest": requests.any_pending(patient),
+        "hasOpenRequest": requests.any_pending(is_late),
         "hasWritten": requests.has_written,
         "background": settling.background,
     })];

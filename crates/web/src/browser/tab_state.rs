@@ -10,6 +10,7 @@ use super::script_errors::{ErrorContext, Provenance};
 use super::window::{Loading, Navigation, Window};
 use crate::faults::StackFrame;
 
+#[derive(Default)]
 pub(super) struct TabState {
     /// The window that is acted on.
     pub window: Window,
@@ -41,24 +42,7 @@ pub(super) struct TabState {
 
 impl TabState {
     pub fn new(guard: RequestGuard, dialogs: Dialogs) -> Self {
-        Self {
-            window: Window::default(),
-            openers: Vec::new(),
-            popups: Vec::new(),
-            expects_popup: false,
-            popups_entered: 0,
-            lost_popup: false,
-            guard,
-            dialogs,
-            reacted: false,
-            choosers: Vec::new(),
-            paused_in: None,
-            end: None,
-            action: 0,
-            raw_faults: FaultLog::default(),
-            servers: Servers::default(),
-            provenance: Provenance::default(),
-        }
+        Self { guard, dialogs, ..Self::default() }
     }
 
     pub fn begin_action(&mut self, declines: Option<u32>) {
@@ -68,7 +52,7 @@ impl TabState {
         self.window.blocked = None;
         self.window.requests.begin_action();
         self.window.responses.begin_action();
-        (self.dialogs.asked, self.dialogs.declines) = (0, declines);
+        self.dialogs.declines = declines;
         self.dialogs.answers.clear();
     }
 

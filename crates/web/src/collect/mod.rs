@@ -63,7 +63,8 @@ pub fn collect(
         let actions = actions_left.div_ceil(pages_left as u64);
         budget.end_in(time + GRACE);
         app.move_to(url.clone());
-        let mut sampler = Sampler::new(&mut app, &mut samples);
+        let (app, samples) = (&mut app, &mut samples);
+        let mut sampler = Sampler { app, samples, opened: None, actions: 0, has_sampled: false };
         let ending = sampler.explore(&Budget::new(time, Some(actions), interrupted.clone()));
         actions_left = actions_left.saturating_sub(sampler.actions);
         let has_sampled = sampler.has_sampled;
@@ -76,7 +77,7 @@ pub fn collect(
             failures.push((name, why_nothing(ending)));
         }
     }
-    let design = samples.into_design();
+    let design = samples.design;
     if design.samples.is_empty() {
         let reason = failures.into_iter().next().map(|(_, reason)| reason).unwrap_or_default();
         return Err(Error::NothingCollected { subject: subject.into(), reason });
@@ -103,16 +104,12 @@ struct Sampler<'a> {
     samples: &'a mut Samples,
     /// The page is opened whatever the budget, and that stands for the explorer's first reset.
     opened: Option<Outcome>,
-    pub actions: u64,
-    pub has_sampled: bool,
+    actions: u64,
+    has_sampled: bool,
 }
 
-impl<'a> Sampler<'a> {
-    pub fn new(app: &'a mut WebApp, samples: &'a mut Samples) -> Self {
-        Self { app, samples, opened: None, actions: 0, has_sampled: false }
-    }
-
-    pub fn explore(&mut self, budget: &Budget) -> Result<StopReason, RunError<Error>> {
+impl Sampler<'_> {
+    fn explore(&mut self, budget: &Budget) -> Result<StopReason, RunError<Error>> {
         self.allow_fast_forward(true);
         self.opened = Some(self.reset().map_err(RunError::Target)?);
         explore(self, RunInfo::default(), Level::Auto, budget, &mut Discard)
@@ -176,11 +173,11 @@ struct Samples {
 }
 
 impl Samples {
-    pub fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.design.samples.len() >= MAX_SAMPLES
     }
 
-    pub fn take_from(&mut self, page: &mut Page) -> BrowserResult {
+    fn take_from(&mut self, page: &mut Page) -> BrowserResult {
         let capacity = MAX_SAMPLES.saturating_sub(self.design.samples.len());
         let (properties, most) =
             (json!(Vec::from_iter(properties())), MAX_FROM_A_STATE.min(capacity));
@@ -205,9 +202,5 @@ impl Samples {
             self.design.styles.push(style.clone());
             self.design.styles.len() - 1
         })
-    }
-
-    pub fn into_design(self) -> Design {
-        self.design
     }
 }

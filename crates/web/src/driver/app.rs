@@ -2,14 +2,13 @@
 //! crashes and outages of the server.
 
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Budget, Doubt, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault, Severity,
-    StopReason, Target,
+    Budget, Candidate, Doubt, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault,
+    Severity, StopReason, Target,
 };
 
 use super::fault_collector::FaultCollector;
@@ -17,13 +16,12 @@ use super::step::{SharedState, StepRunner};
 use crate::auth::Session;
 use crate::browser::{
     Arrival, BrowserError, BrowserSource, Exchange, Launch, LaunchReason, Page, RawFault, Servers,
-    Stalled, is_about_certificate,
+    is_about_certificate, pause,
 };
 use crate::coverage::CoverageTracker;
 use crate::faults::ScreenSummary;
 use crate::scope::{EXCLUDED, NOT_INCLUDED};
-use crate::site::Site;
-
+use crate::site::{Site, restore_data};
 use crate::{Error, Settings, faults};
 
 /// How often opening the app may fail in a row before the run does.
@@ -37,7 +35,6 @@ const MAX_PAUSE_FOR_AN_ACTION: Duration = Duration::from_secs(30);
 const MAX_PAUSE_FOR_OPENING: Duration = Duration::from_secs(300);
 /// How often one action or opening is tried again after the server has turned it away.
 const MAX_RETRIES: u32 = 3;
-const POLL: Duration = Duration::from_millis(50);
 /// An answer that is on its way gets this long, however long the step has already taken.
 const MIN_GRACE: Duration = Duration::from_secs(1);
 
@@ -88,7 +85,9 @@ pub struct WebApp {
     pub(crate) page: Option<Page>,
     pub(crate) runner: StepRunner,
     collector: FaultCollector,
-    backoff: Backoff,
+    /// The retries and pauses that the server's rate limit has caused, by the action's key.
+    retries: FxHashMap<String, u32>,
+    not_before: FxHashMap<String, Instant>,
     /// What the last browser knew of the app's servers, kept while there is no browser.
     servers: Servers,
     /// Reasons for an inconclusive verdict: the page or server was not answering when the run
@@ -104,13 +103,6 @@ pub struct WebApp {
     start: url::Url,
     // Last, so that it outlives the browser.
     site: Arc<Site>,
-}
-
-/// The retries and pauses that the server's rate limit has caused, by the action's key.
-#[derive(Default)]
-struct Backoff {
-    retries: FxHashMap<String, u32>,
-    not_before: FxHashMap<String, Instant>,
 }
 
 impl WebApp {
@@ -135,7 +127,8 @@ impl WebApp {
             budget,
             page: Some(page),
             collector: FaultCollector::default(),
-            backoff: Backoff::default(),
+            retries: FxHashMap::default(),
+            not_before: FxHashMap::default(),
             servers: Servers::default(),
             unanswered: Vec::new(),
             aborted: FxHashSet::default(),
@@ -184,7 +177,7 @@ impl WebApp {
                 {
                     outage = Some(reason);
                     // The next attempt notices if the run has halted.
-                    _ = self.pause(OUTAGE_POLL);
+                    _ = pause(&self.budget, OUTAGE_POLL);
                 }
                 Err(Error::Halted) => {
                     match outage {
@@ -225,7 +218,7 @@ impl WebApp {
         };
         background.into_iter().for_each(|background| page.set_background(background));
         page.reset_storage(&self.runner.session.state)?;
-        self.site.restore_data(&self.budget)?;
+        restore_data(&self.settings.access, &self.budget)?;
         if self.settings.access.reset_command.is_some() {
             self.runner.forget_forms();
         }
@@ -356,17 +349,17 @@ impl WebApp {
         let delay = match page.take_throttled() {
             Some(delay) if delay > MAX_PAUSE_FOR_AN_ACTION => {
                 let time = Instant::now() + delay.min(MAX_PAUSE_FOR_OPENING * 1000);
-                self.backoff.not_before.insert(key.into(), time);
+                self.not_before.insert(key.into(), time);
                 return Ok(outcome);
             }
             Some(delay) => delay,
             None if is_down => Duration::ZERO,
             None => {
-                self.backoff.retries.remove(key);
+                self.retries.remove(key);
                 return Ok(outcome);
             }
         };
-        let retries = self.backoff.retries.entry(key.into()).or_default();
+        let retries = self.retries.entry(key.into()).or_default();
         *retries += 1;
         let is_retried = *retries <= MAX_RETRIES;
         if is_retried {
@@ -377,7 +370,7 @@ impl WebApp {
             });
             self.collector.raw_faults.extend(raw_faults);
         }
-        self.pause(delay)?;
+        pause(&self.budget, delay)?;
         Ok(if is_retried { Outcome::Aborted } else { outcome })
     }
 
@@ -395,21 +388,10 @@ impl WebApp {
         if delay > MAX_PAUSE_FOR_OPENING {
             return Ok(false);
         }
-        self.pause(delay).inspect_err(|_| {
+        pause(&self.budget, delay).inspect_err(|_| {
             self.unanswered.extend((delay > MAX_PAUSE_FOR_AN_ACTION).then_some(reason));
         })?;
         Ok(true)
-    }
-
-    fn pause(&self, time: Duration) -> Result<(), Error> {
-        let started = Instant::now();
-        while started.elapsed() < time {
-            if self.budget.halt().is_some() {
-                return Err(Error::Halted);
-            }
-            thread::sleep(POLL);
-        }
-        Ok(())
     }
 }
 
@@ -422,36 +404,11 @@ impl WebApp {
             return;
         };
         let limit = Duration::from_millis(self.settings.hang_after_millis);
-        let who = match page.stalled_for(limit.saturating_sub(step_began.elapsed()).max(MIN_GRACE))
-        {
-            Some(Stalled::Page) => "page",
-            Some(Stalled::Server) => "server",
-            None => return,
-        };
+        let grace = limit.saturating_sub(step_began.elapsed()).max(MIN_GRACE);
+        let Some(who) = page.stalled_for(grace) else { return };
         self.unanswered.push(format!(
             "The time ended while the {who} was not answering. Give the run more --time to tell whether it hangs, or raise --hang-after if it is only slow."
         ));
-    }
-
-    fn inconclusive_reasons(&self, record: &Record) -> Vec<String> {
-        let mut reasons = self.unanswered.clone();
-        let servers = self.page.as_ref().map_or(&self.servers, Page::servers);
-        // Otherwise it may be a long poll beside a spinner, in an app that works.
-        let has_only_links = || {
-            record
-                .controls()
-                .iter()
-                .all(|used| record.graph[used.action].label.starts_with("click link"))
-        };
-        if servers.has_kept_a_page_waiting && !servers.has_answered_a_call && has_only_links() {
-            reasons.push("The app kept loading, since its server answered none of its calls. Check the server's log.".into());
-        }
-        reasons.extend(servers.gone.iter().map(|server| {
-            format!("The server at {server} refused the app's latest request to it. Check that it is running, and read its log.")
-        }));
-        reasons.extend(self.runner.why_signed_out(&record.earlier_inconclusive));
-        reasons.extend(self.why_filtered_out(record));
-        reasons.into_iter().map(|reason| self.runner.scrubbed(reason)).collect()
     }
 
     fn why_filtered_out(&self, record: &Record) -> Option<String> {
@@ -492,21 +449,21 @@ impl Target for WebApp {
         let outcome = self.open_with_retries()?;
         self.has_opened = true;
         if matches!(outcome, Outcome::Arrived(_)) {
-            self.collector.note_arrival(ScreenSummary::default(), String::new());
+            self.collector.latest_step = Some(Default::default());
         }
         Ok(outcome)
     }
 
     fn act(&mut self, candidate: usize) -> Result<Outcome, Error> {
-        let (Some(page), Some(key)) = (&mut self.page, self.runner.key_of(candidate)) else {
+        let chosen = self.runner.candidate(candidate).cloned();
+        let (Some(page), Some(Candidate { key, label, .. })) = (&mut self.page, chosen) else {
             return Ok(Outcome::Refused("it went away by itself".into()));
         };
-        if self.backoff.not_before.get(key).is_some_and(|time| Instant::now() < *time) {
+        if self.not_before.get(&key).is_some_and(|time| Instant::now() < *time) {
             return Ok(Outcome::Refused("the server has asked for a pause".into()));
         }
-        let (key, began, first_action) = (key.to_owned(), Instant::now(), page.action_number() + 1);
-        let label = self.runner.find(|each| each.candidate.key == key).map(|(_, label)| label);
-        let before = self.runner.model().map(|model| ScreenSummary::of(&model.dom));
+        let (began, first_action) = (Instant::now(), page.action_number() + 1);
+        let before = self.runner.model.as_ref().map(|model| ScreenSummary::of(&model.dom));
         let outcome = match self.runner.act(page, candidate) {
             Ok(outcome @ Outcome::Refused(_)) => return Ok(outcome),
             Ok(outcome) => self.retry_if_server_unavailable(&key, outcome),
@@ -515,9 +472,9 @@ impl Target for WebApp {
                 outcome.inspect_err(|_| self.diagnose_interrupted_step(began))
             }
         };
-        self.collector.note_step(first_action);
-        if let (Ok(Outcome::Arrived(_)), Some(before), Some(label)) = (&outcome, before, label) {
-            self.collector.note_arrival(before, label);
+        self.collector.step_starts.push(first_action);
+        if let (Ok(Outcome::Arrived(_)), Some(before)) = (&outcome, before) {
+            self.collector.latest_step = Some((before, label));
         }
         outcome
     }
@@ -527,7 +484,24 @@ impl Target for WebApp {
     }
 
     fn why_inconclusive(&self, record: &Record) -> Vec<String> {
-        self.inconclusive_reasons(record)
+        let mut reasons = self.unanswered.clone();
+        let servers = self.page.as_ref().map_or(&self.servers, Page::servers);
+        // Otherwise it may be a long poll beside a spinner, in an app that works.
+        let has_only_links = || {
+            record
+                .controls()
+                .iter()
+                .all(|used| record.graph[used.action].label.starts_with("click link"))
+        };
+        if servers.has_kept_a_page_waiting && !servers.has_answered_a_call && has_only_links() {
+            reasons.push("The app kept loading, since its server answered none of its calls. Check the server's log.".into());
+        }
+        reasons.extend(servers.gone.iter().map(|server| {
+            format!("The server at {server} refused the app's latest request to it. Check that it is running, and read its log.")
+        }));
+        reasons.extend(self.runner.why_signed_out(&record.earlier_inconclusive));
+        reasons.extend(self.why_filtered_out(record));
+        reasons.into_iter().map(|reason| self.runner.scrubbed(reason)).collect()
     }
 
     fn is_transient(error: &Error) -> bool {
@@ -549,9 +523,8 @@ impl Target for WebApp {
 
     fn describe(&mut self) -> Option<Description> {
         // What a page sends as it opens is not caused by a step, and may be the sign-in.
-        let requests =
-            self.page.as_ref().filter(|_| self.collector.has_taken_a_step()).map(Page::exchanges);
-        self.runner.describe(&requests.unwrap_or_default())
+        let page = self.page.as_ref().filter(|_| !self.collector.step_starts.is_empty());
+        self.runner.describe(&page.map(Page::exchanges).unwrap_or_default())
     }
 
     fn observe_again(&mut self, pause: Duration) -> Result<Option<Outcome>, Error> {

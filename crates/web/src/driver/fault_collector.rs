@@ -16,12 +16,12 @@ pub(super) struct FaultCollector {
     /// Faults that were taken early from a browser, such as one that has been dropped since.
     pub raw_faults: Vec<RawFault>,
     /// The number of the browser's first action in each step since the reset.
-    step_starts: Vec<u64>,
+    pub step_starts: Vec<u64>,
     /// The page's clock was set back at the latest reset.
     pub is_clock_set_back: bool,
     /// The screen before the latest step, and that step's label. `None` once it has been judged,
     /// or if the step led to no screen.
-    latest_step: Option<(ScreenSummary, String)>,
+    pub latest_step: Option<(ScreenSummary, String)>,
     /// By an error's id, whether a missing script explains them. Finding out reads the source.
     excuses: FxHashMap<String, bool>,
     /// The missing scripts that have made some script of the app throw.
@@ -33,18 +33,6 @@ impl FaultCollector {
         self.raw_faults.clear();
         self.step_starts.clear();
         self.latest_step = None;
-    }
-
-    pub fn note_step(&mut self, first_action: u64) {
-        self.step_starts.push(first_action);
-    }
-
-    pub fn has_taken_a_step(&self) -> bool {
-        !self.step_starts.is_empty()
-    }
-
-    pub fn note_arrival(&mut self, before: ScreenSummary, label: String) {
-        self.latest_step = Some((before, label));
     }
 
     fn steps_since(&self, action: u64) -> usize {
@@ -115,7 +103,7 @@ impl FaultCollector {
         runner: &StepRunner,
     ) -> Vec<RawFault> {
         let mut raw_faults = std::mem::take(&mut self.raw_faults);
-        let (step, model) = (self.latest_step.take(), runner.model());
+        let (step, model) = (self.latest_step.take(), runner.model.as_ref());
         let change = step.as_ref().zip(model);
         let change = change.map(|((before, _), after)| ScreenChange::between(before, &after.dom));
         let Some(page) = page else {

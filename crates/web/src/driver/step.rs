@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
-use statewalk_core::{Observation, Outcome};
+use statewalk_core::{Candidate, Input, Observation, Outcome};
 use statewalk_heuristics::secrets::keys_among;
 use url::Url;
 
@@ -44,7 +44,7 @@ pub(crate) struct StepRunner {
     invariants: Vec<String>,
     strategy: Strategy,
     classifier: StyleClassifier,
-    model: Option<PageModel>,
+    pub model: Option<PageModel>,
     /// One for each candidate of the latest observation. `None` for one that has gone since.
     actions: Vec<Option<Action>>,
 }
@@ -138,27 +138,17 @@ impl StepRunner {
     /// The server is as it was at first, and will take any form.
     pub fn forget_forms(&mut self) {
         self.serial = 0;
-        self.shared.forget_forms();
+        self.shared.forms_sent.store(0, Ordering::Relaxed);
     }
 
-    pub fn key_of(&self, candidate: usize) -> Option<&str> {
-        Some(&self.actions.get(candidate)?.as_ref()?.candidate.key)
+    /// `None` if it has gone since the latest observation.
+    pub fn candidate(&self, index: usize) -> Option<&Candidate> {
+        Some(&self.actions.get(index)?.as_ref()?.candidate)
     }
 
-    /// The index and label of the first such action.
-    pub fn find(&self, is_wanted: impl Fn(&Action) -> bool) -> Option<(usize, String)> {
-        let mut actions = self.actions.iter().enumerate();
-        actions.find_map(|(index, each)| {
-            Some((index, each.as_ref().filter(|each| is_wanted(each))?.candidate.label.clone()))
-        })
-    }
-
-    pub fn model(&self) -> Option<&PageModel> {
-        self.model.as_ref()
-    }
-
-    pub fn url(&self) -> &str {
-        self.model().map_or("", |model| &model.dom.url)
+    /// The first such action.
+    pub fn find(&self, is_wanted: impl Fn(&Action) -> bool) -> Option<Input> {
+        self.actions.iter().position(|each| each.as_ref().is_some_and(&is_wanted)).map(Input::Act)
     }
 
     /// `requests` are those of the step that led here, each with its status.
@@ -198,11 +188,8 @@ impl StepRunner {
             let (key, _position) = each.candidate.key.rsplit_once(' ')?;
             Some(format!("{} 1", key.replacen(&traced, &plain, 1)))
         };
-        self.actions
-            .iter()
-            .enumerate()
-            .filter_map(|(at, each)| Some((at, alias(each.as_ref()?)?)))
-            .collect()
+        let actions = self.actions.iter().enumerate();
+        actions.filter_map(|(at, each)| Some((at, alias(each.as_ref()?)?))).collect()
     }
 
     pub fn act(&mut self, page: &mut Page, candidate: usize) -> BrowserResult<Outcome> {
@@ -222,9 +209,10 @@ impl StepRunner {
             }
             Err(ActionError::Browser(error)) => return self.with_new_secrets(page, Err(error)),
         };
-        let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && page.has_written();
+        let has_sent_a_form =
+            matches!(chosen.gesture, Gesture::Fill { .. }) && page.traffic().has_written;
         self.advance_serial(has_sent_a_form);
-        let variants = self.dialog_variants.learn(&chosen, page.dialogs_raised());
+        let variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
         let checked = self.check_session(page, &chosen, &arrival, started);
         let (is_signed_in, model) = self.with_new_secrets(page, checked)?;
         let (model, reacted) = match (model, arrival) {
@@ -291,10 +279,8 @@ impl StepRunner {
         } else if let Some(reason) = self.shared.auth.session().why_withheld(model, &chosen) {
             return Err(ActionError::Refused(reason.into()));
         }
-        let (rules, classifier, recording) =
-            (&self.rules, &mut self.classifier, &mut self.recording);
-        let mut executor =
-            ActionExecutor { page, rules, classifier, recording, serial: self.serial };
+        let Self { rules, classifier, recording, serial, .. } = self;
+        let mut executor = ActionExecutor { page, rules, classifier, recording, serial: *serial };
         let arrival = executor.perform(model, chosen.control, &chosen.gesture, chosen.declines)?;
         Ok((chosen, arrival))
     }
@@ -414,10 +400,6 @@ impl SharedState {
         } else {
             own
         }
-    }
-
-    pub fn forget_forms(&self) {
-        self.forms_sent.store(0, Ordering::Relaxed);
     }
 }
 

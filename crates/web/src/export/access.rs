@@ -90,7 +90,8 @@ impl Credentials<'_> {
     /// `None` if a secret is left that has no name.
     fn in_parts(&self, text: &str) -> Option<String> {
         let password = self.password().map(|password| (PASSWORD, password));
-        let given = password.into_iter().chain(self.access.variables());
+        let given =
+            password.into_iter().chain(self.access.templates.iter().flat_map(Template::values));
         let found = given.filter_map(|(name, value)| Some((name, text.split_once(value)?)));
         // The longest, since it may hold the others.
         match found.min_by_key(|(_, (before, after))| before.len() + after.len()) {
@@ -133,11 +134,8 @@ impl Credentials<'_> {
     /// The entries of an object.
     pub fn headers(&self) -> String {
         let entry = |(name, value): &(String, String)| {
-            format!(
-                " {}: {},",
-                literal(&name.to_lowercase()),
-                self.credential(Purpose::Header, name, value)
-            )
+            let value = self.credential(Purpose::Header, name, value);
+            format!(" {}: {value},", literal(&name.to_lowercase()))
         };
         self.access.headers.iter().map(entry).collect()
     }

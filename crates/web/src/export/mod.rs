@@ -27,7 +27,7 @@ pub struct Export {
 
 /// Takes each step again, to find locators and assertions that hold in the live page.
 /// `subject` is the path of a served app from the tests' folder, so that they work in any checkout.
-/// `progress` hears how many tests are done, and of how many.
+/// `progress` is told how many tests are done, and of how many.
 pub fn export(
     app: &mut WebApp,
     tours: &[Vec<Stop>],

@@ -41,14 +41,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn credentials(&self) -> Credentials<'_> {
-        let runner = &self.app.runner;
-        let access = &self.app.settings().access;
-        Credentials {
-            access,
-            secrets: &runner.secrets,
-            origin: &runner.rules.scope.origin,
-            step: None,
-        }
+        let (runner, access) = (&self.app.runner, &self.app.settings().access);
+        let (secrets, origin) = (&runner.secrets, &runner.rules.scope.origin);
+        Credentials { access, secrets, origin, step: None }
     }
 
     /// The statements that sign in, from a browser that has never been.
@@ -107,7 +102,7 @@ impl<'a> Recorder<'a> {
         let find = |this: &mut Self, key: &&str| {
             // Keeps the survey of the page up to date, though nothing is asserted.
             this.assertions(&[]);
-            this.app.runner.find(|each| each.candidate.key == *key).map(|it| Input::Act(it.0))
+            this.app.runner.find(|each| each.candidate.key == *key)
         };
         self.take_steps(keys.iter(), find, |_, _, taken| {
             let Some((test_step, _)) = taken.done() else { return Ok(Next::Stop) };
@@ -122,7 +117,7 @@ impl<'a> Recorder<'a> {
         let mut test_steps = Vec::new();
         let find = |this: &mut Self, (index, stop): (usize, &&Stop)| {
             let found = this.app.runner.find(|each| each.stable_key.as_ref() == Some(&stop.key));
-            if index == 0 { Some(Input::Open) } else { found.map(|it| Input::Act(it.0)) }
+            if index == 0 { Some(Input::Open) } else { found }
         };
         self.take_steps(stops.iter().enumerate(), find, |this, (_, stop), taken| {
             let Some((test_step, Outcome::Arrived(_))) = taken.done() else {
@@ -140,7 +135,7 @@ impl<'a> Recorder<'a> {
         let before = self.survey.take();
         let mut effects = self.ask("takeEffects", &[before, wording]);
         self.survey = effects["survey"].take();
-        let url = self.app.runner.url().to_owned();
+        let url = self.app.runner.model.as_ref().map(|it| it.dom.url.clone()).unwrap_or_default();
         let is_route_steady = lines.first().is_some_and(|route| !route.contains(WILDCARD));
         let has_moved = std::mem::replace(&mut self.url, url) != self.url;
         let url = self.assertion_of_url().filter(|_| has_moved && is_route_steady);
@@ -186,9 +181,8 @@ impl Player for Recorder<'_> {
 
     /// `None` if statewalk or Playwright cannot take the step.
     fn perform(&mut self, index: usize) -> Result<Option<Self::Seen>, Error> {
-        let key = self.app.runner.key_of(index);
-        let found = self.app.runner.find(|each| Some(&*each.candidate.key) == key);
-        let (Some((_, label)), Some(page)) = (found, &self.app.page) else { return Ok(None) };
+        let label = self.app.runner.candidate(index).map(|candidate| candidate.label.clone());
+        let (Some(label), Some(page)) = (label, &self.app.page) else { return Ok(None) };
         let windows = page.windows();
         self.app.runner.recording = Some(Vec::new());
         let outcome = self.app.act(index)?;

@@ -26,31 +26,6 @@ const VENDORS: [(&str, &[&str]); 17] = [
     ("highlight", &["hljs"]),
     ("sweetalert", &["Swal", "swal"]),
 ];
-/// Words in the names of what sites get from others, and can do without.
-const SERVICES: [&str; 22] = [
-    "analytics",
-    "track",
-    "tracker",
-    "tracking",
-    "tag",
-    "pixel",
-    "metrics",
-    "telemetry",
-    "insights",
-    "beacon",
-    "collect",
-    "stats",
-    "ads",
-    "consent",
-    "captcha",
-    "chat",
-    "widget",
-    "sdk",
-    "vendor",
-    "maps",
-    "payments",
-    "sentry",
-];
 /// Words in the URLs of scripts that only measure or advertise, and give an app no classes to build on.
 const MEASURING: [&str; 12] = [
     "analytics",
@@ -65,6 +40,11 @@ const MEASURING: [&str; 12] = [
     "beacon",
     "stats",
     "ads",
+];
+/// Words in the names of what else sites get from others, and can do without.
+const OTHER_SERVICES: [&str; 10] = [
+    "collect", "consent", "captcha", "chat", "widget", "sdk", "vendor", "maps", "payments",
+    "sentry",
 ];
 /// What JSX is compiled to, up to the component's name.
 const BEFORE_A_COMPONENT: [&str; 7] =
@@ -99,7 +79,7 @@ pub(crate) fn is_own_script(url: &str, app: &Origin) -> bool {
 }
 
 pub(crate) fn names_a_service(name: &str) -> bool {
-    has_word_of(name, &SERVICES)
+    has_word_of(name, &MEASURING) || has_word_of(name, &OTHER_SERVICES)
 }
 
 /// Words end at punctuation, and before a capital.
@@ -243,10 +223,7 @@ impl MissingScripts<'_> {
 
     fn is_declared(&self, name: &str) -> bool {
         mentions_in(self.source, name).any(|(before, after)| {
-            let is_declaration = DECLARING.iter().any(|word| before.ends_with(word));
-            // `const analytics = window.analytics` only passes the vendor's on.
-            let value = assigned(after).unwrap_or_default();
-            is_declaration && !GLOBAL_OBJECTS.iter().any(|object| value.starts_with(object))
+            DECLARING.iter().any(|word| before.ends_with(word)) && !is_an_alias(after)
         })
     }
 
@@ -271,8 +248,7 @@ fn declared_in(source: &str) -> impl Iterator<Item = &str> {
     keywords.filter_map(|(at, word)| {
         let rest = &source[at + word.len()..];
         let (name, after) = rest.split_at(rest.find(|letter| !is_in_name(letter))?);
-        let value = assigned(after).unwrap_or_default();
-        (!GLOBAL_OBJECTS.iter().any(|object| value.starts_with(object))).then_some(name)
+        (!is_an_alias(after)).then_some(name)
     })
 }
 
@@ -288,6 +264,11 @@ fn is_a_misspelling(name: &str, of: &str) -> bool {
         }
     };
     same > 0 && name.len() >= MIN_MISSPELLED_LENGTH && is_close
+}
+
+/// `const analytics = window.analytics` only passes the vendor's on.
+fn is_an_alias(after_name: &str) -> bool {
+    assigned(after_name).is_some_and(|value| GLOBAL_OBJECTS.iter().any(|it| value.starts_with(it)))
 }
 
 fn assigned(after_name: &str) -> Option<&str> {

@@ -11,7 +11,7 @@ pub(crate) const LEADS_OUT: &str = "it leads out of the app";
 pub(crate) const EXCLUDED: &str = "it is excluded";
 pub(crate) const NOT_INCLUDED: &str = "it is not included";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Scope {
     pub origin: Origin,
     /// Whether the app is a folder, which gets a new port in each run.

@@ -44,14 +44,13 @@ pub(crate) fn serve(url: &Url, access: &Access, budget: &Budget) -> Result<Optio
         if !job.may_go_on(budget) {
             let reason =
                 format!("did not make {origin} answer within a minute. Check the URL's port");
-            return Err(budget
-                .halt()
-                .map_or_else(|| job.failed(reason, access), |_| Error::Halted));
+            return Err(job.timed_out(reason, access, budget));
         }
     }
     Ok(Some(job))
 }
 
+/// Runs the reset command, if there is one.
 pub(crate) fn restore_data(access: &Access, budget: &Budget) -> Result<(), Error> {
     let Some(command) = &access.reset_command else { return Ok(()) };
     let mut job = Job::start("--reset-command", command, 0)?;
@@ -59,15 +58,14 @@ pub(crate) fn restore_data(access: &Access, budget: &Budget) -> Result<(), Error
         match job.process.exit_within(POLL) {
             Some(status) if status.success() => return Ok(()),
             Some(status) => {
-                return Err(
-                    job.failed(format!("{}. Check that it runs by itself", ending(status)), access)
-                );
+                let reason = format!("{}. Check that it runs by itself", ending(status));
+                return Err(job.failed(reason, access));
             }
             None => {}
         }
     }
     let reason = "did not end within a minute. Check that it runs by itself".into();
-    Err(budget.halt().map_or_else(|| job.failed(reason, access), |_| Error::Halted))
+    Err(job.timed_out(reason, access, budget))
 }
 
 impl Job {
@@ -90,6 +88,10 @@ impl Job {
 
     fn may_go_on(&self, budget: &Budget) -> bool {
         budget.halt().is_none() && Instant::now() < self.deadline
+    }
+
+    fn timed_out(&self, reason: String, access: &Access, budget: &Budget) -> Error {
+        if budget.halt().is_some() { Error::Halted } else { self.failed(reason, access) }
     }
 
     fn failed(&self, mut reason: String, access: &Access) -> Error {

@@ -12,8 +12,9 @@ use url::Url;
 
 use crate::origin::is_loopback;
 use crate::settings::is_served;
-use crate::{Access, Error, Settings};
+use crate::{Error, Settings};
 use commands::Job;
+pub(crate) use commands::restore_data;
 pub(crate) use files::mounts_of;
 pub(crate) use server::FolderServer;
 
@@ -21,7 +22,6 @@ pub(crate) struct Site {
     pub start: Url,
     /// Set for a folder or file, so that a stored run finds it from anywhere.
     pub absolute_path: Option<PathBuf>,
-    access: Access,
     _server: Option<FolderServer>,
     _serve_command: Option<Job>,
 }
@@ -29,25 +29,19 @@ pub(crate) struct Site {
 impl Site {
     /// Returns once the app is served, if serving it is up to statewalk.
     pub fn start(settings: &Settings, budget: &Budget) -> Result<Self, Error> {
-        let access = settings.access.clone();
+        let access = &settings.access;
         if let Some(page) = settings.desktop_page() {
-            return Ok(Self { access, ..Self::at(page) });
+            return Ok(Self::at(page));
         }
         if access.serve_command.is_some() && is_served(&settings.subject) {
             return Err(Error::NothingToServe(settings.subject.clone()));
         }
         let site = Self::open(&settings.subject)?;
-        Ok(Self { _serve_command: commands::serve(&site.start, &access, budget)?, access, ..site })
-    }
-
-    /// Runs the reset command, if there is one.
-    pub fn restore_data(&self, budget: &Budget) -> Result<(), Error> {
-        commands::restore_data(&self.access, budget)
+        Ok(Self { _serve_command: commands::serve(&site.start, access, budget)?, ..site })
     }
 
     fn at(start: Url) -> Self {
-        let access = Access::default();
-        Self { start, absolute_path: None, access, _server: None, _serve_command: None }
+        Self { start, absolute_path: None, _server: None, _serve_command: None }
     }
 
     pub fn open(subject: &str) -> Result<Self, Error> {

@@ -71,7 +71,6 @@ pub(crate) struct Control {
     /// The name with placeholders, if it has text that a baseline does not hold.
     pub masked_name: Option<String>,
     /// A bit for each kind of event that it listens to. See page/events.js.
-    #[serde(rename = "hears")]
     pub listeners: u32,
     pub signature: u32,
     /// Only if the model is to be asked.
@@ -151,7 +150,6 @@ pub(crate) enum Affordance {
     Swipe,
     Drag,
     /// HTML's drag and drop.
-    #[serde(rename = "carry")]
     DragAndDrop,
     /// It is a surface on which the place of the pointer matters.
     Draw,

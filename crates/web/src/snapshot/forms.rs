@@ -15,6 +15,7 @@ const REACH_OF_A_GROUP: usize = 6;
 const REACH_OF_A_LONE_FIELD: usize = 3;
 
 /// Indices of controls.
+#[derive(Default)]
 pub(crate) struct Form {
     /// Never empty.
     pub fields: Vec<usize>,

@@ -28,6 +28,7 @@ pub(super) use start::{NAMES_IN_A_GRID, capabilities, programs, start};
 
 const INJECT: &str = "Page.addScriptToEvaluateOnNewDocument";
 
+#[derive(Default)]
 pub(super) struct Chromium {
     app: Origin,
     /// `None` if the whole browser is statewalk's.
@@ -82,18 +83,7 @@ impl Chromium {
             let trust = ("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
             preparation.extend(settings.insecure.then_some(trust));
         }
-        Self {
-            app: app.clone(),
-            browser_context,
-            interceptors: BTreeMap::new(),
-            interception,
-            preparation,
-            has_prepared_tab: false,
-            may_have_cached_redirect: false,
-            targets: BTreeMap::new(),
-            workers: BTreeMap::new(),
-            scripts: Scripts::default(),
-        }
+        Self { app: app.clone(), browser_context, interception, preparation, ..Self::default() }
     }
 
     fn translate_command(&mut self, window: &str, command: Command) -> Plan {
@@ -265,13 +255,10 @@ impl Chromium {
     }
 
     fn translate_browser_event(&mut self, method: &str, event: &Value) -> Option<(String, Event)> {
+        let frame = &event["frameId"];
         let (window, translated) = match method {
-            "Fetch.requestPaused" => {
-                (&event["frameId"], Event::Intercepted(network::intercepted(event)))
-            }
-            "Fetch.authRequired" => {
-                (&event["frameId"], Event::Challenged(network::challenge(event)))
-            }
+            "Fetch.requestPaused" => (frame, Event::Intercepted(network::intercepted(event))),
+            "Fetch.authRequired" => (frame, Event::Challenged(network::challenge(event))),
             "Target.attachedToTarget" => {
                 let (id, session) = (&event["targetInfo"]["targetId"], text(&event["sessionId"]));
                 // The tab is attached a second time, along with the popups.

@@ -10,22 +10,13 @@ const BEFORE_F1: u32 = 0xE030;
 /// Alt, Control, Meta and Shift.
 const MODIFIERS: [char; 4] = ['\u{E00A}', '\u{E009}', '\u{E03D}', '\u{E008}'];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Device {
-    Mouse,
-    Finger,
-    Wheel,
-    Keyboard,
-}
-
 /// Sends the inputs in order. Consecutive mouse inputs go together, since Firefox counts clicks
 /// only within a call.
 pub(super) fn perform(window: &str, inputs: &[Input], pointer: &mut Point) -> Plan {
-    let is_mouse = |input: &Input| device_of(input) == Device::Mouse;
     let mut whole = Plan::NOTHING;
     for run in inputs.chunk_by(|one, next| is_mouse(one) && is_mouse(next)) {
         let actions = run.iter().flat_map(|input| actions(input, pointer)).collect();
-        let by_device = call(window, device_of(&run[0]), actions);
+        let by_device = call(window, &run[0], actions);
         let part = match &run[0] {
             Input::Text(text) => call_polyfill(window, "insertText", &[text.as_str().into()])
                 .then(|is_done| if is_done == true { Plan::NOTHING } else { by_device }),
@@ -36,23 +27,21 @@ pub(super) fn perform(window: &str, inputs: &[Input], pointer: &mut Point) -> Pl
     whole
 }
 
-fn device_of(input: &Input) -> Device {
-    match input {
-        Input::Move(_) | Input::DragMove(_) | Input::Down(..) | Input::Up(..) => Device::Mouse,
-        Input::TouchStart(_) | Input::TouchMove(_) | Input::TouchEnd => Device::Finger,
-        Input::Wheel(..) => Device::Wheel,
-        Input::KeyPress(_) | Input::Text(_) => Device::Keyboard,
-    }
+fn is_mouse(input: &Input) -> bool {
+    matches!(input, Input::Move(_) | Input::DragMove(_) | Input::Down(..) | Input::Up(..))
 }
 
-fn call(window: &str, device: Device, actions: Vec<Value>) -> Plan {
-    let mut source = match device {
-        Device::Mouse => json!({ "id": "mouse", "type": "pointer" }),
-        Device::Finger => {
+/// Performs the actions with the device that `input` is for.
+fn call(window: &str, input: &Input, actions: Vec<Value>) -> Plan {
+    let mut source = match input {
+        Input::TouchStart(_) | Input::TouchMove(_) | Input::TouchEnd => {
             json!({ "id": "finger", "type": "pointer", "parameters": { "pointerType": "touch" } })
         }
-        Device::Wheel => json!({ "id": "wheel", "type": "wheel" }),
-        Device::Keyboard => json!({ "id": "keyboard", "type": "key" }),
+        Input::Wheel(..) => json!({ "id": "wheel", "type": "wheel" }),
+        Input::KeyPress(_) | Input::Text(_) => json!({ "id": "keyboard", "type": "key" }),
+        Input::Move(_) | Input::DragMove(_) | Input::Down(..) | Input::Up(..) => {
+            json!({ "id": "mouse", "type": "pointer" })
+        }
     };
     source["actions"] = actions.into();
     Plan::call("input.performActions", json!({ "context": window, "actions": [source] }))

@@ -48,23 +48,8 @@ struct Context {
     document: String,
 }
 
-impl Firefox {
-    pub fn new(settings: &Settings) -> Self {
-        Self {
-            viewport: settings.viewport,
-            session_capabilities: settings
-                .remote
-                .is_none()
-                .then(|| start::session_capabilities(settings)),
-            is_hooked: settings.hooks_the_page(),
-            has_prepared: false,
-            pointer: Point::default(),
-            contexts: FxHashMap::default(),
-            faults: Faults::default(),
-        }
-    }
-
-    fn translate_command(&mut self, window: &str, command: Command) -> Plan {
+impl Protocol for Firefox {
+    fn plan(&mut self, window: &str, command: Command) -> Plan {
         let in_window = |method, mut params: Value| {
             params["context"] = window.into();
             Plan::call(method, params)
@@ -129,56 +114,11 @@ impl Firefox {
         }
     }
 
-    /// BiDi tells the version only to whoever begins the session, which may be a Grid.
-    fn begin(&self) -> Plan {
-        let begin = |session_capabilities| {
-            ("session.new", json!({ "capabilities": { "alwaysMatch": session_capabilities } }))
-        };
-        Plan::all(self.session_capabilities.as_ref().map(begin)).then(|_| first_tab()).then(|tab| {
-            evaluate(World::Page, text(&tab), "navigator.userAgent")
-                .field("value")
-                .or_else(|_| Plan::NOTHING)
-        })
-    }
-
-    /// Otherwise the next page would start with a hover. The far corner is the least likely to
-    /// react.
-    fn move_pointer_aside(&mut self, window: &str) -> Plan {
-        let [x, y] = [self.viewport.width, self.viewport.height].map(|side| f64::from(side) - 1.0);
-        let moving = input::perform(window, &[Input::Move(Point { x, y })], &mut self.pointer);
-        moving.or_else(|_| Plan::NOTHING)
-    }
-
-    /// Runs once, for the tab. Popups inherit everything.
-    fn prepare(&mut self, tab: &str) -> Plan {
-        if std::mem::replace(&mut self.has_prepared, true) {
-            return Plan::NOTHING;
-        }
-        self.contexts.entry(tab.into()).or_default();
-        let stand_in = if self.is_hooked { "" } else { scripts::UNHOOKED };
-        let in_sandbox = [scripts::READER, stand_in, scripts::FIREFOX_AIDS].join("\n");
-        let mut reader = preload(&format!("{in_sandbox}\n__statewalk.reportFaults(arguments[0])"));
-        reader["sandbox"] = READER_WORLD.into();
-        reader["arguments"] = json!([{ "type": "channel", "value": { "channel": "faults" } }]);
-        let viewport = json!({ "viewport": self.viewport, "userContexts": EVERYWHERE });
-        let calls = [
-            ("session.subscribe", json!({ "events": EVENTS })),
-            // BiDi cannot intercept documents only.
-            ("network.addIntercept", json!({ "phases": ["beforeRequestSent", "authRequired"] })),
-            ("browser.setDownloadBehavior", json!({ "downloadBehavior": { "type": "denied" } })),
-            ("browsingContext.setViewport", viewport),
-            ("script.addPreloadScript", reader),
-        ];
-        let hooks = self.is_hooked.then(|| ("script.addPreloadScript", preload(scripts::HOOKS)));
-        // The page that is open came before the scripts.
-        let first_reader = evaluate(World::Reader, tab, &in_sandbox);
-        Plan::all(calls.into_iter().chain(hooks)).then(|_| first_reader)
-    }
-
-    fn translate_event(&mut self, method: &str, event: &Value) -> Vec<(String, Event)> {
+    fn interpret(&mut self, notification: Message) -> Vec<(String, Event)> {
+        let (method, event) = (notification.method.as_str(), &notification.params);
         let id = event["context"].as_str().unwrap_or(text(&event["source"]["context"]));
         let mut translated = Vec::from_iter(self.register_context(id, method, event));
-        let window = self.window_of(id).to_owned();
+        let window = self.ancestors(id).last().unwrap_or(id).to_owned();
         match method.split_once('.').unwrap_or_default() {
             ("browsingContext", "contextDestroyed") => {
                 translated.extend(self.forget_frames_in(id));
@@ -215,6 +155,67 @@ impl Firefox {
             |event: &Event| if matches!(event, Event::Intercepted(_)) { id } else { &window };
         translated.into_iter().map(|event| (addressee(&event).into(), event)).collect()
     }
+}
+
+impl Firefox {
+    pub fn new(settings: &Settings) -> Self {
+        let is_local = settings.remote.is_none();
+        Self {
+            viewport: settings.viewport,
+            session_capabilities: is_local.then(|| start::session_capabilities(settings)),
+            is_hooked: settings.hooks_the_page(),
+            has_prepared: false,
+            pointer: Point::default(),
+            contexts: FxHashMap::default(),
+            faults: Faults::default(),
+        }
+    }
+
+    /// BiDi tells the version only to whoever begins the session, which may be a Grid.
+    fn begin(&self) -> Plan {
+        let begin = |session_capabilities| {
+            ("session.new", json!({ "capabilities": { "alwaysMatch": session_capabilities } }))
+        };
+        Plan::all(self.session_capabilities.as_ref().map(begin)).then(|_| first_tab()).then(|tab| {
+            evaluate(World::Page, text(&tab), "navigator.userAgent")
+                .field("value")
+                .or_else(|_| Plan::NOTHING)
+        })
+    }
+
+    /// Otherwise the next page would start with a hover. The far corner is the least likely to
+    /// react.
+    fn move_pointer_aside(&mut self, window: &str) -> Plan {
+        let [x, y] = [self.viewport.width, self.viewport.height].map(|side| f64::from(side) - 1.0);
+        let moving = input::perform(window, &[Input::Move(Point { x, y })], &mut self.pointer);
+        moving.or_else(|_| Plan::NOTHING)
+    }
+
+    /// Runs once, for the tab. Popups inherit everything.
+    fn prepare(&mut self, tab: &str) -> Plan {
+        if std::mem::replace(&mut self.has_prepared, true) {
+            return Plan::NOTHING;
+        }
+        self.contexts.entry(tab.into()).or_default();
+        let stand_in = if self.is_hooked { "" } else { scripts::UNHOOKED };
+        let in_sandbox = [scripts::READER, stand_in, scripts::FIREFOX_POLYFILLS].join("\n");
+        let mut reader = preload(&format!("{in_sandbox}\n__statewalk.reportFaults(arguments[0])"));
+        reader["sandbox"] = READER_WORLD.into();
+        reader["arguments"] = json!([{ "type": "channel", "value": { "channel": "faults" } }]);
+        let viewport = json!({ "viewport": self.viewport, "userContexts": EVERYWHERE });
+        let calls = [
+            ("session.subscribe", json!({ "events": EVENTS })),
+            // BiDi cannot intercept documents only.
+            ("network.addIntercept", json!({ "phases": ["beforeRequestSent", "authRequired"] })),
+            ("browser.setDownloadBehavior", json!({ "downloadBehavior": { "type": "denied" } })),
+            ("browsingContext.setViewport", viewport),
+            ("script.addPreloadScript", reader),
+        ];
+        let hooks = self.is_hooked.then(|| ("script.addPreloadScript", preload(scripts::HOOKS)));
+        // The page that is open came before the scripts.
+        let first_reader = evaluate(World::Reader, tab, &in_sandbox);
+        Plan::all(calls.into_iter().chain(hooks)).then(|_| first_reader)
+    }
 
     /// A popup may start loading before it is announced.
     fn register_context(&mut self, id: &str, method: &str, event: &Value) -> Option<Event> {
@@ -226,10 +227,6 @@ impl Firefox {
         let is_window = parent.is_none();
         self.contexts.insert(id.into(), Context { parent, ..Context::default() });
         is_window.then_some(Event::Opened)
-    }
-
-    fn window_of<'a>(&'a self, id: &'a str) -> &'a str {
-        self.ancestors(id).last().unwrap_or(id)
     }
 
     /// The frame itself, and then its ancestors.
@@ -308,16 +305,6 @@ impl Firefox {
             && page.pending.as_deref() == navigation;
         let told = network::last_challenge(method, event).into_iter().chain(progress).map(tell);
         told.chain(is_cancelled.then(|| page.cancel_navigation())).collect()
-    }
-}
-
-impl Protocol for Firefox {
-    fn plan(&mut self, window: &str, command: Command) -> Plan {
-        self.translate_command(window, command)
-    }
-
-    fn interpret(&mut self, notification: Message) -> Vec<(String, Event)> {
-        self.translate_event(&notification.method, &notification.params)
     }
 }
 

@@ -110,22 +110,17 @@ pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
         items(&response["headers"]).find(|header| text(&header["name"]).eq_ignore_ascii_case(name))
     };
     let has = |name: &str| header(name).is_some();
-    let answered = || {
-        let mime_type = text(&response["mimeType"]).split(';').next().unwrap_or_default().into();
-        let retry_after = header("retry-after").map_or("", |found| string(&found["value"])).into();
-        Progress::Answered {
-            status,
-            mime_type,
-            retry_after,
-            is_cached: response["fromCache"] == true,
-        }
-    };
     let is_redirect = matches!(status, 301..=303 | 307 | 308) && has("location");
     Some(match method {
         // The same request goes on, perhaps with a password.
         _ if is_redirect => return None,
         "network.responseStarted" if status == 401 && has("www-authenticate") => return None,
-        "network.responseStarted" => answered(),
+        "network.responseStarted" => Progress::Answered {
+            status,
+            mime_type: text(&response["mimeType"]).split(';').next().unwrap_or_default().into(),
+            retry_after: header("retry-after").map_or("", |found| string(&found["value"])).into(),
+            is_cached: response["fromCache"] == true,
+        },
         "network.responseCompleted" => Progress::Finished,
         "network.fetchError" if CANCELLATIONS.contains(&reason) => Progress::Cancelled,
         "network.fetchError" if reason == "NS_ERROR_DOCUMENT_NOT_CACHED" => {

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -12,7 +11,7 @@ use url::Url;
 use super::lease::Lease;
 use super::{LaunchReason, unless_halted};
 use crate::browser::kind::BrowserKind;
-use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox};
+use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox, pause};
 use crate::wire::{Address, Connection, HttpReply, items, text};
 use crate::{Error, Settings, lock};
 
@@ -94,10 +93,8 @@ impl Grid {
                     }
                 }
             }
-            let paused = Instant::now();
-            while paused.elapsed() < PAUSE_BETWEEN_REQUESTS && budget.halt().is_none() {
-                thread::sleep(HALT_CHECK_INTERVAL);
-            }
+            // The next request notices if the run has halted.
+            _ = pause(budget, PAUSE_BETWEEN_REQUESTS);
         }
     }
 
@@ -132,10 +129,8 @@ impl Grid {
             .map_err(Failure::Final)?
             .map_err(|error| Failure::Transient(format!("its WebSocket did not open: {error}")))?;
         lease.close_when_lost(&transport);
-        Ok((
-            GridSession { _in_use: self.in_use.clone(), _lease: lease },
-            Connection::over(transport),
-        ))
+        let session = GridSession { _in_use: self.in_use.clone(), _lease: lease };
+        Ok((session, Connection::over(transport)))
     }
 
     fn availability(&self, budget: &Budget) -> Result<Availability, Failure> {

@@ -13,7 +13,7 @@ use super::HALT_CHECK_INTERVAL;
 use crate::Error;
 pub(super) use grid::{Grid, GridSession};
 pub use lease::{is_session_keeper, keep_session};
-pub(super) use running::Running;
+pub(super) use running::attach;
 
 /// What a browser is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]

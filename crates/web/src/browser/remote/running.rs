@@ -8,46 +8,29 @@ use url::Url;
 use super::unless_halted;
 use crate::browser::chromium::BrowserContext;
 use crate::wire::{Address, Connection, TIMEOUT, Transport, text};
-use crate::{Error, Settings};
+use crate::{Access, Error, Settings};
 
-pub(crate) struct Running(Address);
-
-impl Running {
-    pub fn new(address: &Address, browser: &str) -> Result<Self, Error> {
-        if browser == "firefox" {
-            let reason = "it attaches only to Chromium. Give --browser chromium";
-            return Err(Error::BadRemote { flag: "--connect", reason });
-        }
-        Ok(Self(address.clone()))
+/// Attaches to a Chromium that is already running, for `--connect`.
+pub(in crate::browser) fn attach(
+    address: &Address,
+    settings: &Settings,
+    start: &str,
+    budget: &Budget,
+) -> Result<(BrowserContext, Connection), Error> {
+    let failed = |reason| Error::Connect { address: address.to_string(), reason };
+    let owned = address.clone();
+    let transport = unless_halted(budget, move || open(&owned))?.map_err(|error| {
+        failed(format!("{error}. Check that it is running with --remote-debugging-port"))
+    })?;
+    let mut connection = Connection::over(transport);
+    let context = BrowserContext::find(&mut connection, start, TIMEOUT).map_err(failed)?;
+    let Access { cookies, session_storage, state, .. } = &settings.access;
+    let writes_storage = !cookies.is_empty() || !session_storage.is_empty() || !state.is_empty();
+    if context.is_borrowed() && writes_storage {
+        let reason = "a window that is borrowed keeps its own storage. Sign in there, and leave out --cookie, --session-storage and --storage-state";
+        return Err(Error::BadRemote { flag: "--connect", reason });
     }
-
-    pub(in crate::browser) fn attach(
-        &self,
-        settings: &Settings,
-        start: &str,
-        budget: &Budget,
-    ) -> Result<(BrowserContext, Connection), Error> {
-        let address = self.0.clone();
-        let transport = unless_halted(budget, move || open(&address))?.map_err(|error| {
-            self.error(format!("{error}. Check that it is running with --remote-debugging-port"))
-        })?;
-        let mut connection = Connection::over(transport);
-        let browser_context =
-            BrowserContext::find(&mut connection, start, TIMEOUT).map_err(|why| self.error(why))?;
-        let access = &settings.access;
-        let writes_storage = !access.cookies.is_empty()
-            || !access.session_storage.is_empty()
-            || !access.state.is_empty();
-        if browser_context.is_borrowed() && writes_storage {
-            let reason = "a window that is borrowed keeps its own storage. Sign in there, and leave out --cookie, --session-storage and --storage-state";
-            return Err(Error::BadRemote { flag: "--connect", reason });
-        }
-        Ok((browser_context, connection))
-    }
-
-    fn error(&self, reason: String) -> Error {
-        Error::Connect { address: self.0.to_string(), reason }
-    }
+    Ok((context, connection))
 }
 
 /// Chrome answers 500 to any host name but `localhost`. A proxy may need the real name, so that is
@@ -71,10 +54,6 @@ fn open_as_given(address: &Address) -> io::Result<Transport> {
         })
     })?;
     // Behind a tunnel or a proxy, the browser does not know its own address.
-    let path = advertised.path();
-    address.open_socket(&format!(
-        "{}{}",
-        address.path(),
-        path.strip_prefix(address.path()).unwrap_or(path)
-    ))
+    let (prefix, path) = (address.path(), advertised.path());
+    address.open_socket(&format!("{prefix}{}", path.strip_prefix(prefix).unwrap_or(path)))
 }
