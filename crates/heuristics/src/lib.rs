@@ -5,9 +5,8 @@
 pub mod auth;
 pub mod forms;
 pub mod secrets;
-mod sign_in;
 pub mod wildcards;
 pub mod words;
 
+pub use auth::SignInStep;
 pub use secrets::Secrets;
-pub use sign_in::SignInStep;

@@ -2,8 +2,8 @@
 
 use super::field::{Field, Flavour};
 use super::meaning::Meaning;
-use super::rules::{Rules, cut};
 use super::scale::Scale;
+use super::valid::{Rules, cut};
 
 const LONG: usize = 300;
 /// The most telling characters come first, since the text may be cut.

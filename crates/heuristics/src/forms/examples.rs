@@ -4,8 +4,8 @@ use std::net::Ipv4Addr;
 
 use super::field::Field;
 use super::meaning::Meaning;
-use super::rules::Rules;
 use super::scale::Scale;
+use super::valid::Rules;
 use super::{MADE_UP_SITE, hints, valid};
 use crate::words::is_unspaced;
 

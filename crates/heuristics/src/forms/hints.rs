@@ -12,11 +12,7 @@ const EXAMPLE_MARKS: &str = "e.g.|e.g |eg.|eg:|for example|example:|z.b.|z. b.|e
     contoh|例えば|例如|例:|例)|例 |例】|如:|예:|예)|예시|เช่น|ตัวอย่าง|مثال|مثلا|לדוגמה|למשל|उदाहरण|उदा.|\
     जैसे|যেমন";
 
-/// What follows "e.g." in the placeholder or label.
-pub(super) fn example(field: &Field) -> Option<String> {
-    [&field.placeholder, &field.label].into_iter().find_map(|hint| marked_example(hint))
-}
-
+/// What follows "e.g." or the like.
 pub(super) fn marked_example(hint: &str) -> Option<String> {
     let hint = &narrowed(hint);
     // Offsets must hold in both.

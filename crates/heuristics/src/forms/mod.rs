@@ -1,13 +1,11 @@
 //! Decides what to enter into the fields of a form. Start at [`Values::plan`].
 
 mod awkward;
-mod choices;
 mod examples;
 mod field;
 mod hints;
 mod meaning;
 mod pattern;
-mod rules;
 mod scale;
 #[cfg(test)]
 mod tests;
@@ -17,11 +15,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::words::{Topic, fold, says};
 pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
 pub use valid::token_of;
-
-use crate::words::{Topic, says};
 
 /// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
 pub const MADE_UP_SITE: &str = "https://walker.example.com/";
@@ -201,9 +198,9 @@ impl Values {
     }
 
     fn select(&self, field: &Field, flavour: Flavour) -> Option<Entry> {
-        match self.given(field).and_then(|wanted| choices::named(field, wanted)) {
-            Some(choice) => choices::choose(field, choice),
-            None => choices::usual(field, flavour == Flavour::Full),
+        match self.given(field).and_then(|wanted| choice_named(field, wanted)) {
+            Some(choice) => choose(field, choice),
+            None => usual_choice(field, flavour == Flavour::Full),
         }
     }
 }
@@ -263,4 +260,65 @@ fn within_span(fields: &[Field], index: usize) -> Option<Field> {
         Side::Start => Field { max: bound, ..field.clone() },
         Side::End => Field { min: bound, ..field.clone() },
     })
+}
+
+/// How options that only ask for a choice begin.
+const PROMPTS: [&str; 24] = [
+    "select",
+    "choose",
+    "please",
+    "pick",
+    "bitte",
+    "wahlen",
+    "choisir",
+    "choisissez",
+    "selectionnez",
+    "seleccione",
+    "elige",
+    "selecione",
+    "seleziona",
+    "kies",
+    "wybierz",
+    "valj",
+    "vyberte",
+    "seciniz",
+    "выберите",
+    "оберіть",
+    "pilih",
+    "選択してください",
+    "请选择",
+    "請選擇",
+];
+
+fn usual_choice(field: &Field, wants_last: bool) -> Option<Entry> {
+    let is_real =
+        |choice: &&Choice| !is_placeholder(choice) && says(&choice.label).harm().is_none();
+    let mut real = field.choices.iter().filter(is_real);
+    if wants_last {
+        return real.next_back().and_then(|last| choose(field, last));
+    }
+    let is_settled = !field.is_invalid && real.clone().any(|choice| choice.value == field.value);
+    real.next().filter(|_| !is_settled).map(|first| Entry::Choose(first.index))
+}
+
+fn choice_named<'a>(field: &'a Field, wish: &str) -> Option<&'a Choice> {
+    let wish = wish.trim().to_lowercase();
+    let is_wished = |text: &str| text.trim().to_lowercase() == wish;
+    let by_label = field.choices.iter().find(|choice| is_wished(&choice.label));
+    by_label.or_else(|| field.choices.iter().find(|choice| is_wished(&choice.value)))
+}
+
+/// None if it is chosen already.
+fn choose(field: &Field, choice: &Choice) -> Option<Entry> {
+    (field.is_invalid || choice.value != field.value).then_some(Entry::Choose(choice.index))
+}
+
+fn is_placeholder(choice: &Choice) -> bool {
+    let label = choice.label.trim();
+    let is_prompt =
+        || fold(label).split_whitespace().next().is_some_and(|word| PROMPTS.contains(&word));
+    choice.value.is_empty()
+        || label.starts_with("--")
+        || label.chars().all(|letter| "-–—…. ".contains(letter)) && choice.index == 0
+        || choice.index == 0 && is_prompt()
 }

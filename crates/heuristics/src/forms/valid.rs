@@ -5,7 +5,7 @@ use jiff::civil::{DateTime, date};
 use super::field::Field;
 use super::hints;
 use super::meaning::{Meaning, PLAIN_TEXT, Side};
-use super::rules::{Rules, cut};
+use super::pattern::Pattern;
 use super::scale::Scale;
 
 // Weekdays in office hours, far enough ahead to stay in the future.
@@ -105,9 +105,11 @@ fn drafts(field: &Field, meaning: Meaning, serial: u32) -> Vec<Draft> {
         );
         // An example host or number could be someone's, and the app might contact it.
         let is_free = matches!(meaning, Meaning::Plain | Meaning::Unique(_));
-        let example = hints::example(field).filter(|text| is_free && !is_address(text));
+        let example =
+            [&field.placeholder, &field.label].into_iter().find_map(|it| hints::marked_example(it));
+        let example = example.filter(|text| is_free && !is_address(text));
         let suggested = field.choices.iter().take(2).map(|choice| whole(&choice.value));
-        all.extend(suggested.chain(example.map(|example| marked_example(&example, &token))));
+        all.extend(suggested.chain(example.map(|example| with_token(&example, &token))));
     }
     match meaning {
         Meaning::Plain => all.push(Draft::new(PLAIN_TEXT, &token)),
@@ -156,7 +158,7 @@ pub fn token_of(serial: u32) -> String {
 
 /// The example, made unique only if it ends in enough digits to keep its shape.
 pub(super) fn numbered(example: &str, serial: u32) -> String {
-    let Draft { stem, ending } = marked_example(example, &token_of(serial));
+    let Draft { stem, ending } = with_token(example, &token_of(serial));
     if serial > 0 && stem.len() + ending.len() == example.len() {
         stem + &ending
     } else {
@@ -165,7 +167,7 @@ pub(super) fn numbered(example: &str, serial: u32) -> String {
 }
 
 /// The token replaces an example's last digits, so that its shape is kept.
-fn marked_example(example: &str, token: &str) -> Draft {
+fn with_token(example: &str, token: &str) -> Draft {
     let digits = example.bytes().rev().take_while(u8::is_ascii_digit).count();
     Draft::new(&example[..example.len() - digits.min(token.len())], token)
 }
@@ -210,4 +212,54 @@ fn respellings(text: String) -> [String; 5] {
     let capitalised = text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1));
     let bare = text.chars().filter(|letter| letter.is_alphanumeric());
     [text.to_lowercase(), capitalised.collect(), text.to_uppercase(), bare.collect(), lettered]
+}
+
+/// What the browser's own validation asks of a text.
+pub(super) struct Rules<'a> {
+    field: &'a Field,
+    pub pattern: Option<Pattern>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn of(field: &'a Field) -> Self {
+        Self { field, pattern: Pattern::new(&field.pattern) }
+    }
+
+    pub fn allow(&self, text: &str) -> bool {
+        if text.is_empty() {
+            return !self.field.required;
+        }
+        let (fewest, most) = self.field.lengths();
+        let is_of_type = match self.field.kind.as_str() {
+            "email" => is_email(text),
+            "url" => url::Url::parse(text).is_ok(),
+            _ => true,
+        };
+        is_of_type
+            && (fewest..=most).contains(&text.encode_utf16().count())
+            && self.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
+    }
+}
+
+/// The start of a text, in the UTF-16 units by which browsers measure it.
+pub(super) fn cut(text: &str, most: usize) -> String {
+    let mut length = 0;
+    let fits = |letter: &char| {
+        length += letter.len_utf16();
+        length <= most
+    };
+    text.chars().take_while(fits).collect()
+}
+
+fn is_email(text: &str) -> bool {
+    let is_made_of = |part: &str, signs: &str| {
+        !part.is_empty()
+            && part.chars().all(|one| one.is_ascii_alphanumeric() || signs.contains(one))
+    };
+    text.split_once('@').is_some_and(|(user, host)| {
+        is_made_of(user, ".!#$%&'*+/=?^_`{|}~-")
+            && host.split('.').all(|label| {
+                is_made_of(label, "-") && label.len() < 64 && label.trim_matches('-') == label
+            })
+    })
 }

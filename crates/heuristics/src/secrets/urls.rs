@@ -6,8 +6,10 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 
 use super::labels::{Label, is_link_segment};
-use super::randomness::{has_both_cases, is_file_name, is_uuid, looks_random};
-use super::shapes::{MIN_DISTANT_KEY, MIN_KEY, MIN_VAGUE_KEY, issued_in};
+use super::shapes::{
+    MIN_DISTANT_KEY, MIN_KEY, MIN_VAGUE_KEY, has_both_cases, is_file_name, is_uuid, issued_in,
+    looks_random,
+};
 use super::suspects::{is_long_enough, is_plain};
 use super::{MARK, marked};
 
