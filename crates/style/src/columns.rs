@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::values::{SHAPE_FEATURES, STYLE_FEATURES, values};
+use crate::features::{SHAPE_FEATURES, STYLE_FEATURES, values};
 use crate::{Design, Shape, Style};
 
 /// A byte names a column, so a tree cannot name one that is not there.

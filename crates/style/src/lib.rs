@@ -7,23 +7,17 @@ mod columns;
 mod design;
 mod error;
 mod evaluation;
-mod event;
 mod features;
-mod forest;
 mod model;
 mod reference;
-mod rows;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod training;
-mod values;
 
 pub use columns::Traits;
-pub use design::{Design, Sample};
+pub use design::{Design, Event, Sample};
 pub use error::Error;
 pub use evaluation::Evaluation;
-pub use event::Event;
 pub use features::{Shape, Style, properties};
 pub use model::Model;
 #[doc(hidden)]

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::rows::{rows, training_side};
-use crate::values::{feature_names, values};
+use crate::features::{feature_names, values};
+use crate::training::{rows, training_side};
 use crate::{Design, Event, Sample};
 
 /// Writes CSV. A value of a style is a code such as `v12`, which no reader has to unquote.

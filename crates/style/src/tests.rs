@@ -3,9 +3,9 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::evaluation::View;
-use crate::forest::Node;
-use crate::rows::{rows, training_side};
-use crate::values::{feature_names, values};
+use crate::features::{feature_names, values};
+use crate::model::Node;
+use crate::training::{rows, training_side};
 use crate::{Design, Evaluation, Event, Model, Sample, Shape, Style, properties};
 
 /// The bytes of a model's file up to the end of the checksum.
