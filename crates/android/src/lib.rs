@@ -8,7 +8,6 @@ mod app;
 mod device;
 mod error;
 mod export;
-mod keys;
 mod parse;
 mod settings;
 

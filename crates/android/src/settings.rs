@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use statewalk_heuristics::{Secrets, SignInStep};
 
 use crate::Error;
-use crate::device::can_type;
-use crate::keys::android_key;
+use crate::device::{android_key, can_type};
 use crate::parse::package_in;
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -2,10 +2,9 @@
 
 mod controls;
 mod geometry;
-mod harm;
 
-use controls::quote;
 pub(crate) use controls::{Control, controls_in};
+use controls::{harm_in_context, quote};
 pub(crate) use geometry::{Direction, middle_of, swipe_points, touch_point};
 use statewalk_core::{ActionKind, Candidate, Fingerprint};
 use statewalk_heuristics::forms::{Flavour, Values};
@@ -85,7 +84,7 @@ pub(crate) fn candidates_on(
     let mut generator =
         ActionGenerator { dump, activity, rules, withheld: Vec::new(), candidates: Vec::new() };
     let controls = controls_in(dump);
-    let why = |it| generator.why_withheld(it).or_else(|| harm::from_context(dump, &controls, it));
+    let why = |it| generator.why_withheld(it).or_else(|| harm_in_context(dump, &controls, it));
     generator.withheld = controls.iter().filter_map(|it| Some((it.node, why(it)?))).collect();
     generator.add_form(&controls);
     controls.iter().for_each(|control| generator.add_control(control));

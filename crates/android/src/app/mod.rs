@@ -89,10 +89,6 @@ impl AndroidApp {
         })
     }
 
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
     /// Waits while the screen is a splash or a spinner, unless that one has never gone away before.
     fn observe_when_loaded(&mut self) -> Result<Foreground, Error> {
         let started = Instant::now();

@@ -8,7 +8,7 @@ use super::AndroidApp;
 use super::observer::Foreground;
 use crate::Error;
 use crate::actions::{controls_in, touch_point};
-use crate::keys::android_key;
+use crate::device::android_key;
 use crate::parse::{Dump, Node};
 
 const STEP_TIMEOUT: Duration = Duration::from_secs(10);

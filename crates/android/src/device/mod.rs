@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use adb::probe_adb;
 use adb::{Adb, BETWEEN_TRIES, TIMEOUT};
-pub(crate) use input::{Point, SWIPE_MILLIS, can_type};
+pub(crate) use input::{Point, SWIPE_MILLIS, android_key, can_type};
 pub(crate) use log::Log;
 pub(crate) use packages::Task;
 use preferences::Originals;

@@ -1,16 +1,15 @@
 //! Writes Maestro flows from a run's findings and from tours that cover its graph.
 
 mod commands;
-mod selector;
 mod text;
 
-use selector::is_public;
 use statewalk_core::baseline::{Piece, Stop, pieces};
 use statewalk_core::{Finding, Input, Next, Outcome, Player, Step, Taken, Target};
-use text::{comment, escape_scripts, regex_literal, yaml};
 
 use crate::parse::is_fatal;
 use crate::{AndroidApp, Error};
+use commands::is_public;
+use text::{comment, escape_scripts, regex_literal, yaml};
 
 const MAX_ASSERTIONS_FOR_A_STEP: usize = 3;
 const MAX_ASSERTED_TEXT: usize = 200;

@@ -6,7 +6,6 @@ mod difference;
 mod dump;
 mod focus;
 mod logcat;
-mod names;
 mod picture;
 mod screen;
 #[cfg(test)]

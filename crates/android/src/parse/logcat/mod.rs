@@ -1,15 +1,15 @@
 //! Finds the app's own crashes, errors and ANRs in the text of `logcat -v threadtime`.
 
-mod anr;
 mod dart;
 mod java;
 mod native;
 mod processes;
 mod react_native;
 
-pub(crate) use processes::Processes;
 use statewalk_core::{Fault, Severity};
 use statewalk_heuristics::Secrets;
+
+pub(crate) use processes::Processes;
 
 /// An error that nothing handled, though the process goes on.
 const EXCEPTION: &str = "exception";
@@ -38,7 +38,7 @@ pub(crate) fn faults_in(log: &str, app: &Processes) -> Vec<Fault> {
         java::crash_at,
         native::tombstone_at,
         native::lone_signal_at,
-        anr::at,
+        anr_at,
         react_native::logged_error_at,
     ];
     let fault_at = |start| readers.iter().find_map(|read| read(&lines[start..], app));
@@ -106,4 +106,27 @@ fn fault(kind: &str, message: &str, mut stack: Vec<String>, cause: &str) -> Faul
         stack,
         cause: cause.trim().into(),
     }
+}
+
+const ANR_HEADLINE: &str = "ANR in ";
+
+/// An app that stopped responding, as the system server logs it under its own process id.
+fn anr_at(lines: &[Line], app: &Processes) -> Option<Fault> {
+    let package = app.package.as_str();
+    let first = lines.first().filter(|line| line.tag == "ActivityManager")?;
+    let subject = first.message.strip_prefix(ANR_HEADLINE)?;
+    if !app.has_name(subject.split([' ', ',']).next()?) {
+        return None;
+    }
+    let messages = report(lines, |message| message.starts_with(ANR_HEADLINE));
+    let reason = messages.iter().find_map(|message| message.strip_prefix("Reason: "));
+    // What follows in brackets is the state of the input queue, which differs each time.
+    let reason =
+        reason.and_then(|reason| reason.split(" (").next()).unwrap_or("no reason was given");
+    let activity = subject.split_once('(').and_then(|(_, rest)| rest.split_once(')'));
+    let place = activity.map_or(package, |(component, _)| component);
+    let is_steady = |word: &&str| word.contains(package) || !word.contains(char::is_numeric);
+    let words: Vec<_> = reason.split_whitespace().filter(is_steady).collect();
+    let cause = format!("{place} {}", words.join(" "));
+    Some(fault("anr", &format!("ANR in {place}: {reason}"), Vec::new(), &cause))
 }
