@@ -6,7 +6,7 @@ import { isVisible } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
 
 /**
- * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Assertion Mirrors `Assertion` in export/locator.rs.
+ * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Assertion Mirrors `Assertion` in export/actions.rs.
  * @typedef {{steady: string, shown: Record<string, number>}} Survey How many are visible, by the JSON of a locator.
  */
 

@@ -33,7 +33,7 @@ const sampled = (/** @type {any} */ (globalThis).__statewalkSampled ??= new Weak
  * An element that has only moved is not sampled again.
  * @param {string[]} properties The CSS properties that make a style signature.
  * @param {number} limit From a page with more new elements, about this many are drawn.
- * @returns {string} Mirrors `Batch` in collect/mod.rs.
+ * @returns {string} Mirrors `Batch` in collect.rs.
  */
 function takeSamples(properties, limit) {
   beginSignatures(properties);

@@ -1,6 +1,6 @@
 //! A web app as a [`Target`](statewalk_core::Target), driven in a real browser.
 //!
-//! Start at `driver/app.rs` for the target, and at `driver/step.rs` for one step: aim, send input,
+//! Start at `driver/mod.rs` for the target, and at `driver/step.rs` for one step: aim, send input,
 //! wait for the page to settle, and read it. Modules import only downwards:
 //!
 //! | layer | modules |

@@ -1,7 +1,6 @@
 //! What can be done on a page, and doing it. `generator` lists a page's [`Action`]s, `priors`
 //! weighs them, and `executor` carries one out. Start at [`Gesture`].
 
-mod dialog_variants;
 mod executor;
 mod generator;
 mod priors;
@@ -11,9 +10,8 @@ use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
 use crate::browser::Point;
-pub(crate) use dialog_variants::DialogVariants;
 pub(crate) use executor::ActionExecutor;
-pub(crate) use generator::{GeneratorContext, Sections, generate};
+pub(crate) use generator::{DialogVariants, GeneratorContext, Sections, generate};
 pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,8 @@
 //! reset, and at [`Session::survives`] in `loss`, which runs after each step.
 //!
 //! This file holds the session's state, renews its tokens, and says at the end whether the run was
-//! ever signed in. `form` and `pages` only recognise things, and `sign_in` fills them in.
+//! ever signed in. `pages` only recognises forms and links, and `sign_in` fills them in.
 
-mod form;
 mod loss;
 mod pages;
 mod shared;
@@ -23,9 +22,9 @@ use crate::browser::{Arrival, BrowserError, BrowserResult, Page};
 use crate::scope::Scope;
 use crate::snapshot::PageModel;
 use crate::{Access, Account, SignInStep, StorageState};
-use form::{FormKeys, SignInForm};
 pub(crate) use loss::Step;
 use loss::{ReferencePage, SignedOutSigns};
+use pages::{FormKeys, SignInForm};
 pub(crate) use shared::SharedAuth;
 use shared::SharedSession;
 
@@ -489,7 +488,7 @@ fn anonymous_view(
 
 /// The page's texts, without any notice that the session is over, which only a stale session gets.
 fn texts(model: &PageModel) -> BTreeSet<String> {
-    let mut texts = form::texts(model);
+    let mut texts = pages::texts(model);
     texts.extend(model.dom.widgets.iter().map(|widget| widget.name.clone()));
     texts.retain(|text| !says(text).has(Topic::SignIn) && !text.contains("expired"));
     texts

@@ -6,9 +6,8 @@ use std::time::Duration;
 use statewalk_heuristics::words::Topic;
 use url::Url;
 
-use super::form::{FormKeys, SignInForm};
-
-use super::{ASKS_FOR_A_CODE, Session, form, pages};
+use super::pages::{FormKeys, SignInForm};
+use super::{ASKS_FOR_A_CODE, Session, pages};
 use crate::actions::{ActionExecutor, Gesture, RecordedAction};
 use crate::browser::{ActionError, AimOptions, Arrival, BrowserError, BrowserResult};
 use crate::snapshot::{Control, PageModel};
@@ -30,7 +29,7 @@ impl Session {
         start: &str,
     ) -> BrowserResult<PageModel> {
         let (sign_in_route, tokens) = (model.dom.route.clone(), self.current.tokens());
-        let (was_redirected, texts) = (model.dom.url != start, form::texts(&model));
+        let (was_redirected, texts) = (model.dom.url != start, pages::texts(&model));
         let landed = self.sign_in(executor, model)?;
         let has_new_token = self.current.tokens().iter().any(|new| {
             tokens.iter().all(|old| (&old.location, &old.value) != (&new.location, &new.value))
@@ -47,7 +46,7 @@ impl Session {
             && !is_second_step
             && !has_new_token
         {
-            return Err(form::refusal(&landed, &texts, account));
+            return Err(pages::refusal(&landed, &texts, account));
         } else if landed.dom.url == start {
             self.survives_reload = has_new_token || executor.page.traffic().has_loaded_a_page;
             return if is_second_step { asks_for_a_code() } else { Ok(landed) };
@@ -72,7 +71,7 @@ impl Session {
             && !pages::is_inside(&landed, Some((&model, usize::MAX)))
         {
             // The page after the form only said that it had failed.
-            return Err(form::refusal(&landed, &texts, account));
+            return Err(pages::refusal(&landed, &texts, account));
         }
         if !was_redirected && !landed.dom.was_posted {
             let is_open = matches!(executor.open(&landed.dom.url)?, Arrival::Settled { .. });
@@ -135,23 +134,23 @@ impl Session {
                 return Err(BrowserError::SignIn(ASKS_FOR_A_CODE.into()));
             } else if let Some(form) = SignInForm::find(&model).filter(|form| {
                 form.password.is_some()
-                    || form::sign_in_link(&model, &followed).is_none()
+                    || pages::sign_in_link(&model, &followed).is_none()
                     || form.is_evident(&model)
             }) {
                 let (keys, is_last) = (form.keys(&model), form.password.is_some());
                 self.remember(&keys);
-                let before = form::texts(&model);
+                let before = pages::texts(&model);
                 model = send_form(&form, executor, model, account)?;
                 let has_gone = |model: &PageModel| !SignInForm::is_still_in(model, &keys);
                 let is_stuck = !wait_for(executor, &mut model, has_gone)?;
                 if is_stuck && !pages::code_fields(&model).is_empty() {
                     return Err(BrowserError::SignIn(ASKS_FOR_A_CODE.into()));
                 } else if is_stuck {
-                    return Err(form::refusal(&model, &before, account));
+                    return Err(pages::refusal(&model, &before, account));
                 } else if is_last {
                     return Ok(model);
                 }
-            } else if let Some(sign_in_link) = form::sign_in_link(&model, &followed) {
+            } else if let Some(sign_in_link) = pages::sign_in_link(&model, &followed) {
                 let key = model.locators[sign_in_link].key.clone();
                 self.sign_in_link.get_or_insert_with(|| key.clone());
                 followed.insert(key);
@@ -164,7 +163,7 @@ impl Session {
             } else {
                 let offers_a_way = |model: &PageModel| {
                     SignInForm::find(model).is_some()
-                        || form::sign_in_link(model, &followed).is_some()
+                        || pages::sign_in_link(model, &followed).is_some()
                 };
                 if !wait_for(executor, &mut model, offers_a_way)? {
                     break;

@@ -13,8 +13,9 @@ use super::dialogs::Dialogs;
 use super::error::{BrowserError, BrowserResult};
 use super::firefox::Firefox;
 use super::guard::RequestGuard;
-use super::installed::{Browsers, Program, installed, require_display};
-use super::kind::{BrowserKind, check_version, version_of};
+use super::installed::{
+    BrowserKind, Browsers, Program, check_version, installed, require_display, version_of,
+};
 use super::page::{Ownership, Page};
 use super::protocol::{Command, Protocol};
 use super::remote::{Grid, LaunchReason, attach};

@@ -14,7 +14,6 @@ mod firefox;
 mod guard;
 mod input;
 mod installed;
-mod kind;
 mod launch;
 mod loaded_scripts;
 mod page;

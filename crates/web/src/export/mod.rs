@@ -3,7 +3,6 @@
 
 mod access;
 mod actions;
-mod locator;
 mod project;
 mod recorder;
 mod specs;

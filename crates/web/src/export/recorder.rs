@@ -7,7 +7,7 @@ use statewalk_core::{Input, Next, Outcome, Player, Target};
 
 use super::access::Credentials;
 use super::actions;
-use super::locator::Assertion;
+use super::actions::Assertion;
 use super::text::{literal, pattern};
 use crate::actions::{Gesture, RecordedAction};
 use crate::{Error, WebApp};

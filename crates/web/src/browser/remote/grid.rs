@@ -10,7 +10,7 @@ use url::Url;
 
 use super::lease::Lease;
 use super::{LaunchReason, unless_halted};
-use crate::browser::kind::BrowserKind;
+use crate::browser::installed::BrowserKind;
 use crate::browser::{HALT_CHECK_INTERVAL, START_TIMEOUT, chromium, firefox, pause};
 use crate::wire::{Address, Connection, HttpReply, items, text};
 use crate::{Error, Settings, lock};
