@@ -12,8 +12,7 @@ const MAX_LINKS: usize = 40;
 
 /// Makes the file's folder if need be. A file that is there keeps its permissions, and a link stays one.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    // A limit on the size of files must fail the write, as a full disk does, and not kill.
-    _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+    survive_size_limit();
     let path = resolved(path);
     let folder = path.parent().unwrap_or(Path::new("/"));
     fs::create_dir_all(folder)?;
@@ -30,6 +29,11 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     // Some file systems cannot sync a folder, and the file is whole either way.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// A limit on the size of files must fail the write, as a full disk does, and not kill.
+pub fn survive_size_limit() {
+    _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
 }
 
 /// The absolute path without links, also of a file that is not there yet.

@@ -47,6 +47,11 @@ impl Error {
         }
     }
 
+    /// Fails after Ctrl-C, so that work which was cut short is not written.
+    pub fn if_interrupted() -> Result<(), Self> {
+        if crate::interrupt::has_happened() { Err(Self::Interrupted) } else { Ok(()) }
+    }
+
     pub fn saving(cause: impl std::fmt::Display) -> Self {
         Self::CouldNotRun(format!(
             "cannot save the run: {cause}. Check the disk's space and permissions, or choose another --out"

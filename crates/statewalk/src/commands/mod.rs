@@ -3,16 +3,12 @@
 //! None of them names a target. Each finds its driver in the [`Registry`], by the name of the
 //! subcommand, or by the name that a run or a baseline has stored.
 
-mod accept;
-mod check;
+mod baseline;
 mod doctor;
-mod export;
 mod help;
 mod init;
-mod replay;
-mod report;
-mod resume;
 mod review;
+mod stored_run;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -48,19 +44,19 @@ enum Shared {
     /// Try the browser, adb and JDK that runs would use, and say how to mend what is missing
     Doctor(doctor::Flags),
     /// Go on with a run that stopped or was killed
-    Resume(resume::Flags),
+    Resume(stored_run::ResumeFlags),
     /// Write a run's report.html, summary.json and map.dot again
-    Report(report::Flags),
+    Report(stored_run::ReportFlags),
     /// Show a finding again, from a fresh start
-    Replay(replay::Flags),
+    Replay(stored_run::ReplayFlags),
     /// Record a run's behaviour as the baseline, accepting all that is new or changed
-    Accept(accept::Flags),
+    Accept(baseline::AcceptFlags),
     /// Record a run's behaviour as the baseline, asking about each new or changed outcome
-    Review(accept::Flags),
+    Review(baseline::AcceptFlags),
     /// Replay a baseline against today's build, and report what has changed
-    Check(check::Flags),
+    Check(baseline::CheckFlags),
     /// Write a run as Playwright tests, Maestro flows or JUnit tests
-    Export(export::Flags),
+    Export(stored_run::ExportFlags),
     /// Print a completion script for a shell
     #[command(display_order = 300)]
     Completions { shell: clap_complete::Shell },
@@ -178,13 +174,13 @@ fn dispatch(registry: &Registry, all: &ArgMatches) -> Result<Exit, Error> {
     match Shared::from_arg_matches(all)? {
         Shared::Init => init::init(registry),
         Shared::Doctor(flags) => doctor::doctor(flags, registry, matches),
-        Shared::Resume(flags) => resume::resume(flags, registry, matches),
-        Shared::Report(flags) => report::report(flags, registry),
-        Shared::Replay(flags) => replay::replay(flags, registry, matches),
-        Shared::Accept(flags) => accept::accept(flags, registry, matches),
-        Shared::Review(flags) => accept::review(flags, registry, matches),
-        Shared::Check(flags) => check::check(flags, registry, matches),
-        Shared::Export(flags) => export::export(flags, registry, matches),
+        Shared::Resume(flags) => stored_run::resume(flags, registry, matches),
+        Shared::Report(flags) => stored_run::report(flags, registry),
+        Shared::Replay(flags) => stored_run::replay(flags, registry, matches),
+        Shared::Accept(flags) => baseline::accept(flags, registry, matches),
+        Shared::Review(flags) => baseline::review(flags, registry, matches),
+        Shared::Check(flags) => baseline::check(flags, registry, matches),
+        Shared::Export(flags) => stored_run::export(flags, registry, matches),
         Shared::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command_line(registry), "statewalk", &mut script);
@@ -205,8 +201,4 @@ fn explore(driver: &dyn Driver, registry: &Registry, matches: &ArgMatches) -> Re
         )));
     }
     driver.runner().explore(&options)
-}
-
-fn no_baseline_named(argument: &str) -> Error {
-    Error::BadInput(format!("no baseline is named. Give {argument}, or `baseline` in the config"))
 }

@@ -20,14 +20,6 @@ const HELP: &str = "  a  accept: this is right. An accepted finding is known, an
   d  show all of the difference
   q  quit, and save the answers so far. Ctrl-C saves nothing";
 
-#[derive(Debug, PartialEq)]
-enum Reply {
-    One(Answer),
-    Group(Answer),
-    Details,
-    Quit,
-}
-
 /// The answers to the first questions: to all, unless the person quits.
 pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
     let mut answers = Vec::new();
@@ -45,12 +37,16 @@ pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
             if in_group > 1 { format!(", A/R/S for these {in_group}") } else { String::new() };
         let (answer, times) = loop {
             prompt(&format!("[a]ccept, [r]eject, [s]kip{for_group}, [q]uit, ? for help: "));
-            match next_line(&lines)?.as_deref().map_or(Some(Reply::Quit), reply) {
-                Some(Reply::One(answer)) => break (answer, 1),
-                Some(Reply::Group(answer)) => break (answer, in_group),
-                Some(Reply::Details) => show(question, usize::MAX),
-                Some(Reply::Quit) => return Ok(answers),
-                None => say(HELP),
+            match next_line(&lines)?.as_deref().map_or("quit", str::trim) {
+                "a" | "accept" => break (Answer::Accept, 1),
+                "r" | "reject" => break (Answer::Reject, 1),
+                "s" | "skip" => break (Answer::Skip, 1),
+                "A" => break (Answer::Accept, in_group),
+                "R" => break (Answer::Reject, in_group),
+                "S" => break (Answer::Skip, in_group),
+                "d" => show(question, usize::MAX),
+                "q" | "Q" | "quit" => return Ok(answers),
+                _ => say(HELP),
             }
         };
         answers.extend(vec![answer; times]);
@@ -73,20 +69,6 @@ pub fn show(question: &Question, most: usize) {
         _ => "    was (-), and is now (+):",
     });
     print_difference(&difference.missing, &difference.extra, most);
-}
-
-fn reply(line: &str) -> Option<Reply> {
-    Some(match line.trim() {
-        "a" | "accept" => Reply::One(Answer::Accept),
-        "r" | "reject" => Reply::One(Answer::Reject),
-        "s" | "skip" => Reply::One(Answer::Skip),
-        "A" => Reply::Group(Answer::Accept),
-        "R" => Reply::Group(Answer::Reject),
-        "S" => Reply::Group(Answer::Skip),
-        "d" => Reply::Details,
-        "q" | "Q" | "quit" => Reply::Quit,
-        _ => return None,
-    })
 }
 
 /// Read on a thread of their own, since Ctrl-C does not end a read.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use statewalk_core::Record;
-use statewalk_report::Presentation;
+use statewalk_report::{Presentation, junit, markdown};
 
 use super::terminal::escape_ci_commands;
 use crate::atomic::{self, resolved};
@@ -17,8 +17,8 @@ use crate::exit::Error;
 /// How much of a file is read to tell its kind.
 const HEAD_BYTES: u64 = 4096;
 
-#[derive(Args)]
-pub struct CiFlags {
+#[derive(Args, Default)]
+pub struct CiFiles {
     /// Write the findings and changes to this file too, as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -27,17 +27,11 @@ pub struct CiFlags {
     markdown: Option<PathBuf>,
 }
 
-#[derive(Default)]
-pub struct CiFiles {
-    junit: Option<PathBuf>,
-    markdown: Option<PathBuf>,
-}
-
 impl CiFiles {
-    /// Fails if writing one would destroy something else.
-    pub fn new(flags: CiFlags, config: &Config) -> Result<Self, Error> {
-        let junit = flags.junit.or(config.junit.clone());
-        let markdown = flags.markdown.or(config.markdown.clone());
+    /// Adds those of the config. Fails if writing one would destroy something else.
+    pub fn or_keys(self, config: &Config) -> Result<Self, Error> {
+        let junit = self.junit.or(config.junit.clone());
+        let markdown = self.markdown.or(config.markdown.clone());
         if let Some(path) = &junit {
             check_replaceable("--junit", path, "a JUnit report", is_junit)?;
         }
@@ -58,12 +52,8 @@ impl CiFiles {
     }
 
     pub fn write(&self, record: &Record, presentation: Presentation) -> Result<(), Error> {
-        self.junit
-            .iter()
-            .try_for_each(|path| put(path, &statewalk_report::junit(record, presentation)))?;
-        self.markdown
-            .iter()
-            .try_for_each(|path| put(path, &statewalk_report::markdown(record, presentation)))
+        self.junit.iter().try_for_each(|path| put(path, &junit(record, presentation)))?;
+        self.markdown.iter().try_for_each(|path| put(path, &markdown(record, presentation)))
     }
 }
 

@@ -53,7 +53,7 @@ impl Recorder {
                 let mut record = Record::default();
                 self.held_back.iter().chain(&cause).for_each(|entry| _ = record.apply(entry));
                 // The first error is the one to report.
-                _ = self.folder.write_ci_files(&record, self.presentation);
+                _ = self.folder.ci.write(&record, self.presentation);
             }
             return Err(ending.err().unwrap_or(Error::Interrupted));
         };

@@ -27,7 +27,7 @@ const MAX_SKIPS_SHOWN: usize = 5;
 pub fn conclude(folder: &RunFolder, presentation: Presentation) -> Result<Exit, Error> {
     let run = folder.load()?;
     let report = folder.write_reports(&run, presentation)?;
-    print(&run.record, presentation, folder.path(), &report);
+    print(&run.record, presentation, &folder.path, &report);
     Ok(exit_for(&run.record))
 }
 
@@ -161,10 +161,8 @@ fn print_change(change: &Change) {
     print_steps(&change.steps, MAX_LINES_SHOWN);
     print_difference(&change.expected, &change.actual, MAX_LINES_SHOWN);
     if !change.behind.is_empty() {
-        say(&format!(
-            "      {} behind it could not be reached:",
-            count(change.behind.len(), "state")
-        ));
+        let states = count(change.behind.len(), "state");
+        say(&format!("      {states} behind it could not be reached:"));
         let shown = change.behind.iter().take(MAX_STATES_SHOWN);
         shown.for_each(|name| say(&format!("        {}", first_line(name))));
     }

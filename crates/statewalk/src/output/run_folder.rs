@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use signal_hook::consts::SIGXFSZ;
 use statewalk_core::{Entry, PictureOf, Record};
 use statewalk_heuristics::secrets::without_tokens;
 use statewalk_report::Presentation;
 use statewalk_store::{Run, Writer, draft_of, is_run};
 
 use super::ci_files::CiFiles;
-use crate::atomic::resolved;
+use crate::atomic::{resolved, survive_size_limit};
 use crate::exit::Error;
 
 const STORE: &str = "run.sqlite";
@@ -25,18 +23,17 @@ const LCOV: &str = "lcov.info";
 const REPORTS: [&str; 4] = [SUMMARY, REPORT, MAP, LCOV];
 
 pub struct RunFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     /// Held from the first write to the end, so that two runs cannot share the folder.
     lock: Option<File>,
-    ci: CiFiles,
+    pub ci: CiFiles,
     /// The pictures that a resumed run came with. `None` for a new run.
     resumed_pictures: Option<BTreeSet<PictureOf>>,
 }
 
 impl RunFolder {
     pub fn at(path: &Path) -> Self {
-        // A limit on the size of files must fail the write, as a full disk does, and not kill.
-        _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+        survive_size_limit();
         Self { path: path.into(), lock: None, ci: CiFiles::default(), resumed_pictures: None }
     }
 
@@ -49,10 +46,6 @@ impl RunFolder {
             )));
         }
         Ok(Self { ci, ..self })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Fails if the baseline is a file that a run writes.
@@ -143,13 +136,8 @@ impl RunFolder {
             self.replace(LCOV, &lcov)?;
         }
         self.replace(REPORT, &statewalk_report::html(&run.record, &run.pictures, presentation))?;
-        self.write_ci_files(&run.record, presentation)?;
+        self.ci.write(&run.record, presentation)?;
         Ok(std::path::absolute(self.path.join(REPORT))?)
-    }
-
-    /// Writes what --junit and --markdown ask for, and nothing in the folder.
-    pub fn write_ci_files(&self, record: &Record, presentation: Presentation) -> Result<(), Error> {
-        self.ci.write(record, presentation)
     }
 
     fn own_files(&self) -> impl Iterator<Item = PathBuf> {

@@ -26,28 +26,18 @@ pub fn failing_kinds(flag: Vec<WarningKind>, key: &[Parsed<WarningKind>]) -> Vec
 }
 
 /// One config may serve both kinds of target, and each ignores a strategy of the other.
-#[derive(Clone, Copy)]
-pub enum AnyStrategy {
-    Web(statewalk_web::Strategy),
-    Class(statewalk_core::sequences::Strategy),
-}
-
-impl AnyStrategy {
-    pub fn for_the_web(self) -> Option<statewalk_web::Strategy> {
-        if let Self::Web(strategy) = self { Some(strategy) } else { None }
-    }
-
-    pub fn for_a_class(self) -> Option<statewalk_core::sequences::Strategy> {
-        if let Self::Class(strategy) = self { Some(strategy) } else { None }
-    }
+pub struct AnyStrategy {
+    pub for_the_web: Option<statewalk_web::Strategy>,
+    pub for_a_class: Option<statewalk_core::sequences::Strategy>,
 }
 
 impl FromStr for AnyStrategy {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().map(Self::Web).or_else(|of_web| {
-            text.parse().map(Self::Class).map_err(|of_class| format!("{of_web}. {of_class}"))
-        })
+        match (text.parse(), text.parse()) {
+            (Err(of_web), Err(of_class)) => Err(format!("{of_web}. {of_class}")),
+            (web, class) => Ok(Self { for_the_web: web.ok(), for_a_class: class.ok() }),
+        }
     }
 }

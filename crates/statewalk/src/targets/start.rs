@@ -16,7 +16,7 @@ use crate::baseline_file::BaselineFile;
 use crate::config::{MAX_SPAN, Span, either};
 use crate::exit::Error;
 use crate::interrupt;
-use crate::output::ci_files::{CiFiles, CiFlags};
+use crate::output::ci_files::CiFiles;
 use crate::output::recorder::Recorder;
 use crate::output::run_folder::RunFolder;
 use crate::output::terminal::remark;
@@ -45,7 +45,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
-    ci: CiFlags,
+    ci: CiFiles,
 }
 
 /// A baseline that a run is to check first.
@@ -90,9 +90,9 @@ impl Start {
         budget: Budget,
         seed: Option<u64>,
         out: Option<PathBuf>,
-        ci: CiFlags,
+        ci: CiFiles,
     ) -> Result<Self, Error> {
-        let ci = CiFiles::new(ci, config)?;
+        let ci = ci.or_keys(config)?;
         // The config's key serves every command in its folder, whichever app that is for.
         let is_folder_named = out.is_some();
         let out = out.or(config.out.clone()).unwrap_or(DEFAULT_OUT.into());
@@ -120,7 +120,7 @@ impl Start {
         {
             return Err(Error::BadInput(format!(
                 "{0:?} holds a run of another app, {1}. Give --out another folder to keep that run, or --out {0:?} to replace it",
-                self.folder.path(),
+                self.folder.path,
                 without_tokens(&earlier.info.subject)
             )));
         }

@@ -165,7 +165,7 @@ pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
     };
     let inspects = flags.inspect || (keys.inspect && flags.strategy.is_none());
     let strategy =
-        flags.strategy.or(keys.strategy.and_then(|key| key.0.for_a_class())).unwrap_or_default();
+        flags.strategy.or(keys.strategy.and_then(|key| key.0.for_a_class)).unwrap_or_default();
     let plan = Plan {
         strategy: if inspects { Strategy::Inspect } else { strategy },
         depth: flags.depth.or(keys.depth).unwrap_or(DEFAULT_DEPTH).into(),
@@ -195,5 +195,6 @@ pub fn build_classpath(project: &Path, generators: &[String]) -> Result<Vec<Path
     remark(&format!("Building {} for its classpath", project.display()));
     let budget = Budget::new(MAX_BUILD_TIME, None, interrupt::flag());
     let classpath = statewalk_java::classpath_of(project, !generators.is_empty(), &budget);
-    if interrupt::has_happened() { Err(Error::Interrupted) } else { Ok(classpath?) }
+    Error::if_interrupted()?;
+    Ok(classpath?)
 }

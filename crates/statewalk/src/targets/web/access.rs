@@ -8,20 +8,22 @@ use statewalk_web::{
 };
 
 use super::options::{AccessFlags, BrowserFlags, Keys};
-use crate::config::{Config, joined, or_key};
+use crate::config::{joined, or_key};
 use crate::exit::Error;
-use crate::targets::credentials::{Environment, fill, variable};
+use crate::targets::credentials::{Environment, fill, require_options, variable};
+use crate::targets::profile::Options;
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 const BASIC_PASSWORD: &str = "STATEWALK_BASIC_PASSWORD";
 
-/// Adds what was given to get in, and takes any credentials out of the subject.
+/// Adds what was given to get in, and takes any credentials out of the subject. Fails if the
+/// stored settings need more than that.
 pub fn with_access(
     mut settings: Settings,
     flags: AccessFlags,
-    config: &Config,
+    keys: Keys,
+    options: &Options,
 ) -> Result<Settings, Error> {
-    let keys = Keys::of(config)?;
     let (subject, in_url) = Account::split_from(&settings.subject)?;
     settings.subject = subject;
     settings.insecure |= flags.insecure || keys.insecure;
@@ -33,29 +35,25 @@ pub fn with_access(
     let state = file.as_deref().map(StorageState::read).transpose()?.unwrap_or_default();
     settings.storage_state = file.map(path::absolute).transpose()?;
 
-    let command = |flag: Option<String>, key: &Option<String>| {
-        let from_flag = flag.map(|line| ShellCommand { line, folder: PathBuf::new() });
-        from_flag.or(key.clone().map(|line| ShellCommand { line, folder: config.folder().into() }))
+    let command = |flag: Option<String>, key: Option<String>| {
+        let from_key =
+            key.map(|line| ShellCommand { line, folder: options.config.folder().into() });
+        flag.map(|line| ShellCommand { line, folder: PathBuf::new() }).or(from_key)
     };
     // Beside the key `web`, the command is that app's. A folder that is given instead needs none.
-    let is_another_app = keys
-        .web
-        .as_ref()
-        .is_some_and(|own| own.contains("://") && !settings.subject.contains("://"));
+    let is_another_app =
+        keys.web.is_some_and(|own| own.contains("://") && !settings.subject.contains("://"));
     let serve_key = keys.serve_command.filter(|_| !is_another_app);
+    let login = settings.login_user.clone().map(|user| account("--login", user, &[PASSWORD]));
     let mut access = Access {
-        login: settings
-            .login_user
-            .clone()
-            .map(|user| account("--login", user, &[PASSWORD]))
-            .transpose()?,
+        login: login.transpose()?,
         basic: match (flags.basic_auth, in_url) {
             (None, Some(in_url)) => Some(in_url),
             (flag, _) => flag.or(keys.basic_auth).map(basic_account).transpose()?,
         },
         state,
-        serve_command: command(flags.serve_command, &serve_key),
-        reset_command: command(flags.reset_command, &keys.reset_command),
+        serve_command: command(flags.serve_command, serve_key),
+        reset_command: command(flags.reset_command, keys.reset_command),
         ..Access::default()
     };
 
@@ -80,12 +78,20 @@ pub fn with_access(
     access.templates = environment.into_templates();
     access.templates.extend(Template::of_start_url(&settings.subject));
     settings.access = access;
-    settings.needs = options_given(&settings);
-    Ok(settings)
+    let needs = options_given(&settings);
+    require_options(options.source(), &settings.needs, &needs)?;
+    Ok(Settings { needs, ..settings })
+}
+
+/// Of the stored browser only the kind is kept, since its path belongs to one machine.
+pub fn with_browser(stored: Settings, flags: BrowserFlags, keys: &Keys) -> Result<Settings, Error> {
+    let remote = remote(&flags, keys)?;
+    let browser = flags.browser.or(keys.browser.clone()).unwrap_or(stored.kind_of_browser().into());
+    Ok(Settings { remote, browser, headed: flags.headed || keys.headed, ..stored })
 }
 
 /// Where browsers come from, if they are not started here. Either flag wins over both keys.
-pub fn remote(flags: &BrowserFlags, keys: &Keys) -> Result<Option<Remote>, Error> {
+fn remote(flags: &BrowserFlags, keys: &Keys) -> Result<Option<Remote>, Error> {
     let filled = |option, text| fill(option, text).map(|(filled, _)| filled);
     Ok(Some(match (&flags.grid, &flags.connect, &keys.grid, &keys.connect) {
         (Some(url), ..) | (None, None, Some(url), None) => Remote::grid(&filled("--grid", url)?)?,

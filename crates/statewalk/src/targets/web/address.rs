@@ -1,6 +1,6 @@
 //! An app's address as people type it, such as `localhost:3000`, and whether two are of one app.
 
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 
 use statewalk_core::RunInfo;
@@ -14,22 +14,18 @@ const FIRST_EPHEMERAL_PORT: u16 = 32768;
 
 /// A URL, folder or file from the command line.
 pub fn subject(text: &str) -> String {
-    url_unless_in(Path::new(""), text).unwrap_or_else(|| text.into())
+    subject_in(Path::new(""), text)
 }
 
 /// The same from the config, whose paths start from its folder.
 pub fn subject_in(folder: &Path, text: &str) -> String {
-    match url_unless_in(folder, text) {
+    // A file or folder of that name wins, such as the `localhost:3000` that `wget --mirror` makes.
+    let first = folder.join(text.split('/').next().unwrap_or_default());
+    match with_scheme(text).filter(|_| first.symlink_metadata().is_err()) {
         Some(url) => url,
         None if text.contains("://") => text.into(),
         None => folder.join(text).to_string_lossy().into_owned(),
     }
-}
-
-/// A file or folder of that name wins, such as the `localhost:3000` that `wget --mirror` makes.
-fn url_unless_in(folder: &Path, text: &str) -> Option<String> {
-    let first = text.split('/').next()?;
-    with_scheme(text).filter(|_| folder.join(first).symlink_metadata().is_err())
 }
 
 /// The URL, if the text lacks only its scheme and cannot be a mistyped path.
@@ -92,13 +88,10 @@ fn fixed_port_of(subject: &str) -> Option<u16> {
 
 /// This machine has one name.
 fn host_of(subject: &str) -> Option<String> {
+    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
     Some(match Url::parse(subject).ok()?.host()? {
-        Host::Ipv4(address) if address.is_loopback() || address.is_unspecified() => {
-            "localhost".into()
-        }
-        Host::Ipv6(address) if address.is_loopback() || address.is_unspecified() => {
-            "localhost".into()
-        }
+        Host::Ipv4(address) if is_local(address.into()) => "localhost".into(),
+        Host::Ipv6(address) if is_local(address.into()) => "localhost".into(),
         host => host.to_string(),
     })
 }

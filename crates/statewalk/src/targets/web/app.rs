@@ -13,14 +13,13 @@ use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding, Record};
 use statewalk_web::{Deployment, Settings, Strategy, WebApp};
 
-use super::access::{remote, with_access};
+use super::access::{with_access, with_browser};
 use super::address;
 use super::options::{ExploreFlags, Keys, ReopenFlags, ScopeFlags, WorkerCount, strategy_in};
 use crate::baseline_file::BaselineFile;
 use crate::config::{either, joined, or_key};
 use crate::exit::Error;
 use crate::output::terminal::remark;
-use crate::targets::credentials::require_options;
 use crate::targets::profile::{Operation, Options};
 use crate::targets::screens::{Exported, ScreenApp, stored_in};
 use crate::targets::shared_values::failing_kinds;
@@ -48,7 +47,7 @@ impl ScreenApp for App {
     fn new(options: &Options, baseline: Option<Self>) -> Result<Self, Error> {
         let (flags, keys): (ExploreFlags, _) = (options.flags()?, Keys::of(options.config)?);
         let (has_baseline, base) = (baseline.is_some(), baseline.unwrap_or_default().settings);
-        let (needed, remote) = (base.needs.clone(), remote(&flags.browser, &keys)?);
+        let base = with_browser(base, flags.browser, &keys)?;
         let strategy = flags.strategy.or(strategy_in(options.config)?);
         if has_baseline && strategy.is_some_and(|chosen| chosen != base.strategy) {
             return Err(Error::BadInput(format!(
@@ -60,12 +59,8 @@ impl ScreenApp for App {
         let level = either(flags.level, keys.level).or(usual_level);
         let model = flags.model.or(keys.model.clone()).or(base.model.clone());
         let subject = flags.subject.as_deref().map(address::subject).or(keys.web.clone());
-        let browser = flags.browser.browser.or(keys.browser.clone());
         let settings = Settings {
             subject: subject.unwrap_or_default(),
-            browser: browser.unwrap_or(base.kind_of_browser().into()),
-            headed: flags.browser.headed || keys.headed,
-            remote,
             viewport: either(flags.viewport, keys.viewport).unwrap_or(base.viewport),
             hang_after_millis: either(flags.hang_after, keys.hang_after)
                 .map_or(base.hang_after_millis, |span| span.0.as_millis() as u64),
@@ -78,13 +73,9 @@ impl ScreenApp for App {
             ..with_scope(base, flags.scope, &keys)
         };
         let settings = with_mask_selectors(settings, options, &keys);
-        let settings = with_access(settings, flags.access, options.config)?;
-        require_options(options.source(), &needed, &settings.needs)?;
-        Ok(Self {
-            settings,
-            workers: either(flags.workers.workers, keys.workers),
-            ..Self::default()
-        })
+        let workers = either(flags.workers.workers, keys.workers);
+        let settings = with_access(settings, flags.access, keys, options)?;
+        Ok(Self { settings, workers, ..Self::default() })
     }
 
     fn reopen(self, options: &Options) -> Result<Self, Error> {
@@ -93,28 +84,19 @@ impl ScreenApp for App {
             Operation::Resume | Operation::Replay => self.settings,
             _ => with_mask_selectors(with_additions(self.settings, &keys), options, &keys),
         };
-        let source = options.source();
-        let needed = stored.needs.clone();
-        let same_kind = stored.kind_of_browser().into();
-        let settings = Settings {
-            remote: remote(&flags.browser, &keys)?,
-            subject: flags.url.as_deref().map_or(stored.subject, address::subject),
-            browser: flags.browser.browser.or(keys.browser).unwrap_or(same_kind),
-            headed: flags.browser.headed || keys.headed,
-            model: keys.model.or(stored.model),
-            ..stored
-        };
+        let subject = flags.url.as_deref().map_or(stored.subject, address::subject);
+        let model = keys.model.clone().or(stored.model);
+        let settings = with_browser(Settings { subject, model, ..stored }, flags.browser, &keys)?;
         if settings.lacks_a_token() {
             return Err(Error::BadInput(format!(
-                "the {source} was made with a token in its URL, which it does not store. Give --url again, with the token in its place: {}",
+                "the {} was made with a token in its URL, which it does not store. Give --url again, with the token in its place: {}",
+                options.source(),
                 settings.public_subject()
             )));
         }
-        let settings = with_access(settings, flags.access, options.config)?;
-        require_options(source, &needed, &settings.needs)?;
         let workers = either(options.values("workers").pop(), keys.workers);
         let workers = workers.filter(|_| options.operation != Operation::Export);
-        Ok(Self { settings, workers, ..self })
+        Ok(Self { settings: with_access(settings, flags.access, keys, options)?, workers, ..self })
     }
 
     /// Serves the app if that is up to statewalk.

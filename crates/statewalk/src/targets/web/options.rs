@@ -241,7 +241,7 @@ pub fn strategy_in(config: &Config) -> Result<Option<Strategy>, Error> {
     struct Key {
         strategy: Option<Parsed<AnyStrategy>>,
     }
-    Ok(config.keys::<Key>()?.strategy.and_then(|key| key.0.for_the_web()))
+    Ok(config.keys::<Key>()?.strategy.and_then(|key| key.0.for_the_web))
 }
 
 /// How many workers a run has.

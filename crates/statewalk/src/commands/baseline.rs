@@ -1,28 +1,67 @@
-//! `statewalk accept` and `statewalk review`, which differ only in who answers.
+//! The commands for baselines: `check`, and `accept` and `review`, which differ only in who answers.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
 use statewalk_core::baseline::{
-    Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Standing, Topic,
+    Afterwards, Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Standing, Topic,
 };
 use statewalk_heuristics::secrets::MARK;
 
-use super::{BaselineFlags, no_baseline_named, review};
+use super::{BaselineFlags, review};
 use crate::baseline_file::{BaselineFile, hide_secrets, outcomes};
+use crate::config::Span;
 use crate::exit::{Error, Exit};
-use crate::interrupt;
+use crate::output::ci_files::CiFiles;
 use crate::output::results::counts;
 use crate::output::run_folder::RunFolder;
 use crate::output::terminal::{count, first_line, say};
 use crate::targets::Registry;
 use crate::targets::profile::{Operation, Options};
+use crate::targets::start::{Check, Start, unlimited};
 
 const MAX_CAUSES_SHOWN: usize = 3;
 
 #[derive(Args)]
-pub struct Flags {
+pub struct CheckFlags {
+    /// The baseline [default: the config's]
+    file: Option<PathBuf>,
+    /// After checking, explore for this long [default: only check, however long that takes]
+    #[arg(long, value_name = "DURATION")]
+    time: Option<Span>,
+    /// Repeat an earlier run's choices in exploring [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The folder for the run and its report [default: statewalk-run, unless that holds another app's run]
+    #[arg(long, value_name = "RUN")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFiles,
+    #[command(flatten)]
+    shared: BaselineFlags,
+}
+
+pub fn check(flags: CheckFlags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+    let config = registry.load_config(flags.shared.config.as_deref())?;
+    let path = flags.file.or(config.baseline.clone()).ok_or_else(|| no_baseline_named("FILE"))?;
+    let file = BaselineFile::read(&path, None)?;
+    let target = &file.baseline.target;
+    let driver = registry.find(target).ok_or_else(|| {
+        let cause = format!("this statewalk cannot check the target {target:?}. Upgrade it");
+        file.bad_line("target ", cause)
+    })?;
+    let options = Options::new(driver.profile(), Operation::Check, matches, &config);
+    let start = Start::new(&options, unlimited(), flags.seed, flags.out, flags.ci)?;
+    start.folder.refuse_to_overwrite(&path)?;
+    // The config's `time` is for the exploring commands, and must not make each check explore.
+    let afterwards = flags.time.map_or(Afterwards::Stop, |span| Afterwards::ExploreFor(span.0));
+    let check = Check { file: file.scrubbed(options.profile.scrubbing), afterwards };
+    driver.runner().check(&options, start, &check)
+}
+
+#[derive(Args)]
+pub struct AcceptFlags {
     /// The folder of a run
     run: PathBuf,
     /// The file to write, or to bring up to date
@@ -33,7 +72,11 @@ pub struct Flags {
 }
 
 /// Of the run of a check, only the changes that it has shown are accepted.
-pub fn accept(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+pub fn accept(
+    flags: AcceptFlags,
+    registry: &Registry,
+    matches: &ArgMatches,
+) -> Result<Exit, Error> {
     record(flags, registry, matches, |questions, check| {
         let is_a_change =
             |question: &&Question| !matches!(question.topic, Topic::New(_) | Topic::Finding(_));
@@ -49,14 +92,16 @@ pub fn accept(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result
             });
             review::show(question, review::MAX_LINES_SHOWN);
         }
-        Ok(questions
-            .iter()
-            .map(|it| if is_unshown(it) { Answer::Skip } else { Answer::Accept })
-            .collect())
+        let answer = |question| if is_unshown(question) { Answer::Skip } else { Answer::Accept };
+        Ok(questions.iter().map(answer).collect())
     })
 }
 
-pub fn review(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result<Exit, Error> {
+pub fn review(
+    flags: AcceptFlags,
+    registry: &Registry,
+    matches: &ArgMatches,
+) -> Result<Exit, Error> {
     if !io::stdin().is_terminal() {
         return Err(Error::BadInput(
             "review asks questions, and standard input is not a terminal. To accept everything, use `statewalk accept`".into(),
@@ -67,7 +112,7 @@ pub fn review(flags: Flags, registry: &Registry, matches: &ArgMatches) -> Result
 
 /// `answer` is also given the changes that the run has shown, if it was a check.
 fn record(
-    flags: Flags,
+    flags: AcceptFlags,
     registry: &Registry,
     matches: &ArgMatches,
     answer: impl FnOnce(&[Question], Option<&[Change]>) -> Result<Vec<Answer>, Error>,
@@ -98,9 +143,7 @@ fn record(
     let tally = proposal.tally;
     let mut new = proposal.settle(&answers);
     hide_secrets(&mut new, profile.scrubbing);
-    if interrupt::has_happened() {
-        return Err(Error::Interrupted);
-    }
+    Error::if_interrupted()?;
     file.replace(&new)?;
 
     say(&format!("\n{}", contents(&new)));
@@ -117,6 +160,10 @@ fn record(
         say("It does not hold the token of the start URL, so give each check --url.");
     }
     Ok(Exit::Clean)
+}
+
+fn no_baseline_named(argument: &str) -> Error {
+    Error::BadInput(format!("no baseline is named. Give {argument}, or `baseline` in the config"))
 }
 
 fn contents(new: &Baseline) -> String {
