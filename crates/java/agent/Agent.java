@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.*;
 import statewalk.agent.baseline.*;
 import statewalk.agent.exec.*;
-import statewalk.agent.export.Exporter;
+import statewalk.agent.export.*;
 import statewalk.agent.loading.*;
 import statewalk.agent.oracle.Replayer;
 import statewalk.agent.sandbox.Guard;
@@ -30,8 +30,10 @@ public final class Agent {
   private static final int REPLAY = 5;
   private static final int CHOOSE_EXAMPLES = 6;
   private static final int OPEN = 7;
-  private static final int EXECUTE = 9;
-  private static final int EXECUTE_EXAMPLES = 10;
+  private static final int EXECUTE = 8;
+  private static final int EXECUTE_EXAMPLES = 9;
+  private static final int DRAFT = 10;
+  private static final int VALIDATE = 11;
 
   /**
    * Enough to fingerprint the deepest state, and small enough that a runaway recursion overflows
@@ -77,9 +79,9 @@ public final class Agent {
   private void work(PrintStream errors) {
     try {
       if (options.exports()) {
-        new Exporter(wire, options, watchdog).serve();
+        serveExports();
       } else if (options.subject().isEmpty()) {
-        wire.send(Map.of("classes", ClassFinder.publicClassesIn(options.packageName(), options)));
+        reply(ClassFinder.publicClassesIn(options.packageName(), options));
         wire.endReply();
       } else {
         serveOneAfterAnother();
@@ -121,7 +123,7 @@ public final class Agent {
     if (prober.alphabet().calls().isEmpty()) {
       prober.env.api().requireAnythingToCall();
     }
-    wire.send(Map.of("alphabet", prober.alphabet().describe()));
+    reply(prober.alphabet().describe());
     BaselineExecutor executor = new BaselineExecutor(prober);
     while (true) {
       watchdog.idle();
@@ -146,6 +148,29 @@ public final class Agent {
         default -> throw new IOException("unknown request");
       }
     }
+  }
+
+  private void serveExports() throws IOException {
+    while (true) {
+      Map<String, ?> answer =
+          switch (wire.readInt()) {
+            case DRAFT -> draft();
+            case VALIDATE ->
+                new TestValidator(options, watchdog)
+                    .of(wire.readText(), wire.readText(), wire.readInt() != 0);
+            default -> throw new IOException("unknown request");
+          };
+      watchdog.idle();
+      reply(answer);
+      wire.endReply();
+    }
+  }
+
+  private Map<String, ?> draft() throws IOException {
+    Clocks.runAhead(Duration.ZERO);
+    sideEffects = new SideEffects(wire);
+    return new Exporter(instrumented())
+        .draft(wire.readTexts(), wire.readTexts(), wire.readTexts(), wire.readTexts());
   }
 
   private void reply(Object answer) {

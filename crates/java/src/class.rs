@@ -6,21 +6,20 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
 use statewalk_core::baseline::classes::{Execution, Executor, Surroundings};
 use statewalk_core::sequences::{
     Alphabet, Answer, CallId, Ending, Examined, Probe, Round, Skipped, Subject,
 };
-use statewalk_core::{Budget, Doubt, Fault, Fingerprint, Step, StopReason};
+use statewalk_core::{Doubt, Fault, Fingerprint, Step, StopReason};
 
 use crate::jvm::{Jvm, Launch, Reply};
-use crate::wire::{self, Death, Message, Note, RawReplay, RawSighting, SearchReport, Suspect};
-use crate::{Error, Jdk, Settings, faults, statements};
+use crate::wire::{Death, Kind, Message, RawFault, RawSighting, Replay, Request, SearchReport};
+use crate::{Error, faults, statements};
 
 /// How many arguments may hang or end the JVM while they are being chosen.
 const MAX_AVOIDED: usize = 6;
 /// How many JVMs a search may cost. Each takes the time of a hang, and that of a new JVM.
-const MAX_DEATHS: usize = 12;
+pub(crate) const MAX_DEATHS: usize = 12;
 /// Enough runs that an outcome with even odds shows both ways.
 const RUNS_OF_A_REPLAY: u32 = 64;
 
@@ -29,7 +28,7 @@ pub struct JavaClass<'a> {
     launch: Launch<'a>,
     alphabet: Alphabet,
     /// `None` after a death, until the next request starts another.
-    jvm: Option<Jvm>,
+    jvm: Option<Jvm<'a>>,
     /// Expressions that must not be made again.
     avoided: Vec<String>,
     /// The operations that the search must not call, since they have cost a JVM or its heap.
@@ -47,33 +46,24 @@ pub struct JavaClass<'a> {
 }
 
 impl<'a> JavaClass<'a> {
-    pub fn open(
-        name: &str,
-        jdk: &'a Jdk,
-        settings: &'a Settings,
-        budget: &'a Budget,
-    ) -> Result<Self, Error> {
-        let mut class =
-            Self::unopened(name, Launch { jdk, settings, budget, steady_hashes: false });
+    pub fn open(name: &str, launch: Launch<'a>) -> Result<Self, Error> {
+        let mut class = Self::unopened(name, launch);
         class.jvm = Some(class.start()?);
         Ok(class)
     }
 
     /// Opens another class in the same JVM, if that is still fit for it.
-    pub fn open_next(mut self, name: &str) -> Result<Self, Error> {
-        let mut class = Self::unopened(name, self.launch);
-        if let Some(mut jvm) = self.jvm.take() {
-            jvm.send(wire::open(name));
+    pub fn open_next(self, name: &str) -> Result<Self, Error> {
+        if let Some(mut jvm) = self.jvm {
             jvm.is_searching = false;
-            let Reply { messages, death } = jvm.reply(self.launch)?;
-            if death.is_none() {
-                class.read_alphabet(messages)?;
-                class.jvm = Some(jvm);
-                return Ok(class);
+            let reply = jvm.ask(Request::new(Kind::Open).text(name))?;
+            let mut class = Self::unopened(name, self.launch);
+            if reply.death.is_none() {
+                class.read_alphabet(reply)?;
+                return Ok(Self { jvm: Some(jvm), ..class });
             }
         }
-        class.jvm = Some(class.start()?);
-        Ok(class)
+        Self::open(name, self.launch)
     }
 
     /// The first of the steps that the class has no call for any more.
@@ -105,31 +95,29 @@ impl<'a> JavaClass<'a> {
         }
     }
 
-    fn start(&mut self) -> Result<Jvm, Error> {
+    fn start(&mut self) -> Result<Jvm<'a>, Error> {
         loop {
             let avoided = self.avoided.iter().map(|expression| format!("avoid={expression}"));
             let zone = self.surroundings.map(|own| format!("zone={}", time_zone(own)));
             let task: Vec<String> =
                 avoided.chain(zone).chain([format!("subject={}", self.name)]).collect();
             let mut jvm = self.launch.start(&[], &task)?;
-            let Reply { messages, death } = jvm.reply(self.launch)?;
-            if let Some(death) = death {
+            let reply = jvm.reply()?;
+            if let Some(death) = reply.death {
                 self.avoid_cause_of(death, &jvm)?;
                 continue;
             }
-            self.read_alphabet(messages)?;
+            self.read_alphabet(reply)?;
             if let Some(observers) = &self.observers {
-                jvm.send(wire::observe_by(observers));
-                jvm.reply(self.launch)?;
+                jvm.ask(Request::new(Kind::ObserveBy).list(observers))?;
             }
             return Ok(jvm);
         }
     }
 
-    fn read_alphabet(&mut self, mut messages: Vec<Message>) -> Result<(), Error> {
-        self.note_skips(&messages);
-        let Some(Message::Note(note)) = messages.pop() else { return Err(Error::Halted) };
-        let Note::Alphabet(alphabet) = *note else { return Err(Error::Halted) };
+    fn read_alphabet(&mut self, reply: Reply) -> Result<(), Error> {
+        self.note_skips(&reply.messages);
+        let Ok(alphabet) = reply.read::<Alphabet>()? else { return Err(Error::Halted) };
         if self.alphabet.name.is_empty() {
             self.alphabet = alphabet;
         } else if alphabet.calls.len() != self.alphabet.calls.len() {
@@ -143,12 +131,9 @@ impl<'a> JavaClass<'a> {
     /// A JVM that ends while it makes an argument is no error: the next one avoids that argument.
     fn avoid_cause_of(&mut self, death: Death, jvm: &Jvm) -> Result<(), Error> {
         if death.cause.is_empty() {
-            let error_output = jvm.error_output();
-            return Err(Error::JvmFailed(if error_output.is_empty() {
-                format!("it ended with {}", death.status)
-            } else {
-                error_output
-            }));
+            let output = jvm.error_output();
+            let status = format!("it ended with {}", death.status);
+            return Err(Error::JvmFailed(if output.is_empty() { status } else { output }));
         }
         if death.preparing.contains('(') && self.avoided.len() < MAX_AVOIDED {
             self.avoided.push(death.preparing);
@@ -167,10 +152,9 @@ impl<'a> JavaClass<'a> {
         )))
     }
 
-    fn ask(&mut self, request: Vec<u8>) -> Result<Reply, Error> {
+    fn ask(&mut self, request: Request) -> Result<Reply, Error> {
         let mut jvm = self.jvm.take().map_or_else(|| self.start(), Ok)?;
-        jvm.send(request);
-        let reply = jvm.reply(self.launch)?;
+        let reply = jvm.ask(request)?;
         if reply.death.is_none() && self.launch.budget.halt().is_none() {
             self.jvm = Some(jvm);
         }
@@ -178,17 +162,17 @@ impl<'a> JavaClass<'a> {
         Ok(reply)
     }
 
-    fn request<T: DeserializeOwned>(
-        &mut self,
-        request: Vec<u8>,
-    ) -> Result<Result<T, Death>, Error> {
-        self.ask(request)?.read()
+    /// For a request with many answers. It is told whether each is to be sent at once.
+    fn ask_buffered(&mut self, request: impl Fn(bool) -> Request) -> Result<Reply, Error> {
+        let reply = self.ask(request(false))?;
+        // If answers died with the JVM, only sending each at once shows which call did it.
+        let is_silent_death = reply.death.as_ref().is_some_and(|death| death.cause.is_empty());
+        if is_silent_death { self.ask(request(true)) } else { Ok(reply) }
     }
 
     fn note_skips(&mut self, messages: &[Message]) {
         for message in messages {
-            if let Message::Note(note) = message
-                && let Note::Skipped(skipped) = &**note
+            if let Message::Skipped(skipped) = message
                 && self.skipped.iter().all(|earlier| earlier.what != skipped.what)
             {
                 self.skipped.push(skipped.clone());
@@ -196,25 +180,16 @@ impl<'a> JavaClass<'a> {
         }
     }
 
-    fn answers(&mut self, probes: &[Probe], unbuffered: bool) -> Result<Vec<Answer>, Error> {
-        let Reply { messages, death } = self.ask(wire::probe(probes, unbuffered))?;
-        let (mut answers, mut fault) = (Vec::with_capacity(messages.len()), None);
-        for message in messages {
+    fn answers_in(&self, reply: Reply, probes: &[Probe]) -> Result<Vec<Answer>, Error> {
+        let (mut answers, mut fault) = (Vec::with_capacity(reply.messages.len()), None);
+        for message in reply.messages {
             match message {
                 Message::Answer(answer) => answers.push(Answer { fault: fault.take(), ..answer }),
-                Message::Note(note) => {
-                    if let Note::Fault(raw) = *note {
-                        fault = Some(Box::new(faults::fault(raw, self.launch.settings)));
-                    }
-                }
-                Message::Execution(_) | Message::End | Message::Heartbeat => {}
+                Message::Fault(raw) => fault = Some(Box::new(self.fault(*raw))),
+                _ => {}
             }
         }
-        match (death, sequence_at(probes, answers.len())) {
-            // Answers died with the JVM, so only sending each at once shows which call did it.
-            (Some(death), _) if death.cause.is_empty() && !unbuffered => {
-                return self.answers(probes, true);
-            }
+        match (reply.death, sequence_at(probes, answers.len())) {
             (Some(death), Some(sequence)) => answers.push(self.fatal(death, &sequence)),
             _ if answers.is_empty() => return Err(Error::Halted),
             _ => {}
@@ -231,20 +206,20 @@ impl<'a> JavaClass<'a> {
         let is_excused = fault.kind == "hang"
             && (may_run_long
                 || sequence.iter().any(|call| self.alphabet.calls[*call as usize].is_extreme));
+        let fault = (!is_excused).then(|| Box::new(self.fault(fault)));
         let (state, result) = (Fingerprint::default(), Fingerprint::default());
-        Answer {
-            ending: Ending::Fatal,
-            changed: false,
-            state,
-            result,
-            fault: (!is_excused).then(|| Box::new(fault)),
-        }
+        Answer { ending: Ending::Fatal, changed: false, state, result, fault }
+    }
+
+    fn fault(&self, raw: RawFault) -> Fault {
+        faults::fault(raw, self.launch.settings)
     }
 
     fn fault_of(&mut self, sequence: &[CallId]) -> Result<Option<Fault>, Error> {
         let Some((last, route)) = sequence.split_last() else { return Ok(None) };
-        let probe = Probe { route: route.to_vec(), calls: &[*last], runs: RUNS_OF_A_REPLAY };
-        Ok(self.answers(&[probe], true)?.pop().and_then(|answer| answer.fault).map(|fault| *fault))
+        let probes = [Probe { route: route.to_vec(), calls: &[*last], runs: RUNS_OF_A_REPLAY }];
+        let reply = self.ask(Request::probe(&probes, true))?;
+        Ok(self.answers_in(reply, &probes)?.pop().and_then(|answer| Some(*answer.fault?)))
     }
 
     /// An identity hash differs in every run, and shows in a `toString` or in a set's order. That
@@ -266,6 +241,38 @@ impl<'a> JavaClass<'a> {
         self.is_random.insert(id, holds);
         Ok(holds)
     }
+
+    fn replay(&mut self, source: &str) -> Result<Replay, Error> {
+        Ok(self.ask(Request::new(Kind::Replay).text(source))?.read()?.unwrap_or_else(|death| {
+            self.fatal_operations.extend(death.avoid.clone());
+            Replay::Faults(Vec::from_iter(self.sighting_in(death)))
+        }))
+    }
+
+    fn with_steps(&self, RawSighting { fault, steps, checks }: RawSighting) -> (Fault, Vec<Step>) {
+        (self.fault(fault), statements::of_search(&self.alphabet.name, steps, checks))
+    }
+
+    /// The next JVM's search goes on from the corpus, without the call that cost this one.
+    fn after_death(&mut self, death: Death) -> Round {
+        self.deaths += 1;
+        self.fatal_operations.extend(death.avoid.clone());
+        self.avoided.extend(death.preparing.contains('(').then(|| death.preparing.clone()));
+        if let Some(last) = death.steps.last().filter(|_| !death.may_run_long) {
+            let why = "the search gave it up, since it hung or ended the JVM".into();
+            self.skipped.push(Skipped { what: last.signature.clone(), why });
+        }
+        // Many methods wait by design.
+        let is_excused = death.cause == "hang" && (death.was_waiting || death.may_run_long);
+        let sighting = self.sighting_in(death).filter(|_| !is_excused);
+        Round { faults: Vec::from_iter(sighting.map(|it| self.with_steps(it))), ..Round::default() }
+    }
+
+    fn sighting_in(&self, mut death: Death) -> Option<RawSighting> {
+        let (class, steps) = (&self.alphabet.name, std::mem::take(&mut death.steps));
+        let fault = faults::of_death(death, class, &steps.last()?.signature, self.launch.settings);
+        Some(RawSighting { fault, steps, checks: Vec::new() })
+    }
 }
 
 impl Subject for JavaClass<'_> {
@@ -276,7 +283,8 @@ impl Subject for JavaClass<'_> {
     }
 
     fn probe(&mut self, probes: &[Probe]) -> Result<Vec<Answer>, Error> {
-        let mut answers = self.answers(probes, false)?;
+        let reply = self.ask_buffered(|unbuffered| Request::probe(probes, unbuffered))?;
+        let mut answers = self.answers_in(reply, probes)?;
         for (index, answer) in answers.iter_mut().enumerate() {
             if answer.ending == Ending::Fatal && answer.fault.is_some() {
                 let last = sequence_at(probes, index).and_then(|mut sequence| sequence.pop());
@@ -299,22 +307,17 @@ impl Subject for JavaClass<'_> {
         others: &[Vec<CallId>],
         routes: &[Vec<CallId>],
     ) -> Result<Vec<Examined>, Error> {
-        let messages = self.ask(wire::inspect(others, routes))?.messages;
-        let examined = messages.into_iter().filter_map(|message| {
-            let Message::Note(note) = message else { return None };
-            if let Note::Inspected(seen) = *note { Some(seen) } else { None }
+        let reply = self.ask(Request::new(Kind::Inspect).lists(others).lists(routes))?;
+        let inspected = reply.messages.into_iter().filter_map(|message| match message {
+            Message::Inspected(seen) => Some(*seen),
+            _ => None,
         });
-        let examined = examined.zip(routes).map(|(seen, route)| {
+        let examined = inspected.zip(routes).map(|(seen, route)| {
             let breach = seen.violation.map(|violation| {
-                let other =
-                    usize::try_from(violation.other).ok().and_then(|index| others.get(index));
-                let steps = statements::of_violation(
-                    &self.alphabet,
-                    route,
-                    other.unwrap_or(route),
-                    &violation.check,
-                );
-                (faults::fault(violation.fault, self.launch.settings), steps)
+                let other = usize::try_from(violation.other).map_or(route, |index| &others[index]);
+                let steps =
+                    statements::of_violation(&self.alphabet, route, other, &violation.check);
+                (self.fault(violation.fault), steps)
             });
             Examined { text: seen.text, breach }
         });
@@ -324,7 +327,7 @@ impl Subject for JavaClass<'_> {
     fn observe_by(&mut self, observers: &[CallId]) -> Result<(), Error> {
         self.observers = Some(observers.to_vec());
         self.steady = None;
-        self.ask(wire::observe_by(observers)).map(drop)
+        self.ask(Request::new(Kind::ObserveBy).list(observers)).map(drop)
     }
 
     fn steps(&self, route: &[CallId]) -> Vec<Step> {
@@ -335,7 +338,7 @@ impl Subject for JavaClass<'_> {
         let faults = match statements::route(&self.alphabet, steps) {
             Some(route) => Vec::from_iter(self.fault_of(&route)?),
             None => match self.replay(&statements::source(steps))? {
-                Replay::Faults(shown) => shown.into_iter().map(|(fault, _)| fault).collect(),
+                Replay::Faults(shown) => shown.into_iter().map(|it| self.fault(it.fault)).collect(),
                 Replay::Unreadable(_) => Vec::new(),
             },
         };
@@ -348,7 +351,40 @@ impl Subject for JavaClass<'_> {
         time: Duration,
         calls: u64,
     ) -> Result<Option<Round>, Error> {
-        self.search_round(corpus, time, calls).map(Some)
+        // However late it is, a class that has had no round gets one.
+        let is_late = time.is_zero() && !corpus.is_empty();
+        let spent = [(is_late, StopReason::Time), (calls == 0, StopReason::Actions)];
+        let mut reasons = spent.into_iter().chain([(self.deaths >= MAX_DEATHS, StopReason::Limit)]);
+        if let Some((_, reason)) = reasons.find(|(holds, _)| *holds) {
+            return Ok(Some(Round { ending: Some(reason), ..Round::default() }));
+        }
+        let is_under_way = self.jvm.as_ref().is_some_and(|jvm| jvm.is_searching);
+        let request = Request::new(Kind::Search)
+            .number(time.as_millis() as u32)
+            .number(calls.min(i32::MAX as u64) as u32)
+            .texts(&self.fatal_operations)
+            .texts(corpus.iter().filter(|_| !is_under_way));
+        let report = match self.ask(request)?.read()? {
+            Ok(report) => report,
+            Err(death) => return Ok(Some(self.after_death(death))),
+        };
+        self.jvm.iter_mut().for_each(|jvm| jvm.is_searching = true);
+        let SearchReport { sequences, calls, covered, branches, obstacle, added, dropped, .. } =
+            report;
+        let mut faults = Vec::new();
+        for suspect in report.suspects {
+            // A loop may turn out to hang, or to fill the heap.
+            let is_it = |fault: &RawFault| fault.cause == suspect.cause || fault.kind != "contract";
+            let sighting = match self.replay(&suspect.source)? {
+                Replay::Faults(shown) => shown.into_iter().find(|each| is_it(&each.fault)),
+                Replay::Unreadable(_) => suspect.seen,
+            };
+            faults.extend(sighting.map(|sighting| self.with_steps(sighting)));
+        }
+        let ending = (report.is_saturated.then_some(StopReason::Exhausted))
+            .or(report.is_spent.then_some(StopReason::Actions));
+        let coverage = Some((covered, branches));
+        Ok(Some(Round { sequences, calls, coverage, obstacle, added, dropped, faults, ending }))
     }
 
     fn skipped(&self) -> &[Skipped] {
@@ -371,140 +407,37 @@ fn sequence_at(probes: &[Probe], index: usize) -> Option<Vec<CallId>> {
     asked.nth(index).map(|(probe, call)| [&probe.route[..], &[call]].concat())
 }
 
-enum Replay {
-    Faults(Vec<(Fault, Vec<Step>)>),
-    /// The class no longer allows the statement with this index.
-    Unreadable(usize),
-}
-
-impl JavaClass<'_> {
-    fn search_round(
-        &mut self,
-        corpus: &BTreeSet<String>,
-        time: Duration,
-        calls: u64,
-    ) -> Result<Round, Error> {
-        // However late it is, a class that has had no round gets one.
-        let is_late = time.is_zero() && !corpus.is_empty();
-        let spent = [(is_late, StopReason::Time), (calls == 0, StopReason::Actions)];
-        let mut reasons = spent.into_iter().chain([(self.deaths >= MAX_DEATHS, StopReason::Limit)]);
-        if let Some((_, reason)) = reasons.find(|(holds, _)| *holds) {
-            return Ok(Round { ending: Some(reason), ..Round::default() });
-        }
-        let is_under_way = self.jvm.as_ref().is_some_and(|jvm| jvm.is_searching);
-        let known = corpus.iter().filter(|_| !is_under_way);
-        let report =
-            match self.request(wire::search(time, calls, self.fatal_operations.iter(), known))? {
-                Ok(report) => report,
-                Err(death) => return Ok(self.after_death(death)),
-            };
-        self.jvm.iter_mut().for_each(|jvm| jvm.is_searching = true);
-        let SearchReport { sequences, calls, covered, branches, obstacle, added, dropped, .. } =
-            report;
-        let mut faults = Vec::new();
-        for Suspect { source, cause, seen } in report.suspects {
-            let Replay::Faults(shown) = self.replay(&source)? else {
-                faults.extend(seen.map(|seen| self.convert(seen)));
-                continue;
-            };
-            // A loop may turn out to hang, or to fill the heap.
-            let is_it = |fault: &Fault| fault.cause == cause || fault.kind != "contract";
-            faults.extend(shown.into_iter().find(|(fault, _)| is_it(fault)));
-        }
-        let ending = (report.is_saturated.then_some(StopReason::Exhausted))
-            .or(report.is_spent.then_some(StopReason::Actions));
-        let coverage = Some((covered, branches));
-        Ok(Round { sequences, calls, coverage, obstacle, added, dropped, faults, ending })
-    }
-
-    fn replay(&mut self, source: &str) -> Result<Replay, Error> {
-        Ok(match self.request(wire::replay(source))? {
-            Ok(RawReplay::Unreadable(statement)) => Replay::Unreadable(statement),
-            Ok(RawReplay::Faults(shown)) => {
-                Replay::Faults(shown.into_iter().map(|each| self.convert(each)).collect())
-            }
-            Err(death) => {
-                self.fatal_operations.extend(death.avoid.clone());
-                Replay::Faults(Vec::from_iter(self.fault_in(death)))
-            }
-        })
-    }
-
-    fn convert(&self, RawSighting { fault, steps, checks }: RawSighting) -> (Fault, Vec<Step>) {
-        let steps = statements::of_search(&self.alphabet.name, steps, checks);
-        (faults::fault(fault, self.launch.settings), steps)
-    }
-
-    /// The next JVM's search goes on from the corpus, without the call that cost this one.
-    fn after_death(&mut self, death: Death) -> Round {
-        self.deaths += 1;
-        self.fatal_operations.extend(death.avoid.clone());
-        self.avoided.extend(death.preparing.contains('(').then(|| death.preparing.clone()));
-        if let Some(last) = death.steps.last().filter(|_| !death.may_run_long) {
-            let why = "the search gave it up, since it hung or ended the JVM".into();
-            self.skipped.push(Skipped { what: last.signature.clone(), why });
-        }
-        // Many methods wait by design.
-        let is_excused = death.cause == "hang" && (death.was_waiting || death.may_run_long);
-        let faults = Vec::from_iter(self.fault_in(death).filter(|_| !is_excused));
-        Round { faults, ..Round::default() }
-    }
-
-    fn fault_in(&self, mut death: Death) -> Option<(Fault, Vec<Step>)> {
-        let (class, steps) = (&self.alphabet.name, std::mem::take(&mut death.steps));
-        let fault = faults::of_death(death, class, &steps.last()?.signature, self.launch.settings);
-        Some((fault, statements::of_search(class, steps, Vec::new())))
-    }
-}
-
 /// These are 26 hours apart, so it is never the same day in both.
 fn time_zone(surroundings: Surroundings) -> &'static str {
     if surroundings == Surroundings::Confirming { "GMT+14:00" } else { "GMT-12:00" }
 }
 
-impl JavaClass<'_> {
-    /// `request` is told whether each answer is to be sent at once.
-    fn executions(
-        &mut self,
-        request: &dyn Fn(bool) -> Vec<u8>,
-        unbuffered: bool,
-    ) -> Result<Vec<Execution>, Error> {
-        let Reply { messages, death } = self.ask(request(unbuffered))?;
-        let mut executions: Vec<Execution> = (messages.into_iter())
-            .filter_map(|message| match message {
-                Message::Execution(execution) => Some(execution),
-                _ => None,
-            })
-            .collect();
-        match death {
-            // Answers died with the JVM, so only sending each at once shows which call did it.
-            Some(death) if death.cause.is_empty() && !unbuffered => {
-                return self.executions(request, true);
-            }
-            Some(death) => executions.push(Execution {
-                ending: Ending::Fatal,
-                texts: vec![if death.cause == "hang" { "hangs" } else { "ends the JVM" }.into()],
-                changed: false,
-                state: Fingerprint::default(),
-            }),
-            None if executions.is_empty() => return Err(Error::Halted),
-            None => {}
-        }
-        Ok(executions)
-    }
+fn executions_in(Reply { messages, death }: Reply) -> Result<Vec<Execution>, Error> {
+    let answered = messages.into_iter().filter_map(|message| match message {
+        Message::Execution(execution) => Some(execution),
+        _ => None,
+    });
+    let fatal = death.map(|death| Execution {
+        ending: Ending::Fatal,
+        texts: vec![if death.cause == "hang" { "hangs" } else { "ends the JVM" }.into()],
+        changed: false,
+        state: Fingerprint::default(),
+    });
+    let executions = Vec::from_iter(answered.chain(fatal));
+    if executions.is_empty() { Err(Error::Halted) } else { Ok(executions) }
 }
 
 impl Executor for JavaClass<'_> {
     fn execute(&mut self, sequences: &[&[CallId]], runs: u32) -> Result<Vec<Execution>, Error> {
         let reads_state = self.surroundings == Some(Surroundings::Finding);
-        self.executions(
-            &|unbuffered| wire::execute(sequences, runs, reads_state, unbuffered),
-            false,
-        )
+        executions_in(self.ask_buffered(|unbuffered| {
+            let request = Request::new(Kind::Execute).number(unbuffered).number(reads_state);
+            request.number(runs).lists(sequences)
+        })?)
     }
 
     fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Error> {
-        self.executions(&|_| wire::execute_sources(sources, runs), true)
+        executions_in(self.ask(Request::new(Kind::ExecuteExamples).number(runs).texts(sources))?)
     }
 
     fn choose(
@@ -513,8 +446,9 @@ impl Executor for JavaClass<'_> {
         corpus: &BTreeSet<String>,
         most: usize,
     ) -> Result<Vec<String>, Error> {
+        let request = Request::new(Kind::ChooseExamples).texts(known).texts(corpus);
         for _ in 0..MAX_DEATHS {
-            match self.request(wire::choose(known, corpus.iter(), most))? {
+            match self.ask(request.clone().number(most as u32))?.read()? {
                 Ok(chosen) => return Ok(chosen),
                 Err(death) => self.avoided.push(death.avoid.unwrap_or(death.preparing)),
             }

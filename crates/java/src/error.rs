@@ -2,6 +2,8 @@
 
 use std::io;
 
+use strsim::osa_distance;
+
 use crate::Settings;
 
 const MAX_SUGGESTIONS: usize = 3;
@@ -36,13 +38,6 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-impl Error {
-    /// Whether the arguments are wrong, as opposed to the machine not being ready.
-    pub fn is_bad_input(&self) -> bool {
-        matches!(self, Self::Unusable(_))
-    }
-}
-
 /// `candidates` is empty, or the name of a missing class and then the names of all that there are.
 pub(crate) fn unusable(message: String, candidates: &[String], settings: &Settings) -> Error {
     let Some((missing, present)) = candidates.split_first() else {
@@ -58,16 +53,11 @@ fn near_names(missing: &str, present: &[String]) -> Vec<String> {
     let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or(name).to_lowercase();
     let wanted = simple(missing.trim_end_matches(".class").trim_end_matches(".java"));
     let is_hidden = |name: &&String| name.starts_with("sun.") || name.starts_with("jdk.internal.");
-    let mut near: Vec<_> = (present.iter().filter(|name| !is_hidden(name)))
-        .map(|name| {
-            (
-                strsim::osa_distance(&wanted, &simple(name)),
-                strsim::osa_distance(missing, name),
-                name,
-            )
-        })
-        .filter(|(distance, ..)| *distance <= wanted.len().div_ceil(4))
-        .collect();
+    let distances =
+        |name| (osa_distance(&wanted, &simple(name)), osa_distance(missing, name), name);
+    let visible = present.iter().filter(|name| !is_hidden(name));
+    let mut near = Vec::from_iter(visible.map(String::as_str).map(distances));
+    near.retain(|(distance, ..)| *distance <= wanted.len().div_ceil(4));
     near.sort_by_key(|(simple, whole, name)| (simple * 4 + whole.min(&8), *whole, *name));
     near.into_iter().take(MAX_SUGGESTIONS).map(|(.., name)| name.replace('$', ".")).collect()
 }

@@ -19,7 +19,12 @@ pub(crate) fn fault(
 }
 
 /// A spinning method is caught at a different line each time, so its signature is the cause.
-pub(crate) fn of_death(death: Death, class: &str, signature: &str, settings: &Settings) -> Fault {
+pub(crate) fn of_death(
+    death: Death,
+    class: &str,
+    signature: &str,
+    settings: &Settings,
+) -> RawFault {
     let limit = std::time::Duration::from_millis(settings.hang_after_millis);
     let (kind, what) = match (death.cause.as_str(), death.status.as_str()) {
         ("hang", _) | ("", "") => ("hang", format!("did not return within {limit:?}")),
@@ -31,5 +36,5 @@ pub(crate) fn of_death(death: Death, class: &str, signature: &str, settings: &Se
     let call = death.stack.iter().position(|frame| frame.starts_with("java.lang.Runtime.exit"));
     let stack = death.stack[call.unwrap_or(0)..].to_vec();
     let (message, cause) = (format!("{signature} {what}"), format!("{class}.{signature}"));
-    fault(RawFault { kind: kind.into(), message, cause, stack }, settings)
+    RawFault { kind: kind.into(), message, cause, stack }
 }

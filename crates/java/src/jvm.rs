@@ -1,6 +1,6 @@
 //! One JVM with the agent in it: starting it, asking it, and making sure that it ends.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{BufReader, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use statewalk_core::Budget;
 use statewalk_process::{Pipes, Process, Workplace};
 
 use crate::jdk::{GUARD, USER_OPTIONS};
-use crate::wire::{self, Death, Message, Note};
+use crate::wire::{self, Death, Message, Request};
 use crate::{Error, Jdk, Settings, error};
 
 const HALT_POLL: Duration = Duration::from_millis(50);
@@ -51,11 +51,11 @@ const CLASHING: &str = r"(^|\s)(-Xm[snx]|-XX:|-agentlib:jdwp|-Xrunjdwp|-Djava\.i
 
 /// How a JVM is started.
 #[derive(Clone, Copy)]
-pub(crate) struct Launch<'a> {
-    pub jdk: &'a Jdk,
-    pub settings: &'a Settings,
-    pub budget: &'a Budget,
-    pub steady_hashes: bool,
+pub struct Launch<'a> {
+    pub(crate) jdk: &'a Jdk,
+    pub(crate) settings: &'a Settings,
+    pub(crate) budget: &'a Budget,
+    pub(crate) steady_hashes: bool,
 }
 
 /// What came back for a request, and how that ended.
@@ -64,18 +64,24 @@ pub(crate) struct Reply {
     pub death: Option<Death>,
 }
 
-pub(crate) struct Jvm {
+pub(crate) struct Jvm<'a> {
+    launch: Launch<'a>,
     process: Process,
-    requests: Sender<Vec<u8>>,
+    requests: Sender<Request>,
     /// In batches, since a send on a channel takes longer than the agent takes for an answer.
     messages: Receiver<Vec<Message>>,
     /// Whether its search has been sent the corpus.
     pub is_searching: bool,
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
+    pub fn new(jdk: &'a Jdk, settings: &'a Settings, budget: &'a Budget) -> Self {
+        Self { jdk, settings, budget, steady_hashes: false }
+    }
+
     /// `flags` are for the JVM. `task` holds the agent's options beside those of the settings.
-    pub fn start(self, flags: &[&str], task: &[String]) -> Result<Jvm, Error> {
+    pub(crate) fn start(self, flags: &[&str], task: &[String]) -> Result<Jvm<'a>, Error> {
+        let settings = self.settings;
         let workplace = Workplace::new("jvm")?;
         let folder = workplace.folder().join("work");
         fs::create_dir(&folder)?;
@@ -89,28 +95,35 @@ impl Launch<'_> {
         let guard = self.jdk.agent.join(GUARD);
         command
             .args(["-Xbootclasspath/a:", "-javaagent:"].map(|flag| joined(flag, guard.as_ref())))
-            .arg(format!("-Dstatewalk.allowSideEffects={}", self.settings.allow_side_effects))
+            .arg(format!("-Dstatewalk.allowSideEffects={}", settings.allow_side_effects))
             .args(FLAGS)
             .args(flags)
             .args(STEADY_HASHES.iter().filter(|_| self.steady_hashes))
             .args(
                 OPENED.iter().map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")),
             )
-            .arg(format!("-Xmx{}m", self.settings.heap.megabytes))
+            .arg(format!("-Xmx{}m", settings.heap.megabytes))
             .arg(joined("-Djava.io.tmpdir=", folder.as_os_str()))
             .arg("-cp")
             .arg(&self.jdk.agent)
             .arg("statewalk.agent.Agent")
             .args(task)
-            .args(self.options())
+            .arg(format!("object-methods={}", settings.object_methods))
+            .arg(format!("state-depth={}", settings.state_depth))
+            .arg(format!("hang-millis={}", settings.hang_after_millis))
+            .args(settings.generators.iter().map(|class| format!("generator={class}")))
+            .args(settings.skip.iter().map(|pattern| format!("skip={pattern}")))
+            .args(settings.classpath.iter().map(|entry| joined("classpath=", entry.as_ref())))
             .current_dir(&folder);
         let (process, Pipes { mut to_child, from_child }) =
             Process::start_with_pipes(command, workplace)
                 .map_err(|error| Error::JvmFailed(error.to_string()))?;
 
-        let (requests, to_write) = mpsc::channel::<Vec<u8>>();
+        let (requests, to_write) = mpsc::channel::<Request>();
         let (have_read, messages) = mpsc::channel();
-        thread::spawn(move || to_write.iter().try_for_each(|bytes| to_child.write_all(&bytes)));
+        thread::spawn(move || {
+            to_write.iter().try_for_each(|request| to_child.write_all(&request.0))
+        });
         thread::spawn(move || {
             let (mut input, mut batch) =
                 (BufReader::with_capacity(1 << 16, from_child), Vec::new());
@@ -122,27 +135,7 @@ impl Launch<'_> {
             }
             _ = have_read.send(batch);
         });
-        Ok(Jvm { process, requests, messages, is_searching: false })
-    }
-
-    fn options(self) -> Vec<OsString> {
-        let settings = self.settings;
-        let texts = [
-            format!("object-methods={}", settings.object_methods),
-            format!("state-depth={}", settings.state_depth),
-            format!("hang-millis={}", settings.hang_after_millis),
-        ];
-        let generators = settings.generators.iter().map(|class| format!("generator={class}"));
-        let skipped = settings.skip.iter().map(|pattern| format!("skip={pattern}"));
-        let classpath =
-            settings.classpath.iter().map(|entry| joined("classpath=", entry.as_os_str()));
-        texts
-            .into_iter()
-            .chain(generators)
-            .chain(skipped)
-            .map(OsString::from)
-            .chain(classpath)
-            .collect()
+        Ok(Jvm { launch: self, process, requests, messages, is_searching: false })
     }
 }
 
@@ -152,56 +145,43 @@ impl Reply {
         if let Some(death) = self.death {
             return Ok(Err(death));
         }
-        let Some(Message::Note(note)) = self.messages.pop() else { return Err(Error::Halted) };
-        let Note::Reply(answer) = *note else { return Err(Error::Halted) };
+        let Some(Message::Reply(answer)) = self.messages.pop() else { return Err(Error::Halted) };
         serde_json::from_value(answer).map(Ok).map_err(|error| Error::JvmFailed(error.to_string()))
     }
 }
 
-impl Jvm {
-    pub fn send(&self, request: Vec<u8>) {
+impl Jvm<'_> {
+    pub fn ask(&mut self, request: Request) -> Result<Reply, Error> {
         // If the JVM is gone, the wait for the reply says so.
         _ = self.requests.send(request);
+        self.reply()
     }
 
     /// If the budget halts, the reply is what has come so far, and the JVM is of no more use.
-    pub fn reply(&mut self, launch: Launch) -> Result<Reply, Error> {
+    pub fn reply(&mut self) -> Result<Reply, Error> {
         let (mut messages, mut last_message) = (Vec::new(), Instant::now());
-        while launch.budget.halt().is_none() {
+        while self.launch.budget.halt().is_none() {
             let batch = match self.messages.recv_timeout(HALT_POLL) {
                 Ok(batch) => batch,
                 Err(RecvTimeoutError::Timeout) if last_message.elapsed() < MAX_SILENCE => continue,
-                Err(_) => {
-                    return Ok(Reply {
-                        messages,
-                        death: Some(self.with_exit_status(Death::default())),
-                    });
-                }
+                Err(_) => return Ok(self.last_reply(messages, Death::default())),
             };
             last_message = Instant::now();
             for message in batch {
                 match message {
                     Message::End => return Ok(Reply { messages, death: None }),
                     Message::Heartbeat => {}
-                    Message::Answer(_) | Message::Execution(_) => messages.push(message),
-                    Message::Note(note) => match *note {
-                        Note::Death(death) => {
-                            return Ok(Reply {
-                                messages,
-                                death: Some(self.with_exit_status(death)),
-                            });
-                        }
-                        Note::Broken(bug) => {
-                            return Err(Error::JvmFailed(format!("statewalk's agent threw {bug}")));
-                        }
-                        Note::Unusable { message, is_out_of_reach: true, .. } => {
-                            return Err(Error::OutOfReach(message));
-                        }
-                        Note::Unusable { message, candidates, .. } => {
-                            return Err(error::unusable(message, &candidates, launch.settings));
-                        }
-                        _ => messages.push(Message::Note(note)),
-                    },
+                    Message::Death(death) => return Ok(self.last_reply(messages, *death)),
+                    Message::Broken(bug) => {
+                        return Err(Error::JvmFailed(format!("statewalk's agent threw {bug}")));
+                    }
+                    Message::Unusable { message, is_out_of_reach: true, .. } => {
+                        return Err(Error::OutOfReach(message));
+                    }
+                    Message::Unusable { message, candidates, .. } => {
+                        return Err(error::unusable(message, &candidates, self.launch.settings));
+                    }
+                    message => messages.push(message),
                 }
             }
         }
@@ -212,26 +192,21 @@ impl Jvm {
     pub fn error_output(&self) -> String {
         let log = self.process.log();
         let lines = log.lines().filter(|line| !line.is_empty() && !line.contains("Picked up"));
-        lines
-            .take(2)
-            .collect::<Vec<_>>()
-            .join(" ")
-            .replace("Error: ", "")
-            .chars()
-            .take(400)
-            .collect()
+        let text = Vec::from_iter(lines.take(2)).join(" ").replace("Error: ", "");
+        format!("{text:.400}")
     }
 
-    fn with_exit_status(&mut self, mut death: Death) -> Death {
+    /// The reply of a JVM that is ending, with its exit status.
+    fn last_reply(&mut self, messages: Vec<Message>, mut death: Death) -> Reply {
         if let Some(status) = self.process.exit_within(EXIT_GRACE) {
             death.status =
                 status.code().map_or_else(|| status.to_string(), |code| format!("status {code}"));
         }
-        death
+        Reply { messages, death: Some(death) }
     }
 }
 
-fn joined(start: &str, rest: &std::ffi::OsStr) -> OsString {
+fn joined(start: &str, rest: &OsStr) -> OsString {
     let mut whole = OsString::from(start);
     whole.push(rest);
     whole

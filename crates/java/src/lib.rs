@@ -22,6 +22,7 @@ pub use error::Error;
 pub use export::{Exported, export};
 pub use faults::WARNING_KINDS;
 pub use jdk::Jdk;
+pub use jvm::Launch;
 pub use lookup::classes_named;
 pub use probe::probe_jdk;
 pub use project::{classpath_of, project_at};

@@ -1,19 +1,10 @@
 //! Finds the classes that a name or a pattern on the command line stands for.
 
-use statewalk_core::Budget;
-
 use crate::error::classpath_advice;
-use crate::jvm::Launch;
-use crate::wire::{Message, Note};
-use crate::{Error, Jdk, Settings};
+use crate::{Error, Launch};
 
 /// The class itself, or for `com.acme.*` the public classes of that package.
-pub fn classes_named(
-    name: &str,
-    jdk: &Jdk,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Vec<String>, Error> {
+pub fn classes_named(name: &str, launch: Launch) -> Result<Vec<String>, Error> {
     let package = name.strip_suffix(".*").or((name == "*").then_some(""));
     if name.is_empty() || package.unwrap_or(name).contains(['*', '/']) {
         return Err(Error::Unusable(format!(
@@ -21,17 +12,13 @@ pub fn classes_named(
         )));
     }
     let Some(package) = package else { return Ok(vec![name.into()]) };
-    let launch = Launch { jdk, settings, budget, steady_hashes: false };
     let mut jvm = launch.start(&[], &[format!("package={package}")])?;
-    let listed = jvm.reply(launch)?.messages.pop();
-    match listed {
-        Some(Message::Note(note)) => match *note {
-            Note::Classes(classes) if !classes.is_empty() => Ok(classes),
-            _ => Err(Error::Unusable(format!(
-                "{name} matches no public class. {}",
-                classpath_advice(settings)
-            ))),
-        },
-        _ => Err(Error::JvmFailed(jvm.error_output())),
+    let Ok(classes) = jvm.reply()?.read::<Vec<String>>()? else {
+        return Err(Error::JvmFailed(jvm.error_output()));
+    };
+    if classes.is_empty() {
+        let advice = classpath_advice(launch.settings);
+        return Err(Error::Unusable(format!("{name} matches no public class. {advice}")));
     }
+    Ok(classes)
 }

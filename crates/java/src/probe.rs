@@ -7,7 +7,7 @@ use statewalk_core::Budget;
 use statewalk_process::{Process, Workplace};
 
 use crate::jdk::{USER_OPTIONS, find_tool};
-use crate::{Error, JavaClass, Jdk, Settings};
+use crate::{Error, JavaClass, Jdk, Launch, Settings};
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(20);
 const MIN_RELEASE: u32 = 17;
@@ -21,7 +21,8 @@ pub fn probe_jdk(budget: &Budget) -> Result<(PathBuf, String), Error> {
     if release.and_then(|number| number.parse().ok()).is_some_and(|it: u32| it < MIN_RELEASE) {
         return Err(Error::NoJdk(format!("{} is Java {version}", java.display())));
     }
-    JavaClass::open("java.util.BitSet", &Jdk::find(budget)?, &Settings::default(), budget)?;
+    let (jdk, settings) = (Jdk::find(budget)?, Settings::default());
+    JavaClass::open("java.util.BitSet", Launch::new(&jdk, &settings, budget))?;
     Ok((java, format!("Java {version}")))
 }
 

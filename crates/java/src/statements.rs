@@ -62,7 +62,7 @@ pub(crate) fn of_source(source: &str) -> Vec<Step> {
 
 /// Without the lines that check a law, since the agent knows the laws itself.
 pub(crate) fn source(steps: &[Step]) -> String {
-    Vec::from_iter(steps.iter().filter(|step| step.key != CHECK).map(|step| &*step.label)).join(" ")
+    Vec::from_iter(steps.iter().filter(|step| !is_check(step)).map(|step| &*step.label)).join(" ")
 }
 
 pub(crate) fn is_check(step: &Step) -> bool {

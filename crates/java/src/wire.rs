@@ -1,36 +1,30 @@
 //! The bytes between statewalk and the agent, whose end is Wire.java. Numbers are big-endian.
 
 use std::io::{self, BufRead, Read};
-use std::time::Duration;
 
 use serde::Deserialize;
 use statewalk_core::Fingerprint;
 use statewalk_core::baseline::classes::Execution;
-use statewalk_core::sequences::{Alphabet, Answer, CallId, Ending, Probe, Skipped};
+use statewalk_core::sequences::{Answer, Ending, Probe, Skipped};
 
 const MAX_NOTE: u64 = 256 << 20;
 
-#[derive(Debug)]
+/// What the agent sends. The frequent messages are binary, and the others are notes in JSON.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Message {
+    #[serde(skip)]
     Answer(Answer),
+    #[serde(skip)]
     Execution(Execution),
-    Note(Box<Note>),
     /// The reply to a request is complete.
     End,
     /// The JVM is alive.
     Heartbeat,
-}
-
-/// The rare messages, which travel as JSON.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Note {
-    Classes(Vec<String>),
-    Alphabet(Alphabet),
     /// It belongs to the next answer.
-    Fault(RawFault),
-    Inspected(RawInspected),
-    Death(Death),
+    Fault(Box<RawFault>),
+    Inspected(Box<RawInspected>),
+    Death(Box<Death>),
     /// An operation that was refused or given up.
     Skipped(Skipped),
     /// The one answer to a request, in the form that the request has.
@@ -118,8 +112,9 @@ pub(crate) struct Suspect {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum RawReplay {
+pub(crate) enum Replay {
     Faults(Vec<RawSighting>),
+    /// The class no longer allows the statement with this index.
     Unreadable(usize),
 }
 
@@ -131,85 +126,59 @@ pub(crate) struct RawSighting {
     pub checks: Vec<String>,
 }
 
-/// `unbuffered` has each answer sent at once, and each fault however often it was sent before.
-pub(crate) fn probe(probes: &[Probe], unbuffered: bool) -> Vec<u8> {
-    let mut words = vec![1, unbuffered.into(), probes.len() as u32];
-    for probe in probes {
-        words.extend(list(&probe.route).chain(list(probe.calls)).chain([probe.runs]));
+/// Numbered as in Agent.java, which also shows what each must be followed by.
+pub(crate) enum Kind {
+    Probe = 1,
+    Inspect,
+    ObserveBy,
+    Search,
+    Replay,
+    ChooseExamples,
+    Open,
+    Execute,
+    ExecuteExamples,
+    Draft,
+    Validate,
+}
+
+/// What statewalk sends: numbers of 32 bits. A list starts with its length.
+#[derive(Clone)]
+pub(crate) struct Request(pub Vec<u8>);
+
+impl Request {
+    pub fn new(kind: Kind) -> Self {
+        Self(Vec::new()).number(kind as u32)
     }
-    bytes(&words)
-}
 
-pub(crate) fn inspect(others: &[Vec<CallId>], routes: &[Vec<CallId>]) -> Vec<u8> {
-    let mut words = vec![2];
-    for routes in [others, routes] {
-        words.push(routes.len() as u32);
-        words.extend(routes.iter().flat_map(|route| list(route)));
+    /// `unbuffered` has each answer sent at once, and each fault however often it was sent before.
+    pub fn probe(probes: &[Probe], unbuffered: bool) -> Self {
+        let request = Self::new(Kind::Probe).number(unbuffered).number(probes.len() as u32);
+        let add = |all: Self, it: &Probe| all.list(&it.route).list(it.calls).number(it.runs);
+        probes.iter().fold(request, add)
     }
-    bytes(&words)
-}
 
-pub(crate) fn observe_by(observers: &[CallId]) -> Vec<u8> {
-    bytes(&[3].into_iter().chain(list(observers)).collect::<Vec<_>>())
-}
+    pub fn number(mut self, number: impl Into<u32>) -> Self {
+        self.0.extend(number.into().to_be_bytes());
+        self
+    }
 
-pub(crate) fn execute(
-    sequences: &[&[CallId]],
-    runs: u32,
-    reads_state: bool,
-    unbuffered: bool,
-) -> Vec<u8> {
-    let mut words = vec![9, unbuffered.into(), reads_state.into(), runs, sequences.len() as u32];
-    words.extend(sequences.iter().flat_map(|sequence| list(sequence)));
-    bytes(&words)
-}
+    pub fn list(self, numbers: &[u32]) -> Self {
+        numbers.iter().copied().fold(self.number(numbers.len() as u32), Self::number)
+    }
 
-pub(crate) fn search<'a>(
-    time: Duration,
-    calls: u64,
-    avoided: impl Iterator<Item = &'a String>,
-    corpus: impl Iterator<Item = &'a String>,
-) -> Vec<u8> {
-    let limits = vec![4, time.as_millis() as u32, calls.min(i32::MAX as u64) as u32];
-    bytes(&[limits, texts(avoided), texts(corpus)].concat())
-}
+    pub fn lists(self, lists: &[impl AsRef<[u32]>]) -> Self {
+        lists.iter().map(AsRef::as_ref).fold(self.number(lists.len() as u32), Self::list)
+    }
 
-pub(crate) fn open(class: &str) -> Vec<u8> {
-    bytes(&[vec![7], text(class)].concat())
-}
+    /// As the list of its code points.
+    pub fn text(self, text: &str) -> Self {
+        text.chars().fold(self.number(text.chars().count() as u32), Self::number)
+    }
 
-pub(crate) fn replay(source: &str) -> Vec<u8> {
-    bytes(&[vec![5], text(source)].concat())
-}
-
-pub(crate) fn choose<'a>(
-    known: &[String],
-    corpus: impl Iterator<Item = &'a String>,
-    most: usize,
-) -> Vec<u8> {
-    bytes(&[vec![6], texts(known), texts(corpus), vec![most as u32]].concat())
-}
-
-pub(crate) fn execute_sources(sources: &[&str], runs: u32) -> Vec<u8> {
-    bytes(&[vec![10, runs], texts(sources)].concat())
-}
-
-/// Its length, and its code points.
-pub(crate) fn text(text: &str) -> Vec<u32> {
-    [text.chars().count() as u32].into_iter().chain(text.chars().map(u32::from)).collect()
-}
-
-pub(crate) fn texts(all: impl IntoIterator<Item: AsRef<str>>) -> Vec<u32> {
-    let each = Vec::from_iter(all.into_iter().map(|one| text(one.as_ref())));
-    [each.len() as u32].into_iter().chain(each.into_iter().flatten()).collect()
-}
-
-fn list(items: &[u32]) -> impl Iterator<Item = u32> {
-    [items.len() as u32].into_iter().chain(items.iter().copied())
-}
-
-pub(crate) fn bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_be_bytes()).collect()
+    pub fn texts(self, texts: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let texts = Vec::from_iter(texts);
+        texts.iter().map(AsRef::as_ref).fold(self.number(texts.len() as u32), Self::text)
+    }
 }
 
 pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
@@ -223,7 +192,7 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Message> {
         }
         [b'J'] => {
             let length = u64::from(u32::from_be_bytes(take(input)?)).min(MAX_NOTE);
-            Ok(Message::Note(serde_json::from_reader(input.take(length))?))
+            Ok(serde_json::from_reader(input.take(length))?)
         }
         [b'E'] => Ok(Message::End),
         [b'P'] => Ok(Message::Heartbeat),

@@ -101,10 +101,9 @@ public final class BaselineExecutor {
     } else if (execution.ending == Execution.Ending.VOID) {
       return without(Ending.DIVERGED, "is refused");
     } else if (execution.hasReturned()) {
-      Value.Variable receiver = sequence.last().receiver();
-      Object subject = receiver == null ? null : execution.find(receiver.id());
+      Operation last = sequence.last().operation();
       return without(
-          Ending.RETURNED, returned(sequence.last().operation(), execution.lastResult(), subject));
+          Ending.RETURNED, returned(last, execution.lastResult(), execution.lastReceiver()));
     }
     boolean isItsOwn =
         execution.ending == Execution.Ending.THREW
@@ -122,7 +121,7 @@ public final class BaselineExecutor {
       if (!creates && subject == null) {
         return without(Ending.DIVERGED, "cannot be reached");
       }
-      env.watchdog.running(call.mayBlock());
+      env.watchdog.running(call.operation().mayBlock);
       Object[] arguments = call.makeArguments();
       long before = isLast && readsState ? prober.stateOf(subject) : 0;
       Object result = null;

@@ -42,8 +42,8 @@ public final class ExampleSelector {
   public static List<String> choose(
       Runner runner, List<String> known, List<String> candidates, int max) {
     ExampleSelector examples = new ExampleSelector(runner);
-    Steps.readAll(known, examples.api).forEach(examples::cover);
-    List<Sequence> sequences = Steps.readAll(candidates, examples.api);
+    examples.api.parseAll(known).forEach(examples::cover);
+    List<Sequence> sequences = examples.api.parseAll(candidates);
     sequences.sort(Comparator.comparingInt(Sequence::weight));
     examples.chooseFrom(sequences, max);
     runner.env.restore();
@@ -155,8 +155,6 @@ public final class ExampleSelector {
 
   private String keyOf(Sequence sequence) {
     String signature = sequence.last().operation().signature;
-    return (signature.endsWith(")") ? signature : signature + "()")
-        + " "
-        + Steps.text(sequence, api);
+    return signature + (signature.endsWith(")") ? " " : "() ") + api.sourceOf(sequence);
   }
 }

@@ -1,10 +1,9 @@
 package statewalk.agent.baseline;
 
 import java.io.ByteArrayOutputStream;
-import java.lang.reflect.Executable;
 import java.util.*;
 import statewalk.agent.exec.*;
-import statewalk.agent.loading.*;
+import statewalk.agent.loading.Loader;
 import statewalk.agent.model.*;
 import statewalk.agent.model.Sequence.Statement;
 import statewalk.agent.model.Types.Concrete;
@@ -60,20 +59,18 @@ public final class Observers {
         .forEach(objects::add);
     last.value().variables().forEach(objects::add);
     objects.add(last.variable());
+    Sequence before = sequence.first(sequence.size() - 1);
     List<Statement> found = new ArrayList<>();
     for (Variable object : objects) {
       boolean isNew = object.equals(last.variable());
       List<Statement> candidates =
           isNew && Loader.isJdk(object.type().raw()) ? List.of() : candidatesFor(object);
-      for (Statement observer :
-          candidates.isEmpty() || !(isNew || isChanged(object, sequence))
-              ? List.<Statement>of()
-              : candidates) {
+      if (candidates.isEmpty() || !(isNew || isChanged(object, sequence))) {
+        continue;
+      }
+      for (Statement observer : candidates) {
         String answer = found.size() < max ? answerOf(sequence, object, observer) : null;
-        if (answer != null
-            && (isNew
-                || !answer.equals(
-                    answerOf(sequence.first(sequence.size() - 1), object, observer)))) {
+        if (answer != null && (isNew || !answer.equals(answerOf(before, object, observer)))) {
           found.add(observer);
         }
       }
@@ -89,11 +86,14 @@ public final class Observers {
   }
 
   private boolean isChanged(Variable object, Sequence sequence) {
-    Execution execution = runner.run(sequence.first(sequence.size() - 1));
+    return changes(sequence.last(), object, runner.run(sequence.first(sequence.size() - 1)));
+  }
+
+  /** Runs one more statement. False if it does not return, or an earlier one did not. */
+  private boolean changes(Statement statement, Variable object, Execution execution) {
     long before = stateOf(object, execution);
     if (execution.hasReturned()) {
-      runner.perform(execution, sequence.last());
-      Branches.report(null);
+      runner.perform(execution, statement);
     }
     return execution.hasReturned() && stateOf(object, execution) != before;
   }
@@ -101,12 +101,7 @@ public final class Observers {
   /** Null if it throws, changes the object, or says nothing that lasts. */
   private String answerOf(Sequence sequence, Variable object, Statement observer) {
     Execution execution = runner.run(sequence);
-    long before = stateOf(object, execution);
-    if (execution.hasReturned()) {
-      runner.perform(execution, observer);
-      Branches.report(null);
-    }
-    if (!execution.hasReturned() || stateOf(object, execution) != before) {
+    if (changes(observer, object, execution) || !execution.hasReturned()) {
       return null;
     }
     String answer =
@@ -121,17 +116,13 @@ public final class Observers {
 
   private List<Statement> candidatesFor(Variable object) {
     Concrete type = object.type();
-    if (type.raw().isArray() || isOutput(type)) {
-      boolean isArray = type.raw().isArray();
-      Concrete owner = isArray ? Concrete.of(Arrays.class) : type;
-      Executable member =
-          new Overloads(owner, "toString", isArray ? 1 : 0, api.types)
-              .choose(isArray ? List.of(type.raw()) : List.of());
-      Operation operation = new Operation(member, owner, List.of(), api.types);
-      return List.of(
-          Statement.of(
-              new Invocation(
-                  operation, isArray ? null : object, isArray ? List.of(object) : List.of())));
+    if (type.raw().isArray()) {
+      Concrete arrays = Concrete.of(Arrays.class);
+      Operation print = Operation.find(arrays, "toString", List.of(type.raw()), api.types);
+      return List.of(Statement.of(new Invocation(print, null, List.of(object))));
+    } else if (isOutput(type)) {
+      Operation print = Operation.find(type, "toString", List.of(), api.types);
+      return List.of(Statement.of(new Invocation(print, object, List.of())));
     }
     return api.methodsOf(type).stream()
         .filter(method -> method.parameters.isEmpty() && method.result.raw() != void.class)

@@ -164,7 +164,7 @@ public final class Environment {
   }
 
   private OptionalLong tryToMake(Value value) {
-    String source = Printer.bare(Types.seenFrom("")).print(value);
+    String source = Printer.bare(new Types("")).print(value);
     if (options.avoided().contains(source)) {
       return OptionalLong.empty();
     }

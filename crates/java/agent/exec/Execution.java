@@ -36,6 +36,15 @@ public final class Execution implements IntFunction<Object> {
     return ending == Ending.RETURNED;
   }
 
+  /** Whether the branches that its last statement took say anything about the class. */
+  public boolean counts() {
+    return ending != Ending.VOID && ending != Ending.OVERRAN;
+  }
+
+  public int countReturned() {
+    return statements.size() - (hasReturned() ? 0 : 1);
+  }
+
   /** The statements that ran. */
   public Sequence sequence() {
     return new Sequence(List.copyOf(statements));
@@ -47,6 +56,11 @@ public final class Execution implements IntFunction<Object> {
 
   public Object lastResult() {
     return results.get(results.size() - 1);
+  }
+
+  /** Null unless the last statement calls a method of an earlier result. */
+  public Object lastReceiver() {
+    return last().receiver() == null ? null : find(last().receiver().id());
   }
 
   /** The value of a variable, or null. */

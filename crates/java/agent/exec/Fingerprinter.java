@@ -77,7 +77,7 @@ public final class Fingerprinter {
     }
     Shape shape = Shape.of(object.getClass());
     if (object instanceof String text) {
-      return ofText(timestamps.without(text));
+      return ofText(timestamps.replaced(text, ""));
     } else if (object instanceof Integer
         || object instanceof Long
         || object instanceof Short
@@ -127,7 +127,7 @@ public final class Fingerprinter {
         case TEXT ->
             ofText(
                 object instanceof Appendable
-                    ? timestamps.without(object.toString())
+                    ? timestamps.replaced(object.toString(), "")
                     : object.toString());
         case ORDERED_CONTENTS -> elements(object, true, depth);
         case UNORDERED_CONTENTS -> elements(object, false, depth);

@@ -61,7 +61,6 @@ public final class Runner {
     Execution execution = begin();
     for (int index = 0; index < sequence.size() && execution.hasReturned(); index++) {
       perform(execution, sequence.get(index));
-      Branches.report(null);
     }
     return execution;
   }
@@ -96,11 +95,12 @@ public final class Runner {
     return new Execution();
   }
 
-  /**
-   * Runs one more statement. The caller must then collect its branches with {@link
-   * Branches#report}.
-   */
   public void perform(Execution execution, Statement statement) {
+    perform(execution, statement, null);
+  }
+
+  /** Runs one more statement. The listener, which may be null, gets the branches that count. */
+  public void perform(Execution execution, Statement statement, Branches.Listener listener) {
     execution.statements.add(statement);
     execution.results.add(null);
     if (!avoided.isEmpty() && statement.value().has(part -> isAvoided(part, execution))) {
@@ -110,8 +110,7 @@ public final class Runner {
     Operation operation = statement.operation();
     int threads = isCrowded ? Thread.activeCount() : 0;
     long started = System.nanoTime();
-    boolean mayBlock =
-        operation != null && operation.declaredExceptions().contains(InterruptedException.class);
+    boolean mayBlock = operation != null && operation.mayBlock;
     env.watchdog.performing(() -> describe(execution), isSearching, mayBlock);
     Branches.beginCall(allowance);
     evaluate(execution, statement.value());
@@ -127,6 +126,7 @@ public final class Runner {
     } else if (isSlow || execution.thrown instanceof OutOfMemoryError) {
       strike(execution, Misuse.hasLargeNumber(execution.sequence()), "it takes too long");
     }
+    Branches.report(execution.counts() ? listener : null);
   }
 
   /**
@@ -141,7 +141,6 @@ public final class Runner {
           index++) {
         long started = System.nanoTime();
         perform(execution, sequence.get(index));
-        Branches.report(null);
         long cost = System.nanoTime() - started;
         if (cost > COSTLY_NANOS / 2 && execution.last().operation() != null) {
           costs.merge(execution.last().operation().member, 2 * cost, Long::sum);
@@ -214,11 +213,11 @@ public final class Runner {
 
   private void strike(Execution execution, boolean isForLargeNumbers, String why) {
     Operation operation = execution.last().operation();
-    String key =
-        operation == null
-            ? ""
-            : operation.fullName() + (isForLargeNumbers ? WITH_LARGE_NUMBERS : "");
-    if (isSearching && operation != null && strikes.merge(key, 1, Integer::sum) >= STRIKES) {
+    if (!isSearching || operation == null) {
+      return;
+    }
+    String key = operation.fullName() + (isForLargeNumbers ? WITH_LARGE_NUMBERS : "");
+    if (strikes.merge(key, 1, Integer::sum) >= STRIKES) {
       avoided.add(key);
       if (!isForLargeNumbers) {
         env.sideEffects.skip(operation.signature, "the search gave it up, since " + why);
@@ -233,7 +232,7 @@ public final class Runner {
     String name = operation == null ? "" : operation.fullName();
     boolean isLarge = Misuse.hasLargeNumber(sequence);
     return Map.of(
-        "steps", Steps.of(sequence, List.of(), env.api()),
+        "steps", env.api().stepsOf(sequence),
         "avoid", isLarge ? name + WITH_LARGE_NUMBERS : name,
         "may_run_long", Misuse.mayRunLong(sequence));
   }

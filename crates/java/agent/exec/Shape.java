@@ -7,6 +7,7 @@ import java.util.*;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import statewalk.agent.loading.Loader;
+import statewalk.agent.loading.PerClass;
 import statewalk.agent.model.Containers;
 
 /**
@@ -62,13 +63,7 @@ public record Shape(long tag, Kind kind, List<Field> fields) {
           "java.util.concurrent.ScheduledThread");
 
   private static final AtomicInteger LAMBDAS = new AtomicInteger();
-  private static final ClassValue<Shape> SHAPES =
-      new ClassValue<>() {
-        @Override
-        protected Shape computeValue(Class<?> type) {
-          return measure(type);
-        }
-      };
+  private static final PerClass<Shape> SHAPES = new PerClass<>(Shape::measure);
 
   public static Shape of(Class<?> type) {
     return SHAPES.get(type);

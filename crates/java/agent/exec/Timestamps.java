@@ -49,11 +49,7 @@ public final class Timestamps {
         || value instanceof OffsetTime offset && offset.getNano() > 0;
   }
 
-  /** The text with its timestamps cut out. */
-  String without(String text) {
-    return replaced(text, "");
-  }
-
+  /** The text with the mark in place of each timestamp. */
   public String replaced(String text, String mark) {
     int digits = 0;
     for (int index = 0; index < text.length() && digits < MIN_DIGITS; index++) {

@@ -17,7 +17,7 @@ import statewalk.agent.wire.*;
  * Compiles a file of tests and runs it many times, to find the lines that do not compile or are
  * flaky.
  */
-final class TestValidator {
+public final class TestValidator {
   private static final int LOADINGS = 6;
   private static final int ROUNDS_PER_LOADING = 5;
 
@@ -33,7 +33,7 @@ final class TestValidator {
   private final Set<Integer> failed = new TreeSet<>();
   private final Set<String> broken = new TreeSet<>();
 
-  TestValidator(Options options, Watchdog watchdog) {
+  public TestValidator(Options options, Watchdog watchdog) {
     this.options = options;
     this.watchdog = watchdog;
   }
@@ -42,7 +42,7 @@ final class TestValidator {
    * The lines that do not compile, those that only lack a {@code throws}, those whose assertion
    * failed, and the names of the tests that threw.
    */
-  Map<String, ?> of(String className, String source, boolean runs) {
+  public Map<String, ?> of(String className, String source, boolean runs) {
     try {
       Path folder = Files.createTempDirectory("validation");
       if (compile(className, source, folder) && runs) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import statewalk.agent.baseline.Observers;
 import statewalk.agent.exec.*;
-import statewalk.agent.loading.*;
+import statewalk.agent.loading.ClassFinder;
 import statewalk.agent.model.*;
 import statewalk.agent.model.Sequence.Statement;
 import statewalk.agent.model.Value.Variable;
@@ -53,7 +53,6 @@ final class TestWriter {
     Execution execution = runner.begin();
     for (int index = 0; index < sequence.size() && execution.hasReturned(); index++) {
       runner.perform(execution, sequence.get(index));
-      Branches.report(null);
       if (execution.hasReturned()) {
         writeStatement(
             execution, sequence.uses(sequence.get(index).variable()), sequence.size() == index + 1);
@@ -73,8 +72,7 @@ final class TestWriter {
       boolean isLast = index + 1 == sequence.size();
       if (isLast
           || (statement.receiver() != null
-              && !Steps.signatureOf(statement)
-                  .equals(Steps.signatureOf(sequence.get(index + 1))))) {
+              && !statement.signature().equals(sequence.get(index + 1).signature()))) {
         for (Statement observer : observers.after(done, MAX_OBSERVED)) {
           done = done.plus(observer);
         }

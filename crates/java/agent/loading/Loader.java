@@ -79,6 +79,11 @@ public final class Loader extends URLClassLoader {
     return initialised;
   }
 
+  /** Finds a class among those that are being run, without initialising it. */
+  public static Class<?> userClass(String name) throws ClassNotFoundException {
+    return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+  }
+
   public static boolean isJdk(Class<?> type) {
     return type.getClassLoader() == null || type.getClassLoader() == getPlatformClassLoader();
   }

@@ -1,9 +1,8 @@
 package statewalk.agent.loading;
 
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The code that counts as the class's own: itself, its supertypes, and what is nested in them. */
 public final class OwnCode {
@@ -24,18 +23,8 @@ public final class OwnCode {
   }
 
   private void addParentsOf(Class<?> type) {
-    for (Class<?> parent : parentsOf(type)) {
-      if (!Loader.isJdk(parent) && parents.add(parent.getName())) {
-        addParentsOf(parent);
-      }
-    }
-  }
-
-  private static List<Class<?>> parentsOf(Class<?> type) {
-    List<Class<?>> parents = new ArrayList<>(List.of(type.getInterfaces()));
-    if (type.getSuperclass() != null) {
-      parents.add(type.getSuperclass());
-    }
-    return parents;
+    Stream.concat(Stream.of(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
+        .filter(parent -> !Loader.isJdk(parent) && parents.add(parent.getName()))
+        .forEach(this::addParentsOf);
   }
 }

@@ -61,6 +61,18 @@ public final class Alphabet {
     return calls;
   }
 
+  /** The first call with this source or signature, or -1. */
+  public int idOf(String label) {
+    for (int id = 0; id < calls.size(); id++) {
+      Call call = call(id);
+      if ((call.creates() || label.startsWith(call.operation().name()))
+          && (label.equals(call.signature()) || label.equals(call.source(api.types)))) {
+        return id;
+      }
+    }
+    return -1;
+  }
+
   /** The route is the id of a creator, and then those of methods. */
   public Sequence sequenceOf(int[] route) {
     List<Statement> statements = new ArrayList<>();
@@ -106,11 +118,10 @@ public final class Alphabet {
     if (choices == null) {
       return;
     }
-    boolean mayBlock = operation.declaredExceptions().contains(InterruptedException.class);
     for (List<Value> arguments : Tuples.of(choices)) {
       Invocation call =
           new Invocation(operation, operation.hasReceiver() ? object : null, arguments);
-      calls.add(new Call(operations.size(), signature, call, mayBlock));
+      calls.add(new Call(operations.size(), signature, call));
     }
     String kind =
         operation.hasReceiver() ? "method" : member instanceof Field ? "constant" : "creator";
@@ -166,9 +177,8 @@ public final class Alphabet {
    *
    * @param index that of its operation in the alphabet
    * @param signature that of its operation, with whole names if another has the same simple ones
-   * @param mayBlock it declares InterruptedException, and so waits by design
    */
-  public record Call(int index, String signature, Invocation invocation, boolean mayBlock) {
+  public record Call(int index, String signature, Invocation invocation) {
     public Operation operation() {
       return invocation.operation();
     }
@@ -190,7 +200,7 @@ public final class Alphabet {
     }
 
     /** A whole expression for a creator, and {@code name(arguments)} for a method. */
-    public String source(Types types) {
+    String source(Types types) {
       Printer printer = new Printer(types);
       return creates() ? printer.print(invocation) : printer.ofMethod(invocation);
     }

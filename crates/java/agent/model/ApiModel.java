@@ -28,16 +28,17 @@ public final class ApiModel {
   private final List<Pattern> skipped;
   private final Producers producers;
   private final Map<Concrete, List<Operation>> methods = new HashMap<>();
+  private final Map<Concrete, List<Operation>> producing = new HashMap<>();
 
   public ApiModel(
       Class<?> type, Loader loader, Options options, Function<Value, OptionalLong> trial) {
-    types = Types.seenFrom(Loader.isJdk(type) ? "" : type.getPackageName());
+    types = new Types(Loader.isJdk(type) ? "" : type.getPackageName());
     subject = types.instantiate(type);
     ownCode = new OwnCode(type);
     skipped = options.skipped().stream().map(ApiModel::glob).toList();
     parser = new Parser(types, loader);
     pools = new Pools(subject, types, parser, trial);
-    producers = new Producers(this, loader, options);
+    producers = new Producers(this, new ClassIndex(loader, options, type));
     for (String generator : options.generators()) {
       suppliers.addAll(suppliersIn(ClassFinder.find(generator, loader, options)));
     }
@@ -56,6 +57,29 @@ public final class ApiModel {
         && !allows(call.operation().name(), call.operation().signature);
   }
 
+  public List<Map<String, String>> stepsOf(Sequence sequence) {
+    return new Printer(types).steps(sequence, List.of());
+  }
+
+  /** On one line, as statewalk stores it. */
+  public String sourceOf(Sequence sequence) {
+    return String.join(" ", new Printer(types).print(sequence, List.of()));
+  }
+
+  /** Leaves out the sequences that are skipped, or no longer compile against the classes. */
+  public List<Sequence> parseAll(List<String> sources) {
+    List<Sequence> sequences = new ArrayList<>();
+    for (String source : sources) {
+      try {
+        sequences.add(parser.sequence(source));
+      } catch (Parser.Unreadable outdated) {
+        // What it reached is searched for again.
+      }
+    }
+    sequences.removeIf(sequence -> sequence.has(this::isSkipped));
+    return sequences;
+  }
+
   /**
    * Whether faults in objects of this class are reported by this run, and not by a run of that
    * class.
@@ -69,11 +93,13 @@ public final class ApiModel {
   /** Its constructors, constants and static methods. A program's {@code main} is none of them. */
   public List<Operation> entryPoints() {
     Class<?> type = subject.raw();
-    List<Member> creators = ClassFinder.isPublic(type) ? Members.creators(type) : List.of();
+    if (!ClassFinder.isPublic(type)) {
+      return List.of();
+    }
+    List<Member> creators = Members.creators(type);
     List<Operation> all = new ArrayList<>();
     creators.forEach(creator -> all.add(pools.creator(creator, subject)));
-    for (Method method :
-        ClassFinder.isPublic(type) ? Members.staticMethods(type) : List.<Method>of()) {
+    for (Method method : Members.staticMethods(type)) {
       boolean isOwn = ownCode.includes(method.getDeclaringClass().getName());
       if (isOwn && !creators.contains(method) && !method.getName().equals("main")) {
         try {
@@ -97,7 +123,7 @@ public final class ApiModel {
 
   /** The operations that give a value of the type, wherever they are declared. */
   public List<Operation> producersOf(Concrete type) {
-    return producers.of(type);
+    return producing.computeIfAbsent(type, producers::find);
   }
 
   /** Whether --skip allows the operation, and a call of it can be written in Java. */
@@ -162,11 +188,8 @@ public final class ApiModel {
   private static List<Method> suppliersIn(Class<?> generator) {
     List<Method> methods =
         Members.staticMethods(generator).stream()
-            .filter(
-                method ->
-                    method.getParameterCount() == 0
-                        && method.getReturnType() != void.class
-                        && method.trySetAccessible())
+            .filter(method -> method.getParameterCount() == 0)
+            .filter(method -> method.getReturnType() != void.class && method.trySetAccessible())
             .toList();
     if (methods.isEmpty()) {
       throw new UnusableException(

@@ -1,6 +1,5 @@
 package statewalk.agent.model;
 
-import java.lang.reflect.Executable;
 import java.util.*;
 import java.util.stream.Stream;
 import statewalk.agent.model.Types.Concrete;
@@ -90,16 +89,12 @@ public final class Containers {
 
   /** The name is null for a constructor, which copies a collection or a map. */
   private Value call(Concrete owner, String name, Value receiver, List<Value> arguments) {
+    Class<?> given = owner.is(Map.class) ? Map.class : Collection.class;
+    int arity = arguments.size();
     Operation operation =
         operations.computeIfAbsent(
-            List.of(owner, String.valueOf(name), arguments.size()),
-            key -> {
-              Class<?> given = owner.is(Map.class) ? Map.class : Collection.class;
-              Executable member =
-                  new Overloads(owner, name, arguments.size(), types)
-                      .choose(Collections.nCopies(arguments.size(), given));
-              return new Operation(member, owner, List.of(), types);
-            });
+            List.of(owner, String.valueOf(name), arity),
+            key -> Operation.find(owner, name, Collections.nCopies(arity, given), types));
     return new Invocation(operation, receiver, arguments);
   }
 

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import statewalk.agent.loading.Loader;
+import statewalk.agent.loading.PerClass;
 
 /** A class's public members, always in one order: by name, parameter count and signature. */
 public final class Members {
@@ -15,13 +16,8 @@ public final class Members {
           .thenComparing(member -> signature(member, Class::getSimpleName))
           .thenComparing(Executable::toString);
 
-  private static final ClassValue<Map<String, List<Executable>>> OVERLOADS =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, List<Executable>> computeValue(Class<?> type) {
-          return groupByName(type);
-        }
-      };
+  private static final PerClass<Map<String, List<Executable>>> OVERLOADS =
+      new PerClass<>(Members::groupByName);
 
   private Members() {}
 
@@ -95,12 +91,7 @@ public final class Members {
           && !Modifier.isPublic(hidden.getDeclaringClass().getModifiers())
           && !Modifier.isAbstract(hidden.getModifiers())
           && !hidden.isSynthetic()
-          && all.stream()
-              .noneMatch(
-                  other ->
-                      !other.isSynthetic()
-                          && signature(other, Class::getName)
-                              .equals(signature(bridge, Class::getName)));
+          && all.stream().noneMatch(other -> !other.isSynthetic() && areAlike(other, bridge));
     } catch (NoSuchMethodException generic) {
       return false;
     }
@@ -108,11 +99,13 @@ public final class Members {
 
   /** Whether Object has a public method with this name and these parameters. */
   public static boolean isLikeObjects(Method method) {
-    return Stream.of(Object.class.getMethods())
-        .anyMatch(
-            own ->
-                own.getName().equals(method.getName())
-                    && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
+    return Stream.of(Object.class.getMethods()).anyMatch(own -> areAlike(own, method));
+  }
+
+  /** Whether they have the same name and parameters. */
+  public static boolean areAlike(Method one, Method other) {
+    return one.getName().equals(other.getName())
+        && Arrays.equals(one.getParameterTypes(), other.getParameterTypes());
   }
 
   /**

@@ -109,7 +109,7 @@ public final class Misuse {
       // Handles that an object has returned are invalid once it is cleared.
       boolean isCleared =
           source.receiver() != null
-              && Steps.signatureOf(later).equals("clear()")
+              && later.signature().equals("clear()")
               && !isContainer(variable);
       if ((isView || isCleared)
           && !theirs.contains(variable.id())
@@ -153,6 +153,6 @@ public final class Misuse {
   }
 
   private static boolean isContainer(Variable variable) {
-    return variable.type().is(Collection.class) || variable.type().is(Map.class);
+    return Containers.isCollection(variable.type().raw());
   }
 }

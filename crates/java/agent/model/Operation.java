@@ -22,11 +22,15 @@ public final class Operation {
   /** Such as {@code push(int)}. */
   public final String signature;
 
+  /** It declares InterruptedException, and so waits by design. */
+  public final boolean mayBlock;
+
   public Operation(Member member, Concrete owner, List<Concrete> typeArguments, Types types) {
     this.member = member;
     this.owner = owner;
     this.typeArguments = typeArguments;
     signature = Members.signature(member, Class::getSimpleName);
+    mayBlock = declaredExceptions().contains(InterruptedException.class);
     Types context = types.inside(owner);
     if (member instanceof Method method) {
       context = context.with(method.getTypeParameters(), typeArguments);
@@ -45,6 +49,12 @@ public final class Operation {
             .toList();
     // Calling is quicker without access checks, and a public method may lie in a hidden class.
     ((AccessibleObject) member).trySetAccessible();
+  }
+
+  /** What a call with arguments of these types means. The name is null for a constructor. */
+  public static Operation find(Concrete owner, String name, List<Class<?>> arguments, Types types) {
+    Member member = new Overloads(owner, name, arguments.size(), types).choose(arguments);
+    return new Operation(member, owner, List.of(), types);
   }
 
   /**

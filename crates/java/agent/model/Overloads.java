@@ -3,7 +3,6 @@ package statewalk.agent.model;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +20,14 @@ public final class Overloads {
   interface Lambda {}
 
   /** Each widens to those after it. A char widens as a short does. */
-  private static final List<Class<?>> NUMBERS =
+  static final List<Class<?>> NUMBERS =
       List.of(byte.class, short.class, int.class, long.class, float.class, double.class);
 
   private final Types context;
   private final Map<List<Class<?>>, Executable> candidates = new LinkedHashMap<>();
 
   /** The name is null for constructors. */
-  public Overloads(Concrete owner, String name, int arity, Types types) {
+  Overloads(Concrete owner, String name, int arity, Types types) {
     context = types.inside(owner);
     for (Executable member : Members.overloads(owner.raw(), name)) {
       if (member.getParameterCount() == arity) {
@@ -60,7 +59,7 @@ public final class Overloads {
   }
 
   /** Null if no public one fits, or if the call is ambiguous. */
-  public Executable choose(List<Class<?>> arguments) {
+  Executable choose(List<Class<?>> arguments) {
     List<List<Class<?>>> fitting = fitting(arguments, false);
     fitting = fitting.isEmpty() ? fitting(arguments, true) : fitting;
     // Which of several a lambda means depends on its body.
@@ -75,9 +74,7 @@ public final class Overloads {
   }
 
   private List<List<Class<?>>> fitting(List<Class<?>> arguments, boolean mayBox) {
-    List<List<Class<?>>> fitting = new ArrayList<>(candidates.keySet());
-    fitting.removeIf(parameters -> !allFit(arguments, parameters, mayBox));
-    return fitting;
+    return candidates.keySet().stream().filter(own -> allFit(arguments, own, mayBox)).toList();
   }
 
   private static boolean allFit(List<Class<?>> given, List<Class<?>> wanted, boolean mayBox) {

@@ -99,11 +99,8 @@ public final class Parser {
     Concrete declared = tokens.skip("var") ? null : type();
     String name = tokens.next();
     tokens.expect("=");
-    Statement statement = Statement.of(expression().as(declared));
-    if (declared != null) {
-      Value.Variable variable = new Value.Variable(statement.variable().id(), declared);
-      statement = new Statement(variable, statement.value());
-    }
+    Value value = expression().as(declared);
+    Statement statement = Statement.declaring(declared == null ? value.type() : declared, value);
     variables.put(name, statement.variable());
     return statement;
   }
@@ -391,17 +388,6 @@ public final class Parser {
 
   /** Finds the class that a name means in one package. It undoes {@link Types#name}. */
   private static final class TypeNames {
-    private static final List<Class<?>> PRIMITIVES =
-        List.of(
-            boolean.class,
-            char.class,
-            byte.class,
-            short.class,
-            int.class,
-            long.class,
-            float.class,
-            double.class);
-
     private final String homePackage;
     private final ClassLoader loader;
     private final Map<String, Optional<Class<?>>> known = new HashMap<>();
@@ -409,7 +395,8 @@ public final class Parser {
     TypeNames(String homePackage, ClassLoader loader) {
       this.homePackage = homePackage;
       this.loader = loader;
-      PRIMITIVES.forEach(type -> known.put(type.getName(), Optional.of(type)));
+      Stream.concat(Overloads.NUMBERS.stream(), Stream.of(boolean.class, char.class))
+          .forEach(primitive -> known.put(primitive.getName(), Optional.of(primitive)));
     }
 
     /** Takes as many parts of a dotted name as name a class. */

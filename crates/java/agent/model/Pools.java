@@ -50,9 +50,8 @@ public final class Pools {
     Value whole = new Invocation(supplier, null, List.of());
     Concrete type = whole.type();
     generated.add(whole);
-    for (int index = 0;
-        index < MAX_GENERATED && (type.raw().isArray() || type.raw() == List.class);
-        index++) {
+    boolean hasElements = type.raw().isArray() || type.raw() == List.class;
+    for (int index = 0; hasElements && index < MAX_GENERATED; index++) {
       Value element = type.raw().isArray() ? new Element(whole, index) : itemOf(whole, index);
       if (trial.apply(element).isPresent()) {
         generated.add(element);
@@ -100,9 +99,8 @@ public final class Pools {
   }
 
   private Value itemOf(Value list, int index) {
-    Member get = new Overloads(list.type(), "get", 1, types).choose(List.of(int.class));
-    Operation operation = new Operation(get, list.type(), List.of(), types);
-    return new Invocation(operation, list, List.of(new Literal(index)));
+    Operation get = Operation.find(list.type(), "get", List.of(int.class), types);
+    return new Invocation(get, list, List.of(new Literal(index)));
   }
 
   private List<Value> of(Concrete wanted, int depth) {

@@ -50,6 +50,15 @@ public final class Printer {
     return lines;
   }
 
+  /** The steps of a finding: each statement, with the signature of its operation. */
+  public List<Map<String, String>> steps(Sequence sequence, Collection<Variable> kept) {
+    List<Map<String, String>> steps = new ArrayList<>();
+    for (String label : print(sequence, kept)) {
+      steps.add(Map.of("signature", sequence.get(steps.size()).signature(), "label", label));
+    }
+    return steps;
+  }
+
   /** Whether it is a method. The operation may be null. */
   public static boolean isCall(Operation operation) {
     return operation != null && operation.member instanceof Method;

@@ -8,7 +8,6 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.Stream;
 import statewalk.agent.loading.*;
 import statewalk.agent.model.Types.Concrete;
-import statewalk.agent.wire.Options;
 
 /** Finds the ways to get an object: its own creators, its subtypes', builders and factories. */
 final class Producers {
@@ -21,18 +20,13 @@ final class Producers {
 
   private final ApiModel api;
   private final ClassIndex index;
-  private final Map<Concrete, List<Operation>> known = new HashMap<>();
 
-  Producers(ApiModel api, Loader loader, Options options) {
+  Producers(ApiModel api, ClassIndex index) {
     this.api = api;
-    index = new ClassIndex(loader, options, api.subject.raw());
+    this.index = index;
   }
 
-  List<Operation> of(Concrete type) {
-    return known.computeIfAbsent(type, this::find);
-  }
-
-  private List<Operation> find(Concrete type) {
+  List<Operation> find(Concrete type) {
     Class<?> raw = type.raw();
     List<Operation> found = new ArrayList<>();
     if (!ClassFinder.isPublic(raw)) {

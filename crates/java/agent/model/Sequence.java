@@ -25,12 +25,20 @@ public final class Sequence {
     }
 
     public static Statement of(Value value) {
-      return new Statement(new Variable(++lastId, value.type()), value);
+      return declaring(value.type(), value);
+    }
+
+    public static Statement declaring(Concrete type, Value value) {
+      return new Statement(new Variable(++lastId, type), value);
     }
 
     /** Null if it only declares a value. */
     public Operation operation() {
       return value instanceof Invocation call ? call.operation() : null;
+    }
+
+    public String signature() {
+      return operation() == null ? "new()" : operation().signature;
     }
 
     /** Null unless it calls a method of an earlier result. */
@@ -55,6 +63,10 @@ public final class Sequence {
       int statement, Value value, Concrete wanted, Value whole, Function<Value, Sequence> filler) {
     public Sequence fill(Value other) {
       return filler.apply(other);
+    }
+
+    public Sequence fillConstant(Object constant) {
+      return fill(new Value.Literal(constant));
     }
   }
 

@@ -11,17 +11,12 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import statewalk.agent.loading.ClassFinder;
+import statewalk.agent.loading.PerClass;
 import statewalk.agent.model.Types.Concrete;
 
 /** A lambda or an anonymous class, whose methods do nothing, or always give one answer. */
 public final class Stub implements Value, InvocationHandler, IntFunction<Object> {
-  private static final ClassValue<List<Method>> OPEN_METHODS =
-      new ClassValue<>() {
-        @Override
-        protected List<Method> computeValue(Class<?> type) {
-          return findOpenMethods(type);
-        }
-      };
+  private static final PerClass<List<Method>> OPEN_METHODS = new PerClass<>(Stub::findOpenMethods);
 
   private final Concrete type;
   private final Types types;

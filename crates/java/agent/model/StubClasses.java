@@ -1,7 +1,6 @@
 package statewalk.agent.model;
 
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import statewalk.agent.bytecode.*;
+import statewalk.agent.loading.PerClass;
 
 /** Generates the class of a {@link Stub} for an abstract class, which no proxy can extend. */
 final class StubClasses extends ClassLoader {
@@ -18,14 +18,7 @@ final class StubClasses extends ClassLoader {
   private static final String ANSWERS = "java/util/function/IntFunction";
   private static final int JAVA_8 = 52;
 
-  private static final ClassValue<Class<?>> GENERATED =
-      new ClassValue<>() {
-        @Override
-        protected Class<?> computeValue(Class<?> parent) {
-          byte[] bytes = generate(parent);
-          return new StubClasses(parent).defineClass(NAME, bytes, 0, bytes.length);
-        }
-      };
+  private static final PerClass<Class<?>> GENERATED = new PerClass<>(StubClasses::generate);
 
   private StubClasses(Class<?> parent) {
     super(parent.getClassLoader());
@@ -40,15 +33,14 @@ final class StubClasses extends ClassLoader {
   /** {@code answers} gives the result of each open method, by its index. */
   static Object instantiate(Class<?> parent, IntFunction<Object> answers)
       throws ReflectiveOperationException {
-    Constructor<?> constructor = GENERATED.get(parent).getConstructor(IntFunction.class);
-    return constructor.newInstance(answers);
+    return GENERATED.get(parent).getConstructor(IntFunction.class).newInstance(answers);
   }
 
   private static boolean isOpen(Member member) {
     return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
   }
 
-  private static byte[] generate(Class<?> parent) {
+  private static Class<?> generate(Class<?> parent) {
     ConstantPool pool = new ConstantPool();
     String type = "L" + ANSWERS + ";";
     int field = pool.addField(NAME, "answers", type);
@@ -74,7 +66,8 @@ final class StubClasses extends ClassLoader {
     }
     Bytes file = new Bytes().u4(0xCAFEBABE).u4(JAVA_8);
     pool.writeTo(file);
-    return file.append(body.u2(0)).toByteArray();
+    byte[] bytes = file.append(body.u2(0)).toByteArray();
+    return new StubClasses(parent).defineClass(NAME, bytes, 0, bytes.length);
   }
 
   private static void addReturn(Bytes code, ConstantPool pool, Class<?> type) {

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.*;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,13 +99,9 @@ public final class Types {
   private final String homePackage;
   private final Map<TypeVariable<?>, Concrete> bound = new HashMap<>();
 
-  private Types(String homePackage) {
-    this.homePackage = homePackage;
-  }
-
   /** Names are written as code in {@code homePackage} would write them. */
-  public static Types seenFrom(String homePackage) {
-    return new Types(homePackage);
+  public Types(String homePackage) {
+    this.homePackage = homePackage;
   }
 
   public String homePackage() {
@@ -199,10 +196,7 @@ public final class Types {
 
   /** What the variables of the class and of its supertypes stand for. */
   List<Concrete> choices() {
-    return bound.values().stream()
-        .distinct()
-        .sorted((one, other) -> name(one).compareTo(name(other)))
-        .toList();
+    return bound.values().stream().distinct().sorted(Comparator.comparing(this::name)).toList();
   }
 
   private Concrete resolve(Type type, int depth, boolean isResult) {

@@ -186,7 +186,7 @@ public final class CallerBlame {
   private List<Variation> variationsOf(Slot slot) {
     List<Variation> variations = new ArrayList<>();
     for (Object literal : neighboursOf(slot.value().constant())) {
-      Execution other = runner.run(slot.fill(new Literal(literal)));
+      Execution other = runner.run(slot.fillConstant(literal));
       if (other.statements.size() == sequence.size()) {
         boolean failsAlike =
             other.ending == Ending.THREW
@@ -244,7 +244,7 @@ public final class CallerBlame {
   }
 
   private static boolean isEquals(Statement statement) {
-    return Steps.signatureOf(statement).equals("equals(Object)");
+    return statement.signature().equals("equals(Object)");
   }
 
   /** An anonymous stub gives fixed answers, which may well break its interface's contract. */

@@ -3,6 +3,7 @@ package statewalk.agent.oracle;
 import java.io.Serializable;
 import java.util.*;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import statewalk.agent.exec.*;
@@ -20,21 +21,17 @@ import statewalk.agent.wire.Fault;
  */
 final class ContractChecker {
   private static final int MAX_OBJECTS = 4;
-  private static final Pattern OPERAND = Pattern.compile("(?<![\\w\"])\\$(\\d)");
 
   /** {@code source} is Java in which {@code $0} and so on stand for the operands. */
   record Violation(Fault fault, String source, List<Value> operands) {
     /** The sequence's steps, and then the lines of the check. */
     Map<String, ?> describe(Sequence sequence, ApiModel api) {
       Printer printer = new Printer(api.types);
-      var steps = Steps.of(sequence, operands.stream().flatMap(Value::variables).toList(), printer);
+      var steps = printer.steps(sequence, operands.stream().flatMap(Value::variables).toList());
+      Function<MatchResult, String> name =
+          found -> printer.print(operands.get(Integer.parseInt(found.group(1))));
       String check =
-          OPERAND
-              .matcher(source)
-              .replaceAll(
-                  found ->
-                      Matcher.quoteReplacement(
-                          printer.print(operands.get(Integer.parseInt(found.group(1))))));
+          Laws.OPERAND.matcher(source).replaceAll(name.andThen(Matcher::quoteReplacement));
       return Map.of("fault", fault.describe(), "steps", steps, "checks", check.lines().toList());
     }
   }
@@ -49,16 +46,16 @@ final class ContractChecker {
         checks.add(execution -> violationOf(law, execution));
       }
     }
-    CopyContracts copies = new CopyContracts(runner);
+    addCheck(Cloneable.class, CopyContracts::ofClone);
+    addCheck(Serializable.class, CopyContracts::ofSerialisation);
+  }
+
+  private void addCheck(Class<?> type, Function<CopyContracts, Violation> check) {
     checks.add(
         execution ->
             firstAmong(
-                objectsOf(execution, Cloneable.class), own -> copies.ofClone(own, execution)));
-    checks.add(
-        execution ->
-            firstAmong(
-                objectsOf(execution, Serializable.class),
-                own -> copies.ofSerialisation(own, execution)));
+                objectsOf(execution, type),
+                own -> check.apply(new CopyContracts(runner, execution, (Variable) own))));
   }
 
   /**
@@ -101,7 +98,7 @@ final class ContractChecker {
     List<List<Value>> tuples =
         law.call() == null
             ? Tuples.product(
-                Collections.nCopies(law.objects(), objects), MAX_OBJECTS, Integer.MAX_VALUE)
+                Collections.nCopies(law.operands(), objects), MAX_OBJECTS, Integer.MAX_VALUE)
             : objects.contains(execution.last().receiver())
                 ? operandsAfter(law, execution)
                 : List.of();
@@ -129,12 +126,11 @@ final class ContractChecker {
    * that one which was accepted hides no other.
    */
   private static Fault faultOf(Law law, Object object, Statement last) {
-    Fault fault = law.faultIn(object);
     boolean isInvariant =
         law.call() == null
             && (Collection.class.isAssignableFrom(law.type()) || law.type() == Map.class);
-    String after = isInvariant ? " after " + Steps.signatureOf(last) : "";
-    return new Fault(fault.kind(), fault.message() + after, fault.cause() + after, List.of());
+    String after = isInvariant ? " after " + last.signature() : "";
+    return Fault.ofContract(object, law.message() + after);
   }
 
   /** The receiver of the last call, with its arguments, or those of the latest comparisons. */
@@ -143,19 +139,15 @@ final class ContractChecker {
     if (!last.operation().name().equals(law.call())) {
       return List.of();
     }
-    int wanted =
-        (int) OPERAND.matcher(law.source()).results().map(found -> found.group()).distinct().count()
-            - 1;
+    int wanted = law.operands() - 1;
     List<Value> arguments = ((Invocation) last.value()).arguments();
     List<List<Value>> choices = new ArrayList<>(List.of(List.of(last.receiver())));
     if (law.call().equals("compare")) {
       List<Value> compared = new ArrayList<>();
       for (Statement earlier : execution.statements) {
-        compared.addAll(
-            0,
-            Steps.signatureOf(earlier).equals(last.operation().signature)
-                ? ((Invocation) earlier.value()).arguments()
-                : List.of());
+        if (earlier.signature().equals(last.signature())) {
+          compared.addAll(0, ((Invocation) earlier.value()).arguments());
+        }
       }
       // A comparator need not order values of different types.
       compared.removeIf(own -> !Overloads.typeOf(own).equals(Overloads.typeOf(arguments.get(0))));

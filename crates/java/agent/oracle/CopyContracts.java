@@ -7,15 +7,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import statewalk.agent.exec.*;
+import statewalk.agent.loading.Loader;
 import statewalk.agent.model.*;
 import statewalk.agent.model.Value.Invocation;
 import statewalk.agent.model.Value.Literal;
 import statewalk.agent.oracle.ContractChecker.Violation;
 import statewalk.agent.wire.Fault;
 
-/**
- * Checks the contracts of {@code clone} and of serialisation. Each check returns null if it holds.
- */
+/** Checks how one object is cloned and serialised. Each check returns null if it holds. */
 final class CopyContracts {
   private static final int MAX_METHODS = 60;
   private static final Object[] NOTHING = {};
@@ -29,14 +28,21 @@ final class CopyContracts {
           + " java.io.ByteArrayInputStream(bytes.toByteArray())).readObject()";
 
   private final Runner runner;
+  private final ApiModel api;
+  private final Execution execution;
+  private final Value.Variable variable;
+  private final Object object;
 
-  CopyContracts(Runner runner) {
+  CopyContracts(Runner runner, Execution execution, Value.Variable variable) {
     this.runner = runner;
+    this.execution = execution;
+    this.variable = variable;
+    api = runner.env.api();
+    object = execution.find(variable.id());
   }
 
   /** A clone equals its original, if the class says what is equal, and is independent of it. */
-  Violation ofClone(Value variable, Execution execution) {
-    ApiModel api = runner.env.api();
+  Violation ofClone() {
     List<Operation> methods = api.methodsOf(variable.type());
     Operation clone =
         methods.stream().filter(own -> own.signature.equals("clone()")).findFirst().orElse(null);
@@ -46,22 +52,18 @@ final class CopyContracts {
     List<Invocation> calls = plainCalls(methods);
     return runner.guarded(
         () -> {
-          Object object = variable.evaluate(execution);
           Object copy = clone.invoke(object, NOTHING);
-          if (copy == null || !isEqualIfItCan(object, copy)) {
+          if (copy == null || !isEqualIfItCan(copy)) {
             return violation(
-                "a clone does not equal its original",
-                "assert $0.equals($0.clone());",
-                variable,
-                object);
+                "a clone does not equal its original", "assert $0.equals($0.clone());");
           }
-          return copy == object ? null : ofSharing(variable, object, clone, calls);
+          return copy == object ? null : ofSharing(clone, calls);
         },
         null);
   }
 
   /** Checks the round trip, unless the object was given arguments that may not be serialisable. */
-  Violation ofSerialisation(Value variable, Execution execution) {
+  Violation ofSerialisation() {
     boolean isGivenObjects =
         execution.sequence().slots().stream()
             .filter(slot -> slot.wanted() != null)
@@ -69,54 +71,46 @@ final class CopyContracts {
     if (isGivenObjects || !variable.type().isDenotable()) {
       return null;
     }
-    Violation violation =
-        runner.guarded(() -> ofRoundTrip(variable, variable.evaluate(execution)), null);
-    return violation == null
-            || !violation.source().contains(".equals(")
-            || isAValue(variable, execution)
-        ? violation
-        : null;
+    Violation violation = runner.guarded(this::ofRoundTrip, null);
+    boolean isAboutEquality = violation != null && violation.source().contains(".equals(");
+    return !isAboutEquality || isAValue() ? violation : null;
   }
 
   /** Whether an object that is made in the same way equals it. If not, a copy need not either. */
-  private boolean isAValue(Value variable, Execution execution) {
+  private boolean isAValue() {
     Execution twin = runner.run(execution.sequence());
-    return runner.guarded(
-        () -> variable.evaluate(execution).equals(variable.evaluate(twin)), false);
+    return runner.guarded(() -> object.equals(variable.evaluate(twin)), false);
   }
 
-  private Violation ofSharing(
-      Value variable, Object object, Operation clone, List<Invocation> calls)
+  private Violation ofSharing(Operation clone, List<Invocation> calls)
       throws ReflectiveOperationException {
-    List<Operation> observers = observersOf(variable, object);
+    List<Operation> observers = observers();
     List<String> before = answersOf(observers, object);
-    long state = runner.env.fingerprinter.ofState(object);
+    long state = state();
     for (Invocation call : calls) {
       try {
-        call.operation()
-            .invoke(
-                clone.invoke(object, NOTHING),
-                Value.evaluateAll(call.arguments(), Value.NO_VARIABLES));
+        Object copy = clone.invoke(object, NOTHING);
+        call.operation().invoke(copy, Value.evaluateAll(call.arguments(), Value.NO_VARIABLES));
       } catch (InvocationTargetException refused) {
         // A printed check would end here, so what it has changed cannot be shown.
-        if (runner.env.fingerprinter.ofState(object) != state) {
+        if (state() != state) {
           return null;
         }
       }
-      if (runner.env.fingerprinter.ofState(object) != state) {
+      if (state() != state) {
         List<String> after = answersOf(observers, object);
         for (int index = 0; index < observers.size(); index++) {
           if (!before.get(index).equals(after.get(index))) {
             String observer = "\"\" + $0." + observers.get(index).signature;
-            String change = "copy." + new Printer(runner.env.api().types).ofMethod(call) + ";";
+            String change = "copy." + new Printer(api.types).ofMethod(call) + ";";
             String source =
                 String.join(
                     "\n",
-                    copyOf(variable, "$0.clone()"),
+                    copyOf("$0.clone()"),
                     "var before = " + observer + ";",
                     change,
                     "assert before.equals(" + observer + ");");
-            return violation("a change to a clone shows in its original", source, variable, object);
+            return violation("a change to a clone shows in its original", source);
           }
         }
         return null;
@@ -125,8 +119,7 @@ final class CopyContracts {
     return null;
   }
 
-  private Violation ofRoundTrip(Value variable, Object object)
-      throws IOException, ClassNotFoundException {
+  private Violation ofRoundTrip() throws IOException, ReflectiveOperationException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       new ObjectOutputStream(bytes).writeObject(object);
@@ -134,37 +127,28 @@ final class CopyContracts {
       // A class may refuse in its own writeObject.
       boolean isOnPurpose =
           !ExceptionOracle.isJdk(refusal.getStackTrace()[0]) || !declaresItself(object.getClass());
-      return isOnPurpose
-          ? null
-          : violation(
-              "it cannot be serialised, since " + refusal.getMessage() + " is not Serializable",
-              WRITE,
-              variable,
-              object);
+      String why = refusal.getMessage() + " is not Serializable";
+      return isOnPurpose ? null : violation("it cannot be serialised, since " + why, WRITE);
     }
-    String start = WRITE + copyOf(variable, READ) + "\n";
+    String start = WRITE + copyOf(READ) + "\n";
     Object copy;
     try {
       copy = read(bytes.toByteArray());
     } catch (IOException | RuntimeException failure) {
-      return violation("it cannot be read back once it is serialised", start, variable, object);
+      return violation("it cannot be read back once it is serialised", start);
     }
-    for (Operation observer : observersOf(variable, object)) {
+    for (Operation observer : observers()) {
       if (answersOf(List.of(observer), copy).contains(null)) {
         return violation(
             "a method throws once the object is serialised and read back",
-            start + "copy." + observer.signature + ";",
-            variable,
-            object);
+            start + "copy." + observer.signature + ";");
       }
     }
-    return isEqualIfItCan(object, copy)
+    return isEqualIfItCan(copy)
         ? null
         : violation(
             "it is not equal to itself once it is serialised and read back",
-            start + "assert $0.equals(copy);",
-            variable,
-            object);
+            start + "assert $0.equals(copy);");
   }
 
   /** Every exception and many a collection is Serializable only by its superclass's choice. */
@@ -178,8 +162,7 @@ final class CopyContracts {
       protected Class<?> resolveClass(ObjectStreamClass type)
           throws IOException, ClassNotFoundException {
         try {
-          return Class.forName(
-              type.getName(), false, Thread.currentThread().getContextClassLoader());
+          return Loader.userClass(type.getName());
         } catch (ClassNotFoundException primitive) {
           return super.resolveClass(type);
         }
@@ -187,23 +170,23 @@ final class CopyContracts {
     }.readObject();
   }
 
-  private boolean isEqualIfItCan(Object object, Object copy) {
-    try {
-      boolean goesByIdentity =
-          object.getClass().getMethod("equals", Object.class).getDeclaringClass() == Object.class;
-      return goesByIdentity
-          || !runner.env.api().allows("equals", "equals(Object)")
-          || !object.equals(object)
-          || object.equals(copy);
-    } catch (NoSuchMethodException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+  private boolean isEqualIfItCan(Object copy) throws NoSuchMethodException {
+    boolean goesByIdentity =
+        object.getClass().getMethod("equals", Object.class).getDeclaringClass() == Object.class;
+    return goesByIdentity
+        || !api.allows("equals", "equals(Object)")
+        || !object.equals(object)
+        || object.equals(copy);
+  }
+
+  private long state() {
+    return runner.env.fingerprinter.ofState(object);
   }
 
   /** The methods that give plain data, leave the object as it is, and answer the same twice. */
-  private List<Operation> observersOf(Value variable, Object object) {
+  private List<Operation> observers() {
     List<Operation> observers = new ArrayList<>();
-    for (Operation method : runner.env.api().methodsOf(variable.type())) {
+    for (Operation method : api.methodsOf(variable.type())) {
       Class<?> type = method.result.raw();
       boolean isData =
           (type.isPrimitive() && type != void.class)
@@ -212,9 +195,9 @@ final class CopyContracts {
       if (isData
           && method.parameters.isEmpty()
           && method.name().matches("(get|is|has|to)[A-Z].*|size|length|count|total|.*s")) {
-        long state = runner.env.fingerprinter.ofState(object);
+        long state = state();
         List<String> twice = answersOf(List.of(method, method), object);
-        if (runner.env.fingerprinter.ofState(object) != state) {
+        if (state() != state) {
           return List.of();
         } else if (twice.get(0) != null && twice.get(0).equals(twice.get(1))) {
           observers.add(method);
@@ -240,8 +223,7 @@ final class CopyContracts {
   private List<Invocation> plainCalls(List<Operation> methods) {
     List<Invocation> calls = new ArrayList<>();
     for (Operation method : methods) {
-      List<List<Value>> pools =
-          method.parameters.stream().map(runner.env.api().pools::plain).toList();
+      List<List<Value>> pools = method.parameters.stream().map(api.pools::plain).toList();
       for (List<Value> arguments : Tuples.product(pools, 2, 2)) {
         if (calls.size() < MAX_METHODS
             && !runner.avoided.contains(method.signature)
@@ -253,13 +235,11 @@ final class CopyContracts {
     return calls;
   }
 
-  private String copyOf(Value variable, String expression) {
-    return "var copy = (" + runner.env.api().types.name(variable.type()) + ") " + expression + ";";
+  private String copyOf(String expression) {
+    return "var copy = (" + api.types.name(variable.type()) + ") " + expression + ";";
   }
 
-  private static Violation violation(String message, String source, Value variable, Object object) {
-    Fault fault =
-        new Fault("contract", message, object.getClass().getName() + " " + message, List.of());
-    return new Violation(fault, source, List.of(variable));
+  private Violation violation(String message, String source) {
+    return new Violation(Fault.ofContract(object, message), source, List.of(variable));
   }
 }

@@ -85,8 +85,7 @@ final class DeclaredExceptions {
    */
   private static String sourceOf(StackTraceElement frame) {
     try {
-      ClassLoader loader = Thread.currentThread().getContextClassLoader();
-      Class<?> type = Class.forName(frame.getClassName(), false, loader);
+      Class<?> type = Loader.userClass(frame.getClassName());
       String entry = String.valueOf(Loader.entryOf(type));
       Path file = Path.of(type.getPackageName().replace('.', '/'), "" + frame.getFileName());
       if (!entry.endsWith(".jar")) {

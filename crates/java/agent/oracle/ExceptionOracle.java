@@ -123,7 +123,7 @@ public final class ExceptionOracle {
 
   static List<StackTraceElement> frames(Throwable thrown) {
     if (thrown != latest) {
-      latestFrames = Fault.framesOf(Arrays.asList(thrown.getStackTrace()));
+      latestFrames = Fault.framesOf(thrown.getStackTrace());
       latest = thrown;
     }
     return latestFrames;

@@ -3,8 +3,8 @@ package statewalk.agent.oracle;
 import java.util.*;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import statewalk.agent.wire.Fault;
 
 /**
  * The contracts of Java's own interfaces, each as a check and as the Java that shows a violation.
@@ -19,17 +19,14 @@ public final class Laws {
   /**
    * One law of a type.
    *
-   * @param objects how many of the type it is about
-   * @param call a signature, if it is about the arguments of such calls; otherwise null
+   * @param call a method's name, if it is about the arguments of such calls; otherwise null
    * @param source lines of Java, in which {@code $0} and so on stand for the operands
+   * @param operands how many of those there are
    */
   public record Law(
-      Class<?> type, int objects, String call, String message, String source, Check check) {
-    public Fault faultIn(Object object) {
-      return new Fault("contract", message, object.getClass().getName() + " " + message, List.of());
-    }
-  }
+      Class<?> type, String call, String message, String source, int operands, Check check) {}
 
+  static final Pattern OPERAND = Pattern.compile("(?<![\\w\"])\\$(\\d)");
   private static final int MAX_ELEMENTS = 1000;
 
   public static final List<Law> EQUALITY =
@@ -45,17 +42,13 @@ public final class Laws {
               "hashCode changes by itself",
               "assert $0.hashCode() == $0.hashCode();",
               a -> a.hashCode() == a.hashCode()),
-          new Law(
+          among(
               Object.class,
-              2,
-              null,
               "equals is not symmetric",
               "assert $0.equals($1) == $1.equals($0);",
               o -> o[0].equals(o[1]) == o[1].equals(o[0])),
-          new Law(
+          among(
               Object.class,
-              2,
-              null,
               "equal objects have different values of hashCode",
               "assert !$0.equals($1) || $0.hashCode() == $1.hashCode();",
               o -> !o[0].equals(o[1]) || o[0].hashCode() == o[1].hashCode()));
@@ -65,10 +58,8 @@ public final class Laws {
   /** All laws, with those that are simplest to understand first. */
   static List<Law> all() {
     Law transitive =
-        new Law(
+        among(
             Object.class,
-            3,
-            null,
             "equals is not transitive",
             "assert !$0.equals($1) || !$1.equals($2) || $0.equals($2);",
             o -> !o[0].equals(o[1]) || !o[1].equals(o[2]) || o[0].equals(o[2]));
@@ -78,13 +69,8 @@ public final class Laws {
             "toString returns null",
             "assert $0.toString() != null;",
             a -> a.toString() != null);
-    return Stream.of(
-            EQUALITY,
-            List.of(transitive, prints),
-            ofOrder(),
-            ofIteration(),
-            ofCollections(),
-            ofMaps())
+    List<Law> ofObjects = List.of(transitive, prints);
+    return Stream.of(EQUALITY, ofObjects, ofOrder(), ofIteration(), ofCollections(), ofMaps())
         .flatMap(List::stream)
         .toList();
   }
@@ -92,30 +78,24 @@ public final class Laws {
   private static List<Law> ofOrder() {
     Comparator natural = Comparator.naturalOrder();
     return List.of(
-        new Law(
+        among(
             Comparable.class,
-            2,
-            null,
             "compareTo is not antisymmetric",
             "assert Integer.signum($0.compareTo($1)) == -Integer.signum($1.compareTo($0));",
             o -> isAntisymmetric(natural, o[0], o[1])),
-        new Law(
+        among(
             Comparable.class,
-            3,
-            null,
             "compareTo is not transitive",
             "assert $0.compareTo($1) > 0 || $1.compareTo($2) > 0 || $0.compareTo($2) <= 0;",
             o -> isTransitive(natural, o[0], o[1], o[2])),
-        new Law(
+        after(
             Comparator.class,
-            1,
             "compare",
             "compare is not antisymmetric",
             "assert Integer.signum($0.compare($1, $2)) == -Integer.signum($0.compare($2, $1));",
             o -> isAntisymmetric((Comparator) o[0], o[1], o[2])),
-        new Law(
+        after(
             Comparator.class,
-            1,
             "compare",
             "compare is not transitive",
             "assert $0.compare($1, $2) > 0 || $0.compare($2, $3) > 0 || $0.compare($1, $3) <= 0;",
@@ -246,12 +226,18 @@ public final class Laws {
   }
 
   private static <T> Law one(Class<T> type, String message, String source, Predicate<T> holds) {
-    return new Law(type, 1, null, message, source, operands -> holds.test(type.cast(operands[0])));
+    return among(type, message, source, operands -> holds.test(type.cast(operands[0])));
+  }
+
+  /** Its operands are objects of the type. */
+  private static Law among(Class<?> type, String message, String source, Check check) {
+    return after(type, null, message, source, check);
   }
 
   /** Its operands are the receiver, the arguments and the result of the last call. */
   private static Law after(Class<?> type, String call, String message, String source, Check check) {
-    return new Law(type, 1, call, message, source, check);
+    long operands = OPERAND.matcher(source).results().map(it -> it.group()).distinct().count();
+    return new Law(type, call, message, source, (int) operands, check);
   }
 
   private static boolean isAntisymmetric(Comparator order, Object one, Object other) {

@@ -7,13 +7,13 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import statewalk.agent.exec.*;
 import statewalk.agent.loading.Loader;
+import statewalk.agent.loading.PerClass;
 import statewalk.agent.model.*;
 import statewalk.agent.model.Sequence.Slot;
 import statewalk.agent.model.Sequence.Statement;
@@ -39,13 +39,7 @@ public final class Preconditions {
   /** An array that lacks no more items than this is a small case, and no wrong table. */
   private static final int FEW_ITEMS = 2;
 
-  private static final ClassValue<Boolean> IS_INTERNAL =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          return type.getPackageName().matches("(.*\\.)?internal(\\..*)?") || isUnexported(type);
-        }
-      };
+  private static final PerClass<Boolean> IS_INTERNAL = new PerClass<>(Preconditions::isInternal);
 
   private final Runner runner;
   private final Sequence sequence;
@@ -188,7 +182,7 @@ public final class Preconditions {
         && slot.whole() instanceof Invocation setter
         && setter.operation().name().matches("set[A-Z].*")
         && !call.arguments().isEmpty()
-        && runner.run(slot.fill(new Value.Literal("a"))).hasReturned();
+        && runner.run(slot.fillConstant("a")).hasReturned();
   }
 
   private static boolean isArray(Value value) {
@@ -203,19 +197,13 @@ public final class Preconditions {
     Class<?> own = method.getDeclaringClass();
     for (Class<?> base = own.getSuperclass(); base != null; base = base.getSuperclass()) {
       Path jar = Loader.jarOf(base);
-      if (jar != null && !jar.equals(Loader.jarOf(own)) && isAbstractIn(base, method)) {
+      if (jar != null
+          && !jar.equals(Loader.jarOf(own))
+          && Stub.openMethods(base).stream().anyMatch(open -> Members.areAlike(open, method))) {
         return true;
       }
     }
     return false;
-  }
-
-  private static boolean isAbstractIn(Class<?> base, Method method) {
-    return Stub.openMethods(base).stream()
-        .anyMatch(
-            open ->
-                open.getName().equals(method.getName())
-                    && Arrays.equals(open.getParameterTypes(), method.getParameterTypes()));
   }
 
   /** Such a constructor is often left only so that old callers link, and makes nothing of use. */
@@ -224,6 +212,10 @@ public final class Preconditions {
         && made.operation().member instanceof Constructor<?> constructor
         && constructor.getParameterCount() == 0
         && constructor.isAnnotationPresent(Deprecated.class);
+  }
+
+  private static boolean isInternal(Class<?> type) {
+    return type.getPackageName().matches("(.*\\.)?internal(\\..*)?") || isUnexported(type);
   }
 
   /** Whether its jar is a module that exports other packages, and not this one to everybody. */

@@ -39,11 +39,10 @@ public final class Replayer {
         }
       }
     } else if (Triage.faultOf(execution) != null) {
-      var steps = Steps.of(execution.sequence(), List.of(), api);
+      Sequence ran = execution.sequence();
       Fault fault =
-          Preconditions.classify(
-              runner, execution.sequence(), execution.thrown, Triage.faultOf(execution));
-      faults.add(Map.of("fault", fault.describe(), "steps", steps));
+          Preconditions.classify(runner, ran, execution.thrown, Triage.faultOf(execution));
+      faults.add(Map.of("fault", fault.describe(), "steps", api.stepsOf(ran)));
     }
     return faults;
   }

@@ -134,8 +134,8 @@ public final class Triage {
     }
     Fault shown = Preconditions.classify(runner, shortest, again.thrown, fault);
     if ((shown == fault ? reported : warned).add(cause)) {
-      var seen = Map.of("fault", shown.describe(), "steps", Steps.of(shortest, List.of(), api));
-      suspects.add(Map.of("source", Steps.text(shortest, api), "cause", cause, "seen", seen));
+      var seen = Map.of("fault", shown.describe(), "steps", api.stepsOf(shortest));
+      suspects.add(Map.of("source", api.sourceOf(shortest), "cause", cause, "seen", seen));
     }
   }
 
@@ -182,11 +182,9 @@ public final class Triage {
 
   /** What goes wrong in a call of another public class is for the walk of that class to report. */
   private boolean isAboutTheClass(Execution execution) {
-    Value.Variable receiver = execution.last().receiver();
+    Object receiver = execution.lastReceiver();
     Class<?> owner =
-        receiver == null
-            ? execution.last().operation().owner.raw()
-            : execution.find(receiver.id()).getClass();
+        receiver == null ? execution.last().operation().owner.raw() : receiver.getClass();
     return api.isResponsibleFor(owner)
         || ExceptionOracle.frames(execution.thrown).stream()
             .anyMatch(frame -> api.ownCode.includes(frame.getClassName()));
@@ -204,6 +202,6 @@ public final class Triage {
 
   private void report(Sequence sequence, String cause) {
     reported.add(cause);
-    suspects.add(Map.of("source", Steps.text(sequence, api), "cause", cause));
+    suspects.add(Map.of("source", api.sourceOf(sequence), "cause", cause));
   }
 }

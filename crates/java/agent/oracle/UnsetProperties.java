@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import statewalk.agent.bytecode.*;
 import statewalk.agent.bytecode.Code.Instruction;
 import statewalk.agent.bytecode.ConstantPool.Reference;
+import statewalk.agent.loading.Loader;
+import statewalk.agent.loading.PerClass;
 import statewalk.agent.model.*;
 
 /**
@@ -33,13 +35,7 @@ final class UnsetProperties {
   private static final Pattern NULL_TEST =
       Pattern.compile("ofNullable|isNull|nonNull|requireNonNullElse\\w*|is\\w*(Empty|Blank)");
 
-  private static final ClassValue<FieldUses> USES =
-      new ClassValue<>() {
-        @Override
-        protected FieldUses computeValue(Class<?> type) {
-          return new FieldUses(type);
-        }
-      };
+  private static final PerClass<FieldUses> USES = new PerClass<>(FieldUses::new);
 
   /** What the code of one class does with fields, by their names. */
   private static final class FieldUses {
@@ -99,8 +95,8 @@ final class UnsetProperties {
     boolean isField = source.group(1) != null;
     String name = isField ? source.group(1) : decapitalised(source.group(3));
     try {
-      Class<?> user = load(frames.get(0).getClassName());
-      Field field = fieldOf(isField ? user : load(source.group(2)), name);
+      Class<?> user = Loader.userClass(frames.get(0).getClassName());
+      Field field = fieldOf(isField ? user : Loader.userClass(source.group(2)), name);
       boolean isUnset =
           field != null
               && Stream.of(user, field.getDeclaringClass())
@@ -133,10 +129,6 @@ final class UnsetProperties {
         .filter(field -> field.getName().equals(name))
         .findFirst()
         .orElse(null);
-  }
-
-  private static Class<?> load(String name) throws ClassNotFoundException {
-    return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
   }
 
   private static String decapitalised(String name) {

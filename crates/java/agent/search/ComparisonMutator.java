@@ -67,7 +67,7 @@ final class ComparisonMutator {
           case 3 -> own.substring(0, end) + to + own.substring(end);
           default -> own.substring(0, inside) + to + own.substring(inside);
         };
-    return changed.length() > PrimitiveGenerator.MAX_TEXT ? null : slot.fill(new Literal(changed));
+    return changed.length() > PrimitiveGenerator.MAX_TEXT ? null : slot.fillConstant(changed);
   }
 
   private Sequence ofNumber(Sequence sequence, Number from, Number to) {
@@ -109,31 +109,22 @@ final class ComparisonMutator {
       List<Supplier<Sequence>> likely,
       List<Supplier<Sequence>> possible) {
     for (int index = 0; index < text.length(); index++) {
-      int position = index;
       if (text.charAt(index) == from && to == (char) to) {
-        likely.add(
-            () ->
-                slot.fill(
-                    new Literal(
-                        text.substring(0, position)
-                            + (char) to
-                            + text.substring(position + random.nextInt(2)))));
+        String head = text.substring(0, index) + (char) to;
+        String tail = text.substring(index);
+        likely.add(() -> slot.fillConstant(head + tail.substring(random.nextInt(2))));
       }
     }
     long length = text.length() + to - from;
     if (length >= 0 && length <= PrimitiveGenerator.MAX_TEXT) {
       String filler = text.isEmpty() ? "a" : text.substring(text.length() - 1);
+      int size = (int) length;
       (text.length() == from ? likely : possible)
-          .add(
-              () ->
-                  slot.fill(
-                      new Literal(
-                          (text + filler.repeat((int) length)).substring(0, (int) length))));
+          .add(() -> slot.fillConstant((text + filler.repeat(size)).substring(0, size)));
     }
-    if (text.contains(String.valueOf(from)) && text.length() < PrimitiveGenerator.MAX_TEXT) {
-      likely.add(
-          () ->
-              slot.fill(new Literal(text.replaceFirst(String.valueOf(from), String.valueOf(to)))));
+    String digits = String.valueOf(from);
+    if (text.contains(digits) && text.length() < PrimitiveGenerator.MAX_TEXT) {
+      likely.add(() -> slot.fillConstant(text.replaceFirst(digits, String.valueOf(to))));
     }
   }
 

@@ -11,7 +11,7 @@ import statewalk.agent.model.Sequence;
  * that none takes. The simplest often returns before the goal has had any effect. As in EvoSuite's
  * MIO, those that were varied the least since they last improved go next.
  */
-public final class Corpus {
+public final class Corpus implements Goals.Listener {
   /** Goals in other classes are chosen this many times less often. */
   private static final int PENALTY_OF_A_HINT = 6;
 
@@ -71,7 +71,8 @@ public final class Corpus {
     return reached.isEmpty();
   }
 
-  void reached(int goal, Execution execution) {
+  @Override
+  public void reached(int goal, Execution execution) {
     while (byGoal.size() <= goal) {
       byGoal.add(null);
     }
@@ -107,7 +108,8 @@ public final class Corpus {
   }
 
   /** Records an approach that is at least as near as any before it. */
-  void approached(int branch, Approach approach, Execution execution) {
+  @Override
+  public void approached(int branch, Approach approach, Execution execution) {
     Entry entry = byBranch.get(branch);
     if (entry == null) {
       entry = new Entry();

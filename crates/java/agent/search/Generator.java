@@ -125,10 +125,8 @@ final class Generator {
       List<Value> known = proven.computeIfAbsent(wanted, type -> new ArrayList<>());
       known.add(value);
       if (known.size() > MAX_PROVEN) {
-        known.remove(
-            List.of(pick(known), pick(known)).stream()
-                .max(Comparator.comparingInt(Sequence::weightOf))
-                .get());
+        List<Value> two = List.of(pick(known), pick(known));
+        known.remove(Collections.max(two, Comparator.comparingInt(Sequence::weightOf)));
       }
     }
   }
@@ -376,9 +374,9 @@ final class Generator {
   }
 
   private static Variable declare(Concrete type, Value value, List<Statement> before) {
-    Variable variable = new Variable(Statement.of(value).variable().id(), type);
-    before.add(new Statement(variable, value));
-    return variable;
+    Statement declaration = Statement.declaring(type, value);
+    before.add(declaration);
+    return declaration.variable();
   }
 
   private <T> T pick(List<T> items) {

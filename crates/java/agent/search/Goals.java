@@ -29,8 +29,6 @@ public final class Goals {
     void reached(int goal, Execution soFar);
 
     default void approached(int branch, Approach approach, Execution soFar) {}
-
-    default void returned(Execution soFar) {}
   }
 
   /**
@@ -52,8 +50,7 @@ public final class Goals {
   private final Predicate<Execution> isExpected;
   private final int[] ofBranches = new int[Branches.MAX * PER_BRANCH];
   private final Map<Member, Map<String, Integer>> ofOperations = new HashMap<>();
-  private Kind[] kinds = new Kind[1024];
-  private int count;
+  private final List<Kind> kinds = new ArrayList<>();
   private int[] taken = new int[1024];
   private int takenCount;
   private int assertableCount;
@@ -65,7 +62,7 @@ public final class Goals {
   }
 
   public Kind kindOf(int goal) {
-    return kinds[goal];
+    return kinds.get(goal - 1);
   }
 
   /** How many of the class's branches any call has taken. */
@@ -120,10 +117,8 @@ public final class Goals {
         break;
       }
       takenCount = 0;
-      runner.perform(execution, statement);
-      boolean counts = execution.ending != Ending.VOID && execution.ending != Ending.OVERRAN;
-      Branches.report(counts ? collector : null);
-      if (counts) {
+      runner.perform(execution, statement, collector);
+      if (execution.counts()) {
         reportGoals(execution, listener);
       }
     }
@@ -143,8 +138,7 @@ public final class Goals {
 
   /** Whether the last call is on the class, or on an object that it is responsible for. */
   public boolean isAboutTheClass(Execution execution) {
-    Variable receiver = execution.last().receiver();
-    Object target = receiver == null ? null : execution.find(receiver.id());
+    Object target = execution.lastReceiver();
     return isOwn(execution.last().operation())
         || target instanceof Iterator
         || (target != null && runner.env.api().isResponsibleFor(target.getClass()));
@@ -199,9 +193,6 @@ public final class Goals {
         && execution.ending != Ending.UNPREPARED) {
       reportCallGoals(call, isAssertable, execution, listener);
     }
-    if (execution.hasReturned()) {
-      listener.returned(execution);
-    }
   }
 
   private void reportCallGoals(
@@ -213,8 +204,7 @@ public final class Goals {
     Kind kind =
         !isAssertable || !(isOwn || isOfAView) ? Kind.HINT : isOwn ? Kind.TARGET : Kind.VARIANT;
     String outcome = outcomeOf(operation, execution.lastResult(), execution.thrown);
-    outcome +=
-        isOfAView ? execution.find(execution.last().receiver().id()).getClass().getName() : "";
+    outcome += isOfAView ? execution.lastReceiver().getClass().getName() : "";
     listener.reached(
         number(operation, isAssertable ? outcome : outcome + " and fails", kind), execution);
     if (isOwn
@@ -300,9 +290,9 @@ public final class Goals {
     return ofBranches[index];
   }
 
+  /** Goals count from 1, since 0 stands for none. */
   private int add(Kind kind) {
-    kinds = ++count == kinds.length ? Arrays.copyOf(kinds, 2 * count) : kinds;
-    kinds[count] = kind;
-    return count;
+    kinds.add(kind);
+    return kinds.size();
   }
 }

@@ -207,9 +207,9 @@ public final class Mutator {
         && slots.get(position) != slot
         && random.nextBoolean()) {
       // One text is often looked for in another.
-      return slot.fill(new Literal(primitives.partOf(other)));
+      return slot.fillConstant(primitives.partOf(other));
     } else if (Literal.canHold(literal) && random.nextInt(5) > 0) {
-      return slot.fill(new Literal(primitives.mutate(literal)));
+      return slot.fillConstant(primitives.mutate(literal));
     }
     boolean isAnswer = sequence.get(slot.statement()).value().has(Stub.class::isInstance);
     List<Statement> before =

@@ -5,13 +5,12 @@ import java.util.*;
 import statewalk.agent.exec.*;
 import statewalk.agent.exec.Execution.Ending;
 import statewalk.agent.loading.Branches;
-import statewalk.agent.loading.Branches.Approach;
 import statewalk.agent.model.*;
 import statewalk.agent.oracle.Triage;
 import statewalk.agent.wire.*;
 
 /** The coverage-guided search: it mutates the sequences that have reached a goal, to reach more. */
-public final class Search implements Goals.Listener {
+public final class Search {
   /**
    * The search ends after this many tries without progress, plus more for each operation and open
    * branch.
@@ -64,7 +63,7 @@ public final class Search implements Goals.Listener {
     reportedCorpus.addAll(known);
     isResumed = !known.isEmpty();
     hasMethods = mutator.operations.stream().anyMatch(Printer::isCall);
-    Steps.readAll(known, api).forEach(sequence -> goals.play(sequence, this));
+    api.parseAll(known).forEach(this::play);
   }
 
   /** Searches until the time or the calls are used up, or there is something to report. */
@@ -95,25 +94,18 @@ public final class Search implements Goals.Listener {
     return report;
   }
 
-  @Override
-  public void reached(int goal, Execution soFar) {
-    corpus.reached(goal, soFar);
-  }
-
-  @Override
-  public void approached(int branch, Approach approach, Execution soFar) {
-    corpus.approached(branch, approach, soFar);
-  }
-
-  @Override
-  public void returned(Execution soFar) {
-    Object result = soFar.lastResult();
-    Operation operation = soFar.last().operation();
-    hasObject |= api.subject.raw().isInstance(result);
-
-    if (operation != null && !goals.isForeignReceiver(result)) {
-      mutator.generator.givingOwnObjects.add(operation.member);
+  /** Runs the sequence for the corpus, and notes the objects that it makes. */
+  private Execution play(Sequence sequence) {
+    Execution execution = goals.play(sequence, corpus);
+    for (int index = 0; index < execution.countReturned(); index++) {
+      Object result = execution.results.get(index);
+      Operation operation = sequence.get(index).operation();
+      hasObject |= api.subject.raw().isInstance(result);
+      if (operation != null && !goals.isForeignReceiver(result)) {
+        mutator.generator.givingOwnObjects.add(operation.member);
+      }
     }
+    return execution;
   }
 
   private boolean hasCalledEach() {
@@ -153,7 +145,7 @@ public final class Search implements Goals.Listener {
     tries++;
     long progress = corpus.progress();
     long started = System.nanoTime();
-    Execution execution = goals.play(sequence, this);
+    Execution execution = play(sequence);
     long nanos = System.nanoTime() - started;
     calls += execution.statements.size();
     if (execution.statements.isEmpty()) {
@@ -171,7 +163,7 @@ public final class Search implements Goals.Listener {
       execution.results.forEach(mutator.primitives::learn);
     }
     if (isNew || tries % TRIES_PER_CHECK_OF_CONTRACTS == 1) {
-      int returned = execution.statements.size() - (execution.hasReturned() ? 0 : 1);
+      int returned = execution.countReturned();
       execution.statements.subList(0, returned).forEach(mutator.generator::learnFrom);
     }
     if (!execution.hasReturned()) {
@@ -185,7 +177,7 @@ public final class Search implements Goals.Listener {
 
   private void noteRefusal(Execution execution) {
     if (!(hasObject && hasTestedAny) && !execution.sequence().has(Value::isNull)) {
-      String what = Steps.signatureOf(execution.last());
+      String what = execution.last().signature();
       boolean isAboutIt =
           hasObject
               || !needsObject()
@@ -219,7 +211,7 @@ public final class Search implements Goals.Listener {
     Map<Sequence, String> current = new IdentityHashMap<>();
     for (Sequence sequence : corpus.sequences()) {
       String known = texts.get(sequence);
-      current.put(sequence, known == null ? Steps.text(sequence, api) : known);
+      current.put(sequence, known == null ? api.sourceOf(sequence) : known);
     }
     Set<String> now = new HashSet<>(current.values());
     List<String> added = now.stream().filter(text -> !reportedCorpus.contains(text)).toList();

@@ -195,7 +195,7 @@ public final class Prober {
     watchdog.performing(
         () -> Map.of("may_run_long", hasArgument(route, last, Stub.class::isInstance)),
         false,
-        call.mayBlock());
+        call.operation().mayBlock);
     long before = 0;
     if (!creates && observers != null) {
       // On an object of its own, since observers may fill caches.

@@ -7,6 +7,7 @@ import statewalk.agent.exec.Shape;
 import statewalk.agent.loading.Loader;
 import statewalk.agent.model.ApiModel;
 import statewalk.agent.oracle.Laws;
+import statewalk.agent.wire.Fault;
 
 /**
  * Describes the state that a route reaches, for the diagram, and checks equals and hashCode on it.
@@ -17,8 +18,6 @@ public final class StateInspector {
 
   /** The other object was made by the very same route. */
   private static final int TWIN = -1;
-
-  private record Violation(Laws.Law law, int other) {}
 
   private final Prober prober;
   private final boolean checksContract;
@@ -42,12 +41,8 @@ public final class StateInspector {
       Object object = prober.build(route);
       String text = textOf(object, 0);
       seen.put("text", text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "\u2026" : text);
-      Violation violation =
-          checksContract && object != null ? check(object, prober.build(route)) : null;
-      if (violation != null) {
-        Map<String, ?> fault = violation.law().faultIn(object).describe();
-        String check = violation.law().source();
-        seen.put("violation", Map.of("fault", fault, "check", check, "other", violation.other()));
+      if (checksContract && object != null) {
+        seen.put("violation", violationOf(object, prober.build(route)));
       }
     } catch (Throwable thrown) {
       // The walk calls these methods too, and judges what they throw.
@@ -57,13 +52,15 @@ public final class StateInspector {
     return seen;
   }
 
-  private Violation check(Object object, Object twin) throws Exception {
+  /** Null if it keeps the laws of equality. */
+  private Map<String, ?> violationOf(Object object, Object twin) throws Exception {
     for (int index = TWIN; index < others.size(); index++) {
       Object[] pair = {object, index == TWIN ? twin : others.get(index)};
       for (Laws.Law law : Laws.EQUALITY) {
-        boolean isDue = law.objects() == 1 ? index == TWIN : pair[1] != null;
+        boolean isDue = law.operands() == 1 ? index == TWIN : pair[1] != null;
         if (isDue && !law.check().holds(pair)) {
-          return new Violation(law, index);
+          Map<String, ?> fault = Fault.ofContract(object, law.message()).describe();
+          return Map.of("fault", fault, "check", law.source(), "other", index);
         }
       }
     }

@@ -1,5 +1,6 @@
 package statewalk.agent.wire;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +17,10 @@ public record Fault(String kind, String message, String cause, List<String> stac
     return new Fault(kind, signature + " threw " + textOf(thrown), cause, stackOf(thrown));
   }
 
+  public static Fault ofContract(Object object, String message) {
+    return new Fault("contract", message, object.getClass().getName() + " " + message, List.of());
+  }
+
   public static String textOf(Throwable thrown) {
     try {
       return thrown.toString();
@@ -25,7 +30,7 @@ public record Fault(String kind, String message, String cause, List<String> stac
   }
 
   public static List<String> stackOf(Throwable thrown) {
-    return printable(List.of(thrown.getStackTrace()));
+    return printable(thrown.getStackTrace());
   }
 
   public Map<String, ?> describe() {
@@ -34,18 +39,18 @@ public record Fault(String kind, String message, String cause, List<String> stac
   }
 
   /** The frames above the agent's own call. */
-  public static List<StackTraceElement> framesOf(List<StackTraceElement> frames) {
+  public static List<StackTraceElement> framesOf(StackTraceElement[] frames) {
     int end = 0;
-    while (end < frames.size() && !frames.get(end).getClassName().startsWith("statewalk.agent.")) {
+    while (end < frames.length && !frames[end].getClassName().startsWith("statewalk.agent.")) {
       end++;
     }
-    while (end > 0 && isReflection(frames.get(end - 1).getClassName())) {
+    while (end > 0 && isReflection(frames[end - 1].getClassName())) {
       end--;
     }
-    return frames.subList(0, end);
+    return Arrays.asList(frames).subList(0, end);
   }
 
-  static List<String> printable(List<StackTraceElement> frames) {
+  static List<String> printable(StackTraceElement[] frames) {
     return framesOf(frames).stream().limit(MAX_FRAMES).map(Fault::location).toList();
   }
 

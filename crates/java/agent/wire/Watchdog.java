@@ -1,6 +1,5 @@
 package statewalk.agent.wire;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +117,7 @@ public final class Watchdog {
   }
 
   private Map<String, ?> death(String cause, Thread worker) {
-    List<String> stack = Fault.printable(Arrays.asList(worker.getStackTrace()));
+    List<String> stack = Fault.printable(worker.getStackTrace());
     Map<String, Object> death = new HashMap<>(context == null ? Map.of() : context.get());
     death.putAll(Map.of("cause", cause, "preparing", preparing, "stack", stack));
     death.put("was_waiting", worker.getState() != Thread.State.RUNNABLE);

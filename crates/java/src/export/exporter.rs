@@ -1,33 +1,20 @@
 //! The requests to Exporter.java, across however many JVMs they take.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use statewalk_core::Finding;
+use statewalk_core::sequences::Walk;
 
 use super::test_class::{Problems, Test};
-use crate::Error;
+use super::{findings, tours};
+use crate::class::MAX_DEATHS;
 use crate::jvm::{Jvm, Launch};
-use crate::wire::{self, Death, text};
+use crate::wire::{Kind, Request};
+use crate::{Error, statements};
 
 /// The option that has the agent serve exports.
 const EXPORT: &str = "export=true";
-const DRAFT: u32 = 1;
-const VALIDATE: u32 = 2;
-/// How many calls may hang or end the JVM before the search is given up.
-const MAX_DEATHS: usize = 12;
 /// The compiler runs too briefly to repay more.
 const QUICK_START: &[&str] = &["-XX:TieredStopAtLevel=1"];
-
-/// What the walk has learned that the search can use.
-pub(super) struct Seeds {
-    pub tours: Vec<Vec<String>>,
-    /// The sources of the search's sequences, and of the findings'.
-    pub corpus: Vec<String>,
-    pub failing: Vec<String>,
-    /// The frames that findings were thrown from.
-    pub faulty_sites: Vec<String>,
-    /// The signatures of operations that cost a JVM.
-    pub avoided: Vec<String>,
-}
 
 #[derive(Deserialize)]
 pub(super) struct Draft {
@@ -42,7 +29,7 @@ pub(super) struct Draft {
 pub(super) struct Exporter<'a> {
     launch: Launch<'a>,
     /// Kept, since its compiler is warm.
-    validator: Option<Jvm>,
+    validator: Option<Jvm<'a>>,
 }
 
 impl<'a> Exporter<'a> {
@@ -51,27 +38,33 @@ impl<'a> Exporter<'a> {
     }
 
     /// Drafts have steady identity hashes and validations real ones, so none is ever asserted.
-    pub fn draft(&self, class: &str, mut seeds: Seeds) -> Result<Draft, Error> {
-        let launch = Launch { steady_hashes: true, ..self.launch };
-        let tours: Vec<String> = seeds.tours.iter().map(|tour| tour.join("\n")).collect();
-        let mut words = vec![DRAFT];
-        words.extend(
-            [&tours, &seeds.corpus, &seeds.faulty_sites, &seeds.failing].map(wire::texts).concat(),
-        );
+    pub fn draft(&self, walk: &Walk, found: &[&Finding]) -> Result<Draft, Error> {
+        let (class, launch) = (&walk.name, Launch { steady_hashes: true, ..self.launch });
+        let faulty_sites = found.iter().filter_map(|finding| {
+            finding.fault.stack.iter().find(|frame| !frame.starts_with("java."))
+        });
+        let request = Request::new(Kind::Draft)
+            .texts(tours::through(&walk.diagram).iter().map(|tour| tour.join("\n")))
+            .texts(walk.search.iter().flat_map(|search| &search.corpus))
+            .texts(faulty_sites)
+            .texts(found.iter().map(|finding| statements::source(&finding.steps)));
+        // The operations that have cost a JVM.
+        let mut avoided: Vec<String> = (found.iter())
+            .filter(|it| matches!(it.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
+            .filter_map(|finding| findings::last_signature(finding).map(String::from))
+            .collect();
         for _ in 0..MAX_DEATHS {
-            let avoided = seeds.avoided.iter().map(|what| format!("avoid={what}"));
-            let task: Vec<String> =
-                avoided.chain([format!("subject={class}"), EXPORT.into()]).collect();
-            let mut jvm = launch.start(&[], &task)?;
-            match ask(&mut jvm, launch, &words)? {
+            let options = avoided.iter().map(|what| format!("avoid={what}"));
+            let task = Vec::from_iter(options.chain([format!("subject={class}"), EXPORT.into()]));
+            match launch.start(&[], &task)?.ask(request.clone())?.read()? {
                 Ok(draft) => return Ok(draft),
                 Err(death) => match death.avoid.unwrap_or(death.preparing) {
-                    what if what.is_empty() || seeds.avoided.contains(&what) => break,
-                    what => seeds.avoided.push(what),
+                    what if what.is_empty() || avoided.contains(&what) => break,
+                    what => avoided.push(what),
                 },
             }
         }
-        let last = seeds.avoided.last().map(|what| format!(", last in {what}")).unwrap_or_default();
+        let last = avoided.last().map(|what| format!(", last in {what}")).unwrap_or_default();
         let package = class.rsplit_once('.').filter(|_| !class.starts_with("java."));
         Ok(Draft {
             package: package.unwrap_or_default().0.into(),
@@ -86,8 +79,8 @@ impl<'a> Exporter<'a> {
     pub fn validate(&mut self, class: &str, source: &str, runs: bool) -> Result<Problems, Error> {
         let start = || self.launch.start(QUICK_START, &[EXPORT.into()]);
         let mut jvm = self.validator.take().map_or_else(start, Ok)?;
-        let words = [vec![VALIDATE], text(class), text(source), vec![runs.into()]].concat();
-        match ask(&mut jvm, self.launch, &words)? {
+        let request = Request::new(Kind::Validate).text(class).text(source).number(runs);
+        match jvm.ask(request)?.read()? {
             Ok(problems) => {
                 self.validator = Some(jvm);
                 Ok(problems)
@@ -100,13 +93,4 @@ impl<'a> Exporter<'a> {
             Err(death) => Ok(Problems { broken: [death.preparing].into(), ..Problems::default() }),
         }
     }
-}
-
-fn ask<T: DeserializeOwned>(
-    jvm: &mut Jvm,
-    launch: Launch,
-    words: &[u32],
-) -> Result<Result<T, Death>, Error> {
-    jvm.send(wire::bytes(words));
-    jvm.reply(launch)?.read()
 }

@@ -9,13 +9,11 @@ mod tours;
 
 use std::time::Duration;
 
-use statewalk_core::sequences::Walk;
-use statewalk_core::{Budget, Finding, Record, Severity};
+use statewalk_core::{Finding, Record, Severity};
 
-use self::exporter::{Draft, Exporter, Seeds};
+use self::exporter::{Draft, Exporter};
 use self::test_class::TestClass;
-use crate::jvm::Launch;
-use crate::{Error, Jdk, Settings, class_of, statements};
+use crate::{Error, Launch, Settings, class_of};
 
 /// Each round takes out what failed in the one before, which may make a later line fail.
 const MAX_VALIDATIONS: usize = 8;
@@ -33,24 +31,18 @@ pub struct Exported {
 }
 
 /// Runs each class of the record again, as it is now on the classpath.
-pub fn export(
-    record: &Record,
-    jdk: &Jdk,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Exported, Error> {
+pub fn export(record: &Record, launch: Launch) -> Result<Exported, Error> {
+    let settings = launch.settings;
     let hang_after_millis = settings.hang_after_millis.min(MAX_CALL_TIME.as_millis() as u64);
     let impatient = Settings { hang_after_millis, ..settings.clone() };
-    let mut exporter =
-        Exporter::new(Launch { jdk, settings: &impatient, budget, steady_hashes: false });
+    let mut exporter = Exporter::new(Launch { settings: &impatient, ..launch });
     let mut exported = Exported::default();
     for walk in &record.walks {
         let mut found: Vec<&Finding> = record
             .findings_of(Severity::Failure)
             .filter(|finding| finding.reproduced() && class_of(&finding.steps) == Some(&walk.name))
             .collect();
-        let Draft { package, tests, writing, obstacle } =
-            exporter.draft(&walk.name, seeds(walk, &found))?;
+        let Draft { package, tests, writing, obstacle } = exporter.draft(walk, &found)?;
         let mut writing = writing.into_iter();
         found.retain(|finding| {
             let writes = writing.next().unwrap_or_default();
@@ -93,23 +85,6 @@ impl Exported {
             self.files.push((class.path(), class.render().text));
         }
         class.tests.len()
-    }
-}
-
-fn seeds(walk: &Walk, found: &[&Finding]) -> Seeds {
-    let faulty_sites = found.iter().filter_map(|finding| {
-        finding.fault.stack.iter().find(|frame| !frame.starts_with("java.")).cloned()
-    });
-    let fatal = found
-        .iter()
-        .filter(|finding| matches!(finding.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
-        .filter_map(|finding| findings::last_signature(finding));
-    Seeds {
-        tours: tours::through(&walk.diagram),
-        corpus: walk.search.iter().flat_map(|search| search.corpus.clone()).collect(),
-        failing: found.iter().map(|finding| statements::source(&finding.steps)).collect(),
-        faulty_sites: faulty_sites.collect(),
-        avoided: fatal.map(String::from).collect(),
     }
 }
 

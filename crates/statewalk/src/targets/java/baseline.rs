@@ -8,7 +8,7 @@ use statewalk_core::baseline::{Afterwards, Baseline, Checked, Masks, Proposal};
 use statewalk_core::sequences::{Plan, Survey, Walk};
 use statewalk_core::{Record, StopReason};
 use statewalk_java::Error::{Halted, OutOfReach, Unusable};
-use statewalk_java::{JavaClass, Settings};
+use statewalk_java::Settings;
 
 use super::options::{DEFAULT_DEPTH, Keys, Stored, build_classpath, reopened};
 use super::walks::Walks;
@@ -50,15 +50,9 @@ pub fn propose(options: &Options, record: &Record, file: &BaselineFile) -> Resul
     // No file may lift the sandbox on another's machine.
     let settings = Settings { classpath, project, allow_side_effects: false, ..settings };
     let kept = BaselineSettings { settings, depth: plan.depth, masks: patterns };
-    let mut proposal = Proposal {
-        old: old.clone(),
-        new: Baseline {
-            subject: subject.clone(),
-            settings: without_defaults(&kept),
-            ..Baseline::default()
-        },
-        ..Proposal::default()
-    };
+    let settings = without_defaults(&kept);
+    let new = Baseline { subject: subject.clone(), settings, ..Baseline::default() };
+    let mut proposal = Proposal { old: old.clone(), new, ..Proposal::default() };
     let progress = Progress::start();
     let walked = record.walks.iter().map(|walk| walk.name.as_str());
     for class in classes_of(subject, old, walked) {
@@ -66,9 +60,8 @@ pub fn propose(options: &Options, record: &Record, file: &BaselineFile) -> Resul
         let share = Share::of(old, subject, class, &masks);
         let search = walk_of(record, subject, class).and_then(|walk| walk.search.as_ref());
         let corpus = search.map(|search| search.corpus.clone()).unwrap_or_default();
-        let draft = match open(&walks, class)
-            .and_then(|mut class| classes::propose(&mut class, &share, plan.depth, &corpus))
-        {
+        let propose = |mut executor| classes::propose(&mut executor, &share, plan.depth, &corpus);
+        let draft = match walks.open(class).and_then(propose) {
             Err(Unusable(why) | OutOfReach(why)) if is_package(subject) => {
                 Draft::of_lost(&share, class, &why)
             }
@@ -137,7 +130,7 @@ pub fn check(
     let (mut checked, mut drafts) = (Checked { findings, ..Checked::default() }, Vec::new());
     for class in classes_of(&subject, baseline, []) {
         let share = Share::of(baseline, &subject, class, masks);
-        let outcome = open(walks, class).and_then(|mut executor| {
+        let outcome = walks.open(class).and_then(|mut executor| {
             if !walks_on {
                 return classes::check(&mut executor, &share);
             }
@@ -175,10 +168,6 @@ pub fn check(
     }
     survey.note_check(checked)?;
     Ok(reason)
-}
-
-fn open<'a>(walks: &'a Walks, class: &str) -> Result<JavaClass<'a>, statewalk_java::Error> {
-    JavaClass::open(class, &walks.jdk, &walks.settings, &walks.budget)
 }
 
 fn classes_of<'a>(

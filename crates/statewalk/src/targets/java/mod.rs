@@ -13,7 +13,7 @@ use clap::Command;
 use statewalk_core::baseline::Proposal;
 use statewalk_core::sequences::{Subject, Survey};
 use statewalk_core::{Budget, Finding, Record, Replayed, StopReason};
-use statewalk_java::{JavaClass, Jdk, class_of};
+use statewalk_java::{JavaClass, Jdk, Launch, class_of};
 use statewalk_report::Presentation;
 
 use super::driver::{Diagnosis, Driver, Files, Runner};
@@ -106,9 +106,8 @@ impl Runner for Java {
         budget: &Budget,
     ) -> Result<Exit, Error> {
         let settings = reopened(stored_settings(run)?, options)?;
-        let jdk = Jdk::find(budget)?;
-        let mut class =
-            JavaClass::open(class_of(&finding.steps).unwrap_or_default(), &jdk, &settings, budget)?;
+        let (jdk, name) = (Jdk::find(budget)?, class_of(&finding.steps).unwrap_or_default());
+        let mut class = JavaClass::open(name, Launch::new(&jdk, &settings, budget))?;
         if let Some(step) = class.missing_step(&finding.steps)? {
             return Err(Error::BadInput(format!(
                 "the class no longer allows `{}`. Walk it again",
@@ -136,17 +135,12 @@ impl Runner for Java {
                 "the run walked no class. Resume it, or start it again".into(),
             ));
         }
-        let budget = Budget::new(
-            MAX_EXPORT_TIME_PER_CLASS * run.walks.len() as u32,
-            None,
-            interrupt::flag(),
-        );
+        let time = MAX_EXPORT_TIME_PER_CLASS * run.walks.len() as u32;
+        let budget = Budget::new(time, None, interrupt::flag());
         remark("Choosing and trying tests, which takes some seconds for each class.");
         let exported = Jdk::find(&budget)
-            .and_then(|jdk| statewalk_java::export(&run, &jdk, &settings, &budget));
-        if interrupt::has_happened() {
-            return Err(Error::Interrupted);
-        }
+            .and_then(|jdk| statewalk_java::export(&run, Launch::new(&jdk, &settings, &budget)));
+        Error::if_interrupted()?;
         let exported = exported?;
         exported.notes.iter().for_each(|note| remark(&format!("{note}.")));
         remark(&format!(
@@ -172,9 +166,8 @@ fn start_run(
     }
     let walks = Walks::prepare(&subject, stored.settings.clone(), stored.plan, &start.budget)?;
     let (info, mut recorder) = start.begin(subject, &stored, check)?;
-    let ending = conclude(Survey::start(info, &walks.budget, &mut recorder), |survey| match check
-        .zip(masks)
-    {
+    let survey = Survey::start(info, &walks.budget, &mut recorder);
+    let ending = conclude(survey, |survey| match check.zip(masks) {
         None => walks.walk_all(survey),
         Some((check, masks)) => baseline::check(&walks, check, &masks, survey),
     });
@@ -200,10 +193,7 @@ fn covers(subject: &str, class: &str) -> bool {
 
 impl From<statewalk_java::Error> for Error {
     fn from(error: statewalk_java::Error) -> Self {
-        Self::of_target(
-            &error,
-            matches!(error, statewalk_java::Error::Halted),
-            error.is_bad_input(),
-        )
+        use statewalk_java::Error::{Halted, Unusable};
+        Self::of_target(&error, matches!(error, Halted), matches!(error, Unusable(_)))
     }
 }

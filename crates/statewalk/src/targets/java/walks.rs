@@ -1,13 +1,13 @@
 //! Shares a run's time and the machine's cores among the classes of a package.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use statewalk_core::sequences::{Plan, Skipped, Survey, Walk};
 use statewalk_core::{Budget, Record, RunError, StopReason};
 use statewalk_java::Error::{Halted, JvmFailed, OutOfReach, Unusable};
-use statewalk_java::{JavaClass, Jdk, Settings, classes_named};
+use statewalk_java::{JavaClass, Jdk, Launch, Settings, classes_named};
 
 use crate::exit::Error;
 
@@ -19,13 +19,11 @@ const MIN_SHARE: Duration = Duration::from_millis(1000);
 /// What a class's turn finds is saved at its end. Each pass may take twice as long as the one before.
 const FIRST_MAX_SHARE: Duration = Duration::from_secs(30);
 
-type Ending = Result<StopReason, RunError<statewalk_java::Error>>;
-
 pub struct Walks {
     classes: Vec<String>,
     is_package: bool,
-    pub jdk: Jdk,
-    pub settings: Settings,
+    jdk: Jdk,
+    settings: Settings,
     pub plan: Plan,
     pub budget: Budget,
 }
@@ -46,14 +44,18 @@ impl Walks {
         budget: &Budget,
     ) -> Result<Self, Error> {
         let jdk = Jdk::find(budget)?;
-        let classes = classes_named(name, &jdk, &settings, budget)?;
+        let classes = classes_named(name, Launch::new(&jdk, &settings, budget))?;
         let is_package = name.ends_with('*');
         Ok(Self { classes, is_package, jdk, settings, plan, budget: budget.clone() })
     }
 
+    pub fn open(&self, class: &str) -> Result<JavaClass<'_>, statewalk_java::Error> {
+        JavaClass::open(class, Launch::new(&self.jdk, &self.settings, &self.budget))
+    }
+
     pub fn walk_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
         if !self.is_package {
-            return match self.walk_one((&self.classes[0], &mut None), survey, true, Duration::MAX) {
+            return match self.walk_one(&self.classes[0], &mut None, survey, true, Duration::MAX) {
                 Err(RunError::Target(OutOfReach(why))) => {
                     survey.pass_over(Skipped { what: self.classes[0].clone(), why })?;
                     Ok(StopReason::Exhausted)
@@ -69,11 +71,9 @@ impl Walks {
             if left.is_empty() || self.budget.halt().is_some() || !(is_first || has_room) {
                 break;
             }
-            let waiting = left.iter();
-            self.make_pass(
-                Pass { survey, waiting, passed_over: &mut passed_over, failure: None },
-                (also_walks, max_share),
-            )?;
+            let (waiting, passed_over) = (left.iter(), &mut passed_over);
+            let pass = Pass { survey, waiting, passed_over, failure: None };
+            self.make_pass(pass, also_walks, max_share)?;
             max_share = max_share.saturating_mul(2);
         }
         self.finish(survey, passed_over)
@@ -95,17 +95,13 @@ impl Walks {
         if is_first || yielding.is_empty() { (left, true) } else { (yielding, false) }
     }
 
-    fn make_pass(
-        &self,
-        pass: Pass,
-        (also_walks, max_share): (bool, Duration),
-    ) -> Result<(), Error> {
+    fn make_pass(&self, pass: Pass, also_walks: bool, max_share: Duration) -> Result<(), Error> {
         let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
         // A limit on actions is to give the same run each time.
         let workers = if self.budget.counts_actions() { 1 } else { cores };
         let pass = Mutex::new(pass);
         let work = || {
-            let lock = || pass.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            let lock = || pass.lock().unwrap_or_else(PoisonError::into_inner);
             let mut open = None;
             loop {
                 let mut shared = lock();
@@ -116,31 +112,30 @@ impl Walks {
                 let share = (self.budget.time_left() / turns).max(MIN_SHARE);
                 let share = if workers == 1 { share } else { share.min(max_share) };
                 let ending = if workers == 1 {
-                    self.walk_one((name, &mut open), shared.survey, also_walks, share)
+                    self.walk_one(name, &mut open, shared.survey, also_walks, share)
                 } else {
                     let mut fork = shared.survey.set_out(name);
                     drop(shared);
                     let survey = fork.survey(&self.budget).map_err(RunError::Sink);
                     let ending = survey.and_then(|mut own| {
-                        self.walk_one((name, &mut open), &mut own, also_walks, share)
+                        self.walk_one(name, &mut open, &mut own, also_walks, share)
                     });
                     shared = lock();
                     shared.survey.take_in(fork).map_err(RunError::Sink).and(ending)
                 };
                 match ending {
                     Ok(_) | Err(RunError::Target(Halted)) => {}
-                    Err(RunError::Target(Unusable(why) | OutOfReach(why))) => {
-                        shared.passed_over.push(Skipped { what: name.clone(), why })
+                    Err(RunError::Target(why @ (Unusable(_) | OutOfReach(_) | JvmFailed(_)))) => {
+                        shared
+                            .passed_over
+                            .push(Skipped { what: name.clone(), why: why.to_string() })
                     }
-                    Err(RunError::Target(error @ JvmFailed(_))) => shared
-                        .passed_over
-                        .push(Skipped { what: name.clone(), why: error.to_string() }),
                     Err(error) => shared.failure = Some(error.into()),
                 }
             }
         };
         thread::scope(|scope| (0..workers).for_each(|_| _ = scope.spawn(work)));
-        let pass = pass.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let pass = pass.into_inner().unwrap_or_else(PoisonError::into_inner);
         pass.failure.map_or(Ok(()), Err)
     }
 
@@ -171,18 +166,19 @@ impl Walks {
     /// `open` is the class that this worker had last, whose JVM may serve again.
     fn walk_one<'a>(
         &'a self,
-        (name, open): (&str, &mut Option<JavaClass<'a>>),
+        name: &str,
+        open: &mut Option<JavaClass<'a>>,
         survey: &mut Survey,
         also_walks: bool,
         share: Duration,
-    ) -> Ending {
+    ) -> Result<StopReason, RunError<statewalk_java::Error>> {
         if self.budget.halt().is_some() {
             return Err(RunError::Target(Halted));
         }
         let budget = self.budget.portion(share);
         let class = match open.take() {
             Some(earlier) => earlier.open_next(name),
-            None => JavaClass::open(name, &self.jdk, &self.settings, &self.budget),
+            None => self.open(name),
         };
         let class = open.insert(class.map_err(RunError::Target)?);
         match also_walks {
