@@ -26,7 +26,7 @@ use crate::output::results::{conclude_replay, headline};
 use crate::output::run_folder::RunFolder;
 use crate::output::terminal::{count, remark, say};
 
-type ErrorOf<A> = <<A as ScreenApp>::Target as Target>::Error;
+type Opened<T> = Result<T, <T as Target>::Error>;
 
 /// The settings of an app with screens, and how to make a [`Target`] from them.
 ///
@@ -42,7 +42,7 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
     fn new(options: &Options, baseline: Option<Self>) -> Result<Self, Error>;
 
     /// Called on each worker's thread with its number, from 0.
-    fn open(&self, worker: usize, budget: &Budget) -> Result<Self::Target, ErrorOf<Self>>;
+    fn open(&self, worker: usize, budget: &Budget) -> Opened<Self::Target>;
 
     fn subject(&mut self) -> &mut String;
 
@@ -292,7 +292,7 @@ fn pool<A: ScreenApp>(
     app: &A,
     workers: NonZeroU16,
     budget: &Budget,
-) -> Workers<impl Fn(usize, &Budget) -> Result<A::Target, ErrorOf<A>> + Sync> {
+) -> Workers<impl Fn(usize, &Budget) -> Opened<A::Target> + Sync> {
     Workers::new(workers, budget, |worker, budget: &Budget| app.open(worker, budget))
 }
 
