@@ -34,6 +34,7 @@ public final class Agent {
   private static final int EXECUTE_EXAMPLES = 9;
   private static final int DRAFT = 10;
   private static final int VALIDATE = 11;
+  private static final int LIST_CLASSES = 12;
 
   /**
    * Enough to fingerprint the deepest state, and small enough that a runaway recursion overflows
@@ -45,7 +46,8 @@ public final class Agent {
 
   private final Wire wire;
   private final Watchdog watchdog;
-  private Options options;
+  private final Options options;
+  private Environment.Subject subject;
   private SideEffects sideEffects;
 
   /** Null until the first request to search. */
@@ -78,14 +80,7 @@ public final class Agent {
 
   private void work(PrintStream errors) {
     try {
-      if (options.exports()) {
-        serveExports();
-      } else if (options.subject().isEmpty()) {
-        reply(ClassFinder.publicClassesIn(options.packageName(), options));
-        wire.endReply();
-      } else {
-        serveOneAfterAnother();
-      }
+      serve();
     } catch (UnusableException unusable) {
       wire.send(unusable.describe());
     } catch (IOException closed) {
@@ -97,6 +92,24 @@ public final class Agent {
     wire.halt();
   }
 
+  /** Answers the requests that need no open class, until one is opened. */
+  private void serve() throws IOException {
+    for (int request = wire.readInt(); request != OPEN; request = wire.readInt()) {
+      reply(
+          switch (request) {
+            case LIST_CLASSES -> ClassFinder.publicClassesIn(wire.readText(), options);
+            case DRAFT -> draft();
+            case VALIDATE ->
+                new TestValidator(options, watchdog)
+                    .of(wire.readText(), wire.readText(), wire.readInt() != 0);
+            default -> throw new IOException("unknown request");
+          });
+      watchdog.idle();
+      wire.endReply();
+    }
+    serveOneAfterAnother();
+  }
+
   /**
    * Reuses the JVM, since a warm one is many times quicker, until a class leaves a thread running.
    */
@@ -105,9 +118,8 @@ public final class Agent {
     TimeZone zone = TimeZone.getDefault();
     Properties properties = (Properties) System.getProperties().clone();
     for (int threads = Thread.activeCount(); Thread.activeCount() <= threads; ) {
-      sideEffects = new SideEffects(wire);
-      serve(new Prober(new Environment(options, watchdog, sideEffects, null)));
-      options = options.about(wire.readText());
+      readSubject();
+      serveClass(new Prober(new Environment(subject, options, watchdog, sideEffects, false)));
       instrumented = null;
       search = null;
       Branches.reset();
@@ -118,8 +130,13 @@ public final class Agent {
     }
   }
 
+  private void readSubject() throws IOException {
+    subject = new Environment.Subject(wire.readText(), wire.readTexts());
+    sideEffects = new SideEffects(wire);
+  }
+
   /** Returns when another class is to be opened. */
-  private void serve(Prober prober) throws IOException {
+  private void serveClass(Prober prober) throws IOException {
     if (prober.alphabet().calls().isEmpty()) {
       prober.env.api().requireAnythingToCall();
     }
@@ -150,25 +167,9 @@ public final class Agent {
     }
   }
 
-  private void serveExports() throws IOException {
-    while (true) {
-      Map<String, ?> answer =
-          switch (wire.readInt()) {
-            case DRAFT -> draft();
-            case VALIDATE ->
-                new TestValidator(options, watchdog)
-                    .of(wire.readText(), wire.readText(), wire.readInt() != 0);
-            default -> throw new IOException("unknown request");
-          };
-      watchdog.idle();
-      reply(answer);
-      wire.endReply();
-    }
-  }
-
   private Map<String, ?> draft() throws IOException {
     Clocks.runAhead(Duration.ZERO);
-    sideEffects = new SideEffects(wire);
+    readSubject();
     return new Exporter(instrumented())
         .draft(wire.readTexts(), wire.readTexts(), wire.readTexts(), wire.readTexts());
   }
@@ -179,7 +180,7 @@ public final class Agent {
 
   private Runner instrumented() {
     if (instrumented == null) {
-      instrumented = new Runner(Environment.instrumented(options, watchdog, sideEffects));
+      instrumented = new Runner(new Environment(subject, options, watchdog, sideEffects, true));
     }
     return instrumented;
   }

@@ -56,10 +56,8 @@ impl<'a> JavaClass<'a> {
     pub fn open_next(self, name: &str) -> Result<Self, Error> {
         if let Some(mut jvm) = self.jvm {
             jvm.is_searching = false;
-            let reply = jvm.ask(Request::new(Kind::Open).text(name))?;
             let mut class = Self::unopened(name, self.launch);
-            if reply.death.is_none() {
-                class.read_alphabet(reply)?;
+            if class.open_in(&mut jvm)?.is_none() {
                 return Ok(Self { jvm: Some(jvm), ..class });
             }
         }
@@ -97,17 +95,11 @@ impl<'a> JavaClass<'a> {
 
     fn start(&mut self) -> Result<Jvm<'a>, Error> {
         loop {
-            let avoided = self.avoided.iter().map(|expression| format!("avoid={expression}"));
-            let zone = self.surroundings.map(|own| format!("zone={}", time_zone(own)));
-            let task: Vec<String> =
-                avoided.chain(zone).chain([format!("subject={}", self.name)]).collect();
-            let mut jvm = self.launch.start(&[], &task)?;
-            let reply = jvm.reply()?;
-            if let Some(death) = reply.death {
+            let mut jvm = self.launch.start(&[], self.surroundings.map(time_zone))?;
+            if let Some(death) = self.open_in(&mut jvm)? {
                 self.avoid_cause_of(death, &jvm)?;
                 continue;
             }
-            self.read_alphabet(reply)?;
             if let Some(observers) = &self.observers {
                 jvm.ask(Request::new(Kind::ObserveBy).list(observers))?;
             }
@@ -115,7 +107,12 @@ impl<'a> JavaClass<'a> {
         }
     }
 
-    fn read_alphabet(&mut self, reply: Reply) -> Result<(), Error> {
+    /// Opens the class and reads its alphabet. Returns how the JVM died, if it did.
+    fn open_in(&mut self, jvm: &mut Jvm) -> Result<Option<Death>, Error> {
+        let reply = jvm.ask(Request::new(Kind::Open).text(&self.name).texts(&self.avoided))?;
+        if reply.death.is_some() {
+            return Ok(reply.death);
+        }
         self.note_skips(&reply.messages);
         let Ok(alphabet) = reply.read::<Alphabet>()? else { return Err(Error::Halted) };
         if self.alphabet.name.is_empty() {
@@ -125,7 +122,7 @@ impl<'a> JavaClass<'a> {
                 format!("{} changed during the walk. Let the build finish first", self.name);
             return Err(Error::Unusable(message));
         }
-        Ok(())
+        Ok(None)
     }
 
     /// A JVM that ends while it makes an argument is no error: the next one avoids that argument.
@@ -446,9 +443,9 @@ impl Executor for JavaClass<'_> {
         corpus: &BTreeSet<String>,
         most: usize,
     ) -> Result<Vec<String>, Error> {
-        let request = Request::new(Kind::ChooseExamples).texts(known).texts(corpus);
         for _ in 0..MAX_DEATHS {
-            match self.ask(request.clone().number(most as u32))?.read()? {
+            let request = Request::new(Kind::ChooseExamples).texts(known).texts(corpus);
+            match self.ask(request.number(most as u32))?.read()? {
                 Ok(chosen) => return Ok(chosen),
                 Err(death) => self.avoided.push(death.avoid.unwrap_or(death.preparing)),
             }

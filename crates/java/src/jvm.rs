@@ -79,8 +79,8 @@ impl<'a> Launch<'a> {
         Self { jdk, settings, budget, steady_hashes: false }
     }
 
-    /// `flags` are for the JVM. `task` holds the agent's options beside those of the settings.
-    pub(crate) fn start(self, flags: &[&str], task: &[String]) -> Result<Jvm<'a>, Error> {
+    /// `flags` are for the JVM. Without a `time_zone` it runs in the machine's.
+    pub(crate) fn start(self, flags: &[&str], time_zone: Option<&str>) -> Result<Jvm<'a>, Error> {
         let settings = self.settings;
         let workplace = Workplace::new("jvm")?;
         let folder = workplace.folder().join("work");
@@ -107,7 +107,7 @@ impl<'a> Launch<'a> {
             .arg("-cp")
             .arg(&self.jdk.agent)
             .arg("statewalk.agent.Agent")
-            .args(task)
+            .args(time_zone.map(|zone| format!("zone={zone}")))
             .arg(format!("object-methods={}", settings.object_methods))
             .arg(format!("state-depth={}", settings.state_depth))
             .arg(format!("hang-millis={}", settings.hang_after_millis))
@@ -151,14 +151,10 @@ impl Reply {
 }
 
 impl Jvm<'_> {
+    /// If the budget halts, the reply is what has come so far, and the JVM is of no more use.
     pub fn ask(&mut self, request: Request) -> Result<Reply, Error> {
         // If the JVM is gone, the wait for the reply says so.
         _ = self.requests.send(request);
-        self.reply()
-    }
-
-    /// If the budget halts, the reply is what has come so far, and the JVM is of no more use.
-    pub fn reply(&mut self) -> Result<Reply, Error> {
         let (mut messages, mut last_message) = (Vec::new(), Instant::now());
         while self.launch.budget.halt().is_none() {
             let batch = match self.messages.recv_timeout(HALT_POLL) {

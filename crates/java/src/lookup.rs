@@ -1,6 +1,7 @@
 //! Finds the classes that a name or a pattern on the command line stands for.
 
 use crate::error::classpath_advice;
+use crate::wire::{Kind, Request};
 use crate::{Error, Launch};
 
 /// The class itself, or for `com.acme.*` the public classes of that package.
@@ -12,8 +13,9 @@ pub fn classes_named(name: &str, launch: Launch) -> Result<Vec<String>, Error> {
         )));
     }
     let Some(package) = package else { return Ok(vec![name.into()]) };
-    let mut jvm = launch.start(&[], &[format!("package={package}")])?;
-    let Ok(classes) = jvm.reply()?.read::<Vec<String>>()? else {
+    let mut jvm = launch.start(&[], None)?;
+    let reply = jvm.ask(Request::new(Kind::ListClasses).text(package))?;
+    let Ok(classes) = reply.read::<Vec<String>>()? else {
         return Err(Error::JvmFailed(jvm.error_output()));
     };
     if classes.is_empty() {

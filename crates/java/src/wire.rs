@@ -139,10 +139,10 @@ pub(crate) enum Kind {
     ExecuteExamples,
     Draft,
     Validate,
+    ListClasses,
 }
 
 /// What statewalk sends: numbers of 32 bits. A list starts with its length.
-#[derive(Clone)]
 pub(crate) struct Request(pub Vec<u8>);
 
 impl Request {

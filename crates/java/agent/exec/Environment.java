@@ -14,7 +14,15 @@ import statewalk.agent.wire.*;
  * were before any sequence.
  */
 public final class Environment {
-  final Options options;
+  /**
+   * The class under test.
+   *
+   * @param avoided the expressions and operations that hung or ended an earlier JVM
+   */
+  public record Subject(String name, List<String> avoided) {}
+
+  final Subject subject;
+  private final Options options;
   public final Watchdog watchdog;
   public final Fingerprinter fingerprinter;
   public final SideEffects sideEffects;
@@ -31,21 +39,18 @@ public final class Environment {
   private Alphabet alphabet;
 
   public Environment(
-      Options options, Watchdog watchdog, SideEffects sideEffects, Instrumenter instrumenter) {
+      Subject subject,
+      Options options,
+      Watchdog watchdog,
+      SideEffects sideEffects,
+      boolean countsBranches) {
+    this.subject = subject;
     this.options = options;
     this.watchdog = watchdog;
     this.sideEffects = sideEffects;
-    this.instrumenter = instrumenter;
+    instrumenter = countsBranches ? new Instrumenter(findOwnCode()) : null;
     fingerprinter = new Fingerprinter(options.stateDepth());
     load();
-  }
-
-  /** An environment whose classes count their branches. */
-  public static Environment instrumented(
-      Options options, Watchdog watchdog, SideEffects sideEffects) {
-    Loader plain = new Loader(options.classpath(), null);
-    OwnCode ownCode = new OwnCode(ClassFinder.find(options.subject(), plain, options));
-    return new Environment(options, watchdog, sideEffects, new Instrumenter(ownCode));
   }
 
   public ApiModel api() {
@@ -91,6 +96,11 @@ public final class Environment {
     return needsReload;
   }
 
+  private OwnCode findOwnCode() {
+    Loader plain = new Loader(options.classpath(), null);
+    return new OwnCode(ClassFinder.find(subject.name(), plain, options));
+  }
+
   private void load() {
     load(Set.of());
     if (!statics.seeds().isEmpty()) {
@@ -106,29 +116,28 @@ public final class Environment {
         loadOnce(earlierSeeds);
       } while (rememberNewClasses());
     } catch (LinkageError error) {
-      throw UnusableException.because(options.subject(), error);
+      throw UnusableException.because(subject.name(), error);
     } catch (TypeNotPresentException missing) {
       throw UnusableException.because(
-          options.subject(),
-          (LinkageError) new NoClassDefFoundError().initCause(missing.getCause()));
+          subject.name(), (LinkageError) new NoClassDefFoundError().initCause(missing.getCause()));
     } catch (MalformedParameterizedTypeException mismatch) {
-      throw UnusableException.because(options.subject(), new LinkageError(mismatch.toString()));
+      throw UnusableException.because(subject.name(), new LinkageError(mismatch.toString()));
     }
   }
 
   private void loadOnce(Set<Long> earlierSeeds) {
-    watchdog.loading(options.subject());
+    watchdog.loading(subject.name());
     loader = new Loader(options.classpath(), instrumenter);
     Thread.currentThread().setContextClassLoader(loader);
-    Class<?> subject = ClassFinder.find(options.subject(), loader, options);
+    Class<?> type = ClassFinder.find(subject.name(), loader, options);
     Clocks.rewindForLoading();
-    initialise(subject.getName());
+    initialise(type.getName());
     List.copyOf(stateful).forEach(this::initialise);
-    sideEffects.wasRefused("initialising " + subject.getSimpleName());
+    sideEffects.wasRefused("initialising " + type.getSimpleName());
     sideEffects.keepFiles();
-    statics = new StaticState(subject.getPackageName(), fingerprinter, earlierSeeds);
+    statics = new StaticState(type.getPackageName(), fingerprinter, earlierSeeds);
     rememberNewClasses();
-    api = new ApiModel(subject, loader, options, this::tryToMake);
+    api = new ApiModel(type, loader, options, this::tryToMake);
     alphabet = instrumenter == null ? new Alphabet(api, options.objectMethods()) : null;
   }
 
@@ -165,7 +174,7 @@ public final class Environment {
 
   private OptionalLong tryToMake(Value value) {
     String source = Printer.bare(new Types("")).print(value);
-    if (options.avoided().contains(source)) {
+    if (subject.avoided().contains(source)) {
       return OptionalLong.empty();
     }
     watchdog.making(source);
@@ -177,7 +186,7 @@ public final class Environment {
     } finally {
       sideEffects.wasRefused(source);
       undo();
-      watchdog.loading(options.subject());
+      watchdog.loading(subject.name());
     }
   }
 }

@@ -53,7 +53,7 @@ public final class Runner {
   public Runner(Environment env) {
     this.env = env;
     isSearching = env.instrumenter != null;
-    avoided.addAll(env.options.avoided());
+    avoided.addAll(env.subject.avoided());
   }
 
   /** The objects stay as they are until the next run. */

@@ -131,10 +131,8 @@ public final class ApiModel {
     return allows(operation.name(), operation.signature)
         && operation.parameters.stream().allMatch(Concrete::isDenotable)
         && operation.typeArguments.stream().allMatch(Concrete::isDenotable)
-        && (!(operation.member instanceof Executable member)
-            || Overloads.of(operation, operation.owner, types)
-                .means(
-                    member, operation.parameters.stream().<Class<?>>map(Concrete::raw).toList()));
+        && (!(operation.member instanceof Executable)
+            || Overloads.of(operation, operation.owner, types).means(operation));
   }
 
   public void requireAnythingToCall() {

@@ -58,6 +58,12 @@ public final class Overloads {
     return chosen != null && parametersOf(chosen).equals(parametersOf(member));
   }
 
+  /** The same, for arguments of exactly the types of its parameters. */
+  boolean means(Operation operation) {
+    List<Class<?>> types = operation.parameters.stream().<Class<?>>map(Concrete::raw).toList();
+    return means((Executable) operation.member, types);
+  }
+
   /** Null if no public one fits, or if the call is ambiguous. */
   Executable choose(List<Class<?>> arguments) {
     List<List<Class<?>>> fitting = fitting(arguments, false);

@@ -157,8 +157,7 @@ public final class Printer {
         member, call.arguments().stream().<Class<?>>map(Overloads::typeOf).toList())) {
       return null;
     }
-    return overloads.means(
-            member, operation.parameters.stream().<Class<?>>map(Concrete::raw).toList())
+    return overloads.means(operation)
         ? operation.parameters
         : overloads.parametersOf(member).stream().map(Concrete::of).toList();
   }

@@ -77,7 +77,7 @@ public final class Wire {
   }
 
   public synchronized void send(Map<String, ?> note) {
-    byte[] json = Json.write(note).getBytes(StandardCharsets.UTF_8);
+    byte[] json = toJson(note).getBytes(StandardCharsets.UTF_8);
     makeRoom(1 + Integer.BYTES);
     pending.put(NOTE).putInt(json.length);
     flush();
@@ -130,36 +130,32 @@ public final class Wire {
     }
   }
 
-  /** Writes maps, collections, strings, numbers and booleans as JSON. The JDK has no writer. */
-  private static final class Json {
-    private Json() {}
-
-    static String write(Object value) {
-      if (value instanceof Map<?, ?> map) {
-        StringJoiner members = new StringJoiner(",", "{", "}");
-        map.forEach((key, member) -> members.add(write(key) + ":" + write(member)));
-        return members.toString();
-      }
-      if (value instanceof Collection<?> collection) {
-        StringJoiner items = new StringJoiner(",", "[", "]");
-        collection.forEach(item -> items.add(write(item)));
-        return items.toString();
-      }
-      return value instanceof String text ? quote(text) : String.valueOf(value);
+  /** Writes maps, collections, strings, numbers and booleans. The JDK has no writer. */
+  private static String toJson(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      StringJoiner members = new StringJoiner(",", "{", "}");
+      map.forEach((key, member) -> members.add(toJson(key) + ":" + toJson(member)));
+      return members.toString();
     }
-
-    private static String quote(String text) {
-      StringBuilder quoted = new StringBuilder("\"");
-      for (char letter : text.toCharArray()) {
-        if (letter == '"' || letter == '\\') {
-          quoted.append('\\').append(letter);
-        } else if (letter < ' ') {
-          quoted.append(letter < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(letter));
-        } else {
-          quoted.append(letter);
-        }
-      }
-      return quoted.append('"').toString();
+    if (value instanceof Collection<?> collection) {
+      StringJoiner items = new StringJoiner(",", "[", "]");
+      collection.forEach(item -> items.add(toJson(item)));
+      return items.toString();
     }
+    return value instanceof String text ? quote(text) : String.valueOf(value);
+  }
+
+  private static String quote(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (char letter : text.toCharArray()) {
+      if (letter == '"' || letter == '\\') {
+        quoted.append('\\').append(letter);
+      } else if (letter < ' ') {
+        quoted.append(letter < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(letter));
+      } else {
+        quoted.append(letter);
+      }
+    }
+    return quoted.append('"').toString();
   }
 }

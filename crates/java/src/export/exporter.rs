@@ -11,8 +11,6 @@ use crate::jvm::{Jvm, Launch};
 use crate::wire::{Kind, Request};
 use crate::{Error, statements};
 
-/// The option that has the agent serve exports.
-const EXPORT: &str = "export=true";
 /// The compiler runs too briefly to repay more.
 const QUICK_START: &[&str] = &["-XX:TieredStopAtLevel=1"];
 
@@ -40,23 +38,25 @@ impl<'a> Exporter<'a> {
     /// Drafts have steady identity hashes and validations real ones, so none is ever asserted.
     pub fn draft(&self, walk: &Walk, found: &[&Finding]) -> Result<Draft, Error> {
         let (class, launch) = (&walk.name, Launch { steady_hashes: true, ..self.launch });
-        let faulty_sites = found.iter().filter_map(|finding| {
-            finding.fault.stack.iter().find(|frame| !frame.starts_with("java."))
-        });
-        let request = Request::new(Kind::Draft)
-            .texts(tours::through(&walk.diagram).iter().map(|tour| tour.join("\n")))
-            .texts(walk.search.iter().flat_map(|search| &search.corpus))
-            .texts(faulty_sites)
-            .texts(found.iter().map(|finding| statements::source(&finding.steps)));
+        let tours =
+            Vec::from_iter(tours::through(&walk.diagram).iter().map(|tour| tour.join("\n")));
         // The operations that have cost a JVM.
         let mut avoided: Vec<String> = (found.iter())
             .filter(|it| matches!(it.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
             .filter_map(|finding| findings::last_signature(finding).map(String::from))
             .collect();
         for _ in 0..MAX_DEATHS {
-            let options = avoided.iter().map(|what| format!("avoid={what}"));
-            let task = Vec::from_iter(options.chain([format!("subject={class}"), EXPORT.into()]));
-            match launch.start(&[], &task)?.ask(request.clone())?.read()? {
+            let faulty_sites = found.iter().filter_map(|finding| {
+                finding.fault.stack.iter().find(|frame| !frame.starts_with("java."))
+            });
+            let request = Request::new(Kind::Draft)
+                .text(class)
+                .texts(&avoided)
+                .texts(&tours)
+                .texts(walk.search.iter().flat_map(|search| &search.corpus))
+                .texts(faulty_sites)
+                .texts(found.iter().map(|finding| statements::source(&finding.steps)));
+            match launch.start(&[], None)?.ask(request)?.read()? {
                 Ok(draft) => return Ok(draft),
                 Err(death) => match death.avoid.unwrap_or(death.preparing) {
                     what if what.is_empty() || avoided.contains(&what) => break,
@@ -77,7 +77,7 @@ impl<'a> Exporter<'a> {
     }
 
     pub fn validate(&mut self, class: &str, source: &str, runs: bool) -> Result<Problems, Error> {
-        let start = || self.launch.start(QUICK_START, &[EXPORT.into()]);
+        let start = || self.launch.start(QUICK_START, None);
         let mut jvm = self.validator.take().map_or_else(start, Ok)?;
         let request = Request::new(Kind::Validate).text(class).text(source).number(runs);
         match jvm.ask(request)?.read()? {
