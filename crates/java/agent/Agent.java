@@ -82,7 +82,7 @@ public final class Agent {
     try {
       serve();
     } catch (UnusableException unusable) {
-      wire.send(unusable.describe());
+      wire.send(unusable.note);
     } catch (IOException closed) {
       // statewalk is done with this JVM.
     } catch (RuntimeException | Error bug) {
@@ -137,10 +137,10 @@ public final class Agent {
 
   /** Returns when another class is to be opened. */
   private void serveClass(Prober prober) throws IOException {
-    if (prober.alphabet().calls().isEmpty()) {
+    if (prober.env.alphabet().calls().isEmpty()) {
       prober.env.api().requireAnythingToCall();
     }
-    reply(prober.alphabet().describe());
+    reply(prober.env.alphabet().describe());
     BaselineExecutor executor = new BaselineExecutor(prober);
     while (true) {
       watchdog.idle();

@@ -12,6 +12,7 @@ use statewalk_core::sequences::{
 };
 use statewalk_core::{Doubt, Fault, Fingerprint, Step, StopReason};
 
+use crate::error::classpath_advice;
 use crate::jvm::{Jvm, Launch, Reply};
 use crate::wire::{Death, Kind, Message, RawFault, RawSighting, Replay, Request, SearchReport};
 use crate::{Error, faults, statements};
@@ -22,6 +23,27 @@ const MAX_AVOIDED: usize = 6;
 pub(crate) const MAX_DEATHS: usize = 12;
 /// Enough runs that an outcome with even odds shows both ways.
 const RUNS_OF_A_REPLAY: u32 = 64;
+
+/// The class itself, or for `com.acme.*` the public classes of that package.
+pub fn classes_named(name: &str, launch: Launch) -> Result<Vec<String>, Error> {
+    let package = name.strip_suffix(".*").or((name == "*").then_some(""));
+    if name.is_empty() || package.unwrap_or(name).contains(['*', '/']) {
+        return Err(Error::Unusable(format!(
+            "{name:?} is not the name of a class. Write com.acme.Stack or 'com.acme.*', and give its folder or jar with --classpath"
+        )));
+    }
+    let Some(package) = package else { return Ok(vec![name.into()]) };
+    let mut jvm = launch.start(&[], None)?;
+    let reply = jvm.ask(Request::new(Kind::ListClasses).text(package))?;
+    let Ok(classes) = reply.read::<Vec<String>>()? else {
+        return Err(Error::JvmFailed(jvm.error_output()));
+    };
+    if classes.is_empty() {
+        let advice = classpath_advice(launch.settings);
+        return Err(Error::Unusable(format!("{name} matches no public class. {advice}")));
+    }
+    Ok(classes)
+}
 
 pub struct JavaClass<'a> {
     name: String,
@@ -137,15 +159,11 @@ impl<'a> JavaClass<'a> {
             return Ok(());
         }
         let what = if death.cause == "hang" { "hung" } else { "called System.exit" };
-        let location = death
-            .stack
-            .iter()
-            .find(|frame| !frame.starts_with("java."))
-            .map(|frame| format!(", at {frame}"));
+        let own_frame = death.stack.iter().find(|frame| !frame.starts_with("java."));
+        let location = own_frame.map(|frame| format!(", at {frame}")).unwrap_or_default();
         Err(Error::Unusable(format!(
-            "preparing {} {what}{}. Give it what it waits for, or walk another class",
-            death.preparing,
-            location.unwrap_or_default()
+            "preparing {} {what}{location}. Give it what it waits for, or walk another class",
+            death.preparing
         )))
     }
 

@@ -38,15 +38,12 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// `candidates` is empty, or the name of a missing class and then the names of all that there are.
-pub(crate) fn unusable(message: String, candidates: &[String], settings: &Settings) -> Error {
-    let Some((missing, present)) = candidates.split_first() else {
-        return Error::Unusable(message);
+pub(crate) fn no_such_class(name: &str, present: &[String], settings: &Settings) -> Error {
+    let advice = match near_names(name, present).as_slice() {
+        [] => classpath_advice(settings),
+        near => format!("Did you mean {}?", near.join(" or ")),
     };
-    Error::Unusable(match near_names(missing, present).as_slice() {
-        [] => format!("{message}. {}", classpath_advice(settings)),
-        near => format!("{message}. Did you mean {}?", near.join(" or ")),
-    })
+    Error::Unusable(format!("the class {name} is not on the classpath. {advice}"))
 }
 
 fn near_names(missing: &str, present: &[String]) -> Vec<String> {

@@ -171,11 +171,10 @@ impl Jvm<'_> {
                     Message::Broken(bug) => {
                         return Err(Error::JvmFailed(format!("statewalk's agent threw {bug}")));
                     }
-                    Message::Unusable { message, is_out_of_reach: true, .. } => {
-                        return Err(Error::OutOfReach(message));
-                    }
-                    Message::Unusable { message, candidates, .. } => {
-                        return Err(error::unusable(message, &candidates, self.launch.settings));
+                    Message::Unusable(why) => return Err(Error::Unusable(why)),
+                    Message::OutOfReach(why) => return Err(Error::OutOfReach(why)),
+                    Message::NoSuchClass { name, present } => {
+                        return Err(error::no_such_class(&name, &present, self.launch.settings));
                     }
                     message => messages.push(message),
                 }

@@ -18,7 +18,7 @@ const MAVEN_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1
 const MAVEN_LIST: &str = "target/statewalk.classpath";
 const GRADLE_SCRIPT: &str = include_str!("classpath.gradle");
 const MAX_MODULE_DEPTH: usize = 5;
-const LINES_OF_A_COMPLAINT: usize = 6;
+const MAX_ERROR_LINES: usize = 6;
 
 /// The nearest folder with a build file, from this one upwards.
 pub fn project_at(folder: &Path) -> Option<PathBuf> {
@@ -88,7 +88,7 @@ fn build(
             Some(_) => {
                 let log = process.log();
                 let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
-                let error_output = Vec::from_iter(lines.take(LINES_OF_A_COMPLAINT)).join("\n  ");
+                let error_output = Vec::from_iter(lines.take(MAX_ERROR_LINES)).join("\n  ");
                 return Err(Error::Build(format!("its build failed:\n  {error_output}")));
             }
             None => {}

@@ -34,7 +34,7 @@ impl Default for Settings {
             generators: Vec::new(),
             skip: Vec::new(),
             object_methods: false,
-            state_depth: Self::DEEPEST_STATE,
+            state_depth: Self::MAX_STATE_DEPTH,
             heap: Heap { megabytes: 256 },
             hang_after_millis: 2000,
             allow_side_effects: false,
@@ -45,7 +45,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The agent's stack has room for this many.
-    pub const DEEPEST_STATE: u32 = 1000;
+    pub const MAX_STATE_DEPTH: u32 = 1000;
 
     /// Reads a classpath as `java` does, in which `lib/*` stands for the jars in `lib`.
     pub fn classpath_from(text: &str, base: &path::Path) -> Vec<PathBuf> {

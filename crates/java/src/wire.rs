@@ -29,11 +29,11 @@ pub(crate) enum Message {
     Skipped(Skipped),
     /// The one answer to a request, in the form that the request has.
     Reply(serde_json::Value),
-    Unusable {
-        message: String,
-        /// For a class that was not found: its name, and then the names of all that there are.
-        candidates: Vec<String>,
-        is_out_of_reach: bool,
+    Unusable(String),
+    OutOfReach(String),
+    NoSuchClass {
+        name: String,
+        present: Vec<String>,
     },
     /// A bug in the agent.
     Broken(String),

@@ -37,7 +37,7 @@ public final class BaselineExecutor {
   }
 
   public Outcome execute(int[] route, int runs, boolean readsState) {
-    boolean isExtreme = prober.alphabet().sequenceOf(route).has(Value::isExtreme);
+    boolean isExtreme = env.alphabet().sequenceOf(route).has(Value::isExtreme);
     return execute(isFirst -> ofRoute(route, readsState && isFirst), runs, isExtreme);
   }
 
@@ -115,7 +115,7 @@ public final class BaselineExecutor {
   private Outcome ofRoute(int[] sequence, boolean readsState) throws Exception {
     Object subject = null;
     for (int position = 0; ; position++) {
-      Call call = prober.alphabet().call(sequence[position]);
+      Call call = env.alphabet().call(sequence[position]);
       boolean creates = call.creates();
       boolean isLast = position == sequence.length - 1;
       if (!creates && subject == null) {

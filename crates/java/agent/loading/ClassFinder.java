@@ -27,9 +27,7 @@ public final class ClassFinder {
         return Class.forName(binary, false, loader);
       } catch (ClassNotFoundException notThisOne) {
         if (!binary.contains(".")) {
-          List<String> candidates = new ArrayList<>(List.of(name));
-          candidates.addAll(allNames(options));
-          throw new UnusableException("the class " + name + " is not on the classpath", candidates);
+          throw UnusableException.noSuchClass(name, allNames(options));
         }
       } catch (LinkageError error) {
         throw UnusableException.because(name, error);

@@ -29,7 +29,7 @@ public final class Mutator {
   private final List<Operation> entryPoints;
   private final ApiModel api;
   private final Random random;
-  private final ComparisonMutator steering;
+  private final ComparisonMutator comparisons;
   private int turn;
 
   Mutator(Environment env, Random random) {
@@ -37,7 +37,7 @@ public final class Mutator {
     api = env.api();
     primitives = new PrimitiveGenerator(random, env.instrumenter);
     generator = new Generator(env, random, primitives);
-    steering = new ComparisonMutator(random);
+    comparisons = new ComparisonMutator(random);
     entryPoints = api.entryPoints();
     operations.addAll(entryPoints);
     operations.addAll(api.methodsOf(api.subject));
@@ -64,7 +64,7 @@ public final class Mutator {
    */
   Sequence vary(Sequence parent, boolean hasReturned, Approach approach) {
     Sequence child =
-        approach != null && random.nextInt(3) == 0 ? steering.steer(parent, approach) : null;
+        approach != null && random.nextInt(3) == 0 ? comparisons.steer(parent, approach) : null;
     int changes = child != null ? random.nextInt(4) / 3 : 1 + random.nextInt(1 + random.nextInt(4));
     child = child == null ? parent : child;
     for (; changes > 0 && child.size() > 0; changes--) {
@@ -94,11 +94,13 @@ public final class Mutator {
 
   private Sequence change(Sequence sequence, boolean hasReturned) {
     int last = sequence.size() - 1;
+    // Nothing can follow a statement that throws.
+    int end = hasReturned ? last + 1 : last;
     int index = random.nextInt(sequence.size());
     int choice = random.nextInt(20);
     Sequence changed = null;
     if (choice < 4) {
-      changed = withCall(sequence, hasReturned ? last + 1 : last);
+      changed = withCall(sequence, end);
     } else if (choice < 7) {
       changed = withCall(sequence, random.nextBoolean() ? last : index);
     } else if (choice < 9) {
@@ -108,12 +110,12 @@ public final class Mutator {
     } else if (choice == 10) {
       changed = withOtherSubject(sequence);
     } else if (choice == 11) {
-      changed = withEntryPoint(sequence.first(hasReturned ? last + 1 : last));
+      changed = withEntryPoint(sequence.first(end));
     } else if (choice == 12) {
       changed = withArgumentPrepared(sequence);
     }
     changed = changed == null ? withOtherArgument(sequence) : changed;
-    changed = changed == null ? withCall(sequence, hasReturned ? last + 1 : last) : changed;
+    changed = changed == null ? withCall(sequence, end) : changed;
     return changed == null ? fresh() : changed;
   }
 

@@ -33,8 +33,6 @@ public final class Prober {
   private static final int MAX_HARMLESS_COUNTS = 100_000;
 
   public final Environment env;
-  private final Watchdog watchdog;
-  private final Fingerprinter fingerprinter;
   private final Runner runner;
   private final Map<String, Integer> reports = new HashMap<>();
   private final Map<String, Integer> harmlessCounts = new HashMap<>();
@@ -45,13 +43,7 @@ public final class Prober {
 
   public Prober(Environment env) {
     this.env = env;
-    watchdog = env.watchdog;
-    fingerprinter = env.fingerprinter;
     runner = new Runner(env);
-  }
-
-  public Alphabet alphabet() {
-    return env.alphabet();
   }
 
   public void observeBy(int[] calls) {
@@ -73,7 +65,7 @@ public final class Prober {
     boolean changed = first.before() != first.after();
     Ending ending = first.ending();
     Fault fault = null;
-    if (env.sideEffects.wasRefused(alphabet().call(last).signature())) {
+    if (env.sideEffects.wasRefused(env.alphabet().call(last).signature())) {
       return new Answer(Ending.THREW, false, first.before(), 0, null);
     }
     if (isSlow && ending != Ending.EXHAUSTED && hasArgument(route, last, Value::isExtreme)) {
@@ -91,7 +83,7 @@ public final class Prober {
       // If it started from another state, an earlier call is to blame.
       boolean isComparable = again != DIVERGED && again.before() == first.before();
       if (isComparable && (again.result() != first.result() || again.after() != first.after())) {
-        fault = randomness(alphabet().call(last), again.result() != first.result());
+        fault = randomness(env.alphabet().call(last), again.result() != first.result());
       }
     }
     boolean isKnown =
@@ -107,22 +99,22 @@ public final class Prober {
    * later.
    */
   Object build(int[] route) {
-    watchdog.running(false);
+    env.watchdog.running(false);
     return replay(route);
   }
 
   private boolean hasArgument(int[] route, int last, Predicate<Value> test) {
     for (int id : route) {
-      if (alphabet().call(id).has(test)) {
+      if (env.alphabet().call(id).has(test)) {
         return true;
       }
     }
-    return alphabet().call(last).has(test);
+    return env.alphabet().call(last).has(test);
   }
 
   /** The fault that the exception shows, or null. */
   private Fault faultOf(int[] route, int last, Throwable thrown, boolean changed) {
-    Call call = alphabet().call(last);
+    Call call = env.alphabet().call(last);
     if (UnusableException.isMissingClass(thrown)
         || thrown instanceof UnsupportedClassVersionError) {
       throw new UnusableException(
@@ -142,7 +134,7 @@ public final class Prober {
 
   private Fault unexpectedFaultIn(int[] route, Throwable thrown) {
     int last = route[route.length - 1];
-    Sequence sequence = alphabet().sequenceOf(route);
+    Sequence sequence = env.alphabet().sequenceOf(route);
     if (CallerBlame.isEvident(sequence, thrown)) {
       return null;
     }
@@ -151,7 +143,7 @@ public final class Prober {
     if (harmlessCounts.getOrDefault(key, 0) >= HARMLESS_SIGHTINGS) {
       return null;
     }
-    Call call = alphabet().call(last);
+    Call call = env.alphabet().call(last);
     Fault fault = ExceptionOracle.judge(call.operation(), call.signature(), thrown);
     boolean isCallersFault = fault != null && CallerBlame.explains(runner, sequence, thrown);
     if (fault != null && !isCallersFault) {
@@ -189,10 +181,10 @@ public final class Prober {
   }
 
   private Run runOnce(int[] route, int last) {
-    Call call = alphabet().call(last);
+    Call call = env.alphabet().call(last);
     boolean creates = call.creates();
     // A lambda that always gives one answer may well keep a loop going.
-    watchdog.performing(
+    env.watchdog.performing(
         () -> Map.of("may_run_long", hasArgument(route, last, Stub.class::isInstance)),
         false,
         call.operation().mayBlock);
@@ -223,7 +215,7 @@ public final class Prober {
         return new Run(
             result == null ? Ending.THREW : Ending.RETURNED, 0, stateOf(result), 0, null);
       }
-      long returned = fingerprinter.ofResult(result, subject);
+      long returned = env.fingerprinter.ofResult(result, subject);
       return new Run(Ending.RETURNED, before, stateOf(subject), returned, null);
     } catch (InvocationTargetException wrapper) {
       return failed(wrapper.getCause(), subject, before);
@@ -250,7 +242,7 @@ public final class Prober {
     Object subject = null;
     try {
       for (int id : route) {
-        Call call = alphabet().call(id);
+        Call call = env.alphabet().call(id);
         Object result = call.operation().invoke(subject, call.makeArguments());
         subject = call.creates() ? result : subject;
       }
@@ -264,18 +256,18 @@ public final class Prober {
     if (subject == null) {
       return 0;
     } else if (observers == null) {
-      return Hashing.mix(fingerprinter.ofState(subject), env.fingerprintOfStatics());
+      return Hashing.mix(env.fingerprinter.ofState(subject), env.fingerprintOfStatics());
     }
     long state = 0;
     for (int id : observers) {
-      state = Hashing.mix(state, observe(alphabet().call(id), subject));
+      state = Hashing.mix(state, observe(env.alphabet().call(id), subject));
     }
     return state;
   }
 
   private long observe(Call observer, Object subject) {
     try {
-      return fingerprinter.ofResult(
+      return env.fingerprinter.ofResult(
           observer.operation().invoke(subject, observer.makeArguments()), subject);
     } catch (Exception refusal) {
       return Fingerprinter.ofText(

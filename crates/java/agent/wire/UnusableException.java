@@ -1,40 +1,33 @@
 package statewalk.agent.wire;
 
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 
 /** The class cannot be walked. The message names the cause and the remedy. */
 public final class UnusableException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final transient List<String> candidates;
-
-  /** The class is as it should be, but has nothing that can be called. */
-  private final boolean isOutOfReach;
+  /** What statewalk is told. */
+  public final transient Map<String, ?> note;
 
   public UnusableException(String message) {
-    this(message, List.of(), false);
+    this(message, Map.of("unusable", message));
   }
 
-  /** For a class that was not found: its name, followed by the names of all that there are. */
-  public UnusableException(String message, List<String> candidates) {
-    this(message, candidates, false);
-  }
-
-  private UnusableException(String message, List<String> candidates, boolean isOutOfReach) {
+  private UnusableException(String message, Map<String, ?> note) {
     super(message);
-    this.candidates = candidates;
-    this.isOutOfReach = isOutOfReach;
+    this.note = note;
   }
 
+  /** statewalk words the message, with suggestions from the classes that there are. */
+  public static UnusableException noSuchClass(String name, Collection<String> present) {
+    Map<String, ?> note = Map.of("no_such_class", Map.of("name", name, "present", present));
+    return new UnusableException(name, note);
+  }
+
+  /** The class is as it should be, but has nothing that can be called. */
   public static UnusableException outOfReach(String message) {
-    return new UnusableException(message, List.of(), true);
-  }
-
-  public Map<String, ?> describe() {
-    return Map.of(
-        "unusable",
-        Map.of("message", getMessage(), "candidates", candidates, "is_out_of_reach", isOutOfReach));
+    return new UnusableException(message, Map.of("out_of_reach", message));
   }
 
   public static UnusableException because(String user, LinkageError error) {

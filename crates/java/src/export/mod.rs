@@ -12,7 +12,7 @@ use std::time::Duration;
 use statewalk_core::{Finding, Record, Severity};
 
 use self::exporter::{Draft, Exporter};
-use self::test_class::TestClass;
+use self::test_class::{Problems, TestClass};
 use crate::{Error, Launch, Settings, class_of};
 
 /// Each round takes out what failed in the one before, which may make a later line fail.
@@ -101,7 +101,7 @@ fn validated(
         }
         let rendered = class.render();
         let problems = exporter.validate(&class.full_name(), &rendered.text, runs)?;
-        if problems.is_empty() {
+        if problems == Problems::default() {
             return Ok(class);
         }
         class.remove_problems(&rendered, &problems);

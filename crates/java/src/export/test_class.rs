@@ -60,12 +60,6 @@ pub(super) struct Problems {
     pub broken: BTreeSet<String>,
 }
 
-impl Problems {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 pub(super) struct TestClass {
     package: String,
     name: String,

@@ -157,7 +157,7 @@ pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
         skip: or_key(flags.skip, keys.skip),
         object_methods: flags.object_methods || keys.object_methods,
         state_depth: (flags.state_depth.or(keys.state_depth))
-            .map_or(defaults.state_depth, |depth| depth.min(Settings::DEEPEST_STATE)),
+            .map_or(defaults.state_depth, |depth| depth.min(Settings::MAX_STATE_DEPTH)),
         heap: either(flags.heap, keys.heap).unwrap_or(defaults.heap),
         hang_after_millis: either(flags.hang_after, keys.hang_after)
             .map_or(defaults.hang_after_millis, |span| span.0.as_millis() as u64),
@@ -175,7 +175,7 @@ pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
 }
 
 /// The flag's entries start from the working directory, and the key's from the config's folder.
-pub fn given_classpath(options: &Options) -> Result<Option<Vec<PathBuf>>, Error> {
+fn given_classpath(options: &Options) -> Result<Option<Vec<PathBuf>>, Error> {
     let flag = options.flags::<MovedFlags>()?.classpath.map(|text| (text, Path::new("")));
     let key = options.config.keys::<Keys>()?.classpath.map(|text| (text, options.config.folder()));
     Ok(flag.or(key).map(|(text, folder)| Settings::classpath_from(&text, folder)))
