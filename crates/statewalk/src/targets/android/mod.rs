@@ -3,7 +3,6 @@
 mod compare;
 mod project;
 
-use std::mem;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -207,12 +206,12 @@ impl ScreenApp for App {
             if is_package(text) { text.into() } else { options.config.folder().join(text) }
         });
         let subject = or_key(flags.subject, of_key.collect());
+        keys.link.0 = or_key(flags.link, keys.link.0);
+        keys.ignore.0 = or_key(flags.ignore, keys.ignore.0);
         let base = baseline.unwrap_or_default().settings;
         let settings = Settings {
             level: either(flags.level, keys.level).map_or(base.level, |level| level.to_string()),
             clear_data: base.clear_data || flags.clear_data,
-            links: joined(base.links, &or_key(flags.link, mem::take(&mut keys.link.0))),
-            ignore: joined(base.ignore, &or_key(flags.ignore, mem::take(&mut keys.ignore.0))),
             exclude_widgets: joined(base.exclude_widgets, &flags.exclude_widget),
             ..base
         };

@@ -15,9 +15,9 @@ use statewalk_web::{Deployment, Settings, Strategy, WebApp};
 
 use super::access::{with_access, with_browser};
 use super::address;
-use super::options::{ExploreFlags, Keys, ReopenFlags, ScopeFlags, WorkerCount, strategy_in};
+use super::options::{ExploreFlags, Keys, ReopenFlags, WorkerCount, strategy_in};
 use crate::baseline_file::BaselineFile;
-use crate::config::{either, joined, or_key};
+use crate::config::{Parsed, either, joined, or_key};
 use crate::exit::Error;
 use crate::output::terminal::remark;
 use crate::targets::profile::{Operation, Options};
@@ -45,7 +45,7 @@ impl ScreenApp for App {
     const TEST_NOUN: Option<&str> = Some("test");
 
     fn new(options: &Options, baseline: Option<Self>) -> Result<Self, Error> {
-        let (flags, keys): (ExploreFlags, _) = (options.flags()?, Keys::of(options.config)?);
+        let (flags, mut keys): (ExploreFlags, _) = (options.flags()?, Keys::of(options.config)?);
         let (has_baseline, base) = (baseline.is_some(), baseline.unwrap_or_default().settings);
         let base = with_browser(base, flags.browser, &keys)?;
         let strategy = flags.strategy.or(strategy_in(options.config)?);
@@ -55,6 +55,19 @@ impl ScreenApp for App {
                 base.strategy
             )));
         }
+        // A flag takes the place of its key.
+        let scope = flags.scope;
+        keys.hang_after = flags.hang_after.map(Parsed).or(keys.hang_after);
+        keys.fail_on = or_key(flags.fail_on.into_iter().map(Parsed).collect(), keys.fail_on);
+        keys.ignore.0 = or_key(scope.ignore, keys.ignore.0);
+        keys.invariant.0 = or_key(scope.invariant, keys.invariant.0);
+        let include = or_key(scope.include, keys.include.0.clone());
+        let include_selectors = or_key(scope.include_selector, keys.include_selector.0.clone());
+        // But one more exclusion must not lift those that protect the app.
+        keys.exclude.0.extend(scope.exclude);
+        keys.exclude_selector.0.extend(scope.exclude_selector);
+        let base = with_additions(base, &keys, options);
+
         let usual_level = strategy.filter(|_| !has_baseline).map(Strategy::usual_level);
         let level = either(flags.level, keys.level).or(usual_level);
         let model = flags.model.or(keys.model.clone()).or(base.model.clone());
@@ -62,17 +75,18 @@ impl ScreenApp for App {
         let settings = Settings {
             subject: subject.unwrap_or_default(),
             viewport: either(flags.viewport, keys.viewport).unwrap_or(base.viewport),
-            hang_after_millis: either(flags.hang_after, keys.hang_after)
-                .map_or(base.hang_after_millis, |span| span.0.as_millis() as u64),
-            fail_on: joined(base.fail_on.clone(), &failing_kinds(flags.fail_on, &keys.fail_on)),
             level: level.map_or(base.level.clone(), |level| level.to_string()),
             strategy: strategy.unwrap_or(base.strategy),
             // The run may be resumed from another folder.
             model: model.map(|file| std::path::absolute(&file).unwrap_or(file)),
             look_distance: flags.look_distance.or(keys.look_distance).unwrap_or(base.look_distance),
-            ..with_scope(base, flags.scope, &keys)
+            include: or_key(include, base.include),
+            include_selectors: or_key(include_selectors, base.include_selectors),
+            cover_dependencies: base.cover_dependencies
+                || scope.cover_dependencies
+                || keys.cover_dependencies,
+            ..base
         };
-        let settings = with_mask_selectors(settings, options, &keys);
         let workers = either(flags.workers.workers, keys.workers);
         let settings = with_access(settings, flags.access, keys, options)?;
         Ok(Self { settings, workers, ..Self::default() })
@@ -82,7 +96,7 @@ impl ScreenApp for App {
         let (flags, keys): (ReopenFlags, _) = (options.flags()?, Keys::of(options.config)?);
         let stored = match options.operation {
             Operation::Resume | Operation::Replay => self.settings,
-            _ => with_mask_selectors(with_additions(self.settings, &keys), options, &keys),
+            _ => with_additions(self.settings, &keys, options),
         };
         let subject = flags.url.as_deref().map_or(stored.subject, address::subject);
         let model = keys.model.clone().or(stored.model);
@@ -204,32 +218,9 @@ impl ScreenApp for App {
     }
 }
 
-fn with_scope(base: Settings, flags: ScopeFlags, keys: &Keys) -> Settings {
-    let all = |stored, key: &[String], flag: &[String]| joined(joined(stored, key), flag);
-    Settings {
-        include: or_key(or_key(flags.include, keys.include.0.clone()), base.include),
-        include_selectors: or_key(
-            or_key(flags.include_selector, keys.include_selector.0.clone()),
-            base.include_selectors,
-        ),
-        // One more exclusion must not lift those that protect the app.
-        exclude: all(base.exclude, &keys.exclude.0, &flags.exclude),
-        exclude_selectors: all(
-            base.exclude_selectors,
-            &keys.exclude_selector.0,
-            &flags.exclude_selector,
-        ),
-        ignore: joined(base.ignore, &or_key(flags.ignore, keys.ignore.0.clone())),
-        invariants: joined(base.invariants, &or_key(flags.invariant, keys.invariant.0.clone())),
-        cover_dependencies: base.cover_dependencies
-            || flags.cover_dependencies
-            || keys.cover_dependencies,
-        ..base
-    }
-}
-
-/// For recording and checking: adds the config's lists. Nothing that is stored is lifted.
-fn with_additions(settings: Settings, keys: &Keys) -> Settings {
+/// Adds the lists of the keys, and `--mask-selector`. Nothing that is stored is lifted.
+fn with_additions(settings: Settings, keys: &Keys, options: &Options) -> Settings {
+    let mask_selectors = joined(settings.mask_selectors, &keys.mask_selector.0);
     let hang_after = keys.hang_after.as_ref().map(|span| span.0.0.as_millis() as u64);
     Settings {
         hang_after_millis: hang_after.unwrap_or(settings.hang_after_millis),
@@ -238,13 +229,9 @@ fn with_additions(settings: Settings, keys: &Keys) -> Settings {
         exclude_selectors: joined(settings.exclude_selectors, &keys.exclude_selector.0),
         ignore: joined(settings.ignore, &keys.ignore.0),
         invariants: joined(settings.invariants, &keys.invariant.0),
+        mask_selectors: joined(mask_selectors, &options.values("mask_selector")),
         ..settings
     }
-}
-
-fn with_mask_selectors(settings: Settings, options: &Options, keys: &Keys) -> Settings {
-    let with_keys = joined(settings.mask_selectors, &keys.mask_selector.0);
-    Settings { mask_selectors: joined(with_keys, &options.values("mask_selector")), ..settings }
 }
 
 fn convert_paths(settings: &mut Settings, convert: impl Fn(&Path) -> PathBuf) {
