@@ -1,4 +1,4 @@
-// Reports what was done to a TodoMVC list. A deed needs both its real input and its effect on the list.
+// Reports what was done to a TodoMVC list. An action needs both its real input and its effect on the list.
 
 const CAUSES = { add: "#new-todo", complete: ".toggle, #toggle-all", filter: "#filters", delete: ".destroy" };
 const reported = new Set();
@@ -18,15 +18,15 @@ function judge() {
     return;
   }
   const now = read();
-  const deeds = {
+  const actions = {
     add: cause === "add" && now.length > before.length,
     edit: wasEditing && cause !== "filter" && now.length === before.length && now.titles !== before.titles,
     complete: cause === "complete" && now.done > before.done,
     filter: cause === "filter" && now.length !== before.length,
     delete: cause === "delete" && now.length < before.length,
   };
-  for (const [deed, happened] of Object.entries(deeds)) {
-    if (happened && !reported.has(deed) && navigator.sendBeacon(`/__seen/${deed}`)) reported.add(deed);
+  for (const [action, happened] of Object.entries(actions)) {
+    if (happened && !reported.has(action) && navigator.sendBeacon(`/__seen/${action}`)) reported.add(action);
   }
   before = now;
   wasEditing = false;

@@ -14,7 +14,7 @@ pub fn begins(pattern: &str, text: &str) -> bool {
 }
 
 /// Whether the pattern is the fault's id, or matches its message or kind.
-pub fn names(pattern: &str, fault: &Fault) -> bool {
+pub fn matches_fault(pattern: &str, fault: &Fault) -> bool {
     if pattern == fault.id() {
         true
     } else if pattern.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_') {
@@ -42,7 +42,7 @@ mod tests {
             stack: Vec::new(),
             cause: "a".into(),
         };
-        let ignores = |pattern: &str| names(pattern, &fault);
+        let ignores = |pattern: &str| matches_fault(pattern, &fault);
         assert!(
             [&fault.id(), "exception", "exc*", "Error: * function", "onchange"]
                 .into_iter()

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use statewalk_core::baseline::classes::{Execution, Executor, Surroundings};
+use statewalk_core::baseline::classes::{Execution, Executor, Phase};
 use statewalk_core::sequences::{
     Alphabet, Answer, CallId, Ending, Examined, Probe, Round, Skipped, Subject,
 };
@@ -55,7 +55,7 @@ pub struct JavaClass<'a> {
     avoided: Vec<String>,
     /// The operations that the search must not call, since they have cost a JVM or its heap.
     fatal_operations: BTreeSet<String>,
-    /// How many JVMs the search has cost.
+    /// How many JVMs have died during the search.
     deaths: usize,
     skipped: Vec<Skipped>,
     observers: Option<Vec<CallId>>,
@@ -64,7 +64,7 @@ pub struct JavaClass<'a> {
     /// For each suspicion of randomness, whether it held there too.
     is_random: FxHashMap<String, bool>,
     /// `None` unless it runs for a baseline.
-    surroundings: Option<Surroundings>,
+    phase: Option<Phase>,
 }
 
 impl<'a> JavaClass<'a> {
@@ -111,13 +111,13 @@ impl<'a> JavaClass<'a> {
             observers: None,
             steady: None,
             is_random,
-            surroundings: None,
+            phase: None,
         }
     }
 
     fn start(&mut self) -> Result<Jvm<'a>, Error> {
         loop {
-            let mut jvm = self.launch.start(&[], self.surroundings.map(time_zone))?;
+            let mut jvm = self.launch.start(&[], self.phase.map(time_zone))?;
             if let Some(death) = self.open_in(&mut jvm)? {
                 self.avoid_cause_of(death, &jvm)?;
                 continue;
@@ -328,13 +328,13 @@ impl Subject for JavaClass<'_> {
             _ => None,
         });
         let examined = inspected.zip(routes).map(|(seen, route)| {
-            let breach = seen.violation.map(|violation| {
+            let violation = seen.violation.map(|violation| {
                 let other = usize::try_from(violation.other).map_or(route, |index| &others[index]);
                 let steps =
                     statements::of_violation(&self.alphabet, route, other, &violation.check);
                 (self.fault(violation.fault), steps)
             });
-            Examined { text: seen.text, breach }
+            Examined { text: seen.text, violation }
         });
         Ok(examined.collect())
     }
@@ -423,8 +423,8 @@ fn sequence_at(probes: &[Probe], index: usize) -> Option<Vec<CallId>> {
 }
 
 /// These are 26 hours apart, so it is never the same day in both.
-fn time_zone(surroundings: Surroundings) -> &'static str {
-    if surroundings == Surroundings::Confirming { "GMT+14:00" } else { "GMT-12:00" }
+fn time_zone(phase: Phase) -> &'static str {
+    if phase == Phase::Confirmation { "GMT+14:00" } else { "GMT-12:00" }
 }
 
 fn executions_in(Reply { messages, death }: Reply) -> Result<Vec<Execution>, Error> {
@@ -444,14 +444,14 @@ fn executions_in(Reply { messages, death }: Reply) -> Result<Vec<Execution>, Err
 
 impl Executor for JavaClass<'_> {
     fn execute(&mut self, sequences: &[&[CallId]], runs: u32) -> Result<Vec<Execution>, Error> {
-        let reads_state = self.surroundings == Some(Surroundings::Finding);
+        let reads_state = self.phase == Some(Phase::Discovery);
         executions_in(self.ask_buffered(|unbuffered| {
             let request = Request::new(Kind::Execute).number(unbuffered).number(reads_state);
             request.number(runs).lists(sequences)
         })?)
     }
 
-    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Error> {
+    fn run_sources(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Error> {
         executions_in(self.ask(Request::new(Kind::ExecuteExamples).number(runs).texts(sources))?)
     }
 
@@ -478,9 +478,9 @@ impl Executor for JavaClass<'_> {
         statements::of_source(source)
     }
 
-    fn start_afresh(&mut self, surroundings: Surroundings) {
+    fn restart(&mut self, phase: Phase) {
         self.jvm = None;
-        self.surroundings = Some(surroundings);
-        self.launch.steady_hashes = surroundings == Surroundings::Confirming;
+        self.phase = Some(phase);
+        self.launch.steady_hashes = phase == Phase::Confirmation;
     }
 }

@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use regex::Regex;
 use serde::de::DeserializeOwned;
 use statewalk_core::Budget;
-use statewalk_process::{Pipes, Process, Workplace};
+use statewalk_process::{Pipes, Process, WorkDir};
 
 use crate::jdk::{GUARD, USER_OPTIONS};
 use crate::wire::{self, Death, Message, Request};
@@ -82,10 +82,10 @@ impl<'a> Launch<'a> {
     /// `flags` are for the JVM. Without a `time_zone` it runs in the machine's.
     pub(crate) fn start(self, flags: &[&str], time_zone: Option<&str>) -> Result<Jvm<'a>, Error> {
         let settings = self.settings;
-        let workplace = Workplace::new("jvm")?;
-        let folder = workplace.folder().join("work");
+        let work_dir = WorkDir::new("jvm")?;
+        let folder = work_dir.folder().join("work");
         fs::create_dir(&folder)?;
-        let mut command = workplace.command(&self.jdk.java);
+        let mut command = work_dir.command(&self.jdk.java);
         let clashing = Regex::new(CLASHING).ok();
         for name in USER_OPTIONS {
             if let Some((options, clashing)) = env::var(name).ok().zip(clashing.as_ref()) {
@@ -116,7 +116,7 @@ impl<'a> Launch<'a> {
             .args(settings.classpath.iter().map(|entry| joined("classpath=", entry.as_ref())))
             .current_dir(&folder);
         let (process, Pipes { mut to_child, from_child }) =
-            Process::start_with_pipes(command, workplace)
+            Process::start_with_pipes(command, work_dir)
                 .map_err(|error| Error::JvmFailed(error.to_string()))?;
 
         let (requests, to_write) = mpsc::channel::<Request>();

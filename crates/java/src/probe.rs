@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use statewalk_core::Budget;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 
 use crate::jdk::{USER_OPTIONS, find_tool};
 use crate::{Error, JavaClass, Jdk, Launch, Settings};
@@ -27,10 +27,10 @@ pub fn probe_jdk(budget: &Budget) -> Result<(PathBuf, String), Error> {
 }
 
 fn version_of(java: &Path) -> Result<String, Error> {
-    let workplace = Workplace::new("jvm")?;
-    let mut command = workplace.command(java);
+    let work_dir = WorkDir::new("jvm")?;
+    let mut command = work_dir.command(java);
     USER_OPTIONS.iter().fold(command.arg("-version"), |command, name| command.env_remove(name));
-    let mut process = Process::start(command, workplace)?;
+    let mut process = Process::start(command, work_dir)?;
     let succeeded = process.exit_within(VERSION_TIMEOUT).is_some_and(|status| status.success());
     let log = process.log();
     let version = log.split_once(" version \"").and_then(|(_, rest)| rest.split('"').next());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use statewalk_core::Budget;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 
 use crate::Error;
 
@@ -32,22 +32,22 @@ pub fn classpath_of(
     with_tests: bool,
     budget: &Budget,
 ) -> Result<Vec<PathBuf>, Error> {
-    let workplace = Workplace::new("build")?;
-    let list = workplace.folder().join("classpath");
+    let work_dir = WorkDir::new("build")?;
+    let list = work_dir.folder().join("classpath");
     let lists = if project.join(POM).is_file() {
-        let mut maven = workplace.command(tool(project, "mvnw", "mvn")?);
+        let mut maven = work_dir.command(tool(project, "mvnw", "mvn")?);
         let phase = if with_tests { "test-compile" } else { "compile" };
         maven.args(["-B", "-q", phase, MAVEN_GOAL, &format!("-Dmdep.outputFile={MAVEN_LIST}")]);
-        build(maven, workplace, project, budget)?;
+        build(maven, work_dir, project, budget)?;
         maven_modules(project, with_tests, MAX_MODULE_DEPTH)
     } else {
-        let script = workplace.folder().join("classpath.gradle");
+        let script = work_dir.folder().join("classpath.gradle");
         fs::write(&script, GRADLE_SCRIPT)?;
-        let mut gradle = workplace.command(tool(project, "gradlew", "gradle")?);
+        let mut gradle = work_dir.command(tool(project, "gradlew", "gradle")?);
         gradle.args(["-q", "--no-daemon", "statewalkClasspath", "--init-script"]).arg(script);
         gradle.env("STATEWALK_CLASSPATH_FILE", &list);
         gradle.env("STATEWALK_SOURCE_SET", if with_tests { "test" } else { "main" });
-        let _with_its_folder = build(gradle, workplace, project, budget)?;
+        let _with_its_folder = build(gradle, work_dir, project, budget)?;
         fs::read_to_string(list).unwrap_or_default().lines().map(String::from).collect()
     };
     let mut entries = Vec::<PathBuf>::new();
@@ -76,12 +76,12 @@ fn tool(project: &Path, wrapper: &str, name: &str) -> Result<PathBuf, Error> {
 
 fn build(
     mut command: Command,
-    workplace: Workplace,
+    work_dir: WorkDir,
     project: &Path,
     budget: &Budget,
 ) -> Result<Process, Error> {
     command.current_dir(project);
-    let mut process = Process::start(command, workplace)?;
+    let mut process = Process::start(command, work_dir)?;
     while budget.halt().is_none() {
         match process.exit_within(Duration::from_millis(50)) {
             Some(status) if status.success() => return Ok(process),

@@ -72,7 +72,7 @@ pub(crate) struct RawStep {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Death {
-    /// `hang` or `exit`, or empty if the agent had no time to say.
+    /// `hang` or `exit`, or empty if the JVM died before the agent could report why.
     pub cause: String,
     /// The class that was being loaded, or the argument that was being made on trial.
     pub preparing: String,

@@ -1,7 +1,7 @@
 //! Starts programs so that neither they nor their files outlive statewalk, however it ends.
 
 mod process;
-mod workplace;
+mod work_dir;
 
 pub use process::{Pipes, Process};
-pub use workplace::Workplace;
+pub use work_dir::WorkDir;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use command_fds::{CommandFdExt, FdMapping};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
-use crate::Workplace;
+use crate::WorkDir;
 
 const LOG: &str = "output.log";
 const MAX_LOG_BYTES: u64 = 1 << 20;
@@ -19,7 +19,7 @@ const POLL: Duration = Duration::from_millis(2);
 
 pub struct Process {
     child: Child,
-    workplace: Workplace,
+    work_dir: WorkDir,
 }
 
 /// Our ends of the pipes that a program reads as descriptor 3 and writes as descriptor 4.
@@ -29,24 +29,21 @@ pub struct Pipes {
 }
 
 impl Process {
-    /// Starts what [`Workplace::command`] gave. A program that cannot be run exits with 126 or 127,
+    /// Starts what [`WorkDir::command`] gave. A program that cannot be run exits with 126 or 127,
     /// and the log says why.
-    pub fn start(mut command: Command, workplace: Workplace) -> io::Result<Self> {
-        let log = File::options().create(true).append(true).open(workplace.folder().join(LOG))?;
+    pub fn start(mut command: Command, work_dir: WorkDir) -> io::Result<Self> {
+        let log = File::options().create(true).append(true).open(work_dir.folder().join(LOG))?;
         let child = command
-            .stdin(workplace.lifeline()?)
+            .stdin(work_dir.lifeline()?)
             .stdout(log.try_clone()?)
             .stderr(log)
             // Its own group keeps Ctrl-C from it, and lets one signal end wrappers and helpers.
             .process_group(0)
             .spawn()?;
-        Ok(Self { child, workplace })
+        Ok(Self { child, work_dir })
     }
 
-    pub fn start_with_pipes(
-        mut command: Command,
-        workplace: Workplace,
-    ) -> io::Result<(Self, Pipes)> {
+    pub fn start_with_pipes(mut command: Command, work_dir: WorkDir) -> io::Result<(Self, Pipes)> {
         let ((its_input, to_child), (from_child, its_output)) = (io::pipe()?, io::pipe()?);
         command
             .fd_mappings(vec![
@@ -54,11 +51,11 @@ impl Process {
                 FdMapping { parent_fd: its_output.into(), child_fd: 4 },
             ])
             .map_err(io::Error::other)?;
-        Ok((Self::start(command, workplace)?, Pipes { to_child, from_child }))
+        Ok((Self::start(command, work_dir)?, Pipes { to_child, from_child }))
     }
 
     pub fn folder(&self) -> &Path {
-        self.workplace.folder()
+        self.work_dir.folder()
     }
 
     /// How the program ended, if it does within this time.
@@ -83,8 +80,8 @@ impl Process {
     fn ask_to_end(&mut self, group: Pid) {
         _ = kill_process_group(group, Signal::TERM);
         let started = Instant::now();
-        self.exit_within(self.workplace.grace);
-        while test_kill_process_group(group).is_ok() && started.elapsed() < self.workplace.grace {
+        self.exit_within(self.work_dir.grace);
+        while test_kill_process_group(group).is_ok() && started.elapsed() < self.work_dir.grace {
             thread::sleep(POLL);
         }
     }
@@ -93,7 +90,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         let group = Pid::from_child(&self.child);
-        if !self.workplace.grace.is_zero() {
+        if !self.work_dir.grace.is_zero() {
             self.ask_to_end(group);
         }
         _ = kill_process_group(group, Signal::KILL);

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 use tempfile::TempDir;
 
 const DEADLINE: Duration = Duration::from_secs(60);
@@ -25,10 +25,10 @@ fn wait_until(what: &str, has_happened: impl Fn() -> bool) {
 }
 
 fn start(script: &str, note: &Path, seconds_of_grace: u64) -> Process {
-    let workplace = Workplace::with_grace("test", seconds_of_grace).unwrap();
-    let mut command = workplace.command("sh");
+    let work_dir = WorkDir::with_grace("test", seconds_of_grace).unwrap();
+    let mut command = work_dir.command("sh");
     command.args(["-c", script, "sh"]).arg(note);
-    Process::start(command, workplace).unwrap()
+    Process::start(command, work_dir).unwrap()
 }
 
 fn read(note: &Path) -> String {
@@ -44,10 +44,10 @@ fn all_are_gone(note: &Path) -> bool {
 
 #[test]
 fn a_program_talks_over_its_pipes_and_logs_both_streams() {
-    let workplace = Workplace::new("test").unwrap();
-    let mut command = workplace.command("sh");
+    let work_dir = WorkDir::new("test").unwrap();
+    let mut command = work_dir.command("sh");
     command.args(["-c", "cat; cat <&3 >&4; echo out; echo error >&2; exit 7"]);
-    let (mut process, mut pipes) = Process::start_with_pipes(command, workplace).unwrap();
+    let (mut process, mut pipes) = Process::start_with_pipes(command, work_dir).unwrap();
     pipes.to_child.write_all(b"ping").unwrap();
     drop(pipes.to_child);
     let mut answer = String::new();
@@ -89,7 +89,7 @@ fn grace_lets_a_program_clear_up() {
 fn a_killed_owner_leaves_nothing() {
     if let Some(notes) = env::var_os("OWNER_NOTES") {
         let note = |name| Path::new(&notes).join(name);
-        let _never_used = Workplace::new("test").unwrap();
+        let _never_used = WorkDir::new("test").unwrap();
         let _running = [
             start(STUBBORN, &note("abrupt"), 0),
             start(STUBBORN, &note("graced"), 1),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use statewalk_core::baseline::{Baseline, Masks, Standing, WILDCARD};
+use statewalk_core::baseline::{Baseline, Decision, Masks, WILDCARD};
 use statewalk_heuristics::Secrets;
 use statewalk_heuristics::secrets::{MARK, keys_in_lines, tokens_in_url};
 
@@ -180,14 +180,14 @@ pub fn without_defaults<T: Default + Serialize>(settings: &T) -> BTreeMap<String
     all.into_iter().filter(|(name, value)| defaults.get(name) != Some(value)).collect()
 }
 
-/// How many outcomes have this standing.
-pub fn outcomes(baseline: &Baseline, standing: Standing) -> usize {
+/// How many outcomes have this decision.
+pub fn outcomes(baseline: &Baseline, decision: Decision) -> usize {
     let all = baseline.states.values().flat_map(|state| state.outcomes.values());
-    all.filter(|outcome| outcome.standing == standing).count()
+    all.filter(|outcome| outcome.decision == decision).count()
 }
 
 fn holds_nothing(baseline: &Baseline) -> bool {
-    outcomes(baseline, Standing::Accepted) + outcomes(baseline, Standing::Rejected) == 0
+    outcomes(baseline, Decision::Accepted) + outcomes(baseline, Decision::Rejected) == 0
 }
 
 /// How a target takes secrets out of what it observes, which its baselines must match.

@@ -16,7 +16,7 @@ pub use writer::{Writer, draft_of};
 
 /// Kept in SQLite's `user_version`. Raise it when an older release could not read a new run.
 const FORMAT: u32 = 4;
-/// What the first release wrote.
+/// The format that the first release wrote.
 const OLDEST_FORMAT: u32 = 3;
 /// Kept in SQLite's `application_id`, which stands at this offset in the file.
 const APPLICATION_ID: [u8; 4] = *b"StWk";

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 use std::{env, fs};
 
-use statewalk_style::{Design, Evaluation, Event, Model, Tabulator};
+use statewalk_style::{CsvWriter, Design, Evaluation, Event, Model};
 
 const USAGE: &str = "usage: measure DESIGNS MODEL (tabulate FOLDER SEED | score FOLDER | time)";
 
@@ -37,12 +37,12 @@ fn read_designs(folder: &str) -> Outcome<Vec<Design>> {
 }
 
 fn tabulate(designs: &[Design], unseen: &[&Design], folder: &Path, seed: u64) -> Outcome {
-    let mut tabulator = Tabulator::default();
+    let mut csv = CsvWriter::default();
     for event in Event::ALL {
-        let table = tabulator.training(designs, event, seed);
+        let table = csv.training(designs, event, seed);
         fs::write(folder.join(format!("{}.csv", event.name())), table)?;
     }
-    Ok(fs::write(folder.join("unseen.csv"), tabulator.unlabelled(unseen))?)
+    Ok(fs::write(folder.join("unseen.csv"), csv.unlabelled(unseen))?)
 }
 
 /// Reads `EVENT.predicted`, which has a 0 or a 1 for each row of `unseen.csv`.
@@ -75,15 +75,15 @@ fn time(bytes: &[u8], designs: &[&Design]) -> Outcome {
 
     let started = Instant::now();
     let encode = |design: &&Design| design.styles.iter().map(|style| model.encode(style)).collect();
-    let traits: Vec<Vec<_>> = designs.iter().map(encode).collect();
-    report("Encoding a style", started, traits.iter().map(Vec::len).sum());
+    let encoded: Vec<Vec<_>> = designs.iter().map(encode).collect();
+    report("Encoding a style", started, encoded.iter().map(Vec::len).sum());
 
     let elements = designs.iter().map(|design| design.samples.len()).sum();
     for event in Event::ALL {
         let started = Instant::now();
-        for (design, traits) in designs.iter().zip(&traits) {
+        for (design, encoded) in designs.iter().zip(&encoded) {
             for sample in &design.samples {
-                black_box(model.chance(event, &traits[sample.style], sample.shape));
+                black_box(model.probability(event, &encoded[sample.style], sample.shape));
             }
         }
         report(&format!("Predicting {} for an element", event.name()), started, elements);

@@ -15,11 +15,11 @@ const RAREST: usize = 25;
 
 pub(crate) type Numbers = [f32; MAX_COLUMNS];
 
-/// A style as one model sees it. It means nothing to another model.
+/// A style as one model's feature vector. It is not valid for another model.
 #[derive(Clone, Debug)]
-pub struct Traits(Box<Numbers>);
+pub struct EncodedStyle(Box<Numbers>);
 
-impl Traits {
+impl EncodedStyle {
     pub(crate) fn with(&self, shape: Shape) -> Numbers {
         let mut numbers = *self.0;
         numbers[..SHAPE_FEATURES].copy_from_slice(&shape.0.map(|measure| measure as f32));
@@ -68,12 +68,12 @@ impl Columns {
         self.count() <= MAX_COLUMNS && self.0.iter().all(|(feature, _)| *feature < STYLE_FEATURES)
     }
 
-    pub fn encode(&self, style: &Style) -> Traits {
+    pub fn encode(&self, style: &Style) -> EncodedStyle {
         let values = values(style);
         let mut numbers = Box::new([0.0; MAX_COLUMNS]);
         for (number, (feature, value)) in numbers[SHAPE_FEATURES..].iter_mut().zip(&self.0) {
             *number = f32::from(values[*feature] == value);
         }
-        Traits(numbers)
+        EncodedStyle(numbers)
     }
 }

@@ -9,7 +9,7 @@ const VERSION: u32 = 1;
 /// A larger design weighs as much as this many elements.
 pub(crate) const MAX_DESIGN_WEIGHT: usize = 1000;
 
-/// Of each of a design's elements, if it has this many.
+/// The weight of each element, in a design that has this many.
 pub(crate) fn element_weight(elements: usize) -> f64 {
     MAX_DESIGN_WEIGHT as f64 / elements.max(MAX_DESIGN_WEIGHT) as f64
 }
@@ -105,7 +105,7 @@ impl Event {
     pub const ALL: [Self; 5] =
         [Self::Click, Self::MouseOver, Self::MouseOut, Self::MouseDown, Self::TouchStart];
 
-    /// As the DOM calls it.
+    /// The event's name in the DOM.
     pub fn name(self) -> &'static str {
         ["click", "mouseover", "mouseout", "mousedown", "touchstart"][self as usize]
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::design::{MAX_DESIGN_WEIGHT, element_weight};
 use crate::features::{feature_names, has_pointer_cursor};
-use crate::{Design, Error, Event, Model, Sample, Traits};
+use crate::{Design, EncodedStyle, Error, Event, Model, Sample};
 
 const MIN_POSITIVES: usize = 100;
 const MIN_DESIGNS: usize = 5;
@@ -86,14 +86,14 @@ pub struct Evaluation {
 }
 
 impl Model {
-    /// On those of the designs whose families it was not trained on.
+    /// Evaluates the model on the designs whose families it was not trained on.
     pub fn evaluate(&self, designs: &[Design]) -> Result<Evaluation, Error> {
         Evaluation::of(designs.iter().filter(|design| !self.has_seen(design)), |design| {
-            let traits: Vec<Traits> =
+            let encoded: Vec<EncodedStyle> =
                 design.styles.iter().map(|style| self.encode(style)).collect();
             let predicted = |sample: &Sample| {
                 let is_predicted =
-                    |event: &Event| self.predicts(*event, &traits[sample.style], sample.shape);
+                    |event: &Event| self.predicts(*event, &encoded[sample.style], sample.shape);
                 Event::ALL.into_iter().filter(is_predicted).map(Event::bit).sum()
             };
             design.samples.iter().map(predicted).collect()

@@ -14,11 +14,11 @@ mod reference;
 mod tests;
 mod training;
 
-pub use columns::Traits;
+pub use columns::EncodedStyle;
 pub use design::{Design, Event, Sample};
 pub use error::Error;
 pub use evaluation::Evaluation;
 pub use features::{Shape, Style, properties};
 pub use model::Model;
 #[doc(hidden)]
-pub use reference::Tabulator;
+pub use reference::CsvWriter;

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::columns::{Columns, Numbers};
 use crate::features::FEATURES;
-use crate::{Design, Error, Event, Shape, Style, Traits};
+use crate::{Design, EncodedStyle, Error, Event, Shape, Style};
 
 const MAGIC: &[u8] = b"statewalk model\n";
 /// Raise it when the layout changes, or the features, their order or the wording of their values.
@@ -56,17 +56,17 @@ impl Model {
     }
 
     /// Worth keeping for each style: it takes longer than a prediction.
-    pub fn encode(&self, style: &Style) -> Traits {
+    pub fn encode(&self, style: &Style) -> EncodedStyle {
         self.0.columns.encode(style)
     }
 
     /// From 0 to 1. It is higher than the true odds, since training weighs both classes alike.
-    pub fn chance(&self, event: Event, traits: &Traits, shape: Shape) -> f32 {
-        self.forest(event).chance(&traits.with(shape))
+    pub fn probability(&self, event: Event, encoded: &EncodedStyle, shape: Shape) -> f32 {
+        self.forest(event).probability(&encoded.with(shape))
     }
 
-    pub(crate) fn predicts(&self, event: Event, traits: &Traits, shape: Shape) -> bool {
-        self.chance(event, traits, shape) >= self.threshold(event)
+    pub(crate) fn predicts(&self, event: Event, encoded: &EncodedStyle, shape: Shape) -> bool {
+        self.probability(event, encoded, shape) >= self.threshold(event)
     }
 
     /// The least chance at which an element is predicted to take the event.
@@ -118,7 +118,7 @@ impl Forest {
         Self { base, threshold: 0.5, trees: Vec::new(), importance: vec![0.0; FEATURES] }
     }
 
-    pub fn chance(&self, numbers: &Numbers) -> f32 {
+    pub fn probability(&self, numbers: &Numbers) -> f32 {
         let odds = self.trees.iter().fold(self.base, |odds, tree| odds + leaf(tree, numbers));
         1.0 / (1.0 + (-odds).exp())
     }

@@ -8,11 +8,11 @@ use crate::{Design, Event, Sample};
 
 /// Writes CSV. A value of a style is a code such as `v12`, which no reader has to unquote.
 #[derive(Default)]
-pub struct Tabulator {
+pub struct CsvWriter {
     codes: HashMap<String, usize>,
 }
 
-impl Tabulator {
+impl CsvWriter {
     /// The rows that [`Model::train`](crate::Model::train) takes, each after its label and weight.
     pub fn training(&mut self, designs: &[Design], event: Event, seed: u64) -> String {
         let designs = training_side(designs);

@@ -173,9 +173,10 @@ fn whatever_file_is_accepted_gives_chances_from_0_to_1() {
         bytes[HEADER - checksum.len()..HEADER].copy_from_slice(&checksum);
         let Ok(model) = Model::from_bytes(&bytes) else { continue };
         accepted += 1;
-        let traits = model.encode(&style(&[("cursor", "pointer")]));
+        let encoded = model.encode(&style(&[("cursor", "pointer")]));
         for event in Event::ALL {
-            assert!((0.0..=1.0).contains(&model.chance(event, &traits, Shape([i32::MIN; 7]))));
+            let probability = model.probability(event, &encoded, Shape([i32::MIN; 7]));
+            assert!((0.0..=1.0).contains(&probability));
         }
     }
     assert!(accepted > 100);

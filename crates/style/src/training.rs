@@ -12,7 +12,7 @@ use crate::columns::Columns;
 use crate::design::element_weight;
 use crate::features::FEATURES;
 use crate::model::{Forest, Node, Parts};
-use crate::{Design, Error, Event, Model, Sample, Traits};
+use crate::{Design, EncodedStyle, Error, Event, Model, Sample};
 
 /// The chances from which the events are predicted. Like the booster's settings, they were chosen by
 /// cross-validation, for the best F-measure at the paper's shares of positives.
@@ -26,10 +26,10 @@ impl Model {
         let columns = Columns::common_in(&designs);
         let encode =
             |design: &&Design| design.styles.iter().map(|style| columns.encode(style)).collect();
-        let traits: Vec<Vec<Traits>> = designs.iter().map(encode).collect();
+        let encoded: Vec<Vec<EncodedStyle>> = designs.iter().map(encode).collect();
         let mut forests = Event::ALL.map(|_| Forest::constant(false));
         for (forest, event) in forests.iter_mut().zip(Event::ALL) {
-            *forest = grow(&rows(&designs, event, seed), event, &columns, &traits, seed)?;
+            *forest = grow(&rows(&designs, event, seed), event, &columns, &encoded, seed)?;
         }
         if forests.iter().all(|forest| forest.trees.is_empty()) {
             return Err(Error::NothingToLearn);
@@ -43,7 +43,7 @@ fn grow(
     rows: &[Row],
     event: Event,
     columns: &Columns,
-    traits: &[Vec<Traits>],
+    encoded: &[Vec<EncodedStyle>],
     seed: u64,
 ) -> Result<Forest, Error> {
     let positives = rows.iter().filter(|row| row.sample.takes(event)).count();
@@ -53,7 +53,7 @@ fn grow(
     // forust takes one column after another.
     let mut cells = vec![0.0; rows.len() * columns.count()];
     for (index, row) in rows.iter().enumerate() {
-        let numbers = traits[row.design][row.sample.style].with(row.sample.shape);
+        let numbers = encoded[row.design][row.sample.style].with(row.sample.shape);
         for (cell, number) in cells[index..].iter_mut().step_by(rows.len()).zip(numbers) {
             *cell = number.into();
         }

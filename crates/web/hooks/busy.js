@@ -14,7 +14,7 @@ const MAX_SURE_WORK = 30_000;
 const MAX_LIKELY_WORK = 10_000;
 /** For a page that has loaded and has controls, where a long poll would pass for sure work. */
 const MAX_BESIDE_CONTROLS = 5000;
-/** With no evidence of work. */
+/** The limit when there is no evidence of work. */
 const MAX_IDLE_DECLARED = 3000;
 const MAX_IDLE_GUESSED = 1500;
 /** A longer pause between two checks means that the driver was waiting for a request. */

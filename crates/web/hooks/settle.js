@@ -19,7 +19,7 @@ const SLICE = 200;
 /** A hidden page gets no frames. */
 const MAX_FRAME = 100;
 const MAX_SKIPPED_ANIMATION = 3000;
-/** Scripted animations go by the calendar. While fast-forwarding, it gains this much in each frame of one. */
+/** Scripted animations read `Date`. While fast-forwarding, it advances this much in each of their frames. */
 const CALENDAR_STEP = 300;
 const MAX_CALENDAR_STEPS = 4;
 

@@ -7,29 +7,29 @@ import { isVisible } from "./visibility.js";
 
 /**
  * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Assertion Mirrors `Assertion` in export/actions.rs.
- * @typedef {{steady: string, shown: Record<string, number>}} Survey How many are visible, by the JSON of a locator.
+ * @typedef {{steady: string, shown: Record<string, number>}} Inventory How many are visible, by the JSON of a locator.
  */
 
 const MAX_APPEARED = 3;
 const MAX_GONE = 2;
 const MAX_ALTERED = 3;
-const MAX_SURVEYED = 3000;
+const MAX_COUNTED = 3000;
 
-/** What each field held at the last survey. @type {WeakMap<Element, string[]>} */
+/** What each field held at the last inventory. @type {WeakMap<Element, string[]>} */
 const previousStates = new WeakMap();
 
 /**
- * @param {Survey | null} before
+ * @param {Inventory | null} before
  * @param {{steady: string, varying: string[]}} knownText
  */
 export function takeEffects(before, knownText) {
   setKnownText(knownText);
   const finders = documentsFrom(document).map((page) => new LocatorFinder(page));
-  /** @type {Survey} */
-  const survey = { steady: knownText.steady, shown: {} };
-  finders.forEach((finder) => countShown(finder, survey.shown));
+  /** @type {Inventory} */
+  const inventory = { steady: knownText.steady, shown: {} };
+  finders.forEach((finder) => countShown(finder, inventory.shown));
   const earlier = before?.shown ?? {};
-  /** @param {Survey | null} known @param {(key: string) => boolean} differs @param {number} limit */
+  /** @param {Inventory | null} known @param {(key: string) => boolean} differs @param {number} limit */
   const mostInformative = (known, differs, limit) => {
     const locators = Object.keys(known?.shown ?? {}).filter(differs).map((key) => /** @type {Call[]} */ (JSON.parse(key)));
     const steady = locators.filter((calls) => isStable(wordsOf(calls), known?.steady));
@@ -38,11 +38,11 @@ export function takeEffects(before, knownText) {
     return distinct.length > limit ? [...distinct.slice(0, limit - 1), ...distinct.slice(-1)] : distinct;
   };
   const changed = [
-    ...mostInformative(survey, (key) => survey.shown[key] !== earlier[key], MAX_APPEARED),
-    ...mostInformative(before, (key) => !survey.shown[key], MAX_GONE),
+    ...mostInformative(inventory, (key) => inventory.shown[key] !== earlier[key], MAX_APPEARED),
+    ...mostInformative(before, (key) => !inventory.shown[key], MAX_GONE),
   ];
   const claims = changed.flatMap((calls) => assertVisibility(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
-  return { survey, claims: [...claims, ...finders.flatMap(assertFields)] };
+  return { inventory, claims: [...claims, ...finders.flatMap(assertFields)] };
 }
 
 /** @param {Document} page @returns {Document[]} */
@@ -63,11 +63,11 @@ function rank(calls) {
   return method === "getByText" ? 1 : text === "heading" ? 0 : 2;
 }
 
-/** @param {LocatorFinder} finder @param {Survey["shown"]} shown */
+/** @param {LocatorFinder} finder @param {Inventory["shown"]} shown */
 function countShown(finder, shown) {
   const frames = finder.frames();
   const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && collapse(node.nodeValue) !== "";
-  for (const element of frames ? finder.all.filter(isVisible).slice(0, MAX_SURVEYED) : []) {
+  for (const element of frames ? finder.all.filter(isVisible).slice(0, MAX_COUNTED) : []) {
     const isText = Array.from(element.childNodes).some(hasWords) && !element.matches("textarea, svg *");
     const text = isText ? finder.text(element) : "";
     const call = finder.byName(element) ?? (isReadable(text) && /[\p{L}\p{N}]/u.test(text) && { method: "getByText", text, match: "exact" });

@@ -27,7 +27,7 @@ const KEPT_OF_A_KIND = 30;
 const MAX_DISTINCT_NAMES = 1_500;
 const NAMED_TAGS = new Set(["a", "button", "summary", "label", "h1", "h2"]);
 const LIST_ROLES = new Set("list rowgroup listbox tree grid table feed log".split(" "));
-/** This many alike children make a list of any element. */
+/** Any element with this many similar children counts as a list. */
 const MIN_ALIKE_ROWS = 3;
 const UNRENDERED = new Set("head script style template noscript defs symbol title".split(" "));
 const [HEADING, LIST, CURRENT, DIALOG] = [1, 2, 4, 8];

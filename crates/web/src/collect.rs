@@ -27,7 +27,7 @@ const GRACE: Duration = Duration::from_secs(20);
 
 /// What one site may cost.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Limits {
     pub pages: usize,
     /// Shared among the pages, as the time is.
     pub actions: u64,
@@ -38,10 +38,10 @@ pub struct Effort {
 pub fn collect(
     subject: &str,
     browser: &str,
-    effort: Effort,
+    limits: Limits,
     interrupted: &Arc<AtomicBool>,
 ) -> Result<Design, Error> {
-    let pages = Pages::of(subject, effort.pages)?;
+    let pages = Pages::of(subject, limits.pages)?;
     Browsers::find(browser, false)?.require_chromium("model collect")?;
     let settings = Settings {
         subject: pages.first.to_string(),
@@ -50,12 +50,12 @@ pub fn collect(
         hang_after_millis: GRACE.as_millis() as u64,
         ..Settings::default()
     };
-    let budget = Budget::new(effort.time + GRACE, None, interrupted.clone());
+    let budget = Budget::new(limits.time + GRACE, None, interrupted.clone());
     let mut app = WebApp::start(settings, budget.clone())?;
     let mut samples = Samples::default();
-    let (mut actions_left, mut failures) = (effort.actions, Vec::new());
+    let (mut actions_left, mut failures) = (limits.actions, Vec::new());
     for (index, (name, url)) in pages.all.iter().enumerate() {
-        let time_left = effort.time.saturating_sub(budget.elapsed());
+        let time_left = limits.time.saturating_sub(budget.elapsed());
         if samples.is_full() || (index > 0 && time_left.is_zero()) {
             break;
         }

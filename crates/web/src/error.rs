@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-/// What to install.
+/// The advice that is given when no browser is found.
 pub const BROWSER_ADVICE: &str = "Install Chrome, Edge or Chromium 127 or newer (on Debian: apt install chromium chromium-sandbox), or Firefox 153 or newer for --browser firefox (apt install firefox-esr)";
 
 #[derive(Debug, thiserror::Error)]

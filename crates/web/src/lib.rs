@@ -43,7 +43,7 @@ pub use browser::{
     BrowserProbe, SignInWindow, is_session_keeper, keep_session, probe_browsers,
     probe_named_browser,
 };
-pub use collect::{Effort, collect};
+pub use collect::{Limits, collect};
 pub use driver::{Deployment, WebApp};
 pub use error::{BROWSER_ADVICE, Error};
 pub use export::{Export, export};

@@ -55,7 +55,7 @@ pub(crate) struct AllowedOrigin {
     scheme: Option<String>,
     pub host: String,
     means_subdomains: bool,
-    /// Without one, the scheme's own.
+    /// `None` means the scheme's default port.
     port: Option<u16>,
 }
 

@@ -156,7 +156,7 @@ impl Settings {
     }
 
     pub fn ignores(&self, fault: &Fault) -> bool {
-        self.ignore.iter().any(|pattern| wildcards::names(pattern, fault))
+        self.ignore.iter().any(|pattern| wildcards::matches_fault(pattern, fault))
     }
 }
 

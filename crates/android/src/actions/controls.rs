@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use statewalk_core::screen::mask;
 use statewalk_heuristics::forms::{Field, normalized};
-use statewalk_heuristics::words::{IN_A_DANGER_ZONE, Topic, declines, message_says, says};
+use statewalk_heuristics::words::{IN_A_DANGER_ZONE, Topic, declines, message_topics, topics_in};
 
 use super::geometry::is_on_screen;
 use crate::parse::{Dump, Node};
@@ -123,12 +123,12 @@ pub(super) fn harm_in_context(
     let prose = || (0..control.node).filter(is_prose);
     if controls.len() <= MAX_ANSWERS && controls.iter().any(|it| declines(&it.name, "")) {
         let question = Vec::from_iter(prose().map(|at| &*dump.nodes[at].text)).join("\n");
-        let harm = message_says(&question).harm();
+        let harm = message_topics(&question).harm();
         if harm.is_some() {
             return harm.filter(|_| !declines(&control.name, &question));
         }
     }
-    let title = prose().rfind(|at| says(&dump.nodes[*at].text).has(Topic::DangerZone))?;
+    let title = prose().rfind(|at| topics_in(&dump.nodes[*at].text).has(Topic::DangerZone))?;
     // The zone is the smallest part around its title that has a control after the title.
     let first = controls.iter().find(|it| it.node > title)?;
     let zone = dump

@@ -9,7 +9,7 @@ pub(crate) use geometry::{Direction, middle_of, swipe_points, touch_point};
 use statewalk_core::{ActionKind, Candidate, Fingerprint};
 use statewalk_heuristics::forms::{Flavour, Values};
 use statewalk_heuristics::wildcards::occurs_in;
-use statewalk_heuristics::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, topics_in};
 
 use crate::device::can_type;
 use crate::parse::Dump;
@@ -131,7 +131,7 @@ impl ActionGenerator<'_> {
             false => (prior::RARE, ActionKind::Extra),
         };
         if control.takes_tap {
-            let undoes = says(&control.name).has(Topic::Retreat);
+            let undoes = topics_in(&control.name).has(Topic::Retreat);
             let rank = ranked(if undoes { prior::LEAVING } else { prior::ORDINARY });
             self.add_on(control, Action::Tap(index), ("tap", "tap"), rank);
         }
@@ -255,9 +255,9 @@ impl ActionGenerator<'_> {
             return Some("it is excluded");
         }
         // An id such as `team_remove` says too little, if there is a name to go by.
-        let id = says(node.id_name());
+        let id = topics_in(node.id_name());
         let believed = [Topic::SignOut, Topic::DeleteAccount];
         let id = if control.name.is_empty() { id } else { id.only(&believed) };
-        (says(&control.name) | id).harm().filter(|_| !node.is_field())
+        (topics_in(&control.name) | id).harm().filter(|_| !node.is_field())
     }
 }

@@ -186,7 +186,7 @@ impl AndroidApp {
     }
 
     fn ignores(&self, fault: &Fault) -> bool {
-        self.settings.ignore.iter().any(|text| wildcards::names(text, fault))
+        self.settings.ignore.iter().any(|text| wildcards::matches_fault(text, fault))
     }
 
     /// Swallows a transient error, up to [`MAX_TRANSIENT_ERRORS`] in a row, and returns any other.

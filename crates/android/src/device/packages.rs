@@ -21,7 +21,7 @@ const MAIN: &str = "android.intent.action.MAIN";
 pub(crate) enum Task {
     /// Without whatever other apps had put on top of it.
     Fresh = 0x1000_8000,
-    /// As the launcher's icon does.
+    /// Resumes the app's task, as a tap on the launcher's icon does.
     AsItWas = 0x1020_0000,
 }
 

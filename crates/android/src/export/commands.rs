@@ -59,7 +59,7 @@ pub(super) fn for_signing_in(access: &Access, may_be_signed_in: bool) -> Result<
     let commands = access.steps.iter().map(|step| for_step(step, access));
     let commands = commands.collect::<Result<Vec<_>, _>>()?;
     let first_sought =
-        access.steps.iter().enumerate().find_map(|(at, step)| Some((at, sought(step)?)));
+        access.steps.iter().enumerate().find_map(|(at, step)| Some((at, selector_of(step)?)));
     Ok(match first_sought.filter(|_| may_be_signed_in) {
         None => commands.concat(),
         Some((at, selector)) => {
@@ -74,7 +74,7 @@ pub(super) fn for_signing_in(access: &Access, may_be_signed_in: bool) -> Result<
 }
 
 fn for_step(step: &SignInStep, access: &Access) -> Result<String, Error> {
-    let selector = sought(step).unwrap_or_default();
+    let selector = selector_of(step).unwrap_or_default();
     Ok(match step {
         SignInStep::Open(link) => format!("- openLink: {}\n", yaml(&escape_scripts(link))),
         SignInStep::Fill { with, .. } => {
@@ -88,7 +88,7 @@ fn for_step(step: &SignInStep, access: &Access) -> Result<String, Error> {
 }
 
 /// The selector of the widget that the step needs.
-fn sought(step: &SignInStep) -> Option<String> {
+fn selector_of(step: &SignInStep) -> Option<String> {
     let (name, before, after) = match step {
         SignInStep::Fill { field: name, .. } | SignInStep::Click(name) => (name, "", "[:* ]*"),
         SignInStep::WaitFor(name) => (name, ".*", ".*"),

@@ -98,7 +98,7 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
     if !is_complete {
         return Ok(None);
     }
-    // Android shows a dialog on the trouble, or else the home screen. Not every widget of the
+    // Android shows an error dialog, or else the home screen. Not every widget of the
     // launcher's means that, since from Android 15 on it draws the navigation bar too.
     let own = regex_literal(&app.settings.package);
     let gone = yaml(&format!("android:id/aerr_.*|(?!{own}:).*(launcher|home).*:id/workspace"));

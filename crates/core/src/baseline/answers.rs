@@ -1,39 +1,39 @@
 //! Makes the new baseline of a [`Proposal`] and the answers to its questions.
 
-use super::{Answer, Baseline, JudgedFinding, Proposal, Question, Standing, Topic, outcome_mut};
+use super::{Answer, Baseline, Decision, JudgedFinding, Proposal, Question, Topic, outcome_mut};
 
 impl Proposal {
     /// One answer for each question. Those that are missing count as skipped.
     pub fn settle(self, answers: &[Answer]) -> Baseline {
-        let Self { old, mut new, questions, places, .. } = self;
+        let Self { old, mut new, questions, indices, .. } = self;
         let answers = answers.iter().copied().chain(std::iter::repeat(Answer::Skip));
         let answered: Vec<(Question, Answer)> = questions.into_iter().zip(answers).collect();
         for (question, answer) in &answered {
-            let standing = match answer {
-                Answer::Accept => Standing::Accepted,
-                Answer::Reject => Standing::Rejected,
-                Answer::Skip => Standing::Unreviewed,
+            let decision = match answer {
+                Answer::Accept => Decision::Accepted,
+                Answer::Reject => Decision::Rejected,
+                Answer::Skip => Decision::Unreviewed,
             };
             match &question.topic {
                 Topic::New(outcomes) => {
                     for (state, key) in outcomes {
                         let outcome = outcome_mut(&mut new.states, state, key);
-                        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
+                        outcome.into_iter().for_each(|outcome| outcome.decision = decision);
                     }
                 }
                 Topic::Finding(_) | Topic::NewFinding(_) if *answer == Answer::Skip => {}
                 Topic::Finding(finding) | Topic::NewFinding(finding) => {
-                    _ = new.findings.insert(JudgedFinding { standing, ..finding.clone() })
+                    _ = new.findings.insert(JudgedFinding { decision, ..finding.clone() })
                 }
                 Topic::ChangedTours(_) => {}
                 Topic::Changed(_) if *answer == Answer::Accept => {}
                 // What was accepted before stays, and so the change goes on failing.
                 Topic::Changed(outcomes) => {
-                    outcomes.iter().for_each(|(state, key)| new.take_over(&old, state, key))
+                    outcomes.iter().for_each(|(state, key)| new.copy_outcome(&old, state, key))
                 }
             }
         }
-        super::tours::restore(&mut new, &old, &places, &answered);
+        super::tours::restore(&mut new, &old, &indices, &answered);
         new.tours.retain(|tour| !tour.stops.is_empty());
         new
     }

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 type Hunk = (Range<usize>, Range<usize>);
 
-/// The stretches of `old` that must be replaced by those of `new`.
+/// The ranges of `old` that must be replaced by those of `new`.
 pub(super) fn hunks<T: std::hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Hunk> {
     // Myers' algorithm is quadratic in what differs, so it gets only the items that both sides have.
     let shared = |own: &[T], other: &[T]| {

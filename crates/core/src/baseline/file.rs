@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 
 use super::diff::hunks;
-use super::{Baseline, JudgedFinding, Outcome, START, Standing, State, Stop, Tour};
+use super::{Baseline, Decision, JudgedFinding, Outcome, START, State, Stop, Tour};
 
 /// Raise it when an older release could not read a new file.
 const FORMAT: u32 = 2;
 const HEAD: &str = "statewalk baseline";
-/// Without it the file was cut off.
+/// The last line. A file that lacks it was truncated.
 const END: &str = "end";
 const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
 const REMEDY: &str = "Restore the file from git, or accept a run into a new one";
@@ -42,10 +42,10 @@ impl Baseline {
             text.line(0, "data", "lasts");
         }
         for finding in &self.findings {
-            let standing =
-                if finding.standing == Standing::Accepted { "accepted" } else { "rejected" };
+            let decision =
+                if finding.decision == Decision::Accepted { "accepted" } else { "rejected" };
             let JudgedFinding { id, kind, message, .. } = finding;
-            text.line(0, "finding", &format!("{id} {standing} {kind} {message}"));
+            text.line(0, "finding", &format!("{id} {decision} {kind} {message}"));
             finding.function.iter().for_each(|name| text.line(1, "function", name));
             finding.after.iter().for_each(|key| text.line(1, "after", key));
         }
@@ -123,10 +123,10 @@ impl Writer {
                 Some(next) => self.line(2, "to", next),
                 None => self.line(2, "stops", ""),
             }
-            match outcome.standing {
-                Standing::Accepted => {}
-                Standing::Rejected => self.line(2, "rejected", ""),
-                Standing::Unreviewed => self.line(2, "unreviewed", ""),
+            match outcome.decision {
+                Decision::Accepted => {}
+                Decision::Rejected => self.line(2, "rejected", ""),
+                Decision::Unreviewed => self.line(2, "unreviewed", ""),
             }
         }
     }
@@ -236,8 +236,8 @@ impl Reader {
             "gives" => self.outcome().ok_or_else(misplaced)?.gives.push(text),
             "to" => self.outcome().ok_or_else(misplaced)?.leads_to = Some(text),
             "stops" => self.outcome().ok_or_else(misplaced)?.leads_to = None,
-            "rejected" => self.outcome().ok_or_else(misplaced)?.standing = Standing::Rejected,
-            "unreviewed" => self.outcome().ok_or_else(misplaced)?.standing = Standing::Unreviewed,
+            "rejected" => self.outcome().ok_or_else(misplaced)?.decision = Decision::Rejected,
+            "unreviewed" => self.outcome().ok_or_else(misplaced)?.decision = Decision::Unreviewed,
             "tour" => {
                 self.baseline.tours.push(Tour::default());
                 (self.state, self.key, self.in_tour) = (None, None, true);
@@ -332,14 +332,14 @@ impl Reader {
 fn finding(text: &str) -> Option<JudgedFinding> {
     let mut words = text.splitn(4, ' ');
     let id = words.next()?.into();
-    let standing = match words.next()? {
-        "accepted" => Standing::Accepted,
-        "rejected" => Standing::Rejected,
+    let decision = match words.next()? {
+        "accepted" => Decision::Accepted,
+        "rejected" => Decision::Rejected,
         _ => return None,
     };
     Some(JudgedFinding {
         id,
-        standing,
+        decision,
         kind: words.next()?.into(),
         message: words.next().unwrap_or_default().into(),
         function: None,

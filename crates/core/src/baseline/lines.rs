@@ -32,9 +32,9 @@ impl Difference {
 
     pub fn between(expected: &[String], actual: &[String]) -> Self {
         let mut whole = Self::default();
-        for stretch in align(expected, actual) {
-            whole.missing.extend(stretch.missing.iter().map(|line| expected[*line].clone()));
-            whole.extra.extend(stretch.extra.iter().map(|line| actual[*line].clone()));
+        for mismatch in align(expected, actual) {
+            whole.missing.extend(mismatch.missing.iter().map(|line| expected[*line].clone()));
+            whole.extra.extend(mismatch.extra.iter().map(|line| actual[*line].clone()));
         }
         whole
     }
@@ -155,7 +155,7 @@ impl Edit {
 }
 
 /// A place where two lists of lines differ. Lines are given by their indices.
-pub(super) struct Stretch {
+pub(super) struct Mismatch {
     pub old: Range<usize>,
     pub new: Range<usize>,
     /// Those of each range that nothing on the other side fits.
@@ -163,7 +163,7 @@ pub(super) struct Stretch {
     pub extra: Vec<usize>,
 }
 
-pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Stretch> {
+pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Mismatch> {
     let [expected, actual] =
         [expected, actual].map(|all| Vec::from_iter(all.iter().map(S::as_ref)));
     let known: FxHashSet<&str> = expected.iter().copied().collect();
@@ -176,7 +176,7 @@ pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Stretch>
         known.get(line).or_else(|| fitting.next()).unwrap_or(line)
     });
     let as_expected = Vec::from_iter(as_expected.copied());
-    let stretches = hunks(&expected, &as_expected).into_iter().map(|(old, new)| {
+    let mismatches = hunks(&expected, &as_expected).into_iter().map(|(old, new)| {
         let (mut missing, mut extra, mut next) = (Vec::new(), Vec::new(), new.start);
         for line in old.clone() {
             let mut ahead =
@@ -187,9 +187,9 @@ pub(super) fn align<S: AsRef<str>>(expected: &[S], actual: &[S]) -> Vec<Stretch>
             }
         }
         extra.extend(next..new.end);
-        Stretch { old, new, missing, extra }
+        Mismatch { old, new, missing, extra }
     });
-    stretches.filter(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty()).collect()
+    mismatches.filter(|it| !it.missing.is_empty() || !it.extra.is_empty()).collect()
 }
 
 /// Equal for the lines of one control, whatever it holds.

@@ -1,4 +1,4 @@
-//! Takes out of lines what is known to vary: by the user's word, and by the calendar.
+//! Masks the parts of lines that are known to vary: the user's patterns, and dates and times.
 
 use std::sync::LazyLock;
 

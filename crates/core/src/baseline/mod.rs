@@ -24,11 +24,11 @@ pub use patterns::matches;
 pub use placeholders::{ID, OWN, TYPED, WILDCARD, is_pattern, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Reason, Topic};
 pub use tours::{
-    Afterwards, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
+    AfterCheck, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
 };
 
 use crate::Step;
-pub use crate::findings::{JudgedFinding, Standing};
+pub use crate::findings::{Decision, JudgedFinding};
 pub use crate::run::check::{Change, Checked, Tally, Unchecked};
 pub use crate::target::Description;
 
@@ -67,11 +67,11 @@ pub struct State {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
     pub label: String,
-    /// What a call returns or throws. What a screen shows depends on the way, and is in the tours.
+    /// What a call returns or throws. A screen depends on the path to it, so it is kept in the tours.
     pub gives: Vec<String>,
     /// `None` if nothing more is known of where it leads.
     pub leads_to: Option<String>,
-    pub standing: Standing,
+    pub decision: Decision,
 }
 
 /// A walk from a fresh start.
@@ -115,7 +115,7 @@ impl Baseline {
     }
 
     /// Takes an outcome from `old`, with the states that it needs.
-    fn take_over(&mut self, old: &Self, state: &str, key: &str) {
+    fn copy_outcome(&mut self, old: &Self, state: &str, key: &str) {
         let Some(outcome) = old.outcome(state, key) else { return };
         let mut needed: Vec<&str> = vec![state];
         needed.extend(outcome.leads_to.as_deref());

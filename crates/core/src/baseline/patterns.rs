@@ -54,7 +54,7 @@ pub(super) fn junk_in(text: &str) -> Option<&str> {
 }
 
 /// Whether the line is junk, an error message or a request that was refused.
-pub(super) fn tells_of_a_failure(line: &str) -> bool {
+pub(super) fn shows_failure(line: &str) -> bool {
     junk_in(line).is_some() || REGEXES.as_ref().is_some_and(|it| it.failure.is_match(line))
 }
 

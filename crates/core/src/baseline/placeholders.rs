@@ -19,7 +19,7 @@ pub fn is_pattern(text: &str) -> bool {
     first_placeholder(text).is_some()
 }
 
-/// With the wildcard for every placeholder, for those that know no other.
+/// Replaces every placeholder with the wildcard, for readers that support only that.
 pub fn untyped(pattern: &str) -> String {
     PLACEHOLDERS.iter().fold(pattern.to_owned(), |text, mark| text.replace(mark, WILDCARD))
 }

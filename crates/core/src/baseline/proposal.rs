@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Baseline, Difference, JudgedFinding, Standing, Tally};
+use super::{Baseline, Decision, Difference, JudgedFinding, Tally};
 use crate::{Doubt, Finding, Severity, Step};
 
 #[derive(Default)]
@@ -11,15 +11,15 @@ pub struct Proposal {
     pub old: Baseline,
     /// What would be stored if every answer were to accept.
     pub new: Baseline,
-    /// Those of one group stand together.
+    /// The questions of one group are adjacent.
     pub questions: Vec<Question>,
     pub tally: Tally,
     /// How many transitions of the run were to be recorded, and how many of them were not.
     pub transitions: u64,
     pub unstable: u64,
     pub left_out: BTreeMap<Reason, LeftOut>,
-    /// For each stop of each old tour, its place in the new one, if it could be taken again.
-    pub places: Vec<Vec<Option<usize>>>,
+    /// For each stop of each old tour, its index in the new one, if it could be taken again.
+    pub indices: Vec<Vec<Option<usize>>>,
 }
 
 /// The transitions that are unchecked for one reason.
@@ -40,7 +40,7 @@ pub enum Reason {
     Broken,
     /// These do not count among the run's transitions that could be checked.
     Idle,
-    /// The rest are a check's own.
+    /// The remaining reasons arise only in a check, and not in recording.
     OnALaterPage,
     BehindAChange,
     Varying,
@@ -61,7 +61,7 @@ impl Reason {
         }
     }
 
-    pub fn cure(self) -> Option<&'static str> {
+    pub fn advice(self) -> Option<&'static str> {
         Some(match self {
             Self::Unsteady => {
                 "Give --mask or --mask-selector for what varies, or a --reset-command"
@@ -92,7 +92,7 @@ pub struct Question {
 pub enum Topic {
     New(Vec<(String, String)>),
     Changed(Vec<(String, String)>),
-    /// These of the tours, which have the same places in both baselines.
+    /// The tours at these indices. Tours have the same indices in both baselines.
     ChangedTours(Vec<usize>),
     /// A failure that the run has reported.
     Finding(JudgedFinding),
@@ -115,7 +115,7 @@ impl Proposal {
             let mut today =
                 findings.iter().filter(|finding| known.after.is_none() && known.covers(finding));
             let own = today.clone().find(|finding| finding.id == known.id).or_else(|| today.next());
-            own.map_or_else(|| known.clone(), |finding| JudgedFinding::of(finding, known.standing))
+            own.map_or_else(|| known.clone(), |finding| JudgedFinding::of(finding, known.decision))
         });
         self.new.findings = renewed.collect();
         self.ask_about(findings, Topic::Finding);
@@ -140,7 +140,7 @@ impl Proposal {
             if finding.fault.severity != Severity::Failure || is_judged {
                 continue;
             }
-            let judged = JudgedFinding::of(finding, Standing::Accepted);
+            let judged = JudgedFinding::of(finding, Decision::Accepted);
             self.tally.asked += 1;
             self.questions.push(Question {
                 group: "findings".into(),

@@ -6,7 +6,7 @@ use super::plan::{Choice, partners};
 use super::pool::{SharedState, Wakeup};
 use super::worker::{WorkResult, Worker};
 use super::{pending, triage};
-use crate::graph::Leg;
+use crate::graph::Hop;
 use crate::replay::Player;
 use crate::screen::Level;
 use crate::{ActionId, Event, Order, StateId, StopReason, Target};
@@ -115,10 +115,10 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
     }
 
     /// Follows the route, and returns the action to try at its end, which is then claimed.
-    fn travel(&mut self, goal: StateId, route: &[Leg]) -> WorkResult<T, Option<ActionId>> {
+    fn travel(&mut self, goal: StateId, route: &[Hop]) -> WorkResult<T, Option<ActionId>> {
         let (id, mut arrived) = (self.worker.shared.id, None);
-        for leg in route.chunks(1) {
-            arrived = self.worker.follow(leg)?;
+        for hop in route.chunks(1) {
+            arrived = self.worker.follow(hop)?;
             // A worker that was already there has taken over the action that the trip was for.
             if !self.worker.shared.planner.has_claim(id) {
                 return Ok(None);

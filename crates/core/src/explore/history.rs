@@ -86,7 +86,7 @@ pub(crate) fn direct_trace_until(graph: &Graph, last: MoveId) -> Trace {
     without_loops(graph, &trace, |(from, _)| *from).into_iter().copied().collect()
 }
 
-/// The trace without the stretches that came back to the very same screen.
+/// The trace without the loops that came back to the very same screen.
 pub(super) fn without_loops<'a, S>(
     graph: &Graph,
     trace: &'a [S],

@@ -22,7 +22,7 @@ const MAX_ADDED_ROWS: usize = 10;
 
 /// How the app came to show a screen.
 #[derive(Clone, Copy)]
-pub(super) enum Approach {
+pub(super) enum Via {
     Reset,
     Act(ViewId, ActionId),
 }
@@ -69,7 +69,7 @@ impl Identifier {
         &mut self,
         journal: &mut Journal,
         seen: &Observation,
-        approach: Approach,
+        via: Via,
         previous: &mut Option<Structure>,
     ) -> io::Result<ViewId> {
         let structure = Structure::of(&seen.screen);
@@ -84,7 +84,7 @@ impl Identifier {
             previous.as_ref().is_some_and(|was| was.differs_only_by_rows(&structure));
         *previous = Some(structure);
         let variant = (self.level == Level::Auto)
-            .then(|| variant_of(journal.graph(), &fingerprints, approach, only_rows_differ))
+            .then(|| variant_of(journal.graph(), &fingerprints, via, only_rows_differ))
             .flatten();
         let is_familiar = only_rows_differ
             || variant.is_some()
@@ -249,20 +249,17 @@ fn fingerprint_of(candidates: &[ActionId]) -> Fingerprint {
 fn variant_of(
     graph: &Graph,
     fingerprints: &Fingerprints,
-    approach: Approach,
+    via: Via,
     only_rows_differ: bool,
 ) -> Option<StateId> {
-    let expected = match approach {
-        Approach::Act(from, _) if only_rows_differ => return Some(graph[from].state),
-        Approach::Act(from, action) => {
-            graph[graph[from].state].edges.get(&action)?.usual_arrival()?
-        }
-        Approach::Reset => graph.reset.usual_arrival()?,
+    let expected = match via {
+        Via::Act(from, _) if only_rows_differ => return Some(graph[from].state),
+        Via::Act(from, action) => graph[graph[from].state].edges.get(&action)?.usual_arrival()?,
+        Via::Reset => graph.reset.usual_arrival()?,
     };
     let known = &graph[*graph[expected].views.first()?].fingerprints;
     // Nothing was done before a reset's screen, so other words in the same places are random.
-    let same_places =
-        matches!(approach, Approach::Reset) && known.levels[3] == fingerprints.levels[3];
+    let same_places = matches!(via, Via::Reset) && known.levels[3] == fingerprints.levels[3];
     (same_places || known.outline == fingerprints.outline).then_some(expected)
 }
 

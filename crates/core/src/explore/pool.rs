@@ -227,7 +227,7 @@ impl Drop for WorkerGuard<'_, '_> {
         let (state, id) = (&mut *self.state, self.id);
         state.planner.release(id);
         state.pairs.release(id);
-        state.triage.take_back(state.journal.record(), id);
+        state.triage.release_case(state.journal.record(), id);
         state.follow_ups.claims.retain(|_, holder| *holder != id);
         state.activity.workers -= 1;
         state.activity.is_eventful = true;

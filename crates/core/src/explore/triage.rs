@@ -1,12 +1,12 @@
 //! Replays each finding from a fresh start, to confirm it, test its [`Doubt`] and shrink it.
 //!
-//! Replays take time from exploring, so each kind may use only its [`Allowance`] of the budget.
+//! Replays take time from exploring, so each kind may use only its [`Quota`] of the budget.
 
 use std::io;
 
 use super::history::{Sighting, TraceStep, enabling_steps, steps_of, without_loops};
 use super::pool::SharedState;
-use super::triage_queue::{Allowance, Case, MAX_CONFIRMATIONS, WHEN_IDLE};
+use super::triage_queue::{Case, MAX_CONFIRMATIONS, Quota, WHEN_IDLE};
 use super::worker::{WorkResult, Worker};
 use crate::findings::{Trial, shrink};
 use crate::replay::{LONG_WAIT, Replayed, Reproducer, SHORT_WAIT};
@@ -27,8 +27,8 @@ pub(super) fn run_due<T: Target>(worker: &mut Worker<T>) -> WorkResult<T> {
         let share_spent = worker.budget().share(worker.spending(), 1);
         let SharedState { journal, triage, .. } = &mut *worker.shared;
         let due = triage.next_due(journal.record(), &mut worker.sightings, share_spent);
-        let Some((index, allowance)) = due else { return Ok(()) };
-        Triage { worker, index }.run(allowance)?;
+        let Some((index, quota)) = due else { return Ok(()) };
+        Triage { worker, index }.run(quota)?;
     }
 }
 
@@ -42,7 +42,7 @@ pub(super) fn finish<T: Target>(worker: &mut Worker<T>) -> WorkResult<T> {
         worker.shared.triage.next_unsettled(std::mem::take(&mut worker.sightings))
     {
         let was_free = Triage { worker, index }.run(WHEN_IDLE)?;
-        // The worker that has it may lack the allowance to finish it, so it needs another round.
+        // The worker that has it may reach its quota first, so another round is needed.
         worker.shared.activity.is_eventful |= !was_free;
     }
     Ok(())
@@ -57,7 +57,7 @@ struct Triage<'w, 't, 'j, T> {
 
 impl<T: Target> Triage<'_, '_, '_, T> {
     /// Returns false, and does nothing, if another worker has the finding.
-    fn run(mut self, allowance: Allowance) -> WorkResult<T, bool> {
+    fn run(mut self, quota: Quota) -> WorkResult<T, bool> {
         let id = self.worker.shared.id;
         if !self.worker.shared.triage.claim(self.index, id) {
             return Ok(false);
@@ -69,8 +69,8 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             severity if is_for_verdict && (severity == Severity::Warning || is_known()) => {
                 (0.0, 0.0)
             }
-            Severity::Failure => (allowance.confirming, allowance.shrinking),
-            Severity::Warning => (allowance.confirming_warnings, allowance.shrinking_warnings),
+            Severity::Failure => (quota.confirming, quota.shrinking),
+            Severity::Warning => (quota.confirming_warnings, quota.shrinking_warnings),
         };
         if !self.finding().reproduced() {
             while self.case().confirmations < MAX_CONFIRMATIONS
@@ -262,6 +262,6 @@ fn shortest_route(graph: &Graph, sites: &[TraceStep]) -> Option<Vec<Step>> {
     let route = graph.route_from_start(&states)?;
     let goal = route.last()?.arrives;
     let site = sites.iter().find(|site| graph[site.from].state == goal)?;
-    let steps = route.into_iter().filter_map(|leg| leg.action).map(|id| graph[id].step());
+    let steps = route.into_iter().filter_map(|hop| hop.action).map(|id| graph[id].step());
     Some(steps.chain([site.step.clone()]).collect())
 }

@@ -18,27 +18,19 @@ const WARNINGS_START_AT: f64 = 0.3;
 
 /// The share of the budget after which no more replays of a kind begin.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct Quota {
     pub shrinking_warnings: f64,
     pub confirming_warnings: f64,
     pub shrinking: f64,
     pub confirming: f64,
 }
 
-const WHILE_EXPLORING: Allowance = Allowance {
-    shrinking_warnings: 0.03,
-    confirming_warnings: 0.06,
-    shrinking: 0.2,
-    confirming: 0.25,
-};
+const WHILE_EXPLORING: Quota =
+    Quota { shrinking_warnings: 0.03, confirming_warnings: 0.06, shrinking: 0.2, confirming: 0.25 };
 /// A doubt that is never tested makes the run inconclusive, so nothing else is worth more.
-const WHEN_THE_VERDICT_DEPENDS_ON_IT: Allowance = Allowance { confirming: 1.0, ..WHILE_EXPLORING };
-pub(super) const WHEN_IDLE: Allowance = Allowance {
-    shrinking_warnings: 1.0,
-    confirming_warnings: 1.0,
-    shrinking: 1.0,
-    confirming: 1.0,
-};
+const WHEN_THE_VERDICT_DEPENDS_ON_IT: Quota = Quota { confirming: 1.0, ..WHILE_EXPLORING };
+pub(super) const WHEN_IDLE: Quota =
+    Quota { shrinking_warnings: 1.0, confirming_warnings: 1.0, shrinking: 1.0, confirming: 1.0 };
 
 /// The triage of one finding.
 #[derive(Default)]
@@ -64,7 +56,7 @@ pub(super) struct TriageQueue {
     /// One for each of the record's findings.
     pub cases: Vec<Case>,
     /// The cases to work on next, in order.
-    due: VecDeque<(usize, Allowance)>,
+    due: VecDeque<(usize, Quota)>,
     /// The cases that a resumed run or a worker has left unfinished.
     overdue: Vec<usize>,
     /// The warnings that wait for [`WARNINGS_START_AT`].
@@ -87,13 +79,13 @@ impl TriageQueue {
     }
 
     /// Files the sightings of a worker that is leaving.
-    pub fn hand_over(&mut self, sightings: Vec<Sighting>) {
+    pub fn add_sightings(&mut self, sightings: Vec<Sighting>) {
         let due = self.file(sightings);
         self.overdue.extend(due);
     }
 
     /// Reopens the case that this worker had, so that another starts it over.
-    pub fn take_back(&mut self, record: &Record, worker: WorkerId) {
+    pub fn release_case(&mut self, record: &Record, worker: WorkerId) {
         if let Some(case) = self.cases.iter().position(|case| case.holder == Some(worker)) {
             self.cases[case] = Case::default();
             self.reopen(record, case);
@@ -106,7 +98,7 @@ impl TriageQueue {
         record: &Record,
         sightings: &mut Vec<Sighting>,
         share_spent: f64,
-    ) -> Option<(usize, Allowance)> {
+    ) -> Option<(usize, Quota)> {
         if self.due.is_empty() {
             let mut due = self.file(std::mem::take(sightings));
             due.append(&mut self.overdue);
@@ -122,11 +114,11 @@ impl TriageQueue {
             }
             due.sort_by_key(|case| record.findings[*case].fault.severity);
             let has_failed = record.findings.iter().any(|finding| record.fails_for(finding));
-            let allowance = |case: usize| match record.findings[case].doubt {
+            let quota = |case: usize| match record.findings[case].doubt {
                 Some(_) if !has_failed => WHEN_THE_VERDICT_DEPENDS_ON_IT,
                 _ => WHILE_EXPLORING,
             };
-            self.due.extend(due.into_iter().map(|case| (case, allowance(case))));
+            self.due.extend(due.into_iter().map(|case| (case, quota(case))));
         }
         self.due.pop_front()
     }

@@ -8,10 +8,10 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::history::{Sighting, TraceStep, steps_of};
-use super::identify::Approach;
+use super::identify::Via;
 use super::plan::Planner;
 use super::pool::{Coordinator, SharedState, WorkerGuard, WorkerPool};
-use crate::graph::{Leg, Move};
+use crate::graph::{Hop, Move};
 use crate::replay::{
     Input, Next, Performed, Player, Reproducer, SHORT_WAIT, Taken, act_unless_withheld,
 };
@@ -98,12 +98,12 @@ impl<T: Target> Worker<'_, '_, T> {
     fn finish(&mut self, has_failed: bool) -> io::Result<()> {
         // An app that never opened leaves no run.
         let noted = if self.graph().has_opened() { self.note_the_end(has_failed) } else { Ok(()) };
-        self.shared.triage.hand_over(std::mem::take(&mut self.sightings));
+        self.shared.triage.add_sightings(std::mem::take(&mut self.sightings));
         noted?;
         if self.record().coverage.timeline.is_empty() { Ok(()) } else { self.measure_coverage() }
     }
 
-    /// A worker that has failed has no say in the verdict, since the others may have done its work.
+    /// A worker that has failed does not affect the verdict, since the others may have done its work.
     fn note_the_end(&mut self, has_failed: bool) -> io::Result<()> {
         self.position = None;
         self.collect_faults()?;
@@ -167,14 +167,14 @@ impl<T: Target> Worker<'_, '_, T> {
     }
 
     /// Returns the view at the route's end, or `None` as soon as the app goes elsewhere.
-    pub fn follow(&mut self, route: &[Leg]) -> WorkResult<T, Option<ViewId>> {
+    pub fn follow(&mut self, route: &[Hop]) -> WorkResult<T, Option<ViewId>> {
         let find =
-            |this: &mut Self, leg: &Leg| leg.action.map_or(Some(Input::Open), |id| this.find(id));
-        let has_arrived = self.take_steps(route.iter(), find, |this, leg, taken| {
-            if let (Taken::Missing, Some(action)) = (taken, leg.action) {
+            |this: &mut Self, hop: &Hop| hop.action.map_or(Some(Input::Open), |id| this.find(id));
+        let has_arrived = self.take_steps(route.iter(), find, |this, hop, taken| {
+            if let (Taken::Missing, Some(action)) = (taken, hop.action) {
                 this.note_missing(action)?;
             }
-            Ok(Next::continue_if(this.state() == Some(leg.arrives)))
+            Ok(Next::continue_if(this.state() == Some(hop.arrives)))
         })?;
         Ok(self.view().filter(|_| has_arrived))
     }
@@ -201,14 +201,14 @@ impl<T: Target> Worker<'_, '_, T> {
 
     /// Observes the screen after a pause, and treats it as the result of the latest move.
     pub fn observe_again(&mut self, pause: Duration) -> WorkResult<T> {
-        let approach = match self.graph().moves.recent(self.shared.id).next() {
-            Some(Move::Act(from, action, _)) => Approach::Act(*from, *action),
-            _ => Approach::Reset,
+        let via = match self.graph().moves.recent(self.shared.id).next() {
+            Some(Move::Act(from, action, _)) => Via::Act(*from, *action),
+            _ => Via::Reset,
         };
         let seen = self
             .call(|target| Ok(target.observe_again(pause)?.map(|it| described(target, it, true))));
         if let Some(seen) = seen.map_err(|error| self.ended_by(error))? {
-            self.update_position(seen, approach)?;
+            self.update_position(seen, via)?;
         }
         Ok(())
     }
@@ -280,7 +280,7 @@ impl<T: Target> Worker<'_, '_, T> {
         identifier.split_if_ambiguous(journal, from, action)
     }
 
-    fn update_position(&mut self, described: Described, approach: Approach) -> io::Result<Effect> {
+    fn update_position(&mut self, described: Described, via: Via) -> io::Result<Effect> {
         let (outcome, description) = described;
         let seen = match outcome {
             Outcome::Arrived(seen) => seen,
@@ -293,14 +293,14 @@ impl<T: Target> Worker<'_, '_, T> {
         }
         let knew_every_variant = self.knows_every_variant();
         let SharedState { journal, identifier, variant_keys, .. } = &mut *self.shared;
-        if let (Approach::Act(from, _), [_, ..]) = (approach, &seen.variants[..]) {
+        if let (Via::Act(from, _), [_, ..]) = (via, &seen.variants[..]) {
             identifier.widen(journal, from, &seen.variants)?;
             variant_keys.extend(seen.variants.iter().map(|variant| variant.key.clone()));
         }
         if knew_every_variant {
             self.variants_told = variant_keys.len();
         }
-        let view = identifier.identify(journal, &seen, approach, &mut self.last_screen)?;
+        let view = identifier.identify(journal, &seen, via, &mut self.last_screen)?;
         self.position = Some(Position { view, candidates: seen.candidates, description });
         Ok(Effect::Arrived { view, reacted: seen.reacted })
     }
@@ -375,7 +375,7 @@ impl<T: Target> Player for Worker<'_, '_, T> {
         self.was_aborted = false;
         let describes = self.shared.coordinator.describes;
         let opened = self.call(|target| target.reset().map(|it| described(target, it, describes)));
-        self.update_position(opened.map_err(|error| self.ended_by(error))?, Approach::Reset)?;
+        self.update_position(opened.map_err(|error| self.ended_by(error))?, Via::Reset)?;
         self.spent.resets += 1;
         self.emit_own(Event::Reset(self.view()))?;
         self.note_pending_work(None)?;
@@ -400,7 +400,7 @@ impl<T: Target> Player for Worker<'_, '_, T> {
             self.ended_by(error)
         })?;
         self.was_aborted = matches!(outcome, (Outcome::Aborted, _));
-        let effect = self.update_position(outcome, Approach::Act(from, action))?;
+        let effect = self.update_position(outcome, Via::Act(from, action))?;
         if self.was_aborted {
             self.trace.push(TraceStep { from, step });
             return Ok(None);

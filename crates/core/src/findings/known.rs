@@ -6,13 +6,10 @@ use super::OPEN;
 use crate::screen::mask;
 use crate::{Fault, Finding};
 
-/// A minifier's names are no longer than this, and differ from build to build.
-const MAX_MINIFIED_NAME: usize = 3;
-
 /// What a review has decided about an outcome or a finding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum Decision {
     #[default]
     Accepted,
     /// It fails for as long as it stays the same.
@@ -26,7 +23,8 @@ pub struct JudgedFinding {
     pub id: String,
     pub kind: String,
     pub message: String,
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub decision: Decision,
     /// The function that it happens in, if that has a name of its own.
     #[serde(default)]
     pub function: Option<String>,
@@ -36,12 +34,12 @@ pub struct JudgedFinding {
 }
 
 impl JudgedFinding {
-    pub fn of(finding: &Finding, standing: Standing) -> Self {
+    pub fn of(finding: &Finding, decision: Decision) -> Self {
         Self {
             id: finding.id.clone(),
             kind: finding.fault.kind.clone(),
             message: finding.fault.message.lines().next().unwrap_or_default().into(),
-            standing,
+            decision,
             function: finding.fault.stack.first().and_then(|frame| function_in(frame)),
             after: Some(finding.steps.last().map_or(OPEN, |last| &last.key).into()),
         }
@@ -51,7 +49,7 @@ impl JudgedFinding {
     /// any edit above it moves. So the same message counts too, if it comes from the same function
     /// or, where that has no name, after the same step.
     pub fn covers(&self, finding: &Finding) -> bool {
-        let other = Self::of(finding, self.standing);
+        let other = Self::of(finding, self.decision);
         // The message of a hang or a crash is often the same for different bugs.
         let has_distinctive_message = !["hang", "crash"].contains(&self.kind.as_str());
         let has_the_same_origin = match (&self.function, &other.function) {
@@ -83,5 +81,5 @@ fn function_in(frame: &str) -> Option<String> {
     let own = name.rsplit('.').next()?;
     // Any element's inline handler is called `onclick`.
     let is_inline = own.starts_with("on") && own.chars().all(char::is_lowercase);
-    (own.len() > MAX_MINIFIED_NAME && own != "<anonymous>" && !is_inline).then(|| name.into())
+    (own.len() > mask::MAX_MINIFIED_NAME && own != "<anonymous>" && !is_inline).then(|| name.into())
 }

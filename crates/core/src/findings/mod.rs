@@ -10,7 +10,7 @@ mod shrink;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, StateId};
-pub use known::{JudgedFinding, Standing};
+pub use known::{Decision, JudgedFinding};
 pub(crate) use shrink::{Trial, shrink};
 
 /// The key that stands for opening the app, where a step is expected.

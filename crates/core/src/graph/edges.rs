@@ -50,7 +50,7 @@ impl Edges {
         self.tried.iter().map(|(action, edge)| (action, edge))
     }
 
-    pub(crate) fn offer(&mut self, actions: &[ActionId]) {
+    pub(crate) fn add_untried(&mut self, actions: &[ActionId]) {
         let is_new = |action: &&ActionId| self.offered.binary_search(action).is_err();
         let new: Vec<ActionId> = actions.iter().filter(is_new).copied().collect();
         if !new.is_empty() {

@@ -23,7 +23,7 @@ pub use edges::{Arrival, Category, Edge, Edges};
 pub use moves::Effect;
 pub(crate) use moves::{Move, Moves, WorkerId};
 use route::RouteCache;
-pub(crate) use route::{Leg, RESET_COST, STEP_COST, Search};
+pub(crate) use route::{Hop, RESET_COST, STEP_COST, Search};
 pub use split::SplitTest;
 pub(crate) use split::Splits;
 
@@ -189,7 +189,7 @@ impl Graph {
         let view = &self.views[id.index()];
         let state = &mut self.states[view.state.index()];
         state.views.push(id);
-        state.edges.offer(&view.candidates);
+        state.edges.add_untried(&view.candidates);
     }
 
     pub(crate) fn regroup(&mut self, moved: impl Iterator<Item = (ViewId, StateId)>) {

@@ -16,7 +16,7 @@ const RETURN_COST: u32 = RESET_COST;
 
 /// One move of a route. No action means a reset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Leg {
+pub(crate) struct Hop {
     pub action: Option<ActionId>,
     pub arrives: StateId,
 }
@@ -27,8 +27,8 @@ pub(crate) struct Leg {
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
     avoided: &'a BTreeSet<(StateId, ActionId)>,
-    frontier: BinaryHeap<Reverse<(u32, Leg, Option<StateId>)>>,
-    reached: FxHashMap<StateId, (Leg, Option<StateId>)>,
+    frontier: BinaryHeap<Reverse<(u32, Hop, Option<StateId>)>>,
+    reached: FxHashMap<StateId, (Hop, Option<StateId>)>,
 }
 
 impl<'a> Search<'a> {
@@ -53,15 +53,15 @@ impl<'a> Search<'a> {
     }
 
     /// The route to a state that has been yielded.
-    pub fn route_to(&self, goal: StateId) -> Vec<Leg> {
-        let mut legs = Vec::new();
+    pub fn route_to(&self, goal: StateId) -> Vec<Hop> {
+        let mut hops = Vec::new();
         let mut next = Some(goal);
-        while let Some((leg, before)) = next.and_then(|state| self.reached.get(&state)) {
-            legs.push(*leg);
+        while let Some((hop, before)) = next.and_then(|state| self.reached.get(&state)) {
+            hops.push(*hop);
             next = *before;
         }
-        legs.reverse();
-        legs
+        hops.reverse();
+        hops
     }
 
     fn leave(&mut self, state: StateId, cost: u32, before: Option<StateId>) {
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         for arrival in edge.live_arrivals().filter(|to| !self.reached.contains_key(&to.state)) {
             let total =
                 cost.saturating_add(step_cost.saturating_mul(edge.attempts) / arrival.count);
-            self.frontier.push(Reverse((total, Leg { action, arrives: arrival.state }, by)));
+            self.frontier.push(Reverse((total, Hop { action, arrives: arrival.state }, by)));
         }
     }
 }
@@ -89,11 +89,11 @@ impl Iterator for Search<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let Reverse((cost, leg, before)) = self.frontier.pop()?;
-            if let Entry::Vacant(unreached) = self.reached.entry(leg.arrives) {
-                unreached.insert((leg, before));
-                self.leave(leg.arrives, cost, Some(leg.arrives));
-                return Some((leg.arrives, cost));
+            let Reverse((cost, hop, before)) = self.frontier.pop()?;
+            if let Entry::Vacant(unreached) = self.reached.entry(hop.arrives) {
+                unreached.insert((hop, before));
+                self.leave(hop.arrives, cost, Some(hop.arrives));
+                return Some((hop.arrives, cost));
             }
         }
     }
@@ -120,7 +120,7 @@ impl Graph {
         while let Some(state) = queue.pop_front() {
             for (action, edge) in self[state].edges.tried() {
                 for next in edge.arrivals.iter().map(|arrival| arrival.state) {
-                    // Going back leads only where the app has been, and from there is shorter.
+                    // Going back only revisits a state, and the route from that earlier visit is shorter.
                     if self[*action].kind == ActionKind::Return && next < state {
                         continue;
                     }
@@ -188,7 +188,7 @@ impl Graph {
     }
 
     /// A route that begins with a reset, to the nearest of the goals.
-    pub(crate) fn route_from_start(&self, goals: &[StateId]) -> Option<Vec<Leg>> {
+    pub(crate) fn route_from_start(&self, goals: &[StateId]) -> Option<Vec<Hop>> {
         let nearest = *goals.iter().min_by_key(|goal| self.cost_from_start(**goal))?;
         self.is_large().then(|| self.cached_route(nearest)).flatten().or_else(|| {
             let mut search = Search::from(self, None);
@@ -204,17 +204,17 @@ impl Graph {
     }
 
     /// It begins with a reset. `None` if one of its steps has stopped working.
-    pub(crate) fn cached_route(&self, goal: StateId) -> Option<Vec<Leg>> {
-        let ((_, mut view), mut legs) = (self.best_cached_view(goal)?, Vec::new());
+    pub(crate) fn cached_route(&self, goal: StateId) -> Option<Vec<Hop>> {
+        let ((_, mut view), mut hops) = (self.best_cached_view(goal)?, Vec::new());
         loop {
             let (step, arrives) = (self.routes.to(view)?.last_step, self[view].state);
             let edge = step.map_or(&self.reset, |(from, id)| &self[self[from].state].edges[&id]);
             edge.live_arrivals().find(|arrival| arrival.state == arrives)?;
-            legs.push(Leg { action: step.map(|(_, action)| action), arrives });
+            hops.push(Hop { action: step.map(|(_, action)| action), arrives });
             let Some((from, _)) = step else { break };
             view = from;
         }
-        legs.reverse();
-        Some(legs)
+        hops.reverse();
+        Some(hops)
     }
 }

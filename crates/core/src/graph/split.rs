@@ -88,7 +88,7 @@ impl Splits {
         })
     }
 
-    /// The views of the state that the test sends away.
+    /// The views of the state that the test moves to a new state.
     pub fn leaving(&self, graph: &Graph, state: StateId, test: SplitTest) -> Vec<ViewId> {
         let leaves = |view: &ViewId| {
             self.features.get(*view).is_some()

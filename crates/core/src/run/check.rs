@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::findings::{JudgedFinding, Standing};
+use crate::findings::{Decision, JudgedFinding};
 use crate::{Finding, Step};
 
 /// The steps that are not checked, by the words of their reason.
@@ -74,6 +74,6 @@ impl Checked {
     pub fn knows(&self, finding: &Finding) -> bool {
         self.findings
             .iter()
-            .any(|known| known.standing == Standing::Accepted && known.covers(finding))
+            .any(|known| known.decision == Decision::Accepted && known.covers(finding))
     }
 }

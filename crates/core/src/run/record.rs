@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::backlog::{Pairs, PendingWork, Sites};
 use super::check::Checked;
-use super::walk::{Ledger, Skipped, Walk};
+use super::walk::{Skipped, Walk, WalkProgress};
 use crate::findings::MAX_FINDINGS;
 use crate::graph::{Move, Splits};
 use crate::{
@@ -46,7 +46,7 @@ pub struct Record {
     pub(crate) pairs: Pairs,
     pub(crate) sites: Sites,
     pub(crate) pending: PendingWork,
-    pub(crate) ledger: Ledger,
+    pub(crate) progress: WalkProgress,
     given_up: FxHashMap<(StateId, ActionId), String>,
 }
 
@@ -158,9 +158,9 @@ impl Record {
             Event::Inconclusive(reason) if self.inconclusive.contains(reason) => {}
             Event::Inconclusive(reason) => self.inconclusive.push(reason.clone()),
             Event::Measured(files) => self.coverage.update(files, seconds, self.actions),
-            Event::WalkBegun(class) => self.ledger.begin(class),
+            Event::WalkBegun(class) => self.progress.begin(class),
             Event::Probed { calls, sequences } => {
-                let new = self.ledger.add(*calls, *sequences);
+                let new = self.progress.add(*calls, *sequences);
                 self.actions += new.calls;
                 self.sequences += new.sequences;
             }
@@ -207,7 +207,7 @@ impl Record {
     }
 
     fn replace_walk(&mut self, walk: &Walk) {
-        self.ledger.note_summary();
+        self.progress.note_summary();
         self.passed_over.retain(|class| !is_same_class(&class.what, &walk.name));
         match self.walks.iter_mut().find(|earlier| earlier.name == walk.name) {
             Some(earlier) => *earlier = Walk { search: earlier.search.take(), ..walk.clone() },

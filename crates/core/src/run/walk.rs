@@ -301,46 +301,46 @@ pub struct Arrow {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
+pub(crate) struct Counts {
     pub calls: u64,
     pub sequences: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Progress {
-    furthest: Effort,
+    furthest: Counts,
     /// How many sequences had run when its summary was stored.
     summarised: u64,
 }
 
 /// How far each class has been walked, so that walking one again counts only what is new.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ledger {
+pub(crate) struct WalkProgress {
     /// `None` until the first walk begins.
     class: Option<String>,
     /// Of the walk that is under way.
-    effort: Effort,
+    current: Counts,
     progress: Progress,
     other_classes: BTreeMap<String, Progress>,
 }
 
-impl Ledger {
+impl WalkProgress {
     pub fn begin(&mut self, class: &str) {
         if let Some(earlier) = self.class.replace(class.into()) {
             self.other_classes.insert(earlier, std::mem::take(&mut self.progress));
         }
         self.progress = self.other_classes.remove(class).unwrap_or_default();
-        self.effort = Effort::default();
+        self.current = Counts::default();
     }
 
     /// Returns the part that no earlier walk of the class had done.
-    pub fn add(&mut self, calls: u64, sequences: u64) -> Effort {
-        self.effort.calls += calls;
-        self.effort.sequences += sequences;
+    pub fn add(&mut self, calls: u64, sequences: u64) -> Counts {
+        self.current.calls += calls;
+        self.current.sequences += sequences;
         let furthest = &mut self.progress.furthest;
-        let new = Effort {
-            calls: self.effort.calls.saturating_sub(furthest.calls),
-            sequences: self.effort.sequences.saturating_sub(furthest.sequences),
+        let new = Counts {
+            calls: self.current.calls.saturating_sub(furthest.calls),
+            sequences: self.current.sequences.saturating_sub(furthest.sequences),
         };
         furthest.calls += new.calls;
         furthest.sequences += new.sequences;
@@ -348,20 +348,20 @@ impl Ledger {
     }
 
     pub fn note_summary(&mut self) {
-        self.progress.summarised = self.effort.sequences;
+        self.progress.summarised = self.current.sequences;
     }
 
     /// The calls of the walk that is under way, new or not.
     pub fn calls(&self) -> u64 {
-        self.effort.calls
+        self.current.calls
     }
 
     pub fn calls_to_repeat(&self) -> u64 {
-        self.progress.furthest.calls - self.effort.calls
+        self.progress.furthest.calls - self.current.calls
     }
 
     /// Whether a summary of this walk would say less than the one that is stored.
     pub fn is_behind(&self) -> bool {
-        self.effort.sequences < self.progress.summarised
+        self.current.sequences < self.progress.summarised
     }
 }

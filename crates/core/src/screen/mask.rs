@@ -1,5 +1,7 @@
 //! Takes out of text what varies from one visit to the next: counts, clocks and random ids.
 
+/// A minifier's names are no longer than this, and differ from build to build.
+pub const MAX_MINIFIED_NAME: usize = 3;
 /// A number after one of these words is a count, where `Step 2` is a name.
 const COUNT_WORDS: &[&str] = &[
     "count", "counter", "counted", "clicks", "clicked", "items", "likes", "points", "score",

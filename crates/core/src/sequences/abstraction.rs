@@ -18,7 +18,7 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    /// A state whose observers have not all answered would pass for a combination of its own.
+    /// A state whose observers have not all answered would be mistaken for a new combination.
     pub fn of(
         alphabet: &Alphabet,
         space: &Space,

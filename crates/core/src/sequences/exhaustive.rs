@@ -214,14 +214,14 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
 
     /// The algebra walk without a depth. Where it grows too wide, it goes on from a sample.
     fn probe_deeply(&mut self, max_calls: u64) -> WalkResult<S> {
-        let last_call = self.journal.record().ledger.calls() + max_calls;
+        let last_call = self.journal.record().progress.calls() + max_calls;
         let methods = self.live_calls.live(self.subject.alphabet(), false).len();
         let mut frontier = vec![ROOT];
         for depth in 0..=MAX_PROBE_DEPTH {
             frontier = self.extend(&frontier, Extend::New, depth)?;
             self.counts.whole_depths += usize::from(!self.has_skipped_ahead);
             let calls_left =
-                last_call.saturating_sub(self.journal.record().ledger.calls()) as usize;
+                last_call.saturating_sub(self.journal.record().progress.calls()) as usize;
             if frontier.is_empty() || calls_left == 0 {
                 break;
             }
@@ -334,7 +334,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         next_call: CallId,
     ) -> WalkResult<S, Batch<'c>> {
         let further = self.budget.actions_left(self.journal.performed());
-        let allowed = further.saturating_add(self.journal.record().ledger.calls_to_repeat());
+        let allowed = further.saturating_add(self.journal.record().progress.calls_to_repeat());
         let to_half =
             self.midpoint.map(|half| half.actions.saturating_sub(self.journal.performed()));
         let max_calls = to_half.unwrap_or(BATCH).min(BATCH);
@@ -485,7 +485,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
         self.examined = if examined.len() < new.len() { MAX_EXAMINED } else { end };
         for seen in examined {
             self.texts.push(seen.text);
-            if let Some((fault, steps)) = seen.breach {
+            if let Some((fault, steps)) = seen.violation {
                 self.session().triage(fault, steps, false)?;
             }
         }
@@ -510,7 +510,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
 
     /// Saves nothing while a resumed walk is behind the earlier one, whose summary says more.
     fn save_summary(&mut self, why: StopReason) -> io::Result<()> {
-        if why != StopReason::Exhausted && self.journal.record().ledger.is_behind() {
+        if why != StopReason::Exhausted && self.journal.record().progress.is_behind() {
             return Ok(());
         }
         self.journal.emit(Event::Walked(Box::new(self.summary(why))))

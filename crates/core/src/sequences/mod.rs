@@ -2,7 +2,7 @@
 //! breaks it, and then a search that is guided by branch coverage.
 //!
 //! A call costs a microsecond, so a [`Subject`] is asked in batches, and only a summary is stored.
-//! Start at [`Survey::walk`], which runs `exhaustive` and then `guided`.
+//! Start at [`ClassRun::walk`], which runs `exhaustive` and then `guided`.
 
 mod abstraction;
 mod categories;
@@ -30,11 +30,11 @@ use crate::{Budget, Entry, Event, Record, RunError, RunInfo, SeenFault, Sink, St
 use session::Session;
 
 /// A run that walks one class after another.
-pub struct Survey<'a> {
+pub struct ClassRun<'a> {
     journal: Journal<'a>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ClassRun<'a> {
     pub fn start(info: RunInfo, budget: &'a Budget, sink: &'a mut dyn Sink) -> io::Result<Self> {
         Ok(Self { journal: Journal::start(info, sink, budget)? })
     }
@@ -79,7 +79,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Notes a class that could not be walked.
-    pub fn pass_over(&mut self, class: Skipped) -> io::Result<()> {
+    pub fn skip_class(&mut self, class: Skipped) -> io::Result<()> {
         self.journal.emit(Event::PassedOver(class))
     }
 
@@ -88,17 +88,17 @@ impl<'a> Survey<'a> {
         self.journal.emit(Event::Checked(Box::new(checked)))
     }
 
-    /// Copies what the walk of this class needs of the run.
-    pub fn set_out(&self, class: &str) -> Fork {
+    /// Copies the parts of the record that are needed to walk this class on another thread.
+    pub fn fork(&self, class: &str) -> Fork {
         let (whole, mut record) = (self.record(), Record::default());
         record.walks = Vec::from_iter(whole.walk_of(class).cloned());
         record.findings.clone_from(&whole.findings);
-        record.ledger.clone_from(&whole.ledger);
+        record.progress.clone_from(&whole.progress);
         Fork { record, events: Vec::new() }
     }
 
-    /// A fault that another class's walk has found meanwhile stays as that one has it.
-    pub fn take_in(&mut self, fork: Fork) -> io::Result<()> {
+    /// Merges a fork's events into the run. If two classes find the same fault, the first is kept.
+    pub fn merge(&mut self, fork: Fork) -> io::Result<()> {
         let mut foreign = Vec::new();
         for event in fork.events {
             match event {
@@ -139,7 +139,7 @@ impl Sink for Vec<Event> {
 }
 
 impl Fork {
-    pub fn survey<'a>(&'a mut self, budget: &'a Budget) -> io::Result<Survey<'a>> {
-        Survey::resume(std::mem::take(&mut self.record), budget, &mut self.events)
+    pub fn resume<'a>(&'a mut self, budget: &'a Budget) -> io::Result<ClassRun<'a>> {
+        ClassRun::resume(std::mem::take(&mut self.record), budget, &mut self.events)
     }
 }

@@ -145,7 +145,7 @@ pub enum Ending {
 pub struct Examined {
     pub text: String,
     /// A broken law, with the steps that show it.
-    pub breach: Option<(Fault, Vec<Step>)>,
+    pub violation: Option<(Fault, Vec<Step>)>,
 }
 
 /// What one round of the guided search has done.

@@ -1,6 +1,6 @@
 //! The baselines of classes, on a toy stack with one fault at a time.
 
-use statewalk_core::baseline::classes::{self, Execution, Executor, Share, Surroundings};
+use statewalk_core::baseline::classes::{self, ClassBaseline, Execution, Executor, Phase};
 use statewalk_core::baseline::{self, Baseline, Checked, Masks, Proposal};
 use statewalk_core::sequences::*;
 use statewalk_core::{Fault, Fingerprint, Step};
@@ -69,7 +69,7 @@ impl Executor for Stack {
         Ok(vec![Execution { ending, texts: vec![text], changed: size != before, state }])
     }
 
-    fn testify_to(&mut self, _: &[&str], _: u32) -> Result<Vec<Execution>, ()> {
+    fn run_sources(&mut self, _: &[&str], _: u32) -> Result<Vec<Execution>, ()> {
         Err(())
     }
 
@@ -86,7 +86,7 @@ impl Executor for Stack {
         Vec::new()
     }
 
-    fn start_afresh(&mut self, _: Surroundings) {}
+    fn restart(&mut self, _: Phase) {}
 }
 
 /// A baseline only words its routes, and never walks.
@@ -121,9 +121,8 @@ impl Subject for Stack {
 
 fn propose(bug: Bug, old: &Baseline, depth: usize) -> Proposal {
     let masks = Masks::new(&[]).unwrap();
-    let draft =
-        classes::propose(&mut stack(bug), &Share::of(old, "", "", &masks), depth, &[].into())
-            .unwrap();
+    let saved = ClassBaseline::of(old, "", "", &masks);
+    let draft = classes::propose(&mut stack(bug), &saved, depth, &[].into()).unwrap();
     let (new, questions, tally) = Default::default();
     let mut proposal = Proposal { old: old.clone(), new, questions, tally, ..Proposal::default() };
     draft.add_to(&mut proposal, u64::MAX);
@@ -140,7 +139,7 @@ fn accepted() -> Baseline {
 }
 
 fn check(stack: &mut Stack, baseline: &Baseline) -> Checked {
-    classes::check(stack, &Share::of(baseline, "", "", &Masks::new(&[]).unwrap())).unwrap()
+    classes::check(stack, &ClassBaseline::of(baseline, "", "", &Masks::new(&[]).unwrap())).unwrap()
 }
 
 /// Each as its steps, and how many states lie behind it.

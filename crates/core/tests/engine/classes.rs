@@ -86,9 +86,9 @@ impl Class {
     fn run(&mut self, plan: Plan, actions: Option<u64>) -> (Walk, Record) {
         let budget = Budget::new(Duration::from_secs(600), actions, Arc::default());
         let (mut tape, mut record) = (Tape::default(), Record::default());
-        let mut survey = Survey::start(RunInfo::default(), &budget, &mut tape).unwrap();
-        let reason = survey.walk(self, plan, &budget).unwrap();
-        survey.finish(reason).unwrap();
+        let mut class_run = ClassRun::start(RunInfo::default(), &budget, &mut tape).unwrap();
+        let reason = class_run.walk(self, plan, &budget).unwrap();
+        class_run.finish(reason).unwrap();
         assert!(tape.entries.iter().all(|entry| record.apply(entry)));
         (record.walks.remove(0), record)
     }
@@ -97,9 +97,9 @@ impl Class {
     fn resume_from(&mut self, earlier: &[Entry], plan: Plan, actions: Option<u64>) -> Vec<Entry> {
         let budget = Budget::new(Duration::from_secs(600), actions, Arc::default());
         let mut tape = Tape::default();
-        let mut survey = Survey::resume(fold(earlier), &budget, &mut tape).unwrap();
-        let reason = survey.walk(self, plan, &budget).unwrap();
-        survey.finish(reason).unwrap();
+        let mut class_run = ClassRun::resume(fold(earlier), &budget, &mut tape).unwrap();
+        let reason = class_run.walk(self, plan, &budget).unwrap();
+        class_run.finish(reason).unwrap();
         [earlier, &tape.entries].concat()
     }
 
@@ -136,7 +136,7 @@ impl Subject for Class {
 
     fn examine(&mut self, _: &[Vec<CallId>], new: &[Vec<CallId>]) -> Result<Vec<Examined>, ()> {
         let text = |route| self.after(route).to_string();
-        Ok(new.iter().map(|route| Examined { text: text(route), breach: None }).collect())
+        Ok(new.iter().map(|route| Examined { text: text(route), violation: None }).collect())
     }
 
     fn observe_by(&mut self, observers: &[CallId]) -> Result<(), ()> {

@@ -17,7 +17,7 @@ pub enum Did {
     Throws(String),
     Doubtfully(Doubt),
     /// It throws only while timers may be fired early.
-    ThrowsInHaste,
+    ThrowsIfEarly,
     Warns,
     WarnsOf(String),
     /// The fault shows at this call of `take_faults` from now, or during a wait for late faults.
@@ -109,7 +109,7 @@ pub struct Toy<'a, S> {
     candidates: Vec<Candidate>,
     /// Each with the number of `take_faults` calls that it stays hidden for.
     faults: Vec<(u32, SeenFault)>,
-    is_hasty: bool,
+    is_fast: bool,
     /// Every key that was performed, and every opening.
     pub walk: Vec<String>,
     pub variants_told: Vec<String>,
@@ -123,7 +123,7 @@ pub fn toy<'a, S: Default>(
     show: impl Fn(&S) -> Page + 'a,
     press: impl FnMut(&mut S, &str) -> Did + 'a,
 ) -> Toy<'a, S> {
-    let is_hasty = false;
+    let is_fast = false;
     let (state, candidates, faults, walk, variants_told, seed, level, actions, interrupted) =
         Default::default();
     let (show, press) = (Box::new(show), Box::new(press));
@@ -133,7 +133,7 @@ pub fn toy<'a, S: Default>(
         press,
         candidates,
         faults,
-        is_hasty,
+        is_fast,
         walk,
         variants_told,
         seed,
@@ -219,7 +219,7 @@ impl<S: Default> Toy<'_, S> {
             let fault = Fault { kind, severity, message, stack: Vec::new(), cause: cause.into() };
             let doubt = match did {
                 Did::Doubtfully(doubt) => Some(doubt),
-                Did::ThrowsInHaste => Some(Doubt::FastForward),
+                Did::ThrowsIfEarly => Some(Doubt::FastForward),
                 _ => None,
             };
             self.faults.push((delay, SeenFault { doubt, ..fault.into() }));
@@ -230,7 +230,7 @@ impl<S: Default> Toy<'_, S> {
             Did::Refuses if key != OPEN => return Ok(Outcome::Refused("it is covered".into())),
             Did::Throws(cause) | Did::WarnsOf(cause) => raise(0, cause),
             Did::Doubtfully(_) => raise(0, "doubtful"),
-            Did::ThrowsInHaste if self.is_hasty => raise(0, "early"),
+            Did::ThrowsIfEarly if self.is_fast => raise(0, "early"),
             Did::ThrowsLater(polls) => raise(*polls, "late"),
             Did::Warns => raise(0, "warning"),
             Did::Hangs => raise(0, "hang"),
@@ -274,7 +274,7 @@ impl<S: Default> Target for Toy<'_, S> {
     }
 
     fn allow_fast_forward(&mut self, allowed: bool) {
-        self.is_hasty = allowed;
+        self.is_fast = allowed;
     }
 
     fn has_pending_work(&self) -> bool {

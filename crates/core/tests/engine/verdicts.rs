@@ -39,8 +39,8 @@ fn a_coincidence_is_excused_unless_it_comes_back() {
 
 #[test]
 fn fast_forwarding_excuses_only_what_it_is_shown_to_cause() {
-    assert_eq!(run_with(|_| Did::ThrowsInHaste).judge().verdict, Verdict::Passed);
-    assert_eq!(once(|| Did::ThrowsInHaste).judge().verdict, Verdict::Failed);
+    assert_eq!(run_with(|_| Did::ThrowsIfEarly).judge().verdict, Verdict::Passed);
+    assert_eq!(once(|| Did::ThrowsIfEarly).judge().verdict, Verdict::Failed);
 }
 
 #[test]

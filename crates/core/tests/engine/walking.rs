@@ -129,7 +129,7 @@ fn a_seed_decides_the_walk() {
 }
 
 #[test]
-fn an_odd_look_is_tried_early_and_looks_wear_out_across_states() {
+fn an_odd_style_is_tried_early_and_tries_count_across_states() {
     let show = |at: &usize| {
         let lookalikes = (0..30).map(|index| format!("Plain {}", word(at * 30 + index)));
         page(&word(*at), lookalikes.chain([["Odd", "Strange"][*at].into()]))

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::words::{Topic, fold, says};
+use crate::words::{Topic, fold, topics_in};
 pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
 pub use valid::token_of;
@@ -228,7 +228,7 @@ fn repeated_field(fields: &[Field], index: usize) -> Option<usize> {
     let meaning = Meaning::of(&fields[index]);
     let is_current = |field: &Field| {
         let names = [&field.autocomplete, &field.label, &field.name, &field.id];
-        names.into_iter().any(|name| says(name).has(Topic::CurrentPassword))
+        names.into_iter().any(|name| topics_in(name).has(Topic::CurrentPassword))
     };
     let repeats = match meaning {
         Meaning::Password => !is_current(&fields[index]),
@@ -292,7 +292,7 @@ const PROMPTS: [&str; 24] = [
 
 fn usual_choice(field: &Field, wants_last: bool) -> Option<Entry> {
     let is_real =
-        |choice: &&Choice| !is_placeholder(choice) && says(&choice.label).harm().is_none();
+        |choice: &&Choice| !is_placeholder(choice) && topics_in(&choice.label).harm().is_none();
     let mut real = field.choices.iter().filter(is_real);
     if wants_last {
         return real.next_back().and_then(|last| choose(field, last));
@@ -308,7 +308,7 @@ fn choice_named<'a>(field: &'a Field, wish: &str) -> Option<&'a Choice> {
     by_label.or_else(|| field.choices.iter().find(|choice| is_wished(&choice.value)))
 }
 
-/// None if it is chosen already.
+/// The entry that selects the choice, or `None` if it is already selected.
 fn choose(field: &Field, choice: &Choice) -> Option<Entry> {
     (field.is_invalid || choice.value != field.value).then_some(Entry::Choose(choice.index))
 }

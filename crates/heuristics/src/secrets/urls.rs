@@ -19,7 +19,7 @@ const MAX_NESTING: usize = 3;
 pub struct UrlToken {
     /// That of its parameter. Empty if it has none.
     pub name: String,
-    pub place: Range<usize>,
+    pub range: Range<usize>,
     /// What to scrub from other texts. A short token is not, since it would turn up by chance.
     pub secrets: Vec<String>,
 }
@@ -34,7 +34,7 @@ pub fn tokens_in_url(url: &str) -> Vec<UrlToken> {
 
 /// The URL as it may be stored and shown.
 pub fn without_tokens(url: &str) -> String {
-    marked(url, tokens_in_url(url).into_iter().map(|token| token.place).collect())
+    marked(url, tokens_in_url(url).into_iter().map(|token| token.range).collect())
 }
 
 /// A fragment may hold a path and parameters of its own, so all parts are read alike.
@@ -54,8 +54,8 @@ fn tokens_from(url: &str, mut start: usize, nesting: usize) -> Vec<UrlToken> {
             _ => &['/', '?', '#', '&', ';'],
         };
         let end = start + rest.find(ends).unwrap_or(rest.len());
-        let place = start + name.map_or(0, |name| name.len() + 1)..end;
-        let (raw, value) = (&url[place.clone()], decoded(&url[place.clone()]));
+        let range = start + name.map_or(0, |name| name.len() + 1)..end;
+        let (raw, value) = (&url[range.clone()], decoded(&url[range.clone()]));
         let is_a_url = value.starts_with('/') || value.contains("://");
         let is_token = value != MARK
             && match name {
@@ -72,7 +72,7 @@ fn tokens_from(url: &str, mut start: usize, nesting: usize) -> Vec<UrlToken> {
             let own = [raw.to_owned(), value.clone()].into_iter();
             let own = own.filter(|_| is_token && is_long_enough(&value));
             let secrets = own.chain(inner.into_iter().flat_map(|token| token.secrets)).collect();
-            tokens.push(UrlToken { name: decoded(name.unwrap_or_default()), place, secrets });
+            tokens.push(UrlToken { name: decoded(name.unwrap_or_default()), range, secrets });
         }
         match url.as_bytes().get(end) {
             Some(b'?') => is_in_query = true,

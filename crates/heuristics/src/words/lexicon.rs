@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::phrases::Sense::{self, *};
+use super::phrases::Tag::{self, *};
 use super::phrases::{EXCEPTIONS, FILLERS, MARKUP, PHRASES};
 use super::{Topic, Topics, fold, is_unspaced, needle};
 
-const DELETE: Sense = Whole(Topic::Delete);
+const DELETE: Tag = Whole(Topic::Delete);
 
 const WORKSPACE_WORDS: [&str; 4] = ["workspace", "organization", "organisation", "tenant"];
 const PREPOSITIONS: &str = "from to in into for on of by with at per";
@@ -19,10 +19,10 @@ const FROM: &str = "из з від dari khoi dal dall از من から 에서";
 const OF: &str = "de du del da do";
 
 /// A noun beside "all", and what the two stand for.
-const COMPOUNDS: [(Sense, Sense); 2] = [(Data, Everything), (Keys, AllKeys)];
+const COMPOUNDS: [(Tag, Tag); 2] = [(Data, Everything), (Keys, AllKeys)];
 
 /// Any of the verbs beside the noun makes the topic, in either order.
-const PAIRS: [(&[Sense], Sense, Topic); 11] = [
+const PAIRS: [(&[Tag], Tag, Topic); 11] = [
     (&[Exit], Account, Topic::SignOut),
     (&[Exit], System, Topic::SignOut),
     (&[DELETE, Erase, Erased, Close], Account, Topic::DeleteAccount),
@@ -36,8 +36,8 @@ const PAIRS: [(&[Sense], Sense, Topic); 11] = [
     (&[Current], Password, Topic::CurrentPassword),
 ];
 
-/// Senses that make a topic wherever they stand.
-const IMPLIED: [(&[Sense], Topic); 4] = [
+/// Tags that imply a topic wherever they occur.
+const IMPLIED: [(&[Tag], Topic); 4] = [
     (&[DELETE, Erase, Reset, Clear, Leave, Transfer], Topic::Destructive),
     (&[Enable], Topic::Enable),
     (&[Account], Topic::Account),
@@ -46,29 +46,29 @@ const IMPLIED: [(&[Sense], Topic); 4] = [
 
 struct Lexicon {
     finder: Option<AhoCorasick>,
-    /// For each of the finder's patterns: its sense, and whether it is an exception to it.
-    senses: Vec<(Sense, bool)>,
+    /// For each of the finder's patterns: its tag, and whether it is an exception to it.
+    tags: Vec<(Tag, bool)>,
     /// The longest first.
     fillers: Vec<String>,
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let (mut patterns, mut senses) = (Vec::new(), Vec::new());
+    let (mut patterns, mut tags) = (Vec::new(), Vec::new());
     for (tables, is_exception) in [(PHRASES, false), (EXCEPTIONS, true)] {
-        for (sense, phrases) in tables.into_iter().flatten() {
+        for (tag, phrases) in tables.into_iter().flatten() {
             patterns.extend(phrases.split(',').map(needle));
-            senses.resize(patterns.len(), (*sense, is_exception));
+            tags.resize(patterns.len(), (*tag, is_exception));
         }
     }
     let mut fillers = Vec::from_iter(fold(FILLERS).split_whitespace().map(str::to_owned));
     fillers.sort_by_key(|filler| std::cmp::Reverse(filler.len()));
-    Lexicon { finder: AhoCorasick::new(patterns).ok(), senses, fillers }
+    Lexicon { finder: AhoCorasick::new(patterns).ok(), tags, fillers }
 });
 
-/// A folded text, and where each sense occurs in it.
+/// A folded text, and where each tag occurs in it.
 pub(super) struct Sentence {
     text: String,
-    found: Vec<(Sense, Range<usize>)>,
+    found: Vec<(Tag, Range<usize>)>,
 }
 
 impl Sentence {
@@ -76,12 +76,12 @@ impl Sentence {
         let text = fold(text);
         let (mut found, mut exceptions) = (Vec::new(), Vec::new());
         for hit in LEXICON.finder.iter().flat_map(|finder| finder.find_overlapping_iter(&text)) {
-            let (sense, is_exception) = LEXICON.senses[hit.pattern()];
-            (if is_exception { &mut exceptions } else { &mut found }).push((sense, hit.range()));
+            let (tag, is_exception) = LEXICON.tags[hit.pattern()];
+            (if is_exception { &mut exceptions } else { &mut found }).push((tag, hit.range()));
         }
-        found.retain(|(sense, place)| {
+        found.retain(|(tag, place)| {
             !exceptions.iter().any(|(excepted, around)| {
-                excepted == sense && around.start <= place.start && place.end <= around.end
+                excepted == tag && around.start <= place.start && place.end <= around.end
             })
         });
         let mut sentence = Self { text, found };
@@ -96,17 +96,17 @@ impl Sentence {
         sentence
     }
 
-    pub fn has(&self, sense: Sense) -> bool {
-        self.places(sense).next().is_some()
+    pub fn has(&self, tag: Tag) -> bool {
+        self.places(tag).next().is_some()
     }
 
     pub fn topics(&self) -> Topics {
-        let has_any = |senses: &[Sense]| senses.iter().any(|sense| self.has(*sense));
-        let whole = self.found.iter().filter_map(|(sense, _)| match sense {
+        let has_any = |tags: &[Tag]| tags.iter().any(|tag| self.has(*tag));
+        let whole = self.found.iter().filter_map(|(tag, _)| match tag {
             Whole(topic) => Some(*topic),
             _ => None,
         });
-        let implied = IMPLIED.into_iter().filter(|(senses, _)| has_any(senses));
+        let implied = IMPLIED.into_iter().filter(|(tags, _)| has_any(tags));
         let paired = PAIRS.into_iter().filter(|(verbs, noun, _)| self.acts_on(verbs, *noun));
         // Its name is too long, and too varied, to stand right beside the verb.
         let changes_two_factor = self.has(TwoFactor) && has_any(&[Enable, DELETE, Reset]);
@@ -117,11 +117,13 @@ impl Sentence {
 
     /// Whether it has nothing but verbs, answers and fillers.
     pub fn is_all_verbs(&self) -> bool {
-        let is_verb = |sense: &Sense| match sense {
+        let is_verb = |tag: &Tag| match tag {
             Whole(topic) => matches!(topic, Topic::Delete | Topic::Proceed | Topic::Yes),
-            _ => matches!(sense, Erase | Reset | Clear | Leave | Transfer | Enable | Cancel | All),
+            _ => {
+                matches!(tag, Erase | Reset | Clear | Leave | Transfer | Enable | Cancel | All)
+            }
         };
-        let verbs = || self.found.iter().filter(|(sense, _)| is_verb(sense));
+        let verbs = || self.found.iter().filter(|(tag, _)| is_verb(tag));
         let rest = self.text.char_indices().map(|(at, letter)| {
             if verbs().any(|(_, place)| place.contains(&at)) { ' ' } else { letter }
         });
@@ -129,18 +131,18 @@ impl Sentence {
         rest.split_whitespace().all(|word| is_filler(word) || ["it", "now", "する"].contains(&word))
     }
 
-    fn places(&self, wanted: Sense) -> impl Iterator<Item = &Range<usize>> {
-        self.found.iter().filter(move |(sense, _)| *sense == wanted).map(|(_, place)| place)
+    fn places(&self, wanted: Tag) -> impl Iterator<Item = &Range<usize>> {
+        self.found.iter().filter(move |(tag, _)| *tag == wanted).map(|(_, place)| place)
     }
 
-    fn acts_on(&self, verbs: &[Sense], noun: Sense) -> bool {
+    fn acts_on(&self, verbs: &[Tag], noun: Tag) -> bool {
         self.places(noun).filter(|place| self.is_the_object(noun, place)).any(|object| {
-            let mut places = self.found.iter().filter(|(sense, _)| verbs.contains(sense));
+            let mut places = self.found.iter().filter(|(tag, _)| verbs.contains(tag));
             places.any(|(verb, place)| self.governs(*verb, place, noun, object))
         })
     }
 
-    fn governs(&self, verb: Sense, at: &Range<usize>, noun: Sense, object: &Range<usize>) -> bool {
+    fn governs(&self, verb: Tag, at: &Range<usize>, noun: Tag, object: &Range<usize>) -> bool {
         let between = self.between(object, at);
         let has = |list: &str| between.split(' ').any(|word| list.split(' ').any(|it| it == word));
         // "The workspace and all its projects will be deleted."
@@ -159,14 +161,14 @@ impl Sentence {
     }
 
     /// Whether the noun is meant as a whole, and is not narrowed by the words beside it.
-    fn is_the_object(&self, noun: Sense, place: &Range<usize>) -> bool {
+    fn is_the_object(&self, noun: Tag, place: &Range<usize>) -> bool {
         let touches = |other: &&Range<usize>| self.between(place, other).is_empty();
-        let follows = |sense| self.places(sense).filter(touches).any(|it| it.end > place.end);
-        let precedes = |sense| self.places(sense).filter(touches).any(|it| it.start < place.start);
+        let follows = |tag| self.places(tag).filter(touches).any(|it| it.end > place.end);
+        let precedes = |tag| self.places(tag).filter(touches).any(|it| it.start < place.start);
         match noun {
             Workspace | Subscription | Email => !follows(Part) && !precedes(From),
             Everything | AllKeys => {
-                let is_wide = [Workspace, Account, System].into_iter().any(|sense| self.has(sense));
+                let is_wide = [Workspace, Account, System].into_iter().any(|tag| self.has(tag));
                 !follows(Part) && (is_wide || !follows(Within))
             }
             _ => true,

@@ -1,5 +1,5 @@
 //! Classifies a control's name or a message by [`Topic`], in the widely used languages, so that a
-//! driver can avoid signing out or wiping data. Start at [`says`].
+//! driver can avoid signing out or wiping data. Start at [`topics_in`].
 
 mod fold;
 mod lexicon;
@@ -12,7 +12,7 @@ use std::ops::BitOr;
 pub(crate) use fold::{fold, is_unspaced, needle};
 use lexicon::Sentence;
 use percent_encoding::percent_decode_str;
-use phrases::Sense;
+use phrases::Tag;
 
 pub const IN_A_DANGER_ZONE: &str = "it is in a danger zone";
 /// A `data:` link can be megabytes long.
@@ -125,28 +125,28 @@ impl<T: Into<Self>> FromIterator<T> for Topics {
 }
 
 /// The topics of a name, a URL path, an id or a class.
-pub fn says(text: &str) -> Topics {
+pub fn topics_in(text: &str) -> Topics {
     let end = text.char_indices().nth(MAX_CHARACTERS).map_or(text.len(), |(end, _)| end);
     let text = percent_decode_str(&text[..end]).decode_utf8_lossy();
     let sentence = Sentence::of(&text);
-    let is_exit = sentence.has(Sense::Exit) && lexicon::is_bare_exit(&text);
+    let is_exit = sentence.has(Tag::Exit) && lexicon::is_bare_exit(&text);
     sentence.topics() | Topics::all_of(if is_exit { &[Topic::SignOut, Topic::Exit] } else { &[] })
 }
 
 /// The topics of a message. Each sentence counts by itself, and the names that it quotes do not, as
 /// in `Delete the "Acme" workspace?` or `Delete "Team"?`.
-pub fn message_says(message: &str) -> Topics {
+pub fn message_topics(message: &str) -> Topics {
     let unquoted = without_quotations(message);
-    sentences(&unquoted).map(says).collect()
+    sentences(&unquoted).map(topics_in).collect()
 }
 
 /// Whether a button answers a question by leaving things as they are. "Cancel" does not, if the
 /// question is whether to cancel something.
 pub fn declines(button: &str, question: &str) -> bool {
-    let (topics, words) = (says(button), fold(button));
+    let (topics, words) = (topics_in(button), fold(button));
     let echoes = || {
         sentences(question)
-            .any(|one| fold(one).contains(&needle(button)) && says(one).harm().is_some())
+            .any(|one| fold(one).contains(&needle(button)) && topics_in(one).harm().is_some())
     };
     let agrees = topics.has_any(&[Topic::Yes, Topic::Destructive]);
     let is_cross = words == " x " || matches!(button, "×" | "✕" | "✖");

@@ -8,7 +8,7 @@ use super::*;
 fn check(topic: Topic, saying: &str, not_saying: &str) {
     for (texts, expected) in [(saying, true), (not_saying, false)] {
         for text in texts.split('|') {
-            assert_eq!(says(text).has(topic), expected, "{topic:?} in {text:?}");
+            assert_eq!(topics_in(text).has(topic), expected, "{topic:?} in {text:?}");
         }
     }
 }
@@ -55,8 +55,8 @@ fn the_words_of_an_account_are_known_in_the_widely_used_languages() {
     ];
     let topics = [SignOut, SignIn, SignUp, DeleteAccount];
     for (text, topic) in rows.into_iter().flat_map(|row| row.into_iter().zip(topics)) {
-        assert_eq!(says(text).only(&topics), topic.into(), "{text}");
-        assert!(!says(text).has(Exit), "{text}");
+        assert_eq!(topics_in(text).only(&topics), topic.into(), "{text}");
+        assert!(!topics_in(text).has(Exit), "{text}");
     }
 }
 
@@ -73,8 +73,8 @@ fn a_word_for_leaving_signs_out_only_without_an_object() {
         "Keluar dari permainan|Barang Keluar|/surat-keluar|Thoát trò chơi|退出游戏|保存并退出|\
          Guardar y salir|Выйти из игры|Çıkış tarihi|ออกจากเกม|ส่งออก|Odhlásit odběr|Έξοδος κινδύνου",
     );
-    assert_eq!(says("Salir").without(Exit.into()).harm(), None);
-    assert!((says("Salir") | says("/logout")).without(Exit.into()).has(SignOut));
+    assert_eq!(topics_in("Salir").without(Exit.into()).harm(), None);
+    assert!((topics_in("Salir") | topics_in("/logout")).without(Exit.into()).has(SignOut));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn wiping_is_told_from_deleting_one_thing() {
         Remove from workspace|Transfer to organization|Удалить из аккаунта|\
         Front end team|Team leave|truncate account-name|close-cont";
     for (texts, expected) in [(harmful, true), (harmless, false)] {
-        let wrong = texts.split('|').filter(|it| message_says(it).harm().is_some() != expected);
+        let wrong = texts.split('|').filter(|it| message_topics(it).harm().is_some() != expected);
         assert_eq!(Vec::from_iter(wrong), [""; 0]);
     }
 }
@@ -144,7 +144,7 @@ fn the_other_topics_match_whole_words() {
 
 #[test]
 fn topics_combine() {
-    let both = says("Save") | says("Cancel");
+    let both = topics_in("Save") | topics_in("Cancel");
     assert!(both.has(Proceed) && both.has(Retreat) && !both.has(Delete));
 }
 

@@ -54,7 +54,7 @@ final class SuiteMinimiser {
     return merged(withoutOverlap(chosen)).stream().map(Chosen::sequence).toList();
   }
 
-  /** Drops the tests that the others make needless, and leaves each goal to one test. */
+  /** Drops the tests that the others make redundant, and assigns each goal to one test. */
   private static List<Chosen> withoutOverlap(List<Chosen> chosen) {
     for (Chosen test : chosen) {
       chosen.stream()

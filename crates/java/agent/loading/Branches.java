@@ -52,7 +52,7 @@ public final class Branches {
   private static final int[] approached = new int[MAX];
   private static int approachedCount;
 
-  /** What the latest comparison was given. The next jump is taken to test its result. */
+  /** The operands of the latest comparison. The next jump is taken to test its result. */
   private static Object left;
 
   private static Object right;

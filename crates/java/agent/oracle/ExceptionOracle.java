@@ -30,7 +30,7 @@ public final class ExceptionOracle {
           NegativeArraySizeException.class, Pattern.compile("-\\d+"),
           ArrayStoreException.class, Pattern.compile("\\S+[.$\\[]\\S+"));
 
-  /** What the JDK throws at a caller that has made a mistake, and not for its surroundings. */
+  /** What the JDK throws at a caller that has made a mistake, and not for its environment. */
   private static final List<Class<?>> CALLER_MISTAKES =
       List.of(
           NullPointerException.class,

@@ -95,7 +95,7 @@ final class Generator {
     return call(pick(api.methodsOf(receiver.type())), receiver, before);
   }
 
-  /** A new object of the class under test. Null if none could be thought of. */
+  /** A new object of the class under test, or null if none could be generated. */
   Variable subject(List<Statement> before) {
     fuel = FUEL;
     Value value = object(api.subject, before, 0);
@@ -202,7 +202,7 @@ final class Generator {
     return candidates.isEmpty() ? null : pick(candidates);
   }
 
-  /** Null if none could be thought of. */
+  /** Generates a value of the type, or returns null if it cannot. */
   private Value make(Concrete type, List<Statement> before, int depth) {
     Class<?> raw = type.raw();
     Object literal = primitives.any(type.boxed());

@@ -37,7 +37,7 @@ struct Side {
     more: Option<String>,
 }
 
-/// Stretches of text, and whether each differs from the other side.
+/// Spans of text, and whether each differs from the other side.
 type Line = Vec<(String, bool)>;
 
 pub(super) fn section(
@@ -83,10 +83,8 @@ fn marked(line: &str, others: &[String]) -> Line {
     let own = tokens(line);
     let against = |other: &String| -> Line {
         let operations = capture_diff_slices(Algorithm::Myers, &own, &tokens(other));
-        let stretches = operations.iter().filter(|operation| operation.tag() != DiffTag::Insert);
-        stretches
-            .map(|each| (own[each.old_range()].concat(), each.tag() != DiffTag::Equal))
-            .collect()
+        let spans = operations.iter().filter(|operation| operation.tag() != DiffTag::Insert);
+        spans.map(|each| (own[each.old_range()].concat(), each.tag() != DiffTag::Equal)).collect()
     };
     let shared = |line: &Line| -> usize {
         line.iter().filter(|(_, differs)| !differs).map(|(text, _)| text.len()).sum()

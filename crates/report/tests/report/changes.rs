@@ -1,7 +1,7 @@
 //! A run with a baseline, in each kind of report.
 
 use serde_json::json;
-use statewalk_core::baseline::{Change, Checked, JudgedFinding, Standing, Tally};
+use statewalk_core::baseline::{Change, Checked, Decision, JudgedFinding, Tally};
 use statewalk_core::{Event, PictureOf, Step};
 use statewalk_report::{junit, markdown};
 
@@ -15,7 +15,7 @@ const AWKWARD: &str = "a\n```\n@all | <b>]]> \u{0}\u{1b}[31m\u{ffff}";
 fn checked(changes: Vec<Change>) -> Run {
     let mut run = samples::shop();
     changes.iter().for_each(|change| run.picture(PictureOf::Change(change.id.clone())));
-    let findings = vec![JudgedFinding::of(&run.record.findings[0], Standing::Accepted)];
+    let findings = vec![JudgedFinding::of(&run.record.findings[0], Decision::Accepted)];
     let tally = Tally { confirmed: 5, predicted: 2, asked: changes.len() as u64 };
     run.emit(Event::Checked(Box::new(Checked { changes, tally, findings, ..Checked::default() })));
     run

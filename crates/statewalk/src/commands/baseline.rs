@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
 use statewalk_core::baseline::{
-    Afterwards, Answer, Baseline, Change, LeftOut, Proposal, Question, Reason, Standing, Topic,
+    AfterCheck, Answer, Baseline, Change, Decision, LeftOut, Proposal, Question, Reason, Topic,
 };
 use statewalk_heuristics::secrets::MARK;
 
@@ -55,8 +55,8 @@ pub fn check(flags: CheckFlags, registry: &Registry, matches: &ArgMatches) -> Re
     let start = Start::new(&options, unlimited(), flags.seed, flags.out, flags.ci)?;
     start.folder.refuse_to_overwrite(&path)?;
     // The config's `time` is for the exploring commands, and must not make each check explore.
-    let afterwards = flags.time.map_or(Afterwards::Stop, |span| Afterwards::ExploreFor(span.0));
-    let check = Check { file: file.scrubbed(options.profile.scrubbing), afterwards };
+    let after_check = flags.time.map_or(AfterCheck::Stop, |span| AfterCheck::ExploreFor(span.0));
+    let check = Check { file: file.scrubbed(options.profile.scrubbing), after_check };
     driver.runner().check(&options, start, &check)
 }
 
@@ -71,7 +71,7 @@ pub struct AcceptFlags {
     shared: BaselineFlags,
 }
 
-/// Of the run of a check, only the changes that it has shown are accepted.
+/// If the run was a check, only the changes that it reported are accepted.
 pub fn accept(
     flags: AcceptFlags,
     registry: &Registry,
@@ -167,13 +167,13 @@ fn no_baseline_named(argument: &str) -> Error {
 }
 
 fn contents(new: &Baseline) -> String {
-    let mut parts = vec![format!("Kept {}", count(outcomes(new, Standing::Accepted), "outcome"))];
-    for (standing, word) in [(Standing::Rejected, "rejected"), (Standing::Unreviewed, "unreviewed")]
+    let mut parts = vec![format!("Kept {}", count(outcomes(new, Decision::Accepted), "outcome"))];
+    for (decision, word) in [(Decision::Rejected, "rejected"), (Decision::Unreviewed, "unreviewed")]
     {
-        let number = outcomes(new, standing);
+        let number = outcomes(new, decision);
         parts.extend((number > 0).then(|| format!("{number} more {word}")));
     }
-    let known = new.findings.iter().filter(|known| known.standing == Standing::Accepted).count();
+    let known = new.findings.iter().filter(|known| known.decision == Decision::Accepted).count();
     parts.extend((known > 0).then(|| count(known, "known finding")));
     format!("{}.", parts.join(", "))
 }
@@ -185,13 +185,13 @@ fn share_checked(proposal: &Proposal) -> Option<String> {
     let share = (100 * checked).checked_div(all)?;
     let mut text = format!("Checked {checked} of {} ({share}%).", count(all, "transition"));
     let mut causes = Vec::from_iter(
-        proposal.left_out.iter().filter_map(|(reason, it)| Some((reason, it, reason.cure()?))),
+        proposal.left_out.iter().filter_map(|(reason, it)| Some((reason, it, reason.advice()?))),
     );
     causes.sort_by_key(|(_, left_out, _)| std::cmp::Reverse(left_out.count));
-    for (reason, LeftOut { count, example }, cure) in causes.into_iter().take(MAX_CAUSES_SHOWN) {
+    for (reason, LeftOut { count, example }, advice) in causes.into_iter().take(MAX_CAUSES_SHOWN) {
         let example = example.as_ref().map(|line| format!(", as in: {}", first_line(line)));
         text += &format!(
-            "\n  {count} unchecked, since {}{}\n    {cure}.",
+            "\n  {count} unchecked, since {}{}\n    {advice}.",
             reason.words(),
             example.unwrap_or_default()
         );

@@ -12,7 +12,7 @@ use statewalk_report::{Presentation, evidence};
 
 use super::progress::pace;
 use super::run_folder::RunFolder;
-use super::terminal::{Colour, count, first_line, say, say_in};
+use super::terminal::{Colour, count, first_line, say, say_in, shell_word};
 use crate::exit::{Error, Exit};
 
 const MAX_FINDINGS_SHOWN: usize = 10;
@@ -196,10 +196,12 @@ fn print_check_totals(record: &Record, run: &Path) {
     let can_be_accepted = changes_in(record).iter().any(|change| !change.is_rejected);
     if let Some(file) = record.info.baseline().map(Path::new).filter(|_| can_be_accepted) {
         let here = env::current_dir().unwrap_or_default();
+        let is_plain = |letter: char| letter.is_alphanumeric() || "/._-+".contains(letter);
+        let word = |path: &Path| shell_word(&path.to_string_lossy(), is_plain);
         say(&format!(
             "If that is intended, run `statewalk accept {} --baseline {}`. `review` asks about each.",
-            shell_word(run),
-            shell_word(file.strip_prefix(here).unwrap_or(file))
+            word(run),
+            word(file.strip_prefix(here).unwrap_or(file))
         ));
     }
 }
@@ -210,12 +212,6 @@ pub fn counts(Tally { confirmed, predicted, asked }: Tally) -> String {
 
 fn changes_in(record: &Record) -> &[Change] {
     record.checked.as_ref().map_or(&[], |checked| &checked.changes)
-}
-
-fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-+".contains(letter));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn print_walks(record: &Record) {

@@ -58,6 +58,11 @@ pub fn printable(text: &str) -> String {
     escape_ci_commands(&text.replace(is_unsafe, "\u{FFFD}"))
 }
 
+pub fn shell_word(text: &str, is_plain: fn(char) -> bool) -> String {
+    let needs_quotes = !text.chars().all(is_plain);
+    if needs_quotes { format!("'{}'", text.replace('\'', r"'\''")) } else { text.into() }
+}
+
 pub fn first_line(text: &str) -> String {
     const MAX_CHARACTERS: usize = 200;
     let line = text.lines().next().unwrap_or_default();

@@ -281,8 +281,8 @@ fn start_run<A: ScreenApp>(
     let pool = pool(&app, workers, &budget);
     let ending = match check {
         None => pool.explore(info, level, &mut recorder),
-        Some(Check { file, afterwards }) => {
-            pool.check((info, level), (&file.baseline, &masks), *afterwards, &mut recorder)
+        Some(Check { file, after_check }) => {
+            pool.check((info, level), (&file.baseline, &masks), *after_check, &mut recorder)
         }
     };
     recorder.finish(ending.map_err(Error::from))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use statewalk_core::baseline::Afterwards;
+use statewalk_core::baseline::AfterCheck;
 use statewalk_core::{Budget, Record, RunInfo, Severity};
 use statewalk_heuristics::secrets::without_tokens;
 
@@ -51,7 +51,7 @@ pub struct RunFlags {
 /// A baseline that a run is to check first.
 pub struct Check {
     pub file: BaselineFile,
-    pub afterwards: Afterwards,
+    pub after_check: AfterCheck,
 }
 
 /// A new run, of which nothing is written yet.
@@ -82,7 +82,7 @@ impl Start {
             return Ok((start, None));
         }
         let file = BaselineFile::read(path, Some(profile.name))?.scrubbed(profile.scrubbing);
-        Ok((start, Some(Check { file, afterwards: Afterwards::Explore })))
+        Ok((start, Some(Check { file, after_check: AfterCheck::Explore })))
     }
 
     pub fn new(

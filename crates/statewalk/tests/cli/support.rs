@@ -10,7 +10,7 @@ use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 use tempfile::TempDir;
 
 /// Far more than anything needs, so that only a real hang meets it.
@@ -27,10 +27,10 @@ pub fn in_firefox() -> bool {
 
 /// Starts a program that ends with the test, with all that it has started.
 pub fn background(program: impl AsRef<OsStr>, arguments: &[&str]) -> Process {
-    let workplace = Workplace::new("test").unwrap();
-    let mut command = workplace.command(program);
-    command.args(arguments).current_dir(workplace.folder()).env("TMPDIR", workplace.folder());
-    Process::start(command, workplace).unwrap()
+    let work_dir = WorkDir::new("test").unwrap();
+    let mut command = work_dir.command(program);
+    command.args(arguments).current_dir(work_dir.folder()).env("TMPDIR", work_dir.folder());
+    Process::start(command, work_dir).unwrap()
 }
 
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {

@@ -176,7 +176,7 @@ impl Template {
             if variables.iter().any(|(taken, _)| *taken == name) {
                 name = format!("{name}_{}", variables.len() + 1);
             }
-            variables.push((name, token.place));
+            variables.push((name, token.range));
         }
         (!variables.is_empty()).then(|| Self {
             purpose: Purpose::StartUrl,

@@ -38,7 +38,7 @@ pub(crate) struct ActionExecutor<'a> {
     pub recording: &'a mut Option<Vec<RecordingEntry>>,
 }
 
-/// The keys of the fields that have had their turn.
+/// The keys of the fields that have been dealt with.
 type FilledKeys = FxHashSet<String>;
 
 impl ActionExecutor<'_> {

@@ -8,7 +8,7 @@ use statewalk_core::baseline::RELOAD;
 use statewalk_core::screen::mask;
 use statewalk_core::{ActionKind, Candidate, Fingerprint};
 use statewalk_heuristics::forms::{Entry, Field, Flavour, Values};
-use statewalk_heuristics::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, topics_in};
 use statewalk_style::Event;
 
 use super::Direction::{Down, Left, Right, Up};
@@ -184,7 +184,7 @@ impl ActionGenerator<'_> {
 impl ActionGenerator<'_> {
     fn add_pointer_actions(&mut self, index: usize) {
         let control = self.model.control(index);
-        let is_cancel = self.model.says(index, Topic::Retreat);
+        let is_cancel = self.model.is_about(index, Topic::Retreat);
         for each in &control.uses {
             self.add_gestures(index, *each, priors::known(*each, control.evidence, is_cancel));
         }
@@ -392,7 +392,7 @@ impl ActionGenerator<'_> {
                 (format!("select {which} in"), format!("select {} in", quote(&option.label)));
             let gesture = Gesture::Select { option: option.index };
 
-            let harm = says(&option.label).without(self.model.harmless).harm();
+            let harm = topics_in(&option.label).without(self.model.harmless).harm();
             let candidate = self.add(index, gesture, &verb, (&before, ""), priors::option(nth));
             candidate.withheld = candidate.withheld.take().or(harm.map(str::to_owned));
         }

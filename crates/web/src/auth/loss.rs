@@ -11,7 +11,7 @@ use crate::actions::{Action, ActionExecutor, Gesture};
 use crate::browser::{Arrival, BrowserResult, Page, RawFault, Traffic};
 use crate::snapshot::PageModel;
 
-/// An app has few ways to sign out. With more than this, it is the session that does not hold.
+/// An app has few ways to sign out. With more than this, the session itself is unstable.
 const MAX_SIGN_OUTS: usize = 12;
 /// A page whose background requests are refused must not be probed after every step.
 const MAX_FALSE_ALARMS_ON_A_ROUTE: u32 = 5;

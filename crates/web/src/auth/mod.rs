@@ -13,7 +13,7 @@ mod withholding;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use statewalk_heuristics::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, topics_in};
 use url::Url;
 
 use crate::access::Token;
@@ -490,6 +490,6 @@ fn anonymous_view(
 fn texts(model: &PageModel) -> BTreeSet<String> {
     let mut texts = pages::texts(model);
     texts.extend(model.dom.widgets.iter().map(|widget| widget.name.clone()));
-    texts.retain(|text| !says(text).has(Topic::SignIn) && !text.contains("expired"));
+    texts.retain(|text| !topics_in(text).has(Topic::SignIn) && !text.contains("expired"));
     texts
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use statewalk_heuristics::auth::{AuthTopic, mentions};
 use statewalk_heuristics::forms::Field;
-use statewalk_heuristics::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, topics_in};
 
 use crate::Account;
 use crate::browser::BrowserError;
@@ -130,7 +130,7 @@ pub(super) fn asks_to_sign_in(model: &PageModel) -> bool {
     login_wall(model).is_some_and(is_for_an_account)
         || offers_sign_in(model)
         || is_second_step(model, false)
-        || says(&model.dom.route).has(Topic::SignIn)
+        || topics_in(&model.dom.route).has(Topic::SignIn)
 }
 
 pub(super) fn offers_sign_out(model: &PageModel) -> bool {
@@ -146,7 +146,7 @@ fn linked_path(model: &PageModel, control: usize) -> Option<String> {
 pub(super) fn leads_to_sign_in(model: &PageModel, control: usize) -> bool {
     model.topics.get(control).is_some_and(|topics| {
         topics.has(Topic::SignIn)
-            || linked_path(model, control).is_some_and(|path| says(&path).has(Topic::SignIn))
+            || linked_path(model, control).is_some_and(|path| topics_in(&path).has(Topic::SignIn))
     })
 }
 
@@ -159,10 +159,10 @@ pub(super) fn offers_sign_in(model: &PageModel) -> bool {
             text.chars().filter(|it| it.is_alphabetic()).count() <= MAX_LETTERS_OF_A_LINK
         };
         let leads_there =
-            |path: String| says(&path).has(Topic::SignIn) && path.split('/').all(is_brief);
+            |path: String| topics_in(&path).has(Topic::SignIn) && path.split('/').all(is_brief);
         control.is_certain()
             && control.field.is_none()
-            && model.says(at, Topic::SignIn)
+            && model.is_about(at, Topic::SignIn)
             && (is_brief(&control.name) || linked_path(model, at).is_none_or(leads_there))
             && control.name.split_whitespace().count() <= MAX_WORDS_OF_A_LINK
     };
@@ -180,7 +180,7 @@ pub(super) fn drops_sign_in_link(model: &PageModel, before: &PageModel, control:
 }
 
 fn is_about_auth(text: &str) -> bool {
-    let topics = says(text);
+    let topics = topics_in(text);
     topics.has_any(&[Topic::SignIn, Topic::SignUp])
         || [AuthTopic::SidePage, AuthTopic::Password, AuthTopic::OneTimeCode]
             .into_iter()
@@ -323,10 +323,12 @@ impl SignInForm {
         let field = |index: &usize| model.field(*index);
         let named = lines.iter().copied().find(|index| field(index).is_some_and(is_user_name));
         // "Sign in" is shorter than "Sign in with Google".
-        let signing_in = form.submits.iter().filter(|button| model.says(**button, Topic::SignIn));
+        let signing_in =
+            form.submits.iter().filter(|button| model.is_about(**button, Topic::SignIn));
         let signs_in = signing_in.min_by_key(|button| model.control(**button).name.len());
         let submit = signs_in.or(form.submits.first()).copied();
-        if signs_in.is_none() && submit.is_some_and(|button| model.says(button, Topic::SignUp)) {
+        if signs_in.is_none() && submit.is_some_and(|button| model.is_about(button, Topic::SignUp))
+        {
             return None;
         }
         match passwords[..] {
@@ -342,13 +344,13 @@ impl SignInForm {
     /// Its button, a heading or the route says that it signs in.
     pub fn is_evident(&self, model: &PageModel) -> bool {
         self.button_says_sign_in(model)
-            || says(&model.dom.route).has(Topic::SignIn)
-            || model.dom.headings().any(|heading| says(heading).has(Topic::SignIn))
+            || topics_in(&model.dom.route).has(Topic::SignIn)
+            || model.dom.headings().any(|heading| topics_in(heading).has(Topic::SignIn))
     }
 
     /// Its button says that it signs in.
     pub fn button_says_sign_in(&self, model: &PageModel) -> bool {
-        self.submit.is_some_and(|button| model.says(button, Topic::SignIn))
+        self.submit.is_some_and(|button| model.is_about(button, Topic::SignIn))
     }
 
     /// Whether it stands between an anonymous visitor and the app. Its shape says so in any
@@ -383,9 +385,9 @@ pub(super) fn sign_in_link(model: &PageModel, followed: &BTreeSet<String>) -> Op
             && !followed.contains(&model.locators[*index].key)
     });
     let leads_there = |index: &usize| {
-        model.control(*index).href.as_deref().is_some_and(|href| says(href).has(Topic::SignIn))
+        model.control(*index).href.as_deref().is_some_and(|href| topics_in(href).has(Topic::SignIn))
     };
-    let named = clickable.clone().find(|index| model.says(*index, Topic::SignIn));
+    let named = clickable.clone().find(|index| model.is_about(*index, Topic::SignIn));
     named.or_else(|| clickable.find(leads_there))
 }
 

@@ -350,7 +350,7 @@ fn send_form(
     let mut last = None;
     let consent = model
         .indices()
-        .rfind(|index| model.role(*index) == "button" && model.says(*index, Topic::Consent));
+        .rfind(|index| model.role(*index) == "button" && model.is_about(*index, Topic::Consent));
     if let (Some(button), Some(field)) = (consent, form.user.or(form.password)) {
         match executor.page.aim(model.control(field), AimOptions::default()) {
             // A banner about cookies covers the form.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use statewalk_heuristics::forms::{Field, Values};
-use statewalk_heuristics::words::{Topics, message_says};
+use statewalk_heuristics::words::{Topics, message_topics};
 
 /// Past this many in one action, dialogs are accepted and cancelled in turn, to end a loop.
 const MAX_ACCEPTED: u32 = 10;
@@ -41,7 +41,7 @@ impl Dialogs {
         let is_question = kind == "confirm" || kind == "prompt";
         let nth = self.answers.len() as u32 + 1;
         let is_loop = nth > MAX_ACCEPTED && nth % 2 == 1;
-        let harm = message_says(message).without(self.harmless).harm().filter(|_| is_question);
+        let harm = message_topics(message).without(self.harmless).harm().filter(|_| is_question);
         if let (Some(why), Some((route, key))) = (harm, self.acting.clone()) {
             self.harmful.entry(route).or_default().insert(key, why);
         }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use statewalk_heuristics::words::{Topic, says};
+use statewalk_heuristics::words::{Topic, topics_in};
 use url::Url;
 
 use crate::origin::Origin;
@@ -28,7 +28,7 @@ pub(super) struct Intercepted {
 pub(super) enum Decision {
     /// Let it go, with these headers in place of its own if any are given.
     Send(Option<Headers>),
-    /// It is for the empty page.
+    /// The request is for the empty page, so statewalk answers it itself.
     AnswerBlank,
     /// It led to this destination, which is out of scope. The answer is "no content", on which a
     /// browser stays where it is.
@@ -107,7 +107,7 @@ impl RequestGuard {
         let is_closed =
             self.scope.why_forbidden(url).is_some_and(|why| is_whole_page || why == EXCLUDED);
         let signs_out = self.has_credentials
-            && Url::parse(url).is_ok_and(|url| says(url.path()).has(Topic::SignOut));
+            && Url::parse(url).is_ok_and(|url| topics_in(url.path()).has(Topic::SignOut));
         (is_closed || signs_out).then(|| self.scope.origin.shorten(url))
     }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{env, fs, io, path};
 
 use statewalk_core::Budget;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 
 use super::{chromium, firefox};
 use crate::wire::Connection;
@@ -171,17 +171,17 @@ const SNAP_COMMANDS: &str = "/snap/bin/";
 const MAX_SCRIPT_BYTES: u64 = 1 << 16;
 
 /// The folder, and the command to which the browser's arguments are then added.
-fn prepare_profile(program: &Path, kind: BrowserKind) -> io::Result<(Workplace, Command)> {
+fn prepare_profile(program: &Path, kind: BrowserKind) -> io::Result<(WorkDir, Command)> {
     let snap_folder = snap_folder(program);
     let is_too_long = path::absolute(env::temp_dir())?.as_os_str().len() > MAX_TEMP_DIR_BYTES;
     let profile = match &snap_folder {
-        Some(folder) => Workplace::within(folder, PURPOSE)?,
+        Some(folder) => WorkDir::within(folder, PURPOSE)?,
         // If /tmp is read-only, the headless shell still works, since it has no such socket.
         None if kind == BrowserKind::Chromium && is_too_long => {
-            Workplace::within(Path::new(SHORT_TEMP_DIR), PURPOSE)
-                .or_else(|_| Workplace::new(PURPOSE))?
+            WorkDir::within(Path::new(SHORT_TEMP_DIR), PURPOSE)
+                .or_else(|_| WorkDir::new(PURPOSE))?
         }
-        None => Workplace::new(PURPOSE)?,
+        None => WorkDir::new(PURPOSE)?,
     };
     // A killed browser cannot clear its temporary files, so they go with the profile. A snap's
     // profile has too long a path for that.
@@ -258,10 +258,10 @@ impl BrowserKind {
 
 /// The last line that it prints, since warnings come first.
 pub(super) fn version_of(path: &Path) -> Option<String> {
-    let workplace = Workplace::new("browser").ok()?;
-    let mut command = workplace.command(path);
-    command.arg("--version").env("TMPDIR", workplace.folder());
-    let mut process = Process::start(command, workplace).ok()?;
+    let work_dir = WorkDir::new("browser").ok()?;
+    let mut command = work_dir.command(path);
+    command.arg("--version").env("TMPDIR", work_dir.folder());
+    let mut process = Process::start(command, work_dir).ok()?;
     process.exit_within(VERSION_TIMEOUT);
     process.log().trim_end().lines().next_back().map(str::to_owned)
 }

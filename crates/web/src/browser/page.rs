@@ -248,20 +248,19 @@ impl Page {
     /// The syntax error in an invariant, if there is one.
     pub fn syntax_error_in(&mut self, invariant: &str) -> BrowserResult<Option<String>> {
         let function = format!("void (async () => ({invariant}\n))");
-        let ticket = self.tab.send_expression(World::Page, None, &function);
-        let returned = returned_value(self.tab.reply(ticket, Duration::ZERO)?);
+        let plan_id = self.tab.send_expression(World::Page, None, &function);
+        let returned = returned_value(self.tab.reply(plan_id, Duration::ZERO)?);
         Ok(returned.err().map(|error| error.to_string()))
     }
 
     /// Notes a fault for each invariant that is false or throws.
     pub fn check(&mut self, invariants: &[String]) -> BrowserResult {
         let call = |invariant| format!("({HOLDS})(async () => ({invariant}\n))");
-        let tickets: Vec<_> = invariants
+        let ids: Vec<_> = invariants
             .iter()
             .map(|each| self.tab.send_expression(World::Page, None, &call(each)))
             .collect();
-        for (invariant, reply) in invariants.iter().zip(self.tab.replies(&tickets, Duration::ZERO)?)
-        {
+        for (invariant, reply) in invariants.iter().zip(self.tab.replies(&ids, Duration::ZERO)?) {
             let thrown = match reply.map(returned_value) {
                 Ok(Ok(Value::Bool(false))) => None,
                 Ok(Err(thrown)) => Some(thrown.to_string()),
@@ -425,11 +424,11 @@ impl Page {
         function: &str,
         arguments: &[Value],
     ) -> BrowserResult<Value> {
-        let ticket = self.tab.send_script(World::Reader, frame, function, arguments);
+        let plan_id = self.tab.send_script(World::Reader, frame, function, arguments);
         // Scrolling through a list takes its time.
         let extra =
             if function.starts_with("scroll") { Duration::from_secs(4) } else { Duration::ZERO };
-        self.tab.reply(ticket, extra).and_then(returned_value)
+        self.tab.reply(plan_id, extra).and_then(returned_value)
     }
 
     /// Runs a script in the reader's world of the main frame. Its value is JSON in a string.
@@ -503,8 +502,8 @@ impl Page {
     /// Has the hooks report the errors that error boundaries hold, and waits for those reports.
     pub fn search_error_boundaries(&mut self) {
         if self.tab.is_hooked {
-            let tickets = self.tab.send_to_all_hooks("reportErrorsInBoundaries", &[]);
-            _ = self.tab.replies(&tickets, Duration::ZERO);
+            let ids = self.tab.send_to_all_hooks("reportErrorsInBoundaries", &[]);
+            _ = self.tab.replies(&ids, Duration::ZERO);
         }
     }
 
@@ -604,8 +603,8 @@ impl Page {
         self.tab.call(Command::EndReset)?;
         // One by one, so that a cookie that the browser refuses costs no other.
         let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
-        let tickets = Vec::from_iter(setting);
-        self.tab.replies(&tickets, Duration::ZERO)?;
+        let ids = Vec::from_iter(setting);
+        self.tab.replies(&ids, Duration::ZERO)?;
         self.tab.state.window.responses.forget_all();
         self.tab.state.raw_faults.take();
         Ok(())
@@ -627,11 +626,11 @@ impl Page {
     /// Without `with_databases`, IndexedDB stays as `held` has it.
     pub fn read_stored(&mut self, held: &mut StorageState, with_databases: bool) -> BrowserResult {
         let how = json!({ "withDatabases": with_databases, "ifChanged": !with_databases });
-        let tickets = [
+        let ids = [
             self.tab.send(Command::GetCookies),
             self.tab.send_script(World::Reader, None, "readStorage", &[how]),
         ];
-        let mut replies = self.tab.replies(&tickets, Duration::ZERO)?.into_iter();
+        let mut replies = self.tab.replies(&ids, Duration::ZERO)?.into_iter();
         if let Some(Ok(all)) = replies.next() {
             held.cookies = cookies_in(&all);
         }

@@ -241,7 +241,7 @@ impl Responses {
     ) -> Option<RawFault> {
         let origin = context.origin;
         self.was_unauthorized |= status == 401 && origin.holds(&sent.url);
-        let request = self.as_bad(sent, origin);
+        let request = self.bad_request(sent, origin);
         // Vite answers 504 for a script that it is building anew, and then reloads the page.
         context.servers.are_disrupted |= status == 504 && sent.kind == RequestKind::Script;
         let doubt = match status {
@@ -264,7 +264,7 @@ impl Responses {
         reason: &str,
         context: ResponseContext,
     ) -> Option<RawFault> {
-        let (origin, request) = (context.origin, self.as_bad(sent, context.origin));
+        let (origin, request) = (context.origin, self.bad_request(sent, context.origin));
         let server = Origin::of(&sent.url).0;
         let was_up = context.servers.have_answered.contains(&server);
         let is_dropped = was_up && DROPPED.iter().any(|words| reason.contains(words));
@@ -298,7 +298,7 @@ impl Responses {
     }
 
     /// Also notes a script of another site as missing.
-    fn as_bad<'a>(
+    fn bad_request<'a>(
         &mut self,
         Sent { method, url, kind, document, .. }: &'a Sent,
         origin: &Origin,

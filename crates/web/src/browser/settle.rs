@@ -205,9 +205,9 @@ fn settle_frames(
         "hasWritten": requests.has_written,
         "background": settling.background,
     })];
-    let tickets = tab.send_to_all_hooks("settle", &how);
+    let plan_ids = tab.send_to_all_hooks("settle", &how);
     let mut all = Settled::default();
-    for (index, reply) in tab.replies(&tickets, IN_PAGE_TIMEOUT)?.into_iter().enumerate() {
+    for (index, reply) in tab.replies(&plan_ids, IN_PAGE_TIMEOUT)?.into_iter().enumerate() {
         let answer =
             reply.and_then(returned_value).ok().and_then(|value| Settled::deserialize(value).ok());
         // Without an answer, the page went away under the script.
@@ -230,8 +230,8 @@ fn settle_frames(
 /// Gives a sample file to each input that has asked for one. Returns whether any had.
 fn answer_choosers(tab: &mut Tab) -> BrowserResult<bool> {
     let choosers = std::mem::take(&mut tab.state.choosers);
-    let tickets = Vec::from_iter(choosers.iter().map(|each| tab.send(Command::Upload(each))));
-    tab.replies(&tickets, Duration::ZERO)?;
+    let plan_ids = Vec::from_iter(choosers.iter().map(|each| tab.send(Command::Upload(each))));
+    tab.replies(&plan_ids, Duration::ZERO)?;
     Ok(!choosers.is_empty())
 }
 

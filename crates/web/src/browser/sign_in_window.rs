@@ -192,10 +192,10 @@ impl SignInWindow {
         params: Value,
     ) -> Option<Value> {
         let plan = Plan::call(method, params).in_session(session.map(str::to_owned));
-        let (ticket, started) = (self.connection.start(plan), Instant::now());
+        let (plan_id, started) = (self.connection.start(plan), Instant::now());
         while !self.is_closed && started.elapsed() < self.timeout && self.budget.halt().is_none() {
             match self.connection.receive(HALT_CHECK_INTERVAL) {
-                Ok(Incoming::Finished(which, outcome)) if which == ticket => return outcome.ok(),
+                Ok(Incoming::Finished(which, outcome)) if which == plan_id => return outcome.ok(),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => self.is_closed = true,
             }

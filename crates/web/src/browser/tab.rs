@@ -12,7 +12,7 @@ use super::error::{BrowserError, BrowserResult};
 use super::protocol::{Command, Event, Protocol, World};
 use super::tab_state::TabState;
 use crate::scripts;
-use crate::wire::{Connection, Incoming, Ticket};
+use crate::wire::{Connection, Incoming, PlanId};
 
 /// While the server has not answered for a page, the browser holds commands back.
 const SERVER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -30,13 +30,13 @@ pub(super) struct Tab {
 
 impl Tab {
     /// Sends a command to the window that is acted on, without waiting.
-    pub fn send(&mut self, command: Command) -> Ticket {
+    pub fn send(&mut self, command: Command) -> PlanId {
         self.connection.start(self.protocol.plan(&self.state.window.id, command))
     }
 
     pub fn call(&mut self, command: Command) -> BrowserResult<Value> {
-        let ticket = self.send(command);
-        self.reply(ticket, Duration::ZERO)
+        let plan_id = self.send(command);
+        self.reply(plan_id, Duration::ZERO)
     }
 
     /// Calls a function of an injected script without waiting.
@@ -46,16 +46,16 @@ impl Tab {
         frame: Option<&str>,
         function: &str,
         arguments: &[Value],
-    ) -> Ticket {
+    ) -> PlanId {
         self.send_expression(world, frame, &scripts::call(function, arguments))
     }
 
-    pub fn send_expression(&mut self, world: World, frame: Option<&str>, source: &str) -> Ticket {
+    pub fn send_expression(&mut self, world: World, frame: Option<&str>, source: &str) -> PlanId {
         self.send(Command::Evaluate { world, frame, expression: source })
     }
 
     /// Calls the hooks, or their stand-in, in the main frame and then in each that it cannot reach.
-    pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<Ticket> {
+    pub fn send_to_all_hooks(&mut self, function: &str, arguments: &[Value]) -> Vec<PlanId> {
         let (world, others) = if self.is_hooked {
             (World::Page, self.state.window.foreign_frames())
         } else {
@@ -66,27 +66,27 @@ impl Tab {
     }
 
     /// `extra` is how long the command itself may rightly take.
-    pub fn reply(&mut self, ticket: Ticket, extra: Duration) -> BrowserResult<Value> {
-        self.replies(&[ticket], extra)?.pop().unwrap_or(Err(BrowserError::BrowserGone))
+    pub fn reply(&mut self, plan_id: PlanId, extra: Duration) -> BrowserResult<Value> {
+        self.replies(&[plan_id], extra)?.pop().unwrap_or(Err(BrowserError::BrowserGone))
     }
 
     /// The replies to commands that were sent in a row, in their order.
     pub fn replies(
         &mut self,
-        tickets: &[Ticket],
+        plan_ids: &[PlanId],
         extra: Duration,
     ) -> BrowserResult<Vec<BrowserResult<Value>>> {
-        let mut replies = vec![Err(BrowserError::Unresponsive); tickets.len()];
-        let mut missing = tickets.len();
+        let mut replies = vec![Err(BrowserError::Unresponsive); plan_ids.len()];
+        let mut missing = plan_ids.len();
         let mut deadline = Instant::now() + self.timeout + extra;
         while missing > 0 {
             if self.is_waiting_for_server()? {
                 deadline = Instant::now() + self.timeout + extra;
             }
             match self.receive(deadline)? {
-                Some(Incoming::Progress(ticket)) if tickets.contains(&ticket) => {}
-                Some(Incoming::Finished(ticket, outcome))
-                    if let Ok(index) = tickets.binary_search(&ticket) =>
+                Some(Incoming::Progress(plan_id)) if plan_ids.contains(&plan_id) => {}
+                Some(Incoming::Finished(plan_id, outcome))
+                    if let Ok(index) = plan_ids.binary_search(&plan_id) =>
                 {
                     replies[index] = outcome.map_err(BrowserError::Protocol);
                     missing -= 1;

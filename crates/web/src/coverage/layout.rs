@@ -1,4 +1,4 @@
-//! Which file, line and name each stretch of a script came from, by its source map if it has one.
+//! Which file, line and name each span of a script came from, by its source map if it has one.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use oxc_sourcemap::SourceMap;
@@ -49,7 +49,7 @@ pub(super) struct Rename {
     pub changed: Fingerprint,
 }
 
-/// A stretch of the script that comes from one source.
+/// A span of the script that comes from one source.
 struct Span {
     start: u32,
     end: u32,
@@ -121,7 +121,7 @@ impl Layout {
         self.mappings.len() + self.generated.as_ref().map_or(0, |(_, lines)| lines.len())
     }
 
-    /// Gives the next stretch of the script to a source.
+    /// Gives the next span of the script to a source.
     fn assign(&mut self, start: u32, end: u32, source: u32) {
         let size = &mut self.sources[source as usize].size;
         match self.spans.last_mut() {

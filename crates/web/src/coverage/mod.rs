@@ -19,7 +19,7 @@ pub(crate) const EVALUATED: &str = "(evaluated code)";
 const MAX_CAUSES: usize = 1000;
 const MAX_SCRIPTS: usize = 10_000;
 const MAX_EVALUATED: usize = 1000;
-/// Over all layouts. Each takes 16 to 50 bytes.
+/// The limit on mappings, summed over all layouts. Each takes 16 to 50 bytes.
 const MAX_MAPPINGS: usize = 2_000_000;
 
 /// The same for a script each time that it loads.

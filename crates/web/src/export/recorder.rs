@@ -26,7 +26,7 @@ pub(super) struct Recorder<'a> {
     /// The names that differ between visits, with wildcards.
     varying: Vec<String>,
     /// What page/effects.js saw last.
-    survey: Value,
+    inventory: Value,
     url: String,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Recorder<'a> {
         // The strictest first.
         varying.sort_by(|one, other| (other.len(), one).cmp(&(one.len(), other)));
         varying.dedup();
-        Self { app, varying, survey: Value::Null, url: String::new() }
+        Self { app, varying, inventory: Value::Null, url: String::new() }
     }
 
     pub fn credentials(&self) -> Credentials<'_> {
@@ -100,7 +100,7 @@ impl<'a> Recorder<'a> {
         self.open()?;
         let mut test_steps = Vec::new();
         let find = |this: &mut Self, key: &&str| {
-            // Keeps the survey of the page up to date, though nothing is asserted.
+            // Keeps the inventory of the page up to date, though nothing is asserted.
             this.assertions(&[]);
             this.app.runner.find(|each| each.candidate.key == *key)
         };
@@ -132,9 +132,9 @@ impl<'a> Recorder<'a> {
     /// What has changed since the last call, as far as it is among the steady `lines`.
     fn assertions(&mut self, lines: &[String]) -> Vec<(String, Option<String>)> {
         let wording = json!({ "steady": lines.join("\n"), "varying": self.varying });
-        let before = self.survey.take();
+        let before = self.inventory.take();
         let mut effects = self.ask("takeEffects", &[before, wording]);
-        self.survey = effects["survey"].take();
+        self.inventory = effects["inventory"].take();
         let url = self.app.runner.model.as_ref().map(|it| it.dom.url.clone()).unwrap_or_default();
         let is_route_steady = lines.first().is_some_and(|route| !route.contains(WILDCARD));
         let has_moved = std::mem::replace(&mut self.url, url) != self.url;
@@ -175,7 +175,7 @@ impl Player for Recorder<'_> {
         // A test types the same each time that it runs.
         self.app.runner.forget_forms();
         self.app.runner.recording = Some(Vec::new());
-        (self.survey, self.url) = (Value::Null, String::new());
+        (self.inventory, self.url) = (Value::Null, String::new());
         Ok((TestStep::default(), self.app.reset()?))
     }
 
@@ -200,7 +200,7 @@ impl Player for Recorder<'_> {
             [actions::preparations(answers, &files, &credentials), statements].concat();
         if let Some(now) = page.map(|page| page.windows()).filter(|now| *now != windows) {
             actions.push(format!("page = await newestWindow({now});"));
-            self.survey = Value::Null;
+            self.inventory = Value::Null;
         }
         Ok(Some((TestStep { label, actions, assertions: Vec::new() }, outcome)))
     }

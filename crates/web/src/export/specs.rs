@@ -154,11 +154,11 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             // The body is JSON, which escapes these.
             let plain = words.split(['"', '\\', '\n']).next().unwrap_or_default();
             let significant = Vec::from_iter(plain.split(' ').take(SIGNIFICANT_WORDS)).join(" ");
-            format!("{} said .*{}", loosely(address), loosely(&significant))
+            format!("{} said .*{}", loose_pattern(address), loose_pattern(&significant))
         }
         "script_failed" => {
             let address = fault.message.split(' ').nth(1).unwrap_or_default();
-            format!("^GET {} (answered|failed|is no script)", loosely(address))
+            format!("^GET {} (answered|failed|is no script)", loose_pattern(address))
         }
         "server_error" | "broken_link" | "request_failed" => {
             let words: Vec<&str> = fault.message.split(' ').take(4).collect();
@@ -167,7 +167,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
                 [_, _, "answered", _] => "answered 4",
                 _ => "failed",
             };
-            format!("^{} {ending}", loosely(&words[..words.len().min(2)].join(" ")))
+            format!("^{} {ending}", loose_pattern(&words[..words.len().min(2)].join(" ")))
         }
         kind => {
             let line = as_thrown(fault).lines().next().unwrap_or_default();
@@ -182,7 +182,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
             match kind {
                 "caught_exception" if is_in_firefox_words => "^logged \\w+Error".into(),
                 _ if is_in_firefox_words && kind != "console_error" => "^uncaught".into(),
-                _ if !words.is_empty() && words != "Object" => loosely(&words),
+                _ if !words.is_empty() && words != "Object" => loose_pattern(&words),
                 "console_error" => "^logged".into(),
                 _ => "^uncaught".into(),
             }
@@ -192,7 +192,7 @@ fn verdict(fault: &Fault, settings: &Settings) -> String {
 }
 
 /// A pattern in which ids, numbers and secrets may differ.
-fn loosely(text: &str) -> String {
+fn loose_pattern(text: &str) -> String {
     let text = text.replace("[secret]", WILDCARD);
     let words = text.split_inclusive(|letter: char| !letter.is_alphanumeric()).map(|word| {
         let bare = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());

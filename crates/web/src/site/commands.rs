@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use statewalk_core::Budget;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 use url::{Position, Url};
 
 use crate::{Access, Error, ShellCommand};
@@ -74,10 +74,10 @@ impl Job {
         given: &ShellCommand,
         seconds_of_grace: u64,
     ) -> Result<Self, Error> {
-        let process = Workplace::with_grace("command", seconds_of_grace).and_then(|workplace| {
-            let mut command = workplace.command("/bin/sh");
+        let process = WorkDir::with_grace("command", seconds_of_grace).and_then(|work_dir| {
+            let mut command = work_dir.command("/bin/sh");
             command.arg("-c").arg(&given.line).current_dir(given.folder.join("."));
-            Process::start(command, workplace)
+            Process::start(command, work_dir)
         });
         let process = process.map_err(|error| Error::CommandFailed {
             flag,

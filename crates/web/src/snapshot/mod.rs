@@ -10,7 +10,7 @@ mod tracer;
 mod transcript;
 
 use statewalk_heuristics::forms::{Field, Values};
-use statewalk_heuristics::words::{Topic, Topics, says};
+use statewalk_heuristics::words::{Topic, Topics, topics_in};
 
 use crate::Access;
 use crate::scope::{LEADS_OUT, Scope};
@@ -59,7 +59,7 @@ pub(crate) struct PageModel {
 impl PageModel {
     pub fn of(dom: DomSnapshot, rules: &Rules) -> Self {
         let locators = locators::locate_all(&dom, &rules.scope.origin);
-        let topics: Vec<Topics> = dom.controls.iter().map(|each| says(&each.name)).collect();
+        let topics: Vec<Topics> = dom.controls.iter().map(|each| topics_in(&each.name)).collect();
         let forms = forms::find_forms(&dom, &topics);
         let mut model = Self {
             dom,
@@ -97,7 +97,7 @@ impl PageModel {
     }
 
     /// Whether the control's name is about this topic.
-    pub fn says(&self, index: usize, topic: Topic) -> bool {
+    pub fn is_about(&self, index: usize, topic: Topic) -> bool {
         self.topics[index].has(topic)
     }
 

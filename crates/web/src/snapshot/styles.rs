@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
-use statewalk_style::{Event, Model, Shape, Style, Traits};
+use statewalk_style::{EncodedStyle, Event, Model, Shape, Style};
 
 use super::dom::{Control, DomSnapshot, Prediction};
 use crate::{Error, Settings, Strategy};
@@ -27,7 +27,7 @@ pub(crate) struct StyleClassifier {
 struct KnownStyle {
     /// The signature of the first style that it is similar to.
     group: u32,
-    traits: Traits,
+    encoded: EncodedStyle,
 }
 
 impl StyleClassifier {
@@ -59,7 +59,7 @@ impl StyleClassifier {
             if let Some(shape) = control.shape {
                 control.predictions = Event::ALL.map(|event| {
                     let predict = || {
-                        let chance = self.model.chance(event, &signature.traits, shape);
+                        let chance = self.model.probability(event, &signature.encoded, shape);
                         Prediction { chance, is_positive: chance >= self.model.threshold(event) }
                     };
                     let key = (control.signature, shape, event);
@@ -77,14 +77,14 @@ impl StyleClassifier {
         if self.known.contains_key(&hash) {
             return;
         }
-        let traits = self.model.encode(&style);
+        let encoded = self.model.encode(&style);
         let alike =
             self.representatives.iter().find(|(_, first)| first.distance(&style) <= self.distance);
         let group = alike.map_or(hash, |(first, _)| *first);
         if alike.is_none() && self.distance > 0 {
             self.representatives.push((hash, style));
         }
-        self.known.insert(hash, KnownStyle { group, traits });
+        self.known.insert(hash, KnownStyle { group, encoded });
     }
 }
 

@@ -20,15 +20,15 @@ pub(crate) use json::{items, parse_leniently, text};
 pub(crate) use socket::Socket;
 pub(crate) use transport::{Message, Transport};
 
-/// Stands for a plan that is under way. Later ones are greater.
+/// Identifies a plan that is under way. Ids increase over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Ticket(u64);
+pub(crate) struct PlanId(u64);
 
 pub(crate) enum Incoming {
     Notification(Message),
     /// One of the plan's calls was answered, and more are to come.
-    Progress(Ticket),
-    Finished(Ticket, Reply),
+    Progress(PlanId),
+    Finished(PlanId, Reply),
 }
 
 /// The calls of a plan that went out together.
@@ -41,10 +41,10 @@ struct Batch {
 
 pub(crate) struct Connection {
     transport: Transport,
-    /// Calls and tickets share one counter.
+    /// The ids of calls and plans share one counter.
     last_id: u64,
-    calls: FxHashMap<u64, Ticket>,
-    batches: FxHashMap<Ticket, Batch>,
+    calls: FxHashMap<u64, PlanId>,
+    batches: FxHashMap<PlanId, Batch>,
     /// Plans that needed no call.
     finished: VecDeque<Incoming>,
 }
@@ -56,21 +56,21 @@ impl Connection {
     }
 
     /// Sends the plan's first calls. The others follow while messages are received.
-    pub fn start(&mut self, plan: Plan) -> Ticket {
+    pub fn start(&mut self, plan: Plan) -> PlanId {
         self.last_id += 1;
-        let ticket = Ticket(self.last_id);
-        if let finished @ Incoming::Finished(..) = self.advance(ticket, plan) {
+        let plan_id = PlanId(self.last_id);
+        if let finished @ Incoming::Finished(..) = self.advance(plan_id, plan) {
             self.finished.push_back(finished);
         }
-        ticket
+        plan_id
     }
 
     /// Carries out a plan, and drops all else that comes meanwhile. `None` if there is no answer.
     pub fn finish(&mut self, plan: Plan, timeout: Duration) -> Option<Reply> {
-        let (ticket, deadline) = (self.start(plan), Instant::now() + timeout);
+        let (plan_id, deadline) = (self.start(plan), Instant::now() + timeout);
         loop {
             match self.receive(deadline.checked_duration_since(Instant::now())?).ok()? {
-                Incoming::Finished(which, outcome) if which == ticket => return Some(outcome),
+                Incoming::Finished(which, outcome) if which == plan_id => return Some(outcome),
                 _ => {}
             }
         }
@@ -106,9 +106,9 @@ impl Connection {
         }
         let message = self.transport.incoming.recv_timeout(within)?;
         tracing::trace!(id = message.id, event = message.method, "received");
-        let ticket = message.id.and_then(|id| self.calls.remove(&id));
-        let Some((ticket, mut batch)) =
-            ticket.and_then(|ticket| self.batches.remove_entry(&ticket))
+        let plan_id = message.id.and_then(|id| self.calls.remove(&id));
+        let Some((plan_id, mut batch)) =
+            plan_id.and_then(|plan_id| self.batches.remove_entry(&plan_id))
         else {
             return Ok(Incoming::Notification(message));
         };
@@ -121,27 +121,27 @@ impl Connection {
         }
         batch.missing -= 1;
         if batch.missing > 0 {
-            self.batches.insert(ticket, batch);
-            return Ok(Incoming::Progress(ticket));
+            self.batches.insert(plan_id, batch);
+            return Ok(Incoming::Progress(plan_id));
         }
-        Ok(self.advance(ticket, (batch.then)(batch.outcome)))
+        Ok(self.advance(plan_id, (batch.then)(batch.outcome)))
     }
 
-    fn advance(&mut self, ticket: Ticket, plan: Plan) -> Incoming {
+    fn advance(&mut self, plan_id: PlanId, plan: Plan) -> Incoming {
         let (session, calls, then) = match plan {
-            Plan::Done(outcome) => return Incoming::Finished(ticket, outcome),
+            Plan::Done(outcome) => return Incoming::Finished(plan_id, outcome),
             Plan::Send { session, calls, then } => (session, calls, then),
         };
         let missing = calls.len();
-        calls.into_iter().for_each(|call| self.send(ticket, session.as_deref(), call));
+        calls.into_iter().for_each(|call| self.send(plan_id, session.as_deref(), call));
         let batch = Batch { missing, last_call: self.last_id, outcome: Ok(Value::Null), then };
-        self.batches.insert(ticket, batch);
-        Incoming::Progress(ticket)
+        self.batches.insert(plan_id, batch);
+        Incoming::Progress(plan_id)
     }
 
-    fn send(&mut self, ticket: Ticket, session: Option<&str>, (method, params): Call) {
+    fn send(&mut self, plan_id: PlanId, session: Option<&str>, (method, params): Call) {
         self.last_id += 1;
-        self.calls.insert(self.last_id, ticket);
+        self.calls.insert(self.last_id, plan_id);
         // Without the arguments, which may be secrets.
         let script = params["expression"].as_str().and_then(|call| call.split('(').next());
         tracing::trace!(id = self.last_id, method, script, "sent");

@@ -7,8 +7,6 @@ use super::{EXCEPTION, LOGGED_ERROR, Line, Processes, fault};
 
 /// The JavaScript engine throws these itself, so they mean a mistake in the code.
 const ENGINE_ERRORS: [&str; 2] = ["TypeError", "ReferenceError"];
-/// A minifier's names are no longer than this, and differ from build to build.
-const MAX_MINIFIED_NAME: usize = 3;
 
 /// From the text of a `JavascriptException`, whose Java stack is the same for every bug: the
 /// message, perhaps React's components, `, stack:`, and frames such as `total@1:888433`.
@@ -51,5 +49,5 @@ fn without_engine(message: &str) -> &str {
 fn function_in(frame: &str) -> Option<&str> {
     let name = frame.split(['@', ' ']).next()?;
     let is_nameless = ["anonymous", "value", "<unknown>"].contains(&name) || frame.ends_with("@-1");
-    (name.len() > MAX_MINIFIED_NAME && !is_nameless).then_some(name)
+    (name.len() > mask::MAX_MINIFIED_NAME && !is_nameless).then_some(name)
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::compare::{Compared, Comparison, compare};
 use super::tree::{Keys, Tree, operation_in};
-use super::{Executor, Share};
-use crate::baseline::{Change, Checked, Difference, Standing, Tally};
+use super::{ClassBaseline, Executor};
+use crate::baseline::{Change, Checked, Decision, Difference, Tally};
 use crate::sequences::CallId;
 use crate::{Fingerprint, Step};
 
@@ -48,7 +48,7 @@ impl Judgement {
 
 /// Why a state's outcomes are not reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Behind {
+enum Blocker {
     Cause(usize),
     /// A call that was never accepted does something else now.
     Reopened,
@@ -56,26 +56,29 @@ enum Behind {
 
 struct Judge<'a, E> {
     executor: &'a E,
-    share: &'a Share<'a>,
+    saved: &'a ClassBaseline<'a>,
     keys: &'a Keys,
     tree: &'a Tree<'a>,
     seen: &'a Comparison,
-    behind: Vec<Option<Behind>>,
+    blocked: Vec<Option<Blocker>>,
     /// The edges that differ, or lead elsewhere.
     differing: BTreeSet<usize>,
     judgement: Judgement,
 }
 
-pub(super) fn judge<E: Executor>(executor: &mut E, share: &Share) -> Result<Judgement, E::Error> {
-    let keys = &Keys::new(executor.alphabet(), &share.prefix);
-    let tree = &Tree::new(&share.states, keys);
-    let seen = &compare(executor, tree, share.masks)?;
-    let (behind, differing, judgement) = (vec![None; tree.nodes.len()], [].into(), <_>::default());
-    let mut judge = Judge { executor, share, keys, tree, seen, behind, differing, judgement };
+pub(super) fn judge<E: Executor>(
+    executor: &mut E,
+    saved: &ClassBaseline,
+) -> Result<Judgement, E::Error> {
+    let keys = &Keys::new(executor.alphabet(), &saved.prefix);
+    let tree = &Tree::new(&saved.states, keys);
+    let seen = &compare(executor, tree, saved.masks)?;
+    let (blocked, differing, judgement) = (vec![None; tree.nodes.len()], [].into(), <_>::default());
+    let mut judge = Judge { executor, saved, keys, tree, seen, blocked, differing, judgement };
     let wrong_everywhere = judge.wrong_everywhere();
     for node in 0..tree.nodes.len() {
-        judge.behind[node] = judge.obstacle_to(node, &wrong_everywhere);
-        if judge.behind[node].is_none() {
+        judge.blocked[node] = judge.obstacle_to(node, &wrong_everywhere);
+        if judge.blocked[node].is_none() {
             tree.nodes[node].edges.clone().for_each(|edge| judge.judge_own(edge));
         }
     }
@@ -89,7 +92,7 @@ impl<'a, E: Executor> Judge<'a, E> {
     }
 
     fn is_accepted(&self, edge: usize) -> bool {
-        self.tree.edges[edge].outcome.standing == Standing::Accepted
+        self.tree.edges[edge].outcome.decision == Decision::Accepted
     }
 
     fn actual(&self, edge: usize) -> Option<&'a str> {
@@ -111,9 +114,9 @@ impl<'a, E: Executor> Judge<'a, E> {
     }
 
     /// Decides whether the last call of a state's route failed to make that state.
-    fn obstacle_to(&mut self, node: usize, wrong_everywhere: &BTreeSet<&str>) -> Option<Behind> {
+    fn obstacle_to(&mut self, node: usize, wrong_everywhere: &BTreeSet<&str>) -> Option<Blocker> {
         let entry_edge = self.tree.nodes[node].entry_edge?;
-        if let Some(earlier) = self.behind[self.tree.edges[entry_edge].from] {
+        if let Some(earlier) = self.blocked[self.tree.edges[entry_edge].from] {
             return Some(earlier);
         }
         let is_unexplained = |edge: &usize| {
@@ -128,19 +131,19 @@ impl<'a, E: Executor> Judge<'a, E> {
         if !self.is_accepted(entry_edge) {
             let has_moved = edges.into_iter().any(|edge| self.actual(edge).is_some());
             self.differing.extend(has_moved.then_some(entry_edge));
-            return (is_blocked || has_moved).then_some(Behind::Reopened);
+            return (is_blocked || has_moved).then_some(Blocker::Reopened);
         }
         if let Some(cause) = self.cause_of(self.operation(entry_edge), false)
             && (is_blocked || !unexplained.is_empty())
         {
             self.differing.insert(entry_edge);
-            return Some(Behind::Cause(cause));
+            return Some(Blocker::Cause(cause));
         }
         unexplained.retain(|edge| !wrong_everywhere.contains(self.tree.edges[*edge].key));
         unexplained.sort_by_key(|edge| self.tree.edges[*edge].to != Some(node));
         let shown_by = *unexplained.first().filter(|_| self.is_wrong_state(node, &unexplained))?;
         let sequence = self.tree.edges[shown_by].sequence.as_deref()?;
-        Some(Behind::Cause(self.blame(entry_edge, sequence, shown_by, self.actual(shown_by)?)))
+        Some(Blocker::Cause(self.blame(entry_edge, sequence, shown_by, self.actual(shown_by)?)))
     }
 
     fn is_wrong_state(&self, node: usize, unexplained: &[usize]) -> bool {
@@ -198,21 +201,21 @@ impl<'a, E: Executor> Judge<'a, E> {
     /// An operation that is skipped, or is offered with other arguments, is still there.
     fn is_removed(&self, edge: usize) -> bool {
         let operation = self.operation(edge);
-        let bare = operation.strip_prefix(&self.share.prefix).unwrap_or(operation);
+        let bare = operation.strip_prefix(&self.saved.prefix).unwrap_or(operation);
         let alphabet = self.executor.alphabet();
         let class = alphabet.name.rsplit(['.', '$']).next().unwrap_or_default();
         let signature =
             bare.strip_prefix("new(").map_or(bare.into(), |rest| format!("{class}({rest}"));
         !(self.keys.offers(operation)
             || alphabet.skipped.iter().any(|skipped| skipped.what == signature)
-            || (self.share.is_inherited && self.tree.edges[edge].from == 0))
+            || (self.saved.is_inherited && self.tree.edges[edge].from == 0))
     }
 
     fn judge_follow_ups(&mut self) {
         for (follow_up, seen) in &self.seen.follow_ups {
             let Compared::Other(actual) = seen else { continue };
             let ends = [follow_up.edge, follow_up.observer].map(|edge| self.tree.edges[edge].from);
-            let is_explained = ends.iter().any(|node| self.behind[*node].is_some())
+            let is_explained = ends.iter().any(|node| self.blocked[*node].is_some())
                 || self.differing.contains(&follow_up.edge)
                 || self.seen.edges[follow_up.observer] != Compared::Same
                 || self.cause_of(self.operation(follow_up.observer), false).is_some();
@@ -260,23 +263,23 @@ impl<'a, E: Executor> Judge<'a, E> {
     fn conclude(mut self) -> Judgement {
         let mut dependents = BTreeMap::<usize, Vec<usize>>::new();
         for (index, edge) in self.tree.edges.iter().enumerate() {
-            let (behind, differs) = (self.behind[edge.from], self.differing.contains(&index));
-            match behind.or(edge.to.and_then(|to| self.behind[to])) {
-                Some(Behind::Cause(cause)) => dependents.entry(cause).or_default().push(index),
-                _ if behind.is_some() || (differs && !self.is_accepted(index)) => {
+            let (blocker, differs) = (self.blocked[edge.from], self.differing.contains(&index));
+            match blocker.or(edge.to.and_then(|to| self.blocked[to])) {
+                Some(Blocker::Cause(cause)) => dependents.entry(cause).or_default().push(index),
+                _ if blocker.is_some() || (differs && !self.is_accepted(index)) => {
                     self.judgement.reopened.insert(self.tree.address(index));
                 }
                 _ => {}
             }
-            let holds = behind.is_none() && !differs && self.seen.edges[index] == Compared::Same;
-            match (edge.outcome.standing, &edge.sequence) {
-                (Standing::Accepted, _) if holds => self.judgement.confirmed += 1,
-                (Standing::Rejected, Some(sequence)) if holds => {
+            let holds = blocker.is_none() && !differs && self.seen.edges[index] == Compared::Same;
+            match (edge.outcome.decision, &edge.sequence) {
+                (Decision::Accepted, _) if holds => self.judgement.confirmed += 1,
+                (Decision::Rejected, Some(sequence)) if holds => {
                     let difference = Difference::added(edge.outcome.gives.clone());
                     self.attribute(index, sequence, difference, true);
                 }
                 // Nobody has said what it should be, so there is nothing to check.
-                (Standing::Unreviewed, _) => {}
+                (Decision::Unreviewed, _) => {}
                 _ => self.judgement.unchecked += u64::from(!differs),
             }
         }
@@ -284,8 +287,8 @@ impl<'a, E: Executor> Judge<'a, E> {
             let addresses = edges.into_iter().map(|edge| self.tree.address(edge));
             self.judgement.causes[cause].outcomes.extend(addresses);
         }
-        for (node, behind) in self.tree.nodes.iter().zip(self.behind) {
-            if let Some(Behind::Cause(cause)) = behind {
+        for (node, blocker) in self.tree.nodes.iter().zip(self.blocked) {
+            if let Some(Blocker::Cause(cause)) = blocker {
                 self.judgement.causes[cause].change.behind.push(node.name.into());
             }
         }

@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use super::tree::{FollowUp, Tree};
-use super::{Executor, Surroundings};
+use super::{Executor, Phase};
 use crate::baseline::{Masks, matches};
 use crate::sequences::{CallId, Ending};
 
@@ -36,13 +36,13 @@ pub(super) fn compare<E: Executor>(
         (&follow_up.sequence[..], &tree.edges[follow_up.observer].outcome.gives[..])
     });
     let expectations: Vec<Expectation> = own.chain(further).collect();
-    let mut seen = test(executor, Surroundings::Checking, &expectations, masks)?;
+    let mut seen = test(executor, Phase::Check, &expectations, masks)?;
 
     let differing: Vec<usize> = (0..expectations.len())
         .filter(|index| matches!(seen[*index], Compared::Other(_)))
         .collect();
     let doubted: Vec<Expectation> = differing.iter().map(|index| expectations[*index]).collect();
-    let again = test(executor, Surroundings::Confirming, &doubted, masks)?;
+    let again = test(executor, Phase::Confirmation, &doubted, masks)?;
     for (index, again) in differing.into_iter().zip(again) {
         if !matches!(again, Compared::Other(_)) {
             seen[index] = Compared::Unknown;
@@ -58,12 +58,12 @@ pub(super) fn compare<E: Executor>(
 
 fn test<E: Executor>(
     executor: &mut E,
-    surroundings: Surroundings,
+    phase: Phase,
     expectations: &[Expectation],
     masks: &Masks,
 ) -> Result<Vec<Compared>, E::Error> {
     let sequences: Vec<&[CallId]> = expectations.iter().map(|(sequence, _)| *sequence).collect();
-    let results = Runner::in_new_process(executor, surroundings).run(&sequences, 1)?;
+    let results = Runner::in_new_process(executor, phase).run(&sequences, 1)?;
     let seen = expectations.iter().zip(results).map(|((_, expected), result)| {
         let result = result.filter(|result| result.ending != Ending::Diverged);
         let Some(text) = result.and_then(|result| result.texts.into_iter().next()) else {

@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::causes::{Cause, Judgement};
 use super::runner::pattern_of;
 use super::tree::{Keys, Tree, operation_in};
-use super::{Execution, Executor, Share, States, Surroundings};
+use super::{ClassBaseline, Execution, Executor, Phase, States};
 use crate::Step;
-use crate::baseline::{Change, Difference, Outcome, Question, Standing, State, Topic, matches};
+use crate::baseline::{Change, Decision, Difference, Outcome, Question, State, Topic, matches};
 use crate::sequences::Ending;
 
 /// They are kept as the outcomes of a state with this name.
 pub(super) const STATE: &str = "(search)";
-/// About how many a class gets.
+/// The approximate number of examples that are kept for one class.
 const MAX_EXAMPLES: usize = 1500;
-/// With this many runs in each of two processes, a random boolean passes for stable once in 2^15.
+/// With this many runs in each of two processes, a random boolean is taken to be stable once in 2^15.
 const RUNS: u32 = 8;
 /// How an outcome ends if it is not the last call that went wrong.
 const EARLIER_FAILURES: [&str; 2] = [" before the last call", "no longer compiles"];
@@ -28,7 +28,7 @@ fn source_in(key: &str) -> &str {
     key[operation_in(key).len()..].trim_start()
 }
 
-impl Share<'_> {
+impl ClassBaseline<'_> {
     fn examples(&self) -> impl Iterator<Item = (&String, &Outcome)> {
         // Those of a parent class would only test that one again.
         let state = self.states.get(&self.name_of_examples()).filter(|_| !self.is_inherited);
@@ -43,41 +43,39 @@ impl Share<'_> {
 /// Adds to what the rest of the baseline has shown, which may explain a difference here.
 pub(super) fn judge<E: Executor>(
     executor: &mut E,
-    share: &Share,
+    saved: &ClassBaseline,
     judgement: &mut Judgement,
 ) -> Result<(), E::Error> {
-    let mut examples = Vec::from_iter(share.examples());
+    let mut examples = Vec::from_iter(saved.examples());
     examples.sort_by_key(|(key, _)| key.len());
     let other_than = |outcome: &Outcome, result: &Execution| {
-        let text = share.masks.by_user(result.texts.first()?);
-        let fits = |line: &String| *line == text || matches(&share.masks.by_user(line), &text);
+        let text = saved.masks.by_user(result.texts.first()?);
+        let fits = |line: &String| *line == text || matches(&saved.masks.by_user(line), &text);
         (result.ending != Ending::Diverged && !outcome.gives.iter().any(fits)).then_some(text)
     };
-    let results =
-        run_examples(executor, Surroundings::Checking, examples.iter().map(|it| it.0), 1)?;
+    let results = run_examples(executor, Phase::Check, examples.iter().map(|it| it.0), 1)?;
     let mut differing = Vec::new();
     for ((key, outcome), result) in examples.into_iter().zip(results) {
-        match (other_than(outcome, &result), outcome.standing) {
+        match (other_than(outcome, &result), outcome.decision) {
             (Some(actual), _) => differing.push((key, outcome, actual)),
-            (None, Standing::Unreviewed) => {}
+            (None, Decision::Unreviewed) => {}
             (None, _) if result.ending == Ending::Diverged => judgement.unchecked += 1,
-            (None, Standing::Accepted) => judgement.confirmed += 1,
-            (None, Standing::Rejected) => {
+            (None, Decision::Accepted) => judgement.confirmed += 1,
+            (None, Decision::Rejected) => {
                 let difference = Difference::added(outcome.gives.clone());
-                attribute(executor, share, judgement, key, difference, true);
+                attribute(executor, saved, judgement, key, difference, true);
             }
         }
     }
-    let again =
-        run_examples(executor, Surroundings::Confirming, differing.iter().map(|it| it.0), 1)?;
+    let again = run_examples(executor, Phase::Confirmation, differing.iter().map(|it| it.0), 1)?;
     for ((key, outcome, actual), result) in differing.into_iter().zip(again) {
         if other_than(outcome, &result).is_none() {
             judgement.unchecked += 1;
-        } else if outcome.standing == Standing::Accepted {
+        } else if outcome.decision == Decision::Accepted {
             let difference = Difference { missing: outcome.gives.clone(), extra: vec![actual] };
-            attribute(executor, share, judgement, key, difference, false);
+            attribute(executor, saved, judgement, key, difference, false);
         } else {
-            judgement.reopened.insert((share.name_of_examples(), key.clone()));
+            judgement.reopened.insert((saved.name_of_examples(), key.clone()));
         }
     }
     Ok(())
@@ -87,7 +85,7 @@ pub(super) fn judge<E: Executor>(
 /// new cause of it.
 fn attribute(
     executor: &impl Executor,
-    share: &Share,
+    saved: &ClassBaseline,
     judgement: &mut Judgement,
     key: &str,
     difference: Difference,
@@ -95,7 +93,7 @@ fn attribute(
 ) {
     let steps = executor.steps_of(source_in(key));
     let explains = |cause: &Cause| {
-        let operation = cause.operation.strip_prefix(&share.prefix).unwrap_or(&cause.operation);
+        let operation = cause.operation.strip_prefix(&saved.prefix).unwrap_or(&cause.operation);
         let name = operation.split('(').next().unwrap_or_default();
         let class = executor.alphabet().name.rsplit(['.', '$']).next().unwrap_or_default();
         let call = if name == "new" { class.into() } else { format!("{name}(") };
@@ -119,36 +117,36 @@ fn attribute(
         judgement.causes.len() - 1
     });
     let cause = &mut judgement.causes[index];
-    cause.outcomes.insert((share.name_of_examples(), key.into()));
+    cause.outcomes.insert((saved.name_of_examples(), key.into()));
     cause.change.sightings += u64::from(cause.outcomes.len() > 1 || cause.change.sightings == 0);
 }
 
 /// Today's outcomes of the old examples, and of those of the corpus that reach something more.
 pub(super) fn record<E: Executor>(
     executor: &mut E,
-    share: &Share,
+    saved: &ClassBaseline,
     states: &States,
     corpus: &BTreeSet<String>,
 ) -> Result<State, E::Error> {
-    let mut keys = BTreeSet::from_iter(share.examples().map(|(key, _)| key.clone()));
+    let mut keys = BTreeSet::from_iter(saved.examples().map(|(key, _)| key.clone()));
     if !corpus.is_empty() {
-        let tree = Tree::new(states, &Keys::new(executor.alphabet(), &share.prefix));
+        let tree = Tree::new(states, &Keys::new(executor.alphabet(), &saved.prefix));
         let routes = tree.edges.iter().filter_map(|edge| edge.sequence.as_deref());
         let source = |route| executor.steps(route).into_iter().map(|step| step.label).collect();
         let old = keys.iter().map(|key| source_in(key).to_owned());
         let known: Vec<String> = routes.map(source).chain(old).collect();
-        executor.start_afresh(Surroundings::Finding);
+        executor.restart(Phase::Discovery);
         keys.extend(executor.choose(&known, corpus, MAX_EXAMPLES.saturating_sub(keys.len()))?);
     }
-    let first = run_examples(executor, Surroundings::Checking, keys.iter(), RUNS)?;
-    let second = run_examples(executor, Surroundings::Confirming, keys.iter(), RUNS)?;
+    let first = run_examples(executor, Phase::Check, keys.iter(), RUNS)?;
+    let second = run_examples(executor, Phase::Confirmation, keys.iter(), RUNS)?;
     let both = keys.into_iter().zip(first.into_iter().zip(second));
     let outcomes = both.filter_map(|(key, (one, other))| {
         let is_outcome = one.is_outcome() && other.is_outcome();
         let texts = [one.texts, other.texts].concat();
         let gives =
-            vec![pattern_of(&texts, share.masks).filter(|_| is_outcome && !fails_earlier(&texts))?];
-        let leads_to = Some(share.name_of_examples());
+            vec![pattern_of(&texts, saved.masks).filter(|_| is_outcome && !fails_earlier(&texts))?];
+        let leads_to = Some(saved.name_of_examples());
         Some((key.clone(), Outcome { label: key, gives, leads_to, ..Outcome::default() }))
     });
     Ok(State { reach: Vec::new(), outcomes: BTreeMap::from_iter(outcomes) })
@@ -157,17 +155,17 @@ pub(super) fn record<E: Executor>(
 /// One question for each outcome that has no answer yet. The others keep theirs.
 pub(super) fn questions(
     executor: &impl Executor,
-    share: &Share,
+    saved: &ClassBaseline,
     judgement: &Judgement,
     today: &mut State,
 ) -> Vec<Question> {
-    let old = BTreeMap::from_iter(share.examples());
+    let old = BTreeMap::from_iter(saved.examples());
     let mut questions = Vec::new();
     for (key, outcome) in &mut today.outcomes {
-        let address = (share.name_of_examples(), key.clone());
+        let address = (saved.name_of_examples(), key.clone());
         match old.get(key).filter(|_| !judgement.reopened.contains(&address)) {
             _ if judgement.has_changed(&address) => {}
-            Some(old) if old.standing != Standing::Unreviewed => outcome.keep_answer_of(old),
+            Some(old) if old.decision != Decision::Unreviewed => outcome.keep_answer_of(old),
             _ => questions.push(Question {
                 group: format!("{} in {}", operation_in(key), executor.alphabet().name),
                 steps: Step::labels(&executor.steps_of(source_in(key))),
@@ -179,22 +177,22 @@ pub(super) fn questions(
     questions
 }
 
-/// In a new process, unless there is nothing to ask.
+/// Runs the examples in a new process. None is started if there are no examples.
 fn run_examples<'k, E: Executor>(
     executor: &mut E,
-    surroundings: Surroundings,
+    phase: Phase,
     keys: impl Iterator<Item = &'k String>,
     runs: u32,
 ) -> Result<Vec<Execution>, E::Error> {
     let (keys, mut results) = (Vec::from_iter(keys), Vec::new());
-    executor.start_afresh(surroundings);
+    executor.restart(phase);
     // Each hang costs seconds, and one of an operation is enough to show it.
     let mut fatal = BTreeSet::new();
     while let Some(rest) = keys.get(results.len()..).filter(|rest| !rest.is_empty()) {
         let safe = rest.iter().take_while(|key| !fatal.contains(operation_in(key)));
         match &Vec::from_iter(safe.map(|key| source_in(key)))[..] {
             [] => results.push(Execution::not_run()),
-            sources => results.extend(executor.testify_to(sources, runs)?),
+            sources => results.extend(executor.run_sources(sources, runs)?),
         }
         if results.last().is_some_and(|result| result.ending == Ending::Fatal) {
             fatal.insert(operation_in(keys[results.len() - 1]));

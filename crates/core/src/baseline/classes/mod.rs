@@ -28,7 +28,7 @@ pub const MAX_OUTCOMES: usize = 5000;
 /// In the baseline of a package, it follows the class's name at the start of each route.
 const AFTER_CLASS: &str = ": ";
 
-/// A subject that can put what a call did into words.
+/// A subject that can describe a call's result as text.
 pub trait Executor: Subject {
     /// Runs each sequence up to `runs` times, on new objects, and describes its last call. Earlier
     /// calls may throw. It may stop early, after at least one.
@@ -38,8 +38,8 @@ pub trait Executor: Subject {
         runs: u32,
     ) -> Result<Vec<Execution>, Self::Error>;
 
-    /// The same for sequences of the guided search, by their source.
-    fn testify_to(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Self::Error>;
+    /// As [`Self::execute`], for sequences of the guided search, which are given as source code.
+    fn run_sources(&mut self, sources: &[&str], runs: u32) -> Result<Vec<Execution>, Self::Error>;
 
     /// About `most` sequences that between them reach what the corpus does and the `known` do not.
     /// Each is the signature of its last call, a space, and its source.
@@ -53,17 +53,17 @@ pub trait Executor: Subject {
     fn steps_of(&self, source: &str) -> Vec<Step>;
 
     /// What follows runs in a new process.
-    fn start_afresh(&mut self, surroundings: Surroundings);
+    fn restart(&mut self, phase: Phase);
 }
 
-/// The processes differ in all that a class should not be judged by, such as identity hashes and the
-/// date, so that what depends on those is seen to vary.
+/// Each phase runs in a process with other identity hashes, another date and so on, so that a result
+/// which depends on those is seen to vary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Surroundings {
+pub enum Phase {
     /// For finding states. Only here does an [`Execution`] need `changed` and `state`.
-    Finding,
-    Checking,
-    Confirming,
+    Discovery,
+    Check,
+    Confirmation,
 }
 
 #[derive(Clone, Debug)]
@@ -75,8 +75,8 @@ pub struct Execution {
     pub state: Fingerprint,
 }
 
-/// The part of a baseline that one class is held to.
-pub struct Share<'a> {
+/// The part of a baseline that applies to one class.
+pub struct ClassBaseline<'a> {
     states: States,
     prefix: String,
     /// It was recorded of another class, whose constructors this one need not have.
@@ -84,7 +84,7 @@ pub struct Share<'a> {
     masks: &'a Masks,
 }
 
-impl<'a> Share<'a> {
+impl<'a> ClassBaseline<'a> {
     /// `subject` is what was walked: the class itself, or its package.
     pub fn of(baseline: &Baseline, subject: &str, class: &str, masks: &'a Masks) -> Self {
         let prefix =
@@ -107,10 +107,10 @@ impl<'a> Share<'a> {
 pub struct Draft {
     /// What [`check`] gives, with the new outcomes counted as asked.
     pub checked: Checked,
-    /// How many objects were reached, whose states there was no room for.
+    /// How many objects were reached but not recorded, to keep the baseline within its size.
     pub left_out: u64,
-    /// How many states within the depth had room only for observers.
-    pub glanced: u64,
+    /// How many states within the depth have only their observers recorded, for the same reason.
+    pub partial_states: u64,
     states: States,
     questions: Vec<Question>,
     unstable: u64,
@@ -122,7 +122,7 @@ pub fn is_package(subject: &str) -> bool {
     subject.ends_with('*')
 }
 
-/// The classes that the baseline of a package speaks of.
+/// The classes that the baseline of a package covers.
 pub fn classes_in(baseline: &Baseline) -> impl Iterator<Item = &str> {
     let creators = baseline.states.get(START).into_iter().flat_map(|start| start.outcomes.keys());
     let searched = baseline.states.keys().filter(|name| name.ends_with(examples::STATE));

@@ -6,53 +6,53 @@ use std::collections::BTreeSet;
 use super::causes::{self, Cause, Judgement};
 use super::record::record;
 use super::tree::{Keys, Tree, operation_in};
-use super::{Draft, Executor, Share, count, examples};
+use super::{ClassBaseline, Draft, Executor, count, examples};
 use crate::Step;
 use crate::baseline::{
-    Change, Checked, Difference, Outcome, Proposal, Question, START, Standing, Topic, matches,
+    Change, Checked, Decision, Difference, Outcome, Proposal, Question, START, Topic, matches,
     outcome_mut,
 };
 
-/// Runs each outcome of the share, and after each the observers of the state that it should lead to.
-pub fn check<E: Executor>(executor: &mut E, share: &Share) -> Result<Checked, E::Error> {
-    Ok(judge(executor, share)?.checked())
+/// Runs each recorded outcome, and after each the observers of the state that it should lead to.
+pub fn check<E: Executor>(executor: &mut E, saved: &ClassBaseline) -> Result<Checked, E::Error> {
+    Ok(judge(executor, saved)?.checked())
 }
 
-fn judge<E: Executor>(executor: &mut E, share: &Share) -> Result<Judgement, E::Error> {
-    let mut judgement = causes::judge(executor, share)?;
-    examples::judge(executor, share, &mut judgement)?;
+fn judge<E: Executor>(executor: &mut E, saved: &ClassBaseline) -> Result<Judgement, E::Error> {
+    let mut judgement = causes::judge(executor, saved)?;
+    examples::judge(executor, saved, &mut judgement)?;
     Ok(judgement)
 }
 
 /// `depth` is the number of method calls after the constructor, and `corpus` is the search's.
 pub fn propose<E: Executor>(
     executor: &mut E,
-    share: &Share,
+    saved: &ClassBaseline,
     depth: usize,
     corpus: &BTreeSet<String>,
 ) -> Result<Draft, E::Error> {
-    let judgement = judge(executor, share)?;
-    let recorded = record(executor, share, depth)?;
+    let judgement = judge(executor, saved)?;
+    let recorded = record(executor, saved, depth)?;
     let (mut checked, mut states) = (judgement.checked(), recorded.states);
-    let mut searched = examples::record(executor, share, &states, corpus)?;
+    let mut searched = examples::record(executor, saved, &states, corpus)?;
     let mut questions = Vec::from_iter(judgement.changes().map(question_about_change));
 
-    let tree = Tree::new(&states, &Keys::new(executor.alphabet(), &share.prefix));
+    let tree = Tree::new(&states, &Keys::new(executor.alphabet(), &saved.prefix));
     let (mut new, mut kept) =
-        (examples::questions(executor, share, &judgement, &mut searched), Vec::new());
+        (examples::questions(executor, saved, &judgement, &mut searched), Vec::new());
     // A state that only a change leads to is accepted or refused with it.
     let mut comes_with_a_change = vec![false; tree.nodes.len()];
     for (index, edge) in tree.edges.iter().enumerate() {
         let address = tree.address(index);
         let is_changed = judgement.has_changed(&address) || comes_with_a_change[edge.from];
         let own_end = edge.to.filter(|to| tree.nodes[*to].entry_edge == Some(index));
-        if let Some(to) = own_end.filter(|to| !share.states.contains_key(tree.nodes[*to].name)) {
+        if let Some(to) = own_end.filter(|to| !saved.states.contains_key(tree.nodes[*to].name)) {
             comes_with_a_change[to] = is_changed;
         }
-        let old = share.states.get(&address.0).and_then(|state| state.outcomes.get(edge.key));
+        let old = saved.states.get(&address.0).and_then(|state| state.outcomes.get(edge.key));
         match old.filter(|_| !judgement.reopened.contains(&address)) {
             _ if is_changed => {}
-            Some(old) if old.standing != Standing::Unreviewed => kept.push((address, old)),
+            Some(old) if old.decision != Decision::Unreviewed => kept.push((address, old)),
             _ => new.push(question_about_new(executor, &tree, index)),
         }
     }
@@ -68,14 +68,14 @@ pub fn propose<E: Executor>(
             today.leads_to = today.leads_to.take().or(old_end);
         }
     }
-    states.extend((!searched.outcomes.is_empty()).then(|| (share.name_of_examples(), searched)));
+    states.extend((!searched.outcomes.is_empty()).then(|| (saved.name_of_examples(), searched)));
     Ok(Draft { checked, states, questions, predicted_by, ..recorded })
 }
 
 impl Outcome {
     /// What was seen to vary once stays masked.
     pub(super) fn keep_answer_of(&mut self, old: &Self) {
-        self.standing = old.standing;
+        self.decision = old.decision;
         if old.gives.iter().zip(&self.gives).all(|(old, new)| matches(old, new)) {
             self.gives.clone_from(&old.gives);
         }
@@ -84,26 +84,26 @@ impl Outcome {
 
 impl Draft {
     /// For a class that is gone, or of which no object can be made any more. That is one change.
-    pub fn of_lost(share: &Share, class: &str, why: &str) -> Self {
-        if share.outcomes() == 0 {
+    pub fn of_missing_class(saved: &ClassBaseline, class: &str, why: &str) -> Self {
+        if saved.outcomes() == 0 {
             return Self::default();
         }
         let missing = vec!["a class that can be made".into()];
         let step = Step { key: class.into(), label: format!("// {class}") };
         let mut change = Change::new(vec![step], Difference { missing, extra: vec![why.into()] });
-        change.behind = share.states.keys().filter(|name| *name != START).cloned().collect();
-        let outcomes = share.states.iter().flat_map(|(name, state)| {
+        change.behind = saved.states.keys().filter(|name| *name != START).cloned().collect();
+        let outcomes = saved.states.iter().flat_map(|(name, state)| {
             state.outcomes.keys().map(move |key| (name.clone(), key.clone()))
         });
         let cause = Cause { operation: class.into(), change, outcomes: outcomes.collect() };
         let questions = vec![question_about_change(&cause)];
         let lost =
-            Judgement { causes: vec![cause], unchecked: share.outcomes(), ..Judgement::default() };
+            Judgement { causes: vec![cause], unchecked: saved.outcomes(), ..Judgement::default() };
         Self { checked: lost.checked(), questions, ..Self::default() }
     }
 
     /// How many of a walk's sequences need no answer of their own. It is never more than the
-    /// recorded outcomes speak for.
+    /// recorded outcomes predict.
     pub fn predicted(&self, walked: u64) -> u64 {
         let (sequences, outcomes) = self.predicted_by;
         walked.min(sequences).saturating_sub(outcomes)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::runner::{Runner, pattern_of};
 use super::selection::{SelectedState, Selection};
 use super::tree::{Keys, Tree, name_after, operation_in};
-use super::{Draft, Execution, Executor, Share, States, Surroundings, count};
+use super::{ClassBaseline, Draft, Execution, Executor, Phase, States, count};
 use crate::Step;
 use crate::baseline::{Outcome, State, matches, outcome_mut};
 use crate::sequences::CallId;
@@ -16,15 +16,15 @@ const RUNS_OF_A_SUSPECT: u32 = 32;
 /// The draft has no questions yet.
 pub(super) fn record<E: Executor>(
     executor: &mut E,
-    share: &Share,
+    saved: &ClassBaseline,
     depth: usize,
 ) -> Result<Draft, E::Error> {
-    let keys = Keys::new(executor.alphabet(), &share.prefix);
-    let selection = Selection::search(executor, &keys, &share.states, depth)?;
-    let mut states = draft_states(executor, &selection, &keys, &share.states);
+    let keys = Keys::new(executor.alphabet(), &saved.prefix);
+    let selection = Selection::search(executor, &keys, &saved.states, depth)?;
+    let mut states = draft_states(executor, &selection, &keys, &saved.states);
     let drafted = count(&states);
 
-    let mut runner = Runner::in_new_process(executor, Surroundings::Confirming);
+    let mut runner = Runner::in_new_process(executor, Phase::Confirmation);
     run_again(&mut runner, &mut states, &keys, 1, |_| true)?;
     let outcomes = states.values().flat_map(|state| &state.outcomes);
     let suspects: BTreeSet<String> = (outcomes.filter(|(_, outcome)| outcome.gives.len() > 1))
@@ -34,7 +34,7 @@ pub(super) fn record<E: Executor>(
     run_again(&mut runner, &mut states, &keys, RUNS_OF_A_SUSPECT, is_suspect)?;
     for state in states.values_mut() {
         state.outcomes.retain(|_, outcome| {
-            outcome.gives = Vec::from_iter(pattern_of(&outcome.gives, share.masks));
+            outcome.gives = Vec::from_iter(pattern_of(&outcome.gives, saved.masks));
             !outcome.gives.is_empty()
         });
     }
@@ -48,17 +48,17 @@ pub(super) fn record<E: Executor>(
     let mismatched = follow_ups.iter().zip(results).filter(|(follow_up, result)| {
         let expected = &tree.edges[follow_up.observer].outcome.gives[0];
         let mut texts = result.iter().flat_map(|result| &result.texts);
-        texts.any(|text| !matches(expected, &share.masks.by_user(text)))
+        texts.any(|text| !matches(expected, &saved.masks.by_user(text)))
     });
     let mismatched: Vec<_> =
         mismatched.map(|(follow_up, _)| tree.address(follow_up.edge)).collect();
     for (state, key) in mismatched {
         outcome_mut(&mut states, &state, &key).into_iter().for_each(|end| end.leads_to = None);
     }
-    let is_glanced = |state: &&SelectedState| !state.is_full && state.object.route.len() <= depth;
-    let glanced = selection.states.iter().filter(is_glanced).count() as u64;
+    let is_partial = |state: &&SelectedState| !state.is_full && state.object.route.len() <= depth;
+    let partial_states = selection.states.iter().filter(is_partial).count() as u64;
     let (left_out, unstable) = (selection.left_out, drafted - count(&states));
-    Ok(Draft { states, left_out, glanced, unstable, ..Draft::default() })
+    Ok(Draft { states, left_out, partial_states, unstable, ..Draft::default() })
 }
 
 /// For now, an outcome gives every text that was seen.

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Execution, Executor, Surroundings};
+use super::{Execution, Executor, Phase};
 use crate::baseline::patterns::generalize;
 use crate::baseline::{Masks, WILDCARD, untyped};
 use crate::sequences::{CallId, Ending};
@@ -19,8 +19,8 @@ pub(super) struct Runner<'w, E> {
 }
 
 impl<'w, E: Executor> Runner<'w, E> {
-    pub fn in_new_process(executor: &'w mut E, surroundings: Surroundings) -> Self {
-        executor.start_afresh(surroundings);
+    pub fn in_new_process(executor: &'w mut E, phase: Phase) -> Self {
+        executor.restart(phase);
         Self { executor, fatal: FxHashSet::default(), fatal_endings: FxHashMap::default() }
     }
 
@@ -89,7 +89,7 @@ impl Execution {
     }
 }
 
-/// What fits all the texts, or `None` if they do not even agree on returning or throwing.
+/// A pattern that matches all the texts, or `None` if they do not even agree on returning or throwing.
 pub(super) fn pattern_of(texts: &[String], masks: &Masks) -> Option<String> {
     let (first, others) = texts.split_first()?;
     let others: Vec<&String> = others.iter().filter(|other| *other != first).collect();

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::equivalence::{Object, Row, Rows, agree};
 use super::runner::Runner;
 use super::tree::{Keys, name_after};
-use super::{Execution, Executor, MAX_OUTCOMES, States, Surroundings};
+use super::{Execution, Executor, MAX_OUTCOMES, Phase, States};
 use crate::Fingerprint;
 use crate::baseline::START;
 use crate::sequences::{Alphabet, CallId, Ending, OperationKind, Returns};
@@ -55,7 +55,7 @@ impl Selection {
         let (methods, creators): (Vec<_>, Vec<_>) = (0..alphabet.calls.len() as CallId)
             .partition(|call| alphabet.operation_of(*call).kind == OperationKind::Method);
         let mut rows =
-            Rows::new(Runner::in_new_process(executor, Surroundings::Finding), methods.clone());
+            Rows::new(Runner::in_new_process(executor, Phase::Discovery), methods.clone());
         let object = Object { route: Vec::new(), fingerprint: Fingerprint::default() };
         let row = rows.run(&[], &creators)?;
         let states = vec![SelectedState { name: START.into(), object, row, is_full: true }];

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::States;
-use crate::baseline::{Outcome, START, Standing, WILDCARD};
+use crate::baseline::{Decision, Outcome, START, WILDCARD};
 use crate::sequences::{Alphabet, CallId, OperationKind};
 
-/// How many calls look at the state that an outcome leads to.
+/// How many observers are called to check the state that an outcome leads to.
 const MAX_OBSERVERS: usize = 16;
 
 /// The key of each call, and the call of each key.
@@ -124,7 +124,7 @@ impl<'a> Tree<'a> {
         let observers = |node: &Node| {
             let tells = |edge: &usize| {
                 let outcome = self.edges[*edge].outcome;
-                outcome.standing == Standing::Accepted
+                outcome.decision == Decision::Accepted
                     && outcome.gives != [format!("returns {WILDCARD}")]
             };
             let mut edges: Vec<usize> = node.edges.clone().filter(tells).collect();

@@ -45,7 +45,7 @@ pub(super) fn number_of(name: &str, names: &[&str]) -> Option<u32> {
 
 pub(super) struct Now {
     seconds: RangeInclusive<i64>,
-    /// The dates that it is somewhere on Earth.
+    /// The dates that are today in some time zone.
     pub dates: Vec<Date>,
 }
 

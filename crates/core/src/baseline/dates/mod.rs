@@ -20,7 +20,7 @@ pub(super) fn mask(line: &str, now: &RangeInclusive<i64>) -> String {
         return line.into();
     };
     let now = Now::over(now);
-    // A distant date claims its stretch too, so that no later rule takes its year or its time.
+    // A distant date claims its range of the text too, so that no later rule takes its year or its time.
     let mut claimed: Vec<(Range<usize>, Reading)> = Vec::new();
     for rule in rules.any.matches(line).iter().map(|index| &rules.each[index]) {
         let is_numeric = matches!(rule.form, Form::Figure | Form::DateInFigures);

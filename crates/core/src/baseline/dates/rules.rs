@@ -61,7 +61,7 @@ pub(super) struct Rule {
 }
 
 pub(super) struct Rules {
-    /// Turns most lines away in one pass.
+    /// A prefilter, which rejects most lines in one pass.
     pub any: RegexSet,
     /// The earlier rule wins.
     pub each: Vec<Rule>,

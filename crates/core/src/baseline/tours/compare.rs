@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::listing::{Listing, shape_of};
 use super::steps::{DOES, GONE, Seen};
 use crate::baseline::lines::{
-    LEADS_TO, Stretch, align, kind_of, without_numbers, without_target, without_value,
+    LEADS_TO, Mismatch, align, kind_of, without_numbers, without_target, without_value,
 };
 use crate::baseline::patterns::{fits, junk_in};
 use crate::baseline::{
@@ -88,10 +88,10 @@ impl Comparer<'_> {
             listing.retain(|line| line.text.contains(OWN) || !self.volatile.holds(&line.text));
         }
         let mut difference = Difference::default();
-        for stretch in unexcused(&expected, &mut actual) {
-            let mut extra = Vec::from_iter(stretch.extra.iter().map(|at| &actual.lines[*at].text));
+        for mismatch in unexcused(&expected, &mut actual) {
+            let mut extra = Vec::from_iter(mismatch.extra.iter().map(|at| &actual.lines[*at].text));
             extra.retain(|line| !self.volatile.holds(line));
-            for line in stretch.missing.iter().map(|at| &expected.lines[*at].text) {
+            for line in mismatch.missing.iter().map(|at| &expected.lines[*at].text) {
                 // A mask may have been added, or learned, since the stop was recorded.
                 match extra.iter().position(|masked| {
                     is_pattern(masked) && fits(masked, line) && !line.contains(OWN)
@@ -142,18 +142,18 @@ impl Comparer<'_> {
 
 /// Where the two differ by more than their data. A list in `actual` that stands where a gap is
 /// expected becomes a gap too.
-pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch> {
+pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Mismatch> {
     let expected_texts = expected.texts();
-    let mut stretches = align(&expected_texts, &actual.texts());
-    while let Some(list) = list_in_a_gap(&stretches, expected, actual) {
+    let mut mismatches = align(&expected_texts, &actual.texts());
+    while let Some(list) = list_in_a_gap(&mismatches, expected, actual) {
         actual.collapse(list);
-        stretches = align(&expected_texts, &actual.texts());
+        mismatches = align(&expected_texts, &actual.texts());
     }
     let route = actual.lines.first().and_then(|line| line.text.strip_prefix("route "));
     let own_query = route.map(|route| format!("{LEADS_TO}{route}?"));
     let is_full = actual.most_rows >= FULL_LIST;
     let data: FxHashSet<&String> = actual.data.iter().collect();
-    for Stretch { old, new, missing, extra } in &mut stretches {
+    for Mismatch { old, new, missing, extra } in &mut mismatches {
         let [was_at_a_gap, is_at_a_gap] = [expected.has_gap_at(old), actual.has_gap_at(new)];
         excuse_typed_text(missing, extra, expected, actual);
         let extra_shapes: FxHashSet<String> =
@@ -187,8 +187,8 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Stretch
                 || junk_in(&line.text).is_some()
         });
     }
-    stretches.retain(|stretch| !stretch.missing.is_empty() || !stretch.extra.is_empty());
-    stretches
+    mismatches.retain(|mismatch| !mismatch.missing.is_empty() || !mismatch.extra.is_empty());
+    mismatches
 }
 
 /// What other walks have typed comes and goes, and may take the place of other text.
@@ -231,11 +231,11 @@ fn excuse_typed_text(
 }
 
 /// The outermost list that has a whole row of unexpected lines beside a gap.
-fn list_in_a_gap(stretches: &[Stretch], expected: &Listing, actual: &Listing) -> Option<usize> {
-    let mut at_gaps = stretches.iter().filter(|stretch| expected.has_gap_at(&stretch.old));
-    at_gaps.find_map(|stretch| {
-        let first = *stretch.extra.iter().find(|at| !actual.lines[**at].is_listed)?;
-        let before = stretch.new.start.checked_sub(1).map(|at| &actual.lines[at].rows);
+fn list_in_a_gap(mismatches: &[Mismatch], expected: &Listing, actual: &Listing) -> Option<usize> {
+    let mut at_gaps = mismatches.iter().filter(|mismatch| expected.has_gap_at(&mismatch.old));
+    at_gaps.find_map(|mismatch| {
+        let first = *mismatch.extra.iter().find(|at| !actual.lines[**at].is_listed)?;
+        let before = mismatch.new.start.checked_sub(1).map(|at| &actual.lines[at].rows);
         let mut rows = actual.lines[first].rows.iter();
         Some(rows.find(|row| before.is_none_or(|before| !before.contains(row)))?.0)
     })

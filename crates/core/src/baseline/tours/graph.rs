@@ -10,7 +10,7 @@ use super::steps::Wanted;
 use crate::baseline::lines::{kind_of, without_numbers, without_target, without_value};
 use crate::baseline::placeholders::{OWN, literal_part};
 use crate::baseline::{
-    Baseline, Difference, Outcome, START, Standing, State, Stop, Tour, WILDCARD, untyped,
+    Baseline, Decision, Difference, Outcome, START, State, Stop, Tour, WILDCARD, untyped,
 };
 use crate::screen::mask;
 use crate::{Fingerprint, Step};
@@ -151,9 +151,9 @@ impl<'a> BaselineGraph<'a> {
         (self.state_before(id).into(), self.stop(id).key.clone())
     }
 
-    pub fn standing(&self, id: StopId) -> Standing {
+    pub fn decision(&self, id: StopId) -> Decision {
         let outcome = self.baseline.outcome(self.state_before(id), &self.stop(id).key);
-        outcome.map_or(Standing::Accepted, |outcome| outcome.standing)
+        outcome.map_or(Decision::Accepted, |outcome| outcome.decision)
     }
 
     pub fn route_to_state(&self, name: &str) -> Option<Vec<StopId>> {

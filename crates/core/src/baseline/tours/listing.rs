@@ -85,8 +85,8 @@ impl Listing {
             line.is_listed =
                 line.rows.iter().any(|row| lists.contains(&row.0) && !own_rows.contains(row));
         }
-        listing.take_out(|row| typed_rows.contains(&row));
-        listing.thin_out();
+        listing.replace_with_gaps(|row| typed_rows.contains(&row));
+        listing.cap_nameless_runs();
         listing
     }
 
@@ -107,13 +107,13 @@ impl Listing {
                 }
             }
         }
-        listing.thin_out();
+        listing.cap_nameless_runs();
         listing
     }
 
     /// Caps runs of nameless controls, such as the cells of a chart or a calendar, whose number may
     /// depend on the day.
-    fn thin_out(&mut self) {
+    fn cap_nameless_runs(&mut self) {
         let (mut previous, mut run) = (String::new(), 0);
         self.retain(|line| {
             let is_nameless = line.text.ends_with(" \"\"");
@@ -163,7 +163,7 @@ impl Listing {
     pub fn collapse(&mut self, list: usize) {
         let own = self.lines.iter().filter(|line| shows(&line.text, OWN));
         let own: FxHashSet<(usize, usize)> = own.flat_map(|line| line.rows.clone()).collect();
-        self.take_out(|row| row.0 == list && !own.contains(&row));
+        self.replace_with_gaps(|row| row.0 == list && !own.contains(&row));
         self.lines.iter_mut().for_each(|line| line.rows.retain(|row| row.0 != list));
     }
 
@@ -196,7 +196,7 @@ impl Listing {
     }
 
     /// Puts a gap in the place of each of these rows, and of the links to further pages of them.
-    fn take_out(&mut self, is_data: impl Fn((usize, usize)) -> bool) {
+    fn replace_with_gaps(&mut self, is_data: impl Fn((usize, usize)) -> bool) {
         let row_of = |line: &Line| line.rows.iter().copied().find(|row| is_data(*row));
         let (mut counts, mut at) = (FxHashMap::<usize, usize>::default(), 0);
         for lines in self.lines.chunk_by(|one, other| row_of(one) == row_of(other)) {

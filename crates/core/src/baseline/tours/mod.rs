@@ -18,7 +18,7 @@ mod variation;
 
 use std::fmt::Display;
 
-pub use check::{Afterwards, check};
+pub use check::{AfterCheck, check};
 pub use cutting::{Piece, pieces, steady_tours};
 pub use listing::MAX_ROW;
 pub use record::{Recorded, propose};
@@ -58,9 +58,9 @@ where
         self,
         run: (RunInfo, Level),
         accepted: (&Baseline, &Masks),
-        afterwards: Afterwards,
+        after_check: AfterCheck,
         sink: &mut dyn Sink,
     ) -> RunResult<T> {
-        check(&self, run, accepted, afterwards, &self.budget, sink)
+        check(&self, run, accepted, after_check, &self.budget, sink)
     }
 }

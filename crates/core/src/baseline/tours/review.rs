@@ -1,4 +1,4 @@
-//! The review of tours: [`raise`] compares tours that were recorded again with the accepted ones
+//! The review of tours: [`propose`] compares tours that were recorded again with the accepted ones
 //! and asks about each difference once, and [`restore`] undoes the changes that were not accepted.
 
 use std::collections::BTreeSet;
@@ -12,16 +12,16 @@ use super::missing_action;
 use crate::baseline::diff::hunks;
 use crate::baseline::lines::{kind_of, without_numbers};
 use crate::baseline::{
-    Answer, Baseline, Difference, Masks, Proposal, Question, Standing, Stop, Tally, Topic, Tour,
+    Answer, Baseline, Decision, Difference, Masks, Proposal, Question, Stop, Tally, Topic, Tour,
     outcome_mut,
 };
 
-/// The new baseline's first tours are the old one's, in order. `places` gives the new index of each
+/// The new baseline's first tours are the old one's, in order. `indices` gives the new index of each
 /// old stop.
-pub(super) fn raise(
+pub(super) fn propose(
     old: Baseline,
     mut new: Baseline,
-    places: Vec<Vec<Option<usize>>>,
+    indices: Vec<Vec<Option<usize>>>,
     masks: &Masks,
 ) -> Proposal {
     let mut review = Review {
@@ -29,20 +29,20 @@ pub(super) fn raise(
         new: BaselineGraph::of(&new),
         masks,
         questions: Vec::new(),
-        standings: FxHashMap::default(),
+        decisions: FxHashMap::default(),
         tally: Tally::default(),
     };
-    (0..old.tours.len()).for_each(|tour| review.compare_tour(tour, &places[tour]));
+    (0..old.tours.len()).for_each(|tour| review.compare_tour(tour, &indices[tour]));
     review.ask_about_the_rest();
-    let Review { mut questions, standings, tally, .. } = review;
-    for ((state, key), standing) in standings {
+    let Review { mut questions, decisions, tally, .. } = review;
+    for ((state, key), decision) in decisions {
         let outcome = outcome_mut(&mut new.states, &state, &key);
-        outcome.into_iter().for_each(|outcome| outcome.standing = standing);
+        outcome.into_iter().for_each(|outcome| outcome.decision = decision);
     }
     questions
         .sort_by_key(|question| (matches!(question.topic, Topic::New(_)), question.group.clone()));
     let tally = Tally { asked: questions.len() as u64, ..tally };
-    Proposal { old, new, questions, tally, places, ..Proposal::default() }
+    Proposal { old, new, questions, tally, indices, ..Proposal::default() }
 }
 
 struct Review<'a> {
@@ -50,23 +50,23 @@ struct Review<'a> {
     new: BaselineGraph<'a>,
     masks: &'a Masks,
     questions: Vec<Question>,
-    /// The standings of the new baseline's transitions that need no question of their own.
-    standings: FxHashMap<Transition, Standing>,
+    /// The decisions on the new baseline's transitions that need no question of their own.
+    decisions: FxHashMap<Transition, Decision>,
     tally: Tally,
 }
 
 impl Review<'_> {
-    fn compare_tour(&mut self, tour: usize, places: &[Option<usize>]) {
+    fn compare_tour(&mut self, tour: usize, indices: &[Option<usize>]) {
         let old = &self.old.baseline.tours[tour];
         for (stop, was) in old.stops.iter().enumerate() {
             let id = (tour, stop);
-            let standing = self.old.standing(id);
-            let Some(new_id) = places[stop].map(|stop| (tour, stop)) else {
+            let decision = self.old.decision(id);
+            let Some(new_id) = indices[stop].map(|stop| (tour, stop)) else {
                 // A missing control already showed as a change on an earlier screen, unless it was
                 // in a row of data.
                 let is_explained = self.new.baseline.has_lasting_data
                     || self.questions.iter().any(|asked| asked.is_about(tour));
-                if !is_explained && standing == Standing::Accepted {
+                if !is_explained && decision == Decision::Accepted {
                     self.note_change(id, missing_action(&self.old.step(id).label));
                 }
                 return;
@@ -80,16 +80,16 @@ impl Review<'_> {
             let is_detour = || self.old.is_another_state(id, &Listing::from_stored(&is.lines));
             let has_derailed = (!difference.is_empty() && is_detour())
                 || derails(&difference, self.old.lines_before(id), &was.lines);
-            match standing {
-                Standing::Accepted => {
+            match decision {
+                Decision::Accepted => {
                     let is_first =
-                        self.standings.insert(self.new.transition(new_id), standing).is_none();
+                        self.decisions.insert(self.new.transition(new_id), decision).is_none();
                     self.tally.confirmed += u64::from(is_first && difference.is_empty());
                     self.tally.predicted += u64::from(!is_first && difference.is_empty());
                     self.note_change(id, difference);
                 }
-                Standing::Rejected if difference.is_empty() => {
-                    _ = self.standings.insert(self.new.transition(new_id), standing)
+                Decision::Rejected if difference.is_empty() => {
+                    _ = self.decisions.insert(self.new.transition(new_id), decision)
                 }
                 // It gets a new question, and the later stops may depend on the answer.
                 _ if !difference.is_empty() => return,
@@ -136,23 +136,23 @@ impl Review<'_> {
             (key.to_owned(), sides)
         };
         let mut answered = FxHashMap::default();
-        let mut note_answer = |graph: &BaselineGraph, id: StopId, standing: Standing| {
-            answered.insert(similarity_key(&graph.stop(id).key, &effect_at(graph, id)), standing);
+        let mut note_answer = |graph: &BaselineGraph, id: StopId, decision: Decision| {
+            answered.insert(similarity_key(&graph.stop(id).key, &effect_at(graph, id)), decision);
         };
         // The stops past a break in an old tour have their answers too.
-        for id in self.old.stop_ids().filter(|id| self.old.standing(*id) != Standing::Unreviewed) {
-            note_answer(&self.old, id, self.old.standing(id));
+        for id in self.old.stop_ids().filter(|id| self.old.decision(*id) != Decision::Unreviewed) {
+            note_answer(&self.old, id, self.old.decision(id));
         }
         for id in self.new.stop_ids() {
-            if let Some(standing) = self.standings.get(&self.new.transition(id)) {
-                note_answer(&self.new, id, *standing);
+            if let Some(decision) = self.decisions.get(&self.new.transition(id)) {
+                note_answer(&self.new, id, *decision);
             }
         }
         let route_to = self.new.exact_routes(|_| true);
         let (mut asked, mut met) = (FxHashMap::default(), BTreeSet::new());
         for id in self.new.stop_ids() {
             let transition = self.new.transition(id);
-            if self.standings.contains_key(&transition) {
+            if self.decisions.contains_key(&transition) {
                 continue;
             }
             self.tally.predicted += 1;
@@ -160,8 +160,8 @@ impl Review<'_> {
             let like = similarity_key(&transition.1, &difference);
             if !met.insert(transition.clone()) {
                 continue;
-            } else if let Some(standing) = answered.get(&like) {
-                self.standings.insert(transition, *standing);
+            } else if let Some(decision) = answered.get(&like) {
+                self.decisions.insert(transition, *decision);
                 continue;
             }
             let question = *asked.entry(like).or_insert_with(|| {
@@ -195,7 +195,7 @@ fn steps_to(graph: &BaselineGraph, route: Option<Vec<StopId>>, id: StopId) -> Ve
 pub(in crate::baseline) fn restore(
     new: &mut Baseline,
     old: &Baseline,
-    places: &[Vec<Option<usize>>],
+    indices: &[Vec<Option<usize>>],
     answered: &[(Question, Answer)],
 ) {
     let changes_in = |tour: usize, is_accepted: bool| -> Vec<&Difference> {
@@ -209,10 +209,11 @@ pub(in crate::baseline) fn restore(
     let (graph, mut refused_stops) = (BaselineGraph::of(old), Vec::new());
     for &index in &restored {
         let today = std::mem::take(&mut new.tours[index].stops);
-        let today = Vec::from_iter(places[index].iter().map_while(|at| today.get((*at)?).cloned()));
+        let today =
+            Vec::from_iter(indices[index].iter().map_while(|at| today.get((*at)?).cloned()));
         let stops = merged(&graph, index, &today, &changes_in(index, true));
         for stop in 0..stops.len() {
-            new.take_over(old, Baseline::state_before(&stops, stop), &stops[stop].key);
+            new.copy_outcome(old, Baseline::state_before(&stops, stop), &stops[stop].key);
         }
         let pairs = today.into_iter().zip(&stops);
         refused_stops.extend(pairs.filter(|(is, was)| is.lines != was.lines).map(|(is, _)| is));
@@ -288,13 +289,13 @@ fn reworded(lines: &[String], accepted: &[&Difference]) -> Vec<String> {
         .collect()
 }
 
-/// The `old` lines, with those stretches taken from `new` that belong to the accepted difference.
+/// The `old` lines, with those mismatches taken from `new` that belong to the accepted difference.
 fn partly_updated(old: &[String], new: &[String], accepted: &Difference) -> Vec<String> {
     let mut lines = old.to_vec();
     for (was, is) in hunks(old, new).into_iter().rev() {
-        let stretch = Difference { missing: old[was.clone()].to_vec(), extra: new[is].to_vec() };
-        let Difference { missing: kept, extra: refused } = stretch.without(accepted);
-        let taken = stretch.extra.into_iter().filter(|line| !refused.contains(line));
+        let mismatch = Difference { missing: old[was.clone()].to_vec(), extra: new[is].to_vec() };
+        let Difference { missing: kept, extra: refused } = mismatch.without(accepted);
+        let taken = mismatch.extra.into_iter().filter(|line| !refused.contains(line));
         lines.splice(was, taken.chain(kept));
     }
     lines

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, shape_of};
 use super::{Description, OPEN};
-use crate::baseline::lines::{align, kind_of, without_target, without_value};
+use crate::baseline::lines::{Mismatch, align, kind_of, without_target, without_value};
 use crate::baseline::patterns::tokens;
 use crate::baseline::placeholders::{OWN, TYPED, literal_part};
 use crate::baseline::{Difference, Masks};
@@ -30,7 +30,7 @@ pub(super) const DOES: &str = "does";
 /// Among the effects of a step that the run has seen lead to several states.
 pub(super) const MAY_FORK: &str = "may lead elsewhere";
 
-/// What came of a step that was taken.
+/// The result of a step.
 #[derive(Clone)]
 pub(super) struct Seen {
     /// It differs from the wanted key if the control has been renamed.
@@ -196,11 +196,11 @@ pub(super) fn candidate_for<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> O
 fn renamed_keys(wanted: &Wanted, actual: &[String]) -> Vec<Key> {
     let expected = Listing::from_stored(wanted.before).texts();
     let mut keys = Vec::new();
-    for stretch in align(&expected, actual) {
+    for Mismatch { missing, extra, .. } in align(&expected, actual) {
         let controls = |lines: &'_ [String], indices: &[usize]| -> Vec<Control> {
             indices.iter().filter_map(|at| Control::at(lines, *at)).collect()
         };
-        let (were, are) = (controls(&expected, &stretch.missing), controls(actual, &stretch.extra));
+        let (were, are) = (controls(&expected, &missing), controls(actual, &extra));
         for (index, was) in were.iter().enumerate() {
             let same_target =
                 are.iter().find(|is| !was.target.is_empty() && is.target == was.target);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compare::{ANY_SENTENCE, Volatile, unexcused};
 use super::listing::{Listing, common};
 use super::steps::{DOES, MAY_FORK};
-use crate::baseline::lines::{Stretch, has_words, kind_of, without_numbers, without_target};
+use crate::baseline::lines::{Mismatch, has_words, kind_of, without_numbers, without_target};
 use crate::baseline::patterns::{fits, generalize, tokens};
 use crate::baseline::{Difference, OWN, WILDCARD, is_pattern};
 
@@ -30,7 +30,7 @@ pub(super) struct Variation {
 }
 
 impl Variation {
-    pub fn knowing(volatile: &BTreeSet<String>, has_lasting_data: bool) -> Self {
+    pub fn new(volatile: &BTreeSet<String>, has_lasting_data: bool) -> Self {
         Self { volatile: Volatile::of(volatile), has_lasting_data, ..Self::default() }
     }
 
@@ -43,7 +43,7 @@ impl Variation {
         mut again: Listing,
     ) -> Result<(), Difference> {
         let mut merged = known.clone();
-        self.steady(&mut merged);
+        self.apply_patterns(&mut merged);
         let mut learned = Vec::new();
         self.generalize_pairs(&mut merged, &mut again, &mut learned, |pattern| {
             !pattern.contains(WILDCARD)
@@ -59,9 +59,9 @@ impl Variation {
         self.generalize_pairs(&mut merged, &mut again, &mut learned, is_alike);
 
         let mut loose = Difference::default();
-        for stretch in self.stretches(&merged, &mut again) {
-            loose.missing.extend(stretch.missing.iter().map(|at| merged.lines[*at].text.clone()));
-            loose.extra.extend(stretch.extra.iter().map(|at| again.lines[*at].text.clone()));
+        for mismatch in self.mismatches(&merged, &mut again) {
+            loose.missing.extend(mismatch.missing.iter().map(|at| merged.lines[*at].text.clone()));
+            loose.extra.extend(mismatch.extra.iter().map(|at| again.lines[*at].text.clone()));
         }
         if self.is_elsewhere(before, &known.texts(), &loose) {
             return Err(loose);
@@ -111,7 +111,7 @@ impl Variation {
 
     /// Applies the patterns of all stops to this one, since a clock may have shown the same twice
     /// here.
-    pub fn steady(&self, listing: &mut Listing) {
+    pub fn apply_patterns(&self, listing: &mut Listing) {
         for at in (0..listing.lines.len()).filter(|_| !self.patterns.is_empty()) {
             let in_context =
                 contexts_of(listing, at).find_map(|context| self.patterns.get(&context));
@@ -124,14 +124,14 @@ impl Variation {
     }
 
     /// Where the two differ in lines that count.
-    fn stretches(&self, known: &Listing, again: &mut Listing) -> Vec<Stretch> {
-        let mut stretches = unexcused(known, again);
-        for Stretch { missing, extra, .. } in &mut stretches {
+    fn mismatches(&self, known: &Listing, again: &mut Listing) -> Vec<Mismatch> {
+        let mut mismatches = unexcused(known, again);
+        for Mismatch { missing, extra, .. } in &mut mismatches {
             let counts = |line: &str| line.contains(OWN) || !self.volatile.holds(line);
             missing.retain(|at| counts(&known.lines[*at].text));
             extra.retain(|at| !self.volatile.holds(&again.lines[*at].text));
         }
-        stretches
+        mismatches
     }
 
     /// Replaces each pair of differing lines with one pattern, if that passes the test.
@@ -142,7 +142,7 @@ impl Variation {
         learned: &mut Vec<(String, String)>,
         test: impl Fn(&str) -> bool,
     ) {
-        for Stretch { missing, extra, .. } in self.stretches(known, again) {
+        for Mismatch { missing, extra, .. } in self.mismatches(known, again) {
             let is_one_for_one = missing.len() == extra.len();
             let mut by_form = FxHashMap::<String, Vec<usize>>::default();
             for other in extra.iter().filter(|_| !is_one_for_one) {
@@ -174,22 +174,22 @@ impl Variation {
     /// A list that has gained, lost or replaced whole rows becomes a gap.
     fn find_lists_of_data(&self, known: &mut Listing, again: &mut Listing) {
         loop {
-            let stretches = self.stretches(known, again);
-            let old = list_of_data(known, &stretches, |it| (&it.missing, &it.extra));
-            let new = list_of_data(again, &stretches, |it| (&it.extra, &it.missing));
+            let mismatches = self.mismatches(known, again);
+            let old = list_of_data(known, &mismatches, |it| (&it.missing, &it.extra));
+            let new = list_of_data(again, &mismatches, |it| (&it.extra, &it.missing));
             match (old, new) {
                 (Some((list, _)), _) => known.collapse(list),
-                (_, Some((list, stretch))) => {
+                (_, Some((list, mismatch))) => {
                     // Then the next comparison finds the gap, and takes the rest for data too.
-                    let around = [stretch.old.start.wrapping_sub(1), stretch.old.start];
+                    let around = [mismatch.old.start.wrapping_sub(1), mismatch.old.start];
                     let depth =
                         |at: usize| again.lines.get(at)?.rows.iter().position(|row| row.0 == list);
-                    let beside = [stretch.new.start.wrapping_sub(1), stretch.new.end].map(depth);
+                    let beside = [mismatch.new.start.wrapping_sub(1), mismatch.new.end].map(depth);
                     let own = around
                         .into_iter()
                         .zip(beside)
                         .find_map(|(at, depth)| Some(known.lines.get(at)?.rows.get(depth?)?.0));
-                    known.add_gap(stretch.old.start);
+                    known.add_gap(mismatch.old.start);
                     own.into_iter().for_each(|own| known.collapse(own));
                     again.collapse(list);
                 }
@@ -235,17 +235,17 @@ impl Variation {
     }
 }
 
-/// The outermost list that has rows which the other side lacks, and one stretch where it does.
-/// `sides` gives a stretch's own lines, and those of the other side.
+/// The outermost list that has rows which the other side lacks, and one mismatch where it does.
+/// `sides` gives a mismatch's own lines, and those of the other side.
 fn list_of_data<'s>(
     listing: &Listing,
-    stretches: &'s [Stretch],
-    sides: impl Fn(&Stretch) -> (&Vec<usize>, &Vec<usize>),
-) -> Option<(usize, &'s Stretch)> {
+    mismatches: &'s [Mismatch],
+    sides: impl Fn(&Mismatch) -> (&Vec<usize>, &Vec<usize>),
+) -> Option<(usize, &'s Mismatch)> {
     let lengths = listing.row_lengths();
     let mut replaced = FxHashMap::<usize, FxHashSet<usize>>::default();
-    stretches.iter().find_map(|stretch| {
-        let (own, others) = sides(stretch);
+    mismatches.iter().find_map(|mismatch| {
+        let (own, others) = sides(mismatch);
         let rows = own.iter().flat_map(|at| &listing.lines[*at].rows);
         let mut rows = rows.filter(|row| lengths[row] <= super::listing::MAX_ROW);
         let row = rows.find(|row| {
@@ -253,7 +253,7 @@ fn list_of_data<'s>(
             rows.insert(row.1);
             own.len() >= others.len() + lengths[row] || rows.len() >= MIN_ROWS_REPLACED
         });
-        Some((row?.0, stretch))
+        Some((row?.0, mismatch))
     })
 }
 

@@ -1,11 +1,11 @@
-//! An upper bound on the promise of each state's untried actions, so that searches can stop early.
+//! An upper bound on the priority of each state's untried actions, so that searches can stop early.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::StateId;
 
-/// A bound is the best promise as last computed. Promise mostly falls. It rises only when an action
+/// A bound is the best priority as last computed. Priority mostly falls. It rises only when an action
 /// with the same style signature responds, and that goes unnoticed until a search passes the state.
 #[derive(Default)]
 pub(super) struct UpperBounds {

@@ -1,4 +1,4 @@
-//! Chooses the next action: the untried one with the most promise for the cost of getting to it.
+//! Chooses the next action: the untried one with the highest priority for the cost of getting to it.
 //!
 //! Start with [`Planner::choose`]. `ranking` has the formula and all its weights. A step must not
 //! cost a search of the whole graph, so `bounds` lets a search stop early, and in a large graph only
@@ -11,7 +11,7 @@ mod ranking;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::Response;
-use crate::graph::{Leg, Move, Search, WorkerId};
+use crate::graph::{Hop, Move, Search, WorkerId};
 use crate::id::MoveId;
 use crate::run::OUT_OF_REACH;
 use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
@@ -31,11 +31,11 @@ const MAX_ABSENCES: u32 = 2;
 
 pub(super) enum Choice {
     Try(ActionId),
-    Travel { goal: StateId, route: Vec<Leg> },
+    Travel { goal: StateId, route: Vec<Hop> },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Hold {
+enum ClaimStatus {
     /// Its worker is on the way, so an idle one that is already there may take it over.
     Travelling,
     Trying,
@@ -46,7 +46,7 @@ pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
     /// Who is about to try which action in which state. A worker has at most one claim.
-    claims: FxHashMap<(StateId, ActionId), (WorkerId, Hold)>,
+    claims: FxHashMap<(StateId, ActionId), (WorkerId, ClaimStatus)>,
     /// The states whose bounds leave out work that was claimed, and may yet be released.
     understated: FxHashSet<StateId>,
     /// In a large graph, the states whose cached routes have stopped working.
@@ -74,7 +74,7 @@ impl Planner {
                 ranking.note_try(action, response);
                 let ended_its_trace =
                     response != Response::Refused && last_of_traces.contains(&MoveId::at(index));
-                if ended_its_trace && !leads_on(graph, made.arrival()) {
+                if ended_its_trace && !has_way_out(graph, made.arrival()) {
                     ranking.note_dead_end(action);
                 }
             }
@@ -99,15 +99,15 @@ impl Planner {
         let state = here.map(|view| graph[view].state);
         let on_screen = state.zip(here.and_then(|view| self.best_on_screen(graph, view)));
         if on_screen.is_none() || self.ranking.order == Order::Promising {
-            let staying = on_screen.map_or(0.0, |(_, (_, promise))| worth(promise, 0));
+            let staying = on_screen.map_or(0.0, |(_, (_, priority))| worth(priority, 0));
             if let Some((goal, route)) = self.best_trip(record, state, staying) {
                 let (action, _) = self.best_waiting(record, goal)?;
-                self.claims.insert((goal, action), (worker, Hold::Travelling));
+                self.claims.insert((goal, action), (worker, ClaimStatus::Travelling));
                 return Some(Choice::Travel { goal, route });
             }
         }
         let (state, (action, _)) = on_screen?;
-        self.claims.insert((state, action), (worker, Hold::Trying));
+        self.claims.insert((state, action), (worker, ClaimStatus::Trying));
         Some(Choice::Try(action))
     }
 
@@ -119,7 +119,7 @@ impl Planner {
     ) -> Option<ActionId> {
         self.catch_up(&record.graph);
         let (action, _) = self.best_on_screen(&record.graph, view)?;
-        self.claims.insert((record.graph[view].state, action), (worker, Hold::Trying));
+        self.claims.insert((record.graph[view].state, action), (worker, ClaimStatus::Trying));
         Some(action)
     }
 
@@ -142,7 +142,7 @@ impl Planner {
     /// Penalises the action if it has led to `here`, and only a reset leads on from there.
     pub fn note_if_dead_end(&mut self, graph: &Graph, action: ActionId, here: Option<ViewId>) {
         let has_work = here.is_some_and(|view| untried_on(graph, view).next().is_some());
-        if !has_work && !leads_on(graph, here) {
+        if !has_work && !has_way_out(graph, here) {
             self.ranking.note_dead_end(action);
         }
     }
@@ -174,14 +174,14 @@ impl Planner {
     /// Includes work that was given up as out of reach, since it is on the screen now.
     fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<(ActionId, f32)> {
         let state = graph[view].state;
-        let hold_on = |action| self.claims.get(&(state, action)).map(|(_, hold)| *hold);
-        let best_with = |hold: Option<Hold>| {
-            let free = untried_on(graph, view).filter(|id| hold_on(*id) == hold);
+        let hold_on = |action| self.claims.get(&(state, action)).map(|(_, status)| *status);
+        let best_with = |status: Option<ClaimStatus>| {
+            let free = untried_on(graph, view).filter(|id| hold_on(*id) == status);
             let ranked = free.map(|action| (action, self.ranking.on_screen(state, action)));
             // Of equals, `max_by` takes the last.
             ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
         };
-        best_with(None).or_else(|| best_with(Some(Hold::Travelling)))
+        best_with(None).or_else(|| best_with(Some(ClaimStatus::Travelling)))
     }
 
     /// The goal and the route of the trip that is worth most, if that is more than `best`.
@@ -190,7 +190,7 @@ impl Planner {
         record: &Record,
         here: Option<StateId>,
         mut best: f32,
-    ) -> Option<(StateId, Vec<Leg>)> {
+    ) -> Option<(StateId, Vec<Hop>)> {
         while let Some(state) = self.bounds.take_unknown() {
             self.best_waiting(record, state);
         }
@@ -214,8 +214,8 @@ impl Planner {
         if worth(self.bounds.of(to), cost) <= best {
             return None;
         }
-        let (_, promise) = self.best_waiting(record, to)?;
-        Some(worth(promise, cost) / self.unreliability(to) as f32).filter(|score| *score > best)
+        let (_, priority) = self.best_waiting(record, to)?;
+        Some(worth(priority, cost) / self.unreliability(to) as f32).filter(|score| *score > best)
     }
 
     /// What the failed trips to the state divide the worth of the next by.
@@ -223,7 +223,7 @@ impl Planner {
         ranking::unreliability(self.failed_trips.get(&goal).map_or(0, |trips| *trips))
     }
 
-    /// The best unclaimed action and its promise, which becomes the state's upper bound.
+    /// The best unclaimed action and its priority, which becomes the state's upper bound.
     fn best_waiting(&mut self, record: &Record, state: StateId) -> Option<(ActionId, f32)> {
         let mut is_understated = false;
         let free = waiting(record, state).filter(|action| {
@@ -235,8 +235,8 @@ impl Planner {
         let best = ranked.max_by(|one, other| one.1.total_cmp(&other.1));
         let distance =
             record.graph.cost_from_start(state).saturating_mul(self.unreliability(state));
-        match best.filter(|(_, promise)| *promise > 0.0) {
-            Some((_, promise)) => self.bounds.set(state, promise, distance),
+        match best.filter(|(_, priority)| *priority > 0.0) {
+            Some((_, priority)) => self.bounds.set(state, priority, distance),
             None => self.bounds.clear(state),
         }
         self.understated.extend(is_understated.then_some(state));
@@ -258,7 +258,7 @@ impl Planner {
         record: &Record,
         here: Option<StateId>,
         least: f32,
-    ) -> Option<(StateId, Vec<Leg>)> {
+    ) -> Option<(StateId, Vec<Hop>)> {
         loop {
             let nearest = self.bounds.nearest().take(DISTANT_CONTENDERS);
             let contenders =
@@ -277,7 +277,7 @@ impl Planner {
                     self.cut_off.insert(goal);
                 }
                 None if least > 0.0 => return None,
-                None if contenders.is_empty() => return self.trip_to_the_cut_off(record, here),
+                None if contenders.is_empty() => return self.trip_by_full_search(record, here),
                 // These had no work. With nothing else to do, the next ones get their turn.
                 None => contenders.into_iter().for_each(|state| self.bounds.clear(state)),
             }
@@ -285,11 +285,11 @@ impl Planner {
     }
 
     /// Only a search of the whole graph finds other routes to these states, so they come last.
-    fn trip_to_the_cut_off(
+    fn trip_by_full_search(
         &mut self,
         record: &Record,
         here: Option<StateId>,
-    ) -> Option<(StateId, Vec<Leg>)> {
+    ) -> Option<(StateId, Vec<Hop>)> {
         let mut search = Search::from(&record.graph, here);
         while !self.cut_off.is_empty()
             && let Some((state, _)) = search.next()
@@ -303,10 +303,10 @@ impl Planner {
     }
 }
 
-/// The route without the legs that only lead back to where the app is.
-fn onward_from(here: Option<StateId>, mut route: Vec<Leg>) -> Vec<Leg> {
-    let passed = route.iter().rev().skip(1).rev().rposition(|leg| Some(leg.arrives) == here);
-    route.split_off(passed.map_or(0, |leg| leg + 1))
+/// The route without the hops that only lead back to where the app is.
+fn onward_from(here: Option<StateId>, mut route: Vec<Hop>) -> Vec<Hop> {
+    let passed = route.iter().rev().skip(1).rev().rposition(|hop| Some(hop.arrives) == here);
+    route.split_off(passed.map_or(0, |hop| hop + 1))
 }
 
 fn waiting(record: &Record, state: StateId) -> impl Iterator<Item = ActionId> {
@@ -325,7 +325,7 @@ fn untried_on(graph: &Graph, view: ViewId) -> impl DoubleEndedIterator<Item = Ac
 }
 
 /// Whether any action is known to lead out of the view's state.
-fn leads_on(graph: &Graph, view: Option<ViewId>) -> bool {
+fn has_way_out(graph: &Graph, view: Option<ViewId>) -> bool {
     view.map(|view| graph[view].state).is_some_and(|state| {
         let mut arrivals = graph[state].edges.tried().flat_map(|(_, edge)| &edge.arrivals);
         arrivals.any(|arrival| arrival.state != state)

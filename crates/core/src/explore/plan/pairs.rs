@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::ranking::MIN_PRIOR_FOR_A_PAIR;
-use crate::graph::{Leg, Move, Search, WorkerId};
+use crate::graph::{Hop, Move, Search, WorkerId};
 use crate::run::Pair;
 use crate::{ActionId, ActionKind, Graph, Record, StateId};
 
@@ -16,7 +16,7 @@ use crate::{ActionId, ActionKind, Graph, Record, StateId};
 const MAX_PARTNERS: usize = 3;
 
 /// A pair and its state, with the route there unless that must begin with a reset.
-type Trip = (StateId, Pair, Option<Vec<Leg>>);
+type Goal = (StateId, Pair, Option<Vec<Hop>>);
 
 /// Finds the pairs that are left, and knows which worker is trying which.
 #[derive(Default)]
@@ -34,13 +34,13 @@ impl PairPlanner {
     }
 
     /// Claims the nearest pair.
-    pub fn choose(&mut self, record: &Record, id: WorkerId, here: Option<StateId>) -> Option<Trip> {
+    pub fn choose(&mut self, record: &Record, id: WorkerId, here: Option<StateId>) -> Option<Goal> {
         let trip = self.nearest(record, here)?;
         self.claims.insert(id, (trip.0, trip.1));
         Some(trip)
     }
 
-    fn nearest(&mut self, record: &Record, here: Option<StateId>) -> Option<Trip> {
+    fn nearest(&mut self, record: &Record, here: Option<StateId>) -> Option<Goal> {
         let graph = &record.graph;
         if let Some((state, pair)) = here.and_then(|at| Some((at, self.left_in(record, at)?))) {
             return Some((state, pair, Some(Vec::new())));

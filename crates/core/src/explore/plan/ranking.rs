@@ -5,8 +5,8 @@
 //!
 //! ```text
 //! expected = (prior + responses * value of a response) / (1 + tries)
-//! promise  = expected / sqrt(1 + tries) / (1 + visit penalty)^4
-//! worth    = promise / (cost of the route + overhead) / (1 + failed trips)^2
+//! priority = expected / sqrt(1 + tries) / (1 + visit penalty)^4
+//! worth    = priority / (cost of the route + overhead) / (1 + failed trips)^2
 //! ```
 //!
 //! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature that
@@ -43,8 +43,8 @@ pub(super) const MIN_PRIOR_FOR_A_PAIR: f32 = 0.5;
 /// for less than its length.
 const TRIP_OVERHEAD: u32 = 4 * STEP_COST;
 
-pub(super) fn worth(promise: f32, cost: u32) -> f32 {
-    promise / cost.saturating_add(TRIP_OVERHEAD) as f32
+pub(super) fn worth(priority: f32, cost: u32) -> f32 {
+    priority / cost.saturating_add(TRIP_OVERHEAD) as f32
 }
 
 pub(super) fn unreliability(failed_trips: u32) -> u32 {
@@ -93,11 +93,11 @@ impl Ranking {
         }
     }
 
-    /// The action's promise, which is always above 0. Of equals, the first listed is tried first.
+    /// The action's priority, which is always above 0. Of equals, the first listed is tried first.
     pub fn of(&self, state: StateId, action: ActionId) -> f32 {
         let profile = &self.profiles[action.index()];
         match self.order {
-            Order::Promising => self.promise(action, 1.0),
+            Order::Promising => self.priority(action, 1.0),
             Order::Listed => 1.0,
             Order::Random => 1.0 + fraction(profile.key.and(self.seed).and(state.0.into())),
             Order::RarestSignature => 1.0 / (1.0 + self.counts_of(profile).tries),
@@ -107,13 +107,13 @@ impl Ranking {
     /// At least [`Self::of`], since a refusal costs next to nothing where no trip is needed.
     pub fn on_screen(&self, state: StateId, action: ActionId) -> f32 {
         if self.order == Order::Promising && self.refusals_in_a_row < REFUSALS_OF_A_COVERED_SCREEN {
-            self.promise(action, SHARE_OF_OLD_REFUSALS)
+            self.priority(action, SHARE_OF_OLD_REFUSALS)
         } else {
             self.of(state, action)
         }
     }
 
-    fn promise(&self, action: ActionId, share_of_refusals: f32) -> f32 {
+    fn priority(&self, action: ActionId, share_of_refusals: f32) -> f32 {
         let profile = &self.profiles[action.index()];
         let Counts { tries, responses } = self.counts_of(profile);
         let Profile { prior, is_guess, .. } = *profile;

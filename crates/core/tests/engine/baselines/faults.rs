@@ -8,7 +8,7 @@ fn an_unchanged_app_is_covered_in_few_steps_and_accepting_it_again_changes_nothi
         let site = Site::random(seed);
         let baseline = accept(site.app());
         let transitions = 1 + site.buttons.concat().len();
-        let checked = check_and(&mut site.app(), &baseline, Afterwards::Stop).checked.unwrap();
+        let checked = check_and(&mut site.app(), &baseline, AfterCheck::Stop).checked.unwrap();
         assert_eq!((checked.changes, checked.unchecked), (vec![], 0), "{seed}");
         assert_eq!(checked.tally.confirmed, transitions as u64, "{seed}");
         assert!(baseline.stops().count() <= 4 * transitions, "{seed}");
@@ -147,8 +147,8 @@ fn exploring_after_a_check_goes_for_what_is_new() {
     let baseline = accept(site.app());
     let build = site.with(|site| site.buttons[1].push(("new".into(), 0)));
     let (mut checked, mut explored) = (build.app(), build.app());
-    check_and(&mut checked, &baseline, Afterwards::Stop);
-    let record = check_and(&mut explored, &baseline, Afterwards::Explore);
+    check_and(&mut checked, &baseline, AfterCheck::Stop);
+    let record = check_and(&mut explored, &baseline, AfterCheck::Explore);
     let place = explored.walk.iter().position(|key| key == "new").unwrap();
     assert!(place <= checked.walk.len() + 1 + site.depths()[1].unwrap());
     assert_eq!(record.checked.unwrap().tally.asked, 2);

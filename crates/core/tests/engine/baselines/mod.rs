@@ -9,7 +9,7 @@ mod workers;
 use std::time::Duration;
 
 use statewalk_core::baseline::{
-    self, Afterwards, Answer, Baseline, Change, Masks, Proposal, Recorded,
+    self, AfterCheck, Answer, Baseline, Change, Masks, Proposal, Recorded,
 };
 use statewalk_core::*;
 
@@ -45,7 +45,7 @@ fn accept<S: Default>(app: Toy<S>) -> Baseline {
     settle(propose(app, &Baseline::default()), |_| Answer::Accept)
 }
 
-fn check_and<S: Default>(app: &mut Toy<S>, baseline: &Baseline, then: Afterwards) -> Record {
+fn check_and<S: Default>(app: &mut Toy<S>, baseline: &Baseline, then: AfterCheck) -> Record {
     let (mut tape, masks) = (Tape::default(), Masks::new(&[]).unwrap());
     let run = (RunInfo::default(), app.level);
     baseline::check(app, run, (baseline, &masks), then, &budget(), &mut tape).unwrap();
@@ -53,7 +53,7 @@ fn check_and<S: Default>(app: &mut Toy<S>, baseline: &Baseline, then: Afterwards
 }
 
 fn changes<S: Default>(mut app: Toy<S>, baseline: &Baseline) -> Vec<Change> {
-    check_and(&mut app, baseline, Afterwards::Stop).checked.unwrap().changes
+    check_and(&mut app, baseline, AfterCheck::Stop).checked.unwrap().changes
 }
 
 fn keys(change: &Change) -> Vec<&str> {

@@ -3,7 +3,7 @@
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use statewalk_core::baseline::{Baseline, Outcome, Standing, State, Stop, Tour};
+use statewalk_core::baseline::{Baseline, Decision, Outcome, State, Stop, Tour};
 
 const AWKWARD: &str = "(end|tour|<<<<<<<|[ a#@+\\\\\n\r\t\u{0}\u{a0}\u{85}\u{feff}é-]){0,4}";
 
@@ -13,8 +13,8 @@ fn baselines() -> impl Strategy<Value = Baseline> {
     (parts, btree_set(AWKWARD, 0..3), AWKWARD).prop_map(|((states, tours), volatile_lines, key)| {
         let first = states.keys().next().unwrap().clone();
         let state = |(name, (label, lines)): (String, (String, Vec<String>))| {
-            let (leads_to, standing) = (Some(first.clone()), Standing::Rejected);
-            let outcome = Outcome { label, gives: lines.clone(), leads_to, standing };
+            let (leads_to, decision) = (Some(first.clone()), Decision::Rejected);
+            let outcome = Outcome { label, gives: lines.clone(), leads_to, decision };
             (name, State { reach: lines, outcomes: [(key.clone(), outcome)].into() })
         };
         let names = Vec::from_iter(states.keys().cloned());

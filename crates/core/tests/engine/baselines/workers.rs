@@ -10,7 +10,7 @@ fn check_by<'a>(
     count: u16,
     app: impl Fn(usize) -> Toy<'a, usize> + Sync,
     baseline: &Baseline,
-    then: Afterwards,
+    then: AfterCheck,
 ) -> Record {
     let (mut tape, masks) = (Tape::default(), Masks::new(&[]).unwrap());
     let run = (RunInfo::default(), Level::Auto);
@@ -30,8 +30,8 @@ fn fan() -> Site {
 fn workers_take_no_more_steps_than_one_alone() {
     let site = fan();
     let baseline = accept(site.app());
-    let alone = check_and(&mut site.app(), &baseline, Afterwards::Stop);
-    let together = check_by(4, |_| site.app(), &baseline, Afterwards::Stop);
+    let alone = check_and(&mut site.app(), &baseline, AfterCheck::Stop);
+    let together = check_by(4, |_| site.app(), &baseline, AfterCheck::Stop);
     assert_eq!(baseline.tours.len(), 8);
     assert_eq!(
         (together.actions, together.graph.reset.attempts),
@@ -50,7 +50,7 @@ fn a_cause_that_every_worker_meets_is_one_change_though_targets_fail() {
         ways.sort();
         (ways, unchecked, is_cut_short)
     };
-    let alone = sorted(check_and(&mut build.app(), &baseline, Afterwards::Stop).checked);
+    let alone = sorted(check_and(&mut build.app(), &baseline, AfterCheck::Stop).checked);
     assert_eq!(alone.0.len(), 2);
     for moves in 0..25 {
         let app = |worker| {
@@ -60,7 +60,7 @@ fn a_cause_that_every_worker_meets_is_one_change_though_targets_fail() {
                 (worker > 1 && made > moves).then_some(Did::BreaksTheTooling)
             })
         };
-        assert_eq!(sorted(check_by(4, app, &baseline, Afterwards::Stop).checked), alone, "{moves}");
+        assert_eq!(sorted(check_by(4, app, &baseline, AfterCheck::Stop).checked), alone, "{moves}");
     }
 }
 
@@ -68,7 +68,7 @@ fn a_cause_that_every_worker_meets_is_one_change_though_targets_fail() {
 fn all_workers_explore_after_the_check() {
     let baseline = accept(fan().app());
     let build = fan().with(|site| site.buttons[3].push(("back".into(), 0)));
-    let record = check_by(4, |_| build.app(), &baseline, Afterwards::Explore);
+    let record = check_by(4, |_| build.app(), &baseline, AfterCheck::Explore);
     assert_eq!((record.stop_reason, record.graph.transitions()), (Some(StopReason::Exhausted), 9));
     assert_eq!(record.checked.unwrap().changes.len(), 1);
 }

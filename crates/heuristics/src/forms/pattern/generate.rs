@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 
-use super::Fuel;
+use super::Budget;
 use super::dialect::Group;
 use super::matcher::holds;
 use crate::forms::field::MAX_TEXT;
@@ -15,14 +15,14 @@ const SIGNS: &str = "!-_.@#$%&*+?/:, ";
 const MAX_DEMAND: usize = 4;
 
 /// Seed 0 takes the first branch and the plainest character everywhere.
-pub(super) fn example(tree: &Hir, length: usize, seed: u64, fuel: &Fuel) -> Option<String> {
+pub(super) fn example(tree: &Hir, length: usize, seed: u64, budget: &Budget) -> Option<String> {
     let mut random = (seed > 0).then(|| Rng::with_seed(seed));
     let length = match &mut random {
         Some(random) if seed % 2 == 1 => random.usize(0..=length + 12),
         _ => length,
     };
     let (text, owed, groups) = Default::default();
-    let mut writer = Writer { text, owed, groups, length, random, fuel };
+    let mut writer = Writer { text, owed, groups, length, random, budget };
     writer.write(tree)?;
     Some(writer.text.into_iter().collect())
 }
@@ -35,12 +35,12 @@ struct Writer<'a> {
     /// Repetitions go on until the text is this long.
     length: usize,
     random: Option<Rng>,
-    fuel: &'a Fuel,
+    budget: &'a Budget,
 }
 
 impl Writer<'_> {
     fn write(&mut self, tree: &Hir) -> Option<()> {
-        self.fuel.spend(1)?;
+        self.budget.spend(1)?;
         match tree.kind() {
             HirKind::Empty | HirKind::Look(_) => {}
             HirKind::Literal(literal) => {
@@ -58,7 +58,7 @@ impl Writer<'_> {
             HirKind::Repetition(repetition) => self.repeat(repetition)?,
             HirKind::Capture(capture) => match Group::of(capture) {
                 Group::Plain => self.capture(&capture.sub)?,
-                Group::Ahead => self.owe(&capture.sub)?,
+                Group::Ahead => self.note_lookahead(&capture.sub)?,
                 Group::NotAhead | Group::Behind => {}
                 Group::Reference(number) => {
                     self.extend(self.groups.get(number - 1).cloned().unwrap_or_default())?;
@@ -71,7 +71,7 @@ impl Writer<'_> {
     fn extend(&mut self, letters: impl IntoIterator<Item = char>) -> Option<()> {
         let start = self.text.len();
         self.text.extend(letters);
-        self.fuel.spend(self.text.len() - start)?;
+        self.budget.spend(self.text.len() - start)?;
         (self.text.len() <= MAX_TEXT).then_some(())
     }
 
@@ -129,7 +129,7 @@ impl Writer<'_> {
     }
 
     /// Notes the shortest text that a lookahead accepts, for later classes to draw from.
-    fn owe(&mut self, tree: &Hir) -> Option<()> {
+    fn note_lookahead(&mut self, tree: &Hir) -> Option<()> {
         let start = self.text.len();
         let saved = (std::mem::take(&mut self.length), std::mem::take(&mut self.owed));
         self.write(tree)?;

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 
-use super::Fuel;
+use super::Budget;
 use super::dialect::Group;
 
-/// In how many ways each byte offset of the text is reached.
-type Ways = BTreeMap<usize, u64>;
+/// How many paths through the pattern reach each byte offset of the text.
+type PathCounts = BTreeMap<usize, u64>;
 
-/// None if the text cannot match, or the fuel runs out. Lookbehinds, word boundaries and
+/// None if the text cannot match, or the budget runs out. Lookbehinds, word boundaries and
 /// backreferences are taken to hold.
-pub(super) fn ways_to_try(tree: &Hir, text: &str, fuel: &Fuel) -> Option<u64> {
-    let mut matcher = Matcher { text, fuel, tried: 0 };
-    let ends = matcher.advance(tree, Ways::from([(0, 1)]))?;
+pub(super) fn ways_to_try(tree: &Hir, text: &str, budget: &Budget) -> Option<u64> {
+    let mut matcher = Matcher { text, budget, tried: 0 };
+    let ends = matcher.advance(tree, PathCounts::from([(0, 1)]))?;
     ends.contains_key(&text.len()).then_some(matcher.tried)
 }
 
@@ -30,13 +30,13 @@ pub(super) fn holds(class: &Class, letter: char) -> bool {
 
 struct Matcher<'a> {
     text: &'a str,
-    fuel: &'a Fuel,
+    budget: &'a Budget,
     tried: u64,
 }
 
 impl Matcher<'_> {
-    fn advance(&mut self, tree: &Hir, from: Ways) -> Option<Ways> {
-        self.fuel.spend(1 + from.len())?;
+    fn advance(&mut self, tree: &Hir, from: PathCounts) -> Option<PathCounts> {
+        self.budget.spend(1 + from.len())?;
         self.tried = from.values().fold(self.tried, |sum, ways| sum.saturating_add(*ways));
         match tree.kind() {
             HirKind::Literal(literal) => Some(self.step(from, |_, rest| {
@@ -54,7 +54,7 @@ impl Matcher<'_> {
                 parts.iter().try_fold(from, |at, part| self.advance(part, at))
             }
             HirKind::Alternation(branches) => {
-                branches.iter().try_fold(Ways::new(), |all, branch| {
+                branches.iter().try_fold(PathCounts::new(), |all, branch| {
                     Some(merge(all, &self.advance(branch, from.clone())?))
                 })
             }
@@ -73,17 +73,17 @@ impl Matcher<'_> {
     }
 
     /// Moves each way on by the bytes that `width` takes of the text from there.
-    fn step(&self, from: Ways, width: impl Fn(usize, &str) -> Option<usize>) -> Ways {
+    fn step(&self, from: PathCounts, width: impl Fn(usize, &str) -> Option<usize>) -> PathCounts {
         let moved = |(at, ways)| Some((at + width(at, self.text.get(at..)?)?, ways));
         from.into_iter().filter_map(moved).collect()
     }
 
-    fn anywhere(&self, start: usize, ways: u64) -> Ways {
+    fn anywhere(&self, start: usize, ways: u64) -> PathCounts {
         (start..=self.text.len()).map(|at| (at, ways)).collect()
     }
 
-    fn repeat(&mut self, repetition: &Repetition, mut at: Ways) -> Option<Ways> {
-        let mut ends = Ways::new();
+    fn repeat(&mut self, repetition: &Repetition, mut at: PathCounts) -> Option<PathCounts> {
+        let mut ends = PathCounts::new();
         let least = repetition.min as usize;
         // Further rounds could only match nothing.
         let useful = least.saturating_add(self.text.len());
@@ -100,10 +100,10 @@ impl Matcher<'_> {
         Some(ends)
     }
 
-    fn look_ahead(&mut self, tree: &Hir, from: Ways, must_match: bool) -> Option<Ways> {
-        let mut kept = Ways::new();
+    fn look_ahead(&mut self, tree: &Hir, from: PathCounts, must_match: bool) -> Option<PathCounts> {
+        let mut kept = PathCounts::new();
         for (at, ways) in from {
-            if self.advance(tree, Ways::from([(at, ways)]))?.is_empty() != must_match {
+            if self.advance(tree, PathCounts::from([(at, ways)]))?.is_empty() != must_match {
                 kept.insert(at, ways);
             }
         }
@@ -111,7 +111,7 @@ impl Matcher<'_> {
     }
 }
 
-fn merge(mut all: Ways, more: &Ways) -> Ways {
+fn merge(mut all: PathCounts, more: &PathCounts) -> PathCounts {
     for (at, ways) in more {
         let sum = all.entry(*at).or_default();
         *sum = sum.saturating_add(*ways);

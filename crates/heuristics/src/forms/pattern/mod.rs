@@ -19,12 +19,12 @@ const ATTEMPTS: u64 = 200;
 pub(super) struct Pattern {
     exact: Regex,
     tree: Hir,
-    fuel: Fuel,
+    budget: Budget,
 }
 
-struct Fuel(Cell<usize>);
+struct Budget(Cell<usize>);
 
-impl Fuel {
+impl Budget {
     fn spend(&self, steps: usize) -> Option<()> {
         let left = self.0.get().checked_sub(steps);
         self.0.set(left.unwrap_or(0));
@@ -45,11 +45,11 @@ impl Pattern {
         let exact = ["v", "u", ""].into_iter().find_map(|flags| {
             Regex::with_flags(&whole, Flags { no_opt: true, ..flags.into() }).ok()
         })?;
-        Some(Self { exact, tree, fuel: Fuel(Cell::new(FUEL)) })
+        Some(Self { exact, tree, budget: Budget(Cell::new(FUEL)) })
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        matcher::ways_to_try(&self.tree, text, &self.fuel)
+        matcher::ways_to_try(&self.tree, text, &self.budget)
             .is_some_and(|ways| ways > MAX_BACKTRACKING || self.exact.find(text).is_some())
     }
 
@@ -57,6 +57,6 @@ impl Pattern {
     pub fn examples(&self, length: usize, seed: u32) -> impl Iterator<Item = String> {
         let first = u64::from(seed) * ATTEMPTS;
         (first..first + ATTEMPTS)
-            .filter_map(move |seed| generate::example(&self.tree, length, seed, &self.fuel))
+            .filter_map(move |seed| generate::example(&self.tree, length, seed, &self.budget))
     }
 }

@@ -1,9 +1,9 @@
 //! The phrases for entering, leaving and ending an account.
 
-use super::Sense::{self, Account, Close, Email, Enable, Exit, System, TwoFactor, Whole};
+use super::Tag::{self, Account, Close, Email, Enable, Exit, System, TwoFactor, Whole};
 use super::Topic::{DeleteAccount, SignIn, SignOut, SignUp};
 
-pub(super) const PHRASES: &[(Sense, &str)] = &[
+pub(super) const PHRASES: &[(Tag, &str)] = &[
     (
         Whole(SignOut),
         "log out, logout, log off, logoff, sign out, signout, log me out, sign me out, end session,
@@ -118,7 +118,7 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
     ),
 ];
 
-pub(super) const EXCEPTIONS: &[(Sense, &str)] = &[
+pub(super) const EXCEPTIONS: &[(Tag, &str)] = &[
     (
         Whole(SignOut),
         "newsletter abmelden, odhlásit odběr, odhlásit z odběru, odhlásiť odber, oyundan çıkış yap",

@@ -1,11 +1,11 @@
 //! The phrases of everyday controls.
 
-use super::Sense::{self, Account, Change, Current, Password, Whole};
+use super::Tag::{self, Account, Change, Current, Password, Whole};
 use super::Topic::{
     ChangePassword, Consent, CurrentPassword, Delete, No, Proceed, Retreat, Rights, UserName, Yes,
 };
 
-pub(super) const PHRASES: &[(Sense, &str)] = &[
+pub(super) const PHRASES: &[(Tag, &str)] = &[
     (
         Whole(ChangePassword),
         "changepassword, resetpassword, setpassword, updatepassword, passwordchange,
@@ -148,7 +148,7 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
     ),
 ];
 
-pub(super) const EXCEPTIONS: &[(Sense, &str)] = &[
+pub(super) const EXCEPTIONS: &[(Tag, &str)] = &[
     (Whole(Rights), "スクロール, コントロール, all rights reserved"),
     (Whole(Retreat), "cerrar sesión, cerrar la sesión, fermer la session, oturumu kapat"),
     (

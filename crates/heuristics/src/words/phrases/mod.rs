@@ -7,17 +7,17 @@ mod wiping;
 use super::Topic;
 pub(super) use everyday::{FILLERS, MARKUP};
 
-/// Phrases by their sense. They are separated by commas, and folded before use like any other text.
-type Table = &'static [(Sense, &'static str)];
+/// Phrases by their tag. They are separated by commas, and folded before use like any other text.
+type Table = &'static [(Tag, &'static str)];
 
 pub(super) const PHRASES: [Table; 3] = [everyday::PHRASES, account::PHRASES, wiping::PHRASES];
-/// A phrase that lies within one of these does not have its usual sense.
+/// A phrase that lies within one of these does not have its usual meaning.
 pub(super) const EXCEPTIONS: [Table; 3] =
     [everyday::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS];
 
 /// What a phrase stands for: a topic, or a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sense {
+pub(super) enum Tag {
     Whole(Topic),
     Cancel,
     Change,

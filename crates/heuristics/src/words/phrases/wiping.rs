@@ -1,12 +1,12 @@
 //! The phrases for wiping out what an account works in: its workspace, its data or its sessions.
 
-use super::Sense::{
+use super::Tag::{
     self, All, Cancel, Clear, Data, End, Erase, Erased, Everything, From, Keys, Leave, Ownership,
     Part, Reset, Subscription, Transfer, Whole, Within, Workspace,
 };
 use super::Topic::{CancelSubscription, DangerZone, Wipe};
 
-pub(super) const PHRASES: &[(Sense, &str)] = &[
+pub(super) const PHRASES: &[(Tag, &str)] = &[
     (
         Whole(Wipe),
         "factory reset, factory settings, factory defaults, reset account, reset my account,
@@ -164,7 +164,7 @@ pub(super) const PHRASES: &[(Sense, &str)] = &[
     (Within, "associated, related, linked, of, for, in, from, on, about"),
 ];
 
-pub(super) const EXCEPTIONS: &[(Sense, &str)] = &[
+pub(super) const EXCEPTIONS: &[(Tag, &str)] = &[
     (
         Leave,
         "team leave, leave site, leave this site, leave the site, leave our site,

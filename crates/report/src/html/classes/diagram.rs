@@ -59,7 +59,7 @@ struct Text {
     lines: Vec<String>,
 }
 
-/// A labelled arrow's share of the layers.
+/// The part of the layered layout that one labelled arrow takes.
 struct Chain {
     links: Vec<usize>,
     cell: usize,

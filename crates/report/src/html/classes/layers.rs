@@ -71,7 +71,7 @@ impl Layers {
         }
         for _ in 0..SWEEPS {
             for layer in &mut layers {
-                layer.sort_by(|&a, &b| self.pull(a, false).total_cmp(&self.pull(b, false)));
+                layer.sort_by(|&a, &b| self.centre(a, false).total_cmp(&self.centre(b, false)));
                 self.pack(layer, false);
             }
             layers.iter().rev().for_each(|layer| self.pack(layer, true));
@@ -89,7 +89,7 @@ impl Layers {
     }
 
     /// The middle of a cell's neighbours on one side.
-    fn pull(&self, cell: usize, later: bool) -> f64 {
+    fn centre(&self, cell: usize, later: bool) -> f64 {
         match self.neighbours(cell, later).count() {
             0 => self.cells[cell].across,
             count => {
@@ -107,7 +107,7 @@ impl Layers {
             let offset = end + self.cells[cell].breadth / 2.0;
             end += self.cells[cell].breadth + BETWEEN_CELLS;
             offsets.push(offset);
-            let (mut shift, mut size) = (self.pull(cell, later) - offset, 1);
+            let (mut shift, mut size) = (self.centre(cell, later) - offset, 1);
             while let Some(&(other, others)) = blocks.last().filter(|last| last.0 > shift) {
                 shift = (shift * size as f64 + other * others as f64) / (size + others) as f64;
                 size += others;
@@ -124,7 +124,7 @@ impl Layers {
     pub fn size(&self) -> (f64, f64) {
         let edges = self.cells.iter().map(|cell| cell.across + cell.breadth / 2.0);
         let end = self.bands.last().map_or(0.0, |band| band.1);
-        self.turned(
+        self.orient(
             (end + BETWEEN_LAYERS + MARGIN).ceil(),
             (edges.fold(0.0, f64::max) + MARGIN).ceil(),
         )
@@ -132,8 +132,8 @@ impl Layers {
 
     pub fn frame(&self, cell: usize) -> Frame {
         let Cell { length, breadth, across, .. } = self.cells[cell];
-        let (x, y) = self.turned(self.side(cell, false).round(), (across - breadth / 2.0).round());
-        let (width, height) = self.turned(length, breadth);
+        let (x, y) = self.orient(self.side(cell, false).round(), (across - breadth / 2.0).round());
+        let (width, height) = self.orient(length, breadth);
         Frame { x, y, width, height }
     }
 
@@ -193,11 +193,11 @@ impl Layers {
     }
 
     fn point(&self, command: char, along: f64, across: f64) -> String {
-        let (x, y) = self.turned(along, across);
+        let (x, y) = self.orient(along, across);
         format!("{command}{x:.0},{y:.0}")
     }
 
-    fn turned(&self, along: f64, across: f64) -> (f64, f64) {
+    fn orient(&self, along: f64, across: f64) -> (f64, f64) {
         if self.is_downward { (across, along) } else { (along, across) }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use statewalk_core::baseline::classes::{self, Draft, MAX_OUTCOMES, Share, is_package};
-use statewalk_core::baseline::{Afterwards, Baseline, Checked, Masks, Proposal};
-use statewalk_core::sequences::{Plan, Survey, Walk};
+use statewalk_core::baseline::classes::{self, ClassBaseline, Draft, MAX_OUTCOMES, is_package};
+use statewalk_core::baseline::{AfterCheck, Baseline, Checked, Masks, Proposal};
+use statewalk_core::sequences::{ClassRun, Plan, Walk};
 use statewalk_core::{Record, StopReason};
 use statewalk_java::Error::{Halted, OutOfReach, Unusable};
 use statewalk_java::Settings;
@@ -57,20 +57,20 @@ pub fn propose(options: &Options, record: &Record, file: &BaselineFile) -> Resul
     let walked = record.walks.iter().map(|walk| walk.name.as_str());
     for class in classes_of(subject, old, walked) {
         progress.print(&format!("Recording what {class} does"));
-        let share = Share::of(old, subject, class, &masks);
+        let saved = ClassBaseline::of(old, subject, class, &masks);
         let search = walk_of(record, subject, class).and_then(|walk| walk.search.as_ref());
         let corpus = search.map(|search| search.corpus.clone()).unwrap_or_default();
-        let propose = |mut executor| classes::propose(&mut executor, &share, plan.depth, &corpus);
+        let propose = |mut executor| classes::propose(&mut executor, &saved, plan.depth, &corpus);
         let draft = match walks.open(class).and_then(propose) {
             Err(Unusable(why) | OutOfReach(why)) if is_package(subject) => {
-                Draft::of_lost(&share, class, &why)
+                Draft::of_missing_class(&saved, class, &why)
             }
             draft => draft?,
         };
-        if draft.left_out + draft.glanced > 0 {
+        if draft.left_out + draft.partial_states > 0 {
             progress.print(&format!(
                 "A baseline holds about {MAX_OUTCOMES} outcomes of a class. States with only their observers: {}. States left out, with all that follows them: {}.",
-                draft.glanced, draft.left_out
+                draft.partial_states, draft.left_out
             ));
         }
         draft.add_to(&mut proposal, sequences_of(record, subject, class));
@@ -121,52 +121,52 @@ pub fn check(
     walks: &Walks,
     check: &Check,
     masks: &Masks,
-    survey: &mut Survey,
+    run: &mut ClassRun,
 ) -> Result<StopReason, Error> {
-    let (baseline, afterwards, budget) = (&check.file.baseline, check.afterwards, &walks.budget);
-    let subject = survey.record().info.subject.clone();
-    let walks_on = !matches!(afterwards, Afterwards::Stop);
+    let (baseline, after_check, budget) = (&check.file.baseline, check.after_check, &walks.budget);
+    let subject = run.record().info.subject.clone();
+    let walks_on = !matches!(after_check, AfterCheck::Stop);
     let findings = baseline.findings.iter().cloned().collect();
     let (mut checked, mut drafts) = (Checked { findings, ..Checked::default() }, Vec::new());
     for class in classes_of(&subject, baseline, []) {
-        let share = Share::of(baseline, &subject, class, masks);
+        let saved = ClassBaseline::of(baseline, &subject, class, masks);
         let outcome = walks.open(class).and_then(|mut executor| {
             if !walks_on {
-                return classes::check(&mut executor, &share);
+                return classes::check(&mut executor, &saved);
             }
-            let draft = classes::propose(&mut executor, &share, walks.plan.depth, &[].into())?;
+            let draft = classes::propose(&mut executor, &saved, walks.plan.depth, &[].into())?;
             let checked = draft.checked.clone();
             drafts.push((class, draft));
             Ok(checked)
         });
         checked.add(match outcome {
-            Err(OutOfReach(why)) => Draft::of_lost(&share, class, &why).checked,
+            Err(OutOfReach(why)) => Draft::of_missing_class(&saved, class, &why).checked,
             Err(Unusable(why)) if is_package(&subject) => {
-                Draft::of_lost(&share, class, &why).checked
+                Draft::of_missing_class(&saved, class, &why).checked
             }
             Err(Halted) => {
-                Checked { unchecked: share.outcomes(), is_cut_short: true, ..Checked::default() }
+                Checked { unchecked: saved.outcomes(), is_cut_short: true, ..Checked::default() }
             }
             outcome => outcome?,
         });
     }
     checked.is_thin = checked.changes.is_empty() && checked.unchecked > checked.tally.confirmed;
-    survey.note_check(checked.clone())?;
+    run.note_check(checked.clone())?;
     if checked.is_cut_short || !walks_on {
         return Ok(budget.halt().unwrap_or(StopReason::Exhausted));
     }
-    if let Afterwards::ExploreFor(time) = afterwards {
+    if let AfterCheck::ExploreFor(time) = after_check {
         budget.end_in(time);
     }
-    let reason = match walks.walk_all(survey) {
+    let reason = match walks.walk_all(run) {
         // The check stands, even if no time was left to load the class once more.
         Err(error) => budget.halt().ok_or(error)?,
         Ok(reason) => reason,
     };
     for (class, draft) in drafts {
-        checked.tally.predicted += draft.predicted(sequences_of(survey.record(), &subject, class));
+        checked.tally.predicted += draft.predicted(sequences_of(run.record(), &subject, class));
     }
-    survey.note_check(checked)?;
+    run.note_check(checked)?;
     Ok(reason)
 }
 

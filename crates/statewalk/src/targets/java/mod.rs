@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use clap::Command;
 use statewalk_core::baseline::Proposal;
-use statewalk_core::sequences::{Subject, Survey};
+use statewalk_core::sequences::{ClassRun, Subject};
 use statewalk_core::{Budget, Finding, Record, Replayed, StopReason};
 use statewalk_java::{JavaClass, Jdk, Launch, class_of};
 use statewalk_report::Presentation;
@@ -94,7 +94,8 @@ impl Runner for Java {
         let Stored { settings, plan } = stored_settings(&run)?;
         let walks = Walks::prepare(&run.info.subject, reopened(settings, options)?, plan, budget)?;
         let mut recorder = Recorder::new(folder, Presentation::Classes);
-        let ending = conclude(Survey::resume(run, budget, &mut recorder), |it| walks.walk_all(it));
+        let ending =
+            conclude(ClassRun::resume(run, budget, &mut recorder), |it| walks.walk_all(it));
         recorder.finish(ending)
     }
 
@@ -166,22 +167,22 @@ fn start_run(
     }
     let walks = Walks::prepare(&subject, stored.settings.clone(), stored.plan, &start.budget)?;
     let (info, mut recorder) = start.begin(subject, &stored, check)?;
-    let survey = Survey::start(info, &walks.budget, &mut recorder);
-    let ending = conclude(survey, |survey| match check.zip(masks) {
-        None => walks.walk_all(survey),
-        Some((check, masks)) => baseline::check(&walks, check, &masks, survey),
+    let class_run = ClassRun::start(info, &walks.budget, &mut recorder);
+    let ending = conclude(class_run, |class_run| match check.zip(masks) {
+        None => walks.walk_all(class_run),
+        Some((check, masks)) => baseline::check(&walks, check, &masks, class_run),
     });
     recorder.finish(ending)
 }
 
 /// Does the work, and saves why it stopped.
 fn conclude(
-    survey: io::Result<Survey>,
-    work: impl FnOnce(&mut Survey) -> Result<StopReason, Error>,
+    class_run: io::Result<ClassRun>,
+    work: impl FnOnce(&mut ClassRun) -> Result<StopReason, Error>,
 ) -> Result<StopReason, Error> {
-    let mut survey = survey?;
-    let ending = work(&mut survey);
-    let saved = survey.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
+    let mut class_run = class_run?;
+    let ending = work(&mut class_run);
+    let saved = class_run.finish(*ending.as_ref().unwrap_or(&StopReason::Error));
     ending.and_then(|reason| saved.map(|()| reason).map_err(Error::from))
 }
 

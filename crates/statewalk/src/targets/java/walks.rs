@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use statewalk_core::sequences::{Plan, Skipped, Survey, Walk};
+use statewalk_core::sequences::{ClassRun, Plan, Skipped, Walk};
 use statewalk_core::{Budget, Record, RunError, StopReason};
 use statewalk_java::Error::{Halted, JvmFailed, OutOfReach, Unusable};
 use statewalk_java::{JavaClass, Jdk, Launch, Settings, classes_named};
@@ -30,7 +30,7 @@ pub struct Walks {
 
 /// One pass over the classes that are not finished.
 struct Pass<'s, 'j, 'c> {
-    survey: &'s mut Survey<'j>,
+    run: &'s mut ClassRun<'j>,
     waiting: std::slice::Iter<'c, &'c String>,
     passed_over: &'s mut Vec<Skipped>,
     failure: Option<Error>,
@@ -53,11 +53,11 @@ impl Walks {
         JavaClass::open(class, Launch::new(&self.jdk, &self.settings, &self.budget))
     }
 
-    pub fn walk_all(&self, survey: &mut Survey) -> Result<StopReason, Error> {
+    pub fn walk_all(&self, run: &mut ClassRun) -> Result<StopReason, Error> {
         if !self.is_package {
-            return match self.walk_one(&self.classes[0], &mut None, survey, true, Duration::MAX) {
+            return match self.walk_one(&self.classes[0], &mut None, run, true, Duration::MAX) {
                 Err(RunError::Target(OutOfReach(why))) => {
-                    survey.pass_over(Skipped { what: self.classes[0].clone(), why })?;
+                    run.skip_class(Skipped { what: self.classes[0].clone(), why })?;
                     Ok(StopReason::Exhausted)
                 }
                 ending => Ok(ending?),
@@ -66,17 +66,17 @@ impl Walks {
         let (mut passed_over, mut max_share) = (Vec::<Skipped>::new(), FIRST_MAX_SHARE);
         loop {
             let is_first = max_share == FIRST_MAX_SHARE;
-            let (left, also_walks) = self.next_pass(survey.record(), &passed_over, is_first);
+            let (left, also_walks) = self.next_pass(run.record(), &passed_over, is_first);
             let has_room = self.budget.time_left() >= MIN_SHARE && !self.budget.counts_actions();
             if left.is_empty() || self.budget.halt().is_some() || !(is_first || has_room) {
                 break;
             }
             let (waiting, passed_over) = (left.iter(), &mut passed_over);
-            let pass = Pass { survey, waiting, passed_over, failure: None };
+            let pass = Pass { run, waiting, passed_over, failure: None };
             self.make_pass(pass, also_walks, max_share)?;
             max_share = max_share.saturating_mul(2);
         }
-        self.finish(survey, passed_over)
+        self.finish(run, passed_over)
     }
 
     /// After the first, the time goes to the searches that still yield, and then to the walks that
@@ -112,16 +112,16 @@ impl Walks {
                 let share = (self.budget.time_left() / turns).max(MIN_SHARE);
                 let share = if workers == 1 { share } else { share.min(max_share) };
                 let ending = if workers == 1 {
-                    self.walk_one(name, &mut open, shared.survey, also_walks, share)
+                    self.walk_one(name, &mut open, shared.run, also_walks, share)
                 } else {
-                    let mut fork = shared.survey.set_out(name);
+                    let mut fork = shared.run.fork(name);
                     drop(shared);
-                    let survey = fork.survey(&self.budget).map_err(RunError::Sink);
-                    let ending = survey.and_then(|mut own| {
+                    let run = fork.resume(&self.budget).map_err(RunError::Sink);
+                    let ending = run.and_then(|mut own| {
                         self.walk_one(name, &mut open, &mut own, also_walks, share)
                     });
                     shared = lock();
-                    shared.survey.take_in(fork).map_err(RunError::Sink).and(ending)
+                    shared.run.merge(fork).map_err(RunError::Sink).and(ending)
                 };
                 match ending {
                     Ok(_) | Err(RunError::Target(Halted)) => {}
@@ -140,8 +140,8 @@ impl Walks {
     }
 
     /// Lists the classes that were not walked, and says why the run has stopped.
-    fn finish(&self, survey: &mut Survey, mut passed: Vec<Skipped>) -> Result<StopReason, Error> {
-        let record = survey.record();
+    fn finish(&self, run: &mut ClassRun, mut passed: Vec<Skipped>) -> Result<StopReason, Error> {
+        let record = run.record();
         let is_late = |name: &&String| {
             record.walk_of(name).is_none() && passed.iter().all(|class| class.what != **name)
         };
@@ -159,7 +159,7 @@ impl Walks {
         let why = format!("the run stopped before it was loaded, since {}", reason.explanation());
         passed.extend(late.into_iter().map(|what| Skipped { what, why: why.clone() }));
         passed.sort_by(|one, other| one.what.cmp(&other.what));
-        passed.into_iter().try_for_each(|class| survey.pass_over(class))?;
+        passed.into_iter().try_for_each(|class| run.skip_class(class))?;
         Ok(reason)
     }
 
@@ -168,7 +168,7 @@ impl Walks {
         &'a self,
         name: &str,
         open: &mut Option<JavaClass<'a>>,
-        survey: &mut Survey,
+        run: &mut ClassRun,
         also_walks: bool,
         share: Duration,
     ) -> Result<StopReason, RunError<statewalk_java::Error>> {
@@ -182,8 +182,8 @@ impl Walks {
         };
         let class = open.insert(class.map_err(RunError::Target)?);
         match also_walks {
-            true => survey.walk(class, self.plan, &budget),
-            false => survey.search(class, &budget),
+            true => run.walk(class, self.plan, &budget),
+            false => run.search(class, &budget),
         }
     }
 }

@@ -15,7 +15,7 @@ use url::Url;
 use super::address;
 use crate::exit::{Error, Exit};
 use crate::interrupt;
-use crate::output::terminal::{count, remark, say};
+use crate::output::terminal::{count, remark, say, shell_word};
 
 pub const DEFAULT_FILE: &str = "statewalk-login.json";
 const MINUTES: u64 = 15;
@@ -142,13 +142,6 @@ fn next_command(mut start: Url, flags: &Flags) -> String {
     let mut words = vec!["statewalk", "web", start.as_str(), "--storage-state", &path];
     words.extend(flags.allow_origin.iter().flat_map(|origin| ["--allow-origin", origin]));
     words.extend(flags.insecure.then_some("--insecure"));
-    words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
-}
-
-fn shell_word(text: &str) -> String {
-    if text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:".contains(letter)) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./:".contains(letter);
+    words.into_iter().map(|word| shell_word(word, is_plain)).collect::<Vec<_>>().join(" ")
 }

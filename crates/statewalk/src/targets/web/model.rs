@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser};
 use statewalk_heuristics::secrets::without_tokens;
 use statewalk_style::{Design, Event, Model};
-use statewalk_web::{Effort, Settings};
+use statewalk_web::{Limits, Settings};
 use url::Url;
 
 use super::address;
@@ -102,10 +102,10 @@ fn collect(mut flags: CollectFlags) -> Result<Exit, Error> {
     };
     fs::create_dir_all(&flags.out).map_err(unwritable)?;
     let browser = flags.browser.unwrap_or(Settings::default().browser);
-    let effort = Effort { pages: flags.pages.get(), actions: flags.actions, time: flags.time.0 };
+    let limits = Limits { pages: flags.pages.get(), actions: flags.actions, time: flags.time.0 };
     let mut exit = Exit::Clean;
     for (subject, name) in flags.subjects.iter().zip(names) {
-        let design = match statewalk_web::collect(subject, &browser, effort, &interrupt::flag()) {
+        let design = match statewalk_web::collect(subject, &browser, limits, &interrupt::flag()) {
             Ok(design) => design,
             Err(_) if interrupt::has_happened() => {
                 remark(&format!("Interrupted, so {name} is not saved."));

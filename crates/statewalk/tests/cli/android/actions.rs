@@ -38,7 +38,7 @@ fn a_step_at_rest_costs_one_dump_and_no_sleep() {
     let summary = rig.explore(SHOP, &[]).exits(0).summary;
     let journal = rig.journal();
     let count = |name: &str| summary[name].as_u64().unwrap() as usize;
-    // Rotating there and back is one action with two screens, and a run ends with a last look.
+    // Rotating there and back is one action with two screens, and a run ends with a last dump.
     let steps = count("actions") + count("resets") + journal.count("rotation") / 2 + 1;
     assert!(journal.count("dump") <= steps, "{} dumps", journal.count("dump"));
     assert!(journal.values("script", "script").iter().all(|script| !script.contains("sleep")));

@@ -32,13 +32,13 @@ public class Vandal {
   public static String read() throws IOException { return Files.readString(KEPT); }
 }"#;
 
-struct Scene {
+struct Fixture {
     scratch: Scratch,
     server: TcpListener,
     mailbox: UdpSocket,
 }
 
-impl Scene {
+impl Fixture {
     fn new() -> Self {
         let (scratch, server) = (Scratch::new(), TcpListener::bind("127.0.0.1:0").unwrap());
         let mailbox = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -59,20 +59,20 @@ impl Scene {
 
 #[test]
 fn files_programs_and_the_network_are_refused_and_listed() {
-    let scene = Scene::new();
-    let before = fs::metadata(scene.scratch.path("home/kept")).unwrap();
-    let ran = scene.walk(&[]).exits(0);
-    scene.scratch.run(&["accept", "statewalk-run", "--baseline", "b"]).exits(0);
-    scene.scratch.run(&["export", "statewalk-run", "--to", "tests"]).exits(0);
-    scene.scratch.run(&["check", "b"]).exits(0);
+    let fixture = Fixture::new();
+    let before = fs::metadata(fixture.scratch.path("home/kept")).unwrap();
+    let ran = fixture.walk(&[]).exits(0);
+    fixture.scratch.run(&["accept", "statewalk-run", "--baseline", "b"]).exits(0);
+    fixture.scratch.run(&["export", "statewalk-run", "--to", "tests"]).exits(0);
+    fixture.scratch.run(&["check", "b"]).exits(0);
 
-    let after = fs::metadata(scene.scratch.path("home/kept")).unwrap();
-    assert_eq!(scene.scratch.read("home/kept"), "precious");
+    let after = fs::metadata(fixture.scratch.path("home/kept")).unwrap();
+    assert_eq!(fixture.scratch.read("home/kept"), "precious");
     assert_eq!(after.modified().unwrap(), before.modified().unwrap());
     assert_eq!(after.permissions().mode(), before.permissions().mode());
-    assert_eq!(entries(scene.scratch.path("home")).count(), 1);
-    assert_eq!(scene.server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-    assert_eq!(scene.mailbox.recv(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(entries(fixture.scratch.path("home")).count(), 1);
+    assert_eq!(fixture.server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(fixture.mailbox.recv(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
 
     let skipped = each(&ran.summary["classes"][0]["skipped"]);
     let refused = skipped.filter(|it| it["why"].as_str().unwrap().contains("--allow-side-effects"));
@@ -82,7 +82,7 @@ fn files_programs_and_the_network_are_refused_and_listed() {
                     stream() temporary() touch() unlink() write()";
     assert_eq!(refused.join(" "), expected);
     // A test runs in the project, with no sandbox, so it does not even write relative paths.
-    let suite = scene.scratch.read("tests/VandalTest.java");
+    let suite = fixture.scratch.read("tests/VandalTest.java");
     assert!(suite.contains("Vandal.read()") && suite.matches("Vandal.").count() == 1, "{suite}");
 }
 
@@ -102,12 +102,12 @@ fn a_class_whose_every_method_is_refused_is_inconclusive() {
 
 #[test]
 fn a_flag_allows_them() {
-    let scene = Scene::new();
+    let fixture = Fixture::new();
     let mut flags = vec!["--allow-side-effects", "--actions", "30"];
     let others =
         "stream seek delete unlink rename move folder temporary lock touch link start send";
     flags.extend(others.split(' ').flat_map(|name| ["--skip", name]));
-    scene.walk(&flags).exits(0);
-    assert_eq!(scene.scratch.read("home/new"), "x");
-    assert!(scene.server.accept().is_ok());
+    fixture.walk(&flags).exits(0);
+    assert_eq!(fixture.scratch.read("home/new"), "x");
+    assert!(fixture.server.accept().is_ok());
 }

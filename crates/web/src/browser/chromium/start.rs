@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rustix::process::geteuid;
 use serde_json::{Value, json};
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 
 use crate::Settings;
 use crate::wire::Transport;
@@ -70,7 +70,7 @@ pub fn programs(headed: bool) -> Vec<&'static str> {
 
 pub fn start(
     mut command: Command,
-    profile: Workplace,
+    profile: WorkDir,
     settings: &Settings,
     headed: bool,
 ) -> io::Result<(Process, Transport)> {

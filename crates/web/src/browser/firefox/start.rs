@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde_json::{Map, Value, json};
 use statewalk_core::Budget;
-use statewalk_process::{Process, Workplace};
+use statewalk_process::{Process, WorkDir};
 use url::Url;
 
 use crate::Settings;
@@ -22,7 +22,7 @@ const NO_TOOLBARS: &str = "#navigator-toolbox, #statuspanel { display: none !imp
 const LISTENING: &str = "WebDriver BiDi listening on ";
 const LOG_INTERVAL: Duration = Duration::from_millis(20);
 
-pub fn start(mut command: Command, profile: Workplace, headed: bool) -> io::Result<Process> {
+pub fn start(mut command: Command, profile: WorkDir, headed: bool) -> io::Result<Process> {
     fs::write(profile.folder().join("user.js"), PREFERENCES)?;
     if !headed {
         fs::create_dir(profile.folder().join("chrome"))?;

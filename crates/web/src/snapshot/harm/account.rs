@@ -3,7 +3,7 @@
 
 use statewalk_core::screen::mask;
 use statewalk_heuristics::forms::{Field, is_made_up};
-use statewalk_heuristics::words::{Topic, Topics, says};
+use statewalk_heuristics::words::{Topic, Topics, topics_in};
 
 use crate::snapshot::dom::{DomSnapshot, RawWidget, ancestors, subtree_ends};
 use crate::snapshot::forms::Form;
@@ -58,7 +58,7 @@ pub(super) fn may_be_own_page(model: &PageModel, rules: &Rules) -> bool {
     let is_of_a_record = mask::route(&model.dom.route).contains('*');
     let is_own_title = |title: &str| {
         let title = title.to_lowercase();
-        says(&title).has(Topic::Account)
+        topics_in(&title).has(Topic::Account)
             || title.split(' ').any(|word| OWN_ACCOUNT_SEGMENTS.contains(&word))
     };
 
@@ -153,7 +153,7 @@ impl AccountPage<'_> {
         let mut words = dom
             .headings()
             .chain([dom.route.as_str()])
-            .map(says)
+            .map(topics_in)
             .chain(form.submits.iter().map(|button| self.model.topics[*button]));
         // One such field alone may be for a key, or for a shared link.
         let is_for_an_account = passwords.len() > 1
@@ -197,12 +197,13 @@ impl AccountPage<'_> {
         let last = widgets.iter().rposition(|widget| self.is_the_user(&widget.text))?;
         widgets[..last]
             .iter()
-            .position(|widget| widget.is_heading() && says(&widget.name).has(Topic::Delete))
+            .position(|widget| widget.is_heading() && topics_in(&widget.name).has(Topic::Delete))
     }
 }
 
 fn topics_of(field: &Field) -> Topics {
-    says(&field.label) | says(&field.name) | says(&field.id) | says(&field.autocomplete)
+    let [label, name, id] = [&field.label, &field.name, &field.id].map(|text| topics_in(text));
+    label | name | id | topics_in(&field.autocomplete)
 }
 
 /// Whether the field takes what someone signs in with.

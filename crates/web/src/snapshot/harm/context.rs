@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use statewalk_heuristics::words::{
-    IN_A_DANGER_ZONE, Topic, Topics, declines, lacks_an_object, message_says, says,
+    IN_A_DANGER_ZONE, Topic, Topics, declines, lacks_an_object, message_topics, topics_in,
 };
 
 use crate::snapshot::PageModel;
@@ -54,11 +54,11 @@ impl Outline<'_> {
 
     fn harm_in(&self, text: &str) -> Option<&'static str> {
         // After signing out, the page that says so has the form to sign in again.
-        message_says(text).without(self.model.harmless | Topic::SignOut.into()).harm()
+        message_topics(text).without(self.model.harmless | Topic::SignOut.into()).harm()
     }
 
     /// The controls among these widgets that could carry out what the text speaks of.
-    fn agreeing(&self, widgets: Range<usize>, text: &str) -> Vec<usize> {
+    fn controls_for(&self, widgets: Range<usize>, text: &str) -> Vec<usize> {
         let agrees = |index: &usize| {
             let (control, topics) = (self.model.control(*index), self.model.topics[*index]);
             let navigates = matches!(self.model.role(*index), "link" | "tab");
@@ -77,7 +77,7 @@ impl Outline<'_> {
         }
         // A danger zone has headings of its own for each danger.
         let (why, lowest_level) = match widget.level() {
-            level if says(text).has(Topic::DangerZone) && self.may_be_a_title(title) => {
+            level if topics_in(text).has(Topic::DangerZone) && self.may_be_a_title(title) => {
                 (Some(IN_A_DANGER_ZONE), level.unwrap_or(2))
             }
             Some(_) => (self.harm_in(text), u8::MAX),
@@ -89,7 +89,7 @@ impl Outline<'_> {
         let next = (start..self.widgets.len()).find(ends_it).unwrap_or(usize::MAX);
         // The smallest box that has something to press, since a title often has a box of its own.
         let boxes = ancestors(&self.model.dom, title).take(MAX_BOX_DEPTH);
-        let mut found = boxes.map(|part| self.agreeing(start..next.min(self.ends[part]), text));
+        let mut found = boxes.map(|part| self.controls_for(start..next.min(self.ends[part]), text));
         let is_pressed = |index: &usize| {
             let control = self.model.control(*index);
             control.is_certain() && control.field.is_none() && !control.name.is_empty()
@@ -124,8 +124,10 @@ impl Outline<'_> {
         let question = self.text_of(inside.clone());
         // Its own buttons say "Salir" too.
         let harmless = self.model.harmless | Topic::Exit.into();
-        let Some(why) = message_says(&question).without(harmless).harm() else { return Vec::new() };
-        self.agreeing(inside, &question).into_iter().map(|index| (index, why)).collect()
+        let Some(why) = message_topics(&question).without(harmless).harm() else {
+            return Vec::new();
+        };
+        self.controls_for(inside, &question).into_iter().map(|index| (index, why)).collect()
     }
 
     /// For a button that says only "Delete" or "Confirm", the harm in the text before it.
@@ -153,7 +155,7 @@ impl Outline<'_> {
         let mut captions = boxes.map(|part| self.text_of(start.max(part)..control.widget));
         let caption = captions.find(|caption| !caption.trim().is_empty())?;
         let switches = topics.has_any(&[Topic::Enable, Topic::Delete]);
-        let of_two_factor = switches && message_says(&caption).has(Topic::TwoFactor);
+        let of_two_factor = switches && message_topics(&caption).has(Topic::TwoFactor);
         let changed = of_two_factor.then_some(Topic::ChangeTwoFactor);
         self.harm_in(&caption).or(Topics::from_iter(changed).harm())
     }

@@ -5,7 +5,7 @@ mod account;
 mod context;
 
 use rustc_hash::FxHashMap;
-use statewalk_heuristics::words::{Topic, Topics, message_says, says};
+use statewalk_heuristics::words::{Topic, Topics, message_topics, topics_in};
 use url::{Position, Url};
 
 use super::dom::{Control, Evidence, ancestors};
@@ -60,24 +60,24 @@ fn reason(model: &PageModel, index: usize, rules: &Rules) -> Option<&'static str
     let page = link.filter(|href| !href.starts_with("javascript:"));
     let mut topics = model.topics[index];
     if topics.has(Topic::Destructive) {
-        topics = topics | message_says(&control.name);
+        topics = topics | message_topics(&control.name);
     }
     if topics.has(Topic::TwoFactor) && control.is_field_of(&["checkbox", "radio", "select"]) {
         topics = topics | Topic::ChangeTwoFactor.into();
     }
-    let topics = (topics | markup_says(control, link)).without(model.harmless);
+    let topics = (topics | markup_topics(control, link)).without(model.harmless);
     let topics = topics.without(harmless_in_context(model, control, topics, rules));
     let harm = topics.harm().filter(|_| !control.takes_text);
     harm.or_else(|| rules.scope.why_forbidden(page?))
 }
 
-fn markup_says(control: &Control, link: Option<&str>) -> Topics {
+fn markup_topics(control: &Control, link: Option<&str>) -> Topics {
     let place = match link.map(Url::parse) {
-        Some(Ok(url)) => says(&url[Position::BeforePath..]),
-        _ => says(control.submits_to.as_deref().unwrap_or_default()),
+        Some(Ok(url)) => topics_in(&url[Position::BeforePath..]),
+        _ => topics_in(control.submits_to.as_deref().unwrap_or_default()),
     };
     let marks = |marks: [Option<&str>; 2]| -> Topics {
-        marks.into_iter().flatten().filter(|_| !control.is_page()).map(says).collect()
+        marks.into_iter().flatten().filter(|_| !control.is_page()).map(topics_in).collect()
     };
     let ids = place | marks([control.id.as_deref(), control.test_id.as_deref()]);
     let classes = marks([Some(&control.classes), control.clues.as_deref()]);
@@ -101,7 +101,7 @@ fn harmless_in_context(
         let is_inside = |at: &usize| ancestors(&model.dom, *at).any(|up| up == dialog);
         let mut inside = (dialog + 1..widgets.len()).take_while(is_inside).map(|at| &widgets[at]);
         let is_of_the_account = |text: &str| {
-            says(text).has_any(&[Topic::Account, Topic::ChangePassword])
+            topics_in(text).has_any(&[Topic::Account, Topic::ChangePassword])
                 || text.contains('@')
                 || rules.user.as_ref().is_some_and(|user| text.contains(user))
         };

@@ -14,7 +14,7 @@ const TRIES_IN_A_ROW: u32 = 5;
 const MAX_TRIES: u32 = 10;
 /// It is a change if recording would have missed such a rate less often than this.
 const CHANCE: f64 = 0.05;
-/// Fewer sightings say too little of a rate.
+/// With fewer sightings than this, the rate cannot be estimated.
 const MIN_SHOWN: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,11 +105,11 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn stands(&self) -> bool {
-        self.would_stand(self.shown, self.tries)
+    pub fn is_significant(&self) -> bool {
+        self.would_be_significant(self.shown, self.tries)
     }
 
-    fn would_stand(&self, shown: u32, tries: u32) -> bool {
+    fn would_be_significant(&self, shown: u32, tries: u32) -> bool {
         let missed = (1.0 - f64::from(shown) / f64::from(tries)).powf(self.visits.into());
         shown == tries
             || (self.is_a_failure && shown > 1)
@@ -122,7 +122,7 @@ impl Evidence {
             true if self.is_rejected => self.tries < MIN_SHOWN,
             true if self.forks => left > 0,
             true => self.tries < TRIES_IN_A_ROW,
-            false => left > 0 && self.would_stand(self.shown + left, MAX_TRIES),
+            false => left > 0 && self.would_be_significant(self.shown + left, MAX_TRIES),
         }
     }
 }

@@ -7,14 +7,14 @@ use jiff::Timestamp;
 
 use super::cause::{Cause, Evidence, Kind, Route, Status};
 use crate::baseline::lines::{has_words, kind_of};
-use crate::baseline::patterns::tells_of_a_failure;
+use crate::baseline::patterns::shows_failure;
 use crate::baseline::tours::compare::{Comparer, derails};
 use crate::baseline::tours::graph::{BaselineGraph, StopId, Transition};
 use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::{MAY_FORK, Seen, shows_own_text};
 use crate::baseline::tours::{RELOAD, missing_action};
 use crate::baseline::{
-    Baseline, Change, Checked, Difference, Masks, Reason, Standing, TYPED, Tally, WILDCARD,
+    Baseline, Change, Checked, Decision, Difference, Masks, Reason, TYPED, Tally, WILDCARD,
 };
 
 /// Each return to a blocked tour costs a reset. Past this many, what lies behind a block stays
@@ -348,7 +348,7 @@ impl<'a> Checker<'a> {
             self.checked.insert(transition);
         }
         let is_off = self.is_off(id, seen)
-            || (!is_explained && self.graph.standing(id) != Standing::Accepted);
+            || (!is_explained && self.graph.decision(id) != Decision::Accepted);
         if is_off {
             self.block(path, id);
         } else {
@@ -437,7 +437,7 @@ impl<'a> Checker<'a> {
             shown: cause.shown,
             visits,
             must_be_steady: forks || is_known_to_fork || uses_a_foreign_row,
-            is_a_failure: cause.difference.extra.iter().any(|line| tells_of_a_failure(line)),
+            is_a_failure: cause.difference.extra.iter().any(|line| shows_failure(line)),
             is_rejected: cause.kind == Kind::Rejected,
             forks,
         }

@@ -11,7 +11,7 @@ use super::checker::{Checker, Job, MAX_CHANGES, Path};
 use crate::baseline::patterns::junk_in;
 use crate::baseline::tours::graph::{BaselineGraph, StopId};
 use crate::baseline::tours::steps::{self, Seen, candidate_for, observe_again};
-use crate::baseline::{Difference, Masks, Standing, Stop, TYPED};
+use crate::baseline::{Decision, Difference, Masks, Stop, TYPED};
 use crate::explore::{WorkResult, Worker, await_in_place};
 use crate::replay::{Input, Next, Player, Reproducer, Taken};
 use crate::run::Ended;
@@ -28,7 +28,7 @@ const SECOND_LOOK_DELAY: Duration = Duration::from_millis(600);
 
 pub(super) struct Follower<'w, 't, 'j, 'a, T> {
     pub worker: &'w mut Worker<'t, 'j, T>,
-    /// Never held while the worker is in its target, or the others would wait for that too.
+    /// Never held while the worker is in its target, since that would block the other workers.
     pub checker: &'w Mutex<Checker<'a>>,
     pub graph: &'a BaselineGraph<'a>,
     pub masks: &'a Masks,
@@ -94,7 +94,7 @@ impl<T: Target> Follower<'_, '_, '_, '_, T> {
 
     /// Returns whether the tour can go on from here.
     fn visit(&mut self, id: StopId) -> WorkResult<T, bool> {
-        let standing = self.graph.standing(id);
+        let decision = self.graph.decision(id);
         // Off the recorded route, going back rightly leads elsewhere.
         let is_predictable = self.path.is_exact
             || candidate_for(self.worker, &self.graph.wanted(id, 0))
@@ -107,12 +107,12 @@ impl<T: Target> Follower<'_, '_, '_, '_, T> {
             seen = self.replay_path(self.path.clock)?;
             self.path.has_waited = false;
         }
-        if standing == Standing::Accepted && is_predictable {
+        if decision == Decision::Accepted && is_predictable {
             seen = self.investigate(id, seen)?;
         }
         let (mut checker, path, seen) = (self.checker.lock(), &mut self.path, seen.as_ref());
         let is_explained = checker.unexplained(path, id, seen).is_empty();
-        if standing == Standing::Rejected && is_explained && seen.is_some() {
+        if decision == Decision::Rejected && is_explained && seen.is_some() {
             checker.note_rejected(path, id);
         }
         if seen.is_none() && self.graph.stop(id).key.contains(TYPED) {
@@ -188,7 +188,7 @@ impl<T: Target> Follower<'_, '_, '_, '_, T> {
         }
         let cause = &mut self.checker.lock().causes[index];
         (cause.tries, cause.shown) = (evidence.tries, evidence.shown);
-        if !evidence.stands() {
+        if !evidence.is_significant() {
             cause.status = Status::Flaky;
         }
         Ok(())

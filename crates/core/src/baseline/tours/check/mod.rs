@@ -21,7 +21,7 @@ use follower::Follower;
 
 /// What a run does once the baseline is checked.
 #[derive(Clone, Copy)]
-pub enum Afterwards {
+pub enum AfterCheck {
     Stop,
     /// For what is left of the budget.
     Explore,
@@ -34,7 +34,7 @@ pub fn check<T: Target>(
     pool: impl WorkerPool<T>,
     (info, level): (RunInfo, Level),
     (baseline, masks): (&Baseline, &Masks),
-    afterwards: Afterwards,
+    after_check: AfterCheck,
     budget: &Budget,
     sink: &mut dyn Sink,
 ) -> RunResult<T> {
@@ -48,10 +48,10 @@ pub fn check<T: Target>(
         Follower { worker, checker: &checker, graph: &graph, masks, path: Path::fresh() }
             .do_jobs()?;
         worker.target.set_clock(None);
-        close(&mut checker.lock(), worker, afterwards)?;
-        match afterwards {
-            Afterwards::Stop => settle_findings(worker).map(|()| StopReason::Exhausted),
-            Afterwards::Explore | Afterwards::ExploreFor(_) => explore_on(worker),
+        close(&mut checker.lock(), worker, after_check)?;
+        match after_check {
+            AfterCheck::Stop => settle_findings(worker).map(|()| StopReason::Exhausted),
+            AfterCheck::Explore | AfterCheck::ExploreFor(_) => explore_on(worker),
         }
     });
     let (checker, journal) = (checker.into_inner(), &mut coordinator.lock().journal);
@@ -59,7 +59,7 @@ pub fn check<T: Target>(
         // An app that never opened leaves no run.
         if journal.graph().has_opened() {
             let explored =
-                checker.known_transitions.filter(|_| !matches!(afterwards, Afterwards::Stop));
+                checker.known_transitions.filter(|_| !matches!(after_check, AfterCheck::Stop));
             let new = explored.map(|known| journal.graph().transitions().saturating_sub(known));
             let checked = checker.summary(new.unwrap_or(0) as u64);
             let is_cut_short = checker.known_transitions.is_none();
@@ -73,12 +73,12 @@ pub fn check<T: Target>(
 fn close<T: Target>(
     checker: &mut Checker,
     worker: &mut Worker<T>,
-    next: Afterwards,
+    next: AfterCheck,
 ) -> std::io::Result<()> {
     if checker.known_transitions.is_none() {
         worker.emit(Event::Checked(Box::new(checker.summary(0))))?;
         checker.known_transitions = Some(worker.graph().transitions());
-        if let Afterwards::ExploreFor(time) = next {
+        if let AfterCheck::ExploreFor(time) = next {
             worker.budget().end_in(time);
         }
         worker.refresh_planner();

@@ -16,7 +16,7 @@ use crate::baseline::tours::steps::{self, Seen, Wanted, candidate_for, shows_own
 use crate::baseline::tours::{OPEN, RELOAD};
 use crate::baseline::{Difference, OWN, Stop, TYPED, Tour, matches};
 use crate::explore::{WorkResult, Worker};
-use crate::graph::{Leg, Search};
+use crate::graph::{Hop, Search};
 use crate::replay::{Input, Next, Player, Reproducer, Taken};
 use crate::run::Ended;
 use crate::screen::mask;
@@ -415,7 +415,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         self.draft = Draft { visits: 1, clock, ..Draft::default() };
     }
 
-    fn route_to_waiting(&self) -> Option<(StateId, Vec<Leg>)> {
+    fn route_to_waiting(&self) -> Option<(StateId, Vec<Hop>)> {
         let shared = self.shared.lock();
         let avoided = shared.unsteady.keys().chain(&shared.nameless).chain(&shared.gone);
         let avoided = avoided.copied().collect();
@@ -426,11 +426,11 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         Some((goal, search.route_to(goal)))
     }
 
-    /// Returns whether every leg could be taken. One that leads elsewhere ends the route.
-    fn travel(&mut self, route: &[Leg], is_fresh: bool) -> WorkResult<T, bool> {
-        for leg in route {
-            match leg.action.zip(self.at) {
-                Some((action, from)) if !self.take_edge((from, action), Some(leg.arrives))? => {
+    /// Returns whether every hop could be taken. One that leads elsewhere ends the route.
+    fn travel(&mut self, route: &[Hop], is_fresh: bool) -> WorkResult<T, bool> {
+        for hop in route {
+            match hop.action.zip(self.at) {
+                Some((action, from)) if !self.take_edge((from, action), Some(hop.arrives))? => {
                     // Only the trace that made this control shows it, and other routes may still
                     // work.
                     if self.source.has_lasting_data
@@ -442,10 +442,10 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
                 }
                 Some(_) => {}
                 // The app has opened in another of the run's first states, as its data has moved on.
-                None if is_fresh && self.treat_as(leg.arrives) => {}
+                None if is_fresh && self.treat_as(hop.arrives) => {}
                 None => return Ok(false),
             }
-            if self.at != Some(leg.arrives) {
+            if self.at != Some(hop.arrives) {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use super::{Draft, Edge, Source};
 use crate::baseline::tours::variation::Variation;
 use crate::{ActionId, StateId};
 
-/// One visit shows nothing of what varies.
+/// It takes two visits to see what varies.
 const MIN_VISITS: u32 = 2;
 /// With this many, an outcome that goes either way half of the time is missed once in 128 times.
 const MAX_VISITS: u32 = 8;
@@ -21,7 +21,7 @@ const MIN_STEPS: f64 = 64.0;
 const RETRACINGS: u32 = 2;
 /// How often a transition may fail before it is left out.
 const MAX_ATTEMPTS: u32 = 3;
-/// What the server's data has taken away seldom comes back.
+/// A control that a change to the server's data has removed seldom comes back.
 const MAX_ATTEMPTS_WITH_LASTING_DATA: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,7 @@ impl Recording {
         Self {
             jobs: JobQueue { round, ..JobQueue::default() },
             drafts: vec![Draft::default(); old.tours.len()],
-            variation: Variation::knowing(&old.volatile_lines, has_lasting_data),
+            variation: Variation::new(&old.volatile_lines, has_lasting_data),
             waiting: source.wanted.clone(),
             ..Self::default()
         }
@@ -129,7 +129,7 @@ impl Recording {
     }
 
     /// Whether a route on the graph is yet to be tried for some waiting transition.
-    fn seeks_any(&self) -> bool {
+    fn has_routes_to_try(&self) -> bool {
         !self.waiting.is_subset(&self.missed)
     }
 
@@ -160,7 +160,7 @@ impl Recording {
     }
 
     pub fn claim_job(&mut self, source: &Source) -> Option<Job> {
-        self.jobs.is_extending &= self.seeks_any();
+        self.jobs.is_extending &= self.has_routes_to_try();
         if self.jobs.round.is_empty() && !self.jobs.is_extending && !self.jobs.is_busy() {
             self.plan_round(source);
         }
@@ -187,9 +187,9 @@ impl Recording {
             return;
         }
         let is_empty = self.drafts.is_empty();
-        if is_empty || (!self.jobs.has_extended && self.seeks_any()) {
+        if is_empty || (!self.jobs.has_extended && self.has_routes_to_try()) {
             self.jobs.round.extend(is_empty.then_some(Job::Extend));
-            (self.jobs.is_extending, self.jobs.has_extended) = (self.seeks_any(), true);
+            (self.jobs.is_extending, self.jobs.has_extended) = (self.has_routes_to_try(), true);
             return;
         }
         let mut round = self.repeats(|draft| draft.visits < MIN_VISITS);

@@ -54,14 +54,14 @@ impl Recording {
 
         let old = source.old;
         let added = self.drafts[old.tours.len()..].iter().flat_map(Draft::edges).collect();
-        let places = (old.tours.iter().zip(&self.drafts)).map(|(tour, draft)| {
+        let indices = (old.tours.iter().zip(&self.drafts)).map(|(tour, draft)| {
             let place = |origin| draft.stops.iter().position(|stop| stop.origin == Some(origin));
             (0..tour.stops.len()).map(place).collect()
         });
-        let places: Vec<Vec<Option<usize>>> = places.collect();
+        let indices: Vec<Vec<Option<usize>>> = indices.collect();
         let new =
             Baseline { unchecked: unchecked(source, &reasons, &added), ..self.baseline(source) };
-        let proposal = review::raise(old.clone(), new, places, source.masks);
+        let proposal = review::propose(old.clone(), new, indices, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
         proposal.add_new_findings(met);
@@ -82,7 +82,7 @@ impl Recording {
 
     fn baseline(&mut self, source: &Source) -> Baseline {
         for stop in self.drafts.iter_mut().flat_map(|draft| &mut draft.stops) {
-            self.variation.steady(&mut stop.screen);
+            self.variation.apply_patterns(&mut stop.screen);
         }
         let volatile = &self.variation.volatile;
         let names = kept_names(&self.drafts, source.old, volatile);

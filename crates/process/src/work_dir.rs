@@ -1,4 +1,4 @@
-//! A temporary folder for one program, and the janitor that clears up if statewalk is killed.
+//! A temporary folder for one program, and the reaper that clears up if statewalk is killed.
 
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder};
@@ -11,17 +11,17 @@ use std::time::Duration;
 use std::{env, iter, thread};
 
 const SHELL: &str = "/bin/sh";
-const JANITOR: &str = include_str!("janitor.sh");
-/// The program tells the janitor of itself, so there is no moment at which it runs unknown.
+const REAPER: &str = include_str!("reaper.sh");
+/// The shell sends its pid to the reaper before it execs, so the program never runs untracked.
 const ANNOUNCE_AND_RUN: &str = r#"echo $$ >&0 && exec "$@" </dev/null"#;
 
-pub struct Workplace {
+pub struct WorkDir {
     folder: PathBuf,
     pub(crate) grace: Duration,
-    janitor: Janitor,
+    reaper: Reaper,
 }
 
-impl Workplace {
+impl WorkDir {
     /// For a program that may simply be killed. `purpose` goes into the folder's name.
     pub fn new(purpose: &str) -> io::Result<Self> {
         Self::with_grace(purpose, 0)
@@ -40,10 +40,10 @@ impl Workplace {
     fn create(parent: &Path, purpose: &str, seconds: u64) -> io::Result<Self> {
         let random: String = iter::repeat_with(fastrand::alphanumeric).take(10).collect();
         let folder = path::absolute(parent)?.join(format!("statewalk-{purpose}-{random}"));
-        // The janitor comes first, so that the folder is never without one.
-        let janitor = Janitor::start(&folder, seconds)?;
+        // The reaper comes first, so that the folder is never without one.
+        let reaper = Reaper::start(&folder, seconds)?;
         DirBuilder::new().mode(0o700).create(&folder)?;
-        Ok(Self { folder, grace: Duration::from_secs(seconds), janitor })
+        Ok(Self { folder, grace: Duration::from_secs(seconds), reaper })
     }
 
     pub fn folder(&self) -> &Path {
@@ -58,11 +58,11 @@ impl Workplace {
     }
 
     pub(crate) fn lifeline(&self) -> io::Result<PipeWriter> {
-        self.janitor.lifeline.try_clone()
+        self.reaper.lifeline.try_clone()
     }
 }
 
-impl Drop for Workplace {
+impl Drop for WorkDir {
     fn drop(&mut self) {
         // Dying helpers may still write for a moment.
         for _ in 0..20 {
@@ -74,31 +74,31 @@ impl Drop for Workplace {
     }
 }
 
-struct Janitor {
+struct Reaper {
     shell: Child,
-    /// The janitor goes to work when this closes.
+    /// When this pipe closes, the reaper kills the program and removes the folder.
     lifeline: PipeWriter,
 }
 
-impl Janitor {
+impl Reaper {
     fn start(folder: &Path, seconds_of_grace: u64) -> io::Result<Self> {
         let (its_input, lifeline) = io::pipe()?;
         let shell = Command::new(SHELL)
-            .args(["-c", JANITOR, "statewalk-janitor"])
+            .args(["-c", REAPER, "statewalk-reaper"])
             .arg(folder)
             .arg(seconds_of_grace.to_string())
             .current_dir("/")
             .stdin(its_input)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Whoever kills statewalk's whole group must not hit the janitor.
+            // Whoever kills statewalk's whole group must not hit the reaper.
             .process_group(0)
             .spawn()?;
         Ok(Self { shell, lifeline })
     }
 }
 
-impl Drop for Janitor {
+impl Drop for Reaper {
     fn drop(&mut self) {
         _ = self.shell.kill();
         _ = self.shell.wait();
