@@ -349,15 +349,14 @@ impl Subject for JavaClass<'_> {
         statements::steps(&self.alphabet, route)
     }
 
-    fn reproduce(&mut self, steps: &[Step], id: &str) -> Result<Option<Fault>, Error> {
-        let faults = match statements::route(&self.alphabet, steps) {
+    fn reproduce(&mut self, steps: &[Step]) -> Result<Vec<Fault>, Error> {
+        Ok(match statements::route(&self.alphabet, steps) {
             Some(route) => Vec::from_iter(self.fault_of(&route)?),
             None => match self.replay(&statements::source(steps))? {
                 Replay::Faults(shown) => shown.into_iter().map(|it| self.fault(it.fault)).collect(),
                 Replay::Unreadable(_) => Vec::new(),
             },
-        };
-        Ok(faults.into_iter().find(|fault| fault.id() == id))
+        })
     }
 
     fn search(

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import statewalk.agent.exec.*;
 import statewalk.agent.loading.Loader;
@@ -39,6 +40,11 @@ public final class Preconditions {
   /** An array that lacks no more items than this is a small case, and no wrong table. */
   private static final int FEW_ITEMS = 2;
 
+  /** For these, arrays of different lengths are the ordinary case. */
+  private static final Pattern TAKES_ANY_LENGTHS =
+      Pattern.compile(
+          "(?i).*(concat|append|merge|join|union|intersect|indexOf|contains|sWith|equals|compare).*");
+
   private static final PerClass<Boolean> IS_INTERNAL = new PerClass<>(Preconditions::isInternal);
 
   private final Runner runner;
@@ -54,16 +60,19 @@ public final class Preconditions {
   }
 
   /**
-   * Returns the fault itself if it is a failure, and else the warning that stands for it. The
-   * sequence's last call has thrown.
+   * Returns the failure, or the warning of another kind that stands for it. The sequence's last
+   * call has thrown.
    */
   public static Fault classify(Runner runner, Sequence sequence, Throwable thrown, Fault fault) {
     boolean isBeyondTheCaller =
         thrown instanceof LinkageError || thrown instanceof VirtualMachineError;
-    String use = isBeyondTheCaller ? null : new Preconditions(runner, sequence, thrown).findUse();
-    return use == null
-        ? fault
-        : new Fault(KIND, use + ", " + fault.message(), fault.cause(), fault.stack());
+    Preconditions rules = new Preconditions(runner, sequence, thrown);
+    String property = UnsetProperties.blamedFor(thrown, sequence);
+    if (property != null && rules.failsOnceSet(property)) {
+      return fault.as(fault.kind(), "even with " + property + " set");
+    }
+    String use = isBeyondTheCaller ? null : rules.findUse();
+    return use == null ? fault : fault.as(KIND, use);
   }
 
   /** Whether it has one of the uses that another sequence could well do without. Runs nothing. */
@@ -79,11 +88,13 @@ public final class Preconditions {
   private String findUse() {
     if (Misuse.passesAnObjectToItself(sequence) && !failsWithATwin()) {
       return "with an object given to itself";
-    } else if (!call.arguments().isEmpty() && IS_INTERNAL.get(call.operation().owner.raw())) {
+    } else if (IS_INTERNAL.get(call.operation().owner.raw()) && dependsOnAnArgument()) {
       return "in an internal package";
     } else if (thrown instanceof NullPointerException) {
       return findMissingSetUp();
-    } else if (isRefusal() && DeclaredExceptions.areUnavailable(call.operation())) {
+    } else if (isRefusal()
+        && sequence.has(value -> value instanceof Invocation own && !own.arguments().isEmpty())
+        && DeclaredExceptions.areUnavailable(call.operation())) {
       return "with no sources to show what it declares";
     }
     if (passesWithEvenArrays()) {
@@ -107,6 +118,39 @@ public final class Preconditions {
     return isFrameworkCallback() ? "without the framework that calls it" : null;
   }
 
+  /** Whether the setter is broken: it is called on each object that has it, to no effect. */
+  private boolean failsOnceSet(String property) {
+    ApiModel api = runner.env.api();
+    Sequence other = sequence.first(sequence.size() - 1);
+    for (Statement made : List.copyOf(other.statements)) {
+      for (Operation setter : api.methodsOf(made.variable().type())) {
+        if (setter.name().equalsIgnoreCase("set" + property) && setter.parameters.size() == 1) {
+          for (Value plain : api.pools.plain(setter.parameters.get(0))) {
+            other = other.plus(Statement.of(new Invocation(setter, made.variable(), List.of(plain))));
+          }
+        }
+      }
+    }
+    return other.size() >= sequence.size() && failsAlike(other.plus(sequence.last()));
+  }
+
+  /** Whether the last call ends in another way, once one of its arguments has another plain value. */
+  private boolean dependsOnAnArgument() {
+    return sequence.slots().stream()
+        .filter(slot -> slot.statement() == sequence.size() - 1 && slot.wanted() != null)
+        .flatMap(slot -> runner.env.api().pools.plain(slot.wanted()).stream().map(slot::fill))
+        .anyMatch(other -> !failsAlike(other));
+  }
+
+  /** Whether its last call throws the same, at the same line. */
+  private boolean failsAlike(Sequence other) {
+    Execution execution = runner.run(other);
+    return execution.statements.size() == other.size()
+        && execution.ending == Execution.Ending.THREW
+        && execution.thrown.getClass() == thrown.getClass()
+        && ExceptionOracle.frames(execution.thrown).equals(ExceptionOracle.frames(thrown));
+  }
+
   /** Whether an equal object does the same, so that being the very same one does not matter. */
   private boolean failsWithATwin() {
     Sequence other = sequence.withTwinArguments();
@@ -120,7 +164,9 @@ public final class Preconditions {
   private boolean passesWithEvenArrays() {
     List<Value> even = withEvenArrays(call);
     Sequence other = sequence.first(sequence.size() - 1).plus(Statement.of(call.with(even)));
-    return !even.equals(call.parts()) && runner.run(other).hasReturned();
+    return !even.equals(call.parts())
+        && !TAKES_ANY_LENGTHS.matcher(call.operation().name()).matches()
+        && runner.run(other).hasReturned();
   }
 
   /** The parts of the call, with the longest array of each type in the place of shorter ones. */

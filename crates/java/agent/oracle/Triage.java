@@ -133,7 +133,7 @@ public final class Triage {
       return;
     }
     Fault shown = Preconditions.classify(runner, shortest, again.thrown, fault);
-    if ((shown == fault ? reported : warned).add(cause)) {
+    if ((shown.kind().equals(fault.kind()) ? reported : warned).add(cause)) {
       var seen = Map.of("fault", shown.describe(), "steps", api.stepsOf(shortest));
       suspects.add(Map.of("source", api.sourceOf(shortest), "cause", cause, "seen", seen));
     }

@@ -21,6 +21,11 @@ public record Fault(String kind, String message, String cause, List<String> stac
     return new Fault("contract", message, object.getClass().getName() + " " + message, List.of());
   }
 
+  /** The same bug as this kind, with a remark before its message. */
+  public Fault as(String otherKind, String remark) {
+    return new Fault(otherKind, remark + ", " + message, cause, stack);
+  }
+
   public static String textOf(Throwable thrown) {
     try {
       return thrown.toString();

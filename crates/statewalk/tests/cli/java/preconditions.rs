@@ -1,5 +1,7 @@
 //! An exception that needs a doubtful use is a warning, and one that a valid use meets is a failure.
 
+use serde_json::Value;
+
 use super::baselines::build;
 use super::{command, findings_in, walk};
 use crate::support::{Ran, Scratch};
@@ -80,9 +82,10 @@ fn parallel_arrays_may_be_assumed_to_have_one_length() {
     let source = "public class Vectors {
         public static int dot(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[0]; }
         public static int cross(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[b.length]; }
+        public static int merge(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] + b[0]; }
     }";
     let ran = walk_source("Vectors", source).exits(1);
-    assert_sorted(&ran, &["cross("], &["with arrays of different lengths, dot("]);
+    assert_sorted(&ran, &["cross(", "merge("], &["with arrays of different lengths, dot("]);
 }
 
 #[test]
@@ -109,28 +112,44 @@ fn an_unset_property_is_a_warning_unless_the_class_knows_that_it_may_be_null() {
 }
 
 #[test]
+fn a_setter_that_sets_nothing_is_a_failure() {
+    let source = "public class Badge {
+        private String name;
+        public void setName(String name) { name = name; }
+        public int width() { return name.length(); }
+    }";
+    assert_sorted(&walk_source("Badge", source).exits(1), &["even with name set, width()"], &[]);
+}
+
+#[test]
 fn an_internal_package_may_trust_its_arguments_but_not_its_state() {
     let source = "package shop.internal; public class Texts {
         public static char initial(String name) { return name.charAt(0); }
         public int share() { return 1 / new int[0].length; }
+        public void push(int item) { (new int[0])[0] = item; }
     }";
     let ran = walk_source("shop.internal.Texts", source).exits(1);
-    assert_sorted(&ran, &["share()"], &["in an internal package, initial("]);
+    assert_sorted(&ran, &["push(", "share()"], &["in an internal package, initial("]);
 }
 
 #[test]
 fn a_refusal_by_the_jdk_is_a_failure_only_if_the_sources_show_that_it_is_undeclared() {
     let source = r#"public class Port {
-        public int number() { return Integer.parseInt("none"); }
+        public int fallback() { return Integer.parseInt("unset"); }
+        public int number(boolean isSecure) { return Integer.parseInt("none"); }
     }"#;
     let scratch = Scratch::new();
     build(&scratch, "Port", source);
     scratch.write("classes/Port.java", source);
     pack(&scratch, "port.jar", &["Port.class"]);
     let walk = command("Port", &["--classpath", "port.jar"]);
-    assert_sorted(&scratch.run(&walk).exits(0), &[], &["with no sources"]);
+    assert_sorted(&scratch.run(&walk).exits(1), &["fallback()"], &["with no sources"]);
+    let summary: Value = serde_json::from_str(&scratch.read("statewalk-run/summary.json")).unwrap();
     pack(&scratch, "port-sources.jar", &["Port.java"]);
-    assert_sorted(&scratch.run(&walk).exits(1), &["number()"], &[]);
+    // It comes back, though it is of another kind now.
+    let id = summary["warnings"][0]["id"].as_str().unwrap();
+    scratch.run(&["replay", "statewalk-run", id]).exits(1);
+    assert_sorted(&scratch.run(&walk).exits(1), &["fallback()", "number("], &[]);
 }
 
 #[test]
