@@ -80,9 +80,14 @@ pub trait Target {
         Ok(())
     }
 
+    /// Why it cannot see faults, with what would help. Then not even a replay proves anything.
+    fn why_faults_are_unseen(&self) -> Option<String> {
+        None
+    }
+
     /// Asked at the end of a run: why finding nothing would prove nothing, each with what would help.
     fn why_inconclusive(&self, _record: &Record) -> Vec<String> {
-        Vec::new()
+        Vec::from_iter(self.why_faults_are_unseen())
     }
 
     /// A JPEG of the screen, if one can be had.

@@ -135,7 +135,7 @@ fn why_unchecked(record: &Record) -> Option<String> {
         Checked { is_overmasked: true, .. } => Some("The masks hide nearly all that the screens show, so the check compared next to nothing. Narrow --mask and --mask-selector.".into()),
         Checked { is_cut_short: true, .. } => cut_short(&outcomes),
         Checked { is_thin: false, .. } => None,
-        _ if record.info.target == "java" => incomplete(format!(
+        _ if !record.graph.has_opened() => incomplete(format!(
             "{outcomes} could not be compared, since their calls were refused or skipped. Give --allow-side-effects, or accept a run again."
         )),
         _ => incomplete(format!(

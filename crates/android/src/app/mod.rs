@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, Record,
-    SeenFault, Target,
+    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, SeenFault,
+    Target,
 };
 use statewalk_heuristics::forms::Values;
 use statewalk_heuristics::wildcards;
@@ -263,9 +263,10 @@ impl Target for AndroidApp {
         self.observer.observe(&mut self.device).map(drop).or_else(|error| self.tolerate(error))
     }
 
-    fn why_inconclusive(&self, _record: &Record) -> Vec<String> {
+    fn why_faults_are_unseen(&self) -> Option<String> {
         let reason = "The device's log does not show the app's start, so crashes may go unseen. Turn logging on, such as under \"Logger buffer sizes\" in the developer options.";
-        Vec::from_iter(self.observer.is_log_silent().then(|| reason.into()))
+        let has_opened = self.launch_activity.is_some();
+        (has_opened && self.observer.is_log_silent()).then(|| reason.into())
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

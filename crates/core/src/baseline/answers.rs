@@ -21,9 +21,10 @@ impl Proposal {
                         outcome.into_iter().for_each(|outcome| outcome.decision = decision);
                     }
                 }
-                Topic::Finding(_) | Topic::NewFinding(_) if *answer == Answer::Skip => {}
-                Topic::Finding(finding) | Topic::NewFinding(finding) => {
-                    _ = new.findings.insert(JudgedFinding { decision, ..finding.clone() })
+                Topic::Finding(found) | Topic::NewFinding(found) | Topic::Regression(found) => {
+                    if *answer != Answer::Skip {
+                        new.findings.insert(JudgedFinding { decision, ..found.clone() });
+                    }
                 }
                 Topic::ChangedTours(_) => {}
                 Topic::Changed(_) if *answer == Answer::Accept => {}

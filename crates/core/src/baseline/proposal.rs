@@ -96,8 +96,10 @@ pub enum Topic {
     ChangedTours(Vec<usize>),
     /// A failure that the run has reported.
     Finding(JudgedFinding),
-    /// A failure that first showed while the tours were recorded, so nobody has seen it yet.
+    /// A failure that first showed while new tours were recorded, so nobody has seen it yet.
     NewFinding(JudgedFinding),
+    /// The same on an old tour, so the app has changed.
+    Regression(JudgedFinding),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,11 +125,15 @@ impl Proposal {
 
     /// Asks about the failures that only recording has met. A check follows the same tours, so it
     /// would meet them too, and fail on an app that has not changed.
-    pub(crate) fn add_new_findings(&mut self, findings: &[Finding]) {
+    pub(crate) fn add_new_findings(
+        &mut self,
+        findings: &[Finding],
+        topic: fn(JudgedFinding) -> Topic,
+    ) {
         // Recording does not test doubts. A check's own fast-forwarding would bring such a fault
         // back, but not an outage or a busy machine.
         let recurs = |finding: &&Finding| matches!(finding.doubt, None | Some(Doubt::FastForward));
-        self.ask_about(findings.iter().filter(recurs), Topic::NewFinding);
+        self.ask_about(findings.iter().filter(recurs), topic);
     }
 
     fn ask_about<'a>(

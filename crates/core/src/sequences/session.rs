@@ -50,9 +50,9 @@ impl<S: Subject> Session<'_, '_, S> {
     }
 
     fn reproduces(&mut self, steps: &[Step], id: &str) -> WalkResult<S, bool> {
-        let fault =
-            self.subject.reproduce(steps, id).map_err(|error| Ended::by(error, self.budget))?;
-        Ok(fault.is_some())
+        let faults =
+            self.subject.reproduce(steps).map_err(|error| Ended::by(error, self.budget))?;
+        Ok(faults.iter().any(|fault| fault.id() == id))
     }
 
     fn judge(&mut self, id: String, reproduction: Reproduction, steps: Vec<Step>) -> WalkResult<S> {

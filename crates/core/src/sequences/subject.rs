@@ -51,8 +51,8 @@ pub trait Subject {
 
     fn steps(&self, route: &[CallId]) -> Vec<Step>;
 
-    /// Plays the steps from a fresh start, and returns the fault with this id if it comes back.
-    fn reproduce(&mut self, steps: &[Step], id: &str) -> Result<Option<Fault>, Self::Error>;
+    /// Plays the steps from a fresh start, and returns the faults that they show.
+    fn reproduce(&mut self, steps: &[Step]) -> Result<Vec<Fault>, Self::Error>;
 
     /// Why the fault may not be the class's own, unless it comes back.
     fn doubt_of(&self, _fault: &Fault) -> Option<Doubt> {

@@ -114,7 +114,7 @@ impl Subject for Stack {
         Err(())
     }
 
-    fn reproduce(&mut self, _: &[Step], _: &str) -> Result<Option<Fault>, ()> {
+    fn reproduce(&mut self, _: &[Step]) -> Result<Vec<Fault>, ()> {
         Err(())
     }
 }

@@ -149,9 +149,11 @@ impl Subject for Class {
         route.iter().map(|call| Step { key: call.to_string(), label: label(call) }).collect()
     }
 
-    fn reproduce(&mut self, steps: &[Step], _: &str) -> Result<Option<Fault>, ()> {
+    fn reproduce(&mut self, steps: &[Step]) -> Result<Vec<Fault>, ()> {
         let calls: Vec<_> = steps.iter().map(|step| step.key.parse().unwrap()).collect();
-        Ok(calls.split_last().and_then(|(last, route)| self.fault(self.after(route), *last)))
+        let fault =
+            calls.split_last().and_then(|(last, route)| self.fault(self.after(route), *last));
+        Ok(Vec::from_iter(fault))
     }
 }
 

@@ -78,13 +78,14 @@ pub fn accept(
     matches: &ArgMatches,
 ) -> Result<Exit, Error> {
     record(flags, registry, matches, |questions, check| {
-        let is_a_change =
+        let is_news =
             |question: &&Question| !matches!(question.topic, Topic::New(_) | Topic::Finding(_));
         let is_unshown = |question: &Question| {
             let shows_it = |change: &Change| change.accounts_for(&question.difference);
-            is_a_change(&question) && check.is_some_and(|changes| !changes.iter().any(shows_it))
+            let is_a_change = is_news(&question) && !matches!(question.topic, Topic::NewFinding(_));
+            is_a_change && check.is_some_and(|changes| !changes.iter().any(shows_it))
         };
-        for question in questions.iter().filter(is_a_change) {
+        for question in questions.iter().filter(is_news) {
             say(if is_unshown(question) {
                 "\nNot accepted, since the check did not show it. Check again, or use `review`:"
             } else {
@@ -216,7 +217,7 @@ fn lost_states(old: &Baseline, new: &Baseline) -> Vec<String> {
 fn answers_given(questions: &[Question], answers: &[Answer]) -> Option<String> {
     let noun = |question: &Question| match question.topic {
         Topic::New(_) => "new outcome",
-        Topic::Finding(_) | Topic::NewFinding(_) => "finding",
+        Topic::Finding(_) | Topic::NewFinding(_) | Topic::Regression(_) => "finding",
         _ => "change",
     };
     let words =

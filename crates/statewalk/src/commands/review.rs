@@ -57,7 +57,7 @@ pub fn ask(questions: &[Question]) -> Result<Vec<Answer>, Error> {
 pub fn show(question: &Question, most: usize) {
     print_labels(&question.steps, most);
     let difference = &question.difference;
-    if let Topic::Finding(_) | Topic::NewFinding(_) = question.topic {
+    if let Topic::Finding(_) | Topic::NewFinding(_) | Topic::Regression(_) = question.topic {
         say("    fails with:");
         let lines = difference.extra.iter().flat_map(|text| text.lines()).take(most);
         return lines.for_each(|line| say_in(Colour::Red, &format!("      {line}")));

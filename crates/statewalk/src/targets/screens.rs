@@ -167,7 +167,10 @@ impl<A: ScreenApp> Runner for Screens<A> {
         let replayed = statewalk_core::replay(&mut target, finding).map_err(Into::into)?;
         let exit = conclude_replay(finding, &replayed);
         app.after_replay(budget);
-        Ok(exit)
+        match target.why_faults_are_unseen() {
+            Some(reason) if replayed.fault.is_none() => Err(Error::CouldNotRun(reason)),
+            _ => Ok(exit),
+        }
     }
 
     fn propose(

@@ -12,7 +12,7 @@ use std::time::Duration;
 use clap::Command;
 use statewalk_core::baseline::Proposal;
 use statewalk_core::sequences::{ClassRun, Subject};
-use statewalk_core::{Budget, Finding, Record, Replayed, StopReason};
+use statewalk_core::{Budget, Fault, Finding, Record, Replayed, StopReason};
 use statewalk_java::{JavaClass, Jdk, Launch, class_of};
 use statewalk_report::Presentation;
 
@@ -116,7 +116,9 @@ impl Runner for Java {
             )));
         }
         say(&headline(finding));
-        let fault = class.reproduce(&finding.steps, &finding.id)?;
+        // Not by id, since an exception that was stored as a failure may be a warning today.
+        let is_sought = |fault: &Fault| fault.cause == finding.fault.cause;
+        let fault = class.reproduce(&finding.steps)?.into_iter().find(is_sought);
         Ok(conclude_replay(finding, &Replayed { performed: finding.steps.clone(), fault }))
     }
 

@@ -182,6 +182,16 @@ fn a_crash_keeps_its_id_when_its_line_moves() {
 }
 
 #[test]
+fn a_replay_on_a_device_that_logs_nothing_does_not_pass() {
+    let rig = Rig::phone("--app crashOnTap");
+    let ran = rig.explore("com.example.tap", &[]).exits(1);
+    let (run, id) = (rig.scratch.path("statewalk-run"), &ran.summary["findings"][0]["id"]);
+    Rig::phone("--app crashOnTap --fault log-off")
+        .run(&["replay", run.to_str().unwrap(), id.as_str().unwrap()])
+        .fails_saying(3, &["crashes may go unseen"]);
+}
+
+#[test]
 fn a_crash_that_was_stored_with_a_line_in_its_id_comes_back_on_replay() {
     let rig = Rig::phone("--app crashOnTap");
     rig.explore("com.example.tap", &[]).exits(1);

@@ -87,4 +87,5 @@ fn a_killed_run_of_the_first_release_goes_on() {
     let before = saved(&scratch).unwrap();
     let ran = scratch.run(&[&RESUME[..], &["--url", "app"]].concat()).exits(1);
     assert!(ran.summary["actions"].as_u64().unwrap() > before.actions);
+    assert_eq!(saved(&scratch).unwrap().graph.reset.arrivals.len(), 1, "another start state");
 }

@@ -105,7 +105,9 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         if let Some(visits) = tour.visits.filter(|_| is_as_recorded) {
             (draft.visits, draft.is_settled, draft.recorded) = (visits, true, tour.recorded);
         }
-        self.shared.lock().drafts[index] = draft;
+        let shared = &mut *self.shared.lock();
+        shared.drafts[index] = draft;
+        shared.findings_after_old_tours = self.worker.record().findings.len();
         Ok(())
     }
 

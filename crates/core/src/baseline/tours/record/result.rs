@@ -11,7 +11,7 @@ use crate::baseline::tours::graph::{state_name, states_of};
 use crate::baseline::tours::listing::Listing;
 use crate::baseline::tours::steps::MAY_FORK;
 use crate::baseline::tours::{OPEN, review};
-use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Tour, Unchecked};
+use crate::baseline::{Baseline, LeftOut, Proposal, Reason, Stop, Topic, Tour, Unchecked};
 use crate::graph::Search;
 use crate::{ActionKind, Finding, StateId};
 
@@ -64,7 +64,10 @@ impl Recording {
         let proposal = review::propose(old.clone(), new, indices, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
-        proposal.add_new_findings(met);
+        let (on_old_tours, on_new_tours) =
+            met.split_at(self.findings_after_old_tours.saturating_sub(findings.len()));
+        proposal.add_new_findings(on_old_tours, Topic::Regression);
+        proposal.add_new_findings(on_new_tours, Topic::NewFinding);
         Recorded::Proposal(Box::new(proposal))
     }
 

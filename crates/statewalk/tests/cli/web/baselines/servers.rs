@@ -108,6 +108,19 @@ fn a_failure_that_only_the_tours_meet_is_shown_and_then_known() {
 }
 
 #[test]
+fn so_is_one_that_only_a_new_tour_meets_after_a_check() {
+    let (app, scratch) = (App::start("same_message", "sound"), Scratch::new());
+    let explore = ["web", &app.url, "--seed", "1", "--hang-after", "30s"];
+    scratch.run(&[&explore[..], &["--actions", "1"]].concat()).exits(1);
+    scratch.run(&ACCEPT).exits(0);
+    assert!(!scratch.read(FILE).contains("do click button \"Pay\""));
+    scratch.run(&[&explore[..], &["--baseline", FILE]].concat()).exits(0);
+    app.change_to("faulty");
+    assert_holds(&scratch.run(&ACCEPT).exits(0).stdout, &["fails with:", "2 known findings"]);
+    scratch.run(&CHECK).exits(0);
+}
+
+#[test]
 fn accepting_a_check_leaves_out_a_failure_that_it_did_not_show() {
     let shop = Accepted::with("same_message", &[], 1);
     shop.passes("sound");
