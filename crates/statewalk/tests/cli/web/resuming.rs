@@ -82,7 +82,8 @@ fn an_app_that_is_gone_costs_the_run_nothing_and_can_be_named_anew() {
 #[test]
 fn a_killed_run_of_the_first_release_goes_on() {
     let scratch = Scratch::new();
-    scratch.write("app/index.html", "<title>Till</title><button onclick='null.total'>Pay</button>");
+    let buttons = "<button onclick='null.total'>Pay</button><button>Log</button>";
+    scratch.write("app/index.html", &format!("<title>Till</title><h1>Till</h1>{buttons}"));
     survival::restore(&scratch, include_str!("../../../../store/tests/format-3/web.sql"), 12);
     let before = saved(&scratch).unwrap();
     let ran = scratch.run(&[&RESUME[..], &["--url", "app"]].concat()).exits(1);
