@@ -40,7 +40,7 @@ pub fn classes_named(name: &str, launch: Launch) -> Result<Vec<String>, Error> {
     };
     if classes.is_empty() {
         let advice = classpath_advice(launch.settings);
-        return Err(Error::Unusable(format!("{name} matches no public class. {advice}")));
+        return Err(Error::Unusable(format!("{name} matches no public class with code. {advice}")));
     }
     Ok(classes)
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -97,7 +98,9 @@ public final class Preconditions {
         && DeclaredExceptions.areUnavailable(call.operation())) {
       return "with no sources to show what it declares";
     }
-    if (passesWithEvenArrays()) {
+    if (isInALibrary() && sequence.slots().stream().anyMatch(this::isDecisiveText)) {
+      return "with a text that another library refuses";
+    } else if (passesWithEvenArrays()) {
       return "with arrays of different lengths";
     }
     List<Slot> setUp = sequence.slots();
@@ -134,8 +137,11 @@ public final class Preconditions {
     return other.size() >= sequence.size() && failsAlike(other.plus(sequence.last()));
   }
 
-  /** Whether the last call ends in another way, once one of its arguments has another plain value. */
+  /** Whether the last call has no other input, or ends in another way with a plain argument. */
   private boolean dependsOnAnArgument() {
+    if (call.receiver() == null) {
+      return !call.arguments().isEmpty();
+    }
     return sequence.slots().stream()
         .filter(slot -> slot.statement() == sequence.size() - 1 && slot.wanted() != null)
         .flatMap(slot -> runner.env.api().pools.plain(slot.wanted()).stream().map(slot::fill))
@@ -158,6 +164,24 @@ public final class Preconditions {
     return execution.statements.size() == other.size()
         && execution.ending == Execution.Ending.THREW
         && execution.thrown.getClass() == thrown.getClass();
+  }
+
+  /** Whether the innermost frame outside the JDK is in a jar that the class depends on. */
+  private boolean isInALibrary() {
+    var frames = ExceptionOracle.frames(thrown).stream().filter(at -> !ExceptionOracle.isJdk(at));
+    try {
+      Path jar = Loader.jarOf(Loader.userClass(frames.findFirst().orElseThrow().getClassName()));
+      return jar != null && !jar.equals(Loader.jarOf(call.operation().owner.raw()));
+    } catch (ClassNotFoundException | NoSuchElementException | LinkageError unknown) {
+      return false;
+    }
+  }
+
+  /** Whether it is a text of the last call, and the call returns with a plain word in its place. */
+  private boolean isDecisiveText(Slot slot) {
+    return slot.statement() == sequence.size() - 1
+        && slot.value().constant() instanceof String
+        && runner.run(slot.fillConstant("a")).hasReturned();
   }
 
   /** Two arrays of one type are often parallel, as the coordinates of two points are. */

@@ -171,6 +171,24 @@ fn a_callback_of_a_framework_may_rely_on_being_set_up() {
 }
 
 #[test]
+fn a_library_may_refuse_a_text_that_is_passed_on_but_not_one_that_the_class_made() {
+    let library = "public class Words {
+        public static char initial(String word) { return word.charAt(0); }
+        public static char ending(String word) { return word.charAt(word.length() - 1); }
+    }";
+    let own = r#"public class Names {
+        public static char first(String name) { return Words.initial(name); }
+        public static char last(String name) { return Words.ending(name.substring(name.length())); }
+    }"#;
+    let scratch = Scratch::new();
+    build(&scratch, "Words", library);
+    build(&scratch, "Names", own);
+    pack(&scratch, "words.jar", &["Words.class"]);
+    let ran = scratch.run(&command("Names", &["--classpath", "words.jar:classes"])).exits(1);
+    assert_sorted(&ran, &["last("], &["another library refuses, first("]);
+}
+
+#[test]
 fn a_warning_is_replayed() {
     let scratch = Scratch::new();
     let ran = scratch.run(&command("searched.Account", &[])).exits(0);
