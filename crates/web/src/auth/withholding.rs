@@ -14,11 +14,11 @@ const GUESSES_A_PASSWORD: &str = "it would guess a password";
 
 /// The same for the same action in every state. All ways to press one control are one action.
 pub(super) fn action_id(model: &PageModel, chosen: &Action) -> String {
-    let presses = matches!(
+    let activates = matches!(
         chosen.gesture,
         Gesture::Click | Gesture::DoubleClick | Gesture::Tap | Gesture::SelectText
     );
-    if presses && !model.control(chosen.control).is_page() {
+    if activates && !model.control(chosen.control).is_page() {
         control_id(model, chosen.control)
     } else {
         chosen.candidate.key.clone()

@@ -133,7 +133,9 @@ impl FaultCollector {
                 _ => false,
             })
         });
-        if let (Some(change), Some((_, label)), []) = (change, &step, &failures[..]) {
+        if let (Some(change), Some((_, label))) = (change, &step)
+            && failures.is_empty()
+        {
             let doubt = page.servers().are_disrupted.then_some(Doubt::Outage);
             let shown = change.error_page(label).or_else(|| change.shown_crash());
             raw_faults.extend(shown.map(|fault| RawFault::new(fault, page.action_number(), doubt)));

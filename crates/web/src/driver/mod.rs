@@ -453,6 +453,7 @@ impl Target for WebApp {
         let outcome = self.open_with_retries()?;
         self.has_opened = true;
         if matches!(outcome, Outcome::Arrived(_)) {
+            // Opening the app counts as a step from an empty screen.
             self.collector.latest_step = Some(Default::default());
         }
         Ok(outcome)

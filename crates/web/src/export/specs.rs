@@ -65,10 +65,10 @@ impl Spec {
         body.extend(
             untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
         );
-        let verdict = verdict(&finding.fault, settings);
+        let assertion = assertion_for(&finding.fault, settings);
         // It may be false for only a while.
-        body.extend((kind == "invariant").then(|| verdict.clone()));
-        body.extend(["await settle(30_000);".into(), verdict]);
+        body.extend((kind == "invariant").then(|| assertion.clone()));
+        body.extend(["await settle(30_000);".into(), assertion]);
         let details = if kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
         let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
         self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, details, body);
@@ -126,7 +126,7 @@ fn step(test_step: &TestStep) -> Vec<String> {
 }
 
 /// The assertion that fails for as long as the fault is there. See `problems` in support.ts.
-fn verdict(fault: &Fault, settings: &Settings) -> String {
+fn assertion_for(fault: &Fault, settings: &Settings) -> String {
     let problem = match fault.kind.as_str() {
         "hang" => "^(hung|crashed)$".into(),
         // A page that runs out of memory may be slow to die, and this waits for it.

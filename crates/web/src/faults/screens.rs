@@ -1,4 +1,4 @@
-//! Failures that only the screen shows: a crash that the app caught, and an error page with status 200.
+//! Faults that only the screen shows, such as an error page with status 200. Start at [`ScreenChange`].
 
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::mask;
@@ -131,19 +131,19 @@ impl<'a> ScreenChange<'a> {
     }
 
     pub fn announces_a_failure(&self) -> bool {
-        self.shows(&CRASH) || self.shows(&FAILURE)
+        self.newly_shows(&CRASH) || self.newly_shows(&FAILURE)
     }
 
     /// Whether a programming error that was caught has taken the screen or a part of it down.
     pub fn is_crash_by(&self, message: &str, has_reached_framework: bool) -> bool {
-        let is_refusal = self.shows(&COMPLAINT) && !self.shows(&CRASH);
+        let is_refusal = self.newly_shows(&COMPLAINT) && !self.newly_shows(&CRASH);
         // Bad input rightly raises the other kinds, as in `new URL(text)`.
         match (has_reached_framework, is_programming_error(message)) {
             (true, is_bug) => is_bug || !is_refusal,
             (false, true) if !is_refusal => {
                 let is_blank = texts(self.after).next().is_none();
                 let is_a_notice = self.has_lost_text && self.new_text.len() <= MAX_NOTICE;
-                is_blank || self.shows(&CRASH) || (is_a_notice && self.shows(&FAILURE))
+                is_blank || self.newly_shows(&CRASH) || (is_a_notice && self.newly_shows(&FAILURE))
             }
             (false, _) => false,
         }
@@ -156,7 +156,7 @@ impl<'a> ScreenChange<'a> {
             headings.iter().copied().filter(|text| self.new_text.contains(&text.to_lowercase()));
         let is_one_of = |heading: &str, status: &str, phrases: &[&str]| match bare(heading) {
             // A tile of a dashboard may show the same number.
-            words if words == status => self.shows(phrases),
+            words if words == status => self.newly_shows(phrases),
             // A search or a single record may rightly say no more.
             words if words == "not found" => false,
             words => {
@@ -175,7 +175,7 @@ impl<'a> ScreenChange<'a> {
                 || (self.has_lost_text && is_one_of(heading, "500", &SERVER_ERROR))
         });
         let is_from_php =
-            ["fatal error", "uncaught ", ".php"].iter().all(|words| self.shows(&[words]));
+            ["fatal error", "uncaught ", ".php"].iter().all(|words| self.newly_shows(&[words]));
         let shown = shown.or((is_from_php && headings.len() <= 1).then_some("Fatal error"))?;
         let way = format!("{label} {}", self.after.route).to_lowercase().replace(['-', '_'], " ");
         let route = &self.after.route;
@@ -205,7 +205,8 @@ impl<'a> ScreenChange<'a> {
         (new().any(apologizes) && !is_meant).then(|| fault("caught_exception", message, cause))
     }
 
-    fn shows(&self, phrases: &[&str]) -> bool {
+    /// The phrases must be in lower case.
+    fn newly_shows(&self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.new_text.contains(phrase))
     }
 }
