@@ -2,6 +2,7 @@ package statewalk.agent.oracle;
 
 import java.lang.reflect.Constructor;
 import java.math.MathContext;
+import java.time.temporal.Temporal;
 import java.util.*;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -100,12 +101,34 @@ public final class CallerBlame {
     }
     boolean isAboutState =
         ExceptionOracle.isDivisionByZero(thrown)
+            || isAnImpossibleDate()
             || thrown instanceof NoSuchElementException
             || thrown instanceof EmptyStackException
             || thrown instanceof ConcurrentModificationException
             || thrown instanceof IllegalMonitorStateException
             || thrown instanceof IllegalStateException;
     return sequence.has(CallerBlame::isAnonymous) || (!isAboutState && isARefusalOfAnArgument());
+  }
+
+  /** The class has made a day such as February 31 from a valid date that it was given. */
+  private boolean isAnImpossibleDate() {
+    List<Concrete> parameters = last.operation().parameters;
+    return String.valueOf(message).startsWith("Invalid date '")
+        && !parameters.isEmpty()
+        && parameters.stream().allMatch(type -> type.is(Temporal.class));
+  }
+
+  /** Whether the class's own code refuses the next larger number, and so has let this one in. */
+  private boolean wasValidated(Slot slot) {
+    Number own = (Number) slot.value().constant();
+    Object next = Literals.convert(own.doubleValue() + 1, own.getClass());
+    Execution other = runner.run(slot.fillConstant(next));
+    return isOfLastCall(slot)
+        && !slot.value().isNegative()
+        && other.statements.size() == sequence.size()
+        && other.ending == Ending.THREW
+        && Triage.faultOf(other) == null
+        && other.thrown.getClass() != thrown.getClass();
   }
 
   /** The JDK has checked an argument on the class's behalf, as in parsing a number. */
@@ -128,6 +151,10 @@ public final class CallerBlame {
 
   /** Whether the number is the index that failed, or a count that leads up to it. */
   private boolean isTheIndex(Slot slot) {
+    boolean isBesideData = slot.whole().parts().stream().anyMatch(CallerBlame::isData);
+    if (!isBesideData && wasValidated(slot)) {
+      return false;
+    }
     List<Variation> others = variationsOf(slot);
     boolean canPass = others.stream().anyMatch(Variation::passes);
     List<String> numbers = numbersIn(message);
@@ -142,7 +169,6 @@ public final class CallerBlame {
         return true;
       }
     }
-    boolean isBesideData = slot.whole().parts().stream().anyMatch(CallerBlame::isData);
     if (!isOfLastCall(slot) && !isBesideData) {
       return false;
     } else if (numbers.isEmpty() || slot.value().isNegative()) {
@@ -259,9 +285,7 @@ public final class CallerBlame {
 
   private static boolean mayBeReadOnly(Value value) {
     boolean isContainer =
-        !value.isNull()
-            && List.of(Iterable.class, Map.class, Map.Entry.class, Iterator.class).stream()
-                .anyMatch(value.type()::is);
+        !value.isNull() && ExceptionOracle.MAY_BE_READ_ONLY.stream().anyMatch(value.type()::is);
     boolean isCopy =
         value instanceof Invocation call
             && Loader.isJdk(call.type().raw())

@@ -50,6 +50,10 @@ public final class ExceptionOracle {
           BufferOverflowException.class,
           BufferUnderflowException.class);
 
+  /** The interfaces whose changing methods are optional. */
+  static final List<Class<?>> MAY_BE_READ_ONLY =
+      List.of(Iterable.class, Map.class, Map.Entry.class, Iterator.class);
+
   /** The JDK's methods that a class calls in order to throw. */
   private static final Pattern CHECKS =
       Pattern.compile(
@@ -170,6 +174,11 @@ public final class ExceptionOracle {
   /** A method that hands its call on to the JDK's of the same name refuses what that refuses. */
   private static boolean isForwarded(
       Operation operation, StackTraceElement called, Throwable thrown) {
+    // Any other class has made its own collection read-only by mistake.
+    if (thrown instanceof UnsupportedOperationException
+        && MAY_BE_READ_ONLY.stream().noneMatch(operation.owner::is)) {
+      return false;
+    }
     return called.getMethodName().equals(operation.name())
         && !(thrown instanceof IndexOutOfBoundsException
             || thrown instanceof NullPointerException

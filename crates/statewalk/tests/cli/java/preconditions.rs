@@ -189,6 +189,48 @@ fn a_library_may_refuse_a_text_that_is_passed_on_but_not_one_that_the_class_made
 }
 
 #[test]
+fn a_list_that_a_class_made_read_only_is_a_failure_unless_the_class_is_a_collection() {
+    let source = |ancestor| {
+        format!(
+            "public class Tags {ancestor} {{
+                private final java.util.List<String> tags = java.util.List.of();
+                public void clear() {{ tags.clear(); }}
+                public java.util.Iterator<String> iterator() {{ return tags.iterator(); }}
+            }}"
+        )
+    };
+    assert_sorted(&walk_source("Tags", &source("")).exits(1), &["clear()"], &[]);
+    assert_sorted(&walk_source("Tags", &source("implements Iterable<String>")).exits(0), &[], &[]);
+}
+
+#[test]
+fn an_index_that_passed_the_classs_own_check_is_not_the_callers_fault() {
+    let source = r#"public class Sales {
+        private final long[] months = new long[12];
+        private static int checked(int month) {
+            if (month < 1 || month > 12) throw new IllegalArgumentException("month");
+            return month;
+        }
+        public long of(int month) { return months[checked(month)]; }
+        public long sound(int month) { return months[checked(month) - 1]; }
+        public long trusting(int index) { return months[index]; }
+    }"#;
+    assert_sorted(&walk_source("Sales", source).exits(1), &["of(int)"], &[]);
+}
+
+#[test]
+fn nor_is_an_impossible_day_that_the_class_made_from_a_valid_date() {
+    let source = "import java.time.LocalDate; public class Terms {
+        public LocalDate renewal(LocalDate day) {
+            return LocalDate.of(2001, day.getMonth(), day.getDayOfMonth());
+        }
+        public LocalDate sound(LocalDate day) { return day.withYear(2001); }
+        public LocalDate trusting(int day) { return LocalDate.of(2001, 2, day); }
+    }";
+    assert_sorted(&walk_source("Terms", source).exits(1), &["renewal("], &[]);
+}
+
+#[test]
 fn a_warning_is_replayed() {
     let scratch = Scratch::new();
     let ran = scratch.run(&command("searched.Account", &[])).exits(0);
