@@ -6,6 +6,7 @@ import java.lang.module.ModuleFinder;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -212,6 +213,7 @@ public final class Preconditions {
   /** The JDK throws these on purpose, and a class often passes them on by design. */
   private boolean isRefusal() {
     return thrown instanceof NumberFormatException
+        || thrown instanceof DateTimeException
         || thrown.getClass() == IllegalArgumentException.class;
   }
 
