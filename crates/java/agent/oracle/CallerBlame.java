@@ -118,17 +118,30 @@ public final class CallerBlame {
         && parameters.stream().allMatch(type -> type.is(Temporal.class));
   }
 
-  /** Whether the class's own code refuses the next larger number, and so has let this one in. */
+  /**
+   * Whether the class's own code refuses the next larger number, and so has let this one in. A check
+   * such as {@code from <= to} is no upper bound, and passes once all the numbers are raised.
+   */
   private boolean wasValidated(Slot slot) {
-    Number own = (Number) slot.value().constant();
-    Object next = Literals.convert(own.doubleValue() + 1, own.getClass());
-    Execution other = runner.run(slot.fillConstant(next));
+    Value all = last.value().with(last.value().parts().stream().map(CallerBlame::raised).toList());
     return isOfLastCall(slot)
         && !slot.value().isNegative()
-        && other.statements.size() == sequence.size()
-        && other.ending == Ending.THREW
-        && Triage.faultOf(other) == null
-        && other.thrown.getClass() != thrown.getClass();
+        && isRefused(slot.fill(raised(slot.value())))
+        && isRefused(sequence.first(sequence.size() - 1).plus(Statement.of(all)));
+  }
+
+  private boolean isRefused(Sequence other) {
+    Execution execution = runner.run(other);
+    return execution.statements.size() == other.size()
+        && execution.ending == Ending.THREW
+        && Triage.faultOf(execution) == null
+        && execution.thrown.getClass() != thrown.getClass();
+  }
+
+  private static Value raised(Value value) {
+    return value.constant() instanceof Number own
+        ? new Literal(Literals.convert(own.doubleValue() + 1, own.getClass()))
+        : value;
   }
 
   /** The JDK has checked an argument on the class's behalf, as in parsing a number. */

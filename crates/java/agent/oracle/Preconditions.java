@@ -22,6 +22,7 @@ import statewalk.agent.model.Sequence.Slot;
 import statewalk.agent.model.Sequence.Statement;
 import statewalk.agent.model.Value.Invocation;
 import statewalk.agent.model.Value.Items;
+import statewalk.agent.model.Value.Variable;
 import statewalk.agent.wire.Fault;
 
 /**
@@ -45,7 +46,14 @@ public final class Preconditions {
   /** For these, arrays of different lengths are the ordinary case. */
   private static final Pattern TAKES_ANY_LENGTHS =
       Pattern.compile(
-          "(?i).*(concat|append|merge|join|union|intersect|indexOf|contains|sWith|equals|compare).*");
+          "(concat(enate)?|merge|union|(lastI|i)ndexOf|contains|(starts|ends)With|equals|compare)"
+              + "([A-Z]\\w*)?");
+
+  /** The methods that make an object read-only on purpose. */
+  private static final Pattern FREEZES =
+      Pattern.compile(
+          "(freeze|seal|lock|finish|complete|commit|build|publish)([A-Z]\\w*)?"
+              + "|(?i).*(immutable|unmodifiable|readOnly|frozen).*");
 
   private static final PerClass<Boolean> IS_INTERNAL = new PerClass<>(Preconditions::isInternal);
 
@@ -94,6 +102,9 @@ public final class Preconditions {
       return "in an internal package";
     } else if (thrown instanceof NullPointerException) {
       return findMissingSetUp();
+    } else if (thrown instanceof UnsupportedOperationException
+        && sequence.first(sequence.size() - 1).has(Preconditions::freezes)) {
+      return "with an object that was made read-only";
     } else if (isRefusal()
         && sequence.has(value -> value instanceof Invocation own && !own.arguments().isEmpty())
         && DeclaredExceptions.areUnavailable(call.operation())) {
@@ -122,25 +133,32 @@ public final class Preconditions {
     return isFrameworkCallback() ? "without the framework that calls it" : null;
   }
 
-  /** Whether the setter is broken: it is called on each object that has it, to no effect. */
+  /** Whether the setter is broken: the receiver's own field stays null after a call of it. */
   private boolean failsOnceSet(String property) {
+    Variable receiver = sequence.last().receiver();
+    // In a deeper frame, `this` may be another object.
+    if (receiver == null
+        || ExceptionOracle.frames(thrown).size() > 1
+        || !thrown.getMessage().contains("\"this.")) {
+      return false;
+    }
     ApiModel api = runner.env.api();
     Sequence other = sequence.first(sequence.size() - 1);
-    for (Statement made : List.copyOf(other.statements)) {
-      for (Operation setter : api.methodsOf(made.variable().type())) {
-        if (setter.name().equalsIgnoreCase("set" + property) && setter.parameters.size() == 1) {
-          for (Value plain : api.pools.plain(setter.parameters.get(0))) {
-            other = other.plus(Statement.of(new Invocation(setter, made.variable(), List.of(plain))));
-          }
+    for (Operation setter : api.methodsOf(receiver.type())) {
+      if (setter.name().equalsIgnoreCase("set" + property) && setter.parameters.size() == 1) {
+        for (Value plain : api.pools.plain(setter.parameters.get(0))) {
+          other = other.plus(Statement.of(new Invocation(setter, receiver, List.of(plain))));
         }
       }
     }
     return other.size() >= sequence.size() && failsAlike(other.plus(sequence.last()));
   }
 
-  /** Whether the last call has no other input, or ends in another way with a plain argument. */
+  /** Whether the last call may well end in another way with other arguments. */
   private boolean dependsOnAnArgument() {
-    if (call.receiver() == null) {
+    // A static method has no other input, and a few plain objects prove nothing of the rest.
+    if (call.receiver() == null
+        || call.operation().parameters.stream().anyMatch(type -> !type.raw().isPrimitive())) {
       return !call.arguments().isEmpty();
     }
     return sequence.slots().stream()
@@ -255,6 +273,10 @@ public final class Preconditions {
         && setter.operation().name().matches("set[A-Z].*")
         && !call.arguments().isEmpty()
         && runner.run(slot.fillConstant("a")).hasReturned();
+  }
+
+  private static boolean freezes(Value value) {
+    return value instanceof Invocation own && FREEZES.matcher(own.operation().name()).matches();
   }
 
   private static boolean isArray(Value value) {

@@ -115,12 +115,18 @@ final class UnsetProperties {
 
   private static boolean hasUnusedSetter(Field field, Sequence sequence) {
     String setter = "set" + field.getName();
-    return Stream.of(field.getDeclaringClass().getMethods())
-            .anyMatch(method -> method.getName().equalsIgnoreCase(setter))
-        && !sequence.has(
+    Class<?> owner = field.getDeclaringClass();
+    boolean wasCalled =
+        sequence.has(
             value ->
                 value instanceof Value.Invocation call
                     && call.operation().name().equalsIgnoreCase(setter));
+    // Then the setter may have been called on one of the two objects only.
+    boolean takesAnother =
+        ((Value.Invocation) sequence.last().value())
+            .arguments().stream().anyMatch(value -> !value.isNull() && value.type().is(owner));
+    return (!wasCalled || takesAnother)
+        && Stream.of(owner.getMethods()).anyMatch(own -> own.getName().equalsIgnoreCase(setter));
   }
 
   private static Field fieldOf(Class<?> type, String name) {

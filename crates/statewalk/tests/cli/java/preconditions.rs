@@ -83,9 +83,14 @@ fn parallel_arrays_may_be_assumed_to_have_one_length() {
         public static int dot(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[0]; }
         public static int cross(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] * b[b.length]; }
         public static int merge(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] + b[0]; }
+        public static int joint(int[] a, int[] b) { return a.length == 0 ? 0 : a[0] - b[0]; }
     }";
     let ran = walk_source("Vectors", source).exits(1);
-    assert_sorted(&ran, &["cross(", "merge("], &["with arrays of different lengths, dot("]);
+    assert_sorted(
+        &ran,
+        &["cross(", "merge("],
+        &["with arrays of different lengths, dot(", "joint("],
+    );
 }
 
 #[test]
@@ -122,14 +127,39 @@ fn a_setter_that_sets_nothing_is_a_failure() {
 }
 
 #[test]
+fn a_sound_setter_is_not_blamed_for_another_objects_property() {
+    let source = "public class Person {
+        private String name;
+        public void setName(String name) { this.name = name; }
+        public String getName() { return name; }
+        private int width() { return name.length(); }
+        public boolean isLike(Person other) { return other.getName().equals(name); }
+        public int widthOf(Person other) { return other.width(); }
+    }";
+    let unset = "with name never set";
+    assert_sorted(&walk_source("Person", source).exits(0), &[], &[unset, unset]);
+}
+
+#[test]
+fn changing_an_object_that_was_frozen_is_a_warning() {
+    let source = "public class Draft {
+        private java.util.List<Integer> lines = new java.util.ArrayList<>();
+        public void freeze() { lines = java.util.List.copyOf(lines); }
+        public void clear() { lines.clear(); }
+    }";
+    assert_sorted(&walk_source("Draft", source).exits(0), &[], &["made read-only, clear()"]);
+}
+
+#[test]
 fn an_internal_package_may_trust_its_arguments_but_not_its_state() {
     let source = "package shop.internal; public class Texts {
         public static char initial(String name) { return name.charAt(0); }
         public int share() { return 1 / new int[0].length; }
         public void push(int item) { (new int[0])[0] = item; }
+        public int version(byte[] header) { return header[70]; }
     }";
     let ran = walk_source("shop.internal.Texts", source).exits(1);
-    assert_sorted(&ran, &["push(", "share()"], &["in an internal package, initial("]);
+    assert_sorted(&ran, &["push(", "share()"], &["in an internal package, initial(", "version("]);
 }
 
 #[test]
@@ -214,6 +244,10 @@ fn an_index_that_passed_the_classs_own_check_is_not_the_callers_fault() {
         public long of(int month) { return months[checked(month)]; }
         public long sound(int month) { return months[checked(month) - 1]; }
         public long trusting(int index) { return months[index]; }
+        public long first(int from, int to) {
+            if (from > to) throw new IllegalArgumentException("range");
+            return months[from];
+        }
     }"#;
     assert_sorted(&walk_source("Sales", source).exits(1), &["of(int)"], &[]);
 }
