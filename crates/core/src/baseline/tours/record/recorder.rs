@@ -73,6 +73,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
                 continue;
             };
             tracing::debug!(?job);
+            let known = self.worker.record().findings.len();
             let result = match job {
                 Job::Follow { tour } => self.follow(tour),
                 Job::SwitchBack => self.switch_back(),
@@ -82,6 +83,12 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
                 Job::Retrace { trace } => self.retrace(&self.source.traces[trace]),
                 Job::Repeat { tour } => self.repeat(tour),
             };
+            if let Job::Follow { tour } | Job::Repeat { tour } = job
+                && tour < self.source.old.tours.len()
+            {
+                let met = self.worker.record().findings[known..].iter().map(|it| it.id.clone());
+                self.shared.lock().met_on_old_tours.extend(met);
+            }
             self.shared.lock().release_job(job, result.is_ok(), self.source);
             self.worker.shared.notify_progress();
             result?;
@@ -105,9 +112,7 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         if let Some(visits) = tour.visits.filter(|_| is_as_recorded) {
             (draft.visits, draft.is_settled, draft.recorded) = (visits, true, tour.recorded);
         }
-        let shared = &mut *self.shared.lock();
-        shared.drafts[index] = draft;
-        shared.findings_after_old_tours = self.worker.record().findings.len();
+        self.shared.lock().drafts[index] = draft;
         Ok(())
     }
 

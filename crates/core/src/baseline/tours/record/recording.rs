@@ -97,8 +97,8 @@ pub(super) struct Recording {
     pub gone: BTreeSet<Edge>,
     /// The actions that hide a part of the app for good, or bring it back.
     pub switches: BTreeSet<Edge>,
-    /// How many findings there were after the old tours, which are taken first.
-    pub findings_after_old_tours: usize,
+    /// The ids of the findings that first showed while an old tour was taken.
+    pub met_on_old_tours: BTreeSet<String>,
     /// Resets included.
     pub steps_taken: u64,
 }

@@ -64,10 +64,10 @@ impl Recording {
         let proposal = review::propose(old.clone(), new, indices, source.masks);
         let mut proposal = Proposal { transitions, unstable, left_out, ..proposal };
         proposal.add_findings(findings);
-        let (on_old_tours, on_new_tours) =
-            met.split_at(self.findings_after_old_tours.saturating_sub(findings.len()));
-        proposal.add_new_findings(on_old_tours, Topic::Regression);
-        proposal.add_new_findings(on_new_tours, Topic::NewFinding);
+        let (on_old_tours, on_new_tours): (Vec<_>, Vec<_>) =
+            met.iter().cloned().partition(|finding| self.met_on_old_tours.contains(&finding.id));
+        proposal.add_new_findings(&on_old_tours, Topic::Regression);
+        proposal.add_new_findings(&on_new_tours, Topic::NewFinding);
         Recorded::Proposal(Box::new(proposal))
     }
 
