@@ -36,6 +36,11 @@ public final class Execution implements IntFunction<Object> {
     return ending == Ending.RETURNED;
   }
 
+  /** Whether it got as far as the last statement of the sequence, and that call threw. */
+  public boolean threwAtTheEndOf(Sequence sequence) {
+    return ending == Ending.THREW && statements.size() == sequence.size();
+  }
+
   /** Whether the branches that its last statement took say anything about the class. */
   public boolean counts() {
     return ending != Ending.VOID && ending != Ending.OVERRAN;

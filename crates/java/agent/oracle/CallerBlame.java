@@ -132,8 +132,7 @@ public final class CallerBlame {
 
   private boolean isRefused(Sequence other) {
     Execution execution = runner.run(other);
-    return execution.statements.size() == other.size()
-        && execution.ending == Ending.THREW
+    return execution.threwAtTheEndOf(other)
         && Triage.faultOf(execution) == null
         && execution.thrown.getClass() != thrown.getClass();
   }

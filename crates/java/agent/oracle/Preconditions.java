@@ -81,7 +81,7 @@ public final class Preconditions {
     if (property != null && rules.failsOnceSet(property)) {
       return fault.as(fault.kind(), "even with " + property + " set");
     }
-    String use = isBeyondTheCaller ? null : rules.findUse();
+    String use = isBeyondTheCaller ? null : rules.findUse(property);
     return use == null ? fault : fault.as(KIND, use);
   }
 
@@ -95,13 +95,13 @@ public final class Preconditions {
   }
 
   /** The doubtful use that the exception needs, in words for the message. Null if there is none. */
-  private String findUse() {
+  private String findUse(String unsetProperty) {
     if (Misuse.passesAnObjectToItself(sequence) && !failsWithATwin()) {
       return "with an object given to itself";
     } else if (IS_INTERNAL.get(call.operation().owner.raw()) && dependsOnAnArgument()) {
       return "in an internal package";
     } else if (thrown instanceof NullPointerException) {
-      return findMissingSetUp();
+      return findMissingSetUp(unsetProperty);
     } else if (thrown instanceof UnsupportedOperationException
         && sequence.first(sequence.size() - 1).has(Preconditions::freezes)) {
       return "with an object that was made read-only";
@@ -123,8 +123,7 @@ public final class Preconditions {
     return setUp.stream().anyMatch(this::isBlankProperty) ? "with a property set to \"\"" : null;
   }
 
-  private String findMissingSetUp() {
-    String property = UnsetProperties.blamedFor(thrown, sequence);
+  private String findMissingSetUp(String property) {
     if (property != null) {
       return "with " + property + " never set";
     } else if (sequence.has(Preconditions::isDeprecatedConstructor)) {
@@ -170,8 +169,7 @@ public final class Preconditions {
   /** Whether its last call throws the same, at the same line. */
   private boolean failsAlike(Sequence other) {
     Execution execution = runner.run(other);
-    return execution.statements.size() == other.size()
-        && execution.ending == Execution.Ending.THREW
+    return execution.threwAtTheEndOf(other)
         && execution.thrown.getClass() == thrown.getClass()
         && ExceptionOracle.frames(execution.thrown).equals(ExceptionOracle.frames(thrown));
   }
@@ -180,9 +178,7 @@ public final class Preconditions {
   private boolean failsWithATwin() {
     Sequence other = sequence.withTwinArguments();
     Execution execution = runner.run(other);
-    return execution.statements.size() == other.size()
-        && execution.ending == Execution.Ending.THREW
-        && execution.thrown.getClass() == thrown.getClass();
+    return execution.threwAtTheEndOf(other) && execution.thrown.getClass() == thrown.getClass();
   }
 
   /** Whether the innermost frame outside the JDK is in a jar that the class depends on. */

@@ -119,14 +119,14 @@ public final class Triage {
             return false;
           }
           Execution other = runner.run(candidate);
-          Fault theirs = other.statements.size() == candidate.size() ? faultOf(other) : null;
+          Fault theirs = other.threwAtTheEndOf(candidate) ? faultOf(other) : null;
           return theirs != null && theirs.cause().equals(cause);
         };
     int tries = execution.thrown instanceof OutOfMemoryError ? FIRST_SIGHTINGS : TRIES_TO_SHRINK;
     Sequence shortest = Shrinker.shrink(runner, sequence, tries, failsAlike);
     runner.env.checkAllStaticsNext();
     Execution again = runner.runUntilItThrows(shortest);
-    if (again.ending != Ending.THREW || again.statements.size() != shortest.size()) {
+    if (!again.threwAtTheEndOf(shortest)) {
       return;
     } else if (CallerBlame.explains(runner, shortest, again.thrown)) {
       blamedOnCaller.add(cause);
