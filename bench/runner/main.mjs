@@ -36,8 +36,9 @@ async function main([name = "--help", ...words]) {
   // Runs of another length have another folder, and so never meet these.
   const folder = path.join(TARGET, "bench", name, options.seconds ? `${options.seconds}s` : "");
   shell(benchmark.needs ?? "");
-  const hasPassed = await benchmark.run(new Bench(folder, options, operands));
-  say(`The results and logs are in ${folder}`);
+  const bench = new Bench(folder, options, operands);
+  const hasPassed = await benchmark.run(bench);
+  say(`The results and logs are in ${bench.folder}`);
   return hasPassed === false ? 1 : 0;
 }
 

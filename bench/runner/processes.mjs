@@ -110,7 +110,7 @@ export async function serve(command, log, env) {
   const server = start(command, { log, env, capture: true, deadline: Infinity });
   for (const limit = performance.now() + SERVER_START_SECONDS * 1000; server.isAlive() && performance.now() < limit; await sleep(50)) {
     const [url] = /http:\/\/127\.0\.0\.1:\S+(?=\n)/.exec(server.printed()) ?? [];
-    if (url) return { url, stop: server.stop };
+    if (url) return { url, stop: server.stop, printed: server.printed };
   }
   throw new Failure(`a server did not start. See ${log}.`);
 }

@@ -49,6 +49,18 @@ export async function serveBehind(front, name, port, log, env) {
 }
 
 /**
+ * Serves a fresh copy of a subject that has a backend, with nothing in front of it. `data` and `installed` are its folders.
+ * @param {string} name @param {number} port @param {string} log
+ */
+export async function serveAlone(name, port, log) {
+  install(name);
+  await needPort(port);
+  const { url, stop, printed } = await serve([SCRIPT, "alone", name, port], log);
+  const [data, installed] = printed().split("\n");
+  return { url, stop, data, installed };
+}
+
+/**
  * Serves a folder during some work, without the referee, which would slow it.
  * @template T @param {{ folder: string, entry: string }} files @param {string} log @param {(url: string) => Promise<T>} work
  */
