@@ -9,7 +9,7 @@ use std::{env, io, thread};
 
 use statewalk_core::screen::{Level, Screen, Widget};
 use statewalk_core::{
-    ActionKind, Budget, Candidate, Discard, Entry, Event, Fingerprint, Observation, Outcome,
+    Budget, Candidate, Discard, Entry, Event, Fingerprint, Observation, Outcome,
     PictureOf, Record, RunInfo, SeenFault, Sink, Target, Workers, explore,
 };
 
@@ -54,8 +54,7 @@ impl Maze<'_> {
             label: (*name).into(),
             signature: Fingerprint::of(name),
             prior: 1.0,
-            withheld: None,
-            kind: ActionKind::Control,
+            ..Candidate::default()
         };
         Ok(Outcome::Arrived(Observation {
             screen: Screen { route: format!("/{name}"), widgets, ..Screen::default() },

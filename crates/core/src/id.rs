@@ -33,6 +33,10 @@ id! {
     MoveId
 }
 id! {
+    /// An address at which the app can be opened.
+    AddressId
+}
+id! {
     /// One gesture on one control of one route.
     ActionId
 }

@@ -25,7 +25,7 @@ pub use explore::{Workers, explore, resume};
 pub use findings::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
 pub use fingerprint::Fingerprint;
 pub use graph::{
-    Action, ActionKind, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State, View,
+    Action, ActionKind, Address, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State, View,
 };
 pub use id::{ActionId, StateId, ViewId};
 pub use replay::{Input, Next, Player, Replayed, Taken, replay};
@@ -34,7 +34,7 @@ pub use run::{
     FunctionCoverage, PartCoverage, PictureOf, Ranges, Record, RunError, RunInfo, Sink, StopReason,
     Untried,
 };
-pub use target::{Candidate, Observation, Order, Outcome, PictureSize, Target};
+pub use target::{Candidate, Feedback, Observation, Order, Outcome, PictureSize, Target};
 pub use verdict::{Judgement, Verdict};
 
 /// `1 state` or `2 states`.

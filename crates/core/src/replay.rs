@@ -114,8 +114,9 @@ pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, 
     steps.iter().for_each(|step| target.learn_variant(&step.key));
     // The release that stored the run may have made its ids in another way.
     let is_sought = |SeenFault { fault, .. }: &SeenFault| {
-        let is_alike = fault.stack == stored.stack || T::was_stored_as(fault, stored);
-        fault.id() == *id || (fault.kind == stored.kind && !stored.stack.is_empty() && is_alike)
+        let has_its_stack = !stored.stack.is_empty() && fault.stack == stored.stack;
+        let is_alike = has_its_stack || T::was_stored_as(fault, stored);
+        fault.id() == *id || (fault.kind == stored.kind && is_alike)
     };
     BareTarget { target, candidates: Vec::new() }.reproduce(steps, is_sought, LONG_WAIT)
 }
@@ -132,6 +133,9 @@ pub(crate) struct Performed {
 pub(crate) trait Reproducer: Player<Seen = Performed> {
     fn candidates(&self) -> &[Candidate];
 
+    /// Opens the app afresh at an address.
+    fn open_at(&mut self, path: &str) -> Result<Performed, Self::Error>;
+
     fn wait_for_late_faults(&mut self, limit: Duration) -> Result<Vec<SeenFault>, Self::Error>;
 
     /// Takes the steps from a fresh start until the fault shows, and then waits for it.
@@ -145,7 +149,10 @@ pub(crate) trait Reproducer: Player<Seen = Performed> {
     ) -> Result<Replayed, Self::Error> {
         let sought =
             |faults: Vec<SeenFault>| faults.into_iter().find(&is_sought).map(|seen| seen.fault);
-        let (mut fault, mut performed) = (sought(self.open()?.faults), Vec::new());
+        let path = steps.first().and_then(|first| Step::path_opened_by(&first.key));
+        let opened = if let Some(path) = path { self.open_at(path)? } else { self.open()? };
+        let (opening, steps) = steps.split_at(usize::from(path.is_some()));
+        let (mut fault, mut performed) = (sought(opened.faults), opening.to_vec());
         if fault.is_none() {
             let find = |this: &mut Self, step: &Step| Input::by_key(this.candidates(), &step.key);
             self.take_steps(steps.iter(), find, |_, step, taken| {
@@ -214,6 +221,11 @@ impl<T: Target> Player for BareTarget<'_, T> {
 impl<T: Target> Reproducer for BareTarget<'_, T> {
     fn candidates(&self) -> &[Candidate] {
         &self.candidates
+    }
+
+    fn open_at(&mut self, path: &str) -> Result<Performed, T::Error> {
+        let outcome = self.target.open_at(path)?;
+        Ok(self.note(String::new(), outcome).unwrap_or_default())
     }
 
     fn wait_for_late_faults(&mut self, limit: Duration) -> Result<Vec<SeenFault>, T::Error> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use crate::screen::Screen;
-use crate::{ActionKind, Fault, FileCoverage, Fingerprint, Record, SeenFault};
+use crate::{ActionKind, Address, Fault, FileCoverage, Fingerprint, Record, SeenFault};
 
 /// An app that can be opened and acted on.
 ///
@@ -28,8 +28,8 @@ pub trait Target {
         false
     }
 
-    /// Whether an earlier release would have stored this fault as `stored`, though their ids and
-    /// stacks differ. [`replay`](crate::replay()) asks, so that it works on that release's runs.
+    /// Whether this fault may have been stored as `stored`, though their ids and stacks differ, as
+    /// by an earlier release. [`replay`](crate::replay()) asks.
     fn was_stored_as(_fault: &Fault, _stored: &Fault) -> bool {
         false
     }
@@ -37,6 +37,30 @@ pub trait Target {
     /// How the planner ranks this target's candidates.
     fn order(&self) -> Order {
         Order::Promising
+    }
+
+    /// What the latest action has made the app do. It is asked after each first try, and `None`
+    /// leaves the planner to judge by the screen alone.
+    fn feedback(&mut self) -> Option<Feedback> {
+        None
+    }
+
+    /// The candidates that would finish what the latest action has begun, such as saving an edit.
+    /// The planner takes the first that it can, whether or not it was tried before.
+    fn follow_ups(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// Where the latest action has led, if it has moved to a screen that [`open_at`](Self::open_at)
+    /// may open.
+    fn address(&self) -> Option<Address> {
+        None
+    }
+
+    /// As [`reset`](Self::reset), but opens the app at this [path](Address::path). An address that
+    /// leads nowhere any more is no fault.
+    fn open_at(&mut self, _path: &str) -> Result<Outcome, Self::Error> {
+        Ok(Outcome::Aborted)
     }
 
     /// Gives the key of a step that was taken before. If that is a
@@ -140,8 +164,19 @@ pub struct Observation {
     pub variants: Vec<Candidate>,
 }
 
+/// What an action has made the app do, beyond what its screen shows.
+#[derive(Clone, Debug, Default)]
+pub struct Feedback {
+    /// How many blocks of code ran for the first time.
+    pub new_blocks: u32,
+    /// The kinds of request that it made, such as `POST /notes/* 303`.
+    pub requests: Vec<String>,
+    /// The app has accepted something to keep.
+    pub has_written: bool,
+}
+
 /// An action that the screen allows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Candidate {
     /// Unique on its screen, and the same for the same action after a reload.
     pub key: String,
@@ -154,6 +189,9 @@ pub struct Candidate {
     /// Why it must not be performed, if it must not.
     pub withheld: Option<String>,
     pub kind: ActionKind,
+    /// Where it says that it leads: a link's route, or a form's route and button. One that leads
+    /// somewhere new comes early, wherever it stands and however it looks.
+    pub destination: Option<String>,
 }
 
 /// A screen as a user sees it, with nothing that a refactoring would change.

@@ -8,6 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::graph::Move;
 use crate::run::check::{Change, Checked};
 use crate::{Finding, Record, Severity, StopReason, count};
 
@@ -151,7 +152,9 @@ fn why_unexplored(record: &Record) -> Option<String> {
         .as_ref()
         .is_some_and(|checked| checked.tally.confirmed > 0 || !checked.changes.is_empty());
     // One opening may fail by chance, and the planner tries again.
-    let mut openings = graph.moves.leaving(None).take(2).map(|id| graph.moves[id].arrival());
+    let starts = graph.moves.leaving(None).map(|id| &graph.moves[id]);
+    let is_telling = |made: &&Move| matches!(made, Move::Reset(_)) || made.arrival().is_some();
+    let mut openings = starts.filter(is_telling).take(2).map(Move::arrival);
     let has_time_left = record.stop_reason.is_some_and(StopReason::is_final);
     Some(if !graph.states.is_empty() && openings.all(|view| view.is_none()) {
         "The app stopped opening during the run. Check its server's log.".into()

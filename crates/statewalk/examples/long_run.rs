@@ -41,8 +41,7 @@ impl App {
                 label,
                 signature: Fingerprint(button % 40),
                 prior: 1.0,
-                withheld: None,
-                kind: ActionKind::Control,
+                ..Candidate::default()
             });
             // A third of the words and numbers differ from one variant to the next.
             let variant = if button % 3 == 0 { self.variant } else { 0 };

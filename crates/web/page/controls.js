@@ -12,6 +12,7 @@ import { outsideModals } from "./visibility.js";
 
 const NAVIGATION = "nav, aside, [role=navigation]";
 const LINK_TO_A_PAGE = "a[href]:not([href^='#'], [href^='javascript:']), a[href^='#/']";
+const CLOSED_MENU = ":is([aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false]):not([aria-expanded=true], [role=combobox])";
 const CHOSEN = "[aria-pressed=true], [aria-checked=true], [pressed], [type=radio]:checked, .active, .selected, .pressed, .toggled";
 
 /** The elements of the latest snapshot's controls, in its order. @type {HTMLElement[]} */
@@ -89,6 +90,8 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     field: isSure(evidence) ? fieldOf(element, role) : undefined,
     form: form ? numberOf(form) : undefined,
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
+    posts: (submits && (read("formmethod") ?? Element.prototype.getAttribute.call(form, "method"))?.toLowerCase() === "post") || undefined,
+    opensMenu: (isSure(evidence) && element.matches(CLOSED_MENU)) || undefined,
     isDropTarget: isDropTarget(info) || undefined,
     isChosen: (isSure(evidence) && element.matches(CHOSEN)) || undefined,
     section: evidence === "role" ? sectionBehind(element) : undefined,

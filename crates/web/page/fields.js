@@ -69,6 +69,7 @@ export function fieldOf(control, role) {
     required: element.required || element.ariaRequired === "true",
     value: kind === "checkbox" || kind === "radio" ? (isTicked ? "on" : "") : kind === "combobox" && !element.type ? "" : text.slice(0, 500),
     isInvalid: element.validity?.valid === false || element.ariaInvalid === "true",
+    customError: element.validity?.customError ? element.validationMessage.slice(0, MAX_HINT_LENGTH) : undefined,
     choices: choicesOf(element),
   };
 }

@@ -220,7 +220,7 @@ impl ActionGenerator<'_> {
     ) -> &mut Candidate {
         let (signature, key) = (Fingerprint::of(key), format!("{key} in {}", self.activity));
         let candidate =
-            Candidate { key, label: label.into(), signature, prior, withheld: None, kind };
+            Candidate { key, label: label.into(), signature, prior, kind, ..Candidate::default() };
         &mut self.candidates.push_mut((candidate, action)).0
     }
 

@@ -1,18 +1,19 @@
-//! The loop that each worker runs: try new actions, then pairs of actions, and settle the findings
+//! The loop that each worker runs: try new actions and finish what they begin, then pairs of actions, and settle the findings
 //! when no worker has anything left.
 
-use super::history::Response;
 use super::plan::{Choice, partners};
 use super::pool::{SharedState, Wakeup};
 use super::worker::{WorkResult, Worker};
 use super::{pending, triage};
 use crate::graph::Hop;
 use crate::replay::Player;
-use crate::screen::Level;
+use crate::screen::{Level, mask};
 use crate::{ActionId, Event, Order, StateId, StopReason, Target};
 
 /// The worker resets after this many steps, so that any failure can be replayed in seconds.
 const MAX_TRACE_LENGTH: usize = 200;
+/// Enough to open a dialog, fill it in, mend it three times, close it and save.
+const MAX_FOLLOW_UPS: usize = 8;
 /// How often an action is repeated while it keeps showing something new.
 const MAX_REPEATS: usize = 12;
 /// How many new screens several keys may show by taking turns.
@@ -24,8 +25,8 @@ pub(crate) fn explore_on<T: Target>(worker: &mut Worker<T>) -> WorkResult<T, Sto
     worker.shared.planner.rank_by(order);
     worker.shared.activity.is_eventful = true;
     // Any other level or order reproduces a paper's method, so nothing is added to it.
-    let tries_pairs = worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
-    let mut explorer = Explorer { worker, tries_pairs, just_tried: None };
+    let is_default_strategy = worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
+    let mut explorer = Explorer { worker, is_default_strategy, just_tried: None };
     explorer.begin()?;
     // Replays can reach states that exploring did not.
     while explorer.try_everything()? {
@@ -52,7 +53,7 @@ pub(crate) fn settle_findings<T: Target>(worker: &mut Worker<T>) -> WorkResult<T
 
 struct Explorer<'w, 't, 'j, T> {
     worker: &'w mut Worker<'t, 'j, T>,
-    tries_pairs: bool,
+    is_default_strategy: bool,
     /// What was tried since the last choice.
     just_tried: Option<ActionId>,
 }
@@ -82,7 +83,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             if self.worker.trace.len() >= MAX_TRACE_LENGTH {
                 self.worker.open()?;
             }
-            if self.try_something_new()? || (self.tries_pairs && self.try_a_pair()?) {
+            if self.try_something_new()? || (self.is_default_strategy && self.try_a_pair()?) {
                 self.worker.shared.activity.is_eventful = true;
             } else if let Wakeup::RoundOver { was_eventful } = self.worker.shared.idle()? {
                 return Ok(was_eventful);
@@ -103,22 +104,70 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             Some(Choice::Travel { goal, route }) => self.travel(goal, &route)?,
         };
         if let Some(action) = action {
-            let performed = self.worker.act(action)?;
-            let SharedState { journal, planner, .. } = &mut *self.worker.shared;
-            let made = journal.graph().moves.recent(id).next().filter(|_| performed);
-            let response = made.map(|made| Response::to(made, journal.graph()));
-            planner.note_try(action, response.unwrap_or(Response::Refused));
-            planner.release(id);
+            let performed = self.try_action(action)?;
+            self.worker.shared.planner.release(id);
             self.just_tried = performed.then_some(action);
+            if performed && self.is_default_strategy {
+                self.finish_job(action)?;
+            }
         }
         Ok(true)
+    }
+
+    /// Performs the action, and tells the planner what came of it if that was its first time in this
+    /// state. Returns whether it was performed.
+    fn try_action(&mut self, action: ActionId) -> WorkResult<T, bool> {
+        let (id, graph) = (self.worker.shared.id, self.worker.graph());
+        let Some(state) = self.worker.state() else { return Ok(false) };
+        let (is_first, known) = (graph[state].edges[&action].attempts == 0, graph.actions.len());
+        let performed = self.worker.act(action)?;
+        if !is_first {
+            return Ok(performed);
+        }
+        if performed && self.is_default_strategy {
+            let SharedState { journal, planner, .. } = &*self.worker.shared;
+            let is_news = planner.has_new_signature(&journal.graph().actions[known..]);
+            self.worker.collect_reward(is_news)?;
+        }
+        let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+        let made = journal.graph().moves.latest_of(id).filter(|_| performed);
+        planner.note_try(journal.record(), (state, action), made);
+        Ok(performed)
+    }
+
+    /// Takes the steps that finish what `first` has begun, such as filling in the dialog that it has
+    /// opened and then saving. They may have been tried before, but not after this.
+    fn finish_job(&mut self, first: ActionId) -> WorkResult<T> {
+        let mut taken = vec![first];
+        while taken.len() <= MAX_FOLLOW_UPS {
+            let mut next = None;
+            for action in self.worker.follow_ups() {
+                let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+                if !taken.contains(&action)
+                    && planner.allow_follow_up(journal.graph(), first, action)
+                    && self.try_action(action)?
+                {
+                    next = Some(action);
+                    break;
+                }
+            }
+            let Some(action) = next else { break };
+            taken.push(action);
+            self.just_tried = None;
+        }
+        Ok(())
     }
 
     /// Follows the route, and returns the action to try at its end, which is then claimed.
     fn travel(&mut self, goal: StateId, route: &[Hop]) -> WorkResult<T, Option<ActionId>> {
         let (id, mut arrived) = (self.worker.shared.id, None);
         for hop in route.chunks(1) {
-            arrived = self.worker.follow(hop)?;
+            if let Some(address) = hop[0].address {
+                self.worker.start_at(Some(self.worker.graph().bookmarks[address].clone()))?;
+            } else {
+                self.worker.follow(hop)?;
+            }
+            arrived = self.worker.view().filter(|_| self.is_as_good_as(hop[0].arrives));
             // A worker that was already there has taken over the action that the trip was for.
             if !self.worker.shared.planner.has_claim(id) {
                 return Ok(None);
@@ -126,15 +175,26 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
                 break;
             }
         }
+        let at_goal = arrived.filter(|_| self.worker.state() == Some(goal));
         // A variant is rightly absent from the screen if this target has not been told of it yet.
         let is_informed = self.worker.knows_every_variant();
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
         planner.release(id);
-        if is_informed && let Some(loss) = planner.note_trip(journal.record(), goal, arrived) {
+        if is_informed && let Some(loss) = planner.note_trip(journal.record(), goal, at_goal) {
             journal.emit(loss)?;
         }
         // Choosing afresh could send the worker straight on to somewhere else.
         Ok(arrived.and_then(|view| planner.claim_on_screen(journal.record(), id, view)))
+    }
+
+    /// Whether a trip may go on from here, though it meant to be in that state. Where data lasts, a
+    /// page seldom stays in one state for long, and yet keeps most of its controls.
+    fn is_as_good_as(&self, expected: StateId) -> bool {
+        let route = |state: StateId| mask::route(&self.worker.graph()[state].route);
+        self.worker.state().is_some_and(|state| {
+            state == expected
+                || (self.worker.record().has_left_data && route(state) == route(expected))
+        })
     }
 
     /// Returns whether a pair was left.

@@ -1,7 +1,7 @@
 //! Traces, which are the steps since a reset: reading them back from the graph's moves, and
 //! shortening them before a replay.
 
-use crate::graph::Move;
+use crate::graph::{Bookmark, Move};
 use crate::id::MoveId;
 use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 
@@ -12,6 +12,8 @@ pub(crate) type Trace = Vec<(ViewId, ActionId)>;
 #[derive(Clone)]
 pub(super) struct Sighting {
     pub finding: usize,
+    /// Where the trace began, if not at the app's first screen.
+    pub start: Option<Bookmark>,
     pub trace: Vec<TraceStep>,
     /// How many of the trace's steps came after the one that caused it.
     pub steps_ago: usize,
@@ -25,6 +27,18 @@ impl Sighting {
     pub fn cause(&self) -> &[TraceStep] {
         &self.trace[..self.trace.len().saturating_sub(self.steps_ago)]
     }
+
+    /// These steps of the trace, after the one that opened its address if there was one.
+    pub fn steps<'a>(&self, trace: impl IntoIterator<Item = &'a TraceStep>) -> Vec<Step> {
+        let opening = self.start.iter().map(|start| Step::opening(&start.address.path));
+        opening.chain(steps_of(trace)).collect()
+    }
+
+    /// As [`Self::cause`], but from the app's first screen, by the steps that once led to the address.
+    pub fn cause_from_a_reset(&self, graph: &Graph) -> Vec<TraceStep> {
+        let way_there = self.start.iter().flat_map(|start| graph.routes.steps_to(start.view));
+        way_there.map(|step| TraceStep::of(graph, step)).chain(self.cause().to_vec()).collect()
+    }
 }
 
 pub(super) fn steps_of<'a>(trace: impl IntoIterator<Item = &'a TraceStep>) -> Vec<Step> {
@@ -37,13 +51,18 @@ pub(super) struct TraceStep {
     pub step: Step,
 }
 
+impl TraceStep {
+    fn of(graph: &Graph, (from, action): (ViewId, ActionId)) -> Self {
+        Self { from, step: graph[action].step() }
+    }
+}
+
 /// The sightings of a finding that the record remembers.
 pub(super) fn sightings(record: &Record, finding: usize) -> Vec<Sighting> {
     let graph = &record.graph;
-    let trace_step = |(from, action): (_, ActionId)| TraceStep { from, step: graph[action].step() };
     let sighting = |last: &Option<MoveId>| {
-        let trace = trace_until(graph, *last).into_iter().map(trace_step).collect();
-        Sighting { finding, trace, steps_ago: 0, is_late: true, doubt: None }
+        let trace = trace_until(graph, *last).into_iter().map(|it| TraceStep::of(graph, it)).collect();
+        Sighting { finding, start: None, trace, steps_ago: 0, is_late: true, doubt: None }
     };
     record.sites.of(finding).iter().map(sighting).collect()
 }
@@ -58,7 +77,7 @@ pub(super) enum Response {
 impl Response {
     pub fn to(made: &Move, graph: &Graph) -> Self {
         match *made {
-            Move::Reset(_) | Move::Act(.., Effect::Refused(_)) => Self::Refused,
+            Move::Reset(_) | Move::Open { .. } | Move::Act(.., Effect::Refused(_)) => Self::Refused,
             // A page-wide listener may react to any click, so a guess must also change the screen.
             Move::Act(from, action, Effect::Arrived { view, reacted })
                 if graph[view].fingerprints == graph[from].fingerprints
@@ -119,5 +138,6 @@ pub(super) fn enabling_steps(graph: &Graph, trace: &[TraceStep]) -> Vec<Step> {
 fn trace_until(graph: &Graph, last: Option<MoveId>) -> Trace {
     let mut trace: Vec<_> = graph.moves.steps_back(last).collect();
     trace.reverse();
-    trace
+    let way_there = graph.moves.start_before(last).map(|start| graph.steps_in_place_of(start));
+    [way_there.unwrap_or_default(), trace].concat()
 }

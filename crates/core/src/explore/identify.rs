@@ -9,7 +9,7 @@ use super::plan::MIN_PRIOR;
 use crate::run::Journal;
 use crate::screen::{Features, Fingerprints, Level, Screen, Structure, mask};
 use crate::{
-    Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, StateId, View,
+    Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, Record, StateId, View,
     ViewId,
 };
 
@@ -24,6 +24,8 @@ const MAX_ADDED_ROWS: usize = 10;
 #[derive(Clone, Copy)]
 pub(super) enum Via {
     Reset,
+    /// By the address at which this view was seen.
+    Address(ViewId),
     Act(ViewId, ActionId),
 }
 
@@ -74,10 +76,7 @@ impl Identifier {
     ) -> io::Result<ViewId> {
         let structure = Structure::of(&seen.screen);
         let features = Features::of(&seen.screen);
-        let first = journal.graph().views.first();
-        let app =
-            first.map_or(Fingerprint::of(&seen.screen.app), |view| view.fingerprints.levels[0]);
-        let fingerprints = Fingerprints::of(&seen.screen, app, &structure, &features);
+        let fingerprints = fingerprints_of(journal.graph(), &seen.screen, &structure, &features);
         let route = mask::route(&seen.screen.route);
         let known_actions = self.actions.len();
         let only_rows_differ =
@@ -221,6 +220,7 @@ impl Identifier {
                     prior: candidate.prior.max(MIN_PRIOR),
                     withheld: candidate.withheld.clone().or(capped),
                     kind: candidate.kind,
+                    destination: candidate.destination.clone(),
                 }))?;
             }
             ids.push(id);
@@ -241,6 +241,29 @@ impl Identifier {
     }
 }
 
+fn fingerprints_of(
+    graph: &Graph,
+    screen: &Screen,
+    structure: &Structure,
+    features: &Features,
+) -> Fingerprints {
+    let first = graph.views.first();
+    let app = first.map_or(Fingerprint::of(&screen.app), |view| view.fingerprints.levels[0]);
+    Fingerprints::of(screen, app, structure, features)
+}
+
+/// Whether an address has led where it did before. Lasting data changes what a page shows. Without
+/// it, any difference means that the page depends on the steps that were left out.
+pub(super) fn is_as_expected(record: &Record, screen: &Screen, expected: ViewId) -> bool {
+    let graph = &record.graph;
+    if record.has_left_data {
+        return mask::route(&screen.route) == mask::route(&graph[graph[expected].state].route);
+    }
+    let now = fingerprints_of(graph, screen, &Structure::of(screen), &Features::of(screen));
+    let then = graph[expected].fingerprints;
+    (now.identity, now.details) == (then.identity, then.details)
+}
+
 fn fingerprint_of(candidates: &[ActionId]) -> Fingerprint {
     candidates.iter().fold(Fingerprint::default(), |listed, id| listed.and(id.0.into()))
 }
@@ -255,6 +278,8 @@ fn variant_of(
     let expected = match via {
         Via::Act(from, _) if only_rows_differ => return Some(graph[from].state),
         Via::Act(from, action) => graph[graph[from].state].edges.get(&action)?.usual_arrival()?,
+        // No step leads here, so a new state would have no route.
+        Via::Address(expected) => return Some(graph[expected].state),
         Via::Reset => graph.reset.usual_arrival()?,
     };
     let known = &graph[*graph[expected].views.first()?].fingerprints;

@@ -91,14 +91,16 @@ impl<T: Target> Triage<'_, '_, '_, T> {
     }
 
     /// Tries to bring a sighting back. Short sequences come first: only the steps that put the last
-    /// one on the screen, then the graph's own route, then the trace itself.
+    /// one on the screen, then the graph's own route, then the trace itself. Steps that
+    /// open an address come last, since they say less about how a user gets there.
     fn confirm(&mut self, sighting: &Sighting) -> WorkResult<T> {
-        let (graph, trace) = (self.worker.graph(), sighting.cause());
+        let graph = self.worker.graph();
+        let trace = &sighting.cause_from_a_reset(graph)[..];
         let direct = shortest_route(graph, &trace[trace.len().saturating_sub(1)..]);
         let mut attempts = Vec::from_iter(direct.filter(|steps| steps.len() < trace.len()));
         let shortened = steps_of(without_loops(graph, trace, |past| past.from));
         // A late fault may need the later steps too, as when one removes what a timer is about to use.
-        attempts.extend([shortened, steps_of(trace), steps_of(&sighting.trace)]);
+        attempts.extend([shortened, sighting.steps(sighting.cause()), sighting.steps(&sighting.trace)]);
         let guess = enabling_steps(graph, trace);
         if guess.len() + MIN_STEPS_SAVED_BY_A_GUESS <= attempts[0].len() {
             attempts.insert(0, guess);
@@ -118,7 +120,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             // The replays have opened the app, so its server is back.
             Some(Doubt::Shutdown) => true,
             Some(Doubt::FastForward) => {
-                !was_repeated || !self.needs_fast_forward(&steps_of(&sighting.trace))?
+                !was_repeated || !self.needs_fast_forward(&sighting.steps(&sighting.trace))?
             }
             _ => false,
         };
@@ -211,7 +213,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         // A replay for one finding also counts for any other that it brings back.
         for seen in sightings.into_iter().filter(|seen| seen.finding < known) {
             let (steps, other) =
-                (steps_of(&seen.trace), &self.worker.record().findings[seen.finding]);
+                (seen.steps(&seen.trace), &self.worker.record().findings[seen.finding]);
             let is_better = match other.reproduced() {
                 true => steps.len() < other.steps.len(),
                 false => proves(seen.doubt, other.doubt),

@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::history::{Sighting, TraceStep, steps_of};
-use super::identify::Via;
+use super::history::{Sighting, TraceStep};
+use super::identify::{Via, is_as_expected};
 use super::plan::Planner;
 use super::pool::{Coordinator, SharedState, WorkerGuard, WorkerPool};
-use crate::graph::{Hop, Move};
+use crate::graph::{Bookmark, Hop, Move};
 use crate::replay::{
     Input, Next, Performed, Player, Reproducer, SHORT_WAIT, Taken, act_unless_withheld,
 };
 use crate::run::{Ended, Spending};
-use crate::screen::Structure;
+use crate::screen::{Level, Structure};
 use crate::target::Description;
 use crate::{
     ActionId, Budget, Candidate, Effect, Event, Fingerprint, Graph, Outcome, PictureOf,
@@ -51,7 +51,9 @@ pub(crate) struct Worker<'t, 'j, T> {
     /// `None` when only a reset can go on.
     position: Option<Position>,
     last_screen: Option<Structure>,
-    /// The steps since the last reset.
+    /// The address at which the app was last opened, unless that was at its first screen.
+    start: Option<Bookmark>,
+    /// The steps since then.
     pub(super) trace: Vec<TraceStep>,
     /// The sightings that triage has not taken yet.
     pub(super) sightings: Vec<Sighting>,
@@ -78,6 +80,7 @@ impl<T: Target> Worker<'_, '_, T> {
                 app: None,
                 position: None,
                 last_screen: None,
+                start: None,
                 trace: Vec::new(),
                 sightings: Vec::new(),
                 variants_told: 0,
@@ -177,6 +180,54 @@ impl<T: Target> Worker<'_, '_, T> {
             Ok(Next::continue_if(this.state() == Some(hop.arrives)))
         })?;
         Ok(self.view().filter(|_| has_arrived))
+    }
+
+    /// Opens the app afresh at an address, or else at its first screen.
+    pub fn start_at(&mut self, start: Option<Bookmark>) -> WorkResult<T, Performed> {
+        self.before_move()?;
+        self.position = None;
+        // Faults that came after the last step belong to the trace that ends here.
+        self.collect_faults()?;
+        self.trace.clear();
+        self.was_aborted = false;
+        self.start.clone_from(&start);
+        let describes = self.shared.coordinator.describes;
+        let opened = self.call(|target| {
+            let outcome = match &start {
+                Some(start) => target.open_at(&start.address.path)?,
+                None => target.reset()?,
+            };
+            Ok(described(target, outcome, describes))
+        });
+        let mut opened = opened.map_err(|error| self.ended_by(error))?;
+        if let Some(Bookmark { address, view: expected, .. }) = start {
+            if let (Outcome::Arrived(seen), _) = &opened
+                && !is_as_expected(self.record(), &seen.screen, expected)
+            {
+                opened = (Outcome::Lost, None);
+            }
+            self.update_position(opened, Via::Address(expected))?;
+            tracing::debug!(opened = address.path, arrival = ?self.view());
+            self.emit_own(Event::Opened { path: address.path, expected, arrival: self.view() })?;
+        } else {
+            self.update_position(opened, Via::Reset)?;
+            self.emit_own(Event::Reset(self.view()))?;
+            self.note_pending_work(None)?;
+        }
+        self.spent.resets += 1;
+        Ok(Performed { label: String::new(), faults: self.collect_faults()? })
+    }
+
+    /// Asks the target what the try that was just made has done, and records its reward.
+    pub fn collect_reward(&mut self, shows_new_controls: bool) -> io::Result<()> {
+        let Some(feedback) = self.call(T::feedback) else { return Ok(()) };
+        self.emit_own(self.record().rewards.assess(&feedback, shows_new_controls))
+    }
+
+    /// The actions that would finish what the latest one has begun, the best first.
+    pub fn follow_ups(&self) -> Vec<ActionId> {
+        let offered = self.view().map_or(&[][..], |view| &self.graph()[view].candidates);
+        self.target.follow_ups().into_iter().filter_map(|at| offered.get(at).copied()).collect()
     }
 
     /// Takes a trace again as far as it can be taken, and waits for what it breaks.
@@ -324,6 +375,14 @@ impl<T: Target> Worker<'_, '_, T> {
         if is_new && self.position.is_some() { self.emit_own(Event::WorkPending) } else { Ok(()) }
     }
 
+    fn note_address(&mut self) -> io::Result<()> {
+        let Some((address, view)) = self.target.address().zip(self.view()) else { return Ok(()) };
+        // At the other levels, what an address shows later could not count as the same state.
+        let is_wanted = self.shared.coordinator.level == Level::Auto
+            && self.graph().wants_bookmark(&address.path, view, self.record().has_left_data);
+        if is_wanted { self.emit(Event::Bookmarked(address, view)) } else { Ok(()) }
+    }
+
     /// Records the faults since the last call, and takes a thumbnail of the state if it has none.
     fn collect_faults(&mut self) -> io::Result<Vec<SeenFault>> {
         let mut faults = self.call(T::take_faults);
@@ -341,7 +400,8 @@ impl<T: Target> Worker<'_, '_, T> {
     fn note_fault(&mut self, seen: &SeenFault) -> io::Result<()> {
         let (id, steps_ago, doubt) = (seen.fault.id(), seen.steps_ago, seen.doubt);
         let (trace, is_late) = (self.trace.clone(), steps_ago > 0);
-        let mut sighting = Sighting { finding: 0, trace, steps_ago, is_late, doubt };
+        let start = self.start.clone();
+        let mut sighting = Sighting { finding: 0, start, trace, steps_ago, is_late, doubt };
         if let Some(finding) = self.record().index_of_finding(&id) {
             sighting.finding = finding;
             self.emit_own(Event::FaultSeenAgain(id.clone()))?;
@@ -351,7 +411,7 @@ impl<T: Target> Worker<'_, '_, T> {
         } else {
             let state = sighting.cause().last().map(|last| self.graph()[last.from].state);
             self.announce()?;
-            let steps = steps_of(sighting.cause());
+            let steps = sighting.steps(sighting.cause());
             let added = self.shared.journal.add_finding(seen.clone(), state, steps)?;
             let Some(finding) = added else { return Ok(()) };
             sighting.finding = finding;
@@ -367,19 +427,7 @@ impl<T: Target> Player for Worker<'_, '_, T> {
     type Error = Ended<T::Error>;
 
     fn open(&mut self) -> WorkResult<T, Performed> {
-        self.before_move()?;
-        self.position = None;
-        // Faults that came after the last step belong to the trace that ends here.
-        self.collect_faults()?;
-        self.trace.clear();
-        self.was_aborted = false;
-        let describes = self.shared.coordinator.describes;
-        let opened = self.call(|target| target.reset().map(|it| described(target, it, describes)));
-        self.update_position(opened.map_err(|error| self.ended_by(error))?, Via::Reset)?;
-        self.spent.resets += 1;
-        self.emit_own(Event::Reset(self.view()))?;
-        self.note_pending_work(None)?;
-        Ok(Performed { label: String::new(), faults: self.collect_faults()? })
+        self.start_at(None)
     }
 
     fn perform(&mut self, index: usize) -> WorkResult<T, Option<Performed>> {
@@ -417,6 +465,7 @@ impl<T: Target> Player for Worker<'_, '_, T> {
             self.emit(Event::DataLeft)?;
         }
         self.note_pending_work(Some(action))?;
+        self.note_address()?;
         self.trace.push(TraceStep { from, step });
         self.split_if_ambiguous(from, action)?;
         if self.budget().elapsed() >= self.measure_at {
@@ -429,6 +478,10 @@ impl<T: Target> Player for Worker<'_, '_, T> {
 impl<T: Target> Reproducer for Worker<'_, '_, T> {
     fn candidates(&self) -> &[Candidate] {
         self.position.as_ref().map_or(&[], |position| &position.candidates)
+    }
+
+    fn open_at(&mut self, path: &str) -> WorkResult<T, Performed> {
+        self.start_at(self.graph().bookmarks.find(path).cloned())
     }
 
     /// The screen may change meanwhile, so only a reset can follow.

@@ -15,6 +15,7 @@ pub(crate) use shrink::{Trial, shrink};
 
 /// The key that stands for opening the app, where a step is expected.
 pub(crate) const OPEN: &str = "open the app";
+const OPEN_AT: &str = "open the address ";
 
 /// The cap is for each severity, so that warnings cannot push out a failure.
 pub(crate) const MAX_FINDINGS: usize = 500;
@@ -114,6 +115,16 @@ pub struct Step {
 }
 
 impl Step {
+    /// Opens the app at an address. It can only be the first step.
+    pub(crate) fn opening(path: &str) -> Self {
+        Self { key: format!("{OPEN_AT}{path}"), label: format!("{OPEN_AT}{path}") }
+    }
+
+    /// The path at which a step with this key opens the app, if it does.
+    pub fn path_opened_by(key: &str) -> Option<&str> {
+        key.strip_prefix(OPEN_AT)
+    }
+
     pub fn labels(steps: &[Self]) -> Vec<String> {
         steps.iter().map(|step| step.label.clone()).collect()
     }

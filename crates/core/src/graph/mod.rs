@@ -3,8 +3,9 @@
 //! A *view* is one distinct screen, and a *state* is a set of views that count as the same. What
 //! happened is kept as `moves` between views, and the `edges` between states are derived from
 //! those. So a `split` only reassigns views, and the edges around them are derived again. `route`
-//! finds paths.
+//! finds paths, which may begin at one of the `bookmarks`.
 
+mod bookmarks;
 mod edges;
 mod moves;
 mod route;
@@ -19,6 +20,8 @@ use serde::{Deserialize, Serialize};
 use crate::id::MoveId;
 use crate::screen::Fingerprints;
 use crate::{ActionId, Fingerprint, StateId, Step, ViewId};
+pub use bookmarks::Address;
+pub(crate) use bookmarks::{Bookmark, Bookmarks};
 pub use edges::{Arrival, Category, Edge, Edges};
 pub use moves::Effect;
 pub(crate) use moves::{Move, Moves, WorkerId};
@@ -42,6 +45,8 @@ pub struct Action {
     pub withheld: Option<String>,
     #[serde(default, rename = "nature", skip_serializing_if = "ActionKind::is_control")]
     pub kind: ActionKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub destination: Option<String>,
 }
 
 impl Action {
@@ -107,6 +112,7 @@ pub struct Graph {
     pub reset: Edge,
     pub(crate) moves: Moves,
     pub(crate) routes: RouteCache,
+    pub(crate) bookmarks: Bookmarks,
     /// Each state that lost or gained views by a split, as often as it did.
     pub(crate) regrouped: Vec<StateId>,
     /// The keys of actions after which the app was lost.
@@ -171,12 +177,16 @@ impl Graph {
 
     pub(crate) fn add_move(&mut self, made: Move) {
         let (source, action, arrival) = (made.source(), made.action(), made.arrival());
+        let expected = if let Move::Open { expected, .. } = made { Some(expected) } else { None };
         let id = self.moves.push(made);
         if let Some(view) = arrival {
             let state = &mut self.states[self.views[view.index()].state.index()];
             state.visits += 1;
             state.first_visit.get_or_insert(id);
-            self.routes.note(source.zip(action), view, self.cost_of(action));
+            match expected {
+                Some(expected) => self.routes.share(expected, view),
+                None => self.routes.note(source.zip(action), view, self.cost_of(action)),
+            }
         }
         if let Some(guess) = action.filter(|id| arrival.is_some() && self[*id].is_guess()) {
             let idle = self.idle_tries.entry(guess).or_insert(Some(0));
@@ -242,12 +252,13 @@ impl Graph {
     }
 
     fn apply_move(&mut self, id: MoveId) {
-        let Move::Act(from, action, effect) = self.moves[id].clone() else {
-            self.reset.attempts += 1;
-            if let Some(view) = self.moves[id].arrival() {
-                self.reset.arrive(self[view].state, view);
+        let (from, action, effect) = match self.moves[id].clone() {
+            Move::Act(from, action, effect) => (from, action, effect),
+            Move::Reset(arrival) => {
+                self.reset.attempts += 1;
+                return arrival.into_iter().for_each(|it| self.reset.arrive(self[it].state, it));
             }
-            return;
+            Move::Open { .. } => return,
         };
         let source = self[from].state;
         let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));

@@ -14,6 +14,8 @@ pub(crate) type WorkerId = u16;
 #[derive(Clone, Debug)]
 pub(crate) enum Move {
     Reset(Option<ViewId>),
+    /// A fresh start at the address of a view. It is no edge, since no control leads there.
+    Open { expected: ViewId, arrival: Option<ViewId> },
     Act(ViewId, ActionId, Effect),
 }
 
@@ -27,19 +29,19 @@ pub enum Effect {
 }
 
 impl Move {
-    /// `None` for a reset.
+    /// `None` for a fresh start.
     pub fn source(&self) -> Option<ViewId> {
         if let Self::Act(from, ..) = self { Some(*from) } else { None }
     }
 
-    /// `None` for a reset.
+    /// `None` for a fresh start.
     pub fn action(&self) -> Option<ActionId> {
         if let Self::Act(_, action, _) = self { Some(*action) } else { None }
     }
 
     pub fn arrival(&self) -> Option<ViewId> {
         match self {
-            Self::Reset(view) => *view,
+            Self::Reset(view) | Self::Open { arrival: view, .. } => *view,
             Self::Act(.., Effect::Arrived { view, .. }) => Some(*view),
             Self::Act(..) => None,
         }
@@ -94,7 +96,7 @@ impl Moves {
         self.by_worker.back_from(self.latest_of(worker)).map(|id| &self[id])
     }
 
-    /// What was performed, from this move back to the reset before it.
+    /// What was performed, from this move back to the fresh start before it.
     pub fn steps_back(&self, last: Option<MoveId>) -> impl Iterator<Item = (ViewId, ActionId)> {
         let latest_first = self.by_worker.back_from(last).map(|id| &self[id]);
         let performed =
@@ -102,7 +104,12 @@ impl Moves {
         performed.map_while(|made| made.source().zip(made.action()))
     }
 
-    /// Latest first. `None` gives the resets.
+    /// The fresh start that this move has followed, or is.
+    pub fn start_before(&self, last: Option<MoveId>) -> Option<&Move> {
+        self.by_worker.back_from(last).map(|id| &self[id]).find(|made| made.source().is_none())
+    }
+
+    /// Latest first. `None` gives the fresh starts.
     pub fn leaving(&self, view: Option<ViewId>) -> impl Iterator<Item = MoveId> {
         self.by_source.back_from(self.by_source.latest(key_of(view)))
     }
@@ -118,7 +125,7 @@ impl Moves {
         let mut trace_of = Vec::with_capacity(self.made.len());
         for (made, before) in self.made.iter().zip(&self.by_worker.earlier) {
             let trace = match (made, before) {
-                (Move::Act(..), Some(before)) => trace_of[before.index()],
+                (Move::Act(..) | Move::Open { .. }, Some(before)) => trace_of[before.index()],
                 _ => traces.len(),
             };
             traces.resize_with(traces.len().max(trace + 1), Vec::new);

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, BinaryHeap, VecDeque};
+use std::iter;
 
 use rustc_hash::FxHashMap;
 
+use crate::id::AddressId;
 use crate::{ActionId, ActionKind, Edge, Graph, StateId, ViewId};
 
 // Costs are constants, and never measured times, so that the same seed gives the same run.
@@ -13,13 +15,20 @@ pub(crate) const STEP_COST: u32 = 10;
 pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
 /// Going back or reloading is slow, and may lead anywhere.
 const RETURN_COST: u32 = RESET_COST;
+/// Following a link, which mostly loads a page. Only trips count it, since findings and baselines
+/// want the fewest steps and not the quickest.
+const LINK_COST: u32 = 4 * STEP_COST;
 
-/// One move of a route. No action means a reset.
+/// One move of a route. No action means a fresh start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hop {
     pub action: Option<ActionId>,
     pub arrives: StateId,
+    /// Where the fresh start is, if not at the app's first screen. Only trips have these.
+    pub address: Option<AddressId>,
 }
+
+static NO_EDGES: BTreeSet<(StateId, ActionId)> = BTreeSet::new();
 
 /// Dijkstra's search, which yields states and their costs, nearest first.
 ///
@@ -29,13 +38,24 @@ pub(crate) struct Search<'a> {
     avoided: &'a BTreeSet<(StateId, ActionId)>,
     frontier: BinaryHeap<Reverse<(u32, Hop, Option<StateId>)>>,
     reached: FxHashMap<StateId, (Hop, Option<StateId>)>,
+    link_cost: u32,
 }
 
 impl<'a> Search<'a> {
     /// With no state to start from, every route begins with a reset.
     pub fn from(graph: &'a Graph, start: Option<StateId>) -> Self {
-        static NO_EDGES: BTreeSet<(StateId, ActionId)> = BTreeSet::new();
         Self::avoiding(graph, start, &NO_EDGES)
+    }
+
+    /// For the quickest way to untried work, which may be to open a bookmark.
+    pub fn for_a_trip(graph: &'a Graph, start: Option<StateId>) -> Self {
+        let mut search = Self::new(graph, start, &NO_EDGES, LINK_COST);
+        for (id, bookmark) in graph.bookmarks.usable().filter(|_| !graph.is_large()) {
+            let cost = STEP_COST + if bookmark.address.was_loaded { LINK_COST } else { RESET_COST };
+            let hop = Hop { action: None, arrives: graph[bookmark.view].state, address: Some(id) };
+            search.frontier.push(Reverse((cost, hop, None)));
+        }
+        search
     }
 
     pub fn avoiding(
@@ -43,8 +63,17 @@ impl<'a> Search<'a> {
         start: Option<StateId>,
         avoided: &'a BTreeSet<(StateId, ActionId)>,
     ) -> Self {
-        let mut search =
-            Self { graph, avoided, frontier: BinaryHeap::new(), reached: FxHashMap::default() };
+        Self::new(graph, start, avoided, STEP_COST)
+    }
+
+    fn new(
+        graph: &'a Graph,
+        start: Option<StateId>,
+        avoided: &'a BTreeSet<(StateId, ActionId)>,
+        link_cost: u32,
+    ) -> Self {
+        let (frontier, reached) = Default::default();
+        let mut search = Self { graph, avoided, frontier, reached, link_cost };
         search.follow(&graph.reset, None, 0, None);
         if let Some(start) = start {
             search.leave(start, 0, None);
@@ -75,11 +104,13 @@ impl<'a> Search<'a> {
 
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
-        let step_cost = self.graph.cost_of(action);
+        let is_link = action.is_some_and(|action| self.graph[action].destination.is_some());
+        let step_cost = if is_link { self.link_cost } else { self.graph.cost_of(action) };
         for arrival in edge.live_arrivals().filter(|to| !self.reached.contains_key(&to.state)) {
             let total =
                 cost.saturating_add(step_cost.saturating_mul(edge.attempts) / arrival.count);
-            self.frontier.push(Reverse((total, Hop { action, arrives: arrival.state }, by)));
+            let hop = Hop { action, arrives: arrival.state, address: None };
+self.frontier.push(Reverse((total, hop, by)));
         }
     }
 }
@@ -166,6 +197,22 @@ impl RouteCache {
         }
     }
 
+    /// The steps that led to `known` stand for the way to `arrival` too, until it has its own.
+    pub fn share(&mut self, known: ViewId, arrival: ViewId) {
+        if self.to(arrival).is_none() {
+            self.0.resize(self.0.len().max(arrival.index() + 1), None);
+            self.0[arrival.index()] = self.to(known);
+        }
+    }
+
+    /// The steps from a reset to the view, whether or not they still work.
+    pub fn steps_to(&self, view: ViewId) -> Vec<(ViewId, ActionId)> {
+        let last_step = |view| self.to(view)?.last_step;
+        let mut steps = Vec::from_iter(iter::successors(last_step(view), |it| last_step(it.0)));
+        steps.reverse();
+        steps
+    }
+
     fn to(&self, view: ViewId) -> Option<CachedStep> {
         *self.0.get(view.index())?
     }
@@ -210,7 +257,7 @@ impl Graph {
             let (step, arrives) = (self.routes.to(view)?.last_step, self[view].state);
             let edge = step.map_or(&self.reset, |(from, id)| &self[self[from].state].edges[&id]);
             edge.live_arrivals().find(|arrival| arrival.state == arrives)?;
-            hops.push(Hop { action: step.map(|(_, action)| action), arrives });
+            hops.push(Hop { action: step.map(|(_, action)| action), arrives, address: None });
             let Some((from, _)) = step else { break };
             view = from;
         }

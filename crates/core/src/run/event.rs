@@ -6,7 +6,7 @@ use super::check::Checked;
 use super::walk::{Searched, Skipped, Walk};
 use crate::screen::ViewFeatures;
 use crate::{
-    Action, ActionId, Doubt, Effect, Fault, FileCoverage, Reproduction, Severity, SplitTest,
+    Action, ActionId, Address, Doubt, Effect, Fault, FileCoverage, Fingerprint, Reproduction, Severity, SplitTest,
     StateId, Step, StopReason, View, ViewId,
 };
 
@@ -51,6 +51,20 @@ pub enum Event {
         from: ViewId,
         action: ActionId,
         effect: Effect,
+    },
+    /// A step has led to this view, at an address that may open it again.
+    Bookmarked(Address, ViewId),
+    /// The app was opened afresh at a bookmark's path. `arrival` is `None` if that led elsewhere.
+    Opened {
+        path: String,
+        expected: ViewId,
+        arrival: Option<ViewId>,
+    },
+    /// What the worker's latest move has paid, with the kinds of request that it was the first to make.
+    Rewarded {
+        reward: f32,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        requests: Vec<Fingerprint>,
     },
     /// Two actions were tried in a row, or the second on an untouched screen.
     PairTried {

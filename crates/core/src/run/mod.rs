@@ -12,6 +12,7 @@ mod event;
 mod journal;
 mod ranges;
 mod record;
+mod rewards;
 pub(crate) mod walk;
 
 pub(crate) use backlog::{MAX_SITES, Pair};

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::backlog::{Pairs, PendingWork, Sites};
 use super::check::Checked;
+use super::rewards::Rewards;
 use super::walk::{Skipped, Walk, WalkProgress};
 use crate::findings::MAX_FINDINGS;
 use crate::graph::{Move, Splits};
@@ -46,6 +47,7 @@ pub struct Record {
     pub(crate) pairs: Pairs,
     pub(crate) sites: Sites,
     pub(crate) pending: PendingWork,
+    pub(crate) rewards: Rewards,
     pub(crate) progress: WalkProgress,
     given_up: FxHashMap<(StateId, ActionId), String>,
 }
@@ -108,6 +110,15 @@ impl Record {
             Event::Acted { from, action, effect } => {
                 self.graph.add_move(Move::Act(*from, *action, effect.clone()));
                 self.actions += u64::from(!matches!(effect, Effect::Refused(_)));
+            }
+            Event::Bookmarked(address, view) => self.graph.bookmarks.add(address, *view),
+            Event::Opened { path, expected, arrival } => {
+                self.graph.bookmarks.note_use(path, *arrival);
+                self.graph.add_move(Move::Open { expected: *expected, arrival: *arrival });
+            }
+            Event::Rewarded { reward, requests } => {
+                let moves = &self.graph.moves;
+                self.rewards.note(moves.latest_of(moves.worker), *reward, requests);
             }
             Event::GaveUp { state, actions, reason } => {
                 self.given_up.extend(actions.iter().map(|id| ((*state, *id), reason.clone())));
@@ -312,7 +323,8 @@ fn has_known_ids(graph: &Graph, event: &Event) -> bool {
         }
         Event::ViewFound(found) => state(&found.state) && found.candidates.iter().all(action),
         Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
-        Event::ViewFeatures(id, _) => view(id),
+        Event::ViewFeatures(id, _) | Event::Bookmarked(_, id) => view(id),
+Event::Opened { expected, arrival, .. } => view(expected) && arrival.iter().all(view),
         Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
         Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
         Event::WorkAwaited(id) => id.iter().all(action),

@@ -74,8 +74,7 @@ impl Page {
             label,
             signature,
             prior: 1.0,
-            withheld: None,
-            kind: ActionKind::Control,
+            ..Candidate::default()
         });
         self.with(Widget { name: name.into(), text: name.into(), events: 1, ..child_of(parent) })
     }

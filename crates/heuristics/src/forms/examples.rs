@@ -70,7 +70,7 @@ fn following(field: &Field, example: &str, serial: u32) -> Option<String> {
     Rules::of(field).allow(&text).then_some(text)
 }
 
-fn is_address(text: &str) -> bool {
+pub(super) fn is_address(text: &str) -> bool {
     let is_host = |word: &str| {
         let top_level = word.rsplit_once('.').filter(|(name, _)| !name.is_empty()).map(|it| it.1);
         word.parse::<Ipv4Addr>().is_ok()

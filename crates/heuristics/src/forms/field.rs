@@ -31,6 +31,8 @@ pub struct Field {
     pub value: String,
     /// By the browser's validity now.
     pub is_invalid: bool,
+    /// Why, if the page's script has said so.
+    pub custom_error: String,
     /// A select's enabled options, or a datalist's.
     pub choices: Vec<Choice>,
 }
@@ -69,7 +71,18 @@ pub enum Flavour {
 }
 
 impl Field {
-    pub(super) fn takes_text(&self) -> bool {
+    /// The name by which the config would give its value.
+    pub fn title(&self) -> String {
+        let names = [&self.label, &self.name, &self.id, &self.placeholder];
+        names.into_iter().map(|it| super::normalized(it)).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether it is an empty line of text, or holds what its form would refuse.
+    pub fn is_a_gap(&self) -> bool {
+        self.is_invalid || (self.takes_text() && self.needs_filling())
+    }
+
+    pub fn takes_text(&self) -> bool {
         !matches!(self.kind.as_str(), "checkbox" | "radio" | "file" | "select" | "combobox")
     }
 

@@ -6,6 +6,7 @@ mod field;
 mod hints;
 mod meaning;
 mod pattern;
+mod remedies;
 mod scale;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use crate::words::{Topic, fold, topics_in};
 pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
+pub use remedies::{Remedy, is_a_complaint, remedies};
 pub use valid::token_of;
 
 /// How every made-up URL begins, once a browser has parsed it. No app asks for it by itself.
@@ -69,6 +71,13 @@ impl Values {
     pub fn new(given: BTreeMap<String, String>) -> Self {
         let keyed = given.into_iter().map(|(name, value)| (normalized(&name), value));
         Self { given: keyed.filter(|(key, _)| !key.is_empty()).collect() }
+    }
+
+    /// These values, with more for the fields that have none given.
+    pub fn and(&self, more: BTreeMap<String, String>) -> Self {
+        let mut all = Self::new(more);
+        all.given.extend(self.given.clone());
+        all
     }
 
     /// One entry for each field, in order; None leaves it alone. A `serial` above 0 goes into

@@ -53,6 +53,19 @@ pub enum Topic {
     SignUp,
     /// The answer to a banner about cookies.
     Consent,
+    Create,
+    Edit,
+    /// It makes an edit last, as "Save" and "Deploy" do.
+    Commit,
+    Choose,
+    /// It puts much of the app out of reach, as archiving a project or switching the language does.
+    Disrupt,
+    /// A message about what is wrong with a form.
+    Complaint,
+    /// A complaint that a name is in use.
+    Taken,
+    /// A complaint that nothing has this name.
+    Unknown,
 }
 
 const HARMS: [(Topic, &str); 7] = [
@@ -66,7 +79,7 @@ const HARMS: [(Topic, &str); 7] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Topics(u32);
+pub struct Topics(u64);
 
 impl Topics {
     pub fn has(self, topic: Topic) -> bool {

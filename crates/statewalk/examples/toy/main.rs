@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use statewalk::{Config, Driver, Error, Operation, Options, Profile, Registry, Runner, ScreenApp};
 use statewalk_core::screen::{Screen, Widget};
 use statewalk_core::{
-    ActionKind, Budget, Candidate, Fault, Fingerprint, Observation, Outcome, SeenFault, Severity,
+    Budget, Candidate, Fault, Fingerprint, Observation, Outcome, SeenFault, Severity,
     Target,
 };
 use statewalk_report::{Presentation, ScreenTerms};
@@ -168,8 +168,7 @@ impl Visit {
                 label: format!("enter the {door}"),
                 signature: Fingerprint::of(door),
                 prior: 1.0,
-                withheld: None,
-                kind: ActionKind::Control,
+                ..Candidate::default()
             });
         }
         let (app, route, title) = (self.house.name.clone(), self.room.into(), self.room.into());

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use statewalk_heuristics::forms::{Entry, Field, Flavour};
+use statewalk_heuristics::forms::{Entry, Field, Flavour, Values};
 
+use super::mending::{Remedies, mended};
 use super::recording::{RecordedAction, RecordingEntry, TargetElement};
 use super::{Direction, Gesture};
 use crate::Viewport;
@@ -165,7 +166,7 @@ impl ActionExecutor<'_> {
             }
             Gesture::Set(value) => return self.set(control, aiming, value),
             Gesture::Select { option } => return self.select(control, aiming, *option),
-            Gesture::Fill { flavour, submit } => return self.fill(model, index, *flavour, *submit),
+            Gesture::Fill { flavour, submit, remedies } => return self.fill(model, index, (*flavour, remedies), *submit),
             Gesture::Back | Gesture::Reload | Gesture::ClosePopup => Vec::new(),
         };
         Ok(self.page.input(&inputs)?)
@@ -303,7 +304,7 @@ impl ActionExecutor<'_> {
         &mut self,
         model: &PageModel,
         first: usize,
-        flavour: Flavour,
+        (flavour, remedies): (Flavour, &Remedies),
         submit: usize,
     ) -> ActionResult {
         let Some(form) = model.forms.iter().find(|form| form.fields.contains(&first)) else {
@@ -312,14 +313,15 @@ impl ActionExecutor<'_> {
         // A form under a dialog is not filled.
         self.page.aim(model.control(first), AimOptions::default())?;
         let mut done = FilledKeys::default();
-        self.enter_all(model, form, flavour, &mut done)?;
+        let values = &mended(&self.rules.values, remedies, &model.open_fields(form).1, self.serial);
+        self.enter_all(model, form, (values, flavour), &mut done)?;
         for round in 1..=MAX_ROUNDS {
             let Some(model) = self.observe_again()? else { break };
             let is_ours = |form: &&Form| {
                 form.fields.iter().any(|field| done.contains(&model.locators[*field].key))
             };
             let Some(form) = model.forms.iter().find(is_ours) else { break };
-            if round == MAX_ROUNDS || !self.enter_all(&model, form, flavour, &mut done)? {
+            if round == MAX_ROUNDS || !self.enter_all(&model, form, (values, flavour), &mut done)? {
                 return self.send(&model, form, submit);
             }
         }
@@ -337,11 +339,11 @@ impl ActionExecutor<'_> {
         &mut self,
         model: &PageModel,
         form: &Form,
-        flavour: Flavour,
+        (values, flavour): (&Values, Flavour),
         done: &mut FilledKeys,
     ) -> ActionResult<bool> {
         let (controls, fields) = model.open_fields(form);
-        let plan = self.rules.values.plan(&fields, flavour, self.serial);
+        let plan = values.plan(&fields, flavour, self.serial);
         let mut entered = false;
         for (index, entry) in controls.into_iter().zip(plan) {
             let key = &model.locators[index].key;

@@ -12,6 +12,8 @@ use statewalk_heuristics::words::{Topic, topics_in};
 use statewalk_style::Event;
 
 use super::Direction::{Down, Left, Right, Up};
+use super::intent::{Intent, job_of_button, route_of_link, writes};
+use super::mending::{Mending, Remedies, mended, verb_for};
 use super::priors::{self, Prior};
 use super::{Action, Direction, Gesture};
 use crate::snapshot::{Affordance, Control, Form, PageModel, count, ordinal, quote};
@@ -56,10 +58,12 @@ pub(crate) struct GeneratorContext<'a> {
     /// What was on the screen before. It changes priors, and never which actions there are.
     pub earlier: Option<&'a PageModel>,
     pub sections: &'a Sections,
+    pub mending: &'a Mending,
 }
 
 pub(crate) fn generate(model: &PageModel, context: GeneratorContext) -> Vec<Action> {
-    let mut generator = ActionGenerator { model, context, actions: Vec::new() };
+    let intents = model.indices().map(|index| Intent::of(model, index)).collect();
+let mut generator = ActionGenerator { model, context, intents, actions: Vec::new() };
     if context.strategy != Strategy::Default {
         model.indices().for_each(|control| generator.add_paper_actions(control, context.strategy));
         return generator.actions;
@@ -81,6 +85,8 @@ pub(crate) fn generate(model: &PageModel, context: GeneratorContext) -> Vec<Acti
 struct ActionGenerator<'a> {
     model: &'a PageModel,
     context: GeneratorContext<'a>,
+    /// One for each control.
+    intents: Vec<Intent>,
     actions: Vec<Action>,
 }
 
@@ -120,9 +126,10 @@ impl ActionGenerator<'_> {
             key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
             signature: signature.and(element.signature.into()).and(element.handlers.into()),
-            prior: prior.weight_at(locator),
+            prior: prior.weight_at(locator) * self.lateness(control),
             withheld: self.model.withheld[control].map(str::to_owned),
             kind: prior.0,
+            destination: None,
         };
         let stable_key = locator.stable_key.as_ref().and_then(|own| match gesture {
             Gesture::DragOnto(target) => Some(format!(
@@ -132,6 +139,12 @@ impl ActionGenerator<'_> {
             _ => Some(format!("{verb} {own}")),
         });
         self.push(candidate, stable_key, control, gesture)
+    }
+
+    /// Scales every action on a control that should be used only when the rest has been.
+    fn lateness(&self, control: usize) -> f32 {
+        let is_default = self.context.strategy == Strategy::Default;
+        if is_default { priors::lateness(self.intents[control]) } else { 1.0 }
     }
 
     fn push(
@@ -157,6 +170,7 @@ impl ActionGenerator<'_> {
                 prior: priors::NEVER.1,
                 withheld: Some(why.into()),
                 kind: priors::NEVER.0,
+                destination: None,
             };
             self.push(candidate, None, control, Gesture::Click);
         }
@@ -164,9 +178,7 @@ impl ActionGenerator<'_> {
 
     fn add_history_actions(&mut self) {
         let dom = &self.model.dom;
-        let can_reload = !dom.was_posted
-            && dom.url.starts_with("http")
-            && (self.context.has_server || !dom.is_path_by_script);
+        let can_reload = dom.can_be_reloaded(self.context.has_server);
         let all = [
             (dom.can_go_back, Gesture::Back, "go back", priors::GOING_BACK),
             (can_reload, Gesture::Reload, RELOAD, priors::RELOADING),
@@ -174,7 +186,7 @@ impl ActionGenerator<'_> {
         ];
         for (_, gesture, words, Prior(kind, prior)) in all.into_iter().filter(|it| it.0) {
             let (key, label, signature) = (words.into(), words.into(), Fingerprint::of(words));
-            let candidate = Candidate { key, label, signature, prior, withheld: None, kind };
+            let candidate = Candidate { key, label, signature, prior, kind, ..Candidate::default() };
             self.push(candidate, Some(words.into()), 0, gesture);
         }
     }
@@ -286,10 +298,35 @@ impl ActionGenerator<'_> {
         let destination = self.model.control(index).section.as_deref();
         let signature =
             destination.and_then(|destination| self.context.sections.signature_of(destination));
+        let (promise, destination) = self.promise_of_click(index);
         let candidate = self.add(index, Gesture::Click, "click", ("click", ""), prior);
+        (candidate.prior, candidate.destination) = (candidate.prior * promise, destination);
         if let Some(signature) = signature {
             candidate.signature = signature;
             candidate.prior *= priors::SECTION_FACTOR;
+        }
+    }
+
+    /// By how much a click is likelier than others to get a job done, and its destination.
+    fn promise_of_click(&self, index: usize) -> (f32, Option<String>) {
+        let (model, intent) = (self.model, self.intents[index]);
+        let (control, form) = (model.control(index), model.form_of(index));
+        let job = || Some(job_of_button(model, index));
+        let is_beside_saving = |form: &Form| {
+            writes(model, form) && form.submits.iter().any(|it| it.abs_diff(index) == 1)
+        };
+        match route_of_link(model, index) {
+            _ if !control.is_certain() => (1.0, None),
+            Some(route) => (priors::promise(intent), Some(route)),
+            // Filling in the form presses it.
+            None if form.is_some_and(|it| it.is_evident && it.submits.contains(&index)) => (1.0, None),
+            None if control.posts => (priors::WRITE_FACTOR, job()),
+            None if control.opens_menu && form.is_some_and(is_beside_saving) => {
+                (priors::WRITE_FACTOR, job())
+            }
+            None if matches!(intent, Intent::Create | Intent::Edit) => (priors::promise(intent), job()),
+            None if control.opens_menu => (priors::MENU_FACTOR, None),
+            None => (priors::promise(intent), None),
         }
     }
 
@@ -347,10 +384,17 @@ impl ActionGenerator<'_> {
         }
         let submits = !control.is_field_of(&["textarea", "editor"]) && self.may_submit(index);
         let text = values.traced_text_for(field, self.context.serial);
+        // Its button follows, so typing stands for the whole form.
+        let lone = form.filter(|form| form.fields.len() == 1 && writes(model, form));
         let mut typing = |verb: &str, text: String, enter: bool, prior: Prior| {
             let before = format!("type {} into", self.shown(field, &text));
             let after = if enter { " and press Enter" } else { "" };
-            self.add(index, Gesture::Type { text, enter }, verb, (&before, after), prior);
+            let gesture = Gesture::Type { text, enter };
+            let candidate = self.add(index, gesture, verb, (&before, after), prior);
+            if let Some(form) = lone.filter(|_| verb == "type") {
+                candidate.prior *= priors::WRITE_FACTOR;
+                candidate.destination = Some(job_of_button(model, form.submits[0]));
+            }
         };
         typing("type", text.clone(), false, prior);
         if submits {
@@ -437,17 +481,42 @@ impl ActionGenerator<'_> {
         }
 
         for (flavour, word, submit, prior) in variants {
-            let plan = self.context.values.plan(&fields, flavour, self.context.serial);
-            let sending = form.submits.get(submit).map_or("send it".into(), |button| {
-                format!("click {}", model.locators[*button].label)
-            });
-            let label = format!("fill in {} and {sending}", self.described(&fields, &plan));
             let verb = format!("fill {word} {submit} from");
-            let candidate =
-                self.add(open[0], Gesture::Fill { flavour, submit }, &verb, ("", ""), prior);
-            // Forms that look alike seldom do the same.
-            (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
+            self.add_filling(form, &verb, (flavour, Remedies::new()), submit, prior);
         }
+        for remedies in self.context.mending.variants_at(model, open[0]) {
+            if remedies.keys().all(|title| fields.iter().any(|field| field.title() == *title)) {
+                let values = (Flavour::Valid, remedies.clone());
+                self.add_filling(form, &verb_for(remedies), values, usable[0], priors::MENDING);
+            }
+        }
+    }
+
+    fn add_filling(
+        &mut self,
+        form: &Form,
+        verb: &str,
+        (flavour, remedies): (Flavour, Remedies),
+        submit: usize,
+        prior: Prior,
+    ) {
+        let (model, serial) = (self.model, self.context.serial);
+        let (open, fields) = model.open_fields(form);
+        let plan = mended(self.context.values, &remedies, &fields, serial).plan(&fields, flavour, serial);
+        let button = form.submits.get(submit).copied();
+        let sending =
+            button.map_or("send it".into(), |it| format!("click {}", model.locators[it].label));
+        let label = format!("fill in {} and {sending}", self.described(&fields, &plan));
+        let changed = open.iter().zip(&plan).filter(|(_, entry)| entry.is_some()).map(|it| *it.0);
+        let lateness = changed.chain(button).map(|it| self.lateness(it)).fold(1.0, f32::min);
+        let is_a_job = flavour == Flavour::Valid && remedies.is_empty() && writes(model, form);
+        let weight = prior.weight_at(&model.locators[open[0]]) * lateness;
+        let gesture = Gesture::Fill { flavour, submit, remedies };
+        let candidate = self.add(open[0], gesture, verb, ("", ""), prior);
+        // Forms that look alike seldom do the same.
+        (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
+        candidate.prior = weight * if is_a_job { priors::FORM_FACTOR } else { 1.0 };
+        candidate.destination = button.filter(|_| is_a_job).map(|it| job_of_button(model, it));
     }
 
     /// Such as `Email "walker@example.com", Terms ticked`.
@@ -612,7 +681,7 @@ fn gesture_for(event: Event, key: &str) -> (Gesture, &'static str) {
 }
 
 const MAX_DECLINED: u32 = 3;
-const DECLINING: &str = ", declining ";
+pub(super) const DECLINING: &str = ", declining ";
 
 /// An action that raised a confirm or a prompt gets a variant in which that dialog is cancelled.
 /// This holds the most dialogs that each action has raised, by its key.

@@ -1,8 +1,15 @@
 //! What can be done on a page, and doing it. `generator` lists a page's [`Action`]s, `priors`
 //! weighs them, and `executor` carries one out. Start at [`Gesture`].
+//!
+//! Three more help to finish jobs: `intent` says what a control is for, `follow_ups` what comes after
+//! a step, and `mending` what to do about a form that was refused.
 
 mod executor;
+mod follow_ups;
 mod generator;
+mod intent;
+mod mending;
+mod names;
 mod priors;
 mod recording;
 
@@ -11,6 +18,9 @@ use statewalk_heuristics::forms::Flavour;
 
 use crate::browser::Point;
 pub(crate) use executor::ActionExecutor;
+pub(crate) use follow_ups::{Effects, Transition, follow_ups};
+pub(crate) use mending::{Answer, Mending};
+use mending::Remedies;
 pub(crate) use generator::{DialogVariants, GeneratorContext, Sections, generate};
 pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};
 
@@ -81,6 +91,7 @@ pub(crate) enum Gesture {
     Fill {
         flavour: Flavour,
         submit: usize,
+        remedies: Remedies,
     },
     Back,
     Reload,

@@ -9,6 +9,7 @@
 
 use statewalk_core::ActionKind::{self, Control, Extra, Guess, Return, Shortcut};
 
+use super::intent::Intent;
 use crate::snapshot::{Affordance, Evidence, Locator};
 
 /// An action's kind and weight, for the first control of its name on the page.
@@ -27,6 +28,8 @@ pub const FILLING: Prior = Prior(Control, 1.6);
 pub const FILLING_BY_HINTS: Prior = Prior(Control, 1.5);
 /// With the optional fields too, with another button, or what may be a toolbar and no form.
 pub const FILLING_AGAIN: Prior = Prior(Extra, 0.4);
+/// It follows the refusal at once, so this only counts where it is offered later.
+pub const MENDING: Prior = Prior(Extra, 0.4);
 /// Empty, odd, long and extreme values are mostly refused, so they seldom open a new page.
 pub const AWKWARD_VALUES: Prior = Prior(Extra, 0.15);
 
@@ -52,6 +55,12 @@ pub const CLICK_WITH_A_TOOL: Prior = Prior(Extra, 1.2);
 pub const OLD_TOOL_FACTOR: f32 = 0.1;
 /// Opening another section of the app runs more new code than most clicks do.
 pub const SECTION_FACTOR: f32 = 1.1;
+/// A form that saves something comes before any link that leads away from it.
+pub const FORM_FACTOR: f32 = 3.0;
+/// A button that sends a write does a whole job in one step.
+pub const WRITE_FACTOR: f32 = 2.0;
+/// A menu is how most apps reach their other sections.
+pub const MENU_FACTOR: f32 = 1.5;
 /// A further direction of a swipe or drag, or another spot of a canvas, mostly runs the same code.
 pub const VARIATION_FACTOR: f32 = 0.25;
 /// A drop of something that can be dragged, where nothing says that it is meant to be dropped.
@@ -97,6 +106,25 @@ pub(super) fn guessed(affordance: Affordance, evidence: Evidence, chance: Option
     let updated =
         |chance: f32| weight * chance / (weight * chance + (1.0 - weight) * (1.0 - chance));
     Prior(Guess, chance.map_or(weight, |it| updated(it.clamp(CHANCE_RANGE.0, CHANCE_RANGE.1))))
+}
+
+/// Scales a click by what its control is for. Most of an app's code runs only on what was made.
+pub(super) fn promise(intent: Intent) -> f32 {
+    match intent {
+        Intent::Create => 3.0,
+        Intent::Edit | Intent::Commit | Intent::Choose => 1.5,
+        _ => 1.0,
+    }
+}
+
+/// Scales every action on a control. A record is used before it is deleted, and what the whole run
+/// stands on is touched only when little else is left.
+pub(super) fn lateness(intent: Intent) -> f32 {
+    match intent {
+        Intent::Delete => 0.15,
+        Intent::Disrupt => 1e-4,
+        _ => 1.0,
+    }
 }
 
 /// For the `nth` option of a select, from 1. One handler takes them all, so each weighs less.

@@ -1,4 +1,9 @@
 //! Takes V8's block coverage from a tab, with each script's text and source map. Chromium only.
+//!
+//! Only the debugger says where a script came from. But while it is on, V8 compiles every script
+//! anew for each page, and keeps each copy. That took a quarter to a third of a page load in Gitea
+//! and Wagtail. So in an app with much script it is turned off at a reset, and on again only when
+//! the counts show a script that it has not read.
 
 use std::time::{Duration, Instant};
 
@@ -6,13 +11,17 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::error::{BrowserError, BrowserResult};
-use super::loaded_scripts::Unread;
+use super::loaded_scripts::{Scripts, Unread};
 use super::protocol::Command;
 use super::tab::Tab;
 use crate::coverage::{
     Block, CoverageTracker, Function, Layout, MAX_MAP_BYTES, MapLocation, Position,
 };
+use crate::scripts::OWN_URL;
 use crate::wire::{items, text};
+
+/// In characters. With less, the debugger costs a few milliseconds a page.
+const MUCH_SCRIPT: usize = 500_000;
 
 /// Adds what has run since the last call.
 pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
@@ -22,6 +31,9 @@ pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
     let Ok(taken) = tab.call(Command::Native("Profiler.takePreciseCoverage", json!({}))) else {
         return;
     };
+    if !recognise_all(tab, &taken["result"], tracker) {
+        set_debugger(tab, true);
+    }
     read_new_scripts(tab, tracker);
     let Some(scripts) = tab.protocol.scripts() else { return };
     for script in items(&taken["result"]) {
@@ -29,6 +41,37 @@ pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
             tracker.add(identity, &items(&script["functions"]).map(function).collect::<Vec<_>>());
         }
     }
+}
+
+/// Turning it off drops the counters of the scripts that are loaded, so none of them may run again.
+pub(super) fn spare_the_debugger(tab: &mut Tab, tracker: &mut CoverageTracker) {
+    let is_worth_it = |it: &mut Scripts| !it.is_debugger_off && it.characters() >= MUCH_SCRIPT;
+    if tab.protocol.scripts().is_some_and(is_worth_it) {
+        collect(tab, tracker);
+        set_debugger(tab, false);
+    }
+}
+
+/// On being turned on, it reports every script that is alive.
+fn set_debugger(tab: &mut Tab, is_on: bool) {
+    if tab.call(Command::SetDebugger(is_on)).is_ok() {
+        tab.protocol.scripts().into_iter().for_each(|scripts| scripts.is_debugger_off = !is_on);
+    }
+}
+
+/// Returns false if the debugger is off, and is needed for one of these scripts.
+fn recognise_all(tab: &mut Tab, counted: &Value, tracker: &CoverageTracker) -> bool {
+    let origin = &tab.state.guard.scope.origin;
+    let Some(scripts) = tab.protocol.scripts().filter(|it| it.is_debugger_off) else { return true };
+    items(counted).filter(|script| script["url"] != OWN_URL).all(|script| {
+        // V8 makes up a first function for the script itself, which counts when the script loads.
+        let whole = function(&script["functions"][0]);
+        let (&[Block { start: 0, end, .. }, ..], "") = (&whole.blocks[..], whole.name) else {
+            return true;
+        };
+        let identity = scripts.recognise((text(&script["url"]), end), origin, tracker);
+        identity.map(|it| scripts.by_id.insert(text(&script["scriptId"]).into(), it)).is_some()
+    })
 }
 
 pub(super) fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {

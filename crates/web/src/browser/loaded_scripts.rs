@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use statewalk_core::Fingerprint;
 use statewalk_core::screen::mask;
 
-use crate::coverage::{EVALUATED, Position, ScriptKey};
+use crate::coverage::{CoverageTracker, EVALUATED, Position, ScriptKey};
 use crate::origin::Origin;
 use crate::scripts::OWN_URL;
 use crate::wire::text;
@@ -16,6 +16,13 @@ use crate::wire::text;
 const MAX_CHARACTERS_LOADED: usize = 40_000_000;
 
 const SCRIPT_OVERHEAD: usize = 20_000;
+
+/// Counting keeps some memory of each page, and taking the counts slows with that.
+const MAX_PAGES: usize = 300;
+
+/// Many servers put a few lines of settings into each page. Turning the debugger on for each would
+/// undo what turning it off gains, so such a script is counted without its lines.
+const MAX_UNREAD_LENGTH: u32 = 4000;
 
 /// A page that evaluates code in a loop must not fill the memory.
 const MAX_SCRIPTS_IN_A_TAB: usize = 50_000;
@@ -30,6 +37,12 @@ pub(super) struct Scripts {
     pub by_id: FxHashMap<String, ScriptKey>,
     seen: BTreeSet<ScriptKey>,
     pub unread: VecDeque<Unread>,
+    /// Then V8 reports no script as it parses it.
+    pub is_debugger_off: bool,
+    /// The addresses that were requested as scripts.
+    pub files: FxHashSet<String>,
+    /// How many pages have been loaded.
+    pub pages: usize,
 }
 
 impl Scripts {
@@ -46,8 +59,7 @@ impl Scripts {
         }
         let number = |field: &str| parsed[field].as_u64().unwrap_or(0);
         let (line, column) = (number("startLine"), number("startColumn"));
-        let is_evaluated = url.is_empty() || url.starts_with("blob:") || url.starts_with("data:");
-        let (file, part) = if is_evaluated {
+        let (file, part) = if is_evaluated(url) {
             (EVALUATED.into(), Fingerprint::of(text(&parsed["hash"])))
         } else if line + column > 0 {
             // By position and not by text, since a page may put a fresh token into its script.
@@ -74,9 +86,37 @@ impl Scripts {
     }
 
     pub fn are_too_many(&self) -> bool {
-        self.by_id.values().map(|script| script.length as usize + SCRIPT_OVERHEAD).sum::<usize>()
-            > MAX_CHARACTERS_LOADED
+        let overhead = self.by_id.len() * SCRIPT_OVERHEAD;
+        self.characters() + overhead > MAX_CHARACTERS_LOADED || self.pages > MAX_PAGES
     }
+
+    pub fn characters(&self) -> usize {
+        self.by_id.values().map(|script| script.length as usize).sum()
+    }
+
+    /// Without the debugger: the identity of a script, from the address and length that its coverage
+    /// gives. `None` if it is new, and worth having the debugger read.
+    pub fn recognise(
+        &self,
+        (url, length): (&str, u32),
+        origin: &Origin,
+        tracker: &CoverageTracker,
+    ) -> Option<ScriptKey> {
+        let whole = ScriptKey { file: origin.shorten(url), part: Fingerprint::default(), length };
+        let file = if is_evaluated(url) { EVALUATED.into() } else { mask::route(&whole.file) };
+        if !is_evaluated(url) && (self.seen.contains(&whole) || !tracker.wants(&whole)) {
+            Some(whole)
+        } else if let Some(known) = tracker.find(&file, length) {
+            Some(known.clone())
+        } else {
+            let is_minor = file == EVALUATED || (length <= MAX_UNREAD_LENGTH && !self.files.contains(url));
+            is_minor.then_some(ScriptKey { file, part: Fingerprint(length.into()), length })
+        }
+    }
+}
+
+fn is_evaluated(url: &str) -> bool {
+    url.is_empty() || url.starts_with("blob:") || url.starts_with("data:")
 }
 
 /// A script that has been parsed, and whose text has not been looked at.

@@ -123,6 +123,13 @@ impl Page {
         if self.is_borrowed() { self.open_in_place(url) } else { self.load(url) }
     }
 
+    /// Opens a page that was seen before. If it has gone since, that is no broken link.
+    pub fn reopen(&mut self, url: &str) -> BrowserResult<Arrival> {
+        self.forget_action(None);
+        self.return_by(Command::Navigate(url))?;
+        self.settle()
+    }
+
     fn load(&mut self, url: &str) -> BrowserResult<Arrival> {
         let refusal = self.navigate(url)?;
         self.expect_frame();
@@ -233,7 +240,7 @@ impl Page {
         self.tab.state.openers.len() + 1
     }
 
-    /// The current action's writes and refused calls, to the app's own site.
+    /// The current action's requests to the app's own site.
     pub fn exchanges(&self) -> Vec<Exchange> {
         let (all, origin) =
             (&self.tab.state.window.requests.exchanges, &self.tab.state.guard.scope.origin);
@@ -279,8 +286,18 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_too_many())
     }
 
+    /// For when the empty page is open. See [`coverage`].
+    pub fn spare_the_debugger(&mut self, tracker: &mut CoverageTracker) {
+        if !self.is_borrowed() {
+            coverage::spare_the_debugger(&mut self.tab, tracker);
+        }
+    }
+
     /// The stack of a page that does not respond.
     pub fn running_frames(&mut self) -> Vec<StackFrame> {
+        if self.tab.protocol.scripts().is_some_and(|scripts| scripts.is_debugger_off) {
+            return Vec::new();
+        }
         self.tab.state.paused_in = None;
         self.tab.send(Command::Pause);
         _ = self.tab.wait_until(SHORT_TIMEOUT, |state| state.paused_in.is_some());
@@ -312,7 +329,8 @@ impl Page {
     /// needed to map the stacks of `faults`. It sends nothing if neither is new.
     pub fn read_scripts(&mut self, tracker: &mut CoverageTracker, faults: &[Fault]) {
         coverage::read_new_scripts(&mut self.tab, tracker);
-        if tracker.needs_functions_for(faults) {
+        let may_lack_scripts = self.tab.protocol.scripts().is_some_and(|it| it.is_debugger_off);
+        if tracker.needs_functions_for(faults, may_lack_scripts) {
             coverage::collect(&mut self.tab, tracker);
         }
     }

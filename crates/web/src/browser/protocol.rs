@@ -82,6 +82,8 @@ pub(super) enum Command<'a> {
     /// Asks a busy script for its stack, which comes as [`Event::Paused`].
     Pause,
     Resume,
+    /// Turns the debugger on or off.
+    SetDebugger(bool),
 
     BeginReset,
     /// Of the origin whose empty page is open. Gives true if a service worker had answered for

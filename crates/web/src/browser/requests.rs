@@ -79,15 +79,26 @@ pub(super) enum RequestKind {
     ServiceWorker,
 }
 
-/// A write, or a call that was refused, with its answer.
+/// A request for a page or a call, with its answer.
 #[derive(Clone)]
 pub(crate) struct Exchange {
     pub method: String,
     pub url: String,
     pub status: u64,
+    is_a_call: bool,
 }
 
 impl Exchange {
+    /// Whether it is a write or a call that was refused, which are what a baseline holds.
+    pub fn is_an_effect(&self) -> bool {
+        writes(&self.method) || (self.status >= 400 && self.is_a_call)
+    }
+
+    /// Whether the server has turned a write down.
+    pub fn is_a_rejection(&self) -> bool {
+        writes(&self.method) && self.status >= 400
+    }
+
     /// Whether the server has taken something that it may keep.
     pub fn is_a_write(&self) -> bool {
         writes(&self.method) && self.status < 400
@@ -162,7 +173,7 @@ pub(super) struct Requests {
     pub has_loaded_a_page: bool,
     /// The current action has sent something that a server may keep.
     pub has_written: bool,
-    /// The current action's writes and refused calls.
+    /// The current action's, without polling.
     pub exchanges: Vec<Exchange>,
 }
 
@@ -275,8 +286,9 @@ impl Requests {
         let is_the_actions =
             matches!(kind, RequestKind::Page | RequestKind::Frame | RequestKind::Call)
                 && self.latencies.get(&request.address) != Some(&Latency::Background);
-        if is_the_actions && (writes(method) || (status >= 400 && *kind == RequestKind::Call)) {
-            self.exchanges.push(Exchange { method: method.clone(), url: url.clone(), status });
+        if is_the_actions {
+            let (method, url, is_a_call) = (method.clone(), url.clone(), *kind == RequestKind::Call);
+            self.exchanges.push(Exchange { method, url, status, is_a_call });
         }
     }
 

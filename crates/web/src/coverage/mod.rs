@@ -41,6 +41,7 @@ pub(crate) struct CoverageTracker {
     sums: BTreeMap<String, (u64, u64)>,
     /// The causes of the faults whose stacks have been mapped.
     causes: FxHashSet<Fingerprint>,
+    new_blocks: u32,
     started: Instant,
     waited_for_maps: Duration,
 }
@@ -55,6 +56,7 @@ impl CoverageTracker {
             mappings: 0,
             sums: BTreeMap::new(),
             causes: FxHashSet::default(),
+            new_blocks: 0,
             started: Instant::now(),
             waited_for_maps: Duration::ZERO,
         }
@@ -99,8 +101,20 @@ impl CoverageTracker {
     pub fn add(&mut self, script: &ScriptKey, functions: &[Function]) {
         self.register(script, None);
         if let Some(known) = self.scripts.get_mut(script) {
-            known.add(functions, script.length);
+            self.new_blocks += known.add(functions, script.length);
         }
+    }
+
+    /// How many blocks have run for the first time since the last call.
+    pub fn take_new_blocks(&mut self) -> u32 {
+        std::mem::take(&mut self.new_blocks)
+    }
+
+    /// A known script of this length in the file.
+    pub fn find(&self, file: &str, length: u32) -> Option<&ScriptKey> {
+        let first = ScriptKey { file: file.into(), part: Fingerprint::default(), length: 0 };
+        let keys = self.scripts.range(first..).map(|(key, _)| key);
+        keys.take_while(|key| key.file == file).find(|key| key.length == length)
     }
 
     /// The files that have changed since the last call, with only the detail that is new.
@@ -124,11 +138,11 @@ impl CoverageTracker {
 
     /// Whether one of the faults is new and passes through a mapped script. The functions of a
     /// script are known only from its coverage, which costs too much to take for every fault.
-    pub fn needs_functions_for(&self, faults: &[Fault]) -> bool {
+    pub fn needs_functions_for(&self, faults: &[Fault], may_lack_scripts: bool) -> bool {
         let new =
             faults.iter().filter(|fault| !self.causes.contains(&Fingerprint::of(&fault.cause)));
         self.causes.len() < MAX_CAUSES
-            && new.flat_map(|fault| &fault.stack).any(|line| self.map_line(line).is_some())
+            && new.flat_map(|fault| &fault.stack).any(|line| may_lack_scripts || self.map_line(line).is_some())
     }
 
     /// Changes nothing but the stacks, so that an id is the same with or without a map.
@@ -215,7 +229,8 @@ impl Script {
         Self { layout, covered, functions, is_new: true, newly_covered, changed_functions }
     }
 
-    pub fn add(&mut self, functions: &[Function], length: u32) {
+    /// Returns how many stretches of code have run for the first time.
+    pub fn add(&mut self, functions: &[Function], length: u32) -> u32 {
         let blocks = functions.iter().flat_map(|function| &function.blocks).copied().collect();
         let fresh = covered_by(blocks, length).without(&self.covered);
         self.covered.add(&fresh);
@@ -232,6 +247,7 @@ impl Script {
                 self.changed_functions.push(start);
             }
         }
+        fresh.runs().len() as u32
     }
 
     /// The original name of the innermost function around `offset`, if the script calls it `name`.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Budget, Candidate, Doubt, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault,
+    Address, Budget, Candidate, Doubt, Fault, Feedback, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault,
     Severity, StopReason, Target,
 };
 
@@ -100,6 +100,8 @@ pub struct WebApp {
     coverage: CoverageTracker,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
     aborted: FxHashSet<String>,
+    /// The keys of the actions after which the page has hung while the debugger was off.
+    hangs_without_a_stack: FxHashSet<String>,
     has_opened: bool,
     may_fast_forward: bool,
     /// What the clock is set back to at the next reset.
@@ -136,6 +138,7 @@ impl WebApp {
             servers: Servers::default(),
             unanswered: Vec::new(),
             aborted: FxHashSet::default(),
+            hangs_without_a_stack: FxHashSet::default(),
             has_opened: false,
             may_fast_forward: false,
             next_clock: None,
@@ -222,6 +225,7 @@ impl WebApp {
         };
         background.into_iter().for_each(|background| page.set_background(background));
         page.reset_storage(&self.runner.session.state)?;
+        page.spare_the_debugger(&mut self.coverage);
         restore_data(&self.settings.access, &self.budget)?;
         if self.settings.access.reset_command.is_some() {
             self.runner.forget_forms();
@@ -314,7 +318,12 @@ impl WebApp {
             BrowserError::Unresponsive => {
                 let limit = Duration::from_millis(self.settings.hang_after_millis);
                 let message = format!("The page did not respond for {limit:?}");
-                faults::hang(&message, &page.running_frames(), after, origin)
+                let frames = page.running_frames();
+                self.hangs_without_a_stack.extend(frames.is_empty().then(|| after.into()));
+                // It keeps its id when a replay does get the stack.
+                let known = if self.hangs_without_a_stack.contains(after) { &[] } else { &frames[..] };
+                let stack = faults::hang(&message, &frames, after, origin).stack;
+                Fault { stack, ..faults::hang(&message, known, after, origin) }
             }
             BrowserError::NoReply => {
                 faults::hang("The server did not answer the request for a page", &[], after, origin)
@@ -484,6 +493,53 @@ impl Target for WebApp {
         outcome
     }
 
+    fn open_at(&mut self, path: &str) -> Result<Outcome, Error> {
+        // Signing in begins at the first page.
+        if !self.has_opened && !matches!(self.reset()?, Outcome::Arrived(_)) {
+            return Ok(Outcome::Lost);
+        }
+        self.collector.begin_walk();
+        let url = format!("{}{path}", self.runner.rules.scope.origin.0);
+        let page = match self.clean_page() {
+            Ok(page) => self.page.insert(page),
+            // A reset tries again.
+            Err(Error::Browser(_)) => return Ok(Outcome::Aborted),
+            Err(error) => return Err(error),
+        };
+        let outcome = page.reopen(&url).and_then(|arrival| match arrival {
+            Arrival::Settled { .. } => self.runner.enter_directly(page),
+            _ => Ok(self.runner.lost()),
+        });
+        if matches!(outcome, Ok(Outcome::Arrived(_))) {
+            self.collector.latest_step = Some(Default::default());
+        }
+        outcome.or_else(|error| self.recover_midway(error, "opening an address"))
+    }
+
+    fn address(&self) -> Option<Address> {
+        // A user's own window keeps its storage, so no start in it is fresh.
+        self.runner.aftermath.address.clone().filter(|_| self.page.as_ref().is_some_and(|page| !page.is_borrowed()))
+    }
+
+    fn follow_ups(&self) -> Vec<usize> {
+        self.runner.aftermath.follow_ups.clone()
+    }
+
+    fn feedback(&mut self) -> Option<Feedback> {
+        let (page, aftermath) = (self.page.as_mut()?, &mut self.runner.aftermath);
+        let mut feedback = std::mem::take(&mut aftermath.feedback);
+        if aftermath.has_reacted && !page.traffic().has_loaded_a_page {
+            page.collect_coverage(&mut self.coverage);
+            feedback.new_blocks = self.coverage.take_new_blocks();
+        }
+        Some(feedback)
+    }
+
+    /// The stack of a hang is not known while the debugger is off.
+    fn was_stored_as(fault: &Fault, stored: &Fault) -> bool {
+        fault.kind == "hang" && stored.stack.is_empty() && fault.message == stored.message
+    }
+
     fn take_faults(&mut self) -> Vec<SeenFault> {
         self.collector.take(self.page.as_mut(), &self.runner, &mut self.coverage, &self.settings)
     }
@@ -518,7 +574,7 @@ impl Target for WebApp {
     }
 
     fn learn_variant(&mut self, key: &str) {
-        self.runner.dialog_variants.learn_variant(key);
+        self.runner.learn_variant(key);
     }
 
     fn allow_fast_forward(&mut self, allowed: bool) {

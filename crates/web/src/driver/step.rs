@@ -8,12 +8,12 @@ use std::time::Instant;
 
 use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
-use statewalk_core::{Candidate, Input, Observation, Outcome};
+use statewalk_core::{Address, Candidate, Feedback, Input, Observation, Outcome};
 use statewalk_heuristics::secrets::keys_among;
 use url::Url;
 
 use crate::actions::{
-    Action, ActionExecutor, DialogVariants, GeneratorContext, Gesture, RecordingEntry, Sections,
+    Action, ActionExecutor, Answer, Effects, Mending, Transition, follow_ups, DialogVariants, GeneratorContext, Gesture, RecordingEntry, Sections,
     generate,
 };
 use crate::auth::{Session, SharedAuth, Step};
@@ -25,12 +25,17 @@ use crate::scope::Scope;
 use crate::snapshot::{PageModel, Rules, StyleClassifier, Tracer, Transcript, quote};
 use crate::{Error, Secrets, Settings, Strategy};
 
+/// A longer address holds data or a token, more than it names a page.
+const MAX_ADDRESS: usize = 200;
+
 /// Takes one worker's steps. It outlives the browser, which is replaced after a hang or crash.
 pub(crate) struct StepRunner {
     pub rules: Rules,
     pub session: Session,
     pub secrets: Arc<Secrets>,
     pub dialog_variants: DialogVariants,
+    pub mending: Mending,
+    pub aftermath: Aftermath,
     /// The latest page shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
     /// While tests are exported, what the executor has done.
@@ -49,15 +54,30 @@ pub(crate) struct StepRunner {
     actions: Vec<Option<Action>>,
 }
 
+/// What the latest step tells the planner, beside the screen that it has led to.
+#[derive(Default)]
+pub(crate) struct Aftermath {
+    pub follow_ups: Vec<usize>,
+    pub address: Option<Address>,
+    /// Without the code that ran, which is measured only if the planner asks.
+    pub feedback: Feedback,
+    pub has_reacted: bool,
+}
+
 impl StepRunner {
     pub fn new(settings: &Settings, start: &Url, shared: Arc<SharedState>) -> Result<Self, Error> {
         let classifier = StyleClassifier::new(settings)?;
         let scope = Scope::new(Origin::of(start.as_str()), settings)?;
         let session = Session::new(&settings.access, &scope, start, shared.auth.clone());
+        let rules = Rules::new(scope, &settings.access);
+        let mut mending = Mending::default();
+        mending.names.user.clone_from(&rules.user);
         Ok(Self {
             strategy: settings.strategy,
             classifier,
-            rules: Rules::new(scope, &settings.access),
+            rules,
+            mending,
+            aftermath: Aftermath::default(),
             session,
             secrets: shared.auth.secrets(),
             shared,
@@ -84,6 +104,23 @@ impl StepRunner {
         page.ignore_url_filters(false);
         self.shared.auth.session().note_page(&model, None);
         self.observe(page, model, true).map(Outcome::Arrived)
+    }
+
+    /// Goes on from a page that was opened by its address.
+    pub fn enter_directly(&mut self, page: &mut Page) -> BrowserResult<Outcome> {
+        self.advance_serial(false);
+        let Self { rules, classifier, recording, .. } = self;
+        let mut executor = ActionExecutor { page, rules, classifier, recording, serial: 0 };
+        let entered = self.session.enter_directly(&mut executor);
+        match self.with_new_secrets(page, entered)? {
+            Some(model) => self.observe(page, model, true).map(Outcome::Arrived),
+            None => Ok(self.lost()),
+        }
+    }
+
+    pub fn learn_variant(&mut self, key: &str) {
+        self.dialog_variants.learn_variant(key);
+        self.mending.learn_variant(key);
     }
 
     fn advance_serial(&mut self, is_spent: bool) {
@@ -159,7 +196,7 @@ impl StepRunner {
             let line = self.scrubbed(line);
             self.tracer.as_ref().map_or_else(|| line.clone(), |tracer| tracer.mark(&line).into())
         };
-        let request = |Exchange { method, url, status }: &Exchange| {
+        let request = |Exchange { method, url, status, .. }: &Exchange| {
             let route =
                 mask::route(&stored(origin.shorten(url)).replace(OWN, "*").replace(TYPED, "*"));
             // Another server of the site may have another port next time, too.
@@ -171,7 +208,7 @@ impl StepRunner {
             lists,
             aliases: self.aliases(),
             keys: self.actions.iter().map(|each| each.as_ref()?.stable_key.clone()).collect(),
-            requests: BTreeSet::from_iter(requests.iter().map(request)).into_iter().collect(),
+            requests: BTreeSet::from_iter(requests.iter().filter(|it| it.is_an_effect()).map(request)).into_iter().collect(),
             has_written: requests.iter().any(Exchange::is_a_write),
         })
     }
@@ -209,10 +246,12 @@ impl StepRunner {
             }
             Err(ActionError::Browser(error)) => return self.with_new_secrets(page, Err(error)),
         };
-        let has_sent_a_form =
-            matches!(chosen.gesture, Gesture::Fill { .. }) && page.traffic().has_written;
+        // Checking the session may load another page.
+        let (traffic, exchanges) = (page.traffic(), page.exchanges());
+        self.aftermath = Aftermath::default();
+        let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
         self.advance_serial(has_sent_a_form);
-        let variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
+        let mut variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
         let checked = self.check_session(page, &chosen, &arrival, started);
         let (is_signed_in, model) = self.with_new_secrets(page, checked)?;
         let (model, reacted) = match (model, arrival) {
@@ -247,7 +286,51 @@ impl StepRunner {
         }
         let came_from = self.model.as_ref().map(|before| (before, chosen.control));
         self.shared.auth.session().note_page(&model, came_from);
-        Ok(Outcome::Arrived(Observation { variants, ..self.observe(page, model, reacted)? }))
+        let was_loaded = traffic.has_loaded_a_page;
+        let is_somewhere_new = (has_moved || was_loaded) && !chosen.gesture.is_return();
+        let address = is_somewhere_new.then(|| self.address_of(&model, was_loaded)).flatten();
+        let Some(before) = self.model.take() else {
+            return self.observe(page, model, reacted).map(Outcome::Arrived);
+        };
+        let mut effects = Effects {
+            has_moved: was_loaded || before.dom.route != model.dom.route,
+            has_reacted: reacted,
+            has_written: exchanges.iter().any(Exchange::is_a_write),
+            was_rejected: exchanges.iter().any(Exchange::is_a_rejection),
+        };
+        let answer = self.mending.learn(&Transition { before: &before, chosen: &chosen, after: &model, effects });
+        effects.has_written &= answer == Answer::Accepted;
+        let mut seen = self.observe_after(Some(&before), page, model, reacted)?;
+        let follow_ups = match (answer, &self.model) {
+            (Answer::Refused(Some(key)), _) => {
+                let mended = seen.candidates.iter().position(|each| each.key == key);
+                variants.extend(mended.map(|index| seen.candidates[index].clone()));
+                Vec::from_iter(mended)
+            }
+            (Answer::Accepted, Some(after)) => {
+                let actions = Vec::from_iter(self.actions.iter().flatten());
+                follow_ups(&Transition { before: &before, chosen: &chosen, after, effects }, &actions)
+            }
+            _ => Vec::new(),
+        };
+        let origin = &self.rules.scope.origin;
+        let kind = |it: &Exchange| format!("{} {} {}", it.method, mask::route(&origin.shorten(&it.url)), it.status);
+        let requests = exchanges.iter().map(kind).collect();
+        let feedback = Feedback { new_blocks: 0, requests, has_written: effects.has_written };
+        self.aftermath = Aftermath { follow_ups, address, feedback, has_reacted: reacted };
+        seen.variants = variants;
+        Ok(Outcome::Arrived(seen))
+    }
+
+    /// `None` unless a fresh browser could open the page, and the address can be stored.
+    fn address_of(&self, model: &PageModel, was_loaded: bool) -> Option<Address> {
+        let (dom, scope) = (&model.dom, &self.rules.scope);
+        let path = dom.url.strip_prefix(&scope.origin.0).filter(|path| path.starts_with('/'))?;
+        let can_be_opened = dom.can_be_reloaded(!scope.is_served)
+            && !dom.is_popup
+            && self.session.may_skip_the_first_page();
+        (can_be_opened && path.len() <= MAX_ADDRESS && self.scrubbed(path.into()) == path)
+            .then(|| Address { path: path.into(), was_loaded })
     }
 
     /// Whether the session has outlived the action, and the page that it has led to, if any.
@@ -295,7 +378,7 @@ impl StepRunner {
     /// the new elements.
     fn refresh_actions(&mut self, page: &mut Page) -> BrowserResult {
         let mut model = self.read(page)?;
-        let actions = self.actions_in(&mut model).into_iter();
+        let actions = self.actions_in(&mut model, self.model.as_ref()).into_iter();
         let mut fresh: rustc_hash::FxHashMap<String, Action> =
             actions.map(|each| (each.candidate.key.clone(), each)).collect();
         for old in &mut self.actions {
@@ -307,6 +390,18 @@ impl StepRunner {
 
     fn observe(
         &mut self,
+        page: &mut Page,
+        model: PageModel,
+        reacted: bool,
+    ) -> BrowserResult<Observation> {
+        let earlier = self.model.take();
+        self.aftermath = Aftermath::default();
+        self.observe_after(earlier.as_ref(), page, model, reacted)
+    }
+
+    fn observe_after(
+        &mut self,
+        earlier: Option<&PageModel>,
         page: &mut Page,
         mut model: PageModel,
         reacted: bool,
@@ -330,13 +425,14 @@ impl StepRunner {
         }
         self.secrets.scrub(&mut screen.title);
         self.secrets.scrub(&mut screen.route);
-        let actions = self.actions_in(&mut model);
+        if !self.shows_secret { self.mending.names.note(&model); }
+let actions = self.actions_in(&mut model, earlier);
         let candidates = actions.iter().map(|each| each.candidate.clone()).collect();
         (self.actions, self.model) = (actions.into_iter().map(Some).collect(), Some(model));
         Ok(Observation { screen, candidates, reacted, variants: Vec::new() })
     }
 
-    fn actions_in(&self, model: &mut PageModel) -> Vec<Action> {
+    fn actions_in(&self, model: &mut PageModel, earlier: Option<&PageModel>) -> Vec<Action> {
         let values = &self.rules.values;
         model.assign_stable_keys(self.tracer.as_ref());
         self.session.withhold_controls(model, values);
@@ -345,7 +441,8 @@ impl StepRunner {
             serial: self.serial,
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
-            earlier: self.model.as_ref(),
+            earlier,
+mending: &self.mending,
             sections: &self.shared.sections,
         };
         let mut actions = generate(model, context);

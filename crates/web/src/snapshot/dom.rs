@@ -96,6 +96,10 @@ pub(crate) struct Control {
     pub form: Option<usize>,
     /// For a submit button, its form's `action`.
     pub submits_to: Option<String>,
+    /// It is a submit button whose form's method is POST.
+    pub posts: bool,
+    /// It is marked as having a menu or a part that is now folded away.
+    pub opens_menu: bool,
     pub is_drop_target: bool,
     /// It is marked as pressed or selected, as the current tool of a toolbar is.
     pub is_chosen: bool,
@@ -233,15 +237,31 @@ impl DomSnapshot {
         self.widgets.iter().filter(|it| it.is_heading()).map(|it| it.name.as_str())
     }
 
+    /// `has_server` if the app's own server answers for the paths that its script makes up.
+    pub fn can_be_reloaded(&self, has_server: bool) -> bool {
+        !self.was_posted && self.url.starts_with("http") && (has_server || !self.is_path_by_script)
+    }
+
     pub fn role(&self, control: &Control) -> &str {
         self.widgets.get(control.widget).map_or("", |widget| &widget.role)
     }
 
     /// The widgets of each list that this one lies in, and of its row there. The innermost is first.
     pub fn rows_around(&self, widget: usize) -> impl Iterator<Item = (usize, usize)> {
-        let path = std::iter::once(widget).chain(ancestors(self, widget));
-        let pairs = ancestors(self, widget).zip(path);
+        let path = std::iter::once(widget).chain(self.ancestors(widget));
+        let pairs = self.ancestors(widget).zip(path);
         pairs.filter(|(list, _)| self.widgets[*list].flags & LIST != 0)
+    }
+
+    /// The widget's ancestors, nearest first.
+    pub fn ancestors(&self, widget: usize) -> impl Iterator<Item = usize> + Clone {
+        let parent = |child: &usize| self.widgets.get(*child)?.parent().filter(|up| up < child);
+        std::iter::successors(Some(widget), parent).skip(1)
+    }
+
+    /// Whether the widget is a row of a table or an item of a list, by its markup.
+    pub fn is_a_row(&self, widget: usize) -> bool {
+        ["row", "listitem"].contains(&self.widgets[widget].role.as_str())
     }
 
     /// Gives each control its handle.
@@ -344,10 +364,4 @@ pub(super) fn subtree_ends(dom: &DomSnapshot) -> Vec<usize> {
         }
     }
     ends
-}
-
-/// The widget's ancestors, nearest first.
-pub(super) fn ancestors(dom: &DomSnapshot, widget: usize) -> impl Iterator<Item = usize> + Clone {
-    let parent = |child: &usize| dom.widgets.get(*child)?.parent().filter(|up| up < child);
-    std::iter::successors(Some(widget), parent).skip(1)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use statewalk_heuristics::words::{Topic, Topics};
 
-use super::dom::{Affordance, Control, DomSnapshot, ancestors, subtree_ends};
+use super::dom::{Affordance, Control, DomSnapshot, subtree_ends};
 
 const MAX_FIELDS: usize = 60;
 const MAX_SUBMITS: usize = 3;
@@ -63,7 +63,7 @@ fn undeclared(dom: &DomSnapshot) -> Vec<Vec<usize>> {
         sorted.partition_point(|at| *at < ends[part]) - sorted.partition_point(|at| *at < part)
     };
     let parts = entries.iter().filter_map(|entry| {
-        let above = ancestors(dom, *entry);
+        let above = dom.ancestors(*entry);
         let is_group = |part: &usize| within(&entries, *part) > 1 && within(&buttons, *part) > 0;
         let is_pair = |part: &usize| (1..=MAX_SUBMITS).contains(&within(&buttons, *part));
         (above.clone().take(REACH_OF_A_GROUP).find(is_group))
@@ -73,7 +73,7 @@ fn undeclared(dom: &DomSnapshot) -> Vec<Vec<usize>> {
         let inside = |index: &usize| {
             let control = &dom.controls[*index];
             // The boxes and buttons of a list's rows belong to those rows.
-            let mut between = ancestors(dom, control.widget).take_while(|at| *at > part);
+            let mut between = dom.ancestors(control.widget).take_while(|at| *at > part);
             is_free(control)
                 && (part..ends[part]).contains(&control.widget)
                 && (is_entry(&control) || !between.any(|at| dom.widgets[at].role == "listitem"))

@@ -14,7 +14,6 @@ use statewalk_heuristics::words::{Topic, Topics, topics_in};
 
 use crate::Access;
 use crate::scope::{LEADS_OUT, Scope};
-use dom::ancestors;
 pub(crate) use dom::{Affordance, Control, DomSnapshot, Evidence, Handle};
 pub(crate) use forms::Form;
 pub(crate) use harm::is_user_name;
@@ -131,10 +130,22 @@ impl PageModel {
     /// Whether a dialog has an answer that is avoided, which Enter may give wherever the focus is.
     pub fn has_dangerous_dialog(&self) -> bool {
         let is_danger = |index: &usize| self.withheld[*index].is_some_and(|why| why != LEADS_OUT);
-        self.indices().filter(is_danger).any(|index| {
-            let mut around = ancestors(&self.dom, self.control(index).widget);
-            around.any(|at| self.dom.widgets[at].is_dialog())
-        })
+        self.indices().filter(is_danger).any(|index| self.is_in_a_dialog(index))
+    }
+
+    pub fn has_a_dialog(&self) -> bool {
+        self.dom.widgets.iter().any(|widget| widget.is_dialog())
+    }
+
+    pub fn is_in_a_dialog(&self, index: usize) -> bool {
+        self.dom.ancestors(self.control(index).widget).any(|at| self.dom.widgets[at].is_dialog())
+    }
+
+    /// Whether it is in a row of a table's body or an item of a list, and so stands for a record.
+    pub fn is_in_a_row(&self, index: usize) -> bool {
+        let mut around = self.dom.ancestors(self.control(index).widget);
+        !around.clone().any(|at| self.dom.widgets[at].role == "columnheader")
+            && around.any(|at| self.dom.is_a_row(at))
     }
 
     pub fn may_use(&self, control: usize) -> bool {

@@ -7,7 +7,7 @@ use statewalk_core::screen::mask;
 use statewalk_heuristics::secrets::{MARK, keys_in_lines, without_tokens};
 
 use super::PageModel;
-use super::dom::{Control, DomSnapshot, ancestors};
+use super::dom::{Control, DomSnapshot};
 use super::locators::quote;
 use crate::origin::Origin;
 
@@ -58,7 +58,7 @@ impl PageModel {
 
 fn kind_of_text(dom: &DomSnapshot, widget: usize) -> &'static str {
     let mut around =
-        std::iter::once(widget).chain(ancestors(dom, widget)).filter_map(|at| dom.widgets.get(at));
+        std::iter::once(widget).chain(dom.ancestors(widget)).filter_map(|at| dom.widgets.get(at));
     match dom.widgets.get(widget) {
         Some(own) if own.is_heading() => "heading",
         _ if around.any(|it| it.role == "tooltip") => "tooltip",

@@ -1,10 +1,12 @@
 //! Chooses the next action: the untried one with the highest priority for the cost of getting to it.
 //!
-//! Start with [`Planner::choose`]. `ranking` has the formula and all its weights. A step must not
+//! Start with [`Planner::choose`]. `ranking` has the formula and all its weights, and
+//! `destinations` tells it which links lead somewhere new. A step must not
 //! cost a search of the whole graph, so `bounds` lets a search stop early, and in a large graph only
 //! a few distant states compete with the nearest.
 
 mod bounds;
+mod destinations;
 mod pairs;
 mod ranking;
 
@@ -14,7 +16,7 @@ use super::history::Response;
 use crate::graph::{Hop, Move, Search, WorkerId};
 use crate::id::MoveId;
 use crate::run::OUT_OF_REACH;
-use crate::{ActionId, Event, Graph, Order, Record, StateId, ViewId};
+use crate::{Action, ActionId, Event, Fingerprint, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
 pub(super) use pairs::{PairPlanner, partners};
 pub(super) use ranking::MIN_PRIOR;
@@ -28,6 +30,10 @@ const DISTANT_CONTENDERS: usize = 4;
 const MAX_FAILED_TRIPS: u32 = 100;
 /// An action is given up after this many trips to its state on which it was not there.
 const MAX_ABSENCES: u32 = 2;
+/// Saving after the third of many like edits shows nothing that the second did not.
+const MAX_ALIKE_FOLLOW_UPS: u32 = 2;
+/// A reward raises priorities in other states too, so all bounds are computed again this often.
+const REWARDS_BETWEEN_RANKINGS: u32 = 16;
 
 pub(super) enum Choice {
     Try(ActionId),
@@ -55,6 +61,10 @@ pub(super) struct Planner {
     regroupings_seen: usize,
     failed_trips: FxHashMap<StateId, u32>,
     absences: FxHashMap<(StateId, ActionId), u32>,
+    /// How often each action has finished what one with a style signature had begun.
+    follow_ups: FxHashMap<(Fingerprint, ActionId), u32>,
+    /// The rewards since all bounds were last computed.
+    rewards_unheeded: u32,
 }
 
 impl Planner {
@@ -62,7 +72,7 @@ impl Planner {
     pub fn after(record: &Record) -> Self {
         let graph = &record.graph;
         let mut ranking = Ranking::new(record.info.seed);
-        ranking.learn(&graph.actions);
+        ranking.learn(graph);
         let resets = graph.moves.leaving(None);
         let last_of_traces: FxHashSet<_> = resets.filter_map(|id| graph.moves.before(id)).collect();
         let mut tried = FxHashSet::default();
@@ -71,7 +81,8 @@ impl Planner {
                 && tried.insert((graph[from].state, action))
             {
                 let response = Response::to(made, graph);
-                ranking.note_try(action, response);
+                let reward = record.rewards.of(MoveId::at(index));
+                ranking.note_try((graph[from].state, action), response, reward);
                 let ended_its_trace =
                     response != Response::Refused && last_of_traces.contains(&MoveId::at(index));
                 if ended_its_trace && !has_way_out(graph, made.arrival()) {
@@ -135,8 +146,29 @@ impl Planner {
         }
     }
 
-    pub fn note_try(&mut self, action: ActionId, response: Response) {
-        self.ranking.note_try(action, response);
+    /// `made` is the move, unless the action could not be performed.
+    pub fn note_try(&mut self, record: &Record, edge: (StateId, ActionId), made: Option<MoveId>) {
+        let graph = &record.graph;
+        self.catch_up(graph);
+        let response = made.map_or(Response::Refused, |id| Response::to(&graph.moves[id], graph));
+        let reward = made.and_then(|id| record.rewards.of(id));
+        self.ranking.note_try(edge, response, reward);
+        self.rewards_unheeded += u32::from(reward.is_some());
+        if self.rewards_unheeded >= REWARDS_BETWEEN_RANKINGS && !graph.is_large() {
+            self.rewards_unheeded = 0;
+            graph.state_ids().for_each(|state| self.bounds.forget(state));
+        }
+    }
+
+    /// Whether one of these actions has a style signature that no earlier one had.
+    pub fn has_new_signature(&self, actions: &[Action]) -> bool {
+        actions.iter().any(|it| it.kind.is_control() && !self.ranking.knows(it.signature))
+    }
+
+    /// Whether to take `next` to finish what `first` has begun. If so, that is counted.
+    pub fn allow_follow_up(&mut self, graph: &Graph, first: ActionId, next: ActionId) -> bool {
+        graph.why_avoided(next).is_none()
+            && count(&mut self.follow_ups, (graph[first].signature, next)) <= MAX_ALIKE_FOLLOW_UPS
     }
 
     /// Penalises the action if it has led to `here`, and only a reset leads on from there.
@@ -196,7 +228,10 @@ impl Planner {
         }
         let (graph, mut goal) = (&record.graph, None);
         let highest = self.bounds.highest().next().map_or(0.0, |state| self.bounds.of(state));
-        let mut search = Search::from(graph, here);
+        let mut search = match self.ranking.order {
+            Order::Promising => Search::for_a_trip(graph, here),
+            _ => Search::from(graph, here),
+        };
         for (state, cost) in search.by_ref().take(graph.horizon()) {
             if worth(highest, cost) <= best {
                 break;
@@ -245,7 +280,7 @@ impl Planner {
 
     /// Marks the bounds of states that may have gained work as unknown.
     fn catch_up(&mut self, graph: &Graph) {
-        self.ranking.learn(&graph.actions);
+        self.ranking.learn(graph);
         let regrouped = graph.regrouped[self.regroupings_seen..].iter().copied();
         let shown = graph.views[self.views_seen..].iter().map(|view| view.state);
         regrouped.chain(shown).for_each(|state| self.bounds.forget(state));

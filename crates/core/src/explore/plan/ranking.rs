@@ -3,21 +3,30 @@
 //! It follows StyleX: actions with one style signature probably behave alike, so they share their
 //! counts over all states. The costs of steps and resets are in `graph::route`.
 //!
+//! On top of that it is a bandit. A try earns a [reward](crate::run) for new code, new requests and
+//! writes, and its signature, its gesture and its state inherit that.
+//!
 //! ```text
-//! expected = (prior + responses * value of a response) / (1 + tries)
-//! priority = expected / sqrt(1 + tries) / (1 + visit penalty)^4
+//! expected = (prior + rewards * value of a response) / (1 + tries)
+//! priority = expected / sqrt(1 + tries) / (1 + visit penalty)^4 * sqrt(gesture's yield * state's yield)
 //! worth    = priority / (cost of the route + overhead) / (1 + failed trips)^2
 //! ```
 //!
 //! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature that
-//! keeps responding fade slowly. The fourth power puts an action that was already tried in another
-//! state far behind one that was never tried.
+//! keeps paying fade slowly. The fourth power puts an action that was already tried in another
+//! state far behind one that was never tried. A target that gives no feedback earns 1 for each
+//! response, and its yields stay 1.
+//!
+//! An action whose destination is new is ranked by that instead, since links that look alike lead
+//! to pages that do not.
 
 use rustc_hash::FxHashMap;
 
+use super::destinations::{Destination, Visited};
 use crate::explore::history::Response;
 use crate::graph::STEP_COST;
-use crate::{Action, ActionId, Fingerprint, Order, StateId};
+use crate::screen::mask;
+use crate::{ActionId, Fingerprint, Graph, Order, StateId};
 
 /// The unit of the visit penalty: one try of the same action in another state.
 const PENALTY_OF_A_TRY: f32 = 1.0;
@@ -33,6 +42,18 @@ const SHARE_OF_OLD_REFUSALS: f32 = 0.1;
 const REFUSALS_OF_A_COVERED_SCREEN: u32 = 2;
 /// The least value of a response to a guess, whose low prior only doubted that there would be one.
 const VALUE_OF_A_GOOD_GUESS: f32 = 0.5;
+/// What a destination does to a priority. A new one is worth leaving a page's other controls for,
+/// and a known one is mostly shown again with other data or in another order.
+const NEW_DESTINATION: f32 = 3.0;
+const KNOWN_DESTINATION: f32 = 0.15;
+/// A link has led to a new kind of page if it has earned more than a request alone does.
+const REWARD_OF_A_NEW_PAGE: f32 = 1.25;
+/// A yield is the moving average of rewards, in which the latest has this share. A state is used up
+/// within a few tries, and a gesture is judged over many controls.
+const PACE_OF_A_STATE: f32 = 0.2;
+const PACE_OF_A_GESTURE: f32 = 0.08;
+/// Below this, a run of bad luck would bury what is left for good.
+const MIN_YIELD: f32 = 0.25;
 /// The seed raises each prior by up to one part in this many, which only breaks ties.
 const TIE_BREAKING_PARTS: f32 = 100.0;
 /// Priors are raised to this, since the planner would never travel to work that is worth nothing.
@@ -59,12 +80,19 @@ pub(super) struct Ranking {
     signatures: FxHashMap<Fingerprint, Counts>,
     penalty_of_key: FxHashMap<Fingerprint, f32>,
     refusals_in_a_row: u32,
+    visited: Visited,
+    states_seen: usize,
+    /// By the first word of a key.
+    yield_of_gesture: FxHashMap<Fingerprint, f32>,
+    yield_of_state: FxHashMap<StateId, f32>,
 }
 
 #[derive(Default)]
 struct Profile {
     key: Fingerprint,
     signature: Fingerprint,
+    gesture: Fingerprint,
+    destination: Option<Destination>,
     prior: f32,
     is_guess: bool,
     penalty: f32,
@@ -75,7 +103,10 @@ struct Profile {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     tries: f32,
-    responses: f32,
+    rewards: f32,
+    /// How many of the tries had a destination, and how many of those led to a new kind of page.
+    departures: f32,
+    discoveries: f32,
 }
 
 impl Ranking {
@@ -83,21 +114,36 @@ impl Ranking {
         Self { seed, ..Self::default() }
     }
 
-    /// Adds the actions that were found since the last call.
-    pub fn learn(&mut self, actions: &[Action]) {
-        for action in &actions[self.profiles.len()..] {
+    /// Adds the actions and states that were found since the last call.
+    pub fn learn(&mut self, graph: &Graph) {
+        for action in &graph.actions[self.profiles.len()..] {
             let key = Fingerprint::of(&action.key);
-            let prior = action.prior * (1.0 + fraction(key.and(self.seed)) / TIE_BREAKING_PARTS);
-            let (signature, is_guess) = (action.signature, action.is_guess());
-            self.profiles.push(Profile { key, signature, prior, is_guess, ..Profile::default() });
+            self.signatures.entry(action.signature).or_default();
+            self.profiles.push(Profile {
+                key,
+                signature: action.signature,
+                gesture: Fingerprint::of(action.key.split(' ').next().unwrap_or_default()),
+                destination: action.destination.as_deref().map(Destination::of),
+                prior: action.prior * (1.0 + fraction(key.and(self.seed)) / TIE_BREAKING_PARTS),
+                is_guess: action.is_guess(),
+                ..Profile::default()
+            });
         }
+        for state in graph.states.iter().skip(self.states_seen) {
+            self.visited.add(&Destination::of(&mask::route(&state.route)));
+        }
+        self.states_seen = graph.states.len();
+    }
+
+    pub fn knows(&self, signature: Fingerprint) -> bool {
+        self.signatures.contains_key(&signature)
     }
 
     /// The action's priority, which is always above 0. Of equals, the first listed is tried first.
     pub fn of(&self, state: StateId, action: ActionId) -> f32 {
         let profile = &self.profiles[action.index()];
         match self.order {
-            Order::Promising => self.priority(action, 1.0),
+            Order::Promising => self.priority(state, action, 1.0),
             Order::Listed => 1.0,
             Order::Random => 1.0 + fraction(profile.key.and(self.seed).and(state.0.into())),
             Order::RarestSignature => 1.0 / (1.0 + self.counts_of(profile).tries),
@@ -107,25 +153,45 @@ impl Ranking {
     /// At least [`Self::of`], since a refusal costs next to nothing where no trip is needed.
     pub fn on_screen(&self, state: StateId, action: ActionId) -> f32 {
         if self.order == Order::Promising && self.refusals_in_a_row < REFUSALS_OF_A_COVERED_SCREEN {
-            self.priority(action, SHARE_OF_OLD_REFUSALS)
+            self.priority(state, action, SHARE_OF_OLD_REFUSALS)
         } else {
             self.of(state, action)
         }
     }
 
-    fn priority(&self, action: ActionId, share_of_refusals: f32) -> f32 {
+    fn priority(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
         let profile = &self.profiles[action.index()];
-        let Counts { tries, responses } = self.counts_of(profile);
+        let Counts { tries, rewards, departures, discoveries } = self.counts_of(profile);
         let Profile { prior, is_guess, .. } = *profile;
-        let if_it_responds = if is_guess { prior.max(VALUE_OF_A_GOOD_GUESS) } else { prior };
-        let expected = (prior + responses * if_it_responds) / (1.0 + tries);
-        let elsewhere = self.penalty_of_key.get(&profile.key).unwrap_or(&0.0) - profile.penalty;
         let refused = profile.refusals * PENALTY_OF_A_REFUSAL * share_of_refusals;
+        let destination = match profile.destination.as_ref().map(|to| self.visited.count_alike(to)) {
+            Some(Some(alike)) => {
+                // Posts of a blog have a route each, and one template for all.
+                let luck = ((1.0 + discoveries) / (1.0 + departures)).sqrt();
+                let novelty = NEW_DESTINATION / ((1 + alike) as f32).powi(2);
+                return prior * novelty.max(KNOWN_DESTINATION) * luck / (1.0 + refused).powi(4);
+            }
+            Some(None) => KNOWN_DESTINATION,
+            None => 1.0,
+        };
+        let if_it_responds = if is_guess { prior.max(VALUE_OF_A_GOOD_GUESS) } else { prior };
+        let expected = (prior + rewards * if_it_responds) / (1.0 + tries);
+        let elsewhere = self.penalty_of_key.get(&profile.key).unwrap_or(&0.0) - profile.penalty;
         let penalty = 1.0 + profile.penalty + elsewhere * SHARE_OF_OTHER_ROUTES + refused;
+        let yields = [self.yield_of_gesture.get(&profile.gesture), self.yield_of_state.get(&state)];
+        let yields: f32 = yields.into_iter().flatten().map(|it| it.max(MIN_YIELD)).product();
         expected / (1.0 + tries).sqrt() / (penalty * penalty * penalty * penalty)
+            * destination
+            * yields.sqrt()
     }
 
-    pub fn note_try(&mut self, action: ActionId, response: Response) {
+    /// `reward` is `None` if the target gives no feedback.
+    pub fn note_try(
+        &mut self,
+        (state, action): (StateId, ActionId),
+        response: Response,
+        reward: Option<f32>,
+    ) {
         if response == Response::Refused {
             self.profiles[action.index()].refusals += 1.0;
             self.refusals_in_a_row += 1;
@@ -133,9 +199,21 @@ impl Ranking {
         }
         self.refusals_in_a_row = 0;
         self.penalise(action, PENALTY_OF_A_TRY);
-        let counts = self.signatures.entry(self.profiles[action.index()].signature).or_default();
+        let profile = &self.profiles[action.index()];
+        let earned = if response == Response::Something { reward.unwrap_or(1.0) } else { 0.0 };
+        let counts = self.signatures.entry(profile.signature).or_default();
         counts.tries += 1.0;
-        counts.responses += f32::from(response == Response::Something);
+        counts.rewards += earned;
+        if let Some(destination) = &profile.destination {
+            counts.departures += 1.0;
+            counts.discoveries += f32::from(reward.is_none() || earned >= REWARD_OF_A_NEW_PAGE);
+            self.visited.add(destination);
+        } else if reward.is_some() {
+            let of_gesture = self.yield_of_gesture.entry(profile.gesture).or_insert(1.0);
+            *of_gesture += PACE_OF_A_GESTURE * (earned - *of_gesture);
+            let of_state = self.yield_of_state.entry(state).or_insert(1.0);
+            *of_state += PACE_OF_A_STATE * (earned - *of_state);
+        }
     }
 
     pub fn note_dead_end(&mut self, action: ActionId) {

@@ -2,6 +2,7 @@
 
 mod account;
 mod everyday;
+mod jobs;
 mod wiping;
 
 use super::Topic;
@@ -10,10 +11,10 @@ pub(super) use everyday::{FILLERS, MARKUP};
 /// Phrases by their tag. They are separated by commas, and folded before use like any other text.
 type Table = &'static [(Tag, &'static str)];
 
-pub(super) const PHRASES: [Table; 3] = [everyday::PHRASES, account::PHRASES, wiping::PHRASES];
+pub(super) const PHRASES: [Table; 4] = [everyday::PHRASES, account::PHRASES, wiping::PHRASES, jobs::PHRASES];
 /// A phrase that lies within one of these does not have its usual meaning.
-pub(super) const EXCEPTIONS: [Table; 3] =
-    [everyday::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS];
+pub(super) const EXCEPTIONS: [Table; 4] =
+    [everyday::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS, jobs::EXCEPTIONS];
 
 /// What a phrase stands for: a topic, or a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -142,6 +142,8 @@ impl Chromium {
                 ("Debugger.setBreakpointsActive", json!({ "active": true })),
                 ("Debugger.pause", json!({})),
             ]),
+            Command::SetDebugger(true) => Plan::all(debugger()),
+            Command::SetDebugger(false) => bare("Debugger.disable"),
             Command::Resume => bare("Debugger.resume"),
 
             // A service worker would answer for the empty page.
@@ -196,13 +198,11 @@ impl Chromium {
         let last = if is_popup {
             vec![("Runtime.runIfWaitingForDebugger", json!({}))]
         } else {
-            vec![
-                ("Debugger.enable", json!({ "maxScriptsCacheSize": 1 })),
-                // So that a `debugger` statement in the app stops nothing.
-                ("Debugger.setBreakpointsActive", json!({ "active": false })),
+            let counting = [
                 ("Profiler.enable", json!({})),
                 ("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true })),
-            ]
+            ];
+            [debugger(), counting].concat()
         };
         Plan::all(self.preparation.iter().cloned().chain(last))
     }
@@ -289,6 +289,10 @@ impl Chromium {
         let Some((window, target)) = targets.find(|(_, target)| target.session == session) else {
             return Vec::new();
         };
+        self.scripts.pages += usize::from(method == "Page.domContentEventFired");
+        if method == "Network.requestWillBeSent" && event["type"] == "Script" {
+            self.scripts.files.insert(text(&event["request"]["url"]).into());
+        }
         let translated = match method {
             "Debugger.scriptParsed" => {
                 self.scripts.note(event, &self.app);
@@ -348,6 +352,14 @@ impl Protocol for Chromium {
     fn scripts(&mut self) -> Option<&mut Scripts> {
         Some(&mut self.scripts)
     }
+}
+
+fn debugger() -> [Call; 2] {
+    [
+        ("Debugger.enable", json!({ "maxScriptsCacheSize": 1 })),
+        // So that a `debugger` statement in the app stops nothing.
+        ("Debugger.setBreakpointsActive", json!({ "active": false })),
+    ]
 }
 
 fn preparation(settings: &Settings) -> Vec<Call> {

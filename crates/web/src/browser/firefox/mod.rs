@@ -107,6 +107,7 @@ impl Protocol for Firefox {
             }
             Command::Pause
             | Command::Resume
+            | Command::SetDebugger(_)
             | Command::ForgetHistory
             | Command::StopScript
             | Command::Leave

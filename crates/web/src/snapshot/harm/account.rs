@@ -5,7 +5,7 @@ use statewalk_core::screen::mask;
 use statewalk_heuristics::forms::{Field, is_made_up};
 use statewalk_heuristics::words::{Topic, Topics, topics_in};
 
-use crate::snapshot::dom::{DomSnapshot, RawWidget, ancestors, subtree_ends};
+use crate::snapshot::dom::{DomSnapshot, RawWidget, subtree_ends};
 use crate::snapshot::forms::Form;
 use crate::snapshot::{PageModel, Rules};
 
@@ -172,7 +172,7 @@ impl AccountPage<'_> {
 
     fn row_of(&self, widget: usize) -> Option<usize> {
         let dom = &self.model.dom;
-        let mut around = std::iter::once(widget).chain(ancestors(dom, widget));
+        let mut around = std::iter::once(widget).chain(dom.ancestors(widget));
         around.find(|at| matches!(dom.widgets[*at].role.as_str(), "row" | "listitem"))
     }
 
@@ -184,7 +184,7 @@ impl AccountPage<'_> {
         let rows: Vec<usize> = mentions.filter_map(|at| self.row_of(at)).collect();
         let ends = if rows.is_empty() { Vec::new() } else { subtree_ends(dom) };
         let head = |row: usize| {
-            let mut above = ancestors(dom, row);
+            let mut above = dom.ancestors(row);
             let (body, table) = (above.next()?, above.next()?);
             (dom.widgets[row].role == "row").then_some(table..body)
         };

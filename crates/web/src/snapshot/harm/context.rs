@@ -8,7 +8,7 @@ use statewalk_heuristics::words::{
 };
 
 use crate::snapshot::PageModel;
-use crate::snapshot::dom::{RawWidget, ancestors, subtree_ends};
+use crate::snapshot::dom::{RawWidget, subtree_ends};
 
 /// How many ancestors of a title or a button may be the box that holds both.
 const MAX_BOX_DEPTH: usize = 4;
@@ -88,7 +88,7 @@ impl Outline<'_> {
         let ends_it = |at: &usize| self.widgets[*at].level().is_some_and(|it| it <= lowest_level);
         let next = (start..self.widgets.len()).find(ends_it).unwrap_or(usize::MAX);
         // The smallest box that has something to press, since a title often has a box of its own.
-        let boxes = ancestors(&self.model.dom, title).take(MAX_BOX_DEPTH);
+        let boxes = self.model.dom.ancestors(title).take(MAX_BOX_DEPTH);
         let mut found = boxes.map(|part| self.controls_for(start..next.min(self.ends[part]), text));
         let is_pressed = |index: &usize| {
             let control = self.model.control(*index);
@@ -105,7 +105,7 @@ impl Outline<'_> {
 
     /// It is no link or tab that only leads to the place that it names.
     fn may_be_a_title(&self, widget: usize) -> bool {
-        let mut around = [widget].into_iter().chain(ancestors(&self.model.dom, widget).take(2));
+        let mut around = [widget].into_iter().chain(self.model.dom.ancestors(widget).take(2));
         let leads_elsewhere = |at: usize| {
             let mut controls = self.controls_in(at..at + 1).map(|index| self.model.control(index));
             controls.any(|control| control.is_certain() && control.tag != "summary")
@@ -150,7 +150,7 @@ impl Outline<'_> {
         let heading = before.clone().rfind(|at| self.widgets[*at].is_heading());
         let start = [after_others, heading].into_iter().flatten().fold(before.start, usize::max);
         // The text of a row is the user's own, and the button acts on the row.
-        let boxes = ancestors(&self.model.dom, control.widget).take(MAX_BOX_DEPTH);
+        let boxes = self.model.dom.ancestors(control.widget).take(MAX_BOX_DEPTH);
         let boxes = boxes.take_while(|at| !matches!(&*self.widgets[*at].role, "row" | "listitem"));
         let mut captions = boxes.map(|part| self.text_of(start.max(part)..control.widget));
         let caption = captions.find(|caption| !caption.trim().is_empty())?;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use statewalk_heuristics::words::{Topic, Topics, message_topics, topics_in};
 use url::{Position, Url};
 
-use super::dom::{Control, Evidence, ancestors};
+use super::dom::{Control, Evidence};
 use super::{PageModel, Rules};
 use crate::scope::EXCLUDED;
 pub(crate) use account::is_user_name;
@@ -45,7 +45,7 @@ pub(super) fn reasons(model: &PageModel, rules: &Rules) -> Vec<Option<&'static s
     let avoided: FxHashMap<usize, &str> =
         avoided.filter_map(|index| Some((model.control(index).widget, reasons[index]?))).collect();
     for index in model.indices().filter(|index| model.control(*index).evidence == Evidence::None) {
-        let mut around = ancestors(&model.dom, model.control(index).widget);
+        let mut around = model.dom.ancestors(model.control(index).widget);
         reasons[index] = reasons[index].or_else(|| around.find_map(|at| avoided.get(&at).copied()));
     }
     reasons
@@ -94,11 +94,11 @@ fn harmless_in_context(
     rules: &Rules,
 ) -> Topics {
     let widgets = &model.dom.widgets;
-    let around = || ancestors(&model.dom, control.widget);
+    let around = || model.dom.ancestors(control.widget);
     let is_of_another = || around().any(|at| widgets[at].role == "row");
     let closes_a_dialog = || {
         let Some(dialog) = around().find(|at| widgets[*at].is_dialog()) else { return false };
-        let is_inside = |at: &usize| ancestors(&model.dom, *at).any(|up| up == dialog);
+        let is_inside = |at: &usize| model.dom.ancestors(*at).any(|up| up == dialog);
         let mut inside = (dialog + 1..widgets.len()).take_while(is_inside).map(|at| &widgets[at]);
         let is_of_the_account = |text: &str| {
             topics_in(text).has_any(&[Topic::Account, Topic::ChangePassword])

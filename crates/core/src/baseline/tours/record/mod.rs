@@ -204,7 +204,8 @@ fn first_moves_of(graph: &Graph) -> BTreeMap<Edge, MoveId> {
     made.collect()
 }
 
-/// The run's steps from each reset, without those that are not `wanted` and changed nothing.
+/// The run's steps from each fresh start, without those that are not `wanted` and changed nothing.
+/// An address may hold the id of a record, so the steps that led there take its place.
 fn traces_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
     let step = |made: &Move| match made {
         Move::Act(from, action, Effect::Arrived { view, .. }) => {
@@ -213,6 +214,12 @@ fn traces_of(graph: &Graph, wanted: &BTreeSet<Edge>) -> Vec<Vec<Edge>> {
         }
         _ => None,
     };
-    let traces = graph.moves.traces().into_iter();
-    traces.map(|trace| trace.into_iter().filter_map(step).collect()).collect()
+    let steps = |trace: &[&Move]| {
+        let way_there = graph.steps_in_place_of(trace[0]).into_iter();
+        let way_there = way_there.map(|(from, action)| (graph[from].state, action));
+        way_there.chain(trace.iter().copied().filter_map(step)).collect()
+    };
+    let traces = graph.moves.traces();
+    let parts = traces.iter().flat_map(|trace| trace.chunk_by(|_, next| next.source().is_some()));
+    parts.map(steps).collect()
 }
