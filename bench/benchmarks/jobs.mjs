@@ -24,7 +24,9 @@ async function watch(count, work) {
   const [started, working] = [performance.now(), work()];
   for (let isOver = false; !isOver; ) {
     isOver = await Promise.race([working.then(() => true), sleep(POLL_SECONDS * 1000, false)]);
-    for (const [job, now] of Object.entries(await count())) {
+    // The app may have its database locked. Only the last reading must succeed.
+    const counts = await (isOver ? count() : count().catch(() => fresh));
+    for (const [job, now] of Object.entries(counts)) {
       if (now > fresh[job]) times[job] ??= Math.round((performance.now() - started) / 1000);
     }
   }

@@ -67,5 +67,35 @@ async function nodered(data, installed) {
   return async () => countInFlows(readJson(`${data}/flows.json`) ?? seeded, seeded, examples);
 }
 
+// Roundup retires rows, and deletes none. Status 8 is "resolved".
+const roundup = inSqlite("tracker/db/db", {
+  "new issue": rows("_issue"),
+  comment: rows("issue__journal WHERE action = 'set' AND params LIKE '%messages%+%'"),
+  attachment: rows("issue_files"),
+  assign: rows("_issue WHERE _assignedto IS NOT NULL"),
+  resolve: rows("_issue WHERE _status = 8"),
+  "new keyword": rows("_keyword"),
+  "apply a keyword": rows("issue_keyword"),
+  "saved search": rows("_query"),
+  user: rows("_user"),
+});
+
+/** The seeded rows that differ from their copies, which movies.py makes. @param {string} table @param {string[]} columns */
+const edited = (table, columns) => rows(`${table} AS now JOIN seeded_${table} AS seeded USING (id)
+  WHERE ${columns.map((column) => `now.${column} IS NOT seeded.${column}`).join(" OR ")}`);
+
+// The columns are those that saving an untouched form leaves as they are.
+const piccolo = inSqlite("movies.sqlite", {
+  "new movie": lastId("movie"),
+  "new director": lastId("director"),
+  "new studio": rows("studio WHERE pk NOT IN (SELECT pk FROM seeded_studio)"),
+  "new ticket": lastId("ticket"),
+  "edited movie": edited("movie", ["name", "rating", "director", "oscar_nominations", "won_oscar", "release_date", "barcode", "genre", "studio"]),
+  "edited director": edited("director", ["name", "gender"]),
+  picture: `${rows("director WHERE photo != ''")} + ${rows("movie WHERE poster != '' OR screenshots != '[]'")}`,
+  delete: [["movie", "id"], ["director", "id"], ["studio", "pk"], ["ticket", "id"]]
+    .map(([table, key]) => rows(`seeded_${table} WHERE ${key} NOT IN (SELECT ${key} FROM ${table})`)).join(" + "),
+});
+
 /** @type {Record<string, Judge>} */
-export const JUDGES = { gitea, wagtail, nodered };
+export const JUDGES = { gitea, wagtail, nodered, roundup, piccolo };

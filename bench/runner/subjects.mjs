@@ -12,7 +12,9 @@ const SCRIPT = "bench/subjects/subject";
 const BACKEND_PORT_OFFSET = 1000;
 const PYTHON = 'need have_python "Python 3.9 or later, with venv" python_from_apt';
 /** @type {Record<string, string>} What installing needs, beside Node. */
-const NEEDS = { django: PYTHON, wagtail: PYTHON, gitea: "need_command git Git git; have micromamba || give_up micromamba" };
+const NEEDS = {
+  django: PYTHON, wagtail: PYTHON, roundup: PYTHON, piccolo: PYTHON, gitea: "need_command git Git git; have micromamba || give_up micromamba",
+};
 
 /** @returns {Subject[]} */
 export function allSubjects() {

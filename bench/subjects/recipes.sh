@@ -169,3 +169,23 @@ JS
 JS
   node node_modules/node-red/red.js --userDir "$data" --settings "$data/settings.js" &
 }
+
+# Mail goes to a file. Roundup's own server refuses root, and forks for each request.
+user_roundup="admin"
+install_roundup() { python3 -m venv venv && venv/bin/pip install -q roundup==2.6.0 waitress==3.0.2; }
+start_roundup() {
+  local admin=(venv/bin/roundup-admin -i "$data/tracker")
+  "${admin[@]}" install classic sqlite \
+    "tracker_web=http://127.0.0.1:$backend/,mail_domain=example.invalid,mail_host=127.0.0.1,mail_debug=$data/mail.log"
+  "${admin[@]}" initialise "$password"
+  "${admin[@]}" create issue title="Checkout is slow" priority=bug
+  venv/bin/python -c 'import sys, waitress
+from roundup.cgi.wsgi_handler import RequestDispatcher
+waitress.serve(RequestDispatcher(sys.argv[1]), listen=sys.argv[2])' "$data/tracker" "127.0.0.1:$backend" &
+}
+
+user_piccolo="admin"
+install_piccolo() {
+  python3 -m venv venv && venv/bin/pip install -q piccolo-admin==1.14.0 piccolo-api==1.11.0 'piccolo[sqlite]==1.40.0'
+}
+start_piccolo() { venv/bin/python "$here/movies.py" "$data" "$backend" "$password" & }
