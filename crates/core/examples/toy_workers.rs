@@ -9,8 +9,8 @@ use std::{env, io, thread};
 
 use statewalk_core::screen::{Level, Screen, Widget};
 use statewalk_core::{
-    Budget, Candidate, Discard, Entry, Event, Fingerprint, Observation, Outcome,
-    PictureOf, Record, RunInfo, SeenFault, Sink, Target, Workers, explore,
+    Budget, Candidate, Discard, Entry, Event, Fingerprint, Observation, Outcome, PictureOf, Record,
+    RunInfo, SeenFault, Sink, Target, Workers, explore,
 };
 
 const USAGE: &str = "usage: toy_workers growth | toy_workers crowd WORKERS SECONDS";

@@ -25,7 +25,8 @@ pub use explore::{Workers, explore, resume};
 pub use findings::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
 pub use fingerprint::Fingerprint;
 pub use graph::{
-    Action, ActionKind, Address, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State, View,
+    Action, ActionKind, Address, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State,
+    View,
 };
 pub use id::{ActionId, StateId, ViewId};
 pub use replay::{Input, Next, Player, Replayed, Taken, replay};

@@ -116,6 +116,8 @@ function afterTurn(withFrame, then) {
  * @property {boolean} [isUnfinished] There is more to wait for, once the action's requests have ended.
  * @property {boolean} [isWaiting] There is more to wait for, which has a time limit of its own.
  * @property {boolean} [hasPendingWork] The action leaves a timer or a worker that may yet fail.
+ * @property {boolean} [mayRedirect] A timer may take the page elsewhere.
+ * @property {boolean} [isListening] A socket or an event stream is open.
  * @property {boolean} [hasFastForwarded]
  * @property {string[]} [background] What has been learned since the last call.
  */
@@ -169,7 +171,9 @@ export function settle(options) {
       askFrames((hooks) => hooks.listenForReader());
       const reacted = askFrames((hooks) => hooks.activity.reacted());
       const hasPendingWork = askFrames(({ timers, work }) => timers.hasLong() || work.mayFail(false));
-      resolve({ ...state, reacted, hasPendingWork, hasFastForwarded, background });
+      const mayRedirect = askFrames(({ timers }) => timers.mayRedirect());
+      const isListening = askFrames(({ work }) => work.isListening());
+      resolve({ ...state, reacted, hasPendingWork, mayRedirect, isListening, hasFastForwarded, background });
     };
 
     /** @param {boolean} isFirst */

@@ -17,6 +17,9 @@ const MAX_INTERVAL = 2000;
 const MAX_REPETITION = 1200;
 /** A longer timer must also have fired so often. */
 const RUNS_OF_A_SLOW_LOOP = 3;
+/** Nobody waits longer than this to be taken to the next page. */
+const MAX_REDIRECT = 15_000;
+const REDIRECTING = /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\b|\bnavigate\w*\(|\b(router|history)\.(push|replace)/;
 /** Firing a shorter one early would save nothing. */
 const ONE_FRAME = 16;
 
@@ -26,6 +29,7 @@ const ONE_FRAME = 16;
  * @property {boolean} isCurrent Whether the current action has set it.
  * @property {boolean} repeats
  * @property {boolean} mayLoop
+ * @property {Function} callback
  * @property {number} delay
  * @property {number} due By the page's clock, which firing early moves ahead.
  * @property {number} skippedBefore How far ahead that clock was when it was set.
@@ -41,6 +45,7 @@ const ONE_FRAME = 16;
  * @property {() => boolean} hasShort Whether the action has a timer that it must wait for.
  * @property {() => boolean} hasLong Whether it has a longer one, which fires once.
  * @property {(within: number) => boolean} hasLate Whether any action has left one that was not waited for, and is due so soon.
+ * @property {() => boolean} mayRedirect Whether one is due soon whose source names the location or a router.
  * @property {() => boolean} hasStartedLoop Whether the action has set one that repeats.
  * @property {() => boolean} isNextNoDeadline Whether the next short one is known not to be a timeout for an answer: it has fired well after a complete answer before, and this answer seems complete too.
  * @property {(scope: TimerScope) => boolean} fireNext Fires the next one early, if that is of use.
@@ -120,7 +125,7 @@ export function trackTimers(activity, background, work, shiftCalendar) {
         };
         const readsRealClock = (firedEarly.get(callback) ?? delay) !== delay;
         const due = clock() + skipped + delay;
-        pending.set(id, { signature, isCurrent, repeats, mayLoop, delay, due, skippedBefore: skipped, readsRealClock, fire });
+        pending.set(id, { signature, isCurrent, repeats, mayLoop, callback, delay, due, skippedBefore: skipped, readsRealClock, fire });
       }
       return id;
     });
@@ -159,6 +164,11 @@ export function trackTimers(activity, background, work, shiftCalendar) {
     hasShort: () => next("short") !== undefined,
     hasLong: () => next("long") !== undefined,
     hasLate: (within) => (next("late")?.due ?? Infinity) - skipped - clock() <= within,
+    mayRedirect() {
+      let found = false;
+      pending.forEach(({ delay, callback }) => (found ||= delay <= MAX_REDIRECT && REDIRECTING.test(sourceOf(callback).slice(0, 500))));
+      return found;
+    },
     hasStartedLoop: () => hasStartedLoop,
     isNextNoDeadline: () => work.wasAnsweredInFull() && background.has(`no deadline ${next("short")?.signature}`),
     fireNext(scope) {

@@ -75,6 +75,7 @@ function guessTimers() {
     hasShort: no,
     hasLong: no,
     hasLate: () => clock() - began < GUESSED_TIMER,
+    mayRedirect: no,
     hasStartedLoop: no,
     isNextNoDeadline: no,
     fireNext: no,

@@ -1,7 +1,7 @@
 // Finds a point at which the pointer would really land on a control.
 
 import { controlAt, isSureControl } from "./controls.js";
-import { boxOf, collapse, isWithin, renderedParent, shadowOf } from "./dom.js";
+import { boxOf, collapse, drawnBy, isWithin, renderedParent, shadowOf } from "./dom.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -31,7 +31,7 @@ export function aim(index, options) {
   // A frame of another origin cannot see whether it is in view itself.
   const isSettled = !("refusal" in asItIs) && window === window.top;
   if (isSettled || options.noScroll || element.localName === "html") return asItIs;
-  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  drawnBy(element).scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return { ...findSpot(element, options), scrolled: true };
 }
 

@@ -65,7 +65,6 @@ export const FOR_KEYS = {
 export const FOR_LOCATORS = {
   roles: new Map(Object.entries({ ...IMPLICIT_ROLES, option: "option", dialog: "dialog", "input hidden": "" })),
   refineRole(element, role) {
-    if (element.localName === "area" && element.hasAttribute("href")) return "link";
     if (element.localName === "select" && (element.multiple || element.size > 1)) return "listbox";
     return element.localName === "input" && element.list && /^(text|search|email|tel|url)$/.test(element.type) ? "combobox" : role;
   },
@@ -98,7 +97,7 @@ export function roleOf(element, dialect) {
   if (explicit && !isIgnored) return explicit;
   const field = /** @type {HTMLInputElement} */ (element);
   const tag = element.localName;
-  if (tag === "a") return element.hasAttribute("href") ? "link" : "";
+  if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
   const role = tag === "input" ? (dialect.roles.get(`input ${field.type}`) ?? "textbox") : dialect.roles.get(tag);
   return dialect.refineRole(field, role ?? "");
 }

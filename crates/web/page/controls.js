@@ -83,7 +83,7 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     testId: read("data-testid") ?? read("data-test") ?? read("data-cy"),
     id: read("id"),
     classes: read("class"),
-    href: tag === "a" && typeof href === "string" ? href.slice(0, 2000) || undefined : undefined,
+    href: (tag === "a" || tag === "area") && typeof href === "string" ? href.slice(0, 2000) || undefined : undefined,
     fieldName: read("name"),
     clues: info.holdsControls || tag === "html" ? undefined : cluesIn(element),
     takesText: isTextField(element) || undefined,

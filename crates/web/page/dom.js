@@ -93,8 +93,31 @@ export function isWithin(element, ancestor) {
   return element === ancestor;
 }
 
+/**
+ * The image that an area of an image map lies on, or else the element itself.
+ * @param {Element} element
+ */
+export function drawnBy(element) {
+  const map = element.localName === "area" ? element.closest("map") : null;
+  const name = CSS.escape(`#${map?.name || map?.id}`);
+  return (map && /** @type {Document} */ (map.getRootNode()).querySelector(`img[usemap=${name}]`)) ?? element;
+}
+
+/** @param {HTMLAreaElement} area */
+function boxOfArea(area) {
+  const image = drawnBy(area).getBoundingClientRect();
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (image.width === 0 || numbers.length < 3) return image;
+  const [x, y, radius] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
 /** @param {Element} element */
 export function boxOf(element) {
+  if (element.localName === "area") return boxOfArea(/** @type {HTMLAreaElement} */ (element));
   const box = element.getBoundingClientRect();
   // The box of a straight line leaves out its stroke.
   const isLine = (box.width === 0) !== (box.height === 0) && "getPointAtLength" in element;

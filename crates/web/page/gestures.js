@@ -9,7 +9,7 @@ import { declaredShortcuts, keysOf } from "./keys.js";
 
 /**
  * Mirrors `Affordance` in snapshot/dom.rs.
- * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "swipe" | "drag" | "drag_and_drop"
+ * @typedef {"click" | "double_click" | "right_click" | "hover" | "reveal" | "tap" | "long_press" | "swipe" | "drag" | "drag_and_drop"
  *   | "draw" | "wheel" | "scroll" | "select_text"} Affordance
  */
 
@@ -53,6 +53,9 @@ export function affordancesOf(info, evidence) {
   const mayHover = (kinds | (isPlain(evidence) ? delegated : 0)) & EventKind.HOVER || (!isControl && own & EventKind.MOVE);
   if (!info.revealsOnHover && !isPage) add("hover", !isControl && own & EventKind.HOVER, mayHover);
   add("tap", !isControl && own & EventKind.TOUCH, own & EventKind.TOUCH || (possible & EventKind.TOUCH && !(possible & POINTER)));
+
+  const startsATimer = info.listeners.some((each) => /setTimeout|long.?press/i.test(each.source));
+  add("long_press", false, own & (EventKind.PRESS | EventKind.TOUCH) && !isField && startsATimer);
 
   const tracksPointer = info.listeners.some((each) => (each.tracksPointer ??= DRAGGING_SOURCE.test(each.source)));
   const swipes = kinds & EventKind.TOUCH && (kinds & EventKind.SWIPE || tracksPointer);

@@ -3,7 +3,7 @@
 import { findSpot, frameOffset } from "./aim.js";
 import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, elementText, isExposed, nameOf, roleOf } from "./aria.js";
 import { controlAt } from "./controls.js";
-import { childElements, collapse } from "./dom.js";
+import { childElements, collapse, drawnBy } from "./dom.js";
 /** @import { AimOptions } from "./aim.js" */
 
 /**
@@ -195,14 +195,15 @@ export class LocatorFinder {
 export function locateControl(index, options) {
   const element = controlAt(index);
   if (!element?.isConnected) return { calls: [] };
-  const calls = new LocatorFinder(element.ownerDocument).locate(element);
-  const [spot, offset, box] = [findSpot(element, options), frameOffset(element), element.getBoundingClientRect()];
+  const drawn = /** @type {HTMLElement} */ (drawnBy(element));
+  const calls = new LocatorFinder(element.ownerDocument).locate(drawn);
+  const [spot, offset, box] = [findSpot(element, options), frameOffset(element), drawn.getBoundingClientRect()];
   if (!calls || "refusal" in spot) return calls ? { calls } : null;
   const [x, y] = [spot.x - offset.x - box.left, spot.y - offset.y - box.top];
   const isCentred = Math.abs(x - box.width / 2) < 2 && Math.abs(y - box.height / 2) < 2;
   const position = isCentred ? undefined : { x: Math.round(x - element.clientLeft), y: Math.round(y - element.clientTop) };
   // Playwright would wait for ever for these to become usable, or to stand still.
-  const isForced = element.closest("[aria-disabled=true], :disabled") !== null || element.getAnimations().some((each) => each.effect?.getTiming().iterations === Infinity);
+  const isForced = drawn !== element || element.closest("[aria-disabled=true], :disabled") !== null || element.getAnimations().some((each) => each.effect?.getTiming().iterations === Infinity);
   return { calls, position, isForced };
 }
 

@@ -18,6 +18,8 @@ import { UNCLIPPED, clipFor, clipInside, overlapsClip } from "./visibility.js";
 const MAX_WIDGETS = 20_000;
 const MAX_CONTROLS = 5_000;
 const MAX_DEPTH = 400;
+/** The same as `REDIRECT_TIMEOUT` in executor.rs, less the time to load. */
+const MAX_REDIRECT_SECONDS = 15;
 const MAX_TEXT = 2_000;
 const MAX_NAME_CONTENT = 400;
 /** A scroller with more pixels than this for each element in it is taken for a virtual list. */
@@ -96,7 +98,8 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
     if (UNRENDERED.has(tag)) return "";
     const style = getComputedStyle(element);
     const { display, position, cursor } = style;
-    if (display === "none") return "";
+    // Firefox gives the areas of an image map no display, and they take clicks all the same.
+    if (display === "none" && tag !== "area") return "";
     const isPage = tag === "html";
     const box = boxOf(element);
     const clip = clipFor(element, position, around);
@@ -282,8 +285,15 @@ function readLocation() {
     // Not to the empty page that a reset starts from.
     canGoBack: Boolean(before) && !before.url?.endsWith("/__statewalk/blank"),
     isPathByScript: URL.parse(loadedFrom ?? location.href)?.pathname !== location.pathname,
+    redirectsSoon: redirectsSoon(),
     isReadByParent: window.frameElement !== null,
   };
+}
+
+function redirectsSoon() {
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+  const [, seconds] = /^\s*([\d.]+)\s*[;,\s]\s*\S/.exec(refresh ?? "") ?? [];
+  return Number(seconds) <= MAX_REDIRECT_SECONDS;
 }
 
 /** The path, with the fragment unless that only points at an anchor on the page. */

@@ -56,7 +56,7 @@ export function takeUploads() {
 
 /** @param {HTMLInputElement} input */
 export function uploadSample(input) {
-  const { type, names, make } = acceptedSample(input.accept) ?? hintedSample(input) ?? SAMPLES[0];
+  const { type, names, make } = acceptedSample(input.accept) ?? hintedSample(wordsOf(input)) ?? hintedSample(input.ownerDocument.title) ?? SAMPLES[0];
   // The file belongs to the input's own frame, where the app may test it with `instanceof`.
   const view = input.ownerDocument.defaultView ?? window;
   const transfer = new view.DataTransfer();
@@ -93,9 +93,13 @@ function isAccepted({ type, names }, specifier) {
 }
 
 /** @param {HTMLInputElement} input */
-function hintedSample(input) {
+function wordsOf(input) {
   const labels = Array.from(input.labels ?? [], (label) => label.textContent);
-  const text = [input.name, input.id, input.ariaLabel, ...labels].join(" ");
+  return [input.name, input.id, input.ariaLabel, ...labels].join(" ");
+}
+
+/** @param {string} text */
+function hintedSample(text) {
   const words = text.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
   /** @param {string} word */
   const isMentioned = (word) => words.includes(word) || words.includes(`${word}s`);

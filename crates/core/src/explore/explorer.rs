@@ -25,7 +25,8 @@ pub(crate) fn explore_on<T: Target>(worker: &mut Worker<T>) -> WorkResult<T, Sto
     worker.shared.planner.rank_by(order);
     worker.shared.activity.is_eventful = true;
     // Any other level or order reproduces a paper's method, so nothing is added to it.
-    let is_default_strategy = worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
+    let is_default_strategy =
+        worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
     let mut explorer = Explorer { worker, is_default_strategy, just_tried: None };
     explorer.begin()?;
     // Replays can reach states that exploring did not.

@@ -61,7 +61,8 @@ impl TraceStep {
 pub(super) fn sightings(record: &Record, finding: usize) -> Vec<Sighting> {
     let graph = &record.graph;
     let sighting = |last: &Option<MoveId>| {
-        let trace = trace_until(graph, *last).into_iter().map(|it| TraceStep::of(graph, it)).collect();
+        let trace =
+            trace_until(graph, *last).into_iter().map(|it| TraceStep::of(graph, it)).collect();
         Sighting { finding, start: None, trace, steps_ago: 0, is_late: true, doubt: None }
     };
     record.sites.of(finding).iter().map(sighting).collect()

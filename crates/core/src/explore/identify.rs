@@ -9,8 +9,8 @@ use super::plan::MIN_PRIOR;
 use crate::run::Journal;
 use crate::screen::{Features, Fingerprints, Level, Screen, Structure, mask};
 use crate::{
-    Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, Record, StateId, View,
-    ViewId,
+    Action, ActionId, ActionKind, Candidate, Event, Fingerprint, Graph, Observation, Record,
+    StateId, View, ViewId,
 };
 
 /// Past this many states on one route, only a screen with an unseen control makes another.

@@ -17,6 +17,8 @@ use crate::{
 
 /// A wrong guess at the steps that matter wastes a reset, so it must save at least this many steps.
 const MIN_STEPS_SAVED_BY_A_GUESS: usize = 5;
+/// The same for a route by links that were never tried, which is more often right.
+const MIN_LINKS_SAVED: usize = 2;
 /// How often a fault must come with fast-forwarding, and stay away without, to be blamed on it. A
 /// fault that comes by chance is then wrongly excused once in 64 times at most.
 const TRIALS_OF_FAST_FORWARD: u32 = 3;
@@ -100,10 +102,19 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         let mut attempts = Vec::from_iter(direct.filter(|steps| steps.len() < trace.len()));
         let shortened = steps_of(without_loops(graph, trace, |past| past.from));
         // A late fault may need the later steps too, as when one removes what a timer is about to use.
-        attempts.extend([shortened, sighting.steps(sighting.cause()), sighting.steps(&sighting.trace)]);
+        attempts.extend([
+            shortened,
+            sighting.steps(sighting.cause()),
+            sighting.steps(&sighting.trace),
+        ]);
         let guess = enabling_steps(graph, trace);
         if guess.len() + MIN_STEPS_SAVED_BY_A_GUESS <= attempts[0].len() {
             attempts.insert(0, guess);
+        }
+        if let Some(likely) =
+            likely_route(graph, trace).filter(|it| it.len() + MIN_LINKS_SAVED <= attempts[0].len())
+        {
+            attempts.insert(0, likely);
         }
         attempts.dedup();
         let (earlier_sightings, mut was_repeated) = (self.worker.sightings.len(), false);
@@ -266,4 +277,13 @@ fn shortest_route(graph: &Graph, sites: &[TraceStep]) -> Option<Vec<Step>> {
     let site = sites.iter().find(|site| graph[site.from].state == goal)?;
     let steps = route.into_iter().filter_map(|hop| hop.action).map(|id| graph[id].step());
     Some(steps.chain([site.step.clone()]).collect())
+}
+
+/// The likely way to the page on which the trace ends, followed by all that it has done there.
+fn likely_route(graph: &Graph, trace: &[TraceStep]) -> Option<Vec<Step>> {
+    let route_of = |past: &TraceStep| &graph[graph[past.from].state].route;
+    let on_page = trace.chunk_by(|one, next| route_of(one) == route_of(next)).next_back()?;
+    let way_there = graph.likely_steps_to(graph[on_page[0].from].state)?;
+    let way_there = way_there.into_iter().map(|action| graph[action].step());
+    Some(way_there.chain(steps_of(without_loops(graph, on_page, |past| past.from))).collect())
 }

@@ -113,6 +113,8 @@ pub struct Graph {
     pub(crate) moves: Moves,
     pub(crate) routes: RouteCache,
     pub(crate) bookmarks: Bookmarks,
+    /// The actions that have made the app keep something.
+    pub(crate) writes: FxHashSet<ActionId>,
     /// Each state that lost or gained views by a split, as often as it did.
     pub(crate) regrouped: Vec<StateId>,
     /// The keys of actions after which the app was lost.

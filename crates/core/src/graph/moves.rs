@@ -15,7 +15,10 @@ pub(crate) type WorkerId = u16;
 pub(crate) enum Move {
     Reset(Option<ViewId>),
     /// A fresh start at the address of a view. It is no edge, since no control leads there.
-    Open { expected: ViewId, arrival: Option<ViewId> },
+    Open {
+        expected: ViewId,
+        arrival: Option<ViewId>,
+    },
     Act(ViewId, ActionId, Effect),
 }
 

@@ -8,6 +8,7 @@ use std::iter;
 use rustc_hash::FxHashMap;
 
 use crate::id::AddressId;
+use crate::screen::mask;
 use crate::{ActionId, ActionKind, Edge, Graph, StateId, ViewId};
 
 // Costs are constants, and never measured times, so that the same seed gives the same run.
@@ -15,9 +16,11 @@ pub(crate) const STEP_COST: u32 = 10;
 pub(crate) const RESET_COST: u32 = 25 * STEP_COST;
 /// Going back or reloading is slow, and may lead anywhere.
 const RETURN_COST: u32 = RESET_COST;
-/// Following a link, which mostly loads a page. Only trips count it, since findings and baselines
-/// want the fewest steps and not the quickest.
+/// Following a link mostly loads a page. Only trips count this cost and the next, since findings and
+/// baselines want the fewest steps and not the quickest.
 const LINK_COST: u32 = 4 * STEP_COST;
+/// A write makes another record, and so seldom leads where it did before.
+const WRITE_COST: u32 = RESET_COST;
 
 /// One move of a route. No action means a fresh start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +41,7 @@ pub(crate) struct Search<'a> {
     avoided: &'a BTreeSet<(StateId, ActionId)>,
     frontier: BinaryHeap<Reverse<(u32, Hop, Option<StateId>)>>,
     reached: FxHashMap<StateId, (Hop, Option<StateId>)>,
-    link_cost: u32,
+    is_for_a_trip: bool,
 }
 
 impl<'a> Search<'a> {
@@ -49,7 +52,7 @@ impl<'a> Search<'a> {
 
     /// For the quickest way to untried work, which may be to open a bookmark.
     pub fn for_a_trip(graph: &'a Graph, start: Option<StateId>) -> Self {
-        let mut search = Self::new(graph, start, &NO_EDGES, LINK_COST);
+        let mut search = Self::new(graph, start, &NO_EDGES, true);
         for (id, bookmark) in graph.bookmarks.usable().filter(|_| !graph.is_large()) {
             let cost = STEP_COST + if bookmark.address.was_loaded { LINK_COST } else { RESET_COST };
             let hop = Hop { action: None, arrives: graph[bookmark.view].state, address: Some(id) };
@@ -63,17 +66,17 @@ impl<'a> Search<'a> {
         start: Option<StateId>,
         avoided: &'a BTreeSet<(StateId, ActionId)>,
     ) -> Self {
-        Self::new(graph, start, avoided, STEP_COST)
+        Self::new(graph, start, avoided, false)
     }
 
     fn new(
         graph: &'a Graph,
         start: Option<StateId>,
         avoided: &'a BTreeSet<(StateId, ActionId)>,
-        link_cost: u32,
+        is_for_a_trip: bool,
     ) -> Self {
         let (frontier, reached) = Default::default();
-        let mut search = Self { graph, avoided, frontier, reached, link_cost };
+        let mut search = Self { graph, avoided, frontier, reached, is_for_a_trip };
         search.follow(&graph.reset, None, 0, None);
         if let Some(start) = start {
             search.leave(start, 0, None);
@@ -104,13 +107,16 @@ impl<'a> Search<'a> {
 
     /// An edge that often goes elsewhere costs the attempts that it is expected to take.
     fn follow(&mut self, edge: &Edge, action: Option<ActionId>, cost: u32, by: Option<StateId>) {
-        let is_link = action.is_some_and(|action| self.graph[action].destination.is_some());
-        let step_cost = if is_link { self.link_cost } else { self.graph.cost_of(action) };
+        let step_cost = match action.filter(|_| self.is_for_a_trip) {
+            Some(action) if self.graph.writes.contains(&action) => WRITE_COST,
+            Some(action) if self.graph[action].destination.is_some() => LINK_COST,
+            _ => self.graph.cost_of(action),
+        };
         for arrival in edge.live_arrivals().filter(|to| !self.reached.contains_key(&to.state)) {
             let total =
                 cost.saturating_add(step_cost.saturating_mul(edge.attempts) / arrival.count);
             let hop = Hop { action, arrives: arrival.state, address: None };
-self.frontier.push(Reverse((total, hop, by)));
+            self.frontier.push(Reverse((total, hop, by)));
         }
     }
 }
@@ -242,6 +248,36 @@ impl Graph {
             let (goal, _) = search.find(|(state, _)| goals.contains(state))?;
             Some(search.route_to(goal))
         })
+    }
+
+    /// The fewest steps from a reset to the goal, if each link leads to the first state on its route.
+    /// Few links to known routes are ever tried, so this is often much shorter than any known route.
+    pub(crate) fn likely_steps_to(&self, goal: StateId) -> Option<Vec<ActionId>> {
+        let mut on_route = FxHashMap::default();
+        for state in self.state_ids().take(MAX_STATES_SEARCHED) {
+            on_route.entry(mask::route(&self[state].route)).or_insert(state);
+        }
+        let mut last_steps =
+            FxHashMap::from_iter(self.reset.live_arrivals().map(|it| (it.state, None)));
+        let mut queue = VecDeque::from_iter(self.reset.live_arrivals().map(|it| it.state));
+        while let Some(state) = queue.pop_front().filter(|_| !last_steps.contains_key(&goal)) {
+            for (action, edge) in self[state].edges.iter() {
+                let is_usable =
+                    self.why_avoided(*action).is_none() && self[*action].kind != ActionKind::Return;
+                let likely = self[*action].destination.as_ref().and_then(|it| on_route.get(it));
+                let known = edge.live_arrivals().map(|arrival| &arrival.state);
+                for next in known.chain(likely).filter(|_| is_usable) {
+                    if let Entry::Vacant(unreached) = last_steps.entry(*next) {
+                        unreached.insert(Some((state, *action)));
+                        queue.push_back(*next);
+                    }
+                }
+            }
+        }
+        let back = iter::successors(*last_steps.get(&goal)?, |(state, _)| last_steps[state]);
+        let mut steps = Vec::from_iter(back.map(|(_, action)| action));
+        steps.reverse();
+        Some(steps)
     }
 
     /// The cost of the state's best cached route, and the view in which that ends.

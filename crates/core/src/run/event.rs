@@ -6,8 +6,8 @@ use super::check::Checked;
 use super::walk::{Searched, Skipped, Walk};
 use crate::screen::ViewFeatures;
 use crate::{
-    Action, ActionId, Address, Doubt, Effect, Fault, FileCoverage, Fingerprint, Reproduction, Severity, SplitTest,
-    StateId, Step, StopReason, View, ViewId,
+    Action, ActionId, Address, Doubt, Effect, Fault, FileCoverage, Fingerprint, Reproduction,
+    Severity, SplitTest, StateId, Step, StopReason, View, ViewId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +63,8 @@ pub enum Event {
     /// What the worker's latest move has paid, with the kinds of request that it was the first to make.
     Rewarded {
         reward: f32,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        has_written: bool,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         requests: Vec<Fingerprint>,
     },

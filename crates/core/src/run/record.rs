@@ -116,9 +116,11 @@ impl Record {
                 self.graph.bookmarks.note_use(path, *arrival);
                 self.graph.add_move(Move::Open { expected: *expected, arrival: *arrival });
             }
-            Event::Rewarded { reward, requests } => {
-                let moves = &self.graph.moves;
-                self.rewards.note(moves.latest_of(moves.worker), *reward, requests);
+            Event::Rewarded { reward, has_written, requests } => {
+                let Graph { moves, writes, .. } = &mut self.graph;
+                let made = moves.latest_of(moves.worker);
+                writes.extend(made.and_then(|id| moves[id].action()).filter(|_| *has_written));
+                self.rewards.note(made, *reward, requests);
             }
             Event::GaveUp { state, actions, reason } => {
                 self.given_up.extend(actions.iter().map(|id| ((*state, *id), reason.clone())));
@@ -324,7 +326,7 @@ fn has_known_ids(graph: &Graph, event: &Event) -> bool {
         Event::ViewFound(found) => state(&found.state) && found.candidates.iter().all(action),
         Event::ViewsMoved(moved) => moved.iter().all(|(id, to)| view(id) && state(to)),
         Event::ViewFeatures(id, _) | Event::Bookmarked(_, id) => view(id),
-Event::Opened { expected, arrival, .. } => view(expected) && arrival.iter().all(view),
+        Event::Opened { expected, arrival, .. } => view(expected) && arrival.iter().all(view),
         Event::Split { state: id, moved, .. } => state(id) && moved.iter().all(view),
         Event::PairTried { first, second, .. } => first.iter().all(action) && action(second),
         Event::WorkAwaited(id) => id.iter().all(action),

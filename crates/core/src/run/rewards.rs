@@ -50,7 +50,7 @@ impl Rewards {
             (shows_new_controls, NEW_CONTROLS),
         ];
         let sum: f32 = parts.into_iter().filter(|(is_due, _)| *is_due).map(|it| it.1).sum();
-        Event::Rewarded { reward: sum.min(MAX_REWARD), requests }
+        Event::Rewarded { reward: sum.min(MAX_REWARD), has_written: feedback.has_written, requests }
     }
 
     pub fn note(&mut self, made: Option<MoveId>, reward: f32, requests: &[Fingerprint]) {

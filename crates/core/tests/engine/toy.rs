@@ -69,13 +69,7 @@ impl Page {
     fn button(mut self, parent: usize, name: &str) -> Self {
         let signature = Fingerprint::of(name.split(' ').next().unwrap());
         let (key, label) = (name.into(), name.into());
-        self.1.push(Candidate {
-            key,
-            label,
-            signature,
-            prior: 1.0,
-            ..Candidate::default()
-        });
+        self.1.push(Candidate { key, label, signature, prior: 1.0, ..Candidate::default() });
         self.with(Widget { name: name.into(), text: name.into(), events: 1, ..child_of(parent) })
     }
 

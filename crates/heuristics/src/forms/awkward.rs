@@ -21,7 +21,7 @@ pub(super) fn text(field: &Field, flavour: Flavour) -> Option<String> {
     let (scale, meaning) = (Scale::of(field), Meaning::of(field));
     let (fewest, most) = field.lengths();
     let text = match (flavour, scale) {
-        (Flavour::Valid | Flavour::Full | Flavour::Hinted, _) => return None,
+        (Flavour::Valid | Flavour::Brief | Flavour::Full | Flavour::Hinted, _) => return None,
         (Flavour::Extreme, _) if field.kind == "color" => "#000000".into(),
         _ if field.kind == "color" => return None,
         (Flavour::Empty, _) => return (field.kind != "range").then(String::new),

@@ -60,6 +60,8 @@ pub enum Entry {
 pub enum Flavour {
     /// What a cooperative person does.
     Valid,
+    /// Valid, but without the comboboxes that are not required, each of which takes long to pick from.
+    Brief,
     /// Valid too, but with every box ticked, the last options, and prefilled text replaced.
     Full,
     /// Valid, but with the examples that the page gives, and by the text around unlabelled fields.
@@ -74,7 +76,11 @@ impl Field {
     /// The name by which the config would give its value.
     pub fn title(&self) -> String {
         let names = [&self.label, &self.name, &self.id, &self.placeholder];
-        names.into_iter().map(|it| super::normalized(it)).find(|it| !it.is_empty()).unwrap_or_default()
+        names
+            .into_iter()
+            .map(|it| super::normalized(it))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
     }
 
     /// Whether it is an empty line of text, or holds what its form would refuse.

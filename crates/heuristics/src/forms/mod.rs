@@ -91,6 +91,7 @@ impl Values {
                 "select" => self.select(field, flavour),
                 "combobox" => match self.given(field) {
                     Some(given) => Some(Entry::Pick(Some(given.into()))),
+                    None if flavour == Flavour::Brief && !field.required => None,
                     None => is_open(field, flavour).then_some(Entry::Pick(None)),
                 },
                 "file" => is_open(field, flavour).then_some(Entry::Upload),
@@ -140,7 +141,8 @@ impl Values {
     }
 
     fn overrides(&self, field: &Field, flavour: Flavour) -> bool {
-        matches!(flavour, Flavour::Valid | Flavour::Full | Flavour::Hinted) && self.is_given(field)
+        matches!(flavour, Flavour::Valid | Flavour::Brief | Flavour::Full | Flavour::Hinted)
+            && self.is_given(field)
     }
 
     fn text(

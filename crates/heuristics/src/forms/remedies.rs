@@ -9,7 +9,8 @@ use crate::words::{Topic, fold, needle, topics_in};
 
 const CHARACTERS: &str = "character, characters, chars, letters, long, zeichen, caractères, \
     caracteres, caratteri, tekens, znaków, символов, 文字, 字符, 자";
-const DIGITS: &str = "digit, digits, ziffern, chiffres, dígitos, cifre, cijfers, cyfr, цифр, 桁, 位";
+const DIGITS: &str =
+    "digit, digits, ziffern, chiffres, dígitos, cifre, cijfers, cyfr, цифр, 桁, 位";
 const NUMBERS: &str = "number, numeric, integer, zahl, nombre, número, numero, getal, число, 数字";
 const CAPITALS: &str = "uppercase, upper case, capital, capitals, großbuchstaben, majuscules";
 const LETTERS: &str = "letters, letter, alphabetic, buchstaben, lettres, letras";
@@ -42,7 +43,8 @@ impl Remedy {
             // Whatever shape the text has was good enough to be looked up.
             Self::Unique => {
                 let (stem, token) = (field.value.trim_end_matches(char::is_numeric), serial);
-                let (stem, token) = (if stem.is_empty() { PLAIN_TEXT } else { stem }, token.to_string());
+                let (stem, token) =
+                    (if stem.is_empty() { PLAIN_TEXT } else { stem }, token.to_string());
                 let room = field.lengths().1.saturating_sub(token.len());
                 valid::cut(stem, room) + &token
             }
@@ -91,10 +93,15 @@ fn by_shape(field: &Field, complaint: &str) -> Vec<String> {
         word_after(&ENDINGS).map(|end| format!("{rest}{end}")),
         word_after(&CHOICES).map(str::to_owned),
         hints::formatted(&Field { label: complaint.into(), ..Field::default() }, valid::START),
-        examples::text(&explained, 0).filter(|text| Some(text) != examples::text(field, 0).as_ref()),
+        examples::text(&explained, 0)
+            .filter(|text| Some(text) != examples::text(field, 0).as_ref()),
     ];
     // The app might contact an address that it has suggested itself.
-    let is_safe = |text: &String| !examples::is_address(text) || super::replace_made_up(text, |_| "") != *text || text.contains("example.");
+    let is_safe = |text: &String| {
+        !examples::is_address(text)
+            || super::replace_made_up(text, |_| "") != *text
+            || text.contains("example.")
+    };
     texts.into_iter().flatten().filter(is_safe).collect()
 }
 
@@ -105,7 +112,13 @@ fn by_numbers(field: &Field, complaint: &str) -> Vec<String> {
     if mentions(complaint, DIGITS) {
         limits.map(|count| fitted("1234567890", count)).collect()
     } else if mentions(complaint, CHARACTERS) || mentions(complaint, LETTERS) {
-        let cased = |text: String| if mentions(complaint, CAPITALS) && stem == PLAIN_TEXT { text.to_uppercase() } else { text };
+        let cased = |text: String| {
+            if mentions(complaint, CAPITALS) && stem == PLAIN_TEXT {
+                text.to_uppercase()
+            } else {
+                text
+            }
+        };
         limits.map(|count| cased(fitted(stem, count))).collect()
     } else {
         let around = |limit: usize| [limit, limit.saturating_add(1), limit.saturating_sub(1)];

@@ -37,7 +37,7 @@ impl Run {
 
     pub fn action(&mut self, route: &str, label: &str) -> ActionId {
         self.emit(Event::ActionFound(Action {
-destination: None,
+            destination: None,
             kind: Default::default(),
             key: label.into(),
             label: label.into(),

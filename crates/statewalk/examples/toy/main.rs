@@ -16,8 +16,7 @@ use serde::{Deserialize, Serialize};
 use statewalk::{Config, Driver, Error, Operation, Options, Profile, Registry, Runner, ScreenApp};
 use statewalk_core::screen::{Screen, Widget};
 use statewalk_core::{
-    Budget, Candidate, Fault, Fingerprint, Observation, Outcome, SeenFault, Severity,
-    Target,
+    Budget, Candidate, Fault, Fingerprint, Observation, Outcome, SeenFault, Severity, Target,
 };
 use statewalk_report::{Presentation, ScreenTerms};
 

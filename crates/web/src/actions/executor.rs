@@ -1,5 +1,7 @@
 //! Carries out a gesture with real input, and waits for what it causes.
 
+use std::time::{Duration, Instant};
+
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +15,7 @@ use crate::browser::{
     ActionError, ActionResult, AimOptions, Arrival, BrowserError, BrowserResult, Button, Chord,
     Input, Page, Point, clicks, typing,
 };
-use crate::snapshot::{Control, Form, PageModel, Rules, StyleClassifier};
+use crate::snapshot::{Control, Form, Locator, PageModel, Rules, StyleClassifier};
 
 /// Far enough to take a slider to its end.
 const DRAG_LENGTH: f64 = 400.0;
@@ -26,6 +28,13 @@ const STAGES_OF_A_DRAG: [f64; 4] = [0.1, 0.5, 0.98, 1.0];
 const MAX_ROUNDS: usize = 12;
 /// A field that listens for keys may be masked, and take them only one by one.
 const MAX_REAL_KEYS: usize = 24;
+/// Longer than the half second to a second that apps ask for.
+pub(crate) const LONG_PRESS: Duration = Duration::from_millis(1100);
+/// Only a redirect that is due within 15 s is waited for.
+const REDIRECT_TIMEOUT: Duration = Duration::from_secs(17);
+/// Nothing says that anything will come, so this is a guess at a user's patience.
+pub(crate) const NEWS_TIMEOUT: Duration = Duration::from_secs(4);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// Most lists of suggestions have something for one of these.
 const SEARCHES: [&str; 2] = ["a", "e"];
 
@@ -60,7 +69,7 @@ impl ActionExecutor<'_> {
         declines: Option<u32>,
     ) -> ActionResult<Arrival> {
         self.page.begin_action(declines);
-        self.page.attribute_dialogs(model, (!gesture.is_return()).then_some(control));
+        self.page.attribute_dialogs(model, gesture.is_on_a_control().then_some(control));
         match self.send_gesture(model, control, gesture) {
             // A gesture whose first part navigates has no page for its second.
             Ok(()) | Err(ActionError::Browser(BrowserError::Protocol(_))) => {}
@@ -79,12 +88,18 @@ impl ActionExecutor<'_> {
 
     fn send_gesture(&mut self, model: &PageModel, index: usize, gesture: &Gesture) -> ActionResult {
         let action = || RecordedAction::Gesture(gesture.clone());
-        if gesture.is_return() {
+        if !gesture.is_on_a_control() {
             self.record_on_page(action());
         }
         match gesture {
             Gesture::Back => return Ok(self.page.go_back()?),
             Gesture::Reload => return Ok(self.page.reload()?),
+            Gesture::AwaitRedirect => return self.await_change(model, REDIRECT_TIMEOUT, |_| false),
+            Gesture::AwaitNews => {
+                let is_new = |it: &Locator| model.index_of(Some(&it.key)).is_none();
+                return self
+                    .await_change(model, NEWS_TIMEOUT, |now| now.locators.iter().any(is_new));
+            }
             Gesture::ClosePopup => {
                 self.page.close_popup();
                 return Ok(());
@@ -120,6 +135,19 @@ impl ActionExecutor<'_> {
             }
             Gesture::Tap => {
                 vec![Input::TouchStart(self.point(control, aiming, gesture)?), Input::TouchEnd]
+            }
+            Gesture::LongPress { by_touch } => {
+                let point = self.point(control, aiming, gesture)?;
+                let (down, up) = match by_touch {
+                    true => (vec![Input::TouchStart(point)], Input::TouchEnd),
+                    false => (
+                        vec![Input::Move(point), Input::Down(point, Button::Left, 1)],
+                        Input::Up(point, Button::Left, 1),
+                    ),
+                };
+                self.page.input(&down)?;
+                self.page.pause(LONG_PRESS)?;
+                vec![up]
             }
             Gesture::Wheel(direction) => {
                 let point = self.point(control, aiming, gesture)?;
@@ -166,10 +194,35 @@ impl ActionExecutor<'_> {
             }
             Gesture::Set(value) => return self.set(control, aiming, value),
             Gesture::Select { option } => return self.select(control, aiming, *option),
-            Gesture::Fill { flavour, submit, remedies } => return self.fill(model, index, (*flavour, remedies), *submit),
-            Gesture::Back | Gesture::Reload | Gesture::ClosePopup => Vec::new(),
+            Gesture::Fill { flavour, submit, remedies } => {
+                return self.fill(model, index, (*flavour, remedies), *submit);
+            }
+            Gesture::Back
+            | Gesture::Reload
+            | Gesture::ClosePopup
+            | Gesture::AwaitRedirect
+            | Gesture::AwaitNews => Vec::new(),
         };
         Ok(self.page.input(&inputs)?)
+    }
+
+    /// Waits until the page has gone elsewhere or `has_changed`, or until the time is over.
+    fn await_change(
+        &mut self,
+        before: &PageModel,
+        timeout: Duration,
+        has_changed: impl Fn(&PageModel) -> bool,
+    ) -> ActionResult {
+        let deadline = Instant::now() + timeout;
+        while let Some(now) = self.observe_again()? {
+            let has_moved = now.dom.url != before.dom.url || self.page.traffic().has_loaded_a_page;
+            let is_called_off = before.dom.redirects_soon && !now.dom.redirects_soon;
+            if has_moved || is_called_off || has_changed(&now) || Instant::now() >= deadline {
+                break;
+            }
+            self.page.pause(POLL_INTERVAL)?;
+        }
+        Ok(())
     }
 
     /// Aims where the gesture begins, and records the gesture.

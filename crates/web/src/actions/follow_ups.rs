@@ -7,7 +7,9 @@ use statewalk_heuristics::forms::Flavour;
 use statewalk_heuristics::words::Topic;
 
 use super::intent::{Intent, route_of_link, writes};
-use super::{Action, Gesture};
+use super::mending::Answer;
+use super::surfaces::Surfaces;
+use super::{Action, Gesture, priors};
 use crate::snapshot::{Form, PageModel};
 
 /// The page's own buttons may be covered by a dialog, so a few are offered, the nearest first.
@@ -33,19 +35,38 @@ pub(crate) struct Effects {
 }
 
 /// Indices into `actions`, which are those of the page after the step. The best comes first.
-pub(crate) fn follow_ups(step: &Transition, actions: &[&Action]) -> Vec<usize> {
-    if !step.effects.has_reacted || step.chosen.gesture.is_return() || step.chosen.declines.is_some() {
+pub(crate) fn follow_ups(step: &Transition, answer: &Answer, actions: &[&Action]) -> Vec<usize> {
+    let only =
+        |test: &dyn Fn(&Action) -> bool| Vec::from_iter(actions.iter().position(|it| test(it)));
+    match answer {
+        Answer::Accepted => {}
+        Answer::Refused => return Vec::new(),
+        Answer::Mendable(key) => return only(&|it| it.candidate.key == *key),
+        Answer::LacksAChoice(button) => {
+            return only(&|it| it.control == *button && it.gesture == Gesture::Click);
+        }
+    }
+    if !step.effects.has_reacted
+        || !step.chosen.gesture.is_on_a_control()
+        || step.chosen.declines.is_some()
+    {
         return Vec::new();
     }
     let known: FxHashSet<&str> = step.before.locators.iter().map(|it| it.key.as_str()).collect();
     let is_revealed = |index: &usize| {
-        step.after.control(*index).is_certain() && !known.contains(&*step.after.locators[*index].key)
+        step.after.control(*index).is_certain()
+            && !known.contains(&*step.after.locators[*index].key)
     };
-    let revealed = step.after.indices().filter(|_| !step.effects.has_moved).filter(is_revealed).collect();
+    let revealed =
+        step.after.indices().filter(|_| !step.effects.has_moved).filter(is_revealed).collect();
     let intent = Intent::of(step.before, step.chosen.control);
     let job = Job { step, page: step.after, actions, revealed, intent };
-    let stages = [Job::fill_what_opened, Job::confirm, Job::choose, Job::save];
-    stages.iter().flat_map(|stage| stage(&job)).collect()
+    let stages = [Job::choose, Job::fill_what_opened, Job::confirm, Job::place, Job::save];
+    // A form that would switch the language is not filled in to finish something else.
+    let may_follow = |index: &usize| {
+        job.intent.is_for_last() || !priors::is_for_last(actions[*index].candidate.prior)
+    };
+    stages.iter().flat_map(|stage| stage(&job)).filter(may_follow).collect()
 }
 
 struct Job<'a> {
@@ -74,7 +95,8 @@ impl Job<'_> {
 
     /// A question has come up, or a menu that holds another way to save.
     fn confirm(&self) -> Vec<usize> {
-        let is_asked = self.intent.is_for_last() || matches!(self.intent, Intent::Commit | Intent::Create);
+        let is_asked =
+            self.intent.is_for_last() || matches!(self.intent, Intent::Commit | Intent::Create);
         let confirms = |index: &&usize| match Intent::of(self.page, **index) {
             Intent::Retreat => false,
             Intent::Commit => is_asked || self.page.control(**index).posts,
@@ -87,17 +109,34 @@ impl Job<'_> {
 
     /// A chooser has opened, with things to pick or to add.
     fn choose(&self) -> Vec<usize> {
-        if !matches!(self.intent, Intent::Create | Intent::Choose) || self.step.effects.has_written {
+        if !matches!(self.intent, Intent::Create | Intent::Choose) || self.step.effects.has_written
+        {
             return Vec::new();
         }
         let is_a_choice = |index: &&usize| {
             let is_an_item = self.page.role(**index) == "option"
                 || (self.intent == Intent::Choose && self.page.is_in_a_row(**index));
-            let leaves = route_of_link(self.page, **index).is_some() && !self.page.is_in_a_dialog(**index);
+            let leaves =
+                route_of_link(self.page, **index).is_some() && !self.page.is_in_a_dialog(**index);
             is_an_item && !leaves && Intent::of(self.page, **index) == Intent::Other
         };
         let choices = self.revealed.iter().filter(is_a_choice);
         choices.filter_map(|index| self.clicking(*index)).take(1).collect()
+    }
+
+    /// A tool was picked, as the surface's cursor shows.
+    fn place(&self) -> Vec<usize> {
+        let Transition { before, chosen, .. } = *self.step;
+        let has_changed = |surface: &usize| {
+            let earlier = before.index_of(Some(&self.page.locators[*surface].key));
+            earlier.is_some_and(|it| {
+                before.control(it).signature != self.page.control(*surface).signature
+            })
+        };
+        let surface = Surfaces::of(self.page).first().filter(|_| chosen.gesture == Gesture::Click);
+        Vec::from_iter(
+            surface.filter(has_changed).and_then(|it| self.first_on(it, |it| *it == Gesture::Draw)),
+        )
     }
 
     /// Something was edited, and nothing has been sent.
@@ -107,14 +146,20 @@ impl Job<'_> {
             return Vec::new();
         }
         let own = self.page.index_of(Some(&before.locators[chosen.control].key));
-        let near = own.map_or(before.control(chosen.control).widget, |it| self.page.control(it).widget);
+        let near =
+            own.map_or(before.control(chosen.control).widget, |it| self.page.control(it).widget);
         let own_form = own.and_then(|own| self.page.form_of(own));
         if own_form.is_some_and(|form| form.is_evident && !writes(self.page, form)) {
             return Vec::new();
         }
-        let others = self.page.indices().filter(|it| Some(*it) != own && self.commits(*it));
+        let others = self.page.indices().filter(|it| self.commits(*it));
+        let forms =
+            self.page.forms.iter().filter(|form| self.has_picked() && writes(self.page, form));
+        let others = others.chain(forms.map(|form| form.submits[0])).filter(|it| Some(*it) != own);
         let mut buttons = Vec::from_iter(others);
-        buttons.sort_by_key(|button| self.page.control(*button).widget.abs_diff(near));
+        // An icon's name is only a guess from its markup.
+        let control = |button: &usize| self.page.control(*button);
+        buttons.sort_by_key(|it| (control(it).name.is_empty(), control(it).widget.abs_diff(near)));
         let first = own_form.filter(|it| it.is_evident).and_then(|form| form.submits.first());
         let buttons = first.copied().filter(|it| Some(*it) != own).into_iter().chain(buttons);
         buttons.filter_map(|button| self.sending(button)).take(MAX_COMMITS).collect()
@@ -125,9 +170,7 @@ impl Job<'_> {
         match chosen.gesture {
             Gesture::Type { enter, .. } => !enter,
             Gesture::Click => {
-                let has_picked = before.role(chosen.control) == "option"
-                    || (before.is_in_a_dialog(chosen.control) && self.intent == Intent::Other && !self.page.has_a_dialog());
-                has_picked
+                self.has_picked()
                     || before.control(chosen.control).field.is_some()
                     || matches!(self.intent, Intent::Create | Intent::Commit | Intent::Delete)
             }
@@ -137,8 +180,18 @@ impl Job<'_> {
         }
     }
 
+    /// Whether it has clicked an option, or an item that has closed its dialog.
+    fn has_picked(&self) -> bool {
+        let Transition { before, chosen, .. } = *self.step;
+        let has_closed = before.is_in_a_dialog(chosen.control) && !self.page.has_a_dialog();
+        self.intent == Intent::Other && (has_closed || before.role(chosen.control) == "option")
+    }
+
     fn is_a_press(&self) -> bool {
-        matches!(self.step.chosen.gesture, Gesture::Click | Gesture::DoubleClick | Gesture::Fill { .. })
+        matches!(
+            self.step.chosen.gesture,
+            Gesture::Click | Gesture::DoubleClick | Gesture::Fill { .. }
+        )
     }
 
     fn commits(&self, index: usize) -> bool {
@@ -150,7 +203,8 @@ impl Job<'_> {
 
     /// Clicks the button, after filling in its form if that has gaps.
     fn sending(&self, button: usize) -> Option<usize> {
-        let form = self.page.forms.iter().find(|it| it.is_evident && it.submits.first() == Some(&button));
+        let form =
+            self.page.forms.iter().find(|it| it.is_evident && it.submits.first() == Some(&button));
         let has_gaps = |form: &&Form| {
             form.fields.iter().filter_map(|it| self.page.field(*it)).any(|it| it.is_a_gap())
         };
@@ -169,12 +223,15 @@ impl Job<'_> {
 
     /// By the values that were last accepted, if the valid ones were not.
     fn filling(&self, form: &Form) -> Option<usize> {
-        let fills = |action: &&Action| {
-            matches!(action.gesture, Gesture::Fill { flavour: Flavour::Valid, submit: 0, .. })
-                && form.fields.contains(&action.control)
-                && action.declines.is_none()
+        let rank = |action: &Action| match &action.gesture {
+            _ if !form.fields.contains(&action.control) || action.declines.is_some() => None,
+            Gesture::Fill { remedies, .. } if !remedies.is_empty() => Some(2),
+            Gesture::Fill { flavour: Flavour::Brief, submit: 0, .. } => Some(1),
+            Gesture::Fill { flavour: Flavour::Valid, submit: 0, .. } => Some(0),
+            _ => None,
         };
-        self.actions.iter().rposition(fills).or_else(|| self.typing(form.fields[0]))
+        let ranked = self.actions.iter().enumerate().filter_map(|(at, it)| Some((rank(it)?, at)));
+        ranked.max().map(|(_, index)| index).or_else(|| self.typing(form.fields[0]))
     }
 
     fn typing(&self, field: usize) -> Option<usize> {

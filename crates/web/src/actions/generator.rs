@@ -12,9 +12,10 @@ use statewalk_heuristics::words::{Topic, topics_in};
 use statewalk_style::Event;
 
 use super::Direction::{Down, Left, Right, Up};
-use super::intent::{Intent, job_of_button, route_of_link, writes};
+use super::intent::{Intent, job_of_button, name_of_button, route_of_link, writes};
 use super::mending::{Mending, Remedies, mended, verb_for};
 use super::priors::{self, Prior};
+use super::surfaces::{Surfaces, is_for_tools};
 use super::{Action, Direction, Gesture};
 use crate::snapshot::{Affordance, Control, Form, PageModel, count, ordinal, quote};
 use crate::{Strategy, lock};
@@ -63,7 +64,13 @@ pub(crate) struct GeneratorContext<'a> {
 
 pub(crate) fn generate(model: &PageModel, context: GeneratorContext) -> Vec<Action> {
     let intents = model.indices().map(|index| Intent::of(model, index)).collect();
-let mut generator = ActionGenerator { model, context, intents, actions: Vec::new() };
+    let mut generator = ActionGenerator {
+        model,
+        context,
+        intents,
+        surfaces: Surfaces::of(model),
+        actions: Vec::new(),
+    };
     if context.strategy != Strategy::Default {
         model.indices().for_each(|control| generator.add_paper_actions(control, context.strategy));
         return generator.actions;
@@ -77,7 +84,8 @@ let mut generator = ActionGenerator { model, context, intents, actions: Vec::new
         generator.add_key_actions(control);
     }
     model.forms.iter().for_each(|form| generator.add_form_actions(form));
-    generator.add_history_actions();
+    generator.add_connections();
+    generator.add_page_actions();
     generator.add_harmful_answers();
     generator.actions
 }
@@ -87,6 +95,7 @@ struct ActionGenerator<'a> {
     context: GeneratorContext<'a>,
     /// One for each control.
     intents: Vec<Intent>,
+    surfaces: Surfaces,
     actions: Vec<Action>,
 }
 
@@ -176,17 +185,30 @@ impl ActionGenerator<'_> {
         }
     }
 
-    fn add_history_actions(&mut self) {
+    fn add_page_actions(&mut self) {
         let dom = &self.model.dom;
         let can_reload = dom.can_be_reloaded(self.context.has_server);
         let all = [
             (dom.can_go_back, Gesture::Back, "go back", priors::GOING_BACK),
             (can_reload, Gesture::Reload, RELOAD, priors::RELOADING),
             (dom.is_popup, Gesture::ClosePopup, "close the popup", priors::CLOSING_A_POPUP),
+            (
+                dom.redirects_soon,
+                Gesture::AwaitRedirect,
+                "wait for the redirect",
+                priors::AWAITING_A_REDIRECT,
+            ),
+            (
+                dom.is_listening,
+                Gesture::AwaitNews,
+                "wait for the page to change",
+                priors::AWAITING_NEWS,
+            ),
         ];
         for (_, gesture, words, Prior(kind, prior)) in all.into_iter().filter(|it| it.0) {
             let (key, label, signature) = (words.into(), words.into(), Fingerprint::of(words));
-            let candidate = Candidate { key, label, signature, prior, kind, ..Candidate::default() };
+            let candidate =
+                Candidate { key, label, signature, prior, kind, ..Candidate::default() };
             self.push(candidate, Some(words.into()), 0, gesture);
         }
     }
@@ -205,6 +227,14 @@ impl ActionGenerator<'_> {
             let chance = each.event().and_then(|event| Some(control.prediction(event)?.chance));
             self.add_gestures(index, *each, priors::guessed(*each, control.evidence, chance));
         }
+        // An editor often counts the clicks itself, and so has no listener for a double one.
+        let takes = |what| control.uses.contains(what) || control.guesses.contains(what);
+        let is_a_thing = control.is_certain()
+            && self.surfaces.hold(self.model, index)
+            && !self.surfaces.ports.contains(&index);
+        if is_a_thing && self.model.may_use(index) && !takes(&Affordance::DoubleClick) {
+            self.add_gestures(index, Affordance::DoubleClick, priors::OPENING_A_THING);
+        }
     }
 
     fn add_gestures(&mut self, index: usize, what: Affordance, prior: Prior) {
@@ -217,6 +247,16 @@ impl ActionGenerator<'_> {
             Affordance::Hover => plain(Gesture::Hover, "hover over"),
             Affordance::Reveal => plain(Gesture::Reveal, "hover over"),
             Affordance::Tap => plain(Gesture::Tap, "tap"),
+            Affordance::LongPress => {
+                let by_touch = !self.model.control(index).listens_for_a_press();
+                self.add(
+                    index,
+                    Gesture::LongPress { by_touch },
+                    "long-press",
+                    ("long-press", ""),
+                    prior,
+                );
+            }
             Affordance::SelectText => plain(Gesture::SelectText, "select text in"),
             Affordance::Scroll => {
                 plain(Gesture::ScrollThrough, "scroll through");
@@ -285,13 +325,53 @@ impl ActionGenerator<'_> {
         targets.sort_by_key(|target| {
             model.control(*target).signature == model.control(source).signature
         });
-        for target in targets.iter().take(most) {
-            let onto = &model.locators[*target];
-            let (verb, after) =
-                (format!("drag onto {} from", onto.key), format!(" onto {}", onto.label));
-            self.add(source, Gesture::DragOnto(*target), &verb, ("drag", &after), prior);
+        let is_in_a_palette = self.is_in_a_palette(source);
+        let is_the_surface =
+            |target: &usize| is_in_a_palette && self.surfaces.are_at(model, *target);
+        let surface = targets.iter().copied().find(is_the_surface);
+        let surface =
+            surface.or(self.surfaces.first().filter(|it| is_in_a_palette && model.may_use(*it)));
+        for target in targets.iter().take(most).filter(|it| Some(**it) != surface) {
+            self.add_drop(source, *target, prior);
+        }
+        if let Some(surface) = surface {
+            let candidate = self.add_drop(source, surface, priors::PLACING);
+            candidate.signature = candidate.signature.and_text("place");
         }
         !targets.is_empty()
+    }
+
+    fn add_drop(&mut self, source: usize, target: usize, prior: Prior) -> &mut Candidate {
+        let onto = &self.model.locators[target];
+        let (verb, after) =
+            (format!("drag onto {} from", onto.key), format!(" onto {}", onto.label));
+        self.add(source, Gesture::DragOnto(target), &verb, ("drag", &after), prior)
+    }
+
+    /// Whether it is meant to be dragged, has a name, and is not on a surface already.
+    fn is_in_a_palette(&self, index: usize) -> bool {
+        let control = self.model.control(index);
+        let is_dragged =
+            [Affordance::Drag, Affordance::DragAndDrop].iter().any(|it| control.uses.contains(it));
+        is_dragged && !control.name.is_empty() && !self.surfaces.hold(self.model, index)
+    }
+
+    /// Nothing says which ports are inputs, or which belong together, so each meets every other.
+    fn add_connections(&mut self) {
+        let ports = self.surfaces.ports.clone();
+        for (nth, &source) in ports.iter().enumerate() {
+            for &target in &ports[..nth] {
+                let key = format!(
+                    "drag onto {} from {}",
+                    self.model.locators[target].key, self.model.locators[source].key
+                );
+                if self.actions.iter().all(|known| known.candidate.key != key) {
+                    let candidate = self.add_drop(source, target, priors::CONNECTING);
+                    (candidate.prior, candidate.signature) =
+                        (priors::CONNECTING.1, Fingerprint::of(&key));
+                }
+            }
+        }
     }
 
     fn add_click(&mut self, index: usize, prior: Prior) {
@@ -319,12 +399,30 @@ impl ActionGenerator<'_> {
             _ if !control.is_certain() => (1.0, None),
             Some(route) => (priors::promise(intent), Some(route)),
             // Filling in the form presses it.
-            None if form.is_some_and(|it| it.is_evident && it.submits.contains(&index)) => (1.0, None),
+            None if form.is_some_and(|it| it.is_evident && it.submits.contains(&index)) => {
+                (1.0, None)
+            }
+            // It leads to the page that is open.
+            None if control
+                .href
+                .as_ref()
+                .is_some_and(|it| it.starts_with("http") && !it.contains('#')) =>
+            {
+                (1.0, None)
+            }
             None if control.posts => (priors::WRITE_FACTOR, job()),
             None if control.opens_menu && form.is_some_and(is_beside_saving) => {
                 (priors::WRITE_FACTOR, job())
             }
-            None if matches!(intent, Intent::Create | Intent::Edit) => (priors::promise(intent), job()),
+            None if matches!(intent, Intent::Create | Intent::Edit) => {
+                let factor = if form.is_some() { priors::IN_A_FORM_FACTOR } else { 1.0 };
+                // "New label" and a menu do the same on every page, and a bare "Add" does not.
+                let is_everywhere = control.opens_menu || control.name.contains(' ');
+                (
+                    priors::promise(intent) * factor,
+                    if is_everywhere { Some(name_of_button(model, index)) } else { job() },
+                )
+            }
             None if control.opens_menu => (priors::MENU_FACTOR, None),
             None => (priors::promise(intent), None),
         }
@@ -341,7 +439,8 @@ impl ActionGenerator<'_> {
             let (is_named, tool) = (!model.control(tool).is_anonymous(), &model.locators[tool]);
             let Some(name) = tool.stable_key.as_ref().filter(|_| is_named) else { continue };
             let is_old = self.context.earlier.is_some_and(|earlier| {
-                chosen(earlier).any(|other| earlier.locators[other].key == tool.key)
+                let same = earlier.index_of(Some(&tool.key));
+                same.is_none_or(|same| earlier.control(same).is_chosen)
             });
             let factor = if is_old { priors::OLD_TOOL_FACTOR } else { 1.0 };
             let variants = [
@@ -456,6 +555,11 @@ impl ActionGenerator<'_> {
         let mut variants = Vec::new();
         // Typing into a lone field and pressing its button are separate actions.
         if open.len() > 1 || !model.control(open[0]).takes_text {
+            if has_brief_filling(&fields) {
+                variants.extend(
+                    usable.iter().map(|it| (Flavour::Brief, "brief", *it, priors::FILLING)),
+                );
+            }
             variants.push((Flavour::Valid, "valid", usable[0], priors::FILLING));
             variants.push((Flavour::Full, "full", usable[0], priors::FILLING_AGAIN));
             let again = |submit: &usize| (Flavour::Valid, "valid", *submit, priors::FILLING_AGAIN);
@@ -502,14 +606,16 @@ impl ActionGenerator<'_> {
     ) {
         let (model, serial) = (self.model, self.context.serial);
         let (open, fields) = model.open_fields(form);
-        let plan = mended(self.context.values, &remedies, &fields, serial).plan(&fields, flavour, serial);
+        let plan =
+            mended(self.context.values, &remedies, &fields, serial).plan(&fields, flavour, serial);
         let button = form.submits.get(submit).copied();
         let sending =
             button.map_or("send it".into(), |it| format!("click {}", model.locators[it].label));
         let label = format!("fill in {} and {sending}", self.described(&fields, &plan));
         let changed = open.iter().zip(&plan).filter(|(_, entry)| entry.is_some()).map(|it| *it.0);
         let lateness = changed.chain(button).map(|it| self.lateness(it)).fold(1.0, f32::min);
-        let is_a_job = flavour == Flavour::Valid && remedies.is_empty() && writes(model, form);
+        let usual = if has_brief_filling(&fields) { Flavour::Brief } else { Flavour::Valid };
+        let is_a_job = flavour == usual && remedies.is_empty() && writes(model, form);
         let weight = prior.weight_at(&model.locators[open[0]]) * lateness;
         let gesture = Gesture::Fill { flavour, submit, remedies };
         let candidate = self.add(open[0], gesture, verb, ("", ""), prior);
@@ -637,12 +743,9 @@ impl ActionGenerator<'_> {
     }
 }
 
-/// Whether a surface is a canvas for tools. One that is named by its text is only text to select,
-/// and further surfaces of one name do the same as the first.
-fn is_for_tools(model: &PageModel, surface: usize) -> bool {
-    let control = model.control(surface);
-    let is_blank = control.name.is_empty() || ["canvas", "svg"].contains(&control.tag.as_str());
-    control.listeners != 0 && is_blank && model.locators[surface].position == 1
+/// With fewer, leaving them out saves too little to be worth another action.
+fn has_brief_filling(fields: &[Field]) -> bool {
+    fields.iter().filter(|field| field.kind == "combobox" && !field.required).count() >= 2
 }
 
 fn chosen(model: &PageModel) -> impl Iterator<Item = usize> {

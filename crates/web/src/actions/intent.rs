@@ -40,7 +40,8 @@ impl Intent {
             "+" => Topic::Create.into(),
             "" if control.is_certain() => {
                 let marks = [control.clues.as_deref(), control.id.as_deref()];
-                marks.into_iter().flatten().map(topics_in).collect()
+                let zooms = marks.iter().flatten().any(|mark| mark.to_lowercase().contains("zoom"));
+                marks.into_iter().flatten().filter(|_| !zooms).map(topics_in).collect()
             }
             name if name.split(' ').count() <= MAX_WORDS => model.topics[index],
             _ => Topics::default(),
@@ -71,8 +72,13 @@ pub(super) fn route_of_link(model: &PageModel, index: usize) -> Option<String> {
 pub(super) fn job_of_button(model: &PageModel, index: usize) -> String {
     let control = model.control(index);
     let route = control.submits_to.as_deref().and_then(|action| route_at(model, action));
-    let name = mask::words(&model.locators[index].label).replace([' ', '/'], "_");
-    format!("{} {name}", route.unwrap_or_else(|| mask::route(&model.dom.route)))
+    let route = route.unwrap_or_else(|| mask::route(&model.dom.route));
+    format!("{route} {}", name_of_button(model, index))
+}
+
+/// As one part of a destination.
+pub(super) fn name_of_button(model: &PageModel, index: usize) -> String {
+    mask::words(&model.locators[index].label).replace([' ', '/'], "_")
 }
 
 fn route_at(model: &PageModel, address: &str) -> Option<String> {

@@ -7,11 +7,14 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
-use statewalk_heuristics::forms::{Field, Flavour, Remedy, TRACED_SERIALS, Values, is_a_complaint, normalized, remedies};
+use statewalk_heuristics::forms::{
+    Field, Flavour, Remedy, TRACED_SERIALS, Values, is_a_complaint, normalized, remedies,
+};
 use statewalk_heuristics::words::{Topic, topics_in};
 
 use super::Gesture;
 use super::follow_ups::Transition;
+use super::intent::Intent;
 use super::names::Names;
 use crate::snapshot::{Form, PageModel};
 
@@ -19,7 +22,7 @@ pub(super) const MEND: &str = "mend ";
 /// A form that has refused this many mendings is left alone.
 const MAX_VARIANTS: usize = 5;
 /// How many ancestors of a complaint are searched for its field.
-const REACH_OF_A_COMPLAINT: usize = 4;
+const REACH_OF_A_COMPLAINT: usize = 5;
 
 /// By the [names](Field::title) of the fields.
 pub(crate) type Remedies = BTreeMap<String, Remedy>;
@@ -29,8 +32,12 @@ pub(crate) type Remedies = BTreeMap<String, Remedy>;
 pub(crate) enum Answer {
     /// Or else no form was sent.
     Accepted,
-    /// With the key of the new variant, if there is anything left to try.
-    Refused(Option<String>),
+    /// Nothing is left to try.
+    Refused,
+    /// It was refused, and the variant with this key may mend that.
+    Mendable(String),
+    /// It was refused for want of what this button lets one choose.
+    LacksAChoice(usize),
 }
 
 #[derive(Default)]
@@ -78,26 +85,27 @@ impl Mending {
         let key = first_key(step.before, sent);
         let again = step.after.forms.iter().find(|form| first_key(step.after, form) == key);
         let complaints = again.map(|form| self.complaints(step, form));
-        let (Some(key), Some(form), Some(complaints @ [_, ..])) = (key, again, complaints.as_deref())
+        let (Some(key), Some(form), Some(complaints @ [_, ..])) =
+            (key, again, complaints.as_deref())
         else {
             self.accepted.extend(tried);
             self.standing.clear();
             return Answer::Accepted;
         };
         self.standing = complaints.iter().map(|(_, text)| text.clone()).collect();
+        let mut controls = complaints.iter().filter_map(|(control, _)| *control);
+        if let Some(button) = controls.find(|it| step.after.field(*it).is_none()) {
+            return Answer::LacksAChoice(button);
+        }
         let next = self.next_remedies(step.after, form, complaints, &key, tried);
         let known = self.variants.entry(key.clone()).or_default();
         let next = next.filter(|next| known.len() < MAX_VARIANTS || known.contains(next));
         known.extend(next.clone().filter(|next| !known.contains(next)));
-        Answer::Refused(next.map(|next| format!("{} {key}", verb_for(&next))))
+        next.map_or(Answer::Refused, |next| Answer::Mendable(format!("{} {key}", verb_for(&next))))
     }
 
     /// Each text that says what is wrong, with its field if that can be told.
-    fn complaints(
-        &self,
-        step: &Transition,
-        form: &Form,
-    ) -> Vec<(Option<usize>, String)> {
+    fn complaints(&self, step: &Transition, form: &Form) -> Vec<(Option<usize>, String)> {
         let page = step.after;
         let old: FxHashSet<&str> = step.before.dom.widgets.iter().map(|it| &*it.text).collect();
         let mut all = Vec::new();
@@ -108,12 +116,14 @@ impl Mending {
             }
             let field = field_named_in(page, form, text).or_else(|| field_beside(page, form, at));
             let is_flagged = field.and_then(|it| page.field(it)).is_some_and(|it| it.is_invalid);
-            if is_flagged || is_a_complaint(text) || (step.effects.was_rejected && field.is_some()) {
+            if is_flagged || is_a_complaint(text) || (step.effects.was_rejected && field.is_some())
+            {
                 all.push((field, text.clone()));
             }
         }
         // Another page of the same form, as after "Save and add another", is no refusal.
-        let has_kept_text = form.fields.iter().filter_map(|it| page.field(*it)).any(|it| !it.value.is_empty());
+        let has_kept_text =
+            form.fields.iter().filter_map(|it| page.field(*it)).any(|it| !it.value.is_empty());
         for &index in form.fields.iter().filter(|_| has_kept_text && !step.effects.has_written) {
             let Some(field) = page.field(index).filter(|it| it.is_invalid) else { continue };
             if all.iter().all(|(other, _)| *other != Some(index)) {
@@ -159,7 +169,12 @@ impl Mending {
 }
 
 /// The values with the remedies in them.
-pub(super) fn mended(values: &Values, remedies: &Remedies, fields: &[Field], serial: u32) -> Values {
+pub(super) fn mended(
+    values: &Values,
+    remedies: &Remedies,
+    fields: &[Field],
+    serial: u32,
+) -> Values {
     /// Serials begin anew in each run, and the server may still have the last run's records.
     static OFFSET: LazyLock<u32> =
         LazyLock::new(|| 1000 * (1 + Timestamp::now().as_second().unsigned_abs() % 9000) as u32);
@@ -182,12 +197,13 @@ fn sent_by<'a>(step: &Transition<'a>) -> Option<(&'a Form, Remedies)> {
     let holds = |form: &&Form| form.fields.contains(&control);
     let is_lone = |form: &&Form| form.is_evident && form.fields.len() == 1;
     match &step.chosen.gesture {
-        Gesture::Fill { flavour: Flavour::Valid, remedies, .. } => {
+        Gesture::Fill { flavour: Flavour::Valid | Flavour::Brief, remedies, .. } => {
             Some((model.forms.iter().find(holds)?, remedies.clone()))
         }
         Gesture::Click => {
             let form = model.forms.iter().find(|form| form.submits.first() == Some(&control));
-            let is_filled = |form: &&Form| model.field(form.fields[0]).is_some_and(|it| !it.value.is_empty());
+            let is_filled =
+                |form: &&Form| model.field(form.fields[0]).is_some_and(|it| !it.value.is_empty());
             Some((form.filter(is_lone).filter(is_filled)?, Remedies::new()))
         }
         _ => None,
@@ -207,18 +223,24 @@ fn guesses(field: &Field, nth: usize, complaint: &str) -> Vec<Remedy> {
 
 /// The field with the longest name that the text holds.
 fn field_named_in(page: &PageModel, form: &Form, text: &str) -> Option<usize> {
-    let words = |text: &str| format!(" {} ", normalized(&text.replace(|it: char| !it.is_alphanumeric(), " ")));
+    let words = |text: &str| {
+        format!(" {} ", normalized(&text.replace(|it: char| !it.is_alphanumeric(), " ")))
+    };
     let text = words(text);
     let named = form.fields.iter().filter_map(|it| Some((words(&page.field(*it)?.title()), *it)));
     named.filter(|(name, _)| text.contains(name)).max_by_key(|it| it.0.len()).map(|it| it.1)
 }
 
 /// The only field in the smallest part around the widget that has any, or else the one before it.
+/// A button that opens a chooser stands for a field that is hidden.
 fn field_beside(page: &PageModel, form: &Form, widget: usize) -> Option<usize> {
     let widget_of = |field: usize| page.control(field).widget;
+    let is_asked =
+        |it: &&usize| form.fields.contains(it) || Intent::of(page, **it) == Intent::Choose;
     let fields_in = |part: usize| {
         let is_inside = |field: &usize| page.dom.ancestors(widget_of(*field)).any(|it| it == part);
-        Some(Vec::from_iter(form.fields.iter().copied().filter(is_inside))).filter(|it| !it.is_empty())
+        Some(Vec::from_iter(form.members.iter().filter(is_asked).copied().filter(is_inside)))
+            .filter(|it| !it.is_empty())
     };
     let mut parts = std::iter::once(widget).chain(page.dom.ancestors(widget));
     match parts.by_ref().take(REACH_OF_A_COMPLAINT).find_map(fields_in)?[..] {

@@ -12,16 +12,17 @@ mod mending;
 mod names;
 mod priors;
 mod recording;
+mod surfaces;
 
 use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
 use crate::browser::Point;
-pub(crate) use executor::ActionExecutor;
+pub(crate) use executor::{ActionExecutor, LONG_PRESS, NEWS_TIMEOUT};
 pub(crate) use follow_ups::{Effects, Transition, follow_ups};
-pub(crate) use mending::{Answer, Mending};
-use mending::Remedies;
 pub(crate) use generator::{DialogVariants, GeneratorContext, Sections, generate};
+use mending::Remedies;
+pub(crate) use mending::{Answer, Mending};
 pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,10 @@ pub(crate) enum Gesture {
     /// Onto the control, and off it again.
     HoverAndLeave,
     Tap,
+    /// With a finger, or else with the mouse.
+    LongPress {
+        by_touch: bool,
+    },
     Swipe(Direction),
     Drag(Direction),
     /// From one spot of a surface to another.
@@ -93,13 +98,21 @@ pub(crate) enum Gesture {
         submit: usize,
         remedies: Remedies,
     },
+    /// Until the page goes elsewhere by itself.
+    AwaitRedirect,
+    /// Until a socket or a stream brings new controls.
+    AwaitNews,
     Back,
     Reload,
     ClosePopup,
 }
 
 impl Gesture {
-    /// Whether it leads back to an earlier page or window, and so is on no control.
+    pub fn is_on_a_control(&self) -> bool {
+        !self.is_return() && !matches!(self, Self::AwaitRedirect | Self::AwaitNews)
+    }
+
+    /// Whether it leads back to an earlier page or window.
     pub fn is_return(&self) -> bool {
         matches!(self, Self::Back | Self::Reload | Self::ClosePopup)
     }

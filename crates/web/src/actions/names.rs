@@ -35,7 +35,8 @@ impl Names {
                 && widget.role != "columnheader";
             if is_a_name
                 && !heading.is_empty()
-                && let Some(row) = model.dom.rows_around(at).find(|(_, row)| model.dom.is_a_row(*row))
+                && let Some(row) =
+                    model.dom.rows_around(at).find(|(_, row)| model.dom.is_a_row(*row))
                 && last_row.replace(row) != Some(row)
             {
                 let names = lists.entry(heading).or_default();

@@ -43,6 +43,10 @@ pub const GOING_BACK: Prior = Prior(Return, 0.02);
 pub const RELOADING: Prior = Prior(Return, 0.01);
 /// Above those, since it is the only way on.
 pub const CLOSING_A_POPUP: Prior = Prior(Shortcut, 0.1);
+/// A page that is about to redirect has little else to offer, and waiting takes seconds.
+pub const AWAITING_A_REDIRECT: Prior = Prior(Shortcut, 0.5);
+/// Most sockets bring nothing while nobody acts.
+pub const AWAITING_NEWS: Prior = Prior(Guess, 0.02);
 /// For an action that is only listed as avoided.
 pub const NEVER: Prior = Prior(Extra, 0.0);
 /// The StyleX paper's strategies have no weights.
@@ -51,6 +55,10 @@ pub const UNIFORM: Prior = Prior(Control, 1.0);
 /// A stroke and a click on a canvas must both come before the click that chooses the next tool.
 pub const STROKE_WITH_A_TOOL: Prior = Prior(Extra, 1.5);
 pub const CLICK_WITH_A_TOOL: Prior = Prior(Extra, 1.2);
+/// These three are what an editor of diagrams is for, and nothing else in it works without them.
+pub const PLACING: Prior = Prior(Extra, 2.5);
+pub const CONNECTING: Prior = Prior(Extra, 2.0);
+pub const OPENING_A_THING: Prior = Prior(Guess, 1.5);
 /// What was selected before the canvas came up is more often a setting than its tool.
 pub const OLD_TOOL_FACTOR: f32 = 0.1;
 /// Opening another section of the app runs more new code than most clicks do.
@@ -59,6 +67,8 @@ pub const SECTION_FACTOR: f32 = 1.1;
 pub const FORM_FACTOR: f32 = 3.0;
 /// A button that sends a write does a whole job in one step.
 pub const WRITE_FACTOR: f32 = 2.0;
+/// Buttons such as "Add a link" in a form only change what the form holds.
+pub const IN_A_FORM_FACTOR: f32 = 0.5;
 /// A menu is how most apps reach their other sections.
 pub const MENU_FACTOR: f32 = 1.5;
 /// A further direction of a swipe or drag, or another spot of a canvas, mostly runs the same code.
@@ -67,6 +77,8 @@ pub const VARIATION_FACTOR: f32 = 0.25;
 pub const GUESSED_DROP_FACTOR: f32 = 0.5;
 /// A control that only its style gives away is less certain than one with a role or a listener.
 const STYLE_ONLY_FACTOR: f32 = 0.8;
+/// Below anything that has been tried in fewer than ten other states.
+const DISRUPTION_FACTOR: f32 = 1e-4;
 /// "Cancel" takes away what there is to try beside it, so it comes late.
 const CANCEL_FACTOR: f32 = 0.45;
 /// The style model's chance is clamped to this range, so it scales the odds by 1/3 to 9 and never
@@ -81,7 +93,7 @@ pub(super) fn known(affordance: Affordance, evidence: Evidence, is_cancel: bool)
     let share = match affordance {
         Click | DoubleClick | RightClick | Draw | DragAndDrop => 1.0,
         Reveal | Tap | SelectText | Scroll => 0.7,
-        Hover | Swipe | Drag | Wheel => 0.3,
+        Hover | Swipe | Drag | Wheel | LongPress => 0.3,
     };
     Prior(Control, certainty * if is_cancel { CANCEL_FACTOR } else { 1.0 } * share)
 }
@@ -92,6 +104,8 @@ pub(super) fn guessed(affordance: Affordance, evidence: Evidence, chance: Option
     let weight = match (evidence, affordance) {
         // It may load more rows.
         (_, Scroll) => 0.3,
+        // Its handler for going down starts a timer, though that may only be for a ripple.
+        (_, LongPress) => 0.2,
         // The listener's source names this element.
         (Evidence::Mention, Click) => 0.6,
         // Few pages listen for these without meaning something by it.
@@ -122,9 +136,14 @@ pub(super) fn promise(intent: Intent) -> f32 {
 pub(super) fn lateness(intent: Intent) -> f32 {
     match intent {
         Intent::Delete => 0.15,
-        Intent::Disrupt => 1e-4,
+        Intent::Disrupt => DISRUPTION_FACTOR,
         _ => 1.0,
     }
+}
+
+/// Whether an action with this weight must be one that disrupts.
+pub(super) fn is_for_last(weight: f32) -> bool {
+    weight < 10.0 * DISRUPTION_FACTOR
 }
 
 /// For the `nth` option of a select, from 1. One handler takes them all, so each weighs less.

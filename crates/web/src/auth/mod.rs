@@ -221,12 +221,16 @@ impl Session {
 
     /// Whether a fresh start may skip the first page, which is where signing in begins.
     pub fn may_skip_the_first_page(&self) -> bool {
-        !self.has_credentials || (self.survives_reload && self.home.is_some() && !self.has_reset_command)
+        !self.has_credentials
+            || (self.survives_reload && self.home.is_some() && !self.has_reset_command)
     }
 
     /// Goes on from a page that was opened by its address. `None` if that does not seem to be signed
     /// in, which the next reset will look into.
-    pub fn enter_directly(&mut self, executor: &mut ActionExecutor) -> BrowserResult<Option<PageModel>> {
+    pub fn enter_directly(
+        &mut self,
+        executor: &mut ActionExecutor,
+    ) -> BrowserResult<Option<PageModel>> {
         (self.phase, self.current) = (Phase::SignedOut, self.state.clone());
         let (model, signs) = self.observe_signs(executor)?;
         if self.home.as_ref().is_some_and(|home| signs.exceed(home.signs)) {

@@ -83,7 +83,7 @@ impl Session {
             actions.retain(|each| match &each.gesture {
                 Gesture::Type { text, .. } => each.control != at || Some(text) == given.as_ref(),
                 Gesture::Fill { flavour, .. } => {
-                    matches!(flavour, Flavour::Valid | Flavour::Full)
+                    matches!(flavour, Flavour::Valid | Flavour::Brief | Flavour::Full)
                         || !form.is_some_and(|form| form.fields.contains(&each.control))
                 }
                 _ => true,

@@ -15,6 +15,9 @@ use crate::wire::text;
 /// How many characters of script a browser may load before a fresh one is faster.
 const MAX_CHARACTERS_LOADED: usize = 40_000_000;
 
+/// Taking the counts took 50 ms with Node-RED's 6 million characters, which is a third of a step.
+const MAX_CHARACTERS_COUNTED_OFTEN: usize = 5_000_000;
+
 const SCRIPT_OVERHEAD: usize = 20_000;
 
 /// Counting keeps some memory of each page, and taking the counts slows with that.
@@ -90,6 +93,11 @@ impl Scripts {
         self.characters() + overhead > MAX_CHARACTERS_LOADED || self.pages > MAX_PAGES
     }
 
+    /// V8 visits every function of every script that is alive, whatever has run.
+    pub fn are_quick_to_count(&self) -> bool {
+        self.characters() <= MAX_CHARACTERS_COUNTED_OFTEN
+    }
+
     pub fn characters(&self) -> usize {
         self.by_id.values().map(|script| script.length as usize).sum()
     }
@@ -109,7 +117,8 @@ impl Scripts {
         } else if let Some(known) = tracker.find(&file, length) {
             Some(known.clone())
         } else {
-            let is_minor = file == EVALUATED || (length <= MAX_UNREAD_LENGTH && !self.files.contains(url));
+            let is_minor =
+                file == EVALUATED || (length <= MAX_UNREAD_LENGTH && !self.files.contains(url));
             is_minor.then_some(ScriptKey { file, part: Fingerprint(length.into()), length })
         }
     }

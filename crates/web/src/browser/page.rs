@@ -286,6 +286,11 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_too_many())
     }
 
+    /// Whether coverage can be taken after each step.
+    pub fn is_coverage_cheap(&mut self) -> bool {
+        self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_quick_to_count())
+    }
+
     /// For when the empty page is open. See [`coverage`].
     pub fn spare_the_debugger(&mut self, tracker: &mut CoverageTracker) {
         if !self.is_borrowed() {
@@ -413,6 +418,9 @@ impl Page {
         let mut page = self.read_frame(None)?;
         page.is_popup = !self.tab.state.openers.is_empty();
         page.was_posted = self.tab.state.window.requests.page_was_posted;
+        page.redirects_soon |= self.settling.may_redirect;
+        page.is_listening =
+            self.settling.is_listening || self.tab.state.window.requests.has_open_stream();
         let mut frames = Vec::new();
         for id in self.tab.state.window.foreign_frames() {
             // A frame that is hidden, or is just going, is left out.

@@ -117,6 +117,7 @@ struct Request {
     /// The current action has made it.
     is_current: bool,
     is_answered: bool,
+    is_a_stream: bool,
     has_failed: bool,
 }
 
@@ -210,6 +211,10 @@ impl Requests {
         !self.rounds.is_empty()
     }
 
+    pub fn has_open_stream(&self) -> bool {
+        self.open.values().any(|request| request.is_a_stream)
+    }
+
     pub fn any_awaited(&self) -> bool {
         self.open.values().any(|request| request.wait != Wait::Nothing)
     }
@@ -287,7 +292,8 @@ impl Requests {
             matches!(kind, RequestKind::Page | RequestKind::Frame | RequestKind::Call)
                 && self.latencies.get(&request.address) != Some(&Latency::Background);
         if is_the_actions {
-            let (method, url, is_a_call) = (method.clone(), url.clone(), *kind == RequestKind::Call);
+            let (method, url, is_a_call) =
+                (method.clone(), url.clone(), *kind == RequestKind::Call);
             self.exchanges.push(Exchange { method, url, status, is_a_call });
         }
     }
@@ -334,13 +340,16 @@ impl Requests {
             }
         }
         let wait = limit.map_or(Wait::Nothing, |limit| Wait::End { since: Instant::now(), limit });
-        let (is_current, is_answered, has_failed) = (true, false, false);
-        self.open.insert(id, Request { sent, address, wait, is_current, is_answered, has_failed });
+        let (is_current, is_answered, is_a_stream, has_failed) = (true, false, false, false);
+        self.open.insert(
+            id,
+            Request { sent, address, wait, is_current, is_answered, is_a_stream, has_failed },
+        );
     }
 
     fn answer(&mut self, id: &str, status: u64, mime_type: &str) {
         let Some(request) = self.open.get_mut(id) else { return };
-        request.is_answered = true;
+        (request.is_answered, request.is_a_stream) = (true, STREAMS.contains(&mime_type));
         if request.wait != Wait::Nothing {
             if let Some(latency @ Latency::SlowOnce) = self.latencies.get_mut(&request.address) {
                 *latency = Latency::Forgiven;
@@ -350,7 +359,7 @@ impl Requests {
             }
             self.progressed = true;
             // The hooks see whether the page reads such a body, and wait for it then.
-            if STREAMS.contains(&mime_type) {
+            if request.is_a_stream {
                 request.wait = Wait::Nothing;
             } else if request.sent.ends_when_read {
                 request.wait = Wait::Body { since: Instant::now() };

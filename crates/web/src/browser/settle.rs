@@ -52,6 +52,10 @@ pub(super) struct SettleState {
     pub has_fast_forwarded: bool,
     /// The action has left a timer or a worker that may yet fail.
     pub has_pending_work: bool,
+    /// A timer may take the page elsewhere.
+    pub may_redirect: bool,
+    /// The page has a socket or a stream open.
+    pub is_listening: bool,
     /// The keys of the timers, messages and busy indicators that never end. See hooks/background.js.
     pub background: BTreeSet<String>,
 }
@@ -87,6 +91,8 @@ struct Settled {
     is_unfinished: bool,
     is_waiting: bool,
     has_pending_work: bool,
+    may_redirect: bool,
+    is_listening: bool,
     has_fast_forwarded: bool,
     background: Vec<String>,
 }
@@ -216,6 +222,8 @@ fn settle_frames(
         all.is_unfinished |= answer.is_unfinished;
         all.is_waiting |= answer.is_waiting;
         all.has_pending_work |= answer.has_pending_work;
+        all.may_redirect |= answer.may_redirect;
+        all.is_listening |= answer.is_listening;
         settling.has_fast_forwarded |= answer.has_fast_forwarded;
         // See hooks/busy.js.
         let is_overdue = answer.background.iter().any(|key| key.starts_with("overdue "));
@@ -224,6 +232,7 @@ fn settle_frames(
         settling.background.extend(answer.background);
     }
     settling.has_pending_work = all.has_pending_work;
+    (settling.may_redirect, settling.is_listening) = (all.may_redirect, all.is_listening);
     Ok(all)
 }
 

@@ -142,7 +142,9 @@ impl CoverageTracker {
         let new =
             faults.iter().filter(|fault| !self.causes.contains(&Fingerprint::of(&fault.cause)));
         self.causes.len() < MAX_CAUSES
-            && new.flat_map(|fault| &fault.stack).any(|line| may_lack_scripts || self.map_line(line).is_some())
+            && new
+                .flat_map(|fault| &fault.stack)
+                .any(|line| may_lack_scripts || self.map_line(line).is_some())
     }
 
     /// Changes nothing but the stacks, so that an id is the same with or without a map.

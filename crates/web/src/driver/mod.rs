@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Address, Budget, Candidate, Doubt, Fault, Feedback, FileCoverage, Order, Outcome, PictureSize, Record, SeenFault,
-    Severity, StopReason, Target,
+    Address, Budget, Candidate, Doubt, Fault, Feedback, FileCoverage, Order, Outcome, PictureSize,
+    Record, SeenFault, Severity, StopReason, Target,
 };
 
 use crate::auth::Session;
@@ -321,7 +321,8 @@ impl WebApp {
                 let frames = page.running_frames();
                 self.hangs_without_a_stack.extend(frames.is_empty().then(|| after.into()));
                 // It keeps its id when a replay does get the stack.
-                let known = if self.hangs_without_a_stack.contains(after) { &[] } else { &frames[..] };
+                let known =
+                    if self.hangs_without_a_stack.contains(after) { &[] } else { &frames[..] };
                 let stack = faults::hang(&message, &frames, after, origin).stack;
                 Fault { stack, ..faults::hang(&message, known, after, origin) }
             }
@@ -518,7 +519,11 @@ impl Target for WebApp {
 
     fn address(&self) -> Option<Address> {
         // A user's own window keeps its storage, so no start in it is fresh.
-        self.runner.aftermath.address.clone().filter(|_| self.page.as_ref().is_some_and(|page| !page.is_borrowed()))
+        self.runner
+            .aftermath
+            .address
+            .clone()
+            .filter(|_| self.page.as_ref().is_some_and(|page| !page.is_borrowed()))
     }
 
     fn follow_ups(&self) -> Vec<usize> {
@@ -528,7 +533,7 @@ impl Target for WebApp {
     fn feedback(&mut self) -> Option<Feedback> {
         let (page, aftermath) = (self.page.as_mut()?, &mut self.runner.aftermath);
         let mut feedback = std::mem::take(&mut aftermath.feedback);
-        if aftermath.has_reacted && !page.traffic().has_loaded_a_page {
+        if aftermath.has_reacted && !page.traffic().has_loaded_a_page && page.is_coverage_cheap() {
             page.collect_coverage(&mut self.coverage);
             feedback.new_blocks = self.coverage.take_new_blocks();
         }

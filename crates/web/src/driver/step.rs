@@ -13,8 +13,8 @@ use statewalk_heuristics::secrets::keys_among;
 use url::Url;
 
 use crate::actions::{
-    Action, ActionExecutor, Answer, Effects, Mending, Transition, follow_ups, DialogVariants, GeneratorContext, Gesture, RecordingEntry, Sections,
-    generate,
+    Action, ActionExecutor, Answer, DialogVariants, Effects, GeneratorContext, Gesture, Mending,
+    RecordingEntry, Sections, Transition, follow_ups, generate,
 };
 use crate::auth::{Session, SharedAuth, Step};
 use crate::browser::{
@@ -208,7 +208,11 @@ impl StepRunner {
             lists,
             aliases: self.aliases(),
             keys: self.actions.iter().map(|each| each.as_ref()?.stable_key.clone()).collect(),
-            requests: BTreeSet::from_iter(requests.iter().filter(|it| it.is_an_effect()).map(request)).into_iter().collect(),
+            requests: BTreeSet::from_iter(
+                requests.iter().filter(|it| it.is_an_effect()).map(request),
+            )
+            .into_iter()
+            .collect(),
             has_written: requests.iter().any(Exchange::is_a_write),
         })
     }
@@ -298,23 +302,29 @@ impl StepRunner {
             has_written: exchanges.iter().any(Exchange::is_a_write),
             was_rejected: exchanges.iter().any(Exchange::is_a_rejection),
         };
-        let answer = self.mending.learn(&Transition { before: &before, chosen: &chosen, after: &model, effects });
+        let answer = self.mending.learn(&Transition {
+            before: &before,
+            chosen: &chosen,
+            after: &model,
+            effects,
+        });
         effects.has_written &= answer == Answer::Accepted;
         let mut seen = self.observe_after(Some(&before), page, model, reacted)?;
-        let follow_ups = match (answer, &self.model) {
-            (Answer::Refused(Some(key)), _) => {
-                let mended = seen.candidates.iter().position(|each| each.key == key);
-                variants.extend(mended.map(|index| seen.candidates[index].clone()));
-                Vec::from_iter(mended)
-            }
-            (Answer::Accepted, Some(after)) => {
-                let actions = Vec::from_iter(self.actions.iter().flatten());
-                follow_ups(&Transition { before: &before, chosen: &chosen, after, effects }, &actions)
-            }
-            _ => Vec::new(),
-        };
+        if let Answer::Mendable(key) = &answer {
+            variants.extend(seen.candidates.iter().find(|each| each.key == *key).cloned());
+        }
+        let actions = Vec::from_iter(self.actions.iter().flatten());
+        let step = self.model.as_ref().map(|after| Transition {
+            before: &before,
+            chosen: &chosen,
+            after,
+            effects,
+        });
+        let follow_ups = step.map(|step| follow_ups(&step, &answer, &actions)).unwrap_or_default();
         let origin = &self.rules.scope.origin;
-        let kind = |it: &Exchange| format!("{} {} {}", it.method, mask::route(&origin.shorten(&it.url)), it.status);
+        let kind = |it: &Exchange| {
+            format!("{} {} {}", it.method, mask::route(&origin.shorten(&it.url)), it.status)
+        };
         let requests = exchanges.iter().map(kind).collect();
         let feedback = Feedback { new_blocks: 0, requests, has_written: effects.has_written };
         self.aftermath = Aftermath { follow_ups, address, feedback, has_reacted: reacted };
@@ -425,8 +435,10 @@ impl StepRunner {
         }
         self.secrets.scrub(&mut screen.title);
         self.secrets.scrub(&mut screen.route);
-        if !self.shows_secret { self.mending.names.note(&model); }
-let actions = self.actions_in(&mut model, earlier);
+        if !self.shows_secret {
+            self.mending.names.note(&model);
+        }
+        let actions = self.actions_in(&mut model, earlier);
         let candidates = actions.iter().map(|each| each.candidate.clone()).collect();
         (self.actions, self.model) = (actions.into_iter().map(Some).collect(), Some(model));
         Ok(Observation { screen, candidates, reacted, variants: Vec::new() })
@@ -442,7 +454,7 @@ let actions = self.actions_in(&mut model, earlier);
             strategy: self.strategy,
             has_server: !self.rules.scope.is_served,
             earlier,
-mending: &self.mending,
+            mending: &self.mending,
             sections: &self.shared.sections,
         };
         let mut actions = generate(model, context);

@@ -5,7 +5,10 @@ use serde_json::Value;
 
 use super::access::Credentials;
 use super::text::{literal, pattern};
-use crate::actions::{Call, Direction, Gesture, LocatorChain, RecordedAction, RecordingEntry};
+use crate::actions::{
+    Call, Direction, Gesture, LONG_PRESS, LocatorChain, NEWS_TIMEOUT, RecordedAction,
+    RecordingEntry,
+};
 use crate::browser::{Chord, Point};
 use crate::{Secrets, SignInStep};
 
@@ -100,6 +103,8 @@ fn calls(entry: &RecordingEntry, credentials: &Credentials) -> Option<Vec<String
         Gesture::Back => vec!["page.goBack()".into()],
         Gesture::Reload => vec!["page.reload()".into()],
         Gesture::ClosePopup => vec!["page.close()".into()],
+        Gesture::AwaitRedirect => vec![r#"page.waitForEvent("framenavigated")"#.into()],
+        Gesture::AwaitNews => vec![format!("page.waitForTimeout({})", NEWS_TIMEOUT.as_millis())],
         Gesture::Type { .. } => vec!["settle()".into(), r#"page.keyboard.press("Enter")"#.into()],
         Gesture::Press(chord) if is_page => {
             vec!["blur(page)".into(), format!("page.keyboard.press({})", key(chord))]
@@ -108,6 +113,10 @@ fn calls(entry: &RecordingEntry, credentials: &Credentials) -> Option<Vec<String
         Gesture::Press(chord) => vec![format!("{target}.press({})", key(chord))],
         Gesture::Set(text) => vec![format!("{target}.fill({})", entered(text))],
         Gesture::Click | Gesture::ClickAt(_) => vec![pointing("click", None)],
+        Gesture::LongPress { by_touch: false } => {
+            vec![pointing("click", Some(&format!("delay: {}", LONG_PRESS.as_millis())))]
+        }
+        Gesture::LongPress { by_touch: true } => return None,
         Gesture::DoubleClick => vec![pointing("dblclick", None)],
         Gesture::RightClick => vec![pointing("click", Some(r#"button: "right""#))],
         Gesture::SelectText => vec![pointing("click", Some("clickCount: 3"))],

@@ -17,6 +17,7 @@ const LEVEL_SHIFT: u8 = 4;
 /// The kinds of listener that tell states apart, from page/events.js. Others come and go.
 const STABLE_LISTENERS: u32 = 0b1_1111;
 const CLICK_LISTENER: u32 = 1;
+const PRESS_LISTENER: u32 = 32;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +28,11 @@ pub(crate) struct DomSnapshot {
     pub can_go_back: bool,
     /// A script has changed the path since the page was loaded.
     pub is_path_by_script: bool,
+    /// A timer or a `meta` element is about to take the page elsewhere.
+    pub redirects_soon: bool,
+    /// A socket or a stream is open, over which more may come.
+    #[serde(skip)]
+    pub is_listening: bool,
     /// It is a frame that the page around it can see into.
     pub is_read_by_parent: bool,
     pub widgets: Vec<RawWidget>,
@@ -151,6 +157,7 @@ pub(crate) enum Affordance {
     /// Hovering shows something by CSS.
     Reveal,
     Tap,
+    LongPress,
     Swipe,
     Drag,
     /// HTML's drag and drop.
@@ -187,6 +194,11 @@ impl Control {
     /// Whether a user would take it for a control. Only those tell states apart.
     pub fn is_certain(&self) -> bool {
         matches!(self.evidence, Evidence::Role | Evidence::Listener | Evidence::Style)
+    }
+
+    /// Whether it listens for a mouse button or a pointer going down.
+    pub fn listens_for_a_press(&self) -> bool {
+        self.listeners & PRESS_LISTENER != 0
     }
 
     /// A plain element without words of its own.

@@ -112,6 +112,9 @@ fn form_of(dom: &DomSnapshot, topics: &[Topics], members: Vec<usize>) -> Option<
         those(&|index| buttons.len() <= MAX_SUBMITS && buttons.last() == Some(index)),
     ];
     let mut submits = by_rank.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
+    // Such as "Publish" beside "Save draft". They come last, since keys count among the buttons.
+    let commits = |it: &usize| control(it).submits_to.is_some() && topics[*it].has(Topic::Commit);
+    submits.extend(those(&|index| commits(index) && !submits.contains(index)));
     submits.truncate(MAX_SUBMITS);
     let is_evident = control(&fields[0]).form.is_some()
         || buttons.len() == 1

@@ -113,6 +113,12 @@ impl Planner {
             let staying = on_screen.map_or(0.0, |(_, (_, priority))| worth(priority, 0));
             if let Some((goal, route)) = self.best_trip(record, state, staying) {
                 let (action, _) = self.best_waiting(record, goal)?;
+                tracing::debug!(
+                    trip_for = graph[action].label,
+                    to = goal.0,
+                    hops = route.len(),
+                    worker
+                );
                 self.claims.insert((goal, action), (worker, ClaimStatus::Travelling));
                 return Some(Choice::Travel { goal, route });
             }

@@ -164,7 +164,8 @@ impl Ranking {
         let Counts { tries, rewards, departures, discoveries } = self.counts_of(profile);
         let Profile { prior, is_guess, .. } = *profile;
         let refused = profile.refusals * PENALTY_OF_A_REFUSAL * share_of_refusals;
-        let destination = match profile.destination.as_ref().map(|to| self.visited.count_alike(to)) {
+        let destination = match profile.destination.as_ref().map(|to| self.visited.count_alike(to))
+        {
             Some(Some(alike)) => {
                 // Posts of a blog have a route each, and one template for all.
                 let luck = ((1.0 + discoveries) / (1.0 + departures)).sqrt();

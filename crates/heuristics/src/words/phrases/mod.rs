@@ -11,7 +11,8 @@ pub(super) use everyday::{FILLERS, MARKUP};
 /// Phrases by their tag. They are separated by commas, and folded before use like any other text.
 type Table = &'static [(Tag, &'static str)];
 
-pub(super) const PHRASES: [Table; 4] = [everyday::PHRASES, account::PHRASES, wiping::PHRASES, jobs::PHRASES];
+pub(super) const PHRASES: [Table; 4] =
+    [everyday::PHRASES, account::PHRASES, wiping::PHRASES, jobs::PHRASES];
 /// A phrase that lies within one of these does not have its usual meaning.
 pub(super) const EXCEPTIONS: [Table; 4] =
     [everyday::EXCEPTIONS, account::EXCEPTIONS, wiping::EXCEPTIONS, jobs::EXCEPTIONS];

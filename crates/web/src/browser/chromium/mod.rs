@@ -40,6 +40,9 @@ pub(super) struct Chromium {
     /// What each window needs before its first script runs.
     preparation: Vec<Call>,
     has_prepared_tab: bool,
+    /// The app's latest page had these headers. The empty page gets them too, or else each reset
+    /// would start two new processes, with nothing compiled.
+    isolation: Vec<Value>,
     /// Since the last reset.
     may_have_cached_redirect: bool,
     /// By the ids of the windows.
@@ -132,7 +135,9 @@ impl Chromium {
             }),
             Command::Reload => bare("Page.reload"),
 
-            Command::Resolve(request, decision) => network::resolve(request, decision),
+            Command::Resolve(request, decision) => {
+                network::resolve(request, decision, &self.isolation)
+            }
             Command::Authenticate(challenge, account) => network::authenticate(challenge, account),
             Command::AnswerDialog(answer) => Plan::call(
                 "Page.handleJavaScriptDialog",
@@ -292,6 +297,13 @@ impl Chromium {
         self.scripts.pages += usize::from(method == "Page.domContentEventFired");
         if method == "Network.requestWillBeSent" && event["type"] == "Script" {
             self.scripts.files.insert(text(&event["request"]["url"]).into());
+        }
+        let is_a_page = event["type"] == "Document" && event["frameId"] == **window;
+        if method == "Network.responseReceived"
+            && is_a_page
+            && self.app.holds(text(&event["response"]["url"]))
+        {
+            self.isolation = network::isolation_of(&event["response"]);
         }
         let translated = match method {
             "Debugger.scriptParsed" => {

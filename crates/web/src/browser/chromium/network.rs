@@ -39,9 +39,14 @@ pub(super) fn intercepted(event: &Value) -> Intercepted {
     }
 }
 
-pub(super) fn resolve(Intercepted { id, .. }: &Intercepted, decision: Decision) -> Plan {
+pub(super) fn resolve(
+    Intercepted { id, .. }: &Intercepted,
+    decision: Decision,
+    isolation: &[Value],
+) -> Plan {
     let answer = |status: u16| {
-        let headers = [json!({ "name": "Content-Type", "value": "text/html" })];
+        let headers =
+            [&[json!({ "name": "Content-Type", "value": "text/html" })], isolation].concat();
         let params = json!({ "requestId": id, "responseCode": status, "responseHeaders": headers, "body": "" });
         Plan::call("Fetch.fulfillRequest", params)
     };
@@ -57,6 +62,14 @@ pub(super) fn resolve(Intercepted { id, .. }: &Intercepted, decision: Decision) 
             Plan::call("Fetch.continueRequest", params)
         }
     }
+}
+
+/// The headers of a page's response that decide which other pages may share its process.
+pub(super) fn isolation_of(response: &Value) -> Vec<Value> {
+    let names = ["cross-origin-opener-policy", "cross-origin-embedder-policy"];
+    let headers = response["headers"].as_object().into_iter().flatten();
+    let isolating = headers.filter(|(name, _)| names.contains(&name.to_lowercase().as_str()));
+    isolating.map(|(name, value)| json!({ "name": name, "value": value })).collect()
 }
 
 pub(super) fn challenge(event: &Value) -> Challenge {
