@@ -28,6 +28,12 @@ pub trait Target {
         false
     }
 
+    /// How many targets like this one the machine has room for just now, and could work without
+    /// disturbing each other. [Elastic workers](crate::Workers::elastic) ask the first before each try.
+    fn room_for_workers(&mut self) -> u16 {
+        1
+    }
+
     /// Whether this fault may have been stored as `stored`, though their ids and stacks differ, as
     /// by an earlier release. [`replay`](crate::replay()) asks.
     fn was_stored_as(_fault: &Fault, _stored: &Fault) -> bool {

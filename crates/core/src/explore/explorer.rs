@@ -12,6 +12,8 @@ use crate::{ActionId, Event, Order, StateId, StopReason, Target};
 
 /// The worker resets after this many steps, so that any failure can be replayed in seconds.
 const MAX_TRACE_LENGTH: usize = 200;
+/// With fewer untried actions than this, the run would be over before another browser had paid.
+const WORK_FOR_MORE_WORKERS: u64 = 150;
 /// Enough to open a dialog, fill it in, mend it three times, close it and save.
 const MAX_FOLLOW_UPS: usize = 8;
 /// How often an action is repeated while it keeps showing something new.
@@ -79,6 +81,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
     /// Runs until the round is over, and returns whether any worker did anything in it.
     fn try_everything(&mut self) -> WorkResult<T, bool> {
         loop {
+            self.adjust_workers()?;
             pending::run_due(self.worker)?;
             triage::run_due(self.worker)?;
             if self.worker.trace.len() >= MAX_TRACE_LENGTH {
@@ -90,6 +93,20 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
                 return Ok(was_eventful);
             }
         }
+    }
+
+    /// In an elastic pool, the first worker says how many are wanted, and the others leave if they are
+    /// not. One that has left does not come back.
+    fn adjust_workers(&mut self) -> WorkResult<T> {
+        let (id, record) = (self.worker.shared.id, self.worker.record());
+        let Some(wanted) = self.worker.shared.wanted_workers else { return Ok(()) };
+        let is_much_left =
+            record.graph.actions.len() as u64 >= record.actions + WORK_FOR_MORE_WORKERS;
+        if id == 0 && (wanted > 1 || is_much_left) {
+            self.worker.shared.wanted_workers = Some(self.worker.room_for_workers().max(1));
+        }
+        // Only the first worker's ending is the run's.
+        if id >= wanted { Err(StopReason::Limit.into()) } else { Ok(()) }
     }
 
     /// Returns whether anything was left to try.

@@ -49,6 +49,8 @@ pub(crate) struct SharedState<'j> {
     pub(super) variant_keys: Vec<String>,
     /// The traces that were under way when the run was cut off, and are yet to be taken again.
     pub(super) cut_traces: Vec<Trace>,
+    /// Set if workers come and go: those with an id below this are wanted.
+    pub(super) wanted_workers: Option<WorkerId>,
 }
 
 /// Who is doing what in this round.
@@ -113,6 +115,7 @@ impl<'j> Coordinator<'j> {
             pictured: FxHashSet::default(),
             variant_keys,
             cut_traces: Vec::new(),
+            wanted_workers: None,
             journal,
         });
         let (work_available, progress) = Default::default();
@@ -267,6 +270,7 @@ impl<T: Target> WorkerPool<T> for &mut T {
 /// If a target cannot be made or fails, the others take over. Only the last one's failure ends the run.
 pub struct Workers<F> {
     count: NonZeroU16,
+    is_elastic: bool,
     pub(crate) budget: Budget,
     make: F,
 }
@@ -279,7 +283,54 @@ where
     /// `make` is called on each worker's thread with its number, from 0, and may take long. It and
     /// its target must go by the budget that it is given, which also halts when the run is over.
     pub fn new(count: NonZeroU16, budget: &Budget, make: F) -> Self {
-        Self { count, budget: budget.detached(), make }
+        Self { count, is_elastic: false, budget: budget.detached(), make }
+    }
+
+    /// Makes the run stand on the first worker alone. Up to `most` explore while
+    /// much is left to try and the first says that there is [room](Target::room_for_workers).
+    pub fn elastic(self, most: NonZeroU16) -> Self {
+        Self { count: most, is_elastic: true, ..self }
+    }
+
+    /// Runs the first worker on this thread, and each other from when it is wanted.
+    fn run_elastic(&self, coordinator: &Coordinator, task: &Task<T>) -> Ending<T::Error> {
+        coordinator.lock().wanted_workers = Some(1);
+        let lost_event = Mutex::new(None);
+        let work = |id: WorkerId| {
+            let mut target = (self.make)(id.into(), &self.budget).map_err(RunError::Target)?;
+            task(&mut target, coordinator.join(id))
+        };
+        let assist = |id: WorkerId| {
+            let _guard = EndOnPanic(&self.budget);
+            while coordinator.lock().wanted_workers <= Some(id) {
+                if self.budget.halt().is_some() {
+                    return;
+                }
+                thread::sleep(POLL_INTERVAL);
+            }
+            match work(id) {
+                Err(Ended::Failed(RunError::Sink(error))) => {
+                    *lost_event.lock() = Some(error);
+                    self.budget.end_in(Duration::ZERO);
+                }
+                // Nobody has asked for this worker, so nobody need hear that it has gone.
+                Err(Ended::Failed(RunError::Target(error))) => tracing::debug!(%error, id),
+                _ => {}
+            }
+        };
+        let ending = thread::scope(|scope| {
+            let _guard = EndOnPanic(&self.budget);
+            for id in 1..self.count.get() {
+                _ = thread::Builder::new().spawn_scoped(scope, move || assist(id));
+            }
+            let ending = work(0);
+            if !matches!(ending, Err(Ended::Failed(_))) {
+                coordinator.await_departures();
+            }
+            self.budget.end_in(Duration::ZERO);
+            ending
+        });
+        lost_event.into_inner().map_or(ending, |error| Err(error.into()))
     }
 }
 
@@ -289,6 +340,9 @@ where
     F: Fn(usize, &Budget) -> Result<T, T::Error> + Sync,
 {
     fn run(self, coordinator: &Coordinator, task: &Task<T>) -> Ending<T::Error> {
+        if self.is_elastic {
+            return self.run_elastic(coordinator, task);
+        }
         let exits =
             Mutex::new(Exits { running: self.count.get(), ending: None, warned: Vec::new() });
         let serve = |id: WorkerId| {

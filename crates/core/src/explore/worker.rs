@@ -156,6 +156,10 @@ impl<T: Target> Worker<'_, '_, T> {
         self.shared.planner = Planner::after(self.record());
     }
 
+    pub fn room_for_workers(&mut self) -> u16 {
+        self.call(T::room_for_workers)
+    }
+
     pub fn allow_fast_forward(&mut self, allowed: bool) {
         self.call(|target| target.allow_fast_forward(allowed));
     }

@@ -63,6 +63,11 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
         NonZeroU16::MIN
     }
 
+    /// How many workers may explore in place of one, if the target finds room for them.
+    fn most_workers(&self) -> NonZeroU16 {
+        NonZeroU16::MIN
+    }
+
     /// Starts what the workers share, before any of them opens the app.
     fn prepare(
         &mut self,
@@ -149,7 +154,7 @@ impl<A: ScreenApp> Runner for Screens<A> {
         let (level, workers) = (app.level()?, app.workers());
         app.prepare(options, workers, budget)?;
         let mut recorder = Recorder::new(folder, options.profile.presentation);
-        let ending = pool(&app, workers, budget).resume(run, level, &mut recorder);
+        let ending = explorers(&app, workers, budget).resume(run, level, &mut recorder);
         recorder.finish(ending.map_err(Error::from))
     }
 
@@ -281,12 +286,14 @@ fn start_run<A: ScreenApp>(
     let Prepared { app, level, masks, workers } =
         Prepared::new(app, options, has_lasting_data, &budget, drop)?;
     let (info, mut recorder) = start.begin(subject, &app, check)?;
-    let pool = pool(&app, workers, &budget);
     let ending = match check {
-        None => pool.explore(info, level, &mut recorder),
-        Some(Check { file, after_check }) => {
-            pool.check((info, level), (&file.baseline, &masks), *after_check, &mut recorder)
-        }
+        None => explorers(&app, workers, &budget).explore(info, level, &mut recorder),
+        Some(Check { file, after_check }) => pool(&app, workers, &budget).check(
+            (info, level),
+            (&file.baseline, &masks),
+            *after_check,
+            &mut recorder,
+        ),
     };
     recorder.finish(ending.map_err(Error::from))
 }
@@ -297,6 +304,16 @@ fn pool<A: ScreenApp>(
     budget: &Budget,
 ) -> Workers<impl Fn(usize, &Budget) -> Opened<A::Target> + Sync> {
     Workers::new(workers, budget, |worker, budget: &Budget| app.open(worker, budget))
+}
+
+/// As [`pool`], for exploring. A budget of actions keeps to one worker, so that a seed gives one walk.
+fn explorers<A: ScreenApp>(
+    app: &A,
+    workers: NonZeroU16,
+    budget: &Budget,
+) -> Workers<impl Fn(usize, &Budget) -> Opened<A::Target> + Sync> {
+    let (pool, most) = (pool(app, workers, budget), app.most_workers());
+    if most > workers && !budget.counts_actions() { pool.elastic(most) } else { pool }
 }
 
 /// The settings in a baseline. The defaults, if the file is not there.

@@ -14,6 +14,8 @@ use crate::snapshot::{Form, PageModel};
 
 /// The page's own buttons may be covered by a dialog, so a few are offered, the nearest first.
 const MAX_COMMITS: usize = 3;
+/// The first fields of a dialog may be out of reach, as decoys for password managers are.
+const MAX_FIELDS: usize = 4;
 
 /// A step that has led to a page.
 pub(crate) struct Transition<'a> {
@@ -89,8 +91,12 @@ impl Job<'_> {
         let filling = forms.filter_map(|form| self.filling(form)).next();
         // An editor's fields often belong to no form, and only its button says that it saves.
         let is_an_editor = self.revealed.iter().any(|index| self.commits(*index));
-        let field = self.revealed.iter().filter(|_| is_an_editor).find_map(|it| self.typing(*it));
-        filling.into_iter().chain(field).collect()
+        let is_text = |it: &&usize| self.page.field(**it).is_some_and(|it| it.kind != "password");
+        let fields = self.revealed.iter().filter(|_| is_an_editor).filter(is_text);
+        filling
+            .into_iter()
+            .chain(fields.filter_map(|it| self.typing(*it)).take(MAX_FIELDS))
+            .collect()
     }
 
     /// A question has come up, or a menu that holds another way to save.
@@ -149,7 +155,9 @@ impl Job<'_> {
         let near =
             own.map_or(before.control(chosen.control).widget, |it| self.page.control(it).widget);
         let own_form = own.and_then(|own| self.page.form_of(own));
-        if own_form.is_some_and(|form| form.is_evident && !writes(self.page, form)) {
+        if own_form.is_some_and(|form| {
+            form.is_evident && !form.submits.is_empty() && !writes(self.page, form)
+        }) {
             return Vec::new();
         }
         let others = self.page.indices().filter(|it| self.commits(*it));
@@ -159,7 +167,9 @@ impl Job<'_> {
         let mut buttons = Vec::from_iter(others);
         // An icon's name is only a guess from its markup.
         let control = |button: &usize| self.page.control(*button);
-        buttons.sort_by_key(|it| (control(it).name.is_empty(), control(it).widget.abs_diff(near)));
+        let has_a_name = buttons.iter().any(|it| !control(it).name.is_empty());
+        buttons.retain(|it| !(has_a_name && control(it).name.is_empty()));
+        buttons.sort_by_key(|it| control(it).widget.abs_diff(near));
         let first = own_form.filter(|it| it.is_evident).and_then(|form| form.submits.first());
         let buttons = first.copied().filter(|it| Some(*it) != own).into_iter().chain(buttons);
         buttons.filter_map(|button| self.sending(button)).take(MAX_COMMITS).collect()
@@ -196,9 +206,11 @@ impl Job<'_> {
 
     fn commits(&self, index: usize) -> bool {
         let control = self.page.control(index);
-        control.is_certain()
-            && Intent::of(self.page, index) == Intent::Commit
-            && route_of_link(self.page, index).is_none()
+        let is_final = match Intent::of(self.page, index) {
+            Intent::Create => self.page.is_in_a_dialog(index) && !control.name.is_empty(),
+            other => other == Intent::Commit,
+        };
+        control.is_certain() && is_final && route_of_link(self.page, index).is_none()
     }
 
     /// Clicks the button, after filling in its form if that has gaps.

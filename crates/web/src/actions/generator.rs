@@ -368,7 +368,7 @@ impl ActionGenerator<'_> {
                 if self.actions.iter().all(|known| known.candidate.key != key) {
                     let candidate = self.add_drop(source, target, priors::CONNECTING);
                     (candidate.prior, candidate.signature) =
-                        (priors::CONNECTING.1, Fingerprint::of(&key));
+                        (priors::CONNECTING.1, Fingerprint::of("connect"));
                 }
             }
         }
@@ -397,6 +397,9 @@ impl ActionGenerator<'_> {
         };
         match route_of_link(model, index) {
             _ if !control.is_certain() => (1.0, None),
+            Some(route) if control.section.is_some() => {
+                (priors::promise(intent).max(priors::NAVIGATION_FACTOR), Some(route))
+            }
             Some(route) => (priors::promise(intent), Some(route)),
             // Filling in the form presses it.
             None if form.is_some_and(|it| it.is_evident && it.submits.contains(&index)) => {

@@ -30,6 +30,7 @@ impl Names {
             }
             // An address may be someone's, and the app might write to it.
             let is_a_name = (2..=MAX_LENGTH).contains(&widget.text.len())
+                && widget.text.contains(char::is_alphabetic)
                 && !widget.text.contains(['@', '/'])
                 && !widget.is_heading()
                 && widget.role != "columnheader";

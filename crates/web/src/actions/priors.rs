@@ -69,6 +69,8 @@ pub const FORM_FACTOR: f32 = 3.0;
 pub const WRITE_FACTOR: f32 = 2.0;
 /// Buttons such as "Add a link" in a form only change what the form holds.
 pub const IN_A_FORM_FACTOR: f32 = 0.5;
+/// Each section that the navigation leads to has jobs of its own, so it comes before a record's pages.
+pub const NAVIGATION_FACTOR: f32 = 1.8;
 /// A menu is how most apps reach their other sections.
 pub const MENU_FACTOR: f32 = 1.5;
 /// A further direction of a swipe or drag, or another spot of a canvas, mostly runs the same code.

@@ -5,6 +5,7 @@ use crate::snapshot::{Affordance, PageModel};
 /// The last few are those of the things that were added last.
 const MAX_PORTS: usize = 6;
 const NAMES_OF_A_PORT: [&str; 6] = ["port", "handle", "socket", "connector", "endpoint", "anchor"];
+const OTHER_HANDLES: [&str; 6] = ["resize", "resizable", "slider", "drag", "draggable", "sortable"];
 
 /// Indices of controls.
 #[derive(Default)]
@@ -52,7 +53,7 @@ fn is_a_port(model: &PageModel, index: usize) -> bool {
         && control.listens_for_a_press()
         && model.may_use(index)
         && words().any(|word| NAMES_OF_A_PORT.contains(&word))
-        && !words().any(|word| ["resize", "resizable", "slider", "drag", "tray"].contains(&word))
+        && !words().any(|word| OTHER_HANDLES.contains(&word))
 }
 
 fn is_within(model: &PageModel, inner: usize, outer: usize) -> bool {

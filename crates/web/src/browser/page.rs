@@ -286,6 +286,12 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_too_many())
     }
 
+    /// How much of the processor the browser's processes have used, if it says.
+    pub fn cpu_seconds(&mut self) -> Option<f64> {
+        let processes = self.tab.call(Command::ListProcesses).ok()?;
+        processes.as_array()?.iter().map(|process| process["cpuTime"].as_f64()).sum()
+    }
+
     /// Whether coverage can be taken after each step.
     pub fn is_coverage_cheap(&mut self) -> bool {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_quick_to_count())

@@ -84,6 +84,8 @@ pub(super) enum Command<'a> {
     Resume,
     /// Turns the debugger on or off.
     SetDebugger(bool),
+    /// Gives an array with the `cpuTime` of each, in seconds.
+    ListProcesses,
 
     BeginReset,
     /// Of the origin whose empty page is open. Gives true if a service worker had answered for

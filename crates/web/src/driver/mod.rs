@@ -1,11 +1,13 @@
 //! The web app as the engine sees it. Start at [`WebApp`], which starts a browser, resets it, and
 //! recovers from hangs, crashes and outages of the server. `step` takes one step in it, and
-//! `fault_collector` decides what went wrong in that step.
+//! `fault_collector` decides what went wrong in that step. `room` says whether more browsers would help.
 
 mod fault_collector;
+mod room;
 mod step;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,8 +26,9 @@ use crate::coverage::CoverageTracker;
 use crate::faults::ScreenSummary;
 use crate::scope::{EXCLUDED, NOT_INCLUDED};
 use crate::site::{Site, restore_data};
-use crate::{Error, Settings, faults};
+use crate::{Error, Settings, Strategy, faults};
 use fault_collector::FaultCollector;
+use room::Room;
 use step::{SharedState, StepRunner};
 
 /// How often opening the app may fail in a row before the run does.
@@ -102,6 +105,7 @@ pub struct WebApp {
     aborted: FxHashSet<String>,
     /// The keys of the actions after which the page has hung while the debugger was off.
     hangs_without_a_stack: FxHashSet<String>,
+    room: Room,
     has_opened: bool,
     may_fast_forward: bool,
     /// What the clock is set back to at the next reset.
@@ -139,6 +143,7 @@ impl WebApp {
             unanswered: Vec::new(),
             aborted: FxHashSet::default(),
             hangs_without_a_stack: FxHashSet::default(),
+            room: Room::default(),
             has_opened: false,
             may_fast_forward: false,
             next_clock: None,
@@ -568,6 +573,23 @@ impl Target for WebApp {
         reasons.extend(self.runner.why_signed_out(&record.earlier_inconclusive));
         reasons.extend(self.why_filtered_out(record));
         reasons.into_iter().map(|reason| self.runner.scrubbed(reason)).collect()
+    }
+
+    /// Browsers that share an account or a server's data could each make the other fail, and someone
+    /// else's server should not get more load than was asked for.
+    fn room_for_workers(&mut self) -> u16 {
+        let Settings { access, remote, headed, strategy, .. } = &self.settings;
+        let is_independent = !self.runner.shared.may_share_data.load(Ordering::Relaxed)
+            && !access.has_credentials()
+            && access.reset_command.is_none()
+            && self.site.is_on_loopback();
+        let is_plain = remote.is_none() && !headed && *strategy == Strategy::Default;
+        match (&mut self.page, &self.room) {
+            _ if !is_independent || !is_plain => 1,
+            (Some(page), _) => self.room.measure(page),
+            (None, Room::For(browsers)) => *browsers,
+            (None, _) => 1,
+        }
     }
 
     fn is_transient(error: &Error) -> bool {

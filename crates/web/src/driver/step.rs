@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Instant;
 
 use statewalk_core::baseline::{Description, OWN, TYPED};
@@ -144,9 +144,11 @@ impl StepRunner {
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }
 
-    /// Whether other workers use the same server.
+    /// Whether other workers may have changed the server's data.
     pub fn has_other_workers(&self) -> bool {
-        self.shared.auth.session().workers > 1
+        let is_shared =
+            self.rules.has_account || self.shared.may_share_data.load(Ordering::Relaxed);
+        is_shared && self.shared.auth.session().workers > 1
     }
 
     /// Learns the tokens that the page has been given outside a step.
@@ -420,6 +422,9 @@ impl StepRunner {
         if origin.holds(&model.dom.url) {
             page.check(&self.invariants)?;
         }
+        if model.dom.is_listening || page.traffic().has_written {
+            self.shared.may_share_data.store(true, Ordering::Relaxed);
+        }
         let mut screen = model.dom.screen(origin);
         let texts = screen.widgets.iter().flat_map(|own| [&*own.name, &own.text, &own.value]);
         let keys = keys_among(texts);
@@ -492,6 +497,8 @@ impl StepRunner {
 #[derive(Default)]
 pub(crate) struct SharedState {
     pub auth: Arc<SharedAuth>,
+    /// A browser has sent a write, or had a socket open over which it could.
+    pub may_share_data: AtomicBool,
     forms_sent: AtomicU32,
     sections: Sections,
 }

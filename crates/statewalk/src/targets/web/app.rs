@@ -157,6 +157,12 @@ impl ScreenApp for App {
         self.workers.map_or(NonZeroU16::MIN, |count| count.0)
     }
 
+    fn most_workers(&self) -> NonZeroU16 {
+        // Each browser takes about half a gigabyte.
+        const MOST: NonZeroU16 = NonZeroU16::new(4).unwrap();
+        if self.workers.is_none() { MOST } else { NonZeroU16::MIN }
+    }
+
     fn after_replay(&self, budget: &Budget) {
         if self.settings.headed {
             remark("The window stays open for up to ten minutes. Ctrl-C closes it.");

@@ -149,6 +149,7 @@ impl Chromium {
             ]),
             Command::SetDebugger(true) => Plan::all(debugger()),
             Command::SetDebugger(false) => bare("Debugger.disable"),
+            Command::ListProcesses => bare("SystemInfo.getProcessInfo").field("processInfo"),
             Command::Resume => bare("Debugger.resume"),
 
             // A service worker would answer for the empty page.
@@ -334,7 +335,11 @@ impl Chromium {
 impl Protocol for Chromium {
     fn plan(&mut self, window: &str, command: Command) -> Plan {
         let session = match command {
-            Command::Begin | Command::OpenTab | Command::Close | Command::PingBrowser => None,
+            Command::Begin
+            | Command::OpenTab
+            | Command::Close
+            | Command::PingBrowser
+            | Command::ListProcesses => None,
             Command::PrepareWorker(session) => Some(session.into()),
             // In statewalk's own browser, the browser's session intercepts requests, so that those
             // of web workers are seen too.

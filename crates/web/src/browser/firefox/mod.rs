@@ -108,6 +108,7 @@ impl Protocol for Firefox {
             Command::Pause
             | Command::Resume
             | Command::SetDebugger(_)
+            | Command::ListProcesses
             | Command::ForgetHistory
             | Command::StopScript
             | Command::Leave
