@@ -162,7 +162,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             for action in self.worker.follow_ups() {
                 let SharedState { journal, planner, .. } = &mut *self.worker.shared;
                 if !taken.contains(&action)
-                    && planner.allow_follow_up(journal.graph(), first, action)
+                    && planner.jobs.allow(journal.graph(), first, action)
                     && self.try_action(action)?
                 {
                     next = Some(action);
@@ -173,6 +173,8 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             taken.push(action);
             self.just_tried = None;
         }
+        let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+        planner.jobs.note(journal.graph(), &taken);
         Ok(())
     }
 

@@ -325,7 +325,7 @@ impl ActionGenerator<'_> {
         targets.sort_by_key(|target| {
             model.control(*target).signature == model.control(source).signature
         });
-        let is_in_a_palette = self.is_in_a_palette(source);
+        let is_in_a_palette = self.surfaces.palette.contains(&source);
         let is_the_surface =
             |target: &usize| is_in_a_palette && self.surfaces.are_at(model, *target);
         let surface = targets.iter().copied().find(is_the_surface);
@@ -346,14 +346,6 @@ impl ActionGenerator<'_> {
         let (verb, after) =
             (format!("drag onto {} from", onto.key), format!(" onto {}", onto.label));
         self.add(source, Gesture::DragOnto(target), &verb, ("drag", &after), prior)
-    }
-
-    /// Whether it is meant to be dragged, has a name, and is not on a surface already.
-    fn is_in_a_palette(&self, index: usize) -> bool {
-        let control = self.model.control(index);
-        let is_dragged =
-            [Affordance::Drag, Affordance::DragAndDrop].iter().any(|it| control.uses.contains(it));
-        is_dragged && !control.name.is_empty() && !self.surfaces.hold(self.model, index)
     }
 
     /// Nothing says which ports are inputs, or which belong together, so each meets every other.

@@ -4,6 +4,8 @@ use crate::snapshot::{Affordance, PageModel};
 
 /// The last few are those of the things that were added last.
 const MAX_PORTS: usize = 6;
+/// One thing that can be dragged is more often a slider or a window.
+const MIN_PALETTE: usize = 2;
 const NAMES_OF_A_PORT: [&str; 6] = ["port", "handle", "socket", "connector", "endpoint", "anchor"];
 const OTHER_HANDLES: [&str; 6] = ["resize", "resizable", "slider", "drag", "draggable", "sortable"];
 
@@ -12,6 +14,7 @@ const OTHER_HANDLES: [&str; 6] = ["resize", "resizable", "slider", "drag", "drag
 pub(super) struct Surfaces {
     all: Vec<usize>,
     pub ports: Vec<usize>,
+    pub palette: Vec<usize>,
 }
 
 impl Surfaces {
@@ -20,7 +23,23 @@ impl Surfaces {
         let all = all.filter(|index| model.control(*index).uses.contains(&Affordance::Draw));
         let mut ports = Vec::from_iter(model.indices().filter(|index| is_a_port(model, *index)));
         ports.drain(..ports.len().saturating_sub(MAX_PORTS));
-        Self { all: all.collect(), ports }
+        let mut surfaces = Self { all: all.collect(), ports, palette: Vec::new() };
+        let is_an_item = |index: &usize| {
+            let control = model.control(*index);
+            let is_dragged =
+                |it: &Affordance| matches!(it, Affordance::Drag | Affordance::DragAndDrop);
+            control.uses.iter().any(is_dragged)
+                && !control.name.is_empty()
+                && !surfaces.hold(model, *index)
+        };
+        let items = Vec::from_iter(model.indices().filter(is_an_item));
+        let is_alike = |one: &usize, other: &usize| {
+            let (one, other) = (model.control(*one), model.control(*other));
+            (&one.tag, one.handlers) == (&other.tag, other.handlers) && one.name != other.name
+        };
+        let groups = items.chunk_by(is_alike).filter(|group| group.len() >= MIN_PALETTE);
+        surfaces.palette = groups.flatten().copied().collect();
+        surfaces
     }
 
     pub fn first(&self) -> Option<usize> {

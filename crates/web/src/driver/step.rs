@@ -144,11 +144,9 @@ impl StepRunner {
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }
 
-    /// Whether other workers may have changed the server's data.
+    /// Whether other workers use the same server.
     pub fn has_other_workers(&self) -> bool {
-        let is_shared =
-            self.rules.has_account || self.shared.may_share_data.load(Ordering::Relaxed);
-        is_shared && self.shared.auth.session().workers > 1
+        self.shared.auth.session().workers > 1
     }
 
     /// Learns the tokens that the page has been given outside a step.

@@ -7,6 +7,7 @@
 
 mod bounds;
 mod destinations;
+mod jobs;
 mod pairs;
 mod ranking;
 
@@ -16,8 +17,9 @@ use super::history::Response;
 use crate::graph::{Hop, Move, Search, WorkerId};
 use crate::id::MoveId;
 use crate::run::OUT_OF_REACH;
-use crate::{Action, ActionId, Event, Fingerprint, Graph, Order, Record, StateId, ViewId};
+use crate::{Action, ActionId, Event, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
+pub(super) use jobs::Jobs;
 pub(super) use pairs::{PairPlanner, partners};
 pub(super) use ranking::MIN_PRIOR;
 use ranking::{Ranking, worth};
@@ -30,8 +32,6 @@ const DISTANT_CONTENDERS: usize = 4;
 const MAX_FAILED_TRIPS: u32 = 100;
 /// An action is given up after this many trips to its state on which it was not there.
 const MAX_ABSENCES: u32 = 2;
-/// Saving after the third of many like edits shows nothing that the second did not.
-const MAX_ALIKE_FOLLOW_UPS: u32 = 2;
 /// A reward raises priorities in other states too, so all bounds are computed again this often.
 const REWARDS_BETWEEN_RANKINGS: u32 = 16;
 
@@ -51,6 +51,7 @@ enum ClaimStatus {
 pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
+    pub jobs: Jobs,
     /// Who is about to try which action in which state. A worker has at most one claim.
     claims: FxHashMap<(StateId, ActionId), (WorkerId, ClaimStatus)>,
     /// The states whose bounds leave out work that was claimed, and may yet be released.
@@ -61,8 +62,6 @@ pub(super) struct Planner {
     regroupings_seen: usize,
     failed_trips: FxHashMap<StateId, u32>,
     absences: FxHashMap<(StateId, ActionId), u32>,
-    /// How often each action has finished what one with a style signature had begun.
-    follow_ups: FxHashMap<(Fingerprint, ActionId), u32>,
     /// The rewards since all bounds were last computed.
     rewards_unheeded: u32,
 }
@@ -169,12 +168,6 @@ impl Planner {
     /// Whether one of these actions has a style signature that no earlier one had.
     pub fn has_new_signature(&self, actions: &[Action]) -> bool {
         actions.iter().any(|it| it.kind.is_control() && !self.ranking.knows(it.signature))
-    }
-
-    /// Whether to take `next` to finish what `first` has begun. If so, that is counted.
-    pub fn allow_follow_up(&mut self, graph: &Graph, first: ActionId, next: ActionId) -> bool {
-        graph.why_avoided(next).is_none()
-            && count(&mut self.follow_ups, (graph[first].signature, next)) <= MAX_ALIKE_FOLLOW_UPS
     }
 
     /// Penalises the action if it has led to `here`, and only a reset leads on from there.
