@@ -46,8 +46,9 @@ pub trait Target {
     }
 
     /// What the latest action has made the app do. It is asked after each first try, and `None`
-    /// leaves the planner to judge by the screen alone.
-    fn feedback(&mut self) -> Option<Feedback> {
+    /// leaves the planner to judge by the screen alone. Measuring code takes time, so it is wanted
+    /// only for an action that was tried in no other state.
+    fn feedback(&mut self, _with_code: bool) -> Option<Feedback> {
         None
     }
 

@@ -145,7 +145,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         if performed && self.is_default_strategy {
             let SharedState { journal, planner, .. } = &*self.worker.shared;
             let is_news = planner.has_new_signature(&journal.graph().actions[known..]);
-            self.worker.collect_reward(is_news)?;
+            self.worker.collect_reward(!planner.has_tried(action), is_news)?;
         }
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
         let made = journal.graph().moves.latest_of(id).filter(|_| performed);

@@ -223,8 +223,8 @@ impl<T: Target> Worker<'_, '_, T> {
     }
 
     /// Asks the target what the try that was just made has done, and records its reward.
-    pub fn collect_reward(&mut self, shows_new_controls: bool) -> io::Result<()> {
-        let Some(feedback) = self.call(T::feedback) else { return Ok(()) };
+    pub fn collect_reward(&mut self, with_code: bool, shows_new_controls: bool) -> io::Result<()> {
+        let Some(feedback) = self.call(|target| target.feedback(with_code)) else { return Ok(()) };
         self.emit_own(self.record().rewards.assess(&feedback, shows_new_controls))
     }
 

@@ -11,7 +11,7 @@ use crate::target::Feedback;
 use crate::{Event, Fingerprint};
 
 /// For an action that did something, but nothing new.
-const RESPONSE: f32 = 0.25;
+const RESPONSE: f32 = 0.4;
 /// By the least number of blocks that ran for the first time.
 const NEW_CODE: [(u32, f32); 3] = [(40, 1.25), (5, 0.75), (1, 0.35)];
 const NEW_REQUEST: f32 = 0.75;

@@ -49,6 +49,7 @@ pub(super) fn spare_the_debugger(tab: &mut Tab, tracker: &mut CoverageTracker) {
     if tab.protocol.scripts().is_some_and(is_worth_it) {
         collect(tab, tracker);
         set_debugger(tab, false);
+        tab.protocol.scripts().into_iter().for_each(|scripts| scripts.by_id.clear());
     }
 }
 

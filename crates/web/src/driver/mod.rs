@@ -535,10 +535,14 @@ impl Target for WebApp {
         self.runner.aftermath.follow_ups.clone()
     }
 
-    fn feedback(&mut self) -> Option<Feedback> {
+    fn feedback(&mut self, with_code: bool) -> Option<Feedback> {
         let (page, aftermath) = (self.page.as_mut()?, &mut self.runner.aftermath);
         let mut feedback = std::mem::take(&mut aftermath.feedback);
-        if aftermath.has_reacted && !page.traffic().has_loaded_a_page && page.is_coverage_cheap() {
+        if with_code
+            && aftermath.has_reacted
+            && !page.traffic().has_loaded_a_page
+            && page.is_coverage_cheap()
+        {
             page.collect_coverage(&mut self.coverage);
             feedback.new_blocks = self.coverage.take_new_blocks();
         }

@@ -58,6 +58,10 @@ impl Drop for FolderServer {
     }
 }
 
+/// A folder's files do not change during a run, and its port is another in the next. Without this,
+/// each reset would fetch every icon again.
+const CACHING: &str = "Cache-Control: max-age=86400\r\n";
+
 struct Responder {
     files: Files,
     /// The warnings that have been shown.
@@ -130,7 +134,7 @@ impl Responder {
         let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
         write!(
             output,
-            "HTTP/1.1 200 OK\r\nContent-Type: {kind}{charset}\r\nContent-Length: {length}\r\n\r\n"
+            "HTTP/1.1 200 OK\r\nContent-Type: {kind}{charset}\r\n{CACHING}Content-Length: {length}\r\n\r\n"
         )?;
         io::copy(&mut file.take(if method == "GET" { length } else { 0 }), output).map(drop)
     }

@@ -165,6 +165,11 @@ impl Planner {
         }
     }
 
+    /// In any state.
+    pub fn has_tried(&self, action: ActionId) -> bool {
+        self.ranking.has_tried(action)
+    }
+
     /// Whether one of these actions has a style signature that no earlier one had.
     pub fn has_new_signature(&self, actions: &[Action]) -> bool {
         actions.iter().any(|it| it.kind.is_control() && !self.ranking.knows(it.signature))

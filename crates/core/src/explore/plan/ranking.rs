@@ -47,7 +47,7 @@ const VALUE_OF_A_GOOD_GUESS: f32 = 0.5;
 const NEW_DESTINATION: f32 = 3.0;
 const KNOWN_DESTINATION: f32 = 0.15;
 /// A link has led to a new kind of page if it has earned more than a request alone does.
-const REWARD_OF_A_NEW_PAGE: f32 = 1.25;
+const REWARD_OF_A_NEW_PAGE: f32 = 1.4;
 /// A yield is the moving average of rewards, in which the latest has this share. A state is used up
 /// within a few tries, and a gesture is judged over many controls.
 const PACE_OF_A_STATE: f32 = 0.2;
@@ -133,6 +133,10 @@ impl Ranking {
             self.visited.add(&Destination::of(&mask::route(&state.route)));
         }
         self.states_seen = graph.states.len();
+    }
+
+    pub fn has_tried(&self, action: ActionId) -> bool {
+        self.profiles.get(action.index()).is_some_and(|profile| profile.penalty > 0.0)
     }
 
     pub fn knows(&self, signature: Fingerprint) -> bool {
