@@ -114,9 +114,8 @@ pub fn replay<T: Target>(target: &mut T, finding: &Finding) -> Result<Replayed, 
     steps.iter().for_each(|step| target.learn_variant(&step.key));
     // The release that stored the run may have made its ids in another way.
     let is_sought = |SeenFault { fault, .. }: &SeenFault| {
-        let has_its_stack = !stored.stack.is_empty() && fault.stack == stored.stack;
-        let is_alike = has_its_stack || T::was_stored_as(fault, stored);
-        fault.id() == *id || (fault.kind == stored.kind && is_alike)
+        let is_alike = fault.stack == stored.stack || T::was_stored_as(fault, stored);
+        fault.id() == *id || (fault.kind == stored.kind && !stored.stack.is_empty() && is_alike)
     };
     BareTarget { target, candidates: Vec::new() }.reproduce(steps, is_sought, LONG_WAIT)
 }

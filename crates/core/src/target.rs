@@ -28,14 +28,14 @@ pub trait Target {
         false
     }
 
-    /// How many targets like this one the machine has room for just now, and could work without
-    /// disturbing each other. [Elastic workers](crate::Workers::elastic) ask the first before each try.
+    /// How many targets like this one the machine has room for. 0 if several would disturb each other.
+    /// [Elastic workers](crate::Workers::elastic) ask before each try.
     fn room_for_workers(&mut self) -> u16 {
-        1
+        0
     }
 
-    /// Whether this fault may have been stored as `stored`, though their ids and stacks differ, as
-    /// by an earlier release. [`replay`](crate::replay()) asks.
+    /// Whether an earlier release would have stored this fault as `stored`, though their ids and
+    /// stacks differ. [`replay`](crate::replay()) asks, so that it works on that release's runs.
     fn was_stored_as(_fault: &Fault, _stored: &Fault) -> bool {
         false
     }
@@ -64,8 +64,8 @@ pub trait Target {
         None
     }
 
-    /// As [`reset`](Self::reset), but opens the app at this [path](Address::path). An address that
-    /// leads nowhere any more is no fault.
+    /// As [`reset`](Self::reset), but opens the app at this [path](Address::path). What goes wrong
+    /// in opening it may only mean that the page needs the steps before it, and has a [doubt](crate::Doubt).
     fn open_at(&mut self, _path: &str) -> Result<Outcome, Self::Error> {
         Ok(Outcome::Aborted)
     }
@@ -174,8 +174,8 @@ pub struct Observation {
 /// What an action has made the app do, beyond what its screen shows.
 #[derive(Clone, Debug, Default)]
 pub struct Feedback {
-    /// How many blocks of code ran for the first time.
-    pub new_blocks: u32,
+    /// How many characters of code ran for the first time.
+    pub new_code: u32,
     /// The kinds of request that it made, such as `POST /notes/* 303`.
     pub requests: Vec<String>,
     /// The app has accepted something to keep.

@@ -243,9 +243,7 @@ impl Target for AndroidApp {
     /// The first release kept Java's stack for a crash of React Native, and had JavaScript's at the
     /// end of the message.
     fn was_stored_as(fault: &Fault, stored: &Fault) -> bool {
-        fault.kind == "crash"
-            && !stored.stack.is_empty()
-            && stored.message.starts_with(&fault.message)
+        fault.kind == "crash" && stored.message.starts_with(&fault.message)
     }
 
     fn take_faults(&mut self) -> Vec<SeenFault> {

@@ -106,7 +106,11 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             self.worker.shared.wanted_workers = Some(self.worker.room_for_workers().max(1));
         }
         // Only the first worker's ending is the run's.
-        if id >= wanted { Err(StopReason::Limit.into()) } else { Ok(()) }
+        if id >= wanted || (id > 0 && self.worker.room_for_workers() == 0) {
+            Err(StopReason::Limit.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Returns whether anything was left to try.

@@ -6,6 +6,7 @@ use std::io;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::MIN_PRIOR;
+use crate::graph::Bookmark;
 use crate::run::Journal;
 use crate::screen::{Features, Fingerprints, Level, Screen, Structure, mask};
 use crate::{
@@ -252,16 +253,19 @@ fn fingerprints_of(
     Fingerprints::of(screen, app, structure, features)
 }
 
-/// Whether an address has led where it did before. Lasting data changes what a page shows. Without
-/// it, any difference means that the page depends on the steps that were left out.
-pub(super) fn is_as_expected(record: &Record, screen: &Screen, expected: ViewId) -> bool {
+/// Whether an address has led where it did before. Lasting data changes what a server's page shows, and
+/// the rows of a script's. Any other difference means that the page needs the steps that were left out.
+pub(super) fn is_as_expected(record: &Record, screen: &Screen, bookmark: &Bookmark) -> bool {
     let graph = &record.graph;
-    if record.has_left_data {
-        return mask::route(&screen.route) == mask::route(&graph[graph[expected].state].route);
+    let View { state, fingerprints: then, .. } = &graph[bookmark.view];
+    let now = || fingerprints_of(graph, screen, &Structure::of(screen), &Features::of(screen));
+    match (record.has_left_data, bookmark.address.was_loaded) {
+        (true, true) => mask::route(&screen.route) == mask::route(&graph[*state].route),
+        (true, false) => now().outline == then.outline,
+        (false, _) => {
+            matches!(now(), now if (now.identity, now.details) == (then.identity, then.details))
+        }
     }
-    let now = fingerprints_of(graph, screen, &Structure::of(screen), &Features::of(screen));
-    let then = graph[expected].fingerprints;
-    (now.identity, now.details) == (then.identity, then.details)
 }
 
 fn fingerprint_of(candidates: &[ActionId]) -> Fingerprint {

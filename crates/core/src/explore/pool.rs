@@ -286,7 +286,7 @@ where
         Self { count, is_elastic: false, budget: budget.detached(), make }
     }
 
-    /// Makes the run stand on the first worker alone. Up to `most` explore while
+    /// Only the first worker's ending counts. Up to `most` explore while
     /// much is left to try and the first says that there is [room](Target::room_for_workers).
     pub fn elastic(self, most: NonZeroU16) -> Self {
         Self { count: most, is_elastic: true, ..self }

@@ -116,6 +116,11 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         {
             attempts.insert(0, likely);
         }
+        if sighting.doubt == Some(Doubt::OpenedByAddress) {
+            attempts.retain(|steps| {
+                steps.first().is_none_or(|it| Step::path_opened_by(&it.key).is_none())
+            });
+        }
         attempts.dedup();
         let (earlier_sightings, mut was_repeated) = (self.worker.sightings.len(), false);
         for steps in &attempts {

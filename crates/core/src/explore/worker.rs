@@ -106,12 +106,14 @@ impl<T: Target> Worker<'_, '_, T> {
         if self.record().coverage.timeline.is_empty() { Ok(()) } else { self.measure_coverage() }
     }
 
-    /// A worker that has failed does not affect the verdict, since the others may have done its work.
+    /// A worker that leaves early does not affect the verdict, since the others may do its work.
     fn note_the_end(&mut self, has_failed: bool) -> io::Result<()> {
         self.position = None;
         self.collect_faults()?;
         let reasons = self.target.why_inconclusive(self.record());
-        let mut reasons = reasons.into_iter().filter(|_| !has_failed);
+        let is_spare = self.shared.wanted_workers.is_some() && self.shared.id > 0;
+        let leaves_early = has_failed || (is_spare && self.budget().halt().is_none());
+        let mut reasons = reasons.into_iter().filter(|_| !leaves_early);
         reasons.try_for_each(|reason| self.emit(Event::Inconclusive(reason)))
     }
 
@@ -204,12 +206,13 @@ impl<T: Target> Worker<'_, '_, T> {
             Ok(described(target, outcome, describes))
         });
         let mut opened = opened.map_err(|error| self.ended_by(error))?;
-        if let Some(Bookmark { address, view: expected, .. }) = start {
+        if let Some(start) = start {
             if let (Outcome::Arrived(seen), _) = &opened
-                && !is_as_expected(self.record(), &seen.screen, expected)
+                && !is_as_expected(self.record(), &seen.screen, &start)
             {
                 opened = (Outcome::Lost, None);
             }
+            let Bookmark { address, view: expected, .. } = start;
             self.update_position(opened, Via::Address(expected))?;
             tracing::debug!(opened = address.path, arrival = ?self.view());
             self.emit_own(Event::Opened { path: address.path, expected, arrival: self.view() })?;

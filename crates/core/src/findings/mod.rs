@@ -79,6 +79,7 @@ pub enum Doubt {
     OtherSite,
     EarlierSequences,
     ClockSetBack,
+    OpenedByAddress,
 }
 
 impl Doubt {
@@ -93,6 +94,9 @@ impl Doubt {
             Self::OtherWorkers => "another worker may have changed the data",
             Self::OtherSite => "it came from another site",
             Self::EarlierSequences => "other sequences had run in the same JVM",
+            Self::OpenedByAddress => {
+                "statewalk had opened the page by its address, with nothing stored"
+            }
             Self::ClockSetBack => {
                 "statewalk had set the page's clock back to the day of the baseline"
             }
@@ -102,7 +106,14 @@ impl Doubt {
     /// Whether the suspected cause is known to have been present, so that another sighting with
     /// this doubt proves no more than the first.
     pub(crate) fn taints_a_replay(self) -> bool {
-        matches!(self, Self::FastForward | Self::LeftMidRequest | Self::Outage | Self::ClockSetBack)
+        matches!(
+            self,
+            Self::FastForward
+                | Self::LeftMidRequest
+                | Self::Outage
+                | Self::ClockSetBack
+                | Self::OpenedByAddress
+        )
     }
 }
 
@@ -172,8 +183,10 @@ impl Finding {
     /// Whether replays have shown that it was not the app's fault.
     pub fn is_excused(&self) -> bool {
         match (self.doubt, self.reproduction) {
-            // A link that has gone is just what that doubt predicts.
-            (Some(Doubt::OtherWorkers), Reproduction::Unrepeatable) => true,
+            // A link that has gone is just what these doubts predict.
+            (Some(Doubt::OtherWorkers | Doubt::OpenedByAddress), Reproduction::Unrepeatable) => {
+                true
+            }
             (doubt, reproduction) => doubt.is_some() && reproduction == Reproduction::NotReproduced,
         }
     }

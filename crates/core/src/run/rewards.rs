@@ -12,8 +12,8 @@ use crate::{Event, Fingerprint};
 
 /// For an action that did something, but nothing new.
 const RESPONSE: f32 = 0.4;
-/// By the least number of blocks that ran for the first time.
-const NEW_CODE: [(u32, f32); 3] = [(40, 1.25), (5, 0.75), (1, 0.35)];
+/// By the least number of characters that ran for the first time.
+const NEW_CODE: [(u32, f32); 3] = [(2000, 1.25), (200, 0.75), (1, 0.35)];
 const NEW_REQUEST: f32 = 0.75;
 /// Each write makes data on which other code can run, even if one like it was made before.
 const WRITE: f32 = 0.4;
@@ -42,7 +42,7 @@ impl Rewards {
         requests.retain(|kind| {
             self.requests.len() < MAX_KINDS_OF_REQUEST && !self.requests.contains(kind)
         });
-        let code = NEW_CODE.into_iter().find(|(least, _)| feedback.new_blocks >= *least);
+        let code = NEW_CODE.into_iter().find(|(least, _)| feedback.new_code >= *least);
         let parts = [
             (true, RESPONSE + code.map_or(0.0, |(_, reward)| reward)),
             (!requests.is_empty(), NEW_REQUEST),

@@ -7,6 +7,7 @@ mod classes;
 mod endings;
 mod findings;
 mod resuming;
+mod rewards;
 mod states;
 mod toy;
 mod verdicts;

@@ -73,7 +73,7 @@ impl Values {
         Self { given: keyed.filter(|(key, _)| !key.is_empty()).collect() }
     }
 
-    /// These values, with more for the fields that have none given.
+    /// These values, with more under other names.
     pub fn and(&self, more: BTreeMap<String, String>) -> Self {
         let mut all = Self::new(more);
         all.given.extend(self.given.clone());

@@ -22,8 +22,8 @@ const CHOICES: [&str; 2] = ["one of", "either "];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Remedy {
-    /// Text that no earlier form has sent, in this run or another.
-    Unique,
+    /// This stem with a number that no earlier form has sent, in this run or another.
+    Unique(String),
     /// For a box or a select that the markup does not say is required.
     Choose,
     /// Empty text clears the field.
@@ -31,22 +31,28 @@ pub enum Remedy {
 }
 
 impl Remedy {
+    /// Whatever shape the field's text has was good enough to be looked up, so that is kept.
+    pub fn unique_for(field: &Field) -> Self {
+        match Meaning::of(field) {
+            Meaning::Email | Meaning::Url => Self::Unique(String::new()),
+            _ => Self::Unique(field.value.trim_end_matches(char::is_numeric).into()),
+        }
+    }
+
     /// As the config would give it. `serial` must be new to the server.
     pub fn value_for(&self, field: &Field, serial: u32) -> String {
         match self {
             Self::Enter(text) => text.clone(),
             Self::Choose => field.choices.last().map_or("true".into(), |it| it.label.clone()),
-            Self::Unique if Meaning::of(field) == Meaning::Email => valid::text(field, serial, ""),
-            Self::Unique if Meaning::of(field) == Meaning::Url => {
+            Self::Unique(_) if Meaning::of(field) == Meaning::Email => {
+                valid::text(field, serial, "")
+            }
+            Self::Unique(_) if Meaning::of(field) == Meaning::Url => {
                 format!("{}{serial}", super::MADE_UP_SITE)
             }
-            // Whatever shape the text has was good enough to be looked up.
-            Self::Unique => {
-                let (stem, token) = (field.value.trim_end_matches(char::is_numeric), serial);
-                let (stem, token) =
-                    (if stem.is_empty() { PLAIN_TEXT } else { stem }, token.to_string());
-                let room = field.lengths().1.saturating_sub(token.len());
-                valid::cut(stem, room) + &token
+            Self::Unique(stem) => {
+                let number = serial.to_string();
+                valid::cut(stem, field.lengths().1.saturating_sub(number.len())) + &number
             }
         }
     }
@@ -68,8 +74,17 @@ pub fn remedies(field: &Field, complaint: &str, names: &[String]) -> Vec<Remedy>
     let texts = known.chain(by_shape(field, complaint)).chain(by_numbers(field, complaint));
     let texts = texts.chain(by_words(field, complaint)).chain((!field.required).then(String::new));
     let texts = texts.filter(|text| *text != field.value && text.len() <= field.lengths().1);
-    let unique = (topics.has(Topic::Taken) && !is_unknown).then_some(Remedy::Unique);
+    let texts = texts.filter(|text| is_nobodys(text));
+    let unique = (topics.has(Topic::Taken) && !is_unknown).then(|| Remedy::unique_for(field));
     unique.into_iter().chain(texts.map(Remedy::Enter)).collect()
+}
+
+/// The app might contact an address, so only those at the host that is kept for examples will do.
+fn is_nobodys(text: &str) -> bool {
+    let host =
+        text.rsplit("://").next().and_then(|rest| rest.split('/').next()?.rsplit('@').next());
+    !examples::is_address(text)
+        || host.is_some_and(|host| host == "example.com" || host.ends_with(".example.com"))
 }
 
 fn mentions(complaint: &str, phrases: &str) -> bool {
@@ -82,7 +97,7 @@ fn by_shape(field: &Field, complaint: &str) -> Vec<String> {
     let word_after = |marks: &[&str]| {
         let lower = complaint.to_ascii_lowercase();
         let rest = marks.iter().find_map(|mark| Some(&complaint[lower.find(mark)? + mark.len()..]));
-        let word = rest?.split([' ', ',', ':']).find(|word| !word.is_empty())?;
+        let word = rest?.trim_start_matches(':').split([' ', ',']).find(|word| !word.is_empty())?;
         Some(word.trim_matches(['"', '\'', '“', '”', '‘', '’']).trim_end_matches(['.', '"', '\'']))
     };
     let explained = Field { description: complaint.into(), ..field.clone() };
@@ -96,13 +111,7 @@ fn by_shape(field: &Field, complaint: &str) -> Vec<String> {
         examples::text(&explained, 0)
             .filter(|text| Some(text) != examples::text(field, 0).as_ref()),
     ];
-    // The app might contact an address that it has suggested itself.
-    let is_safe = |text: &String| {
-        !examples::is_address(text)
-            || super::replace_made_up(text, |_| "") != *text
-            || text.contains("example.")
-    };
-    texts.into_iter().flatten().filter(is_safe).collect()
+    texts.into_iter().flatten().collect()
 }
 
 /// By the limits that it names, on the length or on the value.
@@ -174,13 +183,19 @@ mod tests {
         ] {
             assert_eq!(first("statewalk", complaint), Remedy::Enter(text.into()), "{complaint}");
         }
-        assert_eq!(first("statewalk", "That name is already taken"), Remedy::Unique);
+        assert_eq!(
+            first("statewalk", "That name is already taken"),
+            Remedy::Unique("statewalk".into())
+        );
     }
 
     #[test]
     fn an_address_from_a_complaint_is_never_entered() {
-        let field = Field { kind: "text".into(), value: "x".into(), ..Field::default() };
-        let complaint = "Must be one of: intranet.acme.io, db.acme.io";
-        assert!(!format!("{:?}", remedies(&field, complaint, &[])).contains("acme"));
+        let field =
+            Field { kind: "text".into(), value: "walker@example.com".into(), ..Field::default() };
+        for complaint in ["Must be one of: db.acme.io", "Unknown host", "Must end with .acme.io"] {
+            let all = remedies(&field, complaint, &["db.acme.io".into()]);
+            assert!(!format!("{all:?}").contains("acme"), "{complaint}");
+        }
     }
 }

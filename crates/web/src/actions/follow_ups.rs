@@ -86,7 +86,8 @@ impl Job<'_> {
         if self.step.effects.has_written || !self.is_a_press() || self.intent.is_for_last() {
             return Vec::new();
         }
-        let has_opened = |form: &&Form| form.fields.iter().any(|it| self.revealed.contains(it));
+        let has_opened =
+            |form: &&Form| form.fields.iter().any(|it| self.revealed.binary_search(it).is_ok());
         let forms = self.page.forms.iter().filter(has_opened).filter(|it| writes(self.page, it));
         let filling = forms.filter_map(|form| self.filling(form)).next();
         // An editor's fields often belong to no form, and only its button says that it saves.

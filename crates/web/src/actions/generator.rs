@@ -353,11 +353,10 @@ impl ActionGenerator<'_> {
         let ports = self.surfaces.ports.clone();
         for (nth, &source) in ports.iter().enumerate() {
             for &target in &ports[..nth] {
-                let key = format!(
-                    "drag onto {} from {}",
-                    self.model.locators[target].key, self.model.locators[source].key
-                );
-                if self.actions.iter().all(|known| known.candidate.key != key) {
+                let is_it = |known: &Action| {
+                    known.control == source && known.gesture == Gesture::DragOnto(target)
+                };
+                if !self.actions.iter().any(is_it) {
                     let candidate = self.add_drop(source, target, priors::CONNECTING);
                     (candidate.prior, candidate.signature) =
                         (priors::CONNECTING.1, Fingerprint::of("connect"));

@@ -16,11 +16,14 @@ use super::Gesture;
 use super::follow_ups::Transition;
 use super::intent::Intent;
 use super::names::Names;
+use crate::auth::checks_a_secret;
 use crate::snapshot::{Form, PageModel};
 
 pub(super) const MEND: &str = "mend ";
 /// A form that has refused this many mendings is left alone.
 const MAX_VARIANTS: usize = 5;
+/// A page with more new texts than this shows results, and few complaints would come after them.
+const MAX_TEXTS: usize = 60;
 /// How many ancestors of a complaint are searched for its field.
 const REACH_OF_A_COMPLAINT: usize = 5;
 
@@ -79,6 +82,10 @@ impl Mending {
     /// Judges a step, and learns a variant if it has sent a form that was refused.
     pub fn learn(&mut self, step: &Transition) -> Answer {
         let Some((sent, tried)) = sent_by(step) else { return Answer::Accepted };
+        // Each try at signing in may count towards locking someone's account.
+        if checks_a_secret(step.before, sent) {
+            return Answer::Accepted;
+        }
         let first_key = |model: &PageModel, form: &Form| {
             model.open_fields(form).0.first().map(|field| model.locators[*field].key.clone())
         };
@@ -109,11 +116,10 @@ impl Mending {
         let page = step.after;
         let old: FxHashSet<&str> = step.before.dom.widgets.iter().map(|it| &*it.text).collect();
         let mut all = Vec::new();
-        for (at, widget) in page.dom.widgets.iter().enumerate().filter(|it| !it.1.text.is_empty()) {
-            let text = &widget.text;
-            if old.contains(&**text) && !self.standing.contains(text) {
-                continue;
-            }
+        let is_new =
+            |text: &str| !text.is_empty() && (!old.contains(text) || self.standing.contains(text));
+        let texts = page.dom.widgets.iter().map(|widget| &widget.text).enumerate();
+        for (at, text) in texts.filter(|(_, text)| is_new(text)).take(MAX_TEXTS) {
             let field = field_named_in(page, form, text).or_else(|| field_beside(page, form, at));
             let is_flagged = field.and_then(|it| page.field(it)).is_some_and(|it| it.is_invalid);
             if is_flagged || is_a_complaint(text) || (step.effects.was_rejected && field.is_some())
@@ -183,7 +189,7 @@ pub(super) fn mended(
         let (title, remedy) = remedies.get_key_value(&field.title())?;
         Some((title.clone(), remedy.value_for(field, serial)))
     };
-    values.and(fields.iter().filter_map(value_of).collect())
+    values.and(fields.iter().filter(|field| !values.is_given(field)).filter_map(value_of).collect())
 }
 
 /// How the key of a variant begins.
@@ -215,7 +221,7 @@ fn sent_by<'a>(step: &Transition<'a>) -> Option<(&'a Form, Remedies)> {
 fn guesses(field: &Field, nth: usize, complaint: &str) -> Vec<Remedy> {
     let is_text = field.takes_text() && !field.value.is_empty();
     let remedy = match topics_in(complaint).has(Topic::Taken) {
-        true => (is_text && (nth == 0 || field.required)).then_some(Remedy::Unique),
+        true => (is_text && (nth == 0 || field.required)).then(|| Remedy::unique_for(field)),
         false => (is_text && nth > 0 && !field.required).then(|| Remedy::Enter(String::new())),
     };
     Vec::from_iter(remedy)

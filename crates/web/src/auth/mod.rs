@@ -24,6 +24,7 @@ use crate::snapshot::PageModel;
 use crate::{Access, Account, SignInStep, StorageState};
 pub(crate) use loss::Step;
 use loss::{ReferencePage, SignedOutSigns};
+pub(crate) use pages::checks_a_secret;
 use pages::{FormKeys, SignInForm};
 pub(crate) use shared::SharedAuth;
 use shared::SharedSession;

@@ -410,3 +410,10 @@ pub(super) fn refusal(
         account.user
     ))
 }
+
+/// Whether the form asks for a password or a one-time code that someone already has.
+pub(crate) fn checks_a_secret(model: &PageModel, form: &Form) -> bool {
+    let secrets = [code_fields(model), password_checks(model)].concat();
+    secrets.iter().any(|field| form.fields.contains(field))
+        || SignInForm::of(model, form).is_some_and(|it| it.is_evident(model))
+}

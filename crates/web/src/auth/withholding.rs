@@ -82,8 +82,9 @@ impl Session {
             let form = model.form_of(at);
             actions.retain(|each| match &each.gesture {
                 Gesture::Type { text, .. } => each.control != at || Some(text) == given.as_ref(),
-                Gesture::Fill { flavour, .. } => {
-                    matches!(flavour, Flavour::Valid | Flavour::Brief | Flavour::Full)
+                Gesture::Fill { flavour, remedies, .. } => {
+                    (matches!(flavour, Flavour::Valid | Flavour::Brief | Flavour::Full)
+                        && remedies.is_empty())
                         || !form.is_some_and(|form| form.fields.contains(&each.control))
                 }
                 _ => true,

@@ -297,6 +297,10 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_quick_to_count())
     }
 
+    pub fn is_debugger_off(&mut self) -> bool {
+        self.tab.protocol.scripts().is_some_and(|scripts| scripts.is_debugger_off)
+    }
+
     /// For when the empty page is open. See [`coverage`].
     pub fn spare_the_debugger(&mut self, tracker: &mut CoverageTracker) {
         if !self.is_borrowed() {
@@ -306,9 +310,6 @@ impl Page {
 
     /// The stack of a page that does not respond.
     pub fn running_frames(&mut self) -> Vec<StackFrame> {
-        if self.tab.protocol.scripts().is_some_and(|scripts| scripts.is_debugger_off) {
-            return Vec::new();
-        }
         self.tab.state.paused_in = None;
         self.tab.send(Command::Pause);
         _ = self.tab.wait_until(SHORT_TIMEOUT, |state| state.paused_in.is_some());
@@ -340,7 +341,7 @@ impl Page {
     /// needed to map the stacks of `faults`. It sends nothing if neither is new.
     pub fn read_scripts(&mut self, tracker: &mut CoverageTracker, faults: &[Fault]) {
         coverage::read_new_scripts(&mut self.tab, tracker);
-        let may_lack_scripts = self.tab.protocol.scripts().is_some_and(|it| it.is_debugger_off);
+        let may_lack_scripts = self.is_debugger_off();
         if tracker.needs_functions_for(faults, may_lack_scripts) {
             coverage::collect(&mut self.tab, tracker);
         }

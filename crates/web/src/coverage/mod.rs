@@ -41,7 +41,7 @@ pub(crate) struct CoverageTracker {
     sums: BTreeMap<String, (u64, u64)>,
     /// The causes of the faults whose stacks have been mapped.
     causes: FxHashSet<Fingerprint>,
-    new_blocks: u32,
+    new_code: u32,
     started: Instant,
     waited_for_maps: Duration,
 }
@@ -56,7 +56,7 @@ impl CoverageTracker {
             mappings: 0,
             sums: BTreeMap::new(),
             causes: FxHashSet::default(),
-            new_blocks: 0,
+            new_code: 0,
             started: Instant::now(),
             waited_for_maps: Duration::ZERO,
         }
@@ -101,13 +101,13 @@ impl CoverageTracker {
     pub fn add(&mut self, script: &ScriptKey, functions: &[Function]) {
         self.register(script, None);
         if let Some(known) = self.scripts.get_mut(script) {
-            self.new_blocks += known.add(functions, script.length);
+            self.new_code = self.new_code.saturating_add(known.add(functions, script.length));
         }
     }
 
-    /// How many blocks have run for the first time since the last call.
-    pub fn take_new_blocks(&mut self) -> u32 {
-        std::mem::take(&mut self.new_blocks)
+    /// How many characters have run for the first time since the last call.
+    pub fn take_new_code(&mut self) -> u32 {
+        std::mem::take(&mut self.new_code)
     }
 
     /// A known script of this length in the file.
@@ -231,7 +231,7 @@ impl Script {
         Self { layout, covered, functions, is_new: true, newly_covered, changed_functions }
     }
 
-    /// Returns how many stretches of code have run for the first time.
+    /// Returns how many characters have run for the first time.
     pub fn add(&mut self, functions: &[Function], length: u32) -> u32 {
         let blocks = functions.iter().flat_map(|function| &function.blocks).copied().collect();
         let fresh = covered_by(blocks, length).without(&self.covered);
@@ -249,7 +249,7 @@ impl Script {
                 self.changed_functions.push(start);
             }
         }
-        fresh.runs().len() as u32
+        fresh.count() as u32
     }
 
     /// The original name of the innermost function around `offset`, if the script calls it `name`.

@@ -19,6 +19,8 @@ pub(super) struct FaultCollector {
     pub step_starts: Vec<u64>,
     /// The page's clock was set back at the latest reset.
     pub is_clock_set_back: bool,
+    /// The walk has begun at an address, and not at the app's first page.
+    pub began_at_an_address: bool,
     /// The screen before the latest step, and that step's label. `None` once it has been judged,
     /// or if the step led to no screen.
     pub latest_step: Option<(ScreenSummary, String)>,
@@ -32,7 +34,7 @@ impl FaultCollector {
     pub fn begin_walk(&mut self) {
         self.raw_faults.clear();
         self.step_starts.clear();
-        self.latest_step = None;
+        (self.latest_step, self.began_at_an_address) = (None, false);
     }
 
     fn steps_since(&self, action: u64) -> usize {
@@ -88,9 +90,15 @@ impl FaultCollector {
             let is_missing_page = ["broken_link", "error_page"].contains(&fault.kind.as_str());
             let doubt = doubt
                 .or((is_missing_page && runner.has_other_workers()).then_some(Doubt::OtherWorkers));
+            let steps_ago = self.steps_since(action);
+            // A page may count on what the one before it has stored. A server must answer anyway.
+            let is_of_the_address = self.began_at_an_address
+                && steps_ago == self.step_starts.len()
+                && fault.kind != "server_error";
+            let doubt = is_of_the_address.then_some(Doubt::OpenedByAddress).or(doubt);
             let doubt = self.is_clock_set_back.then_some(Doubt::ClockSetBack).or(doubt);
             let doubt = doubt.filter(|_| fault.severity == Severity::Failure);
-            SeenFault { fault, steps_ago: self.steps_since(action), doubt }
+            SeenFault { fault, steps_ago, doubt }
         });
         seen.filter(|seen| !settings.ignores(&seen.fault)).collect()
     }

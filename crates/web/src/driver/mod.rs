@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Address, Budget, Candidate, Doubt, Fault, Feedback, FileCoverage, Order, Outcome, PictureSize,
-    Record, SeenFault, Severity, StopReason, Target,
+    Address, Budget, Candidate, Doubt, Feedback, FileCoverage, Order, Outcome, PictureSize, Record,
+    SeenFault, Severity, StopReason, Target,
 };
 
 use crate::auth::Session;
@@ -103,8 +103,8 @@ pub struct WebApp {
     coverage: CoverageTracker,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
     aborted: FxHashSet<String>,
-    /// The keys of the actions after which the page has hung while the debugger was off.
-    hangs_without_a_stack: FxHashSet<String>,
+    /// The page has hung while the debugger was off, so that stays on from now.
+    needs_the_debugger: bool,
     room: Room,
     has_opened: bool,
     may_fast_forward: bool,
@@ -142,7 +142,7 @@ impl WebApp {
             servers: Servers::default(),
             unanswered: Vec::new(),
             aborted: FxHashSet::default(),
-            hangs_without_a_stack: FxHashSet::default(),
+            needs_the_debugger: false,
             room: Room::default(),
             has_opened: false,
             may_fast_forward: false,
@@ -230,7 +230,9 @@ impl WebApp {
         };
         background.into_iter().for_each(|background| page.set_background(background));
         page.reset_storage(&self.runner.session.state)?;
-        page.spare_the_debugger(&mut self.coverage);
+        if !self.needs_the_debugger {
+            page.spare_the_debugger(&mut self.coverage);
+        }
         restore_data(&self.settings.access, &self.budget)?;
         if self.settings.access.reset_command.is_some() {
             self.runner.forget_forms();
@@ -320,16 +322,18 @@ impl WebApp {
         }
         let origin = &self.runner.rules.scope.origin;
         let fault = match error {
+            // A hang is known by its stack, which only the debugger gives.
+            BrowserError::Unresponsive if page.is_debugger_off() => {
+                tracing::warn!(
+                    "The page did not respond. The step will be taken again, to see where it hangs."
+                );
+                self.needs_the_debugger = true;
+                return Ok(Outcome::Aborted);
+            }
             BrowserError::Unresponsive => {
                 let limit = Duration::from_millis(self.settings.hang_after_millis);
                 let message = format!("The page did not respond for {limit:?}");
-                let frames = page.running_frames();
-                self.hangs_without_a_stack.extend(frames.is_empty().then(|| after.into()));
-                // It keeps its id when a replay does get the stack.
-                let known =
-                    if self.hangs_without_a_stack.contains(after) { &[] } else { &frames[..] };
-                let stack = faults::hang(&message, &frames, after, origin).stack;
-                Fault { stack, ..faults::hang(&message, known, after, origin) }
+                faults::hang(&message, &page.running_frames(), after, origin)
             }
             BrowserError::NoReply => {
                 faults::hang("The server did not answer the request for a page", &[], after, origin)
@@ -505,6 +509,7 @@ impl Target for WebApp {
             return Ok(Outcome::Lost);
         }
         self.collector.begin_walk();
+        self.collector.began_at_an_address = true;
         let url = format!("{}{path}", self.runner.rules.scope.origin.0);
         let page = match self.clean_page() {
             Ok(page) => self.page.insert(page),
@@ -544,14 +549,13 @@ impl Target for WebApp {
             && page.is_coverage_cheap()
         {
             page.collect_coverage(&mut self.coverage);
-            feedback.new_blocks = self.coverage.take_new_blocks();
+            let new_code = self.coverage.take_new_code();
+            // What a page ran as it loaded cannot be told from what this step has run.
+            if !std::mem::take(&mut self.runner.has_loaded_unmeasured) {
+                feedback.new_code = new_code;
+            }
         }
         Some(feedback)
-    }
-
-    /// The stack of a hang is not known while the debugger is off.
-    fn was_stored_as(fault: &Fault, stored: &Fault) -> bool {
-        fault.kind == "hang" && stored.stack.is_empty() && fault.message == stored.message
     }
 
     fn take_faults(&mut self) -> Vec<SeenFault> {
@@ -589,7 +593,7 @@ impl Target for WebApp {
             && self.site.is_on_loopback();
         let is_plain = remote.is_none() && !headed && *strategy == Strategy::Default;
         match (&mut self.page, &self.room) {
-            _ if !is_independent || !is_plain => 1,
+            _ if !is_independent || !is_plain => 0,
             (Some(page), _) => self.room.measure(page),
             (None, Room::For(browsers)) => *browsers,
             (None, _) => 1,

@@ -9,7 +9,7 @@ use std::time::Instant;
 use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
 use statewalk_core::{Address, Candidate, Feedback, Input, Observation, Outcome};
-use statewalk_heuristics::secrets::keys_among;
+use statewalk_heuristics::secrets::{keys_among, without_tokens};
 use url::Url;
 
 use crate::actions::{
@@ -36,6 +36,8 @@ pub(crate) struct StepRunner {
     pub dialog_variants: DialogVariants,
     pub mending: Mending,
     pub aftermath: Aftermath,
+    /// A page has been loaded since code was last measured for a step.
+    pub has_loaded_unmeasured: bool,
     /// The latest page shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
     /// While tests are exported, what the executor has done.
@@ -78,6 +80,7 @@ impl StepRunner {
             rules,
             mending,
             aftermath: Aftermath::default(),
+            has_loaded_unmeasured: false,
             session,
             secrets: shared.auth.secrets(),
             shared,
@@ -252,6 +255,7 @@ impl StepRunner {
         };
         // Checking the session may load another page.
         let (traffic, exchanges) = (page.traffic(), page.exchanges());
+        self.shared.may_share_data.fetch_or(traffic.has_written, Ordering::Relaxed);
         self.aftermath = Aftermath::default();
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
         self.advance_serial(has_sent_a_form);
@@ -326,7 +330,7 @@ impl StepRunner {
             format!("{} {} {}", it.method, mask::route(&origin.shorten(&it.url)), it.status)
         };
         let requests = exchanges.iter().map(kind).collect();
-        let feedback = Feedback { new_blocks: 0, requests, has_written: effects.has_written };
+        let feedback = Feedback { new_code: 0, requests, has_written: effects.has_written };
         self.aftermath = Aftermath { follow_ups, address, feedback, has_reacted: reacted };
         seen.variants = variants;
         Ok(Outcome::Arrived(seen))
@@ -339,7 +343,9 @@ impl StepRunner {
         let can_be_opened = dom.can_be_reloaded(!scope.is_served)
             && !dom.is_popup
             && self.session.may_skip_the_first_page();
-        (can_be_opened && path.len() <= MAX_ADDRESS && self.scrubbed(path.into()) == path)
+        (can_be_opened
+            && path.len() <= MAX_ADDRESS
+            && self.scrubbed(without_tokens(&dom.url)) == dom.url)
             .then(|| Address { path: path.into(), was_loaded })
     }
 
@@ -420,9 +426,9 @@ impl StepRunner {
         if origin.holds(&model.dom.url) {
             page.check(&self.invariants)?;
         }
-        if model.dom.is_listening || page.traffic().has_written {
-            self.shared.may_share_data.store(true, Ordering::Relaxed);
-        }
+        self.has_loaded_unmeasured |= page.traffic().has_loaded_a_page;
+        let may_write = model.dom.is_listening || page.traffic().has_written;
+        self.shared.may_share_data.fetch_or(may_write, Ordering::Relaxed);
         let mut screen = model.dom.screen(origin);
         let texts = screen.widgets.iter().flat_map(|own| [&*own.name, &own.text, &own.value]);
         let keys = keys_among(texts);
@@ -462,8 +468,12 @@ impl StepRunner {
         };
         let mut actions = generate(model, context);
         for each in &mut actions {
-            self.secrets.scrub(&mut each.candidate.key);
-            self.secrets.scrub(&mut each.candidate.label);
+            let Candidate { key, label, destination, .. } = &mut each.candidate;
+            // A destination has the control's name in another spelling, which scrubbing would miss.
+            if self.secrets.scrub(key) | self.secrets.scrub(label) {
+                *destination = None;
+            }
+            destination.iter_mut().for_each(|text| _ = self.secrets.scrub(text));
             if let Some(tracer) = &self.tracer {
                 each.candidate.label = tracer.without_tokens(&each.candidate.label);
             }

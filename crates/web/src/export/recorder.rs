@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::baseline::{Stop, WILDCARD};
-use statewalk_core::{Input, Next, Outcome, Player, Target};
+use statewalk_core::{Input, Next, Outcome, Player, Step, Target};
 
 use super::access::Credentials;
 use super::actions;
@@ -99,6 +99,12 @@ impl<'a> Recorder<'a> {
         self.app.allow_fast_forward(false);
         self.open()?;
         let mut test_steps = Vec::new();
+        if let Some(path) = keys.first().and_then(|key| Step::path_opened_by(key)) {
+            self.app.open_at(path)?;
+            let actions = vec![format!("await page.goto({});", literal(path))];
+            test_steps.push(TestStep { label: keys[0].into(), actions, assertions: Vec::new() });
+        }
+        let keys = &keys[test_steps.len()..];
         let find = |this: &mut Self, key: &&str| {
             // Keeps the inventory of the page up to date, though nothing is asserted.
             this.assertions(&[]);

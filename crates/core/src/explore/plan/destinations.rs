@@ -40,8 +40,8 @@ impl Visited {
         }
     }
 
-    /// `None` if it was visited. Otherwise how many like it were, as `/b/issues/new` is like
-    /// `/a/issues/new` once `/b` is known.
+    /// `None` if it was visited. Otherwise how many visited ones end as it does, which counts only if
+    /// none of its parts is new. So `/b/issues/new` is like `/a/issues/new` once `/b` was visited.
     pub fn count_alike(&self, destination: &Destination) -> Option<u32> {
         let is_familiar = destination.parts.iter().all(|part| self.parts.contains(part));
         let alike = self.endings.get(&destination.ending).filter(|_| is_familiar);

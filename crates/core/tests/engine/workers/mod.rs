@@ -1,5 +1,6 @@
 //! Several toys on one graph, each on its own thread.
 
+mod elastic;
 mod failing;
 mod large;
 mod sharing;

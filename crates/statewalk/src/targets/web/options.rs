@@ -75,7 +75,7 @@ pub struct ExploreFlags {
 
 #[derive(Args)]
 pub struct WorkerFlags {
-    /// How many browsers share the work on a web app [default: 1, and up to 4 as the cores allow while a local app has no account and keeps no data]
+    /// How many browsers share the work on a web app [default: 1, or up to 4 to explore a local app that keeps no data]
     #[arg(long, value_name = "N")]
     pub workers: Option<WorkerCount>,
 }

@@ -18,6 +18,7 @@ mod grid;
 mod harm;
 mod heuristics;
 mod isolation;
+mod jobs;
 mod leaks;
 mod obstacles;
 mod order;

@@ -47,6 +47,8 @@ const FLAGS: &[&str] = &[
     "--disable-site-isolation-trials",
     // Without a screen the browser reports no mouse, and pages leave out their hover styles.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // Code from that cache has no counters for its blocks, so all of a function would count as run.
+    "--v8-cache-options=none",
     "--disable-popup-blocking",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

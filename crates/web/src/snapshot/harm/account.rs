@@ -173,7 +173,7 @@ impl AccountPage<'_> {
     fn row_of(&self, widget: usize) -> Option<usize> {
         let dom = &self.model.dom;
         let mut around = std::iter::once(widget).chain(dom.ancestors(widget));
-        around.find(|at| matches!(dom.widgets[*at].role.as_str(), "row" | "listitem"))
+        around.find(|at| dom.is_a_row(*at))
     }
 
     /// The widgets of each row that names the user, and of the head of its table, where one box

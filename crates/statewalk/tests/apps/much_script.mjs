@@ -1,0 +1,16 @@
+// Ten pages share a script of 600,000 characters, most of which lie in a branch that never runs. The last page has a
+// script of its own, which throws. Pages are isolated from other origins, as Django's are.
+
+const PAGES = "alpha bravo charlie delta echo foxtrot golf hotel india juliet".split(" ");
+const BIG = `function start(never) { if (never) { ${"document.title += 'abcdefghij';".repeat(20_000)} } }\nstart(false);`;
+const LATE = "function late() {\n  throw new Error('late');\n}\ndocument.querySelector('button').onclick = late;\n";
+
+export default () => ({
+  serve({ path, send, page }) {
+    const script = { "/big.js": BIG, "/late.js": LATE }[path];
+    if (script) return send(200, "text/javascript", script, { "cache-control": "max-age=600" });
+    const links = path === "/" ? PAGES.map((name) => `<a href="/${name}">${name}</a> `).join("") : "";
+    const late = path === "/juliet" ? `<button>Go</button><script src="/late.js"></script>` : "";
+    return page(`<h1>${path}</h1>${links}<script src="/big.js"></script>${late}`, 200, { "cross-origin-opener-policy": "same-origin" });
+  },
+});

@@ -1,0 +1,99 @@
+//! Going deep: new routes first, known pages by their addresses, and jobs taken to their end.
+
+use serde_json::json;
+
+use super::app::App;
+use super::not_in_firefox;
+use crate::support::{Ran, Scratch};
+
+fn walk(scratch: &Scratch, app: &App, actions: &str, seed: &str) -> Ran {
+    let limits = ["--actions", actions, "--seed", seed, "--time", "120s", "--hang-after", "30s"];
+    scratch.run(&[&["web", &app.url][..], &limits].concat())
+}
+
+fn steps_of_the_finding(ran: &Ran) -> Vec<String> {
+    serde_json::from_value(ran.summary["findings"][0]["steps"].clone()).unwrap()
+}
+
+#[test]
+fn a_link_to_an_unseen_route_comes_before_the_controls_of_known_pages() {
+    for seed in ["1", "2", "3"] {
+        let ran = walk(&Scratch::new(), &App::start("feed", ""), "30", seed).exits(1);
+        assert_eq!(ran.findings(), ["server_error: GET /issue answered 500"]);
+    }
+}
+
+#[test]
+fn a_refused_form_is_mended_and_what_it_made_is_used_then_deleted_then_archived() {
+    let app = App::start("fussy_form", "sound");
+    app.explore(&[]).exits(0);
+    let mut done: Vec<String> = serde_json::from_value(app.state()["done"].take()).unwrap();
+    let mut seen = std::collections::BTreeSet::new();
+    done.retain(|write| seen.insert(write.clone()));
+    assert_eq!(done, ["create", "publish", "delete", "archive"]);
+}
+
+#[test]
+fn a_finding_behind_a_mended_form_is_replayed_by_another_process() {
+    let (app, scratch) = (App::start("fussy_form", "faulty"), Scratch::new());
+    let ran = walk(&scratch, &app, "80", "1").exits(1);
+    let steps = steps_of_the_finding(&ran).join("\n");
+    assert!(steps.contains(r#"budget: "250", team: "Otters""#), "{steps}");
+    let id = ran.summary["findings"][0]["id"].as_str().unwrap();
+    scratch.run(&["replay", "statewalk-run", id]).exits(1);
+}
+
+#[test]
+fn a_node_is_placed_connected_and_named_and_each_is_deployed() {
+    let app = App::start("flow_editor", "");
+    walk(&Scratch::new(), &app, "35", "1").exits(0);
+    assert_eq!(app.reached(), ["name", "node", "wire"]);
+}
+
+#[test]
+fn a_known_page_is_opened_by_its_address_and_a_finding_there_has_only_clicks() {
+    let app = App::start("deep_page", "sound");
+    walk(&Scratch::new(), &app, "12", "1").exits(0);
+    assert_eq!(app.state()["entries"], 1, "all eight rooms were seen without walking there again");
+
+    let ran = App::start("deep_page", "faulty").explore(&[]).exits(1);
+    let steps = steps_of_the_finding(&ran);
+    assert!(steps.len() == 5 && steps.iter().all(|it| it.starts_with("click link")), "{steps:?}");
+}
+
+#[test]
+fn a_fault_that_needs_the_address_says_so_and_is_replayed() {
+    let (app, scratch) = (App::start("deep_page", "forgetful"), Scratch::new());
+    let ran = walk(&scratch, &app, "60", "1").exits(1);
+    assert_eq!(steps_of_the_finding(&ran)[0], "open the address /hub");
+    let id = ran.summary["findings"][0]["id"].as_str().unwrap();
+    scratch.run(&["replay", "statewalk-run", id]).exits(1);
+}
+
+#[test]
+fn a_page_that_fails_only_when_it_is_opened_by_its_address_is_excused() {
+    let ran = App::start("deep_page", "stateful").explore(&[]).exits(0);
+    assert!(ran.summary.to_string().contains("opened the page by its address"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_link_that_arrives_over_a_socket_or_a_stream_is_followed() {
+    for variant in ["socket", "stream"] {
+        let app = App::start("late_link", variant);
+        app.explore(&[]).exits(0);
+        assert_eq!(app.reached(), ["story"], "{variant}");
+    }
+}
+
+#[test]
+fn a_large_script_that_is_loaded_often_keeps_its_exact_coverage() {
+    not_in_firefox!("it measures no coverage");
+    let scratch = Scratch::new();
+    let ran = walk(&scratch, &App::start("much_script", ""), "40", "1").exits(1);
+    let coverage = &ran.summary["coverage"];
+    assert!(coverage["total"].as_u64() > Some(600_000), "{coverage}");
+    assert!(coverage["covered"].as_u64() < Some(1000), "{coverage}");
+    assert_eq!(ran.summary["findings"][0]["stack"][0], json!("late (/late.js:2:9)"));
+    let lcov = scratch.read("statewalk-run/lcov.info");
+    assert!(lcov.contains("FNDA:1,late"), "{lcov}");
+}
