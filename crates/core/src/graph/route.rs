@@ -53,6 +53,15 @@ impl<'a> Search<'a> {
     /// For the quickest way to untried work, which may be to open a bookmark.
     pub fn for_a_trip(graph: &'a Graph, start: Option<StateId>) -> Self {
         let mut search = Self::new(graph, start, &NO_EDGES, true);
+        // Where links load pages, a reset is no more than that.
+        if graph.bookmarks.usable().any(|(_, bookmark)| bookmark.address.was_loaded) {
+            for arrival in graph.reset.live_arrivals() {
+                let cost =
+                    (STEP_COST + LINK_COST).saturating_mul(graph.reset.attempts) / arrival.count;
+                let hop = Hop { action: None, arrives: arrival.state, address: None };
+                search.frontier.push(Reverse((cost, hop, None)));
+            }
+        }
         for (id, bookmark) in graph.bookmarks.usable().filter(|_| !graph.is_large()) {
             let cost = STEP_COST + if bookmark.address.was_loaded { LINK_COST } else { RESET_COST };
             let hop = Hop { action: None, arrives: graph[bookmark.view].state, address: Some(id) };

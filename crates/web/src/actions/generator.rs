@@ -417,6 +417,7 @@ impl ActionGenerator<'_> {
                     if is_everywhere { Some(name_of_button(model, index)) } else { job() },
                 )
             }
+            None if control.section.is_some() => (priors::NAVIGATION_FACTOR, None),
             None if control.opens_menu => (priors::MENU_FACTOR, None),
             None => (priors::promise(intent), None),
         }

@@ -64,7 +64,8 @@ impl Intent {
 
 /// The route of a link to another page of the app.
 pub(super) fn route_of_link(model: &PageModel, index: usize) -> Option<String> {
-    let route = route_at(model, model.control(index).href.as_deref()?)?;
+    let route =
+        route_at(model, model.control(index).href.as_deref().filter(|it| !it.ends_with('#'))?)?;
     (Some(&route) != route_at(model, &model.dom.url).as_ref()).then_some(route)
 }
 

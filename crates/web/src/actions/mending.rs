@@ -121,7 +121,10 @@ impl Mending {
         let texts = page.dom.widgets.iter().map(|widget| &widget.text).enumerate();
         for (at, text) in texts.filter(|(_, text)| is_new(text)).take(MAX_TEXTS) {
             let field = field_named_in(page, form, text).or_else(|| field_beside(page, form, at));
-            let is_flagged = field.and_then(|it| page.field(it)).is_some_and(|it| it.is_invalid);
+            // A form that was accepted often comes back empty, and so invalid.
+            let is_flagged = field.and_then(|it| page.field(it)).is_some_and(|it| {
+                it.is_invalid && !(step.effects.has_written && it.value.is_empty())
+            });
             if is_flagged || is_a_complaint(text) || (step.effects.was_rejected && field.is_some())
             {
                 all.push((field, text.clone()));

@@ -48,6 +48,9 @@ const NEW_DESTINATION: f32 = 3.0;
 const KNOWN_DESTINATION: f32 = 0.15;
 /// A link has led to a new kind of page if it has earned more than a request alone does.
 const REWARD_OF_A_NEW_PAGE: f32 = 1.4;
+/// Links of one signature start as if this many had led to new kinds of page. With 2, an endless tree of
+/// like pages gives way to a button on the first page after a dozen.
+const BENEFIT_OF_THE_DOUBT: f32 = 2.0;
 /// A yield is the moving average of rewards, in which the latest has this share. A state is used up
 /// within a few tries, and a gesture is judged over many controls.
 const PACE_OF_A_STATE: f32 = 0.2;
@@ -172,7 +175,8 @@ impl Ranking {
         {
             Some(Some(alike)) => {
                 // Posts of a blog have a route each, and one template for all.
-                let luck = ((1.0 + discoveries) / (1.0 + departures)).sqrt();
+                let luck =
+                    (BENEFIT_OF_THE_DOUBT + discoveries) / (BENEFIT_OF_THE_DOUBT + departures);
                 let novelty = NEW_DESTINATION / ((1 + alike) as f32).powi(2);
                 return prior * novelty.max(KNOWN_DESTINATION) * luck / (1.0 + refused).powi(4);
             }

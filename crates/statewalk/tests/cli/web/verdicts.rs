@@ -80,11 +80,11 @@ fn a_failure_counts_though_its_step_cannot_be_taken_again() {
     let ran = explore("fails_after_writing", "faulty");
     let finding = ran.summary["findings"][0].clone();
     assert!(ran.stdout.contains("Seen once, and its step could not be taken again."));
-    assert_eq!(failures(ran), [r#"server_error <- click button "Archive""#]);
+    assert_eq!(failures(ran), [r#"server_error <- click button "Ship""#]);
     assert_eq!([&finding["seen"], &finding["came_back"]], [1, 0]);
     assert_eq!(
         failures(explore("fails_after_writing", "timer")),
-        [r#"exception <- click button "Archive""#]
+        [r#"exception <- click button "Ship""#]
     );
     passes(explore("fails_after_writing", "sound"));
 }
