@@ -166,7 +166,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             for action in self.worker.follow_ups() {
                 let SharedState { journal, planner, .. } = &mut *self.worker.shared;
                 if !taken.contains(&action)
-                    && planner.jobs.allow(journal.graph(), first, action)
+                    && planner.jobs.allow(journal.record(), first, action)
                     && self.try_action(action)?
                 {
                     next = Some(action);

@@ -19,7 +19,7 @@ use crate::run::{Ended, Spending};
 use crate::screen::{Level, Structure};
 use crate::target::Description;
 use crate::{
-    ActionId, Budget, Candidate, Effect, Event, Fingerprint, Graph, Outcome, PictureOf,
+    ActionId, Budget, Candidate, Doubt, Effect, Event, Fingerprint, Graph, Outcome, PictureOf,
     PictureSize, Record, RunError, SeenFault, StateId, Step, StopReason, Target, ViewId,
 };
 
@@ -206,23 +206,39 @@ impl<T: Target> Worker<'_, '_, T> {
             Ok(described(target, outcome, describes))
         });
         let mut opened = opened.map_err(|error| self.ended_by(error))?;
-        if let Some(start) = start {
+        if let Some(start) = &start {
             if let (Outcome::Arrived(seen), _) = &opened
-                && !is_as_expected(self.record(), &seen.screen, &start)
+                && !is_as_expected(self.record(), &seen.screen, start)
             {
                 opened = (Outcome::Lost, None);
             }
-            let Bookmark { address, view: expected, .. } = start;
-            self.update_position(opened, Via::Address(expected))?;
-            tracing::debug!(opened = address.path, arrival = ?self.view());
-            self.emit_own(Event::Opened { path: address.path, expected, arrival: self.view() })?;
+            self.update_position(opened, Via::Address(start.view))?;
+            self.note_opening(start)?;
         } else {
             self.update_position(opened, Via::Reset)?;
             self.emit_own(Event::Reset(self.view()))?;
             self.note_pending_work(None)?;
         }
         self.spent.resets += 1;
-        Ok(Performed { label: String::new(), faults: self.collect_faults()? })
+        let faults = self.collect_faults()?;
+        // What a page does after it has broken for want of the earlier steps would prove nothing.
+        let may_need_steps = |seen: &Sighting| {
+            self.record().findings[seen.finding].doubt == Some(Doubt::OpenedByAddress)
+        };
+        let mut latest = self.sightings.iter().rev().take(faults.len());
+        if let Some(start) = start.filter(|_| latest.any(may_need_steps)) {
+            self.position = None;
+            self.note_opening(&start)?;
+        }
+        Ok(Performed { label: String::new(), faults })
+    }
+
+    fn note_opening(&mut self, Bookmark { address, view, .. }: &Bookmark) -> io::Result<()> {
+        self.emit_own(Event::Opened {
+            path: address.path.clone(),
+            expected: *view,
+            arrival: self.view(),
+        })
     }
 
     /// Asks the target what the try that was just made has done, and records its reward.

@@ -204,16 +204,17 @@ pub(super) fn verb_for(remedies: &Remedies) -> String {
 fn sent_by<'a>(step: &Transition<'a>) -> Option<(&'a Form, Remedies)> {
     let (model, control) = (step.before, step.chosen.control);
     let holds = |form: &&Form| form.fields.contains(&control);
-    let is_lone = |form: &&Form| form.is_evident && form.fields.len() == 1;
     match &step.chosen.gesture {
         Gesture::Fill { flavour: Flavour::Valid | Flavour::Brief, remedies, .. } => {
             Some((model.forms.iter().find(holds)?, remedies.clone()))
         }
         Gesture::Click => {
             let form = model.forms.iter().find(|form| form.submits.first() == Some(&control));
-            let is_filled =
-                |form: &&Form| model.field(form.fields[0]).is_some_and(|it| !it.value.is_empty());
-            Some((form.filter(is_lone).filter(is_filled)?, Remedies::new()))
+            let is_filled = |form: &&Form| {
+                let mut fields = form.fields.iter().filter_map(|it| model.field(*it));
+                form.is_evident && fields.all(|it| !it.is_a_gap())
+            };
+            Some((form.filter(is_filled)?, Remedies::new()))
         }
         _ => None,
     }

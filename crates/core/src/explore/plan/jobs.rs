@@ -5,12 +5,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::count;
-use crate::{ActionId, Fingerprint, Graph};
+use crate::{ActionId, Fingerprint, Graph, Record};
 
 /// Saving after the third of many like edits shows nothing that the second did not.
 const MAX_AFTER_ALIKE: u32 = 2;
 /// An "OK" that never leads to a write only closes a dialog before the rest of it was tried.
 const MAX_IN_VAIN: u32 = 2;
+/// Where a server takes writes, a job may also have failed for want of something that comes later.
+const MAX_IN_VAIN_WITH_A_SERVER: u32 = 6;
 
 #[derive(Default)]
 pub(in crate::explore) struct Jobs {
@@ -24,8 +26,10 @@ pub(in crate::explore) struct Jobs {
 
 impl Jobs {
     /// Whether to take `next` to finish what `first` has begun. If so, that is counted.
-    pub fn allow(&mut self, graph: &Graph, first: ActionId, next: ActionId) -> bool {
-        let may_pay = self.useful.contains(&next) || self.in_vain.get(&next) < Some(&MAX_IN_VAIN);
+    pub fn allow(&mut self, record: &Record, first: ActionId, next: ActionId) -> bool {
+        let graph = &record.graph;
+        let most = if record.has_left_data { MAX_IN_VAIN_WITH_A_SERVER } else { MAX_IN_VAIN };
+        let may_pay = self.useful.contains(&next) || self.in_vain.get(&next) < Some(&most);
         may_pay
             && graph.why_avoided(next).is_none()
             && count(&mut self.taken, (graph[first].signature, next)) <= MAX_AFTER_ALIKE

@@ -19,7 +19,10 @@ fn steps_of_the_finding(ran: &Ran) -> Vec<String> {
 fn a_link_to_an_unseen_route_comes_before_the_controls_of_known_pages() {
     for seed in ["1", "2", "3"] {
         let ran = walk(&Scratch::new(), &App::start("feed", ""), "30", seed).exits(1);
-        assert_eq!(ran.findings(), [r#"server_error: GET /issue answered 500 <- click link "the issue""#]);
+        assert_eq!(
+            ran.findings(),
+            [r#"server_error: GET /issue answered 500 <- click link "the issue""#]
+        );
     }
 }
 
@@ -93,7 +96,10 @@ fn a_large_script_that_is_loaded_often_keeps_its_exact_coverage() {
     let coverage = &ran.summary["coverage"];
     assert!(coverage["total"].as_u64() > Some(600_000), "{coverage}");
     assert!(coverage["covered"].as_u64() < Some(1000), "{coverage}");
-    assert_eq!(ran.summary["findings"][0]["stack"][0], json!("HTMLButtonElement.late (/late.js:2:9)"));
+    assert_eq!(
+        ran.summary["findings"][0]["stack"][0],
+        json!("HTMLButtonElement.late (/late.js:2:9)")
+    );
     let lcov = scratch.read("statewalk-run/lcov.info");
     assert!(lcov.contains("FNDA:1,late"), "{lcov}");
 }
