@@ -81,7 +81,16 @@ impl Mending {
 
     /// Judges a step, and learns a variant if it has sent a form that was refused.
     pub fn learn(&mut self, step: &Transition) -> Answer {
-        let Some((sent, tried)) = sent_by(step) else { return Answer::Accepted };
+        let Some((sent, tried)) = sent_by(step) else {
+            // Awkward values are not mended, but their complaints stay on the page.
+            if step.chosen.gesture.is_on_a_control()
+                && step.before.form_of(step.chosen.control).is_some()
+            {
+                let texts = self.new_texts(step).into_iter().map(|(_, text)| text);
+                self.standing = texts.filter(|text| is_a_complaint(text)).map(Into::into).collect();
+            }
+            return Answer::Accepted;
+        };
         // Each try at signing in may count towards locking someone's account.
         if checks_a_secret(step.before, sent) {
             return Answer::Accepted;
@@ -111,15 +120,19 @@ impl Mending {
         next.map_or(Answer::Refused, |next| Answer::Mendable(format!("{} {key}", verb_for(&next))))
     }
 
+    /// The texts that the step has brought, and the complaints that still stand, with their widgets.
+    fn new_texts<'a>(&self, step: &Transition<'a>) -> Vec<(usize, &'a str)> {
+        let old: FxHashSet<&str> = step.before.dom.widgets.iter().map(|it| &*it.text).collect();
+        let is_new = |text: &str| !old.contains(text) || self.standing.contains(text);
+        let texts = step.after.dom.widgets.iter().map(|widget| &*widget.text).enumerate();
+        texts.filter(|(_, text)| !text.is_empty() && is_new(text)).take(MAX_TEXTS).collect()
+    }
+
     /// Each text that says what is wrong, with its field if that can be told.
     fn complaints(&self, step: &Transition, form: &Form) -> Vec<(Option<usize>, String)> {
         let page = step.after;
-        let old: FxHashSet<&str> = step.before.dom.widgets.iter().map(|it| &*it.text).collect();
         let mut all = Vec::new();
-        let is_new =
-            |text: &str| !text.is_empty() && (!old.contains(text) || self.standing.contains(text));
-        let texts = page.dom.widgets.iter().map(|widget| &widget.text).enumerate();
-        for (at, text) in texts.filter(|(_, text)| is_new(text)).take(MAX_TEXTS) {
+        for (at, text) in self.new_texts(step) {
             let field = field_named_in(page, form, text).or_else(|| field_beside(page, form, at));
             // A form that was accepted often comes back empty, and so invalid.
             let is_flagged = field.and_then(|it| page.field(it)).is_some_and(|it| {
@@ -127,7 +140,7 @@ impl Mending {
             });
             if is_flagged || is_a_complaint(text) || (step.effects.was_rejected && field.is_some())
             {
-                all.push((field, text.clone()));
+                all.push((field, text.to_owned()));
             }
         }
         // Another page of the same form, as after "Save and add another", is no refusal.
