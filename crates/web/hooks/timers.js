@@ -1,5 +1,6 @@
 // Tracks which timers each action has set, and fast-forwards by firing them early.
 
+import { SIGNING_OUT } from "../page/events.js";
 import { MAX_CHAIN } from "./activity.js";
 import { apply, clock, intercept, nativeTimeout, sourceOf } from "./intercept.js";
 /** @import { Attribution } from "./activity.js" */
@@ -166,7 +167,10 @@ export function trackTimers(activity, background, work, shiftCalendar) {
     hasLate: (within) => (next("late")?.due ?? Infinity) - skipped - clock() <= within,
     mayRedirect() {
       let found = false;
-      pending.forEach(({ delay, callback }) => (found ||= delay <= MAX_REDIRECT && REDIRECTING.test(sourceOf(callback).slice(0, 500))));
+      pending.forEach(({ delay, callback }) => {
+        const source = sourceOf(callback).slice(0, 500);
+        found ||= delay <= MAX_REDIRECT && REDIRECTING.test(source) && !SIGNING_OUT.test(source);
+      });
       return found;
     },
     hasStartedLoop: () => hasStartedLoop,

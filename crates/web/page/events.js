@@ -37,6 +37,9 @@ export const LABEL_OF_EVENT = Object.assign(Object.create(null), {
   touchstart: 16,
 });
 
+/** A redirect whose address or source holds this is not waited for. */
+export const SIGNING_OUT = /(log|sign).?(out|off)/i;
+
 // The worlds share the DOM and nothing else, so they talk by events on the window.
 /** Asks for the listeners that have changed. Each answer is an `ANSWER_NODE` and then an `ANSWER_DETAIL`. */
 export const ASK_LISTENERS = "statewalk:ask";

@@ -3,7 +3,7 @@
 import { FOR_KEYS, isControlRole, nameOf, roleOf } from "./aria.js";
 import { listControls } from "./controls.js";
 import { boxOf, childElements, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
-import { EventKind } from "./events.js";
+import { EventKind, SIGNING_OUT } from "./events.js";
 import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { currentValue } from "./fields.js";
 import { addHoverHosts } from "./hover.js";
@@ -293,7 +293,7 @@ function readLocation() {
 function redirectsSoon() {
   const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
   const [, seconds] = /^\s*([\d.]+)\s*[;,\s]\s*\S/.exec(refresh ?? "") ?? [];
-  return Number(seconds) <= MAX_REDIRECT_SECONDS;
+  return Number(seconds) <= MAX_REDIRECT_SECONDS && !SIGNING_OUT.test(refresh ?? "");
 }
 
 /** The path, with the fragment unless that only points at an anchor on the page. */

@@ -8,7 +8,7 @@ use super::{pending, triage};
 use crate::graph::Hop;
 use crate::replay::Player;
 use crate::screen::{Level, mask};
-use crate::{ActionId, Event, Order, StateId, StopReason, Target};
+use crate::{ActionId, Event, Order, StateId, StopReason, Target, ViewId};
 
 /// The worker resets after this many steps, so that any failure can be replayed in seconds.
 const MAX_TRACE_LENGTH: usize = 200;
@@ -115,13 +115,16 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
 
     /// Returns whether anything was left to try.
     fn try_something_new(&mut self) -> WorkResult<T, bool> {
+        if self.worker.shared.planner.is_retrying_by_steps && self.worker.start.is_some() {
+            self.worker.open()?;
+        }
         let (id, here) = (self.worker.shared.id, self.worker.view());
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
         if let Some(action) = self.just_tried.take() {
             planner.note_if_dead_end(journal.graph(), action, here);
         }
         let action = match planner.choose(journal.record(), id, here) {
-            None => return Ok(false),
+            None => return Ok(planner.begin_retrying_by_steps(journal.graph())),
             Some(Choice::Try(action)) => Some(action),
             Some(Choice::Travel { goal, route }) => self.travel(goal, &route)?,
         };
@@ -193,13 +196,25 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             }
             arrived = self.worker.view().filter(|_| self.is_as_good_as(hop[0].arrives));
             // A worker that was already there has taken over the action that the trip was for.
-            if !self.worker.shared.planner.has_claim(id) {
+            if self.worker.shared.planner.claim_of(id).is_none() {
                 return Ok(None);
             } else if arrived.is_none() {
                 break;
             }
         }
-        let at_goal = arrived.filter(|_| self.worker.state() == Some(goal));
+        let mut at_goal = arrived.filter(|_| self.worker.state() == Some(goal));
+        // The page may need the steps that the address has left out, as a checkout needs a basket.
+        let sought = self.worker.shared.planner.claim_of(id);
+        let is_there = |view: ViewId| {
+            sought.is_some_and(|it| self.worker.graph()[view].candidates.contains(&it))
+        };
+        if route.first().is_some_and(|hop| hop.address.is_some())
+            && self.worker.view().is_some()
+            && !arrived.is_some_and(is_there)
+        {
+            self.worker.give_up_the_address()?;
+            (arrived, at_goal) = (None, None);
+        }
         // A variant is rightly absent from the screen if this target has not been told of it yet.
         let is_informed = self.worker.knows_every_variant();
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;

@@ -52,7 +52,7 @@ pub(crate) struct Worker<'t, 'j, T> {
     position: Option<Position>,
     last_screen: Option<Structure>,
     /// The address at which the app was last opened, unless that was at its first screen.
-    start: Option<Bookmark>,
+    pub(super) start: Option<Bookmark>,
     /// The steps since then.
     pub(super) trace: Vec<TraceStep>,
     /// The sightings that triage has not taken yet.
@@ -226,11 +226,16 @@ impl<T: Target> Worker<'_, '_, T> {
             self.record().findings[seen.finding].doubt == Some(Doubt::OpenedByAddress)
         };
         let mut latest = self.sightings.iter().rev().take(faults.len());
-        if let Some(start) = start.filter(|_| latest.any(may_need_steps)) {
-            self.position = None;
-            self.note_opening(&start)?;
+        if start.is_some() && latest.any(may_need_steps) {
+            self.give_up_the_address()?;
         }
         Ok(Performed { label: String::new(), faults })
+    }
+
+    /// The address that this trace began at is not used again, and only a fresh start goes on.
+    pub fn give_up_the_address(&mut self) -> io::Result<()> {
+        self.position = None;
+        self.start.clone().map_or(Ok(()), |start| self.note_opening(&start))
     }
 
     fn note_opening(&mut self, Bookmark { address, view, .. }: &Bookmark) -> io::Result<()> {

@@ -1,10 +1,12 @@
 //! The views that can be opened by an address, in place of a reset and a walk.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Move;
 use crate::id::AddressId;
-use crate::{ActionId, Graph, ViewId};
+use crate::screen::mask;
+use crate::{Action, ActionId, Graph, StateId, ViewId};
 
 /// Addresses are no longer used once they have failed this much more often than they have worked.
 /// That is the case in an app whose screens depend on what the walk before them has stored.
@@ -38,6 +40,10 @@ pub(crate) struct Bookmarks {
 impl Bookmarks {
     pub fn find(&self, path: &str) -> Option<&Bookmark> {
         self.all.iter().find(|bookmark| bookmark.address.path == path)
+    }
+
+    pub fn were_used(&self) -> bool {
+        self.hits > 0
     }
 
     pub fn usable(&self) -> impl Iterator<Item = (AddressId, &Bookmark)> {
@@ -90,5 +96,21 @@ impl Graph {
                 Some(known) => data_lasts && !is_of_this_state(known),
                 None => !self.bookmarks.all.iter().any(|it| it.works && is_of_this_state(it)),
             }
+            && self.stands_alone(view)
+    }
+
+    /// Whether the page is a record's, or links alone lead to it. One that only a button leads to, such
+    /// as a step of a checkout, mostly needs what that button has stored, and may look the same without.
+    fn stands_alone(&self, view: ViewId) -> bool {
+        let route_of = |state: StateId| mask::route(&self[state].route);
+        let route = route_of(self[view].state);
+        let marked = self.bookmarks.all.iter().map(|bookmark| self[bookmark.view].state);
+        let starts = self.reset.arrivals.iter().map(|arrival| arrival.state);
+        let sources: FxHashSet<String> = starts.chain(marked).map(route_of).collect();
+        let leads_here =
+            |it: &Action| it.destination.as_ref() == Some(&route) && sources.contains(&it.route);
+        route != self[self[view].state].route
+            || sources.contains(&route)
+            || self.actions.iter().any(leads_here)
     }
 }

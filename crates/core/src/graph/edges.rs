@@ -14,6 +14,7 @@ const MAX_MISSES: u32 = 20;
 
 static UNTRIED: Edge = Edge {
     attempts: 0,
+    was_tried_after_a_reset: false,
     arrivals: Vec::new(),
     category: None,
     reacted: false,
@@ -94,6 +95,8 @@ impl Index<&ActionId> for Edges {
 pub struct Edge {
     /// Refusals included.
     pub attempts: u32,
+    /// Otherwise only in traces that began at an address, which may lack what earlier pages store.
+    pub(crate) was_tried_after_a_reset: bool,
     /// An action may lead to several states.
     pub arrivals: Vec<Arrival>,
     /// `None` until it was performed.

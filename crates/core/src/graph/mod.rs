@@ -265,6 +265,7 @@ impl Graph {
         let source = self[from].state;
         let mut edge = std::mem::take(self.states[source.index()].edges.entry(action));
         edge.attempts += 1;
+        edge.was_tried_after_a_reset |= !self.moves.is_from_an_address(id);
         match effect {
             Effect::Arrived { view, reacted } => {
                 let state = self[view].state;

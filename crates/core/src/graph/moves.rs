@@ -57,6 +57,8 @@ pub(crate) struct Moves {
     made: Vec<Move>,
     /// The worker that makes the next move.
     pub worker: WorkerId,
+    /// By move: whether its trace began at an address.
+    from_an_address: Vec<bool>,
     by_worker: Chains,
     by_source: Chains,
     by_arrival: Chains,
@@ -64,6 +66,12 @@ pub(crate) struct Moves {
 
 impl Moves {
     pub fn push(&mut self, made: Move) -> MoveId {
+        let inherited = self.latest_of(self.worker).is_some_and(|id| self.is_from_an_address(id));
+        self.from_an_address.push(match made {
+            Move::Reset(_) => false,
+            Move::Open { .. } => true,
+            Move::Act(..) => inherited,
+        });
         self.by_worker.push(self.worker.into());
         self.by_source.push(key_of(made.source()));
         self.by_arrival.push(key_of(made.arrival()));
@@ -75,6 +83,10 @@ impl Moves {
     pub fn resume(&mut self) {
         self.worker = 0;
         self.by_worker.latest.truncate(1);
+    }
+
+    pub fn is_from_an_address(&self, id: MoveId) -> bool {
+        self.from_an_address[id.index()]
     }
 
     pub fn all(&self) -> &[Move] {

@@ -1,7 +1,8 @@
 // A form whose rules only its complaints tell, and whose project comes from a chooser. Publishing what it
 // creates answers 500 in "faulty". `state.done` lists the writes that were accepted.
 
-const NAV = `<nav><a href="/">Home</a> <a href="/teams">Teams</a> <a href="/new">New report</a></nav>`;
+const NAV = `<nav><a href="/">Home</a> <a href="/new">New report</a></nav>`;
+const TEAMS = "<h1>Teams</h1><ul><li>Otters<li>Herons</ul>";
 const RULES = {
   title: (text, state) => (text === "statewalk" || state.titles.includes(text) ? "That title is already taken." : ""),
   budget: (text) => (text >= 250 && text <= 900 ? "" : "Must be between 250 and 900."),
@@ -24,7 +25,6 @@ export default (variant) => ({
     [state.titles, state.done] = [state.titles ?? [], state.done ?? []];
     const [, , id, verb] = path.split("/");
     const values = request.method === "POST" ? new URLSearchParams(body) : undefined;
-    if (path === "/teams") return page(`${NAV}<h1>Teams</h1><ul><li>Otters<li>Herons</ul>`);
     if (path === "/new") {
       const isRight = values?.get("project") && Object.keys(RULES).every((name) => !RULES[name](values.get(name), state));
       if (!isRight) return page(NAV + form(values, state));
@@ -37,6 +37,6 @@ export default (variant) => ({
       return redirect(`/reports/${id}`);
     }
     const buttons = ["Archive", "Delete", "Publish"].map((name) => `<form method="post" action="${path}/${name.toLowerCase()}"><button>${name}</button></form>`);
-    return page(NAV + (id ? `<h1>Report</h1>${buttons.join("")}` : `<h1>Home</h1><p>See the <a href="/teams">teams</a>, or add a report.`));
+    return page(NAV + (id ? `<h1>Report</h1>${buttons.join("")}` : TEAMS));
   },
 });

@@ -43,8 +43,8 @@ pub const GOING_BACK: Prior = Prior(Return, 0.02);
 pub const RELOADING: Prior = Prior(Return, 0.01);
 /// Above those, since it is the only way on.
 pub const CLOSING_A_POPUP: Prior = Prior(Shortcut, 0.1);
-/// A page that is about to redirect has little else to offer, and waiting takes seconds.
-pub const AWAITING_A_REDIRECT: Prior = Prior(Shortcut, 0.5);
+/// Waiting takes seconds, so it comes after whatever else the page offers.
+pub const AWAITING_A_REDIRECT: Prior = Prior(Shortcut, 0.05);
 /// Most sockets bring nothing while nobody acts.
 pub const AWAITING_NEWS: Prior = Prior(Guess, 0.02);
 /// For an action that is only listed as avoided.

@@ -519,6 +519,11 @@ impl Target for WebApp {
         };
         let outcome = page.reopen(&url).and_then(|arrival| match arrival {
             Arrival::Settled { .. } => self.runner.enter_directly(page),
+            // The page has gone, and no link led to it.
+            Arrival::ErrorPage(..500) => {
+                page.take_raw_faults();
+                Ok(self.runner.lost())
+            }
             _ => Ok(self.runner.lost()),
         });
         if matches!(outcome, Ok(Outcome::Arrived(_))) {

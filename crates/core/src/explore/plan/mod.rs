@@ -17,7 +17,7 @@ use super::history::Response;
 use crate::graph::{Hop, Move, Search, WorkerId};
 use crate::id::MoveId;
 use crate::run::OUT_OF_REACH;
-use crate::{Action, ActionId, Event, Graph, Order, Record, StateId, ViewId};
+use crate::{Action, ActionId, Edge, Event, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
 pub(super) use jobs::Jobs;
 pub(super) use pairs::{PairPlanner, partners};
@@ -52,6 +52,8 @@ pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
     pub jobs: Jobs,
+    /// No more addresses are opened, and what was tried only after one counts as untried.
+    pub is_retrying_by_steps: bool,
     /// Who is about to try which action in which state. A worker has at most one claim.
     claims: FxHashMap<(StateId, ActionId), (WorkerId, ClaimStatus)>,
     /// The states whose bounds leave out work that was claimed, and may yet be released.
@@ -127,6 +129,16 @@ impl Planner {
         Some(Choice::Try(action))
     }
 
+    /// For when nothing is left. Returns whether that has made more work.
+    pub fn begin_retrying_by_steps(&mut self, graph: &Graph) -> bool {
+        let is_due = !self.is_retrying_by_steps && graph.bookmarks.were_used();
+        if is_due {
+            self.is_retrying_by_steps = true;
+            graph.state_ids().for_each(|state| self.bounds.forget(state));
+        }
+        is_due
+    }
+
     pub fn claim_on_screen(
         &mut self,
         record: &Record,
@@ -139,8 +151,12 @@ impl Planner {
         Some(action)
     }
 
-    pub fn has_claim(&self, worker: WorkerId) -> bool {
-        self.claims.values().any(|(holder, _)| *holder == worker)
+    /// The action that the worker has claimed.
+    pub fn claim_of(&self, worker: WorkerId) -> Option<ActionId> {
+        self.claims
+            .iter()
+            .find(|(_, (holder, _))| *holder == worker)
+            .map(|((_, action), _)| *action)
     }
 
     pub fn release(&mut self, worker: WorkerId) {
@@ -177,7 +193,9 @@ impl Planner {
 
     /// Penalises the action if it has led to `here`, and only a reset leads on from there.
     pub fn note_if_dead_end(&mut self, graph: &Graph, action: ActionId, here: Option<ViewId>) {
-        let has_work = here.is_some_and(|view| untried_on(graph, view).next().is_some());
+        let has_work = here.is_some_and(|view| {
+            untried_on(graph, view, self.is_retrying_by_steps).next().is_some()
+        });
         if !has_work && !has_way_out(graph, here) {
             self.ranking.note_dead_end(action);
         }
@@ -190,7 +208,7 @@ impl Planner {
         goal: StateId,
         arrived: Option<ViewId>,
     ) -> Option<Event> {
-        let mut actions: Vec<ActionId> = waiting(record, goal).collect();
+        let mut actions: Vec<ActionId> = waiting(record, goal, self.is_retrying_by_steps).collect();
         let reason = if let Some(view) = arrived {
             self.failed_trips.remove(&goal);
             let offered: FxHashSet<_> = record.graph[view].candidates.iter().collect();
@@ -212,7 +230,8 @@ impl Planner {
         let state = graph[view].state;
         let hold_on = |action| self.claims.get(&(state, action)).map(|(_, status)| *status);
         let best_with = |status: Option<ClaimStatus>| {
-            let free = untried_on(graph, view).filter(|id| hold_on(*id) == status);
+            let free = untried_on(graph, view, self.is_retrying_by_steps)
+                .filter(|id| hold_on(*id) == status);
             let ranked = free.map(|action| (action, self.ranking.on_screen(state, action)));
             // Of equals, `max_by` takes the last.
             ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
@@ -233,7 +252,7 @@ impl Planner {
         let (graph, mut goal) = (&record.graph, None);
         let highest = self.bounds.highest().next().map_or(0.0, |state| self.bounds.of(state));
         let mut search = match self.ranking.order {
-            Order::Promising => Search::for_a_trip(graph, here),
+            Order::Promising if !self.is_retrying_by_steps => Search::for_a_trip(graph, here),
             _ => Search::from(graph, here),
         };
         for (state, cost) in search.by_ref().take(graph.horizon()) {
@@ -265,7 +284,7 @@ impl Planner {
     /// The best unclaimed action and its priority, which becomes the state's upper bound.
     fn best_waiting(&mut self, record: &Record, state: StateId) -> Option<(ActionId, f32)> {
         let mut is_understated = false;
-        let free = waiting(record, state).filter(|action| {
+        let free = waiting(record, state, self.is_retrying_by_steps).filter(|action| {
             let is_claimed = self.claims.contains_key(&(state, *action));
             is_understated |= is_claimed;
             !is_claimed
@@ -348,17 +367,26 @@ fn onward_from(here: Option<StateId>, mut route: Vec<Hop>) -> Vec<Hop> {
     route.split_off(passed.map_or(0, |hop| hop + 1))
 }
 
-fn waiting(record: &Record, state: StateId) -> impl Iterator<Item = ActionId> {
-    let untried = record.graph[state].edges.iter().filter(|(_, edge)| edge.attempts == 0);
+fn is_untried(edge: &Edge, by_steps: bool) -> bool {
+    if by_steps { !edge.was_tried_after_a_reset } else { edge.attempts == 0 }
+}
+
+fn waiting(record: &Record, state: StateId, by_steps: bool) -> impl Iterator<Item = ActionId> {
+    let untried =
+        record.graph[state].edges.iter().filter(move |(_, edge)| is_untried(edge, by_steps));
     untried.map(|(action, _)| *action).filter(move |action| {
         record.graph.why_avoided(*action).is_none() && record.why_given_up(state, *action).is_none()
     })
 }
 
-fn untried_on(graph: &Graph, view: ViewId) -> impl DoubleEndedIterator<Item = ActionId> {
+fn untried_on(
+    graph: &Graph,
+    view: ViewId,
+    by_steps: bool,
+) -> impl DoubleEndedIterator<Item = ActionId> {
     let edges = &graph[graph[view].state].edges;
-    graph[view].candidates.iter().copied().filter(|action| {
-        edges.get(action).is_some_and(|edge| edge.attempts == 0)
+    graph[view].candidates.iter().copied().filter(move |action| {
+        edges.get(action).is_some_and(|edge| is_untried(edge, by_steps))
             && graph.why_avoided(*action).is_none()
     })
 }

@@ -74,6 +74,13 @@ fn a_fault_that_needs_the_address_says_so_and_is_replayed() {
 }
 
 #[test]
+fn what_was_tried_only_after_an_address_is_tried_again_by_clicks() {
+    for seed in ["1", "2"] {
+        App::start("deep_page", "with_cookie").explore(&["--seed", seed]).exits(1);
+    }
+}
+
+#[test]
 fn a_page_that_fails_only_when_it_is_opened_by_its_address_is_excused() {
     let ran = App::start("deep_page", "stateful").explore(&[]).exits(0);
     assert!(ran.summary.to_string().contains("opened the page by its address"), "{}", ran.stdout);
