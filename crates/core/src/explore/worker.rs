@@ -16,11 +16,11 @@ use crate::replay::{
     Input, Next, Performed, Player, Reproducer, SHORT_WAIT, Taken, act_unless_withheld,
 };
 use crate::run::{Ended, Spending};
-use crate::screen::{Level, Structure};
+use crate::screen::{Level, Structure, mask};
 use crate::target::Description;
 use crate::{
-    ActionId, Budget, Candidate, Doubt, Effect, Event, Fingerprint, Graph, Outcome, PictureOf,
-    PictureSize, Record, RunError, SeenFault, StateId, Step, StopReason, Target, ViewId,
+    ActionId, Address, Budget, Candidate, Doubt, Effect, Event, Fingerprint, Graph, Outcome,
+    PictureOf, PictureSize, Record, RunError, SeenFault, StateId, Step, StopReason, Target, ViewId,
 };
 
 const MIN_COVERAGE_INTERVAL: Duration = Duration::from_secs(2);
@@ -106,14 +106,12 @@ impl<T: Target> Worker<'_, '_, T> {
         if self.record().coverage.timeline.is_empty() { Ok(()) } else { self.measure_coverage() }
     }
 
-    /// A worker that leaves early does not affect the verdict, since the others may do its work.
+    /// A worker that has failed does not affect the verdict, since the others may have done its work.
     fn note_the_end(&mut self, has_failed: bool) -> io::Result<()> {
         self.position = None;
         self.collect_faults()?;
         let reasons = self.target.why_inconclusive(self.record());
-        let is_spare = self.shared.wanted_workers.is_some() && self.shared.id > 0;
-        let leaves_early = has_failed || (is_spare && self.budget().halt().is_none());
-        let mut reasons = reasons.into_iter().filter(|_| !leaves_early);
+        let mut reasons = reasons.into_iter().filter(|_| !has_failed);
         reasons.try_for_each(|reason| self.emit(Event::Inconclusive(reason)))
     }
 
@@ -426,7 +424,14 @@ impl<T: Target> Worker<'_, '_, T> {
     }
 
     fn note_fault(&mut self, seen: &SeenFault) -> io::Result<()> {
-        let (id, steps_ago, doubt) = (seen.fault.id(), seen.steps_ago, seen.doubt);
+        // What a server draws of a record needs no earlier page, and clicks may lead to another record.
+        let is_of_a_record = |start: &Bookmark| {
+            let Address { path, was_loaded } = &start.address;
+            *was_loaded && self.record().has_left_data && mask::route(path) != *path
+        };
+        let is_certain = self.start.as_ref().is_some_and(is_of_a_record);
+        let doubt = seen.doubt.filter(|doubt| !(is_certain && *doubt == Doubt::OpenedByAddress));
+        let (id, steps_ago) = (seen.fault.id(), seen.steps_ago);
         let (trace, is_late) = (self.trace.clone(), steps_ago > 0);
         let start = self.start.clone();
         let mut sighting = Sighting { finding: 0, start, trace, steps_ago, is_late, doubt };
@@ -440,7 +445,11 @@ impl<T: Target> Worker<'_, '_, T> {
             let state = sighting.cause().last().map(|last| self.graph()[last.from].state);
             self.announce()?;
             let steps = sighting.steps(sighting.cause());
-            let added = self.shared.journal.add_finding(seen.clone(), state, steps)?;
+            let added = self.shared.journal.add_finding(
+                SeenFault { doubt, ..seen.clone() },
+                state,
+                steps,
+            )?;
             let Some(finding) = added else { return Ok(()) };
             sighting.finding = finding;
             self.take_picture(&PictureOf::Finding(id), PictureSize::Full)?;

@@ -310,6 +310,9 @@ impl Page {
 
     /// The stack of a page that does not respond.
     pub fn running_frames(&mut self) -> Vec<StackFrame> {
+        if self.is_debugger_off() {
+            return Vec::new();
+        }
         self.tab.state.paused_in = None;
         self.tab.send(Command::Pause);
         _ = self.tab.wait_until(SHORT_TIMEOUT, |state| state.paused_in.is_some());

@@ -103,7 +103,7 @@ pub struct WebApp {
     coverage: CoverageTracker,
     /// The keys of the actions under which a browser has failed. Each gets one more try.
     aborted: FxHashSet<String>,
-    /// The page has hung while the debugger was off, so that stays on from now.
+    /// The page has hung, so the debugger stays on from now.
     needs_the_debugger: bool,
     room: Room,
     has_opened: bool,
@@ -322,15 +322,10 @@ impl WebApp {
         }
         let origin = &self.runner.rules.scope.origin;
         let fault = match error {
-            // A hang is known by its stack, which only the debugger gives.
-            BrowserError::Unresponsive if page.is_debugger_off() => {
-                tracing::warn!(
-                    "The page did not respond. The step will be taken again, to see where it hangs."
-                );
-                self.needs_the_debugger = true;
-                return Ok(Outcome::Aborted);
-            }
             BrowserError::Unresponsive => {
+                // Only the debugger gives a stack. The replays then show the hang under its usual id,
+                // and excuse this sighting.
+                self.needs_the_debugger = true;
                 let limit = Duration::from_millis(self.settings.hang_after_millis);
                 let message = format!("The page did not respond for {limit:?}");
                 faults::hang(&message, &page.running_frames(), after, origin)
@@ -591,6 +586,7 @@ impl Target for WebApp {
     /// Browsers that share an account or a server's data could each make the other fail, and someone
     /// else's server should not get more load than was asked for.
     fn room_for_workers(&mut self) -> u16 {
+        self.runner.shared.is_elastic.store(true, Ordering::Relaxed);
         let Settings { access, remote, headed, strategy, .. } = &self.settings;
         let is_independent = !self.runner.shared.may_share_data.load(Ordering::Relaxed)
             && !access.has_credentials()

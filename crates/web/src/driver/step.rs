@@ -147,9 +147,9 @@ impl StepRunner {
         Some(self.scrubbed(format!("{}{rest}.", initial.to_uppercase())))
     }
 
-    /// Whether other workers use the same server.
+    /// Whether other workers may change the server's data.
     pub fn has_other_workers(&self) -> bool {
-        self.shared.auth.session().workers > 1
+        self.shared.auth.session().workers > 1 && !self.shared.is_elastic.load(Ordering::Relaxed)
     }
 
     /// Learns the tokens that the page has been given outside a step.
@@ -507,6 +507,8 @@ pub(crate) struct SharedState {
     pub auth: Arc<SharedAuth>,
     /// A browser has sent a write, or had a socket open over which it could.
     pub may_share_data: AtomicBool,
+    /// All workers but the first leave as soon as that is so.
+    pub is_elastic: AtomicBool,
     forms_sent: AtomicU32,
     sections: Sections,
 }

@@ -131,9 +131,10 @@ impl Planner {
 
     /// For when nothing is left. Returns whether that has made more work.
     pub fn begin_retrying_by_steps(&mut self, graph: &Graph) -> bool {
-        let is_due = !self.is_retrying_by_steps && graph.bookmarks.were_used();
+        let is_due =
+            !self.is_retrying_by_steps && self.claims.is_empty() && graph.bookmarks.were_used();
         if is_due {
-            self.is_retrying_by_steps = true;
+            (self.is_retrying_by_steps, self.jobs) = (true, Jobs::default());
             graph.state_ids().for_each(|state| self.bounds.forget(state));
         }
         is_due
