@@ -33,6 +33,8 @@ const SPOTS: [(&str, [f64; 2]); 8] = [
 ];
 /// More than this are links to data, such as related products or the next month, and may never end.
 const MAX_SECTIONS: usize = 50;
+/// Such as "Continue" and "Stay here".
+const MAX_CONTROLS_IN_PASSING: usize = 2;
 const MAX_TOOLS_AT_ONCE: usize = 6;
 /// On the path of a stroke, so that a click hits what the stroke has drawn.
 const SPOT_ON_THE_STROKE: [f64; 2] = [0.5, 0.475];
@@ -188,16 +190,15 @@ impl ActionGenerator<'_> {
     fn add_page_actions(&mut self) {
         let dom = &self.model.dom;
         let can_reload = dom.can_be_reloaded(self.context.has_server);
+        let is_passing =
+            dom.controls.iter().filter(|it| it.is_certain()).count() <= MAX_CONTROLS_IN_PASSING;
+        let awaiting =
+            if is_passing { priors::AWAITING_A_PASSING_PAGE } else { priors::AWAITING_A_REDIRECT };
         let all = [
             (dom.can_go_back, Gesture::Back, "go back", priors::GOING_BACK),
             (can_reload, Gesture::Reload, RELOAD, priors::RELOADING),
             (dom.is_popup, Gesture::ClosePopup, "close the popup", priors::CLOSING_A_POPUP),
-            (
-                dom.redirects_soon,
-                Gesture::AwaitRedirect,
-                "wait for the redirect",
-                priors::AWAITING_A_REDIRECT,
-            ),
+            (dom.redirects_soon, Gesture::AwaitRedirect, "wait for the redirect", awaiting),
             (
                 dom.is_listening,
                 Gesture::AwaitNews,

@@ -45,6 +45,8 @@ pub const RELOADING: Prior = Prior(Return, 0.01);
 pub const CLOSING_A_POPUP: Prior = Prior(Shortcut, 0.1);
 /// Waiting takes seconds, so it comes after whatever else the page offers.
 pub const AWAITING_A_REDIRECT: Prior = Prior(Shortcut, 0.05);
+/// A page with hardly a control is only there to be left, and may go in the middle of any other step.
+pub const AWAITING_A_PASSING_PAGE: Prior = Prior(Shortcut, 5.0);
 /// Most sockets bring nothing while nobody acts.
 pub const AWAITING_NEWS: Prior = Prior(Guess, 0.02);
 /// For an action that is only listed as avoided.

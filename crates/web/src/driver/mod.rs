@@ -524,7 +524,8 @@ impl Target for WebApp {
         if matches!(outcome, Ok(Outcome::Arrived(_))) {
             self.collector.latest_step = Some(Default::default());
         }
-        outcome.or_else(|error| self.recover_midway(error, "opening an address"))
+        let outcome = outcome.or_else(|error| self.recover_midway(error, "opening an address"))?;
+        Ok(if self.was_opening_throttled(&mut 0)? { Outcome::Aborted } else { outcome })
     }
 
     fn address(&self) -> Option<Address> {

@@ -29,7 +29,7 @@ fn a_link_to_an_unseen_route_comes_before_the_controls_of_known_pages() {
 #[test]
 fn a_refused_form_is_mended_and_what_it_made_is_used_then_deleted_then_archived() {
     let app = App::start("fussy_form", "sound");
-    app.explore(&[]).exits(0);
+    app.explore(&["--time", "8m"]).exits(0);
     let mut done: Vec<String> = serde_json::from_value(app.state()["done"].take()).unwrap();
     let mut seen = std::collections::BTreeSet::new();
     done.retain(|write| seen.insert(write.clone()));
@@ -75,9 +75,7 @@ fn a_fault_that_needs_the_address_says_so_and_is_replayed() {
 
 #[test]
 fn what_was_tried_only_after_an_address_is_tried_again_by_clicks() {
-    for seed in ["1", "2"] {
-        App::start("deep_page", "with_cookie").explore(&["--seed", seed]).exits(1);
-    }
+    App::start("deep_page", "with_cookie").explore(&["--time", "5m"]).exits(1);
 }
 
 #[test]

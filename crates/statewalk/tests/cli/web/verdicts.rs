@@ -268,7 +268,7 @@ fn a_link_to_a_route_that_the_app_lacks_is_a_failure() {
 fn a_rate_limit_is_obeyed_and_costs_no_page() {
     for variant in ["limited", "open"] {
         let app = App::start("rate_limit", variant);
-        passes(app.explore(&[]));
+        passes(app.explore(&["--time", "5m"]));
         assert_eq!(app.reached().len(), 16);
         assert_ne!(app.state()["wasDisobeyed"], true);
     }

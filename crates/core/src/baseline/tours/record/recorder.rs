@@ -255,6 +255,10 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         // One visit is at a user's pace, so that nothing is kept that only fast-forwarding causes.
         self.worker.allow_fast_forward(self.draft.visits != 1);
         self.worker.target.set_clock(self.draft.clock);
+        // Text that rotates with each page would look steady if the tour were as long as its period.
+        if self.draft.visits == 2 {
+            self.worker.open()?;
+        }
         let mut end = None;
         let find = |this: &mut Self, index: usize| {
             let (key, before) = (&this.draft.stops[index].key, &this.draft.before(index));
