@@ -199,6 +199,9 @@ pub struct Candidate {
     /// Where it says that it leads: a link's route, or a form's route and button. One that leads
     /// somewhere new comes early, wherever it stands and however it looks.
     pub destination: Option<String>,
+    /// It takes away what the rest of the run stands on, as by switching the language. So it waits
+    /// until little else is left, or the budget is nearly spent.
+    pub is_disruptive: bool,
 }
 
 /// A screen as a user sees it, with nothing that a refactoring would change.

@@ -6,11 +6,26 @@ const REVEALING = `display visibility pointer-events height max-height width max
 /** A compound selector that ends in `:hover`, perhaps with more, and then a combinator. */
 const HOVERED_COMPOUND = /((?::(?:where|is)\([^()]*\)|[^\s>+~(),])*):hover[^\s>+~,()]*[\s>+~]+[^\s,)]/;
 const MAX_TARGETS_OF_A_RULE = 200;
+/** Searching a sheet takes about a millisecond for this many rules. */
+const RULES_OF_A_LARGE_SHEET = 500;
 
 /** @typedef {{host: string, target: string}} Reveal */
 
 /** @type {WeakMap<CSSStyleSheet, {rules: number, reveals: Reveal[]}>} */
 const revealsOfSheet = new WeakMap();
+/** The large sheets that earlier pages have searched, by their size and address. @type {Record<string, Reveal[]>} */
+let knownSheets = {};
+/** @type {[key: string, reveals: Reveal[]][]} */
+const newSheets = [];
+
+/** @param {Record<string, Reveal[]>} sheets What `takeNewSheets` has given so far, on any page. */
+export function beginHoverHosts(sheets) {
+  knownSheets = sheets;
+}
+
+export function takeNewSheets() {
+  return newSheets.splice(0);
+}
 
 /**
  * @param {Document | ShadowRoot} root
@@ -51,7 +66,10 @@ function revealsIn(sheet) {
   try {
     const rules = sheet.cssRules;
     if (revealsOfSheet.get(sheet)?.rules !== rules.length) {
-      revealsOfSheet.set(sheet, { rules: rules.length, reveals: revealsAmong(rules, "") });
+      const key = `${rules.length} ${sheet.href}`;
+      const reveals = knownSheets[key] ?? revealsAmong(rules, "");
+      revealsOfSheet.set(sheet, { rules: rules.length, reveals });
+      if (!knownSheets[key] && sheet.href?.startsWith("http") && rules.length >= RULES_OF_A_LARGE_SHEET) newSheets.push([key, reveals]);
     }
     return revealsOfSheet.get(sheet)?.reveals ?? [];
   } catch {

@@ -6,7 +6,7 @@ import { boxOf, childElements, collapse, hashOf, isElement, renderedChildren, sh
 import { EventKind, SIGNING_OUT } from "./events.js";
 import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { currentValue } from "./fields.js";
-import { addHoverHosts } from "./hover.js";
+import { addHoverHosts, beginHoverHosts, takeNewSheets } from "./hover.js";
 import { NO_DELEGATION, delegationInside, listenersOf, listenersWithRoots, refreshListeners } from "./listeners.js";
 import { beginSignatures } from "./signature.js";
 import { DATE, MASKED, TextCollector, showsRelativeTime } from "./text.js";
@@ -67,11 +67,13 @@ const LEVEL_SHIFT = 4;
  * @param {string} options.mask
  * @param {string[]} options.properties The CSS properties that make a style signature.
  * @param {string} options.strategy
+ * @param {Parameters<typeof beginHoverHosts>[0]} options.sheets
  * @param {boolean} [options.withText]
  * @param {boolean} [options.withMarkup]
  */
-export function readPage({ include, exclude, mask, properties, strategy, withText, withMarkup }) {
+export function readPage({ include, exclude, mask, properties, strategy, sheets, withText, withMarkup }) {
   beginSignatures(properties);
+  beginHoverHosts(sheets);
   const collector = withText ? new TextCollector() : undefined;
   /** @type {Widget[]} */
   const widgets = [];
@@ -214,7 +216,7 @@ export function readPage({ include, exclude, mask, properties, strategy, withTex
   const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
   const text = collector?.finish() ?? { text: [], furtherText: [] };
-  return JSON.stringify({ ...readLocation(), ...controls, title, widgets, ...text, markup: withMarkup ? markup : null });
+  return JSON.stringify({ ...readLocation(), ...controls, title, widgets, ...text, newSheets: takeNewSheets(), markup: withMarkup ? markup : null });
 }
 
 /** @param {HTMLElement} element @param {string} role */

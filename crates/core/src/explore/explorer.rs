@@ -14,6 +14,8 @@ use crate::{ActionId, Event, Order, StateId, StopReason, Target, ViewId};
 const MAX_TRACE_LENGTH: usize = 200;
 /// With fewer untried actions than this, the run would be over before another browser had paid.
 const WORK_FOR_MORE_WORKERS: u64 = 150;
+/// The share of the budget after which little is lost by archiving a project or switching the language.
+const DISRUPTION_BEGINS_AT: f64 = 0.9;
 /// Enough to open a dialog, fill it in, mend it three times, close it and save.
 const MAX_FOLLOW_UPS: usize = 8;
 /// How often an action is repeated while it keeps showing something new.
@@ -119,7 +121,11 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             self.worker.open()?;
         }
         let (id, here) = (self.worker.shared.id, self.worker.view());
+        let progress = self.worker.budget().progress(self.worker.shared.journal.performed());
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
+        if progress >= DISRUPTION_BEGINS_AT {
+            planner.allow_disruption(journal.graph());
+        }
         if let Some(action) = self.just_tried.take() {
             planner.note_if_dead_end(journal.graph(), action, here);
         }

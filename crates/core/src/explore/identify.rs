@@ -222,6 +222,7 @@ impl Identifier {
                     withheld: candidate.withheld.clone().or(capped),
                     kind: candidate.kind,
                     destination: candidate.destination.clone(),
+                    is_disruptive: candidate.is_disruptive,
                 }))?;
             }
             ids.push(id);

@@ -9,7 +9,7 @@ use statewalk_heuristics::words::Topic;
 use super::intent::{Intent, route_of_link, writes};
 use super::mending::Answer;
 use super::surfaces::Surfaces;
-use super::{Action, Gesture, priors};
+use super::{Action, Gesture};
 use crate::snapshot::{Form, PageModel};
 
 /// The page's own buttons may be covered by a dialog, so a few are offered, the nearest first.
@@ -65,9 +65,8 @@ pub(crate) fn follow_ups(step: &Transition, answer: &Answer, actions: &[&Action]
     let job = Job { step, page: step.after, actions, revealed, intent };
     let stages = [Job::choose, Job::fill_what_opened, Job::confirm, Job::place, Job::save];
     // A form that would switch the language is not filled in to finish something else.
-    let may_follow = |index: &usize| {
-        job.intent.is_for_last() || !priors::is_for_last(actions[*index].candidate.prior)
-    };
+    let may_follow =
+        |index: &usize| job.intent.is_for_last() || !actions[*index].candidate.is_disruptive;
     stages.iter().flat_map(|stage| stage(&job)).filter(may_follow).collect()
 }
 

@@ -141,6 +141,7 @@ impl ActionGenerator<'_> {
             withheld: self.model.withheld[control].map(str::to_owned),
             kind: prior.0,
             destination: None,
+            is_disruptive: self.intents[control] == Intent::Disrupt,
         };
         let stable_key = locator.stable_key.as_ref().and_then(|own| match gesture {
             Gesture::DragOnto(target) => Some(format!(
@@ -181,7 +182,7 @@ impl ActionGenerator<'_> {
                 prior: priors::NEVER.1,
                 withheld: Some(why.into()),
                 kind: priors::NEVER.0,
-                destination: None,
+                ..Candidate::default()
             };
             self.push(candidate, None, control, Gesture::Click);
         }
@@ -609,7 +610,9 @@ impl ActionGenerator<'_> {
             button.map_or("send it".into(), |it| format!("click {}", model.locators[it].label));
         let label = format!("fill in {} and {sending}", self.described(&fields, &plan));
         let changed = open.iter().zip(&plan).filter(|(_, entry)| entry.is_some()).map(|it| *it.0);
-        let lateness = changed.chain(button).map(|it| self.lateness(it)).fold(1.0, f32::min);
+        let used = changed.chain(button);
+        let is_disruptive = used.clone().any(|it| self.intents[it] == Intent::Disrupt);
+        let lateness = used.map(|it| self.lateness(it)).fold(1.0, f32::min);
         let usual = if has_brief_filling(&fields) { Flavour::Brief } else { Flavour::Valid };
         let is_a_job = flavour == usual && remedies.is_empty() && writes(model, form);
         let weight = prior.weight_at(&model.locators[open[0]]) * lateness;
@@ -617,6 +620,7 @@ impl ActionGenerator<'_> {
         let candidate = self.add(open[0], gesture, verb, ("", ""), prior);
         // Forms that look alike seldom do the same.
         (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
+        candidate.is_disruptive = is_disruptive;
         candidate.prior = weight * if is_a_job { priors::FORM_FACTOR } else { 1.0 };
         candidate.destination = button.filter(|_| is_a_job).map(|it| job_of_button(model, it));
     }

@@ -81,8 +81,8 @@ pub const VARIATION_FACTOR: f32 = 0.25;
 pub const GUESSED_DROP_FACTOR: f32 = 0.5;
 /// A control that only its style gives away is less certain than one with a role or a listener.
 const STYLE_ONLY_FACTOR: f32 = 0.8;
-/// Below anything that has been tried in fewer than ten other states.
-const DISRUPTION_FACTOR: f32 = 1e-4;
+/// A record is used before it is deleted.
+const DELETION_FACTOR: f32 = 0.15;
 /// "Cancel" takes away what there is to try beside it, so it comes late.
 const CANCEL_FACTOR: f32 = 0.45;
 /// The style model's chance is clamped to this range, so it scales the odds by 1/3 to 9 and never
@@ -135,19 +135,9 @@ pub(super) fn promise(intent: Intent) -> f32 {
     }
 }
 
-/// Scales every action on a control. A record is used before it is deleted, and what the whole run
-/// stands on is touched only when little else is left.
+/// Scales every action on a control.
 pub(super) fn lateness(intent: Intent) -> f32 {
-    match intent {
-        Intent::Delete => 0.15,
-        Intent::Disrupt => DISRUPTION_FACTOR,
-        _ => 1.0,
-    }
-}
-
-/// Whether an action with this weight must be one that disrupts.
-pub(super) fn is_for_last(weight: f32) -> bool {
-    weight < 10.0 * DISRUPTION_FACTOR
+    if intent == Intent::Delete { DELETION_FACTOR } else { 1.0 }
 }
 
 /// For the `nth` option of a select, from 1. One handler takes them all, so each weighs less.

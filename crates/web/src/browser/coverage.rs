@@ -2,26 +2,24 @@
 //!
 //! Only the debugger says where a script came from. But while it is on, V8 compiles every script
 //! anew for each page, and keeps each copy. That took a quarter to a third of a page load in Gitea
-//! and Wagtail. So in an app with much script it is turned off at a reset, and on again only when
-//! the counts show a script that it has not read.
+//! and Wagtail. So in an app with much script it is turned off at a reset. A new file that the counts
+//! show is then downloaded, and only another new script turns it on again.
 
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use statewalk_core::Fingerprint;
 
 use super::error::{BrowserError, BrowserResult};
 use super::loaded_scripts::{Scripts, Unread};
 use super::protocol::Command;
 use super::tab::Tab;
 use crate::coverage::{
-    Block, CoverageTracker, Function, Layout, MAX_MAP_BYTES, MapLocation, Position,
+    Block, CoverageTracker, Function, Layout, MAX_MAP_BYTES, MapLocation, Position, ScriptKey,
 };
 use crate::scripts::OWN_URL;
 use crate::wire::{items, text};
-
-/// In characters. With less, the debugger costs a few milliseconds a page.
-const MUCH_SCRIPT: usize = 500_000;
 
 /// Adds what has run since the last call.
 pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
@@ -45,7 +43,7 @@ pub(super) fn collect(tab: &mut Tab, tracker: &mut CoverageTracker) {
 
 /// Turning it off drops the counters of the scripts that are loaded, so none of them may run again.
 pub(super) fn spare_the_debugger(tab: &mut Tab, tracker: &mut CoverageTracker) {
-    let is_worth_it = |it: &mut Scripts| !it.is_debugger_off && it.characters() >= MUCH_SCRIPT;
+    let is_worth_it = |it: &mut Scripts| !it.is_debugger_off && it.are_many();
     if tab.protocol.scripts().is_some_and(is_worth_it) {
         collect(tab, tracker);
         set_debugger(tab, false);
@@ -61,18 +59,55 @@ fn set_debugger(tab: &mut Tab, is_on: bool) {
 }
 
 /// Returns false if the debugger is off, and is needed for one of these scripts.
-fn recognise_all(tab: &mut Tab, counted: &Value, tracker: &CoverageTracker) -> bool {
-    let origin = &tab.state.guard.scope.origin;
-    let Some(scripts) = tab.protocol.scripts().filter(|it| it.is_debugger_off) else { return true };
+fn recognise_all(tab: &mut Tab, counted: &Value, tracker: &mut CoverageTracker) -> bool {
+    if !tab.protocol.scripts().is_some_and(|it| it.is_debugger_off) {
+        return true;
+    }
     items(counted).filter(|script| script["url"] != OWN_URL).all(|script| {
         // V8 makes up a first function for the script itself, which counts when the script loads.
         let whole = function(&script["functions"][0]);
         let (&[Block { start: 0, end, .. }, ..], "") = (&whole.blocks[..], whole.name) else {
             return true;
         };
-        let identity = scripts.recognise((text(&script["url"]), end), origin, tracker);
-        identity.map(|it| scripts.by_id.insert(text(&script["scriptId"]).into(), it)).is_some()
+        let (url, origin) = (text(&script["url"]), &tab.state.guard.scope.origin);
+        let known = tab.protocol.scripts().and_then(|it| it.recognise((url, end), origin, tracker));
+        let identity = known.or_else(|| read_file(tab, url, end, tracker));
+        let (Some(identity), Some(scripts)) = (identity, tab.protocol.scripts()) else {
+            return false;
+        };
+        scripts.by_id.insert(text(&script["scriptId"]).into(), identity);
+        true
     })
+}
+
+/// Registers a script of the app's from a download. Asking again for what is not plainly a file
+/// could make the server do something twice.
+fn read_file(
+    tab: &mut Tab,
+    url: &str,
+    length: u32,
+    tracker: &mut CoverageTracker,
+) -> Option<ScriptKey> {
+    let (origin, path) = (&tab.state.guard.scope.origin, url.split('?').next()?);
+    if !origin.holds(url) || !(path.ends_with(".js") || path.ends_with(".mjs")) {
+        return None;
+    }
+    let identity = ScriptKey { file: origin.shorten(url), part: Fingerprint::default(), length };
+    let Download { content, map_header } = download(tab, url, tracker).ok()??;
+    let source = String::from_utf8_lossy(&content);
+    let code =
+        Some(Vec::from_iter(source.encode_utf16())).filter(|it| it.len() == length as usize)?;
+    let comment = source.rsplit_once(MAP_COMMENT).and_then(|(_, it)| it.split_whitespace().next());
+    let script = Unread {
+        id: String::new(),
+        identity,
+        url: url.into(),
+        start: Position::default(),
+        map_reference: map_header.as_deref().or(comment).unwrap_or_default().into(),
+    };
+    let layout = layout_of(tab, &script, &code, tracker).ok()?;
+    tracker.register(&script.identity, Some(layout));
+    Some(script.identity)
 }
 
 pub(super) fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
@@ -108,27 +143,43 @@ fn function(function: &Value) -> Function<'_> {
 }
 
 const CHUNK: usize = 1 << 20;
+const MAP_COMMENT: &str = "//# sourceMappingURL=";
 /// How many downloads of source maps may time out at the start of a run before no more are tried.
 const MAX_TIMEOUTS: u32 = 3;
 
-/// `None` if the text cannot be fetched. Without a usable map, the script is its own source.
+struct Download {
+    content: Vec<u8>,
+    /// Where the response says that its source map is.
+    map_header: Option<String>,
+}
+
+/// `None` if the text cannot be fetched.
 fn layout(
     tab: &mut Tab,
     script: &Unread,
     tracker: &mut CoverageTracker,
 ) -> BrowserResult<Option<Layout>> {
-    let Some(code) = code(tab, script, tracker)? else { return Ok(None) };
+    code(tab, script, tracker)?.map(|code| layout_of(tab, script, &code, tracker)).transpose()
+}
+
+/// Without a usable map, the script is its own source.
+fn layout_of(
+    tab: &mut Tab,
+    script: &Unread,
+    code: &[u16],
+    tracker: &mut CoverageTracker,
+) -> BrowserResult<Layout> {
     let map = match MapLocation::of(&script.map_reference, &script.url) {
         Some(MapLocation::Inline(map)) => Some((map, script.url.clone())),
         Some(MapLocation::At(url)) => {
-            download(tab, url.as_str(), tracker)?.map(|map| (map, url.into()))
+            download(tab, url.as_str(), tracker)?.map(|map| (map.content, url.into()))
         }
         None => None,
     };
     let mapped = map.and_then(|(map, base)| {
-        Layout::mapped(&map, &base, &code, script.start, tracker.capacity())
+        Layout::mapped(&map, &base, code, script.start, tracker.capacity())
     });
-    Ok(Some(mapped.unwrap_or_else(|| Layout::plain(&script.identity, &code, script.start))))
+    Ok(mapped.unwrap_or_else(|| Layout::plain(&script.identity, code, script.start)))
 }
 
 fn code(
@@ -142,7 +193,7 @@ fn code(
         Ok(reply) => Some(text(&reply["scriptSource"]).encode_utf16().collect()),
         // Its page has gone already, and the text with it.
         Err(BrowserError::Protocol(_)) if is_file => download(tab, &script.url, tracker)?
-            .map(|bytes| String::from_utf8_lossy(&bytes).encode_utf16().collect()),
+            .map(|file| String::from_utf8_lossy(&file.content).encode_utf16().collect()),
         Err(BrowserError::Protocol(_)) => None,
         Err(error) => return Err(error),
     };
@@ -154,7 +205,7 @@ fn download(
     tab: &mut Tab,
     url: &str,
     tracker: &mut CoverageTracker,
-) -> BrowserResult<Option<Vec<u8>>> {
+) -> BrowserResult<Option<Download>> {
     // Whoever raises the limit for a hang has a slow app, and likely slow maps too.
     let (usual, brief) = (tab.timeout, tab.timeout / 2);
     tab.timeout = brief;
@@ -166,7 +217,7 @@ fn download(
     }
 }
 
-fn load(tab: &mut Tab, url: &str, longest: Duration) -> BrowserResult<Option<Vec<u8>>> {
+fn load(tab: &mut Tab, url: &str, longest: Duration) -> BrowserResult<Option<Download>> {
     let options = json!({ "disableCache": false, "includeCredentials": true });
     let request = json!({ "frameId": tab.state.window.id, "url": url, "options": options });
     let loaded = tab.call(Command::Native("Network.loadNetworkResource", request))?;
@@ -176,7 +227,12 @@ fn load(tab: &mut Tab, url: &str, longest: Duration) -> BrowserResult<Option<Vec
     }
     let content = read(tab, handle, Instant::now() + longest);
     tab.send(Command::Native("IO.close", json!({ "handle": handle })));
-    content
+    let mut headers = loaded["resource"]["headers"].as_object().into_iter().flatten();
+    let map_header = headers.find(|(name, _)| {
+        ["sourcemap", "x-sourcemap"].iter().any(|it| name.eq_ignore_ascii_case(it))
+    });
+    let map_header = map_header.map(|(_, value)| text(value).into());
+    Ok(content?.map(|content| Download { content, map_header }))
 }
 
 fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> BrowserResult<Option<Vec<u8>>> {

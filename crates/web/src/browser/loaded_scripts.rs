@@ -18,6 +18,9 @@ const MAX_CHARACTERS_LOADED: usize = 40_000_000;
 /// Taking the counts took 50 ms with Node-RED's 6 million characters, which is a third of a step.
 const MAX_CHARACTERS_COUNTED_OFTEN: usize = 5_000_000;
 
+/// In characters. With less, the debugger costs a few milliseconds a page, and so do the counts.
+const MUCH_SCRIPT: usize = 500_000;
+
 const SCRIPT_OVERHEAD: usize = 20_000;
 
 /// Counting keeps some memory of each page, and taking the counts slows with that.
@@ -88,6 +91,10 @@ impl Scripts {
         self.by_id.get(id).map(|script| script.file.as_str())
     }
 
+    pub fn are_many(&self) -> bool {
+        self.is_debugger_off || self.characters() >= MUCH_SCRIPT
+    }
+
     pub fn are_too_many(&self) -> bool {
         let overhead = self.by_id.len() * SCRIPT_OVERHEAD;
         self.characters() + overhead > MAX_CHARACTERS_LOADED || self.pages > MAX_PAGES
@@ -98,12 +105,12 @@ impl Scripts {
         self.characters() <= MAX_CHARACTERS_COUNTED_OFTEN
     }
 
-    pub fn characters(&self) -> usize {
+    fn characters(&self) -> usize {
         self.by_id.values().map(|script| script.length as usize).sum()
     }
 
     /// Without the debugger: the identity of a script, from the address and length that its coverage
-    /// gives. `None` if it is new, and worth having the debugger read.
+    /// gives. `None` if it is new, and worth reading.
     pub fn recognise(
         &self,
         (url, length): (&str, u32),

@@ -37,6 +37,8 @@ use crate::{
 /// For what is nice to have, such as the stack of a hang.
 const SHORT_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_READ_ATTEMPTS: u32 = 4;
+/// What is known of these is sent with each reading, and an app may make up a sheet for each page.
+const MAX_SHEETS: usize = 32;
 const MAX_WAIT_FOR_A_TAB: Duration = Duration::from_secs(5);
 /// A page that a service worker shows in place of the empty one may register it again.
 const MAX_CLEARINGS: u32 = 4;
@@ -103,6 +105,7 @@ impl Page {
             "mask": settings.mask_selectors.join(","),
             "properties": Vec::from_iter(statewalk_style::properties()),
             "strategy": settings.strategy,
+            "sheets": {},
             "withMarkup": settings.level == statewalk_core::screen::Level::Markup.to_string(),
         });
         let (settling, viewport) = (SettleState::default(), settings.viewport);
@@ -297,6 +300,11 @@ impl Page {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_quick_to_count())
     }
 
+    /// Whether coverage is slow enough to take that it should not be taken in vain.
+    pub fn has_much_script(&mut self) -> bool {
+        self.tab.protocol.scripts().is_some_and(|scripts| scripts.are_many())
+    }
+
     pub fn is_debugger_off(&mut self) -> bool {
         self.tab.protocol.scripts().is_some_and(|scripts| scripts.is_debugger_off)
     }
@@ -450,6 +458,9 @@ impl Page {
         let json = self.call_reader(frame, "readPage", &options)?;
         let mut dom: DomSnapshot = parse_json(&json)?;
         dom.number_controls(frame);
+        if let Some(sheets) = self.options["sheets"].as_object_mut() {
+            sheets.extend(dom.new_sheets.drain(..).take(MAX_SHEETS.saturating_sub(sheets.len())));
+        }
         Ok(dom)
     }
 
@@ -621,9 +632,8 @@ impl Page {
             return self.tab.call(Command::ParkPointer).map(drop);
         }
         let app = self.tab.state.guard.scope.origin.clone();
-        let mut others = std::mem::take(&mut self.tab.state.guard.visited);
-        others.extend(state.origins.iter().map(|stored| stored.origin.clone()));
-        others.remove(&app.0);
+        let others = self.other_origins(state);
+        self.tab.state.guard.visited.clear();
         self.tab.send(Command::BeginReset);
         for origin in others.iter().chain([&app.0]) {
             self.clear(origin)?;
@@ -644,6 +654,18 @@ impl Page {
         self.tab.state.window.responses.forget_all();
         self.tab.state.raw_faults.take();
         Ok(())
+    }
+
+    /// Those that a reset must open to clear them, besides the app's own.
+    pub fn other_origins(&self, state: &StorageState) -> BTreeSet<String> {
+        let (guard, stored) = (&self.tab.state.guard, state.origins.iter().map(|it| &it.origin));
+        guard
+            .visited
+            .iter()
+            .chain(stored)
+            .filter(|it| **it != guard.scope.origin.0)
+            .cloned()
+            .collect()
     }
 
     /// Leaves the origin's empty page open.

@@ -44,6 +44,9 @@ const MAX_PAUSE_FOR_OPENING: Duration = Duration::from_secs(300);
 const MAX_RETRIES: u32 = 3;
 /// An answer that is on its way gets this long, however long the step has already taken.
 const MIN_GRACE: Duration = Duration::from_secs(1);
+/// With much script, code is measured only on a page that has lasted this many steps. Where a server
+/// draws the pages, most are left sooner, and their first measurement tells nothing.
+const STEPS_BEFORE_MEASURING: u32 = 3;
 
 /// The app as all browsers of a run share it. It is served until the last [`WebApp`] is dropped.
 #[derive(Clone)]
@@ -214,7 +217,12 @@ impl WebApp {
     fn clean_page(&mut self) -> Result<Page, Error> {
         if let Some(page) = &mut self.page {
             page.close_all_popups();
-            page.collect_coverage(&mut self.coverage);
+            // The counts outlive a page, but not its process, which another origin may not share.
+            let may_lose_counts = page.needs_replacing()
+                || !page.other_origins(&self.runner.session.state).is_empty();
+            if may_lose_counts || !page.has_much_script() {
+                page.collect_coverage(&mut self.coverage);
+            }
             self.runner.leave(page);
             page.swap_servers(&mut self.servers);
         }
@@ -544,15 +552,17 @@ impl Target for WebApp {
     fn feedback(&mut self, with_code: bool) -> Option<Feedback> {
         let (page, aftermath) = (self.page.as_mut()?, &mut self.runner.aftermath);
         let mut feedback = std::mem::take(&mut aftermath.feedback);
+        let steps_before_measuring =
+            if page.has_much_script() { STEPS_BEFORE_MEASURING } else { 1 };
         if with_code
             && aftermath.has_reacted
-            && !page.traffic().has_loaded_a_page
+            && self.runner.steps_on_page >= steps_before_measuring
             && page.is_coverage_cheap()
         {
             page.collect_coverage(&mut self.coverage);
             let new_code = self.coverage.take_new_code();
             // What a page ran as it loaded cannot be told from what this step has run.
-            if !std::mem::take(&mut self.runner.has_loaded_unmeasured) {
+            if std::mem::replace(&mut self.runner.has_measured_page, true) {
                 feedback.new_code = new_code;
             }
         }

@@ -36,8 +36,10 @@ pub(crate) struct StepRunner {
     pub dialog_variants: DialogVariants,
     pub mending: Mending,
     pub aftermath: Aftermath,
-    /// A page has been loaded since code was last measured for a step.
-    pub has_loaded_unmeasured: bool,
+    /// How many steps were taken since a page was last loaded.
+    pub steps_on_page: u32,
+    /// Code was measured for one of them.
+    pub has_measured_page: bool,
     /// The latest page shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
     /// While tests are exported, what the executor has done.
@@ -80,7 +82,8 @@ impl StepRunner {
             rules,
             mending,
             aftermath: Aftermath::default(),
-            has_loaded_unmeasured: false,
+            steps_on_page: 0,
+            has_measured_page: false,
             session,
             secrets: shared.auth.secrets(),
             shared,
@@ -259,7 +262,7 @@ impl StepRunner {
         self.aftermath = Aftermath::default();
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
         self.advance_serial(has_sent_a_form);
-        let mut variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
+        let variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
         let checked = self.check_session(page, &chosen, &arrival, started);
         let (is_signed_in, model) = self.with_new_secrets(page, checked)?;
         let (model, reacted) = match (model, arrival) {
@@ -282,48 +285,55 @@ impl StepRunner {
         if has_moved && !is_blank_popup && self.rules.scope.why_forbidden(url).is_some() {
             return Ok(Outcome::Left(self.scrubbed(self.rules.scope.origin.shorten(url))));
         }
-        if let Some((tracer, before)) = self.tracer.as_mut().zip(self.model.as_ref()) {
-            let has_typed = matches!(chosen.gesture, Gesture::Fill { .. } | Gesture::Type { .. });
-            if has_typed && !has_moved {
-                let values = &self.rules.values;
-                tracer.note_typing(before, &model, |field| {
-                    values.traced_text_for(field, self.serial)
-                });
-            }
-            tracer.note_values(&model);
-        }
+        self.trace_typing(&chosen, &model, has_moved);
         let came_from = self.model.as_ref().map(|before| (before, chosen.control));
         self.shared.auth.session().note_page(&model, came_from);
         let was_loaded = traffic.has_loaded_a_page;
         let is_somewhere_new = (has_moved || was_loaded) && !chosen.gesture.is_return();
         let address = is_somewhere_new.then(|| self.address_of(&model, was_loaded)).flatten();
-        let Some(before) = self.model.take() else {
-            return self.observe(page, model, reacted).map(Outcome::Arrived);
-        };
-        let mut effects = Effects {
-            has_moved: was_loaded || before.dom.route != model.dom.route,
+        let effects = Effects {
+            has_moved: was_loaded
+                || self.model.as_ref().is_none_or(|before| before.dom.route != model.dom.route),
             has_reacted: reacted,
             has_written: exchanges.iter().any(Exchange::is_a_write),
             was_rejected: exchanges.iter().any(Exchange::is_a_rejection),
         };
-        let answer = self.mending.learn(&Transition {
-            before: &before,
-            chosen: &chosen,
-            after: &model,
-            effects,
+        let mut seen = self.observe_step(page, &chosen, model, effects, &exchanges)?;
+        self.aftermath.address = address;
+        seen.variants.splice(..0, variants);
+        Ok(Outcome::Arrived(seen))
+    }
+
+    fn trace_typing(&mut self, chosen: &Action, after: &PageModel, has_moved: bool) {
+        let Some((tracer, before)) = self.tracer.as_mut().zip(self.model.as_ref()) else { return };
+        if matches!(chosen.gesture, Gesture::Fill { .. } | Gesture::Type { .. }) && !has_moved {
+            let values = &self.rules.values;
+            tracer.note_typing(before, after, |field| values.traced_text_for(field, self.serial));
+        }
+        tracer.note_values(after);
+    }
+
+    /// Observes the page that a step has led to, and works out what the step means for a job.
+    fn observe_step(
+        &mut self,
+        page: &mut Page,
+        chosen: &Action,
+        model: PageModel,
+        mut effects: Effects,
+        exchanges: &[Exchange],
+    ) -> BrowserResult<Observation> {
+        let (before, reacted) = (self.model.take(), effects.has_reacted);
+        let answer = before.as_ref().map_or(Answer::Accepted, |before| {
+            self.mending.learn(&Transition { before, chosen, after: &model, effects })
         });
         effects.has_written &= answer == Answer::Accepted;
-        let mut seen = self.observe_after(Some(&before), page, model, reacted)?;
+        let mut seen = self.observe_after(before.as_ref(), page, model, reacted)?;
         if let Answer::Mendable(key) = &answer {
-            variants.extend(seen.candidates.iter().find(|each| each.key == *key).cloned());
+            seen.variants.extend(seen.candidates.iter().find(|each| each.key == *key).cloned());
         }
         let actions = Vec::from_iter(self.actions.iter().flatten());
-        let step = self.model.as_ref().map(|after| Transition {
-            before: &before,
-            chosen: &chosen,
-            after,
-            effects,
-        });
+        let pages = before.as_ref().zip(self.model.as_ref());
+        let step = pages.map(|(before, after)| Transition { before, chosen, after, effects });
         let follow_ups = step.map(|step| follow_ups(&step, &answer, &actions)).unwrap_or_default();
         let origin = &self.rules.scope.origin;
         let kind = |it: &Exchange| {
@@ -331,9 +341,8 @@ impl StepRunner {
         };
         let requests = exchanges.iter().map(kind).collect();
         let feedback = Feedback { new_code: 0, requests, has_written: effects.has_written };
-        self.aftermath = Aftermath { follow_ups, address, feedback, has_reacted: reacted };
-        seen.variants = variants;
-        Ok(Outcome::Arrived(seen))
+        self.aftermath = Aftermath { follow_ups, address: None, feedback, has_reacted: reacted };
+        Ok(seen)
     }
 
     /// `None` unless a fresh browser could open the page, and the address can be stored.
@@ -426,7 +435,10 @@ impl StepRunner {
         if origin.holds(&model.dom.url) {
             page.check(&self.invariants)?;
         }
-        self.has_loaded_unmeasured |= page.traffic().has_loaded_a_page;
+        self.steps_on_page += 1;
+        if page.traffic().has_loaded_a_page {
+            (self.steps_on_page, self.has_measured_page) = (0, false);
+        }
         let may_write = model.dom.is_listening || page.traffic().has_written;
         self.shared.may_share_data.fetch_or(may_write, Ordering::Relaxed);
         let mut screen = model.dom.screen(origin);

@@ -43,6 +43,9 @@ pub(crate) struct DomSnapshot {
     pub further_text: Vec<String>,
     /// The style behind each signature, the first time that a document shows it.
     pub styles: Vec<(u32, Style)>,
+    /// What page/hover.js has found in large style sheets. It gets that back on later pages.
+    #[serde(default)]
+    pub new_sheets: Vec<(String, serde_json::Value)>,
     /// How long reading the styles and shapes took.
     pub feature_millis: f64,
     /// The hash of the whole document, if `--level` tells states apart by markup.

@@ -129,6 +129,12 @@ impl Planner {
         Some(Choice::Try(action))
     }
 
+    pub fn allow_disruption(&mut self, graph: &Graph) {
+        if !std::mem::replace(&mut self.ranking.may_disrupt, true) {
+            graph.state_ids().for_each(|state| self.bounds.forget(state));
+        }
+    }
+
     /// For when nothing is left. Returns whether that has made more work.
     pub fn begin_retrying_by_steps(&mut self, graph: &Graph) -> bool {
         let is_due =

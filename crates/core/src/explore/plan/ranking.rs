@@ -57,6 +57,8 @@ const PACE_OF_A_STATE: f32 = 0.2;
 const PACE_OF_A_GESTURE: f32 = 0.08;
 /// Below this, a run of bad luck would bury what is left for good.
 const MIN_YIELD: f32 = 0.25;
+/// Puts a disruptive action below anything that was tried in fewer than ten other states.
+const DISRUPTION: f32 = 1e-4;
 /// The seed raises each prior by up to one part in this many, which only breaks ties.
 const TIE_BREAKING_PARTS: f32 = 100.0;
 /// Priors are raised to this, since the planner would never travel to work that is worth nothing.
@@ -78,6 +80,8 @@ pub(super) fn unreliability(failed_trips: u32) -> u32 {
 #[derive(Default)]
 pub(super) struct Ranking {
     pub order: Order,
+    /// The run is about to end, so disruptive actions rank as others do.
+    pub may_disrupt: bool,
     seed: u64,
     profiles: Vec<Profile>,
     signatures: FxHashMap<Fingerprint, Counts>,
@@ -98,6 +102,7 @@ struct Profile {
     destination: Option<Destination>,
     prior: f32,
     is_guess: bool,
+    is_disruptive: bool,
     penalty: f32,
     refusals: f32,
 }
@@ -129,6 +134,7 @@ impl Ranking {
                 destination: action.destination.as_deref().map(Destination::of),
                 prior: action.prior * (1.0 + fraction(key.and(self.seed)) / TIE_BREAKING_PARTS),
                 is_guess: action.is_guess(),
+                is_disruptive: action.is_disruptive,
                 ..Profile::default()
             });
         }
@@ -167,6 +173,11 @@ impl Ranking {
     }
 
     fn priority(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
+        let must_wait = self.profiles[action.index()].is_disruptive && !self.may_disrupt;
+        self.promise(state, action, share_of_refusals) * if must_wait { DISRUPTION } else { 1.0 }
+    }
+
+    fn promise(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
         let profile = &self.profiles[action.index()];
         let Counts { tries, rewards, departures, discoveries } = self.counts_of(profile);
         let Profile { prior, is_guess, .. } = *profile;

@@ -108,3 +108,33 @@ fn a_large_script_that_is_loaded_often_keeps_its_exact_coverage() {
     let lcov = scratch.read("statewalk-run/lcov.info");
     assert!(lcov.contains("FNDA:1,late"), "{lcov}");
 }
+
+#[test]
+fn a_script_that_comes_after_a_large_one_is_mapped_to_its_source() {
+    not_in_firefox!("it measures no coverage");
+    for variant in ["comment", "header"] {
+        let ran = walk(&Scratch::new(), &App::start("much_script", variant), "40", "1").exits(1);
+        let frame = &ran.summary["findings"][0]["stack"][0];
+        assert!(frame.as_str().unwrap().contains("src/late.ts:2:"), "{variant}: {frame}");
+    }
+}
+
+#[test]
+fn archiving_is_tried_at_the_end_of_a_run_that_cannot_try_everything() {
+    let app = App::start("archive", "");
+    walk(&Scratch::new(), &app, "50", "1").exits(1);
+    assert!(app.state()["before"].as_u64() >= Some(40), "{}", app.state());
+}
+
+#[test]
+fn a_menu_is_found_by_a_style_sheet_that_an_earlier_page_has_loaded() {
+    let ran = App::start("large_sheet", "").explore(&[]).exits(1);
+    assert_eq!(steps_of_the_finding(&ran).last().unwrap(), r#"click link "Hidden""#);
+}
+
+#[test]
+fn a_page_that_hangs_when_it_is_opened_by_its_address_fails() {
+    let (app, scratch) = (App::start("deep_page", "hanging"), Scratch::new());
+    let ran = scratch.run(&["web", &app.url, "--hang-after", "3s", "--time", "120s"]).exits(1);
+    assert_eq!(steps_of_the_finding(&ran), ["open the address /hub"]);
+}
