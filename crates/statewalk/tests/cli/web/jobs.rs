@@ -138,3 +138,9 @@ fn a_page_that_hangs_when_it_is_opened_by_its_address_fails() {
     let ran = scratch.run(&["web", &app.url, "--hang-after", "3s", "--time", "120s"]).exits(1);
     assert_eq!(steps_of_the_finding(&ran), ["open the address /hub"]);
 }
+
+#[test]
+fn a_message_to_a_worker_on_leaving_is_no_pending_work() {
+    let ran = walk(&Scratch::new(), &App::start("farewell", ""), "1", "1").exits(0);
+    assert!(!ran.stdout.contains("were not waited for"), "{}", ran.stdout);
+}
