@@ -92,7 +92,7 @@ export function trackChannels(work, activity, background) {
     /** @type {Channel} */
     const channel = {
       ask(kind, options = defaults) {
-        // A farewell gets no answer, and the page may stay all the same, as when its link leads to a download.
+        // What a page sends as it is being left gets no answer. The page may yet stay, as when its link leads to a download.
         if (!activity.isCurrent() || window.event?.type === "beforeunload") return;
         const hasNeverSent = !isWorker && !background.has(`spoken ${name}`);
         const [isLoad, onLoading] = [activity.cause().action === 0, `unanswered ${name} on loading`];

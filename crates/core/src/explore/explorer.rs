@@ -121,7 +121,8 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             self.worker.open()?;
         }
         let (id, here) = (self.worker.shared.id, self.worker.view());
-        let progress = self.worker.budget().progress(self.worker.shared.journal.performed());
+        let progress =
+            self.worker.budget().repeatable_progress(self.worker.shared.journal.performed());
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
         if progress >= DISRUPTION_BEGINS_AT {
             planner.allow_disruption(journal.graph());

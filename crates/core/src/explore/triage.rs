@@ -205,7 +205,9 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         let earlier = self.worker.sightings.len();
         let wait = if self.case().is_late { LONG_WAIT } else { SHORT_WAIT };
         let is_sought = |seen: &SeenFault| seen.fault.id() == id && proves(seen.doubt, doubt);
-        self.worker.allow_fast_forward(doubt != Some(Doubt::FastForward));
+        // Fast-forwarding would bring a doubt of its own, and the replay would then settle nothing.
+        let needs_real_time = matches!(doubt, Some(Doubt::FastForward | Doubt::OpenedByAddress));
+        self.worker.allow_fast_forward(!needs_real_time);
         let mut replayed = self.worker.reproduce(steps, is_sought, wait)?;
         for _ in 0..MAX_CONFIRMATIONS {
             if self.worker.was_aborted && replayed.fault.is_none() {

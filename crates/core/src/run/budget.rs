@@ -109,6 +109,12 @@ impl Budget {
         by_actions.max(self.elapsed().div_duration_f64(self.time()))
     }
 
+    /// As [`Self::progress`], but a run that is bounded by actions goes by those alone.
+    pub(crate) fn repeatable_progress(&self, performed: u64) -> f64 {
+        let by_actions = self.actions.map(|allowed| performed as f64 / allowed as f64);
+        by_actions.unwrap_or_else(|| self.progress(performed))
+    }
+
     /// The share of the whole budget that this spending makes up. Each worker has all the time.
     pub(crate) fn share(&self, spent: Spending, workers: usize) -> f64 {
         let time = self.time().saturating_mul(workers as u32);

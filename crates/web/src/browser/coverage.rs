@@ -2,8 +2,8 @@
 //!
 //! Only the debugger says where a script came from. But while it is on, V8 compiles every script
 //! anew for each page, and keeps each copy. That took a quarter to a third of a page load in Gitea
-//! and Wagtail. So in an app with much script it is turned off at a reset. A new file that the counts
-//! show is then downloaded, and only another new script turns it on again.
+//! and Wagtail. So in an app with much script it is turned off at a reset. When the counts then show
+//! a new script, it is downloaded if it is a static file. Otherwise the debugger is turned on again.
 
 use std::time::{Duration, Instant};
 
@@ -80,7 +80,7 @@ fn recognise_all(tab: &mut Tab, counted: &Value, tracker: &mut CoverageTracker) 
     })
 }
 
-/// Registers a script of the app's from a download. Asking again for what is not plainly a file
+/// Registers a script of the app's from a download. Asking again for what is not a static file
 /// could make the server do something twice.
 fn read_file(
     tab: &mut Tab,
@@ -88,8 +88,8 @@ fn read_file(
     length: u32,
     tracker: &mut CoverageTracker,
 ) -> Option<ScriptKey> {
-    let (origin, path) = (&tab.state.guard.scope.origin, url.split('?').next()?);
-    if !origin.holds(url) || !(path.ends_with(".js") || path.ends_with(".mjs")) {
+    let origin = &tab.state.guard.scope.origin;
+    if !origin.holds(url) || !tab.protocol.scripts()?.may_download(url, length) {
         return None;
     }
     let identity = ScriptKey { file: origin.shorten(url), part: Fingerprint::default(), length };
@@ -97,7 +97,9 @@ fn read_file(
     let source = String::from_utf8_lossy(&content);
     let code =
         Some(Vec::from_iter(source.encode_utf16())).filter(|it| it.len() == length as usize)?;
-    let comment = source.rsplit_once(MAP_COMMENT).and_then(|(_, it)| it.split_whitespace().next());
+    // A tool that writes such comments has the same words in a string.
+    let comment = source.rsplit_once(MAP_COMMENT).and_then(|(_, rest)| rest.lines().next());
+    let comment = comment.map(str::trim).filter(|it| !it.contains([' ', '"', '\'', '`']));
     let script = Unread {
         id: String::new(),
         identity,
@@ -144,7 +146,7 @@ fn function(function: &Value) -> Function<'_> {
 
 const CHUNK: usize = 1 << 20;
 const MAP_COMMENT: &str = "//# sourceMappingURL=";
-/// How many downloads of source maps may time out at the start of a run before no more are tried.
+/// How many downloads may time out at the start of a run before no more are tried.
 const MAX_TIMEOUTS: u32 = 3;
 
 struct Download {

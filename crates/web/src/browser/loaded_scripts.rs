@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 use statewalk_core::Fingerprint;
 use statewalk_core::screen::mask;
@@ -45,8 +45,8 @@ pub(super) struct Scripts {
     pub unread: VecDeque<Unread>,
     /// Then V8 reports no script as it parses it.
     pub is_debugger_off: bool,
-    /// The addresses that were requested as scripts.
-    pub files: FxHashSet<String>,
+    /// The addresses that were loaded as scripts, and whether each was served as a static file.
+    pub files: FxHashMap<String, bool>,
     /// How many pages have been loaded.
     pub pages: usize,
 }
@@ -91,6 +91,10 @@ impl Scripts {
         self.by_id.get(id).map(|script| script.file.as_str())
     }
 
+    pub fn may_download(&self, url: &str, length: u32) -> bool {
+        self.files.get(url) == Some(&true) && length <= MAX_SCRIPT_LENGTH
+    }
+
     pub fn are_many(&self) -> bool {
         self.is_debugger_off || self.characters() >= MUCH_SCRIPT
     }
@@ -125,7 +129,7 @@ impl Scripts {
             Some(known.clone())
         } else {
             let is_minor =
-                file == EVALUATED || (length <= MAX_UNREAD_LENGTH && !self.files.contains(url));
+                file == EVALUATED || (length <= MAX_UNREAD_LENGTH && !self.files.contains_key(url));
             is_minor.then_some(ScriptKey { file, part: Fingerprint(length.into()), length })
         }
     }

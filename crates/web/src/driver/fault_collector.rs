@@ -91,12 +91,12 @@ impl FaultCollector {
             let doubt = doubt
                 .or((is_missing_page && runner.has_other_workers()).then_some(Doubt::OtherWorkers));
             let steps_ago = self.steps_since(action);
-            // A page may count on what the one before it has stored. A server must answer anyway.
+            // A page may count on what the one before it has stored. But a server must answer anyway,
+            // and no page may hang or crash.
             let is_of_the_address = self.began_at_an_address
                 && steps_ago == self.step_starts.len()
                 && fault.kind != "server_error"
-                // Their own tests come first, and a page must not hang however it is opened.
-                && !matches!(doubt, Some(Doubt::FastForward | Doubt::BusyMachine));
+                && doubt != Some(Doubt::BusyMachine);
             let doubt = is_of_the_address.then_some(Doubt::OpenedByAddress).or(doubt);
             let doubt = self.is_clock_set_back.then_some(Doubt::ClockSetBack).or(doubt);
             let doubt = doubt.filter(|_| fault.severity == Severity::Failure);

@@ -10,7 +10,7 @@ use crate::{ActionId, Fingerprint, Graph, Record};
 /// Saving after the third of many like edits shows nothing that the second did not.
 const MAX_AFTER_ALIKE: u32 = 2;
 /// An "OK" that never leads to a write only closes a dialog before the rest of it was tried.
-const MAX_IN_VAIN: u32 = 1;
+const MAX_IN_VAIN: u32 = 2;
 /// Where a server takes writes, a job may also have failed for want of something that comes later.
 const MAX_IN_VAIN_WITH_A_SERVER: u32 = 6;
 

@@ -144,3 +144,10 @@ fn a_message_to_a_worker_on_leaving_is_no_pending_work() {
     let ran = walk(&Scratch::new(), &App::start("farewell", ""), "1", "1").exits(0);
     assert!(!ran.stdout.contains("were not waited for"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_script_that_the_server_computes_is_not_asked_for_again() {
+    let app = App::start("much_script", "computed");
+    walk(&Scratch::new(), &app, "40", "1").exits(1);
+    assert!(app.state()["surplus"].as_i64().unwrap() <= 0, "{}", app.state());
+}

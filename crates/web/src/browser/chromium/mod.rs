@@ -297,7 +297,10 @@ impl Chromium {
         };
         self.scripts.pages += usize::from(method == "Page.domContentEventFired");
         if method == "Network.requestWillBeSent" && event["type"] == "Script" {
-            self.scripts.files.insert(text(&event["request"]["url"]).into());
+            self.scripts.files.entry(text(&event["request"]["url"]).into()).or_default();
+        } else if method == "Network.responseReceived" && event["type"] == "Script" {
+            let response = &event["response"];
+            self.scripts.files.insert(text(&response["url"]).into(), network::is_static(response));
         }
         let is_a_page = event["type"] == "Document" && event["frameId"] == **window;
         if method == "Network.responseReceived"

@@ -72,6 +72,12 @@ pub(super) fn isolation_of(response: &Value) -> Vec<Value> {
     isolating.map(|(name, value)| json!({ "name": name, "value": value })).collect()
 }
 
+/// Whether a response has a file's date or may be cached for a while, as one that is computed does not.
+pub(super) fn is_static(response: &Value) -> bool {
+    let age = header(response, "cache-control").split_once("max-age=").map(|(_, age)| age);
+    !header(response, "last-modified").is_empty() || age.is_some_and(|age| !age.starts_with('0'))
+}
+
 pub(super) fn challenge(event: &Value) -> Challenge {
     Challenge {
         request: text(&event["requestId"]).into(),
