@@ -3,12 +3,13 @@
 //! [`Record::judge`] computes it, and every output only words it. A pass needs evidence, as a
 //! failure does, so most of this file lists the gaps that make a run inconclusive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::graph::Move;
+use crate::run::OUT_OF_REACH;
 use crate::run::check::{Change, Checked};
 use crate::{Finding, Record, Severity, StopReason, count};
 
@@ -207,6 +208,14 @@ fn commonest_reason(record: &Record) -> String {
     )
 }
 
+/// Those that were tried in no state, as when a step has removed the record that they belong to.
+fn controls_out_of_reach(record: &Record) -> usize {
+    let lost = record.untried().filter(|left| left.reason == OUT_OF_REACH);
+    let mut lost = BTreeSet::from_iter(lost.map(|left| left.action));
+    record.controls().iter().for_each(|used| _ = lost.remove(&used.action));
+    lost.len()
+}
+
 fn what_is_left(record: &Record) -> String {
     let reason = record.stop_reason.unwrap_or(StopReason::Error);
     let unawaited = match record.pending.unsettled().count() {
@@ -217,6 +226,12 @@ fn what_is_left(record: &Record) -> String {
     };
     if reason.is_final() {
         let done = match (&record.checked, reason) {
+            (None, StopReason::Exhausted) if let lost @ 1.. = controls_out_of_reach(record) => {
+                &format!(
+                    "Nothing failed, but {} never tried, since the way back there was lost",
+                    count(lost, "control") + if lost == 1 { " was" } else { " were" }
+                )
+            }
             (Some(_), _) => "Nothing changed or failed in what was checked",
             (None, StopReason::Exhausted) => "Nothing failed, and nothing was left to try",
             (None, _) => "Nothing failed within the limit on states",

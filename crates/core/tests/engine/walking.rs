@@ -113,6 +113,9 @@ fn a_door_that_shuts_for_good_is_walked_around_or_given_up() {
             reasons,
             Vec::from_iter((!detour).then_some("its state could not be reached again"))
         );
+        let said = record.judge().reasons.join(" ");
+        assert_eq!(said.contains("nothing was left to try"), detour, "{said}");
+        assert_eq!(said.contains("controls were never tried"), !detour, "{said}");
     }
 }
 

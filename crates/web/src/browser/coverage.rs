@@ -97,19 +97,30 @@ fn read_file(
     let source = String::from_utf8_lossy(&content);
     let code =
         Some(Vec::from_iter(source.encode_utf16())).filter(|it| it.len() == length as usize)?;
-    // A tool that writes such comments has the same words in a string.
-    let comment = source.rsplit_once(MAP_COMMENT).and_then(|(_, rest)| rest.lines().next());
-    let comment = comment.map(str::trim).filter(|it| !it.contains([' ', '"', '\'', '`']));
     let script = Unread {
         id: String::new(),
         identity,
         url: url.into(),
         start: Position::default(),
-        map_reference: map_header.as_deref().or(comment).unwrap_or_default().into(),
+        map_reference: map_header.as_deref().or(map_comment(&source)).unwrap_or_default().into(),
     };
     let layout = layout_of(tab, &script, &code, tracker).ok()?;
     tracker.register(&script.identity, Some(layout));
     Some(script.identity)
+}
+
+/// What the last comment that names a source map says. A tool that writes such comments has the same
+/// words in a string.
+fn map_comment(source: &str) -> Option<&str> {
+    source.rmatch_indices("sourceMappingURL=").find_map(|(at, words)| {
+        let is_a_comment = ["//# ", "//@ "].iter().any(|start| source[..at].ends_with(start));
+        let rest = &source[at + words.len()..];
+        let (reference, after) =
+            rest.split_at(rest.find([' ', '"', '\'', '`', '\r', '\n']).unwrap_or(rest.len()));
+        let ends_its_line =
+            after.trim_start_matches(' ').chars().next().is_none_or(char::is_control);
+        (is_a_comment && ends_its_line).then_some(reference)
+    })
 }
 
 pub(super) fn read_new_scripts(tab: &mut Tab, tracker: &mut CoverageTracker) {
@@ -145,7 +156,6 @@ fn function(function: &Value) -> Function<'_> {
 }
 
 const CHUNK: usize = 1 << 20;
-const MAP_COMMENT: &str = "//# sourceMappingURL=";
 /// How many downloads may time out at the start of a run before no more are tried.
 const MAX_TIMEOUTS: u32 = 3;
 
@@ -253,4 +263,18 @@ fn read(tab: &mut Tab, handle: &Value, deadline: Instant) -> BrowserResult<Optio
         }
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_comment_names_a_source_map() {
+        let in_a_string = "write('//# sourceMappingURL=' + name);";
+        assert_eq!(map_comment(in_a_string), None);
+        assert_eq!(map_comment("go();//@ sourceMappingURL=old.map"), Some("old.map"));
+        let both = format!("//# sourceMappingURL=real.map \r\n{in_a_string}");
+        assert_eq!(map_comment(&both), Some("real.map"));
+    }
 }
