@@ -32,9 +32,9 @@ const LIST_ROLES = new Set("list rowgroup listbox tree grid table feed log".spli
 /** Any element with this many similar children counts as a list. */
 const MIN_ALIKE_ROWS = 3;
 const UNRENDERED = new Set("head script style template noscript defs symbol title".split(" "));
-const [HEADING, LIST, CURRENT, DIALOG] = [1, 2, 4, 8];
+const [HEADING, LIST, CURRENT, DIALOG, LIST_WITH_A_FOOTER] = [1, 2, 4, 8, 16];
 /** A heading's level is in the flags' bits from this one up. */
-const LEVEL_SHIFT = 4;
+const LEVEL_SHIFT = 5;
 
 /**
  * Mirrors `RawWidget` in snapshot/dom.rs. An array, since there are thousands.
@@ -120,6 +120,8 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
     /** @type {Widget} */
     const widget = [around.parent, role, "", "", "", holdsRows ? LIST : 0];
     widgets.push(widget);
+    // A pager appears among the rows once there are enough of them, and a baseline must still know them for rows.
+    if (withText && !holdsRows && element.childElementCount > MIN_ALIKE_ROWS && areAlike([...childElements(element)].slice(0, -1))) widget[5] |= LIST_WITH_A_FOOTER;
     const isModal = tag === "dialog" && element.matches(":modal");
     if (isModal) modals.push(element);
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") widget[5] |= DIALOG;
@@ -223,7 +225,11 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
 function isList(element, role) {
   if (LIST_ROLES.has(role)) return true;
   if (element.childElementCount < MIN_ALIKE_ROWS || role === "button") return false;
-  const [first, ...others] = childElements(element);
+  return areAlike(childElements(element));
+}
+
+/** @param {Iterable<Element>} rows */
+function areAlike([first, ...others]) {
   return others.every((row) => row.localName === first.localName && row.className === first.className);
 }
 

@@ -11,7 +11,7 @@ export default () => ({
       return redirect("/");
     }
     const isCrowded = state.variant === "crowded";
-    const rows = (isCrowded ? Array(ROWS).fill(state.notes[0]) : state.notes).map((note) => `<li>${note}</li>`);
+    const rows = (isCrowded ? Array(ROWS).fill(state.notes[0]) : state.notes).map((note) => `<li><p>${note}</p><p>Active</p></li>`);
     const next = isCrowded ? `<nav aria-label="Pagination"><a rel="next" href="/?page=2">Next</a></nav>` : "";
     return page(`<h1>Notes</h1>${FORM}<ul>${rows.join("")}</ul>${next}`);
   },

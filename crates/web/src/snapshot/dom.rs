@@ -12,8 +12,10 @@ const HEADING: u8 = 1;
 const LIST: u8 = 2;
 const CURRENT: u8 = 4;
 const DIALOG: u8 = 8;
+/// Only read for a baseline.
+const LIST_WITH_A_FOOTER: u8 = 16;
 /// A heading's level is in the flags' bits from this one up.
-const LEVEL_SHIFT: u8 = 4;
+const LEVEL_SHIFT: u8 = 5;
 /// The kinds of listener that tell states apart, from page/events.js. Others come and go.
 const STABLE_LISTENERS: u32 = 0b1_1111;
 const CLICK_LISTENER: u32 = 1;
@@ -265,7 +267,7 @@ impl DomSnapshot {
     pub fn rows_around(&self, widget: usize) -> impl Iterator<Item = (usize, usize)> {
         let path = std::iter::once(widget).chain(self.ancestors(widget));
         let pairs = self.ancestors(widget).zip(path);
-        pairs.filter(|(list, _)| self.widgets[*list].flags & LIST != 0)
+        pairs.filter(|(list, _)| self.widgets[*list].flags & (LIST | LIST_WITH_A_FOOTER) != 0)
     }
 
     /// The widget's ancestors, nearest first.

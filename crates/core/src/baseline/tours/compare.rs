@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::listing::{Listing, shape_of};
+use super::listing::{Listing, MAX_ROW, shape_of};
 use super::steps::{DOES, GONE, Seen};
 use crate::baseline::lines::{
     LEADS_TO, Mismatch, align, kind_of, without_numbers, without_target, without_value,
@@ -158,11 +158,19 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Mismatc
         excuse_typed_text(missing, extra, expected, actual);
         let extra_shapes: FxHashSet<String> =
             extra.iter().map(|at| without_numbers(&actual.lines[*at].text)).collect();
+        // A list that has the oldest rows first has this walk's own on a later page.
+        let is_on_a_later_page = |at: &usize| {
+            expected.lines[*at].text.contains(OWN)
+                && actual.is_paged
+                && expected.has_gap_at(&(old.start..*at))
+        };
+        let is_own_row = missing.len() <= MAX_ROW && missing.iter().any(is_on_a_later_page);
         missing.retain(|at| {
             let line = &expected.lines[*at];
             let is_excused = match line.text.contains(OWN) {
-                // A list that has the oldest rows first has this walk's own on a later page.
-                true => actual.is_paged && expected.has_gap_at(&(old.start..*at)),
+                true => is_on_a_later_page(at),
+                // A stored screen does not say where that row ends.
+                false if is_own_row && !line.is_listed => true,
                 // Such as "Page 1 of 3", or what the page says while the list is empty.
                 false if is_at_a_gap && !was_at_a_gap => true,
                 false if is_at_a_gap && extra_shapes.contains(&without_numbers(&line.text)) => true,

@@ -508,7 +508,11 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         let key = &self.source.graph[action].key;
         let by_alias =
             || self.worker.description()?.aliases.iter().find(|it| it.1 == *key).map(|it| it.0);
-        self.worker.candidates().iter().position(|it| it.key == *key).or_else(by_alias)
+        let candidates = || self.worker.candidates().iter();
+        // A link's key holds its route, and the record that this walk has made has another name.
+        let by_route =
+            || candidates().position(|it| self.source.has_lasting_data && covers(&it.key, key));
+        candidates().position(|it| it.key == *key).or_else(by_alias).or_else(by_route)
     }
 
     fn key_of(&self, action: ActionId) -> Option<String> {
@@ -618,6 +622,13 @@ impl<'r, 't, 'j, T: Target> Recorder<'r, 't, 'j, T> {
         let effects = effects.collect();
         (screen, effects)
     }
+}
+
+/// Whether the keys are equal, but for the parts of a route that are masked in the first.
+fn covers(masked: &str, key: &str) -> bool {
+    let [ours, theirs] = [masked, key].map(|key| key.split(['/', ' ']));
+    ours.clone().count() == theirs.clone().count()
+        && ours.zip(theirs).all(|(own, other)| own == other || own == "*")
 }
 
 impl<T: Target> Player for Recorder<'_, '_, '_, T> {

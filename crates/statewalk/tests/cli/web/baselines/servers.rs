@@ -268,3 +268,10 @@ fn a_save_whose_row_is_on_a_later_page_is_listed_as_unchecked() {
         &["on a later page of its list"],
     );
 }
+
+#[test]
+fn the_pages_of_a_record_that_a_tour_makes_are_checked_beside_a_feed_that_fills_up() {
+    let projects = Accepted::new("projects");
+    projects.passes("sound");
+    projects.has_one_change("faulty", &["Wike"]);
+}
