@@ -102,7 +102,7 @@ impl Comparer<'_> {
             }
             difference.extra.extend(extra.into_iter().cloned());
         }
-        difference.missing.extend(lacking_in_rows(&expected, &actual));
+        difference.missing.extend(lacking_in_rows(&expected, &actual, self.volatile));
         if tour.visits.is_some() {
             let effects = [effects, &Vec::from_iter(actual.junk_among_data())].concat();
             let Difference { missing, extra } = self.of_effects(&stop.effects, &effects, &actual);
@@ -250,7 +250,7 @@ fn list_in_a_gap(mismatches: &[Mismatch], expected: &Listing, actual: &Listing) 
 }
 
 /// The lines that every row of data had, and that none has today.
-fn lacking_in_rows(expected: &Listing, actual: &Listing) -> Vec<String> {
+fn lacking_in_rows(expected: &Listing, actual: &Listing, volatile: &Volatile) -> Vec<String> {
     let lines = actual.data.iter().chain(actual.lines.iter().map(|line| &line.text));
     let shapes: FxHashSet<String> = lines.map(|line| shape_of(line)).collect();
     let with_rows =
@@ -263,7 +263,8 @@ fn lacking_in_rows(expected: &Listing, actual: &Listing) -> Vec<String> {
     let is_there = |line: &&String| {
         shapes.contains(*line) || actual.data.iter().any(|shown| fits(line, shown))
     };
-    common.filter(|line| !is_there(line)).map(|line| format!("each {line}")).collect()
+    let lacking = common.filter(|line| !is_there(line) && !volatile.holds(line));
+    lacking.map(|line| format!("each {line}")).collect()
 }
 
 fn as_in_format_1(listing: &mut Listing) {
@@ -296,4 +297,19 @@ pub(super) fn derails(difference: &Difference, before: &[String], expected: &[St
         + effect.missing.iter().filter(is_still_there).count();
     let is_elsewhere = extra.iter().any(|line| kind_of(line) == "route" || *line == GONE);
     is_elsewhere || 2 * undone > effect.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_comes_and_goes_is_not_missed_in_rows_of_data() {
+        let stored = |each: &str| Listing::from_stored(&["rows that vary".into(), each.into()]);
+        let expected = stored("each text Saved");
+        let actual = Listing { data: vec!["text Other".into()], ..stored("each text Other") };
+        let lacking = |volatile| lacking_in_rows(&expected, &actual, &Volatile::of(&volatile));
+        assert_eq!(lacking(BTreeSet::new()), ["each text Saved"]);
+        assert_eq!(lacking(BTreeSet::from(["text Saved".into()])), [""; 0]);
+    }
 }

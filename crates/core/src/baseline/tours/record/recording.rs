@@ -61,6 +61,10 @@ pub(super) struct JobQueue {
     has_adopted: bool,
     /// How many rounds have retraced the run's own steps to what is left.
     retracings: u32,
+    /// How many tours there were when they were first repeated.
+    first_repeated: Option<usize>,
+    /// The last round has begun, after which no tour is made.
+    is_closing: bool,
 }
 
 impl JobQueue {
@@ -183,6 +187,9 @@ impl Recording {
 
     /// Each round is in the order of the file. So a tour finds the server's data as it will in a check.
     fn plan_round(&mut self, source: &Source) {
+        if self.jobs.is_closing {
+            return;
+        }
         let traces = 0..source.traces.len();
         if !std::mem::replace(&mut self.jobs.has_adopted, true) && !traces.is_empty() {
             self.jobs.round.extend(traces.map(|trace| Job::Adopt { trace }));
@@ -194,6 +201,7 @@ impl Recording {
             (self.jobs.is_extending, self.jobs.has_extended) = (self.has_routes_to_try(), true);
             return;
         }
+        let early_tours = *self.jobs.first_repeated.get_or_insert(self.drafts.len());
         let mut round = self.repeats(|draft| draft.visits < MIN_VISITS);
         while round.is_empty() && self.jobs.retracings < RETRACINGS {
             self.jobs.retracings += 1;
@@ -208,8 +216,13 @@ impl Recording {
                 traces.clone().map(|trace| Job::Retrace { trace }).collect()
             };
         }
-        // With lasting data nearly every visit shows more variation, and one more round would cost
-        // as much as the run.
+        // The tours that came later have not seen what the others add to the server's lists between
+        // two visits, nor the others what they add. A check would take that for a change.
+        if round.is_empty() && source.has_lasting_data && self.drafts.len() > early_tours {
+            self.jobs.is_closing = true;
+            round = self.repeats(|_| true);
+        }
+        // With lasting data nearly every visit shows more variation, so that is no reason for a round.
         if round.is_empty() && !source.has_lasting_data {
             round = self.repeats(|draft| draft.is_in_doubt);
         }
