@@ -6,7 +6,7 @@ const REVEALING = `display visibility pointer-events height max-height width max
 /** A compound selector that ends in `:hover`, perhaps with more, and then a combinator. */
 const HOVERED_COMPOUND = /((?::(?:where|is)\([^()]*\)|[^\s>+~(),])*):hover[^\s>+~,()]*[\s>+~]+[^\s,)]/;
 const MAX_TARGETS_OF_A_RULE = 200;
-/** Searching a sheet takes about a millisecond for this many rules. */
+/** A guess at the size from which searching a sheet on each page is worth avoiding. */
 const RULES_OF_A_LARGE_SHEET = 500;
 
 /** @typedef {{host: string, target: string}} Reveal */
