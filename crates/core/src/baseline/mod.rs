@@ -29,7 +29,7 @@ pub use tours::{
 
 use crate::Step;
 pub use crate::findings::{Decision, JudgedFinding};
-pub use crate::run::check::{Change, Checked, Tally, Unchecked};
+pub use crate::run::check::{Against, Change, ChangedCode, Checked, Sighting, Tally, Unchecked};
 pub use crate::target::Description;
 
 /// The name of the state in which there is nothing yet: no object, or no open app.

@@ -1,4 +1,4 @@
-//! The result of checking a baseline, as a run stores it.
+//! The result of checking a baseline or comparing with another build, as a run stores it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,6 +27,45 @@ pub struct Checked {
     pub left_out: Unchecked,
     /// The baseline's verdicts on findings.
     pub findings: Vec<JudgedFinding>,
+    /// `None` if the run was compared with a baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
+}
+
+/// What comparing with an old build has shown, besides the changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Against {
+    /// The old build, as the user named it.
+    pub subject: String,
+    /// The ids of the findings that the old build has too.
+    pub old_findings: BTreeSet<String>,
+    /// The failures that only the old build has.
+    pub fixed: Vec<Sighting>,
+    /// The controls or methods that only the new build has.
+    pub additions: Vec<Sighting>,
+    /// Differences that did not come back, or that one build also shows between two visits.
+    pub noise: Vec<Sighting>,
+    /// The functions or methods that are new, or whose code differs. `None` if that is not known.
+    pub changed_code: Option<Vec<ChangedCode>>,
+}
+
+/// Something that was seen, in one line for people, and the steps that led to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sighting {
+    pub what: String,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChangedCode {
+    pub name: String,
+    pub file: String,
+    /// From 1, or 0 if it is not known.
+    pub line: u32,
+    pub has_run: bool,
 }
 
 /// One cause of differences from the baseline, which came back when it was tried again.
@@ -70,10 +109,11 @@ impl Change {
 }
 
 impl Checked {
-    /// Whether the finding was accepted, and so no longer fails a run.
+    /// Whether the finding was accepted, or the old build has it too, so that it fails no run.
     pub fn knows(&self, finding: &Finding) -> bool {
-        self.findings
-            .iter()
-            .any(|known| known.decision == Decision::Accepted && known.covers(finding))
+        let accepts =
+            |known: &JudgedFinding| known.decision == Decision::Accepted && known.covers(finding);
+        self.findings.iter().any(accepts)
+            || self.against.as_ref().is_some_and(|it| it.old_findings.contains(&finding.id))
     }
 }

@@ -576,6 +576,7 @@ impl<'a> Checker<'a> {
             is_cut_short: false,
             left_out,
             findings: self.graph.baseline.findings.iter().cloned().collect(),
+            against: None,
         }
     }
 }
