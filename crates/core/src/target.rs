@@ -1,8 +1,10 @@
 //! What the engine needs from an app with a screen. Only three methods of [`Target`] are required.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::run::check::ChangedCode;
 use crate::screen::Screen;
 use crate::{ActionKind, Address, Fault, FileCoverage, Fingerprint, Record, SeenFault};
 
@@ -38,6 +40,25 @@ pub trait Target {
     /// stacks differ. [`replay`](crate::replay()) asks, so that it works on that release's runs.
     fn was_stored_as(_fault: &Fault, _stored: &Fault) -> bool {
         false
+    }
+
+    /// Whether the planner should start afresh before it tries anything more.
+    fn wants_a_reset(&self) -> bool {
+        false
+    }
+
+    /// Comes before a reset of the old build of a [comparison](crate::baseline::compare). From then
+    /// on it must type what the new one would, whatever that has done alone.
+    fn imitate(&mut self, _new: &Self) {}
+
+    /// Comes before a reset, if the other build of a comparison has had the device since the last one.
+    fn take_turn(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// How the code that was loaded so far differs from the old build's, if that can be told.
+    fn changes_since(&mut self, _old: &Self) -> Option<CodeChanges> {
+        None
     }
 
     /// How the planner ranks this target's candidates.
@@ -180,6 +201,14 @@ pub struct Feedback {
     pub requests: Vec<String>,
     /// The app has accepted something to keep.
     pub has_written: bool,
+}
+
+/// How the new build's code differs from the old one's.
+#[derive(Default)]
+pub struct CodeChanges {
+    pub functions: Vec<ChangedCode>,
+    /// The words of the code that differs, in lower case. A control that has one is tried early.
+    pub words: BTreeSet<String>,
 }
 
 /// An action that the screen allows.

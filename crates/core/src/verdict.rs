@@ -46,7 +46,7 @@ pub struct Judgement<'a> {
     /// They may not be the app's fault, and that could not be tested.
     pub undecided: Vec<&'a Finding>,
     pub excused: Vec<&'a Finding>,
-    /// Accepted in the baseline.
+    /// Accepted in the baseline, or in the old build too.
     pub known: Vec<&'a Finding>,
 }
 
@@ -85,7 +85,7 @@ fn what_failed(record: &Record, changes: usize, failures: usize) -> Option<Strin
     let is_capped = record.capped_findings.contains(&Severity::Failure);
     let findings =
         format!("{}{}", if is_capped { "more than " } else { "" }, count(failures, "finding"));
-    let differences = format!("{} against the baseline", count(changes, "change"));
+    let differences = format!("{} against {}", count(changes, "change"), record.reference());
     Some(match (changes, failures) {
         (0, 0) => return None,
         (0, _) => format!("The run has {findings}."),
@@ -119,7 +119,14 @@ fn why_cut_off(record: &Record) -> Option<String> {
         Some(StopReason::Error) => "met an error",
         Some(_) => return None,
     };
-    Some(format!("The run {how} before it could finish. `statewalk resume` goes on with it."))
+    let remedy =
+        if can_be_resumed(record) { "`statewalk resume` goes on with it" } else { "Run it again" };
+    Some(format!("The run {how} before it could finish. {remedy}."))
+}
+
+/// A comparison keeps the two builds' data alike, which only holds within one run.
+fn can_be_resumed(record: &Record) -> bool {
+    record.info.old_build().is_none() && record.against().is_none()
 }
 
 fn why_unchecked(record: &Record) -> Option<String> {
@@ -135,8 +142,14 @@ fn why_unchecked(record: &Record) -> Option<String> {
     let outcomes = count(checked.unchecked, "outcome");
     match checked {
         Checked { is_overmasked: true, .. } => Some("The masks hide nearly all that the screens show, so the check compared next to nothing. Narrow --mask and --mask-selector.".into()),
+        Checked { is_cut_short: true, against: Some(_), .. } => Some(
+            "The run ended before the builds were compared in all that it had found. Give it more --time.".into(),
+        ),
         Checked { is_cut_short: true, .. } => cut_short(&outcomes),
         Checked { is_thin: false, .. } => None,
+        Checked { against: Some(_), .. } => Some(format!(
+            "The builds were compared in too little: {outcomes} could not be compared, and the report says why."
+        )),
         _ if !record.graph.has_opened() => incomplete(format!(
             "{outcomes} could not be compared, since their calls were refused or skipped. Give --allow-side-effects, or accept a run again."
         )),
@@ -232,6 +245,9 @@ fn what_is_left(record: &Record) -> String {
                     count(lost, "control") + if lost == 1 { " was" } else { " were" }
                 )
             }
+            (Some(Checked { against: Some(_), .. }), _) => {
+                "Nothing changed or newly failed in what was compared"
+            }
             (Some(_), _) => "Nothing changed or failed in what was checked",
             (None, StopReason::Exhausted) => "Nothing failed, and nothing was left to try",
             (None, _) => "Nothing failed within the limit on states",
@@ -244,8 +260,9 @@ fn what_is_left(record: &Record) -> String {
         true => format!("{} not finished", count(unfinished + record.passed_over.len(), "walk")),
         false => format!("{} untried", count(untried.count(), "action")),
     };
-    format!(
-        "Nothing failed until {}, with {left}.{unawaited} `statewalk resume` goes on.",
-        reason.explanation()
-    )
+    let (until, ending) = (reason.explanation(), format!("with {left}.{unawaited}"));
+    match can_be_resumed(record) {
+        true => format!("Nothing failed until {until}, {ending} `statewalk resume` goes on."),
+        false => format!("Nothing changed or newly failed until {until}, {ending}"),
+    }
 }

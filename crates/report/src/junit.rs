@@ -24,7 +24,7 @@ pub fn junit(record: &Record, presentation: Presentation) -> String {
     );
     cases.extend(skipped(&judgement.undecided, "Undecided: "));
     cases.extend(skipped(&judgement.excused, "Excused: "));
-    cases.extend(skipped(&judgement.known, "Known from the baseline: "));
+    cases.extend(skipped(&judgement.known, &format!("Known from {}: ", record.reference())));
     if !judgement.gaps.is_empty() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_type("inconclusive").set_message(visible(&judgement.gaps.join(" ")));

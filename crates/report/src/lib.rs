@@ -3,6 +3,7 @@
 //! Each format is one function, in the module of its name. Start at [`html()`], which lists the
 //! sections of the page. All that depends on the target comes in as a [`Presentation`].
 
+mod against;
 mod controls;
 mod dot;
 mod html;
@@ -19,6 +20,7 @@ use std::collections::BTreeMap;
 
 use statewalk_core::PictureOf;
 
+pub use against::{comparison_extent, comparison_lists};
 pub use dot::dot;
 pub use html::html;
 pub use junit::junit;

@@ -4,6 +4,7 @@
 use statewalk_core::baseline::Change;
 use statewalk_core::{Finding, Record, Step, Verdict};
 
+use crate::against::{comparison_extent, comparison_lists};
 use crate::presentation::Presentation;
 use crate::text::{self, ending, evidence, headline, visible};
 use crate::words::{self, count, duration};
@@ -32,8 +33,13 @@ pub fn markdown(record: &Record, presentation: Presentation) -> String {
     let more = words::keep_first(&mut entries, MAX_ENTRIES, "result");
     parts.extend(entries);
     parts.extend(more.map(|more| format!("report.html has {more}.")));
+    for list in comparison_lists(record).into_iter().filter(|list| list.is_important) {
+        let lines = list.lines.iter().map(|line| format!("- {}", visible(line))).collect();
+        parts.push(format!("### {}\n\n{}", list.title, block("text", &first_few(lines))));
+    }
     if !judgement.known.is_empty() {
-        parts.push(format!("Left out: {}.", count(judgement.known.len(), "known finding")));
+        let noun = if record.against().is_some() { "old finding" } else { "known finding" };
+        parts.push(format!("Left out: {}.", count(judgement.known.len(), noun)));
     }
     parts.join("\n\n") + "\n"
 }
@@ -53,7 +59,9 @@ fn figures(record: &Record) -> String {
         duration(record.seconds),
         ending(record),
     );
-    if let Some(checked) = &record.checked {
+    if let Some((against, extent)) = record.against().zip(comparison_extent(record)) {
+        text += &format!("\nCompared with {}. {extent}", span(&against.subject));
+    } else if let Some(checked) = &record.checked {
         let tally = checked.tally;
         let [confirmed, predicted, asked, unchecked] =
             [tally.confirmed, tally.predicted, tally.asked, checked.unchecked].map(words::number);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use statewalk_core::baseline::classes::is_package;
-use statewalk_core::baseline::{Change, Tally, Unchecked};
+use statewalk_core::baseline::{Against, Change, ChangedCode, Sighting, Tally, Unchecked};
 use statewalk_core::sequences::{Skipped, Walk};
 use statewalk_core::{
     Category, Doubt, Finding, Judgement, Record, Reproduction, Severity, StopReason, Verdict,
@@ -39,6 +39,8 @@ struct Summary<'a> {
     changes: Vec<ChangeSummary<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<BaselineSummary<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<AgainstSummary<'a>>,
     coverage: Option<CoverageSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage_note: Option<&'static str>,
@@ -93,6 +95,22 @@ struct BaselineSummary<'a> {
 }
 
 #[derive(Serialize)]
+struct AgainstSummary<'a> {
+    subject: &'a str,
+    old_findings: &'a BTreeSet<String>,
+    fixed: Vec<SightingSummary<'a>>,
+    additions: Vec<SightingSummary<'a>>,
+    noise: Vec<SightingSummary<'a>>,
+    changed_code: Option<&'a [ChangedCode]>,
+}
+
+#[derive(Serialize)]
+struct SightingSummary<'a> {
+    what: &'a str,
+    steps: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
 struct CoverageSummary {
     covered: u64,
     total: u64,
@@ -138,6 +156,7 @@ pub fn summary_json(record: &Record, presentation: Presentation) -> String {
             unchecked: checked.unchecked,
             left_out: &checked.left_out,
         }),
+        against: record.against().map(summarize_against),
         coverage: coverage(record),
         coverage_note: presentation.why_no_coverage(record),
         never_ran: never_ran(record),
@@ -185,6 +204,20 @@ fn summarize_change(change: &Change) -> ChangeSummary<'_> {
         tries: change.tries,
         shown: change.shown,
     }
+}
+
+fn summarize_against(against: &Against) -> AgainstSummary<'_> {
+    let [fixed, additions, noise] =
+        [&against.fixed, &against.additions, &against.noise].map(|all| {
+            let summaries = all.iter().map(|Sighting { what, steps }| SightingSummary {
+                what,
+                steps: steps.iter().map(|step| step.label.as_str()).collect(),
+            });
+            summaries.collect()
+        });
+    let Against { subject, old_findings, changed_code, .. } = against;
+    let changed_code = changed_code.as_deref();
+    AgainstSummary { subject, old_findings, fixed, additions, noise, changed_code }
 }
 
 fn coverage(record: &Record) -> Option<CoverageSummary> {

@@ -117,7 +117,7 @@ fn read_record(database: &Connection) -> Result<Record, Error> {
     Ok(record)
 }
 
-/// Failures may take half the room. States come next, and then the findings that are left.
+/// Changes and failures may take half the room. States come next, and then the findings that are left.
 fn read_pictures(
     database: &Connection,
     record: &Record,
@@ -125,7 +125,11 @@ fn read_pictures(
     let findings = |severity| -> Vec<PictureOf> {
         record.findings_of(severity).map(|found| PictureOf::Finding(found.id.clone())).collect()
     };
+    let changes = record.checked.iter().flat_map(|checked| &checked.changes);
+    let changes = changes
+        .flat_map(|it| [PictureOf::Change, PictureOf::BeforeChange].map(|of| of(it.id.clone())));
     let passes = [
+        (changes.collect(), MAX_PICTURE_BYTES / 4),
         (findings(Severity::Failure), MAX_PICTURE_BYTES / 2),
         (record.graph.state_ids().map(PictureOf::State).collect(), MAX_PICTURE_BYTES),
         (findings(Severity::Failure), MAX_PICTURE_BYTES),

@@ -89,6 +89,11 @@ impl AndroidApp {
         })
     }
 
+    /// Whether each fresh start is from no data.
+    pub fn clears_data(&self) -> bool {
+        self.clears_data
+    }
+
     /// Waits while the screen is a splash or a spinner, unless that one has never gone away before.
     fn observe_when_loaded(&mut self) -> Result<Foreground, Error> {
         let started = Instant::now();
@@ -238,6 +243,11 @@ impl Target for AndroidApp {
                 Err(error) => self.tolerate(error).map(|()| Outcome::Aborted),
             }
         })
+    }
+
+    fn take_turn(&mut self) -> Result<(), Error> {
+        let (package, files) = self.settings.files_to_install()?;
+        self.device.install(&package, &files, self.clears_data).map(drop)
     }
 
     /// The first release kept Java's stack for a crash of React Native, and had JavaScript's at the

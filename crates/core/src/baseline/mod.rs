@@ -1,7 +1,8 @@
 //! Accepted behaviour: what it holds, how today's differs from it, and what a person is asked.
 //!
 //! All of that is the same for every target. Only recording and checking differ: screens are
-//! followed along [`tours`], and classes are asked in batches.
+//! followed along [`tours`], and classes are asked in batches. `paired` compares screens with
+//! those of another build, in place of a file.
 
 mod answers;
 pub mod classes;
@@ -10,6 +11,7 @@ mod diff;
 mod file;
 mod lines;
 mod masks;
+mod paired;
 mod patterns;
 mod placeholders;
 mod proposal;
@@ -20,6 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use file::Malformed;
 pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
+pub use paired::{Builds, Rules, compare};
 pub use patterns::matches;
 pub use placeholders::{ID, OWN, TYPED, WILDCARD, is_pattern, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Reason, Topic};

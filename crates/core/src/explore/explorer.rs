@@ -14,8 +14,6 @@ use crate::{ActionId, Event, Order, StateId, StopReason, Target, ViewId};
 const MAX_TRACE_LENGTH: usize = 200;
 /// With fewer untried actions than this, the run would be over before another browser had paid.
 const WORK_FOR_MORE_WORKERS: u64 = 150;
-/// The share of the budget after which little is lost by archiving a project or switching the language.
-const DISRUPTION_BEGINS_AT: f64 = 0.9;
 /// Enough to open a dialog, fill it in, mend it three times, close it and save.
 const MAX_FOLLOW_UPS: usize = 8;
 /// How often an action is repeated while it keeps showing something new.
@@ -86,7 +84,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             self.adjust_workers()?;
             pending::run_due(self.worker)?;
             triage::run_due(self.worker)?;
-            if self.worker.trace.len() >= MAX_TRACE_LENGTH {
+            if self.worker.trace.len() >= MAX_TRACE_LENGTH || self.worker.target.wants_a_reset() {
                 self.worker.open()?;
             }
             if self.try_something_new()? || (self.is_default_strategy && self.try_a_pair()?) {
@@ -123,8 +121,9 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         let (id, here) = (self.worker.shared.id, self.worker.view());
         let progress =
             self.worker.budget().repeatable_progress(self.worker.shared.journal.performed());
+        let is_ending = progress >= self.worker.shared.coordinator.disruption_begins_at;
         let SharedState { journal, planner, .. } = &mut *self.worker.shared;
-        if progress >= DISRUPTION_BEGINS_AT {
+        if is_ending {
             planner.allow_disruption(journal.graph());
         }
         if let Some(action) = self.just_tried.take() {

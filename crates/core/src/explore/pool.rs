@@ -32,6 +32,9 @@ const GRACE_PERIOD: Duration = Duration::from_secs(5);
 /// A check has no deadline, so a tour that costs a target each time could be retried for ever.
 const MAX_RESTARTS_IN_A_CHECK: u32 = 2;
 
+/// The share of the budget after which little is lost by archiving a project or switching the language.
+const DISRUPTION_BEGINS_AT: f64 = 0.9;
+
 type Ending<E> = Result<StopReason, Ended<E>>;
 type Task<'a, T> = dyn Fn(&mut T, WorkerGuard) -> Ending<<T as Target>::Error> + Sync + 'a;
 
@@ -95,6 +98,8 @@ pub(crate) struct Coordinator<'j> {
     pub(super) level: Level,
     /// Whether each screen also gets a [description](Target::describe), as a baseline needs.
     pub(super) describes: bool,
+    /// The share of the budget from which [disruptive](crate::Candidate::is_disruptive) actions are tried.
+    pub(super) disruption_begins_at: f64,
     /// Idle workers wait on this, and are woken one by one.
     work_available: Condvar,
     /// Signalled when a worker finishes something that others may be waiting for.
@@ -119,7 +124,12 @@ impl<'j> Coordinator<'j> {
             journal,
         });
         let (work_available, progress) = Default::default();
-        Self { state, budget, level, describes: false, work_available, progress }
+        let (describes, disruption_begins_at) = (false, DISRUPTION_BEGINS_AT);
+        Self { state, budget, level, describes, disruption_begins_at, work_available, progress }
+    }
+
+    pub fn disrupting_from(self, disruption_begins_at: f64) -> Self {
+        Self { disruption_begins_at, ..self }
     }
 
     pub fn describing(self) -> Self {

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::graph::{RESET_COST, STEP_COST};
 
 const TYPICAL_STEP: Duration = Duration::from_millis(20);
+/// Late in a run, a share of the time that is this many times that of the actions is not made up. A guess.
+const CLEAR_LEAD: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -109,10 +111,12 @@ impl Budget {
         by_actions.max(self.elapsed().div_duration_f64(self.time()))
     }
 
-    /// As [`Self::progress`], but a run that is bounded by actions goes by those alone.
+    /// As [`Self::progress`], but a run that is bounded by actions goes by those alone, unless its
+    /// time will clearly end first. Such a run is not repeatable anyway.
     pub(crate) fn repeatable_progress(&self, performed: u64) -> f64 {
+        let progress = self.progress(performed);
         let by_actions = self.actions.map(|allowed| performed as f64 / allowed as f64);
-        by_actions.unwrap_or_else(|| self.progress(performed))
+        by_actions.filter(|by_actions| by_actions * CLEAR_LEAD >= progress).unwrap_or(progress)
     }
 
     /// The share of the whole budget that this spending makes up. Each worker has all the time.

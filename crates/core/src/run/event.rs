@@ -148,10 +148,20 @@ pub struct RunInfo {
 
 impl RunInfo {
     const BASELINE: &str = "baseline";
+    const AGAINST: &str = "old_build";
 
     /// The path of the baseline that the run was started to check.
     pub fn baseline(&self) -> Option<&str> {
         self.settings.get(Self::BASELINE)?.as_str()
+    }
+
+    /// The old build that the run was started to compare with.
+    pub fn old_build(&self) -> Option<&str> {
+        self.settings.get(Self::AGAINST)?.as_str()
+    }
+
+    pub fn set_old_build(&mut self, subject: &str) {
+        self.settings[Self::AGAINST] = subject.into();
     }
 
     pub fn set_baseline(&mut self, path: &str) {
@@ -165,4 +175,6 @@ pub enum PictureOf {
     State(StateId),
     Finding(String),
     Change(String),
+    /// What the old build shows in place of this change.
+    BeforeChange(String),
 }

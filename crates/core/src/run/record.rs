@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::backlog::{Pairs, PendingWork, Sites};
-use super::check::Checked;
+use super::check::{Against, Checked};
 use super::rewards::Rewards;
 use super::walk::{Skipped, Walk, WalkProgress};
 use crate::findings::MAX_FINDINGS;
@@ -258,7 +258,17 @@ impl Record {
         self.findings_of(severity).filter(takes_room).count() < MAX_FINDINGS
     }
 
-    /// Whether the baseline has accepted the finding, so that it fails the run no more.
+    /// What the comparison with an old build has shown, if the run made one.
+    pub fn against(&self) -> Option<&Against> {
+        self.checked.as_ref()?.against.as_ref()
+    }
+
+    /// What the run's changes are changes against.
+    pub fn reference(&self) -> &'static str {
+        if self.against().is_some() { "the old build" } else { "the baseline" }
+    }
+
+    /// Whether the baseline has accepted the finding or the old build has it, so that it fails no run.
     pub fn is_known(&self, finding: &Finding) -> bool {
         self.checked.as_ref().is_some_and(|checked| checked.knows(finding))
     }

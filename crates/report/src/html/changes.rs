@@ -1,4 +1,4 @@
-//! The section of changes against the baseline.
+//! The section of changes against the baseline or the old build.
 
 use askama::Template;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -7,6 +7,7 @@ use statewalk_core::{PictureOf, Record};
 
 use super::pictures::in_base64;
 use super::shell::Section;
+use crate::against::{List, comparison_extent, comparison_lists};
 use crate::presentation::Presentation;
 use crate::{Pictures, text, words};
 
@@ -19,6 +20,9 @@ struct Changes<'a> {
     /// A number, what it counts, and what that means.
     counts: [(String, &'static str, &'static str); 4],
     checked: &'a Checked,
+    /// The old build, and how much was compared with it.
+    against: Option<(&'a str, String)>,
+    lists: Vec<List>,
     is_classes: bool,
 }
 
@@ -26,7 +30,8 @@ struct Card<'a> {
     change: &'a Change,
     extent: String,
     sides: Vec<Side>,
-    screenshot: Option<String>,
+    /// Each with its caption.
+    screenshots: Vec<(&'static str, String)>,
 }
 
 /// What was expected, or what happened.
@@ -52,8 +57,12 @@ pub(super) fn section(
         (checked.tally.asked, "to review", "They are new or changed"),
         (checked.unchecked, "unchecked", "They could not be compared, or time ran out"),
     ];
+    let titles =
+        if checked.against.is_some() { ["Old build", "New build"] } else { ["Expected", "Actual"] };
     let changes = Changes {
-        cards: checked.changes.iter().map(|change| card(change, pictures)).collect(),
+        cards: checked.changes.iter().map(|change| card(change, titles, pictures)).collect(),
+        against: record.against().map(|it| &*it.subject).zip(comparison_extent(record)),
+        lists: comparison_lists(record),
         counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
         checked,
         is_classes: presentation.is_classes(),
@@ -61,14 +70,17 @@ pub(super) fn section(
     Some(Section::new("changes", "Changes", Some(changes.cards.len()), &changes))
 }
 
-fn card<'a>(change: &'a Change, pictures: &Pictures) -> Card<'a> {
+fn card<'a>(change: &'a Change, [old, new]: [&'static str; 2], pictures: &Pictures) -> Card<'a> {
     let mut sides = Vec::new();
     if !change.is_rejected {
-        sides.push(side("Expected", "expected", &change.expected, &change.actual));
+        sides.push(side(old, "expected", &change.expected, &change.actual));
     }
-    sides.push(side("Actual", "actual", &change.actual, &change.expected));
-    let screenshot = pictures.get(&PictureOf::Change(change.id.clone())).map(in_base64);
-    Card { change, extent: text::extent(change), sides, screenshot }
+    sides.push(side(new, "actual", &change.actual, &change.expected));
+    let id = || change.id.clone();
+    let screenshots = [(old, PictureOf::BeforeChange(id())), (new, PictureOf::Change(id()))];
+    let screenshots =
+        screenshots.iter().filter_map(|(title, of)| Some((*title, in_base64(pictures.get(of)?))));
+    Card { change, extent: text::extent(change), sides, screenshots: screenshots.collect() }
 }
 
 fn side(title: &'static str, class: &'static str, own: &[String], others: &[String]) -> Side {

@@ -41,7 +41,7 @@ struct Card<'a> {
     screenshot: Option<String>,
 }
 
-/// New failures, then those that the baseline has accepted, then warnings.
+/// New failures, then those that the baseline has accepted or the old build has, then warnings.
 pub(super) fn sections(
     record: &Record,
     pictures: &Pictures,
@@ -63,9 +63,8 @@ pub(super) fn sections(
     };
     let mut sections =
         vec![Section::new("findings", "Findings", Some(failures.cards.len()), &failures)];
-    for (id, title, cards) in
-        [("known", "Known findings", known), ("warnings", "Warnings", warnings)]
-    {
+    let of_known = if record.against().is_some() { "Old findings" } else { "Known findings" };
+    for (id, title, cards) in [("known", of_known, known), ("warnings", "Warnings", warnings)] {
         if !cards.is_empty() {
             sections.push(Section::new(id, title, Some(cards.len()), &Warnings { cards }));
         }

@@ -135,7 +135,7 @@ fn record(
         )));
     }
     let options = Options::new(profile, Operation::Accept, matches, &config);
-    let checked = record.checked.clone();
+    let checked = record.checked.clone().filter(|checked| checked.against.is_none());
     let mut proposal = driver.runner().propose(&options, record, &file)?;
     proposal.new.target = profile.name.into();
 

@@ -17,7 +17,7 @@ const COMMON: [Group; 6] = [
 ];
 
 /// Flags by topic, whichever targets have them. One that is in no group stays under "Options".
-const TOPICS: [Group; 5] = [
+const TOPICS: [Group; 6] = [
     ("The run", &["config", "actions", "seed", "workers", "cover-dependencies"]),
     (
         "Getting into the app",
@@ -50,6 +50,17 @@ const TOPICS: [Group; 5] = [
         ],
     ),
     ("What counts as a finding", &["fail-on", "ignore", "invariant", "hang-after"]),
+    (
+        "Comparing with an old build",
+        &[
+            "against",
+            "against-serve-command",
+            "against-reset-command",
+            "against-storage-state",
+            "against-cookie",
+            "against-header",
+        ],
+    ),
     ("Baselines and CI", &["baseline", "mask", "mask-selector", "junit", "markdown"]),
 ];
 

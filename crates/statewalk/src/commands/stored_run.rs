@@ -59,6 +59,11 @@ pub fn resume(
         remark("The run is finished, so there is nothing to resume.");
         return results::conclude(&folder, profile.presentation);
     }
+    if record.info.old_build().is_some() {
+        return Err(Error::BadInput(
+            "a run with --against cannot be resumed, since the builds' data may no longer be alike. Run it again with more --time".into(),
+        ));
+    }
     let options = Options::new(profile, Operation::Resume, matches, &config);
     registry.driver_of(&record, "resume")?.runner().resume(&options, record, folder, &budget)
 }

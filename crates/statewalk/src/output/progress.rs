@@ -41,6 +41,9 @@ impl Progress {
             Event::Started(info) if info.baseline().is_some() => {
                 self.print(&format!("Checking {} against its baseline", info.subject))
             }
+            Event::Started(info) if let Some(old) = info.old_build() => {
+                self.print(&format!("Comparing {} with {old}, with seed {}", info.subject, info.seed))
+            }
             // A class is walked in one fixed order.
             Event::Started(info) if presentation.is_classes() => {
                 self.print(&format!("Walking {}", info.subject))

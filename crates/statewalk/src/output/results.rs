@@ -8,7 +8,7 @@ use statewalk_core::sequences::{Skipped, Strategy, Walk};
 use statewalk_core::{
     Category, Finding, Judgement, Record, Replayed, Severity, Step, StopReason, Verdict,
 };
-use statewalk_report::{Presentation, evidence};
+use statewalk_report::{Presentation, comparison_extent, comparison_lists, evidence};
 
 use super::progress::pace;
 use super::run_folder::RunFolder;
@@ -44,7 +44,8 @@ fn print(record: &Record, presentation: Presentation, run: &Path, report: &Path)
     print_walks(record);
     let judgement = record.judge();
     let Judgement { failures, undecided, excused, known, .. } = &judgement;
-    for (what, findings) in [("known", known), ("excused", excused)] {
+    let as_known = if record.against().is_some() { "old" } else { "known" };
+    for (what, findings) in [(as_known, known), ("excused", excused)] {
         for finding in findings.iter().take(MAX_FINDINGS_SHOWN) {
             say(&format!("\n{what}: {}", headline(finding)));
             finding.doubt.inspect(|_| say(&format!("      {}", evidence(finding, presentation))));
@@ -60,6 +61,7 @@ fn print(record: &Record, presentation: Presentation, run: &Path, report: &Path)
         say(&format!("\nThe report has {left_out} more."));
     }
     print_changes(record);
+    print_comparison(record);
 
     let why = record.stop_reason.unwrap_or(StopReason::Error).explanation();
     say(&format!("\nStopped after {:.1}s because {why}.", record.seconds));
@@ -70,7 +72,7 @@ fn print(record: &Record, presentation: Presentation, run: &Path, report: &Path)
         say(reason);
     }
     let mut tallies = vec![count(failures.len(), "finding")];
-    for (what, findings) in [("undecided", undecided), ("excused", excused), ("known", known)] {
+    for (what, findings) in [("undecided", undecided), ("excused", excused), (as_known, known)] {
         tallies.extend((!findings.is_empty()).then(|| format!("{} {what}", findings.len())));
     }
     tallies.push(count(record.findings_of(Severity::Warning).count(), "warning"));
@@ -143,18 +145,31 @@ pub fn conclude_replay(finding: &Finding, replayed: &Replayed) -> Exit {
 
 fn print_changes(record: &Record) {
     let changes = changes_in(record);
-    changes.iter().take(MAX_CHANGES_SHOWN).for_each(print_change);
+    let sides =
+        if record.against().is_some() { "old (-), new (+)" } else { "expected (-), actual (+)" };
+    changes.iter().take(MAX_CHANGES_SHOWN).for_each(|change| print_change(change, sides));
     if changes.len() > MAX_CHANGES_SHOWN {
         let more = count(changes.len() - MAX_CHANGES_SHOWN, "more change");
         say(&format!("\nThe report has {more}."));
     }
 }
 
-fn print_change(change: &Change) {
+fn print_comparison(record: &Record) {
+    for list in comparison_lists(record).iter().filter(|list| list.is_important) {
+        say(&format!("\n{}:", list.title));
+        let shown = list.lines.iter().take(MAX_FINDINGS_SHOWN);
+        shown.for_each(|line| say(&format!("  {}", first_line(line))));
+        if let more @ 1.. = list.lines.len().saturating_sub(MAX_FINDINGS_SHOWN) {
+            say(&format!("  and {more} more, which the report lists"));
+        }
+    }
+}
+
+fn print_change(change: &Change, sides: &str) {
     let what = match change.sightings {
         _ if change.is_rejected => "rejected in a review, and not yet fixed".into(),
-        0 | 1 => "change: expected (-), actual (+)".into(),
-        sightings => format!("change in {sightings} outcomes: expected (-), actual (+)"),
+        0 | 1 => format!("change: {sides}"),
+        sightings => format!("change in {sightings} outcomes: {sides}"),
     };
     let rate = change.rate().map(|rate| format!(", {rate}"));
     say(&format!("\n[{}] {what}{}", change.id, rate.unwrap_or_default()));
@@ -185,13 +200,15 @@ pub fn print_difference(missing: &[String], extra: &[String], most: usize) {
 
 /// What the check came to, and what to do about its changes.
 fn print_check_totals(record: &Record, run: &Path) {
-    record.checked.iter().for_each(|checked| say(&counts(checked.tally)));
+    if let Some(checked) = &record.checked {
+        say(&comparison_extent(record).unwrap_or_else(|| counts(checked.tally)));
+    }
     if let Some(checked) = record.checked.as_ref().filter(|checked| !checked.is_cut_short) {
         let rest = (checked.unchecked > 0).then(|| count(checked.unchecked, "outcome"));
         let rest = rest
             .map(|outcomes| format!(", and {outcomes} could not be compared. The report says why"));
         let changes = count(checked.changes.len(), "change");
-        say(&format!("{changes} against the baseline{}.", rest.unwrap_or_default()));
+        say(&format!("{changes} against {}{}.", record.reference(), rest.unwrap_or_default()));
     }
     let can_be_accepted = changes_in(record).iter().any(|change| !change.is_rejected);
     if let Some(file) = record.info.baseline().map(Path::new).filter(|_| can_be_accepted) {

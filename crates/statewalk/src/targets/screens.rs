@@ -1,4 +1,4 @@
-//! The [`Runner`] of every target with screens: exploring, resuming, replaying, baselines and export.
+//! The [`Runner`] of every target with screens: exploring, resuming, replaying, comparing and export.
 
 use std::fmt::Display;
 use std::marker::PhantomData;
@@ -9,7 +9,9 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use statewalk_core::baseline::{self, Masks, Proposal, Recorded, Stop, steady_tours};
+use statewalk_core::baseline::{
+    self, Builds, Masks, Proposal, Recorded, Rules, Stop, steady_tours,
+};
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding, Record, Target, Workers};
 use statewalk_heuristics::secrets::without_tokens;
@@ -33,7 +35,7 @@ type Opened<T> = Result<T, <T as Target>::Error>;
 /// A run stores it as a JSON object, and a baseline stores the fields that differ from the default.
 /// So skip any field that is secret, or that belongs to one machine.
 pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
-    type Target: Target<Error: Display + Send + Into<Error>>;
+    type Target: Target<Error: Display + Send + Into<Error>> + Send;
 
     /// What one exported test is called. `None` if the target has no [`export`](Self::export).
     const TEST_NOUN: Option<&str> = None;
@@ -78,6 +80,17 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
         Ok(())
     }
 
+    /// The build that `--against` names, with settings like this one's.
+    fn old_build(&self, _options: &Options) -> Result<Option<OldBuild<Self>>, Error> {
+        Ok(None)
+    }
+
+    /// Opens this build and the old one, which are both prepared.
+    fn open_beside(&self, old: &Self, budget: &Budget) -> Result<Builds<Self::Target>, Error> {
+        let [new, old] = [self, old].map(|app| app.open(0, budget).map_err(Into::into));
+        Ok(Builds { new: new?, old: old?, rules: Rules::default() })
+    }
+
     /// Called when a replay is over, while its target is still open.
     fn after_replay(&self, _budget: &Budget) {}
 
@@ -118,6 +131,12 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
     }
 }
 
+pub struct OldBuild<A> {
+    /// As the user gave it.
+    pub name: String,
+    pub app: A,
+}
+
 #[derive(Default)]
 pub struct Exported {
     pub files: Files,
@@ -136,7 +155,14 @@ impl<A: ScreenApp> Runner for Screens<A> {
     fn explore(&self, options: &Options) -> Result<Exit, Error> {
         let (start, check) = Start::exploring(options)?;
         let baseline = check.as_ref().map(|check| stored_in(&check.file)).transpose()?;
-        start_run(A::new(options, baseline)?, options, start, check.as_ref())
+        let app = A::new(options, baseline)?;
+        match (app.old_build(options)?, &check) {
+            (None, _) => start_run(app, options, start, check.as_ref()),
+            (Some(old), None) => compare(app, old, options, start),
+            (Some(_), Some(_)) => Err(Error::BadInput(
+                "a run compares with a baseline or with --against, and not with both. Leave out one, or its key in the config".into(),
+            )),
+        }
     }
 
     fn check(&self, options: &Options, start: Start, check: &Check) -> Result<Exit, Error> {
@@ -296,6 +322,24 @@ fn start_run<A: ScreenApp>(
         ),
     };
     recorder.finish(ending.map_err(Error::from))
+}
+
+fn compare<A: ScreenApp>(
+    mut app: A,
+    OldBuild { name, app: mut old }: OldBuild<A>,
+    options: &Options,
+    start: Start,
+) -> Result<Exit, Error> {
+    let (subject, budget) = (without_tokens(app.subject()), start.budget.clone());
+    // The builds take the same steps in the same order, so that their data stays alike.
+    let Prepared { app, level, masks, .. } = Prepared::new(app, options, true, &budget, drop)?;
+    old.prepare(options, NonZeroU16::MIN, &budget)?;
+    let (mut info, mut recorder) = start.begin(subject, &app, None)?;
+    info.set_old_build(&without_tokens(&name));
+    let ending = app.open_beside(&old, &budget).and_then(|builds| {
+        Ok(baseline::compare(builds, (info, level), &masks, &budget, &mut recorder)?)
+    });
+    recorder.finish(ending)
 }
 
 fn pool<A: ScreenApp>(

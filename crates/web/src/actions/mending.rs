@@ -43,7 +43,7 @@ pub(crate) enum Answer {
     LacksAChoice(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Mending {
     /// By the key of a form's first open field, oldest first.
     variants: FxHashMap<String, Vec<Remedies>>,

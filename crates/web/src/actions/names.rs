@@ -13,7 +13,7 @@ const MAX_LENGTH: usize = 40;
 /// So that "Project" finds the list under "Projects", and "Category" that under "Categories".
 const STEM: usize = 5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Names {
     /// The first text of each of the first rows, by the route and the heading above them.
     lists: BTreeMap<String, Vec<String>>,

@@ -181,6 +181,7 @@ fn layout_of(
     code: &[u16],
     tracker: &mut CoverageTracker,
 ) -> BrowserResult<Layout> {
+    tracker.note_text(&script.identity, code);
     let map = match MapLocation::of(&script.map_reference, &script.url) {
         Some(MapLocation::Inline(map)) => Some((map, script.url.clone())),
         Some(MapLocation::At(url)) => {

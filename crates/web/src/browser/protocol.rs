@@ -18,7 +18,7 @@ pub(super) const READER_WORLD: &str = "statewalk";
 pub(super) const THUMBNAIL_WIDTH: f64 = 480.0;
 
 /// Translates, and never sends or waits. A window has the id of its main frame.
-pub(super) trait Protocol {
+pub(super) trait Protocol: Send {
     /// The calls that carry out a command in a window.
     fn plan(&mut self, window: &str, command: Command) -> Plan;
 

@@ -1,6 +1,8 @@
 //! Which of the app's code has run, summed across reloads and browsers, by the user's own files.
-//! Start at [`CoverageTracker`]. It also maps the stacks of faults to those files.
+//! Start at [`CoverageTracker`]. It also maps the stacks of faults to those files, and `changes`
+//! finds the functions that differ from another build's.
 
+mod changes;
 mod layout;
 mod names;
 
@@ -12,6 +14,7 @@ use rustc_hash::FxHashSet;
 use statewalk_core::screen::mask;
 use statewalk_core::{Fault, FileCoverage, Fingerprint, FunctionCoverage, PartCoverage, Ranges};
 
+use changes::Texts;
 pub(crate) use layout::{Layout, MAX_MAP_BYTES, MapLocation, Position};
 
 /// The file under which all code without an address is counted.
@@ -44,6 +47,8 @@ pub(crate) struct CoverageTracker {
     new_code: u32,
     started: Instant,
     waited_for_maps: Duration,
+    /// Kept only for a comparison.
+    texts: Option<Texts>,
 }
 
 impl CoverageTracker {
@@ -59,6 +64,7 @@ impl CoverageTracker {
             new_code: 0,
             started: Instant::now(),
             waited_for_maps: Duration::ZERO,
+            texts: None,
         }
     }
 

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Address, Budget, Candidate, Doubt, Feedback, FileCoverage, Order, Outcome, PictureSize, Record,
-    SeenFault, Severity, StopReason, Target,
+    Address, Budget, Candidate, CodeChanges, Doubt, Feedback, FileCoverage, Order, Outcome,
+    PictureSize, Record, SeenFault, Severity, StopReason, Target,
 };
 
 use crate::auth::Session;
@@ -158,6 +158,12 @@ impl WebApp {
     /// The settings in a form that works from any working directory.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// For a build of a comparison, before it is first opened. Returns its origin.
+    pub fn prepare_to_compare(&mut self) -> String {
+        self.coverage.keep_texts();
+        self.runner.rules.scope.origin.0.clone()
     }
 
     /// From now on the app opens at this page of its origin.
@@ -614,6 +620,16 @@ impl Target for WebApp {
 
     fn is_transient(error: &Error) -> bool {
         matches!(error, Error::GridFull)
+    }
+
+    fn imitate(&mut self, new: &Self) {
+        self.runner.imitate(&new.runner);
+    }
+
+    fn changes_since(&mut self, old: &Self) -> Option<CodeChanges> {
+        let mut changes = self.coverage.changes_since(&old.coverage);
+        changes.functions.iter_mut().for_each(|it| _ = self.runner.secrets.scrub(&mut it.file));
+        self.browser.measures_coverage().then_some(changes)
     }
 
     fn order(&self) -> Order {

@@ -129,6 +129,13 @@ impl StepRunner {
         self.mending.learn_variant(key);
     }
 
+    /// From now on it fills forms as the other does.
+    pub fn imitate(&mut self, other: &Self) {
+        (self.serial, self.mending) = (other.serial, other.mending.clone());
+        let forms_sent = other.shared.forms_sent.load(Ordering::Relaxed);
+        self.shared.forms_sent.store(forms_sent, Ordering::Relaxed);
+    }
+
     fn advance_serial(&mut self, is_spent: bool) {
         self.serial = match &mut self.tracer {
             Some(tracer) if is_spent => tracer.next_serial(),

@@ -36,7 +36,7 @@ struct Batch {
     missing: usize,
     last_call: u64,
     outcome: Reply,
-    then: Box<dyn FnOnce(Reply) -> Plan>,
+    then: Box<dyn FnOnce(Reply) -> Plan + Send>,
 }
 
 pub(crate) struct Connection {
@@ -168,7 +168,7 @@ pub enum Plan {
     Send {
         session: Option<String>,
         calls: Vec<Call>,
-        then: Box<dyn FnOnce(Reply) -> Plan>,
+        then: Box<dyn FnOnce(Reply) -> Plan + Send>,
     },
 }
 
@@ -195,15 +195,15 @@ impl Plan {
         Self::Done(Err(reason.into()))
     }
 
-    pub fn then(self, next: impl FnOnce(Value) -> Self + 'static) -> Self {
+    pub fn then(self, next: impl FnOnce(Value) -> Self + Send + 'static) -> Self {
         self.after(|outcome| outcome.map_or_else(|reason| Self::Done(Err(reason)), next))
     }
 
-    pub fn or_else(self, instead: impl FnOnce(String) -> Self + 'static) -> Self {
+    pub fn or_else(self, instead: impl FnOnce(String) -> Self + Send + 'static) -> Self {
         self.after(|outcome| outcome.map_or_else(instead, Self::ready))
     }
 
-    fn after(self, next: impl FnOnce(Reply) -> Self + 'static) -> Self {
+    fn after(self, next: impl FnOnce(Reply) -> Self + Send + 'static) -> Self {
         match self {
             Self::Done(outcome) => next(outcome),
             Self::Send { session, calls, then } => {
@@ -212,7 +212,7 @@ impl Plan {
         }
     }
 
-    pub fn map(self, change: impl FnOnce(Value) -> Value + 'static) -> Self {
+    pub fn map(self, change: impl FnOnce(Value) -> Value + Send + 'static) -> Self {
         self.then(|result| Self::ready(change(result)))
     }
 

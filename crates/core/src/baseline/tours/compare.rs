@@ -281,7 +281,11 @@ fn as_in_format_1(listing: &mut Listing) {
 }
 
 /// Whether a difference undoes most of what the step was to do, so that the tour cannot go on.
-pub(super) fn derails(difference: &Difference, before: &[String], expected: &[String]) -> bool {
+pub(in crate::baseline) fn derails(
+    difference: &Difference,
+    before: &[String],
+    expected: &[String],
+) -> bool {
     if difference.is_empty() || before.is_empty() {
         return false;
     }

@@ -35,7 +35,7 @@ static PAGING: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Line {
+pub(in crate::baseline) struct Line {
     pub text: String,
     pub is_listed: bool,
     /// Each list that it lies in, with its row there. A stored screen has none.
@@ -43,7 +43,7 @@ pub(super) struct Line {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Gap {
+pub(in crate::baseline) struct Gap {
     /// The index of the line after it.
     pub at: usize,
     /// The lines that every row has. `None` if it stands for no row.
@@ -51,7 +51,7 @@ pub(super) struct Gap {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Listing {
+pub(in crate::baseline) struct Listing {
     pub lines: Vec<Line>,
     pub gaps: Vec<Gap>,
     /// The lines of the rows that the gaps stand for. A stored screen has none.

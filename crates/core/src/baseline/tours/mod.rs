@@ -23,6 +23,12 @@ pub use cutting::{Piece, pieces, steady_tours};
 pub use listing::MAX_ROW;
 pub use record::{Recorded, propose};
 pub(super) use review::restore;
+pub(super) use {
+    check::{MAX_CHANGES, SECOND_LOOK_DELAY, is_overmasked, is_thin},
+    compare::derails,
+    listing::Listing,
+    steps::{GONE, Wanted, candidate_in},
+};
 
 use super::{Baseline, Description, Difference, Masks};
 use crate::explore::RunResult;

@@ -23,7 +23,7 @@ const START_OF_A_LONG_LINE: usize = 2000;
 /// A smaller number in a message too easily equals a count of rows by chance.
 const MIN_LIMIT: usize = 5;
 /// The only line of the screen when the app is gone.
-pub(super) const GONE: &str = "outcome the app was left, or showed an error page";
+pub(in crate::baseline) const GONE: &str = "outcome the app was left, or showed an error page";
 /// The kind of line that says what a write does to the screen.
 pub(super) const DOES: &str = "does";
 
@@ -48,7 +48,7 @@ impl Seen {
 }
 
 /// A step, with what it takes to find its control.
-pub(super) struct Wanted<'a> {
+pub(in crate::baseline) struct Wanted<'a> {
     pub key: &'a str,
     /// The screen that it was recorded on, as it is stored.
     pub before: &'a [String],
@@ -176,7 +176,10 @@ fn effects_on(before: &[String], after: &[String], masks: &Masks) -> impl Iterat
 }
 
 pub(super) fn candidate_for<T: Target>(worker: &Worker<T>, wanted: &Wanted) -> Option<usize> {
-    let seen = worker.description()?;
+    candidate_in(worker.description()?, wanted)
+}
+
+pub(in crate::baseline) fn candidate_in(seen: &Description, wanted: &Wanted) -> Option<usize> {
     let with_key = |key: &str, row: usize| {
         let candidates = (0..seen.keys.len()).filter(|at| seen.keys[*at].as_deref() == Some(key));
         let candidates = Vec::from_iter(candidates);

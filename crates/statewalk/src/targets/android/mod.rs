@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::{Args, Command};
 use serde::{Deserialize, Serialize};
 use statewalk_android::{Access, AndroidApp, Settings};
-use statewalk_core::baseline::Stop;
+use statewalk_core::baseline::{Builds, Rules, Stop};
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding};
 use statewalk_report::{Presentation, ScreenTerms};
@@ -20,7 +20,7 @@ use super::credentials::{Environment, Steps, Values, require_options, variable};
 use super::driver::{Diagnosis, Driver, Runner, Subcommand};
 use super::profile::{MaskFlags, Operation, Options, Profile};
 use super::project::Detected;
-use super::screens::{Exported, ScreenApp, screens};
+use super::screens::{Exported, OldBuild, ScreenApp, screens};
 use super::start::unlimited;
 use crate::baseline_file::{BaselineFile, Scrubbing};
 use crate::config::{Config, Parsed, Texts, either, joined, or_key};
@@ -59,6 +59,9 @@ struct ExploreFlags {
     /// Leave out a finding, by its id or by a pattern on its message or kind
     #[arg(long, value_name = "ID|PATTERN")]
     ignore: Vec<String>,
+    /// Take the same steps in this old build, an APK or a folder of them, and report where the two differ
+    #[arg(long, value_name = "APK")]
+    against: Vec<PathBuf>,
     #[command(flatten)]
     masks: MaskFlags,
 }
@@ -84,6 +87,7 @@ struct ReinstallFlags {
 #[serde(default, rename_all = "kebab-case")]
 struct Keys {
     android: Texts,
+    against: Texts,
     level: Option<Parsed<Level>>,
     ignore: Texts,
     values: Values,
@@ -227,6 +231,33 @@ impl ScreenApp for App {
     fn open(&self, device: usize, budget: &Budget) -> Result<AndroidApp, statewalk_android::Error> {
         let serial = self.serials.get(device).map(String::as_str);
         AndroidApp::start(self.settings.clone(), serial, budget.clone())
+    }
+
+    fn old_build(&self, options: &Options) -> Result<Option<OldBuild<Self>>, Error> {
+        let (flags, keys): (ExploreFlags, Keys) = (options.flags()?, options.config.keys()?);
+        let of_key = keys.against.0.iter().map(|text| options.config.folder().join(text));
+        let apks = or_key(flags.against, of_key.collect());
+        let Some(name) = apks.first().map(|apk| apk.display().to_string()) else { return Ok(None) };
+        let settings = self.settings.clone().with_subject(&apks)?;
+        if self.settings.apks.is_empty() || settings.apks.is_empty() {
+            return Err(Error::BadInput(
+                "with --against the builds are installed in turn, so give the APK of each, and not its package".into(),
+            ));
+        }
+        Ok(Some(OldBuild { name, app: Self { settings, serials: self.serials.clone() } }))
+    }
+
+    fn open_beside(&self, old: &Self, budget: &Budget) -> Result<Builds<AndroidApp>, Error> {
+        // The old build must not be let loose on data that the user has made with the new one.
+        let open = |app: &Self| match app.open(0, budget)? {
+            target if target.clears_data() => Ok(target),
+            _ => Err(Error::BadInput(format!(
+                "--against starts each build from no data, and {} was on the device already. Give --clear-data, which erases its data",
+                app.settings.package
+            ))),
+        };
+        let rules = Rules { origins: Vec::new(), may_keep_data: false, take_turns: true };
+        Ok(Builds { new: open(self)?, old: open(old)?, rules })
     }
 
     fn subject(&mut self) -> &mut String {

@@ -8,20 +8,20 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use statewalk_core::baseline::Stop;
+use statewalk_core::baseline::{Builds, Rules, Stop};
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding, Record};
 use statewalk_web::{Deployment, Settings, Strategy, WebApp};
 
 use super::access::{with_access, with_browser};
-use super::address;
 use super::options::{ExploreFlags, Keys, ReopenFlags, WorkerCount, strategy_in};
+use super::{address, against};
 use crate::baseline_file::BaselineFile;
 use crate::config::{Parsed, either, joined, or_key};
 use crate::exit::Error;
 use crate::output::terminal::remark;
 use crate::targets::profile::{Operation, Options};
-use crate::targets::screens::{Exported, ScreenApp, stored_in};
+use crate::targets::screens::{Exported, OldBuild, ScreenApp, stored_in};
 use crate::targets::shared_values::failing_kinds;
 use crate::targets::start::unlimited;
 
@@ -139,6 +139,20 @@ impl ScreenApp for App {
             Some(deployment) => WebApp::on(deployment, budget.clone()),
             None => WebApp::start(self.settings.clone(), budget.clone()),
         }
+    }
+
+    fn old_build(&self, options: &Options) -> Result<Option<OldBuild<Self>>, Error> {
+        let old = against::old_build(&self.settings, options)?;
+        Ok(old.map(|(name, settings)| OldBuild { name, app: Self { settings, ..Self::default() } }))
+    }
+
+    fn open_beside(&self, old: &Self, budget: &Budget) -> Result<Builds<WebApp>, Error> {
+        let may_keep_data = [self, old].iter().any(|Self { settings, .. }| {
+            settings.subject.starts_with("http") && settings.access.reset_command.is_none()
+        });
+        let (mut new, mut old) = (self.open(0, budget)?, old.open(0, budget)?);
+        let origins = vec![new.prepare_to_compare(), old.prepare_to_compare()];
+        Ok(Builds { new, old, rules: Rules { origins, may_keep_data, take_turns: false } })
     }
 
     fn subject(&mut self) -> &mut String {

@@ -2,6 +2,7 @@
 
 mod access;
 mod address;
+mod against;
 mod app;
 mod login;
 mod model;
@@ -52,9 +53,25 @@ impl Driver for Web {
             example_subject: "http://localhost:3000",
             subject_may_be_a_path: true,
             is_same_app: address::is_same_site,
-            common_flags: &["time", "login", "serve-command", "browser", "headed", "out"],
+            common_flags: &[
+                "time",
+                "against",
+                "login",
+                "serve-command",
+                "browser",
+                "headed",
+                "out",
+            ],
             flag_group: ("Browser", &["browser", "headed", "viewport", "grid", "connect"]),
-            secret_flags: &["--cookie", "--header", "--session-storage", "--login", "--basic-auth"],
+            secret_flags: &[
+                "--cookie",
+                "--header",
+                "--against-cookie",
+                "--against-header",
+                "--session-storage",
+                "--login",
+                "--basic-auth",
+            ],
             secret_files: &[login::DEFAULT_FILE],
             config_hints: CONFIG_HINTS,
             scrubbing: Scrubbing::Exact,

@@ -64,6 +64,8 @@ pub struct ExploreFlags {
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<WarningKind>,
     #[command(flatten)]
+    pub against: AgainstFlags,
+    #[command(flatten)]
     pub masks: MaskFlags,
     #[command(flatten)]
     pub mask_selectors: MaskSelectorFlags,
@@ -71,6 +73,28 @@ pub struct ExploreFlags {
     pub scope: ScopeFlags,
     #[command(flatten)]
     pub access: AccessFlags,
+}
+
+#[derive(Args)]
+pub struct AgainstFlags {
+    /// Take the same steps in this old build, and report where the two differ
+    #[arg(long, value_name = "URL|FOLDER|FILE")]
+    pub against: Option<String>,
+    /// As --serve-command, for the old build
+    #[arg(long, value_name = "COMMAND")]
+    pub against_serve_command: Option<String>,
+    /// As --reset-command, for the old build
+    #[arg(long, value_name = "COMMAND")]
+    pub against_reset_command: Option<String>,
+    /// As --storage-state, for the old build [default: the new build's]
+    #[arg(long, value_name = "FILE")]
+    pub against_storage_state: Option<PathBuf>,
+    /// As --cookie, for the old build [default: the new build's]
+    #[arg(long, value_name = "NAME=VALUE; ...")]
+    pub against_cookie: Vec<String>,
+    /// As --header, for the old build [default: the new build's]
+    #[arg(long, value_name = "NAME: VALUE")]
+    pub against_header: Vec<String>,
 }
 
 #[derive(Args)]
@@ -216,6 +240,12 @@ pub struct Keys {
     pub insecure: bool,
     pub serve_command: Option<String>,
     pub reset_command: Option<String>,
+    pub against: Texts,
+    pub against_serve_command: Option<String>,
+    pub against_reset_command: Option<String>,
+    pub against_storage_state: Option<PathBuf>,
+    pub against_cookie: Texts,
+    pub against_header: Texts,
     pub values: Values,
     pub sign_in: Steps,
 }
@@ -224,7 +254,8 @@ impl Keys {
     /// With paths that work from the working directory.
     pub fn of(config: &Config) -> Result<Self, Error> {
         let (mut keys, folder) = (config.keys::<Self>()?, config.folder());
-        for path in [&mut keys.model, &mut keys.storage_state].into_iter().flatten() {
+        let paths = [&mut keys.model, &mut keys.storage_state, &mut keys.against_storage_state];
+        for path in paths.into_iter().flatten() {
             *path = folder.join(&path);
         }
         if let Some(browser) = keys.browser.as_mut().filter(|browser| browser.contains('/')) {

@@ -1,6 +1,7 @@
 //! `statewalk android` through the real adb, on the simulated device in tests/device.
 
 mod actions;
+mod against;
 mod bad_input;
 mod baselines;
 mod devices;

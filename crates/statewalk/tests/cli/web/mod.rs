@@ -1,6 +1,7 @@
 //! `statewalk web` in a real browser, on the pages in tests/pages.
 
 mod addresses;
+mod against;
 mod app;
 mod bad_input;
 mod baselines;

@@ -21,7 +21,7 @@ use crate::baseline::{
 /// unchecked.
 const MAX_RETURNS: u32 = 40;
 /// A check stops at this many causes, since an app that differs in more ways is another app.
-pub(super) const MAX_CHANGES: usize = 30;
+pub(in crate::baseline) const MAX_CHANGES: usize = 30;
 /// Fewer visits may well have missed that a step leads to either of two states.
 const VISITS_FOR_A_FORK: u32 = 8;
 /// A check that leaves more than one outcome in this many unchecked proves too little.
@@ -30,6 +30,15 @@ const MAX_UNCHECKED_SHARE: usize = 3;
 const MAX_MASKED_TENTHS: u64 = 8;
 /// The most times that one tour is followed.
 const MAX_ROUNDS: u32 = 4;
+
+pub(in crate::baseline) fn is_thin(unchecked: usize, all: usize) -> bool {
+    MAX_UNCHECKED_SHARE * unchecked > all
+}
+
+/// Takes how many lines the screens had, and how many of them the masks hid.
+pub(in crate::baseline) fn is_overmasked((lines, masked): (u64, u64)) -> bool {
+    10 * masked > MAX_MASKED_TENTHS * lines
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {
@@ -564,12 +573,12 @@ impl<'a> Checker<'a> {
         // Their requests and the rest of their screens were compared.
         let partly_checked = self.paged_away.difference(&self.checked).count();
         let asked = new + changes.iter().filter(|change| !change.is_rejected).count() as u64;
-        let (confirmed, (lines, masked)) = (confirmed.len() as u64, self.lines);
+        let confirmed = confirmed.len() as u64;
         Checked {
             is_thin: changes.is_empty()
-                && (MAX_UNCHECKED_SHARE * (unchecked - partly_checked) > all.len()
+                && (is_thin(unchecked - partly_checked, all.len())
                     || self.causes.len() >= MAX_CHANGES),
-            is_overmasked: 10 * masked > MAX_MASKED_TENTHS * lines,
+            is_overmasked: is_overmasked(self.lines),
             changes,
             tally: Tally { confirmed, predicted: as_expected.len() as u64 - confirmed, asked },
             unchecked: unchecked as u64,

@@ -24,7 +24,7 @@ const MAX_DETOURS: u32 = 5;
 const MAX_STARTS: u32 = 10;
 /// How long a screen that differs is given to become the expected one, as an animation may need on
 /// a busy machine. A message that is shown for a user to read stays longer.
-const SECOND_LOOK_DELAY: Duration = Duration::from_millis(600);
+pub(in crate::baseline) const SECOND_LOOK_DELAY: Duration = Duration::from_millis(600);
 
 pub(super) struct Follower<'w, 't, 'j, 'a, T> {
     pub worker: &'w mut Worker<'t, 'j, T>,

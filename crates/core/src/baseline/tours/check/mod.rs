@@ -17,7 +17,9 @@ use crate::run::{Journal, conclude};
 use crate::screen::Level;
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
 use checker::{Checker, Path};
+pub(in crate::baseline) use checker::{MAX_CHANGES, is_overmasked, is_thin};
 use follower::Follower;
+pub(in crate::baseline) use follower::SECOND_LOOK_DELAY;
 
 /// What a run does once the baseline is checked.
 #[derive(Clone, Copy)]

@@ -1,0 +1,337 @@
+//! Replays a suspect on both builds, to tell a change from noise and to find its shortest steps.
+
+use rustc_hash::FxHashSet;
+
+use super::differences::{Item, as_difference};
+use super::ledger::{Cause, Data, Suspect, page_of};
+use super::side::Status;
+use super::target::{Order, Paired};
+use super::walk::{Move, Stop};
+use crate::Target;
+use crate::findings::{Trial, shrink};
+
+/// A difference that shows in this many replays in a row is a change. A line that comes half of the
+/// time in each build then passes for one once in 256 times.
+const REPLAYS_IN_A_ROW: u32 = 4;
+/// Each replay in which some line does not differ again starts that count anew, up to this many.
+const MAX_REPLAYS: u32 = 10;
+/// If more lines than this fail to differ again, the step went elsewhere, and they are no noise.
+const MAX_VOLATILE: usize = 4;
+/// A route may show only a part of a suspect. The rest is looked for this often.
+const MAX_ROUNDS: usize = 3;
+const MAX_TRIALS_OF_SHRINKING: u32 = 24;
+const SHARE_FOR_SHRINKING: f64 = 0.2;
+/// How often each build goes first before they are said to share data. A line that comes half of
+/// the time does so by chance once in 256 times.
+const TURNS_OF_A_PROBE: usize = 2;
+
+/// The same moves, taken in both builds.
+pub(super) struct Replay {
+    pub moves: Vec<Move>,
+    pub stops: Vec<Stop>,
+    pub pictures: [Option<Vec<u8>>; 2],
+}
+
+impl Replay {
+    fn before(&self, index: usize) -> Option<&Stop> {
+        self.stops.get(index.checked_sub(1)?)
+    }
+
+    fn last(&self) -> usize {
+        self.stops.len() - 1
+    }
+}
+
+enum Verdict {
+    /// These lines differ each time. The replay is the latest.
+    Steady(Vec<Item>, Replay, u32),
+    Noise,
+    /// The last step could not be taken again.
+    Unrepeatable,
+}
+
+impl<T: Target<Error: Send> + Send> Paired<'_, T> {
+    /// Works off the probes and the suspects. A suspect stays in the ledger until it is settled.
+    pub(super) fn investigate(&mut self) -> Result<(), T::Error> {
+        while self.ledger.has_work() {
+            if let Some(route) = self.ledger.probes.pop() {
+                self.probe(&route)?;
+            } else if let Some(suspect) = self.ledger.suspects.pop_front()
+                && let Err(error) = self.settle_suspect(&suspect)
+            {
+                self.ledger.suspects.push_front(suspect);
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn settle_suspect(&mut self, suspect: &Suspect) -> Result<(), T::Error> {
+        let mut items = suspect.items.clone();
+        for _ in 0..MAX_ROUNDS {
+            items = self.ledger.unexplained(items);
+            // What was seen before the data drifted can no longer be told from that.
+            items.retain(|item| self.ledger.data == Data::Alike || !item.may_be_data());
+            if items.is_empty() {
+                return Ok(());
+            }
+            let (shown, verdict) = self.try_routes(suspect, &items)?;
+            match verdict {
+                Verdict::Steady(steady, replay, tries) => {
+                    self.add_cause(suspect, &steady, replay, tries)?
+                }
+                _ if suspect.is_a_guess => {}
+                Verdict::Noise => self.ledger.dismiss(suspect, &shown),
+                Verdict::Unrepeatable => self.ledger.leave_undecided(suspect, &shown),
+            }
+            items = unlike(items, &shown);
+        }
+        Ok(())
+    }
+
+    /// Returns the items that the verdict is on.
+    fn try_routes(
+        &mut self,
+        suspect: &Suspect,
+        items: &[Item],
+    ) -> Result<(Vec<Item>, Verdict), T::Error> {
+        let mut latest = None;
+        for route in &suspect.routes {
+            let replay = self.replay(route, Order::AtOnce, false)?;
+            let Some(effect) = self.effect_of(&replay) else { continue };
+            let shown = like(effect.clone(), items);
+            if !shown.is_empty() {
+                return Ok((shown.clone(), self.repeat(shown, replay)?));
+            }
+            // Other words in the same place, after the same step, will not be settled by a longer route.
+            let is_replaced = |item: &Item| effect.iter().any(|it| it.has_the_place_of(item));
+            if items.iter().all(is_replaced) {
+                let again = self.replay(route, Order::AtOnce, false)?;
+                let again = self.effect_of(&again).unwrap_or_default();
+                self.learn_from(&unlike(effect.clone(), &again), &again);
+                if items.iter().all(|item| self.ledger.noise.holds(item)) {
+                    return Ok((items.into(), Verdict::Noise));
+                }
+            }
+            latest = Some(effect);
+        }
+        let Some(effect) = latest else { return Ok((items.into(), Verdict::Unrepeatable)) };
+        if !suspect.is_a_guess {
+            self.learn_from(items, &effect);
+        }
+        Ok((items.into(), Verdict::Noise))
+    }
+
+    /// Takes the moves again and again, and keeps the items that differ alike each time.
+    fn repeat(&mut self, mut items: Vec<Item>, first: Replay) -> Result<Verdict, T::Error> {
+        let (mut earlier, mut in_a_row) = (first, 1);
+        let mut effects = vec![items.clone()];
+        for tries in 2..=MAX_REPLAYS {
+            let is_last = in_a_row + 1 >= REPLAYS_IN_A_ROW || tries == MAX_REPLAYS;
+            let replay = self.replay(&earlier.moves, Order::AtOnce, is_last)?;
+            let Some(effect) = self.effect_of(&replay) else { return Ok(Verdict::Unrepeatable) };
+            if items.iter().any(Item::has_moved) {
+                let (one, other) = (&earlier.stops[earlier.last()], &replay.stops[replay.last()]);
+                self.ledger.noise.note_order(&one.old.shown, &other.old.shown);
+            }
+            effects.push(effect);
+            let (effect, writes) =
+                (&effects[effects.len() - 1], replay.stops.iter().any(Stop::has_left_data));
+            let is_steady = |item: &Item| match item.is_of_figures() {
+                true => {
+                    effect.iter().any(|it| (&it.old, &it.new) == (&item.old, &item.new))
+                        || (writes && grows_apart(item, &effects))
+                }
+                false => effect.iter().any(|it| it.is_like(item)),
+            };
+            let (steady, varying): (Vec<_>, Vec<_>) = items.into_iter().partition(is_steady);
+            self.learn_from(&varying, effect);
+            items = steady;
+            items.retain(|item| !self.ledger.noise.holds(item));
+            in_a_row = if varying.is_empty() { in_a_row + 1 } else { 1 };
+            if items.is_empty() {
+                break;
+            } else if in_a_row >= REPLAYS_IN_A_ROW || tries == MAX_REPLAYS {
+                return Ok(Verdict::Steady(items, replay, tries));
+            }
+            earlier = replay;
+        }
+        Ok(Verdict::Noise)
+    }
+
+    /// The items have not differed alike in a replay that has this effect.
+    fn learn_from(&mut self, items: &[Item], effect: &[Item]) {
+        let is_small = items.iter().filter(|item| !item.is_of_figures()).count() <= MAX_VOLATILE;
+        let mut forms = FxHashSet::default();
+        for item in items.iter().filter(|item| forms.insert(item.form)) {
+            let has_varied =
+                |it: &Item| it.has_the_place_of(item) || (it.is_of_figures() && it.is_like(item));
+            if effect.iter().any(has_varied) {
+                self.ledger.noise.note_varying(item);
+            } else if is_small || item.is_of_figures() {
+                self.ledger.noise.strike(item);
+            }
+        }
+    }
+
+    /// That of the last move. `None` if the replay has not tested it.
+    fn effect_of(&self, replay: &Replay) -> Option<Vec<Item>> {
+        let stop = &replay.stops[replay.last()];
+        let is_void = replay.stops.iter().any(|stop| stop.has(Status::Aborted))
+            || stop.old.status == Status::Missing
+            || !stop.has(Status::Performed);
+        (!is_void).then(|| self.effect_at(replay, replay.last()))
+    }
+
+    fn effect_at(&self, replay: &Replay, index: usize) -> Vec<Item> {
+        replay.stops[index].effect(&replay.moves[index].step, replay.before(index), &self.ledger)
+    }
+
+    fn derails_at(&self, replay: &Replay, index: usize) -> bool {
+        replay.stops[index].derails(&self.effect_at(replay, index), replay.before(index))
+    }
+
+    /// The cause is in the ledger before it is shrunk, since the time may end meanwhile.
+    fn add_cause(
+        &mut self,
+        suspect: &Suspect,
+        items: &[Item],
+        replay: Replay,
+        tries: u32,
+    ) -> Result<(), T::Error> {
+        let (index, moves) = (self.ledger.causes.len(), replay.moves.clone());
+        let Stop { old, new, .. } = &replay.stops[replay.last()];
+        let is_of_data =
+            items.iter().all(Item::may_be_data) && old.shown.records() != new.shown.records();
+        let has_written = replay.stops[replay.last()].has_left_data();
+        let cause = Cause {
+            is_of_records: is_of_data && suspect.is_before_any_write,
+            sightings: FxHashSet::from_iter([suspect.transition]),
+            ..self.cause_of(items, replay, tries)
+        };
+        let is_an_addition = self.ledger.is_an_addition(&cause);
+        let is_settled = is_an_addition || cause.is_of_records;
+        self.ledger.causes.push(cause);
+        if !is_settled {
+            self.shrink(index, items, &moves)?;
+        }
+        if !is_an_addition && (has_written || (is_of_data && self.ledger.noise.has_lasting_data)) {
+            self.ledger.data = self.ledger.data.max(Data::Drifted);
+        }
+        Ok(())
+    }
+
+    fn cause_of(&self, items: &[Item], replay: Replay, tries: u32) -> Cause {
+        let last = replay.last();
+        // A change that a step makes within a page may leave more behind than it shows.
+        let on_the_way = (1..last).filter(|at| {
+            self.derails_at(&replay, *at)
+                || page_of(replay.before(*at)) == page_of(Some(&replay.stops[*at]))
+        });
+        let follows =
+            on_the_way.map(|at| as_difference(&self.effect_at(&replay, at))).find_map(|seen| {
+                let mut causes = self.ledger.causes.iter();
+                causes
+                    .position(|it| !it.difference.is_a_rewording() && seen.overlaps(&it.difference))
+            });
+        Cause {
+            difference: as_difference(&like(self.effect_at(&replay, last), items)),
+            page: page_of(replay.before(last)),
+            derails: self.derails_at(&replay, last),
+            follows,
+            tries,
+            moves: replay.moves,
+            pictures: replay.pictures,
+            is_of_records: false,
+            sightings: FxHashSet::default(),
+        }
+    }
+
+    /// The opening and the last move stay.
+    fn shrink(&mut self, index: usize, items: &[Item], moves: &[Move]) -> Result<(), T::Error> {
+        let [first, between @ .., last] = moves else { return Ok(()) };
+        let (began, mut trials) = (self.budget.elapsed(), 0);
+        let result = shrink(between.to_vec(), |between| {
+            trials += 1;
+            let spent = self.spent_shrinking + (self.budget.elapsed() - began);
+            let is_too_long = !self.budget.counts_actions()
+                && spent > self.budget.time().mul_f64(SHARE_FOR_SHRINKING);
+            if trials > MAX_TRIALS_OF_SHRINKING || is_too_long {
+                return Ok(Trial::Unaffordable);
+            }
+            let moves = [&[first.clone()], between, &[last.clone()]].concat();
+            let replay = self.replay(&moves, Order::AtOnce, true)?;
+            let shown = like(self.effect_of(&replay).unwrap_or_default(), items);
+            let is_the_same = !shown.is_empty()
+                && replay.stops[replay.last()].is_performed_in_both()
+                    != items.iter().all(is_of_an_action)
+                && (1..replay.last()).all(|at| !self.derails_at(&replay, at));
+            if !is_the_same {
+                return Ok(Trial::Passes);
+            }
+            let was_taken = |at: &usize| replay.stops[*at].has(Status::Performed);
+            let taken =
+                Vec::from_iter((1..replay.last()).filter(was_taken).map(|at| moves[at].clone()));
+            let mut shorter = self.cause_of(items, replay, self.ledger.causes[index].tries);
+            shorter.moves = [&[first.clone()], &taken[..], &[last.clone()]].concat();
+            shorter.sightings = std::mem::take(&mut self.ledger.causes[index].sightings);
+            shorter.follows = shorter.follows.filter(|earlier| *earlier < index);
+            self.ledger.causes[index] = shorter;
+            Ok(Trial::Fails(taken))
+        });
+        self.spent_shrinking += self.budget.elapsed() - began;
+        result.map(drop)
+    }
+
+    /// Lets each build make a write before the other. If what differs follows the order and not the
+    /// build, the second has seen the first one's data.
+    fn probe(&mut self, route: &[Move]) -> Result<(), T::Error> {
+        let mut of_the_second: Option<FxHashSet<_>> = None;
+        for order in [Order::NewFirst, Order::OldFirst].repeat(TURNS_OF_A_PROBE) {
+            let replay = self.replay(route, order, false)?;
+            let stop = &replay.stops[replay.last()];
+            let items = stop.items.iter().cloned().chain(self.effect_at(&replay, replay.last()));
+            let is_the_seconds =
+                |it: &Item| !it.is_of_figures() && it.old.is_some() == (order == Order::NewFirst);
+            let mut forms =
+                FxHashSet::from_iter(items.filter(is_the_seconds).map(|item| item.form));
+            forms
+                .retain(|form| of_the_second.as_ref().is_none_or(|earlier| earlier.contains(form)));
+            if forms.is_empty() {
+                return Ok(());
+            }
+            of_the_second = Some(forms);
+        }
+        self.ledger.shared_by = route.last().map(|write| write.step.label.clone());
+        Ok(())
+    }
+}
+
+fn is_of_an_action(item: &Item) -> bool {
+    item.old.iter().chain(&item.new).any(|line| line.starts_with("action "))
+}
+
+/// Those that are like one of the others.
+fn like(mut items: Vec<Item>, others: &[Item]) -> Vec<Item> {
+    let kinds = FxHashSet::from_iter(others.iter().map(Item::kind));
+    items.retain(|item| kinds.contains(&item.kind()));
+    items
+}
+
+fn unlike(mut items: Vec<Item>, others: &[Item]) -> Vec<Item> {
+    let kinds = FxHashSet::from_iter(others.iter().map(Item::kind));
+    items.retain(|item| !kinds.contains(&item.kind()));
+    items
+}
+
+/// Whether a figure that each write adds to, such as a total, is further off after each replay.
+/// Clocks and ids vary too, but not so.
+fn grows_apart(item: &Item, effects: &[Vec<Item>]) -> bool {
+    let gaps = effects.iter().map(|effect| {
+        let (old, new) = *effect.iter().find(|it| it.is_like(item))?.figures().first()?;
+        let [old, new] = [old, new].map(|figure| figure.replace(',', "").parse::<f64>().ok());
+        Some((old? - new?).abs())
+    });
+    let gaps: Option<Vec<f64>> = gaps.collect();
+    gaps.is_some_and(|gaps| gaps.is_sorted_by(|earlier, later| earlier < later))
+}
