@@ -371,7 +371,6 @@ impl Page {
     /// real one unless `time` is given, since the server's is, and an app may rightly count on the
     /// two agreeing.
     pub fn pin(&mut self, pins: &Pins, time: Option<Timestamp>) -> BrowserResult {
-        self.options["withText"] = true.into();
         let replaces = self.clock_script.take();
         if replaces.is_none() {
             self.tab.call(Command::PinPlace(pins))?;
@@ -381,6 +380,11 @@ impl Page {
         let script = &scripts::call("shiftCalendar", &[shift.into()]);
         self.clock_script = Some(self.tab.call(Command::PinClock { script, replaces })?);
         Ok(())
+    }
+
+    /// From now on a reading has all the page's text, which a description needs.
+    pub fn read_all_text(&mut self) {
+        self.options["withText"] = true.into();
     }
 
     pub fn validate(&mut self, settings: &Settings) -> Result<(), Error> {

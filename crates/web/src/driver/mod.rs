@@ -110,6 +110,8 @@ pub struct WebApp {
     needs_the_debugger: bool,
     room: Room,
     has_opened: bool,
+    /// It is one of the two builds of a comparison.
+    is_compared: bool,
     may_fast_forward: bool,
     /// What the clock is set back to at the next reset.
     next_clock: Option<jiff::Timestamp>,
@@ -148,6 +150,7 @@ impl WebApp {
             needs_the_debugger: false,
             room: Room::default(),
             has_opened: false,
+            is_compared: false,
             may_fast_forward: false,
             next_clock: None,
             start: site.start.clone(),
@@ -162,6 +165,7 @@ impl WebApp {
 
     /// For a build of a comparison, before it is first opened. Returns its origin.
     pub fn prepare_to_compare(&mut self) -> String {
+        self.is_compared = true;
         self.coverage.keep_texts();
         self.runner.rules.scope.origin.0.clone()
     }
@@ -250,6 +254,9 @@ impl WebApp {
         restore_data(&self.settings.access, &self.budget)?;
         if self.settings.access.reset_command.is_some() {
             self.runner.forget_forms();
+        }
+        if self.is_compared || self.settings.pins.is_some() {
+            page.read_all_text();
         }
         self.settings.pins.iter().try_for_each(|pins| page.pin(pins, self.next_clock))?;
         self.collector.is_clock_set_back = self.next_clock.is_some();
