@@ -2,7 +2,7 @@
 // In a page, {{today}} and {{iso-today}} become the server's date, and {{id}} a random id.
 
 import { randomUUID } from "node:crypto";
-import { Failure, fileAt, listen, readText } from "../runner/index.mjs";
+import { Failure, ROOT, fileAt, install, listen, readText } from "../runner/index.mjs";
 
 const DAY_MILLIS = 86_400_000;
 
@@ -11,6 +11,12 @@ const fillIn = (page, now) => page
   .replaceAll("{{today}}", now.toLocaleDateString("en-US", { dateStyle: "long", timeZone: "UTC" }))
   .replaceAll("{{iso-today}}", now.toISOString().slice(0, 10))
   .replaceAll("{{id}}", () => randomUUID());
+
+/** A static subject's folder and first page. @param {string} subject */
+export function filesOf(subject) {
+  if (subject === "clock") return { folder: `${ROOT}/bench/baseline/clock`, entry: "/" };
+  return ["react", "vue"].includes(subject) ? { ...install("todomvc"), entry: `/examples/${subject}/` } : install(subject);
+}
 
 /** @param {string} folder @param {import("./variants.mjs").Edit[]} edits */
 export function serveEdited(folder, edits = [], daysAhead = 0) {

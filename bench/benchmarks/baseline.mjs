@@ -2,10 +2,10 @@
 
 import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { FAULTS } from "../baseline/proxy-faults.mjs";
-import { serveEdited } from "../baseline/serve.mjs";
+import { filesOf, serveEdited } from "../baseline/serve.mjs";
 import { VARIANTS } from "../baseline/variants.mjs";
 import {
-  BROWSER, ROOT, SCRATCH, against, allSubjects, ask, define, groups, install, oneTo, parts, peakMegabytes, pick, picking, readText, report, run,
+  BROWSER, SCRATCH, against, allSubjects, ask, define, groups, oneTo, parts, peakMegabytes, pick, picking, readText, report, run,
   serveBehind, shell, sideBySide, start, statewalk, sum, whole,
 } from "../runner/index.mjs";
 
@@ -39,9 +39,7 @@ const CASES = [
 
 /** Each check gets a server of its own, and so another port than the recording. @param {string} subject @returns {Promise<Host>} */
 async function hostFiles(subject) {
-  const { folder, entry } = subject === "clock" ? { folder: `${ROOT}/bench/baseline/clock`, entry: "/" }
-    : ["react", "vue"].includes(subject) ? { ...install("todomvc"), entry: `/examples/${subject}/` }
-    : install(subject);
+  const { folder, entry } = filesOf(subject);
   return {
     url: (await serveEdited(folder)).url + entry, login: [], env: {},
     async open({ edits }) {
