@@ -165,7 +165,7 @@ fn form_of(lines: &[String], at: usize) -> Fingerprint {
     }
 }
 
-pub(super) fn route_of(shown: &Shown) -> Fingerprint {
+fn route_of(shown: &Shown) -> Fingerprint {
     Fingerprint::of(&without_numbers(shown.route()))
 }
 

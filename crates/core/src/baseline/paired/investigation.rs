@@ -7,8 +7,8 @@ use super::ledger::{Cause, Data, Suspect, page_of};
 use super::side::Status;
 use super::target::{Order, Paired};
 use super::walk::{Move, Stop};
-use crate::Target;
 use crate::findings::{Trial, shrink};
+use crate::{PictureSize, Target};
 
 /// A difference that shows in this many replays in a row is a change. A line that comes half of the
 /// time in each build then passes for one once in 256 times.
@@ -19,7 +19,7 @@ const MAX_REPLAYS: u32 = 10;
 const MAX_VOLATILE: usize = 4;
 /// A route may show only a part of a suspect. The rest is looked for this often.
 const MAX_ROUNDS: usize = 3;
-const MAX_TRIALS_OF_SHRINKING: u32 = 24;
+const MAX_TRIALS_OF_SHRINKING: u32 = 40;
 const SHARE_FOR_SHRINKING: f64 = 0.2;
 /// How often each build goes first before they are said to share data. A line that comes half of
 /// the time does so by chance once in 256 times.
@@ -199,7 +199,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         replay: Replay,
         tries: u32,
     ) -> Result<(), T::Error> {
-        let (index, moves) = (self.ledger.causes.len(), replay.moves.clone());
+        let index = self.ledger.causes.len();
         let Stop { old, new, .. } = &replay.stops[replay.last()];
         let is_of_data =
             items.iter().all(Item::may_be_data) && old.shown.records() != new.shown.records();
@@ -210,11 +210,9 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             ..self.cause_of(items, replay, tries)
         };
         let is_an_addition = self.ledger.is_an_addition(&cause);
-        let is_settled = is_an_addition || cause.is_of_records;
-        self.ledger.causes.push(cause);
-        if !is_settled {
-            self.shrink(index, items, &moves)?;
-        }
+        let is_minimal = is_an_addition || cause.is_of_records;
+        self.ledger.causes.push(Cause { is_minimal, ..cause });
+        self.shrink(index, SHARE_FOR_SHRINKING)?;
         if !is_an_addition && (has_written || (is_of_data && self.ledger.noise.has_lasting_data)) {
             self.ledger.data = self.ledger.data.max(Data::Drifted);
         }
@@ -242,25 +240,29 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             tries,
             moves: replay.moves,
             pictures: replay.pictures,
+            items: items.into(),
+            is_minimal: false,
             is_of_records: false,
             sightings: FxHashSet::default(),
         }
     }
 
-    /// The opening and the last move stay.
-    fn shrink(&mut self, index: usize, items: &[Item], moves: &[Move]) -> Result<(), T::Error> {
-        let [first, between @ .., last] = moves else { return Ok(()) };
+    /// The opening and the last move stay. It stops once all shrinking has had this share of the time.
+    pub(super) fn shrink(&mut self, index: usize, share: f64) -> Result<(), T::Error> {
+        let Cause { items, moves, is_minimal, .. } = &self.ledger.causes[index];
+        let (items, moves) = (&items.clone(), moves.clone());
+        let ([first, between @ .., last], false) = (&moves[..], *is_minimal) else { return Ok(()) };
         let (began, mut trials) = (self.budget.elapsed(), 0);
         let result = shrink(between.to_vec(), |between| {
             trials += 1;
             let spent = self.spent_shrinking + (self.budget.elapsed() - began);
-            let is_too_long = !self.budget.counts_actions()
-                && spent > self.budget.time().mul_f64(SHARE_FOR_SHRINKING);
+            let is_too_long =
+                !self.budget.counts_actions() && spent > self.budget.time().mul_f64(share);
             if trials > MAX_TRIALS_OF_SHRINKING || is_too_long {
                 return Ok(Trial::Unaffordable);
             }
             let moves = [&[first.clone()], between, &[last.clone()]].concat();
-            let replay = self.replay(&moves, Order::AtOnce, true)?;
+            let mut replay = self.replay(&moves, Order::AtOnce, self.rules.take_turns)?;
             let shown = like(self.effect_of(&replay).unwrap_or_default(), items);
             let is_the_same = !shown.is_empty()
                 && replay.stops[replay.last()].is_performed_in_both()
@@ -268,6 +270,10 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
                 && (1..replay.last()).all(|at| !self.derails_at(&replay, at));
             if !is_the_same {
                 return Ok(Trial::Passes);
+            }
+            if !self.rules.take_turns {
+                replay.pictures = [&mut self.old, &mut self.new]
+                    .map(|side| side.target.picture(PictureSize::Full));
             }
             let was_taken = |at: &usize| replay.stops[*at].has(Status::Performed);
             let taken =
@@ -280,7 +286,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             Ok(Trial::Fails(taken))
         });
         self.spent_shrinking += self.budget.elapsed() - began;
-        result.map(drop)
+        self.ledger.causes[index].is_minimal = result?;
+        Ok(())
     }
 
     /// Lets each build make a write before the other. If what differs follows the order and not the

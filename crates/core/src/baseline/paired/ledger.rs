@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::differences::{Item, Noise, as_difference, route_of};
+use super::differences::{Item, Noise, as_difference};
 use super::shown::Shown;
 use super::walk::{Move, Stop, Walk};
 use crate::baseline::lines::{kind_of, without_numbers, without_target, without_value};
@@ -76,8 +76,12 @@ pub(super) struct Suspect {
 /// A difference that has come back in every replay.
 pub(super) struct Cause {
     pub difference: Difference,
+    /// What a replay must show.
+    pub items: Vec<Item>,
     pub moves: Vec<Move>,
-    /// The route that the last move is made on.
+    /// Its moves need no more shrinking.
+    pub is_minimal: bool,
+    /// The page that the last move is made on.
     pub page: Fingerprint,
     pub derails: bool,
     /// The builds showed other records before anything was written.
@@ -336,7 +340,8 @@ impl Ledger {
             let mut difference = cause.difference.clone();
             difference.extra.retain(|line| !additions.contains(line));
             let is_the_same = |other: &usize| {
-                let last = |cause: &Cause| cause.moves.last().map(|it| it.step.key.clone());
+                let last =
+                    |cause: &Cause| cause.moves.last().map(|it| without_numbers(&it.step.key));
                 let other_cause = &self.causes[*other];
                 cause.follows == Some(*other)
                     || (last(other_cause) == last(cause) && other_cause.page == cause.page)
@@ -344,7 +349,12 @@ impl Ledger {
             let sightings = cause.sightings.len() as u64;
             match changes.iter_mut().find(|(other, _)| is_the_same(other)) {
                 _ if difference.is_empty() => {}
-                Some((_, original)) => original.sightings += sightings,
+                Some((_, original)) => {
+                    original.sightings += sightings;
+                    let what =
+                        format!("{}, which counts as part of {}", quote(&difference), original.id);
+                    against.noise.push(Sighting { what, steps });
+                }
                 None => {
                     let (tries, shown) = (cause.tries, cause.tries);
                     let change =
@@ -454,8 +464,15 @@ fn transition_of(moves: &[Move], before: Option<&Stop>) -> Option<(Transition, S
     Some(((from.map(|from| from.state).unwrap_or_default(), Fingerprint::of(key)), label))
 }
 
-pub(super) fn page_of(before: Option<&Stop>) -> Fingerprint {
-    before.map(|before| route_of(&before.old.shown)).unwrap_or_default()
+/// Its data and the part after a `#` may differ, and it is still the same page.
+pub(super) fn page_of(stop: Option<&Stop>) -> Fingerprint {
+    let lines = stop.into_iter().flat_map(|stop| &stop.old.shown.listing.lines);
+    let names = lines.filter_map(|line| match kind_of(&line.text) {
+        "route" => line.text.split('#').next(),
+        "title" | "heading" => Some(&line.text),
+        _ => None,
+    });
+    names.fold(Fingerprint::default(), |page, name| page.and_text(&without_numbers(name)))
 }
 
 fn control_in(line: &str) -> Option<String> {

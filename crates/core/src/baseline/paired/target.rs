@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::failures::Failures;
 use super::investigation::Replay;
-use super::ledger::{Gap, Ledger};
+use super::ledger::{Data, Gap, Ledger};
 use super::shown::Normaliser;
 use super::side::{Seen, Side, Sought, Status};
 use super::walk::{Move, Stop, Walk};
@@ -54,7 +54,7 @@ pub(super) struct Paired<'a, T> {
     // It was opened last, so it is the first to put back what it has changed on a device.
     pub old: Side<'a, T>,
     pub new: Side<'a, T>,
-    rules: Rules,
+    pub rules: Rules,
     pub budget: &'a Budget,
     pub ledger: Ledger,
     pub failures: Failures,
@@ -99,7 +99,8 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
     }
 
-    /// Comes after exploring. Settles the last suspects, and which failures are old or fixed.
+    /// Comes after exploring. Settles the last suspects, and which failures are old or fixed. What
+    /// time is left goes to shrinking.
     pub fn settle(&mut self, findings: &[Finding]) -> Result<(), T::Error> {
         self.finish_walk()?;
         for finding in findings.iter().filter(|it| it.fault.severity == Severity::Failure) {
@@ -116,6 +117,10 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
         // It reads the scripts that it has loaded last.
         self.old.target.coverage();
+        // With other data, a shorter route may show what an earlier replay has left.
+        if self.ledger.data == Data::Alike {
+            (0..self.ledger.causes.len()).try_for_each(|cause| self.shrink(cause, 1.0))?;
+        }
         self.give_turn(false)
     }
 
