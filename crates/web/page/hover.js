@@ -66,7 +66,9 @@ function revealsIn(sheet) {
   try {
     const rules = sheet.cssRules;
     if (revealsOfSheet.get(sheet)?.rules !== rules.length) {
-      const key = `${rules.length} ${sheet.href}`;
+      // A server may send another sheet under the same address, as after a change of theme.
+      const load = /** @type {PerformanceResourceTiming | undefined} */ (performance.getEntriesByName(sheet.href ?? "")[0]);
+      const key = `${rules.length} ${load?.decodedBodySize} ${sheet.href}`;
       const reveals = knownSheets[key] ?? revealsAmong(rules, "");
       revealsOfSheet.set(sheet, { rules: rules.length, reveals });
       if (!knownSheets[key] && sheet.href?.startsWith("http") && rules.length >= RULES_OF_A_LARGE_SHEET) newSheets.push([key, reveals]);

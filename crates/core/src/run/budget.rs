@@ -144,3 +144,16 @@ impl Spending {
         self.resets += after.resets - before.resets;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_goes_by_its_actions_unless_its_time_will_clearly_end_first() {
+        let budget = Budget::new(Duration::from_secs(100), Some(1000), Arc::default());
+        let budget = Budget { started: budget.started - Duration::from_secs(95), ..budget };
+        assert!(budget.repeatable_progress(100) >= 0.95);
+        assert_eq!(budget.repeatable_progress(880), 0.88);
+    }
+}

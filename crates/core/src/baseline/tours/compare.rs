@@ -165,12 +165,17 @@ pub(super) fn unexcused(expected: &Listing, actual: &mut Listing) -> Vec<Mismatc
                 && expected.has_gap_at(&(old.start..*at))
         };
         let is_own_row = missing.len() <= MAX_ROW && missing.iter().any(is_on_a_later_page);
+        let last_own = missing.iter().copied().rfind(is_on_a_later_page);
         missing.retain(|at| {
             let line = &expected.lines[*at];
             let is_excused = match line.text.contains(OWN) {
                 true => is_on_a_later_page(at),
-                // A stored screen does not say where that row ends.
-                false if is_own_row && !line.is_listed => true,
+                // A stored screen does not say where that row ends. A control is the row's if other rows have it.
+                false if is_own_row && !line.is_listed => {
+                    kind_of(&line.text) == "text"
+                        || last_own > Some(*at)
+                        || actual.data.iter().any(|shown| shape_of(shown) == shape_of(&line.text))
+                }
                 // Such as "Page 1 of 3", or what the page says while the list is empty.
                 false if is_at_a_gap && !was_at_a_gap => true,
                 false if is_at_a_gap && extra_shapes.contains(&without_numbers(&line.text)) => true,

@@ -127,9 +127,11 @@ fn archiving_is_tried_at_the_end_of_a_run_that_cannot_try_everything() {
 }
 
 #[test]
-fn a_menu_is_found_by_a_style_sheet_that_an_earlier_page_has_loaded() {
-    let ran = App::start("large_sheet", "").explore(&[]).exits(1);
-    assert_eq!(steps_of_the_finding(&ran).last().unwrap(), r#"click link "Hidden""#);
+fn a_menu_is_found_by_a_style_sheet_that_an_earlier_page_has_loaded_the_same_or_not() {
+    for variant in ["", "changing"] {
+        let ran = App::start("large_sheet", variant).explore(&[]).exits(1);
+        assert_eq!(steps_of_the_finding(&ran).last().unwrap(), r#"click link "Hidden""#);
+    }
 }
 
 #[test]

@@ -220,7 +220,8 @@ impl Recording {
         // two visits, nor the others what they add. A check would take that for a change.
         if round.is_empty() && source.has_lasting_data && self.drafts.len() > early_tours {
             self.jobs.is_closing = true;
-            round = self.repeats(|_| true);
+            let open = (0..self.drafts.len()).filter(|tour| is_open(&self.drafts[*tour]));
+            round = open.map(|tour| Job::Repeat { tour }).collect();
         }
         // With lasting data nearly every visit shows more variation, so that is no reason for a round.
         if round.is_empty() && !source.has_lasting_data {
@@ -258,6 +259,10 @@ impl Recording {
     }
 }
 
+fn is_open(draft: &Draft) -> bool {
+    !draft.is_settled && !draft.stops.is_empty()
+}
+
 fn may_repeat(draft: &Draft) -> bool {
-    !draft.is_settled && !draft.stops.is_empty() && draft.visits < MAX_VISITS
+    is_open(draft) && draft.visits < MAX_VISITS
 }

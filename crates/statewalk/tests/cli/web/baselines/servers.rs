@@ -267,6 +267,7 @@ fn a_save_whose_row_is_on_a_later_page_is_listed_as_unchecked() {
         &notes.scratch.read("statewalk-run/report.html"),
         &["on a later page of its list"],
     );
+    notes.has_one_change("crowded_and_faulty", &["Print"]);
 }
 
 #[test]
