@@ -43,6 +43,10 @@ pub enum Error {
     UnknownKey(String),
     #[error("Maestro cannot press {0:?}. Sign in with another key, such as Enter, or with a click")]
     KeyBeyondMaestro(String),
+    #[error(
+        "--against starts each build from no data, and {0} is on the device already. Give --clear-data, which erases its data"
+    )]
+    HasData(String),
     #[error("the device refused to install the app: {0}")]
     Install(String),
     #[error("{package} is not installed on {serial}. Install it, or give its APK")]
@@ -81,6 +85,7 @@ impl Error {
             self,
             Self::SeveralDevices(_)
                 | Self::BadSubject(_)
+                | Self::HasData(_)
                 | Self::BadApk { .. }
                 | Self::EmptyOption(_)
                 | Self::Untypable(_)

@@ -31,6 +31,9 @@ pub struct Settings {
     pub masks: Vec<String>,
     /// The keys that make up `access`. To be opened again, a run needs them again.
     pub needs: Vec<String>,
+    /// It is one of two builds that are installed over each other, which must harm no data of the user's.
+    #[serde(skip)]
+    pub needs_no_data: bool,
     #[serde(skip)]
     pub access: Access,
 }
@@ -57,6 +60,7 @@ impl Default for Settings {
             ignore: Vec::new(),
             masks: Vec::new(),
             needs: Vec::new(),
+            needs_no_data: false,
             access: Access::default(),
         }
     }

@@ -26,7 +26,7 @@ pub fn comparison_lists(record: &Record) -> Vec<List> {
         ("Fixed: only the old build fails so", sightings(&against.fixed), true),
         ("Changed code that was never reached", code(false), true),
         ("Changed code that ran", code(true), false),
-        ("Differences that do not count", sightings(&against.noise), false),
+        ("Other differences, which fail no run by themselves", sightings(&against.noise), false),
     ];
     let lists = lists.map(|(title, lines, is_important)| List { title, lines, is_important });
     lists.into_iter().filter(|list| !list.lines.is_empty()).collect()

@@ -59,6 +59,9 @@ impl AndroidApp {
         settings.check()?;
         let (package, files) = settings.files_to_install()?;
         let mut device = Device::connect(serial, budget)?;
+        if settings.needs_no_data && !settings.clear_data && !device.may_erase(&package)? {
+            return Err(Error::HasData(package));
+        }
         let is_own = !files.is_empty() && device.install(&package, &files, settings.clear_data)?;
         let clears_data = is_own || settings.clear_data;
         if !clears_data && !files.is_empty() {
@@ -87,11 +90,6 @@ impl AndroidApp {
             never_loading,
             transient_errors,
         })
-    }
-
-    /// Whether each fresh start is from no data.
-    pub fn clears_data(&self) -> bool {
-        self.clears_data
     }
 
     /// Waits while the screen is a splash or a spinner, unless that one has never gone away before.

@@ -34,10 +34,7 @@ impl Device {
         clears_data: bool,
     ) -> Result<bool, Error> {
         let earlier = self.mark_of(package)?;
-        let is_own = match &earlier {
-            Some(mark) => self.shell(&format!("cat {mark} && echo own"))? == "own",
-            None => true,
-        };
+        let is_own = self.is_own(earlier.as_deref())?;
         let verb = if files.len() > 1 { "install-multiple" } else { "install" };
         // An older version may crash on a newer one's data, or destroy it.
         let downgrade = (is_own || clears_data).then_some("-d");
@@ -61,6 +58,15 @@ impl Device {
             self.shell(&format!("rm -f {}; touch {mark}", earlier.as_ref().unwrap_or(&mark)))?;
         }
         Ok(is_own)
+    }
+
+    /// Whether the app is not on the device, or only as statewalk's own copy.
+    pub fn may_erase(&self, package: &str) -> Result<bool, Error> {
+        self.is_own(self.mark_of(package)?.as_deref())
+    }
+
+    fn is_own(&self, mark: Option<&str>) -> Result<bool, Error> {
+        mark.map_or(Ok(true), |mark| Ok(self.shell(&format!("cat {mark} && echo own"))? == "own"))
     }
 
     /// The empty file that marks this very installation as statewalk's. `None` only if nothing of

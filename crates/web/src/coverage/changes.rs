@@ -32,14 +32,16 @@ struct Text {
     whole: Fingerprint,
 }
 
-/// A span of one of the new build's scripts. It is empty where code has only gone.
-type Edit = (ScriptKey, u32, u32);
+/// Where a statement starts and ends. It is empty where code has only gone.
+type Span = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct Texts {
     scripts: BTreeMap<ScriptKey, Text>,
     length: usize,
-    edits: Vec<Edit>,
+    /// The statements that the old build lacks, in order, and their words.
+    edits: BTreeMap<ScriptKey, Vec<Span>>,
+    words: BTreeSet<String>,
     /// Of the scripts that differed when `edits` was made.
     compared: Fingerprint,
 }
@@ -61,58 +63,60 @@ impl CoverageTracker {
             return CodeChanges::default();
         };
         texts.find_edits(old);
-        let (mut functions, mut words) = (BTreeMap::new(), BTreeSet::new());
-        for (key, start, end) in &texts.edits {
-            let Some(script) = self.scripts.get(key) else { continue };
-            let code = &texts.scripts[key].code[*start as usize..*end as usize];
-            if words.len() <= MAX_WORDS {
-                words.extend(words_of(&String::from_utf16_lossy(code)));
-            }
-            let Some((function, changed)) =
-                script.function_around(*start, *end, self.with_dependencies)
-            else {
-                continue;
-            };
-            words.extend(words_of(&changed.name));
-            // A function has run only if all that differs in it has.
-            let known = functions.entry((key, function)).or_insert_with(|| changed.clone());
-            if known.has_run && !changed.has_run {
-                *known = changed;
-            }
+        let (mut functions, mut words) = (Vec::new(), texts.words.clone());
+        for (key, spans) in &texts.edits {
+            let script = self.scripts.get(key);
+            functions.extend(
+                script
+                    .into_iter()
+                    .flat_map(|it| it.changed_functions(spans, self.with_dependencies)),
+            );
         }
+        functions.truncate(MAX_FUNCTIONS);
+        words.extend(functions.iter().flat_map(|function| words_of(&function.name)));
         if words.len() > MAX_WORDS {
             words.clear();
         }
-        CodeChanges { functions: functions.into_values().take(MAX_FUNCTIONS).collect(), words }
+        CodeChanges { functions, words }
     }
 }
 
 impl Script {
-    /// Where the innermost function around the span starts. Code outside any runs as the page loads.
-    fn function_around(
-        &self,
-        start: u32,
-        end: u32,
-        with_dependencies: bool,
-    ) -> Option<(u32, ChangedCode)> {
-        // A statement may begin before the function that it declares.
-        let last = end.saturating_sub(1).max(start);
-        let (&begins, function) =
-            self.functions.range(..=last).rev().find(|(_, it)| last < it.end)?;
-        let (source, position) =
-            self.layout.position(start.max(begins)).or(self.layout.position(begins))?;
-        let source = self.layout.sources.get(source as usize)?;
-        let changed = ChangedCode {
-            name: self
-                .layout
-                .original_name(begins, &function.name)
-                .unwrap_or(&function.name)
-                .into(),
-            file: source.name.clone(),
-            line: position.line.saturating_add(1),
-            has_run: function.ran && self.covered.contains(start.max(begins)),
-        };
-        (with_dependencies || !source.is_dependency).then_some((begins, changed))
+    /// The innermost function around each span. Code outside any runs as the page loads.
+    fn changed_functions(&self, spans: &[Span], with_dependencies: bool) -> Vec<ChangedCode> {
+        let (mut ahead, mut open) = (self.functions.iter().peekable(), Vec::new());
+        // By where the function starts: where it first differs, or first differs without having run.
+        let mut changed = BTreeMap::<u32, u32>::new();
+        for &(start, end) in spans {
+            // A statement may begin before the function that it declares.
+            let last = end.saturating_sub(1).max(start);
+            open.extend(std::iter::from_fn(|| ahead.next_if(|(begins, _)| **begins <= last)));
+            while open.pop_if(|(_, function)| function.end <= last).is_some() {}
+            let Some(&(&begins, _)) = open.last() else { continue };
+            let (start, known) = (start.max(begins), changed.get(&begins));
+            if known
+                .is_none_or(|known| self.covered.contains(*known) && !self.covered.contains(start))
+            {
+                changed.insert(begins, start);
+            }
+        }
+        let described = changed.into_iter().filter_map(|(begins, start)| {
+            let function = self.functions.get(&begins)?;
+            let (source, position) =
+                self.layout.position(start).or(self.layout.position(begins))?;
+            let source = self.layout.sources.get(source as usize)?;
+            (with_dependencies || !source.is_dependency).then(|| ChangedCode {
+                name: self
+                    .layout
+                    .original_name(begins, &function.name)
+                    .unwrap_or(&function.name)
+                    .into(),
+                file: source.name.clone(),
+                line: position.line.saturating_add(1),
+                has_run: function.ran && self.covered.contains(start),
+            })
+        });
+        described.collect()
     }
 }
 
@@ -148,16 +152,20 @@ impl Texts {
             &hashes(&ours),
             deadline,
         );
-        let mut edits = Vec::new();
+        let (mut edits, mut words) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for operation in operations.iter().filter(|it| it.tag() != DiffTag::Equal) {
             let range = operation.new_range();
-            let gone = spans.get(range.start).filter(|_| range.is_empty());
-            edits.extend(gone.map(|(key, start, _)| ((*key).clone(), *start, *start)));
-            edits.extend(
-                spans[range].iter().map(|(key, start, end)| ((*key).clone(), *start, *end)),
-            );
+            if let Some(&(key, start, _)) = spans.get(range.start).filter(|_| range.is_empty()) {
+                edits.entry(key.clone()).or_default().push((start, start));
+            }
+            for &(key, start, end) in &spans[range] {
+                edits.entry(key.clone()).or_default().push((start, end));
+                let code = self.scripts[key].code.get(start as usize..end as usize);
+                let code = code.filter(|_| words.len() <= MAX_WORDS).unwrap_or_default();
+                words.extend(words_of(&String::from_utf16_lossy(code)));
+            }
         }
-        (self.edits, self.compared) = (edits, compared);
+        (self.edits, self.words, self.compared) = (edits, words, compared);
     }
 
     fn without_those_of(&self, other: &Self) -> Vec<(&ScriptKey, &Text)> {

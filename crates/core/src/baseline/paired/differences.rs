@@ -178,6 +178,8 @@ pub(super) struct Noise {
     places: FxHashSet<Fingerprint>,
     /// The routes whose lines come in any order.
     shuffled: FxHashSet<Fingerprint>,
+    /// The lines of the old build that read as errors, without their figures.
+    old_failures: FxHashSet<String>,
     pub has_lasting_data: bool,
 }
 
@@ -188,12 +190,23 @@ impl Noise {
             let figures = item.figures();
             !figures.is_empty() && figures.iter().all(|(old, new)| is_an_id(old) && is_an_id(new))
         };
-        let is_at_a_varying_place = item.place.is_some_and(|place| self.places.contains(&place))
-            && !item.new.as_deref().is_some_and(shows_failure);
-        self.strikes.get(&(item.form, item.is_of_figures())) >= Some(&STRIKES)
-            || is_at_a_varying_place
+        let varies = self.strikes.get(&(item.form, item.is_of_figures())) >= Some(&STRIKES)
+            || item.place.is_some_and(|place| self.places.contains(&place));
+        (varies && !self.is_a_new_failure(item))
             || item.moved_on.is_some_and(|route| self.shuffled.contains(&route))
             || (self.has_lasting_data && has_other_ids())
+    }
+
+    /// Whether it reads as an error, and the old build has never shown it.
+    pub fn is_a_new_failure(&self, item: &Item) -> bool {
+        let is_new =
+            |line: &str| shows_failure(line) && !self.old_failures.contains(&without_numbers(line));
+        item.old.is_none() && item.new.as_deref().is_some_and(is_new)
+    }
+
+    pub fn note_old_failures<'a>(&mut self, lines: impl Iterator<Item = &'a String>) {
+        self.old_failures
+            .extend(lines.filter(|line| shows_failure(line)).map(|line| without_numbers(line)));
     }
 
     /// The line has differed, and then has not after the same steps.

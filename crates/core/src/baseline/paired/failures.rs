@@ -103,8 +103,10 @@ fn has(failures: &ById, finding: &Finding) -> bool {
     let sought = JudgedFinding::of(finding, Decision::Accepted);
     failures.values().any(|failure| {
         let known = JudgedFinding::of(&failure.finding, Decision::Accepted);
-        known.covers(finding)
+        let is_as_sure = failure.finding.doubt.is_none() || finding.doubt.is_some();
+        let is_the_same = known.covers(finding)
             || ((&known.kind, &known.after) == (&sought.kind, &sought.after)
-                && mask::words(&known.message) == mask::words(&sought.message))
+                && mask::words(&known.message) == mask::words(&sought.message));
+        is_as_sure && is_the_same
     })
 }

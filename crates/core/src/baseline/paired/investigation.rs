@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::differences::{Item, as_difference};
-use super::ledger::{Cause, Data, Suspect, page_of};
+use super::ledger::{Cause, Data, Rate, Suspect, page_of};
 use super::side::Status;
-use super::target::{Order, Paired};
+use super::target::{Ending, Order, Paired};
 use super::walk::{Move, Stop};
 use crate::findings::{Trial, shrink};
 use crate::{PictureSize, Target};
@@ -17,6 +17,8 @@ const REPLAYS_IN_A_ROW: u32 = 4;
 const MAX_REPLAYS: u32 = 10;
 /// If more lines than this fail to differ again, the step went elsewhere, and they are no noise.
 const MAX_VOLATILE: usize = 4;
+/// A failure that the old build never shows is a change if the new one does in so many of those.
+const SIGHTINGS_OF_A_FAILURE: u32 = 3;
 /// A route may show only a part of a suspect. The rest is looked for this often.
 const MAX_ROUNDS: usize = 3;
 const MAX_TRIALS_OF_SHRINKING: u32 = 40;
@@ -43,8 +45,8 @@ impl Replay {
 }
 
 enum Verdict {
-    /// These lines differ each time. The replay is the latest.
-    Steady(Vec<Item>, Replay, u32),
+    /// These lines differ in the replay, and did so often enough.
+    Confirmed(Vec<Item>, Replay, Rate),
     Noise,
     /// The last step could not be taken again.
     Unrepeatable,
@@ -70,15 +72,17 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let mut items = suspect.items.clone();
         for _ in 0..MAX_ROUNDS {
             items = self.ledger.unexplained(items);
-            // What was seen before the data drifted can no longer be told from that.
-            items.retain(|item| self.ledger.data == Data::Alike || !item.may_be_data());
+            items.retain(|item| !self.ledger.puts_down_to_data(item));
             if items.is_empty() {
                 return Ok(());
             }
-            let (shown, verdict) = self.try_routes(suspect, &items)?;
+            let (shown, mut verdict) = self.try_routes(suspect, &items)?;
+            if matches!(verdict, Verdict::Noise) {
+                verdict = self.look_for_a_failure(&suspect.routes[0], &shown)?;
+            }
             match verdict {
-                Verdict::Steady(steady, replay, tries) => {
-                    self.add_cause(suspect, &steady, replay, tries)?
+                Verdict::Confirmed(confirmed, replay, rate) => {
+                    self.add_cause(suspect, &confirmed, replay, rate)?
                 }
                 _ if suspect.is_a_guess => {}
                 Verdict::Noise => self.ledger.dismiss(suspect, &shown),
@@ -97,7 +101,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
     ) -> Result<(Vec<Item>, Verdict), T::Error> {
         let mut latest = None;
         for route in &suspect.routes {
-            let replay = self.replay(route, Order::AtOnce, false)?;
+            let replay = self.replay(route, Order::AtOnce, Ending::AtOnce)?;
             let Some(effect) = self.effect_of(&replay) else { continue };
             let shown = like(effect.clone(), items);
             if !shown.is_empty() {
@@ -106,7 +110,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             // Other words in the same place, after the same step, will not be settled by a longer route.
             let is_replaced = |item: &Item| effect.iter().any(|it| it.has_the_place_of(item));
             if items.iter().all(is_replaced) {
-                let again = self.replay(route, Order::AtOnce, false)?;
+                let again = self.replay(route, Order::AtOnce, Ending::AtOnce)?;
                 let again = self.effect_of(&again).unwrap_or_default();
                 self.learn_from(&unlike(effect.clone(), &again), &again);
                 if items.iter().all(|item| self.ledger.noise.holds(item)) {
@@ -128,8 +132,15 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let mut effects = vec![items.clone()];
         for tries in 2..=MAX_REPLAYS {
             let is_last = in_a_row + 1 >= REPLAYS_IN_A_ROW || tries == MAX_REPLAYS;
-            let replay = self.replay(&earlier.moves, Order::AtOnce, is_last)?;
-            let Some(effect) = self.effect_of(&replay) else { return Ok(Verdict::Unrepeatable) };
+            let ending = if is_last { Ending::SecondLook } else { Ending::AtOnce };
+            let replay = self.replay(&earlier.moves, Order::AtOnce, ending)?;
+            let Some(effect) = self.effect_of(&replay) else {
+                let was_aborted = replay.stops.iter().any(|stop| stop.has(Status::Aborted));
+                if was_aborted && tries < MAX_REPLAYS {
+                    continue;
+                }
+                return Ok(Verdict::Unrepeatable);
+            };
             if items.iter().any(Item::has_moved) {
                 let (one, other) = (&earlier.stops[earlier.last()], &replay.stops[replay.last()]);
                 self.ledger.noise.note_order(&one.old.shown, &other.old.shown);
@@ -140,7 +151,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             let is_steady = |item: &Item| match item.is_of_figures() {
                 true => {
                     effect.iter().any(|it| (&it.old, &it.new) == (&item.old, &item.new))
-                        || (writes && grows_apart(item, &effects))
+                        || (writes && is_evenly_off(item, &effects))
                 }
                 false => effect.iter().any(|it| it.is_like(item)),
             };
@@ -152,11 +163,32 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             if items.is_empty() {
                 break;
             } else if in_a_row >= REPLAYS_IN_A_ROW || tries == MAX_REPLAYS {
-                return Ok(Verdict::Steady(items, replay, tries));
+                return Ok(Verdict::Confirmed(items, replay, Rate { shown: tries, tries }));
             }
             earlier = replay;
         }
         Ok(Verdict::Noise)
+    }
+
+    /// An error message is wrong however seldom it comes, unless the old build has it too.
+    fn look_for_a_failure(&mut self, route: &[Move], items: &[Item]) -> Result<Verdict, T::Error> {
+        let (mut shown, mut latest) = (0, None);
+        for tries in 0..=MAX_REPLAYS {
+            let failures = Vec::from_iter(
+                items.iter().filter(|it| self.ledger.noise.is_a_new_failure(it)).cloned(),
+            );
+            if failures.is_empty() || shown + MAX_REPLAYS - tries < SIGHTINGS_OF_A_FAILURE {
+                return Ok(Verdict::Noise);
+            } else if tries < MAX_REPLAYS {
+                let replay = self.replay(route, Order::AtOnce, Ending::Picture)?;
+                let seen = like(self.effect_of(&replay).unwrap_or_default(), &failures);
+                if !seen.is_empty() {
+                    (shown, latest) = (shown + 1, Some((seen, replay)));
+                }
+            }
+        }
+        let rate = Rate { shown, tries: MAX_REPLAYS };
+        Ok(latest.map_or(Verdict::Noise, |(seen, replay)| Verdict::Confirmed(seen, replay, rate)))
     }
 
     /// The items have not differed alike in a replay that has this effect.
@@ -197,7 +229,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         suspect: &Suspect,
         items: &[Item],
         replay: Replay,
-        tries: u32,
+        rate: Rate,
     ) -> Result<(), T::Error> {
         let index = self.ledger.causes.len();
         let Stop { old, new, .. } = &replay.stops[replay.last()];
@@ -207,10 +239,13 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let cause = Cause {
             is_of_records: is_of_data && suspect.is_before_any_write,
             sightings: FxHashSet::from_iter([suspect.transition]),
-            ..self.cause_of(items, replay, tries)
+            may_be_drift: self.ledger.data > Data::Alike && items.iter().all(Item::may_be_data),
+            ..self.cause_of(items, replay, rate)
         };
         let is_an_addition = self.ledger.is_an_addition(&cause);
-        let is_minimal = is_an_addition || cause.is_of_records;
+        let is_minimal =
+            is_an_addition || cause.is_of_records || cause.may_be_drift || rate.shown < rate.tries;
+        self.ledger.changes += usize::from(!is_an_addition && !cause.may_be_drift);
         self.ledger.causes.push(Cause { is_minimal, ..cause });
         self.shrink(index, SHARE_FOR_SHRINKING)?;
         if !is_an_addition && (has_written || (is_of_data && self.ledger.noise.has_lasting_data)) {
@@ -219,7 +254,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         Ok(())
     }
 
-    fn cause_of(&self, items: &[Item], replay: Replay, tries: u32) -> Cause {
+    fn cause_of(&self, items: &[Item], replay: Replay, rate: Rate) -> Cause {
         let last = replay.last();
         // A change that a step makes within a page may leave more behind than it shows.
         let on_the_way = (1..last).filter(|at| {
@@ -237,7 +272,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             page: page_of(replay.before(last)),
             derails: self.derails_at(&replay, last),
             follows,
-            tries,
+            rate,
+            may_be_drift: false,
             moves: replay.moves,
             pictures: replay.pictures,
             items: items.into(),
@@ -252,6 +288,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let Cause { items, moves, is_minimal, .. } = &self.ledger.causes[index];
         let (items, moves) = (&items.clone(), moves.clone());
         let ([first, between @ .., last], false) = (&moves[..], *is_minimal) else { return Ok(()) };
+        // Where both builds stay open, only a replay that shows the cause needs pictures.
+        let ending = if self.rules.take_turns { Ending::Picture } else { Ending::AtOnce };
         let (began, mut trials) = (self.budget.elapsed(), 0);
         let result = shrink(between.to_vec(), |between| {
             trials += 1;
@@ -262,7 +300,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
                 return Ok(Trial::Unaffordable);
             }
             let moves = [&[first.clone()], between, &[last.clone()]].concat();
-            let mut replay = self.replay(&moves, Order::AtOnce, self.rules.take_turns)?;
+            let mut replay = self.replay(&moves, Order::AtOnce, ending)?;
             let shown = like(self.effect_of(&replay).unwrap_or_default(), items);
             let is_the_same = !shown.is_empty()
                 && replay.stops[replay.last()].is_performed_in_both()
@@ -278,7 +316,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             let was_taken = |at: &usize| replay.stops[*at].has(Status::Performed);
             let taken =
                 Vec::from_iter((1..replay.last()).filter(was_taken).map(|at| moves[at].clone()));
-            let mut shorter = self.cause_of(items, replay, self.ledger.causes[index].tries);
+            let mut shorter = self.cause_of(items, replay, self.ledger.causes[index].rate);
             shorter.moves = [&[first.clone()], &taken[..], &[last.clone()]].concat();
             shorter.sightings = std::mem::take(&mut self.ledger.causes[index].sightings);
             shorter.follows = shorter.follows.filter(|earlier| *earlier < index);
@@ -295,7 +333,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
     fn probe(&mut self, route: &[Move]) -> Result<(), T::Error> {
         let mut of_the_second: Option<FxHashSet<_>> = None;
         for order in [Order::NewFirst, Order::OldFirst].repeat(TURNS_OF_A_PROBE) {
-            let replay = self.replay(route, order, false)?;
+            let replay = self.replay(route, order, Ending::AtOnce)?;
             let stop = &replay.stops[replay.last()];
             let items = stop.items.iter().cloned().chain(self.effect_at(&replay, replay.last()));
             let is_the_seconds =
@@ -331,14 +369,37 @@ fn unlike(mut items: Vec<Item>, others: &[Item]) -> Vec<Item> {
     items
 }
 
-/// Whether a figure that each write adds to, such as a total, is further off after each replay.
-/// Clocks and ids vary too, but not so.
-fn grows_apart(item: &Item, effects: &[Vec<Item>]) -> bool {
-    let gaps = effects.iter().map(|effect| {
+/// Whether a figure that each write adds to, such as a count or a total, is off by the same each
+/// time, or further by the same. Clocks and random numbers vary too, but not so evenly.
+fn is_evenly_off(item: &Item, effects: &[Vec<Item>]) -> bool {
+    let figures = effects.iter().map(|effect| {
         let (old, new) = *effect.iter().find(|it| it.is_like(item))?.figures().first()?;
         let [old, new] = [old, new].map(|figure| figure.replace(',', "").parse::<f64>().ok());
-        Some((old? - new?).abs())
+        Some([old?, new?])
     });
-    let gaps: Option<Vec<f64>> = gaps.collect();
-    gaps.is_some_and(|gaps| gaps.is_sorted_by(|earlier, later| earlier < later))
+    let Some(figures) = figures.collect::<Option<Vec<_>>>() else { return false };
+    // In thousandths, so that rounding does not count.
+    let step = |[earlier, later]: &[[f64; 2]; 2]| {
+        [0, 1].map(|side| ((later[side] - earlier[side]) * 1000.0).round() as i64)
+    };
+    FxHashSet::from_iter(figures.array_windows().map(step)).len() == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::baseline::paired::differences::between;
+    use crate::baseline::paired::shown::Shown;
+
+    #[test]
+    fn a_figure_counts_only_if_each_write_moves_it_alike() {
+        let counts = |figures: [(u32, u32); 4]| {
+            let shown = |figure| Shown::outcome(format!("text You have {figure} items"));
+            let effects = figures.map(|(old, new)| between(&shown(old), &shown(new)));
+            is_evenly_off(&effects[0][0], &effects)
+        };
+        assert!(counts([(3, 4), (4, 5), (5, 6), (6, 7)]));
+        assert!(counts([(10, 11), (20, 22), (30, 33), (40, 44)]));
+        assert!(!counts([(4821, 4830), (77, 900), (3000, 5000), (12, 9000)]));
+    }
 }

@@ -19,6 +19,8 @@ use crate::{Fingerprint, PictureOf, Step};
 const MAX_DISMISSALS: u32 = 2;
 /// So many writes are tried in one build before the other, to see whether the builds share data.
 const PROBES: usize = 3;
+/// Additions included.
+const MAX_CAUSES: usize = 200;
 /// For each list in the summary.
 const MAX_LISTED: usize = 100;
 const MAX_QUOTE: usize = 200;
@@ -73,7 +75,14 @@ pub(super) struct Suspect {
     pub is_before_any_write: bool,
 }
 
-/// A difference that has come back in every replay.
+/// How often a difference was replayed, and how often it showed.
+#[derive(Clone, Copy)]
+pub(super) struct Rate {
+    pub shown: u32,
+    pub tries: u32,
+}
+
+/// A difference that replays have confirmed.
 pub(super) struct Cause {
     pub difference: Difference,
     /// What a replay must show.
@@ -88,7 +97,9 @@ pub(super) struct Cause {
     pub is_of_records: bool,
     /// An earlier cause that its steps pass through, and that may well have led to it.
     pub follows: Option<usize>,
-    pub tries: u32,
+    /// Other data would explain it, and a write has gone differently.
+    pub may_be_drift: bool,
+    pub rate: Rate,
     /// Of the old build, and of the new.
     pub pictures: [Option<Vec<u8>>; 2],
     pub sightings: FxHashSet<Transition>,
@@ -103,6 +114,8 @@ pub(super) struct Ledger {
     pub probes: Vec<Vec<Move>>,
     probed: FxHashSet<String>,
     pub causes: Vec<Cause>,
+    /// How many of them were changes when they were confirmed.
+    pub changes: usize,
     /// The write that has shown the builds to share their data.
     pub shared_by: Option<String>,
     /// The shortest moves to each state, of those that both builds have made from common ground.
@@ -112,7 +125,7 @@ pub(super) struct Ledger {
     dismissals: FxHashMap<Transition, u32>,
     dismissed: Vec<Sighting>,
     /// Their steps could not be taken again.
-    undecided: Vec<Sighting>,
+    undecided: Vec<Suspect>,
     /// Each control that the old build has shown, without its value.
     old_controls: FxHashSet<String>,
     /// How many lines the screens had, and how many of them the masks hid.
@@ -132,7 +145,16 @@ impl Ledger {
     }
 
     fn takes_suspects(&self) -> bool {
-        self.shared_by.is_none() && self.causes.len() < MAX_CHANGES
+        self.shared_by.is_none() && self.changes < MAX_CHANGES && self.causes.len() < MAX_CAUSES
+    }
+
+    /// Whether the item need not be looked into, since it may follow from a change or an addition.
+    pub fn puts_down_to_data(&self, item: &Item) -> bool {
+        match self.data {
+            Data::Alike => false,
+            Data::Drifted => self.changes > 0 && item.may_be_data(),
+            Data::Diverged => true,
+        }
     }
 
     pub fn knows_the_way_to(&self, shown: &Shown) -> bool {
@@ -165,6 +187,8 @@ impl Ledger {
     pub fn note_screens(&mut self, stop: &Stop) {
         let lines = stop.old.shown.listing.lines.iter();
         self.old_controls.extend(lines.filter_map(|line| control_in(&line.text)));
+        let lines = stop.old.shown.listing.lines.iter().map(|line| &line.text);
+        self.noise.note_old_failures(lines.chain(&stop.old.shown.requests));
         let (all, masked) = stop.new.shown.count_masked();
         self.lines = (self.lines.0 + all, self.lines.1 + masked);
         self.noise.has_lasting_data |= stop.has_left_data();
@@ -189,9 +213,7 @@ impl Ledger {
         }
         let mut items = self.unexplained(effect);
         let differed = !items.is_empty();
-        items.retain(|item| {
-            self.data == Data::Alike || (self.data == Data::Drifted && !item.may_be_data())
-        });
+        items.retain(|item| !self.puts_down_to_data(item));
         let gap = match self.dismissals.get(&transition) >= Some(&MAX_DISMISSALS) {
             _ if !differed => None,
             _ if items.is_empty() => Some(Gap::Data),
@@ -300,7 +322,13 @@ impl Ledger {
     }
 
     pub fn leave_undecided(&mut self, suspect: &Suspect, items: &[Item]) {
-        self.undecided.push(sighting(suspect, items));
+        if self.undecided.len() < MAX_LISTED {
+            self.undecided.push(Suspect {
+                items: items.into(),
+                routes: suspect.routes.clone(),
+                ..*suspect
+            });
+        }
     }
 
     /// The lines of the cause that are controls which the old build has nowhere, and their labels.
@@ -331,6 +359,7 @@ impl Ledger {
     pub fn summary(&self) -> Summary {
         let (mut against, mut pictures) = (Against::default(), Vec::new());
         let mut changes = BTreeMap::<usize, Change>::new();
+        let mut undecided = Vec::new();
         for (index, cause) in self.causes.iter().enumerate() {
             let (additions, steps) = (self.additions_in(cause), steps_of(&cause.moves));
             let controls = additions.iter().filter(|line| kind_of(line) != "text");
@@ -349,6 +378,9 @@ impl Ledger {
             let sightings = cause.sightings.len() as u64;
             match changes.iter_mut().find(|(other, _)| is_the_same(other)) {
                 _ if difference.is_empty() => {}
+                _ if cause.may_be_drift => {
+                    undecided.push(Sighting { what: quote(&difference), steps })
+                }
                 Some((_, original)) => {
                     original.sightings += sightings;
                     let what =
@@ -356,7 +388,7 @@ impl Ledger {
                     against.noise.push(Sighting { what, steps });
                 }
                 None => {
-                    let (tries, shown) = (cause.tries, cause.tries);
+                    let Rate { shown, tries } = cause.rate;
                     let change =
                         Change { sightings, tries, shown, ..Change::new(steps, difference) };
                     let sides = [PictureOf::BeforeChange, PictureOf::Change]
@@ -372,12 +404,12 @@ impl Ledger {
         against.additions.truncate(MAX_LISTED);
 
         let mut changes = Vec::from_iter(changes.into_values());
-        let waiting =
-            self.suspects.iter().filter(|suspect| !suspect.is_a_guess).filter_map(|suspect| {
-                let items = self.unexplained(suspect.items.clone());
-                (!items.is_empty()).then(|| sighting(suspect, &items))
-            });
-        let undecided = Vec::from_iter(self.undecided.iter().cloned().chain(waiting));
+        // Later replays may have shown their lines to be noise.
+        let unsettled = self.undecided.iter().chain(&self.suspects).filter(|it| !it.is_a_guess);
+        undecided.extend(unsettled.filter_map(|suspect| {
+            let items = self.unexplained(suspect.items.clone());
+            (!items.is_empty()).then(|| sighting(suspect, &items))
+        }));
         let obstacle = self.obstacle();
         if obstacle.is_some() {
             against.noise.extend(
@@ -390,7 +422,7 @@ impl Ledger {
         let gaps = obstacle.or_else(|| {
             let Sighting { what, .. } = undecided.first().filter(|_| changes.is_empty())?;
             Some(format!(
-                "A difference was seen, and could not be replayed to tell it from chance: {what}. Give the run more --time, or both builds a command that resets their data."
+                "A difference was seen, and could not be told from chance or from other data: {what}. Give the run more --time, or both builds a command that resets their data."
             ))
         });
         against.noise.extend(undecided.into_iter().chain(self.dismissed.iter().cloned()));

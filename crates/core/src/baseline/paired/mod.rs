@@ -86,6 +86,7 @@ fn save<T: Target<Error: Send> + Send>(
         journal.add_finding(fault.into(), None, steps)?;
     }
     let mut summary = paired.ledger.summary();
+    summary.checked.is_cut_short = paired.is_cut_short;
     let against = summary.checked.against.get_or_insert_default();
     against.subject = journal.record().info.old_build().unwrap_or_default().into();
     against.old_findings = paired.failures.old_among(&journal.record().findings);

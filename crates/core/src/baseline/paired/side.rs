@@ -7,7 +7,7 @@ use crate::baseline::Description;
 use crate::baseline::tours::{GONE, Wanted, candidate_in};
 use crate::findings::OPEN;
 use crate::replay::{Input, Next, Player, act_unless_withheld};
-use crate::{Candidate, Fingerprint, Outcome, SeenFault, Step, Target};
+use crate::{Candidate, Outcome, SeenFault, Step, Target};
 
 /// A step of the new build, with all that the old one needs to find it.
 pub(super) struct Sought {
@@ -15,7 +15,8 @@ pub(super) struct Sought {
     pub stable_key: Option<String>,
     /// The new build's screen before the step.
     lines: Vec<String>,
-    keyless: Fingerprint,
+    /// How many candidates have its key, but for the position in it.
+    namesakes: usize,
 }
 
 /// What came of a step in one build.
@@ -24,6 +25,12 @@ pub(super) struct Seen {
     pub shown: Shown,
     pub status: Status,
     pub faults: Vec<SeenFault>,
+}
+
+impl Seen {
+    pub fn has_fault(&self, id: &str) -> bool {
+        self.faults.iter().any(|seen| seen.fault.id() == id)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,7 +120,7 @@ impl<'a, T: Target> Side<'a, T> {
             step: Step { key: key.clone(), label: label.clone() },
             stable_key: self.stable_key(index).map(str::to_owned),
             lines: self.description.lines.clone(),
-            keyless: self.keyless(),
+            namesakes: self.count_namesakes(key),
         }
     }
 
@@ -121,8 +128,8 @@ impl<'a, T: Target> Side<'a, T> {
     pub fn find(&self, sought: &Sought) -> Option<usize> {
         let same_key = self.candidates.iter().position(|it| it.key == sought.step.key);
         let Some(key) = &sought.stable_key else {
-            // Such a key goes by the markup, and in other markup it may be another element's.
-            return same_key.filter(|_| self.keyless() == sought.keyless);
+            // Among more such elements, or fewer, its position may be another's.
+            return same_key.filter(|_| self.count_namesakes(&sought.step.key) == sought.namesakes);
         };
         let wanted = Wanted { key, before: &sought.lines, row: 0 };
         let exact = same_key.filter(|at| self.stable_key(*at) == Some(key));
@@ -133,10 +140,12 @@ impl<'a, T: Target> Side<'a, T> {
         self.description.keys.get(index)?.as_deref()
     }
 
-    /// Equal for screens that have the same candidates without a stable key.
-    fn keyless(&self) -> Fingerprint {
-        let keyless = (0..self.candidates.len()).filter(|at| self.stable_key(*at).is_none());
-        keyless.fold(Fingerprint::default(), |all, at| all.and_text(&self.candidates[at].key))
+    fn count_namesakes(&self, key: &str) -> usize {
+        let stem = key.trim_end_matches(char::is_numeric);
+        self.candidates
+            .iter()
+            .filter(|it| it.key.trim_end_matches(char::is_numeric) == stem)
+            .count()
     }
 
     fn unmoved(&self, status: Status) -> Seen {

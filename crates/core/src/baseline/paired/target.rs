@@ -19,7 +19,7 @@ use crate::baseline::tours::SECOND_LOOK_DELAY;
 use crate::findings::OPEN;
 use crate::replay::SHORT_WAIT;
 use crate::{
-    ActionKind, Address, Budget, Fault, Feedback, FileCoverage, Finding, Observation, Outcome,
+    ActionKind, Address, Budget, Feedback, FileCoverage, Finding, Observation, Outcome,
     PictureSize, Record, SeenFault, Severity, Step, Target,
 };
 
@@ -31,6 +31,8 @@ const MAX_WALK: usize = 60;
 const MAX_WALK_IN_TURNS: usize = 20;
 /// After so many steps on different screens, a fresh start finds common ground.
 const MAX_STEPS_APART: usize = 8;
+/// A failure that comes one time in five is missed in so many replays one time in six.
+const MAX_REPLAYS_OF_A_FAILURE: u32 = 8;
 /// The factor on the prior of a control that is new, or that changed code seems to name.
 const PRIOR_OF_A_CHANGE: f32 = 3.0;
 /// Reaching a changed function pays as much as running this many new characters, which is the most.
@@ -42,6 +44,17 @@ pub(super) enum Order {
     AtOnce,
     NewFirst,
     OldFirst,
+}
+
+/// What comes after the last step of a replay.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    AtOnce,
+    Picture,
+    /// The screen is read again after a pause, and then pictured.
+    SecondLook,
+    /// For late faults.
+    Wait,
 }
 
 /// A step that the new build has taken, and the old one has not yet.
@@ -71,6 +84,8 @@ pub(super) struct Paired<'a, T> {
     changed_words: BTreeSet<String>,
     changed_functions_run: usize,
     pub spent_shrinking: Duration,
+    /// The old build has not yet taken every step, and the steps of every failure.
+    pub is_cut_short: bool,
 }
 
 impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
@@ -96,22 +111,23 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
             changed_words: BTreeSet::new(),
             changed_functions_run: 0,
             spent_shrinking: Duration::ZERO,
+            is_cut_short: true,
         }
     }
 
-    /// Comes after exploring. Settles the last suspects, and which failures are old or fixed. What
-    /// time is left goes to shrinking.
+    /// Comes after exploring. Settles which failures are old, the last suspects, and which failures
+    /// are fixed. What time is left goes to shrinking.
     pub fn settle(&mut self, findings: &[Finding]) -> Result<(), T::Error> {
-        self.finish_walk()?;
+        self.catch_up()?;
         for finding in findings.iter().filter(|it| it.fault.severity == Severity::Failure) {
-            if !self.failures.is_old(finding) {
-                self.replay_for_faults(&self.moves_for(&finding.steps))?;
-            }
+            self.look_for_in_the_old_build(finding)?;
         }
+        self.is_cut_short = false;
+        self.investigate()?;
         for (id, moves) in self.failures.perhaps_fixed() {
-            let (replay, faults) = self.replay_for_faults(&moves)?;
+            let replay = self.replay(&moves, Order::AtOnce, Ending::Wait)?;
             let is_offered = replay.stops.last().is_some_and(Stop::is_performed_in_both);
-            if is_offered && faults.iter().any(|fault| fault.id() == id) {
+            if is_offered && replay.stops.iter().any(|stop| stop.old.has_fault(&id)) {
                 self.failures.note_fixed(&id);
             }
         }
@@ -134,22 +150,21 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         opening.into_iter().chain(steps.iter().map(to_move)).collect()
     }
 
-    /// Also returns the old build's faults, late ones included.
-    fn replay_for_faults(&mut self, moves: &[Move]) -> Result<(Replay, Vec<Fault>), T::Error> {
-        let order = if self.rules.take_turns { Order::NewFirst } else { Order::AtOnce };
-        let replay = self.replay(moves, order, false)?;
-        let mut faults =
-            Vec::from_iter(replay.stops.iter().flat_map(|stop| stop.old.faults.clone()));
-        if !self.rules.take_turns && faults.is_empty() {
-            let wait = |side: &mut Side<T>, _| {
-                side.target.wait_for_late_faults(SHORT_WAIT).map(|()| side.target.take_faults())
-            };
-            let [old, new] = self.in_both(order, wait)?;
-            self.failures.note(true, &old, moves);
-            self.failures.note(false, &new, moves);
-            faults.extend(old);
+    /// A failure that comes only at times may have missed the old build by chance.
+    fn look_for_in_the_old_build(&mut self, finding: &Finding) -> Result<(), T::Error> {
+        let moves = self.moves_for(&finding.steps);
+        let mut is_steady = finding.reproduced() && finding.came_back == finding.replays;
+        for _ in 0..MAX_REPLAYS_OF_A_FAILURE {
+            if self.failures.is_old(finding) {
+                break;
+            }
+            let replay = self.replay(&moves, Order::AtOnce, Ending::Wait)?;
+            is_steady &= replay.stops.iter().any(|stop| stop.new.has_fault(&finding.id));
+            if is_steady {
+                break;
+            }
         }
-        Ok((replay, faults.into_iter().map(|seen| seen.fault).collect()))
+        Ok(())
     }
 
     /// Takes the moves in both builds, from a fresh start.
@@ -157,15 +172,24 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         &mut self,
         moves: &[Move],
         order: Order,
-        with_pictures: bool,
+        ending: Ending,
     ) -> Result<Replay, T::Error> {
         self.old.target.imitate(&self.new.target);
         let [(old, old_picture), (new, new_picture)] = self.in_both(order, |side, is_old| {
             let keys = moves
                 .iter()
                 .map(|it| if is_old { it.old_key.as_deref() } else { Some(&*it.step.key) });
-            let visit = side.visit(&Vec::from_iter(keys))?;
-            Ok((visit, with_pictures.then(|| side.target.picture(PictureSize::Full)).flatten()))
+            let mut visit = side.visit(&Vec::from_iter(keys))?;
+            match (ending, visit.last_mut()) {
+                (Ending::SecondLook, Some(last)) => _ = side.look_again(SECOND_LOOK_DELAY, last)?,
+                (Ending::Wait, Some(last)) => {
+                    side.target.wait_for_late_faults(SHORT_WAIT)?;
+                    last.faults.extend(side.target.take_faults());
+                }
+                _ => {}
+            }
+            let wants_a_picture = matches!(ending, Ending::Picture | Ending::SecondLook);
+            Ok((visit, wants_a_picture.then(|| side.target.picture(PictureSize::Full)).flatten()))
         })?;
         let stops = Vec::from_iter(old.into_iter().zip(new).map(|(old, new)| Stop::of(old, new)));
         for (index, stop) in stops.iter().enumerate() {
@@ -211,8 +235,8 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         Ok(())
     }
 
-    /// Lets the old build catch up if it is behind, and investigates what the walk has found.
-    fn finish_walk(&mut self) -> Result<(), T::Error> {
+    /// Ends the walk, after the old build has taken the steps that it is behind by.
+    fn catch_up(&mut self) -> Result<(), T::Error> {
         for (due, new) in std::mem::take(&mut self.due) {
             self.give_turn(true)?;
             match due {
@@ -229,7 +253,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
         let walk = std::mem::take(&mut self.walk);
         self.note_late_faults(&walk.moves);
-        self.investigate()
+        Ok(())
     }
 
     /// Otherwise they would be put down to the next walk.
@@ -239,7 +263,8 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
     }
 
     fn start(&mut self, key: &str) -> Result<Outcome, T::Error> {
-        self.finish_walk()?;
+        self.catch_up()?;
+        self.investigate()?;
         if self.rules.take_turns {
             self.give_turn(false)?;
             let (outcome, seen) = self.new.start(key)?;

@@ -244,17 +244,19 @@ impl ScreenApp for App {
                 "with --against the builds are installed in turn, so give the APK of each, and not its package".into(),
             ));
         }
+        if settings.package != self.settings.package {
+            return Err(Error::BadInput(format!(
+                "--against names a build of {}, and the new one is of {}. Give two builds of one app",
+                settings.package, self.settings.package
+            )));
+        }
         Ok(Some(OldBuild { name, app: Self { settings, serials: self.serials.clone() } }))
     }
 
     fn open_beside(&self, old: &Self, budget: &Budget) -> Result<Builds<AndroidApp>, Error> {
-        // The old build must not be let loose on data that the user has made with the new one.
-        let open = |app: &Self| match app.open(0, budget)? {
-            target if target.clears_data() => Ok(target),
-            _ => Err(Error::BadInput(format!(
-                "--against starts each build from no data, and {} was on the device already. Give --clear-data, which erases its data",
-                app.settings.package
-            ))),
+        let open = |app: &Self| {
+            let settings = Settings { needs_no_data: true, ..app.settings.clone() };
+            AndroidApp::start(settings, app.serials.first().map(String::as_str), budget.clone())
         };
         let rules = Rules { origins: Vec::new(), may_keep_data: false, take_turns: true };
         Ok(Builds { new: open(self)?, old: open(old)?, rules })

@@ -23,6 +23,9 @@ fn the_old_build_is_not_installed_over_the_users_data() {
     let rig = Rig::phone("--app shop");
     rig.build_apk("shop", "shop.apk", None);
     rig.android("shop.apk", &["--against", "shop.apk"]).fails_saying(2, &["--clear-data"]);
-    assert_eq!((rig.journal().count("install"), rig.journal().count("clear")), (1, 0));
+    assert_eq!((rig.journal().count("install"), rig.journal().count("clear")), (0, 0));
+    rig.build_apk("welcome", "other.apk", None);
+    rig.android("shop.apk", &["--against", "other.apk"])
+        .fails_saying(2, &["two builds of one app"]);
     rig.android(super::SHOP, &["--against", "shop.apk"]).fails_saying(2, &["give the APK of each"]);
 }

@@ -107,6 +107,14 @@ fn noise_beside_a_change_does_not_hide_it() {
 }
 
 #[test]
+fn an_error_that_the_new_build_shows_every_other_time_is_a_change() {
+    let app = |variant| App::start("every_other", variant);
+    let ran = compare_apps(&app("sound"), &app("faulty")).exits(1);
+    assert_eq!(only_change(&ran)["actual"], "text Could not send");
+    assert_eq!([&only_change(&ran)["shown"], &only_change(&ran)["tries"]], [5, 10]);
+}
+
+#[test]
 fn after_a_change_the_builds_are_compared_again() {
     let ran = compare(&[], &[(r#"onclick="add()""#, ""), ("will ring", "will write to")]).exits(1);
     let changes = ran.summary["changes"].as_array().unwrap();
