@@ -52,7 +52,7 @@ async function compare(planted, trial, { port, seconds }) {
   const isNew = (/** @type {{ known?: boolean, doubt?: string }} */ { known, doubt }) => !known && !doubt;
   const [changes, findings] = [summary?.changes.length ?? 0, summary?.findings.filter(isNew).length ?? 0];
   // A run that fails without meeting the fault has given a false alarm.
-  const verdict = planted.kind.endsWith("fault") ? { fired, caught: code === 1 && fired !== 0 } : { passed: code === 0 };
+  const verdict = planted.kind.endsWith("fault") ? { fired, caught: code === 1 && fired !== 0 } : planted.kind !== "releases" && { passed: code === 0 };
   const { confirmed, unchecked } = summary?.baseline ?? {};
   return { ...verdict, ending, changes, "new findings": findings, "outcomes alike": confirmed, unchecked };
 }
@@ -78,7 +78,7 @@ export default define({
       const seeds = oneTo(kind === "identical" ? options.runs : 1);
       const results = await bench.trials(some, (planted, trial) => compare(planted, trial, options), { seeds });
       report(kind, results, kind.endsWith("fault") ? { all: [sum] } : {});
-      isSound &&= kind === "releases" || results.every((result) => !("passed" in result) || result.passed);
+      isSound &&= results.every((result) => !("passed" in result) || result.passed);
     }
     return isSound;
   },

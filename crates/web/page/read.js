@@ -70,8 +70,9 @@ const LEVEL_SHIFT = 5;
  * @param {Parameters<typeof beginHoverHosts>[0]} options.sheets
  * @param {boolean} [options.withText]
  * @param {boolean} [options.withMarkup]
+ * @param {boolean} [options.clipsByAxis]
  */
-export function readPage({ include, exclude, mask, properties, strategy, sheets, withText, withMarkup }) {
+export function readPage({ include, exclude, mask, properties, strategy, sheets, withText, withMarkup, clipsByAxis }) {
   beginSignatures(properties);
   beginHoverHosts(sheets);
   const collector = withText ? new TextCollector() : undefined;
@@ -126,7 +127,7 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
     if (isModal) modals.push(element);
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") widget[5] |= DIALOG;
     const listeners = listenersWithRoots(element, shadow);
-    const innerClip = clipInside(element, style, box, clip);
+    const innerClip = clipInside(element, style, box, clip, clipsByAxis);
     const insideControl = around.insideControl || (isShown && isControlRole(element, role) && !holdsRows);
     /** @type {Inherited} */
     const inside = {

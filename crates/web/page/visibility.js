@@ -23,9 +23,10 @@ export function overlapsClip(box, clip) {
  * @param {CSSStyleDeclaration} style
  * @param {DOMRect} box
  * @param {Clip} outer The element's own clip.
+ * @param {boolean} [byAxis] A box that scrolls one way still clips the other. Stored baselines hold what it hides there.
  * @returns {Clip} The clip of its children.
  */
-export function clipInside(element, style, box, outer) {
+export function clipInside(element, style, box, outer, byAxis) {
   const view = element.ownerDocument.defaultView ?? window;
   if (element.localName === "html") {
     const left = style.direction === "rtl" ? -Infinity : -view.scrollX;
@@ -35,13 +36,10 @@ export function clipInside(element, style, box, outer) {
   if (overflow === "visible" || style.display === "inline" || style.display === "contents") return outer;
   const scrolls = overflow.includes("auto") || overflow.includes("scroll");
   if (element.localName === "body") return scrolls ? UNCLIPPED : outer;
-  if (scrolls && overlapsClip(box, outer)) return UNCLIPPED;
-  return {
-    left: Math.max(box.left, outer.left),
-    top: Math.max(box.top, outer.top),
-    right: Math.min(box.right, outer.right),
-    bottom: Math.min(box.bottom, outer.bottom),
-  };
+  const across = { left: Math.max(box.left, outer.left), right: Math.min(box.right, outer.right) };
+  const down = { top: Math.max(box.top, outer.top), bottom: Math.min(box.bottom, outer.bottom) };
+  if (!scrolls || !overlapsClip(box, outer)) return { ...across, ...down };
+  return byAxis ? { ...UNCLIPPED, ...(style.overflowX === "hidden" && across), ...(style.overflowY === "hidden" && down) } : UNCLIPPED;
 }
 
 /**

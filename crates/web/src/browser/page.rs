@@ -383,7 +383,8 @@ impl Page {
     }
 
     /// From now on a reading has all the page's text, which a description needs.
-    pub fn read_all_text(&mut self) {
+    pub fn read_all_text(&mut self, is_compared: bool) {
+        self.options["clipsByAxis"] = is_compared.into();
         self.options["withText"] = true.into();
     }
 

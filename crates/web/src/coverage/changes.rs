@@ -23,7 +23,6 @@ const MAX_TEXT: usize = 30_000_000;
 /// More words than this would fit nearly every control.
 const MAX_WORDS: usize = 200;
 const MIN_WORD: usize = 4;
-const MAX_FUNCTIONS: usize = 2000;
 
 struct Text {
     code: Vec<u16>,
@@ -72,7 +71,6 @@ impl CoverageTracker {
                     .flat_map(|it| it.changed_functions(spans, self.with_dependencies)),
             );
         }
-        functions.truncate(MAX_FUNCTIONS);
         words.extend(functions.iter().flat_map(|function| words_of(&function.name)));
         if words.len() > MAX_WORDS {
             words.clear();

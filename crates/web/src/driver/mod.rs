@@ -256,7 +256,7 @@ impl WebApp {
             self.runner.forget_forms();
         }
         if self.is_compared || self.settings.pins.is_some() {
-            page.read_all_text();
+            page.read_all_text(self.is_compared);
         }
         self.settings.pins.iter().try_for_each(|pins| page.pin(pins, self.next_clock))?;
         self.collector.is_clock_set_back = self.next_clock.is_some();

@@ -85,9 +85,15 @@ fn what_varies_between_visits_and_what_a_refactoring_changes_is_no_change() {
 const word = () => Array.from({ length: 9 }, (_, at) => ["bdklm", "aeiou"][at % 2][Math.floor(Math.random() * 5)]).join("");
 ticket.textContent = "Ticket " + Math.floor(Math.random() * 1e9); tip.textContent = "Try " + word();
 here.textContent = `Served by ${location.origin} at ${new Date().toLocaleTimeString()}`;</script>"#;
-    let old = format!(r#"{noise}<a href="terms-B4xkQz_p.pdf" download>Terms</a>"#);
+    let closed_panel = |overflow| {
+        format!(
+            r#"<div style="overflow: {overflow}">Menu<p style="margin-left: 100%; width: 9em">Settings</p></div>"#
+        )
+    };
+    let [hidden, scrolling] = ["hidden", "hidden auto"].map(closed_panel);
+    let old = format!(r#"{hidden}{noise}<a href="terms-B4xkQz_p.pdf" download>Terms</a>"#);
     let new = format!(
-        r#"<div><div class="new">{noise}</div></div><a href="terms-7gHqW2Zr.pdf" download>Terms</a>"#
+        r#"{scrolling}<div><div class="new">{noise}</div></div><a href="terms-7gHqW2Zr.pdf" download>Terms</a>"#
     );
     let scratch =
         builds(&[("<!-- more -->", &old)], &[("<!-- more -->", &new), ("call()", "ring()")]);
