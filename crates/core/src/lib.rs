@@ -35,7 +35,7 @@ pub use run::{
     FunctionCoverage, PartCoverage, PictureOf, Ranges, Record, RunError, RunInfo, Sink, StopReason,
     Untried,
 };
-pub use target::{Candidate, Feedback, Observation, Order, Outcome, PictureSize, Target};
+pub use target::{Candidate, Feedback, Observation, Order, Outcome, PictureSize, Probe, Target};
 pub use verdict::{Judgement, Verdict};
 
 /// `1 state` or `2 states`.

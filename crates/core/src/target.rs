@@ -58,6 +58,12 @@ pub trait Target {
         Vec::new()
     }
 
+    /// The step that an oracle needs next to test what the latest ones have done, such as a reload
+    /// after saving. The explorer takes it if the run can afford that, and asks again.
+    fn probe(&self) -> Option<Probe> {
+        None
+    }
+
     /// Where the latest action has led, if it has moved to a screen that [`open_at`](Self::open_at)
     /// may open.
     fn address(&self) -> Option<Address> {
@@ -180,6 +186,15 @@ pub struct Feedback {
     pub requests: Vec<String>,
     /// The app has accepted something to keep.
     pub has_written: bool,
+}
+
+/// See [`Target::probe`].
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    /// Its index in the latest observation.
+    pub candidate: usize,
+    /// How many steps the test still needs, with this one.
+    pub steps: u64,
 }
 
 /// An action that the screen allows.

@@ -3,6 +3,7 @@
 
 use super::plan::{Choice, partners};
 use super::pool::{SharedState, Wakeup};
+use super::probes::Prober;
 use super::worker::{WorkResult, Worker};
 use super::{pending, triage};
 use crate::graph::Hop;
@@ -31,7 +32,8 @@ pub(crate) fn explore_on<T: Target>(worker: &mut Worker<T>) -> WorkResult<T, Sto
     // Any other level or order reproduces a paper's method, so nothing is added to it.
     let is_default_strategy =
         worker.shared.coordinator.level == Level::Auto && order == Order::Promising;
-    let mut explorer = Explorer { worker, is_default_strategy, just_tried: None };
+    let mut explorer =
+        Explorer { worker, is_default_strategy, just_tried: None, prober: Prober::default() };
     explorer.begin()?;
     // Replays can reach states that exploring did not.
     while explorer.try_everything()? {
@@ -61,6 +63,7 @@ struct Explorer<'w, 't, 'j, T> {
     is_default_strategy: bool,
     /// What was tried since the last choice.
     just_tried: Option<ActionId>,
+    prober: Prober,
 }
 
 impl<T: Target> Explorer<'_, '_, '_, T> {
@@ -141,6 +144,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
             self.just_tried = performed.then_some(action);
             if performed && self.is_default_strategy {
                 self.finish_job(action)?;
+                self.prober.run_due(self.worker)?;
             }
         }
         Ok(true)
@@ -271,6 +275,7 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
         }
         worker.emit(Event::PairTried { first, second, in_vain })?;
         worker.shared.pairs.release(id);
+        self.prober.run_due(worker)?;
         Ok(true)
     }
 }

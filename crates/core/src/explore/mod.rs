@@ -12,6 +12,7 @@ mod identify;
 mod pending;
 mod plan;
 mod pool;
+mod probes;
 mod triage;
 mod triage_queue;
 mod worker;
