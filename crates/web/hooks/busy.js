@@ -2,7 +2,7 @@
 // changed, and learns which indicators never go away.
 
 import { firstWords, routeOf } from "./background.js";
-import { animationsOf, findIndicators, hasControl, holdsASentence, indicatorOf, isBlank, isShown, spinnerOf } from "./indicators.js";
+import { animationsOf, findIndicators, hasControl, holdsASentence, indicatorOf, isBlank, isShown, selectorIfEvident, spinnerOf } from "./indicators.js";
 import { clock, listenTo } from "./intercept.js";
 /** @import { Background } from "./background.js" */
 /** @import { BusyIndicator } from "./indicators.js" */
@@ -35,6 +35,7 @@ const MAX_INDICATORS = 500;
  * @property {() => void} begin Starts a new action.
  * @property {() => boolean} isLoad Whether there has been no action on this page yet.
  * @property {(evidence: WorkEvidence) => boolean} areAwaited Whether the action has shown one that is worth waiting for.
+ * @property {() => string | undefined} stuck The selector of one that the action has shown, and that is no longer waited for.
  */
 
 /**
@@ -52,6 +53,8 @@ export function trackBusyIndicators(background) {
   let old = new Set();
   /** The keys of those that are being waited for. @type {Set<string>} */
   let awaited = new Set();
+  /** The action's own, at the last check. @type {BusyIndicator[]} */
+  let latest = [];
   let isLoad = true;
   /** The control that the action used. */
   let trigger = "";
@@ -113,8 +116,10 @@ export function trackBusyIndicators(background) {
     },
     begin() {
       [isLoad, trigger, old, awaited] = [false, "", new Set(), new Set()];
+      latest = [];
       for (const { element } of shownIndicators()) old.add(element);
     },
+    stuck: () => (awaited.size > 0 ? undefined : latest.map(selectorIfEvident).find(Boolean)),
     isLoad: () => isLoad,
     areAwaited({ isSure, isLikely }) {
       const [now, before] = [clock(), awaited];
@@ -124,8 +129,11 @@ export function trackBusyIndicators(background) {
       // Most pages start loops and open sockets as they load, so that says little of a page that can be used.
       const declaredLimit = isLikely && (!isLoad || isUnusable) ? MAX_LIKELY_WORK : MAX_IDLE_DECLARED;
       const guessedLimit = isLikely && !isLoad ? MAX_LIKELY_WORK : MAX_IDLE_GUESSED;
-      for (const { key, element, isDeclared } of shownIndicators()) {
+      latest = [];
+      for (const indicator of shownIndicators()) {
+        const { key, element, isDeclared } = indicator;
         if (old.has(element)) continue;
+        latest[latest.length] = indicator;
         limits.set(key, isDeclared ? declaredLimit : !isLikely && holdsASentence(element) ? 0 : guessedLimit);
       }
       if (isUnusable && isBlank()) limits.set("blank page", declaredLimit);

@@ -25,6 +25,7 @@ const SAYS_WAIT = new RegExp(
     "جاري التحميل|جارٍ التحميل|लोड हो रहा है|読み込み中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(\\P{L}*$|.*(…|\\.\\.\\.))",
   "iu",
 );
+const SAYS_SAVING = /^(saving|sending|submitting)(…|\.\.\.)$/i;
 /** What a keyframe may have without moving anything. The first four are in every keyframe. */
 const KEY_OF_BLINKING = /^(offset|computedOffset|easing|composite|opacity|visibility|.*[cC]olor)$/;
 const MAX_STATUS_LENGTH = 80;
@@ -120,6 +121,24 @@ export function spinnerOf(animation) {
   const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
   if (!effect?.target || animation.playState !== "running" || effect.getComputedTiming().endTime !== Infinity) return undefined;
   return effect.target.textContent?.trim() || isCaret(effect) ? undefined : indicatorAt(effect.target, "animation", false);
+}
+
+/**
+ * Playwright's selector for an indicator that a user would surely take for one: it is in view, and says so or moves.
+ * A status such as "Recording…" and an animation without a name may be meant to stay.
+ * @param {BusyIndicator} indicator
+ * @returns {string | undefined}
+ */
+export function selectorIfEvident({ element, key }) {
+  if (key.startsWith("sign animation ") || !isShown({ element, key, isDeclared: false })) return undefined;
+  const text = element.textContent?.trim().replace(/\s+/g, " ") ?? "";
+  if (text.length <= MAX_STATUS_LENGTH && (SAYS_WAIT.test(text) || SAYS_SAVING.test(text))) return JSON.stringify(text);
+  if (matches(element, "progress")) return "progress:not([value])";
+  const turns = (/** @type {Animation} */ each) => each.playState === "running" && each.effect?.getComputedTiming().endTime === Infinity;
+  if (holdsASentence(element) || !element.getAnimations({ subtree: true }).some(turns)) return undefined;
+  const name = namesOf(element).split(" ").find((each) => /^[\w-]+$/.test(each) && BUSY_NAME.test(each.toLowerCase()));
+  if (name) return `${name === attributeOf(element, "id") ? "#" : "."}${name}`;
+  return DECLARED_BUSY.split(", ").find((selector) => matches(element, selector));
 }
 
 /** An editor draws its own caret, which is upright and blinks where it stands. @param {KeyframeEffect} effect */

@@ -44,12 +44,37 @@ export function trackListeners() {
     return { type, callback, slot: options === true || options?.capture ? "capture" : "bubble" };
   }
 
+  /** The listeners that each signal removes, by their targets. @type {WeakMap<AbortSignal, [WeakRef<object>, WeakRef<Listener>][]>} */
+  const removals = new WeakMap();
+
+  /**
+   * A signal may outlive many elements. To hold them, or to add a listener for each, would look like a leak in the app.
+   * @param {AbortSignal} signal
+   * @param {object} target
+   * @param {Listener} listener The registry holds it for as long as it matters.
+   */
+  function removeOnAbort(signal, target, listener) {
+    if (!removals.has(signal)) {
+      removals.set(signal, []);
+      apply(listen, signal, ["abort", onAbort]);
+    }
+    removals.get(signal)?.push([new WeakRef(target), new WeakRef(listener)]);
+  }
+
+  /** @this {AbortSignal} */
+  function onAbort() {
+    for (const references of removals.get(this) ?? []) {
+      const [target, listener] = [references[0].deref(), references[1].deref()];
+      if (target && listener) note(target, listener, false);
+    }
+  }
+
   intercept(EventTarget.prototype, "addEventListener", (call, args, target) => {
     call();
     const listener = listenerOf(args);
     const signal = args[2]?.signal;
     note(target, listener, !signal?.aborted);
-    if (signal) apply(listen, signal, ["abort", () => note(target, listener, false)]);
+    if (signal) removeOnAbort(signal, target ?? window, listener);
   });
   intercept(EventTarget.prototype, "removeEventListener", (call, args, target) => {
     call();

@@ -119,6 +119,7 @@ function afterTurn(withFrame, then) {
  * @property {boolean} [mayRedirect] A timer may take the page elsewhere.
  * @property {boolean} [isListening] A socket or an event stream is open.
  * @property {boolean} [hasFastForwarded]
+ * @property {string} [stuckIndicator] See `stuck` in busy.js. No loop that the action has started can end it.
  * @property {string[]} [background] What has been learned since the last call.
  */
 
@@ -173,7 +174,10 @@ export function settle(options) {
       const hasPendingWork = askFrames(({ timers, work }) => timers.hasLong() || work.mayFail(false));
       const mayRedirect = askFrames(({ timers }) => timers.mayRedirect());
       const isListening = askFrames(({ work }) => work.isListening());
-      resolve({ ...state, reacted, hasPendingWork, mayRedirect, isListening, hasFastForwarded, background });
+      /** @type {string | undefined} */
+      let stuckIndicator;
+      askFrames(({ indicators, timers }) => void (stuckIndicator ??= timers.hasShort() || timers.hasStartedLoop() ? undefined : indicators.stuck()));
+      resolve({ ...state, reacted, hasPendingWork, mayRedirect, isListening, hasFastForwarded, stuckIndicator, background });
     };
 
     /** @param {boolean} isFirst */

@@ -8,6 +8,7 @@ import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { currentValue } from "./fields.js";
 import { addHoverHosts, beginHoverHosts, takeNewSheets } from "./hover.js";
 import { NO_DELEGATION, delegationInside, listenersOf, listenersWithRoots, refreshListeners } from "./listeners.js";
+import { isVerbatim, markerOf, openDialogOf } from "./marks.js";
 import { beginSignatures } from "./signature.js";
 import { DATE, MASKED, TextCollector, showsRelativeTime } from "./text.js";
 import { UNCLIPPED, clipFor, clipInside, overlapsClip } from "./visibility.js";
@@ -38,7 +39,7 @@ const LEVEL_SHIFT = 5;
 
 /**
  * Mirrors `RawWidget` in snapshot/dom.rs. An array, since there are thousands.
- * @typedef {[parent: number, role: string, name: string, text: string, value: string, flags: number]} Widget
+ * @typedef {[parent: number, role: string, name: string, text: string, value: string, flags: number, isVerbatim?: boolean]} Widget
  */
 
 /**
@@ -89,6 +90,10 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
   let markup = 0;
   /** @type {HTMLElement[]} */
   const modals = [];
+  /** @type {object[]} */
+  const markers = [];
+  /** @type {object[]} */
+  const dialogs = [];
 
   /**
    * @param {HTMLElement} element
@@ -173,6 +178,10 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
     leave?.(tag === "br" || !(display.startsWith("inline") || display === "contents"));
     if (!isShown) return spaced;
 
+    if (widget[3] && isVerbatim(element, style)) widget[6] = true;
+    const [marker, dialog] = [markerOf(element, widget[3]), widget[5] & DIALOG && openDialogOf(element, index)];
+    if (marker) markers.push(marker);
+    if (dialog) dialogs.push(dialog);
     if (role === "heading") [widget[2], widget[5]] = [nameOf(element, FOR_KEYS, content), widget[5] | HEADING | (levelOf(element) << LEVEL_SHIFT)];
     const kinds = listeners.reduce((all, each) => all | each.kinds, 0);
     if (kinds & EventKind.SCROLL && !inside.kept && element.scrollHeight > Math.max(VIRTUAL_LIST_PIXELS * descendants, 3 * element.clientHeight)) {
@@ -218,7 +227,7 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
   const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
   const title = collapse(document.title).slice(0, 200);
   const text = collector?.finish() ?? { text: [], furtherText: [] };
-  return JSON.stringify({ ...readLocation(), ...controls, title, widgets, ...text, newSheets: takeNewSheets(), markup: withMarkup ? markup : null });
+  return JSON.stringify({ ...readLocation(), ...controls, title, widgets, markers, dialogs, ...text, newSheets: takeNewSheets(), markup: withMarkup ? markup : null });
 }
 
 /** @param {HTMLElement} element @param {string} role */

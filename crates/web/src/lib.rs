@@ -7,7 +7,7 @@
 //! |---|---|
 //! | commands | `export`, `collect` |
 //! | the target | `driver` |
-//! | signing in | `auth` |
+//! | signing in, and what is never right | `auth`, `oracles` |
 //! | what can be done, and doing it | `actions` |
 //! | Chromium and Firefox | `browser` |
 //! | what a page shows and runs | `faults`, `snapshot`, `coverage` |
@@ -25,6 +25,7 @@ mod driver;
 mod error;
 mod export;
 mod faults;
+mod oracles;
 mod origin;
 mod scope;
 mod scripts;

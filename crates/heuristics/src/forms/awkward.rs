@@ -8,6 +8,8 @@ use super::valid::{Rules, cut};
 const LONG: usize = 300;
 /// The most telling characters come first, since the text may be cut.
 const ODD: &str = " '\"<b>%\\😀 &amp; O'Neil</b> שלום é ";
+/// The part of the odd text by which it is known if an app makes an element of its tag.
+pub const MARKER: &str = "<b>%\\😀";
 pub(super) const ODD_EMAIL: &str = "o'neil+%&{odd}@example.com";
 const ODD_URL: &str = "https://walker.example.com/a b/%25?q='\"<b>&é=😀#\\";
 /// Past the integers that a JavaScript number holds exactly.

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::words::{Topic, fold, topics_in};
+pub use awkward::MARKER;
 pub use field::{Choice, Entry, Field, Flavour};
 use meaning::{Meaning, Side};
 pub use remedies::{Remedy, is_a_complaint, remedies};

@@ -13,7 +13,7 @@ use super::{Direction, Gesture};
 use crate::Viewport;
 use crate::browser::{
     ActionError, ActionResult, AimOptions, Arrival, BrowserError, BrowserResult, Button, Chord,
-    Input, Page, Point, clicks, typing,
+    Input, Page, Point, Typed, clicks, typing,
 };
 use crate::snapshot::{Control, Form, Locator, PageModel, Rules, StyleClassifier};
 
@@ -266,6 +266,8 @@ impl ActionExecutor<'_> {
         if self.call(control, "readyToType", None)? == true {
             self.record(control, AimOptions::default(), RecordedAction::typing(control, text))?;
             self.page.input(&typing(text, real_keys))?;
+            let typed = control.field.clone().map(|field| Typed { field, text: text.into() });
+            self.page.typed.extend(typed);
         }
         Ok(())
     }

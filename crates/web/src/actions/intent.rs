@@ -11,7 +11,7 @@ const MAX_WORDS: usize = 5;
 
 /// In the order in which they win, as "Delete draft and create another" deletes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Intent {
+pub(crate) enum Intent {
     /// It takes away what the rest of the run stands on, as by switching the language.
     Disrupt,
     Delete,

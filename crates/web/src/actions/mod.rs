@@ -21,6 +21,7 @@ use crate::browser::Point;
 pub(crate) use executor::{ActionExecutor, LONG_PRESS, NEWS_TIMEOUT};
 pub(crate) use follow_ups::{Effects, Transition, follow_ups};
 pub(crate) use generator::{DialogVariants, GeneratorContext, Sections, generate};
+pub(crate) use intent::Intent;
 use mending::Remedies;
 pub(crate) use mending::{Answer, Mending};
 pub(crate) use recording::{Call, LocatorChain, RecordedAction, RecordingEntry};

@@ -40,7 +40,7 @@ pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};
 pub(crate) use installed::Browsers;
 pub use launch::{BrowserProbe, probe_browsers, probe_named_browser};
 pub(crate) use launch::{BrowserSource, Launch};
-pub(crate) use page::{Page, Traffic};
+pub(crate) use page::{Page, Retained, Traffic, Typed};
 pub(crate) use remote::LaunchReason;
 pub use remote::{is_session_keeper, keep_session};
 pub(crate) use requests::Exchange;

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use statewalk_core::{Doubt, Fault, PictureSize};
+use statewalk_heuristics::forms::Field;
 use statewalk_process::Process;
 
 use super::coverage;
@@ -58,6 +59,8 @@ pub(crate) struct Page {
     clock_script: Option<Value>,
     settling: SettleState,
     pub viewport: Viewport,
+    /// What the current action has typed.
+    pub typed: Vec<Typed>,
     ownership: Ownership,
 }
 
@@ -96,6 +99,21 @@ pub(crate) struct Traffic {
     pub has_denied_a_call: bool,
 }
 
+#[derive(Clone)]
+pub(crate) struct Typed {
+    /// As it was before.
+    pub field: Field,
+    pub text: String,
+}
+
+/// What a page's process holds on to, whether or not it is in a document.
+#[derive(Deserialize)]
+pub(crate) struct Retained {
+    pub nodes: u64,
+    #[serde(rename = "jsEventListeners")]
+    pub listeners: u64,
+}
+
 /// Opening pages, sending input and waiting.
 impl Page {
     pub(super) fn over(tab: Tab, ownership: Ownership, settings: &Settings) -> Self {
@@ -109,7 +127,7 @@ impl Page {
             "withMarkup": settings.level == statewalk_core::screen::Level::Markup.to_string(),
         });
         let (settling, viewport) = (SettleState::default(), settings.viewport);
-        Self { tab, options, clock_script: None, settling, viewport, ownership }
+        Self { tab, options, clock_script: None, settling, viewport, typed: Vec::new(), ownership }
     }
 
     /// Whether timers may be fired early.
@@ -158,6 +176,7 @@ impl Page {
 
     fn forget_action(&mut self, declines: Option<u32>) {
         self.tab.state.begin_action(declines);
+        self.typed.clear();
         (self.settling.has_fast_forwarded, self.settling.has_pending_work) = (false, false);
     }
 
@@ -204,6 +223,18 @@ impl Page {
     /// an unanswered request or worker, or a timer that was not waited for.
     pub fn has_pending_work(&self) -> bool {
         self.settling.has_pending_work || self.tab.state.window.has_pending_request(false)
+    }
+
+    /// Playwright's selector for a busy indicator that the action has left, with no work behind it.
+    pub fn stuck_indicator(&self) -> Option<&str> {
+        self.settling.stuck_indicator.as_deref().filter(|_| !self.has_pending_work())
+    }
+
+    /// Collects garbage, and counts what is left. `None` if the browser cannot.
+    pub fn retained(&mut self) -> Option<Retained> {
+        let mut call = |method| self.tab.call(Command::Native(method, json!({}))).ok();
+        call("HeapProfiler.collectGarbage")?;
+        Retained::deserialize(call("Memory.getDOMCounters")?).ok()
     }
 
     /// Waits for the pending work of every action on this page. With fast-forward, timers are fired

@@ -85,7 +85,7 @@ pub(crate) struct Exchange {
     pub method: String,
     pub url: String,
     pub status: u64,
-    is_a_call: bool,
+    pub is_a_call: bool,
 }
 
 impl Exchange {

@@ -56,6 +56,8 @@ pub(super) struct SettleState {
     pub may_redirect: bool,
     /// The page has a socket or a stream open.
     pub is_listening: bool,
+    /// See `stuck` in hooks/busy.js.
+    pub stuck_indicator: Option<String>,
     /// The keys of the timers, messages and busy indicators that never end. See hooks/background.js.
     pub background: BTreeSet<String>,
 }
@@ -94,6 +96,7 @@ struct Settled {
     may_redirect: bool,
     is_listening: bool,
     has_fast_forwarded: bool,
+    stuck_indicator: Option<String>,
     background: Vec<String>,
 }
 
@@ -224,6 +227,7 @@ fn settle_frames(
         all.has_pending_work |= answer.has_pending_work;
         all.may_redirect |= answer.may_redirect;
         all.is_listening |= answer.is_listening;
+        all.stuck_indicator = all.stuck_indicator.or(answer.stuck_indicator);
         settling.has_fast_forwarded |= answer.has_fast_forwarded;
         // See hooks/busy.js.
         let is_overdue = answer.background.iter().any(|key| key.starts_with("overdue "));
@@ -231,6 +235,7 @@ fn settle_frames(
             is_overdue && tab.state.window.requests.any_pending(false);
         settling.background.extend(answer.background);
     }
+    settling.stuck_indicator = all.stuck_indicator.take();
     settling.has_pending_work = all.has_pending_work;
     (settling.may_redirect, settling.is_listening) = (all.may_redirect, all.is_listening);
     Ok(all)

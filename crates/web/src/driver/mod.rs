@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Address, Budget, Candidate, Doubt, Feedback, FileCoverage, Order, Outcome, PictureSize, Record,
-    SeenFault, Severity, StopReason, Target,
+    Address, Budget, Candidate, Doubt, Feedback, FileCoverage, Order, Outcome, PictureSize, Probe,
+    Record, SeenFault, Severity, StopReason, Target,
 };
 
 use crate::auth::Session;
@@ -549,6 +549,10 @@ impl Target for WebApp {
         self.runner.aftermath.follow_ups.clone()
     }
 
+    fn probe(&self) -> Option<Probe> {
+        self.runner.probe()
+    }
+
     fn feedback(&mut self, with_code: bool) -> Option<Feedback> {
         let (page, aftermath) = (self.page.as_mut()?, &mut self.runner.aftermath);
         let mut feedback = std::mem::take(&mut aftermath.feedback);
@@ -570,6 +574,9 @@ impl Target for WebApp {
     }
 
     fn take_faults(&mut self) -> Vec<SeenFault> {
+        let action = self.page.as_ref().map_or(u64::MAX, Page::action_number);
+        let judged = self.runner.oracles.faults.drain(..);
+        self.collector.raw_faults.extend(judged.map(|fault| RawFault::new(fault, action, None)));
         self.collector.take(self.page.as_mut(), &self.runner, &mut self.coverage, &self.settings)
     }
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use statewalk_core::baseline::{Description, OWN, TYPED};
 use statewalk_core::screen::mask;
-use statewalk_core::{Address, Candidate, Feedback, Input, Observation, Outcome};
+use statewalk_core::{Address, Candidate, Feedback, Input, Observation, Outcome, Probe};
 use statewalk_heuristics::secrets::{keys_among, without_tokens};
 use url::Url;
 
@@ -18,8 +18,9 @@ use crate::actions::{
 };
 use crate::auth::{Session, SharedAuth, Step};
 use crate::browser::{
-    ActionError, ActionResult, Arrival, BrowserError, BrowserResult, Exchange, Page,
+    ActionError, ActionResult, Arrival, BrowserError, BrowserResult, Exchange, Page, Typed,
 };
+use crate::oracles::{Observed, Oracles};
 use crate::origin::Origin;
 use crate::scope::Scope;
 use crate::snapshot::{PageModel, Rules, StyleClassifier, Tracer, Transcript, quote};
@@ -36,6 +37,7 @@ pub(crate) struct StepRunner {
     pub dialog_variants: DialogVariants,
     pub mending: Mending,
     pub aftermath: Aftermath,
+    pub oracles: Oracles,
     /// How many steps were taken since a page was last loaded.
     pub steps_on_page: u32,
     /// Code was measured for one of them.
@@ -82,6 +84,7 @@ impl StepRunner {
             rules,
             mending,
             aftermath: Aftermath::default(),
+            oracles: Oracles::new(settings),
             steps_on_page: 0,
             has_measured_page: false,
             session,
@@ -109,6 +112,7 @@ impl StepRunner {
         let model = self.with_new_secrets(page, entered)?;
         page.ignore_url_filters(false);
         self.shared.auth.session().note_page(&model, None);
+        self.oracles.begin_walk(&model, page);
         self.observe(page, model, true).map(Outcome::Arrived)
     }
 
@@ -118,10 +122,9 @@ impl StepRunner {
         let Self { rules, classifier, recording, .. } = self;
         let mut executor = ActionExecutor { page, rules, classifier, recording, serial: 0 };
         let entered = self.session.enter_directly(&mut executor);
-        match self.with_new_secrets(page, entered)? {
-            Some(model) => self.observe(page, model, true).map(Outcome::Arrived),
-            None => Ok(self.lost()),
-        }
+        let Some(model) = self.with_new_secrets(page, entered)? else { return Ok(self.lost()) };
+        self.oracles.begin_walk(&model, page);
+        self.observe(page, model, true).map(Outcome::Arrived)
     }
 
     pub fn learn_variant(&mut self, key: &str) {
@@ -187,6 +190,10 @@ impl StepRunner {
     /// `None` if it has gone since the latest observation.
     pub fn candidate(&self, index: usize) -> Option<&Candidate> {
         Some(&self.actions.get(index)?.as_ref()?.candidate)
+    }
+
+    pub fn probe(&self) -> Option<Probe> {
+        self.oracles.probe(&self.actions)
     }
 
     /// The first such action.
@@ -258,6 +265,7 @@ impl StepRunner {
         };
         // Checking the session may load another page.
         let (traffic, exchanges) = (page.traffic(), page.exchanges());
+        let typed = std::mem::take(&mut page.typed);
         self.shared.may_share_data.fetch_or(traffic.has_written, Ordering::Relaxed);
         self.aftermath = Aftermath::default();
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
@@ -298,7 +306,7 @@ impl StepRunner {
             has_written: exchanges.iter().any(Exchange::is_a_write),
             was_rejected: exchanges.iter().any(Exchange::is_a_rejection),
         };
-        let mut seen = self.observe_step(page, &chosen, model, effects, &exchanges)?;
+        let mut seen = self.observe_step(page, &chosen, model, effects, &exchanges, &typed)?;
         self.aftermath.address = address;
         seen.variants.splice(..0, variants);
         Ok(Outcome::Arrived(seen))
@@ -321,6 +329,7 @@ impl StepRunner {
         model: PageModel,
         mut effects: Effects,
         exchanges: &[Exchange],
+        typed: &[Typed],
     ) -> BrowserResult<Observation> {
         let (before, reacted) = (self.model.take(), effects.has_reacted);
         let answer = before.as_ref().map_or(Answer::Accepted, |before| {
@@ -334,6 +343,10 @@ impl StepRunner {
         let actions = Vec::from_iter(self.actions.iter().flatten());
         let pages = before.as_ref().zip(self.model.as_ref());
         let step = pages.map(|(before, after)| Transition { before, chosen, after, effects });
+        if let Some(step) = &step {
+            let has_called = exchanges.iter().any(|exchange| exchange.is_a_call);
+            self.oracles.judge(&Observed { step, actions: &actions, typed, has_called }, page);
+        }
         let follow_ups = step.map(|step| follow_ups(&step, &answer, &actions)).unwrap_or_default();
         let origin = &self.rules.scope.origin;
         let kind = |it: &Exchange| {

@@ -3,6 +3,7 @@
 
 mod access;
 mod actions;
+mod oracles;
 mod project;
 mod recorder;
 mod specs;
@@ -76,6 +77,9 @@ pub fn export(
     }
     if files.iter().any(|(_, text)| text.contains("\"./gestures\"")) {
         files.push(("gestures.ts", include_str!("../../playwright/gestures.ts").into()));
+    }
+    if files.iter().any(|(_, text)| text.contains("\"./oracles\"")) {
+        files.push(("oracles.ts", include_str!("../../playwright/oracles.ts").into()));
     }
     if settings::is_served(&settings.subject) {
         files.push(("serve.mjs", include_str!("../../playwright/serve.mjs").into()));

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use statewalk_core::baseline::WILDCARD;
 use statewalk_core::{Fault, Finding};
 
+use super::oracles;
 use super::recorder::TestStep;
 use super::text::{literal, one_line, pattern};
 use crate::Settings;
@@ -60,15 +61,20 @@ impl Spec {
         let first_line = one_line(message.lines().next().unwrap_or_default(), MAX_TITLE);
         let mut body =
             Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
-        body.extend(test_steps.iter().flat_map(step));
+        let steps = Vec::from_iter(test_steps.iter().map(step));
+        let of_an_oracle = oracles::body_for(finding, &steps);
+        let has_assertion = of_an_oracle.is_some();
+        body.extend(of_an_oracle.unwrap_or_else(|| steps.concat()));
         let untaken = &finding.steps[test_steps.len()..];
         body.extend(
             untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
         );
-        let assertion = assertion_for(&finding.fault, settings);
-        // It may be false for only a while.
-        body.extend((kind == "invariant").then(|| assertion.clone()));
-        body.extend(["await settle(30_000);".into(), assertion]);
+        if !has_assertion {
+            let assertion = assertion_for(&finding.fault, settings);
+            // It may be false for only a while.
+            body.extend((kind == "invariant").then(|| assertion.clone()));
+            body.extend(["await settle(30_000);".into(), assertion]);
+        }
         let details = if kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
         let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
         self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, details, body);
@@ -109,6 +115,14 @@ impl Spec {
             import(
                 "gestures",
                 &[("blur", "await blur("), ("drag", "await drag("), ("touch", "await touch(")],
+            ),
+            import(
+                "oracles",
+                &[
+                    ("retained", "const before = "),
+                    ("shownText", "expect(await shownText("),
+                    ("watchDialog", "const hasClosed = "),
+                ],
             ),
             import("support", &support),
         ];

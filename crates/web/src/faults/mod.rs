@@ -16,8 +16,25 @@ pub(crate) use screens::{ScreenChange, ScreenSummary};
 pub(crate) use third_party::{MissingScripts, is_own_script, names_a_service};
 
 /// The kinds that leave the exit code alone, unless the user asks otherwise.
-pub const WARNING_KINDS: [&str; 5] =
-    ["api_error", "console_error", "missing_script", "request_failed", "signed_out"];
+pub const WARNING_KINDS: [&str; 10] = [
+    "api_error",
+    "console_error",
+    JUNK_TEXT,
+    LEAK,
+    LOST_DATA,
+    "missing_script",
+    "request_failed",
+    "signed_out",
+    TEXT_AS_MARKUP,
+    TRAP,
+];
+
+// The kinds that `oracles` finds.
+pub(crate) const JUNK_TEXT: &str = "junk_text";
+pub(crate) const LEAK: &str = "leak";
+pub(crate) const LOST_DATA: &str = "lost_data";
+pub(crate) const TEXT_AS_MARKUP: &str = "text_as_markup";
+pub(crate) const TRAP: &str = "trap";
 
 /// Between the app's own words and the script that is missing.
 const BEFORE_THE_EXCUSE: &str = " (after ";
@@ -264,7 +281,7 @@ pub(crate) fn crash(after: &str) -> Fault {
     fault("crash", "The page's renderer crashed", after.into())
 }
 
-fn fault(kind: &str, message: &str, cause: String) -> Fault {
+pub(crate) fn fault(kind: &str, message: &str, cause: String) -> Fault {
     Fault {
         kind: kind.into(),
         severity: if WARNING_KINDS.contains(&kind) { Severity::Warning } else { Severity::Failure },

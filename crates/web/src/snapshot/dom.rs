@@ -39,6 +39,9 @@ pub(crate) struct DomSnapshot {
     pub is_read_by_parent: bool,
     pub widgets: Vec<RawWidget>,
     pub controls: Vec<Control>,
+    pub markers: Vec<Marker>,
+    /// Those in the frames of other origins are left out.
+    pub dialogs: Vec<OpenDialog>,
     /// Each visible line of text, with the widget that it starts in. Only read for a baseline.
     pub text: Vec<(usize, String)>,
     /// The lines of the parts of a very large page that were not read one by one.
@@ -68,6 +71,28 @@ pub(crate) struct RawWidget {
     pub text: String,
     pub value: String,
     flags: u8,
+    /// Its text is code, or is being edited.
+    #[serde(default)]
+    pub is_verbatim: bool,
+}
+
+/// An element that the app has made of a tag that statewalk typed.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Marker {
+    /// The tag and class of the element around it, such as `td.name`.
+    pub parent: String,
+    /// It is not in a heading, a link, a cell or the like.
+    pub is_in_running_text: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OpenDialog {
+    pub widget: usize,
+    pub is_modal: bool,
+    /// The browser itself sees to that.
+    pub closes_on_escape: bool,
 }
 
 /// An element that may take some gesture.
@@ -206,6 +231,10 @@ impl Control {
         self.listeners & PRESS_LISTENER != 0
     }
 
+    pub fn listens_for_the_pointer(&self) -> bool {
+        self.listeners & (CLICK_LISTENER | PRESS_LISTENER) != 0
+    }
+
     /// A plain element without words of its own.
     pub fn is_anonymous(&self) -> bool {
         !self.is_certain() && self.name.is_empty()
@@ -296,6 +325,7 @@ impl DomSnapshot {
             RawWidget { parent: parent as isize, ..widget }
         }));
         self.styles.extend(frame.styles);
+        self.markers.extend(frame.markers);
         self.markup = self.markup.zip(frame.markup).map(|(own, its)| Fingerprint(own).and(its).0);
         self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));
         self.further_text.extend(frame.further_text);

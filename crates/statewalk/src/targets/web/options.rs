@@ -60,7 +60,7 @@ pub struct ExploreFlags {
     /// How long a page may be busy before that is a hang [default: 5s]
     #[arg(long, value_name = "DURATION")]
     pub hang_after: Option<Span>,
-    /// Count warnings of this kind as findings: api_error, console_error, missing_script, request_failed, signed_out
+    /// Count warnings of this kind as findings: api_error, console_error, junk_text, leak, lost_data, missing_script, request_failed, signed_out, text_as_markup, trap
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<WarningKind>,
     #[command(flatten)]

@@ -178,6 +178,26 @@ fn a_failure_that_throws_nothing_fails_until_it_is_fixed() {
 }
 
 #[test]
+fn what_an_oracle_finds_fails_until_it_is_fixed() {
+    for (name, kind) in [
+        ("junk_text", "junk_text"),
+        ("lost_data", "lost_data"),
+        ("text_as_markup", "text_as_markup"),
+        ("stuck_dialog", "trap"),
+        ("stuck_spinner", "trap"),
+        ("leak", "leak"),
+    ] {
+        if kind == "leak" && in_firefox() {
+            continue;
+        }
+        let (faulty, sound) = (App::start(name, "faulty"), App::start(name, "sound"));
+        let project = Project::exported(Scratch::new(), &[], &faulty.url, &["--fail-on", kind]);
+        assert_eq!(project.run("findings", &[]), (0, 1), "{name}");
+        assert_eq!(project.run("findings", &[("BASE_URL", &sound.url)]), (1, 0), "{name}");
+    }
+}
+
+#[test]
 fn a_warning_of_each_kind_fails_until_it_is_fixed() {
     let library = Server::start();
     let scratch = Scratch::new();

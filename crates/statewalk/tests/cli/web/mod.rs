@@ -21,6 +21,7 @@ mod isolation;
 mod jobs;
 mod leaks;
 mod obstacles;
+mod oracles;
 mod order;
 mod platforms;
 mod reach;

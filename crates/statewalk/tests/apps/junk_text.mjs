@@ -1,0 +1,14 @@
+// "faulty" adds up a price that is missing. "sound" shows the same words where they are its own.
+
+export default (variant) => ({
+  html: `<h1>Till</h1><button id="add">Add up</button> <button id="help">Help</button><p id="total"></p>
+    <div id="more" hidden>
+      <p>A price that nobody has entered is <em>undefined</em> until it is edited.</p>
+      <pre>[object Object]</pre>
+      <p>Use {{name}} in a receipt</p>
+    </div>
+    <script>
+      add.onclick = () => (total.textContent = "Total: " + (2 + ${variant === "faulty" ? "{}.price" : "3"}));
+      help.onclick = () => (more.hidden = false);
+    </script>`,
+});
