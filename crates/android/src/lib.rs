@@ -11,7 +11,7 @@ mod export;
 mod parse;
 mod settings;
 
-pub use app::AndroidApp;
+pub use app::{AndroidApp, WARNING_KINDS};
 pub use device::probe_adb;
 pub use error::Error;
 pub use export::{Export, export};

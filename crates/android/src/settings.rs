@@ -27,6 +27,9 @@ pub struct Settings {
     pub exclude_widgets: Vec<String>,
     /// Ids of findings, and patterns on their messages or kinds.
     pub ignore: Vec<String>,
+    /// The kinds of warning that count as failures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fail_on: Vec<String>,
     /// For a baseline: regular expressions for text that does not count.
     pub masks: Vec<String>,
     /// The keys that make up `access`. To be opened again, a run needs them again.
@@ -55,6 +58,7 @@ impl Default for Settings {
             links: Vec::new(),
             exclude_widgets: Vec::new(),
             ignore: Vec::new(),
+            fail_on: Vec::new(),
             masks: Vec::new(),
             needs: Vec::new(),
             access: Access::default(),

@@ -2,6 +2,7 @@
 //! opens it and signs in, and a step performs an action and observes where that has led.
 
 mod observer;
+mod oracles;
 mod perform;
 mod sign_in;
 
@@ -11,18 +12,23 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, SeenFault,
-    Target,
+    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, Probe,
+    SeenFault, Severity, Target,
 };
 use statewalk_heuristics::forms::Values;
 use statewalk_heuristics::wildcards;
 
 use crate::actions::{Action, Rules, candidates_on, controls_in};
 use crate::device::{Device, Task};
-use crate::parse::{CAUGHT_EXCEPTION, Component, Dump, jpeg_of};
+use crate::parse::{CAUGHT_EXCEPTION, Component, Dump, LOGGED_ERROR, jpeg_of};
 use crate::{Error, Settings};
 use observer::{Foreground, Observer};
+use oracles::Oracles;
+pub(crate) use oracles::{JUNK_TEXT, LOST_DATA, lost_text_in};
 pub(crate) use perform::length_held_by;
+
+/// The kinds that leave the exit code alone, unless the user asks otherwise.
+pub const WARNING_KINDS: [&str; 3] = [JUNK_TEXT, LOGGED_ERROR, LOST_DATA];
 
 const TIME_TO_COME_TO_THE_FRONT: Duration = Duration::from_secs(4);
 /// How often Back is pressed at the start, to close what other apps have put in front.
@@ -40,6 +46,7 @@ pub struct AndroidApp {
     /// `None` when only a reset can go on.
     pub(crate) current: Option<Arc<CurrentScreen>>,
     rules: Rules,
+    oracles: Oracles,
     /// The activity that the app opens in, on which the deep links are offered.
     launch_activity: Option<String>,
     /// Screens that seemed to be loading, but stayed.
@@ -83,6 +90,7 @@ impl AndroidApp {
             clears_data,
             current,
             rules,
+            oracles: Oracles::default(),
             launch_activity,
             never_loading,
             transient_errors,
@@ -182,7 +190,11 @@ impl AndroidApp {
         let mut faults = self.observer.faults[earlier_faults..].iter();
         let must_restart =
             faults.any(|fault| fault.kind == CAUGHT_EXCEPTION && !self.ignores(fault));
-        Ok(self.outcome_of(if must_restart { Foreground::Broken } else { foreground }))
+        let outcome = self.outcome_of(if must_restart { Foreground::Broken } else { foreground });
+        if let Some(after) = &self.current {
+            self.observer.faults.extend(self.oracles.judge(current, action, after));
+        }
+        Ok(outcome)
     }
 
     fn ignores(&self, fault: &Fault) -> bool {
@@ -214,6 +226,7 @@ impl Target for AndroidApp {
             match self.open().and_then(|foreground| self.sign_in(foreground)) {
                 Ok(foreground) => {
                     let outcome = self.outcome_of(foreground);
+                    self.oracles.begin_walk(self.current.as_deref());
                     // A device that opens the app but takes no action must not be tried for ever.
                     self.transient_errors = transient_errors;
                     return Ok(outcome);
@@ -240,6 +253,11 @@ impl Target for AndroidApp {
         })
     }
 
+    fn probe(&self) -> Option<Probe> {
+        let is_ignored = self.settings.ignore.iter().any(|pattern| pattern == LOST_DATA);
+        self.oracles.probe(self.current.as_ref().filter(|_| !is_ignored)?)
+    }
+
     /// The first release kept Java's stack for a crash of React Native, and had JavaScript's at the
     /// end of the message.
     fn was_stored_as(fault: &Fault, stored: &Fault) -> bool {
@@ -249,9 +267,11 @@ impl Target for AndroidApp {
     fn take_faults(&mut self) -> Vec<SeenFault> {
         let faults = std::mem::take(&mut self.observer.faults);
         let faults = faults.into_iter().filter(|fault| !self.ignores(fault));
-        let seen = |fault: Fault| SeenFault {
-            doubt: (fault.kind == "anr").then_some(Doubt::BusyMachine),
-            ..fault.into()
+        let seen = |mut fault: Fault| {
+            if self.settings.fail_on.contains(&fault.kind) {
+                fault.severity = Severity::Failure;
+            }
+            SeenFault { doubt: (fault.kind == "anr").then_some(Doubt::BusyMachine), ..fault.into() }
         };
         faults.map(seen).collect()
     }

@@ -4,8 +4,10 @@ mod commands;
 mod text;
 
 use statewalk_core::baseline::{Piece, Stop, pieces};
-use statewalk_core::{Finding, Input, Next, Outcome, Player, Step, Taken, Target};
+use statewalk_core::{Fault, Finding, Input, Next, Outcome, Player, Step, Taken, Target};
+use statewalk_heuristics::junk::token_in;
 
+use crate::app::{JUNK_TEXT, LOST_DATA, lost_text_in};
 use crate::parse::is_fatal;
 use crate::{AndroidApp, Error};
 use commands::is_public;
@@ -82,7 +84,10 @@ fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<S
 
 fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String>, Error> {
     let message = finding.fault.message.lines().next().unwrap_or_default();
-    let mut flow = comment(if is_fatal(&finding.fault) {
+    let assertion = assertion_on_screen(&finding.fault);
+    let mut flow = comment(if assertion.is_some() {
+        "This fails until the bug is fixed."
+    } else if is_fatal(&finding.fault) {
         "Maestro sees no log, so this fails only if the app is gone at the end."
     } else {
         "This only takes the steps. The error shows in logcat, which Maestro does not see."
@@ -98,11 +103,24 @@ fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String
     if !is_complete {
         return Ok(None);
     }
+    if let Some(assertion) = assertion {
+        return Ok(Some(flow + &assertion));
+    }
     // Android shows an error dialog, or else the home screen. Not every widget of the
     // launcher's means that, since from Android 15 on it draws the navigation bar too.
     let own = regex_literal(&app.settings.package);
     let gone = yaml(&format!("android:id/aerr_.*|(?!{own}:).*(launcher|home).*:id/workspace"));
     Ok(Some(flow + &format!("- waitForAnimationToEnd\n- assertNotVisible: {{ id: {gone} }}\n")))
+}
+
+/// For a fault that the screen shows.
+fn assertion_on_screen(Fault { kind, message, .. }: &Fault) -> Option<String> {
+    let (command, pattern) = match kind.as_str() {
+        JUNK_TEXT => ("assertNotVisible", format!(".*{}.*", regex_literal(token_in(message)?))),
+        LOST_DATA => ("assertVisible", regex_literal(lost_text_in(message)?)),
+        _ => return None,
+    };
+    Some(format!("- {command}: {}\n", yaml(&pattern)))
 }
 
 fn header(app: &AndroidApp, name: &str, tag: &str) -> String {

@@ -17,5 +17,5 @@ pub use difference::{Difference, Sequences};
 pub(crate) use dump::{Bounds, Node};
 pub use dump::{Dump, DumpError};
 pub(crate) use focus::{Component, Focus, Window};
-pub(crate) use logcat::{CAUGHT_EXCEPTION, Processes, faults_in, is_fatal, scrubbed};
+pub(crate) use logcat::{CAUGHT_EXCEPTION, LOGGED_ERROR, Processes, faults_in, is_fatal, scrubbed};
 pub(crate) use picture::jpeg_of;

@@ -1,5 +1,5 @@
-//! The values of `fail-on` and `strategy`. Each is one key for two built-in targets, and so is
-//! checked against what either allows.
+//! The values of `fail-on` and `strategy`. Each is one key for several built-in targets, and so is
+//! checked against what any of them allows.
 
 use std::str::FromStr;
 
@@ -12,7 +12,13 @@ impl FromStr for WarningKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let kinds = [&statewalk_web::WARNING_KINDS[..], &statewalk_java::WARNING_KINDS].concat();
+        let mut kinds =
+            [&statewalk_web::WARNING_KINDS[..], &statewalk_java::WARNING_KINDS].concat();
+        kinds.extend(
+            statewalk_android::WARNING_KINDS
+                .into_iter()
+                .filter(|it| !statewalk_web::WARNING_KINDS.contains(it)),
+        );
         let is_known = kinds.contains(&text);
         is_known.then(|| Self(text.into())).ok_or_else(|| {
             format!("{text:?} is not a kind of warning: use one of {}", kinds.join(", "))

@@ -16,7 +16,7 @@ const EXCEPTION: &str = "exception";
 /// One that Flutter's framework caught in the app's code.
 pub(crate) const CAUGHT_EXCEPTION: &str = "caught_exception";
 /// One that the app may well have handled.
-const LOGGED_ERROR: &str = "logged_error";
+pub(crate) const LOGGED_ERROR: &str = "logged_error";
 
 const MAX_MESSAGE: usize = 1000;
 const MAX_FRAMES: usize = 40;

@@ -21,6 +21,7 @@ use super::driver::{Diagnosis, Driver, Runner, Subcommand};
 use super::profile::{MaskFlags, Operation, Options, Profile};
 use super::project::Detected;
 use super::screens::{Exported, ScreenApp, screens};
+use super::shared_values::{WarningKind, failing_kinds};
 use super::start::unlimited;
 use crate::baseline_file::{BaselineFile, Scrubbing};
 use crate::config::{Config, Parsed, Texts, either, joined, or_key};
@@ -59,6 +60,9 @@ struct ExploreFlags {
     /// Leave out a finding, by its id or by a pattern on its message or kind
     #[arg(long, value_name = "ID|PATTERN")]
     ignore: Vec<String>,
+    /// Count warnings of this kind as findings: junk_text, logged_error, lost_data
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    fail_on: Vec<WarningKind>,
     #[command(flatten)]
     masks: MaskFlags,
 }
@@ -86,6 +90,7 @@ struct Keys {
     android: Texts,
     level: Option<Parsed<Level>>,
     ignore: Texts,
+    fail_on: Vec<Parsed<WarningKind>>,
     values: Values,
     sign_in: Steps,
     device: Texts,
@@ -178,6 +183,7 @@ impl App {
             links: joined(stored.links, &keys.link.0),
             exclude_widgets: joined(stored.exclude_widgets, &keys.exclude_widget.0),
             ignore: joined(stored.ignore, &keys.ignore.0),
+            fail_on: joined(stored.fail_on, &failing_kinds(Vec::new(), &keys.fail_on)),
             needs,
             access: Access { steps, values, variables },
             ..stored
@@ -208,6 +214,7 @@ impl ScreenApp for App {
         let subject = or_key(flags.subject, of_key.collect());
         keys.link.0 = or_key(flags.link, keys.link.0);
         keys.ignore.0 = or_key(flags.ignore, keys.ignore.0);
+        keys.fail_on = or_key(flags.fail_on.into_iter().map(Parsed).collect(), keys.fail_on);
         let base = baseline.unwrap_or_default().settings;
         let settings = Settings {
             level: either(flags.level, keys.level).map_or(base.level, |level| level.to_string()),

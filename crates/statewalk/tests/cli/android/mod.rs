@@ -12,6 +12,7 @@ mod init;
 mod installing;
 mod journal;
 mod levels;
+mod oracles;
 mod real_device;
 mod recordings;
 mod rig;

@@ -1,5 +1,6 @@
 // The simulated apps, by the names that `--app` takes.
 
+import * as careless from "./careless.mjs";
 import * as failing from "./failing.mjs";
 import * as forms from "./forms.mjs";
 import * as frameworks from "./frameworks.mjs";
@@ -8,7 +9,7 @@ import { recorded } from "./recorded.mjs";
 import * as small from "./small.mjs";
 
 /** @type {Record<string, import("../system/phone.mjs").App>} */
-const APPS = { pocket, ...small, ...forms, ...failing, ...frameworks };
+const APPS = { pocket, ...small, ...forms, ...failing, ...frameworks, ...careless };
 
 /** @param {string} name Or `recorded:FOLDER`, for a DroidBot run. */
 export function appNamed(name) {
