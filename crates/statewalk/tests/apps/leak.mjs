@@ -3,12 +3,14 @@
 //   sound      that listener is removed
 //   signalled  its listeners have a signal that outlives it
 //   cached     the latest two are kept on purpose
+//   popup      it opens a window, which is closed again
 
 const ON_OPENING = {
   faulty: `addEventListener("resize", fit);`,
   sound: `addEventListener("resize", fit); panel.addEventListener("click", () => removeEventListener("resize", fit));`,
   signalled: `panel.addEventListener("click", fit, { signal });`,
   cached: `cache = [panel, cache[0]];`,
+  popup: `open("").close();`,
 };
 
 export default (variant) => ({

@@ -109,6 +109,7 @@ pub(crate) struct Typed {
 /// What a page's process holds on to, whether or not it is in a document.
 #[derive(Deserialize)]
 pub(crate) struct Retained {
+    pub documents: u64,
     pub nodes: u64,
     #[serde(rename = "jsEventListeners")]
     pub listeners: u64,

@@ -7,9 +7,9 @@ use statewalk_heuristics::junk::{Shown, new_junk, token_in};
 use super::Observed;
 use crate::actions::Transition;
 use crate::faults::{JUNK_TEXT, fault};
-use crate::snapshot::DomSnapshot;
+use crate::snapshot::{DomSnapshot, RawWidget};
 
-/// A parent with more words of its own is a sentence, of which its child is a stressed part. A guess.
+/// With more words than this around it, an element is a stressed part of a sentence. A guess.
 const MAX_WORDS_AROUND: usize = 4;
 
 #[derive(Default)]
@@ -47,10 +47,9 @@ impl JunkText {
 /// The texts of elements, and the values of fields.
 fn texts(dom: &DomSnapshot) -> impl Iterator<Item = Shown<'_>> + Clone {
     let texts = dom.widgets.iter().enumerate().filter(|(_, widget)| !widget.text.is_empty());
-    let texts = texts.map(|(index, widget)| {
-        let around = dom.ancestors(index).next().map_or("", |parent| &dom.widgets[parent].text);
-        let is_in_a_sentence = around.split(' ').nth(MAX_WORDS_AROUND).is_some();
-        Shown { text: &widget.text, is_quoted: is_in_a_sentence || widget.is_verbatim }
+    let texts = texts.map(|(index, widget)| Shown {
+        text: &widget.text,
+        is_quoted: widget.is_verbatim || is_in_a_sentence(dom, index),
     });
     let fields = dom.controls.iter().filter(|control| control.takes_text);
     let values = fields.filter_map(|control| {
@@ -58,4 +57,19 @@ fn texts(dom: &DomSnapshot) -> impl Iterator<Item = Shown<'_>> + Clone {
         Some(Shown { text, is_quoted: control.is_field_of(&["textarea", "editor"]) })
     });
     texts.chain(values)
+}
+
+/// The sentence is its parent's text, or is split among its siblings, as in a document viewer.
+fn is_in_a_sentence(dom: &DomSnapshot, index: usize) -> bool {
+    let Some(parent) = dom.ancestors(index).next() else { return false };
+    let is_long = |text: &str| text.split(' ').nth(MAX_WORDS_AROUND).is_some();
+    let is_a_sibling =
+        |widget: &&RawWidget| widget.parent() == Some(parent) && !dom.is_a_row(parent);
+    let mut earlier = dom.widgets[..index].iter().rev().take_while(is_a_sibling);
+    let mut later = dom.widgets[index + 1..].iter().take_while(is_a_sibling);
+    is_long(&dom.widgets[parent].text)
+        || (later
+            .find(|it| !it.text.is_empty())
+            .is_some_and(|it| it.text.starts_with(char::is_lowercase))
+            && earlier.find(|it| !it.text.is_empty()).is_some_and(|it| is_long(&it.text)))
 }

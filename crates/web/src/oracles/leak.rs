@@ -113,7 +113,10 @@ impl Cycle {
         let Some(mut all) = self.retained.take().filter(|_| !page.has_pending_work()) else {
             return;
         };
-        let Some(now) = page.retained() else { return };
+        // The browser itself keeps the documents of windows that were opened and closed.
+        let is_comparable =
+            |now: &Retained| all.last().is_none_or(|it| it.documents == now.documents);
+        let Some(now) = page.retained().filter(is_comparable) else { return };
         all.push(now);
         self.retained = (all.len() == 1 || growth(&all) != [0, 0]).then_some(all);
     }

@@ -71,7 +71,7 @@ fn a_leak_is_what_every_round_of_a_cycle_leaves_behind() {
         found("leak", "faulty", "leak"),
         format!("leak: Each round of 2 steps leaves 2 nodes and 2 listeners behind <- {steps}")
     );
-    are_innocent("leak", &["sound", "signalled", "cached"]);
+    are_innocent("leak", &["sound", "signalled", "cached", "popup"]);
 }
 
 #[test]
