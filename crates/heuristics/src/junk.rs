@@ -105,6 +105,7 @@ fn is_a_mention(text: &str, token: &str) -> bool {
     let previous = before.split_whitespace().next_back().filter(|word| !word.ends_with(':'));
     let words = format!("{before} {after}");
     words.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() > MAX_WORDS
+        || before.ends_with('`')
         || is_among(previous, &BEFORE_A_MENTION)
         || is_among(after.split_whitespace().next(), &AFTER_A_MENTION)
 }
@@ -140,6 +141,7 @@ mod tests {
             &["Undefined", "NaNoWriMo", "Invalid date", "/pets/{id}"][..],
             &["Avoid undefined behavior"],
             &["Use {{name}} here"],
+            &["Write `${name}`"],
             &["Insert a variable", "{{name}}"],
             &["Dividing zero by zero gives NaN in every browser", "NaN"],
         ] {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use super::app::App;
+use super::oracles::BY_STEPS;
 use super::server::{Reply, Server};
 use super::site::{BASIC, LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
 use super::{WRAPPED_BROWSER, page};
@@ -170,31 +171,35 @@ fn a_finding_of_each_kind_fails_until_it_is_fixed() {
 #[test]
 fn a_failure_that_throws_nothing_fails_until_it_is_fixed() {
     for name in ["errors_with_200", "missing_route", "vue_crash"] {
-        let (faulty, sound) = (App::start(name, "faulty"), App::start(name, "sound"));
-        let project = Project::exported(Scratch::new(), &[], &faulty.url, &[]);
-        assert_eq!(project.run("findings", &[]), (0, 1));
-        assert_eq!(project.run("findings", &[("BASE_URL", &sound.url)]), (1, 0));
+        fails_until_it_is_fixed(name, &[]);
+    }
+}
+
+#[track_caller]
+fn fails_until_it_is_fixed(name: &str, flags: &[&str]) {
+    let (faulty, sound) = (App::start(name, "faulty"), App::start(name, "sound"));
+    let project = Project::exported(Scratch::new(), &[], &faulty.url, flags);
+    assert_eq!(project.run("findings", &[]), (0, 1), "{name}");
+    assert_eq!(project.run("findings", &[("BASE_URL", &sound.url)]), (1, 0), "{name}");
+}
+
+#[test]
+fn junk_text_lost_data_and_text_as_markup_fail_until_they_are_fixed() {
+    for name in ["junk_text", "lost_data", "text_as_markup"] {
+        fails_until_it_is_fixed(name, &BY_STEPS);
     }
 }
 
 #[test]
-fn what_an_oracle_finds_fails_until_it_is_fixed() {
-    for (name, kind) in [
-        ("junk_text", "junk_text"),
-        ("lost_data", "lost_data"),
-        ("text_as_markup", "text_as_markup"),
-        ("stuck_dialog", "trap"),
-        ("stuck_spinner", "trap"),
-        ("leak", "leak"),
-    ] {
-        if kind == "leak" && in_firefox() {
-            continue;
-        }
-        let (faulty, sound) = (App::start(name, "faulty"), App::start(name, "sound"));
-        let project = Project::exported(Scratch::new(), &[], &faulty.url, &["--fail-on", kind]);
-        assert_eq!(project.run("findings", &[]), (0, 1), "{name}");
-        assert_eq!(project.run("findings", &[("BASE_URL", &sound.url)]), (1, 0), "{name}");
-    }
+fn a_trap_fails_until_it_is_fixed() {
+    fails_until_it_is_fixed("stuck_dialog", &BY_STEPS);
+    fails_until_it_is_fixed("stuck_spinner", &BY_STEPS);
+}
+
+#[test]
+fn a_leak_fails_until_it_is_fixed() {
+    super::not_in_firefox!("it does not count nodes and listeners");
+    fails_until_it_is_fixed("leak", &BY_STEPS);
 }
 
 #[test]

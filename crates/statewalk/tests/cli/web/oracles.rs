@@ -4,11 +4,14 @@ use super::app::App;
 use super::explore_in;
 use crate::support::Scratch;
 
+/// With a limit on actions, probes are counted in steps, so a busy machine cuts none short.
+pub const BY_STEPS: [&str; 2] = ["--actions", "10000"];
+
 /// The only finding with `--fail-on`, which a replay must bring back.
 #[track_caller]
 fn found(name: &str, variant: &str, kind: &str) -> String {
     let (app, scratch) = (App::start(name, variant), Scratch::new());
-    let ran = explore_in(&scratch, &app.url, &["--fail-on", kind]).exits(1);
+    let ran = explore_in(&scratch, &app.url, &[["--fail-on", kind], BY_STEPS].concat()).exits(1);
     let [finding] = &ran.findings()[..] else { panic!("not one: {:?}", ran.findings()) };
     let id = ran.summary["findings"][0]["id"].as_str().unwrap();
     scratch.run(&["replay", "statewalk-run", id]).exits(1);
@@ -19,7 +22,7 @@ fn found(name: &str, variant: &str, kind: &str) -> String {
 fn are_innocent(name: &str, variants: &[&str]) {
     for variant in variants {
         assert_eq!(
-            App::start(name, variant).explore(&[]).exits(0).warnings(),
+            App::start(name, variant).explore(&BY_STEPS).exits(0).warnings(),
             [""; 0],
             "{variant}"
         );
@@ -97,7 +100,7 @@ fn a_spinner_with_nothing_to_wait_for_is_a_trap() {
 #[test]
 fn what_an_oracle_finds_is_a_warning_that_can_be_ignored() {
     let app = App::start("lost_data", "faulty");
-    let warnings = app.explore(&[]).exits(0).warnings();
+    let warnings = app.explore(&BY_STEPS).exits(0).warnings();
     assert!(matches!(&warnings[..], [only] if only.starts_with("lost_data: ")), "{warnings:?}");
     assert_eq!(app.explore(&["--ignore", "lost_data"]).exits(0).warnings(), [""; 0]);
 }
