@@ -36,7 +36,7 @@ pub use run::{
     Untried,
 };
 pub use target::{
-    Candidate, CodeChanges, Feedback, Observation, Order, Outcome, PictureSize, Target,
+    Candidate, CodeChanges, Feedback, Observation, Order, Outcome, PictureSize, Probe, Target,
 };
 pub use verdict::{Judgement, Verdict};
 

@@ -20,7 +20,7 @@ use crate::findings::OPEN;
 use crate::replay::SHORT_WAIT;
 use crate::{
     ActionKind, Address, Budget, Feedback, FileCoverage, Finding, Observation, Outcome,
-    PictureSize, Record, SeenFault, Severity, Step, Target,
+    PictureSize, Probe, Record, SeenFault, Severity, Step, Target,
 };
 
 // These numbers are guesses.
@@ -477,6 +477,10 @@ impl<T: Target<Error: Send> + Send> Target for Paired<'_, T> {
         } else {
             self.new.target.follow_ups()
         }
+    }
+
+    fn probe(&self) -> Option<Probe> {
+        self.new.target.probe().filter(|_| !self.ledger.has_work())
     }
 
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {

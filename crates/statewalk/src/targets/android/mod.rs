@@ -21,6 +21,7 @@ use super::driver::{Diagnosis, Driver, Runner, Subcommand};
 use super::profile::{MaskFlags, Operation, Options, Profile};
 use super::project::Detected;
 use super::screens::{Exported, OldBuild, ScreenApp, screens};
+use super::shared_values::{WarningKind, failing_kinds};
 use super::start::unlimited;
 use crate::baseline_file::{BaselineFile, Scrubbing};
 use crate::config::{Config, Parsed, Texts, either, joined, or_key};
@@ -62,6 +63,9 @@ struct ExploreFlags {
     /// Take the same steps in this old build, an APK or a folder of them, and report where the two differ
     #[arg(long, value_name = "APK")]
     against: Vec<PathBuf>,
+    /// Count warnings of this kind as findings: junk_text, logged_error, lost_data
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    fail_on: Vec<WarningKind>,
     #[command(flatten)]
     masks: MaskFlags,
 }
@@ -90,6 +94,7 @@ struct Keys {
     against: Texts,
     level: Option<Parsed<Level>>,
     ignore: Texts,
+    fail_on: Vec<Parsed<WarningKind>>,
     values: Values,
     sign_in: Steps,
     device: Texts,
@@ -182,6 +187,7 @@ impl App {
             links: joined(stored.links, &keys.link.0),
             exclude_widgets: joined(stored.exclude_widgets, &keys.exclude_widget.0),
             ignore: joined(stored.ignore, &keys.ignore.0),
+            fail_on: joined(stored.fail_on, &failing_kinds(Vec::new(), &keys.fail_on)),
             needs,
             access: Access { steps, values, variables },
             ..stored
@@ -212,6 +218,7 @@ impl ScreenApp for App {
         let subject = or_key(flags.subject, of_key.collect());
         keys.link.0 = or_key(flags.link, keys.link.0);
         keys.ignore.0 = or_key(flags.ignore, keys.ignore.0);
+        keys.fail_on = or_key(flags.fail_on.into_iter().map(Parsed).collect(), keys.fail_on);
         let base = baseline.unwrap_or_default().settings;
         let settings = Settings {
             level: either(flags.level, keys.level).map_or(base.level, |level| level.to_string()),

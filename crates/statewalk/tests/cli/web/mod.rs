@@ -22,6 +22,7 @@ mod isolation;
 mod jobs;
 mod leaks;
 mod obstacles;
+mod oracles;
 mod order;
 mod platforms;
 mod reach;
