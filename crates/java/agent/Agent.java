@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.*;
 import statewalk.agent.baseline.*;
+import statewalk.agent.diff.*;
 import statewalk.agent.exec.*;
 import statewalk.agent.export.*;
 import statewalk.agent.loading.*;
@@ -20,7 +21,7 @@ import statewalk.agent.wire.*;
  * requests about it until the channel closes. Start reading at {@link #serve}.
  *
  * <p>Each package imports only those before it: bytecode, sandbox, wire, loading, model, exec,
- * oracle, walk, search, baseline, export.
+ * oracle, walk, search, baseline, diff, export.
  */
 public final class Agent {
   private static final int PROBE = 1;
@@ -35,6 +36,10 @@ public final class Agent {
   private static final int DRAFT = 10;
   private static final int VALIDATE = 11;
   private static final int LIST_CLASSES = 12;
+  private static final int SURVEY = 13;
+  private static final int SAMPLE = 14;
+  private static final int SIMPLIFY = 15;
+  private static final int TRACE = 16;
 
   /**
    * Enough to fingerprint the deepest state, and small enough that a runaway recursion overflows
@@ -98,6 +103,7 @@ public final class Agent {
       reply(
           switch (request) {
             case LIST_CLASSES -> ClassFinder.publicClassesIn(wire.readText(), options);
+            case SURVEY -> Survey.of(wire.readText(), options);
             case DRAFT -> draft();
             case VALIDATE ->
                 new TestValidator(options, watchdog)
@@ -162,6 +168,10 @@ public final class Agent {
                     instrumented(), wire.readTexts(), wire.readTexts(), wire.readInt()));
         case EXECUTE -> execute(executor);
         case EXECUTE_EXAMPLES -> executeExamples(executor);
+        case SAMPLE ->
+            reply(Sampler.sample(instrumented(), wire.readTexts(), wire.readInt() * 1_000_000L));
+        case SIMPLIFY -> reply(Sampler.simplify(instrumented(), wire.readText()));
+        case TRACE -> reply(Sampler.trace(instrumented(), wire.readText()));
         default -> throw new IOException("unknown request");
       }
     }

@@ -2,10 +2,13 @@
 //! the search, and an [`Executor`] for baselines. A call that hangs or exits costs a JVM, and the
 //! next request starts another.
 
+mod build;
+
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use statewalk_core::baseline::classes::{Execution, Executor, Phase};
 use statewalk_core::sequences::{
     Alphabet, Answer, CallId, Ending, Examined, Probe, Round, Skipped, Subject,
@@ -16,6 +19,7 @@ use crate::error::classpath_advice;
 use crate::jvm::{Jvm, Launch, Reply};
 use crate::wire::{Death, Kind, Message, RawFault, RawSighting, Replay, Request, SearchReport};
 use crate::{Error, faults, statements};
+pub use build::Sample;
 
 /// How many arguments may hang or end the JVM while they are being chosen.
 const MAX_AVOIDED: usize = 6;
@@ -65,6 +69,9 @@ pub struct JavaClass<'a> {
     is_random: FxHashMap<String, bool>,
     /// `None` unless it runs for a baseline.
     phase: Option<Phase>,
+    /// Whether a new phase goes back to an earlier JVM, which meanwhile is the `spare`.
+    keeps_jvms: bool,
+    spare: Option<Jvm<'a>>,
 }
 
 impl<'a> JavaClass<'a> {
@@ -112,6 +119,8 @@ impl<'a> JavaClass<'a> {
             steady: None,
             is_random,
             phase: None,
+            keeps_jvms: false,
+            spare: None,
         }
     }
 
@@ -183,6 +192,23 @@ impl<'a> JavaClass<'a> {
         // If answers died with the JVM, only sending each at once shows which call did it.
         let is_silent_death = reply.death.as_ref().is_some_and(|death| death.cause.is_empty());
         if is_silent_death { self.ask(request(true)) } else { Ok(reply) }
+    }
+
+    /// After each death, the next JVM avoids the call that has caused it.
+    fn ask_until_it_lives<T: DeserializeOwned>(
+        &mut self,
+        request: impl Fn() -> Request,
+    ) -> Result<T, Error> {
+        for _ in 0..MAX_DEATHS {
+            match self.ask(request())?.read()? {
+                Ok(answer) => return Ok(answer),
+                Err(death) => self.avoided.push(death.avoid.unwrap_or(death.preparing)),
+            }
+        }
+        let class = &self.alphabet.name;
+        Err(Error::Unusable(format!(
+            "{class} keeps hanging or ending the JVM. Walk it again with --skip for such methods"
+        )))
     }
 
     fn note_skips(&mut self, messages: &[Message]) {
@@ -460,17 +486,9 @@ impl Executor for JavaClass<'_> {
         corpus: &BTreeSet<String>,
         most: usize,
     ) -> Result<Vec<String>, Error> {
-        for _ in 0..MAX_DEATHS {
-            let request = Request::new(Kind::ChooseExamples).texts(known).texts(corpus);
-            match self.ask(request.number(most as u32))?.read()? {
-                Ok(chosen) => return Ok(chosen),
-                Err(death) => self.avoided.push(death.avoid.unwrap_or(death.preparing)),
-            }
-        }
-        let class = &self.alphabet.name;
-        Err(Error::Unusable(format!(
-            "{class} keeps hanging or ending the JVM. Walk it again with --skip for such methods"
-        )))
+        self.ask_until_it_lives(|| {
+            Request::new(Kind::ChooseExamples).texts(known).texts(corpus).number(most as u32)
+        })
     }
 
     fn steps_of(&self, source: &str) -> Vec<Step> {
@@ -478,8 +496,13 @@ impl Executor for JavaClass<'_> {
     }
 
     fn restart(&mut self, phase: Phase) {
-        self.jvm = None;
+        let steady_hashes = phase == Phase::Confirmation;
+        if !self.keeps_jvms {
+            self.jvm = None;
+        } else if steady_hashes != self.launch.steady_hashes {
+            std::mem::swap(&mut self.jvm, &mut self.spare);
+        }
         self.phase = Some(phase);
-        self.launch.steady_hashes = phase == Phase::Confirmation;
+        self.launch.steady_hashes = steady_hashes;
     }
 }

@@ -18,6 +18,18 @@ pub(crate) fn fault(
     Fault { kind, severity, message, stack, cause }
 }
 
+/// Whether two faults that the same steps show in two builds are one. A cause may name a line or a
+/// private method, which a refactoring moves.
+pub fn are_alike(one: &Fault, other: &Fault) -> bool {
+    let exception = |fault: &Fault| fault.cause.split(' ').next().map(str::to_owned);
+    one.kind == other.kind
+        && match one.kind.as_str() {
+            "contract" => one.cause == other.cause,
+            "exception" | "unchecked_precondition" => exception(one) == exception(other),
+            _ => true,
+        }
+}
+
 /// A spinning method is caught at a different line each time, so its signature is the cause.
 pub(crate) fn of_death(
     death: Death,

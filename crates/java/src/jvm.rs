@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{BufReader, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -56,6 +57,7 @@ pub struct Launch<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) budget: &'a Budget,
     pub(crate) steady_hashes: bool,
+    pub(crate) other_build: &'a [PathBuf],
 }
 
 /// What came back for a request, and how that ended.
@@ -76,7 +78,13 @@ pub(crate) struct Jvm<'a> {
 
 impl<'a> Launch<'a> {
     pub fn new(jdk: &'a Jdk, settings: &'a Settings, budget: &'a Budget) -> Self {
-        Self { jdk, settings, budget, steady_hashes: false }
+        Self { jdk, settings, budget, steady_hashes: false, other_build: &[] }
+    }
+
+    /// The search then steers towards the methods that this classpath lacks, or has with other code.
+    #[must_use]
+    pub fn beside(self, other_build: &'a [PathBuf]) -> Self {
+        Self { other_build, ..self }
     }
 
     /// `flags` are for the JVM. Without a `time_zone` it runs in the machine's.
@@ -114,6 +122,7 @@ impl<'a> Launch<'a> {
             .args(settings.generators.iter().map(|class| format!("generator={class}")))
             .args(settings.skip.iter().map(|pattern| format!("skip={pattern}")))
             .args(settings.classpath.iter().map(|entry| joined("classpath=", entry.as_ref())))
+            .args(self.other_build.iter().map(|entry| joined("other-build=", entry.as_ref())))
             .current_dir(&folder);
         let (process, Pipes { mut to_child, from_child }) =
             Process::start_with_pipes(command, work_dir)

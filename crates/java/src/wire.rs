@@ -140,6 +140,10 @@ pub(crate) enum Kind {
     Draft,
     Validate,
     ListClasses,
+    Survey,
+    Sample,
+    Simplify,
+    Trace,
 }
 
 /// What statewalk sends: numbers of 32 bits. A list starts with its length.

@@ -66,7 +66,8 @@ impl Budget {
     }
 
     /// A clone that can be ended early without ending this one.
-    pub(crate) fn detached(&self) -> Self {
+    #[must_use]
+    pub fn detached(&self) -> Self {
         Self { cutoff: Arc::new(self.cutoff.load(Ordering::Relaxed).into()), ..self.clone() }
     }
 

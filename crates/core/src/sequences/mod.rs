@@ -88,6 +88,11 @@ impl<'a> ClassRun<'a> {
         self.journal.emit(Event::Checked(Box::new(checked)))
     }
 
+    /// Notes a reason against a pass.
+    pub fn note_inconclusive(&mut self, reason: String) -> io::Result<()> {
+        self.journal.emit(Event::Inconclusive(reason))
+    }
+
     /// Copies the parts of the record that are needed to walk this class on another thread.
     pub fn fork(&self, class: &str) -> Fork {
         let (whole, mut record) = (self.record(), Record::default());

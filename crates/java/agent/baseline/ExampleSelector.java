@@ -78,9 +78,9 @@ public final class ExampleSelector {
   private void add(Sequence sequence) {
     cover(sequence);
     Sequence example = observers.withOutputs(sequence);
-    chosen.add(keyOf(example));
+    chosen.add(keyOf(example, api));
     for (Statement observer : observers.after(example, MAX_OBSERVERS)) {
-      chosen.add(keyOf(example.plus(observer)));
+      chosen.add(keyOf(example.plus(observer), api));
       cover(example.plus(observer));
     }
   }
@@ -141,19 +141,22 @@ public final class ExampleSelector {
     if (execution.statements.size() == sequence.size()) {
       all.or(byAnyCall);
     }
+    return !reached.isEmpty() && isExample(sequence, execution, goals) ? reached : new BitSet();
+  }
+
+  /** Whether the outcome of the sequence, which has run so, is one to hold the class to. */
+  public static boolean isExample(Sequence sequence, Execution execution, Goals goals) {
     boolean isOutcome =
         execution.hasReturned()
             || (execution.ending == Execution.Ending.THREW && !(execution.thrown instanceof Error));
     return isOutcome
-            && !reached.isEmpty()
-            && sequence.last().operation() != null
-            && goals.isAboutTheClass(execution)
-            && !Misuse.isIn(sequence)
-        ? reached
-        : new BitSet();
+        && sequence.last().operation() != null
+        && goals.isAboutTheClass(execution)
+        && !Misuse.isIn(sequence);
   }
 
-  private String keyOf(Sequence sequence) {
+  /** The signature of its last call, and then its source. */
+  public static String keyOf(Sequence sequence, ApiModel api) {
     String signature = sequence.last().operation().signature;
     return signature + (signature.endsWith(")") ? " " : "() ") + api.sourceOf(sequence);
   }

@@ -50,6 +50,42 @@ public final class Code {
       return keys;
     }
 
+    /** The offsets that it may jump to. */
+    List<Integer> jumps() {
+      List<Integer> jumps = new ArrayList<>();
+      if (Opcodes.isSwitch(opcode)) {
+        for (int index = 0, words = words(); index < words; index++) {
+          if (isJump(index)) {
+            jumps.add(offset + word(index));
+          }
+        }
+      } else if (isFarJump()) {
+        jumps.add(offset + file.getInt(start + offset + 1));
+      } else if (isNearJump()) {
+        jumps.add(offset + file.getShort(start + offset + 1));
+      }
+      return jumps;
+    }
+
+    byte[] operandBytes() {
+      byte[] bytes = new byte[lengthAt(offset) - 1];
+      file.get(start + offset + 1, bytes);
+      return bytes;
+    }
+
+    private boolean isFarJump() {
+      return opcode == Opcodes.GOTO_W || opcode == Opcodes.JSR_W;
+    }
+
+    private boolean isNearJump() {
+      return Opcodes.isConditionalJump(opcode) || opcode == Opcodes.GOTO || opcode == Opcodes.JSR;
+    }
+
+    /** Whether this word of a switch is an offset. */
+    private boolean isJump(int index) {
+      return index == 0 || (index > 2 && (opcode == Opcodes.TABLESWITCH || index % 2 == 1));
+    }
+
     /** The operands of a switch are words, which start at a multiple of four. */
     private int word(int index) {
       return file.getInt(start + ((offset + 4) & ~3) + 4 * index);
@@ -87,21 +123,34 @@ public final class Code {
     positions = new int[length + 1];
   }
 
-  /** Null if nothing was added, or if a jump could no longer span the method. */
-  Bytes edit(Editor editor) {
+  List<Instruction> instructions() {
     List<Instruction> instructions = new ArrayList<>();
-    int position = 0;
-    boolean isChanged = false;
     for (int offset = 0; offset < length; ) {
       Instruction instruction = new Instruction(offset);
-      instruction.stays = editor.edit(instruction, instruction.inserted);
       instructions.add(instruction);
+      offset += instruction.lengthAt(offset);
+    }
+    return instructions;
+  }
+
+  /** What follows the instructions: the handlers, and then the attributes. */
+  ByteBuffer tables() {
+    return file.duplicate().position(start + length);
+  }
+
+  /** Null if nothing was added, or if a jump could no longer span the method. */
+  Bytes edit(Editor editor) {
+    List<Instruction> instructions = instructions();
+    int position = 0;
+    boolean isChanged = false;
+    for (Instruction instruction : instructions) {
+      int offset = instruction.offset;
+      instruction.stays = editor.edit(instruction, instruction.inserted);
       isChanged |= instruction.inserted.size() > 0;
       targets[offset] = position;
       position += instruction.inserted.size();
       positions[offset] = position;
       position += instruction.stays ? instruction.lengthAt(position) : 0;
-      offset += instruction.lengthAt(offset);
     }
     targets[length] = position;
     if (!isChanged || position > Short.MAX_VALUE) {
@@ -115,7 +164,7 @@ public final class Code {
         write(instruction, output);
       }
     }
-    writeTables(file.duplicate().position(start + length), output);
+    writeTables(tables(), output);
     return output;
   }
 
@@ -126,15 +175,12 @@ public final class Code {
     if (Opcodes.isSwitch(old.opcode)) {
       output.writeBytes(new byte[3 - position % 4]);
       for (int index = 0, words = old.words(); index < words; index++) {
-        boolean isJump =
-            index == 0 || (index > 2 && (old.opcode == Opcodes.TABLESWITCH || index % 2 == 1));
-        output.u4(isJump ? targets[old.offset + old.word(index)] - position : old.word(index));
+        int word = old.word(index);
+        output.u4(old.isJump(index) ? targets[old.offset + word] - position : word);
       }
-    } else if (old.opcode == Opcodes.GOTO_W || old.opcode == Opcodes.JSR_W) {
+    } else if (old.isFarJump()) {
       output.u4(targets[old.offset + file.getInt(operands)] - position);
-    } else if (Opcodes.isConditionalJump(old.opcode)
-        || old.opcode == Opcodes.GOTO
-        || old.opcode == Opcodes.JSR) {
+    } else if (old.isNearJump()) {
       output.u2(targets[old.offset + file.getShort(operands)] - position);
     } else {
       output.copy(file, operands, old.lengthAt(old.offset) - 1);

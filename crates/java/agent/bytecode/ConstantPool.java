@@ -16,12 +16,16 @@ public final class ConstantPool {
   private static final int FLOAT = 4;
   private static final int LONG = 5;
   private static final int DOUBLE = 6;
-  private static final int CLASS = 7;
+  static final int CLASS = 7;
   private static final int STRING = 8;
-  private static final int FIELD = 9;
-  private static final int METHOD = 10;
-  private static final int INTERFACE_METHOD = 11;
+  static final int FIELD = 9;
+  static final int METHOD = 10;
+  static final int INTERFACE_METHOD = 11;
   private static final int NAME_AND_TYPE = 12;
+  static final int METHOD_HANDLE = 15;
+  static final int METHOD_TYPE = 16;
+  static final int DYNAMIC = 17;
+  static final int INVOKE_DYNAMIC = 18;
 
   /** A method, with the names that a class file uses, such as {@code java/lang/String}. */
   public record Reference(String owner, String name, String descriptor) {}
@@ -52,8 +56,8 @@ public final class ConstantPool {
           switch (tag) {
             case TEXT -> file.getChar();
             case LONG, DOUBLE -> 8;
-            case CLASS, STRING, 16, 19, 20 -> 2;
-            case 15 -> 3;
+            case CLASS, STRING, METHOD_TYPE, 19, 20 -> 2;
+            case METHOD_HANDLE -> 3;
             default -> 4;
           };
       file.position(file.position() + length);
@@ -155,7 +159,15 @@ public final class ConstantPool {
     return indices.get(key);
   }
 
-  private int link(int index, int field) {
+  int tag(int index) {
+    return file.get(offsets[index]);
+  }
+
+  int memberOfHandle(int index) {
+    return file.getChar(offsets[index] + 2);
+  }
+
+  int link(int index, int field) {
     return file.getChar(offsets[index] + 1 + 2 * field);
   }
 }

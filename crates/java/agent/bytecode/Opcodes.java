@@ -54,6 +54,14 @@ public final class Opcodes {
     return opcode == TABLESWITCH || opcode == LOOKUPSWITCH;
   }
 
+  /** Whether its first operand is an index into the constant pool. */
+  static boolean namesAConstant(int opcode) {
+    return switch (opcode) {
+      case 18, 19, 20, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 189, 192, 193, 197 -> true;
+      default -> false;
+    };
+  }
+
   /** What turns {@link #ILOAD} or {@link #IRETURN} into that of the type with this descriptor. */
   public static int variantFor(char descriptor) {
     return "L[".indexOf(descriptor) >= 0 ? 4 : "JFD".indexOf(descriptor) + 1;

@@ -48,7 +48,7 @@ public final class Environment {
     this.options = options;
     this.watchdog = watchdog;
     this.sideEffects = sideEffects;
-    instrumenter = countsBranches ? new Instrumenter(findOwnCode()) : null;
+    instrumenter = countsBranches ? new Instrumenter(findOwnCode(), findChangedMethods()) : null;
     fingerprinter = new Fingerprinter(options.stateDepth());
     load();
   }
@@ -99,6 +99,11 @@ public final class Environment {
   private OwnCode findOwnCode() {
     Loader plain = new Loader(options.classpath(), null);
     return new OwnCode(ClassFinder.find(subject.name(), plain, options));
+  }
+
+  private ChangedMethods findChangedMethods() {
+    List<String> other = options.otherBuild();
+    return other.isEmpty() ? null : new ChangedMethods(options.classpath(), other);
   }
 
   private void load() {

@@ -31,6 +31,14 @@ public final class Branches {
   private static final int[][] keys = new int[MAX][];
   private static final BitSet own = new BitSet();
 
+  /** Those of methods that differ from the other build's. They are sought as the own ones are. */
+  private static final BitSet changed = new BitSet();
+
+  /** A "branch" for each changed method: it was called. */
+  private static final BitSet entries = new BitSet();
+
+  private static final boolean[] entered = new boolean[MAX];
+
   /** A third "branch" of a comparison by order: its operands are equal. Off-by-ones show there. */
   private static final BitSet boundaries = new BitSet();
 
@@ -63,6 +71,13 @@ public final class Branches {
 
   /** How near a comparison of these two has come to taking a branch. */
   public record Approach(double distance, Object left, Object right) {}
+
+  /** Whose code a method is, and whether the other build has it otherwise. */
+  record Origin(boolean isOwn, boolean isChanged) {
+    boolean isSought() {
+      return isOwn || isChanged;
+    }
+  }
 
   /** Receives the branches that a call took, and its distances to those that it did not. */
   public interface Listener {
@@ -133,6 +148,19 @@ public final class Branches {
     }
   }
 
+  /** A changed method begins. */
+  public static void enter(int site) {
+    entered[(char) site] = true;
+    if (Thread.currentThread() == caller) {
+      take((char) site);
+    }
+  }
+
+  /** A changed static initialiser begins. That is no goal, since it cannot be reached again. */
+  public static void initialise(int site) {
+    entered[(char) site] = true;
+  }
+
   /** The JDK returns the very text that it was given, if there was nothing to replace. */
   public static void replaced(Object result, int site) {
     if (Thread.currentThread() == caller) {
@@ -181,16 +209,18 @@ public final class Branches {
   }
 
   /** Returns the number of its first branch, or -1 if the numbers have run out. */
-  static synchronized int register(int opcode, int[] cases, boolean isOwn) {
+  static synchronized int register(int opcode, int[] cases, Origin origin) {
     int first = registered;
-    boolean isByOrder = isOwn && opcode < Opcodes.IF_ACMPEQ && (opcode - Opcodes.IFEQ) % 6 >= 2;
+    boolean isSought = origin.isSought();
+    boolean isByOrder = isSought && opcode < Opcodes.IF_ACMPEQ && (opcode - Opcodes.IFEQ) % 6 >= 2;
     int end = first + (cases != null ? cases.length + 1 : isByOrder ? 3 : 2);
-    if (end > (isOwn ? MAX : MAX * 3 / 4)) {
+    if (end > (isSought ? MAX : MAX * 3 / 4)) {
       return -1;
     }
     opcodes[first] = opcode;
     keys[first] = cases;
-    own.set(first, end, isOwn);
+    own.set(first, end, origin.isOwn());
+    changed.set(first, end, origin.isChanged());
     boundaries.set(end - 1, isByOrder);
     Arrays.fill(records, first, end, Double.POSITIVE_INFINITY);
     registered = end;
@@ -198,28 +228,52 @@ public final class Branches {
   }
 
   /** Registers a string replacement, as a switch without cases: it has one branch. */
-  static synchronized int registerReplacement(boolean isOwn) {
-    int branch = register(Opcodes.LOOKUPSWITCH, new int[0], isOwn);
+  static synchronized int registerReplacement(Origin origin) {
+    return registerSingle(origin, replacements);
+  }
+
+  static synchronized int registerEntry(Origin origin) {
+    return registerSingle(origin, entries);
+  }
+
+  private static int registerSingle(Origin origin, BitSet kind) {
+    int branch = register(Opcodes.LOOKUPSWITCH, new int[0], origin);
     if (branch >= 0) {
-      replacements.set(branch);
+      kind.set(branch);
+      entered[branch] = false;
     }
     return branch;
+  }
+
+  /** Whether the method of this entry has begun since the last call. */
+  static boolean takeEntered(int entry) {
+    boolean was = entered[entry];
+    entered[entry] = false;
+    return was;
   }
 
   /** Forgets all branches, before another class is tested. */
   public static synchronized void reset() {
     registered = 0;
     own.clear();
+    changed.clear();
+    entries.clear();
     boundaries.clear();
     replacements.clear();
   }
 
-  public static boolean isOwn(int branch) {
-    return own.get(branch);
+  /** Whether the branch is the class's own, or in a changed method. */
+  public static boolean isSought(int branch) {
+    return own.get(branch) || changed.get(branch);
+  }
+
+  public static boolean isChanged(int branch) {
+    return changed.get(branch);
   }
 
   public static IntStream ownBranches() {
-    return own.stream().filter(branch -> !isBoundary(branch) && !replacements.get(branch));
+    return own.stream()
+        .filter(branch -> !isBoundary(branch) && !replacements.get(branch) && !entries.get(branch));
   }
 
   public static boolean isBoundary(int branch) {

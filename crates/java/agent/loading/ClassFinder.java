@@ -27,7 +27,7 @@ public final class ClassFinder {
         return Class.forName(binary, false, loader);
       } catch (ClassNotFoundException notThisOne) {
         if (!binary.contains(".")) {
-          throw UnusableException.noSuchClass(name, allNames(options));
+          throw UnusableException.noSuchClass(name, allNames(options.classpath()));
         }
       } catch (LinkageError error) {
         throw UnusableException.because(name, error);
@@ -38,20 +38,25 @@ public final class ClassFinder {
   public static List<String> publicClassesIn(String packageName, Options options) {
     Loader loader = new Loader(options.classpath(), null);
     List<String> found = new ArrayList<>();
-    for (String name : allNames(options)) {
-      if (name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(packageName)) {
-        try {
-          Class<?> type = Class.forName(name, false, loader);
-          if (isPublic(type) && hasCode(type)) {
-            found.add(name);
-          }
-        } catch (ClassNotFoundException | LinkageError unloadable) {
-          // Opening it will say what is wrong.
+    for (String name : namesIn(packageName, options.classpath())) {
+      try {
+        Class<?> type = Class.forName(name, false, loader);
+        if (isPublic(type) && hasCode(type)) {
           found.add(name);
         }
+      } catch (ClassNotFoundException | LinkageError unloadable) {
+        // Opening it will say what is wrong.
+        found.add(name);
       }
     }
     return found;
+  }
+
+  /** The binary names of a package's classes, public or not. */
+  public static List<String> namesIn(String packageName, List<String> classpath) {
+    return allNames(classpath).stream()
+        .filter(name -> name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(packageName))
+        .toList();
   }
 
   /** An interface of abstract methods has none to call, and neither has a holder of constants. */
@@ -69,9 +74,9 @@ public final class ClassFinder {
     return Modifier.isPublic(type.getModifiers()) && (outer == null || isPublic(outer));
   }
 
-  private static SortedSet<String> allNames(Options options) {
+  private static SortedSet<String> allNames(List<String> classpath) {
     SortedSet<String> names = new TreeSet<>();
-    List<Path> roots = new ArrayList<>(options.classpath().stream().map(Path::of).toList());
+    List<Path> roots = new ArrayList<>(classpath.stream().map(Path::of).toList());
     roots.add(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules", "java.base"));
     for (Path root : roots) {
       for (String file : filesIn(root)) {

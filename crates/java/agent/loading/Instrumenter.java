@@ -4,6 +4,7 @@ import java.util.*;
 import statewalk.agent.bytecode.*;
 import statewalk.agent.bytecode.Code.Instruction;
 import statewalk.agent.bytecode.ConstantPool.Reference;
+import statewalk.agent.loading.Branches.Origin;
 
 /** Makes classes report their branches to {@link Branches}, and collects their constants. */
 public final class Instrumenter {
@@ -45,8 +46,26 @@ public final class Instrumenter {
   private final Map<String, byte[]> done = new HashMap<>();
   private boolean isAfterReplacement;
 
-  public Instrumenter(OwnCode ownCode) {
+  /** Null unless there is another build. */
+  private final ChangedMethods changed;
+
+  private final Map<Integer, ChangedMethods.Method> byEntry = new HashMap<>();
+
+  public Instrumenter(OwnCode ownCode, ChangedMethods changed) {
     this.ownCode = ownCode;
+    this.changed = changed;
+  }
+
+  /** Those that have begun since the last call. */
+  public synchronized Set<ChangedMethods.Method> takeChangedMethodsRun() {
+    Set<ChangedMethods.Method> run = new HashSet<>();
+    byEntry.forEach(
+        (entry, method) -> {
+          if (Branches.takeEntered(entry)) {
+            run.add(method);
+          }
+        });
+    return run;
   }
 
   /** A class that is loaded again keeps the numbers of its branches. */
@@ -57,21 +76,37 @@ public final class Instrumenter {
   private byte[] rewrite(ClassFile file, boolean isOwn) {
     ConstantPool pool = file.pool();
     return file.rewrite(
-        method ->
-            (instruction, inserted) -> {
-              collect(instruction, pool, isOwn ? own : others);
-              // A static initialiser runs once, so no sequence could take its branches again.
-              if (method.name().equals("<clinit>")) {
-                return true;
-              }
-              probeReplacement(instruction, inserted, pool, isOwn);
-              return probe(instruction, inserted, pool, isOwn);
-            });
+        method -> {
+          ChangedMethods.Method change = changed == null ? null : changed.find(file.name(), method);
+          Origin origin = new Origin(isOwn, change != null);
+          return (instruction, inserted) -> {
+            collect(instruction, pool, origin.isSought() ? own : others);
+            if (change != null && instruction.offset == 0) {
+              probeEntry(change, inserted, pool, origin);
+            }
+            // A static initialiser runs once, so no sequence could take its branches again.
+            if (method.name().equals("<clinit>")) {
+              return true;
+            }
+            probeReplacement(instruction, inserted, pool, origin);
+            return probe(instruction, inserted, pool, origin);
+          };
+        });
+  }
+
+  private void probeEntry(
+      ChangedMethods.Method method, Bytes code, ConstantPool pool, Origin origin) {
+    int entry = Branches.registerEntry(origin);
+    if (entry >= 0) {
+      byEntry.put(entry, method);
+      String callee = method.isInitialiser() ? "initialise(I)V" : "enter(I)V";
+      call(code.u1(Opcodes.SIPUSH).u2(entry), pool, callee);
+    }
   }
 
   /** Code that works on text often has its rules in replacements, and no branch for them. */
-  private void probeReplacement(Instruction old, Bytes code, ConstantPool pool, boolean isOwn) {
-    int first = isAfterReplacement ? Branches.registerReplacement(isOwn) : -1;
+  private void probeReplacement(Instruction old, Bytes code, ConstantPool pool, Origin origin) {
+    int first = isAfterReplacement ? Branches.registerReplacement(origin) : -1;
     if (first >= 0) {
       call(code.u1(Opcodes.DUP).u1(Opcodes.SIPUSH).u2(first), pool, "replaced(" + OBJECT + "I)V");
     }
@@ -98,7 +133,7 @@ public final class Instrumenter {
   }
 
   /** Returns whether the instruction stays. */
-  private static boolean probe(Instruction old, Bytes code, ConstantPool pool, boolean isOwn) {
+  private static boolean probe(Instruction old, Bytes code, ConstantPool pool, Origin origin) {
     int opcode = old.opcode;
     if (opcode >= Opcodes.LCMP && opcode <= Opcodes.DCMPG) {
       // Their operands are too wide to be duplicated.
@@ -112,7 +147,7 @@ public final class Instrumenter {
         call(code.u1(Opcodes.DUP2), pool, "compare(" + OBJECT + argument + ")V");
       }
     } else if (Opcodes.isSwitch(opcode) || Opcodes.isConditionalJump(opcode)) {
-      int first = Branches.register(opcode, Opcodes.isSwitch(opcode) ? old.keys() : null, isOwn);
+      int first = Branches.register(opcode, Opcodes.isSwitch(opcode) ? old.keys() : null, origin);
       if (first >= 0) {
         probeJump(opcode, first, code, pool);
       }

@@ -57,14 +57,14 @@ public final class Members {
     return Stream.of(methods).sorted(ORDER).toList();
   }
 
-  static List<Method> staticMethods(Class<?> type) {
+  public static List<Method> staticMethods(Class<?> type) {
     return Stream.of(type.getMethods())
         .filter(method -> Modifier.isStatic(method.getModifiers()) && !method.isSynthetic())
         .sorted(ORDER)
         .toList();
   }
 
-  static List<Method> instanceMethods(Class<?> type) {
+  public static List<Method> instanceMethods(Class<?> type) {
     Map<String, Method> bySignature = new LinkedHashMap<>();
     List<Method> all = new ArrayList<>(sorted(type.getMethods()));
     all.removeIf(method -> Modifier.isStatic(method.getModifiers()));
@@ -157,7 +157,7 @@ public final class Members {
   }
 
   /** Such as {@code push(int)}, or a constant's name. */
-  static String signature(Member member, Function<Class<?>, String> typeName) {
+  public static String signature(Member member, Function<Class<?>, String> typeName) {
     if (!(member instanceof Executable executable)) {
       return name(member);
     }

@@ -17,6 +17,9 @@ public final class Corpus implements Goals.Listener {
 
   private static final int PENALTY_OF_THE_RICHEST = 3;
 
+  /** Goals in code that the other build has too are chosen this many times less often. A guess. */
+  private static final int PENALTY_OF_UNCHANGED_CODE = 4;
+
   /** To be richer, a sequence may weigh this much more for each further branch: two letters. */
   private static final int WEIGHT_PER_BRANCH = 5;
 
@@ -33,6 +36,7 @@ public final class Corpus implements Goals.Listener {
     Approach approach;
 
     private int penalty;
+    private boolean isInChangedCode;
     private int tries;
     private int improvements;
 
@@ -40,6 +44,10 @@ public final class Corpus implements Goals.Listener {
     private int branch;
 
     private int score = Integer.MIN_VALUE;
+
+    private long cost() {
+      return (tries + 1L) * penalty * (isInChangedCode ? 1 : PENALTY_OF_UNCHANGED_CODE);
+    }
   }
 
   private record Best(Entry simplest, Entry richest) {}
@@ -83,7 +91,7 @@ public final class Corpus implements Goals.Listener {
             case VARIANT -> 2;
             case HINT -> PENALTY_OF_A_HINT;
           };
-      byGoal.set(goal, new Best(add(penalty), add(penalty * PENALTY_OF_THE_RICHEST)));
+      byGoal.set(goal, new Best(add(goal, penalty), add(goal, penalty * PENALTY_OF_THE_RICHEST)));
       progress++;
     }
     Best best = byGoal.get(goal);
@@ -92,8 +100,9 @@ public final class Corpus implements Goals.Listener {
     offer(best.richest(), WEIGHT_PER_BRANCH * goals.countLatestBranches() - weight, execution);
   }
 
-  private Entry add(int penalty) {
+  private Entry add(int goal, int penalty) {
     Entry entry = new Entry();
+    entry.isInChangedCode = goals.isInChangedCode(goal);
     entry.penalty = penalty;
     reached.add(entry);
     return entry;
@@ -114,12 +123,13 @@ public final class Corpus implements Goals.Listener {
     if (entry == null) {
       entry = new Entry();
       entry.branch = branch;
+      entry.isInChangedCode = Branches.isChanged(branch);
       entry.penalty =
-          !Branches.isOwn(branch) ? PENALTY_OF_A_HINT : Branches.isBoundary(branch) ? 2 : 1;
+          !Branches.isSought(branch) ? PENALTY_OF_A_HINT : Branches.isBoundary(branch) ? 2 : 1;
       byBranch.put(branch, entry);
       open.add(entry);
     } else if (approach.distance() < entry.approach.distance()) {
-      if (entry.improvements++ < MAX_IMPROVEMENTS && Branches.isOwn(branch)) {
+      if (entry.improvements++ < MAX_IMPROVEMENTS && Branches.isSought(branch)) {
         entry.tries = 0;
         progress++;
       }
@@ -141,8 +151,7 @@ public final class Corpus implements Goals.Listener {
       Entry entry = all.get(index);
       if (all == open && goals.isTaken(entry.branch)) {
         all.remove(index);
-      } else if (best == null
-          || (long) (entry.tries + 1) * entry.penalty < (long) (best.tries + 1) * best.penalty) {
+      } else if (best == null || entry.cost() < best.cost()) {
         best = entry;
       }
     }

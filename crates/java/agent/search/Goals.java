@@ -51,6 +51,7 @@ public final class Goals {
   private final int[] ofBranches = new int[Branches.MAX * PER_BRANCH];
   private final Map<Member, Map<String, Integer>> ofOperations = new HashMap<>();
   private final List<Kind> kinds = new ArrayList<>();
+  private final BitSet inChangedCode = new BitSet();
   private int[] taken = new int[1024];
   private int takenCount;
   private int assertableCount;
@@ -63,6 +64,10 @@ public final class Goals {
 
   public Kind kindOf(int goal) {
     return kinds.get(goal - 1);
+  }
+
+  boolean isInChangedCode(int goal) {
+    return inChangedCode.get(goal);
   }
 
   /** How many of the class's branches any call has taken. */
@@ -174,7 +179,7 @@ public final class Goals {
     for (int index = 0; index < takenCount; index += 2) {
       int branch = taken[index];
       int times = taken[index + 1];
-      boolean isOwn = Branches.isOwn(branch) && isAssertable;
+      boolean isOwn = Branches.isSought(branch) && isAssertable;
       if (isAssertable || ofBranches[branch * PER_BRANCH] == 0) {
         listener.reached(
             number(branch, isAssertable ? 0 : PER_BRANCH - 1, isOwn ? Kind.TARGET : Kind.HINT),
@@ -285,6 +290,7 @@ public final class Goals {
     int index = branch * PER_BRANCH + variant;
     if (ofBranches[index] == 0) {
       ofBranches[index] = add(kind);
+      inChangedCode.set(ofBranches[index], Branches.isChanged(branch));
       Branches.close(branch);
     }
     return ofBranches[index];

@@ -30,9 +30,9 @@ public final class Search {
   private static final int TRIES_PER_CHECK_OF_CONTRACTS = 24;
 
   public final Corpus corpus;
+  public final Goals goals;
   private final Runner runner;
   private final ApiModel api;
-  private final Goals goals;
   private final Mutator mutator;
   private final Triage triage;
   private final Random random;
@@ -77,10 +77,9 @@ public final class Search {
         && !triage.hasSuspects()
         && System.nanoTime() < deadline + (hasCalledEach() ? 0 : GRACE_NANOS)) {
       Sequence sequence = next();
-      sequence = Mutator.isTooLong(sequence) ? mutator.fresh() : sequence;
       isSpent = calls - callsBefore + sequence.size() > maxCalls;
       if (!isSpent) {
-        attempt(runner.isTooCostly(sequence) ? Sequence.EMPTY : sequence);
+        attempt(sequence, true);
       }
     }
     runner.env.restore();
@@ -92,6 +91,16 @@ public final class Search {
     report.put("suspects", triage.takeSuspects());
     report.put("obstacle", obstacle());
     return report;
+  }
+
+  /** One more try, which may add to the corpus, but in which no faults are looked for. */
+  public Execution tryNext() {
+    return attempt(next(), false);
+  }
+
+  /** Whether each operation has had its turns since this search began. */
+  public boolean hasTriedEach() {
+    return tries >= 2L * mutator.operations.size();
   }
 
   /** Runs the sequence for the corpus, and notes the objects that it makes. */
@@ -109,7 +118,7 @@ public final class Search {
   }
 
   private boolean hasCalledEach() {
-    return isResumed || tries >= 2L * mutator.operations.size();
+    return isResumed || hasTriedEach();
   }
 
   private boolean isSaturated() {
@@ -124,6 +133,11 @@ public final class Search {
   }
 
   private Sequence next() {
+    Sequence sequence = generate();
+    return Mutator.isTooLong(sequence) ? mutator.fresh() : sequence;
+  }
+
+  private Sequence generate() {
     int choice = random.nextInt(100);
     if (corpus.isEmpty()
         || choice < 12
@@ -141,7 +155,8 @@ public final class Search {
     return mutator.vary(entry.sequence, entry.hasReturned, entry.approach);
   }
 
-  private void attempt(Sequence sequence) {
+  private Execution attempt(Sequence wanted, boolean seeksFaults) {
+    Sequence sequence = runner.isTooCostly(wanted) ? Sequence.EMPTY : wanted;
     tries++;
     long progress = corpus.progress();
     long started = System.nanoTime();
@@ -149,7 +164,7 @@ public final class Search {
     long nanos = System.nanoTime() - started;
     calls += execution.statements.size();
     if (execution.statements.isEmpty()) {
-      return;
+      return execution;
     }
     Operation last = execution.last().operation();
     hasTestedAny |=
@@ -168,11 +183,14 @@ public final class Search {
     }
     if (!execution.hasReturned()) {
       noteRefusal(execution);
+    }
+    if (seeksFaults && !execution.hasReturned()) {
       triage.consider(execution);
-    } else if (isNew || tries % TRIES_PER_CHECK_OF_CONTRACTS == 0) {
+    } else if (seeksFaults && (isNew || tries % TRIES_PER_CHECK_OF_CONTRACTS == 0)) {
       triage.checkContracts(execution);
     }
     runner.noteTime(sequence, nanos);
+    return execution;
   }
 
   private void noteRefusal(Execution execution) {
@@ -198,7 +216,7 @@ public final class Search {
   }
 
   /** Why the class has not really been tested, or null. */
-  private String obstacle() {
+  public String obstacle() {
     if (!hasCalledEach()) {
       return "the run ended before each of its methods had been called";
     } else if (needsObject() && !hasObject) {

@@ -8,10 +8,12 @@ import java.util.Map;
 /**
  * What statewalk passes as {@code key=value} arguments. A list repeats its key.
  *
+ * @param otherBuild the classpath of the build that this one is compared with, or empty
  * @param zones the time zone to run in, if it is not the machine's
  */
 public record Options(
     List<String> classpath,
+    List<String> otherBuild,
     List<String> generators,
     List<String> skipped,
     List<String> zones,
@@ -27,6 +29,7 @@ public record Options(
     }
     return new Options(
         values.getOrDefault("classpath", List.of()),
+        values.getOrDefault("other-build", List.of()),
         values.getOrDefault("generator", List.of()),
         values.getOrDefault("skip", List.of()),
         values.getOrDefault("zone", List.of()),

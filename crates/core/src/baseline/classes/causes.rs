@@ -12,9 +12,12 @@ use crate::{Fingerprint, Step};
 /// If one in this many of a state's operations differ, the state itself is taken to be wrong.
 const SHARE_OF_A_WRONG_STATE: usize = 4;
 
+#[derive(Clone)]
 pub(super) struct Cause {
     pub operation: String,
     pub change: Change,
+    /// The calls of the change's steps. Empty if those are an example's.
+    pub route: Vec<CallId>,
     /// The outcomes that are accepted or rejected with it, by state and key.
     pub outcomes: BTreeSet<(String, String)>,
 }
@@ -251,7 +254,7 @@ impl<'a, E: Executor> Judge<'a, E> {
             let fingerprint = Fingerprint::default().and_text(&change.id).and_text(operation);
             (change.id, change.is_rejected) = (fingerprint.short(), is_rejected);
             let (operation, outcomes) = (operation.into(), BTreeSet::new());
-            self.judgement.causes.push(Cause { operation, change, outcomes });
+            self.judgement.causes.push(Cause { operation, change, route: sequence.to_vec(), outcomes });
             self.judgement.causes.len() - 1
         });
         let cause = &mut self.judgement.causes[index];

@@ -15,16 +15,16 @@ pub(super) const STATE: &str = "(search)";
 /// The approximate number of examples that are kept for one class.
 const MAX_EXAMPLES: usize = 1500;
 /// With this many runs in each of two processes, a random boolean is taken to be stable once in 2^15.
-const RUNS: u32 = 8;
+pub(super) const RUNS: u32 = 8;
 /// How an outcome ends if it is not the last call that went wrong.
 const EARLIER_FAILURES: [&str; 2] = [" before the last call", "no longer compiles"];
 
-fn fails_earlier(texts: &[String]) -> bool {
+pub(super) fn fails_earlier(texts: &[String]) -> bool {
     EARLIER_FAILURES.iter().any(|end| texts.iter().any(|text| text.ends_with(end)))
 }
 
 /// A key is the signature of the last call, and then the source of the whole sequence.
-fn source_in(key: &str) -> &str {
+pub(super) fn source_in(key: &str) -> &str {
     key[operation_in(key).len()..].trim_start()
 }
 
@@ -83,7 +83,7 @@ pub(super) fn judge<E: Executor>(
 
 /// Adds the difference to the cause of a changed operation that the sequence calls, or else makes a
 /// new cause of it.
-fn attribute(
+pub(super) fn attribute(
     executor: &impl Executor,
     saved: &ClassBaseline,
     judgement: &mut Judgement,
@@ -113,7 +113,7 @@ fn attribute(
     let index = judgement.causes.iter().position(explains).unwrap_or_else(|| {
         let change = Change { is_rejected, ..Change::new(steps.clone(), difference.clone()) };
         let (operation, outcomes) = (operation_in(key).into(), BTreeSet::new());
-        judgement.causes.push(Cause { operation, change, outcomes });
+        judgement.causes.push(Cause { operation, change, route: Vec::new(), outcomes });
         judgement.causes.len() - 1
     });
     let cause = &mut judgement.causes[index];
@@ -178,7 +178,7 @@ pub(super) fn questions(
 }
 
 /// Runs the examples in a new process. None is started if there are no examples.
-fn run_examples<'k, E: Executor>(
+pub(super) fn run_examples<'k, E: Executor>(
     executor: &mut E,
     phase: Phase,
     keys: impl Iterator<Item = &'k String>,

@@ -3,8 +3,10 @@
 //!
 //! `selection` chooses the states, and `record` keeps their stable outcomes. `compare` runs a stored
 //! `tree` of them again, and `causes` makes one change of all differences that one operation explains.
-//! `examples` does the same for the guided search's sequences, which belong to no state.
+//! `examples` does the same for the guided search's sequences, which belong to no state. [`against`] puts
+//! another build in the place of the baseline.
 
+pub mod against;
 mod causes;
 mod compare;
 mod equivalence;

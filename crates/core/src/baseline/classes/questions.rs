@@ -95,7 +95,8 @@ impl Draft {
         let outcomes = saved.states.iter().flat_map(|(name, state)| {
             state.outcomes.keys().map(move |key| (name.clone(), key.clone()))
         });
-        let cause = Cause { operation: class.into(), change, outcomes: outcomes.collect() };
+        let (route, outcomes) = (Vec::new(), outcomes.collect());
+        let cause = Cause { operation: class.into(), change, route, outcomes };
         let questions = vec![question_about_change(&cause)];
         let lost =
             Judgement { causes: vec![cause], unchecked: saved.outcomes(), ..Judgement::default() };
@@ -125,7 +126,7 @@ impl Draft {
     }
 }
 
-fn question_about_change(Cause { operation, change, outcomes }: &Cause) -> Question {
+fn question_about_change(Cause { operation, change, outcomes, .. }: &Cause) -> Question {
     Question {
         group: format!("changes to {operation}"),
         steps: Step::labels(&change.steps),

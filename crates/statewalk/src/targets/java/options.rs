@@ -10,11 +10,12 @@ use statewalk_core::Budget;
 use statewalk_core::sequences::{Plan, Strategy};
 use statewalk_java::{Heap, Settings, project_at};
 
+use super::against::OldBuild;
 use crate::config::{Parsed, Span, either, or_key};
 use crate::exit::Error;
 use crate::interrupt;
 use crate::output::terminal::remark;
-use crate::targets::profile::{Operation, Options};
+use crate::targets::profile::{MaskFlags, Operation, Options};
 use crate::targets::shared_values::{AnyStrategy, WarningKind, failing_kinds};
 
 pub const DEFAULT_DEPTH: u16 = 3;
@@ -28,6 +29,11 @@ struct ExploreFlags {
     /// The compiled classes and their dependencies, as for java -cp [default: what Maven or Gradle says]
     #[arg(long, visible_alias = "cp", value_name = "CP")]
     classpath: Option<String>,
+    /// Compare with an old build, given by its whole classpath
+    #[arg(long, value_name = "CP")]
+    against: Option<String>,
+    #[command(flatten)]
+    masks: MaskFlags,
     /// Which sequences are run [default: algebra]
     #[arg(long, value_name = "algebra|protocol|states")]
     strategy: Option<Strategy>,
@@ -100,6 +106,7 @@ pub struct Keys {
     hang_after: Option<Parsed<Span>>,
     pub fail_on: Vec<Parsed<WarningKind>>,
     classpath: Option<String>,
+    against: Option<String>,
     strategy: Option<Parsed<AnyStrategy>>,
     depth: Option<u16>,
     inspect: bool,
@@ -137,12 +144,15 @@ pub struct Stored {
     #[serde(flatten)]
     pub settings: Settings,
     pub plan: Plan,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<OldBuild>,
 }
 
 /// The class or package of a new run, and how it is walked. The project is built if need be.
 pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
     let (flags, keys): (ExploreFlags, Keys) = (options.flags()?, options.config.keys()?);
     let class = flags.subject.or(keys.java).unwrap_or_default();
+    let against = old_build(flags.against, keys.against, options)?;
     let given = given_classpath(options)?;
     let is_needed = given.is_none() && !class.starts_with("java.");
     let project = project_at(Path::new(".")).filter(|_| is_needed);
@@ -171,7 +181,32 @@ pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
         depth: flags.depth.or(keys.depth).unwrap_or(DEFAULT_DEPTH).into(),
         by_observers: either(flags.compare_by, keys.compare_by) == Some(Comparison::Observers),
     };
-    Ok((class, Stored { settings, plan }))
+    Ok((class, Stored { settings, plan, against }))
+}
+
+/// A flag sets the other one's key aside, so that one config can serve both ways of comparing.
+fn old_build(
+    flag: Option<String>,
+    key: Option<String>,
+    options: &Options,
+) -> Result<Option<OldBuild>, Error> {
+    let has_baseline_flag = !options.values::<PathBuf>("baseline").is_empty();
+    let (name, folder, has_baseline) = match (flag, key) {
+        (Some(flag), _) => (flag, Path::new(""), has_baseline_flag),
+        (None, Some(key)) if !has_baseline_flag => {
+            (key, options.config.folder(), options.config.baseline.is_some())
+        }
+        _ => return Ok(None),
+    };
+    if has_baseline {
+        return Err(Error::BadInput(
+            "a run compares with an old build or with a baseline. Give only one of --against and --baseline".into(),
+        ));
+    } else if name.trim().is_empty() {
+        return Err(Error::BadInput("--against is empty. Give the old build's classpath".into()));
+    }
+    let classpath = Settings::classpath_from(&name, folder);
+    Ok(Some(OldBuild { name, classpath, masks: options.masks() }))
 }
 
 /// The flag's entries start from the working directory, and the key's from the config's folder.

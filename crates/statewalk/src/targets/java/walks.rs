@@ -1,6 +1,7 @@
 //! Shares a run's time and the machine's cores among the classes of a package.
 
-use std::sync::{Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -19,11 +20,14 @@ const MIN_SHARE: Duration = Duration::from_millis(1000);
 /// What a class's turn finds is saved at its end. Each pass may take twice as long as the one before.
 const FIRST_MAX_SHARE: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub struct Walks {
-    classes: Vec<String>,
-    is_package: bool,
-    jdk: Jdk,
-    settings: Settings,
+    pub classes: Vec<String>,
+    pub is_package: bool,
+    jdk: Arc<Jdk>,
+    pub settings: Settings,
+    /// The classpath of the build that this one is compared with, or empty.
+    pub other_build: Vec<PathBuf>,
     pub plan: Plan,
     pub budget: Budget,
 }
@@ -43,14 +47,19 @@ impl Walks {
         plan: Plan,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let jdk = Jdk::find(budget)?;
+        let jdk = Arc::new(Jdk::find(budget)?);
         let classes = classes_named(name, Launch::new(&jdk, &settings, budget))?;
         let is_package = name.ends_with('*');
-        Ok(Self { classes, is_package, jdk, settings, plan, budget: budget.clone() })
+        let (other_build, budget) = (Vec::new(), budget.clone());
+        Ok(Self { classes, is_package, jdk, settings, other_build, plan, budget })
+    }
+
+    pub fn launch<'a>(&'a self, budget: &'a Budget) -> Launch<'a> {
+        Launch::new(&self.jdk, &self.settings, budget).beside(&self.other_build)
     }
 
     pub fn open(&self, class: &str) -> Result<JavaClass<'_>, statewalk_java::Error> {
-        JavaClass::open(class, Launch::new(&self.jdk, &self.settings, &self.budget))
+        JavaClass::open(class, self.launch(&self.budget))
     }
 
     pub fn walk_all(&self, run: &mut ClassRun) -> Result<StopReason, Error> {
@@ -147,7 +156,8 @@ impl Walks {
         };
         let late = Vec::from_iter(self.classes.iter().filter(is_late).cloned());
         let is_unusable = |walk: &&Walk| passed.iter().any(|class| class.what == walk.name);
-        let walks = Vec::from_iter(record.walks.iter().filter(|walk| !is_unusable(walk)));
+        let own = record.walks.iter().filter(|walk| self.classes.contains(&walk.name));
+        let walks = Vec::from_iter(own.filter(|walk| !is_unusable(walk)));
         let reason = if !late.is_empty() || !walks.iter().all(|walk| walk.is_finished()) {
             let spent = walks.iter().any(|walk| walk.reasons().any(|it| it == StopReason::Actions));
             self.budget.halt().unwrap_or(if spent { StopReason::Actions } else { StopReason::Time })

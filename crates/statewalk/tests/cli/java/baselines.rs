@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{CLASSES, command, javac};
 use crate::support::{Ran, Scratch};
 
-const STACK: &str = r#"public class Stack {
+pub(super) const STACK: &str = r#"public class Stack {
   private final String[] items = new String[5];
   private int count;
   public void push() { if (isFull()) throw new IllegalStateException("full"); items[count++] = "x"; }

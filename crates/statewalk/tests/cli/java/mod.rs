@@ -1,5 +1,6 @@
 //! `statewalk java` in a real JVM, on the classes in tests/classes.
 
+mod against;
 mod arguments;
 mod bad_input;
 mod baselines;

@@ -1,0 +1,322 @@
+//! Compares a class in two builds. The old build's outcomes take the place of a baseline's, and are
+//! judged and grouped as those are.
+//!
+//! The stages of a [`Comparison`] are called in the order in which they are written. Each keeps what
+//! it has found if it ends with an error, so the caller can give each a deadline of its own.
+
+use std::collections::BTreeMap;
+
+use super::causes::{self, Cause, Judgement};
+use super::examples::{RUNS, attribute, fails_earlier, run_examples, source_in};
+use super::record::record;
+use super::runner::{Runner, pattern_of};
+use super::tree::{Keys, Tree, operation_in};
+use super::{ClassBaseline, Execution, Executor, Phase, States};
+use crate::baseline::{
+    Change, Decision, Difference, Masks, Sighting, WILDCARD, matches, outcome_mut,
+};
+use crate::sequences::{CallId, Ending};
+use crate::{Fault, Step};
+
+/// How many examples run on one build before the other has its turn. A deadline loses at most these.
+const BATCH: usize = 250;
+/// Of one operation's examples that differ, the shortest so many are confirmed. A guess.
+const MAX_SUSPECTS_PER_OPERATION: usize = 40;
+/// Each round takes one statement away, or makes one argument plainer. A guess.
+const MAX_SHRINKING_ROUNDS: usize = 60;
+
+/// A class in one of the two builds. [`Executor::restart`] may go back to an earlier process.
+pub trait Build: Executor {
+    /// The examples that are one step simpler than this source.
+    fn simplify(&mut self, source: &str) -> Result<Vec<String>, Self::Error>;
+
+    /// Ends its processes, so that what follows owes nothing to them.
+    fn renew(&mut self);
+}
+
+pub struct Comparison<'a, B> {
+    pub old: &'a mut B,
+    pub new: &'a mut B,
+    masks: &'a Masks,
+    /// The failures that only the old build has. What it does in place of those is no change.
+    fixed: &'a [Fault],
+    /// The examples whose one run on each build has differed, by operation.
+    suspects: BTreeMap<String, Vec<String>>,
+    judgement: Judgement,
+    /// The shortest steps of each operation whose differences have not held.
+    noise: BTreeMap<String, Vec<Step>>,
+}
+
+/// What the comparison of one class has shown.
+#[derive(Default)]
+pub struct Compared {
+    /// Each with the operation that it is blamed on.
+    pub changes: Vec<(String, Change)>,
+    pub noise: Vec<Sighting>,
+    /// The outcomes that both builds share.
+    pub confirmed: u64,
+    /// The outcomes that vary, are wholly masked, or could not be had of both builds.
+    pub unchecked: u64,
+}
+
+impl<'a, B: Build> Comparison<'a, B> {
+    pub fn new(old: &'a mut B, new: &'a mut B, masks: &'a Masks, fixed: &'a [Fault]) -> Self {
+        let (suspects, judgement, noise) = Default::default();
+        Self { old, new, masks, fixed, suspects, judgement, noise }
+    }
+
+    /// Runs each example once on each build. An example is a signature, a space and a source.
+    pub fn screen(&mut self, examples: &[String]) -> Result<(), B::Error> {
+        for batch in examples.chunks(BATCH) {
+            let before = run_examples(self.old, Phase::Check, batch.iter(), 1)?;
+            let now = run_examples(self.new, Phase::Check, batch.iter(), 1)?;
+            for (example, (before, now)) in batch.iter().zip(before.into_iter().zip(now)) {
+                // The call that has failed earlier is the last of another example.
+                if fails_earlier(&before.texts) || fails_earlier(&now.texts) {
+                    continue;
+                }
+                if self.difference(&[&before], &[&now]).is_some() {
+                    let operation = operation_in(example).into();
+                    self.suspects.entry(operation).or_default().push(example.clone());
+                } else if before.is_outcome() && now.is_outcome() && self.tells(&before.texts) {
+                    self.judgement.confirmed += 1;
+                } else {
+                    self.judgement.unchecked += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Records the old build's states, as for a baseline, and checks the new build against them.
+    pub fn compare_states(&mut self, depth: usize) -> Result<(), B::Error> {
+        let mut states = record(self.old, &self.baseline_of(States::new()), depth)?.states;
+        // That a method has gone is for the caller to say, who knows the static ones too.
+        let offered = Keys::new(self.new.alphabet(), "");
+        for state in states.values_mut() {
+            state.outcomes.retain(|key, _| offered.call(key).is_some());
+        }
+        self.leave_out_fixed(&mut states)?;
+        let outcomes = states.values().flat_map(|state| state.outcomes.values());
+        let masked = outcomes.filter(|outcome| !self.tells(&outcome.gives)).count() as u64;
+        let judgement = causes::judge(self.new, &self.baseline_of(states))?;
+        self.judgement.confirmed += judgement.confirmed.saturating_sub(masked);
+        self.judgement.unchecked += judgement.unchecked + masked;
+        self.judgement.causes = self.those_that_hold(judgement.causes)?;
+        Ok(())
+    }
+
+    /// Confirms what [`Self::screen`] has found, and groups it with what the states have shown.
+    pub fn judge_suspects(&mut self) -> Result<(), B::Error> {
+        let mut suspects = Vec::new();
+        for mut own in std::mem::take(&mut self.suspects).into_values() {
+            self.judgement.unchecked += own.len() as u64;
+            own.sort_by_key(String::len);
+            suspects.extend(own.into_iter().take(MAX_SUSPECTS_PER_OPERATION));
+        }
+        suspects.sort_by_key(String::len);
+        let saved = self.baseline_of(States::new());
+        for (example, difference) in suspects.iter().zip(self.confirm_examples(&suspects)?) {
+            let steps = self.new.steps_of(source_in(example));
+            let Some(difference) = difference else {
+                self.noise.entry(operation_in(example).into()).or_insert(steps);
+                continue;
+            };
+            self.judgement.unchecked -= 1;
+            if !self.is_fixed(&steps, &difference.missing)? {
+                attribute(self.new, &saved, &mut self.judgement, example, difference, false);
+            }
+        }
+        Ok(())
+    }
+
+    /// Confirms each change in new processes, since a process may draw a seed once and keep it.
+    pub fn confirm_afresh(&mut self) -> Result<(), B::Error> {
+        if !self.judgement.causes.is_empty() {
+            self.old.renew();
+            self.new.renew();
+            self.judgement.causes = self.those_that_hold(self.judgement.causes.clone())?;
+        }
+        Ok(())
+    }
+
+    /// The changes of states need no shrinking, since states are compared nearest first.
+    pub fn shrink(&mut self) -> Result<(), B::Error> {
+        for index in 0..self.judgement.causes.len() {
+            let cause = self.judgement.causes[index].clone();
+            if cause.route.is_empty()
+                && let Some(shrunk) = self.shrunk(&cause)?
+            {
+                let sightings = cause.change.sightings;
+                self.judgement.causes[index].change = Change { sightings, ..shrunk };
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Compared {
+        let Judgement { causes, confirmed, unchecked, .. } = self.judgement;
+        let class = &self.new.alphabet().name;
+        let noise = self.noise.into_iter().map(|(operation, steps)| Sighting {
+            what: format!("{operation} of {class} varies between two runs of one build"),
+            steps,
+        });
+        let changes = causes.into_iter().map(|cause| (cause.operation, cause.change)).collect();
+        Compared { changes, noise: noise.collect(), confirmed, unchecked }
+    }
+
+    fn baseline_of(&self, states: States) -> ClassBaseline<'a> {
+        ClassBaseline { states, prefix: String::new(), is_inherited: false, masks: self.masks }
+    }
+
+    /// Whether the masks have left anything of an outcome.
+    fn tells(&self, texts: &[String]) -> bool {
+        texts.iter().any(|text| {
+            let text = self.masks.by_user(text);
+            let value = text.split_once(' ').map_or("", |(_, value)| value);
+            !value.contains(WILDCARD) || value.replace(WILDCARD, "").contains(char::is_alphanumeric)
+        })
+    }
+
+    /// `None` unless every run of the new build gave what no run of the old one leads to expect.
+    fn difference(&self, before: &[&Execution], now: &[&Execution]) -> Option<Difference> {
+        if !before.iter().all(|run| run.is_outcome())
+            || now.iter().any(|run| run.ending == Ending::Diverged)
+        {
+            return None;
+        }
+        let texts = |runs: &[&Execution]| Vec::from_iter(runs.iter().flat_map(|it| it.texts.clone()));
+        let (before, now) = (texts(before), texts(now));
+        let expected = pattern_of(&before, self.masks)?;
+        let fits = |text: &String| {
+            before.contains(text) || matches(&expected, &self.masks.by_user(text))
+        };
+        if now.iter().any(fits) {
+            return None;
+        }
+        let actual = self.masks.by_user(now.first()?);
+        let is_new_within_noise = pattern_of(&now, self.masks).is_some_and(|pattern| {
+            before.iter().any(|text| matches(&pattern, &self.masks.by_user(text)))
+        });
+        (!is_new_within_noise).then(|| Difference { missing: vec![expected], extra: vec![actual] })
+    }
+
+    /// The old build runs first and last, so that what moves with the clock is seen to vary in it.
+    fn confirm(
+        &mut self,
+        mut run: impl FnMut(&mut B, Phase) -> Result<Vec<Execution>, B::Error>,
+    ) -> Result<Vec<Option<Difference>>, B::Error> {
+        let first = run(self.old, Phase::Check)?;
+        let now = [run(self.new, Phase::Check)?, run(self.new, Phase::Confirmation)?];
+        let last = run(self.old, Phase::Confirmation)?;
+        let of = |at: usize| self.difference(&[&first[at], &last[at]], &[&now[0][at], &now[1][at]]);
+        Ok((0..first.len()).map(of).collect())
+    }
+
+    fn confirm_examples(
+        &mut self,
+        examples: &[String],
+    ) -> Result<Vec<Option<Difference>>, B::Error> {
+        self.confirm(|build, phase| run_examples(build, phase, examples.iter(), RUNS))
+    }
+
+    /// The others become noise.
+    fn those_that_hold(&mut self, causes: Vec<Cause>) -> Result<Vec<Cause>, B::Error> {
+        let keys = Keys::new(self.new.alphabet(), "");
+        let mut held = Vec::new();
+        for cause in causes {
+            let differences = match &cause.route[..] {
+                [] => self.confirm_examples(&[example_of(&cause)])?,
+                route => self.confirm(|build, phase| {
+                    let own = Keys::new(build.alphabet(), "");
+                    let route = route.iter().map(|call| own.call(keys.of(*call)));
+                    run_routes(build, phase, &Vec::from_iter(route.collect::<Option<_>>()), RUNS)
+                })?,
+            };
+            if differences.iter().any(Option::is_some) {
+                held.push(cause);
+            } else {
+                self.noise.entry(cause.operation).or_insert(cause.change.steps);
+            }
+        }
+        Ok(held)
+    }
+
+    /// Whether the outcome is an exception of a type that one of the fixed failures has.
+    fn may_be_fixed(&self, gives: &[String]) -> bool {
+        let mut types = gives.iter().filter_map(|text| text.strip_prefix("throws "));
+        types.any(|name| self.fixed.iter().any(|fault| fault.message.contains(name)))
+    }
+
+    fn is_fixed(&mut self, steps: &[Step], gives: &[String]) -> Result<bool, B::Error> {
+        if !self.may_be_fixed(gives) {
+            return Ok(false);
+        }
+        let shown = self.old.reproduce(steps)?;
+        Ok(shown.iter().any(|fault| self.fixed.iter().any(|fixed| fixed.cause == fault.cause)))
+    }
+
+    /// An outcome that is unreviewed may change freely.
+    fn leave_out_fixed(&mut self, states: &mut States) -> Result<(), B::Error> {
+        let tree = Tree::new(states, &Keys::new(self.new.alphabet(), ""));
+        let (edges, routes): (Vec<_>, Vec<_>) = (tree.edges.iter().enumerate())
+            .filter(|(_, edge)| self.may_be_fixed(&edge.outcome.gives))
+            .filter_map(|(index, edge)| Some((index, edge.sequence.clone()?)))
+            .unzip();
+        let (results, mut fixed) = (run_routes(self.new, Phase::Check, &routes, 1)?, Vec::new());
+        for ((edge, route), now) in edges.into_iter().zip(&routes).zip(results) {
+            let (gives, steps) = (&tree.edges[edge].outcome.gives, self.new.steps(route));
+            if now.texts != *gives && self.is_fixed(&steps, gives)? {
+                fixed.push(tree.address(edge));
+            }
+        }
+        for (state, key) in fixed {
+            let outcome = outcome_mut(states, &state, &key);
+            outcome.into_iter().for_each(|outcome| outcome.decision = Decision::Unreviewed);
+        }
+        Ok(())
+    }
+
+    /// It keeps the last operation, and whether each build returns or what it throws, so that it does
+    /// not turn into another change.
+    fn shrunk(&mut self, cause: &Cause) -> Result<Option<Change>, B::Error> {
+        let kinds = |difference: &Difference| {
+            let texts = difference.missing.iter().chain(&difference.extra);
+            Vec::from_iter(texts.map(|text| (!text.starts_with("returns")).then(|| text.clone())))
+        };
+        let (wanted, mut best) = (kinds(&cause.change.difference()), example_of(cause));
+        for _ in 0..MAX_SHRINKING_ROUNDS {
+            let mut simpler = self.new.simplify(source_in(&best))?;
+            simpler.retain(|example| operation_in(example) == cause.operation);
+            simpler.sort_by_key(String::len);
+            let before = run_examples(self.old, Phase::Check, simpler.iter(), 1)?;
+            let now = run_examples(self.new, Phase::Check, simpler.iter(), 1)?;
+            let shows_it = |(before, now): (&Execution, &Execution)| {
+                self.difference(&[before], &[now]).is_some_and(|it| kinds(&it) == wanted)
+            };
+            let Some(index) = before.iter().zip(&now).position(shows_it) else { break };
+            best = simpler.swap_remove(index);
+        }
+        let steps = self.new.steps_of(source_in(&best));
+        Ok(match self.confirm_examples(&[best])?.pop().flatten() {
+            Some(it) if !self.is_fixed(&steps, &it.missing)? => Some(Change::new(steps, it)),
+            _ => None,
+        })
+    }
+}
+
+/// For a cause that an example has shown.
+fn example_of(cause: &Cause) -> String {
+    format!("{} {}", cause.operation, Step::labels(&cause.change.steps).join(" "))
+}
+
+fn run_routes<B: Build>(
+    build: &mut B,
+    phase: Phase,
+    routes: &[Vec<CallId>],
+    runs: u32,
+) -> Result<Vec<Execution>, B::Error> {
+    let routes = Vec::from_iter(routes.iter().map(Vec::as_slice));
+    let results = Runner::in_new_process(build, phase).run(&routes, runs)?;
+    Ok(results.into_iter().map(|result| result.unwrap_or_else(Execution::not_run)).collect())
+}
