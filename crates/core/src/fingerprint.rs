@@ -31,7 +31,7 @@ impl Fingerprint {
     }
 
     /// The eight digits by which people know a finding or a change.
-    pub(crate) fn short(self) -> String {
+    pub fn short(self) -> String {
         format!("{:08x}", self.0 >> 32)
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use statewalk_core::baseline::ChangedCode;
-use statewalk_core::baseline::classes::{Build, Phase};
+use statewalk_core::baseline::classes::Phase;
+use statewalk_core::baseline::classes::against::Build;
 
 use super::JavaClass;
 use crate::Error;

@@ -185,12 +185,12 @@ impl<'a, B: Build> Comparison<'a, B> {
         {
             return None;
         }
-        let texts = |runs: &[&Execution]| Vec::from_iter(runs.iter().flat_map(|it| it.texts.clone()));
+        let texts =
+            |runs: &[&Execution]| Vec::from_iter(runs.iter().flat_map(|it| it.texts.clone()));
         let (before, now) = (texts(before), texts(now));
         let expected = pattern_of(&before, self.masks)?;
-        let fits = |text: &String| {
-            before.contains(text) || matches(&expected, &self.masks.by_user(text))
-        };
+        let fits =
+            |text: &String| before.contains(text) || matches(&expected, &self.masks.by_user(text));
         if now.iter().any(fits) {
             return None;
         }

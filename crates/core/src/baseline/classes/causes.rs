@@ -254,7 +254,12 @@ impl<'a, E: Executor> Judge<'a, E> {
             let fingerprint = Fingerprint::default().and_text(&change.id).and_text(operation);
             (change.id, change.is_rejected) = (fingerprint.short(), is_rejected);
             let (operation, outcomes) = (operation.into(), BTreeSet::new());
-            self.judgement.causes.push(Cause { operation, change, route: sequence.to_vec(), outcomes });
+            self.judgement.causes.push(Cause {
+                operation,
+                change,
+                route: sequence.to_vec(),
+                outcomes,
+            });
             self.judgement.causes.len() - 1
         });
         let cause = &mut self.judgement.causes[index];

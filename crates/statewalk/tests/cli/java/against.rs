@@ -16,7 +16,11 @@ fn builds(old: &[&str], new: &[&str]) -> Scratch {
             scratch.write(&file, source);
             scratch.path(&file)
         };
-        javac(&Vec::from_iter(sources.iter().map(write)), &scratch.path(build), &scratch.path(build));
+        javac(
+            &Vec::from_iter(sources.iter().map(write)),
+            &scratch.path(build),
+            &scratch.path(build),
+        );
     }
     scratch
 }
@@ -87,15 +91,20 @@ fn a_changed_helper_is_one_shrunk_change_and_only_other_bytecode_counts_as_chang
       }
       static int unused() { return 1; }
     }"#;
-    let tax = "public class Tax { public static int on(int cents) { return cents == 7301 ? 1 : 0; } }";
+    let tax =
+        "public class Tax { public static int on(int cents) { return cents == 7301 ? 1 : 0; } }";
     // This moves the lines, the constants and the number of the lambda.
-    let first = "public class Till {\n\n  private static Runnable spare() { return () -> \"z\".trim(); }";
+    let first =
+        "public class Till {\n\n  private static Runnable spare() { return () -> \"z\".trim(); }";
     let moved = till.replace("public class Till {", first).replace("return 1; }", "return 2; }");
     let scratch = builds(&[till, tax], &[&moved, &tax.replace("cents == 7301 ? 1 : 0", "0")]);
     let ran = compare(&scratch, "Till", &[]).exits(1);
     assert_eq!(changes(&ran), ["Till.gross(7301); => returns 7301"]);
     assert_eq!(changed_code(&ran, true), ["Tax.on(int)"]);
-    assert_eq!(changed_code(&ran, false), ["Till.lambda$spare$0()", "Till.spare()", "Till.unused()"]);
+    assert_eq!(
+        changed_code(&ran, false),
+        ["Till.lambda$spare$0()", "Till.spare()", "Till.unused()"]
+    );
 }
 
 #[test]
@@ -110,7 +119,8 @@ fn an_old_failure_and_a_fixed_one_pass_and_a_new_one_fails() {
     let mended = format!("\n\n{}", shelf.replace("label.length()", "0"));
     let scratch = builds(&[shelf], &[&mended]);
     let ran = compare(&scratch, "Shelf", &[]).exits(0);
-    let old = Vec::from_iter(each(&ran.summary["against"]["old_findings"]).filter_map(Value::as_str));
+    let old =
+        Vec::from_iter(each(&ran.summary["against"]["old_findings"]).filter_map(Value::as_str));
     let fixed = sightings(&ran, "fixed");
     assert!(fixed.len() == 1 && fixed[0].starts_with("letters() threw"), "{fixed:?}");
     assert_eq!(old.len(), 1);
@@ -144,7 +154,8 @@ fn what_varies_in_one_build_is_no_change_and_a_mask_hides_the_rest() {
 #[test]
 fn in_a_package_what_has_gone_is_a_change_and_what_is_added_is_explored() {
     let class = |name: &str, body: &str| format!("package shop; public class {name} {{ {body} }}");
-    let (open, count) = ("public int open() { return 1; }", "public static int count() { return 2; }");
+    let (open, count) =
+        ("public int open() { return 1; }", "public static int count() { return 2; }");
     let scratch = builds(
         &[&class("Kept", &format!("{open} {count}")), &class("Lost", open), &class("Same", open)],
         &[
@@ -168,7 +179,8 @@ fn an_old_build_that_is_wrong_or_incomplete_never_passes() {
     let user = "public class User { public int age() { return Helper.age(); } }";
     let helper = "public class Helper { public static int age() { return 3; } }";
     let scratch = builds(&[user, helper], &[user, helper]);
-    let with = |flags: &[&str]| scratch.run(&command("User", &[&["--classpath", "new"], flags].concat()));
+    let with =
+        |flags: &[&str]| scratch.run(&command("User", &[&["--classpath", "new"], flags].concat()));
     scratch.write("statewalk.toml", "against = \"old\"");
     assert_eq!(with(&[]).exits(0).summary["against"]["changed_code"], json!([]));
 
@@ -183,7 +195,10 @@ fn an_old_build_that_is_wrong_or_incomplete_never_passes() {
 #[test]
 fn a_run_that_ran_out_of_actions_is_resumed_unless_it_has_changes() {
     let scratch = builds(&[STACK], &[STACK]);
-    assert_eq!(compare(&scratch, "Stack", &["--actions", "5"]).exits(0).summary["stop_reason"], "actions");
+    assert_eq!(
+        compare(&scratch, "Stack", &["--actions", "5"]).exits(0).summary["stop_reason"],
+        "actions"
+    );
     let resumed = scratch.run(&["resume", "statewalk-run", "--time", "120s"]).exits(0).summary;
     assert!(resumed["stop_reason"] == "exhausted" && resumed["against"]["subject"] == "old");
 

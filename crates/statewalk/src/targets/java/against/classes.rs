@@ -210,9 +210,9 @@ impl<'a> Worker<'a> {
             true => old.sample(&corpus_of(self.explored.old, class), time)?.examples,
             false => Vec::new(),
         };
-        let mut ranked = Vec::from_iter([ours.examples, theirs].into_iter().flat_map(|own| {
-            own.into_iter().enumerate()
-        }));
+        let mut ranked = Vec::from_iter(
+            [ours.examples, theirs].into_iter().flat_map(|own| own.into_iter().enumerate()),
+        );
         ranked.sort_by_key(|(turn, _)| *turn);
         let mut seen = BTreeSet::new();
         Ok(ranked.into_iter().map(|it| it.1).filter(|it| seen.insert(it.clone())).collect())

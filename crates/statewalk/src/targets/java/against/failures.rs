@@ -37,7 +37,9 @@ pub fn compare(
             }
         }
         for finding in old_run.findings.iter().filter(is_of_it).filter(|it| it.reproduced()) {
-            if finding.fault.severity == Severity::Failure && new.shows(class, finding)? == Some(false) {
+            if finding.fault.severity == Severity::Failure
+                && new.shows(class, finding)? == Some(false)
+            {
                 let what = finding.fault.message.clone();
                 tally.against.fixed.push(Sighting { what, steps: finding.steps.clone() });
                 fixed.push(finding.fault.clone());

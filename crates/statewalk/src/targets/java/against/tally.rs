@@ -38,14 +38,20 @@ impl Tally {
         };
         let gone = |name: &String| {
             let step = Step { key: name.clone(), label: format!("// {name}") };
-            let (missing, extra) = (vec![format!("{name} is public")], vec![format!("{name} is gone")]);
+            let (missing, extra) =
+                (vec![format!("{name} is public")], vec![format!("{name} is gone")]);
             Change::new(vec![step], Difference { missing, extra })
         };
         // With no class in common, it is more likely that --against names another library.
         let has_common = survey.classes.iter().any(|class| class.is_in_both);
         let changes = Vec::from_iter(survey.gone.iter().filter(|_| has_common).map(gone));
         let traces = vec![BTreeSet::new(); changes.len()];
-        Self { against, checked: Checked { changes, ..Checked::default() }, traces, classes: vec![] }
+        Self {
+            against,
+            checked: Checked { changes, ..Checked::default() },
+            traces,
+            classes: vec![],
+        }
     }
 
     pub fn add(&mut self, class: &str, is_changed: bool, outcome: Outcome) {
