@@ -2,7 +2,6 @@
 // A bug is found if a walk of the buggy release has a finding that matches its methods and its evidence: see found.txt.
 // It is flagged if that release, checked against a baseline of the fixed one, has a change that calls one of its
 // methods. That may be another difference between the releases, so read matches.txt.
-// It is shown by --against if comparing it with the fixed release gives such a change or finding: see against.txt.
 
 import { existsSync, writeFileSync } from "node:fs";
 import { ROOT, again, against, define, fetchOnly, jars, pick, picking, readRows, report, run, statewalk, sum, whole } from "../runner/index.mjs";
@@ -47,11 +46,7 @@ async function examine({ className, buggy, fixed, call, evidence }, { side, out 
   }
   const changes = existsSync(baseline) ? (await summaryOf("check", "check", baseline, "--classpath", buggy))?.changes : undefined;
   const flagged = changes && count("matches.txt", changes, ({ actual }) => !/is gone|no longer compiles/.test(actual));
-  const compared = await summaryOf("against", ...walk, buggy, "--against", fixed);
-  const shown = compared && count("against.txt", [...compared.changes, ...compared.findings], ({ id, actual }) =>
-    !compared.against.old_findings.includes(id) && !/is gone/.test(actual ?? ""));
   return {
-    "shown by --against": compared && shown > 0,
     found: findings && found > 0, "findings that match": found, findings: findings?.length,
     flagged: changes && flagged > 0, "changes that match": flagged, changes: changes?.length,
     either: found > 0 || flagged > 0, "ran to the end": Boolean(findings && changes),

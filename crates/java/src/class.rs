@@ -28,6 +28,9 @@ pub(crate) const MAX_DEATHS: usize = 12;
 /// Enough runs that an outcome with even odds shows both ways.
 const RUNS_OF_A_REPLAY: u32 = 64;
 
+/// A comparison has several JVMs at once, each of which runs too briefly to repay the other compiler.
+const QUICK_COMPILER_ONLY: &str = "-XX:TieredStopAtLevel=1";
+
 /// The class itself, or for `com.acme.*` the public classes of that package.
 pub fn classes_named(name: &str, launch: Launch) -> Result<Vec<String>, Error> {
     let package = name.strip_suffix(".*").or((name == "*").then_some(""));
@@ -125,8 +128,9 @@ impl<'a> JavaClass<'a> {
     }
 
     fn start(&mut self) -> Result<Jvm<'a>, Error> {
+        let flags: &[&str] = if self.keeps_jvms { &[QUICK_COMPILER_ONLY] } else { &[] };
         loop {
-            let mut jvm = self.launch.start(&[], self.phase.map(time_zone))?;
+            let mut jvm = self.launch.start(flags, self.phase.map(time_zone))?;
             if let Some(death) = self.open_in(&mut jvm)? {
                 self.avoid_cause_of(death, &jvm)?;
                 continue;

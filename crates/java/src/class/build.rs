@@ -69,8 +69,4 @@ impl Build for JavaClass<'_> {
     fn simplify(&mut self, source: &str) -> Result<Vec<String>, Error> {
         Ok(self.ask(Request::new(Kind::Simplify).text(source))?.read()?.unwrap_or_default())
     }
-
-    fn renew(&mut self) {
-        (self.jvm, self.spare) = (None, None);
-    }
 }

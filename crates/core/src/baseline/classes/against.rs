@@ -19,7 +19,7 @@ use crate::sequences::{CallId, Ending};
 use crate::{Fault, Step};
 
 /// How many examples run on one build before the other has its turn. A deadline loses at most these.
-const BATCH: usize = 250;
+const BATCH: usize = 100;
 /// Of one operation's examples that differ, the shortest so many are confirmed. A guess.
 const MAX_SUSPECTS_PER_OPERATION: usize = 40;
 /// Each round takes one statement away, or makes one argument plainer. A guess.
@@ -29,9 +29,6 @@ const MAX_SHRINKING_ROUNDS: usize = 60;
 pub trait Build: Executor {
     /// The examples that are one step simpler than this source.
     fn simplify(&mut self, source: &str) -> Result<Vec<String>, Self::Error>;
-
-    /// Ends its processes, so that what follows owes nothing to them.
-    fn renew(&mut self);
 }
 
 pub struct Comparison<'a, B> {
@@ -40,6 +37,12 @@ pub struct Comparison<'a, B> {
     masks: &'a Masks,
     /// The failures that only the old build has. What it does in place of those is no change.
     fixed: &'a [Fault],
+    found: &'a mut Compared,
+}
+
+/// What the comparison of one class has shown so far.
+#[derive(Default)]
+pub struct Compared {
     /// The examples whose one run on each build has differed, by operation.
     suspects: BTreeMap<String, Vec<String>>,
     judgement: Judgement,
@@ -47,22 +50,38 @@ pub struct Comparison<'a, B> {
     noise: BTreeMap<String, Vec<Step>>,
 }
 
-/// What the comparison of one class has shown.
-#[derive(Default)]
-pub struct Compared {
+impl Compared {
     /// Each with the operation that it is blamed on.
-    pub changes: Vec<(String, Change)>,
-    pub noise: Vec<Sighting>,
-    /// The outcomes that both builds share.
-    pub confirmed: u64,
-    /// The outcomes that vary, are wholly masked, or could not be had of both builds.
-    pub unchecked: u64,
+    pub fn changes(&self) -> impl Iterator<Item = (&str, &Change)> {
+        self.judgement.causes.iter().map(|cause| (&*cause.operation, &cause.change))
+    }
+
+    pub fn noise(&self, class: &str) -> impl Iterator<Item = Sighting> {
+        self.noise.iter().map(move |(operation, steps)| Sighting {
+            what: format!("{operation} of {class} varies between two runs of one build"),
+            steps: steps.clone(),
+        })
+    }
+
+    /// How many outcomes both builds share.
+    pub fn confirmed(&self) -> u64 {
+        self.judgement.confirmed
+    }
+
+    /// How many outcomes vary, are wholly masked, or could not be had of both builds.
+    pub fn unchecked(&self) -> u64 {
+        self.judgement.unchecked
+    }
 }
 
 impl<'a, B: Build> Comparison<'a, B> {
-    pub fn new(old: &'a mut B, new: &'a mut B, masks: &'a Masks, fixed: &'a [Fault]) -> Self {
-        let (suspects, judgement, noise) = Default::default();
-        Self { old, new, masks, fixed, suspects, judgement, noise }
+    pub fn new(
+        [old, new]: [&'a mut B; 2],
+        masks: &'a Masks,
+        fixed: &'a [Fault],
+        found: &'a mut Compared,
+    ) -> Self {
+        Self { old, new, masks, fixed, found }
     }
 
     /// Runs each example once on each build. An example is a signature, a space and a source.
@@ -77,11 +96,11 @@ impl<'a, B: Build> Comparison<'a, B> {
                 }
                 if self.difference(&[&before], &[&now]).is_some() {
                     let operation = operation_in(example).into();
-                    self.suspects.entry(operation).or_default().push(example.clone());
+                    self.found.suspects.entry(operation).or_default().push(example.clone());
                 } else if before.is_outcome() && now.is_outcome() && self.tells(&before.texts) {
-                    self.judgement.confirmed += 1;
+                    self.found.judgement.confirmed += 1;
                 } else {
-                    self.judgement.unchecked += 1;
+                    self.found.judgement.unchecked += 1;
                 }
             }
         }
@@ -100,17 +119,17 @@ impl<'a, B: Build> Comparison<'a, B> {
         let outcomes = states.values().flat_map(|state| state.outcomes.values());
         let masked = outcomes.filter(|outcome| !self.tells(&outcome.gives)).count() as u64;
         let judgement = causes::judge(self.new, &self.baseline_of(states))?;
-        self.judgement.confirmed += judgement.confirmed.saturating_sub(masked);
-        self.judgement.unchecked += judgement.unchecked + masked;
-        self.judgement.causes = self.those_that_hold(judgement.causes)?;
+        self.found.judgement.confirmed += judgement.confirmed.saturating_sub(masked);
+        self.found.judgement.unchecked += judgement.unchecked + masked;
+        self.found.judgement.causes = self.those_that_hold(judgement.causes)?;
         Ok(())
     }
 
     /// Confirms what [`Self::screen`] has found, and groups it with what the states have shown.
     pub fn judge_suspects(&mut self) -> Result<(), B::Error> {
         let mut suspects = Vec::new();
-        for mut own in std::mem::take(&mut self.suspects).into_values() {
-            self.judgement.unchecked += own.len() as u64;
+        for mut own in std::mem::take(&mut self.found.suspects).into_values() {
+            self.found.judgement.unchecked += own.len() as u64;
             own.sort_by_key(String::len);
             suspects.extend(own.into_iter().take(MAX_SUSPECTS_PER_OPERATION));
         }
@@ -119,50 +138,35 @@ impl<'a, B: Build> Comparison<'a, B> {
         for (example, difference) in suspects.iter().zip(self.confirm_examples(&suspects)?) {
             let steps = self.new.steps_of(source_in(example));
             let Some(difference) = difference else {
-                self.noise.entry(operation_in(example).into()).or_insert(steps);
+                self.found.noise.entry(operation_in(example).into()).or_insert(steps);
                 continue;
             };
-            self.judgement.unchecked -= 1;
+            self.found.judgement.unchecked -= 1;
             if !self.is_fixed(&steps, &difference.missing)? {
-                attribute(self.new, &saved, &mut self.judgement, example, difference, false);
+                attribute(self.new, &saved, &mut self.found.judgement, example, difference, false);
             }
-        }
-        Ok(())
-    }
-
-    /// Confirms each change in new processes, since a process may draw a seed once and keep it.
-    pub fn confirm_afresh(&mut self) -> Result<(), B::Error> {
-        if !self.judgement.causes.is_empty() {
-            self.old.renew();
-            self.new.renew();
-            self.judgement.causes = self.those_that_hold(self.judgement.causes.clone())?;
         }
         Ok(())
     }
 
     /// The changes of states need no shrinking, since states are compared nearest first.
     pub fn shrink(&mut self) -> Result<(), B::Error> {
-        for index in 0..self.judgement.causes.len() {
-            let cause = self.judgement.causes[index].clone();
+        for index in 0..self.found.judgement.causes.len() {
+            let cause = self.found.judgement.causes[index].clone();
             if cause.route.is_empty()
                 && let Some(shrunk) = self.shrunk(&cause)?
             {
                 let sightings = cause.change.sightings;
-                self.judgement.causes[index].change = Change { sightings, ..shrunk };
+                self.found.judgement.causes[index].change = Change { sightings, ..shrunk };
             }
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Compared {
-        let Judgement { causes, confirmed, unchecked, .. } = self.judgement;
-        let class = &self.new.alphabet().name;
-        let noise = self.noise.into_iter().map(|(operation, steps)| Sighting {
-            what: format!("{operation} of {class} varies between two runs of one build"),
-            steps,
-        });
-        let changes = causes.into_iter().map(|cause| (cause.operation, cause.change)).collect();
-        Compared { changes, noise: noise.collect(), confirmed, unchecked }
+    /// For other processes than those so far, since a process may draw a seed once and keep it.
+    pub fn confirm_again(&mut self) -> Result<(), B::Error> {
+        self.found.judgement.causes = self.those_that_hold(self.found.judgement.causes.clone())?;
+        Ok(())
     }
 
     fn baseline_of(&self, states: States) -> ClassBaseline<'a> {
@@ -236,7 +240,7 @@ impl<'a, B: Build> Comparison<'a, B> {
             if differences.iter().any(Option::is_some) {
                 held.push(cause);
             } else {
-                self.noise.entry(cause.operation).or_insert(cause.change.steps);
+                self.found.noise.entry(cause.operation).or_insert(cause.change.steps);
             }
         }
         Ok(held)

@@ -1,6 +1,6 @@
 //! Compares the outcomes of each class in the two builds, and shares the time and the cores for that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -19,10 +19,14 @@ use crate::targets::java::walks::Walks;
 const MAX_WORKERS: usize = 4;
 /// In less, warm JVMs have hardly run a class's corpus. A guess.
 const MIN_SHARE: Duration = Duration::from_millis(1000);
+/// Of all classes' time, what is kept for confirming their changes in new JVMs. A guess.
+const SHARE_OF_CONFIRMING_AGAIN: f64 = 0.12;
 // The parts of a class's share. All are guesses. Confirming a difference may take more than the share.
 const SHARE_OF_A_SAMPLE: f64 = 0.12;
 const END_OF_SCREENING: f64 = 0.55;
 const END_OF_THE_STATES: f64 = 0.8;
+/// So many are run whatever the share, so that a class which is slow to warm up is still compared.
+const MIN_EXAMPLES: usize = 50;
 /// Comparing the states gives nothing unless it ends, which it seldom does in less.
 const MIN_TIME_FOR_STATES: Duration = Duration::from_millis(1500);
 const MIN_TIME_FOR_SHRINKING: Duration = Duration::from_secs(2);
@@ -37,8 +41,8 @@ pub struct Explored<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub compared: Compared,
-    /// For each change, the changed methods that its steps run.
-    pub traces: Vec<BTreeSet<String>>,
+    /// By the id of a change, the changed methods that its steps run.
+    pub traces: BTreeMap<String, BTreeSet<String>>,
     pub ran: Vec<ChangedCode>,
     /// A part of the comparison was left out for lack of time.
     pub was_hurried: bool,
@@ -62,6 +66,7 @@ pub fn compare_all<'c>(
 ) -> Vec<(&'c str, Result<Outcome, Error>)> {
     let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
     let next = AtomicUsize::new(0);
+    let reserve = budget.time_left().mul_f64(SHARE_OF_CONFIRMING_AGAIN);
     let work = || {
         let deadline = builds.new.budget.detached();
         let mut worker = Worker { builds, explored, deadline: &deadline, old: None, new: None };
@@ -70,7 +75,7 @@ pub fn compare_all<'c>(
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(class) = classes.get(index) else { return outcomes };
             let turns = (classes.len() - index).div_ceil(workers) as u32;
-            let share = (budget.time_left() / turns).max(MIN_SHARE);
+            let share = (budget.time_left().saturating_sub(reserve) / turns).max(MIN_SHARE);
             outcomes.push((class.as_str(), worker.compare(class, share)));
         }
     };
@@ -80,6 +85,16 @@ pub fn compare_all<'c>(
         joined.flat_map(|it| it.unwrap_or_else(|bug| std::panic::resume_unwind(bug))).collect()
     });
     outcomes.sort_by_key(|(class, _)| *class);
+    // One set of new JVMs serves all classes.
+    let mut fresh = Worker { builds, explored, deadline: &builds.new.budget, old: None, new: None };
+    for (class, outcome) in &mut outcomes {
+        if let Ok(Outcome { compared, .. }) = outcome
+            && compared.changes().next().is_some()
+            && fresh.deadline.halt().is_none()
+        {
+            fresh.confirm_again(class, compared);
+        }
+    }
     outcomes
 }
 
@@ -156,42 +171,53 @@ impl<'a> Worker<'a> {
         share: Duration,
         outcome: &mut Outcome,
     ) -> Result<(), statewalk_java::Error> {
-        let (Builds { masks, new: Walks { budget, plan, .. }, .. }, explored) =
-            (self.builds, self.explored);
+        let Builds { masks, new: Walks { budget, plan, .. }, .. } = self.builds;
         let began = budget.elapsed();
         let until = |part: f64| (began + share.mul_f64(part)).saturating_sub(budget.elapsed());
         let examples = self.sample(class, [old, new], share.mul_f64(SHARE_OF_A_SAMPLE), outcome)?;
-        let mut comparison = Comparison::new(old, new, masks, explored.fixed);
-        // Returns whether the stage was finished.
-        let mut within = |time: Duration, stage: &dyn Fn(&mut Comparison<JavaClass<'a>>) -> _| {
-            self.deadline.end_in(time);
-            let ending = stage(&mut comparison);
-            self.deadline.end_in(budget.time_left());
-            match ending {
-                Err(Halted) => Ok(false),
-                ending => ending.map(|()| true),
-            }
-        };
-        let mut run_all = || {
-            let mut is_whole =
-                within(until(END_OF_SCREENING).max(MIN_SHARE), &|it| it.screen(&examples))?;
-            let time = until(END_OF_THE_STATES);
-            is_whole &=
-                time >= MIN_TIME_FOR_STATES && within(time, &|it| it.compare_states(plan.depth))?;
-            if !within(budget.time_left(), &|it| it.judge_suspects())? {
-                return Err(Halted);
-            }
-            is_whole &= within(until(1.0).max(MIN_TIME_FOR_SHRINKING), &|it| it.shrink())?;
-            Ok(within(budget.time_left(), &|it| it.confirm_afresh())? && is_whole)
-        };
-        let ending = run_all();
-        outcome.compared = comparison.finish();
-        outcome.was_hurried = !ending?;
-        for (_, change) in &outcome.compared.changes {
-            let trace = new.trace(&Step::labels(&change.steps).join(" "));
-            outcome.traces.push(trace.unwrap_or_default());
+        let mut comparison =
+            Comparison::new([old, new], masks, self.explored.fixed, &mut outcome.compared);
+        let (first, rest) = examples.split_at(examples.len().min(MIN_EXAMPLES));
+        comparison.screen(first)?;
+        let time = until(END_OF_SCREENING).max(MIN_SHARE);
+        outcome.was_hurried = !self.ends_within(time, || comparison.screen(rest))?;
+        let time = until(END_OF_THE_STATES);
+        outcome.was_hurried |= time < MIN_TIME_FOR_STATES
+            || !self.ends_within(time, || comparison.compare_states(plan.depth))?;
+        comparison.judge_suspects()?;
+        let time = until(1.0).max(MIN_TIME_FOR_SHRINKING);
+        outcome.was_hurried |= !self.ends_within(time, || comparison.shrink())?;
+        for (_, change) in outcome.compared.changes() {
+            let trace = new.trace(&Step::labels(&change.steps).join(" "))?;
+            outcome.traces.insert(change.id.clone(), trace);
         }
         Ok(())
+    }
+
+    /// Gives a stage a deadline of its own, and says whether it has kept that.
+    fn ends_within(
+        &self,
+        time: Duration,
+        stage: impl FnOnce() -> Result<(), statewalk_java::Error>,
+    ) -> Result<bool, statewalk_java::Error> {
+        self.deadline.end_in(time);
+        let ending = stage();
+        self.deadline.end_in(self.builds.new.budget.time_left());
+        match ending {
+            Err(Halted) => Ok(false),
+            ending => ending.map(|()| true),
+        }
+    }
+
+    /// If that fails, the changes stand, since two JVMs of each build have confirmed them.
+    fn confirm_again(&mut self, class: &str, compared: &mut Compared) {
+        let (earlier_old, earlier_new) = (self.old.take(), self.new.take());
+        self.old = self.open(&self.builds.old, earlier_old, class).ok();
+        self.new = self.open(&self.builds.new, earlier_new, class).ok();
+        if let (Some(old), Some(new)) = (&mut self.old, &mut self.new) {
+            let (masks, fixed) = (&self.builds.masks, self.explored.fixed);
+            _ = Comparison::new([old, new], masks, fixed, compared).confirm_again();
+        }
     }
 
     /// The examples of the two builds take turns, so that a deadline cuts both short alike.

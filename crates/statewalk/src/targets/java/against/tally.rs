@@ -55,27 +55,30 @@ impl Tally {
     }
 
     pub fn add(&mut self, class: &str, is_changed: bool, outcome: Outcome) {
-        let Outcome { compared, traces, ran, was_hurried, mut obstacle } = outcome;
+        let Outcome { compared, mut traces, ran, was_hurried, mut obstacle } = outcome;
         self.note_run(ran);
-        self.against.noise.extend(compared.noise);
-        self.checked.tally.confirmed += compared.confirmed;
-        self.checked.unchecked += compared.unchecked;
-        if compared.changes.is_empty() && compared.confirmed <= compared.unchecked {
-            obstacle = obstacle.or(Some(match was_hurried && compared.unchecked == 0 {
+        self.against.noise.extend(compared.noise(class));
+        self.checked.tally.confirmed += compared.confirmed();
+        self.checked.unchecked += compared.unchecked();
+        if compared.changes().next().is_none() && compared.confirmed() <= compared.unchecked() {
+            obstacle = obstacle.or(Some(match was_hurried && compared.unchecked() == 0 {
                 true => Obstacle::Time,
                 false => Obstacle::BothBuilds(
                     "most of its outcomes vary, are masked or were refused".into(),
                 ),
             }));
         }
-        let traces = traces.into_iter().chain(std::iter::repeat(BTreeSet::new()));
-        for ((operation, change), trace) in compared.changes.into_iter().zip(traces) {
+        for (operation, change) in compared.changes() {
             if change.expected == [LACKS_A_CLASS] {
                 obstacle = Some(Obstacle::OneBuild(format!(
                     "the old build cannot load what {operation} needs. Add its dependencies to --against"
                 )));
             } else {
-                self.add_change(class, change, trace);
+                self.add_change(
+                    class,
+                    change.clone(),
+                    traces.remove(&change.id).unwrap_or_default(),
+                );
             }
         }
         self.classes.push(Class { name: class.into(), is_changed, was_hurried, obstacle });
