@@ -2,9 +2,10 @@
 // A bug is found if a walk of the buggy release has a finding that matches its methods and its evidence: see found.txt.
 // It is flagged if that release, checked against a baseline of the fixed one, has a change that calls one of its
 // methods. That may be another difference between the releases, so read matches.txt.
+// With --two-builds, it is flagged if `statewalk java --against` the fixed release has such a change, or a new finding.
 
 import { existsSync, writeFileSync } from "node:fs";
-import { ROOT, again, against, define, fetchOnly, jars, pick, picking, readRows, report, run, statewalk, sum, whole } from "../runner/index.mjs";
+import { ROOT, again, against, define, fetchOnly, flag, jars, pick, picking, readRows, report, run, statewalk, sum, whole } from "../runner/index.mjs";
 
 /** @param {string[]} row */
 function fetchBug([name, artifact, buggy, fixed, dependencies, className, methods, evidence]) {
@@ -14,9 +15,10 @@ function fetchBug([name, artifact, buggy, fixed, dependencies, className, method
 
 /**
  * What statewalk did not get as far as is undefined.
- * @param {ReturnType<typeof fetchBug>} bug @param {import("../runner/trials.mjs").Trial} trial @param {number} seconds
+ * @param {ReturnType<typeof fetchBug>} bug @param {import("../runner/trials.mjs").Trial} trial
+ * @param {number} seconds @param {boolean} comparesBuilds
  */
-async function examine({ className, buggy, fixed, call, evidence }, { side, out }, seconds) {
+async function examine({ className, buggy, fixed, call, evidence }, { side, out }, seconds, comparesBuilds) {
   /** The summary of a command that got to the end, whatever the verdict. @param {string} step @param {string[]} args */
   async function summaryOf(step, ...args) {
     const { summary } = await statewalk({ side, out: `${out}/${step}` }, args, { codes: "any", budget: seconds });
@@ -33,6 +35,11 @@ async function examine({ className, buggy, fixed, call, evidence }, { side, out 
     return matching.length;
   }
   const walk = ["java", className, "--time", `${seconds}s`, "--classpath"];
+  if (comparesBuilds) {
+    const summary = await summaryOf("against", ...walk, buggy, "--against", fixed);
+    const shown = summary && count("matches.txt", [...summary.changes, ...summary.findings], ({ known, actual }) => !known && !/is gone/.test(actual));
+    return { flagged: summary && shown > 0, "that match": shown, changes: summary?.changes.length, "ran to the end": Boolean(summary) };
+  }
 
   const findings = (await summaryOf("buggy", ...walk, buggy))?.findings;
   // The evidence is matched against the message and the top frames, one on each line.
@@ -60,6 +67,7 @@ export default define({
     ...picking("bugs"),
     seconds: whole(10, "The length of each walk"),
     jobs: whole(1, "How many bugs run at once"),
+    "two-builds": flag("Compare the two releases in one run, in place of the walks and the baseline"),
     fetch: fetchOnly,
     against,
     again,
@@ -70,6 +78,6 @@ export default define({
     const bugs = pick(readRows(`${ROOT}/bench/java/bugs.tsv`).slice(1), bench.options, ([id]) => [id]).map(fetchBug);
     if (fetch) return;
     await bench.warmUpJava();
-    report("bug", await bench.trials(bugs, (bug, trial) => examine(bug, trial, seconds), { jobs }), { all: [sum] });
+    report("bug", await bench.trials(bugs, (bug, trial) => examine(bug, trial, seconds, bench.options["two-builds"]), { jobs }), { all: [sum] });
   },
 });
