@@ -59,6 +59,7 @@ public final class Agent {
   private Runner instrumented;
 
   private Search search;
+  private Sampler sampler;
 
   private Agent(Wire wire, Options options) {
     this.wire = wire;
@@ -128,6 +129,7 @@ public final class Agent {
       serveClass(new Prober(new Environment(subject, options, watchdog, sideEffects, false)));
       instrumented = null;
       search = null;
+      sampler = null;
       Branches.reset();
       FailedInitialisers.reset();
       Locale.setDefault(locale);
@@ -168,8 +170,7 @@ public final class Agent {
                     instrumented(), wire.readTexts(), wire.readTexts(), wire.readInt()));
         case EXECUTE -> execute(executor);
         case EXECUTE_EXAMPLES -> executeExamples(executor);
-        case SAMPLE ->
-            reply(Sampler.sample(instrumented(), wire.readTexts(), wire.readInt() * 1_000_000L));
+        case SAMPLE -> sample();
         case SIMPLIFY -> reply(Sampler.simplify(instrumented(), wire.readText()));
         case TRACE -> reply(Sampler.trace(instrumented(), wire.readText()));
         default -> throw new IOException("unknown request");
@@ -204,6 +205,12 @@ public final class Agent {
     List<String> known = wire.readTexts();
     search = search == null ? new Search(runner, known) : search;
     reply(search.proceed(nanos, maxCalls));
+  }
+
+  private void sample() throws IOException {
+    List<String> corpus = wire.readTexts();
+    sampler = sampler == null ? new Sampler(instrumented(), corpus) : sampler;
+    reply(sampler.sample(wire.readInt() * 1_000_000L));
   }
 
   private void executeExamples(BaselineExecutor executor) throws IOException {

@@ -25,29 +25,31 @@ public final class Sampler {
   private final Observers observers;
   private final Set<String> examples = new LinkedHashSet<>();
   private final Set<ChangedMethods.Method> ran = new HashSet<>();
+  private final Set<Sequence> given = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private Sampler(Runner runner, List<String> corpus) {
+  public Sampler(Runner runner, List<String> corpus) {
     this.runner = runner;
     api = runner.env.api();
     search = new Search(runner, corpus);
     observers = new Observers(runner);
   }
 
-  /** Takes about this long. Also says which changed methods have run. */
-  public static Map<String, ?> sample(Runner runner, List<String> corpus, long nanos) {
-    Sampler sampler = new Sampler(runner, corpus);
+  /** More examples, in about this long. Also says which changed methods have run meanwhile. */
+  public Map<String, ?> sample(long nanos) {
     long deadline = System.nanoTime() + nanos;
-    List<Sequence> variations = sampler.vary(deadline - nanos * 2 / 3);
-    List<Sequence> reached = List.copyOf(sampler.search.corpus.sequences());
-    reached.forEach(sampler::addWithPrefixes);
-    sampler.addObserved(reached, (System.nanoTime() + deadline) / 2);
-    sampler.addObserved(variations, deadline);
-    sampler.ranChangedCode();
+    examples.clear();
+    ran.clear();
+    List<Sequence> variations = vary(deadline - nanos / 2);
+    List<Sequence> reached = search.corpus.sequences().stream().filter(given::add).toList();
+    reached.forEach(this::addWithPrefixes);
+    addObserved(reached, (System.nanoTime() + deadline) / 2);
+    addObserved(variations, deadline);
+    ranChangedCode();
     runner.env.restore();
     Map<String, Object> reply = new HashMap<>();
-    reply.put("examples", sampler.examples);
-    reply.put("ran", sampler.ran.stream().map(ChangedMethods.Method::describe).toList());
-    reply.put("obstacle", sampler.search.obstacle());
+    reply.put("examples", examples);
+    reply.put("ran", ran.stream().map(ChangedMethods.Method::describe).toList());
+    reply.put("obstacle", search.obstacle());
     return reply;
   }
 
@@ -77,7 +79,7 @@ public final class Sampler {
   private List<Sequence> vary(long deadline) {
     List<Sequence> variations = new ArrayList<>();
     ranChangedCode();
-    for (int tries = 0; tries < MAX_TRIES && variations.size() < MAX_VARIATIONS; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
       if (System.nanoTime() > deadline && search.hasTriedEach()) {
         break;
       }
@@ -86,7 +88,9 @@ public final class Sampler {
         variations.add(execution.sequence());
       }
     }
-    return variations;
+    // The first tries are the plainest, and time may not allow for all.
+    Collections.shuffle(variations, new Random(0));
+    return variations.subList(0, Math.min(variations.size(), MAX_VARIATIONS));
   }
 
   private boolean ranChangedCode() {

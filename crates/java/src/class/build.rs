@@ -53,7 +53,7 @@ impl<'a> JavaClass<'a> {
         Ok(class)
     }
 
-    /// Goes on from the search's corpus for about this long.
+    /// Goes on from the search's corpus, or from the last sample, for about this long.
     pub fn sample(&mut self, corpus: &BTreeSet<String>, time: Duration) -> Result<Sample, Error> {
         let millis = time.as_millis().min(i32::MAX as u128) as u32;
         self.ask_until_it_lives(|| Request::new(Kind::Sample).texts(corpus).number(millis))

@@ -20,8 +20,8 @@ use crate::{Fault, Step};
 
 /// How many examples run on one build before the other has its turn. A deadline loses at most these.
 const BATCH: usize = 100;
-/// Of one operation's examples that differ, the shortest so many are confirmed. A guess.
-const MAX_SUSPECTS_PER_OPERATION: usize = 40;
+/// The same for suspects, each of which runs many times.
+const BATCH_OF_SUSPECTS: usize = 20;
 /// Each round takes one statement away, or makes one argument plainer. A guess.
 const MAX_SHRINKING_ROUNDS: usize = 60;
 
@@ -97,6 +97,7 @@ impl<'a, B: Build> Comparison<'a, B> {
                 if self.difference(&[&before], &[&now]).is_some() {
                     let operation = operation_in(example).into();
                     self.found.suspects.entry(operation).or_default().push(example.clone());
+                    self.found.judgement.unchecked += 1;
                 } else if before.is_outcome() && now.is_outcome() && self.tells(&before.texts) {
                     self.found.judgement.confirmed += 1;
                 } else {
@@ -125,28 +126,35 @@ impl<'a, B: Build> Comparison<'a, B> {
         Ok(())
     }
 
-    /// Confirms what [`Self::screen`] has found, and groups it with what the states have shown.
-    pub fn judge_suspects(&mut self) -> Result<(), B::Error> {
+    /// Confirms the shortest so many of each operation's examples that [`Self::screen`] has seen to
+    /// differ, and groups them with what has been found before.
+    pub fn judge_suspects(&mut self, per_operation: usize) -> Result<(), B::Error> {
         let mut suspects = Vec::new();
-        for mut own in std::mem::take(&mut self.found.suspects).into_values() {
-            self.found.judgement.unchecked += own.len() as u64;
+        for own in self.found.suspects.values_mut() {
             own.sort_by_key(String::len);
-            suspects.extend(own.into_iter().take(MAX_SUSPECTS_PER_OPERATION));
+            suspects.extend(own.drain(..per_operation.min(own.len())));
         }
         suspects.sort_by_key(String::len);
         let saved = self.baseline_of(States::new());
-        for (example, difference) in suspects.iter().zip(self.confirm_examples(&suspects)?) {
-            let steps = self.new.steps_of(source_in(example));
-            let Some(difference) = difference else {
-                self.found.noise.entry(operation_in(example).into()).or_insert(steps);
-                continue;
-            };
-            self.found.judgement.unchecked -= 1;
-            if !self.is_fixed(&steps, &difference.missing)? {
-                attribute(self.new, &saved, &mut self.found.judgement, example, difference, false);
+        for batch in suspects.chunks(BATCH_OF_SUSPECTS) {
+            for (example, difference) in batch.iter().zip(self.confirm_examples(batch)?) {
+                let steps = self.new.steps_of(source_in(example));
+                let Some(difference) = difference else {
+                    self.found.noise.entry(operation_in(example).into()).or_insert(steps);
+                    continue;
+                };
+                self.found.judgement.unchecked -= 1;
+                if !self.is_fixed(&steps, &difference.missing)? {
+                    let judgement = &mut self.found.judgement;
+                    attribute(self.new, &saved, judgement, example, difference, false);
+                }
             }
         }
         Ok(())
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.found.judgement.causes.is_empty()
     }
 
     /// The changes of states need no shrinking, since states are compared nearest first.

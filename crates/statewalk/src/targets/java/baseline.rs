@@ -38,7 +38,7 @@ impl Default for BaselineSettings {
 /// Records the run's behaviour beside that in the file.
 pub fn propose(options: &Options, record: &Record, file: &BaselineFile) -> Result<Proposal, Error> {
     let (subject, old) = (&record.info.subject, &file.baseline);
-    let Stored { settings, plan, .. } = stored_settings(record)?;
+    let Stored { settings, plan } = stored_settings(record)?;
     let settings = with_additions(reopened(settings, options)?, subject, file, options)?;
     let (patterns, masks) = file.masks(&options.masks())?;
     let walks = Walks::prepare(subject, settings.clone(), plan, &unlimited())?;
@@ -89,7 +89,7 @@ pub fn stored_in(file: &BaselineFile, options: &Options) -> Result<Stored, Error
     if let Some(project) = &settings.project {
         settings.classpath = build_classpath(project, &settings.generators)?;
     }
-    Ok(Stored { settings, plan: Plan { depth, ..Plan::default() }, against: None })
+    Ok(Stored { settings, plan: Plan { depth, ..Plan::default() } })
 }
 
 /// Adds the baseline's lists and the config's, so that a method which was skipped stays so.

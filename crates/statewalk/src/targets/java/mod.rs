@@ -29,7 +29,7 @@ use crate::output::recorder::Recorder;
 use crate::output::results::{conclude_replay, headline};
 use crate::output::run_folder::RunFolder;
 use crate::output::terminal::{count, remark, say};
-use against::Builds;
+use against::{Builds, OldBuild};
 use options::{Keys, Stored, reopened};
 use walks::Walks;
 
@@ -76,10 +76,13 @@ impl Driver for Java {
 
 impl Runner for Java {
     fn explore(&self, options: &Options) -> Result<Exit, Error> {
+        let old_build = options::old_build(options)?;
         let (subject, stored) = options::for_new_run(options)?;
         let (start, check) = Start::exploring(options)?;
-        let check = check.filter(|_| stored.against.is_none());
-        start_run(subject, stored, options, start, check.as_ref())
+        match old_build {
+            Some(old_build) => start_comparing(subject, &stored, start, old_build),
+            None => start_run(subject, stored, options, start, check.as_ref()),
+        }
     }
 
     fn check(&self, options: &Options, start: Start, check: &Check) -> Result<Exit, Error> {
@@ -94,21 +97,11 @@ impl Runner for Java {
         folder: RunFolder,
         budget: &Budget,
     ) -> Result<Exit, Error> {
-        let Stored { settings, plan, against } = stored_settings(&run)?;
-        // The builds are compared anew, which need not meet the same changes again.
-        if against.is_some() && run.checked.as_ref().is_some_and(|it| !it.changes.is_empty()) {
-            return Err(Error::BadInput(
-                "the run has found changes against the old build, which resuming could lose. Start it again with more --time".into(),
-            ));
-        }
+        let Stored { settings, plan } = stored_settings(&run)?;
         let walks = Walks::prepare(&run.info.subject, reopened(settings, options)?, plan, budget)?;
-        let builds = against.map(|old| Builds::prepare(&run.info.subject, &walks, old));
-        let builds = builds.transpose()?;
         let mut recorder = Recorder::new(folder, Presentation::Classes);
-        let ending = conclude(ClassRun::resume(run, budget, &mut recorder), |run| match builds {
-            Some(builds) => builds.compare(run),
-            None => walks.walk_all(run),
-        });
+        let ending =
+            conclude(ClassRun::resume(run, budget, &mut recorder), |it| walks.walk_all(it));
         recorder.finish(ending)
     }
 
@@ -181,15 +174,27 @@ fn start_run(
         masks = Some(file.masks(&options.masks())?.1);
     }
     let walks = Walks::prepare(&subject, stored.settings.clone(), stored.plan, &start.budget)?;
-    let builds = stored.against.clone().map(|old| Builds::prepare(&subject, &walks, old));
-    let builds = builds.transpose()?;
     let (info, mut recorder) = start.begin(subject, &stored, check)?;
     let class_run = ClassRun::start(info, &walks.budget, &mut recorder);
-    let ending = conclude(class_run, |class_run| match (check.zip(masks), builds) {
-        (Some((check, masks)), _) => baseline::check(&walks, check, &masks, class_run),
-        (None, Some(builds)) => builds.compare(class_run),
-        (None, None) => walks.walk_all(class_run),
+    let ending = conclude(class_run, |class_run| match check.zip(masks) {
+        None => walks.walk_all(class_run),
+        Some((check, masks)) => baseline::check(&walks, check, &masks, class_run),
     });
+    recorder.finish(ending)
+}
+
+fn start_comparing(
+    subject: String,
+    stored: &Stored,
+    start: Start,
+    old_build: OldBuild,
+) -> Result<Exit, Error> {
+    let walks = Walks::prepare(&subject, stored.settings.clone(), stored.plan, &start.budget)?;
+    let builds = Builds::prepare(&subject, &walks, old_build)?;
+    let (mut info, mut recorder) = start.begin(subject, stored, None)?;
+    info.set_old_build(&builds.name);
+    let class_run = ClassRun::start(info, &walks.budget, &mut recorder);
+    let ending = conclude(class_run, |class_run| builds.compare(class_run));
     recorder.finish(ending)
 }
 

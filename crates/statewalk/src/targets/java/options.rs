@@ -144,15 +144,12 @@ pub struct Stored {
     #[serde(flatten)]
     pub settings: Settings,
     pub plan: Plan,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub against: Option<OldBuild>,
 }
 
 /// The class or package of a new run, and how it is walked. The project is built if need be.
 pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
     let (flags, keys): (ExploreFlags, Keys) = (options.flags()?, options.config.keys()?);
     let class = flags.subject.or(keys.java).unwrap_or_default();
-    let against = old_build(flags.against, keys.against, options)?;
     let given = given_classpath(options)?;
     let is_needed = given.is_none() && !class.starts_with("java.");
     let project = project_at(Path::new(".")).filter(|_| is_needed);
@@ -181,15 +178,13 @@ pub fn for_new_run(options: &Options) -> Result<(String, Stored), Error> {
         depth: flags.depth.or(keys.depth).unwrap_or(DEFAULT_DEPTH).into(),
         by_observers: either(flags.compare_by, keys.compare_by) == Some(Comparison::Observers),
     };
-    Ok((class, Stored { settings, plan, against }))
+    Ok((class, Stored { settings, plan }))
 }
 
 /// A flag sets the other one's key aside, so that one config can serve both ways of comparing.
-fn old_build(
-    flag: Option<String>,
-    key: Option<String>,
-    options: &Options,
-) -> Result<Option<OldBuild>, Error> {
+pub fn old_build(options: &Options) -> Result<Option<OldBuild>, Error> {
+    let (flag, key) =
+        (options.flags::<ExploreFlags>()?.against, options.config.keys::<Keys>()?.against);
     let has_baseline_flag = !options.values::<PathBuf>("baseline").is_empty();
     let (name, folder, has_baseline) = match (flag, key) {
         (Some(flag), _) => (flag, Path::new(""), has_baseline_flag),

@@ -60,7 +60,6 @@ fn another_representation_and_a_new_method_pass_and_the_run_serves_the_other_com
     assert_eq!(sightings(&ran, "additions"), ["Stack.clear()"]);
     assert_eq!(changed_code(&ran, true).len(), 8);
 
-    scratch.run(&["resume", "statewalk-run"]).exits(0);
     scratch.run(&["export", "statewalk-run", "--to", "tests"]).exits(0);
     scratch.run(&["accept", "statewalk-run", "--baseline", "kept"]).exits(0);
     assert!(scratch.read("kept").contains("clear()") && !scratch.read("kept").contains("old"));
@@ -182,7 +181,8 @@ fn an_old_build_that_is_wrong_or_incomplete_never_passes() {
     let with =
         |flags: &[&str]| scratch.run(&command("User", &[&["--classpath", "new"], flags].concat()));
     scratch.write("statewalk.toml", "against = \"old\"");
-    assert_eq!(with(&[]).exits(0).summary["against"]["changed_code"], json!([]));
+    assert_eq!(with(&["--actions", "1"]).exits(0).summary["against"]["changed_code"], json!([]));
+    scratch.run(&["resume", "statewalk-run"]).fails_saying(2, &["cannot be resumed"]);
 
     with(&["--against", "older"]).fails_saying(2, &["older", "--against does not exist"]);
     with(&["--against", ""]).fails_saying(2, &["--against is empty"]);
@@ -190,19 +190,4 @@ fn an_old_build_that_is_wrong_or_incomplete_never_passes() {
     assert!(with(&["--against", "old-sources"]).exits(3).stdout.contains("none of these classes"));
     std::fs::remove_file(scratch.path("old/Helper.class")).unwrap();
     assert!(with(&[]).exits(3).stdout.contains("Add its dependencies to --against"));
-}
-
-#[test]
-fn a_run_that_ran_out_of_actions_is_resumed_unless_it_has_changes() {
-    let scratch = builds(&[STACK], &[STACK]);
-    assert_eq!(
-        compare(&scratch, "Stack", &["--actions", "5"]).exits(0).summary["stop_reason"],
-        "actions"
-    );
-    let resumed = scratch.run(&["resume", "statewalk-run", "--time", "120s"]).exits(0).summary;
-    assert!(resumed["stop_reason"] == "exhausted" && resumed["against"]["subject"] == "old");
-
-    let scratch = builds(&[STACK], &[&STACK.replace("return count;", "return -count;")]);
-    compare(&scratch, "Stack", &["--actions", "5"]).exits(1);
-    scratch.run(&["resume", "statewalk-run"]).fails_saying(2, &["Start it again"]);
 }

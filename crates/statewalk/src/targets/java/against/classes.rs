@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use statewalk_core::baseline::ChangedCode;
 use statewalk_core::baseline::classes::against::{Compared, Comparison};
+use statewalk_core::sequences::Walk;
 use statewalk_core::{Budget, Fault, Record, Step};
 use statewalk_java::Error::{Halted, JvmFailed, OutOfReach, Unusable};
 use statewalk_java::JavaClass;
@@ -23,8 +24,12 @@ const MIN_SHARE: Duration = Duration::from_millis(1000);
 const SHARE_OF_CONFIRMING_AGAIN: f64 = 0.12;
 // The parts of a class's share. All are guesses. Confirming a difference may take more than the share.
 const SHARE_OF_A_SAMPLE: f64 = 0.12;
-const END_OF_SCREENING: f64 = 0.55;
-const END_OF_THE_STATES: f64 = 0.8;
+const END_OF_THE_STATES: f64 = 0.65;
+const END_OF_SCREENING: f64 = 0.75;
+const END_OF_JUDGING: f64 = 0.9;
+/// How many of each operation's examples that differ are confirmed, the shortest first. Guesses.
+const FIRST_SUSPECTS: usize = 2;
+const FURTHER_SUSPECTS: usize = 40;
 /// So many are run whatever the share, so that a class which is slow to warm up is still compared.
 const MIN_EXAMPLES: usize = 50;
 /// Comparing the states gives nothing unless it ends, which it seldom does in less.
@@ -174,17 +179,38 @@ impl<'a> Worker<'a> {
         let Builds { masks, new: Walks { budget, plan, .. }, .. } = self.builds;
         let began = budget.elapsed();
         let until = |part: f64| (began + share.mul_f64(part)).saturating_sub(budget.elapsed());
-        let examples = self.sample(class, [old, new], share.mul_f64(SHARE_OF_A_SAMPLE), outcome)?;
-        let mut comparison =
-            Comparison::new([old, new], masks, self.explored.fixed, &mut outcome.compared);
-        let (first, rest) = examples.split_at(examples.len().min(MIN_EXAMPLES));
-        comparison.screen(first)?;
-        let time = until(END_OF_SCREENING).max(MIN_SHARE);
-        outcome.was_hurried = !self.ends_within(time, || comparison.screen(rest))?;
-        let time = until(END_OF_THE_STATES);
-        outcome.was_hurried |= time < MIN_TIME_FOR_STATES
-            || !self.ends_within(time, || comparison.compare_states(plan.depth))?;
-        comparison.judge_suspects()?;
+        let (fixed, mut seen) = (self.explored.fixed, BTreeSet::new());
+        // A search that had more to find goes on here, in further rounds.
+        let has_more = !self.explored.new.walk_of(class).is_some_and(Walk::is_searched);
+        for round in 0.. {
+            let time = share.mul_f64(SHARE_OF_A_SAMPLE).min(until(END_OF_SCREENING) / 4);
+            let mut examples = self.sample(class, [old, new], time, outcome)?;
+            examples.retain(|example| seen.insert(example.clone()));
+            let mut comparison = Comparison::new([old, new], masks, fixed, &mut outcome.compared);
+            let sure = if round == 0 { examples.len().min(MIN_EXAMPLES) } else { 0 };
+            comparison.screen(&examples[..sure])?;
+            let time = until(END_OF_SCREENING).max(MIN_SHARE);
+            outcome.was_hurried |=
+                !self.ends_within(time, || comparison.screen(&examples[sure..]))?;
+            if round == 0 {
+                let time = until(END_OF_THE_STATES);
+                outcome.was_hurried |= time < MIN_TIME_FOR_STATES
+                    || !self.ends_within(time, || comparison.compare_states(plan.depth))?;
+            }
+            if !has_more || examples.is_empty() || until(END_OF_SCREENING) < MIN_SHARE {
+                break;
+            }
+        }
+        let mut comparison = Comparison::new([old, new], masks, fixed, &mut outcome.compared);
+        comparison.judge_suspects(FIRST_SUSPECTS)?;
+        // Once the class has a change, the rest of them can no longer alter the verdict.
+        if comparison.has_changes() {
+            let time = until(END_OF_JUDGING).max(MIN_SHARE);
+            outcome.was_hurried |=
+                !self.ends_within(time, || comparison.judge_suspects(FURTHER_SUSPECTS))?;
+        } else {
+            comparison.judge_suspects(FURTHER_SUSPECTS)?;
+        }
         let time = until(1.0).max(MIN_TIME_FOR_SHRINKING);
         outcome.was_hurried |= !self.ends_within(time, || comparison.shrink())?;
         for (_, change) in outcome.compared.changes() {
@@ -231,7 +257,7 @@ impl<'a> Worker<'a> {
         let ours = new.sample(&corpus_of(self.explored.new, class), time)?;
         let was_tested = self.explored.new.walk_of(class).is_some_and(|it| it.obstacle().is_none());
         outcome.obstacle = ours.obstacle.filter(|_| !was_tested).map(Obstacle::BothBuilds);
-        outcome.ran = ours.ran;
+        outcome.ran.extend(ours.ran);
         let theirs = match self.builds.is_changed(class) {
             true => old.sample(&corpus_of(self.explored.old, class), time)?.examples,
             false => Vec::new(),
@@ -240,8 +266,7 @@ impl<'a> Worker<'a> {
             [ours.examples, theirs].into_iter().flat_map(|own| own.into_iter().enumerate()),
         );
         ranked.sort_by_key(|(turn, _)| *turn);
-        let mut seen = BTreeSet::new();
-        Ok(ranked.into_iter().map(|it| it.1).filter(|it| seen.insert(it.clone())).collect())
+        Ok(ranked.into_iter().map(|(_, example)| example).collect())
     }
 }
 

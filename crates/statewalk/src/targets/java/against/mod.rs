@@ -10,7 +10,6 @@ mod tally;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use statewalk_core::baseline::Masks;
 use statewalk_core::sequences::ClassRun;
 use statewalk_core::{Budget, Event, Record, RunInfo, StopReason};
@@ -29,8 +28,7 @@ const SHARE_OF_THE_NEW_BUILD: f64 = 0.3;
 /// The old build is explored too, for its failures and for the branches that only it has.
 const SHARE_OF_THE_OLD_BUILD: f64 = 0.15;
 
-/// What a run keeps of `--against`.
-#[derive(Clone, Serialize, Deserialize)]
+/// What `--against` and `--mask` say.
 pub struct OldBuild {
     /// As the user has written it.
     pub name: String,
@@ -41,7 +39,7 @@ pub struct OldBuild {
 pub struct Builds {
     new: Walks,
     old: Walks,
-    name: String,
+    pub name: String,
     masks: Masks,
     survey: Survey,
 }
