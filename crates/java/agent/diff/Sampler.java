@@ -66,7 +66,7 @@ public final class Sampler {
     return simpler.stream().map(sequence -> ExampleSelector.keyOf(sequence, api)).toList();
   }
 
-  /** The changed methods that the sequence runs. Static initialisers run only once, so not those. */
+  /** The changed methods that the sequence runs, but for static initialisers, which run once. */
   public static List<String> trace(Runner runner, String source) {
     List<Sequence> parsed = runner.env.api().parseAll(List.of(source));
     runner.env.instrumenter.takeChangedMethodsRun();
