@@ -1,8 +1,8 @@
 //! Compares a class in two builds. The old build's outcomes take the place of a baseline's, and are
 //! judged and grouped as those are.
 //!
-//! The stages of a [`Comparison`] are called in the order in which they are written. Each keeps what
-//! it has found if it ends with an error, so the caller can give each a deadline of its own.
+//! Each stage of a [`Comparison`] keeps what it has found if it ends with an error, so the caller can
+//! give each a deadline of its own. Shrinking and confirming again come last.
 
 use std::collections::BTreeMap;
 
@@ -45,6 +45,8 @@ pub struct Comparison<'a, B> {
 pub struct Compared {
     /// The examples whose one run on each build has differed, by operation.
     suspects: BTreeMap<String, Vec<String>>,
+    /// The examples whose differences have been confirmed.
+    differences: Vec<(String, Difference)>,
     judgement: Judgement,
     /// The shortest steps of each operation whose differences have not held.
     noise: BTreeMap<String, Vec<Step>>,
@@ -123,6 +125,12 @@ impl<'a, B: Build> Comparison<'a, B> {
         self.found.judgement.confirmed += judgement.confirmed.saturating_sub(masked);
         self.found.judgement.unchecked += judgement.unchecked + masked;
         self.found.judgement.causes = self.those_that_hold(judgement.causes)?;
+        // The states tell better which call is to blame, so their causes come first.
+        let (saved, Compared { differences, judgement, .. }) =
+            (self.baseline_of(States::new()), &mut *self.found);
+        for (example, difference) in differences.iter() {
+            attribute(self.new, &saved, judgement, example, difference.clone(), false);
+        }
         Ok(())
     }
 
@@ -145,6 +153,7 @@ impl<'a, B: Build> Comparison<'a, B> {
                 };
                 self.found.judgement.unchecked -= 1;
                 if !self.is_fixed(&steps, &difference.missing)? {
+                    self.found.differences.push((example.clone(), difference.clone()));
                     let judgement = &mut self.found.judgement;
                     attribute(self.new, &saved, judgement, example, difference, false);
                 }

@@ -24,9 +24,9 @@ const MIN_SHARE: Duration = Duration::from_millis(1000);
 const SHARE_OF_CONFIRMING_AGAIN: f64 = 0.12;
 // The parts of a class's share. All are guesses. Confirming a difference may take more than the share.
 const SHARE_OF_A_SAMPLE: f64 = 0.12;
-const END_OF_THE_STATES: f64 = 0.65;
-const END_OF_SCREENING: f64 = 0.75;
-const END_OF_JUDGING: f64 = 0.9;
+const END_OF_THE_STATES: f64 = 0.6;
+const END_OF_SCREENING: f64 = 0.65;
+const END_OF_JUDGING: f64 = 0.8;
 /// How many of each operation's examples that differ are confirmed, the shortest first. Guesses.
 const FIRST_SUSPECTS: usize = 2;
 const FURTHER_SUSPECTS: usize = 40;
@@ -148,6 +148,9 @@ impl<'a> Worker<'a> {
         };
         match failure {
             None => {}
+            Some(Halted) if outcome.compared.changes().next().is_some() => {
+                outcome.was_hurried = true
+            }
             Some(Halted) => outcome.obstacle = Some(Obstacle::Time),
             Some(why @ (Unusable(_) | OutOfReach(_) | JvmFailed(_))) => {
                 outcome.obstacle = Some(Obstacle::BothBuilds(why.to_string()));
@@ -192,6 +195,7 @@ impl<'a> Worker<'a> {
             let time = until(END_OF_SCREENING).max(MIN_SHARE);
             outcome.was_hurried |=
                 !self.ends_within(time, || comparison.screen(&examples[sure..]))?;
+            comparison.judge_suspects(FIRST_SUSPECTS)?;
             if round == 0 {
                 let time = until(END_OF_THE_STATES);
                 outcome.was_hurried |= time < MIN_TIME_FOR_STATES
@@ -202,7 +206,6 @@ impl<'a> Worker<'a> {
             }
         }
         let mut comparison = Comparison::new([old, new], masks, fixed, &mut outcome.compared);
-        comparison.judge_suspects(FIRST_SUSPECTS)?;
         // Once the class has a change, the rest of them can no longer alter the verdict.
         if comparison.has_changes() {
             let time = until(END_OF_JUDGING).max(MIN_SHARE);
