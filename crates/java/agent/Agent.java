@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.*;
 import statewalk.agent.baseline.*;
+import statewalk.agent.diff.*;
 import statewalk.agent.exec.*;
 import statewalk.agent.export.*;
 import statewalk.agent.loading.*;
@@ -20,7 +21,7 @@ import statewalk.agent.wire.*;
  * requests about it until the channel closes. Start reading at {@link #serve}.
  *
  * <p>Each package imports only those before it: bytecode, sandbox, wire, loading, model, exec,
- * oracle, walk, search, baseline, export.
+ * oracle, walk, search, baseline, diff, export.
  */
 public final class Agent {
   private static final int PROBE = 1;
@@ -35,6 +36,10 @@ public final class Agent {
   private static final int DRAFT = 10;
   private static final int VALIDATE = 11;
   private static final int LIST_CLASSES = 12;
+  private static final int SURVEY = 13;
+  private static final int SAMPLE = 14;
+  private static final int SIMPLIFY = 15;
+  private static final int TRACE = 16;
 
   /**
    * Enough to fingerprint the deepest state, and small enough that a runaway recursion overflows
@@ -54,6 +59,7 @@ public final class Agent {
   private Runner instrumented;
 
   private Search search;
+  private Sampler sampler;
 
   private Agent(Wire wire, Options options) {
     this.wire = wire;
@@ -98,6 +104,7 @@ public final class Agent {
       reply(
           switch (request) {
             case LIST_CLASSES -> ClassFinder.publicClassesIn(wire.readText(), options);
+            case SURVEY -> Survey.of(wire.readText(), options);
             case DRAFT -> draft();
             case VALIDATE ->
                 new TestValidator(options, watchdog)
@@ -122,6 +129,7 @@ public final class Agent {
       serveClass(new Prober(new Environment(subject, options, watchdog, sideEffects, false)));
       instrumented = null;
       search = null;
+      sampler = null;
       Branches.reset();
       FailedInitialisers.reset();
       Locale.setDefault(locale);
@@ -162,6 +170,9 @@ public final class Agent {
                     instrumented(), wire.readTexts(), wire.readTexts(), wire.readInt()));
         case EXECUTE -> execute(executor);
         case EXECUTE_EXAMPLES -> executeExamples(executor);
+        case SAMPLE -> sample();
+        case SIMPLIFY -> reply(Sampler.simplify(instrumented(), wire.readText()));
+        case TRACE -> reply(Sampler.trace(instrumented(), wire.readText()));
         default -> throw new IOException("unknown request");
       }
     }
@@ -194,6 +205,12 @@ public final class Agent {
     List<String> known = wire.readTexts();
     search = search == null ? new Search(runner, known) : search;
     reply(search.proceed(nanos, maxCalls));
+  }
+
+  private void sample() throws IOException {
+    List<String> corpus = wire.readTexts();
+    sampler = sampler == null ? new Sampler(instrumented(), corpus) : sampler;
+    reply(sampler.sample(wire.readInt() * 1_000_000L));
   }
 
   private void executeExamples(BaselineExecutor executor) throws IOException {

@@ -1,5 +1,6 @@
 //! The driver for Java classes. They have no screens, so it has a [`Runner`] of its own.
 
+mod against;
 mod baseline;
 mod options;
 mod project;
@@ -28,6 +29,7 @@ use crate::output::recorder::Recorder;
 use crate::output::results::{conclude_replay, headline};
 use crate::output::run_folder::RunFolder;
 use crate::output::terminal::{count, remark, say};
+use against::{Builds, OldBuild};
 use options::{Keys, Stored, reopened};
 use walks::Walks;
 
@@ -74,9 +76,13 @@ impl Driver for Java {
 
 impl Runner for Java {
     fn explore(&self, options: &Options) -> Result<Exit, Error> {
+        let old_build = options::old_build(options)?;
         let (subject, stored) = options::for_new_run(options)?;
         let (start, check) = Start::exploring(options)?;
-        start_run(subject, stored, options, start, check.as_ref())
+        match old_build {
+            Some(old_build) => start_comparing(subject, &stored, start, old_build),
+            None => start_run(subject, stored, options, start, check.as_ref()),
+        }
     }
 
     fn check(&self, options: &Options, start: Start, check: &Check) -> Result<Exit, Error> {
@@ -174,6 +180,21 @@ fn start_run(
         None => walks.walk_all(class_run),
         Some((check, masks)) => baseline::check(&walks, check, &masks, class_run),
     });
+    recorder.finish(ending)
+}
+
+fn start_comparing(
+    subject: String,
+    stored: &Stored,
+    start: Start,
+    old_build: OldBuild,
+) -> Result<Exit, Error> {
+    let walks = Walks::prepare(&subject, stored.settings.clone(), stored.plan, &start.budget)?;
+    let builds = Builds::prepare(&subject, &walks, old_build)?;
+    let (mut info, mut recorder) = start.begin(subject, stored, None)?;
+    info.set_old_build(&builds.name);
+    let class_run = ClassRun::start(info, &walks.budget, &mut recorder);
+    let ending = conclude(class_run, |class_run| builds.compare(class_run));
     recorder.finish(ending)
 }
 
