@@ -61,7 +61,7 @@ pub fn resume(
     }
     if record.info.old_build().is_some() {
         return Err(Error::BadInput(
-            "a run with --against cannot be resumed, since the builds' data may no longer be alike. Run it again with more --time".into(),
+            "a run with --against cannot be resumed. Run it again with more --time".into(),
         ));
     }
     let options = Options::new(profile, Operation::Resume, matches, &config);

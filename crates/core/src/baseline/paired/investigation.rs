@@ -1,5 +1,7 @@
 //! Replays a suspect on both builds, to tell a change from noise and to find its shortest steps.
 
+use std::slice::from_ref;
+
 use rustc_hash::FxHashSet;
 
 use super::differences::{Item, as_difference};
@@ -299,7 +301,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             if trials > MAX_TRIALS_OF_SHRINKING || is_too_long {
                 return Ok(Trial::Unaffordable);
             }
-            let moves = [&[first.clone()], between, &[last.clone()]].concat();
+            let moves = [from_ref(first), between, from_ref(last)].concat();
             let mut replay = self.replay(&moves, Order::AtOnce, ending)?;
             let shown = like(self.effect_of(&replay).unwrap_or_default(), items);
             let is_the_same = !shown.is_empty()
@@ -317,7 +319,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             let taken =
                 Vec::from_iter((1..replay.last()).filter(was_taken).map(|at| moves[at].clone()));
             let mut shorter = self.cause_of(items, replay, self.ledger.causes[index].rate);
-            shorter.moves = [&[first.clone()], &taken[..], &[last.clone()]].concat();
+            shorter.moves = [from_ref(first), &taken[..], from_ref(last)].concat();
             shorter.sightings = std::mem::take(&mut self.ledger.causes[index].sightings);
             shorter.follows = shorter.follows.filter(|earlier| *earlier < index);
             self.ledger.causes[index] = shorter;
