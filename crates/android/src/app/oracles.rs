@@ -89,7 +89,11 @@ impl Oracles {
         let remains = |old: &Node| {
             nodes.iter().any(|it| it.class == old.class && it.resource_id == old.resource_id)
         };
-        let is_gone = |old: &&Node| nodes.iter().all(|it| !it.text.contains(old.text.trim()));
+        let is_gone = |old: &&Node| {
+            // A field that is not in the dump may only have scrolled out of sight.
+            (remains(old) || !old.is_field())
+                && nodes.iter().all(|it| !it.text.contains(old.text.trim()))
+        };
         // An app may rightly lock itself, or close a dialog. A lost row takes its own buttons along.
         let mut controls = before.dump.nodes.iter().filter(|it| it.is_field() || it.is_clickable);
         let is_the_same_screen = *activity == after.screen.route

@@ -2,7 +2,7 @@
 
 use super::worker::{WorkResult, Worker};
 use crate::run::Spending;
-use crate::{Probe, Target};
+use crate::{ActionId, Probe, Target};
 
 /// Of the steps so far, and of the budget. Single steps get this much, and longer probes as much
 /// again, so that those cannot crowd them out.
@@ -53,7 +53,9 @@ fn can_afford<T: Target>(worker: &Worker<T>, spent: Spending, steps: u64) -> boo
 fn take_step<T: Target>(worker: &mut Worker<T>) -> WorkResult<T, bool> {
     let (graph, next) = (worker.graph(), worker.view().zip(worker.target.probe()));
     let action = next.and_then(|(view, probe)| graph[view].candidates.get(probe.candidate));
-    match action.copied().filter(|action| graph.why_avoided(*action).is_none()) {
+    let is_harmless =
+        |action: &ActionId| graph.why_avoided(*action).is_none() && !graph[*action].is_disruptive;
+    match action.copied().filter(is_harmless) {
         Some(action) => worker.act(action),
         None => Ok(false),
     }

@@ -3,6 +3,7 @@
 //   sound      that listener is removed
 //   signalled  its listeners have a signal that outlives it
 //   cached     the latest two are kept on purpose
+//   logged     it is written to the console
 //   popup      it opens a window, which is closed again
 
 const ON_OPENING = {
@@ -10,6 +11,7 @@ const ON_OPENING = {
   sound: `addEventListener("resize", fit); panel.addEventListener("click", () => removeEventListener("resize", fit));`,
   signalled: `panel.addEventListener("click", fit, { signal });`,
   cached: `cache = [panel, cache[0]];`,
+  logged: `console.log(panel);`,
   popup: `open("").close();`,
 };
 

@@ -3,17 +3,18 @@
 //   sound    it keeps them
 //   tabbed   it keeps them, and a reload goes back to another tab
 //   scratch  it is a list that never claims to keep anything
+//   chat     it sends questions, which the server does not keep
 
 export default (variant) => ({
   serve({ state, path, request, body, json }) {
     state.notes ??= [];
     if (path !== "/notes") return false;
-    if (request.method === "POST" && variant !== "faulty") state.notes = [body];
+    if (request.method === "POST" && !["faulty", "chat"].includes(variant)) state.notes = [body];
     return json(state.notes);
   },
   html: `<button id="tab" ${variant === "tabbed" ? "" : "hidden"}>Notes</button>
     <main id="main" ${variant === "tabbed" ? "hidden" : ""}>
-      <ul id="list"></ul><form id="form"><input id="text" aria-label="Note" required><button>Add</button></form>
+      <ul id="list"></ul><form id="form"><input id="text" aria-label="Note" required><button>${variant === "chat" ? "Send" : "Add"}</button></form>
     </main>
     <script>
       const show = (note) => list.replaceChildren(Object.assign(document.createElement("li"), { textContent: note }));

@@ -48,7 +48,7 @@ fn sections(command: &str) -> Vec<(String, Vec<String>)> {
 #[test]
 fn the_common_flags_come_first() {
     let commands = [
-        ("web", "--time --login --serve-command --browser --headed --out"),
+        ("web", "--time --against --login --serve-command --browser --headed --out"),
         ("android", "--time --device --clear-data --out"),
         ("java", "--time --classpath --skip --out"),
         ("check", "--url --apk --classpath --time --out"),

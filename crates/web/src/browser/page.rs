@@ -234,6 +234,8 @@ impl Page {
     /// Collects garbage, and counts what is left. `None` if the browser cannot.
     pub fn retained(&mut self) -> Option<Retained> {
         let mut call = |method| self.tab.call(Command::Native(method, json!({}))).ok();
+        // The console keeps whatever was logged, for a debugger to look at.
+        call("Runtime.discardConsoleEntries")?;
         call("HeapProfiler.collectGarbage")?;
         Retained::deserialize(call("Memory.getDOMCounters")?).ok()
     }

@@ -139,7 +139,11 @@ impl<'a> Dialog<'a> {
                 || dom.ancestors(self.open.widget).any(|at| at == it.widget);
             it.listens_for_the_pointer() && !is_inside(it) && (is_around || it.name.is_empty())
         };
+        let is_untried = |it: &Control| {
+            is_inside(it) && clicks.iter().all(|click| control(click).widget != it.widget)
+        };
         let may_close_otherwise = !self.open.is_modal
+            || dom.controls.iter().any(is_untried)
             || self.open.closes_on_escape
             || needs_input
             || dom.is_listening

@@ -22,6 +22,8 @@ const SAVED: [&str; 6] = ["saved", "gespeichert", "enregistré", "guardado", "с
 /// The page says that the text was only passed on, or is not kept yet.
 const NOT_KEPT: [&str; 7] =
     ["unsaved", "not saved", "not be saved", "thank", "preview", "pending", "moderat"];
+/// A chat or a lookup posts its text too, and may keep nothing.
+const ASKING: [&str; 4] = ["send", "generate", "translate", "look up"];
 const SEARCHING: [&str; 4] = ["search", "filter", "find", "query"];
 /// What these hold is meant to pass.
 const PASSING_ROLES: [&str; 5] = ["status", "alert", "textbox", "option", "tooltip"];
@@ -127,6 +129,7 @@ impl LostData {
         }
         let says_saved = mentions(&news, &SAVED);
         let is_by_saving = own.is_some_and(|index| mentions(&before.control(index).name, &SAVE));
+        let is_by_asking = own.is_some_and(|index| mentions(&before.control(index).name, &ASKING));
         // A form that is only sent, such as a message's, may keep its text too, but it began empty.
         let stays = |typed: &&Typed| {
             is_by_saving
@@ -143,7 +146,7 @@ impl LostData {
             id: Fingerprint::of(&mask::route(&before.dom.route)).and_text(&chosen.candidate.key),
             typed: record.or_else(|| data.find(stays))?.clone(),
             is_in_its_field: record.is_none(),
-            is_promised: effects.has_written || says_saved || is_by_saving,
+            is_promised: (effects.has_written && !is_by_asking) || says_saved || is_by_saving,
             controls: kept.filter(|key| after.index_of(Some(key)).is_some()).cloned().collect(),
         })
     }

@@ -46,7 +46,7 @@ fn a_record_that_a_reload_takes_is_lost_data() {
         found("lost_data", "faulty", "lost_data"),
         format!("lost_data: {message} <- {steps}")
     );
-    are_innocent("lost_data", &["sound", "tabbed", "scratch"]);
+    are_innocent("lost_data", &["sound", "tabbed", "scratch", "chat"]);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_leak_is_what_every_round_of_a_cycle_leaves_behind() {
         found("leak", "faulty", "leak"),
         format!("leak: Each round of 2 steps leaves 2 nodes and 2 listeners behind <- {steps}")
     );
-    are_innocent("leak", &["sound", "signalled", "cached", "popup"]);
+    are_innocent("leak", &["sound", "signalled", "cached", "logged", "popup"]);
 }
 
 #[test]
