@@ -28,6 +28,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// The message names the new build's flags, since both builds are set up by the same code.
+    pub(crate) fn of_the_old_build(self) -> Self {
+        let reworded =
+            |cause| format!("in the old build, whose own flags start with --against: {cause}");
+        match self {
+            Self::BadInput(cause) => Self::BadInput(reworded(cause)),
+            Self::CouldNotRun(cause) => Self::CouldNotRun(reworded(cause)),
+            other => other,
+        }
+    }
+
     pub fn exit(&self) -> Exit {
         match self {
             Self::BadInput(_) => Exit::BadInput,

@@ -333,7 +333,10 @@ fn compare<A: ScreenApp>(
     let (subject, budget) = (without_tokens(app.subject()), start.budget.clone());
     // The builds take the same steps in the same order, so that their data stays alike.
     let Prepared { app, level, masks, .. } = Prepared::new(app, options, true, &budget, drop)?;
-    old.prepare(options, NonZeroU16::MIN, &budget)?;
+    old.prepare(options, NonZeroU16::MIN, &budget).map_err(Error::of_the_old_build)?;
+    if name.trim_end_matches('/') == subject.trim_end_matches('/') {
+        remark("--against names the new build itself, so no change can be found.");
+    }
     let (mut info, mut recorder) = start.begin(subject, &app, None)?;
     info.set_old_build(&without_tokens(&name));
     let ending = app.open_beside(&old, &budget).and_then(|builds| {

@@ -38,6 +38,7 @@ type Span = (u32, u32);
 pub(super) struct Texts {
     scripts: BTreeMap<ScriptKey, Text>,
     length: usize,
+    origin: String,
     /// The statements that the old build lacks, in order, and their words.
     edits: BTreeMap<ScriptKey, Vec<Span>>,
     words: BTreeSet<String>,
@@ -46,14 +47,14 @@ pub(super) struct Texts {
 }
 
 impl CoverageTracker {
-    pub fn keep_texts(&mut self) {
-        self.texts = Some(Texts::default());
+    pub fn keep_texts(&mut self, origin: &str) {
+        self.texts = Some(Texts { origin: origin.into(), ..Texts::default() });
     }
 
     pub fn note_text(&mut self, script: &ScriptKey, code: &[u16]) {
         if let Some(texts) = self.texts.as_mut().filter(|it| it.length + code.len() <= MAX_TEXT) {
             texts.length += code.len();
-            texts.scripts.insert(script.clone(), Text::of(code));
+            texts.scripts.insert(script.clone(), Text::of(code, &texts.origin));
         }
     }
 
@@ -174,14 +175,14 @@ impl Texts {
 
 impl Text {
     /// A statement ends with a line, a semicolon or a brace. Spacing does not count, and neither do
-    /// lines of comment, nor the names that a minifier has given.
-    fn of(code: &[u16]) -> Self {
+    /// lines of comment, the app's origin, or the names that a minifier has given.
+    fn of(code: &[u16], origin: &str) -> Self {
         let is_one_of =
             |marks: &'static [u8]| move |unit: &u16| marks.iter().any(|it| u16::from(*it) == *unit);
         let is_minified = code.len() > MAX_LINE_BY_HAND * code.split(is_one_of(b"\n")).count();
         let (mut statements, mut offset) = (Vec::new(), 0);
         for piece in code.split_inclusive(is_one_of(b"\n;{}")) {
-            let text = String::from_utf16_lossy(piece);
+            let text = String::from_utf16_lossy(piece).replace(origin, "");
             let start =
                 offset + piece.iter().take_while(|unit| is_one_of(b" \t\r\n")(unit)).count();
             offset += piece.len();

@@ -166,8 +166,9 @@ impl WebApp {
     /// For a build of a comparison, before it is first opened. Returns its origin.
     pub fn prepare_to_compare(&mut self) -> String {
         self.is_compared = true;
-        self.coverage.keep_texts();
-        self.runner.rules.scope.origin.0.clone()
+        let origin = &self.runner.rules.scope.origin.0;
+        self.coverage.keep_texts(origin);
+        origin.clone()
     }
 
     /// From now on the app opens at this page of its origin.

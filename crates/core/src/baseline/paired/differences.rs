@@ -112,8 +112,8 @@ pub(super) fn between(old: &Shown, new: &Shown) -> Vec<Item> {
         items.extend(items_of(&mismatch, &were, &are).map(|item| Item { is_listed, ..item }));
     }
     let moved = FxHashSet::from_iter(as_difference(&items).moved().missing);
-    for item in items.iter_mut().filter(|item| !item.is_of_figures()) {
-        let has_moved = item.old.iter().chain(&item.new).any(|line| moved.contains(line));
+    for item in &mut items {
+        let has_moved = item.old.iter().chain(&item.new).all(|line| moved.contains(line));
         item.moved_on = has_moved.then(|| route_of(old));
     }
     items
@@ -227,10 +227,14 @@ impl Noise {
         }
     }
 
+    pub fn note_shuffled(&mut self, shown: &Shown) {
+        self.shuffled.insert(route_of(shown));
+    }
+
     /// Takes two visits to one build.
     pub fn note_order(&mut self, one: &Shown, other: &Shown) {
         if !Difference::between(&one.listing.texts(), &other.listing.texts()).moved().is_empty() {
-            self.shuffled.insert(route_of(one));
+            self.note_shuffled(one);
         }
     }
 }

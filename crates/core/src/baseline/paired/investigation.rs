@@ -236,7 +236,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let index = self.ledger.causes.len();
         let Stop { old, new, .. } = &replay.stops[replay.last()];
         let is_of_data =
-            items.iter().all(Item::may_be_data) && old.shown.records() != new.shown.records();
+            items.iter().all(Item::may_be_data) && old.shown.has_other_records_than(&new.shown);
         let has_written = replay.stops[replay.last()].has_left_data();
         let cause = Cause {
             is_of_records: is_of_data && suspect.is_before_any_write,

@@ -109,6 +109,7 @@ pub(super) struct Cause {
 pub(super) struct Ledger {
     pub noise: Noise,
     pub data: Data,
+    may_keep_data: bool,
     pub suspects: VecDeque<Suspect>,
     /// The routes to writes that are yet to be tried in one build before the other.
     pub probes: Vec<Vec<Move>>,
@@ -140,6 +141,10 @@ pub(super) struct Summary {
 }
 
 impl Ledger {
+    pub fn new(may_keep_data: bool) -> Self {
+        Self { may_keep_data, ..Self::default() }
+    }
+
     pub fn has_work(&self) -> bool {
         self.takes_suspects() && !(self.suspects.is_empty() && self.probes.is_empty())
     }
@@ -212,6 +217,13 @@ impl Ledger {
             self.routes.insert(stop.new.shown.state, routes[0].clone());
         }
         let mut items = self.unexplained(effect);
+        // Each server may sort its records by the ids that it has made up for them.
+        if self.may_keep_data && items.iter().any(Item::has_moved) && stop.old.shown.lists_ids() {
+            self.noise.note_shuffled(&stop.old.shown);
+            let what = "rows that have generated ids are in another order".into();
+            self.dismissed.push(Sighting { what, steps: steps_of(&routes[0]) });
+            items = self.unexplained(items);
+        }
         let differed = !items.is_empty();
         items.retain(|item| !self.puts_down_to_data(item));
         let gap = match self.dismissals.get(&transition) >= Some(&MAX_DISMISSALS) {
@@ -421,8 +433,9 @@ impl Ledger {
         }
         let gaps = obstacle.or_else(|| {
             let Sighting { what, .. } = undecided.first().filter(|_| changes.is_empty())?;
+            let or_else = if self.may_keep_data { ", or both builds a command that resets their data" } else { "" };
             Some(format!(
-                "A difference was seen, and could not be told from chance or from other data: {what}. Give the run more --time, or both builds a command that resets their data."
+                "A difference was seen, and could not be confirmed or ruled out: {what}. Give the run more --time{or_else}."
             ))
         });
         against.noise.extend(undecided.into_iter().chain(self.dismissed.iter().cloned()));

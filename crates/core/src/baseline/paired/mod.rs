@@ -41,6 +41,8 @@ pub struct Builds<T> {
 pub struct Rules {
     /// Where each is served. Neither counts in what a screen shows.
     pub origins: Vec<String>,
+    /// Both are files, with no server behind them.
+    pub are_files: bool,
     /// What a step writes may outlast a reset.
     pub may_keep_data: bool,
     /// Only one build can run at a time, so the old one follows when a walk is over.

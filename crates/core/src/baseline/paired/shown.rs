@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
+use super::Rules;
 use crate::Fingerprint;
 use crate::baseline::lines::{has_words, kind_of, without_numbers};
 use crate::baseline::placeholders::DURATION;
@@ -49,12 +50,21 @@ impl Shown {
         self.listing.lines.first().map_or("", |line| &line.text)
     }
 
-    /// The rows that have words besides their controls. A menu's rows have none.
-    pub fn records(&self) -> usize {
-        let lengths = self.listing.row_lengths();
-        let texts = self.listing.lines.iter().filter(|line| kind_of(&line.text) == "text");
-        let rows = texts.flat_map(|line| &line.rows).filter(|row| lengths[row] <= MAX_ROW);
-        FxHashSet::from_iter(rows).len()
+    /// Whether one has more rows than the other, and more of those that have words besides their
+    /// controls. A menu's rows have none.
+    pub fn has_other_records_than(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|shown| {
+            let lengths = shown.listing.row_lengths();
+            let texts = shown.listing.lines.iter().filter(|line| kind_of(&line.text) == "text");
+            let records = texts.flat_map(|line| &line.rows).filter(|row| lengths[row] <= MAX_ROW);
+            (FxHashSet::from_iter(records).len(), lengths.len())
+        });
+        ours.0 != theirs.0 && ours.0.cmp(&theirs.0) == ours.1.cmp(&theirs.1)
+    }
+
+    /// Whether its rows show ids that the app has made up.
+    pub fn lists_ids(&self) -> bool {
+        self.listing.lines.iter().any(|line| !line.rows.is_empty() && line.text.contains(ID))
     }
 
     /// How many lines it has, and how many of them the masks hide.
@@ -69,7 +79,7 @@ impl Shown {
 
 pub(super) struct Normaliser<'a> {
     pub masks: &'a Masks,
-    pub origins: Vec<String>,
+    pub rules: Rules,
 }
 
 impl Normaliser<'_> {
@@ -86,9 +96,15 @@ impl Normaliser<'_> {
     }
 
     pub fn line(&self, line: &str) -> String {
-        let mut line = self.masks.for_recording(line);
+        // A server's records were made at other times in each build. Without one, only a clock differs.
+        let shows_a_clock =
+            || line.as_bytes().windows(3).any(|it| matches!(it, [b'0'..=b'9', b':', b'0'..=b'5']));
+        let mut line = match self.rules.are_files && !shows_a_clock() {
+            true => self.masks.by_user(line),
+            false => self.masks.for_recording(line),
+        };
         // A build marks its own origin so, and may link to the other's.
-        for origin in self.origins.iter().map(String::as_str).chain(["<app>"]) {
+        for origin in self.rules.origins.iter().map(String::as_str).chain(["<app>"]) {
             if line.contains(origin) {
                 line = line.replace(origin, "");
             }
@@ -126,7 +142,8 @@ mod tests {
     #[test]
     fn only_what_is_incidental_to_a_build_is_masked() {
         let masks = Masks::new(&[]).unwrap();
-        let normaliser = Normaliser { masks: &masks, origins: vec!["https://shop.test".into()] };
+        let rules = Rules { origins: vec!["https://shop.test".into()], ..Rules::default() };
+        let normaliser = Normaliser { masks: &masks, rules };
         let are_alike = |one: &str, other: &str| normaliser.line(one) == normaliser.line(other);
         for (one, other) in [
             ("link \"a\" -> https://shop.test/cart", "link \"a\" -> /cart"),

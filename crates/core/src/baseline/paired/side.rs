@@ -12,11 +12,25 @@ use crate::{Candidate, Outcome, SeenFault, Step, Target};
 /// A step of the new build, with all that the old one needs to find it.
 pub(super) struct Sought {
     pub step: Step,
-    pub stable_key: Option<String>,
+    stable_key: Option<String>,
     /// The new build's screen before the step.
     lines: Vec<String>,
     /// How many candidates have its key, but for the position in it.
     namesakes: usize,
+    /// The same, by its stable key.
+    with_its_words: usize,
+}
+
+impl Sought {
+    /// If the old build lacks such a step, it is an addition, and not only other markup.
+    pub fn is_of_a_control(&self) -> bool {
+        self.stable_key.as_deref().is_some_and(|key| !is_of_a_text(key))
+    }
+}
+
+/// Whether the step is on a plain element that is known by its words.
+fn is_of_a_text(stable_key: &str) -> bool {
+    stable_key.split('"').next().is_some_and(|start| start.ends_with(" text "))
 }
 
 /// What came of a step in one build.
@@ -121,6 +135,9 @@ impl<'a, T: Target> Side<'a, T> {
             stable_key: self.stable_key(index).map(str::to_owned),
             lines: self.description.lines.clone(),
             namesakes: self.count_namesakes(key),
+            with_its_words: self
+                .stable_key(index)
+                .map_or(0, |key| self.count_with_the_words_of(key)),
         }
     }
 
@@ -133,6 +150,10 @@ impl<'a, T: Target> Side<'a, T> {
         };
         let wanted = Wanted { key, before: &sought.lines, row: 0 };
         let exact = same_key.filter(|at| self.stable_key(*at) == Some(key));
+        // A wrapper around a text is one more element with its words, and shifts the positions of the rest.
+        if is_of_a_text(key) && self.count_with_the_words_of(key) != sought.with_its_words {
+            return None;
+        }
         exact.or_else(|| candidate_in(&self.description, &wanted)).or(same_key)
     }
 
@@ -146,6 +167,11 @@ impl<'a, T: Target> Side<'a, T> {
             .iter()
             .filter(|it| it.key.trim_end_matches(char::is_numeric) == stem)
             .count()
+    }
+
+    fn count_with_the_words_of(&self, stable_key: &str) -> usize {
+        let stem = stable_key.rfind('"').map_or(stable_key, |end| &stable_key[..=end]);
+        self.description.keys.iter().flatten().filter(|key| key.starts_with(stem)).count()
     }
 
     fn unmoved(&self, status: Status) -> Seen {

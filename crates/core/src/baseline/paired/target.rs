@@ -94,13 +94,13 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         masks: &'a Masks,
         budget: &'a Budget,
     ) -> Self {
-        let side = |target| Side::new(target, Normaliser { masks, origins: rules.origins.clone() });
+        let side = |target| Side::new(target, Normaliser { masks, rules: rules.clone() });
         Self {
             old: side(old),
             new: side(new),
+            ledger: Ledger::new(rules.may_keep_data),
             rules,
             budget,
-            ledger: Ledger::default(),
             failures: Failures::default(),
             walk: Walk::default(),
             due: Vec::new(),
@@ -247,7 +247,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
                 Due::Action(sought) => {
                     let (index, made) = self.counterpart(&sought);
                     let old = self.old.follow(index)?;
-                    self.add(made, sought.stable_key.is_some(), Stop::of(old, new));
+                    self.add(made, sought.is_of_a_control(), Stop::of(old, new));
                 }
             }
         }
@@ -306,7 +306,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
     fn conclude(
         &mut self,
         made: Move,
-        has_stable_key: bool,
+        is_of_a_control: bool,
         mut outcome: Outcome,
         mut stop: Stop,
     ) -> Result<Outcome, T::Error> {
@@ -332,7 +332,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
         self.faults.extend(stop.new.faults.clone());
         let has_moved = stop.is_performed_in_both();
-        self.add(made, has_stable_key, stop);
+        self.add(made, is_of_a_control, stop);
         if let Some((old, new)) = addresses.filter(|_| has_moved && self.walk.apart.is_none()) {
             // An address may hold an id that each build has made up for itself.
             let [old, new] = [old, new].map(|address| Step::opening(&address.path).key);
@@ -345,12 +345,12 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         Ok(outcome)
     }
 
-    fn add(&mut self, made: Move, has_stable_key: bool, stop: Stop) {
+    fn add(&mut self, made: Move, is_of_a_control: bool, stop: Stop) {
         if let Some(old_key) = made.old_key.clone().filter(|_| self.walk.apart.is_none()) {
             self.old_keys.insert(made.step.key.clone(), old_key);
         }
         let faults = [&stop.old, &stop.new].map(|seen| seen.faults.clone());
-        self.walk.add(made, has_stable_key, stop, &mut self.ledger);
+        self.walk.add(made, is_of_a_control, stop, &mut self.ledger);
         self.failures.note(true, &faults[0], &self.walk.moves);
         self.failures.note(false, &faults[1], &self.walk.moves);
         if !self.rules.take_turns {
@@ -431,7 +431,7 @@ impl<T: Target<Error: Send> + Send> Target for Paired<'_, T> {
                 true => Ok((Outcome::Aborted, side.follow(old_index)?)),
                 false => side.act(index),
             })?;
-        self.conclude(made, sought.stable_key.is_some(), outcome, Stop::of(old, new))
+        self.conclude(made, sought.is_of_a_control(), outcome, Stop::of(old, new))
     }
 
     fn wants_a_reset(&self) -> bool {

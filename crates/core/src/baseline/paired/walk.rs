@@ -98,7 +98,7 @@ impl Walk {
     }
 
     /// Compares a move if it was made from common ground, and looks for that ground again if not.
-    pub fn add(&mut self, made: Move, has_stable_key: bool, stop: Stop, ledger: &mut Ledger) {
+    pub fn add(&mut self, made: Move, is_of_a_control: bool, stop: Stop, ledger: &mut Ledger) {
         if !stop.has(Status::Performed) && !stop.has(Status::Aborted) {
             return;
         }
@@ -106,8 +106,8 @@ impl Walk {
         let effect = stop.effect(&made.step, before.as_ref(), ledger);
         let gap = self.apart.or(match stop.old.status {
             _ if stop.has(Status::Aborted) => Some(Gap::Aborted),
-            // An address that the builds have not shown together, or an element that has no name.
-            Status::Missing if before.is_none() || !has_stable_key => Some(Gap::Unmatched),
+            // An address that the builds have not shown together, or a plain element.
+            Status::Missing if before.is_none() || !is_of_a_control => Some(Gap::Unmatched),
             Status::Missing => Some(Gap::Addition),
             _ => None,
         });

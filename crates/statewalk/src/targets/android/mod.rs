@@ -265,7 +265,7 @@ impl ScreenApp for App {
             let settings = Settings { needs_no_data: true, ..app.settings.clone() };
             AndroidApp::start(settings, app.serials.first().map(String::as_str), budget.clone())
         };
-        let rules = Rules { origins: Vec::new(), may_keep_data: false, take_turns: true };
+        let rules = Rules { take_turns: true, ..Rules::default() };
         Ok(Builds { new: open(self)?, old: open(old)?, rules })
     }
 

@@ -63,7 +63,7 @@ pub fn old_build(new: &Settings, options: &Options) -> Result<Option<(String, Se
     keys.cookie.0 = or_key(std::mem::take(&mut keys.against_cookie.0), keys.cookie.0);
     keys.header.0 = or_key(std::mem::take(&mut keys.against_header.0), keys.header.0);
     let settings = Settings { subject, needs: Vec::new(), ..new.clone() };
-    let settings = with_access(settings, access, keys, options)?;
+    let settings = with_access(settings, access, keys, options).map_err(Error::of_the_old_build)?;
     Ok(Some((settings.subject.clone(), settings)))
 }
 

@@ -150,9 +150,14 @@ impl ScreenApp for App {
         let may_keep_data = [self, old].iter().any(|Self { settings, .. }| {
             settings.subject.starts_with("http") && settings.access.reset_command.is_none()
         });
+        let are_files = [self, old].iter().all(|app| !app.settings.subject.starts_with("http"));
         let (mut new, mut old) = (self.open(0, budget)?, old.open(0, budget)?);
         let origins = vec![new.prepare_to_compare(), old.prepare_to_compare()];
-        Ok(Builds { new, old, rules: Rules { origins, may_keep_data, take_turns: false } })
+        Ok(Builds {
+            new,
+            old,
+            rules: Rules { origins, are_files, may_keep_data, take_turns: false },
+        })
     }
 
     fn subject(&mut self) -> &mut String {

@@ -121,6 +121,23 @@ fn an_error_that_the_new_build_shows_every_other_time_is_a_change() {
 }
 
 #[test]
+fn a_date_that_is_off_by_a_day_is_a_change() {
+    let on_day =
+        |days| format!("'We will ring on ' + new Date(Date.now() + {days} * 864e5).toDateString()");
+    let ran = compare(&[("'We will ring you'", &on_day(2))], &[("'We will ring you'", &on_day(3))]);
+    assert!(
+        only_change(&ran.exits(1))["actual"].as_str().unwrap().starts_with("text We will ring on")
+    );
+}
+
+#[test]
+fn records_may_be_in_the_order_of_the_ids_that_each_server_has_made_up() {
+    let ran = compare_apps(&App::start("by_id", "one"), &App::start("by_id", "other")).exits(0);
+    assert!(ran.summary["against"]["noise"].to_string().contains("another order"));
+    assert!(!ran.summary["against"]["changed_code"].to_string().contains("home"));
+}
+
+#[test]
 fn after_a_change_the_builds_are_compared_again() {
     let ran = compare(&[], &[(r#"onclick="add()""#, ""), ("will ring", "will write to")]).exits(1);
     let changes = ran.summary["changes"].as_array().unwrap();
@@ -217,6 +234,7 @@ fn what_cannot_be_compared_is_refused_by_its_cause() {
         scratch.run(&[&["web", "new"], flags].concat()).fails_saying(code, &[words]);
     };
     refuses(&["--against", "gone"], 2, "gone");
+    refuses(&["--against", "old", "--against-cookie", "junk"], 2, "in the old build");
     refuses(&["--against", ""], 2, "--against is empty");
     refuses(&["--against-reset-command", "true"], 2, "Add --against");
     let ran = scratch.run(&["web", "new", "--against", "old", "--actions", "2"]).exits(0);
