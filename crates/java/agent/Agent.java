@@ -84,7 +84,20 @@ public final class Agent {
     agent.watchdog.watch(worker);
   }
 
+  /**
+   * A thread draws much the same identity hashes in each new JVM. An order that rests on them would
+   * then seem constant in the old build of a comparison.
+   */
+  private static void skipSomeIdentityHashes() {
+    for (long left = System.nanoTime() / 1000 & 0xfff; left > 0; left--) {
+      System.identityHashCode(new Object());
+    }
+  }
+
   private void work(PrintStream errors) {
+    if (!options.otherBuild().isEmpty() && !options.zones().isEmpty()) {
+      skipSomeIdentityHashes();
+    }
     try {
       serve();
     } catch (UnusableException unusable) {

@@ -75,6 +75,7 @@ pub struct JavaClass<'a> {
     /// Whether a new phase goes back to an earlier JVM, which meanwhile is the `spare`.
     keeps_jvms: bool,
     spare: Option<Jvm<'a>>,
+    has_failed: bool,
 }
 
 impl<'a> JavaClass<'a> {
@@ -124,6 +125,7 @@ impl<'a> JavaClass<'a> {
             phase: None,
             keeps_jvms: false,
             spare: None,
+            has_failed: false,
         }
     }
 
@@ -181,8 +183,10 @@ impl<'a> JavaClass<'a> {
     }
 
     fn ask(&mut self, request: Request) -> Result<Reply, Error> {
-        let mut jvm = self.jvm.take().map_or_else(|| self.start(), Ok)?;
-        let reply = jvm.ask(request)?;
+        let jvm = self.jvm.take().map_or_else(|| self.start(), Ok);
+        let asked = jvm.and_then(|mut jvm| Ok((jvm.ask(request)?, jvm)));
+        let (reply, jvm) =
+            asked.inspect_err(|error| self.has_failed |= !matches!(error, Error::Halted))?;
         if reply.death.is_none() && self.launch.budget.halt().is_none() {
             self.jvm = Some(jvm);
         }
@@ -209,6 +213,7 @@ impl<'a> JavaClass<'a> {
                 Err(death) => self.avoided.push(death.avoid.unwrap_or(death.preparing)),
             }
         }
+        self.has_failed = true;
         let class = &self.alphabet.name;
         Err(Error::Unusable(format!(
             "{class} keeps hanging or ending the JVM. Walk it again with --skip for such methods"

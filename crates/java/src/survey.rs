@@ -15,6 +15,8 @@ pub struct Survey {
     pub gone: Vec<String>,
     /// The new build's methods that those classes may call, and whose bytecode is new or differs.
     pub changed: Vec<ChangedCode>,
+    /// Both classpaths hold the same classes and resources.
+    pub is_identical: bool,
 }
 
 #[derive(Deserialize)]

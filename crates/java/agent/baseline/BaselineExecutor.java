@@ -16,6 +16,9 @@ import statewalk.agent.wire.Answer.Ending;
 public final class BaselineExecutor {
   private static final int MAX_TEXTS = 8;
 
+  /** The comparison of two builds knows this text. */
+  private static final String REFUSED = "is refused by the sandbox";
+
   /** A sequence that takes this long is not repeated, nor kept if it has an extreme argument. */
   private static final long SLOW_NANOS = 100_000_000;
 
@@ -95,11 +98,14 @@ public final class BaselineExecutor {
     if (sequence.has(env.api()::isSkipped)) {
       return without(Ending.DIVERGED, "is skipped");
     }
+    long refusals = env.sideEffects.refusals();
     Execution execution = new Runner(env).run(sequence);
     if (execution.thrown instanceof OutOfMemoryError full) {
       throw full;
     } else if (execution.ending == Execution.Ending.VOID) {
-      return without(Ending.DIVERGED, "is refused");
+      boolean isRefused =
+          env.sideEffects.refusals() > refusals || SideEffects.caused(execution.thrown);
+      return without(Ending.DIVERGED, isRefused ? REFUSED : "is given up");
     } else if (execution.hasReturned()) {
       Operation last = sequence.last().operation();
       return without(
@@ -134,7 +140,7 @@ public final class BaselineExecutor {
       if (thrown instanceof OutOfMemoryError full) {
         throw full;
       } else if (env.sideEffects.wasRefused(call.signature())) {
-        return without(Ending.DIVERGED, "is refused");
+        return without(Ending.DIVERGED, REFUSED);
       }
       subject = creates ? result : subject;
       if (isLast) {

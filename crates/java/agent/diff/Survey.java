@@ -1,6 +1,8 @@
 package statewalk.agent.diff;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.*;
 import java.util.stream.Stream;
@@ -42,6 +44,7 @@ public final class Survey {
         "classes", survey.classes,
         "added", survey.added,
         "gone", survey.gone,
+        "is_identical", Contents.areSame(options.classpath(), options.otherBuild()),
         "changed", survey.changed.stream().map(ChangedMethods.Method::describe).toList());
   }
 
@@ -80,8 +83,8 @@ public final class Survey {
 
   private void compareMembers(String name) {
     try {
-      Map<String, Member> now = membersOf(Class.forName(name, false, newLoader));
-      Map<String, Member> before = membersOf(Class.forName(name, false, oldLoader));
+      Class<?> now = Class.forName(name, false, newLoader);
+      Class<?> before = Class.forName(name, false, oldLoader);
       addThoseOnlyIn(now, before, name, added);
       addThoseOnlyIn(before, now, name, gone);
     } catch (ClassNotFoundException | LinkageError unloadable) {
@@ -91,16 +94,40 @@ public final class Survey {
 
   /** A member is named by its declaring class, so that all which inherit it share one entry. */
   private static void addThoseOnlyIn(
-      Map<String, Member> ours, Map<String, Member> theirs, String name, Set<String> found) {
-    ours.forEach(
-        (key, member) -> {
-          Class<?> declarer = member.getDeclaringClass();
-          boolean isNameable = ClassFinder.isPublic(declarer) && !Loader.isJdk(declarer);
-          if (!theirs.containsKey(key)) {
-            String owner = isNameable ? declarer.getName() : name;
-            found.add(owner + "." + Members.signature(member, Class::getSimpleName));
-          }
-        });
+      Class<?> ours, Class<?> theirs, String name, Set<String> found) {
+    Set<String> signatures = membersOf(theirs).keySet();
+    // With the bridges, by which an override with a narrower result still serves old callers.
+    Set<String> linkable = new HashSet<>();
+    Stream.<Member[]>of(theirs.getConstructors(), theirs.getMethods(), theirs.getFields())
+        .flatMap(Stream::of)
+        .forEach(member -> linkable.add(keyOf(member)));
+    membersOf(ours)
+        .forEach(
+            (signature, member) -> {
+              Class<?> declarer = member.getDeclaringClass();
+              boolean isNameable = ClassFinder.isPublic(declarer) && !Loader.isJdk(declarer);
+              String owner = isNameable ? declarer.getName() : name;
+              String shown = owner + "." + Members.signature(member, Class::getSimpleName);
+              if (!signatures.contains(signature)) {
+                found.add(shown);
+              } else if (!linkable.contains(keyOf(member))) {
+                found.add(kindOf(member) + shown);
+              }
+            });
+  }
+
+  /** All that a compiled caller is linked by. */
+  private static String keyOf(Member member) {
+    return kindOf(member) + Members.signature(member, Class::getName);
+  }
+
+  /** What a declaration has before the name, such as {@code "static int "}. The type is erased. */
+  private static String kindOf(Member member) {
+    String modifier = Modifier.isStatic(member.getModifiers()) ? "static " : "";
+    if (member instanceof Method method) {
+      return modifier + method.getReturnType().getTypeName() + " ";
+    }
+    return member instanceof Field field ? modifier + field.getType().getTypeName() + " " : "";
   }
 
   private static Map<String, Member> membersOf(Class<?> type) {

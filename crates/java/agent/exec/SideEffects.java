@@ -17,7 +17,7 @@ public final class SideEffects {
   private final Set<String> listed = new HashSet<>();
   private final Set<File> kept = new HashSet<>();
   private boolean hasWritten;
-  private boolean hasRefusedAny;
+  private long refusals;
 
   /** A refusal that nobody had asked about when the files were removed. */
   private String pending;
@@ -43,7 +43,7 @@ public final class SideEffects {
     String attempt = pending == null ? Guard.takeRefusal() : pending;
     pending = null;
     if (attempt != null) {
-      hasRefusedAny = true;
+      refusals++;
       skip(
           operation,
           "it tried to " + attempt + ", which was refused. --allow-side-effects allows that");
@@ -59,7 +59,12 @@ public final class SideEffects {
   }
 
   public boolean hasRefusedAny() {
-    return hasRefusedAny;
+    return refusals > 0;
+  }
+
+  /** How often {@link #wasRefused} has said yes. */
+  public long refusals() {
+    return refusals;
   }
 
   /** Whether a file was written since the last {@link #undo}. */

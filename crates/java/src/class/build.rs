@@ -59,6 +59,11 @@ impl<'a> JavaClass<'a> {
         self.ask_until_it_lives(|| Request::new(Kind::Sample).texts(corpus).number(millis))
     }
 
+    /// Whether a request has failed for another reason than a deadline.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
     /// The names of the changed methods that the source runs. None if it ends the JVM.
     pub fn trace(&mut self, source: &str) -> Result<BTreeSet<String>, Error> {
         Ok(self.ask(Request::new(Kind::Trace).text(source))?.read()?.unwrap_or_default())
@@ -66,6 +71,10 @@ impl<'a> JavaClass<'a> {
 }
 
 impl Build for JavaClass<'_> {
+    fn end_process(&mut self) {
+        self.jvm = None;
+    }
+
     fn simplify(&mut self, source: &str) -> Result<Vec<String>, Error> {
         Ok(self.ask(Request::new(Kind::Simplify).text(source))?.read()?.unwrap_or_default())
     }

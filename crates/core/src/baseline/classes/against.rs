@@ -7,7 +7,9 @@
 use std::collections::BTreeMap;
 
 use super::causes::{self, Cause, Judgement};
-use super::examples::{RUNS, attribute, fails_earlier, run_examples, source_in};
+use super::examples::{
+    NO_LONGER_COMPILES, RUNS, attribute, fails_earlier, run_examples, source_in,
+};
 use super::record::record;
 use super::runner::{Runner, pattern_of};
 use super::tree::{Keys, Tree, operation_in};
@@ -24,11 +26,21 @@ const BATCH: usize = 100;
 const BATCH_OF_SUSPECTS: usize = 20;
 /// Each round takes one statement away, or makes one argument plainer. A guess.
 const MAX_SHRINKING_ROUNDS: usize = 60;
+/// Before a result that varies only in the new build is a change, the old one must keep to its result
+/// in so many further processes. An order that each process draws from two passes once in 64.
+const PROCESSES_TO_BE_CONSTANT: usize = 6;
+/// In each of those. Far more than the new build gets, so that a rare result of both shows here too.
+const RUNS_TO_BE_CONSTANT: u32 = 256;
+/// The text of a sequence that the sandbox has stopped.
+const REFUSED: &str = "is refused by the sandbox";
 
 /// A class in one of the two builds. [`Executor::restart`] may go back to an earlier process.
 pub trait Build: Executor {
     /// The examples that are one step simpler than this source.
     fn simplify(&mut self, source: &str) -> Result<Vec<String>, Self::Error>;
+
+    /// What follows runs in a process that has not been used before.
+    fn end_process(&mut self);
 }
 
 pub struct Comparison<'a, B> {
@@ -43,6 +55,12 @@ pub struct Comparison<'a, B> {
 /// What the comparison of one class has shown so far.
 #[derive(Default)]
 pub struct Compared {
+    /// Without changed code, a result that varies in one build only does so by chance.
+    reaches_changed_code: bool,
+    /// For each operation that has varied in the new build only, whether the old one stayed constant.
+    is_constant: BTreeMap<String, bool>,
+    /// What the states have shown, until [`Comparison::confirm_states`] has ended.
+    unconfirmed: Vec<Cause>,
     /// The examples whose one run on each build has differed, by operation.
     suspects: BTreeMap<String, Vec<String>>,
     /// The examples whose differences have been confirmed.
@@ -53,6 +71,15 @@ pub struct Compared {
 }
 
 impl Compared {
+    pub fn new(reaches_changed_code: bool) -> Self {
+        Self { reaches_changed_code, ..Self::default() }
+    }
+
+    /// Whether a difference was found that is neither confirmed nor refuted.
+    pub fn has_unconfirmed(&self) -> bool {
+        !self.unconfirmed.is_empty()
+    }
+
     /// Each with the operation that it is blamed on.
     pub fn changes(&self) -> impl Iterator<Item = (&str, &Change)> {
         self.judgement.causes.iter().map(|cause| (&*cause.operation, &cause.change))
@@ -92,6 +119,11 @@ impl<'a, B: Build> Comparison<'a, B> {
             let before = run_examples(self.old, Phase::Check, batch.iter(), 1)?;
             let now = run_examples(self.new, Phase::Check, batch.iter(), 1)?;
             for (example, (before, now)) in batch.iter().zip(before.into_iter().zip(now)) {
+                // Not so in the old build, where each example of an addition fails to compile.
+                if now.texts == [NO_LONGER_COMPILES] {
+                    self.found.judgement.unchecked += 1;
+                    continue;
+                }
                 // The call that has failed earlier is the last of another example.
                 if fails_earlier(&before.texts) || fails_earlier(&now.texts) {
                     continue;
@@ -111,6 +143,7 @@ impl<'a, B: Build> Comparison<'a, B> {
     }
 
     /// Records the old build's states, as for a baseline, and checks the new build against them.
+    /// [`Self::confirm_states`] must follow.
     pub fn compare_states(&mut self, depth: usize) -> Result<(), B::Error> {
         let mut states = record(self.old, &self.baseline_of(States::new()), depth)?.states;
         // That a method has gone is for the caller to say, who knows the static ones too.
@@ -124,7 +157,14 @@ impl<'a, B: Build> Comparison<'a, B> {
         let judgement = causes::judge(self.new, &self.baseline_of(states))?;
         self.found.judgement.confirmed += judgement.confirmed.saturating_sub(masked);
         self.found.judgement.unchecked += judgement.unchecked + masked;
-        self.found.judgement.causes = self.those_that_hold(judgement.causes)?;
+        self.found.unconfirmed = judgement.causes;
+        Ok(())
+    }
+
+    /// A stage of its own, so that the deadline of the states cannot lose what they have shown.
+    pub fn confirm_states(&mut self) -> Result<(), B::Error> {
+        self.found.judgement.causes = self.those_that_hold(self.found.unconfirmed.clone())?;
+        self.found.unconfirmed.clear();
         // The states tell better which call is to blame, so their causes come first.
         let (saved, Compared { differences, judgement, .. }) =
             (self.baseline_of(States::new()), &mut *self.found);
@@ -201,8 +241,9 @@ impl<'a, B: Build> Comparison<'a, B> {
 
     /// `None` unless every run of the new build gave what no run of the old one leads to expect.
     fn difference(&self, before: &[&Execution], now: &[&Execution]) -> Option<Difference> {
+        let is_refused = now.iter().all(|run| run.texts == [REFUSED]);
         if !before.iter().all(|run| run.is_outcome())
-            || now.iter().any(|run| run.ending == Ending::Diverged)
+            || (!is_refused && now.iter().any(|run| run.ending == Ending::Diverged))
         {
             return None;
         }
@@ -222,23 +263,83 @@ impl<'a, B: Build> Comparison<'a, B> {
         (!is_new_within_noise).then(|| Difference { missing: vec![expected], extra: vec![actual] })
     }
 
+    /// `None` unless all runs of the old build gave one result, and some run of the new one another.
+    fn new_variation(&self, before: &[&Execution], now: &[&Execution]) -> Option<Difference> {
+        let expected = self.masks.by_user(before.first()?.texts.first()?);
+        let is_comparable = self.found.reaches_changed_code
+            && before.iter().all(|run| self.gives_only(run, &expected))
+            && now.iter().all(|run| run.is_outcome());
+        let mut texts = now.iter().flat_map(|run| &run.texts).map(|text| self.masks.by_user(text));
+        let actual = texts.find(|text| is_comparable && !matches(&expected, text))?;
+        Some(Difference { missing: vec![expected], extra: vec![actual] })
+    }
+
+    fn gives_only(&self, run: &Execution, expected: &str) -> bool {
+        run.is_outcome() && run.texts.iter().all(|text| self.masks.by_user(text) == expected)
+    }
+
+    /// Confirms some sequences, of which these are the operations. `run` is given the indices of those
+    /// to run, and how often.
+    ///
     /// The old build runs first and last, so that what moves with the clock is seen to vary in it.
     fn confirm(
         &mut self,
-        mut run: impl FnMut(&mut B, Phase) -> Result<Vec<Execution>, B::Error>,
+        operations: &[&str],
+        mut run: impl FnMut(&mut B, Phase, &[usize], u32) -> Result<Vec<Execution>, B::Error>,
     ) -> Result<Vec<Option<Difference>>, B::Error> {
-        let first = run(self.old, Phase::Check)?;
-        let now = [run(self.new, Phase::Check)?, run(self.new, Phase::Confirmation)?];
-        let last = run(self.old, Phase::Confirmation)?;
-        let of = |at: usize| self.difference(&[&first[at], &last[at]], &[&now[0][at], &now[1][at]]);
-        Ok((0..first.len()).map(of).collect())
+        let all = Vec::from_iter(0..operations.len());
+        let first = run(self.old, Phase::Check, &all, RUNS)?;
+        let now = run(self.new, Phase::Check, &all, RUNS)?;
+        let again = run(self.new, Phase::Confirmation, &all, RUNS)?;
+        let last = run(self.old, Phase::Confirmation, &all, RUNS)?;
+        let (mut differences, mut variations) = (Vec::new(), BTreeMap::new());
+        for at in 0..first.len() {
+            let (before, now) = ([&first[at], &last[at]], [&now[at], &again[at]]);
+            let difference = self.difference(&before, &now);
+            if difference.is_none() {
+                variations.extend(self.new_variation(&before, &now).map(|it| (at, it)));
+            }
+            differences.push(difference);
+        }
+
+        // New processes are costly, so one sequence stands for its operation.
+        let mut doubted: Vec<usize> = Vec::new();
+        for &at in variations.keys() {
+            if !self.found.is_constant.contains_key(operations[at])
+                && doubted.iter().all(|other| operations[*other] != operations[at])
+            {
+                doubted.push(at);
+            }
+        }
+        let mut constant = doubted.clone();
+        for _ in 0..PROCESSES_TO_BE_CONSTANT {
+            if constant.is_empty() {
+                break;
+            }
+            self.old.restart(Phase::Check);
+            self.old.end_process();
+            let mut runs = run(self.old, Phase::Check, &constant, RUNS_TO_BE_CONSTANT)?.into_iter();
+            constant.retain(|at| {
+                runs.next().is_some_and(|run| self.gives_only(&run, &variations[at].missing[0]))
+            });
+        }
+        for at in doubted {
+            self.found.is_constant.insert(operations[at].into(), constant.contains(&at));
+        }
+        for (at, variation) in variations {
+            differences[at] = self.found.is_constant[operations[at]].then_some(variation);
+        }
+        Ok(differences)
     }
 
     fn confirm_examples(
         &mut self,
         examples: &[String],
     ) -> Result<Vec<Option<Difference>>, B::Error> {
-        self.confirm(|build, phase| run_examples(build, phase, examples.iter(), RUNS))
+        let operations = Vec::from_iter(examples.iter().map(|example| operation_in(example)));
+        self.confirm(&operations, |build, phase, wanted, runs| {
+            run_examples(build, phase, wanted.iter().map(|at| &examples[*at]), runs)
+        })
     }
 
     /// The others become noise.
@@ -248,10 +349,10 @@ impl<'a, B: Build> Comparison<'a, B> {
         for cause in causes {
             let differences = match &cause.route[..] {
                 [] => self.confirm_examples(&[example_of(&cause)])?,
-                route => self.confirm(|build, phase| {
+                route => self.confirm(&[&cause.operation], |build, phase, _, runs| {
                     let own = Keys::new(build.alphabet(), "");
                     let route = route.iter().map(|call| own.call(keys.of(*call)));
-                    run_routes(build, phase, &Vec::from_iter(route.collect::<Option<_>>()), RUNS)
+                    run_routes(build, phase, &Vec::from_iter(route.collect::<Option<_>>()), runs)
                 })?,
             };
             if differences.iter().any(Option::is_some) {

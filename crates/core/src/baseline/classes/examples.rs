@@ -16,8 +16,9 @@ pub(super) const STATE: &str = "(search)";
 const MAX_EXAMPLES: usize = 1500;
 /// With this many runs in each of two processes, a random boolean is taken to be stable once in 2^15.
 pub(super) const RUNS: u32 = 8;
+pub(super) const NO_LONGER_COMPILES: &str = "no longer compiles";
 /// How an outcome ends if it is not the last call that went wrong.
-const EARLIER_FAILURES: [&str; 2] = [" before the last call", "no longer compiles"];
+const EARLIER_FAILURES: [&str; 2] = [" before the last call", NO_LONGER_COMPILES];
 
 pub(super) fn fails_earlier(texts: &[String]) -> bool {
     EARLIER_FAILURES.iter().any(|end| texts.iter().any(|text| text.ends_with(end)))

@@ -191,3 +191,70 @@ fn an_old_build_that_is_wrong_or_incomplete_never_passes() {
     std::fs::remove_file(scratch.path("old/Helper.class")).unwrap();
     assert!(with(&[]).exits(3).stdout.contains("Add its dependencies to --against"));
 }
+
+#[test]
+fn a_member_that_old_callers_cannot_link_to_is_a_change_but_a_narrower_override_is_not() {
+    let base = "public class Base { public Object name() { return \"a\"; } }";
+    let old = "public class Meter extends Base { public int limit;
+      public static int zero() { return 0; } public int read() { return 1; } }";
+    let new = "public class Meter extends Base { public long limit;
+      public int zero() { return 0; } public long read() { return 1; }
+      public String name() { return \"a\"; } }";
+    let found = changes(&compare(&builds(&[base, old], &[base, new]), "Meter", &[]).exits(1));
+    for member in ["int Meter.limit", "int Meter.read()", "static int Meter.zero()"] {
+        assert!(found.contains(&format!("// {member} => {member} is gone")), "{found:?}");
+    }
+    assert!(!found.iter().any(|change| change.contains("name()")), "{found:?}");
+}
+
+#[test]
+fn a_result_that_has_begun_to_vary_and_a_call_that_is_now_refused_are_changes() {
+    let old = r#"import java.time.*;
+    public class Stamp {
+      public static int hour() { return Instant.EPOCH.atZone(ZoneOffset.UTC).getHour(); }
+      public static int save() throws Exception { return 1; }
+    }"#;
+    // The folder does not exist, so nothing would be written without the sandbox either.
+    let scratch = Scratch::new();
+    let write = format!(
+        "new java.io.FileOutputStream({:?}).close(); return 1;",
+        scratch.path("absent/file")
+    );
+    let new = old.replace("ZoneOffset.UTC", "ZoneId.systemDefault()").replace("return 1;", &write);
+    let mut found = changes(&compare(&builds(&[old], &[&new]), "Stamp", &[]).exits(1));
+    found.sort();
+    assert_eq!(
+        found,
+        ["Stamp.hour(); => returns 12", "Stamp.save(); => is refused by the sandbox"]
+    );
+}
+
+#[test]
+fn identical_builds_pass_although_a_failure_and_a_result_are_flaky() {
+    let dice = r#"public class Dice {
+      public static int sides() { return 6; }
+      public static int sum(int one, int other) { return one + other; }
+      public static boolean lucky() { return new java.util.Random().nextInt(16) == 0; }
+      public static int roll() { return (new int[3])[new java.util.Random().nextInt(4)]; }
+    }"#;
+    let ran = compare(&builds(&[dice], &[dice]), "Dice", &[]).exits(0);
+    assert_eq!(sightings(&ran, "fixed"), [""; 0]);
+}
+
+#[test]
+fn a_jvm_that_fails_in_one_build_is_not_excused_by_the_other_classes() {
+    let class = |name: &str, body: &str| format!("package shop; public class {name} {{ {body} }}");
+    let one = "public int one() { return 1; }";
+    let (before, after) = (class("Kept", one), class("Kept", &one.replace('1', "Math.abs(1)")));
+    let first = "public int first() { return (new int[0])[0]; }";
+    let sound = class("Till", &format!("{one} {first}"));
+    let halting = class("Till", &format!("static {{ Runtime.getRuntime().halt(9); }} {one}"));
+    let scratch = builds(&[&before, &halting], &[&after, &sound]);
+    let ran = compare(&scratch, "shop.*", &[]).exits(3);
+    assert!(ran.stdout.contains("in the old build, the JVM failed"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("could not be replayed on the old build"), "{}", ran.stdout);
+
+    let scratch = builds(&[&before, &class("Till", one)], &[&after, &halting]);
+    let ran = compare(&scratch, "shop.*", &[]).exits(3);
+    assert!(ran.stdout.contains("in the new build, the JVM failed"), "{}", ran.stdout);
+}

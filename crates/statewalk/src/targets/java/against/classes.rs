@@ -57,9 +57,17 @@ pub struct Outcome {
 /// Why finding no change in a class would prove nothing.
 pub enum Obstacle {
     Time,
-    /// Only one of the builds can open it.
+    /// The run ended between finding a difference and confirming it.
+    Unconfirmed,
+    /// Only one of the builds was seen to fail.
     OneBuild(String),
     BothBuilds(String),
+}
+
+impl Obstacle {
+    fn of_new_build(why: &str) -> Self {
+        Self::OneBuild(format!("in the new build, {why}"))
+    }
 }
 
 /// In the order of the classes.
@@ -114,7 +122,8 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn compare(&mut self, class: &str, share: Duration) -> Result<Outcome, Error> {
-        let mut outcome = Outcome::default();
+        let compared = Compared::new(self.builds.is_changed(class));
+        let mut outcome = Outcome { compared, ..Outcome::default() };
         self.deadline.end_in(self.builds.new.budget.time_left());
         if self.deadline.halt().is_some() {
             return Ok(Outcome { obstacle: Some(Obstacle::Time), ..outcome });
@@ -129,33 +138,41 @@ impl<'a> Worker<'a> {
         }
         let earlier = self.old.take();
         let old = self.open(&self.builds.old, earlier, class);
-        let failure = match (old, new) {
+        let failures = match (old, new) {
             (Ok(mut old), Ok(mut new)) => {
                 let ending = self.run_stages(class, [&mut old, &mut new], share, &mut outcome);
+                let failures = match ending {
+                    Ok(()) => [None, None],
+                    Err(error) if !old.has_failed() => [None, Some(error)],
+                    Err(error) if !new.has_failed() => [Some(error), None],
+                    Err(error) => [Some(Unusable(error.to_string())), Some(error)],
+                };
                 (self.old, self.new) = (Some(old), Some(new));
-                ending.err()
+                failures
             }
-            (Err(Unusable(why) | OutOfReach(why)), Ok(_)) => {
-                let why = format!("in the old build, {}", why.replace("--classpath", "--against"));
-                outcome.obstacle = Some(Obstacle::OneBuild(why));
-                None
-            }
-            (Ok(_), Err(Unusable(why) | OutOfReach(why))) => {
-                outcome.obstacle = Some(Obstacle::OneBuild(why));
-                None
-            }
-            (_, Err(error)) | (Err(error), _) => Some(error),
+            (old, new) => [old.err(), new.err()],
         };
-        match failure {
-            None => {}
-            Some(Halted) if outcome.compared.changes().next().is_some() => {
+        let is_halted = failures.iter().any(|failure| matches!(failure, Some(Halted)));
+        let [old, new] = failures.map(|failure| match failure {
+            None | Some(Halted) => Ok(None),
+            Some(why @ (Unusable(_) | OutOfReach(_) | JvmFailed(_))) => Ok(Some(why.to_string())),
+            Some(error) => Err(error),
+        });
+        match (old?, new?) {
+            _ if is_halted && outcome.compared.changes().next().is_some() => {
                 outcome.was_hurried = true
             }
-            Some(Halted) => outcome.obstacle = Some(Obstacle::Time),
-            Some(why @ (Unusable(_) | OutOfReach(_) | JvmFailed(_))) => {
-                outcome.obstacle = Some(Obstacle::BothBuilds(why.to_string()));
+            _ if is_halted && outcome.compared.has_unconfirmed() => {
+                (outcome.was_hurried, outcome.obstacle) = (true, Some(Obstacle::Unconfirmed))
             }
-            Some(error) => return Err(error.into()),
+            _ if is_halted => outcome.obstacle = Some(Obstacle::Time),
+            (None, None) => {}
+            (Some(why), None) => {
+                let why = format!("in the old build, {}", why.replace("--classpath", "--against"));
+                outcome.obstacle = Some(Obstacle::OneBuild(why));
+            }
+            (None, Some(why)) => outcome.obstacle = Some(Obstacle::of_new_build(&why)),
+            (Some(_), Some(why)) => outcome.obstacle = Some(Obstacle::BothBuilds(why)),
         }
         Ok(outcome)
     }
@@ -200,6 +217,7 @@ impl<'a> Worker<'a> {
                 let time = until(END_OF_THE_STATES);
                 outcome.was_hurried |= time < MIN_TIME_FOR_STATES
                     || !self.ends_within(time, || comparison.compare_states(plan.depth))?;
+                comparison.confirm_states()?;
             }
             if !has_more || examples.is_empty() || until(END_OF_SCREENING) < MIN_SHARE {
                 break;
@@ -257,14 +275,24 @@ impl<'a> Worker<'a> {
         time: Duration,
         outcome: &mut Outcome,
     ) -> Result<Vec<String>, statewalk_java::Error> {
-        let ours = new.sample(&corpus_of(self.explored.new, class), time)?;
-        let was_tested = self.explored.new.walk_of(class).is_some_and(|it| it.obstacle().is_none());
-        outcome.obstacle = ours.obstacle.filter(|_| !was_tested).map(Obstacle::BothBuilds);
+        let corpus = corpus_of(self.explored.new, class);
+        let ours = new.sample(&corpus, time).inspect_err(|_| {
+            // Only a failure that the old build has too can excuse the class.
+            if new.has_failed() {
+                _ = old.sample(&corpus, time);
+            }
+        })?;
         outcome.ran.extend(ours.ran);
         let theirs = match self.builds.is_changed(class) {
-            true => old.sample(&corpus_of(self.explored.old, class), time)?.examples,
-            false => Vec::new(),
+            true => Some(old.sample(&corpus_of(self.explored.old, class), time)?),
+            false => None,
         };
+        let was_tested = self.explored.new.walk_of(class).is_some_and(|it| it.obstacle().is_none());
+        outcome.obstacle = ours.obstacle.filter(|_| !was_tested).map(|why| match &theirs {
+            Some(theirs) if theirs.obstacle.is_none() => Obstacle::of_new_build(&why),
+            _ => Obstacle::BothBuilds(why),
+        });
+        let theirs = theirs.unwrap_or_default().examples;
         let mut ranked = Vec::from_iter(
             [ours.examples, theirs].into_iter().flat_map(|own| own.into_iter().enumerate()),
         );

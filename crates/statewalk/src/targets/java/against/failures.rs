@@ -12,6 +12,10 @@ use crate::exit::Error;
 use crate::targets::java::walks::Walks;
 use crate::targets::start::unlimited;
 
+// A failure may be flaky, by the run or by the JVM. Both are guesses.
+const REPLAYS_IN_A_JVM: usize = 8;
+const JVMS_OF_THE_OLD_BUILD: usize = 3;
+
 /// Returns the failures that only the old build has.
 pub fn compare(
     builds: &Builds,
@@ -27,18 +31,37 @@ pub fn compare(
     let mut fixed = Vec::new();
     for class in classes {
         let is_of_it = |finding: &&Finding| class_of(&finding.steps) == Some(class);
+        let mut open = Vec::new();
         for finding in new_run.findings.iter().filter(is_of_it) {
             // One that does not come back cannot be asked about. Then the same code is the evidence.
-            if (!finding.reproduced() && !builds.is_changed(class))
+            if builds.survey.is_identical
+                || (!finding.reproduced() && !builds.is_changed(class))
                 || old_run.findings.iter().any(|theirs| theirs.id == finding.id)
-                || old.shows(class, finding)? == Some(true)
             {
                 tally.against.old_findings.insert(finding.id.clone());
+            } else {
+                open.push((finding, old.shows(class, finding)?));
+            }
+        }
+        for _ in 1..JVMS_OF_THE_OLD_BUILD {
+            let unsettled =
+                open.iter_mut().filter(|(_, it)| matches!(it, Shown::No | Shown::Unknown(_)));
+            for (index, (finding, shown)) in unsettled.enumerate() {
+                old.open.take_if(|_| index == 0);
+                *shown = old.shows(class, finding)?;
+            }
+        }
+        for (finding, shown) in open {
+            match shown {
+                Shown::Yes => _ = tally.against.old_findings.insert(finding.id.clone()),
+                Shown::Unknown(why) => tally.note_unreplayed(&finding.id, &why),
+                Shown::No | Shown::LacksTheSteps => {}
             }
         }
         for finding in old_run.findings.iter().filter(is_of_it).filter(|it| it.reproduced()) {
             if finding.fault.severity == Severity::Failure
-                && new.shows(class, finding)? == Some(false)
+                && !builds.survey.is_identical
+                && matches!(new.shows(class, finding)?, Shown::No)
             {
                 let what = finding.fault.message.clone();
                 tally.against.fixed.push(Sighting { what, steps: finding.steps.clone() });
@@ -49,6 +72,15 @@ pub fn compare(
     Ok(fixed)
 }
 
+/// Whether a build has a failure.
+enum Shown {
+    Yes,
+    No,
+    LacksTheSteps,
+    /// The replay itself failed, for this reason.
+    Unknown(String),
+}
+
 struct Replayer<'a> {
     build: &'a Walks,
     budget: &'a Budget,
@@ -56,8 +88,7 @@ struct Replayer<'a> {
 }
 
 impl Replayer<'_> {
-    /// `None` if this build cannot take the steps.
-    fn shows(&mut self, class: &str, finding: &Finding) -> Result<Option<bool>, Error> {
+    fn shows(&mut self, class: &str, finding: &Finding) -> Result<Shown, Error> {
         let opened = match self.open.take() {
             Some(open) if open.alphabet().name == class => Ok(open),
             Some(earlier) => earlier.open_next(class),
@@ -65,13 +96,16 @@ impl Replayer<'_> {
         };
         let shown = opened.and_then(|opened| {
             let class = self.open.insert(opened);
-            if class.reproduce(&finding.steps)?.iter().any(|it| are_alike(it, &finding.fault)) {
-                return Ok(Some(true));
+            for _ in 0..REPLAYS_IN_A_JVM {
+                if class.reproduce(&finding.steps)?.iter().any(|it| are_alike(it, &finding.fault)) {
+                    return Ok(Shown::Yes);
+                }
             }
-            Ok(class.missing_step(&finding.steps)?.is_none().then_some(false))
+            Ok(class.missing_step(&finding.steps)?.map_or(Shown::No, |_| Shown::LacksTheSteps))
         });
         match shown {
-            Err(Unusable(_) | OutOfReach(_) | JvmFailed(_) | Halted) => Ok(None),
+            Err(Unusable(_) | OutOfReach(_)) => Ok(Shown::LacksTheSteps),
+            Err(why @ (JvmFailed(_) | Halted)) => Ok(Shown::Unknown(why.to_string())),
             shown => Ok(shown?),
         }
     }

@@ -18,6 +18,8 @@ pub struct Tally {
     /// For each change, the changed methods that its steps run.
     traces: Vec<BTreeSet<String>>,
     classes: Vec<Class>,
+    /// One for each failure that the old build could not be asked about.
+    unreplayed: Vec<String>,
 }
 
 struct Class {
@@ -51,6 +53,7 @@ impl Tally {
             checked: Checked { changes, ..Checked::default() },
             traces,
             classes: vec![],
+            unreplayed: vec![],
         }
     }
 
@@ -82,6 +85,14 @@ impl Tally {
             }
         }
         self.classes.push(Class { name: class.into(), is_changed, was_hurried, obstacle });
+    }
+
+    /// Nothing shows that the failure is new, so it does not fail the run. Nor can the run pass.
+    pub fn note_unreplayed(&mut self, id: &str, why: &str) {
+        self.against.old_findings.insert(id.into());
+        self.unreplayed.push(format!(
+            "The failure {id} is listed as old but may be new. It could not be replayed on the old build, since {why}."
+        ));
     }
 
     pub fn note_run(&mut self, ran: Vec<ChangedCode>) {
@@ -126,9 +137,13 @@ impl Tally {
         checked
     }
 
+    pub fn gaps(&self) -> Vec<String> {
+        [self.gaps_of_classes(), self.unreplayed.clone()].concat()
+    }
+
     /// A pass needs at least half of the classes that reach changed code, or of all if none does. Only
     /// a class's own nature excuses one that reaches changed code.
-    pub fn gaps(&self) -> Vec<String> {
+    fn gaps_of_classes(&self) -> Vec<String> {
         if self.classes.is_empty() {
             return vec![format!(
                 "Nothing was compared, since the old build, {}, has none of these classes. Check --against.",
@@ -141,7 +156,7 @@ impl Tally {
         let is_thin = 2 * relevant.clone().filter(|it| hindered(it)).count() > relevant.count();
         let counts = |class: &&Class| match class.obstacle {
             None => false,
-            Some(Obstacle::OneBuild(_)) => true,
+            Some(Obstacle::OneBuild(_) | Obstacle::Unconfirmed) => true,
             Some(Obstacle::Time) if class.is_changed => true,
             Some(_) => is_thin && class.is_changed == is_any_changed,
         };
@@ -162,6 +177,9 @@ impl Obstacle {
     fn explanation(&self) -> &str {
         match self {
             Self::Time => "the run ended first. Give it more --time",
+            Self::Unconfirmed => {
+                "the run ended before a difference was confirmed. Give it more --time"
+            }
             Self::OneBuild(why) | Self::BothBuilds(why) => why,
         }
     }
