@@ -15,6 +15,7 @@ import {
 /** They have a login and data that lasts. */
 const APPS = ["gitea", "wagtail", "nodered"];
 const STATIC = ["react", "vue", "jsoneditor", "adminlte", "clock", "svgedit", "pdfjs"];
+const OVERTIME_SECONDS = 45;
 const RELEASED = ["jsoneditor", "adminlte", "svgedit"];
 
 /** @type {Record<string, Case[]>} */
@@ -46,7 +47,7 @@ async function compare(planted, trial, { port, seconds }) {
   const [old, next] = await serveBoth(planted, port, trial.out);
   const { user, password = "" } = allSubjects().find(({ name }) => name === planted.subject) ?? {};
   const args = ["web", next.url, "--against", old.url, "--seed", trial.seed, "--time", `${seconds}s`, ...(user ? ["--login", user] : [])];
-  const { code, ending, summary } = await statewalk(trial, args, { env: { STATEWALK_PASSWORD: password }, budget: seconds, codes: "any" });
+  const { code, ending, summary } = await statewalk(trial, args, { env: { STATEWALK_PASSWORD: password }, budget: seconds + OVERTIME_SECONDS, codes: "any" });
   const fired = planted.kind === "proxy fault" ? await ask(next.url, "/__proxy/fired") : undefined;
   for (const build of [old, next]) await build.stop();
   const isNew = (/** @type {{ known?: boolean, doubt?: string }} */ { known, doubt }) => !known && !doubt;

@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use file::Malformed;
 pub use lines::{Difference, LEADS_TO};
 pub use masks::Masks;
-pub use paired::{Builds, Rules, compare};
+pub use paired::{Builds, OVERTIME, Rules, compare};
 pub use patterns::matches;
 pub use placeholders::{ID, OWN, TYPED, WILDCARD, is_pattern, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Reason, Topic};

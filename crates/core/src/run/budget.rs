@@ -71,6 +71,13 @@ impl Budget {
         Self { cutoff: Arc::new(self.cutoff.load(Ordering::Relaxed).into()), ..self.clone() }
     }
 
+    /// A clone that ends when this one does, but whose end [can be put off](Self::end_in) by so much.
+    #[must_use]
+    pub fn with_overtime(&self, overtime: Duration) -> Self {
+        let cutoff = Arc::new((self.time().as_millis() as u64).into());
+        Self { time: self.time() + overtime, cutoff, ..self.clone() }
+    }
+
     pub(crate) fn time(&self) -> Duration {
         self.time.min(Duration::from_millis(self.cutoff.load(Ordering::Relaxed)))
     }

@@ -339,6 +339,7 @@ fn compare<A: ScreenApp>(
     }
     let (mut info, mut recorder) = start.begin(subject, &app, None)?;
     info.set_old_build(&without_tokens(&name));
+    let budget = budget.with_overtime(baseline::OVERTIME);
     let ending = app.open_beside(&old, &budget).and_then(|builds| {
         Ok(baseline::compare(builds, (info, level), &masks, &budget, &mut recorder)?)
     });

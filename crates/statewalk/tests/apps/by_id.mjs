@@ -1,9 +1,11 @@
-// The same studios, in the order of their ids. "other" has given them other ids. Its script holds its own origin.
+// The same studios, in the order of their ids. "other" has given them other ids, and "faulty" lists them backwards.
+// Its script holds its own origin.
 
 import { randomUUID } from "node:crypto";
 
 export default (variant) => {
-  const names = variant === "other" ? ["South", "West", "North"] : ["North", "South", "West"];
+  const names = variant === "other" ? ["South", "West", "North", "East"] : ["North", "South", "West", "East"];
+  if (variant === "faulty") names.reverse();
   const ids = names.map(() => randomUUID()).sort();
   const rows = names.map((name, at) => `<li><p>${name}</p><p>${ids[at]}</p></li>`);
   return {

@@ -57,7 +57,10 @@ enum Verdict {
 impl<T: Target<Error: Send> + Send> Paired<'_, T> {
     /// Works off the probes and the suspects. A suspect stays in the ledger until it is settled.
     pub(super) fn investigate(&mut self) -> Result<(), T::Error> {
-        while self.ledger.has_work() {
+        // Overtime is only for a verdict that is still open.
+        while self.ledger.has_work()
+            && (self.ledger.changes == 0 || self.budget.elapsed() < self.time)
+        {
             if let Some(route) = self.ledger.probes.pop() {
                 self.probe(&route)?;
             } else if let Some(suspect) = self.ledger.suspects.pop_front()
@@ -296,8 +299,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let result = shrink(between.to_vec(), |between| {
             trials += 1;
             let spent = self.spent_shrinking + (self.budget.elapsed() - began);
-            let is_too_long =
-                !self.budget.counts_actions() && spent > self.budget.time().mul_f64(share);
+            let is_too_long = self.budget.elapsed() >= self.time
+                || (!self.budget.counts_actions() && spent > self.time.mul_f64(share));
             if trials > MAX_TRIALS_OF_SHRINKING || is_too_long {
                 return Ok(Trial::Unaffordable);
             }

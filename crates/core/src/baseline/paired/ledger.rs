@@ -217,10 +217,14 @@ impl Ledger {
             self.routes.insert(stop.new.shown.state, routes[0].clone());
         }
         let mut items = self.unexplained(effect);
-        // Each server may sort its records by the ids that it has made up for them.
-        if self.may_keep_data && items.iter().any(Item::has_moved) && stop.old.shown.lists_ids() {
+        // Each server may sort its records by the ids that it has made up, or the moments at which it made them.
+        if self.may_keep_data
+            && items.iter().any(Item::has_moved)
+            && stop.old.shown.lists_ids_or_dates()
+            && !stop.old.shown.has_a_list_reversed_in(&stop.new.shown)
+        {
             self.noise.note_shuffled(&stop.old.shown);
-            let what = "rows that have generated ids are in another order".into();
+            let what = "rows with ids or dates are in another order".into();
             self.dismissed.push(Sighting { what, steps: steps_of(&routes[0]) });
             items = self.unexplained(items);
         }

@@ -16,6 +16,7 @@ mod target;
 mod walk;
 
 use std::io;
+use std::time::Duration;
 
 use super::Masks;
 use crate::explore::{Coordinator, RunResult, Worker, explore_on};
@@ -24,8 +25,11 @@ use crate::screen::Level;
 use crate::{Budget, Event, RunError, RunInfo, Sink, StopReason, Target};
 use target::Paired;
 
+/// A difference that is neither confirmed nor ruled out makes a run inconclusive. So replays may go on
+/// for this long after its time, if its budget has [that much overtime](Budget::with_overtime).
+pub const OVERTIME: Duration = Duration::from_secs(45);
 /// The rest of the time is kept for the differences that were found last. It is a guess.
-const SHARE_FOR_EXPLORING: f64 = 0.85;
+const SHARE_FOR_EXPLORING: f64 = 0.9;
 /// Additions that may change the new build's data wait until this share of the exploring is done.
 const ADDITIONS_BEGIN_AT: f64 = 0.7;
 

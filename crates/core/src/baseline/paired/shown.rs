@@ -1,5 +1,6 @@
 //! What a build shows after a step, without what never counts: dates, origins and generated ids.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -8,13 +9,15 @@ use rustc_hash::FxHashSet;
 use super::Rules;
 use crate::Fingerprint;
 use crate::baseline::lines::{has_words, kind_of, without_numbers};
-use crate::baseline::placeholders::DURATION;
+use crate::baseline::placeholders::{DATE, DURATION};
 use crate::baseline::tours::{Listing, MAX_ROW};
 use crate::baseline::{Description, ID, Masks, WILDCARD};
 use crate::screen::mask;
 
 /// Shorter runs of letters and digits are often names, such as `h264` and `1080p`.
 const MIN_ID: usize = 7;
+/// Fewer rows are back to front by chance more than one time in 24.
+const MIN_ROWS_REVERSED: usize = 4;
 
 /// Matches a server on this machine, a short duration, the hash in a file's name, or a word with a digit.
 static INCIDENTAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -62,9 +65,28 @@ impl Shown {
         ours.0 != theirs.0 && ours.0.cmp(&theirs.0) == ours.1.cmp(&theirs.1)
     }
 
-    /// Whether its rows show ids that the app has made up.
-    pub fn lists_ids(&self) -> bool {
-        self.listing.lines.iter().any(|line| !line.rows.is_empty() && line.text.contains(ID))
+    /// Whether its rows show ids or dates, by which each server may sort the same records otherwise.
+    pub fn lists_ids_or_dates(&self) -> bool {
+        let mut listed = self.listing.lines.iter().filter(|line| !line.rows.is_empty());
+        listed.any(|line| line.text.contains(ID) || line.text.contains(DATE))
+    }
+
+    /// Whether the other shows one of its lists back to front, which chance seldom does.
+    pub fn has_a_list_reversed_in(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|shown| {
+            let mut lists = BTreeMap::<usize, BTreeMap<usize, String>>::new();
+            for line in &shown.listing.lines {
+                for (list, row) in &line.rows {
+                    lists.entry(*list).or_default().entry(*row).or_default().push_str(&line.text);
+                }
+            }
+            lists
+        });
+        ours.values().zip(theirs.values()).any(|(ours, theirs)| {
+            ours.len() >= MIN_ROWS_REVERSED
+                && ours != theirs
+                && ours.values().eq(theirs.values().rev())
+        })
     }
 
     /// How many lines it has, and how many of them the masks hide.

@@ -13,7 +13,7 @@ use super::ledger::{Data, Gap, Ledger};
 use super::shown::Normaliser;
 use super::side::{Seen, Side, Sought, Status};
 use super::walk::{Move, Stop, Walk};
-use super::{Builds, Rules};
+use super::{Builds, OVERTIME, Rules};
 use crate::baseline::Masks;
 use crate::baseline::tours::SECOND_LOOK_DELAY;
 use crate::findings::OPEN;
@@ -69,6 +69,8 @@ pub(super) struct Paired<'a, T> {
     pub new: Side<'a, T>,
     pub rules: Rules,
     pub budget: &'a Budget,
+    /// The run's time, without overtime.
+    pub time: Duration,
     pub ledger: Ledger,
     pub failures: Failures,
     walk: Walk,
@@ -101,6 +103,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
             ledger: Ledger::new(rules.may_keep_data),
             rules,
             budget,
+            time: budget.time(),
             failures: Failures::default(),
             walk: Walk::default(),
             due: Vec::new(),
@@ -118,12 +121,15 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
     /// Comes after exploring. Settles which failures are old, the last suspects, and which failures
     /// are fixed. What time is left goes to shrinking.
     pub fn settle(&mut self, findings: &[Finding]) -> Result<(), T::Error> {
+        self.allow_overtime(true);
         self.catch_up()?;
         for finding in findings.iter().filter(|it| it.fault.severity == Severity::Failure) {
             self.look_for_in_the_old_build(finding)?;
         }
         self.is_cut_short = false;
         self.investigate()?;
+        // What follows cannot change the verdict.
+        self.allow_overtime(false);
         for (id, moves) in self.failures.perhaps_fixed() {
             let replay = self.replay(&moves, Order::AtOnce, Ending::Wait)?;
             let is_offered = replay.stops.last().is_some_and(Stop::is_performed_in_both);
@@ -138,6 +144,11 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
             (0..self.ledger.causes.len()).try_for_each(|cause| self.shrink(cause, 1.0))?;
         }
         self.give_turn(false)
+    }
+
+    fn allow_overtime(&self, is_allowed: bool) {
+        let end = if is_allowed { self.time + OVERTIME } else { self.time };
+        self.budget.end_in(end.saturating_sub(self.budget.elapsed()));
     }
 
     fn moves_for(&self, steps: &[Step]) -> Vec<Move> {
@@ -263,8 +274,15 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
     }
 
     fn start(&mut self, key: &str) -> Result<Outcome, T::Error> {
+        self.allow_overtime(self.ledger.has_work() || !self.due.is_empty());
         self.catch_up()?;
         self.investigate()?;
+        let outcome = self.open_both(key);
+        self.allow_overtime(false);
+        outcome
+    }
+
+    fn open_both(&mut self, key: &str) -> Result<Outcome, T::Error> {
         if self.rules.take_turns {
             self.give_turn(false)?;
             let (outcome, seen) = self.new.start(key)?;

@@ -135,6 +135,7 @@ fn records_may_be_in_the_order_of_the_ids_that_each_server_has_made_up() {
     let ran = compare_apps(&App::start("by_id", "one"), &App::start("by_id", "other")).exits(0);
     assert!(ran.summary["against"]["noise"].to_string().contains("another order"));
     assert!(!ran.summary["against"]["changed_code"].to_string().contains("home"));
+    compare_apps(&App::start("by_id", "one"), &App::start("by_id", "faulty")).exits(1);
 }
 
 #[test]
