@@ -172,7 +172,7 @@ fn why_unexplored(record: &Record) -> Option<String> {
     let has_time_left = record.stop_reason.is_some_and(StopReason::is_final);
     Some(if !graph.states.is_empty() && openings.all(|view| view.is_none()) {
         "The app stopped opening during the run. Check its server's log.".into()
-    } else if has_checked {
+    } else if has_checked && record.info.old_build().is_none_or(|_| !graph.has_opened()) {
         return None;
     } else if graph.reset.attempts == 0 {
         return why_no_class_was_walked(record);

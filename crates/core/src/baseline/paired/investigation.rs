@@ -10,7 +10,7 @@ use super::side::Status;
 use super::target::{Ending, Order, Paired};
 use super::walk::{Move, Stop};
 use crate::findings::{Trial, shrink};
-use crate::{PictureSize, Target};
+use crate::{Fingerprint, PictureSize, Target};
 
 /// A difference that shows in this many replays in a row is a change. A line that comes half of the
 /// time in each build then passes for one once in 256 times.
@@ -55,7 +55,7 @@ enum Verdict {
 }
 
 impl<T: Target<Error: Send> + Send> Paired<'_, T> {
-    /// Works off the probes and the suspects. A suspect stays in the ledger until it is settled.
+    /// Works off the probes, the second tries and the suspects. A suspect stays in the ledger until it is settled.
     pub(super) fn investigate(&mut self) -> Result<(), T::Error> {
         // Overtime is only for a verdict that is still open.
         while self.ledger.has_work()
@@ -63,6 +63,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         {
             if let Some(route) = self.ledger.probes.pop() {
                 self.probe(&route)?;
+            } else if let Some(route) = self.ledger.second_tries.pop() {
+                self.try_again(route)?;
             } else if let Some(suspect) = self.ledger.suspects.pop_front()
                 && let Err(error) = self.settle_suspect(&suspect)
             {
@@ -70,6 +72,22 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
                 return Err(error);
             }
         }
+        Ok(())
+    }
+
+    fn try_again(&mut self, route: Vec<Move>) -> Result<(), T::Error> {
+        let replay = self.replay(&route, Order::AtOnce, Ending::AtOnce)?;
+        let (last, items) = (replay.last(), self.effect_of(&replay).unwrap_or_default());
+        let state = replay.before(last).map(|before| before.new.shown.state).unwrap_or_default();
+        let transition = (state, Fingerprint::of(&route[last].step.key));
+        let routes = vec![route];
+        self.ledger.suspects.push_back(Suspect {
+            items,
+            transition,
+            routes,
+            is_a_guess: false,
+            is_before_any_write: false,
+        });
         Ok(())
     }
 

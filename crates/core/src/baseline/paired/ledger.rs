@@ -114,6 +114,8 @@ pub(super) struct Ledger {
     /// The routes to writes that are yet to be tried in one build before the other.
     pub probes: Vec<Vec<Move>>,
     probed: FxHashSet<String>,
+    /// Routes that take a step which has run changed code, where that step was first offered.
+    pub second_tries: Vec<Vec<Move>>,
     pub causes: Vec<Cause>,
     /// How many of them were changes when they were confirmed.
     pub changes: usize,
@@ -146,7 +148,8 @@ impl Ledger {
     }
 
     pub fn has_work(&self) -> bool {
-        self.takes_suspects() && !(self.suspects.is_empty() && self.probes.is_empty())
+        self.takes_suspects()
+            && !(self.suspects.is_empty() && self.probes.is_empty() && self.second_tries.is_empty())
     }
 
     fn takes_suspects(&self) -> bool {
@@ -164,6 +167,12 @@ impl Ledger {
 
     pub fn knows_the_way_to(&self, shown: &Shown) -> bool {
         self.routes.contains_key(&shown.state)
+    }
+
+    pub fn plan_a_second_try(&mut self, state: Fingerprint, made: &Move) {
+        let route =
+            self.routes.get(&state).map(|route| [&route[..], std::slice::from_ref(made)].concat());
+        self.second_tries.extend(route);
     }
 
     /// Those that no cause accounts for, and that are no noise.

@@ -19,8 +19,8 @@ use crate::baseline::tours::SECOND_LOOK_DELAY;
 use crate::findings::OPEN;
 use crate::replay::SHORT_WAIT;
 use crate::{
-    ActionKind, Address, Budget, Feedback, FileCoverage, Finding, Observation, Outcome,
-    PictureSize, Probe, Record, SeenFault, Severity, Step, Target,
+    ActionKind, Address, Budget, Feedback, FileCoverage, Finding, Fingerprint, Observation,
+    Outcome, PictureSize, Probe, Record, SeenFault, Severity, Step, Target,
 };
 
 // These numbers are guesses.
@@ -83,6 +83,8 @@ pub(super) struct Paired<'a, T> {
     old_keys: FxHashMap<String, String>,
     /// The stable keys of the old build's steps that were looked for in the new one.
     looked_for: FxHashSet<String>,
+    /// The state in which each of the new build's keys was first offered.
+    first_offered: FxHashMap<String, Fingerprint>,
     changed_words: BTreeSet<String>,
     changed_functions_run: usize,
     pub spent_shrinking: Duration,
@@ -111,6 +113,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
             faults: Vec::new(),
             old_keys: FxHashMap::from_iter([(OPEN.into(), OPEN.into())]),
             looked_for: FxHashSet::default(),
+            first_offered: FxHashMap::default(),
             changed_words: BTreeSet::new(),
             changed_functions_run: 0,
             spent_shrinking: Duration::ZERO,
@@ -359,6 +362,11 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
         if let Outcome::Arrived(seen) = &mut outcome {
             self.steer(seen);
+            if let Some(stop) = self.walk.latest.as_ref().filter(|_| self.walk.apart.is_none()) {
+                for candidate in &seen.candidates {
+                    self.first_offered.entry(candidate.key.clone()).or_insert(stop.new.shown.state);
+                }
+            }
         }
         Ok(outcome)
     }
@@ -482,6 +490,12 @@ impl<T: Target<Error: Send> + Send> Target for Paired<'_, T> {
         let mut feedback = self.new.target.feedback(with_code)?;
         if feedback.new_code > 0 && self.note_changed_code() {
             feedback.new_code = feedback.new_code.max(CODE_OF_A_CHANGE);
+            // The planner seldom takes a step twice, and earlier ones may have left it nothing to work on.
+            if let Some(made) = self.walk.moves.last().filter(|made| made.old_key.is_some())
+                && let Some(state) = self.first_offered.get(&made.step.key)
+            {
+                self.ledger.plan_a_second_try(*state, made);
+            }
         }
         Some(feedback)
     }

@@ -139,6 +139,13 @@ fn records_may_be_in_the_order_of_the_ids_that_each_server_has_made_up() {
 }
 
 #[test]
+fn builds_that_agree_only_in_a_first_screen_without_controls_are_inconclusive() {
+    let scratch = Scratch::new();
+    scratch.write("app/index.html", "<!doctype html><p>Loading</p>");
+    scratch.run(&["web", "app", "--against", "app"]).exits(3);
+}
+
+#[test]
 fn after_a_change_the_builds_are_compared_again() {
     let ran = compare(&[], &[(r#"onclick="add()""#, ""), ("will ring", "will write to")]).exits(1);
     let changes = ran.summary["changes"].as_array().unwrap();
