@@ -1,6 +1,6 @@
 // A list that the server keeps for good, with the newest guest first.
 // "fresh" starts with an empty one, and "small" has no room for more.
-// "wrong_cell" stores another table, and "no_delete" removes nobody.
+// "wrong_cell" stores another table, "no_delete" removes nobody, and "only_one" stores only the first.
 
 const FORM = `<form method="post" action="/add"><input name="name" aria-label="Note" required><button>Invite</button></form>`;
 
@@ -12,6 +12,7 @@ export default () => ({
     const isFull = path === "/add" && state.variant === "small";
     if (request.method === "POST" && !isFull) {
       const name = (form.get("name") ?? "").replace(/[<&]/g, "").slice(0, 40);
+      if (path === "/add" && state.variant === "only_one" && state.guests.length > 0) return redirect("/");
       if (path === "/add") state.guests.unshift({ name, table: state.variant === "wrong_cell" ? 9 : 4 });
       else if (state.variant !== "no_delete") state.guests.splice(Number(form.get("row")), 1);
       return redirect("/");

@@ -64,7 +64,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             if let Some(route) = self.ledger.probes.pop() {
                 self.probe(&route)?;
             } else if let Some(route) = self.ledger.second_tries.pop() {
-                self.try_again(route)?;
+                let replay = self.replay(&route, Order::AtOnce, Ending::AtOnce)?;
+                self.suspect_last_move(replay);
             } else if let Some(suspect) = self.ledger.suspects.pop_front()
                 && let Err(error) = self.settle_suspect(&suspect)
             {
@@ -75,20 +76,17 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         Ok(())
     }
 
-    fn try_again(&mut self, route: Vec<Move>) -> Result<(), T::Error> {
-        let replay = self.replay(&route, Order::AtOnce, Ending::AtOnce)?;
+    /// For a replay that was not made for a suspect, and whose last move may differ all the same.
+    fn suspect_last_move(&mut self, replay: Replay) {
         let (last, items) = (replay.last(), self.effect_of(&replay).unwrap_or_default());
         let state = replay.before(last).map(|before| before.new.shown.state).unwrap_or_default();
-        let transition = (state, Fingerprint::of(&route[last].step.key));
-        let routes = vec![route];
         self.ledger.suspects.push_back(Suspect {
             items,
-            transition,
-            routes,
+            transition: (state, Fingerprint::of(&replay.moves[last].step.key)),
+            routes: vec![replay.moves],
             is_a_guess: false,
             is_before_any_write: false,
         });
-        Ok(())
     }
 
     fn settle_suspect(&mut self, suspect: &Suspect) -> Result<(), T::Error> {
@@ -366,6 +364,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             forms
                 .retain(|form| of_the_second.as_ref().is_none_or(|earlier| earlier.contains(form)));
             if forms.is_empty() {
+                self.suspect_last_move(replay);
                 return Ok(());
             }
             of_the_second = Some(forms);

@@ -146,6 +146,14 @@ fn builds_that_agree_only_in_a_first_screen_without_controls_are_inconclusive() 
 }
 
 #[test]
+fn a_write_that_goes_wrong_only_when_it_is_replayed_is_a_change() {
+    let [old, new] = ["sound", "only_one"].map(|variant| App::start("guest_list", variant));
+    let flags = ["--against", &old.url, "--actions", "3", "--time", "140s", "--seed", "1"];
+    let ran = Scratch::new().run(&[&["web", &new.url], &flags[..]].concat()).exits(1);
+    assert!(only_change(&ran)["expected"].as_str().unwrap().contains("Table 4"));
+}
+
+#[test]
 fn after_a_change_the_builds_are_compared_again() {
     let ran = compare(&[], &[(r#"onclick="add()""#, ""), ("will ring", "will write to")]).exits(1);
     let changes = ran.summary["changes"].as_array().unwrap();
