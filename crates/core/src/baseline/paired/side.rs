@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::shown::{Normaliser, Shown};
 use crate::baseline::Description;
 use crate::baseline::tours::{GONE, Wanted, candidate_in};
@@ -94,9 +96,10 @@ impl<'a, T: Target> Side<'a, T> {
 
     /// Takes the step if there is one, and otherwise stays where it is.
     pub fn follow(&mut self, index: Option<usize>) -> Result<Seen, T::Error> {
-        index
-            .map_or_else(|| Ok(None), |index| self.act(index).map(Some))
-            .map(|taken| taken.map_or_else(|| self.unmoved(Status::Missing), |(_, seen)| seen))
+        match index {
+            Some(index) => Ok(self.act(index)?.1),
+            None => Ok(self.unmoved(Status::Missing)),
+        }
     }
 
     /// Waits, and puts what the build shows then in the place of what was seen.
@@ -159,6 +162,10 @@ impl<'a, T: Target> Side<'a, T> {
 
     pub fn stable_key(&self, index: usize) -> Option<&str> {
         self.description.keys.get(index)?.as_deref()
+    }
+
+    pub fn stable_keys(&self) -> FxHashSet<&str> {
+        (0..self.candidates.len()).filter_map(|at| self.stable_key(at)).collect()
     }
 
     fn count_namesakes(&self, key: &str) -> usize {

@@ -299,7 +299,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         if old_key.is_none() {
             old.status = Status::Missing;
         }
-        if self.walk.moves.is_empty() && self.changed_words.is_empty() {
+        if self.changed_words.is_empty() {
             self.note_changed_code();
         }
         self.conclude(
@@ -392,9 +392,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         if self.walk.apart.is_some() || !self.walk.latest.as_ref().is_some_and(has_all_lines) {
             return;
         }
-        let offered = FxHashSet::from_iter(
-            (0..self.new.candidates.len()).filter_map(|at| self.new.stable_key(at)),
-        );
+        let offered = self.new.stable_keys();
         for (index, candidate) in self.old.candidates.iter().enumerate() {
             if let Some(key) = self.old.stable_key(index).filter(|key| !offered.contains(key))
                 && candidate.kind == ActionKind::Control
@@ -410,9 +408,7 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
 
     /// Puts what is new or changed first, unless it could leave the builds with different data.
     fn steer(&self, seen: &mut Observation) {
-        let old = &self.old;
-        let offered =
-            FxHashSet::from_iter((0..old.candidates.len()).filter_map(|at| old.stable_key(at)));
+        let offered = self.old.stable_keys();
         for (index, candidate) in seen.candidates.iter_mut().enumerate() {
             let is_added = self.walk.apart == Some(Gap::Addition)
                 || self.new.stable_key(index).is_some_and(|key| !offered.contains(key));

@@ -60,14 +60,15 @@ impl Stop {
     /// Whether the move has led the builds to different screens, given its [effect](Self::effect).
     pub fn derails(&self, effect: &[Item], before: Option<&Self>) -> bool {
         let words = Vec::from_iter(effect.iter().filter(|item| !item.is_of_figures()).cloned());
-        let Difference { mut missing, mut extra } = as_difference(&words);
+        let difference = as_difference(&words);
+        let Difference { mut missing, mut extra } = difference.clone();
         let is_elsewhere = |line: &String| ["route", "outcome", "action"].contains(&kind_of(line));
         if missing.iter().chain(&extra).any(is_elsewhere) {
             return true;
         }
         let Some(before) = before.filter(|_| !words.is_empty()) else { return false };
         // A text that is only reworded is still the step's work.
-        if missing.len() == extra.len() && as_difference(&words).is_a_rewording() {
+        if difference.is_a_rewording() {
             [&mut missing, &mut extra]
                 .into_iter()
                 .for_each(|lines| lines.retain(|it| kind_of(it) != "text"));
