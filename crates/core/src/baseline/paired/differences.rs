@@ -25,6 +25,8 @@ pub(super) struct Item {
     place: Option<Fingerprint>,
     /// The route, if the line has only changed places.
     moved_on: Option<Fingerprint>,
+    /// The route, if it is in a row of a list where each build has a row that the other lacks.
+    swapped_on: Option<Fingerprint>,
     /// It is in a row of a list, or stands where the other build has one.
     pub is_listed: bool,
 }
@@ -32,7 +34,7 @@ pub(super) struct Item {
 impl Item {
     fn of(old: Option<&str>, new: Option<&str>, form: Fingerprint) -> Self {
         let [old, new] = [old, new].map(|line| line.map(str::to_owned));
-        Self { old, new, form, place: None, moved_on: None, is_listed: false }
+        Self { old, new, form, place: None, moved_on: None, swapped_on: None, is_listed: false }
     }
 
     /// A line that is no part of a screen, such as a request.
@@ -116,6 +118,12 @@ pub(super) fn between(old: &Shown, new: &Shown) -> Vec<Item> {
         let has_moved = item.old.iter().chain(&item.new).all(|line| moved.contains(line));
         item.moved_on = has_moved.then(|| route_of(old));
     }
+    let is_of_a_row = |item: &Item| item.is_listed && !item.has_moved();
+    let rows = || items.iter().filter(|item| is_of_a_row(item));
+    if rows().any(|item| item.old.is_some()) && rows().any(|item| item.new.is_some()) {
+        let rows = items.iter_mut().filter(|item| is_of_a_row(item));
+        rows.for_each(|item| item.swapped_on = Some(route_of(old)));
+    }
     items
 }
 
@@ -178,6 +186,8 @@ pub(super) struct Noise {
     places: FxHashSet<Fingerprint>,
     /// The routes whose lines come in any order.
     shuffled: FxHashSet<Fingerprint>,
+    /// The lines of rows that a build has shown, each with its route and whether the build is the old one.
+    listed: FxHashSet<(Fingerprint, bool)>,
     /// The lines of the old build that read as errors, without their figures.
     old_failures: FxHashSet<String>,
     pub has_lasting_data: bool,
@@ -194,7 +204,26 @@ impl Noise {
             || item.place.is_some_and(|place| self.places.contains(&place));
         (varies && !self.is_a_new_failure(item))
             || item.moved_on.is_some_and(|route| self.shuffled.contains(&route))
+            || self.is_cut_off(item)
             || (self.has_lasting_data && has_other_ids())
+    }
+
+    /// When a list outgrows its page, rows that come in any order fall on either side of the end.
+    /// The build that lacks such a row has shown it before.
+    fn is_cut_off(&self, item: &Item) -> bool {
+        let Some(route) = item.swapped_on.filter(|route| self.shuffled.contains(route)) else {
+            return false;
+        };
+        let has_shown =
+            |is_old, line: &String| self.listed.contains(&(route.and_text(line), is_old));
+        item.old.iter().all(|line| has_shown(false, line))
+            && item.new.iter().all(|line| has_shown(true, line))
+    }
+
+    pub fn note_rows(&mut self, shown: &Shown, is_old: bool) {
+        let (route, lines) = (route_of(shown), shown.listing.lines.iter());
+        let listed = lines.filter(|line| !line.rows.is_empty());
+        self.listed.extend(listed.map(|line| (route.and_text(&line.text), is_old)));
     }
 
     /// Whether it reads as an error, and the old build has never shown it.

@@ -7,7 +7,7 @@ use super::walk::Move;
 use crate::baseline::{Decision, JudgedFinding, Sighting};
 use crate::findings::MAX_FINDINGS;
 use crate::screen::mask;
-use crate::{Fault, Finding, Reproduction, SeenFault, Severity, Step};
+use crate::{Finding, Reproduction, SeenFault, Severity};
 
 /// A failure of one build, after the step that caused it.
 struct Failure {
@@ -89,11 +89,10 @@ impl Failures {
     }
 
     /// The planner does not hear of what the replays of differences break.
-    pub fn met_only_in_replays(&self, findings: &[Finding]) -> Vec<(Fault, Vec<Step>)> {
+    pub fn met_only_in_replays(&self, findings: &[Finding]) -> Vec<Finding> {
         let mut ids = BTreeSet::from_iter(findings.iter().map(|it| &it.id));
         let met = self.new.values().map(|it| &it.finding);
-        let met = met.filter(|it| it.doubt.is_none() && ids.insert(&it.id));
-        met.map(|it| (it.fault.clone(), it.steps.clone())).collect()
+        met.filter(|it| it.doubt.is_none() && ids.insert(&it.id)).cloned().collect()
     }
 }
 

@@ -78,7 +78,8 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
 
     /// For a replay that was not made for a suspect, and whose last move may differ all the same.
     fn suspect_last_move(&mut self, replay: Replay) {
-        let (last, items) = (replay.last(), self.effect_of(&replay).unwrap_or_default());
+        let (last, mut items) = (replay.last(), self.effect_of(&replay).unwrap_or_default());
+        items.retain(|item| !self.ledger.puts_down_to_data(item));
         let state = replay.before(last).map(|before| before.new.shown.state).unwrap_or_default();
         self.ledger.suspects.push_back(Suspect {
             items,
@@ -93,6 +94,11 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
         let mut items = suspect.items.clone();
         for _ in 0..MAX_ROUNDS {
             items = self.ledger.unexplained(items);
+            // It was seen before the addition wrote, so that does not explain it. No replay can tell now.
+            if self.ledger.data == Data::Diverged && !items.is_empty() {
+                self.ledger.leave_undecided(suspect, &items);
+                return Ok(());
+            }
             items.retain(|item| !self.ledger.puts_down_to_data(item));
             if items.is_empty() {
                 return Ok(());

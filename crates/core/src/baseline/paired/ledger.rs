@@ -203,6 +203,8 @@ impl Ledger {
         self.old_controls.extend(lines.filter_map(|line| control_in(&line.text)));
         let lines = stop.old.shown.listing.lines.iter().map(|line| &line.text);
         self.noise.note_old_failures(lines.chain(&stop.old.shown.requests));
+        self.noise.note_rows(&stop.old.shown, true);
+        self.noise.note_rows(&stop.new.shown, false);
         let (all, masked) = stop.new.shown.count_masked();
         self.lines = (self.lines.0 + all, self.lines.1 + masked);
         self.noise.has_lasting_data |= stop.has_left_data();

@@ -88,8 +88,8 @@ fn save<T: Target<Error: Send> + Send>(
     mut paired: Paired<T>,
     journal: &mut Journal,
 ) -> io::Result<()> {
-    for (fault, steps) in paired.failures.met_only_in_replays(&journal.record().findings) {
-        journal.add_finding(fault.into(), None, steps)?;
+    for met in paired.failures.met_only_in_replays(&journal.record().findings) {
+        journal.add_finding(met.fault.into(), None, met.steps)?;
     }
     let mut summary = paired.ledger.summary();
     summary.checked.is_cut_short = paired.is_cut_short;

@@ -131,6 +131,11 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
         }
         self.is_cut_short = false;
         self.investigate()?;
+        for finding in self.failures.met_only_in_replays(findings) {
+            self.is_cut_short = true;
+            self.look_for_in_the_old_build(&finding)?;
+            self.is_cut_short = false;
+        }
         // What follows cannot change the verdict.
         self.allow_overtime(false);
         for (id, moves) in self.failures.perhaps_fixed() {
@@ -372,7 +377,10 @@ impl<'a, T: Target<Error: Send> + Send> Paired<'a, T> {
     }
 
     fn add(&mut self, made: Move, is_of_a_control: bool, stop: Stop) {
-        if let Some(old_key) = made.old_key.clone().filter(|_| self.walk.apart.is_none()) {
+        // A key that was matched on common ground is the better one.
+        if let Some(old_key) = made.old_key.clone()
+            && (self.walk.apart.is_none() || !self.old_keys.contains_key(&made.step.key))
+        {
             self.old_keys.insert(made.step.key.clone(), old_key);
         }
         let faults = [&stop.old, &stop.new].map(|seen| seen.faults.clone());

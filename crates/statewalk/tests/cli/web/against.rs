@@ -139,6 +139,14 @@ fn records_may_be_in_the_order_of_the_ids_that_each_server_has_made_up() {
 }
 
 #[test]
+fn rows_that_tie_may_fall_on_either_side_of_the_end_of_a_page() {
+    let start = |variant| App::start("tied_rows", variant);
+    compare_apps(&start("one"), &start("other")).exits(0);
+    let ran = compare_apps(&start("one"), &start("faulty")).exits(1);
+    assert!(only_change(&ran)["actual"].as_str().unwrap().contains("Hired a waiter"));
+}
+
+#[test]
 fn builds_that_agree_only_in_a_first_screen_without_controls_are_inconclusive() {
     let scratch = Scratch::new();
     scratch.write("app/index.html", "<!doctype html><p>Loading</p>");
