@@ -22,7 +22,10 @@ mod target;
 mod verdict;
 
 pub use explore::{Workers, explore, resume};
-pub use findings::{Doubt, Fault, Finding, Reproduction, SeenFault, Severity, Step};
+pub use findings::{
+    Doubt, Fault, FaultContext, Finding, Frame, LogLine, Marks, Reproduction, SeenFault, Severity,
+    SourceLines, Step, StepLog, Walkthrough,
+};
 pub use fingerprint::Fingerprint;
 pub use graph::{
     Action, ActionKind, Address, Arrival, Category, Edge, Edges, Effect, Graph, SplitTest, State,

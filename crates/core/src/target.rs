@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use crate::run::check::ChangedCode;
 use crate::screen::Screen;
-use crate::{ActionKind, Address, Fault, FileCoverage, Fingerprint, Record, SeenFault};
+use crate::{
+    ActionKind, Address, Fault, FaultContext, FileCoverage, Finding, Fingerprint, Marks, Record,
+    SeenFault, StepLog,
+};
 
 /// An app that can be opened and acted on.
 ///
@@ -150,6 +153,27 @@ pub trait Target {
 
     /// A JPEG of the screen, if one can be had.
     fn picture(&mut self, _size: PictureSize) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Comes before each action of a [walkthrough](crate::Walkthrough), and [`step_log`](Self::step_log)
+    /// after it. Scrolls the candidate's element into view, and says where it is.
+    fn point_out(&mut self, _index: usize) -> Option<Marks> {
+        None
+    }
+
+    /// The same for lines of the latest [description](Self::describe).
+    fn point_out_lines(&mut self, _lines: &[String]) -> Option<Marks> {
+        None
+    }
+
+    /// What has happened since the last call, or since the latest move began.
+    fn step_log(&mut self) -> StepLog {
+        StepLog::default()
+    }
+
+    /// `logs` are those of the finding's steps, which have just been taken. `None` leaves it without a walkthrough.
+    fn context_of(&mut self, _finding: &Finding, _logs: &[&StepLog]) -> Option<FaultContext> {
         None
     }
 

@@ -19,7 +19,7 @@ mod wire;
 
 pub use class::{JavaClass, Sample, classes_named};
 pub use error::Error;
-pub use export::{Exported, export};
+pub use export::{Exported, export, test_of_finding};
 pub use faults::{WARNING_KINDS, are_alike};
 pub use jdk::Jdk;
 pub use jvm::Launch;

@@ -4,13 +4,14 @@ import { byId } from "./dom.js";
 
 export function startLightbox() {
   const dialog = byId("lightbox", HTMLDialogElement);
-  const enlarged = dialog.getElementsByTagName("img")[0];
   dialog.addEventListener("click", () => dialog.close());
   document.addEventListener("click", ({ target }) => {
-    const picture = target instanceof Element && target.closest(".screenshot")?.querySelector("img");
+    const picture = target instanceof Element && target.closest(".screenshot")?.querySelector("img, svg");
     if (!picture) return;
-    enlarged.src = picture.src;
-    enlarged.alt = picture.alt;
+    const enlarged = picture.cloneNode(true);
+    // A close-up opens as the whole screen.
+    if (enlarged instanceof SVGElement) enlarged.setAttribute("viewBox", enlarged.dataset.whole ?? "");
+    dialog.firstElementChild?.replaceWith(enlarged);
     dialog.showModal();
   });
 }

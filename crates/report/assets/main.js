@@ -1,10 +1,12 @@
 // Entry of the report's script: starts the parts that this page has. For the map of states, start reading at map.js.
 
+import { startCopying } from "./copy.js";
 import { startDiagrams } from "./diagram.js";
 import { startLightbox } from "./lightbox.js";
 import { StateMap } from "./map.js";
 
 startLightbox();
+startCopying();
 startDiagrams();
 
 const mapData = document.getElementById("map-data")?.textContent;

@@ -1,9 +1,9 @@
 //! What a comparison with an old build has shown besides its changes, as lists that every format words alike.
 
 use statewalk_core::Record;
-use statewalk_core::baseline::{ChangedCode, Sighting};
+use statewalk_core::baseline::{ChangedCode, Checked, Sighting};
 
-use crate::words::count;
+use crate::words::{count, number};
 
 /// A titled list of lines, which hold the app's text.
 pub struct List {
@@ -44,6 +44,13 @@ pub fn comparison_extent(record: &Record) -> Option<String> {
         }
     });
     Some(format!("The builds agree in {alike}.{}", code.unwrap_or_default()))
+}
+
+/// The same for a baseline.
+pub(crate) fn check_extent(Checked { tally, unchecked, .. }: &Checked) -> String {
+    let [alike, asked, unchecked] =
+        [tally.confirmed + tally.predicted, tally.asked, *unchecked].map(number);
+    format!("Results of steps: {alike} as before, {asked} new or changed, {unchecked} not checked.")
 }
 
 fn with_last_step(Sighting { what, steps }: &Sighting) -> String {

@@ -4,6 +4,7 @@
 //! sections of the page. All that depends on the target comes in as a [`Presentation`].
 
 mod against;
+mod commands;
 mod controls;
 mod dot;
 mod html;
@@ -14,6 +15,7 @@ mod markdown;
 mod presentation;
 mod summary;
 mod text;
+mod ticket;
 mod words;
 
 use std::collections::BTreeMap;
@@ -21,6 +23,7 @@ use std::collections::BTreeMap;
 use statewalk_core::PictureOf;
 
 pub use against::{comparison_extent, comparison_lists};
+pub use commands::Commands;
 pub use dot::dot;
 pub use html::html;
 pub use junit::junit;

@@ -1,10 +1,11 @@
 //! Writes a summary for a pull request. The app's text is only ever put in code spans and blocks,
 //! where Markdown, HTML and mentions mean nothing.
 
-use statewalk_core::baseline::Change;
+use statewalk_core::baseline::{Change, Checked};
 use statewalk_core::{Finding, Record, Step, Verdict};
 
-use crate::against::{comparison_extent, comparison_lists};
+use crate::Commands;
+use crate::against::{check_extent, comparison_extent, comparison_lists};
 use crate::presentation::Presentation;
 use crate::text::{self, ending, evidence, headline, visible};
 use crate::words::{self, count, duration};
@@ -14,25 +15,37 @@ const MAX_ENTRIES: usize = 10;
 const MAX_LINES: usize = 12;
 const MAX_LINE: usize = 160;
 
-pub fn markdown(record: &Record, presentation: Presentation) -> String {
+pub fn markdown(record: &Record, presentation: Presentation, commands: &Commands) -> String {
     let judgement = record.judge();
-    let mut parts = vec![format!("## statewalk: {}", headline(&judgement)), figures(record)];
+    let mut parts =
+        vec![format!("## statewalk: {}", headline(&judgement)), figures(record, commands)];
     parts.extend(match judgement.verdict {
         Verdict::Passed => Some(judgement.reasons.join(" ")),
         // They may quote the app.
         _ => (!judgement.gaps.is_empty()).then(|| gaps(&judgement.gaps)),
     });
-    let mut entries: Vec<_> = judgement.changes.iter().map(of_change).collect();
+    let mut entries: Vec<_> = judgement.changes.iter().map(|it| of_change(it, commands)).collect();
     for (what, findings) in [
         ("Finding", &judgement.failures),
         ("Undecided", &judgement.undecided),
         ("Excused", &judgement.excused),
     ] {
-        entries.extend(findings.iter().map(|finding| of_finding(presentation, finding, what)));
+        entries.extend(
+            findings.iter().map(|finding| of_finding(presentation, finding, what, commands)),
+        );
     }
     let more = words::keep_first(&mut entries, MAX_ENTRIES, "result");
     parts.extend(entries);
     parts.extend(more.map(|more| format!("report.html has {more}.")));
+    if let Some((accept, review)) = commands.accept(None).zip(commands.review())
+        && judgement.changes.iter().any(|change| !change.is_rejected)
+    {
+        let [accept, review] = [accept, review].map(|command| whole_span(&command));
+        parts.push(format!(
+            "If all changes are intended, run {accept}. To be asked about each, run {review}."
+        ));
+    }
+    parts.extend(record.checked.iter().flat_map(|checked| unchecked(record, checked)));
     for list in comparison_lists(record).into_iter().filter(|list| list.is_important) {
         let lines = list.lines.iter().map(|line| format!("- {}", visible(line))).collect();
         parts.push(format!("### {}\n\n{}", list.title, block("text", &first_few(lines))));
@@ -44,13 +57,28 @@ pub fn markdown(record: &Record, presentation: Presentation) -> String {
     parts.join("\n\n") + "\n"
 }
 
+/// What the check says nothing about.
+fn unchecked(record: &Record, checked: &Checked) -> Option<String> {
+    let reasons = checked.left_out.iter().take(MAX_ENTRIES);
+    let mut lines = Vec::from_iter(reasons.map(|(reason, steps)| {
+        format!("- {}, since {}", count(steps.len(), "step"), visible(reason))
+    }));
+    if let not_met @ 1.. = checked.known_but_not_met(&record.findings).len() {
+        lines.push(format!(
+            "- {} that this run did not meet, and that may still be there",
+            count(not_met, "known finding")
+        ));
+    }
+    (!lines.is_empty()).then(|| format!("### Not checked\n\n{}", block("text", &lines)))
+}
+
 fn gaps(gaps: &[String]) -> String {
     let lines = gaps.iter().take(MAX_ENTRIES).map(|gap| format!("- {}", visible(gap)));
     let lines = lines.map(|line| line.chars().take(4 * MAX_LINE).collect::<String>());
     format!("```text\n{}\n```", Vec::from_iter(lines).join("\n"))
 }
 
-fn figures(record: &Record) -> String {
+fn figures(record: &Record, commands: &Commands) -> String {
     let mut text = format!(
         "{}: {} and {} in {}. {}",
         span(&record.info.subject),
@@ -62,29 +90,44 @@ fn figures(record: &Record) -> String {
     if let Some((against, extent)) = record.against().zip(comparison_extent(record)) {
         text += &format!("\nCompared with {}. {extent}", span(&against.subject));
     } else if let Some(checked) = &record.checked {
-        let tally = checked.tally;
-        let [confirmed, predicted, asked, unchecked] =
-            [tally.confirmed, tally.predicted, tally.asked, checked.unchecked].map(words::number);
+        let name = commands.baseline.as_ref().map(|file| format!(" {}", span(file)));
         text += &format!(
-            "\nOutcomes: {confirmed} confirmed, {predicted} predicted, {asked} to review, \
-             {unchecked} unchecked."
+            "\nChecked against the baseline{}. {}",
+            name.unwrap_or_default(),
+            check_extent(checked)
         );
     }
     text
 }
 
-fn of_change(change: &Change) -> String {
+fn of_change(change: &Change, commands: &Commands) -> String {
     let what = if change.is_rejected { "Rejected outcome" } else { "Change" };
     let diff = text::diff(change).map(first_few).concat();
     let (steps, diff) = (steps(&change.steps), block("diff", &diff));
-    format!("### {what} {}\n\n{steps}\n\n{diff}\n\n{}", span(&change.id), text::extent(change))
+    let accept = commands.accept(Some(change)).filter(|_| !change.is_rejected);
+    let accept = accept.map(|command| format!(" To accept only this: {}", whole_span(&command)));
+    format!(
+        "### {what} {}\n\n{steps}\n\n{diff}\n\n{}{}",
+        span(&change.id),
+        text::extent(change),
+        accept.unwrap_or_default()
+    )
 }
 
-fn of_finding(presentation: Presentation, finding: &Finding, what: &str) -> String {
+fn of_finding(
+    presentation: Presentation,
+    finding: &Finding,
+    what: &str,
+    commands: &Commands,
+) -> String {
     let message = format!("{}: {}", finding.fault.kind, text::first_line(finding));
     let (id, steps, evidence) =
         (span(&finding.id), steps(&finding.steps), evidence(finding, presentation));
-    format!("### {what} {id}\n\n{}\n\n{steps}\n\n{evidence}", span(&message))
+    let replay = whole_span(&commands.replay(finding));
+    format!(
+        "### {what} {id}\n\n{}\n\n{steps}\n\n{evidence} To see it again: {replay}",
+        span(&message)
+    )
 }
 
 fn first_few(mut lines: Vec<String>) -> Vec<String> {
@@ -108,7 +151,11 @@ fn block(language: &str, lines: &[String]) -> String {
 }
 
 fn span(text: &str) -> String {
-    let text = shortened(&visible(text));
+    whole_span(&shortened(&visible(text)))
+}
+
+pub(crate) fn whole_span(text: &str) -> String {
+    let text = visible(text);
     match text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) {
         0 if text.is_empty() => text,
         0 => format!("`{text}`"),

@@ -79,10 +79,10 @@ pub(crate) fn diff(change: &Change) -> [Vec<String>; 2] {
 
 pub(crate) fn extent(change: &Change) -> String {
     let rate = change.rate().map(|rate| format!(", {rate}")).unwrap_or_default();
-    let seen = format!("Seen in {}{rate}.", count(change.sightings as usize, "outcome"));
+    let seen = format!("Seen after {}{rate}.", count(change.sightings as usize, "step"));
     match change.behind.len() {
         0 => seen,
-        states => format!("{seen} It hides {}.", count(states, "state")),
+        states => format!("{seen} It hides {}.", count(states, "screen")),
     }
 }
 

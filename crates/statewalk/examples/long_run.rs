@@ -139,9 +139,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{} states, {splits} splits, {views} views, {findings} findings", states.len());
     let megabytes = fs::metadata(&path)?.len() >> 20;
     println!("loaded {megabytes} MB in {:.1?}, {}", began.elapsed(), peak_memory());
-    let megabytes =
-        statewalk_report::html(&record, &pictures, statewalk_report::Presentation::DEFAULT).len()
-            >> 20;
+    let megabytes = statewalk_report::html(
+        &record,
+        &pictures,
+        statewalk_report::Presentation::DEFAULT,
+        &statewalk_report::Commands::default(),
+    )
+    .len()
+        >> 20;
     println!("a report of {megabytes} MB after {:.1?}, {}", began.elapsed(), peak_memory());
     Ok(())
 }

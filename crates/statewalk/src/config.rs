@@ -57,6 +57,12 @@ impl Config {
         Ok(Self { path: file.path, text: file.text, ..config })
     }
 
+    /// Its file, unless commands find that by themselves.
+    pub fn named(&self) -> Option<&Path> {
+        Some(self.path.as_path())
+            .filter(|path| ![Path::new(""), Path::new(DEFAULT_FILE)].contains(path))
+    }
+
     /// Paths in the file start from here, wherever the command is run.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))

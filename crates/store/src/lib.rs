@@ -125,15 +125,24 @@ fn read_pictures(
     let findings = |severity| -> Vec<PictureOf> {
         record.findings_of(severity).map(|found| PictureOf::Finding(found.id.clone())).collect()
     };
+    let steps = |severity| -> Vec<PictureOf> {
+        let walked = record.findings_of(severity).filter(|it| record.walkthrough_of(it).is_some());
+        walked
+            .flat_map(|it| (0..it.steps.len()).map(|step| PictureOf::Step(it.id.clone(), step)))
+            .collect()
+    };
     let changes = record.checked.iter().flat_map(|checked| &checked.changes);
     let changes = changes
         .flat_map(|it| [PictureOf::Change, PictureOf::BeforeChange].map(|of| of(it.id.clone())));
     let passes = [
         (changes.collect(), MAX_PICTURE_BYTES / 4),
         (findings(Severity::Failure), MAX_PICTURE_BYTES / 2),
+        (steps(Severity::Failure), MAX_PICTURE_BYTES / 2),
         (record.graph.state_ids().map(PictureOf::State).collect(), MAX_PICTURE_BYTES),
         (findings(Severity::Failure), MAX_PICTURE_BYTES),
+        (steps(Severity::Failure), MAX_PICTURE_BYTES),
         (findings(Severity::Warning), MAX_PICTURE_BYTES),
+        (steps(Severity::Warning), MAX_PICTURE_BYTES),
     ];
     let mut query = database.prepare("SELECT jpeg FROM pictures WHERE subject = ?")?;
     let (mut pictures, mut bytes) = (BTreeMap::new(), 0);

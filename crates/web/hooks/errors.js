@@ -1,7 +1,7 @@
 // Reports the errors that the browser does not: those that a framework catches, and those in successful responses.
-// For the others, it reports which action they came from.
+// For the others, it reports which action they came from, and how a failed reply starts.
 
-import { apply, ignoringErrors, intercept } from "./intercept.js";
+import { apply, ignoringErrors, intercept, whenSettled } from "./intercept.js";
 
 /** Reports go out as console errors, which both browsers pass on in order with exceptions. See script_errors.rs. */
 const REPORT_MARK = "statewalk:report ";
@@ -13,6 +13,8 @@ const DID_CAPTURE = 64 | 128;
 /** Parsing a longer body a second time would slow the page, and errors are short. */
 const MAX_BODY_LENGTH = 100_000;
 const MAX_ERRORS_IN_A_BODY = 5;
+/** More than a report shows, so that a secret at the end of that can still be recognised. */
+const MAX_REPLY_LENGTH = 4000;
 
 /** @typedef {{actionsAgo: number, wasFastForwarded: boolean}} Provenance */
 /** @typedef {(error: Error, reachedFramework: boolean) => void} ReportCaught With `reachedFramework`, the app's own code did not catch it. */
@@ -21,6 +23,7 @@ const MAX_ERRORS_IN_A_BODY = 5;
 const alreadySeen = new WeakSet();
 const logError = console.error.bind(console);
 const NativeUrl = URL;
+const { clone: cloneResponse, text: textOfResponse } = Response.prototype;
 const { parse: parseJson, stringify } = JSON;
 
 /** @param {object} value @returns {boolean} Whether it is new. */
@@ -92,6 +95,7 @@ function checkLogged(logged, reportCaught) {
 
 /** @param {string} url @param {number} status @param {any} body JSON or its text, as the page has read it. */
 function checkBody(url, status, body) {
+  if (status >= 400) sendReport({ type: "reply", url, text: (typeof body === "string" ? body : stringify(body)).slice(0, MAX_REPLY_LENGTH) });
   if (status < 200 || status > 299 || !url) return;
   if (typeof body === "string") {
     if (body.length > MAX_BODY_LENGTH || !/^\s*[[{]/.test(body) || !body.includes('"error')) return;
@@ -114,6 +118,13 @@ function checkBody(url, status, body) {
 /** Neither protocol distinguishes keepalive requests from the requests that end with their page. @param {unknown} address */
 function reportKeepalive(address) {
   sendReport({ type: "keepalive", url: new NativeUrl(String(address), document.baseURI).href.split("#")[0] });
+}
+
+/** Most pages never read the body of a failed reply. @param {Response} [response] */
+function readIfFailed(response) {
+  if (!response || response.status < 400) return;
+  const reading = apply(textOfResponse, apply(cloneResponse, response, []), []);
+  reading.then((/** @type {string} */ body) => checkBody(response.url, response.status, body)).catch(() => {});
 }
 
 /** @this {XMLHttpRequest} */
@@ -144,10 +155,10 @@ export function trackErrors(provenance) {
   intercept(Navigator.prototype, "sendBeacon", (call, [url]) => (ignoringErrors(() => reportKeepalive(url)), call()));
   intercept(window, "fetch", (call, [request, options]) => {
     ignoringErrors(() => (options?.keepalive ?? request?.keepalive) && reportKeepalive(request.url ?? request));
-    return call();
+    return whenSettled(call(), (/** @type {Response | undefined} */ response) => ignoringErrors(() => readIfFailed(response)));
   });
 
-  // Only the bodies that the page reads are checked, so that none has to be copied.
+  // Of successful replies, only the bodies that the page reads are checked, so that none has to be copied.
   for (const method of ["json", "text"]) {
     intercept(Response.prototype, method, (call, _, response) =>
       call().then((/** @type {unknown} */ body) => (ignoringErrors(() => checkBody(response.url, response.status, body)), body)),

@@ -2,6 +2,7 @@
 // only the DOM with the app, so the app cannot see or break it. Start reading at `readPage` in read.js.
 
 import { aim, elementAt } from "./aim.js";
+import { boxesOfTexts, boxOfControl } from "./boxes.js";
 import { controlAt, indexOfControl } from "./controls.js";
 import { takeEffects } from "./effects.js";
 import { finishSelecting, readyToPress, readyToSelect, readyToType, scrollThrough, scrollToEnd, setValue } from "./input.js";
@@ -26,6 +27,8 @@ function matches(element, selector) {
 Object.assign(globalThis, {
   __statewalk: {
     aim,
+    boxesOfTexts,
+    boxOfControl,
     finishSelecting,
     firstCallStatus,
     locateControl,
@@ -48,6 +51,7 @@ Object.assign(globalThis, {
       if (tab) tab.opener = null;
       return tab !== null;
     },
+    addressAndText: () => JSON.stringify([location.href, document.body?.innerText ?? ""]),
     zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),

@@ -12,15 +12,15 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::Screen;
 use statewalk_core::{
-    Budget, Candidate, Doubt, Fault, Fingerprint, Observation, Outcome, PictureSize, Probe,
-    SeenFault, Severity, Target,
+    Budget, Candidate, Doubt, Fault, FaultContext, Finding, Fingerprint, Marks, Observation,
+    Outcome, PictureSize, Probe, SeenFault, Severity, StepLog, Target,
 };
 use statewalk_heuristics::forms::Values;
 use statewalk_heuristics::wildcards;
 
 use crate::actions::{Action, Rules, candidates_on, controls_in};
 use crate::device::{Device, Task};
-use crate::parse::{CAUGHT_EXCEPTION, Component, Dump, LOGGED_ERROR, jpeg_of};
+use crate::parse::{CAUGHT_EXCEPTION, Component, Dump, LOGGED_ERROR, dimensions_of, jpeg_of};
 use crate::{Error, Settings};
 use observer::{Foreground, Observer};
 use oracles::Oracles;
@@ -52,6 +52,8 @@ pub struct AndroidApp {
     /// Screens that seemed to be loading, but stayed.
     never_loading: FxHashSet<Fingerprint>,
     transient_errors: u32,
+    /// Unturned, and turned by a quarter, once each is known.
+    screen_sizes: [Option<[u32; 2]>; 2],
 }
 
 pub(crate) struct CurrentScreen {
@@ -97,6 +99,7 @@ impl AndroidApp {
             launch_activity,
             never_loading,
             transient_errors,
+            screen_sizes: [None; 2],
         })
     }
 
@@ -295,6 +298,27 @@ impl Target for AndroidApp {
         let reason = "The device's log does not show the app's start, so crashes may go unseen. Turn logging on, such as under \"Logger buffer sizes\" in the developer options.";
         let has_opened = self.launch_activity.is_some();
         (has_opened && self.observer.is_log_silent()).then(|| reason.into())
+    }
+
+    fn point_out(&mut self, index: usize) -> Option<Marks> {
+        let CurrentScreen { dump, candidates, .. } = self.current.as_deref()?;
+        let node = match candidates.get(index)?.1 {
+            Action::Tap(node) | Action::LongPress(node) | Action::Scroll(node, _) => Some(node),
+            Action::Type { field, .. } => Some(field),
+            _ => None,
+        };
+        let size = &mut self.screen_sizes[usize::from(dump.rotation % 2)];
+        if size.is_none() {
+            *size = dimensions_of(&self.device.screenshot().ok()?);
+        }
+        let [width, height] = (*size)?;
+        let bounds = node.and_then(|node| dump.nodes.get(node)).map(|node| node.bounds);
+        let boxes = bounds.map(|it| [it.left, it.top, it.right - it.left, it.bottom - it.top]);
+        Some(Marks { width, height, boxes: Vec::from_iter(boxes) })
+    }
+
+    fn context_of(&mut self, _: &Finding, _: &[&StepLog]) -> Option<FaultContext> {
+        Some(FaultContext::default())
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

@@ -18,4 +18,4 @@ pub(crate) use dump::{Bounds, Node};
 pub use dump::{Dump, DumpError};
 pub(crate) use focus::{Component, Focus, Window};
 pub(crate) use logcat::{CAUGHT_EXCEPTION, LOGGED_ERROR, Processes, faults_in, is_fatal, scrubbed};
-pub(crate) use picture::jpeg_of;
+pub(crate) use picture::{dimensions_of, jpeg_of};

@@ -24,8 +24,7 @@ struct Image {
 
 /// `None` if there is no whole PNG. With several displays, a warning comes before it.
 pub(crate) fn jpeg_of(png: &[u8], size: PictureSize) -> Option<Vec<u8>> {
-    let start = png.windows(SIGNATURE.len()).position(|bytes| bytes == SIGNATURE)?;
-    let image = Image::decode(&png[start..])?.shrunk_to(match size {
+    let image = Image::decode(from_signature(png)?)?.shrunk_to(match size {
         PictureSize::Thumbnail => THUMBNAIL_SIDE,
         PictureSize::Full => FULL_SIDE,
     });
@@ -33,6 +32,16 @@ pub(crate) fn jpeg_of(png: &[u8], size: PictureSize) -> Option<Vec<u8>> {
     let mut jpeg = Vec::new();
     Encoder::new(&mut jpeg, QUALITY).encode(&image.samples, width, height, ColorType::Rgb).ok()?;
     Some(jpeg)
+}
+
+/// Its width and height.
+pub(crate) fn dimensions_of(png: &[u8]) -> Option<[u32; 2]> {
+    let mut decoder = Decoder::new(Cursor::new(from_signature(png)?));
+    decoder.read_header_info().ok().map(|info| [info.width, info.height])
+}
+
+fn from_signature(png: &[u8]) -> Option<&[u8]> {
+    Some(&png[png.windows(SIGNATURE.len()).position(|bytes| bytes == SIGNATURE)?..])
 }
 
 impl Image {

@@ -84,6 +84,15 @@ impl Difference {
         self.without(other).len() < self.len()
     }
 
+    /// The route of the expected screen, and its lines around the first that is missing.
+    pub(super) fn surroundings_in(&self, screen: &[String]) -> Vec<String> {
+        const LINES: usize = 24;
+        let Some((route, rest)) = screen.split_first() else { return Vec::new() };
+        let first = rest.iter().position(|line| self.missing.contains(line)).unwrap_or(0);
+        let around = rest.iter().skip(first.saturating_sub(LINES / 2)).take(LINES);
+        std::iter::once(route).chain(around).cloned().collect()
+    }
+
     /// The lines that are still there, but in another place.
     pub(super) fn moved(&self) -> Self {
         let extra: FxHashSet<&String> = self.extra.iter().collect();

@@ -1,11 +1,12 @@
 //! Explores an app with a screen: choose an untried action, go to it, try it, and triage what breaks.
 //!
 //! Start with `explorer`, the loop that each worker runs. `plan` chooses, `worker` acts and emits
-//! the events, `identify` names the state of each screen, and `triage` confirms and shrinks findings.
-//! `pool` has the threads, and the one lock around all that they share.
+//! the events, `identify` names the state of each screen, and `triage` confirms and shrinks findings,
+//! in front of a `camera`. `pool` has the threads, and the one lock around all that they share.
 //!
 //! Whatever the explorer remembers must follow from the [`Record`], or a resumed run would lose it.
 
+mod camera;
 mod explorer;
 mod history;
 mod identify;

@@ -4,6 +4,7 @@
 
 use std::io;
 
+use super::camera::Camera;
 use super::history::{Sighting, TraceStep, enabling_steps, steps_of, without_loops};
 use super::pool::SharedState;
 use super::triage_queue::{Case, MAX_CONFIRMATIONS, Quota, WHEN_IDLE};
@@ -208,12 +209,14 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         // Fast-forwarding would bring a doubt of its own, and the replay would then settle nothing.
         let needs_real_time = matches!(doubt, Some(Doubt::FastForward | Doubt::OpenedByAddress));
         self.worker.allow_fast_forward(!needs_real_time);
-        let mut replayed = self.worker.reproduce(steps, is_sought, wait)?;
-        for _ in 0..MAX_CONFIRMATIONS {
-            if self.worker.was_aborted && replayed.fault.is_none() {
-                replayed = self.worker.reproduce(steps, is_sought, wait)?;
+        let mut retries = 0..MAX_CONFIRMATIONS;
+        let (replayed, footage) = loop {
+            let mut camera = Camera::on(self.worker, steps);
+            let (replayed, footage) = (camera.reproduce(steps, is_sought, wait)?, camera.footage);
+            if replayed.fault.is_some() || !self.worker.was_aborted || retries.next().is_none() {
+                break (replayed, footage);
             }
-        }
+        };
         self.worker.allow_fast_forward(true);
         let sightings = self.worker.sightings[earlier..].to_vec();
         let came_back = replayed.fault.is_some();
@@ -224,6 +227,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             self.case().confirmations = MAX_CONFIRMATIONS;
             self.judge(self.index, Reproduction::Reproduced, replayed.performed.clone())?;
             self.worker.take_picture(&PictureOf::Finding(id), PictureSize::Full)?;
+            footage.keep_for(self.index, self.worker)?;
         } else {
             let shown = sightings.iter().map(|sighting| sighting.finding).collect();
             self.worker.shared.triage.shown_by.insert(fingerprint(steps), shown);
@@ -241,6 +245,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             let is_free = shared.triage.holder_of(seen.finding).is_none_or(|id| id == shared.id);
             if is_better && is_free && replayed.performed.starts_with(&steps) {
                 self.judge(seen.finding, Reproduction::Reproduced, steps)?;
+                footage.keep_for(seen.finding, self.worker)?;
             }
         }
         let after = self.worker.spending();

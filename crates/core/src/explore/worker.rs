@@ -327,7 +327,7 @@ impl<T: Target> Worker<'_, '_, T> {
     }
 
     /// Calls the target without the lock.
-    fn call<R>(&mut self, call: impl FnOnce(&mut T) -> R) -> R {
+    pub fn call<R>(&mut self, call: impl FnOnce(&mut T) -> R) -> R {
         self.shared.unlocked(|| call(self.target))
     }
 

@@ -2,16 +2,18 @@
 //!
 //! A target reports each [`Fault`] that it sees, and all sightings of one cause make one
 //! [`Finding`]. `shrink` shortens its steps, and `known` recognises it in a baseline. The replays
-//! that confirm it are in `explore::triage`.
+//! that confirm it are in `explore::triage`, and leave a [`Walkthrough`].
 
 mod known;
 mod shrink;
+mod walkthrough;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, StateId};
 pub use known::{Decision, JudgedFinding};
 pub(crate) use shrink::{Trial, shrink};
+pub use walkthrough::{FaultContext, Frame, LogLine, Marks, SourceLines, StepLog, Walkthrough};
 
 /// The key that stands for opening the app, where a step is expected.
 pub(crate) const OPEN: &str = "open the app";

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::findings::{Decision, JudgedFinding};
-use crate::{Finding, Step};
+use crate::{Finding, Marks, Step};
 
 /// The steps that are not checked, by the words of their reason.
 pub type Unchecked = BTreeMap<String, BTreeSet<String>>;
@@ -21,6 +21,8 @@ pub struct Checked {
     pub is_cut_short: bool,
     /// The check was finished, but could compare too little of the baseline for a pass.
     pub is_thin: bool,
+    /// The run went on to explore, once the baseline was checked.
+    pub has_explored: bool,
     /// The masks hide nearly all that the screens show.
     pub is_overmasked: bool,
     /// The steps that this check could not compare, and those that the baseline has left out.
@@ -87,6 +89,10 @@ pub struct Change {
     /// How often its steps were tried, and how often they showed it. Both are 0 if that was not counted.
     pub tries: u32,
     pub shown: u32,
+    /// The baseline's lines around those that were expected, from which the screen can be drawn.
+    pub before: Vec<String>,
+    /// Where the lines that differ are, in the old build's picture and in the new one's.
+    pub marks: [Option<Marks>; 2],
 }
 
 /// How the outcomes were judged.
@@ -109,6 +115,12 @@ impl Change {
 }
 
 impl Checked {
+    /// The accepted findings that are not among these. They need not be fixed, since nothing has taken their steps again.
+    pub fn known_but_not_met(&self, findings: &[Finding]) -> Vec<&JudgedFinding> {
+        let accepted = self.findings.iter().filter(|known| known.decision == Decision::Accepted);
+        accepted.filter(|known| !findings.iter().any(|finding| known.covers(finding))).collect()
+    }
+
     /// Whether the finding was accepted, or the old build has it too, so that it fails no run.
     pub fn knows(&self, finding: &Finding) -> bool {
         let accepts =

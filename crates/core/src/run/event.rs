@@ -7,7 +7,7 @@ use super::walk::{Searched, Skipped, Walk};
 use crate::screen::ViewFeatures;
 use crate::{
     Action, ActionId, Address, Doubt, Effect, Fault, FileCoverage, Fingerprint, Reproduction,
-    Severity, SplitTest, StateId, Step, StopReason, View, ViewId,
+    Severity, SplitTest, StateId, Step, StopReason, View, ViewId, Walkthrough,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +102,8 @@ pub enum Event {
         reproduction: Reproduction,
         steps: Vec<Step>,
     },
+    /// A replay has brought back the finding with this id.
+    WalkedThrough(String, Box<Walkthrough>),
     /// There are more findings of this severity than are kept.
     FindingsCapped(Severity),
     /// An action has sent the app data that outlasts a reset. It is emitted once.
@@ -149,6 +151,26 @@ pub struct RunInfo {
 impl RunInfo {
     const BASELINE: &str = "baseline";
     const AGAINST: &str = "old_build";
+    const CONFIG: &str = "config_file";
+    const STARTED: &str = "started";
+
+    /// The file that `--config` has named.
+    pub fn config(&self) -> Option<&str> {
+        self.settings.get(Self::CONFIG)?.as_str()
+    }
+
+    pub fn set_config(&mut self, path: &str) {
+        self.settings[Self::CONFIG] = path.into();
+    }
+
+    /// The date and time, as people read them.
+    pub fn started(&self) -> Option<&str> {
+        self.settings.get(Self::STARTED)?.as_str()
+    }
+
+    pub fn set_started(&mut self, time: jiff::Timestamp) {
+        self.settings[Self::STARTED] = time.strftime("%Y-%m-%d %H:%M UTC").to_string().into();
+    }
 
     /// The path of the baseline that the run was started to check.
     pub fn baseline(&self) -> Option<&str> {
@@ -174,6 +196,8 @@ impl RunInfo {
 pub enum PictureOf {
     State(StateId),
     Finding(String),
+    /// The screen before a finding's step with this index.
+    Step(String, usize),
     Change(String),
     /// What the old build shows in place of this change.
     BeforeChange(String),

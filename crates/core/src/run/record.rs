@@ -12,7 +12,7 @@ use crate::findings::MAX_FINDINGS;
 use crate::graph::{Move, Splits};
 use crate::{
     ActionId, ActionKind, Category, Coverage, Effect, Entry, Event, Finding, Graph, Reproduction,
-    RunInfo, Severity, State, StateId, StopReason, ViewId,
+    RunInfo, Severity, State, StateId, StopReason, ViewId, Walkthrough,
 };
 
 pub(crate) const OUT_OF_REACH: &str = "its state could not be reached again";
@@ -50,6 +50,8 @@ pub struct Record {
     pub(crate) rewards: Rewards,
     pub(crate) progress: WalkProgress,
     given_up: FxHashMap<(StateId, ActionId), String>,
+    /// By the finding's id.
+    walkthroughs: FxHashMap<String, Walkthrough>,
 }
 
 /// What an action did over all the states in which it was performed.
@@ -164,6 +166,9 @@ impl Record {
                 // The replay may have been made for another finding, or not have been counted.
                 finding.replays = finding.replays.max(finding.came_back).max(1);
             }
+            Event::WalkedThrough(id, shown) => {
+                _ = self.walkthroughs.insert(id.clone(), *shown.clone())
+            }
             Event::FindingsCapped(severity) => self.capped_findings.push(*severity),
             Event::DataLeft => self.has_left_data = true,
             Event::WorkPending => self.pending.note(&self.graph),
@@ -273,6 +278,11 @@ impl Record {
         self.checked.as_ref().is_some_and(|checked| checked.knows(finding))
     }
 
+    pub fn walkthrough_of(&self, finding: &Finding) -> Option<&Walkthrough> {
+        let keys = finding.steps.iter().map(|step| &step.key);
+        self.walkthroughs.get(&finding.id).filter(|it| it.frames.iter().map(|it| &it.key).eq(keys))
+    }
+
     pub fn findings_of(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(move |finding| finding.fault.severity == severity)
     }
@@ -297,7 +307,10 @@ impl Record {
     }
 
     pub fn untried(&self) -> impl Iterator<Item = Untried<'_>> {
+        let is_only_a_check =
+            self.checked.as_ref().is_some_and(|it| it.against.is_none() && !it.has_explored);
         let otherwise = match self.stop_reason {
+            _ if is_only_a_check => "a check takes only the steps of its baseline",
             Some(StopReason::Exhausted | StopReason::Limit) => OUT_OF_REACH,
             _ => "the run ended first",
         };

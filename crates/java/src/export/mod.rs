@@ -12,7 +12,7 @@ use std::time::Duration;
 use statewalk_core::{Finding, Record, Severity};
 
 use self::exporter::{Draft, Exporter};
-use self::test_class::{Problems, TestClass};
+use self::test_class::{Problems, THROWS, Test, TestClass};
 use crate::{Error, Launch, Settings, class_of};
 
 /// Each round takes out what failed in the one before, which may make a later line fail.
@@ -73,6 +73,16 @@ pub fn export(record: &Record, launch: Launch) -> Result<Exported, Error> {
         }
     }
     Ok(exported)
+}
+
+/// The finding as a class of its own, which has not been compiled. `None` if it has no steps.
+pub fn test_of_finding(finding: &Finding, settings: &Settings) -> Option<String> {
+    let class = class_of(&finding.steps)?;
+    let (package, name) = class.rsplit_once('.').unwrap_or(("", class));
+    // Nothing says which of its calls throw checked exceptions.
+    let test = Test { throws: THROWS.len() - 1, ..findings::test_of(finding, settings) };
+    let name = format!("{}FindingsTest", name.replace('$', ""));
+    Some(TestClass::new(package, name, findings::HEADER, vec![test]).render().text)
 }
 
 const SUITE_HEADER: &str =

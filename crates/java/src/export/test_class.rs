@@ -16,7 +16,7 @@ const HELPERS: [(&str, &str); 6] = [
     (" allowingRefusal(", include_str!("helpers/refusal.java.txt")),
 ];
 /// From the least that a method may declare to the most.
-const THROWS: [&str; 3] = ["", " throws Exception", " throws Throwable"];
+pub(super) const THROWS: [&str; 3] = ["", " throws Exception", " throws Throwable"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

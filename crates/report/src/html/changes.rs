@@ -2,14 +2,15 @@
 
 use askama::Template;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use statewalk_core::baseline::{Change, Checked};
+use statewalk_core::baseline::{Change, Checked, JudgedFinding};
 use statewalk_core::{PictureOf, Record};
 
-use super::pictures::in_base64;
+use super::pictures::Screenshot;
 use super::shell::Section;
-use crate::against::{List, comparison_extent, comparison_lists};
+use super::sketch::Sketch;
+use crate::against::{List, check_extent, comparison_extent, comparison_lists};
 use crate::presentation::Presentation;
-use crate::{Pictures, text, words};
+use crate::{Commands, Pictures, text, words};
 
 const MAX_LINES: usize = 40;
 
@@ -17,12 +18,16 @@ const MAX_LINES: usize = 40;
 #[template(path = "changes.html")]
 struct Changes<'a> {
     cards: Vec<Card<'a>>,
-    /// A number, what it counts, and what that means.
-    counts: [(String, &'static str, &'static str); 4],
     checked: &'a Checked,
-    /// The old build, and how much was compared with it.
-    against: Option<(&'a str, String)>,
+    /// The old build, or the baseline's file if that is known.
+    reference: Option<&'a str>,
+    /// How much was compared with it.
+    extent: String,
+    /// The commands that accept all changes, and that ask about each.
+    decisions: Option<(String, String)>,
+    conditions: String,
     lists: Vec<List>,
+    known_but_not_met: Vec<&'a JudgedFinding>,
     is_classes: bool,
 }
 
@@ -30,8 +35,7 @@ struct Card<'a> {
     change: &'a Change,
     extent: String,
     sides: Vec<Side>,
-    /// Each with its caption.
-    screenshots: Vec<(&'static str, String)>,
+    accept: Option<String>,
 }
 
 /// What was expected, or what happened.
@@ -40,6 +44,8 @@ struct Side {
     class: &'static str,
     lines: Vec<Line>,
     more: Option<String>,
+    screenshot: Option<Screenshot>,
+    sketch: Option<Sketch>,
 }
 
 /// Spans of text, and whether each differs from the other side.
@@ -49,45 +55,67 @@ pub(super) fn section(
     record: &Record,
     pictures: &Pictures,
     presentation: Presentation,
+    commands: &Commands,
 ) -> Option<Section> {
     let checked = record.checked.as_ref()?;
-    let counts = [
-        (checked.tally.confirmed, "confirmed", "They agree with the baseline"),
-        (checked.tally.predicted, "predicted", "They follow from the answers for others"),
-        (checked.tally.asked, "to review", "They are new or changed"),
-        (checked.unchecked, "unchecked", "They could not be compared, or time ran out"),
-    ];
     let titles =
-        if checked.against.is_some() { ["Old build", "New build"] } else { ["Expected", "Actual"] };
+        if checked.against.is_some() { ["Old build", "New build"] } else { ["Before", "Now"] };
+    let can_be_accepted = checked.changes.iter().any(|change| !change.is_rejected);
     let changes = Changes {
-        cards: checked.changes.iter().map(|change| card(change, titles, pictures)).collect(),
-        against: record.against().map(|it| &*it.subject).zip(comparison_extent(record)),
-        lists: comparison_lists(record),
-        counts: counts.map(|(amount, name, meaning)| (words::number(amount), name, meaning)),
+        cards: checked
+            .changes
+            .iter()
+            .map(|change| card(change, titles, pictures, commands))
+            .collect(),
         checked,
+        reference: record.against().map(|it| &*it.subject).or(commands.baseline.as_deref()),
+        extent: comparison_extent(record).unwrap_or_else(|| check_extent(checked)),
+        decisions: commands.accept(None).zip(commands.review()).filter(|_| can_be_accepted),
+        conditions: commands.conditions(),
+        lists: comparison_lists(record),
+        known_but_not_met: checked.known_but_not_met(&record.findings),
         is_classes: presentation.is_classes(),
     };
     Some(Section::new("changes", "Changes", Some(changes.cards.len()), &changes))
 }
 
-fn card<'a>(change: &'a Change, [old, new]: [&'static str; 2], pictures: &Pictures) -> Card<'a> {
-    let mut sides = Vec::new();
-    if !change.is_rejected {
-        sides.push(side(old, "expected", &change.expected, &change.actual));
+fn card<'a>(
+    change: &'a Change,
+    [old, new]: [&'static str; 2],
+    pictures: &Pictures,
+    commands: &Commands,
+) -> Card<'a> {
+    let screenshot = |title, of: fn(String) -> PictureOf, side: usize| {
+        let alt = format!("{title}: the screen after the last step");
+        Some(Screenshot::whole(
+            &alt,
+            pictures.get(&of(change.id.clone()))?,
+            change.marks[side].as_ref(),
+        ))
+    };
+    let before = Side {
+        screenshot: screenshot(old, PictureOf::BeforeChange, 0),
+        sketch: Sketch::before(change),
+        ..side(old, "expected", &change.expected, &change.actual)
+    };
+    let now = Side {
+        screenshot: screenshot(new, PictureOf::Change, 1),
+        ..side(new, "actual", &change.actual, &change.expected)
+    };
+    Card {
+        change,
+        extent: text::extent(change),
+        sides: (!change.is_rejected).then_some(before).into_iter().chain([now]).collect(),
+        accept: commands.accept(Some(change)).filter(|_| !change.is_rejected),
     }
-    sides.push(side(new, "actual", &change.actual, &change.expected));
-    let id = || change.id.clone();
-    let screenshots = [(old, PictureOf::BeforeChange(id())), (new, PictureOf::Change(id()))];
-    let screenshots =
-        screenshots.iter().filter_map(|(title, of)| Some((*title, in_base64(pictures.get(of)?))));
-    Card { change, extent: text::extent(change), sides, screenshots: screenshots.collect() }
 }
 
 fn side(title: &'static str, class: &'static str, own: &[String], others: &[String]) -> Side {
     let mut own: Vec<_> = own.iter().collect();
     let more = words::keep_first(&mut own, MAX_LINES, "line");
     let others = &others[..others.len().min(MAX_LINES)];
-    Side { title, class, lines: own.into_iter().map(|line| marked(line, others)).collect(), more }
+    let lines = own.into_iter().map(|line| marked(line, others)).collect();
+    Side { title, class, lines, more, screenshot: None, sketch: None }
 }
 
 /// Marks the words in which the line differs from the most similar of the others, if one is similar.

@@ -1,16 +1,14 @@
 //! The sections of findings, of known ones and of warnings.
 
 use askama::Template;
-use statewalk_core::{Finding, Record, Reproduction, Severity, StateId, Step};
+use statewalk_core::{Finding, Record, Reproduction, Severity, SourceLines, StateId};
 
-use super::pictures;
 use super::shell::Section;
-use crate::Pictures;
+use super::walkthrough::Steps;
 use crate::presentation::Presentation;
 use crate::text::evidence;
-
-/// A walk that was never shrunk can have thousands of steps, of which the last matter most.
-const MAX_STEPS_UNFOLDED: usize = 12;
+use crate::ticket::{circumstances, ticket};
+use crate::{Commands, Pictures};
 
 #[derive(Template)]
 #[template(path = "findings.html")]
@@ -35,10 +33,15 @@ struct Card<'a> {
     evidence: String,
     /// A class's steps, as a block of code.
     statements: Option<String>,
-    folded_steps: &'a [Step],
-    last_steps: &'a [Step],
+    steps: Steps<'a>,
     state: Option<StateId>,
-    screenshot: Option<String>,
+    source: Option<&'a SourceLines>,
+    replay: String,
+    /// What that command needs.
+    conditions: String,
+    test: Option<&'a str>,
+    circumstances: Vec<(&'static str, String)>,
+    ticket: String,
 }
 
 /// New failures, then those that the baseline has accepted or the old build has, then warnings.
@@ -46,6 +49,7 @@ pub(super) fn sections(
     record: &Record,
     pictures: &Pictures,
     presentation: Presentation,
+    commands: &Commands,
 ) -> Vec<Section> {
     let (known, new): (Vec<_>, Vec<_>) =
         record.findings_of(Severity::Failure).partition(|finding| record.is_known(finding));
@@ -53,7 +57,9 @@ pub(super) fn sections(
     // Those that count come first, led by those that came back. Otherwise the order is that of discovery.
     let [new, known, warnings] = [new, known, warnings].map(|mut findings| {
         findings.sort_by_key(|finding| (finding.doubt.is_some(), !finding.reproduced()));
-        Vec::from_iter(findings.into_iter().map(|it| card(record, pictures, presentation, it)))
+        Vec::from_iter(
+            findings.into_iter().map(|it| card(record, pictures, presentation, commands, it)),
+        )
     });
     let failures = Failures {
         cards: new,
@@ -78,15 +84,15 @@ pub(super) fn state_of(record: &Record, finding: &Finding) -> Option<StateId> {
 }
 
 fn card<'a>(
-    record: &Record,
+    record: &'a Record,
     pictures: &Pictures,
     presentation: Presentation,
+    commands: &'a Commands,
     finding: &'a Finding,
 ) -> Card<'a> {
     let labels = finding.steps.iter().map(|step| step.label.as_str());
-    let folded = finding.steps.len().saturating_sub(MAX_STEPS_UNFOLDED);
-    let (folded_steps, last_steps) = finding.steps.split_at(folded);
     let about_the_steps = match finding.reproduction {
+        _ if finding.steps.is_empty() => "",
         Reproduction::Minimal => "No step can be left out.",
         Reproduction::Reproduced => "Some of the steps may not be needed.",
         _ => "These are all the steps taken before it was first seen.",
@@ -97,10 +103,14 @@ fn card<'a>(
         mark: mark(finding),
         evidence: format!("{} {about_the_steps}", evidence(finding, presentation)),
         statements: presentation.is_classes().then(|| labels.collect::<Vec<_>>().join("\n")),
-        folded_steps,
-        last_steps,
+        steps: Steps::of(record, pictures, finding),
         state: state_of(record, finding),
-        screenshot: pictures::of_finding(&record.graph, pictures, finding),
+        source: record.walkthrough_of(finding).and_then(|it| it.context.source.as_ref()),
+        replay: commands.replay(finding),
+        conditions: commands.conditions(),
+        test: commands.test_of(record, finding),
+        circumstances: circumstances(record, finding),
+        ticket: ticket(record, finding, presentation, commands),
     }
 }
 

@@ -9,19 +9,26 @@ mod levels;
 mod map;
 mod pictures;
 mod shell;
+mod sketch;
 mod untried;
+mod walkthrough;
 
 use statewalk_core::Record;
 
 use crate::presentation::Presentation;
-use crate::{Pictures, words};
+use crate::{Commands, Pictures, words};
 use pictures::Thumbnails;
 
 /// The text of report.html: one file that needs no network.
-pub fn html(record: &Record, pictures: &Pictures, presentation: Presentation) -> String {
+pub fn html(
+    record: &Record,
+    pictures: &Pictures,
+    presentation: Presentation,
+    commands: &Commands,
+) -> String {
     let thumbnails = Thumbnails::of(&record.graph, pictures);
-    let mut sections = Vec::from_iter(changes::section(record, pictures, presentation));
-    sections.extend(findings::sections(record, pictures, presentation));
+    let mut sections = Vec::from_iter(changes::section(record, pictures, presentation, commands));
+    sections.extend(findings::sections(record, pictures, presentation, commands));
     match presentation {
         Presentation::Classes => sections.extend(classes::sections(record)),
         Presentation::Screens(terms) => {

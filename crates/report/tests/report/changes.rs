@@ -3,7 +3,7 @@
 use serde_json::json;
 use statewalk_core::baseline::{Change, Checked, Decision, JudgedFinding, Tally};
 use statewalk_core::{Event, PictureOf, Step};
-use statewalk_report::{junit, markdown};
+use statewalk_report::junit;
 
 use crate::run::Run;
 use crate::samples;
@@ -32,6 +32,7 @@ fn change(label: &str, actual: &str) -> Change {
         behind: vec!["/paid Thank you".into()],
         tries: 10,
         shown: 8,
+        ..Change::default()
     }
 }
 
@@ -55,7 +56,7 @@ fn a_change_is_in_every_report() {
     assert!(html.find("id=\"changes\"").unwrap() < html.find("id=\"findings\"").unwrap());
     assert!(html.contains("in 8 of 10 tries"));
     assert_eq!(run.written(junit).matches("<failure").count(), 1);
-    assert!(run.written(markdown).contains("- button \"Pay\"\n+ text Total: 13 euros\n"));
+    assert!(run.markdown().contains("- button \"Pay\"\n+ text Total: 13 euros\n"));
     std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/changes.html"), html).unwrap();
 }
 
@@ -67,7 +68,7 @@ fn a_known_finding_is_set_apart_and_fails_nothing() {
     assert!(run.html().contains("Known findings"));
     let xml = run.written(junit);
     assert!(xml.contains("tests=\"2\"") && xml.contains("<skipped") && !xml.contains("<failure"));
-    assert!(run.written(markdown).contains("1 known finding"));
+    assert!(run.markdown().contains("1 known finding"));
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn the_text_of_the_app_stays_text() {
     let xml = run.written(junit);
     assert!(xml.contains(r"a\n```\n@all | &lt;b&gt;]]&gt; \u{0}\u{1b}[31m\u{ffff}"), "{xml}");
     assert!(!xml.contains(['\0', '\u{1b}', '\u{ffff}']) && !run.html().contains("<b>]]"));
-    let text = run.written(markdown);
+    let text = run.markdown();
     let shown = r"a\n```\n@all | <b>]]> \u{0}\u{1b}[31m\u{ffff}";
     for place in
         [format!("```` {shown} ````:"), format!("\n1. {shown}\n"), format!("\n+ {shown}\n")]
@@ -99,6 +100,6 @@ fn the_markdown_fits_in_a_comment() {
     let one = change(&long, &long);
     let steps = vec![one.steps[0].clone(); 50];
     let large = Change { steps, expected: vec![long.clone(); 50], actual: vec![long; 50], ..one };
-    let text = checked(vec![large; 30]).written(markdown);
+    let text = checked(vec![large; 30]).markdown();
     assert!(text.len() < 65_536 && text.contains("20 more results"));
 }

@@ -5,7 +5,7 @@ use statewalk_core::{
     Action, ActionId, Effect, Entry, Event, Fault, FileCoverage, Fingerprint, PictureOf, Record,
     Reproduction, RunInfo, Severity, StateId, Step, View, ViewId,
 };
-use statewalk_report::{Pictures, Presentation};
+use statewalk_report::{Commands, Pictures, Presentation};
 
 /// Each state has one view, whose number is the state's own. Each event takes 10 ms.
 #[derive(Default)]
@@ -105,7 +105,16 @@ impl Run {
     }
 
     pub fn html(&self) -> String {
-        statewalk_report::html(&self.record, &self.pictures, self.presentation())
+        statewalk_report::html(&self.record, &self.pictures, self.presentation(), &self.commands())
+    }
+
+    pub fn markdown(&self) -> String {
+        statewalk_report::markdown(&self.record, self.presentation(), &self.commands())
+    }
+
+    fn commands(&self) -> Commands {
+        let baseline = self.record.checked.as_ref().map(|_| "app.baseline".into());
+        Commands { run: "statewalk-run".into(), baseline, ..Commands::default() }
     }
 
     /// In one of the other formats.

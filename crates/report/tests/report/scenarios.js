@@ -134,7 +134,7 @@ const scenarios = {
     one("#lightbox button").click();
 
     for (let round = 0; round < 2; round++) {
-      one(".finding a").click();
+      one(".finding .on-map").click();
       await until(() => shownState() === "#2 Payment");
       same(one(".state-finding").hash, `#${one(".finding").id}`);
       visit("welcome");

@@ -7,6 +7,7 @@ use clap::{ArgMatches, Args};
 use statewalk_core::baseline::{
     AfterCheck, Answer, Baseline, Change, Decision, LeftOut, Proposal, Question, Reason, Topic,
 };
+use statewalk_core::{Record, Severity};
 use statewalk_heuristics::secrets::MARK;
 
 use super::{BaselineFlags, review};
@@ -22,6 +23,10 @@ use crate::targets::profile::{Operation, Options};
 use crate::targets::start::{Check, Start, unlimited};
 
 const MAX_CAUSES_SHOWN: usize = 3;
+const ACCEPTED: &str = "\nAccepted:";
+const UNSHOWN: &str =
+    "\nNot accepted, since the check did not show it. Check again, or use `review`:";
+const UNCHOSEN: &str = "\nNot accepted, since it is part of a change that --only does not name:";
 
 #[derive(Args)]
 pub struct CheckFlags {
@@ -61,7 +66,7 @@ pub fn check(flags: CheckFlags, registry: &Registry, matches: &ArgMatches) -> Re
 }
 
 #[derive(Args)]
-pub struct AcceptFlags {
+pub struct RecordFlags {
     /// The folder of a run
     run: PathBuf,
     /// The file to write, or to bring up to date
@@ -71,35 +76,68 @@ pub struct AcceptFlags {
     shared: BaselineFlags,
 }
 
+#[derive(Args)]
+pub struct AcceptFlags {
+    #[command(flatten)]
+    record: RecordFlags,
+    /// Accept only the change or finding with this id, of those that the run has reported
+    #[arg(long, value_name = "ID")]
+    only: Vec<String>,
+}
+
 /// If the run was a check, only the changes that it reported are accepted.
 pub fn accept(
-    flags: AcceptFlags,
+    AcceptFlags { record: flags, only }: AcceptFlags,
     registry: &Registry,
     matches: &ArgMatches,
 ) -> Result<Exit, Error> {
+    if !only.is_empty() {
+        refuse_unknown_ids(&only, &RunFolder::at(&flags.run).load()?.record)?;
+    }
     record(flags, registry, matches, |questions, check| {
-        let is_news =
-            |question: &&Question| !matches!(question.topic, Topic::New(_) | Topic::Finding(_));
-        let is_unshown = |question: &Question| {
-            let shows_it = |change: &Change| change.accounts_for(&question.difference);
-            let is_a_change = is_news(&question) && !matches!(question.topic, Topic::NewFinding(_));
-            is_a_change && check.is_some_and(|changes| !changes.iter().any(shows_it))
+        let is_chosen = |id: &String| only.is_empty() || only.contains(id);
+        let answer = |question: &Question| {
+            let changes = check.into_iter().flatten();
+            let mut shown = changes.filter(|it| it.accounts_for(&question.difference)).peekable();
+            let (is_accepted, remark) = match &question.topic {
+                Topic::New(_) => (only.is_empty(), None),
+                Topic::Finding(found) => (is_chosen(&found.id), None),
+                Topic::NewFinding(found) => {
+                    (is_chosen(&found.id), is_chosen(&found.id).then_some(ACCEPTED))
+                }
+                _ if check.is_none() => (only.is_empty(), only.is_empty().then_some(ACCEPTED)),
+                _ if shown.peek().is_none() => (false, Some(UNSHOWN)),
+                // A line that two changes share must not take the other one along.
+                _ if shown.all(|change| is_chosen(&change.id)) => (true, Some(ACCEPTED)),
+                _ => (false, Some(UNCHOSEN)),
+            };
+            if let Some(remark) = remark {
+                say(remark);
+                review::show(question, review::MAX_LINES_SHOWN);
+            }
+            if is_accepted { Answer::Accept } else { Answer::Skip }
         };
-        for question in questions.iter().filter(is_news) {
-            say(if is_unshown(question) {
-                "\nNot accepted, since the check did not show it. Check again, or use `review`:"
-            } else {
-                "\nAccepted:"
-            });
-            review::show(question, review::MAX_LINES_SHOWN);
-        }
-        let answer = |question| if is_unshown(question) { Answer::Skip } else { Answer::Accept };
         Ok(questions.iter().map(answer).collect())
     })
 }
 
+fn refuse_unknown_ids(ids: &[String], record: &Record) -> Result<(), Error> {
+    let changes =
+        record.checked.iter().filter(|it| it.against.is_none()).flat_map(|it| &it.changes);
+    let failures = record.findings_of(Severity::Failure).map(|finding| finding.id.as_str());
+    let known = Vec::from_iter(changes.map(|change| change.id.as_str()).chain(failures));
+    let Some(unknown) = ids.iter().find(|id| !known.contains(&id.as_str())) else { return Ok(()) };
+    let remedy = match known.join(", ") {
+        none if none.is_empty() => "Leave out --only".into(),
+        known => format!("Give --only one of: {known}"),
+    };
+    Err(Error::BadInput(format!(
+        "the run has no change or finding with the id {unknown:?}. {remedy}"
+    )))
+}
+
 pub fn review(
-    flags: AcceptFlags,
+    flags: RecordFlags,
     registry: &Registry,
     matches: &ArgMatches,
 ) -> Result<Exit, Error> {
@@ -113,7 +151,7 @@ pub fn review(
 
 /// `answer` is also given the changes that the run has shown, if it was a check.
 fn record(
-    flags: AcceptFlags,
+    flags: RecordFlags,
     registry: &Registry,
     matches: &ArgMatches,
     answer: impl FnOnce(&[Question], Option<&[Change]>) -> Result<Vec<Answer>, Error>,

@@ -52,7 +52,7 @@ enum Shared {
     /// Record a run's behaviour as the baseline, accepting all that is new or changed
     Accept(baseline::AcceptFlags),
     /// Record a run's behaviour as the baseline, asking about each new or changed outcome
-    Review(baseline::AcceptFlags),
+    Review(baseline::RecordFlags),
     /// Replay a baseline against today's build, and report what has changed
     Check(baseline::CheckFlags),
     /// Write a run as Playwright tests, Maestro flows or JUnit tests

@@ -57,7 +57,7 @@ pub fn resume(
     if record.is_finished() {
         drop(record);
         remark("The run is finished, so there is nothing to resume.");
-        return results::conclude(&folder, profile.presentation);
+        return results::conclude(&folder, &profile);
     }
     if record.info.old_build().is_some() {
         return Err(Error::BadInput(
@@ -80,7 +80,7 @@ pub fn report(flags: ReportFlags, registry: &Registry) -> Result<Exit, Error> {
     let folder = RunFolder::at(&flags.run).with_ci(flags.ci.or_keys(&Config::default())?)?;
     let run = folder.load()?;
     run.record.info.baseline().map_or(Ok(()), |file| folder.refuse_to_overwrite(file.as_ref()))?;
-    let report = folder.write_reports(&run, registry.profile_of(&run.record).presentation)?;
+    let report = folder.write_reports(&run, &registry.profile_of(&run.record))?;
     say(&format!("Report: {}", report.display()));
     Ok(Exit::Clean)
 }

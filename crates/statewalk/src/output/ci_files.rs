@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use statewalk_core::Record;
-use statewalk_report::{Presentation, junit, markdown};
+use statewalk_report::{Commands, Presentation, junit, markdown};
 
 use super::terminal::escape_ci_commands;
 use crate::atomic::{self, resolved};
@@ -51,9 +51,16 @@ impl CiFiles {
         self.junit.iter().chain(&self.markdown)
     }
 
-    pub fn write(&self, record: &Record, presentation: Presentation) -> Result<(), Error> {
+    pub fn write(
+        &self,
+        record: &Record,
+        presentation: Presentation,
+        commands: &Commands,
+    ) -> Result<(), Error> {
         self.junit.iter().try_for_each(|path| put(path, &junit(record, presentation)))?;
-        self.markdown.iter().try_for_each(|path| put(path, &markdown(record, presentation)))
+        self.markdown
+            .iter()
+            .try_for_each(|path| put(path, &markdown(record, presentation, commands)))
     }
 }
 

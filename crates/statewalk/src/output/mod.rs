@@ -4,6 +4,7 @@
 //! end prints the `results`.
 
 pub mod ci_files;
+pub mod commands;
 pub mod export_folder;
 pub mod progress;
 pub mod recorder;

@@ -3,33 +3,34 @@
 use std::io;
 
 use statewalk_core::{Entry, Event, PictureOf, Record, Sink, StopReason};
-use statewalk_report::Presentation;
 use statewalk_store::Writer;
 
+use super::commands::commands_for;
 use super::progress::Progress;
 use super::results;
 use super::run_folder::RunFolder;
 use super::terminal::remark;
 use crate::exit::{Error, Exit};
+use crate::targets::profile::Profile;
 
 pub struct Recorder {
     folder: RunFolder,
     /// Begun only once the app has answered, so that a mistyped URL costs no earlier run.
     writer: Option<Writer>,
     held_back: Vec<Entry>,
-    presentation: Presentation,
+    profile: Profile,
     progress: Progress,
     /// The time of the latest entry.
     millis: u64,
 }
 
 impl Recorder {
-    pub fn new(folder: RunFolder, presentation: Presentation) -> Self {
+    pub fn new(folder: RunFolder, profile: Profile) -> Self {
         Self {
             folder,
             writer: None,
             held_back: Vec::new(),
-            presentation,
+            profile,
             progress: Progress::start(),
             millis: 0,
         }
@@ -52,8 +53,9 @@ impl Recorder {
             if let Err(Error::CouldNotRun(_) | Error::NotSignedIn(_)) = ending {
                 let mut record = Record::default();
                 self.held_back.iter().chain(&cause).for_each(|entry| _ = record.apply(entry));
+                let commands = commands_for(&record, &self.folder.path, &self.profile);
                 // The first error is the one to report.
-                _ = self.folder.ci.write(&record, self.presentation);
+                _ = self.folder.ci.write(&record, self.profile.presentation, &commands);
             }
             return Err(ending.err().unwrap_or(Error::Interrupted));
         };
@@ -64,7 +66,7 @@ impl Recorder {
                 "cannot save the run: {cause}. Check the disk's space. What was saved is kept, for `statewalk report` or `statewalk resume` once there is room"
             )));
         }
-        match (ending, results::conclude(&self.folder, self.presentation)) {
+        match (ending, results::conclude(&self.folder, &self.profile)) {
             (Ok(_), exit) => exit,
             // What has failed stays failed, whatever came after it.
             (Err(error), Ok(Exit::Findings)) => {
@@ -86,7 +88,7 @@ impl Recorder {
 
 impl Sink for Recorder {
     fn event(&mut self, entry: &Entry, record: &Record) -> io::Result<()> {
-        self.progress.show(&entry.event, record, self.presentation);
+        self.progress.show(&entry.event, record, self.profile.presentation);
         self.millis = entry.millis;
         let can_wait = matches!(
             entry.event,

@@ -1,6 +1,5 @@
 //! What is printed when a run or a replay is over, and the exit code that it earns.
 
-use std::env;
 use std::path::Path;
 
 use statewalk_core::baseline::{Change, Tally};
@@ -8,12 +7,14 @@ use statewalk_core::sequences::{Skipped, Strategy, Walk};
 use statewalk_core::{
     Category, Finding, Judgement, Record, Replayed, Severity, Step, StopReason, Verdict,
 };
-use statewalk_report::{Presentation, comparison_extent, comparison_lists, evidence};
+use statewalk_report::{Commands, Presentation, comparison_extent, comparison_lists, evidence};
 
+use super::commands::commands_for;
 use super::progress::pace;
 use super::run_folder::RunFolder;
-use super::terminal::{Colour, count, first_line, say, say_in, shell_word};
+use super::terminal::{Colour, count, first_line, say, say_in};
 use crate::exit::{Error, Exit};
+use crate::targets::profile::Profile;
 
 const MAX_FINDINGS_SHOWN: usize = 10;
 const MAX_STEPS_SHOWN: usize = 12;
@@ -24,10 +25,11 @@ const MAX_DEPTHS_SHOWN: usize = 12;
 const MAX_SKIPS_SHOWN: usize = 5;
 
 /// Reads the stored run back, writes its reports, and prints what it found.
-pub fn conclude(folder: &RunFolder, presentation: Presentation) -> Result<Exit, Error> {
+pub fn conclude(folder: &RunFolder, profile: &Profile) -> Result<Exit, Error> {
     let run = folder.load()?;
-    let report = folder.write_reports(&run, presentation)?;
-    print(&run.record, presentation, &folder.path, &report);
+    let report = folder.write_reports(&run, profile)?;
+    let commands = commands_for(&run.record, &folder.path, profile);
+    print(&run.record, profile.presentation, &commands, &report);
     Ok(exit_for(&run.record))
 }
 
@@ -40,7 +42,7 @@ fn exit_for(record: &Record) -> Exit {
     }
 }
 
-fn print(record: &Record, presentation: Presentation, run: &Path, report: &Path) {
+fn print(record: &Record, presentation: Presentation, commands: &Commands, report: &Path) {
     print_walks(record);
     let judgement = record.judge();
     let Judgement { failures, undecided, excused, known, .. } = &judgement;
@@ -77,7 +79,7 @@ fn print(record: &Record, presentation: Presentation, run: &Path, report: &Path)
     }
     tallies.push(count(record.findings_of(Severity::Warning).count(), "warning"));
     say(&format!("{}.", tallies.join(", ")));
-    print_check_totals(record, run);
+    print_check_totals(record, commands);
     say(&format!("{}: {}", judgement.verdict, judgement.reasons.join("\n  ")));
     say(&format!("Report: {}", report.display()));
 }
@@ -199,7 +201,7 @@ pub fn print_difference(missing: &[String], extra: &[String], most: usize) {
 }
 
 /// What the check came to, and what to do about its changes.
-fn print_check_totals(record: &Record, run: &Path) {
+fn print_check_totals(record: &Record, commands: &Commands) {
     if let Some(checked) = &record.checked {
         say(&comparison_extent(record).unwrap_or_else(|| counts(checked.tally)));
     }
@@ -210,16 +212,17 @@ fn print_check_totals(record: &Record, run: &Path) {
         let changes = count(checked.changes.len(), "change");
         say(&format!("{changes} against {}{}.", record.reference(), rest.unwrap_or_default()));
     }
-    let can_be_accepted = changes_in(record).iter().any(|change| !change.is_rejected);
-    if let Some(file) = record.info.baseline().map(Path::new).filter(|_| can_be_accepted) {
-        let here = env::current_dir().unwrap_or_default();
-        let is_plain = |letter: char| letter.is_alphanumeric() || "/._-+".contains(letter);
-        let word = |path: &Path| shell_word(&path.to_string_lossy(), is_plain);
+    if let not_met @ 1.. =
+        record.checked.as_ref().map_or(0, |it| it.known_but_not_met(&record.findings).len())
+    {
         say(&format!(
-            "If that is intended, run `statewalk accept {} --baseline {}`. `review` asks about each.",
-            word(run),
-            word(file.strip_prefix(here).unwrap_or(file))
+            "This run did not meet {}, which may still be there.",
+            count(not_met, "known finding")
         ));
+    }
+    let can_be_accepted = changes_in(record).iter().any(|change| !change.is_rejected);
+    if let Some(accept) = commands.accept(None).filter(|_| can_be_accepted) {
+        say(&format!("If that is intended, run `{accept}`. `review` asks about each."));
     }
 }
 

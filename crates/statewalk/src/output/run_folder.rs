@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use statewalk_core::{Entry, PictureOf, Record};
 use statewalk_heuristics::secrets::without_tokens;
-use statewalk_report::Presentation;
 use statewalk_store::{Run, Writer, draft_of, is_run};
 
 use super::ci_files::CiFiles;
+use super::commands::commands_for;
 use crate::atomic::{resolved, survive_size_limit};
 use crate::exit::Error;
+use crate::targets::profile::Profile;
 
 const STORE: &str = "run.sqlite";
 const REPORT: &str = "report.html";
@@ -129,14 +130,19 @@ impl RunFolder {
     }
 
     /// Returns the path of the HTML report.
-    pub fn write_reports(&self, run: &Run, presentation: Presentation) -> Result<PathBuf, Error> {
+    pub fn write_reports(&self, run: &Run, profile: &Profile) -> Result<PathBuf, Error> {
+        let (presentation, commands) =
+            (profile.presentation, commands_for(&run.record, &self.path, profile));
         self.replace(SUMMARY, &statewalk_report::summary_json(&run.record, presentation))?;
         self.replace(MAP, &statewalk_report::dot(&run.record, presentation))?;
         if let Some(lcov) = statewalk_report::lcov(&run.record) {
             self.replace(LCOV, &lcov)?;
         }
-        self.replace(REPORT, &statewalk_report::html(&run.record, &run.pictures, presentation))?;
-        self.ci.write(&run.record, presentation)?;
+        self.replace(
+            REPORT,
+            &statewalk_report::html(&run.record, &run.pictures, presentation, &commands),
+        )?;
+        self.ci.write(&run.record, presentation, &commands)?;
         Ok(std::path::absolute(self.path.join(REPORT))?)
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::{ArgMatches, Args, FromArgMatches};
-use statewalk_core::RunInfo;
+use statewalk_core::{Finding, Record, RunInfo};
 use statewalk_report::Presentation;
 
 use crate::baseline_file::Scrubbing;
@@ -41,6 +41,10 @@ pub struct Profile {
     pub scrubbing: Scrubbing,
     /// The sections and the wording of its reports.
     pub presentation: Presentation,
+    /// Completes "It needs …", for the commands in its reports.
+    pub replay_needs: &'static str,
+    /// A test of the finding for its report, if the run has stored none.
+    pub test_of: fn(&Record, &Finding) -> Option<String>,
 }
 
 impl Profile {
@@ -59,6 +63,8 @@ impl Profile {
         config_hints: "",
         scrubbing: Scrubbing::Partial,
         presentation: Presentation::DEFAULT,
+        replay_needs: "the app where it was",
+        test_of: |_, _| None,
     };
 }
 

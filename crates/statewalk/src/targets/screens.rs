@@ -179,7 +179,7 @@ impl<A: ScreenApp> Runner for Screens<A> {
         let mut app = stored_settings::<A>(&run)?.reopen(options)?;
         let (level, workers) = (app.level()?, app.workers());
         app.prepare(options, workers, budget)?;
-        let mut recorder = Recorder::new(folder, options.profile.presentation);
+        let mut recorder = Recorder::new(folder, options.profile);
         let ending = explorers(&app, workers, budget).resume(run, level, &mut recorder);
         recorder.finish(ending.map_err(Error::from))
     }

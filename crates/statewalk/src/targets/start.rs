@@ -60,6 +60,8 @@ pub struct Start {
     pub folder: RunFolder,
     seed: u64,
     profile: Profile,
+    /// The file that --config has named.
+    config: Option<PathBuf>,
     /// The user has named the folder with --out, and so has asked to replace whatever run it holds.
     is_folder_named: bool,
 }
@@ -98,7 +100,14 @@ impl Start {
         let out = out.or(config.out.clone()).unwrap_or(DEFAULT_OUT.into());
         let seed = seed.or(config.seed).unwrap_or_else(|| fastrand::u64(..1_000_000));
         let folder = RunFolder::for_new_run(&out)?.with_ci(ci)?;
-        Ok(Self { budget, folder, seed, profile: *profile, is_folder_named })
+        Ok(Self {
+            budget,
+            folder,
+            seed,
+            profile: *profile,
+            config: config.named().map(resolved),
+            is_folder_named,
+        })
     }
 
     /// The run will store `settings`, for [`stored_settings`]. Fails if it would replace a run of
@@ -112,6 +121,8 @@ impl Start {
         let settings = serde_json::to_value(settings).map_err(Error::saving)?;
         let mut info =
             RunInfo { target: self.profile.name.into(), subject, seed: self.seed, settings };
+        info.set_started(jiff::Timestamp::now());
+        self.config.iter().for_each(|file| info.set_config(&file.to_string_lossy()));
         let baseline = check.map(|check| &check.file);
         baseline.inspect(|file| info.set_baseline(&resolved(&file.path).to_string_lossy()));
         if !self.is_folder_named
@@ -124,7 +135,7 @@ impl Start {
                 without_tokens(&earlier.info.subject)
             )));
         }
-        Ok((info, Recorder::new(self.folder, self.profile.presentation)))
+        Ok((info, Recorder::new(self.folder, self.profile)))
     }
 
     /// `baseline` is the one that the new run checks.

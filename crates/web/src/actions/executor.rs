@@ -44,7 +44,7 @@ pub(crate) struct ActionExecutor<'a> {
     pub classifier: &'a mut StyleClassifier,
     /// See [`Values::plan`](statewalk_heuristics::forms::Values::plan).
     pub serial: u32,
-    /// Set while tests are exported.
+    /// Set while steps are written down as a test.
     pub recording: &'a mut Option<Vec<RecordingEntry>>,
 }
 

@@ -166,6 +166,7 @@ impl Launch<'_> {
 fn open(tab: &mut Tab, kind: BrowserKind, settings: &Settings) -> BrowserResult<String> {
     let product = tab.call(Command::Begin)?;
     let version = check_version(kind, text(&product)).map_err(BrowserError::TooOld)?;
+    tab.state.product.clone_from(&version);
     tab.state.window.id = text(&tab.call(Command::OpenTab)?).into();
     tab.call(Command::Prepare)?;
     tab.timeout = Duration::from_millis(settings.hang_after_millis);

@@ -5,6 +5,7 @@
 //! go to `tab_state`, which follows each `window` with its `requests` and `responses`, and logs
 //! faults in `fault_log`. `settle` decides from all that when a step is over.
 
+mod activity_log;
 mod chromium;
 mod coverage;
 mod dialogs;
@@ -34,6 +35,7 @@ use std::time::{Duration, Instant};
 use statewalk_core::Budget;
 
 use crate::Error;
+pub(crate) use activity_log::{ActivityLog, LogEntry};
 pub(crate) use error::{ActionError, ActionResult, BrowserError, BrowserResult};
 pub(crate) use fault_log::RawFault;
 pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};

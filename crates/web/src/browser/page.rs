@@ -9,10 +9,11 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use statewalk_core::{Doubt, Fault, PictureSize};
+use statewalk_core::{Doubt, Fault, Marks, PictureSize};
 use statewalk_heuristics::forms::Field;
 use statewalk_process::Process;
 
+use super::activity_log::ActivityLog;
 use super::coverage;
 use super::error::{ActionError, ActionResult, BrowserError, BrowserResult};
 use super::fault_log::RawFault;
@@ -362,11 +363,8 @@ impl Page {
     }
 
     pub fn screenshot(&mut self, size: PictureSize) -> Option<Vec<u8>> {
-        // The step that led to a missing page says more than the page does.
-        if matches!(
-            self.tab.state.window.requests.page_failure,
-            Some(PageFailure::Network(_) | PageFailure::Status(404 | 410))
-        ) {
+        // The app has shown nothing.
+        if matches!(self.tab.state.window.requests.page_failure, Some(PageFailure::Network(_))) {
             return None;
         }
         BASE64_STANDARD.decode(text(&self.tab.call(Command::Screenshot(size)).ok()?)).ok()
@@ -549,6 +547,30 @@ impl Page {
         if is_clear { Ok(point) } else { Err(ActionError::Refused("its frame is covered".into())) }
     }
 
+    /// Scrolls the control into view if need be, and says where it is. With none, it gives only the screen's size.
+    pub fn point_out(&mut self, control: Option<&Handle>) -> Option<Marks> {
+        let frame = control.and_then(|it| it.frame.as_deref());
+        let found = self.call_reader(frame, "boxOfControl", &[json!(control.map(|it| it.index))]);
+        let corner = frame.map_or(Ok(Point::default()), |frame| self.corner_of(frame));
+        Some(self.marks(&found.ok()?, corner.ok()?))
+    }
+
+    /// The same for the elements that show these texts.
+    pub fn point_out_texts(&mut self, texts: &[String]) -> Option<Marks> {
+        let found = self.call_reader(None, "boxesOfTexts", &[json!(texts)]).ok()?;
+        Some(self.marks(&found, Point::default()))
+    }
+
+    fn marks(&self, found: &Value, corner: Point) -> Marks {
+        let boxes = Vec::<[f64; 4]>::deserialize(&found["boxes"]).unwrap_or_default().into_iter();
+        let placed = |[x, y, width, height]: [f64; 4]| {
+            [x + corner.x, y + corner.y, width, height].map(|length| length.round() as i32)
+        };
+        let own = <[u32; 2]>::deserialize(&found["size"]).ok();
+        let [width, height] = own.unwrap_or([self.viewport.width, self.viewport.height]);
+        Marks { width, height, boxes: boxes.map(placed).collect() }
+    }
+
     /// Where the frame's content begins in the viewport.
     fn corner_of(&mut self, frame: &str) -> BrowserResult<Point> {
         Point::deserialize(self.tab.call(Command::FindCorner(frame))?)
@@ -560,6 +582,32 @@ impl Page {
 impl Page {
     pub fn take_raw_faults(&mut self) -> Vec<RawFault> {
         self.tab.state.raw_faults.take()
+    }
+
+    /// All since the last call, or since the reset.
+    pub fn take_log(&mut self) -> ActivityLog {
+        self.tab.state.log.take()
+    }
+
+    /// The files that were given to the page since its log was taken.
+    pub fn take_uploads(&mut self) -> Value {
+        let has_asked = std::mem::take(&mut self.tab.state.log.has_asked_for_a_file);
+        has_asked
+            .then(|| self.call_reader(None, "takeUploads", &[]).ok())
+            .flatten()
+            .unwrap_or_default()
+    }
+
+    /// Such as "Chromium 140".
+    pub fn product(&self) -> &str {
+        &self.tab.state.product
+    }
+
+    /// The address and the text of the page, if the server has answered for it with an error.
+    pub fn error_page(&mut self) -> Option<(String, String)> {
+        let failure = &self.tab.state.window.requests.page_failure;
+        matches!(failure, Some(PageFailure::Status(_))).then_some(())?;
+        parse_json(&self.call_reader(None, "addressAndText", &[]).ok()?).ok()
     }
 
     /// Counts every action and every page that statewalk has opened in this browser.
@@ -666,6 +714,7 @@ impl Page {
     /// What a borrowed window has stored stays.
     pub fn reset_storage(&mut self, state: &StorageState) -> BrowserResult {
         if self.is_borrowed() {
+            self.tab.state.log = ActivityLog::default();
             self.tab.state.window.responses.forget_all();
             self.tab.state.raw_faults.take();
             return self.tab.call(Command::ParkPointer).map(drop);
@@ -690,6 +739,7 @@ impl Page {
         let setting = state.cookies.iter().map(|cookie| self.tab.send(Command::SetCookie(cookie)));
         let ids = Vec::from_iter(setting);
         self.tab.replies(&ids, Duration::ZERO)?;
+        self.tab.state.log = ActivityLog::default();
         self.tab.state.window.responses.forget_all();
         self.tab.state.raw_faults.take();
         Ok(())

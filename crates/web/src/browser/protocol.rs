@@ -151,6 +151,8 @@ pub(super) enum Event {
     FileWanted(Chooser),
     /// With the id by which the browser may revoke it.
     Thrown(Option<u64>, Thrown),
+    /// A console line that is no error.
+    Logged(String),
     /// A rejection has found its handler late.
     Revoked(u64),
 }

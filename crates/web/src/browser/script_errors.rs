@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use statewalk_core::Doubt;
 
+use super::activity_log::ActivityLog;
 use super::fault_log::{MissingScripts, RawFault};
 use super::responses::Servers;
 use super::window::{Loading, Window};
@@ -18,12 +19,22 @@ pub(super) struct ErrorContext<'a> {
     pub origin: &'a Origin,
     pub servers: &'a Servers,
     pub action: u64,
+    pub log: &'a mut ActivityLog,
 }
 
 impl ErrorContext<'_> {
     /// `announced` holds what the hooks have said of the next uncaught error.
     pub fn fault_of(&mut self, thrown: Thrown, announced: &mut Provenance) -> Option<RawFault> {
-        Some(match Report::within(&thrown) {
+        let report = Report::within(&thrown);
+        if report.is_none() {
+            let prefix = if thrown.kind == "console_error" { "" } else { "Uncaught " };
+            self.log.note_console(format!("{prefix}{}", thrown.message), true);
+        }
+        Some(match report {
+            Some(Report::Reply { url, text }) => {
+                self.log.note_reply(url, text);
+                return None;
+            }
             Some(Report::Uncaught(provenance)) => {
                 *announced = provenance;
                 return None;
@@ -115,6 +126,11 @@ pub(super) enum Report {
         provenance: Provenance,
     },
     Body(ErrorInBody),
+    /// How the reply to a failed call starts.
+    Reply {
+        url: String,
+        text: String,
+    },
     /// A script element has failed, perhaps though its file arrived.
     Script {
         url: String,

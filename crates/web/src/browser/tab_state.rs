@@ -1,5 +1,6 @@
 //! The state of the tab and its popups, kept up to date from the browser's events.
 
+use super::activity_log::ActivityLog;
 use super::dialogs::Dialogs;
 use super::error::BrowserError;
 use super::fault_log::{FaultLog, RawFault};
@@ -35,7 +36,10 @@ pub(super) struct TabState {
     /// The number of the current action.
     pub action: u64,
     pub raw_faults: FaultLog,
+    pub log: ActivityLog,
     pub servers: Servers,
+    /// The browser's name and version.
+    pub product: String,
     /// What the hooks have said of the exception that the browser is about to report.
     provenance: Provenance,
 }
@@ -87,6 +91,7 @@ impl TabState {
             Event::FrameShown { frame, origin } => _ = window.frames.insert(frame, origin),
             Event::FrameGone(frame) => _ = window.frames.remove(&frame),
             Event::Request(request, progress) => {
+                self.log.follow(&request, &progress);
                 window.requests.follow(&request, &progress);
                 let context =
                     ResponseContext { origin, servers: &mut self.servers, action: self.action };
@@ -94,16 +99,22 @@ impl TabState {
                 self.add(raw, None);
             }
             Event::FileWanted(chooser) => {
-                self.reacted = true;
+                (self.reacted, self.log.has_asked_for_a_file) = (true, true);
                 self.choosers.push(chooser);
             }
             Event::Thrown(_, thrown) if thrown.is_refusal_of_the_clipboard() => {}
             Event::Thrown(id, thrown) => {
-                let mut page =
-                    ErrorContext { window, origin, servers: &self.servers, action: self.action };
+                let mut page = ErrorContext {
+                    window,
+                    origin,
+                    servers: &self.servers,
+                    action: self.action,
+                    log: &mut self.log,
+                };
                 let raw = page.fault_of(thrown, &mut self.provenance);
                 self.add(raw, id);
             }
+            Event::Logged(text) => self.log.note_console(text, false),
             Event::Revoked(id) => self.raw_faults.revoke(id),
             // The tab answers these.
             Event::Intercepted(_)

@@ -31,6 +31,8 @@ pub(super) struct Source {
     pub size: u32,
     /// The lines that hold code, counted from 1.
     pub lines: Ranges,
+    /// For a finding's source lines: the line at which the text starts, from 0, and the text.
+    pub text: Option<(u32, Box<str>)>,
 }
 
 /// From `offset` on, the script comes from this place.
@@ -113,6 +115,7 @@ impl Layout {
             Mapping { offset, source: 0, position: Position { line: start.line + line, column } }
         });
         layout.set_mappings(mappings.collect(), text);
+        layout.sources[0].text = Some((start.line, String::from_utf16_lossy(text).into()));
         layout
     }
 
@@ -290,7 +293,9 @@ impl Layout {
             let name = names::of_source(source?, root, base)?;
             Some(*by_name.entry(name.clone()).or_insert_with(|| {
                 let is_dependency = ignored.contains(&id) || names::is_dependency(&name);
-                self.sources.push(Source { name, is_dependency, ..Source::default() });
+                let text = map.get_source_content(id).filter(|_| !is_dependency);
+                let text = text.map(|text| (0, text[..].into()));
+                self.sources.push(Source { name, is_dependency, text, ..Source::default() });
                 self.sources.len() as u32 - 1
             }))
         });

@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use statewalk_core::screen::mask;
-use statewalk_core::{Fault, FileCoverage, Fingerprint, FunctionCoverage, PartCoverage, Ranges};
+use statewalk_core::{
+    Fault, FileCoverage, Fingerprint, FunctionCoverage, PartCoverage, Ranges, SourceLines,
+};
 
 use changes::Texts;
 pub(crate) use layout::{Layout, MAX_MAP_BYTES, MapLocation, Position};
@@ -24,6 +26,9 @@ const MAX_SCRIPTS: usize = 10_000;
 const MAX_EVALUATED: usize = 1000;
 /// The limit on mappings, summed over all layouts. Each takes 16 to 50 bytes.
 const MAX_MAPPINGS: usize = 2_000_000;
+/// In bytes. The sources that are read after that are not kept.
+const MAX_SOURCE_TEXT: usize = 32 << 20;
+const LINES_AROUND_A_FRAME: u32 = 4;
 
 /// The same for a script each time that it loads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +45,7 @@ pub(crate) struct CoverageTracker {
     scripts: BTreeMap<ScriptKey, Script>,
     evaluated: usize,
     mappings: usize,
+    source_text: usize,
     /// The total and covered characters of each file, as far as they have been reported.
     sums: BTreeMap<String, (u64, u64)>,
     /// The causes of the faults whose stacks have been mapped.
@@ -59,6 +65,7 @@ impl CoverageTracker {
             scripts: BTreeMap::new(),
             evaluated: 0,
             mappings: 0,
+            source_text: 0,
             sums: BTreeMap::new(),
             causes: FxHashSet::default(),
             new_code: 0,
@@ -80,7 +87,11 @@ impl CoverageTracker {
     pub fn register(&mut self, script: &ScriptKey, layout: Option<Layout>) {
         if self.wants(script) {
             let layout = layout.filter(|layout| layout.size() <= self.capacity());
-            let layout = layout.unwrap_or_else(|| Layout::opaque(script));
+            let mut layout = layout.unwrap_or_else(|| Layout::opaque(script));
+            for source in &mut layout.sources {
+                source.text.take_if(|(_, text)| self.source_text + text.len() > MAX_SOURCE_TEXT);
+                self.source_text += source.text.as_ref().map_or(0, |(_, text)| text.len());
+            }
             self.mappings += layout.size();
             self.evaluated += usize::from(script.file == EVALUATED);
             self.scripts.insert(script.clone(), Script::new(layout));
@@ -167,13 +178,27 @@ impl CoverageTracker {
         }
     }
 
+    /// The lines around a frame that was mapped already, and its column. `None` if that source was not kept.
+    pub fn source_around(&self, frame: &str) -> Option<(SourceLines, u32)> {
+        let (_, file, Position { line, column }) = parts_of(frame)?;
+        let names = [file.into(), names::of_script(file), mask::route(file)];
+        let sources = self.scripts.values().flat_map(|script| &script.layout.sources);
+        let texts = sources.filter(|it| names.contains(&it.name)).filter_map(|it| it.text.as_ref());
+        let around = texts.map(|(first, text)| {
+            let lines = (*first..).zip(text.lines());
+            let near = lines.filter(|(number, _)| number.abs_diff(line) <= LINES_AROUND_A_FRAME);
+            Vec::from_iter(near.map(|(number, text)| (number + 1, text.to_owned())))
+        });
+        let mut holding =
+            around.filter(|lines| lines.iter().any(|(number, _)| *number == line + 1));
+        // Several handlers may share a line of a page, and several pages a route.
+        let lines = holding.next().filter(|first| holding.all(|other| other == *first))?;
+        Some((SourceLines { file: file.into(), line: line + 1, lines }, column))
+    }
+
     /// Reads and writes `function (file:line:column)`.
     fn map_line(&self, line: &str) -> Option<String> {
-        let (function, place) = line.strip_suffix(')')?.split_once(" (")?;
-        let mut fields = place.rsplitn(3, ':');
-        let mut from_zero = || fields.next()?.parse::<u32>().ok()?.checked_sub(1);
-        let place = Position { column: from_zero()?, line: from_zero()? };
-        let file = fields.next()?;
+        let (function, file, place) = parts_of(line)?;
         // An inline script is known by the route of its page.
         let mut scripts = self.scripts_in(file.into()).chain(self.scripts_in(mask::route(file)));
         scripts.find_map(|script| {
@@ -197,6 +222,15 @@ impl CoverageTracker {
         let scripts = self.scripts.range(first..);
         scripts.take_while(move |(identity, _)| identity.file == file).map(|(_, script)| script)
     }
+}
+
+/// The function, the file and the position of a frame.
+fn parts_of(frame: &str) -> Option<(&str, &str, Position)> {
+    let (function, place) = frame.strip_suffix(')')?.split_once(" (")?;
+    let mut fields = place.rsplitn(3, ':');
+    let mut from_zero = || fields.next()?.parse::<u32>().ok()?.checked_sub(1);
+    let position = Position { column: from_zero()?, line: from_zero()? };
+    Some((function, fields.next()?, position))
 }
 
 const MAX_NAME: usize = 100;

@@ -1,10 +1,12 @@
 //! The web app as the engine sees it. Start at [`WebApp`], which starts a browser, resets it, and
 //! recovers from hangs, crashes and outages of the server. `step` takes one step in it, and
 //! `fault_collector` decides what went wrong in that step. `room` says whether more browsers would help.
+//! `walkthrough` collects what a report shows of a finding's steps.
 
 mod fault_collector;
 mod room;
 mod step;
+mod walkthrough;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -13,8 +15,9 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statewalk_core::baseline::Description;
 use statewalk_core::{
-    Address, Budget, Candidate, CodeChanges, Doubt, Feedback, FileCoverage, Order, Outcome,
-    PictureSize, Probe, Record, SeenFault, Severity, StopReason, Target,
+    Address, Budget, Candidate, CodeChanges, Doubt, FaultContext, Feedback, FileCoverage, Finding,
+    Marks, Order, Outcome, PictureSize, Probe, Record, SeenFault, Severity, StepLog, StopReason,
+    Target,
 };
 
 use crate::auth::Session;
@@ -26,7 +29,7 @@ use crate::coverage::CoverageTracker;
 use crate::faults::ScreenSummary;
 use crate::scope::{EXCLUDED, NOT_INCLUDED};
 use crate::site::{Site, restore_data};
-use crate::{Error, Settings, Strategy, faults};
+use crate::{Error, Settings, Strategy, Viewport, export, faults};
 use fault_collector::FaultCollector;
 use room::Room;
 use step::{SharedState, StepRunner};
@@ -115,6 +118,8 @@ pub struct WebApp {
     may_fast_forward: bool,
     /// What the clock is set back to at the next reset.
     next_clock: Option<jiff::Timestamp>,
+    /// For the step of a walkthrough that is under way.
+    windows_before_step: usize,
     start: url::Url,
     // Last, so that it outlives the browser.
     site: Arc<Site>,
@@ -153,6 +158,7 @@ impl WebApp {
             is_compared: false,
             may_fast_forward: false,
             next_clock: None,
+            windows_before_step: 1,
             start: site.start.clone(),
             site,
         })
@@ -704,6 +710,28 @@ impl Target for WebApp {
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {
         self.page.as_mut().filter(|_| !self.runner.shows_secret)?.screenshot(size)
+    }
+
+    fn point_out(&mut self, index: usize) -> Option<Marks> {
+        self.begin_logged_step(index)
+    }
+
+    fn point_out_lines(&mut self, lines: &[String]) -> Option<Marks> {
+        self.marks_of_lines(lines)
+    }
+
+    fn step_log(&mut self) -> StepLog {
+        self.end_logged_step()
+    }
+
+    fn context_of(&mut self, finding: &Finding, logs: &[&StepLog]) -> Option<FaultContext> {
+        let product = self.page.as_ref().map_or(self.browser.name(), Page::product);
+        let Viewport { width, height } = self.settings.viewport;
+        Some(FaultContext {
+            environment: format!("{product}, {width} × {height}"),
+            source: self.source_of(&finding.fault.stack),
+            test: export::standalone_test(self, finding, logs),
+        })
     }
 
     fn coverage(&mut self) -> Option<Vec<FileCoverage>> {

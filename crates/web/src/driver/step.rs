@@ -23,7 +23,7 @@ use crate::browser::{
 use crate::oracles::{Observed, Oracles};
 use crate::origin::Origin;
 use crate::scope::Scope;
-use crate::snapshot::{PageModel, Rules, StyleClassifier, Tracer, Transcript, quote};
+use crate::snapshot::{Control, PageModel, Rules, StyleClassifier, Tracer, Transcript, quote};
 use crate::{Error, Secrets, Settings, Strategy};
 
 /// A longer address holds data or a token, more than it names a page.
@@ -44,7 +44,7 @@ pub(crate) struct StepRunner {
     pub has_measured_page: bool,
     /// The latest page shows a secret, so there must be no picture of it.
     pub shows_secret: bool,
-    /// While tests are exported, what the executor has done.
+    /// While steps are written down as a test, what the executor has done.
     pub recording: Option<Vec<RecordingEntry>>,
     /// From the next time that the app is entered, typed text is traced.
     pub wants_tracing: bool,
@@ -197,6 +197,12 @@ impl StepRunner {
     /// `None` if it has gone since the latest observation.
     pub fn candidate(&self, index: usize) -> Option<&Candidate> {
         Some(&self.actions.get(index)?.as_ref()?.candidate)
+    }
+
+    /// `None` for a candidate that is on no control, such as going back.
+    pub fn control_of(&self, index: usize) -> Option<&Control> {
+        let action = self.actions.get(index)?.as_ref().filter(|it| it.gesture.is_on_a_control())?;
+        self.model.as_ref()?.dom.controls.get(action.control)
     }
 
     pub fn probe(&self) -> Option<Probe> {

@@ -6,7 +6,7 @@ use statewalk_heuristics::forms::{Field, Values};
 
 use super::text::literal;
 use crate::origin::Origin;
-use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template};
+use crate::{Access, Purpose, Secrets, Settings, SignInStep, Template, WebApp};
 
 const PASSWORD: &str = "STATEWALK_PASSWORD";
 
@@ -19,7 +19,12 @@ pub(super) struct Credentials<'a> {
     pub step: Option<usize>,
 }
 
-impl Credentials<'_> {
+impl<'a> Credentials<'a> {
+    pub fn of(app: &'a WebApp) -> Self {
+        let (secrets, origin) = (&app.runner.secrets, &app.runner.rules.scope.origin);
+        Self { access: &app.settings().access, secrets, origin, step: None }
+    }
+
     /// An expression for a text that is typed or sent, into `field` if that is known.
     pub fn text(&self, text: &str, field: Option<&Field>) -> String {
         let Some((name, purpose)) = self.source_of(text, field) else {

@@ -7,6 +7,7 @@ mod oracles;
 mod project;
 mod recorder;
 mod specs;
+mod standalone;
 mod text;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ use statewalk_core::baseline::{Stop, pieces};
 use crate::{Error, WebApp, settings};
 use recorder::Recorder;
 use specs::Spec;
+pub(crate) use standalone::{standalone_test, take_statements};
 
 pub struct Export {
     /// Each file's name and text.

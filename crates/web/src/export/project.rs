@@ -7,7 +7,7 @@ use super::text::{literal, pattern};
 use crate::site::mounts_of;
 use crate::{Settings, Viewport, settings};
 
-const SECRET: &str = r#"
+pub(super) const SECRET: &str = r#"
 export function secret(...names: string[]): string {
   const value = names.map((name) => process.env[name]).find(Boolean);
   if (!value) throw new Error(`Set the environment variable ${names.join(" or ")}.`);

@@ -57,27 +57,9 @@ impl Spec {
     }
 
     pub fn add_finding(&mut self, finding: &Finding, test_steps: &[TestStep], settings: &Settings) {
-        let Fault { kind, message, stack, .. } = &finding.fault;
-        let first_line = one_line(message.lines().next().unwrap_or_default(), MAX_TITLE);
-        let mut body =
-            Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
-        let steps = Vec::from_iter(test_steps.iter().map(step));
-        let of_an_oracle = oracles::body_for(finding, &steps);
-        let has_assertion = of_an_oracle.is_some();
-        body.extend(of_an_oracle.unwrap_or_else(|| steps.concat()));
-        let untaken = &finding.steps[test_steps.len()..];
-        body.extend(
-            untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
-        );
-        if !has_assertion {
-            let assertion = assertion_for(&finding.fault, settings);
-            // It may be false for only a while.
-            body.extend((kind == "invariant").then(|| assertion.clone()));
-            body.extend(["await settle(30_000);".into(), assertion]);
-        }
-        let details = if kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
-        let title = format!("no {}: {first_line} [{}]", kind.replace('_', " "), finding.id);
-        self.add(if untaken.is_empty() { "test" } else { "test.fixme" }, &title, details, body);
+        let details = if finding.fault.kind == "hang" { r#"{ tag: "@hang" }, "# } else { "" };
+        let function = if test_steps.len() == finding.steps.len() { "test" } else { "test.fixme" };
+        self.add(function, &title_of(finding), details, body_of(finding, test_steps, settings));
     }
 
     fn add(&mut self, function: &str, title: &str, details: &str, body: Vec<String>) {
@@ -128,6 +110,35 @@ impl Spec {
         ];
         format!("// {header}\n\n{}\n{tests}", imports.concat())
     }
+}
+
+pub(super) fn title_of(Finding { id, fault, .. }: &Finding) -> String {
+    let first_line = one_line(fault.message.lines().next().unwrap_or_default(), MAX_TITLE);
+    format!("no {}: {first_line} [{id}]", fault.kind.replace('_', " "))
+}
+
+pub(super) fn body_of(
+    finding: &Finding,
+    test_steps: &[TestStep],
+    settings: &Settings,
+) -> Vec<String> {
+    let Fault { kind, stack, .. } = &finding.fault;
+    let mut body = Vec::from_iter(stack.first().map(|top| format!("// At {}", one_line(top, 200))));
+    let steps = Vec::from_iter(test_steps.iter().map(step));
+    let of_an_oracle = oracles::body_for(finding, &steps);
+    let has_assertion = of_an_oracle.is_some();
+    body.extend(of_an_oracle.unwrap_or_else(|| steps.concat()));
+    let untaken = &finding.steps[test_steps.len()..];
+    body.extend(
+        untaken.iter().map(|step| format!("// Still to write: {}", one_line(&step.label, 200))),
+    );
+    if !has_assertion {
+        let assertion = assertion_for(&finding.fault, settings);
+        // It may be false for only a while.
+        body.extend((kind == "invariant").then(|| assertion.clone()));
+        body.extend(["await settle(30_000);".into(), assertion]);
+    }
+    body
 }
 
 fn step(test_step: &TestStep) -> Vec<String> {

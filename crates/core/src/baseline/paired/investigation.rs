@@ -274,11 +274,28 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             is_an_addition || cause.is_of_records || cause.may_be_drift || rate.shown < rate.tries;
         self.ledger.changes += usize::from(!is_an_addition && !cause.may_be_drift);
         self.ledger.causes.push(Cause { is_minimal, ..cause });
+        // Otherwise the replay that showed it may not have been the latest.
+        if rate.shown == rate.tries {
+            self.picture_again(index);
+        }
         self.shrink(index, SHARE_FOR_SHRINKING)?;
         if !is_an_addition && (has_written || (is_of_data && self.ledger.noise.has_lasting_data)) {
             self.ledger.data = self.ledger.data.max(Data::Drifted);
         }
         Ok(())
+    }
+
+    /// Scrolls to the lines that differ, and marks them. The builds must be where the cause's moves have left them.
+    fn picture_again(&mut self, index: usize) {
+        if self.rules.take_turns {
+            return;
+        }
+        let Cause { difference, pictures, marks, .. } = &mut self.ledger.causes[index];
+        let sides = [(&mut self.old, &difference.missing), (&mut self.new, &difference.extra)];
+        for (at, (side, lines)) in sides.into_iter().enumerate() {
+            marks[at] = side.target.point_out_lines(lines);
+            pictures[at] = side.target.picture(PictureSize::Full);
+        }
     }
 
     fn cause_of(&self, items: &[Item], replay: Replay, rate: Rate) -> Cause {
@@ -303,6 +320,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             may_be_drift: false,
             moves: replay.moves,
             pictures: replay.pictures,
+            marks: [None, None],
             items: items.into(),
             is_minimal: false,
             is_of_records: false,
@@ -327,7 +345,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
                 return Ok(Trial::Unaffordable);
             }
             let moves = [from_ref(first), between, from_ref(last)].concat();
-            let mut replay = self.replay(&moves, Order::AtOnce, ending)?;
+            let replay = self.replay(&moves, Order::AtOnce, ending)?;
             let shown = like(self.effect_of(&replay).unwrap_or_default(), items);
             let is_the_same = !shown.is_empty()
                 && replay.stops[replay.last()].is_performed_in_both()
@@ -335,10 +353,6 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
                 && (1..replay.last()).all(|at| !self.derails_at(&replay, at));
             if !is_the_same {
                 return Ok(Trial::Passes);
-            }
-            if !self.rules.take_turns {
-                replay.pictures = [&mut self.old, &mut self.new]
-                    .map(|side| side.target.picture(PictureSize::Full));
             }
             let was_taken = |at: &usize| replay.stops[*at].has(Status::Performed);
             let taken =
@@ -348,6 +362,7 @@ impl<T: Target<Error: Send> + Send> Paired<'_, T> {
             shorter.sightings = std::mem::take(&mut self.ledger.causes[index].sightings);
             shorter.follows = shorter.follows.filter(|earlier| *earlier < index);
             self.ledger.causes[index] = shorter;
+            self.picture_again(index);
             Ok(Trial::Fails(taken))
         });
         self.spent_shrinking += self.budget.elapsed() - began;

@@ -13,7 +13,7 @@ use crate::baseline::patterns::shows_failure;
 use crate::baseline::tours::{MAX_CHANGES, is_overmasked, is_thin};
 use crate::baseline::{Against, Change, Checked, Difference, Sighting, Tally, Unchecked};
 use crate::findings::OPEN;
-use crate::{Fingerprint, PictureOf, Step};
+use crate::{Fingerprint, Marks, PictureOf, Step};
 
 /// A step that has differed by chance this often is not replayed again.
 const MAX_DISMISSALS: u32 = 2;
@@ -102,6 +102,7 @@ pub(super) struct Cause {
     pub rate: Rate,
     /// Of the old build, and of the new.
     pub pictures: [Option<Vec<u8>>; 2],
+    pub marks: [Option<Marks>; 2],
     pub sightings: FxHashSet<Transition>,
 }
 
@@ -416,8 +417,13 @@ impl Ledger {
                 }
                 None => {
                     let Rate { shown, tries } = cause.rate;
-                    let change =
-                        Change { sightings, tries, shown, ..Change::new(steps, difference) };
+                    let change = Change {
+                        sightings,
+                        tries,
+                        shown,
+                        marks: cause.marks.clone(),
+                        ..Change::new(steps, difference)
+                    };
                     let sides = [PictureOf::BeforeChange, PictureOf::Change]
                         .into_iter()
                         .zip(&cause.pictures);

@@ -19,8 +19,8 @@ use crate::baseline::tours::SECOND_LOOK_DELAY;
 use crate::findings::OPEN;
 use crate::replay::SHORT_WAIT;
 use crate::{
-    ActionKind, Address, Budget, Feedback, FileCoverage, Finding, Fingerprint, Observation,
-    Outcome, PictureSize, Probe, Record, SeenFault, Severity, Step, Target,
+    ActionKind, Address, Budget, FaultContext, Feedback, FileCoverage, Finding, Fingerprint, Marks,
+    Observation, Outcome, PictureSize, Probe, Record, SeenFault, Severity, Step, StepLog, Target,
 };
 
 // These numbers are guesses.
@@ -560,6 +560,18 @@ impl<T: Target<Error: Send> + Send> Target for Paired<'_, T> {
 
     fn order(&self) -> crate::Order {
         self.new.target.order()
+    }
+
+    fn point_out(&mut self, index: usize) -> Option<Marks> {
+        self.new.target.point_out(index)
+    }
+
+    fn step_log(&mut self) -> StepLog {
+        self.new.target.step_log()
+    }
+
+    fn context_of(&mut self, finding: &Finding, logs: &[&StepLog]) -> Option<FaultContext> {
+        self.new.target.context_of(finding, logs)
     }
 
     fn picture(&mut self, size: PictureSize) -> Option<Vec<u8>> {

@@ -119,6 +119,7 @@ impl Driver for Android {
             // Each text is scrubbed before the texts are joined into lines.
             scrubbing: Scrubbing::Partial,
             presentation: Presentation::Screens(&TERMS),
+            replay_needs: "a device, with the app or its APK where it was",
             ..Profile::DEFAULT
         }
     }

@@ -49,6 +49,13 @@ impl Driver for Java {
             flag_group: ("Java", &["classpath", "heap", "allow-side-effects"]),
             scrubbing: Scrubbing::None,
             presentation: Presentation::Classes,
+            replay_needs: "the classes where they were",
+            test_of: |run, finding| {
+                statewalk_java::test_of_finding(
+                    finding,
+                    &stored_settings::<Stored>(run).ok()?.settings,
+                )
+            },
             ..Profile::DEFAULT
         }
     }
@@ -99,7 +106,7 @@ impl Runner for Java {
     ) -> Result<Exit, Error> {
         let Stored { settings, plan } = stored_settings(&run)?;
         let walks = Walks::prepare(&run.info.subject, reopened(settings, options)?, plan, budget)?;
-        let mut recorder = Recorder::new(folder, Presentation::Classes);
+        let mut recorder = Recorder::new(folder, options.profile);
         let ending =
             conclude(ClassRun::resume(run, budget, &mut recorder), |it| walks.walk_all(it));
         recorder.finish(ending)

@@ -25,9 +25,12 @@ pub(super) fn exception(details: &Value) -> Thrown {
 }
 
 pub(super) fn console_error(event: &Value) -> Thrown {
-    let parts: Vec<String> = items(&event["args"]).map(describe).collect();
     let frames = listed_frames(&event["stackTrace"]);
-    Thrown { kind: "console_error", message: parts.join(" "), frames }
+    Thrown { kind: "console_error", message: logged(event), frames }
+}
+
+pub(super) fn logged(event: &Value) -> String {
+    Vec::from_iter(items(&event["args"]).map(describe)).join(" ")
 }
 
 pub(super) fn paused_frames(event: &Value, scripts: &Scripts) -> Vec<StackFrame> {

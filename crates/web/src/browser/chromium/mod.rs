@@ -525,6 +525,7 @@ fn in_page(window: &str, method: &str, event: &Value) -> Option<Event> {
         "Runtime.consoleAPICalled" if event["type"] == "error" => {
             Event::Thrown(None, errors::console_error(event))
         }
+        "Runtime.consoleAPICalled" => Event::Logged(errors::logged(event)),
         "Inspector.targetCrashed" => Event::Crashed,
         _ => {
             let progress = network::progress(method, event, event["frameId"] == window)?;

@@ -47,6 +47,7 @@ impl Faults {
         let has_no_stack = items(&entry["stackTrace"]["callFrames"]).next().is_none();
         let kind = match text(&entry["type"]) {
             "console" if entry["method"] == "error" => "console_error",
+            "console" => return Some(Event::Logged(message.into())),
             "javascript" if self.muted > 0 && is_an_exception(message) => {
                 self.muted -= 1;
                 "exception"

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
+use crate::Marks;
 use crate::baseline::Difference;
 use crate::baseline::tours::graph::StopId;
 
@@ -43,6 +44,8 @@ pub(super) struct Cause {
     pub tries: u32,
     pub shown: u32,
     pub clock: Option<Timestamp>,
+    /// Where its extra lines are in its picture.
+    pub marks: Option<Marks>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

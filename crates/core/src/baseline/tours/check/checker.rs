@@ -283,6 +283,7 @@ impl<'a> Checker<'a> {
             tries: 2,
             shown,
             clock: path.clock,
+            marks: None,
         });
     }
 
@@ -513,7 +514,10 @@ impl<'a> Checker<'a> {
             let gone = std::mem::take(&mut difference.missing);
             difference.extra.extend(gone.into_iter().map(|line| format!("no more {line}")));
         }
+        let screen = cause.route.last().map_or(&[][..], |id| &self.graph.stop(*id).lines);
         Change {
+            before: difference.surroundings_in(screen),
+            marks: [None, cause.marks.clone()],
             is_rejected,
             sightings: transitions.len() as u64,
             behind: self.behind(index),
@@ -583,6 +587,7 @@ impl<'a> Checker<'a> {
             tally: Tally { confirmed, predicted: as_expected.len() as u64 - confirmed, asked },
             unchecked: unchecked as u64,
             is_cut_short: false,
+            has_explored: false,
             left_out,
             findings: self.graph.baseline.findings.iter().cloned().collect(),
             against: None,

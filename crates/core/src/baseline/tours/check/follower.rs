@@ -176,6 +176,9 @@ impl<T: Target> Follower<'_, '_, '_, '_, T> {
                 evidence.shown += u32::from(is_shown);
                 if is_shown && !std::mem::replace(&mut has_shown_it, true) {
                     let id = self.checker.lock().keep_route(index, route, seen.as_ref());
+                    let extra = self.checker.lock().causes[index].difference.extra.clone();
+                    let marks = self.worker.call(|target| target.point_out_lines(&extra));
+                    self.checker.lock().causes[index].marks = marks;
                     self.worker.take_picture(&PictureOf::Change(id), PictureSize::Full)?;
                 } else if !has_shown_it && number < routes.len() {
                     // A shorter route that does not show it at once says nothing of its rate.

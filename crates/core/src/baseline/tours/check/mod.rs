@@ -65,7 +65,11 @@ pub fn check<T: Target>(
             let new = explored.map(|known| journal.graph().transitions().saturating_sub(known));
             let checked = checker.summary(new.unwrap_or(0) as u64);
             let is_cut_short = checker.known_transitions.is_none();
-            journal.emit(Event::Checked(Box::new(Checked { is_cut_short, ..checked })))?;
+            journal.emit(Event::Checked(Box::new(Checked {
+                is_cut_short,
+                has_explored: explored.is_some(),
+                ..checked
+            })))?;
         }
         journal.emit(Event::Stopped(reason))
     })
