@@ -10,6 +10,7 @@ mod help;
 mod init;
 mod java;
 mod model;
+mod report;
 mod support;
 #[cfg(target_os = "linux")]
 mod survival;

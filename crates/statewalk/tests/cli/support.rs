@@ -16,6 +16,7 @@ use tempfile::TempDir;
 /// Far more than anything needs, so that only a real hang meets it.
 const DEADLINE: Duration = Duration::from_secs(150);
 
+const STATEWALK: &str = env!("CARGO_BIN_EXE_statewalk");
 const OFFLINE_FIREFOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/offline");
 
 /// Whether `statewalk web` is tested in Firefox, and not in Chromium.
@@ -104,13 +105,25 @@ impl Scratch {
     }
 
     fn command(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
         // Later commands learn the browser from the run or the baseline.
         let names_browser = arguments.iter().any(|argument| argument.starts_with("--browser"));
         let is_for_firefox = in_firefox() && arguments.first() == Some(&"web") && !names_browser;
+        let mut command = self.program(STATEWALK, variables);
+        command.args(arguments).args(is_for_firefox.then_some("--browser=firefox"));
         command
-            .args(arguments)
-            .args(is_for_firefox.then_some("--browser=firefox"))
+    }
+
+    /// Gives the line to a shell that has statewalk on its PATH, as one who has pasted it would.
+    pub fn paste(&self, line: &str) -> Ran {
+        let folder = std::path::Path::new(STATEWALK).parent().unwrap().display();
+        let path = format!("{folder}:{OFFLINE_FIREFOX}:{}", env::var("PATH").unwrap());
+        let child = self.program("sh", &[("PATH", &path)]).args(["-c", line]).spawn().unwrap();
+        Running { child, scratch: self }.finish()
+    }
+
+    fn program(&self, program: &str, variables: &[(&str, &str)]) -> Command {
+        let mut command = Command::new(program);
+        command
             .env("PATH", format!("{OFFLINE_FIREFOX}:{}", env::var("PATH").unwrap()))
             .current_dir(self.0.path())
             .env("TMPDIR", self.path("tmp"))

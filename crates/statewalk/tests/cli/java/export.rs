@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use super::{entries, javac};
+use crate::report::Report;
 use crate::support::Scratch;
 use crate::tools::{fetched, of_the_jdk};
 
@@ -74,6 +75,26 @@ fn the_suite_passes_and_notices_a_change_that_lies_deeper_than_the_walk() {
     project.assert_suite_passes();
     project.build(&members.replace("60", "65"));
     assert!(matches!(project.run("shop.TillTest"), (1.., 1..)));
+}
+
+#[test]
+fn the_report_has_a_command_and_a_test_for_a_finding() {
+    let members = "private int[] prices = {}; public int first() throws java.io.IOException { return prices[0]; }";
+    let project = Project(Scratch::new());
+    project.build(members);
+    project.0.run(&["java", "shop.Till", "--classpath", "classes", "--hang-after", "30s"]).exits(1);
+    let report = Report::of(&project.0, "statewalk-run");
+    let [_ticket, command, test] = &report.cards[0].copied[..] else { panic!("{report:?}") };
+    project.0.paste(command).exits(1);
+    project.0.write("TillFindingsTest.java", test);
+    javac(
+        &[project.0.path("TillFindingsTest.java")],
+        &project.classpath(),
+        &project.0.path("classes"),
+    );
+    assert_eq!(project.run("shop.TillFindingsTest"), (0, 1));
+    project.build(&members.replace("prices[0]", "0"));
+    assert_eq!(project.run("shop.TillFindingsTest"), (1, 0));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::app::App;
 use super::{explore_in, not_in_firefox};
+use crate::report::Report;
 use crate::support::{Ran, Scratch};
 
 const SHOP: &str = r#"<!doctype html><title>Shop</title><h1>Shop</h1>
@@ -69,6 +70,9 @@ fn a_wrong_figure_is_one_change_with_its_shortest_steps_and_both_screens() {
     assert!(
         ["Old build: the screen", "New build: the screen"].iter().all(|it| report.contains(it))
     );
+
+    let marks = &Report::of(&scratch, "statewalk-run").cards[0].marks;
+    assert!(matches!(&marks[..], [old, new] if old.len() == 1 && old == new), "{marks:?}");
 
     not_in_firefox!("it measures no coverage");
     let code = |name, line, has_run| json!({ "name": name, "file": "/shop.js", "line": line, "has_run": has_run });

@@ -12,10 +12,8 @@ use super::app::App;
 use super::oracles::BY_STEPS;
 use super::server::{Reply, Server};
 use super::site::{BASIC, LOGIN, PASSWORD, WITH_PASSWORD, guarded, home};
-use super::{WRAPPED_BROWSER, page};
+use super::{MODULES, WRAPPED_BROWSER, page};
 use crate::support::{Scratch, in_firefox};
-
-const MODULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../node_modules");
 
 type Variables<'a> = &'a [(&'a str, &'a str)];
 

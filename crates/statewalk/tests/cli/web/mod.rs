@@ -26,6 +26,7 @@ mod oracles;
 mod order;
 mod platforms;
 mod reach;
+mod report;
 #[cfg(target_os = "linux")]
 mod resuming;
 mod runs;
@@ -49,7 +50,8 @@ mod workers;
 use crate::support::{Ran, Scratch};
 
 const PAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pages");
-const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/browser.sh");
+const MODULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../node_modules");
+pub const WRAPPED_BROWSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/browser.sh");
 const WINDOWLESS_BROWSER: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/web/windowless.sh");
 
