@@ -40,7 +40,7 @@ impl Commands {
     }
 
     pub(crate) fn conditions(&self) -> String {
-        let folder = format!("the run's folder {}", self.run);
+        let folder = "the run's whole folder".to_owned();
         let needs = Vec::from_iter([&folder].into_iter().chain(&self.needs).map(String::as_str));
         let list = match needs.split_last() {
             Some((last, rest @ [_, ..])) => format!("{}, and {last}", rest.join(", ")),

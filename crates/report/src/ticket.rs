@@ -11,11 +11,10 @@ use crate::words::capitalized;
 /// Where and when it happened: each name with its value.
 pub(crate) fn circumstances(record: &Record, finding: &Finding) -> Vec<(&'static str, String)> {
     let walkthrough = record.walkthrough_of(finding);
-    let address = logs(record, finding).map(|log| &log.address).filter(|it| !it.is_empty()).last();
     let stored_browser = record.info.settings["browser"].as_str();
     let facts = [
         ("Tested", Some(record.info.subject.as_str())),
-        ("Address", address.map(String::as_str)),
+        ("Address", address_of(record, finding)),
         ("Date", record.info.started()),
         ("Browser", walkthrough.map(|it| it.context.environment.as_str()).or(stored_browser)),
     ];
@@ -61,6 +60,11 @@ pub(crate) fn ticket(
         span(&commands.replay(finding))
     ));
     parts.join("\n\n") + "\n"
+}
+
+/// Where the app was last known to be.
+pub(crate) fn address_of<'a>(record: &'a Record, finding: &Finding) -> Option<&'a str> {
+    logs(record, finding).map(|log| log.address.as_str()).filter(|it| !it.is_empty()).last()
 }
 
 fn logs<'a>(record: &'a Record, finding: &Finding) -> impl Iterator<Item = &'a StepLog> {

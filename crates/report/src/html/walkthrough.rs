@@ -5,6 +5,8 @@ use statewalk_core::{Finding, LogLine, PictureOf, Record, Step};
 
 use super::pictures::{self, Screenshot};
 use crate::Pictures;
+use crate::text::first_line;
+use crate::ticket::address_of;
 
 /// A walk that was never shrunk can have thousands of steps, of which the last matter most.
 const MAX_STEPS_UNFOLDED: usize = 12;
@@ -21,6 +23,9 @@ pub(super) struct Steps<'a> {
     has_pictures: bool,
     /// With its caption.
     failure: Option<(&'static str, Screenshot)>,
+    address: Option<&'a str>,
+    /// The screen may not show what went wrong.
+    message: &'a str,
 }
 
 impl askama::filters::HtmlSafe for Steps<'_> {}
@@ -52,6 +57,8 @@ impl<'a> Steps<'a> {
             has_pictures: last.iter().any(|step| step.screenshot.is_some()),
             last,
             failure: pictures::of_finding(&record.graph, pictures, finding),
+            address: address_of(record, finding),
+            message: first_line(finding),
         }
     }
 }

@@ -47,7 +47,11 @@ fn describe(value: &Value) -> String {
     if let Some(primitive) = value.get("value") {
         primitive.as_str().map_or_else(|| primitive.to_string(), str::to_owned)
     } else if value["className"] == "Object" && properties.is_array() {
-        let field = |field: &Value| format!("{}: {}", text(&field["name"]), text(&field["value"]));
+        // A long string has lost its middle, and the end of a secret is not recognised by itself.
+        let field = |field: &Value| {
+            let start = text(&field["value"]).split_inclusive('…').next().unwrap_or_default();
+            format!("{}: {start}", text(&field["name"]))
+        };
         format!("{{{}}}", items(properties).map(field).collect::<Vec<_>>().join(", "))
     } else {
         let description = value["description"].as_str().unwrap_or("undefined");
