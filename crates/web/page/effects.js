@@ -6,14 +6,24 @@ import { isVisible } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
 
 /**
- * @typedef {{calls: Call[], matcher: string, argument?: string | number}} Assertion Mirrors `Assertion` in export/actions.rs.
- * @typedef {{steady: string, shown: Record<string, number>}} Inventory How many are visible, by the JSON of a locator.
+ * @typedef {{calls: Call[], matcher: string, argument?: string | number | string[]}} Claim
+ * Mirrors `Claim` in export/actions.rs, which also has the effect that it is about.
+ *
+ * @typedef {object} Inventory
+ * @property {string} url
+ * @property {string} steady
+ * @property {Record<string, number>} shown How many are visible, by the JSON of a locator.
+ * @property {Record<string, string[]>} rows The first text of each row, by its role.
  */
 
-const MAX_APPEARED = 3;
+// export/assertions.rs chooses among these.
+const MAX_APPEARED = 10;
+const MAX_FIGURES = 3;
 const MAX_GONE = 2;
 const MAX_ALTERED = 3;
 const MAX_COUNTED = 3000;
+const MAX_ORDERED = 4;
+const ROW_ROLES = ["listitem", "row"];
 
 /** What each field held at the last inventory. @type {WeakMap<Element, string[]>} */
 const previousStates = new WeakMap();
@@ -26,7 +36,7 @@ export function takeEffects(before, knownText) {
   setKnownText(knownText);
   const finders = documentsFrom(document).map((page) => new LocatorFinder(page));
   /** @type {Inventory} */
-  const inventory = { steady: knownText.steady, shown: {} };
+  const inventory = { url: location.href, steady: knownText.steady, shown: {}, rows: rowsIn(finders[0]) };
   finders.forEach((finder) => countShown(finder, inventory.shown));
   const earlier = before?.shown ?? {};
   /** @param {Inventory | null} known @param {(key: string) => boolean} differs @param {number} limit */
@@ -37,12 +47,21 @@ export function takeEffects(before, knownText) {
     // The last is the likeliest to come late, and to be the step's own result.
     return distinct.length > limit ? [...distinct.slice(0, limit - 1), ...distinct.slice(-1)] : distinct;
   };
-  const changed = [
-    ...mostInformative(inventory, (key) => inventory.shown[key] !== earlier[key], MAX_APPEARED),
-    ...mostInformative(before, (key) => !inventory.shown[key], MAX_GONE),
+  /** @param {string} effect @param {Claim[]} claims */
+  const about = (effect, claims) => claims.map((claim) => ({ ...claim, effect }));
+  /** @param {Call[]} calls */
+  const assertChange = (calls) => assertVisibility(calls, finders, earlier[JSON.stringify(calls)] ?? 0);
+  // A price that a list and its item's page both show has not appeared, and may still be wrong on either.
+  const isCarriedOver = (/** @type {string} */ key) =>
+    before?.url !== inventory.url && inventory.shown[key] === earlier[key] && isFigure(JSON.parse(key));
+  const claims = [
+    ...about("appeared", mostInformative(inventory, (key) => inventory.shown[key] !== earlier[key], MAX_APPEARED).flatMap(assertChange)),
+    ...about("figure", mostInformative(inventory, isCarriedOver, MAX_FIGURES).flatMap((calls) => assertVisibility(calls, finders, 0))),
+    ...about("gone", mostInformative(before, (key) => !inventory.shown[key], MAX_GONE).flatMap(assertChange)),
+    ...about("order", ROW_ROLES.flatMap((role) => assertOrder(role, before?.rows[role] ?? [], inventory.rows[role]))),
+    ...about("field", finders.flatMap(assertFields)),
   ];
-  const claims = changed.flatMap((calls) => assertVisibility(calls, finders, earlier[JSON.stringify(calls)] ?? 0));
-  return { inventory, claims: [...claims, ...finders.flatMap(assertFields)] };
+  return { inventory, claims };
 }
 
 /** @param {Document} page @returns {Document[]} */
@@ -57,10 +76,37 @@ function wordsOf(calls) {
   return last.name ?? last.text ?? "";
 }
 
-/** Headings say most, then text, then controls. @param {Call[]} calls */
+/** @param {Call[]} calls */
+function isFigure(calls) {
+  return calls[calls.length - 1].method === "getByText" && /\p{N}/u.test(wordsOf(calls));
+}
+
+/** Headings say most, then figures, which an app works out, then other text, then controls. @param {Call[]} calls */
 function rank(calls) {
   const { method, text } = calls[calls.length - 1];
-  return method === "getByText" ? 1 : text === "heading" ? 0 : 2;
+  return isFigure(calls) ? 1 : method === "getByText" ? 2 : text === "heading" ? 0 : 3;
+}
+
+/** @param {LocatorFinder} finder @returns {Inventory["rows"]} */
+function rowsIn(finder) {
+  /** @param {HTMLElement} row */
+  const firstText = (row) => {
+    const texts = finder.page.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) if (collapse(texts.currentNode.nodeValue)) return collapse(texts.currentNode.nodeValue);
+    return "";
+  };
+  const rows = (/** @type {string} */ role) => finder.all.slice(0, MAX_COUNTED).filter((each) => finder.role(each) === role);
+  return Object.fromEntries(ROW_ROLES.map((role) => [role, rows(role).map(firstText)]));
+}
+
+/** Sorting shows nothing new. @param {string} role @param {string[]} were @param {string[]} are @returns {Claim[]} */
+function assertOrder(role, were, are) {
+  const sorted = (/** @type {string[]} */ rows) => [...rows].sort().join("\n");
+  const moved = are.filter((text, index) => text !== were[index] && isReadable(text) && isStable(text));
+  if (moved.length < 2 || sorted(were) !== sorted(are)) return [];
+  // Both ends, since the rows between them keep their order when one is moved past them.
+  const argument = moved.length > MAX_ORDERED ? [...moved.slice(0, MAX_ORDERED - 1), ...moved.slice(-1)] : moved;
+  return [{ calls: [{ method: "getByRole", text: role }], matcher: "toContainText", argument }];
 }
 
 /** @param {LocatorFinder} finder @param {Inventory["shown"]} shown */
@@ -76,7 +122,7 @@ function countShown(finder, shown) {
   }
 }
 
-/** @param {Call[]} calls @param {LocatorFinder[]} finders @param {number} earlier @returns {Assertion[]} */
+/** @param {Call[]} calls @param {LocatorFinder[]} finders @param {number} earlier @returns {Claim[]} */
 function assertVisibility(calls, finders, earlier) {
   const finder = finders.find((each) => JSON.stringify(each.frames()) === JSON.stringify(calls.slice(0, -1)));
   if (!finder) return [];
@@ -89,7 +135,7 @@ function assertVisibility(calls, finders, earlier) {
   return [{ calls: visible, matcher: "toHaveCount", argument: count }];
 }
 
-/** @param {LocatorFinder} finder @returns {Assertion[]} */
+/** @param {LocatorFinder} finder @returns {Claim[]} */
 function assertFields(finder) {
   const fields = finder.all.filter((each) => each.matches("input, textarea, select, button, [role=checkbox], [role=switch]"));
   const altered = fields.flatMap((element) => {

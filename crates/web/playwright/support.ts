@@ -45,7 +45,7 @@ export const test = base.extend({
 });
 
 /** Runs one action with its assertions, and lets what it has set off come to an end. */
-export function step(title: string, body: () => Promise<void>) {
+export function step(title: string, body: () => Promise<unknown>) {
   return test.step(title, () => body().then(() => settle()));
 }
 

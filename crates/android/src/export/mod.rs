@@ -1,9 +1,9 @@
-//! Writes Maestro flows from a run's findings and from tours that cover its graph.
+//! Writes Maestro flows from a run's findings and from journeys through its graph.
 
 mod commands;
 mod text;
 
-use statewalk_core::baseline::{Piece, Stop, pieces};
+use statewalk_core::baseline::{Journey, JourneyStep, Purpose};
 use statewalk_core::{Fault, Finding, Input, Next, Outcome, Player, Step, Taken, Target};
 use statewalk_heuristics::junk::token_in;
 
@@ -27,19 +27,21 @@ pub struct Export {
 /// `progress` is told how many flows are done, and of how many.
 pub fn export(
     app: &mut AndroidApp,
-    tours: &[Vec<Stop>],
+    journeys: &[Journey],
     findings: &[Finding],
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Export, Error> {
     let findings = Vec::from_iter(findings.iter().filter(|finding| finding.reproduced()));
-    let (pieces, mut files) = (pieces(tours), Vec::new());
-    let total = (pieces.len() + findings.len()) as u64;
-    for (piece, number) in pieces.iter().zip(1..) {
-        progress(number - 1, total);
-        files.push((format!("regression-{number:02}.yaml"), regression_flow(app, piece, number)?));
+    let mut files = Vec::new();
+    let total = (journeys.len() + findings.len()) as u64;
+    for (done, journey) in journeys.iter().enumerate() {
+        progress(done as u64, total);
+        let name = format!("regression-{:02}.yaml", files.len() + 1);
+        files.extend(regression_flow(app, journey)?.map(|flow| (name, flow)));
     }
+    let regression_flows = files.len();
     for (done, finding) in findings.iter().enumerate() {
-        progress((pieces.len() + done) as u64, total);
+        progress((journeys.len() + done) as u64, total);
         match finding_flow(app, finding)? {
             Some(flow) => files.push((format!("finding-{}.yaml", finding.id), flow)),
             None => tracing::warn!(
@@ -48,38 +50,64 @@ pub fn export(
             ),
         }
     }
-    Ok(Export { finding_flows: files.len() - pieces.len(), regression_flows: pieces.len(), files })
+    Ok(Export { finding_flows: files.len() - regression_flows, regression_flows, files })
 }
 
-fn regression_flow(app: &mut AndroidApp, piece: &Piece, number: u64) -> Result<String, Error> {
-    let mut flow = comment("What the app did when this flow was written.");
-    flow += &header(app, &format!("Regression {number}"), "regression");
-    let mut shown_before = Vec::new();
-    let find = |writer: &mut FlowWriter, (index, stop): (usize, &&Stop)| match index {
+/// `None` if nothing that the journey shows can be asserted.
+fn regression_flow(app: &mut AndroidApp, journey: &Journey) -> Result<Option<String>, Error> {
+    let (mut flow, mut name, mut shown_before) = (String::new(), None, Vec::new());
+    let find = |writer: &mut FlowWriter, (index, step): (usize, &JourneyStep)| match index {
         0 => Some(Input::Open),
-        _ => writer.find(&stop.key),
+        _ => writer.find(&step.stop.key),
     };
-    let stops = piece.stops.iter().enumerate();
-    FlowWriter(app).take_steps(stops, find, |writer, (_, stop), taken| {
-        match taken {
-            Taken::Done(Some(commands)) => flow += &commands,
-            Taken::Done(None) => return Ok(Next::Continue),
-            Taken::Missing | Taken::Refused => return Ok(Next::Stop),
-        }
-        let shown = texts_shown(writer.0);
-        let is_steady = |text: &&String| {
-            let forms =
-                [format!("text {text}"), format!("heading {text}"), format!("control {text:?}")];
-            forms.iter().any(|form| stop.lines.contains(form))
-        };
-        let new_texts = shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
-        for text in new_texts.take(MAX_ASSERTIONS_FOR_A_STEP) {
-            flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
-        }
-        shown_before = shown;
-        Ok(Next::Continue)
-    })?;
-    Ok(flow)
+    let steps = journey.steps.iter().enumerate();
+    let mut labels = Vec::new();
+    FlowWriter(app).take_steps(
+        steps,
+        find,
+        |writer, (index, JourneyStep { stop, purpose }), taken| {
+            let labels_before = std::mem::replace(&mut labels, writer.labels());
+            match taken {
+                Taken::Done(Some(commands)) => flow += &commands,
+                Taken::Done(None) => return Ok(Next::Continue),
+                Taken::Missing | Taken::Refused => return Ok(Next::Stop),
+            }
+            let shown = texts_shown(writer.0);
+            let is_steady = |text: &&String| {
+                let forms = [
+                    format!("text {text}"),
+                    format!("heading {text}"),
+                    format!("control {text:?}"),
+                ];
+                forms.iter().any(|form| stop.lines.contains(form))
+            };
+            let new_texts =
+                shown.iter().filter(|text| !shown_before.contains(*text)).filter(is_steady);
+            let limit = match purpose {
+                Purpose::LeadIn => 0,
+                Purpose::Action => 1,
+                Purpose::Screen | Purpose::Transition => MAX_ASSERTIONS_FOR_A_STEP,
+            };
+            let asserted = Vec::from_iter(new_texts.take(limit));
+            for text in &asserted {
+                flow += &format!("- assertVisible: {}\n", yaml(&regex_literal(text)));
+            }
+            if let Some(text) =
+                asserted.first().filter(|_| index <= journey.subject || name.is_none())
+            {
+                let label = labels_before.iter().find(|(key, _)| *key == stop.key);
+                let label = label.map_or(&stop.key, |(_, label)| label);
+                name = Some(journey.name(index, label, Some(&format!("shows \"{text}\""))));
+            }
+            shown_before = shown;
+            Ok(Next::Continue)
+        },
+    )?;
+    // With every transition wanted, a flow that only takes its steps is kept too.
+    let is_wanted = journey.steps.iter().any(|step| step.purpose == Purpose::Transition);
+    let name = name.or_else(|| is_wanted.then(|| format!("steps in {}", journey.area)));
+    let about = comment("What the app did when this flow was written.");
+    Ok(name.map(|name| about + &header(app, &name, "regression") + &flow))
 }
 
 fn finding_flow(app: &mut AndroidApp, finding: &Finding) -> Result<Option<String>, Error> {
@@ -146,6 +174,12 @@ impl FlowWriter<'_> {
     fn find(&self, key: &str) -> Option<Input> {
         let mut candidates = self.0.current.as_ref()?.candidates.iter();
         candidates.position(|(it, _)| it.key == key && it.withheld.is_none()).map(Input::Act)
+    }
+
+    /// The key and the label of each action that the screen allows.
+    fn labels(&self) -> Vec<(String, String)> {
+        let candidates = self.0.current.iter().flat_map(|current| &current.candidates);
+        candidates.map(|(it, _)| (it.key.clone(), it.label.clone())).collect()
     }
 }
 

@@ -27,7 +27,8 @@ pub use patterns::matches;
 pub use placeholders::{ID, OWN, TYPED, WILDCARD, is_pattern, untyped};
 pub use proposal::{Answer, LeftOut, Proposal, Question, Reason, Topic};
 pub use tours::{
-    AfterCheck, MAX_ROW, Piece, RELOAD, Recorded, check, pieces, propose, steady_tours,
+    AfterCheck, Journey, JourneyStep, MAX_ROW, Purpose, RELOAD, Recorded, check, every_transition,
+    few_journeys, propose, steady_tours,
 };
 
 use crate::Step;

@@ -1,9 +1,12 @@
 package statewalk.agent.export;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import statewalk.agent.exec.*;
 import statewalk.agent.model.*;
 import statewalk.agent.oracle.*;
@@ -24,13 +27,14 @@ public final class Exporter {
   }
 
   /**
-   * A tour has a call or a signature on each line.
+   * Drafts the tests, and says which findings would write files.
    *
+   * @param transitions the calls that make each arrow of the state diagram, one on each line
    * @param found the sequences of the run's search
    * @param failing the sequences of its findings
    */
   public Map<String, ?> draft(
-      List<String> tours, List<String> found, List<String> faultySites, List<String> failing) {
+      List<String> transitions, List<String> found, List<String> faultySites, List<String> failing) {
     List<Sequence> sequences = api.parseAll(found);
     if (sequences.isEmpty()) {
       // The run had no time to search.
@@ -47,15 +51,45 @@ public final class Exporter {
     }
     Goals goals = new Goals(runner, execution -> isExpected(execution, faultySites));
     TestWriter writer = new TestWriter(runner, goals);
+    SuiteMinimiser minimiser =
+        new SuiteMinimiser(runner, goals, System.nanoTime() + SELECTION_NANOS);
+    List<Sequence> chosen = new ArrayList<>(minimiser.choose(sequences));
+    chosen.addAll(withNewBehaviour(transitions, chosen, minimiser, writer));
     List<Map<String, ?>> tests = new ArrayList<>();
-    for (Sequence sequence :
-        new SuiteMinimiser(runner, goals, System.nanoTime() + SELECTION_NANOS).choose(sequences)) {
-      tests.add(writer.write(sequence, false));
-    }
+    chosen.forEach(sequence -> tests.add(writer.write(sequence)));
+    tests.removeIf(Map::isEmpty);
     tests.sort(Comparator.comparing(test -> (String) test.get("name")));
-    tours.forEach(tour -> tests.add(writer.write(sequenceOf(tour), true)));
     List<Boolean> writing = failing.stream().map(this::writesFiles).toList();
     return Map.of("package", api.types.homePackage(), "tests", tests, "writing", writing);
+  }
+
+  /**
+   * The transitions whose call does what no test's does: it takes a branch to another outcome or
+   * another number of times, or changes other observers. The shortest way to a branch often changes
+   * nothing, as a setter does that is given the default.
+   */
+  private List<Sequence> withNewBehaviour(
+      List<String> transitions, List<Sequence> chosen, SuiteMinimiser minimiser, TestWriter writer) {
+    BitSet covered = new BitSet();
+    Set<List<String>> effects = new HashSet<>();
+    for (Sequence test : chosen) {
+      covered.or(minimiser.ofLastCall(test, Goals.Kind.VARIANT));
+      effects.add(writer.effectOf(test));
+    }
+    List<Sequence> added = new ArrayList<>();
+    for (String transition : transitions) {
+      Sequence sequence = sequenceOf(transition);
+      BitSet reached = minimiser.ofLastCall(sequence, Goals.Kind.VARIANT);
+      if (reached.isEmpty()) {
+        continue;
+      }
+      reached.andNot(covered);
+      if (effects.add(writer.effectOf(sequence)) || !reached.isEmpty()) {
+        added.add(sequence);
+        covered.or(reached);
+      }
+    }
+    return added;
   }
 
   /** Whether a test may expect the exception. It must never expect a bug. */
@@ -76,10 +110,10 @@ public final class Exporter {
     return hasWritten;
   }
 
-  /** The tour, up to the first call that the class no longer has. */
-  private Sequence sequenceOf(String tour) {
+  /** The calls, up to the first that the class no longer has. */
+  private Sequence sequenceOf(String calls) {
     Alphabet alphabet = runner.env.alphabet();
-    int[] route = tour.lines().mapToInt(alphabet::idOf).takeWhile(id -> id >= 0).toArray();
+    int[] route = calls.lines().mapToInt(alphabet::idOf).takeWhile(id -> id >= 0).toArray();
     return alphabet.sequenceOf(route);
   }
 }

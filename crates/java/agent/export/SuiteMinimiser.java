@@ -11,23 +11,19 @@ import statewalk.agent.search.Goals.Kind;
 
 /**
  * Minimises a suite: chooses few and short tests that reach all the targets that the search did.
+ *
+ * <p>A test checks only its last call, so only the goals which that call reaches count for it.
  */
 final class SuiteMinimiser {
-  private static final int MAX_MERGED = 10;
   private static final int TRIES_TO_SHRINK = 150;
 
   /** A test, and the goals that only it is relied on for. */
-  private record Chosen(Sequence sequence, BitSet ownGoals) {
-    String topic() {
-      Operation last = sequence.last().operation();
-      return last == null ? "" : last.owner.raw().getName() + last.name();
-    }
-  }
+  private record Chosen(Sequence sequence, BitSet ownGoals) {}
 
   private final Runner runner;
   private final Goals goals;
 
-  /** After this, tests are no longer shrunk or merged. */
+  /** After this, tests are no longer shrunk. */
   private final long deadline;
 
   SuiteMinimiser(Runner runner, Goals goals, long deadline) {
@@ -42,16 +38,37 @@ final class SuiteMinimiser {
     BitSet covered = new BitSet();
     List<Chosen> chosen = new ArrayList<>();
     for (Sequence candidate : candidates) {
-      BitSet newGoals = goals.reachedBy(candidate, Kind.TARGET);
-      newGoals.andNot(covered);
-      if (!newGoals.isEmpty()) {
-        Sequence shortest = shortened(candidate, newGoals);
-        BitSet ownGoals = goals.reachedBy(shortest, Kind.TARGET);
-        chosen.add(new Chosen(shortest, ownGoals));
-        covered.or(ownGoals);
+      List<BitSet> reached = byStatement(candidate, Kind.TARGET);
+      for (int index = 0; index < reached.size(); index++) {
+        BitSet newGoals = reached.get(index);
+        newGoals.andNot(covered);
+        if (!newGoals.isEmpty()) {
+          Sequence shortest = shortened(candidate.first(index + 1), newGoals);
+          BitSet ownGoals = ofLastCall(shortest, Kind.TARGET);
+          chosen.add(new Chosen(shortest, ownGoals));
+          covered.or(ownGoals);
+        }
       }
     }
-    return merged(withoutOverlap(chosen)).stream().map(Chosen::sequence).toList();
+    return withoutOverlap(chosen).stream().map(Chosen::sequence).toList();
+  }
+
+  /** The goals that the last statement reaches, of the kinds up to {@code least}. */
+  BitSet ofLastCall(Sequence sequence, Kind least) {
+    List<BitSet> reached = byStatement(sequence, least);
+    return reached.isEmpty() ? new BitSet() : reached.get(reached.size() - 1);
+  }
+
+  /** A statement that did not run has no goals. */
+  private List<BitSet> byStatement(Sequence sequence, Kind least) {
+    List<BitSet> reached = sequence.statements.stream().map(statement -> new BitSet()).toList();
+    goals.play(
+        sequence,
+        (goal, soFar) ->
+            reached
+                .get(soFar.statements.size() - 1)
+                .set(goal, goals.kindOf(goal).compareTo(least) <= 0));
+    return reached;
   }
 
   /** Drops the tests that the others make redundant, and assigns each goal to one test. */
@@ -64,33 +81,6 @@ final class SuiteMinimiser {
     return chosen.stream().filter(test -> !test.ownGoals().isEmpty()).toList();
   }
 
-  /** Tests that end in the same method become one, where that is short. */
-  private List<Chosen> merged(List<Chosen> chosen) {
-    List<Chosen> merged = new ArrayList<>();
-    for (Chosen test : chosen) {
-      Chosen both = null;
-      for (int position = 0; position < merged.size() && both == null; position++) {
-        Chosen other = merged.get(position);
-        if (other.topic().equals(test.topic()) && System.nanoTime() < deadline) {
-          both = joined(other, test);
-          both = both == null ? joined(test, other) : both;
-          merged.set(position, both == null ? other : both);
-        }
-      }
-      if (both == null) {
-        merged.add(test);
-      }
-    }
-    return merged;
-  }
-
-  private Chosen joined(Chosen first, Chosen second) {
-    BitSet ownGoals = (BitSet) first.ownGoals().clone();
-    ownGoals.or(second.ownGoals());
-    Sequence both = Mutator.splice(first.sequence(), second.sequence());
-    return both.size() <= MAX_MERGED && reaches(both, ownGoals) ? new Chosen(both, ownGoals) : null;
-  }
-
   private Sequence shortened(Sequence sequence, BitSet ownGoals) {
     int tries = System.nanoTime() < deadline ? TRIES_TO_SHRINK : 0;
     return Shrinker.shrink(runner, sequence, tries, other -> reaches(other, ownGoals));
@@ -98,7 +88,7 @@ final class SuiteMinimiser {
 
   private boolean reaches(Sequence sequence, BitSet ownGoals) {
     BitSet missed = (BitSet) ownGoals.clone();
-    missed.andNot(goals.reachedBy(sequence, Kind.TARGET));
+    missed.andNot(ofLastCall(sequence, Kind.TARGET));
     return missed.isEmpty();
   }
 }

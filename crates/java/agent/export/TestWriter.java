@@ -1,12 +1,11 @@
 package statewalk.agent.export;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import statewalk.agent.baseline.Observers;
 import statewalk.agent.exec.*;
 import statewalk.agent.loading.ClassFinder;
@@ -15,7 +14,10 @@ import statewalk.agent.model.Sequence.Statement;
 import statewalk.agent.model.Value.Variable;
 import statewalk.agent.search.Goals;
 
-/** Runs the sequence of one test, and writes it as statements that assert what happened. */
+/**
+ * Runs the sequence of one test, and writes it as statements. It asserts what the last call returns
+ * and changes. The calls before it only set the scene, and have tests of their own.
+ */
 final class TestWriter {
   private static final int MAX_OBSERVED = 2;
 
@@ -43,42 +45,52 @@ final class TestWriter {
    * The test's name and lines. A line has its {@code code}, and the {@code bare} statement that is
    * left if what it asserts turns out to vary.
    */
-  Map<String, ?> write(Sequence whole, boolean isTour) {
-    Sequence fit = whole.first(goals.countAssertableStatements(whole));
-    String name = TestNames.of(runner.run(fit), isTour);
-    Sequence sequence = observed(fit);
+  Map<String, ?> write(Sequence whole) {
+    Sequence sequence = whole.first(goals.countAssertableStatements(whole));
+    if (sequence.size() == 0) {
+      return Map.of();
+    }
+    sequence = observers.withOutputs(sequence);
+    int checked = sequence.size() - 1;
+    List<Statement> changed = observers.after(sequence, MAX_OBSERVED);
+    String name = TestNames.of(runner.run(sequence), changed);
+    for (Statement observer : changed) {
+      sequence = sequence.plus(observer);
+    }
     lines.clear();
     declared.clear();
     printer = new Printer(api.types);
     Execution execution = runner.begin();
     for (int index = 0; index < sequence.size() && execution.hasReturned(); index++) {
       runner.perform(execution, sequence.get(index));
-      if (execution.hasReturned()) {
-        writeStatement(
-            execution, sequence.uses(sequence.get(index).variable()), sequence.size() == index + 1);
-      } else if (execution.ending == Execution.Ending.THREW && sequence.size() == index + 1) {
+      boolean isUsed = sequence.uses(sequence.get(index).variable());
+      boolean isLast = sequence.size() == index + 1;
+      if (execution.hasReturned() && index < checked) {
+        writeSetUp(execution.last(), isUsed);
+      } else if (execution.hasReturned()) {
+        writeStatement(execution, isUsed, isLast);
+      } else if (execution.ending == Execution.Ending.THREW && isLast) {
         writeThrowing(execution);
       }
     }
     return Map.of("name", name, "lines", List.copyOf(lines));
   }
 
-  /** Adds observers after each change. A run of calls to one method gets them only at its end. */
-  private Sequence observed(Sequence sequence) {
-    Sequence done = Sequence.EMPTY;
-    for (int index = 0; index < sequence.size(); index++) {
-      Statement statement = sequence.get(index);
-      done = observers.withOutputs(done.plus(statement));
-      boolean isLast = index + 1 == sequence.size();
-      if (isLast
-          || (statement.receiver() != null
-              && !statement.signature().equals(sequence.get(index + 1).signature()))) {
-        for (Statement observer : observers.after(done, MAX_OBSERVED)) {
-          done = done.plus(observer);
-        }
-      }
+  /** The last call's signature, and those of the observers whose answers it changes. */
+  List<String> effectOf(Sequence sequence) {
+    List<Statement> changed = observers.after(sequence, MAX_OBSERVED);
+    return Stream.concat(Stream.of(sequence.last()), changed.stream())
+        .map(Statement::signature)
+        .toList();
+  }
+
+  private void writeSetUp(Statement statement, boolean isUsed) {
+    boolean isDeclared = isUsed || !Printer.isCall(statement.operation());
+    String code = isDeclared ? printer.declare(statement) : printer.print(statement.value()) + ";";
+    line(code, code);
+    if (isDeclared) {
+      declared.add(statement.variable());
     }
-    return done;
   }
 
   private void writeThrowing(Execution execution) {
@@ -148,70 +160,6 @@ final class TestWriter {
   private void line(String code, String bare) {
     if (code != null) {
       lines.add(Map.of("code", code, "bare", bare));
-    }
-  }
-
-  /** Names a test after what it does, such as {@code popReturnsValueAfterPush}. */
-  private static final class TestNames {
-    private static final int LONG_NAME = 30;
-
-    private TestNames() {}
-
-    /** A tour is about all its calls, and any other test about its last. */
-    static String of(Execution execution, boolean isTour) {
-      List<Statement> calls = new ArrayList<>(execution.statements);
-      calls.removeIf(statement -> statement.operation() == null);
-      if (calls.isEmpty()) {
-        return "";
-      }
-      if (isTour) {
-        List<String> names =
-            calls.stream().skip(1).map(TestNames::word).distinct().limit(3).toList();
-        return "state" + (names.isEmpty() ? "AtFirst" : "After" + String.join("And", names));
-      }
-      Statement last = calls.get(calls.size() - 1);
-      String outcomes =
-          calls.stream()
-              .filter(call -> word(call).equals(word(last)))
-              .map(
-                  call ->
-                      Goals.outcomeOf(
-                          call.operation(),
-                          execution.find(call.variable().id()),
-                          call == last ? execution.thrown : null))
-              .map(outcome -> outcome.replaceFirst("(?<!Throws)Exception$", ""))
-              .distinct()
-              .sorted()
-              .limit(2)
-              .collect(Collectors.joining("Or"))
-              .replace("OrReturns", "Or")
-              .replaceFirst("(Throws.*)OrThrows", "$1Or");
-      Statement receiver =
-          calls.stream()
-              .filter(call -> call.variable().equals(last.receiver()))
-              .findFirst()
-              .orElse(null);
-      boolean isOfView = receiver != null && receiver.receiver() != null;
-      String name = (isOfView ? word(receiver) : "") + word(last) + outcomes;
-      String setting =
-          calls.stream()
-              .filter(call -> call.receiver() != null && call != receiver)
-              .map(TestNames::word)
-              .filter(word -> !word.equals(word(last)))
-              .distinct()
-              .limit(name.length() > LONG_NAME ? 1 : 2)
-              .collect(Collectors.joining("And"));
-      return Character.toLowerCase(name.charAt(0))
-          + name.substring(1)
-          + (setting.isEmpty() ? "" : "After" + setting);
-    }
-
-    private static String word(Statement call) {
-      String name = call.operation().name();
-      if (Printer.isCall(call.operation())) {
-        return Character.toUpperCase(name.charAt(0)) + name.substring(1);
-      }
-      return call.operation().member instanceof Field ? "Constant" + name : "Constructor";
     }
   }
 }

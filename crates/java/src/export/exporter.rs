@@ -5,7 +5,7 @@ use statewalk_core::Finding;
 use statewalk_core::sequences::Walk;
 
 use super::test_class::{Problems, Test};
-use super::{findings, tours};
+use super::{findings, transitions};
 use crate::class::MAX_DEATHS;
 use crate::jvm::{Jvm, Launch};
 use crate::wire::{Kind, Request};
@@ -38,8 +38,8 @@ impl<'a> Exporter<'a> {
     /// Drafts have steady identity hashes and validations real ones, so none is ever asserted.
     pub fn draft(&self, walk: &Walk, found: &[&Finding]) -> Result<Draft, Error> {
         let (class, launch) = (&walk.name, Launch { steady_hashes: true, ..self.launch });
-        let tours =
-            Vec::from_iter(tours::through(&walk.diagram).iter().map(|tour| tour.join("\n")));
+        let transitions =
+            Vec::from_iter(transitions::of(&walk.diagram).iter().map(|calls| calls.join("\n")));
         // The operations that have cost a JVM.
         let mut avoided: Vec<String> = (found.iter())
             .filter(|it| matches!(it.fault.kind.as_str(), "hang" | "exit" | "out_of_memory"))
@@ -52,7 +52,7 @@ impl<'a> Exporter<'a> {
             let request = Request::new(Kind::Draft)
                 .text(class)
                 .texts(&avoided)
-                .texts(&tours)
+                .texts(&transitions)
                 .texts(walk.search.iter().flat_map(|search| &search.corpus))
                 .texts(faulty_sites)
                 .texts(found.iter().map(|finding| statements::source(&finding.steps)));

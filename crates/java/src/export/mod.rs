@@ -5,7 +5,7 @@ mod exporter;
 mod findings;
 mod imports;
 mod test_class;
-mod tours;
+mod transitions;
 
 use std::time::Duration;
 

@@ -13,7 +13,7 @@ const COMMON: [Group; 6] = [
     ("accept", &["baseline", "url", "mask"]),
     ("review", &["baseline", "url", "mask"]),
     ("check", &["url", "apk", "classpath", "time", "out"]),
-    ("export", &["to", "url"]),
+    ("export", &["to", "every-transition", "url"]),
 ];
 
 /// Flags by topic, whichever targets have them. One that is in no group stays under "Options".

@@ -133,6 +133,9 @@ pub struct ExportFlags {
     /// The folder for the tests
     #[arg(long, value_name = "FOLDER")]
     to: PathBuf,
+    /// Test every transition of a web or Android run, and not just a few journeys that cover its states and code
+    #[arg(long)]
+    every_transition: bool,
     #[command(flatten)]
     shared: BaselineFlags,
 }

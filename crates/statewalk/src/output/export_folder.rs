@@ -50,19 +50,22 @@ impl ExportFolder {
             self.exported.retain(|line| line.split_once(' ').is_some_and(|(_, own)| own != name));
             self.exported.insert(entry(name, text));
         }
-        self.remove_old_flows(files);
+        self.remove_old_tests(files);
         self.put_list()
     }
 
-    /// Flows are numbered, so one that is left over would test what the app no longer does.
-    fn remove_old_flows(&mut self, files: &[(String, String)]) {
-        let is_flow = |name: &str| name.ends_with(".yaml") && !name.contains('/');
-        if !files.iter().any(|(name, _)| is_flow(name)) {
-            return;
-        }
+    /// Flows are numbered and specs are named for areas, so one that is left over would test what
+    /// the app no longer does. JUnit classes stay, since they may be from a run on other classes.
+    fn remove_old_tests(&mut self, files: &[(String, String)]) {
+        let kind_of = |name: &str| {
+            let ends_so = |ending: &&str| name.ends_with(ending) && !name.contains('/');
+            [".yaml", ".spec.ts"].into_iter().find(ends_so)
+        };
+        let kinds = BTreeSet::from_iter(files.iter().filter_map(|(name, _)| kind_of(name)));
         self.exported.retain(|line| {
             let name = line.split_once(' ').map_or("", |(_, name)| name);
-            let is_old = is_flow(name) && files.iter().all(|(new, _)| new != name);
+            let is_old = kind_of(name).is_some_and(|kind| kinds.contains(kind))
+                && files.iter().all(|(new, _)| new != name);
             let path = self.path.join(name);
             let is_unedited =
                 || fs::read_to_string(&path).is_ok_and(|text| entry(name, &text) == *line);

@@ -10,7 +10,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use statewalk_core::baseline::{
-    self, Builds, Masks, Proposal, Recorded, Rules, Stop, steady_tours,
+    self, Builds, Journey, Masks, Proposal, Recorded, Rules, Stop, every_transition, few_journeys,
+    steady_tours,
 };
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding, Record, Target, Workers};
@@ -117,12 +118,13 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
         None
     }
 
-    /// `target` has just recorded the tours. Paths in the tests start from `file`. `progress` takes
+    /// `target` has just tried the journeys, which come from the tours. Paths in the tests start from `file`. `progress` takes
     /// how many tests are done, and of how many.
     fn export(
         &self,
         _target: Self::Target,
         _tours: &[Vec<Stop>],
+        _journeys: &[Journey],
         _findings: &[Finding],
         _file: &BaselineFile,
         _progress: &mut dyn FnMut(u64, u64),
@@ -242,8 +244,19 @@ impl<A: ScreenApp> Runner for Screens<A> {
         drop(progress);
 
         let mut progress = Progress::start();
+        let journeys = if options.values("every_transition") == [true] {
+            every_transition(&tours)
+        } else {
+            // Code counts for the journey that first runs it, and recording has run it all.
+            if target.coverage().is_some() {
+                drop(target);
+                target = app.open(0, &budget).map_err(Into::into)?;
+            }
+            let mut show = |steps| progress.update(|| format!("{steps} steps to choose journeys"));
+            few_journeys(&mut target, &tours, &mut show).map_err(Into::into)?
+        };
         let mut show = |done, all| progress.update(|| format!("{done} of {all} {noun}s"));
-        let exported = app.export(target, &tours, &findings, &file, &mut show)?;
+        let exported = app.export(target, &tours, &journeys, &findings, &file, &mut show)?;
         progress.print(&format!(
             "{}, and {} of findings.",
             count(exported.regression_tests, &format!("regression {noun}")),

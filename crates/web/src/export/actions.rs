@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::access::Credentials;
+use super::assertions::{Assertion, Effect};
 use super::text::{literal, pattern};
 use crate::actions::{
     Call, Direction, Gesture, LONG_PRESS, LocatorChain, NEWS_TIMEOUT, RecordedAction,
@@ -157,7 +158,8 @@ fn key(text: &str) -> String {
 
 /// See page/effects.js.
 #[derive(Deserialize)]
-pub(super) struct Assertion {
+pub(super) struct Claim {
+    effect: Effect,
     calls: LocatorChain,
     matcher: String,
     argument: Option<Value>,
@@ -198,22 +200,32 @@ impl LocatorChain {
     }
 }
 
-impl Assertion {
-    pub fn code(&self, secrets: &Secrets) -> Option<String> {
-        let argument = match &self.argument {
-            Some(Value::String(text)) if secrets.scrub(&mut text.clone()) => return None,
-            Some(Value::String(text)) => literal(text),
-            other => other.iter().map(Value::to_string).collect(),
+impl Claim {
+    /// `None` if it would give a secret away.
+    pub fn assertion(&self, secrets: &Secrets) -> Option<Assertion> {
+        let code = |value: &Value| match value {
+            Value::String(text) => (!secrets.scrub(&mut text.clone())).then(|| literal(text)),
+            other => Some(other.to_string()),
         };
-        Some(format!("await expect({}).{}({argument});", self.calls.code(secrets)?, self.matcher))
+        let argument = match &self.argument {
+            Some(Value::Array(items)) => {
+                format!("[{}]", items.iter().map(code).collect::<Option<Vec<_>>>()?.join(", "))
+            }
+            Some(value) => code(value)?,
+            None => String::new(),
+        };
+        let (locator, matcher) = (self.calls.code(secrets)?, &self.matcher);
+        let code = format!("await expect({locator}).{matcher}({argument});");
+        Some(Assertion { effect: self.effect, code, words: self.words() })
     }
 
     /// For the name of a test.
-    pub fn words(&self) -> Option<String> {
-        let verb = match self.matcher.as_str() {
-            "toBeVisible" => "shows",
-            "toBeHidden" => "hides",
-            _ => return None,
+    fn words(&self) -> Option<String> {
+        let verb = match self.effect {
+            Effect::Appeared => "shows",
+            Effect::Gone => "hides",
+            Effect::Order => return Some("changes the order".into()),
+            Effect::Url | Effect::Figure | Effect::Field => return None,
         };
         let call = self.calls.0.iter().rfind(|call| !call.text.is_empty())?;
         Some(format!("{verb} \"{}\"", call.name.as_ref().unwrap_or(&call.text)))

@@ -7,7 +7,8 @@ use statewalk_core::{Input, Next, Outcome, Player, Step, Target};
 
 use super::access::Credentials;
 use super::actions;
-use super::actions::Assertion;
+use super::actions::Claim;
+use super::assertions::{Assertion, Effect};
 use super::text::{literal, pattern};
 use crate::actions::{Gesture, RecordedAction};
 use crate::{Error, WebApp};
@@ -17,8 +18,7 @@ use crate::{Error, WebApp};
 pub(super) struct TestStep {
     pub label: String,
     pub actions: Vec<String>,
-    /// Each statement, with a few words on what it asserts if those would make a good title.
-    pub assertions: Vec<(String, Option<String>)>,
+    pub assertions: Vec<Assertion>,
 }
 
 pub(super) struct Recorder<'a> {
@@ -37,6 +37,7 @@ impl<'a> Recorder<'a> {
         // The strictest first.
         varying.sort_by(|one, other| (other.len(), one).cmp(&(one.len(), other)));
         varying.dedup();
+        tours.iter().flatten().for_each(|stop| app.learn_variant(&stop.key));
         Self { app, varying, inventory: Value::Null, url: String::new() }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// What has changed since the last call, as far as it is among the steady `lines`.
-    fn assertions(&mut self, lines: &[String]) -> Vec<(String, Option<String>)> {
+    fn assertions(&mut self, lines: &[String]) -> Vec<Assertion> {
         let wording = json!({ "steady": lines.join("\n"), "varying": self.varying });
         let before = self.inventory.take();
         let mut effects = self.ask("takeEffects", &[before, wording]);
@@ -145,13 +146,13 @@ impl<'a> Recorder<'a> {
         let is_route_steady = lines.first().is_some_and(|route| !route.contains(WILDCARD));
         let has_moved = std::mem::replace(&mut self.url, url) != self.url;
         let url = self.assertion_of_url().filter(|_| has_moved && is_route_steady);
-        let claims = Vec::<Assertion>::deserialize(&effects["claims"]).unwrap_or_default();
+        let claims = Vec::<Claim>::deserialize(&effects["claims"]).unwrap_or_default();
         let secrets = &self.app.runner.secrets;
-        let claims = claims.iter().filter_map(|claim| Some((claim.code(secrets)?, claim.words())));
+        let claims = claims.iter().filter_map(|claim| claim.assertion(secrets));
         url.into_iter().chain(claims).collect()
     }
 
-    fn assertion_of_url(&self) -> Option<(String, Option<String>)> {
+    fn assertion_of_url(&self) -> Option<Assertion> {
         let credentials = self.credentials();
         let mut path = credentials.origin.strip_from(&self.url);
         if !path.starts_with('/') || credentials.secrets.scrub(&mut path) {
@@ -162,7 +163,8 @@ impl<'a> Recorder<'a> {
             Some((before, _)) => format!("/{}\\?/", pattern(before)),
             None => literal(&path),
         };
-        Some((format!("await expect(page).toHaveURL({expected});"), None))
+        let code = format!("await expect(page).toHaveURL({expected});");
+        Some(Assertion { effect: Effect::Url, code, words: None })
     }
 
     /// Null if the page cannot say. If it is gone for good, the next step finds that out.

@@ -1,7 +1,7 @@
-//! The two spec files: a test for each finding, and one for each piece of a tour.
+//! A spec file, with a test for each finding or for each journey of an area.
 
 use rustc_hash::FxHashMap;
-use statewalk_core::baseline::WILDCARD;
+use statewalk_core::baseline::{Journey, WILDCARD};
 use statewalk_core::{Fault, Finding};
 
 use super::oracles;
@@ -26,34 +26,21 @@ impl Spec {
         self.tests.len()
     }
 
-    /// The first step opens the app. Those from `lead_in` on are what the test is about.
-    pub fn add_tour(&mut self, test_steps: &[TestStep], lead_in: usize) {
+    /// `test_steps` are those of the journey that could be taken. It gets no test if they assert nothing.
+    pub fn add_journey(&mut self, journey: &Journey, test_steps: &[TestStep]) {
+        let asserts = |test_step: &TestStep| !test_step.assertions.is_empty();
         // Steps after the last assertion would check nothing.
-        let end = test_steps.iter().rposition(|test_step| !test_step.assertions.is_empty());
-        let Some(own) =
-            end.and_then(|end| test_steps.get(lead_in..=end)).filter(|own| !own.is_empty())
-        else {
-            return;
+        let Some(last) = test_steps.iter().rposition(asserts) else { return };
+        let effect = |index: &usize| {
+            test_steps[*index].assertions.iter().find_map(|assertion| assertion.words.as_deref())
         };
-        let effect =
-            |test_step: &TestStep| test_step.assertions.iter().find_map(|(_, words)| words.clone());
-        let significant =
-            own.iter().find(|test_step| effect(test_step).is_some()).unwrap_or(&own[0]);
-        let title = format!("{} {}", significant.label, effect(significant).unwrap_or_default());
-        let more = match own.len() - 1 {
-            0 => String::new(),
-            1 => ", and 1 more step".into(),
-            others => format!(", and {others} more steps"),
-        };
-        let body = test_steps[1..lead_in + own.len()].iter().flat_map(step).collect();
-        self.add("test", &(one_line(&title, MAX_TITLE) + &more), "", body);
-    }
-
-    pub fn add_opening(&mut self, opening: &TestStep) {
-        if !opening.assertions.is_empty() {
-            let body = opening.assertions.iter().map(|(code, _)| code.clone()).collect();
-            self.add("test", "the app opens", "", body);
-        }
+        let first = journey.subject.min(last);
+        let subject = (first..=last).find(|index| effect(index).is_some()).unwrap_or(first);
+        let title = journey.name(subject, &test_steps[subject].label, effect(&subject));
+        // Opening the app is the fixture's work, so it has assertions and no step.
+        let opening = test_steps[0].assertions.iter().map(|assertion| assertion.code.clone());
+        let body = opening.chain(test_steps[1..=last].iter().flat_map(compact_step)).collect();
+        self.add("test", &one_line(&title, 2 * MAX_TITLE), "", body);
     }
 
     pub fn add_finding(&mut self, finding: &Finding, test_steps: &[TestStep], settings: &Settings) {
@@ -74,7 +61,12 @@ impl Spec {
 
     pub fn text(&self, header: &str) -> String {
         let tests = self.tests.join("\n");
-        let uses = |start: &str| tests.lines().any(|line| line.trim_start().starts_with(start));
+        // A step on one line has its call after the title.
+        let uses = |start: &str| {
+            let call = start.strip_prefix("await ").map(|call| format!(", () => {call}"));
+            tests.lines().any(|line| line.trim_start().starts_with(start))
+                || call.is_some_and(|call| tests.contains(&call))
+        };
         let import = |file: &str, names: &[(&str, &str)]| {
             let used = Vec::from_iter(
                 names.iter().filter(|(_, start)| uses(start)).map(|(name, _)| *name),
@@ -143,11 +135,21 @@ pub(super) fn body_of(
 
 fn step(test_step: &TestStep) -> Vec<String> {
     let title = literal(&one_line(&test_step.label, MAX_TITLE));
-    let lines = test_step.actions.iter().chain(test_step.assertions.iter().map(|(code, _)| code));
+    let lines = test_step.actions.iter().chain(test_step.assertions.iter().map(|it| &it.code));
     let mut step = vec![format!("await step({title}, async () => {{")];
     step.extend(lines.map(|line| format!("  {line}")));
     step.push("});".into());
     step
+}
+
+/// A step that is a single call takes a single line.
+fn compact_step(test_step: &TestStep) -> Vec<String> {
+    let call = match (&test_step.actions[..], &test_step.assertions[..]) {
+        ([action], []) => action.strip_prefix("await ").and_then(|call| call.strip_suffix(';')),
+        _ => None,
+    };
+    let title = literal(&one_line(&test_step.label, MAX_TITLE));
+    call.map_or_else(|| step(test_step), |call| vec![format!("await step({title}, () => {call});")])
 }
 
 /// The assertion that fails for as long as the fault is there. See `problems` in support.ts.

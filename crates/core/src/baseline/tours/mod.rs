@@ -4,12 +4,13 @@
 //! `record` makes tours from a run, and repeats them so that `variation` learns what varies by
 //! itself. `review` turns them into questions. `check` follows them in today's app, and finds the
 //! cause of each difference. Start with `record` or `check`. Both take steps through `steps`, hold
-//! a screen as a `listing`, and judge it with `compare`.
+//! a screen as a `listing`, and judge it with `compare`. `journeys` makes the steps of exported tests
+//! from the tours.
 
 mod check;
 mod compare;
-mod cutting;
 mod graph;
+mod journeys;
 mod listing;
 mod record;
 mod review;
@@ -19,7 +20,7 @@ mod variation;
 use std::fmt::Display;
 
 pub use check::{AfterCheck, check};
-pub use cutting::{Piece, pieces, steady_tours};
+pub use journeys::{Journey, JourneyStep, Purpose, every_transition, few_journeys, steady_tours};
 pub use listing::MAX_ROW;
 pub use record::{Recorded, propose};
 pub(super) use review::restore;

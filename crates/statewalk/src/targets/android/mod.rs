@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::{Args, Command};
 use serde::{Deserialize, Serialize};
 use statewalk_android::{Access, AndroidApp, Settings};
-use statewalk_core::baseline::{Builds, Rules, Stop};
+use statewalk_core::baseline::{Builds, Journey, Rules, Stop};
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding};
 use statewalk_report::{Presentation, ScreenTerms};
@@ -305,12 +305,13 @@ impl ScreenApp for App {
     fn export(
         &self,
         mut app: AndroidApp,
-        tours: &[Vec<Stop>],
+        _: &[Vec<Stop>],
+        journeys: &[Journey],
         findings: &[Finding],
         _: &BaselineFile,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<Exported, Error> {
-        let export = statewalk_android::export(&mut app, tours, findings, progress)?;
+        let export = statewalk_android::export(&mut app, journeys, findings, progress)?;
         let (regression_tests, finding_tests) = (export.regression_flows, export.finding_flows);
         Ok(Exported { files: export.files, regression_tests, finding_tests })
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use statewalk_core::baseline::{Builds, Rules, Stop};
+use statewalk_core::baseline::{Builds, Journey, Rules, Stop};
 use statewalk_core::screen::Level;
 use statewalk_core::{Budget, Finding, Record};
 use statewalk_web::{Deployment, Settings, Strategy, WebApp};
@@ -229,6 +229,7 @@ impl ScreenApp for App {
         &self,
         recording: WebApp,
         tours: &[Vec<Stop>],
+        journeys: &[Journey],
         findings: &[Finding],
         file: &BaselineFile,
         progress: &mut dyn FnMut(u64, u64),
@@ -238,7 +239,7 @@ impl ScreenApp for App {
         let mut app = self.open(0, &unlimited())?;
         let subject = file.relative(Path::new(&self.settings.subject));
         let statewalk_web::Export { files, regression_tests, finding_tests } =
-            statewalk_web::export(&mut app, tours, findings, &subject, progress)?;
+            statewalk_web::export(&mut app, tours, journeys, findings, &subject, progress)?;
         Ok(Exported { files, regression_tests, finding_tests })
     }
 }
