@@ -46,18 +46,18 @@ const CAPTIONS = [
   {
     minScale: 0.78,
     lines: [
-      { size: 12, y: 18, strong: false, words: (state) => `#${state.id}  ${state.name}` },
-      { size: 13, y: 36, strong: true, words: fullArrival },
+      { size: 13, y: 18, strong: true, words: (state) => state.name },
+      { size: 12, y: 36, strong: false, words: fullArrival },
     ],
   },
   {
     minScale: 0.52,
     lines: [
-      { size: 16, y: 18, strong: false, words: (state) => state.name },
-      { size: 18, y: 39, strong: true, words: shortArrival },
+      { size: 18, y: 20, strong: true, words: (state) => state.name },
+      { size: 16, y: 39, strong: false, words: shortArrival },
     ],
   },
-  { minScale: MIN_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: shortArrival }] },
+  { minScale: MIN_SCALE_FOR_TEXT, lines: [{ size: 24, y: 32, strong: true, words: briefName }] },
 ];
 
 /**
@@ -75,6 +75,14 @@ function fullArrival({ arrival }) {
  */
 function shortArrival({ arrival }) {
   return /"([^"]+)"[^"]*$/.exec(arrival)?.[1] ?? arrival;
+}
+
+/**
+ * A state that is named as the one before it is better told by the step between them.
+ * @param {MapState} state
+ */
+function briefName(state) {
+  return state.name === state.parent?.name ? shortArrival(state) : state.name;
 }
 
 /**

@@ -40,7 +40,36 @@ export function button(className, onClick, ...children) {
 /**
  * @param {number} amount
  * @param {string} noun
+ * @param {string} plural
  */
-export function countOf(amount, noun) {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+export function countOf(amount, noun, plural = `${noun}s`) {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
+}
+
+/**
+ * @param {string} hash
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function link(hash, className, ...children) {
+  const made = element("a", className, ...children);
+  made.href = `#${hash}`;
+  return made;
+}
+
+/**
+ * The words that a search asks for, in lower case.
+ * @param {string} query
+ */
+export function wordsOf(query) {
+  return query.toLowerCase().split(/\s+/).filter(Boolean);
+}
+
+/**
+ * Whether a narrow window has put the details beneath what they are about, and so perhaps out of sight.
+ * @param {Element} details
+ * @param {Element} subject
+ */
+export function isBeneath(details, subject) {
+  return details.getBoundingClientRect().top >= subject.getBoundingClientRect().bottom - 1;
 }

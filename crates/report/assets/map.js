@@ -1,8 +1,9 @@
 // Joins the map's parts, and holds what is selected and searched for.
 
+import { Board } from "./board.js";
 import { Camera, overlaps } from "./camera.js";
 import { cardSize } from "./cards.js";
-import { byId, countOf } from "./dom.js";
+import { byId, countOf, isBeneath } from "./dom.js";
 import { ZOOM_STEP, listenForGestures } from "./gestures.js";
 import { layOut } from "./layout.js";
 import { Painter } from "./painter.js";
@@ -12,6 +13,8 @@ import { linkStates, neighbourOf, searchStates } from "./states.js";
 
 /** How many pixels a pointer may miss a card by, which matters when cards are specks. */
 const AIM_SLACK = 3;
+/** With more states, cards that all fit the view are too small to be named, so the map opens by route. */
+const MAX_STATES_FOR_PATHS = 30;
 
 export class StateMap {
   canvas = byId("map-canvas", HTMLCanvasElement);
@@ -29,17 +32,20 @@ export class StateMap {
     /** @type {Painter} */
     this.painter = new Painter(this.canvas, this.states, this.camera, this.emphasis);
     this.panel = new Panel(byId("map-panel", HTMLElement), this.states, this.texts, (state) => this.#visit(state));
+    this.board = new Board(byId("map-board", HTMLElement), this.states, data, this.emphasis, (state) => this.#visit(state));
   }
 
   start() {
-    this.#measure();
-    this.camera.fit();
+    this.#switchTo(this.states.length > MAX_STATES_FOR_PATHS ? "groups" : "paths");
     this.#search();
     this.#followAddress();
     this.#listenToTools();
     listenForGestures(this.canvas, this.camera, {
       hover: (pixel) => this.#hover(pixel && this.#stateAt(pixel)),
-      click: (pixel) => this.#select(this.#stateAt(pixel)),
+      click: (pixel) => {
+        this.#select(this.#stateAt(pixel));
+        this.#revealPanel();
+      },
       step: (direction) => this.#step(direction),
       visitSelected: () => this.emphasis.selected && this.camera.visit(this.emphasis.selected),
       deselect: () => this.#select(null),
@@ -56,7 +62,22 @@ export class StateMap {
     });
   }
 
+  /** @param {"groups" | "paths"} view */
+  #switchTo(view) {
+    const isGrouped = view === "groups";
+    this.board.root.hidden = !isGrouped;
+    for (const part of document.querySelectorAll(".for-paths")) part.toggleAttribute("hidden", isGrouped);
+    byId("map-groups", HTMLElement).setAttribute("aria-pressed", String(isGrouped));
+    byId("map-paths", HTMLElement).setAttribute("aria-pressed", String(!isGrouped));
+    if (isGrouped) return this.board.showSelected();
+    this.#measure();
+    this.camera.fit();
+    if (this.emphasis.selected) this.camera.visit(this.emphasis.selected);
+  }
+
   #listenToTools() {
+    byId("map-groups", HTMLElement).addEventListener("click", () => this.#switchTo("groups"));
+    byId("map-paths", HTMLElement).addEventListener("click", () => this.#switchTo("paths"));
     byId("map-zoom-in", HTMLElement).addEventListener("click", () => this.camera.zoomBy(ZOOM_STEP));
     byId("map-zoom-out", HTMLElement).addEventListener("click", () => this.camera.zoomBy(1 / ZOOM_STEP));
     byId("map-fit", HTMLElement).addEventListener("click", () => this.camera.fit());
@@ -73,8 +94,8 @@ export class StateMap {
   #followAddress() {
     const state = this.states[Number(/^#state-(\d+)$/.exec(location.hash)?.[1])];
     if (!state) return;
-    this.#visit(state);
     byId("map", HTMLElement).scrollIntoView();
+    this.#visit(state);
     this.panel.root.focus({ preventScroll: true });
   }
 
@@ -92,7 +113,7 @@ export class StateMap {
   #hover(state) {
     if (state === this.emphasis.hovered) return;
     this.emphasis.hovered = state;
-    this.canvas.title = state ? `#${state.id} ${state.title}\n${state.arrival}` : "";
+    this.canvas.title = state ? `${state.name}\n${state.arrival}` : "";
     this.canvas.classList.toggle("on-state", state !== null);
     this.painter.requestFrame();
   }
@@ -107,13 +128,20 @@ export class StateMap {
     }
     if (!state) return this.#search();
     this.panel.showState(state, this.emphasis.matches && (() => this.#search()));
-    this.status.textContent = `State ${state.id}, ${state.title}, ${state.arrival}`;
+    this.status.textContent = `${state.name}, ${state.arrival}`;
   }
 
   /** @param {MapState} state */
   #visit(state) {
     this.#select(state);
-    this.camera.visit(state);
+    if (this.board.root.hidden) this.camera.visit(state);
+    else this.board.showSelected();
+    this.#revealPanel();
+  }
+
+  #revealPanel() {
+    const view = this.board.root.hidden ? this.canvas : this.board.root;
+    if (this.emphasis.selected && isBeneath(this.panel.root, view)) this.panel.root.scrollIntoView();
   }
 
   /** @param {Point} direction */
@@ -130,11 +158,13 @@ export class StateMap {
     this.painter.requestFrame();
     if (!query) {
       this.emphasis.matches = null;
+      this.board.mark();
       return this.panel.showState(this.emphasis.selected ?? this.home, null);
     }
     const results = searchStates(this.states, this.texts, query);
     this.emphasis.matches = new Set(results.map((result) => result.state));
-    this.status.textContent = results.length > 0 ? `${countOf(results.length, "state")} found` : "No state matches";
+    this.board.mark();
+    this.status.textContent = results.length > 0 ? `${countOf(results.length, "screen")} found` : "No screen matches";
     this.panel.showList(this.status.textContent, results);
   }
 

@@ -68,6 +68,7 @@ export class Painter {
   }
 
   paint() {
+    if (this.canvas.hidden) return;
     const { view, scale } = this.camera;
     const { selected, hovered, matches } = this.emphasis;
     const subject = hovered ?? selected;
@@ -92,7 +93,8 @@ export class Painter {
     if (hovered) this.cards.outline(hovered, palette.accent, 1.5 / scale, 2 / scale);
     if (selected) this.cards.outline(selected, palette.accent, 3 / scale, 2 / scale);
     for (const state of inView) {
-      if (state.isStart) this.cards.paintStartLabel(state);
+      // Far out, the labels of neighbouring starts would overlap.
+      if (state.isStart && (scale >= MIN_SCALE_FOR_ARROWS || state.id === 0)) this.cards.paintStartLabel(state);
       this.cards.paintFindings(state);
     }
   }

@@ -1,5 +1,6 @@
 // Links the embedded states into a tree of shortest paths, and answers questions about it.
 
+import { wordsOf } from "./dom.js";
 /** @import { MapData, MapState, Point, StateData, TextIndex } from "./types.js" */
 
 /**
@@ -8,9 +9,7 @@
  */
 export function linkStates(data) {
   const states = data.states.map((state, id) => unlinkedState(state, id, data));
-  const vagueTitles = titlesOfSeveralRoutes(states);
   for (const state of states) {
-    if (vagueTitles.has(state.title)) state.name = data.dotted ? state.route.replace(/.*\./, "") : state.route;
     state.parent = state.via && states[state.via[0]];
     state.parent?.children.push(state);
     for (const id of state.tried.flatMap((action) => action.to)) {
@@ -31,13 +30,10 @@ export function linkStates(data) {
  */
 function unlinkedState(state, id, data) {
   const isStart = data.starts.includes(id);
-  const shownTitle = state.title || state.route || "Untitled";
   const withoutStep = isStart ? "open the app" : "no known path";
   return {
     ...state,
     id,
-    title: shownTitle,
-    name: shownTitle,
     isStart,
     arrival: state.via ? data.texts[state.via[1]] : withoutStep,
     parent: null,
@@ -54,15 +50,6 @@ function unlinkedState(state, id, data) {
 }
 
 /**
- * Many apps give all their pages one title.
- * @param {MapState[]} states
- */
-function titlesOfSeveralRoutes(states) {
-  const someRoute = new Map(states.map(({ title, route }) => [title, route]));
-  return new Set(states.filter(({ title, route }) => someRoute.get(title) !== route).map(({ title }) => title));
-}
-
-/**
  * The states of the shortest path, from its root to `goal`.
  * @param {MapState} goal
  */
@@ -72,7 +59,7 @@ export function pathTo(goal) {
   return path.reverse();
 }
 
-/** @param {MapState} state */
+/** @param {Pick<MapState, "findings">} state */
 export function worstSeverity({ findings }) {
   if (findings.length === 0) return null;
   return findings.some((finding) => finding.severity === "failure") ? "failure" : "warning";
@@ -89,7 +76,7 @@ export function searchStates(states, texts, query) {
   const numbered = /^(?:#|state )(\d+)$/i.exec(query);
   if (numbered) return states.filter(({ id }) => id === Number(numbered[1])).map((state) => ({ state }));
 
-  const words = query.toLowerCase().split(/\s+/);
+  const words = wordsOf(query);
   const fits = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
   const fittingTexts = texts.map(fits);
   const fitting = (/** @type {TextIndex} */ label) => fittingTexts[label];
@@ -97,7 +84,7 @@ export function searchStates(states, texts, query) {
   const offering = [];
   for (const state of states) {
     const findings = state.findings.map(({ id, message }) => `${id} ${message}`);
-    if (fits([state.title, state.route, state.arrival, ...findings].join(" "))) {
+    if (fits([state.name, ...state.headings, state.title, state.route, state.arrival, ...findings].join(" "))) {
       described.push({ state });
       continue;
     }

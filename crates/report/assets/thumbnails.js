@@ -20,6 +20,27 @@ export function thumbnailUrl(index) {
   return base64 && `data:image/jpeg;base64,${base64}`;
 }
 
+const awaited = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting || !(target instanceof HTMLImageElement)) continue;
+      awaited.unobserve(target);
+      const load = () => (target.src = thumbnailUrl(Number(target.dataset.thumbnail)) ?? "");
+      // The thumbnails come after this script in the file.
+      if (document.readyState === "loading") addEventListener("DOMContentLoaded", load);
+      else load();
+    }
+  },
+  { rootMargin: "400px" },
+);
+
+/**
+ * @param {HTMLImageElement} image Its `data-thumbnail` says which picture it is for.
+ */
+export function loadWhenSeen(image) {
+  awaited.observe(image);
+}
+
 /** @param {string} base64 */
 function jpegBlob(base64) {
   const text = atob(base64);

@@ -1,24 +1,28 @@
-// The shapes that the report's scripts share. Those named "Data" are written by src/html/map.rs.
+// The shapes that the report's scripts share. Those named "Data" are written by src/html/map.rs and untried.rs.
 
 /** An index into `MapData.texts`. */
 export type TextIndex = number;
 export type Category = "constructor" | "transformer" | "observer";
 
 export interface MapData {
-  /** Its pictures are upright, and its routes are names of classes. */
   /** Screenshots are taller than wide. */
   portrait: boolean;
-  /** Routes are class names, of which the last part is enough. */
-  dotted: boolean;
+  routeWords: [singular: string, plural: string];
   texts: string[];
+  /** With `*` for a record's id. */
+  routes: string[];
   starts: number[];
   states: StateData[];
   findings: FindingData[];
 }
 
 export interface StateData {
+  name: string;
   title: string;
+  headings: string[];
   route: string;
+  /** An index into `MapData.routes`. */
+  group: number;
   picture: number | null;
   via: [state: number, label: TextIndex] | null;
   tried: TriedData[];
@@ -43,6 +47,20 @@ export interface FindingData {
   state: number;
 }
 
+export interface UntriedData {
+  labels: string[];
+  /** Of the states. */
+  names: string[];
+  /** In the order of the folds. */
+  routes: UntriedGroup[][];
+}
+
+export interface UntriedGroup {
+  heading: string;
+  reason: string;
+  controls: [label: number, state: number][];
+}
+
 export interface Point {
   x: number;
   y: number;
@@ -59,8 +77,6 @@ export interface Box extends Point, Size {}
 export interface MapState extends StateData, Box {
   id: number;
   isStart: boolean;
-  /** Its title, or its route where that tells more. */
-  name: string;
   /** The label of the action that leads here, or words that stand for one. */
   arrival: string;
   parent: MapState | null;
@@ -71,6 +87,16 @@ export interface MapState extends StateData, Box {
   findings: FindingData[];
   /** The corners of the line from its parent. */
   wire: Point[];
+}
+
+/** The states of one route, or of several whose paths begin alike. */
+export interface Group {
+  path: string;
+  states: MapState[];
+  /** Empty for one route. */
+  routes: Group[];
+  /** Set when they are first asked for. */
+  parts?: Group[];
 }
 
 /** What the reader has singled out on the map. */

@@ -3,6 +3,7 @@
 //! Each format is one function, in the module of its name. Start at [`html()`], which lists the
 //! sections of the page. All that depends on the target comes in as a [`Presentation`].
 
+mod advice;
 mod against;
 mod commands;
 mod controls;
@@ -12,7 +13,9 @@ mod junit;
 mod lcov;
 mod levels;
 mod markdown;
+mod names;
 mod presentation;
+mod routes;
 mod summary;
 mod text;
 mod ticket;

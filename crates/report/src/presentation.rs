@@ -2,6 +2,8 @@
 
 use statewalk_core::Record;
 
+use crate::words::number;
+
 /// Which sections a report has, and in which words.
 #[derive(Clone, Copy)]
 pub enum Presentation {
@@ -27,6 +29,8 @@ pub struct ScreenTerms {
     pub has_coverage: bool,
     /// A sentence to show in place of coverage, if this run could not measure it.
     pub why_no_coverage: fn(&Record) -> Option<&'static str>,
+    /// The target's own options that would take the next run further: what to do, and why.
+    pub advice: fn(&Record) -> Vec<(&'static str, &'static str)>,
 }
 
 impl ScreenTerms {
@@ -38,7 +42,16 @@ impl ScreenTerms {
         has_dotted_routes: false,
         has_coverage: true,
         why_no_coverage: |_| None,
+        advice: |_| Vec::new(),
     };
+
+    /// `1 route`, `2 routes`.
+    pub(crate) fn count_routes(&self, amount: usize) -> String {
+        match amount {
+            1 => format!("1 {}", self.route.to_lowercase()),
+            _ => format!("{} {}", number(amount as u64), self.routes),
+        }
+    }
 }
 
 impl Presentation {

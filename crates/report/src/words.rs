@@ -1,4 +1,6 @@
-//! Numbers and durations as people read them.
+//! Numbers, durations and phrases as people read them.
+
+use std::borrow::Borrow;
 
 /// With a comma between thousands.
 pub(crate) fn number(value: u64) -> String {
@@ -6,6 +8,11 @@ pub(crate) fn number(value: u64) -> String {
         0 => value.to_string(),
         thousands => format!("{},{:03}", number(thousands), value % 1000),
     }
+}
+
+/// As [`number`]. Templates pass some values by reference.
+pub(crate) fn amount(value: impl Borrow<usize>) -> String {
+    number(*value.borrow() as u64)
 }
 
 /// `1 state`, `2,000 states`.
@@ -49,4 +56,30 @@ pub(crate) fn keep_first<T>(items: &mut Vec<T>, most: usize, noun: &str) -> Opti
     let dropped = items.len().saturating_sub(most);
     items.truncate(most);
     (dropped > 0).then(|| count(dropped, &format!("more {noun}")))
+}
+
+/// The engine's reason for leaving a control untried, with the page's word for a state.
+pub(crate) fn of_screens(reason: &str) -> String {
+    let words = reason.split(' ').map(|word| match word {
+        "state" => "screen",
+        "states" => "screens",
+        other => other,
+    });
+    Vec::from_iter(words).join(" ")
+}
+
+/// The pieces of a sentence, and whether each stood between backticks.
+pub(crate) fn code_spans(text: &str) -> Vec<(&str, bool)> {
+    match text.matches('`').count() % 2 {
+        0 => text.split('`').zip([false, true].into_iter().cycle()).collect(),
+        _ => vec![(text, false)],
+    }
+}
+
+/// With an ellipsis in place of what is past `longest` characters.
+pub(crate) fn shortened(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
 }

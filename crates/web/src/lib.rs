@@ -5,7 +5,7 @@
 //!
 //! | layer | modules |
 //! |---|---|
-//! | commands | `export`, `collect` |
+//! | commands | `export`, `collect`, `advice` |
 //! | the target | `driver` |
 //! | signing in, and what is never right | `auth`, `oracles` |
 //! | what can be done, and doing it | `actions` |
@@ -17,6 +17,7 @@
 
 mod access;
 mod actions;
+mod advice;
 mod auth;
 mod browser;
 mod collect;
@@ -40,6 +41,7 @@ pub use access::{
     Access, Account, Cookie, Item, OriginStorage, Purpose, Secrets, ShellCommand, SignInStep,
     StorageState, Template,
 };
+pub use advice::advice;
 pub use browser::{
     BrowserProbe, SignInWindow, is_session_keeper, keep_session, probe_browsers,
     probe_named_browser,

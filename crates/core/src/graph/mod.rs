@@ -56,6 +56,16 @@ impl Action {
         Step { key: self.key.clone(), label: self.label.clone() }
     }
 
+    /// The route that it links to, if its [destination](crate::Candidate::destination) is one.
+    pub fn linked_route(&self) -> Option<&str> {
+        self.destination.as_deref().filter(|it| it.starts_with('/') && !it.contains(' '))
+    }
+
+    /// Its destination, if that is a form's route and button.
+    pub fn submission(&self) -> Option<&str> {
+        self.destination.as_deref().filter(|it| it.starts_with('/') && it.contains(' '))
+    }
+
     pub(crate) fn is_guess(&self) -> bool {
         self.kind == ActionKind::Guess
     }
@@ -95,6 +105,8 @@ pub struct View {
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub title: String,
+    /// Those of its first view, for people. Runs of format 3 have none.
+    pub headings: Vec<String>,
     pub route: String,
     /// The state that this one counted as, until an action told them apart.
     pub split_from: Option<StateId>,
@@ -150,6 +162,11 @@ impl Graph {
             .or(is_spent.then_some("it was tried often enough"))
     }
 
+    /// Whether the action was seen to make the app keep something.
+    pub fn has_written(&self, action: ActionId) -> bool {
+        self.writes.contains(&action)
+    }
+
     /// Whether any attempt to open the app has come to an end.
     pub(crate) fn has_opened(&self) -> bool {
         self.reset.attempts > 0
@@ -169,7 +186,8 @@ impl Graph {
     pub(crate) fn split(&mut self, state: StateId, moved: &[ViewId]) {
         let (title, route) = (self[state].title.clone(), self[state].route.clone());
         let (new, split_from) = (StateId::at(self.states.len()), Some(self.family(state)));
-        self.states.push(State { title, route, split_from, ..State::default() });
+        let headings = self[state].headings.clone();
+        self.states.push(State { title, headings, route, split_from, ..State::default() });
         self.regroup(moved.iter().map(|view| (*view, new)));
     }
 

@@ -31,6 +31,8 @@ pub enum Event {
         title: String,
         route: String,
         split_from: Option<StateId>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        headings: Vec<String>,
     },
     ViewFound(View),
     /// The features by which a later split may tell this view from others.

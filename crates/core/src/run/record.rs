@@ -89,8 +89,9 @@ impl Record {
             }
             Event::Worker(worker) => self.graph.moves.worker = *worker,
             Event::ActionFound(action) => self.graph.actions.push(action.clone()),
-            Event::StateFound { title, route, split_from } => self.graph.states.push(State {
+            Event::StateFound { title, route, split_from, headings } => self.graph.states.push(State {
                 title: title.clone(),
+ headings: headings.clone(),
                 route: route.clone(),
                 split_from: *split_from,
                 ..State::default()
@@ -326,6 +327,11 @@ impl Record {
                 Untried { state, action, reason }
             })
         })
+    }
+
+    /// Whether exploring has dropped an action because it could not get back to it.
+    pub fn has_given_up(&self) -> bool {
+        !self.given_up.is_empty()
     }
 
     pub(crate) fn why_given_up(&self, state: StateId, action: ActionId) -> Option<&str> {

@@ -75,6 +75,9 @@ pub struct Walk {
     pub operations: Vec<Classified>,
     pub skipped: Vec<Skipped>,
     pub diagram: Diagram,
+    /// `None` in runs that were stored without it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beyond_diagram: Option<BeyondDiagram>,
     /// It is stored as an event of its own.
     #[serde(skip)]
     pub search: Option<Searched>,
@@ -298,6 +301,33 @@ pub struct Arrow {
     pub from: Option<usize>,
     pub to: usize,
     pub labels: Vec<String>,
+}
+
+/// What a reader must know of the states that a [`Diagram`] has no room for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BeyondDiagram {
+    /// For each of the diagram's nodes.
+    pub omissions: Vec<Omission>,
+    /// By a failure's id, the state after each of its steps but the last, as far as the walk knows.
+    pub paths: BTreeMap<String, Vec<Waypoint>>,
+}
+
+/// Why a node has fewer arrows than its state has changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Omission {
+    /// The signatures of the operations that lead to states which are not drawn.
+    pub operations: BTreeSet<String>,
+    /// The walk ended before it had tried every call here.
+    pub is_unexplored: bool,
+}
+
+/// A state on the way to a failure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waypoint {
+    /// The index of its node, or else a higher number that only this state has.
+    pub state: usize,
+    /// `None` for a node, and for a state that the walk has not described.
+    pub text: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

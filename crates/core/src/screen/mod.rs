@@ -19,6 +19,10 @@ pub use levels::{Comparison, Level, Part, Place, compare};
 
 use crate::Fingerprint;
 
+/// Enough to name a screen and to find it, while a long article's outline stays out of the store.
+const MAX_HEADINGS: usize = 12;
+const MAX_HEADING_LENGTH: usize = 120;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Screen {
     /// A page's origin, or a package.
@@ -94,6 +98,18 @@ impl Fingerprints {
 }
 
 impl Screen {
+    /// The first distinct headings, in order.
+    pub(crate) fn headings(&self) -> Vec<String> {
+        let mut headings = Vec::new();
+        for widget in self.widgets.iter().filter(|widget| widget.is_heading) {
+            let name = String::from_iter(widget.name.trim().chars().take(MAX_HEADING_LENGTH));
+            if headings.len() < MAX_HEADINGS && !name.is_empty() && !headings.contains(&name) {
+                headings.push(name);
+            }
+        }
+        headings
+    }
+
     /// The children of each widget, in order.
     fn children(&self) -> Vec<Vec<usize>> {
         let mut children = vec![Vec::new(); self.widgets.len()];

@@ -7,7 +7,7 @@ use super::space::{Space, StateIndex};
 use super::{Arrow, CallId, Diagram, DiagramNode, Subject};
 use crate::Step;
 
-const MAX_NODES: usize = 24;
+pub(super) const MAX_NODES: usize = 24;
 
 /// The nearest states, with the calls between them.
 pub(super) fn of_states(subject: &impl Subject, space: &Space, texts: &[String]) -> Diagram {

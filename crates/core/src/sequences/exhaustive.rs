@@ -5,6 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use super::abstraction::{COUNTED_STATES, Machine, levels, observers};
+use super::beyond_diagram::DrawnSpace;
 use super::categories::{Evidence, Proof, classify};
 use super::diagram::{self, statements};
 use super::live_calls::LiveCalls;
@@ -528,18 +529,20 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
             same_as: proof.map_or_else(Vec::new, |proof| statements(subject, &proof.same_as)),
         });
         let mut whole_depths = counts.whole_depths;
-        let (states, (diagram, transitions)) = if plan.strategy == Strategy::States {
-            let machine = self.machine();
+        let machine = (plan.strategy == Strategy::States).then(|| self.machine());
+        let (states, (diagram, transitions)) = if let Some(machine) = &machine {
             // It has come upon a combination from which no depth is done.
             if counts.depths.first().is_some_and(|starts| starts.run < machine.groups.len() as u64)
             {
                 whole_depths = 0;
             }
-            (machine.groups.len(), diagram::of_machine(subject, space, &machine))
+            (machine.groups.len(), diagram::of_machine(subject, space, machine))
         } else {
             let diagram = diagram::of_states(subject, space, &self.texts);
             (space.states.len(), (diagram, self.transitions))
         };
+        let (texts, half_expanded) = (&self.texts, self.half_expanded);
+        let drawn = DrawnSpace { space, machine: machine.as_ref(), texts, half_expanded };
         Walk {
             name: subject.alphabet().name.clone(),
             plan,
@@ -553,6 +556,7 @@ impl<'a, 'j, S: Subject> ExhaustiveWalk<'a, 'j, S> {
             operations: operations.collect(),
             skipped: [&self.live_calls.skipped[..], subject.skipped()].concat(),
             diagram,
+            beyond_diagram: Some(drawn.beyond_diagram(subject, self.journal.record())),
             search: None,
         }
     }

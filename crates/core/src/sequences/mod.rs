@@ -5,6 +5,7 @@
 //! Start at [`ClassRun::walk`], which runs `exhaustive` and then `guided`.
 
 mod abstraction;
+mod beyond_diagram;
 mod categories;
 mod diagram;
 mod exhaustive;
@@ -16,7 +17,7 @@ mod subject;
 
 use std::io;
 
-pub use crate::run::walk::{
+pub use crate::run::walk::{BeyondDiagram, Omission, Waypoint,
     Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
     Strategy, Walk,
 };

@@ -348,6 +348,27 @@ fn the_machine_of_a_bounded_stack_is_empty_between_and_full() {
 }
 
 #[test]
+fn a_walk_notes_the_way_to_a_failure_and_the_calls_that_leave_its_diagram() {
+    // Six numbers follow from each, so that the diagram is full before the failure's state is found.
+    let mut toy = class("new a b c d e f use", |n, call| match call {
+        0 => To(0),
+        7 if n == 66 => Breaks,
+        7 => Says(0),
+        digit => To(10 * n + digit as u64),
+    });
+    let (walk, record) = toy.run(plan(Algebra, 3), None);
+    let beyond = walk.beyond_diagram.unwrap();
+    let path = beyond.paths[&record.findings[0].id].iter().map(|waypoint| waypoint.state);
+    assert_eq!(Vec::from_iter(path), [0, 6, 42]);
+    let omitted = |node: usize| Vec::from_iter(beyond.omissions[node].operations.clone()).join(" ");
+    assert_eq!([0, 3, 6].map(omitted), ["", "f", "a b c d e"]);
+    assert!(beyond.omissions.iter().all(|omission| !omission.is_unexplored));
+
+    let shallow = toy.walk(Algebra, 1).beyond_diagram.unwrap().omissions;
+    assert!(!shallow[0].is_unexplored && shallow[1].is_unexplored);
+}
+
+#[test]
 fn a_walk_counts_its_states_by_predicates_observers_and_fields() {
     // Eight states, of which `get` tells four apart, and `isEmpty` two.
     let mut toy = class("new up get isEmpty", |n, call| {

@@ -186,6 +186,7 @@ fn after_splits_the_edges_are_those_of_a_map_that_was_drawn_so_from_the_start() 
             title: state.title.clone(),
             route: state.route.clone(),
             split_from: state.split_from,
+            headings: state.headings.clone(),
         });
         let moves = tape.entries.into_iter().map(|entry| entry.event);
         let events = (states.chain(split.actions.iter().cloned().map(Event::ActionFound)))

@@ -15,10 +15,11 @@ const MAX_AVOIDED: usize = 200;
 const MAX_AVOIDED_UNFOLDED: usize = 10;
 const MAX_ROUTES_NAMED: usize = 3;
 
+/// The meanings name JWalk's terms, since summary.json and the docs use those.
 const CATEGORIES: [(Category, &str, &str, &str); 3] = [
-    (Category::Constructor, "constructor", "Constructors", "Opened a new state."),
-    (Category::Transformer, "transformer", "Transformers", "Led only to what was already known."),
-    (Category::Observer, "observer", "Observers", "Left the state as it was."),
+    (Category::Constructor, "constructor", "Opened a new screen", "Called constructors in summary.json."),
+    (Category::Transformer, "transformer", "Changed something, but led to no new screen", "Called transformers in summary.json."),
+    (Category::Observer, "observer", "Left the screen as it was", "Called observers in summary.json."),
 ];
 
 #[derive(Template)]
@@ -59,14 +60,14 @@ pub(super) fn by_category(record: &Record, terms: &ScreenTerms) -> Section {
     let fold = |title, belongs: &dyn Fn(&NamedControl) -> bool| {
         Fold::new(title, all.iter().filter(|it| belongs(it)).map(row).collect(), MAX_ROWS)
     };
-    let meaning = "Observers that had no effect at all, wherever they were tried.";
+    let meaning = "They had no effect at all, wherever they were tried, and so may be broken.";
     let mut groups = vec![("dead", meaning, fold("Never did anything", &|it| it.is_dead()))];
     groups.extend(CATEGORIES.map(|(category, class, title, meaning)| {
         (class, meaning, fold(title, &|it| it.category == category))
     }));
     groups.retain(|(.., fold)| !fold.rows.is_empty());
     let route_word = terms.route;
-    Section::new("controls", "Controls", Some(all.len()), &Controls { groups, route_word })
+    Section::new("controls", "Tried", Some(all.len()), &Controls { groups, route_word })
 }
 
 fn row<'a>(control: &NamedControl<'a>) -> (&'a str, String) {

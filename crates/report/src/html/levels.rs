@@ -1,39 +1,37 @@
-//! The table of states by level of comparison.
+//! The fold that says how states were told apart, and how many each other level would make.
 
 use askama::Template;
 use statewalk_core::Record;
 use statewalk_core::sequences::Walk;
 
-use super::shell::Section;
-use super::words::{count, number, percent, share};
+use super::words::{capitalized, code_spans, count, number, percent, share};
 use crate::levels::{self, LevelRow};
 use crate::presentation::ScreenTerms;
 
 #[derive(Template)]
 #[template(path = "levels.html")]
-struct Levels {
+pub(super) struct Levels {
+    /// The plural of what is counted.
+    noun: &'static str,
     lead: String,
     rows: Vec<LevelRow>,
 }
 
-pub(super) fn of_screens(record: &Record, terms: &ScreenTerms) -> Option<Section> {
-    let lead = "How many states each level makes of the screens that this run saw. A run at \
-                another level takes other steps, and so may see more screens or fewer.";
-    section(lead.into(), levels::of_screens(record, terms))
+pub(super) fn of_screens(record: &Record, terms: &ScreenTerms) -> Option<Levels> {
+    let lead = "The option `--level` sets which differences make two screens count as two. This is \
+                how many each setting makes of what this run saw. A run with another setting takes \
+                other steps, and so may see more or fewer.";
+    let rows = levels::of_screens(record, terms);
+    (!rows.is_empty()).then(|| Levels { noun: "screens", lead: lead.into(), rows })
 }
 
-pub(super) fn of_class(walk: &Walk) -> Option<Section> {
+pub(super) fn of_class(walk: &Walk) -> Option<Levels> {
     let rows = levels::of_class(walk);
-    let counted = rows.last().map_or(0, |finest| finest.states);
     let lead = format!(
-        "How many states each way of comparing makes of the nearest {} in which every call was tried.",
-        count(counted as usize, "state")
+        "Objects can be told apart by their fields, or by their observers: the methods that change nothing. This is how many each way makes of the nearest {} in which every call was tried.",
+        count(rows.last()?.states as usize, "state")
     );
-    section(lead, rows)
-}
-
-fn section(lead: String, rows: Vec<LevelRow>) -> Option<Section> {
-    (!rows.is_empty()).then(|| Section::new("levels", "Levels", None, &Levels { lead, rows }))
+    Some(Levels { noun: "states", lead, rows })
 }
 
 impl Levels {

@@ -5,26 +5,32 @@ use std::collections::BTreeMap;
 use askama::Template;
 use indexmap::IndexSet;
 use serde::Serialize;
-use statewalk_core::{ActionId, Category, Edge, Record, Severity, StateId};
+use statewalk_core::{Category, Edge, Record, Severity, StateId};
 
 use super::findings;
 use super::pictures::Thumbnails;
-use super::shell::Section;
+use super::levels::{self, Levels};
+use super::shell::{Section, embeddable};
+use super::words::of_screens;
 use crate::presentation::ScreenTerms;
+use crate::routes::Routes;
 
 #[derive(Template)]
 #[template(path = "map.html")]
-struct Map {
+struct Map<'a> {
     /// `None` when there is no state to draw.
     json: Option<String>,
-    routes_word: &'static str,
+    levels: Option<Levels>,
+    terms: &'a ScreenTerms,
 }
 
 #[derive(Serialize)]
 struct MapData<'a> {
     portrait: bool,
-    dotted: bool,
-    texts: Vec<&'a str>,
+    #[serde(rename = "routeWords")]
+    route_words: [String; 2],
+    texts: Vec<String>,
+    routes: Vec<&'a str>,
     starts: Vec<StateId>,
     states: Vec<StateData<'a>>,
     findings: Vec<FindingData<'a>>,
@@ -35,8 +41,12 @@ type Text = usize;
 
 #[derive(Serialize)]
 struct StateData<'a> {
+    name: &'a str,
     title: &'a str,
+    headings: &'a [String],
     route: &'a str,
+    /// An index into [`MapData::routes`].
+    group: usize,
     picture: Option<usize>,
     /// The last step of its shortest path.
     via: Option<(StateId, Text)>,
@@ -66,57 +76,68 @@ struct FindingData<'a> {
     state: StateId,
 }
 
-pub(super) fn section(record: &Record, thumbnails: &Thumbnails, terms: &ScreenTerms) -> Section {
+pub(super) fn section(
+    record: &Record,
+    routes: &Routes,
+    names: &[String],
+    thumbnails: &Thumbnails,
+    terms: &ScreenTerms,
+) -> Section {
     let states = record.graph.states.len();
-    let json = (states > 0).then(|| embeddable(&map_data(record, thumbnails, terms)));
-    Section::new("map", "Map", Some(states), &Map { json, routes_word: terms.routes })
+    let json = (states > 0).then(|| embeddable(&map_data(record, routes, names, thumbnails, terms)));
+    let levels = levels::of_screens(record, terms);
+    Section::new("map", "Map", Some(states), &Map { json, levels, terms })
 }
 
-/// Without a `<`, no text can close the script element or open a comment in it.
-fn embeddable(data: &MapData) -> String {
-    // Only a map whose keys are not strings could fail.
-    serde_json::to_string(data).unwrap_or_default().replace('<', "\\u003c")
-}
-
-fn map_data<'a>(record: &'a Record, thumbnails: &Thumbnails, terms: &ScreenTerms) -> MapData<'a> {
+fn map_data<'a>(
+    record: &'a Record,
+    routes: &'a Routes,
+    names: &'a [String],
+    thumbnails: &Thumbnails,
+    terms: &ScreenTerms,
+) -> MapData<'a> {
     let graph = &record.graph;
     let mut texts = IndexSet::new();
-    let mut intern = |text: &'a str| texts.insert_full(text).0;
-    let labels: Vec<_> = graph.actions.iter().map(|action| intern(&action.label)).collect();
-    let label = |action: ActionId| labels[action.index()];
+    let mut intern = |text: &'a str, is_a_reason| texts.insert_full((text, is_a_reason)).0;
 
     let mut untried = vec![BTreeMap::<Text, Vec<Text>>::new(); graph.states.len()];
     for item in record.untried() {
-        let reason = intern(item.reason);
-        untried[item.state.index()].entry(reason).or_default().push(label(item.action));
+        let (reason, label) = (intern(item.reason, true), intern(&graph[item.action].label, false));
+        untried[item.state.index()].entry(reason).or_default().push(label);
     }
 
     let states = (graph.state_ids().zip(graph.shortest_paths()).zip(untried))
         .map(|((id, via), untried)| StateData {
+            name: &names[id.index()],
             title: &graph[id].title,
+            headings: &graph[id].headings,
+            group: routes.of_state[id.index()],
             route: &graph[id].route,
             picture: thumbnails.index(id),
-            via: via.map(|(from, action)| (from, label(action))),
+            via: via.map(|(from, action)| (from, intern(&graph[action].label, false))),
             tried: (graph[id].edges.iter())
-                .filter_map(|(&action, edge)| tried(label(action), edge, &mut intern))
+                .filter_map(|(&action, edge)| tried(&graph[action].label, edge, |it| intern(it, false)))
                 .collect(),
             untried: untried.into_iter().collect(),
         })
         .collect();
     MapData {
         portrait: terms.is_portrait,
-        dotted: terms.has_dotted_routes,
-        texts: texts.into_iter().collect(),
+        route_words: [terms.route.to_lowercase(), terms.routes.into()],
+        texts: (texts.into_iter())
+            .map(|(text, is_a_reason)| if is_a_reason { of_screens(text) } else { text.into() })
+            .collect(),
+        routes: routes.visited.iter().map(|route| &*route.path).collect(),
         starts: graph.reset.arrivals.iter().map(|start| start.state).collect(),
         states,
         findings: findings_on_states(record),
     }
 }
 
-fn tried<'a>(label: Text, edge: &'a Edge, intern: impl FnOnce(&'a str) -> Text) -> Option<Tried> {
+fn tried<'a>(label: &'a str, edge: &'a Edge, mut intern: impl FnMut(&'a str) -> Text) -> Option<Tried> {
     Some(Tried {
-        label,
         category: edge.category?,
+        label: intern(label),
         to: edge.arrivals.iter().map(|arrival| arrival.state).collect(),
         left: edge.left_for.as_deref().map(intern),
         lost: edge.lost,

@@ -7,7 +7,10 @@ mod coverage;
 mod findings;
 mod levels;
 mod map;
+mod next_run;
+mod overview;
 mod pictures;
+mod routes;
 mod shell;
 mod sketch;
 mod untried;
@@ -16,7 +19,9 @@ mod walkthrough;
 use statewalk_core::Record;
 
 use crate::presentation::Presentation;
-use crate::{Commands, Pictures, words};
+use crate::routes::Routes;
+use crate::{Commands, Pictures, advice, names, words};
+use overview::Overview;
 use pictures::Thumbnails;
 
 /// The text of report.html: one file that needs no network.
@@ -29,18 +34,25 @@ pub fn html(
     let thumbnails = Thumbnails::of(&record.graph, pictures);
     let mut sections = Vec::from_iter(changes::section(record, pictures, presentation, commands));
     sections.extend(findings::sections(record, pictures, presentation, commands));
-    match presentation {
-        Presentation::Classes => sections.extend(classes::sections(record)),
+    let (advice, extent) = match presentation {
+        Presentation::Classes => {
+            sections.extend(classes::sections(record));
+            (advice::for_classes(record), None)
+        }
         Presentation::Screens(terms) => {
-            sections.push(map::section(record, &thumbnails, terms));
-            sections.extend(levels::of_screens(record, terms));
+            let (routes, names) = (Routes::of(record), names::of_states(&record.graph, terms));
+            sections.extend(routes::section(record, &routes, &names, &thumbnails, terms));
+            sections.push(map::section(record, &routes, &names, &thumbnails, terms));
             if terms.has_coverage {
                 sections.push(coverage::section(record, terms));
             }
             sections.push(controls::by_category(record, terms));
             sections.extend(controls::avoided(record, terms));
-            sections.push(untried::section(record, terms));
+            sections.push(untried::section(record, &routes, &names, terms));
+            (advice::for_screens(record, &routes, terms), overview::extent(&routes, terms))
         }
-    }
-    shell::page(record, presentation, sections, &thumbnails)
+    };
+    sections.extend(next_run::section(&advice));
+    let overview = Overview::of(record, presentation, extent, advice.first());
+    shell::page(record, presentation, overview, sections, &thumbnails)
 }

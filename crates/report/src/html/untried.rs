@@ -1,80 +1,99 @@
-//! The section on what was left untried, by reason and then by control.
+//! The section on untried controls, by route, and the data that its script lists and searches.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use askama::Template;
+use indexmap::IndexSet;
+use serde::Serialize;
 use statewalk_core::{Record, StateId};
 
-use super::shell::Section;
-use super::words::{capitalized, count, keep_first, number};
-use crate::controls::why_avoided;
+use super::shell::{Section, embeddable};
+use super::words::{amount, count, of_screens};
 use crate::presentation::ScreenTerms;
-
-const MAX_REASONS: usize = 30;
-const MAX_ROWS: usize = 200;
+use crate::routes::{Importance, Route, Routes};
 
 #[derive(Template)]
 #[template(path = "untried.html")]
 struct Untried<'a> {
     record: &'a Record,
-    some_were_avoided: bool,
-    reasons: Vec<Reason<'a>>,
-    more: Option<String>,
-    routes_word: &'static str,
+    routes: &'a Routes<'a>,
+    folds: Vec<Fold<'a>>,
+    json: String,
+    /// Counted once for each state, as the verdict counts them.
+    in_states: usize,
+    terms: &'a ScreenTerms,
 }
 
-struct Reason<'a> {
-    text: String,
-    actions: usize,
-    size: String,
-    controls: String,
-    rows: Vec<Row<'a>>,
-    more: Option<String>,
+struct Fold<'a> {
+    /// In [`Routes::visited`].
+    index: usize,
+    route: &'a Route<'a>,
+    name: &'a str,
+    writes: usize,
 }
 
-struct Row<'a> {
-    label: &'a str,
-    tried_elsewhere: bool,
-    first_state: StateId,
-    other_states: usize,
+/// A large app has tens of thousands of rows, so the script makes only those that are asked for.
+/// It is typed in assets/types.d.ts.
+#[derive(Serialize)]
+struct UntriedData<'a> {
+    labels: Vec<&'a str>,
+    names: &'a [String],
+    /// For each fold, its headings, each with the controls under it.
+    routes: Vec<Vec<Group>>,
 }
 
-/// For each label, the states in which it was left untried, in order and perhaps repeated.
-type StatesByLabel<'a> = BTreeMap<&'a str, Vec<StateId>>;
+#[derive(Serialize)]
+struct Group {
+    heading: String,
+    reason: String,
+    /// An index into [`UntriedData::labels`], and the first state that offered it.
+    controls: Vec<(usize, StateId)>,
+}
 
-pub(super) fn section(record: &Record, terms: &ScreenTerms) -> Section {
-    let graph = &record.graph;
-    let mut by_reason = BTreeMap::<&str, StatesByLabel>::new();
-    for untried in record.untried().filter(|untried| why_avoided(&graph[untried.action]).is_none())
-    {
-        let labels = by_reason.entry(untried.reason).or_default();
-        labels.entry(&graph[untried.action].label).or_default().push(untried.state);
+pub(super) fn section(
+    record: &Record,
+    routes: &Routes,
+    names: &[String],
+    terms: &ScreenTerms,
+) -> Section {
+    let with_untried = routes.visited.iter().enumerate().filter(|(_, it)| !it.untried.is_empty());
+    let mut folds = Vec::from_iter(with_untried.map(|(index, route)| Fold {
+        index,
+        route,
+        name: route.states.first().map_or("", |state| &names[state.index()]),
+        writes: route.count_untried(Importance::MayWrite),
+    }));
+    folds.sort_by_cached_key(|it| Reverse((it.writes, it.route.count_untried(Importance::NeverTried))));
+
+    let mut labels = IndexSet::new();
+    let groups = folds.iter().map(|fold| groups(fold.route, &mut labels, terms)).collect();
+    let json = embeddable(&UntriedData { labels: Vec::from_iter(labels), names, routes: groups });
+    let is_open = |left: &statewalk_core::Untried| record.graph[left.action].withheld.is_none();
+    let in_states = record.untried().filter(is_open).count();
+    let body = Untried { record, routes, folds, json, in_states, terms };
+    Section::new("untried", "Untried", Some(routes.never_tried), &body)
+}
+
+fn groups<'a>(route: &Route<'a>, labels: &mut IndexSet<&'a str>, terms: &ScreenTerms) -> Vec<Group> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for control in &route.untried {
+        let entry = (labels.insert_full(control.label).0, control.state);
+        groups.entry((control.importance, control.reason)).or_default().push(entry);
     }
-    let tried = record.controls().iter().map(|control| &*graph[control.action].label).collect();
-    let mut reasons: Vec<_> =
-        by_reason.into_iter().map(|(text, labels)| reason(text, labels, &tried)).collect();
-    reasons.sort_by_key(|reason| Reverse(reason.actions));
-
-    let total = reasons.iter().map(|reason| reason.actions).sum();
-    let more = keep_first(&mut reasons, MAX_REASONS, "reason");
-    let some_were_avoided = graph.actions.iter().any(|action| why_avoided(action).is_some());
-    let body = Untried { record, some_were_avoided, reasons, more, routes_word: terms.routes };
-    Section::new("untried", "Untried", Some(total), &body)
+    let groups = groups.into_iter().map(|((importance, reason), controls)| {
+        let heading = match importance {
+            Importance::MayWrite => "May save or delete data".into(),
+            Importance::NeverTried => "Never tried".into(),
+            Importance::TriedElsewhere => format!("Tried only on other {}", terms.routes),
+        };
+        Group { heading, reason: of_screens(reason), controls }
+    });
+    groups.collect()
 }
 
-fn reason<'a>(text: &str, labels: StatesByLabel<'a>, tried: &HashSet<&str>) -> Reason<'a> {
-    let actions = labels.values().map(Vec::len).sum();
-    let controls = count(labels.len(), "control");
-    let mut rows: Vec<_> = (labels.into_iter())
-        .filter_map(|(label, mut states)| {
-            states.dedup();
-            let (&first_state, others) = states.split_first()?;
-            let tried_elsewhere = tried.contains(label);
-            Some(Row { label, tried_elsewhere, first_state, other_states: others.len() })
-        })
-        .collect();
-    rows.sort_by_key(|row| (row.tried_elsewhere, Reverse(row.other_states)));
-    let more = keep_first(&mut rows, MAX_ROWS, "control");
-    Reason { text: capitalized(text), actions, size: number(actions as u64), controls, rows, more }
+impl Untried<'_> {
+    fn some_were_avoided(&self) -> bool {
+        self.routes.visited.iter().any(|route| route.avoided > 0)
+    }
 }

@@ -28,6 +28,7 @@ pub(crate) use pages::checks_a_secret;
 use pages::{FormKeys, SignInForm};
 pub(crate) use shared::SharedAuth;
 use shared::SharedSession;
+pub(crate) use withholding::{GUESSES_A_CODE, GUESSES_A_PASSWORD};
 
 /// A worker stops after losing so many sessions to the sign-ins of others, unless one of them
 /// lasted for `STEPS_OF_A_GOOD_SESSION`. Both are guesses.

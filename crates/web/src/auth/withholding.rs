@@ -9,8 +9,8 @@ use crate::actions::{Action, Gesture};
 use crate::snapshot::PageModel;
 
 const SIGNED_OUT: &str = "it signed out when it was tried";
-const GUESSES_A_CODE: &str = "it would guess a one-time code";
-const GUESSES_A_PASSWORD: &str = "it would guess a password";
+pub(crate) const GUESSES_A_CODE: &str = "it would guess a one-time code";
+pub(crate) const GUESSES_A_PASSWORD: &str = "it would guess a password";
 
 /// The same for the same action in every state. All ways to press one control are one action.
 pub(super) fn action_id(model: &PageModel, chosen: &Action) -> String {

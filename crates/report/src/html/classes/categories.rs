@@ -9,10 +9,11 @@ use super::statements::listing;
 /// A longer group starts folded, so that it does not push the diagram out of sight.
 const MAX_ROWS_OPEN: usize = 12;
 
+/// The meanings name JWalk's terms, since the terminal and summary.json use those.
 const GROUPS: [(Option<Category>, &str, &str, &str); 4] = [
-    (Some(Category::Constructor), "constructor", "Constructors", "Reached a new state."),
-    (Some(Category::Transformer), "transformer", "Transformers", "Led only to known states."),
-    (Some(Category::Observer), "observer", "Observers", "Never changed the state in this walk."),
+    (Some(Category::Constructor), "constructor", "Reached a new state", "Called constructors in statewalk's other output, even if they are methods."),
+    (Some(Category::Transformer), "transformer", "Led only to known states", "Called transformers."),
+    (Some(Category::Observer), "observer", "Never changed the state", "Called observers."),
     (None, "dead", "Not classified", "Never ran, or never made an object."),
 ];
 

@@ -1,12 +1,14 @@
 //! Draws a class's states in layers, by the number of calls that reach them.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use askama::Template;
-use statewalk_core::sequences::{Arrow, Diagram, DiagramNode, Strategy, Walk};
+use statewalk_core::sequences::{Arrow, Strategy, Walk};
 
+use super::failure_paths::{Chart, Kind, Node};
 use super::layers::{Frame, Layers};
 use super::statements::{brief, listing};
+use crate::html::levels::{self, Levels};
 use crate::html::words::number;
 
 /// With more, only the arrows that first reach a state are labelled.
@@ -30,12 +32,17 @@ pub(super) struct Drawing<'a> {
     states: Vec<State<'a>>,
     labelled: Vec<Line>,
     faint: Vec<String>,
+    nearest_states: usize,
     all_states: u64,
+    has_failures: bool,
+    levels: Option<Levels>,
     is_machine: bool,
 }
 
 struct State<'a> {
-    node: &'a DiagramNode,
+    node: &'a Node<'a>,
+    /// Why it may have changes that no arrow shows.
+    gaps: Vec<String>,
     text: Text,
     exits: Vec<Exit<'a>>,
 }
@@ -49,7 +56,8 @@ struct Exit<'a> {
 
 struct Line {
     path: String,
-    is_first: bool,
+    /// The CSS class.
+    class: &'static str,
     label: Text,
 }
 
@@ -67,15 +75,11 @@ struct Chain {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn of(walk: &'a Walk) -> Self {
-        let Diagram { nodes, arrows } = &walk.diagram;
-        let arrows: Vec<_> = arrows
-            .iter()
-            .filter(|arrow| arrow.from.unwrap_or(0).max(arrow.to) < nodes.len())
-            .collect();
+    pub fn of(walk: &Walk, chart: &'a Chart<'a>) -> Self {
+        let Chart { nodes, arrows, failing, .. } = chart;
         let is_sparse = arrows.len() <= MAX_ARROWS_LABELLED;
-        let (ranks, firsts) = first_reached(nodes.len(), &arrows, is_sparse);
-        let texts: Vec<_> = nodes.iter().map(|node| wrapped(&node.text)).collect();
+        let (ranks, firsts) = first_reached(nodes.len(), arrows, is_sparse);
+        let texts: Vec<_> = nodes.iter().map(|node| wrapped(node.text)).collect();
 
         // A state's cell has the state's number. Odd layers hold the labels.
         let mut layers = Layers::default();
@@ -84,27 +88,35 @@ impl<'a> Drawing<'a> {
         }
         let start = layers.add(0, (12.0, 12.0));
         let limits = if is_sparse { FULL_LABEL } else { SHORT_LABEL };
-        let chains: Vec<_> = (arrows.iter().zip(&firsts))
-            .map(|(arrow, &is_first)| {
+        let classes = Vec::from_iter(firsts.iter().enumerate().map(|(arrow, is_first)| {
+            match (failing.contains(&arrow), is_first) {
+                (true, _) => "failing",
+                (false, true) => "first",
+                (false, false) => "",
+            }
+        }));
+        let chains: Vec<_> = (arrows.iter().zip(&classes))
+            .map(|(arrow, class)| {
                 let from = arrow.from.map_or((start, 0), |from| (from, 2 * ranks[from]));
                 let to = (arrow.to, 2 * ranks[arrow.to]);
-                (is_sparse || is_first).then(|| chain(&mut layers, from, to, label(arrow, limits)))
+                (is_sparse || !class.is_empty()).then(|| chain(&mut layers, from, to, label(arrow, limits)))
             })
             .collect();
         let layers = layers.arranged(ROOM);
 
         let states = nodes.iter().zip(texts).enumerate().map(|(cell, (node, lines))| State {
             node,
+            gaps: gaps(walk, node),
             text: Text { frame: layers.frame(cell), lines },
             exits: Vec::new(),
         });
         let mut states: Vec<_> = states.collect();
         let (mut labelled, mut faint) = (Vec::new(), Vec::new());
-        for ((arrow, chain), is_first) in arrows.into_iter().zip(chains).zip(firsts) {
+        for ((arrow, chain), class) in arrows.iter().zip(chains).zip(classes) {
             let (path, label) = if let Some(Chain { links, cell, lines }) = chain {
                 let path: String = links.into_iter().map(|link| layers.route(link)).collect();
                 let label = Text { frame: layers.frame(cell), lines };
-                labelled.push(Line { path: path.clone(), is_first, label: label.clone() });
+                labelled.push(Line { path: path.clone(), class, label: label.clone() });
                 (path, label)
             } else {
                 let path = layers.shortcut(arrow.from.unwrap_or(start), arrow.to);
@@ -112,7 +124,7 @@ impl<'a> Drawing<'a> {
                 (path, tab(arrow, layers.frame(arrow.to)))
             };
             if let Some(from) = arrow.from {
-                let (line, goal) = (Line { path, is_first, label }, &nodes[arrow.to].text);
+                let (line, goal) = (Line { path, class, label }, nodes[arrow.to].text);
                 let calls = arrow.labels.iter().map(|call| brief(call)).collect();
                 states[from].exits.push(Exit { line, calls, goal });
             }
@@ -123,14 +135,56 @@ impl<'a> Drawing<'a> {
             states,
             labelled,
             faint,
+            nearest_states: walk.diagram.nodes.len(),
             all_states: walk.states,
+            has_failures: !failing.is_empty(),
+            levels: levels::of_class(walk),
             is_machine: walk.plan.strategy == Strategy::States,
         }
     }
 
     fn is_partial(&self) -> bool {
-        (self.states.len() as u64) < self.all_states
+        (self.nearest_states as u64) < self.all_states
     }
+
+    fn has_gaps(&self) -> bool {
+        self.states.iter().any(|state| !state.gaps.is_empty())
+    }
+}
+
+impl State<'_> {
+    fn class(&self) -> &'static str {
+        match self.node.kind {
+            Kind::Failure(_) => "state failure",
+            _ if self.gaps.is_empty() => "state",
+            _ => "state open",
+        }
+    }
+
+    fn failure(&self) -> Option<&str> {
+        if let Kind::Failure(finding) = self.node.kind { Some(&finding.id) } else { None }
+    }
+
+    fn name(&self) -> &str {
+        if self.node.is_unknown() { "A state that was not recorded" } else { self.node.text }
+    }
+}
+
+fn gaps(walk: &Walk, node: &Node) -> Vec<String> {
+    let omission = match node.kind {
+        Kind::Failure(_) => return Vec::new(),
+        Kind::Waypoint => return vec!["Only the way to a failure is drawn from here.".into()],
+        Kind::State(Some(omission)) => omission,
+        Kind::State(None) if walk.is_closed && walk.diagram.nodes.len() as u64 == walk.states => {
+            return Vec::new();
+        }
+        Kind::State(None) => return vec!["Other calls may lead to states that are not drawn.".into()],
+    };
+    let operations = Vec::from_iter(omission.operations.iter().map(|signature| brief(signature)));
+    let elsewhere = (!operations.is_empty())
+        .then(|| format!("Calls that lead to states which are not drawn: {}.", operations.join(", ")));
+    let unexplored = omission.is_unexplored.then(|| "Not every call was tried here.".into());
+    elsewhere.into_iter().chain(unexplored).collect()
 }
 
 impl Text {
@@ -148,9 +202,13 @@ impl Text {
 /// How many arrows from the start each state is, and which arrows reach a state first.
 ///
 /// Taking creators `in_turn` spreads the states over more layers, which untangles their arrows.
-fn first_reached(states: usize, arrows: &[&Arrow], in_turn: bool) -> (Vec<usize>, Vec<bool>) {
+fn first_reached(states: usize, arrows: &[Arrow], in_turn: bool) -> (Vec<usize>, Vec<bool>) {
     let (mut ranks, mut firsts) = (vec![None; states], vec![false; arrows.len()]);
-    let leaving = |from| (0..arrows.len()).filter(move |&arrow| arrows[arrow].from == from);
+    let mut by_source = HashMap::<_, Vec<_>>::new();
+    for (index, arrow) in arrows.iter().enumerate() {
+        by_source.entry(arrow.from).or_default().push(index);
+    }
+    let leaving = |from| by_source.get(&from).into_iter().flatten().copied();
     let creators: Vec<_> = leaving(None).collect();
     for creators in creators.chunk_by(|_, _| !in_turn) {
         let mut queue: VecDeque<_> = creators.iter().map(|&arrow| (arrow, 1)).collect();

@@ -39,6 +39,7 @@ const TERMS: ScreenTerms = ScreenTerms {
         (run.info.settings["browser"] == "firefox" && run.coverage.timeline.is_empty())
             .then_some("Coverage is not measured in Firefox. It needs Chromium.")
     },
+    advice: statewalk_web::advice,
     ..ScreenTerms::DEFAULT
 };
 
