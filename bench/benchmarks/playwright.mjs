@@ -2,8 +2,9 @@
 
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { REGRESSION, playwright, regressionSpecs } from "../export/suites.mjs";
 import {
-  BROWSER, Failure, Misuse, ROOT, allSubjects, define, groups, install, readJson, readText, report, run, statewalk, sum, whole, withFiles,
+  BROWSER, Failure, Misuse, ROOT, allSubjects, define, groups, install, readJson, report, run, statewalk, sum, whole, withFiles,
 } from "../runner/index.mjs";
 
 /** @typedef {{ suites: { file: string, specs: { title: string, tests: { status: string }[] }[] }[] }} Report Playwright's JSON. */
@@ -12,7 +13,7 @@ const MIN_PERCENT_STEADY = 98;
 
 /** For each test of a file, whether it always ended so. @param {Report | undefined} results @param {string} file @param {string} status */
 function always(results, file, status) {
-  const specs = results?.suites.filter((suite) => suite.file === file).flatMap((suite) => suite.specs) ?? [];
+  const specs = results?.suites.filter((suite) => suite.file.endsWith(file)).flatMap((suite) => suite.specs) ?? [];
   return groups(specs, ({ title }) => title).map((repeats) => repeats.flatMap(({ tests }) => tests).every((test) => test.status === status));
 }
 
@@ -38,18 +39,15 @@ export default define({
       await withFiles(files, `${out}/serve.log`, async (url) => {
         await statewalk({ side, out: `${out}/run` }, ["web", url, "--actions", actions, "--seed", 1]);
         await run([side.binary, "export", `${out}/run`, "--to", `${out}/tests`, "--browser", BROWSER], { log: `${out}/export.log`, env });
-        await run([
-          process.execPath, "../node_modules/@playwright/test/cli.js", "test", "--repeat-each", repeat,
-          "--fully-parallel", "--workers", 2, "--reporter", "list,json", "--output", "../results",
-        ], { cwd: `${out}/tests`, log: `${out}/playwright.log`, codes: "any", env: { ...env, PLAYWRIGHT_JSON_OUTPUT_FILE: `${out}/results.json` } });
+        await playwright(`${out}/tests`, ["--repeat-each", repeat], `${out}/playwright.log`, { PLAYWRIGHT_JSON_OUTPUT_FILE: `${out}/results.json` });
       });
       const ran = readJson(`${out}/results.json`);
-      const [passed, failed] = [always(ran, "regression.spec.ts", "expected"), always(ran, "findings.spec.ts", "unexpected")];
+      const [passed, failed] = [always(ran, REGRESSION, "expected"), always(ran, "findings.spec.ts", "unexpected")];
       if (passed.length === 0) throw new Failure(`no test of ${files.name} ran. See ${out}/playwright.log.`);
-      const spec = readText(`${out}/tests/regression.spec.ts`);
+      const spec = regressionSpecs(`${out}/tests`);
       const [steps, assertions] = [/^ *await step\(/gm, /^ *await expect\(/gm].map((line) => spec.match(line)?.length ?? 0);
       return {
-        tests: passed.length, steps, assertions, "passed every time": passed.filter(Boolean).length,
+        tests: passed.length, lines: spec.split("\n").length - 1, steps, assertions, "passed every time": passed.filter(Boolean).length,
         "tests of findings": failed.length, "failed every time": failed.filter(Boolean).length,
       };
     });

@@ -77,7 +77,9 @@ pub(crate) fn for_classes(record: &Record) -> Vec<Advice> {
     let text = "It had no arguments or no object for these. `--generators` names a class of yours whose static methods make some.";
     all.extend(Advice::new("Give it values", text).about("operation", skipped_for(LACKS_VALUES)));
     let text = "These would write files, start programs or use the network. If that is harmless, give `--allow-side-effects`.";
-    all.extend(Advice::new("Allow side effects", text).about("operation", skipped_for(&["refused"])));
+    all.extend(
+        Advice::new("Allow side effects", text).about("operation", skipped_for(&["refused"])),
+    );
     let is_bounded = |walk: &&Walk| {
         let is_open = !walk.is_closed && walk.states > 0 && walk.plan.strategy != Strategy::Inspect;
         is_open && walk.stop_reason == StopReason::Exhausted

@@ -17,7 +17,12 @@ fn small_run() -> (TempDir, PathBuf) {
     let mut writer = Writer::create(&path, &[]).unwrap();
     let events = [
         Event::Started(RunInfo { seed: u64::MAX, subject: "a\0'b".into(), ..RunInfo::default() }),
-        Event::StateFound { title: "Home".into(), route: "/".into(), split_from: None, headings: vec![] },
+        Event::StateFound {
+            title: "Home".into(),
+            route: "/".into(),
+            split_from: None,
+            headings: vec![],
+        },
         Event::Stopped(StopReason::Exhausted),
     ];
     for event in events {
@@ -164,7 +169,12 @@ fn only_as_many_pictures_are_loaded_as_a_report_has_room_for() {
     let (_folder, path) = small_run();
     let mut writer = Writer::append(&path).unwrap();
     for state in 1..30 {
-        let event = Event::StateFound { title: "".into(), route: "/".into(), split_from: None, headings: vec![] };
+        let event = Event::StateFound {
+            title: "".into(),
+            route: "/".into(),
+            split_from: None,
+            headings: vec![],
+        };
         writer.add_event(&Entry { millis: 0, event }).unwrap();
         writer.add_picture(&PictureOf::State(StateId(state)), &vec![0; 1 << 20]).unwrap();
     }

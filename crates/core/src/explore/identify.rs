@@ -233,7 +233,12 @@ impl Identifier {
     fn add_state(&mut self, journal: &mut Journal, screen: &Screen) -> io::Result<StateId> {
         let id = StateId::at(journal.graph().states.len());
         let (title, route) = (screen.title.clone(), screen.route.clone());
-        journal.emit(Event::StateFound { title, route, split_from: None, headings: screen.headings() })?;
+        journal.emit(Event::StateFound {
+            title,
+            route,
+            split_from: None,
+            headings: screen.headings(),
+        })?;
         self.routes.entry(mask::route(&screen.route)).or_default().push(id);
         Ok(id)
     }

@@ -89,13 +89,15 @@ impl Record {
             }
             Event::Worker(worker) => self.graph.moves.worker = *worker,
             Event::ActionFound(action) => self.graph.actions.push(action.clone()),
-            Event::StateFound { title, route, split_from, headings } => self.graph.states.push(State {
-                title: title.clone(),
- headings: headings.clone(),
-                route: route.clone(),
-                split_from: *split_from,
-                ..State::default()
-            }),
+            Event::StateFound { title, route, split_from, headings } => {
+                self.graph.states.push(State {
+                    title: title.clone(),
+                    headings: headings.clone(),
+                    route: route.clone(),
+                    split_from: *split_from,
+                    ..State::default()
+                })
+            }
             Event::ViewFound(view) => self.graph.add_view(view.clone()),
             Event::ViewsMoved(moved) => self.graph.regroup(moved.iter().copied()),
             Event::ViewFeatures(view, features) => {

@@ -17,9 +17,9 @@ mod subject;
 
 use std::io;
 
-pub use crate::run::walk::{BeyondDiagram, Omission, Waypoint,
-    Arrow, Classified, Depth, Diagram, DiagramNode, Levels, OperationKind, Plan, Searched, Skipped,
-    Strategy, Walk,
+pub use crate::run::walk::{
+    Arrow, BeyondDiagram, Classified, Depth, Diagram, DiagramNode, Levels, Omission, OperationKind,
+    Plan, Searched, Skipped, Strategy, Walk, Waypoint,
 };
 pub use subject::{
     Alphabet, Answer, Call, CallId, Ending, Examined, Operation, Probe, Returns, Round, Subject,

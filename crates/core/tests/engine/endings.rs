@@ -79,7 +79,12 @@ fn an_entry_with_an_unknown_id_is_refused_and_changes_nothing() {
     let before = format!("{record:?}");
     let (view, action) = (ViewId(9), ActionId(9));
     for event in [
-        Event::StateFound { title: "".into(), route: "".into(), split_from: Some(StateId(9)), headings: vec![] },
+        Event::StateFound {
+            title: "".into(),
+            route: "".into(),
+            split_from: Some(StateId(9)),
+            headings: vec![],
+        },
         Event::ViewFound(View { candidates: vec![action], ..record.graph.views[0].clone() }),
         Event::ViewsMoved(vec![(ViewId(0), StateId(9))]),
         Event::Reset(Some(view)),

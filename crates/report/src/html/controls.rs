@@ -17,9 +17,24 @@ const MAX_ROUTES_NAMED: usize = 3;
 
 /// The meanings name JWalk's terms, since summary.json and the docs use those.
 const CATEGORIES: [(Category, &str, &str, &str); 3] = [
-    (Category::Constructor, "constructor", "Opened a new screen", "Called constructors in summary.json."),
-    (Category::Transformer, "transformer", "Changed something, but led to no new screen", "Called transformers in summary.json."),
-    (Category::Observer, "observer", "Left the screen as it was", "Called observers in summary.json."),
+    (
+        Category::Constructor,
+        "constructor",
+        "Opened a new screen",
+        "Called constructors in summary.json.",
+    ),
+    (
+        Category::Transformer,
+        "transformer",
+        "Changed something, but led to no new screen",
+        "Called transformers in summary.json.",
+    ),
+    (
+        Category::Observer,
+        "observer",
+        "Left the screen as it was",
+        "Called observers in summary.json.",
+    ),
 ];
 
 #[derive(Template)]

@@ -8,8 +8,8 @@ use serde::Serialize;
 use statewalk_core::{Category, Edge, Record, Severity, StateId};
 
 use super::findings;
-use super::pictures::Thumbnails;
 use super::levels::{self, Levels};
+use super::pictures::Thumbnails;
 use super::shell::{Section, embeddable};
 use super::words::of_screens;
 use crate::presentation::ScreenTerms;
@@ -84,7 +84,8 @@ pub(super) fn section(
     terms: &ScreenTerms,
 ) -> Section {
     let states = record.graph.states.len();
-    let json = (states > 0).then(|| embeddable(&map_data(record, routes, names, thumbnails, terms)));
+    let json =
+        (states > 0).then(|| embeddable(&map_data(record, routes, names, thumbnails, terms)));
     let levels = levels::of_screens(record, terms);
     Section::new("map", "Map", Some(states), &Map { json, levels, terms })
 }
@@ -116,7 +117,9 @@ fn map_data<'a>(
             picture: thumbnails.index(id),
             via: via.map(|(from, action)| (from, intern(&graph[action].label, false))),
             tried: (graph[id].edges.iter())
-                .filter_map(|(&action, edge)| tried(&graph[action].label, edge, |it| intern(it, false)))
+                .filter_map(|(&action, edge)| {
+                    tried(&graph[action].label, edge, |it| intern(it, false))
+                })
                 .collect(),
             untried: untried.into_iter().collect(),
         })
@@ -134,7 +137,11 @@ fn map_data<'a>(
     }
 }
 
-fn tried<'a>(label: &'a str, edge: &'a Edge, mut intern: impl FnMut(&'a str) -> Text) -> Option<Tried> {
+fn tried<'a>(
+    label: &'a str,
+    edge: &'a Edge,
+    mut intern: impl FnMut(&'a str) -> Text,
+) -> Option<Tried> {
     Some(Tried {
         category: edge.category?,
         label: intern(label),

@@ -70,7 +70,8 @@ pub(super) fn extent(routes: &Routes, terms: &ScreenTerms) -> Option<String> {
         links => format!(", and saw links to {} more that it never opened", number(links as u64)),
     };
     let visited = terms.count_routes(routes.visited.len());
-    (seen > 0).then(|| format!("It tried {controls} (buttons, fields and the like) on {visited}{links}."))
+    (seen > 0)
+        .then(|| format!("It tried {controls} (buttons, fields and the like) on {visited}{links}."))
 }
 
 fn method(record: &Record, presentation: Presentation) -> &'static str {
@@ -98,10 +99,14 @@ fn reasons(record: &Record, judgement: &Judgement) -> Vec<String> {
     reasons.extend(match judgement.failures.len() {
         0 => None,
         1 => Some("One thing went wrong. It is listed as a finding, with its steps.".into()),
-        many => Some(format!("{many} things went wrong. Each is listed as a finding, with its steps.")),
+        many => {
+            Some(format!("{many} things went wrong. Each is listed as a finding, with its steps."))
+        }
     });
     if judgement.verdict == Verdict::Inconclusive {
-        reasons.push("Nothing is known to be wrong, but this run is no evidence that all is well.".into());
+        reasons.push(
+            "Nothing is known to be wrong, but this run is no evidence that all is well.".into(),
+        );
     }
     // The other reasons of a failure are those above, in fewer words.
     let is_a_pass = judgement.verdict == Verdict::Passed;
@@ -115,9 +120,11 @@ fn reasons(record: &Record, judgement: &Judgement) -> Vec<String> {
 
 fn next_steps(record: &Record, judgement: &Judgement, advice: Option<&Advice>) -> Vec<NextStep> {
     let mut steps = Vec::new();
-    let mut add = |id: &str, link: &str, rest: &str| steps.push((id.into(), link.into(), rest.into()));
+    let mut add =
+        |id: &str, link: &str, rest: &str| steps.push((id.into(), link.into(), rest.into()));
     if !judgement.changes.is_empty() {
-        let link = if judgement.changes.len() == 1 { "Judge the change" } else { "Judge each change" };
+        let link =
+            if judgement.changes.len() == 1 { "Judge the change" } else { "Judge each change" };
         let rest = match record.against() {
             Some(_) => ": if nobody meant it, it is a bug.",
             None => ": fix it if it is a bug, or accept it if it was meant.",
@@ -134,7 +141,11 @@ fn next_steps(record: &Record, judgement: &Judgement, advice: Option<&Advice>) -
         add("verdict", "Remove the cause of the verdict", ", and run statewalk again.");
     }
     if let warnings @ 1.. = record.findings_of(Severity::Warning).count() {
-        add("warnings", &format!("Look at {}", count(warnings, "warning")), ". Warnings fail no run.");
+        add(
+            "warnings",
+            &format!("Look at {}", count(warnings, "warning")),
+            ". Warnings fail no run.",
+        );
     }
     if let Some(advice) = advice {
         add("next-run", advice.title, " to test more.");
@@ -150,8 +161,11 @@ fn figures(record: &Record, presentation: Presentation) -> Vec<Figure> {
         let states = counted("Object states", record.states());
         return vec![time, sequences, counted("Calls", record.actions), states];
     }
-    let mut figures =
-        vec![time, counted("Actions taken", record.actions), counted("Screens seen", record.states())];
+    let mut figures = vec![
+        time,
+        counted("Actions taken", record.actions),
+        counted("Screens seen", record.states()),
+    ];
     figures.extend(record.coverage.percentages().map(|(covered, by_loading)| {
         let note = format!("{} by loading alone", percent(by_loading));
         ("Code that ran", percent(covered), Some(note))

@@ -6,7 +6,9 @@ use statewalk_core::{Finding, Record, Severity};
 use super::findings::state_of;
 use super::pictures::Thumbnails;
 use super::shell::Section;
-use super::words::{amount, capitalized, keep_first, number, of_screens, percent, share, shortened};
+use super::words::{
+    amount, capitalized, keep_first, number, of_screens, percent, share, shortened,
+};
 use crate::presentation::ScreenTerms;
 use crate::routes::{Importance, Link, Route, Routes};
 use crate::text::first_line;
@@ -44,7 +46,9 @@ pub(super) fn section(
     terms: &ScreenTerms,
 ) -> Option<Section> {
     let mut findings = vec![Vec::new(); routes.visited.len()];
-    for finding in [Severity::Failure, Severity::Warning].iter().flat_map(|it| record.findings_of(*it)) {
+    for finding in
+        [Severity::Failure, Severity::Warning].iter().flat_map(|it| record.findings_of(*it))
+    {
         if let Some(state) = state_of(record, finding) {
             findings[routes.of_state[state.index()]].push(finding);
         }

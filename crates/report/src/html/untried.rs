@@ -64,7 +64,9 @@ pub(super) fn section(
         name: route.states.first().map_or("", |state| &names[state.index()]),
         writes: route.count_untried(Importance::MayWrite),
     }));
-    folds.sort_by_cached_key(|it| Reverse((it.writes, it.route.count_untried(Importance::NeverTried))));
+    folds.sort_by_cached_key(|it| {
+        Reverse((it.writes, it.route.count_untried(Importance::NeverTried)))
+    });
 
     let mut labels = IndexSet::new();
     let groups = folds.iter().map(|fold| groups(fold.route, &mut labels, terms)).collect();
@@ -75,7 +77,11 @@ pub(super) fn section(
     Section::new("untried", "Untried", Some(routes.never_tried), &body)
 }
 
-fn groups<'a>(route: &Route<'a>, labels: &mut IndexSet<&'a str>, terms: &ScreenTerms) -> Vec<Group> {
+fn groups<'a>(
+    route: &Route<'a>,
+    labels: &mut IndexSet<&'a str>,
+    terms: &ScreenTerms,
+) -> Vec<Group> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for control in &route.untried {
         let entry = (labels.insert_full(control.label).0, control.state);

@@ -21,8 +21,8 @@ fn section<'a>(html: &'a str, id: &str) -> &'a str {
 #[test]
 fn the_report_leads_with_the_findings() {
     let run = samples::shop();
-    let replay = format!("RUN</var> {}", run.record.findings[0].id);
-    let header = ["examples/shop", "1 finding", "its time was up", "75.0%", "20.0% by loading"];
+    let replay = format!("statewalk replay statewalk-run {}", run.record.findings[0].id);
+    let header = ["examples/shop", "75.0%", "20.0% by loading", "1 finding", "its time was up"];
     let finding = ["no total", "No step can be left out", "Check out", "shop.js:12:3", &replay];
     let rest = ["#state-2", "data:image/jpeg", "old API", "<canvas", "<polyline", "Observers"];
     assert_in_order(&run.html(), &[&header[..], &finding, &rest].concat());
@@ -63,7 +63,7 @@ fn a_run_with_nothing_to_try_does_not_pass() {
     let only = run.state("Only", "/", &[]);
     run.open(only);
     run.measure("empty.js", 0, 0);
-    assert_in_order(&run.html(), &["Inconclusive", "No code", "Every action was tried"]);
+    assert_in_order(&run.html(), &["Inconclusive", "No code", "Every control was tried"]);
 }
 
 #[test]
@@ -82,11 +82,19 @@ fn a_control_is_dead_only_if_it_did_nothing_on_every_route() {
 }
 
 #[test]
-fn an_untried_control_has_one_row_however_many_states_offer_it() {
+fn an_untried_control_counts_once_however_many_states_offer_it() {
     let html = samples::shop().html();
     let untried = section(&html, "untried");
     assert_eq!(untried.matches("Coupon").count(), 1);
-    assert!(untried.contains("The run ended first") && untried.contains("state 1</a> and 1 more"));
+    assert!(untried.contains("1 control was seen") && untried.contains("the run ended first"));
+}
+
+#[test]
+fn routes_have_their_findings_and_what_is_left_and_the_report_ends_with_advice() {
+    let html = samples::shop_with_leftovers().html();
+    let cart = [">Basket<", "/cart", "3 of 6", "no total", "3 untried", "1 may save or delete"];
+    let rest = [">Welcome<", "3 of 3", "nothing", "never opened", "/help", "Give it more time"];
+    assert_in_order(&html, &[&["links to 1 more", "id=\"routes\""][..], &cart, &rest].concat());
 }
 
 #[test]
@@ -95,7 +103,12 @@ fn a_split_state_shares_the_picture_of_the_state_it_came_from() {
     let first = run.state("First", "/", &[]);
     run.picture(PictureOf::State(first));
     for split_from in [Some(first), Some(StateId(1)), None] {
-        run.emit(Event::StateFound { title: "Later".into(), route: "/".into(), split_from });
+        run.emit(Event::StateFound {
+            title: "Later".into(),
+            route: "/".into(),
+            split_from,
+            headings: vec![],
+        });
     }
     let html = run.html();
     assert_eq!(html.matches("\"picture\":0").count(), 3);
@@ -106,7 +119,7 @@ fn a_split_state_shares_the_picture_of_the_state_it_came_from() {
 fn text_from_the_app_opens_no_tag_and_no_comment() {
     let html = samples::hostile().html();
     assert!(!html.contains("<img src=x") && !html.contains("<!--"));
-    assert_eq!(html.matches("</script>").count(), 2);
+    assert_eq!(html.matches("</script>").count(), html.matches("<script").count());
 }
 
 #[test]

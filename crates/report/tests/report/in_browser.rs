@@ -35,6 +35,16 @@ fn a_finding_links_to_its_state_and_its_screenshot_enlarges() {
 }
 
 #[test]
+fn a_large_map_opens_by_route_and_its_screens_are_named_and_found_by_their_headings() {
+    play("byRoute", &samples::site().html());
+}
+
+#[test]
+fn untried_controls_that_write_come_first_and_all_can_be_searched() {
+    play("untried", &samples::shop_with_leftovers().html());
+}
+
+#[test]
 fn two_thousand_states_open_and_can_be_searched() {
     play("large", &samples::large().html());
 }

@@ -36,6 +36,7 @@ fn counter(name: &str) -> Walk {
     let depths = [(1, 0, 0), (4, 1, 2), (4, 0, 3)];
     Walk {
         search: None,
+        beyond_diagram: None,
         name: name.into(),
         plan: Plan { depth: 2, ..Plan::default() },
         stop_reason: StopReason::Exhausted,
@@ -122,8 +123,9 @@ fn the_summary_of_a_package_adds_up_and_names_the_classes() {
 #[test]
 fn the_report_tells_what_was_covered_and_proves_each_category() {
     let html = run_of("Counter", [counter("Counter")]).html();
-    let covered = ["Passed", "up to 2 calls", "algebra walk", "argument pools", "no File"];
-    let rest = ["Constructors", "Same state as", "c.dec();", "Not classified", "count=2", "Threw"];
+    let covered = ["Passed", "up to 2 calls", "algebra walk", "chosen values", "no File"];
+    let rest =
+        ["Reached a new state", "Same state as", "c.dec();", "Not classified", "count=2", "Threw"];
     assert_in_order(&html, &[&covered[..], &rest].concat());
     assert!(!html.contains("is partial") && !html.contains("class=\"faint\""));
 }
@@ -144,6 +146,17 @@ fn a_finding_is_code_and_has_nothing_of_the_web() {
     for word in ["Seen ", "Seed", "#state-", " app", "<img"] {
         assert!(!body.contains(word), "{word}");
     }
+}
+
+#[test]
+fn a_diagram_leads_to_a_failure_past_its_last_state_and_owns_up_to_its_gaps() {
+    let mut run = run_of("Counter", [counter("Counter")]);
+    let steps = [&[NEW][..], &["c.inc();"; 3], &["c.ring();"]].concat();
+    run.find(fault(Severity::Failure, "hang", "stuck"), None, &steps, Reproduction::Minimal);
+    let html = run.html();
+    assert_eq!(html.matches("<path class=\"failing\"").count(), steps.len());
+    assert_in_order(&html, &["may have more calls that change it", ">ring()<", "state failure"]);
+    assert!(!html.contains("changed nothing there"));
 }
 
 #[test]

@@ -40,5 +40,5 @@ fn the_level_of_the_run_has_the_states_of_the_map() {
 fn a_run_that_saw_no_screen_has_no_levels() {
     let run = Run::of("app");
     assert!(summary(&run).get("states_by_level").is_none());
-    assert!(!run.html().contains("id=\"levels\""));
+    assert!(!run.html().contains("class=\"levels\""));
 }

@@ -52,7 +52,8 @@ impl Run {
 
     pub fn state(&mut self, title: &str, route: &str, offers: &[ActionId]) -> StateId {
         let state = StateId(self.record.graph.states.len() as u32);
-        self.emit(Event::StateFound { title: title.into(), route: route.into(), split_from: None });
+        let (title, route, headings) = (title.into(), route.into(), Vec::new());
+        self.emit(Event::StateFound { title, route, split_from: None, headings });
         let print = Fingerprint(state.0.into());
         let fingerprints =
             Fingerprints { levels: [print; 5], identity: print, outline: print, details: print };

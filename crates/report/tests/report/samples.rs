@@ -46,6 +46,28 @@ pub fn shop() -> Run {
     run
 }
 
+/// The shop, whose basket has also had a link and a button that nobody used.
+pub fn shop_with_leftovers() -> Run {
+    let mut run = shop();
+    let help = run.action("/cart", "click link \"Help\"");
+    run.record.graph.actions[help.0 as usize].destination = Some("/help".into());
+    let delete = run.action("/cart", "click button \"Delete\"");
+    run.state("Basket", "/cart", &[help, delete]);
+    run
+}
+
+/// 52 routes in two areas, with one title and a heading each.
+pub fn site() -> Run {
+    let mut run = Run::of("site");
+    for (letter, area) in ('a'..='z').flat_map(|it| [(it, "Admin"), (it, "Shop")]) {
+        let state = run.state("Acme", &format!("/{}/{letter}", area.to_lowercase()), &[]);
+        let thanks = (letter == 'z' && area == "Shop").then(|| "Thank you".into());
+        let headings = ["Acme".into(), format!("{area} {letter}")].into_iter().chain(thanks);
+        run.record.graph.states[state.0 as usize].headings.extend(headings);
+    }
+    run
+}
+
 /// Has [`HOSTILE`] wherever an app can put text.
 pub fn hostile() -> Run {
     let mut run = Run::of(HOSTILE);

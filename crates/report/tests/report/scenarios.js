@@ -67,45 +67,45 @@ function showsPictureAt(x, y) {
 const scenarios = {
   hostileText() {
     const exact = ["h1", ".finding h3", ".steps li", ".stack", ".warning .message", ".files td", "#controls td"];
-    exact.push("#untried td", "#capped-routes td", "#map-panel .route", ".state-finding", ".tried .code");
+    exact.push("#untried .where .code", "#routes .place .code", "#capped-routes td", "#map-panel .route", ".state-finding", ".tried .code");
     for (const selector of exact) same([selector, one(selector).textContent], [selector, HOSTILE]);
-    same(search("onerror"), [`#0 ${HOSTILE}`, `#1 ${HOSTILE}`]);
+    same(search("onerror"), [HOSTILE, HOSTILE]);
     same(all("[onerror]").length, 0);
   },
 
   search() {
-    same(search("BASKET"), ["#1 Basket"]);
-    same(search("/cart"), ["#1 Basket", "#2 Payment"]);
-    same(search("total no"), ["#2 Payment"]);
-    same(search("like"), ["#0 Welcome"]);
-    same(search("#2"), ["#2 Payment"]);
-    same([search("unicorn"), shownState()], [[], "No state matches"]);
-    same(search("coupon"), ["#1 Basket", "#2 Payment"]);
+    same(search("BASKET"), ["Basket"]);
+    same(search("/cart"), ["Basket", "Payment"]);
+    same(search("total no"), ["Payment"]);
+    same(search("like"), ["Welcome"]);
+    same(search("#2"), ["Payment"]);
+    same([search("unicorn"), shownState()], [[], "No screen matches"]);
+    same(search("coupon"), ["Basket", "Payment"]);
     all(".result")[1].click();
-    same([shownState(), stateAt(0, 0)], ["#2 Payment", "#2 Payment"]);
+    same([shownState(), stateAt(0, 0)], ["Payment", "Payment"]);
   },
 
   async clickState() {
     await until(() => showsPictureAt(0, 0));
     drag(at(0, 0), at(0, 0));
-    same([shownState(), one("#map-panel .route").textContent], ["#1 Basket", "/cart"]);
+    same([shownState(), one("#map-panel .route").textContent], ["Basket", "/cart"]);
     same(one("#map-panel .steps").textContent, 'click link "Cart"');
     same(
       all(".tried li").map((item) => item.textContent),
-      ['click button "Check out"constructor→ #2 Payment', 'click link "Home"transformer→ #0 Welcome'],
+      ['click button "Check out"→ Payment', 'click link "Home"→ Welcome'],
     );
     await one("#map-panel img").decode();
     one(".tried .link").click();
-    same([shownState(), all("#map-panel .steps li").length], ["#2 Payment", 2]);
+    same([shownState(), all("#map-panel .steps li").length], ["Payment", 2]);
   },
 
   async panAndZoom() {
     drag(at(0, 0), at(-256, 0));
-    same([stateAt(0, 0), shownState()], ["#2 Payment", "#0 Welcome"]);
+    same([stateAt(0, 0), shownState()], ["Payment", "Welcome"]);
     one("#map-fit").click();
-    same([stateAt(0, 0), stateAt(0, -110)], ["#1 Basket", ""]);
+    same([stateAt(0, 0), stateAt(0, -110)], ["Basket", ""]);
     one("#map-zoom-in").click();
-    same(stateAt(0, -110), "#1 Basket");
+    same(stateAt(0, -110), "Basket");
     await until(() => showsPictureAt(0, -110));
 
     one("#map-fit").click();
@@ -114,7 +114,7 @@ const scenarios = {
     const pageScrolled = scroll({});
     same([pageScrolled, stateAt(256, -110)], [true, ""]);
     scroll({ ctrlKey: true });
-    same(stateAt(256, -110), "#2 Payment");
+    same(stateAt(256, -110), "Payment");
   },
 
   keyboard() {
@@ -122,9 +122,9 @@ const scenarios = {
       press(canvas, key);
       return shownState();
     });
-    same(visited, ["#0 Welcome", "#1 Basket", "#2 Payment", "#2 Payment", "#1 Basket"]);
+    same(visited, ["Welcome", "Basket", "Payment", "Payment", "Basket"]);
     press(canvas, "+");
-    same(stateAt(0, -110), "#1 Basket");
+    same(stateAt(0, -110), "Basket");
   },
 
   async finding() {
@@ -135,7 +135,7 @@ const scenarios = {
 
     for (let round = 0; round < 2; round++) {
       one(".finding .on-map").click();
-      await until(() => shownState() === "#2 Payment");
+      await until(() => shownState() === "Payment");
       same(one(".state-finding").hash, `#${one(".finding").id}`);
       visit("welcome");
     }
@@ -143,19 +143,42 @@ const scenarios = {
     await until(() => one("details.warning").open);
   },
 
+  byRoute() {
+    const names = () => all("#map-board .card > b").map((name) => name.textContent);
+    same([canvas.hidden, names()], [true, ["/admin/…", "/shop/…"]]);
+    all("#map-board .card")[1].click();
+    same(names().slice(0, 2), ["Shop a", "Shop b"]);
+    all("#map-board .card")[1].click();
+    same([shownState(), one("#map-panel .route").textContent], ["Shop b", "/shop/b"]);
+    same(search("thank you"), ["Shop z"]);
+  },
+
+  untried() {
+    const listed = (query) => {
+      one("#untried-search").value = query;
+      one("#untried-search").dispatchEvent(new Event("input"));
+      return all("#untried details:not([hidden]) :is(h3, li .code)").map((line) => line.textContent.split(" · ")[0]);
+    };
+    same(listed("cart"), ["May save or delete data", 'click button "Delete"', "Never tried", 'click button "Coupon"', 'click link "Help"']);
+    same(listed("coupon"), ["Never tried", 'click button "Coupon"']);
+    same(listed("unicorn"), []);
+  },
+
   async large() {
-    same([search("page").length, shownState()], [100, "2,000 states found"]);
+    one("#map-paths").click();
+    same([search("page").length, shownState()], [100, "2,000 screens found"]);
     for (let id = 0; id < 2000; id += 37) {
       visit(`#${id}`);
       // Just inside two opposite corners, where a card that overlapped it would be hit.
-      same([stateAt(-80, -67), stateAt(80, 67)], Array(2).fill(`#${id} Page ${id}`));
+      same([stateAt(-80, -67), stateAt(80, 67)], Array(2).fill(`Page ${id}`));
     }
     await until(() => showsPictureAt(0, 0));
   },
 
   chain() {
+    one("#map-paths").click();
     visit("#9999");
-    same([stateAt(0, 0), all("#map-panel .steps li").length], ["#9999 Step 9999", 9999]);
+    same([stateAt(0, 0), all("#map-panel .steps li").length], ["Step 9999", 9999]);
   },
 
   empty() {

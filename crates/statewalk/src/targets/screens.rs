@@ -118,8 +118,8 @@ pub trait ScreenApp: Default + Serialize + DeserializeOwned + Sync + 'static {
         None
     }
 
-    /// `target` has just tried the journeys, which come from the tours. Paths in the tests start from `file`. `progress` takes
-    /// how many tests are done, and of how many.
+    /// `target` has just tried the journeys, which come from the tours. Paths in the tests start
+    /// from `file`. `progress` takes how many tests are done, and of how many.
     fn export(
         &self,
         _target: Self::Target,
@@ -244,7 +244,7 @@ impl<A: ScreenApp> Runner for Screens<A> {
         drop(progress);
 
         let mut progress = Progress::start();
-        let journeys = if options.values("every_transition") == [true] {
+        let journeys = if options.values("every_transition").contains(&true) {
             every_transition(&tours)
         } else {
             // Code counts for the journey that first runs it, and recording has run it all.

@@ -1,12 +1,15 @@
 // node read_report.mjs REPORT BROWSER
-// Opens a report as its reader would, and prints what each card shows and what its buttons copy, as JSON.
+// Opens a report as its reader would. Prints what each card shows, what its buttons copy, and what is wrong with the page, as JSON.
 
 import { pathToFileURL } from "node:url";
-import { chromium } from "@playwright/test";
+import { chromium, firefox } from "@playwright/test";
+import axe from "axe-core";
 
 const [report, executablePath] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+const inFirefox = process.env.STATEWALK_TEST_BROWSER === "firefox";
+const firefoxUserPrefs = { "dom.events.testing.asyncClipboard": true, "network.dns.disabled": true };
+const browser = await (inFirefox ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs }) : chromium.launch({ executablePath }));
+const page = await browser.newPage(inFirefox ? {} : { permissions: ["clipboard-read", "clipboard-write"] });
 const errors = [];
 page.on("pageerror", (error) => errors.push(error.message));
 page.on("console", (message) => errors.push(message.text()));
@@ -49,5 +52,20 @@ for (const card of await page.locator("article.finding").all()) {
   });
 }
 const decisions = await copiedBy(page.locator(".decisions"));
-console.log(JSON.stringify({ cards, decisions, errors, text: await page.locator("body").innerText() }));
+const routes = await page.locator("#routes tbody tr:visible").allInnerTexts();
+const text = await page.locator("body").innerText();
+
+await page.locator("details").evaluateAll((all) => all.forEach((fold) => fold.setAttribute("open", "")));
+await page.evaluate(axe.source);
+// Playwright cannot change the theme of a stock Firefox.
+for (const [width, colorScheme] of [[1280, "light"], [375, "dark"]]) {
+  await page.setViewportSize({ width, height: 800 });
+  if (!inFirefox) await page.emulateMedia({ colorScheme });
+  await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))");
+  const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  errors.push(...serious.map(({ id, nodes }) => `${id} at ${width} px: ${nodes[0].html} ${nodes[0].failureSummary}`));
+  if ((await page.evaluate("document.documentElement.scrollWidth")) > width) errors.push(`The page is wider than ${width} px.`);
+}
+console.log(JSON.stringify({ cards, decisions, errors, routes, text }));
 await browser.close();

@@ -15,6 +15,7 @@ pub struct Report {
     pub cards: Vec<Card>,
     pub decisions: Vec<String>,
     errors: Vec<String>,
+    pub routes: Vec<String>,
     pub text: String,
 }
 
@@ -34,13 +35,11 @@ impl Report {
     pub fn of(scratch: &Scratch, run: &str) -> Self {
         let mut node = Command::new("node");
         node.arg(READER).arg(scratch.path(run).join("report.html")).arg(WRAPPED_BROWSER);
-        let output = node.env_remove("STATEWALK_TEST_BROWSER").output().unwrap();
+        let output = node.current_dir(scratch.path("")).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let report: Self = serde_json::from_slice(&output.stdout).unwrap();
-        assert!(
-            report.errors.is_empty() && report.cards.iter().all(|it| it.is_linked),
-            "{report:?}"
-        );
+        assert_eq!(report.errors, [""; 0]);
+        assert!(report.cards.iter().all(|it| it.is_linked), "{report:?}");
         report
     }
 

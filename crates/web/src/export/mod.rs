@@ -21,8 +21,9 @@ use statewalk_core::baseline::{Journey, Stop};
 use crate::{Error, WebApp, settings};
 use assertions::AssertionFilter;
 use recorder::Recorder;
+pub(crate) use recorder::take_statements;
 use specs::Spec;
-pub(crate) use standalone::{standalone_test, take_statements};
+pub(crate) use standalone::standalone_test;
 
 pub struct Export {
     /// Each file's name and text.
@@ -75,7 +76,7 @@ pub fn export(
     let settings = recorder.app.settings();
     let regression = areas.iter().map(|(area, spec)| {
         let text = spec.text("What the app did when these tests were written.");
-        (format!("regression-{area}.spec.ts"), text)
+        (format!("{area}.regression.spec.ts"), text)
     });
     let others = [
         ("findings.spec.ts", failing.text("Each test fails until its bug is fixed.")),

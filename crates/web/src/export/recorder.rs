@@ -42,9 +42,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn credentials(&self) -> Credentials<'_> {
-        let (runner, access) = (&self.app.runner, &self.app.settings().access);
-        let (secrets, origin) = (&runner.secrets, &runner.rules.scope.origin);
-        Credentials { access, secrets, origin, step: None }
+        Credentials::of(self.app)
     }
 
     /// The statements that sign in, from a browser that has never been.
@@ -197,21 +195,26 @@ impl Player for Recorder<'_> {
         if matches!(outcome, Outcome::Refused(_) | Outcome::Aborted) {
             return Ok(None);
         }
-        let recording = self.app.runner.recording.take().unwrap_or_default();
-        let files = self.ask("takeUploads", &[]);
-        let (page, credentials) = (self.app.page.as_ref(), self.credentials());
-        let Some(statements) = actions::statements(&recording, &credentials) else {
-            return Ok(None);
-        };
-        let answers = page.map_or(&[][..], |page| page.answers_given());
-        let mut actions =
-            [actions::preparations(answers, &files, &credentials), statements].concat();
-        if let Some(now) = page.map(|page| page.windows()).filter(|now| *now != windows) {
-            actions.push(format!("page = await newestWindow({now});"));
+        let Some(actions) = take_statements(self.app, windows) else { return Ok(None) };
+        if self.app.page.as_ref().is_some_and(|page| page.windows() != windows) {
             self.inventory = Value::Null;
         }
         Ok(Some((TestStep { label, actions, assertions: Vec::new() }, outcome)))
     }
+}
+
+/// What the executor has recorded of the latest step, as statements. `None` if Playwright cannot
+/// take that step. `windows` were open before it.
+pub(crate) fn take_statements(app: &mut WebApp, windows: usize) -> Option<Vec<String>> {
+    let recording = app.runner.recording.take()?;
+    let files = app.page.as_mut().map(|page| page.take_uploads()).unwrap_or_default();
+    let (page, credentials) = (app.page.as_ref(), Credentials::of(app));
+    let answers = page.map_or(&[][..], |page| page.answers_given());
+    let mut statements = actions::preparations(answers, &files, &credentials);
+    statements.extend(actions::statements(&recording, &credentials)?);
+    let now = page.map(|page| page.windows()).filter(|now| *now != windows);
+    statements.extend(now.map(|now| format!("page = await newestWindow({now});")));
+    Some(statements)
 }
 
 /// The name or text of a line, if some of it varies and some does not.

@@ -5,8 +5,8 @@ use statewalk_core::{Finding, Step, StepLog};
 use super::access::Credentials;
 use super::project::SECRET;
 use super::recorder::TestStep;
+use super::specs;
 use super::text::literal;
-use super::{actions, specs};
 use crate::{WebApp, settings};
 
 const NEWEST_WINDOW: &str = "async function newestWindow(count: number) {
@@ -14,20 +14,6 @@ const NEWEST_WINDOW: &str = "async function newestWindow(count: number) {
   return latest.context().pages()[count - 1];
 }
 ";
-
-/// What the executor has recorded of the latest step, as statements. `None` if Playwright cannot
-/// take that step. `windows` were open before it.
-pub(crate) fn take_statements(app: &mut WebApp, windows: usize) -> Option<Vec<String>> {
-    let recording = app.runner.recording.take()?;
-    let files = app.page.as_mut().map(|page| page.take_uploads()).unwrap_or_default();
-    let (page, credentials) = (app.page.as_ref(), Credentials::of(app));
-    let answers = page.map_or(&[][..], |page| page.answers_given());
-    let mut statements = actions::preparations(answers, &files, &credentials);
-    statements.extend(actions::statements(&recording, &credentials)?);
-    let now = page.map(|page| page.windows()).filter(|now| *now != windows);
-    statements.extend(now.map(|now| format!("page = await newestWindow({now});")));
-    Some(statements)
-}
 
 /// `None` if Playwright cannot take one of the steps, or the test needs more than one file holds.
 pub(crate) fn standalone_test(

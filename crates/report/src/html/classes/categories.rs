@@ -11,8 +11,18 @@ const MAX_ROWS_OPEN: usize = 12;
 
 /// The meanings name JWalk's terms, since the terminal and summary.json use those.
 const GROUPS: [(Option<Category>, &str, &str, &str); 4] = [
-    (Some(Category::Constructor), "constructor", "Reached a new state", "Called constructors in statewalk's other output, even if they are methods."),
-    (Some(Category::Transformer), "transformer", "Led only to known states", "Called transformers."),
+    (
+        Some(Category::Constructor),
+        "constructor",
+        "Reached a new state",
+        "Called constructors in statewalk's other output, even if they are methods.",
+    ),
+    (
+        Some(Category::Transformer),
+        "transformer",
+        "Led only to known states",
+        "Called transformers.",
+    ),
     (Some(Category::Observer), "observer", "Never changed the state", "Called observers."),
     (None, "dead", "Not classified", "Never ran, or never made an object."),
 ];

@@ -99,7 +99,8 @@ impl<'a> Drawing<'a> {
             .map(|(arrow, class)| {
                 let from = arrow.from.map_or((start, 0), |from| (from, 2 * ranks[from]));
                 let to = (arrow.to, 2 * ranks[arrow.to]);
-                (is_sparse || !class.is_empty()).then(|| chain(&mut layers, from, to, label(arrow, limits)))
+                (is_sparse || !class.is_empty())
+                    .then(|| chain(&mut layers, from, to, label(arrow, limits)))
             })
             .collect();
         let layers = layers.arranged(ROOM);
@@ -178,11 +179,14 @@ fn gaps(walk: &Walk, node: &Node) -> Vec<String> {
         Kind::State(None) if walk.is_closed && walk.diagram.nodes.len() as u64 == walk.states => {
             return Vec::new();
         }
-        Kind::State(None) => return vec!["Other calls may lead to states that are not drawn.".into()],
+        Kind::State(None) => {
+            return vec!["Other calls may lead to states that are not drawn.".into()];
+        }
     };
     let operations = Vec::from_iter(omission.operations.iter().map(|signature| brief(signature)));
-    let elsewhere = (!operations.is_empty())
-        .then(|| format!("Calls that lead to states which are not drawn: {}.", operations.join(", ")));
+    let elsewhere = (!operations.is_empty()).then(|| {
+        format!("Calls that lead to states which are not drawn: {}.", operations.join(", "))
+    });
     let unexplored = omission.is_unexplored.then(|| "Not every call was tried here.".into());
     elsewhere.into_iter().chain(unexplored).collect()
 }

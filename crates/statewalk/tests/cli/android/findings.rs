@@ -2,6 +2,7 @@
 
 use super::API_LEVELS;
 use super::rig::Rig;
+use crate::report::Report;
 
 /// Each has come back on replay.
 #[track_caller]
@@ -35,6 +36,8 @@ fn a_crash_after_scrolling() {
     let rig = Rig::phone("--app crashAfterScrolling");
     let steps = r#"scroll down in #items, tap "Last""#;
     assert_eq!(findings_on(&rig, "scroll"), crash("scrolled", steps));
+    let marks = &Report::of(&rig.scratch, "statewalk-run").cards[0].marks;
+    assert!(matches!(&marks[..], [list, last, ..] if list[0][1] > last[0][1]), "{marks:?}");
 }
 
 #[test]

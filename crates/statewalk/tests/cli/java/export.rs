@@ -78,6 +78,25 @@ fn the_suite_passes_and_notices_a_change_that_lies_deeper_than_the_walk() {
 }
 
 #[test]
+fn a_test_checks_one_behaviour_and_is_named_for_it() {
+    let members = "private int items;
+        public void add() { if (items == 1) throw new IllegalStateException(); items++; }
+        public int size() { return items; }";
+    let project = Project::exported(members, &["--hang-after", "30s"]);
+    project.assert_suite_passes();
+    let suite = project.0.read("tests/shop/TillTest.java");
+    let assertions_of = |name: &str| {
+        let body = suite.split_once(&format!("void {name}()")).unwrap().1.split("@Test").next();
+        Vec::from_iter(body.unwrap().lines().map(str::trim).filter(|it| it.starts_with("assert")))
+    };
+    assert_eq!(assertions_of("addChangesSize"), ["assertEquals(1, till.size());"]);
+    assert_eq!(
+        assertions_of("addThrowsIllegalStateAfterAdd"),
+        ["assertThrows(IllegalStateException.class, () -> till.add());"]
+    );
+}
+
+#[test]
 fn the_report_has_a_command_and_a_test_for_a_finding() {
     let members = "private int[] prices = {}; public int first() throws java.io.IOException { return prices[0]; }";
     let project = Project(Scratch::new());

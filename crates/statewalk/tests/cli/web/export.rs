@@ -80,8 +80,17 @@ impl Project {
         (count("expected"), count("unexpected"))
     }
 
-    fn spec(&self, name: &str) -> String {
-        self.0.read(&format!("tests/{name}.spec.ts"))
+    /// The text of all files of that kind.
+    fn spec(&self, kind: &str) -> String {
+        self.files_of(kind).iter().map(|name| self.0.read(&format!("tests/{name}"))).collect()
+    }
+
+    fn files_of(&self, kind: &str) -> Vec<String> {
+        let files = fs::read_dir(self.0.path("tests")).unwrap();
+        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        let mut names = Vec::from_iter(names.filter(|it| it.ends_with(&format!("{kind}.spec.ts"))));
+        names.sort();
+        names
     }
 
     #[track_caller]
@@ -114,6 +123,25 @@ fn the_suite_fails_on_a_change_and_a_finding_until_it_is_fixed_however_awkward_t
     assert_eq!(project.run("findings", &[]), (1, 0));
     project.edit("`${four}`", "five");
     assert!(matches!(project.run("regression", &[]), (_, 1..)));
+}
+
+#[test]
+fn a_few_named_journeys_cover_each_area_and_a_flag_gives_every_transition() {
+    let project = Project::of_page("areas", &[]);
+    let areas = ["home", "prices", "visit"].map(|area| format!("{area}.regression.spec.ts"));
+    assert_eq!(project.files_of("regression"), areas);
+    let few = project.spec("regression");
+    assert!(few.contains(r#"Prices: "Cheapest first" changes the order"#), "{few}");
+    assert!(!few.contains("Idle"), "{few}");
+    project.passes(&[]);
+    project.edit("a - b", "b - a");
+    assert!(matches!(project.run("regression.spec.ts", &[]), (2.., 1)));
+    project.edit("b - a", "a - b");
+
+    project.0.run(&["export", "statewalk-run", "--to", "tests", "--every-transition"]).exits(0);
+    let steps = |spec: &str| spec.matches("await step(").count();
+    assert!(steps(&project.spec("regression")) > 2 * steps(&few));
+    project.passes(&[]);
 }
 
 #[test]

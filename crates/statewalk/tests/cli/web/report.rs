@@ -84,6 +84,20 @@ fn the_test_of_a_finding_needs_no_other_file_and_fails_until_the_bug_is_fixed() 
 }
 
 #[test]
+fn a_short_run_says_which_routes_it_left_and_what_would_help() {
+    let (app, scratch) = (App::start("checkout", "sound"), Scratch::new());
+    scratch
+        .run(&["web", &app.url, "--actions", "1", "--seed", "1", "--hang-after", "30s"])
+        .exits(0);
+    let Report { routes, text, .. } = Report::of(&scratch, "statewalk-run");
+    let [home, visited, _, unopened] = &routes[..] else { panic!("{routes:?}") };
+    assert!(home.starts_with("Plants") && home.contains("1 of 2"), "{home}");
+    let left = if visited.starts_with("Basket") { "/terms" } else { "/basket" };
+    assert!(unopened.starts_with(left), "{routes:?}");
+    assert!(text.contains("links to 1 more that it never opened") && text.contains("--actions 3"));
+}
+
+#[test]
 fn a_change_shows_before_and_now_and_can_be_accepted_by_itself() {
     let (app, scratch) = (App::start("checkout", "sound"), Scratch::new());
     explore_in(&scratch, &app.url, &[]).exits(0);
