@@ -161,23 +161,26 @@ impl Graph {
     pub fn shortest_paths(&self) -> Vec<Option<(StateId, ActionId)>> {
         let mut last_steps = vec![None; self.states.len()];
         let mut seen = vec![false; self.states.len()];
-        let mut queue: VecDeque<_> = self.reset.arrivals.iter().map(|start| start.state).collect();
+        let mut queue: Vec<_> = self.reset.arrivals.iter().map(|start| start.state).collect();
         queue.iter().for_each(|start| seen[start.index()] = true);
-        while let Some(state) = queue.pop_front() {
-            for (action, edge) in self[state].edges.tried() {
-                for next in edge.arrivals.iter().map(|arrival| arrival.state) {
-                    // Going back only revisits a state, and the route from that earlier visit is shorter.
-                    if self[*action].kind == ActionKind::Return && next < state {
-                        continue;
-                    }
-                    if !std::mem::replace(&mut seen[next.index()], true) {
-                        last_steps[next.index()] = Some((state, *action));
-                        queue.push_back(next);
-                    }
+        // Where going back leads depends on the steps before it, so it is the last resort.
+        let (mut steps, mut returns) = (VecDeque::new(), VecDeque::new());
+        loop {
+            for state in queue.drain(..) {
+                for (&action, edge) in self[state].edges.tried() {
+                    let is_a_return = self[action].kind == ActionKind::Return;
+                    let arrivals = edge.arrivals.iter().map(|to| (state, action, to.state));
+                    if is_a_return { &mut returns } else { &mut steps }.extend(arrivals);
                 }
             }
+            let Some((from, action, to)) = steps.pop_front().or_else(|| returns.pop_front()) else {
+                return last_steps;
+            };
+            if !std::mem::replace(&mut seen[to.index()], true) {
+                last_steps[to.index()] = Some((from, action));
+                queue.push(to);
+            }
         }
-        last_steps
     }
 }
 

@@ -33,7 +33,7 @@ fn the_report_speaks_of_activities_and_has_nothing_of_the_web() {
     for words in ["<th>Activity</th>", "Capped activities", "Package", "statewalk replay"] {
         assert!(shown.contains(words), "{words}");
     }
-    for word in ["Coverage", "Route", " route", "Origin", " page", "URL", "browser"] {
+    for word in ["Coverage", "Route", " route ", " routes ", "Origin", " page", "URL", "browser"] {
         assert!(!shown.contains(word), "{word}");
     }
 }

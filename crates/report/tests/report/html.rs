@@ -1,6 +1,6 @@
 //! Checks what report.html says, without a browser.
 
-use statewalk_core::{Event, PictureOf, Reproduction, Severity, StateId};
+use statewalk_core::{ActionKind, Event, PictureOf, Reproduction, Severity, StateId};
 
 use crate::run::{Run, fault};
 use crate::samples;
@@ -23,8 +23,8 @@ fn the_report_leads_with_the_findings() {
     let run = samples::shop();
     let replay = format!("statewalk replay statewalk-run {}", run.record.findings[0].id);
     let header = ["examples/shop", "75.0%", "20.0% by loading", "1 finding", "its time was up"];
-    let finding = ["no total", "No step can be left out", "Check out", "shop.js:12:3", &replay];
-    let rest = ["#state-2", "data:image/jpeg", "old API", "<canvas", "<polyline", "Observers"];
+    let finding = ["no total", "No step can be left out", "#state-2", "Check out", "data:image"];
+    let rest = ["shop.js:12:3", &replay, "old API", "<canvas", "<polyline", "id=\"untried\""];
     assert_in_order(&run.html(), &[&header[..], &finding, &rest].concat());
 }
 
@@ -95,6 +95,19 @@ fn routes_have_their_findings_and_what_is_left_and_the_report_ends_with_advice()
     let cart = [">Basket<", "/cart", "3 of 6", "no total", "3 untried", "1 may save or delete"];
     let rest = [">Welcome<", "3 of 3", "nothing", "never opened", "/help", "Give it more time"];
     assert_in_order(&html, &[&["links to 1 more", "id=\"routes\""][..], &cart, &rest].concat());
+}
+
+#[test]
+fn the_way_to_a_screen_does_not_go_back_if_there_is_another() {
+    let mut run = Run::of("app");
+    let [back, onward] = ["go back", "click link \"Next\""].map(|label| run.action("/", label));
+    run.record.graph.actions[back.0 as usize].kind = ActionKind::Return;
+    let [home, middle, end] = ["a", "b", "c"].map(|name| run.state(name, "/", &[back, onward]));
+    run.open(home);
+    run.go(home, onward, middle);
+    run.go(middle, onward, end);
+    run.go(home, back, end);
+    assert_eq!(run.record.graph.shortest_paths()[end.0 as usize], Some((middle, onward)));
 }
 
 #[test]

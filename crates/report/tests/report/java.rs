@@ -123,7 +123,7 @@ fn the_summary_of_a_package_adds_up_and_names_the_classes() {
 #[test]
 fn the_report_tells_what_was_covered_and_proves_each_category() {
     let html = run_of("Counter", [counter("Counter")]).html();
-    let covered = ["Passed", "up to 2 calls", "algebra walk", "chosen values", "no File"];
+    let covered = ["Passed", "up to 2 calls", "The plan was to", "chosen values", "no File"];
     let rest =
         ["Reached a new state", "Same state as", "c.dec();", "Not classified", "count=2", "Threw"];
     assert_in_order(&html, &[&covered[..], &rest].concat());

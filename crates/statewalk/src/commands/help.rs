@@ -10,7 +10,7 @@ type Group = (&'static str, &'static [&'static str]);
 const COMMON: [Group; 6] = [
     ("resume", &["time", "actions", "url"]),
     ("replay", &["headed", "url"]),
-    ("accept", &["baseline", "url", "mask"]),
+    ("accept", &["baseline", "only", "url", "mask"]),
     ("review", &["baseline", "url", "mask"]),
     ("check", &["url", "apk", "classpath", "time", "out"]),
     ("export", &["to", "every-transition", "url"]),

@@ -54,9 +54,9 @@ fn the_common_flags_come_first() {
         ("check", "--url --apk --classpath --time --out"),
         ("resume", "--time --actions --url"),
         ("replay", "--headed --url"),
-        ("accept", "--baseline --url --mask"),
+        ("accept", "--baseline --only --url --mask"),
         ("review", "--baseline --url --mask"),
-        ("export", "--to --url"),
+        ("export", "--to --every-transition --url"),
     ];
     for (command, common) in commands {
         let sections = sections(command);

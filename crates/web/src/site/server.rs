@@ -116,7 +116,7 @@ impl Responder {
         }
         let path = match self.files.find(&name) {
             Ok(path) => path,
-            Err(Refusal::Missing) => return refuse(output, "404 Not Found", ""),
+            Err(Refusal::Missing) => return say_missing(output, method),
             Err(Refusal::Folder) => {
                 // With two slashes in front, it would name a host.
                 let location =
@@ -128,7 +128,7 @@ impl Responder {
                 return refuse(output, "403 Forbidden", "");
             }
         };
-        let Ok(file) = File::open(path) else { return refuse(output, "404 Not Found", "") };
+        let Ok(file) = File::open(path) else { return say_missing(output, method) };
         let length = file.metadata()?.len();
         let kind = mime_guess::from_path(&name).first_or_octet_stream();
         let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
@@ -153,6 +153,14 @@ fn is_loopback(host: &str) -> bool {
     let name = host.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix(':');
     let name = name.unwrap_or(host).to_ascii_lowercase();
     ["127.0.0.1", "[::1]", "localhost"].contains(&name.as_str()) || name.ends_with(".localhost")
+}
+
+/// With words, since the picture of a broken link would be blank without.
+fn say_missing(output: &mut impl Write, method: &str) -> io::Result<()> {
+    const PAGE: &str = "<h1>404 Not Found</h1><p>The app's folder has no such file.";
+    let (length, body) = (PAGE.len(), if method == "HEAD" { "" } else { PAGE });
+    let headers = format!("Content-Type: text/html\r\nContent-Length: {length}\r\n");
+    write!(output, "HTTP/1.1 404 Not Found\r\n{headers}\r\n{body}")
 }
 
 fn refuse(output: &mut impl Write, status: &str, headers: &str) -> io::Result<()> {
