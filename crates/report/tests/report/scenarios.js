@@ -66,9 +66,9 @@ function showsPictureAt(x, y) {
 
 const scenarios = {
   hostileText() {
-    const exact = ["h1", ".finding h3", ".steps li", ".stack", ".warning .message", ".files td", "#controls td"];
+    const exact = ["h1", ".finding h3", ".frames .caption > :last-child", ".stack", ".warning .message", ".files td", "#controls td"];
     exact.push("#untried .where .code", "#routes .place .code", "#capped-routes td", "#map-panel .route", ".state-finding", ".tried .code");
-    for (const selector of exact) same([selector, one(selector).textContent], [selector, HOSTILE]);
+    for (const selector of exact) same([selector, one(selector)?.textContent], [selector, HOSTILE]);
     same(search("onerror"), [HOSTILE, HOSTILE]);
     same(all("[onerror]").length, 0);
   },

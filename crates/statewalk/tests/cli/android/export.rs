@@ -39,7 +39,18 @@ fn run_on_flows(rig: &Rig, program: &str, arguments: &[&str]) -> String {
 /// The commands of each flow whose file's name starts so.
 #[track_caller]
 fn flows(rig: &Rig, package: &str, kind: &str) -> Vec<String> {
-    rig.run(&["export", "statewalk-run", "--to", "flows"]).exits(0);
+    flows_with(rig, package, kind, &[])
+}
+
+/// Steps that show nothing are in no journey.
+#[track_caller]
+fn every_transition(rig: &Rig, package: &str) -> String {
+    flows_with(rig, package, "regression", &["--every-transition"]).concat()
+}
+
+#[track_caller]
+fn flows_with(rig: &Rig, package: &str, kind: &str, flags: &[&str]) -> Vec<String> {
+    rig.run(&[&["export", "statewalk-run", "--to", "flows"], flags].concat()).exits(0);
     let files = fs::read_dir(rig.scratch.path("flows")).unwrap().flatten();
     let files = files.filter(|file| file.file_name().to_str().unwrap().starts_with(kind));
     let commands_in = |file: fs::DirEntry| {
@@ -112,7 +123,7 @@ fn scrolling_and_typing_are_worded_as_maestro_takes_them() {
 fn the_keyboard_is_hidden_wherever_it_came_up_and_only_if_it_shows() {
     let rig = Rig::phone("--app search");
     rig.android("com.example.search", &["--actions", "6"]).exits(0);
-    let all = flows(&rig, "com.example.search", "regression").concat();
+    let all = every_transition(&rig, "com.example.search");
     let hides = |line: &str| line.starts_with("- runFlow: { when: ") && line.contains("hideKey");
     let lines = Vec::from_iter(all.lines());
     for opener in ["- tapOn: { text: \"Search\"", "- pressKey: Enter"] {
@@ -130,7 +141,7 @@ fn the_keyboard_is_hidden_wherever_it_came_up_and_only_if_it_shows() {
 fn no_selector_hits_a_button_of_the_navigation_bar() {
     let rig = Rig::phone("--app tabs");
     rig.explore("com.example.tabs", &[]).exits(0);
-    flows(&rig, "com.example.tabs", "regression");
+    every_transition(&rig, "com.example.tabs");
     let own = ["com.example.tabs:id/home=Home", "=Back"];
     let bar = ["com.android.systemui:id/home=Home", "com.android.launcher3:id/back=Back"];
     assert_eq!(found_by_maestro(&rig, &[own, bar].concat()), own);

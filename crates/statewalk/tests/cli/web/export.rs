@@ -132,7 +132,7 @@ fn a_few_named_journeys_cover_each_area_and_a_flag_gives_every_transition() {
     assert_eq!(project.files_of("regression"), areas);
     let few = project.spec("regression");
     assert!(few.contains(r#"Prices: "Cheapest first" changes the order"#), "{few}");
-    assert!(!few.contains("Idle"), "{few}");
+    assert!(!few.contains(r#"click button "Idle""#), "{few}");
     project.passes(&[]);
     project.edit("a - b", "b - a");
     assert!(matches!(project.run("regression.spec.ts", &[]), (2.., 1)));

@@ -27,9 +27,11 @@ fn a_finding_shows_its_steps_and_what_they_caused_and_its_command_works_as_paste
         "console paying <b>now</b>",
         "request POST /api/pay?step=1 → 500",
         "console Uncaught TypeError",
+        "address http",
+        "TypeError",
     ];
     assert!(
-        thrown.log.len() == 4
+        thrown.log.len() == expected.len()
             && thrown.log.iter().zip(expected).all(|(line, start)| line.starts_with(start)),
         "{:?}",
         thrown.log

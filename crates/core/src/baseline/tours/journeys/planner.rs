@@ -185,7 +185,11 @@ impl<'a, T: Target> Planner<'a, '_, T> {
         replayed: Replayed,
     ) -> Result<Journey<'a>, T::Error> {
         let mut steps = Vec::from_iter(route.iter().map(|id| self.cover(*id)));
-        let subject = (0..steps.len()).max_by_key(|index| steps[*index].purpose).unwrap_or(0);
+        let weight = |index: &usize| {
+            let JourneyStep { stop, purpose } = steps[*index];
+            (purpose > Purpose::LeadIn, control_in(&stop.key).is_some(), purpose)
+        };
+        let subject = (0..steps.len()).max_by_key(weight).unwrap_or(0);
         let area = area_of(&steps, subject);
         while let [.., last] = steps[..]
             && steps.len() <= MAX_STEPS
@@ -195,6 +199,10 @@ impl<'a, T: Target> Planner<'a, '_, T> {
         {
             steps.push(self.cover(next));
         }
+        // What is done on a page says more than the link that led there.
+        let route_at = |index: usize| steps[index].stop.lines.first();
+        let stays = |index: &usize| *index > 0 && route_at(*index) == route_at(index - 1);
+        let subject = (subject..steps.len()).take(2).find(stays).unwrap_or(subject);
         Ok(Journey { steps, subject, area })
     }
 
