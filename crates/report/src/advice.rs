@@ -40,7 +40,12 @@ impl Advice {
 pub(crate) fn for_screens(record: &Record, routes: &Routes, terms: &ScreenTerms) -> Vec<Advice> {
     let controls = count(routes.never_tried, "control");
     let has_finished = record.stop_reason.is_some_and(StopReason::is_final);
-    let is_a_check = record.checked.is_some() && record.against().is_none();
+    let checked = record.checked.as_ref().filter(|it| it.against.is_none());
+    if checked.is_some_and(|it| it.is_cut_short) {
+        let text = "The check ended before it had been through its baseline. Run it again.";
+        return vec![Advice::new("Let it finish", text)];
+    }
+    let is_a_check = record.is_only_a_check();
     let mut all = Vec::new();
     if record.untried().next().is_some() && !has_finished {
         let left = match routes.never_tried {
@@ -48,7 +53,7 @@ pub(crate) fn for_screens(record: &Record, routes: &Routes, terms: &ScreenTerms)
             _ => format!("{controls} had not been tried"),
         };
         all.push(more_budget(record, &left));
-    } else if is_a_check && routes.never_tried > 0 {
+    } else if is_a_check && routes.never_tried > 0 && checked.is_some_and(|it| it.unchecked == 0) {
         let text = format!(
             "A check takes only the steps of its baseline, which leave out {controls}. Explore the app for longer, and give that run to `statewalk accept`."
         );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use statewalk_core::baseline::Change;
-use statewalk_core::{Finding, Record};
+use statewalk_core::{Finding, Record, Severity};
 
 /// What only the command line knows of a run. Paths are quoted for a shell.
 #[derive(Default)]
@@ -24,10 +24,24 @@ impl Commands {
         format!("statewalk replay {} {}{}", self.run, finding.id, self.flags)
     }
 
-    /// Accepts that change, or else all. `None` if the run has checked no baseline.
-    pub fn accept(&self, only: Option<&Change>) -> Option<String> {
-        let only = only.map(|change| format!(" --only {}", change.id)).unwrap_or_default();
-        Some(self.on_the_baseline("accept")? + &only)
+    /// `None` if there is nothing to accept, or the run has checked no baseline.
+    pub(crate) fn accept<'a>(
+        &self,
+        changes: impl IntoIterator<Item = &'a Change>,
+    ) -> Option<String> {
+        let open = changes.into_iter().filter(|change| !change.is_rejected);
+        let only = String::from_iter(open.map(|change| format!(" --only {}", change.id)));
+        self.on_the_baseline("accept").filter(|_| !only.is_empty()).map(|command| command + &only)
+    }
+
+    /// A plain `accept` would also make the run's new failures known, and so the next check green.
+    pub fn accept_all_changes(&self, record: &Record) -> Option<String> {
+        let by_id = self.accept(&record.checked.as_ref()?.changes)?;
+        let is_new = |finding| !record.is_known(finding);
+        match record.findings_of(Severity::Failure).any(is_new) {
+            true => Some(by_id),
+            false => self.on_the_baseline("accept"),
+        }
     }
 
     pub(crate) fn review(&self) -> Option<String> {

@@ -37,9 +37,7 @@ pub fn markdown(record: &Record, presentation: Presentation, commands: &Commands
     let more = words::keep_first(&mut entries, MAX_ENTRIES, "result");
     parts.extend(entries);
     parts.extend(more.map(|more| format!("report.html has {more}.")));
-    if let Some((accept, review)) = commands.accept(None).zip(commands.review())
-        && judgement.changes.iter().any(|change| !change.is_rejected)
-    {
+    if let Some((accept, review)) = commands.accept_all_changes(record).zip(commands.review()) {
         let [accept, review] = [accept, review].map(|command| whole_span(&command));
         parts.push(format!(
             "If all changes are intended, run {accept}. To be asked about each, run {review}."
@@ -104,7 +102,7 @@ fn of_change(change: &Change, commands: &Commands) -> String {
     let what = if change.is_rejected { "Rejected outcome" } else { "Change" };
     let diff = text::diff(change).map(first_few).concat();
     let (steps, diff) = (steps(&change.steps), block("diff", &diff));
-    let accept = commands.accept(Some(change)).filter(|_| !change.is_rejected);
+    let accept = commands.accept([change]);
     let accept = accept.map(|command| format!(" To accept only this: {}", whole_span(&command)));
     format!(
         "### {what} {}\n\n{steps}\n\n{diff}\n\n{}{}",

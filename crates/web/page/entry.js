@@ -51,7 +51,17 @@ Object.assign(globalThis, {
       if (tab) tab.opener = null;
       return tab !== null;
     },
-    addressAndText: () => JSON.stringify([location.href, document.body?.innerText ?? ""]),
+    /** The JSON of an `ErrorPage` in browser/activity_log.rs. */
+    readErrorPage() {
+      const shown = [...document.querySelectorAll("*")].filter((element) => element.checkVisibility());
+      const fields = shown.filter((element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement);
+      return JSON.stringify({
+        url: location.href,
+        text: document.body?.innerText ?? "",
+        values: fields.map((field) => `${field.name}: ${field.value}`).join("\n"),
+        isWhole: !shown.some((element) => element.matches("iframe, frame") || element.shadowRoot?.textContent?.trim()),
+      });
+    },
     zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
     hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),

@@ -164,12 +164,14 @@ async function stayWithin(origin: string) {
   if (Object.keys(headers).length > 0) {
     await context.route(`${origin}/**`, (route) => route.fallback({ headers: { ...route.request().headers(), ...headers } }));
   }
-  await context.addInitScript(() => {
-    const keepInTab = (event: Event) => {
-      const opener = (event.composedPath()[0] as Element).closest?.("a[href], form");
-      const target = opener?.getAttribute("target") ?? document.querySelector("base")?.target;
-      if (target && !/^_(self|parent)$/.test(target) && !(target in window)) opener?.setAttribute("target", "_top");
-    };
-    for (const type of ["click", "submit"]) addEventListener(type, keepInTab, true);
-  });
+  await context.addInitScript(keepLinksInTab);
+}
+
+function keepLinksInTab() {
+  const retarget = (event: Event) => {
+    const opener = (event.composedPath()[0] as Element).closest?.("a[href], form");
+    const target = opener?.getAttribute("target") ?? document.querySelector("base")?.target;
+    if (target && !/^_(self|parent)$/.test(target) && !(target in window)) opener?.setAttribute("target", "_top");
+  };
+  for (const type of ["click", "submit"]) addEventListener(type, retarget, true);
 }

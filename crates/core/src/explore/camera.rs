@@ -13,27 +13,38 @@ use crate::{
 /// A picture costs as much as three steps, and the last steps matter most.
 const MAX_PICTURES: usize = 12;
 
+#[derive(Clone, Copy)]
+pub(super) enum Pictures {
+    Take,
+    Skip,
+}
+
 /// What the camera has taken of one replay.
 #[derive(Default)]
 pub(super) struct Footage {
     opening: StepLog,
     frames: Vec<(Frame, Option<Vec<u8>>)>,
+    /// The steps before this one have only their logs.
+    first_pictured: usize,
 }
 
 pub(super) struct Camera<'w, 't, 'j, T> {
     worker: &'w mut Worker<'t, 'j, T>,
     pub footage: Footage,
-    first_pictured: usize,
 }
 
 impl<'w, 't, 'j, T: Target> Camera<'w, 't, 'j, T> {
-    pub fn on(worker: &'w mut Worker<'t, 'j, T>, steps: &[Step]) -> Self {
-        let first_pictured = steps.len().saturating_sub(MAX_PICTURES);
-        Self { worker, footage: Footage::default(), first_pictured }
+    pub fn on(worker: &'w mut Worker<'t, 'j, T>, steps: &[Step], pictures: Pictures) -> Self {
+        let first_pictured = match pictures {
+            Pictures::Take => steps.len().saturating_sub(MAX_PICTURES),
+            Pictures::Skip => steps.len(),
+        };
+        Self { worker, footage: Footage { first_pictured, ..Footage::default() } }
     }
 
     fn begin(&mut self) {
-        self.footage = Footage { opening: self.worker.call(T::step_log), frames: Vec::new() };
+        self.footage.opening = self.worker.call(T::step_log);
+        self.footage.frames.clear();
     }
 }
 
@@ -50,6 +61,8 @@ impl Footage {
             let of = PictureOf::Step(finding.id.clone(), step);
             jpeg.iter().try_for_each(|jpeg| worker.shared.journal.sink.picture(&of, jpeg))?;
         }
+        worker.shared.triage.cases[index].lacks_pictures =
+            !frames.is_empty() && self.first_pictured > frames.len().saturating_sub(MAX_PICTURES);
         let frames = frames.iter().map(|(frame, _)| frame.clone()).collect();
         let walkthrough = Walkthrough { opening: self.opening.clone(), frames, context };
         worker.emit(Event::WalkedThrough(finding.id, Box::new(walkthrough)))
@@ -66,7 +79,7 @@ impl<T: Target> Player for Camera<'_, '_, '_, T> {
 
     fn perform(&mut self, index: usize) -> WorkResult<T, Option<Performed>> {
         let key = self.candidates()[index].key.clone();
-        let is_pictured = self.footage.frames.len() >= self.first_pictured;
+        let is_pictured = self.footage.frames.len() >= self.footage.first_pictured;
         let pictured = self.worker.call(|target| {
             let marks = target.point_out(index).filter(|_| is_pictured)?;
             Some((marks, target.picture(PictureSize::Full)?))
@@ -95,7 +108,7 @@ impl<T: Target> Reproducer for Camera<'_, '_, '_, T> {
 
     fn wait_for_late_faults(&mut self, limit: Duration) -> WorkResult<T, Vec<SeenFault>> {
         let faults = self.worker.wait_for_late_faults(limit)?;
-        let Footage { opening, frames } = &mut self.footage;
+        let Footage { opening, frames, .. } = &mut self.footage;
         let log = frames.last_mut().map_or(opening, |(frame, _)| &mut frame.log);
         log.lines.extend(self.worker.call(T::step_log).lines);
         Ok(faults)

@@ -4,7 +4,7 @@
 
 use std::io;
 
-use super::camera::Camera;
+use super::camera::{Camera, Pictures};
 use super::history::{Sighting, TraceStep, enabling_steps, steps_of, without_loops};
 use super::pool::SharedState;
 use super::triage_queue::{Case, MAX_CONFIRMATIONS, Quota, WHEN_IDLE};
@@ -125,7 +125,9 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         attempts.dedup();
         let (earlier_sightings, mut was_repeated) = (self.worker.sightings.len(), false);
         for steps in &attempts {
-            let Replayed { performed, fault: None } = self.replay(steps)? else { return Ok(()) };
+            let Replayed { performed, fault: None } = self.replay(steps, Pictures::Take)? else {
+                return Ok(());
+            };
             let was_taken = |cause: &TraceStep| performed.iter().any(|it| it.key == cause.step.key);
             was_repeated |= trace.last().is_none_or(was_taken);
         }
@@ -161,7 +163,9 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             let fast = self.worker.reproduce(steps, |seen| seen.fault.id() == id, LONG_WAIT)?;
             let after = self.worker.spending();
             self.worker.shared.triage.spent.add_between(before, after);
-            if fast.fault.is_none() || (trial > 0 && self.replay(steps)?.fault.is_some()) {
+            if fast.fault.is_none()
+                || (trial > 0 && self.replay(steps, Pictures::Take)?.fault.is_some())
+            {
                 return Ok(false);
             }
         }
@@ -176,7 +180,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         let route = shortest_route(self.worker.graph(), sites);
         if let Some(route) = route.filter(|it| it.len() < best && !tried_routes.contains(it)) {
             self.case().tried_routes.push(route.clone());
-            self.replay(&route)?;
+            self.replay(&route, Pictures::Take)?;
         }
         Ok(())
     }
@@ -189,9 +193,13 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             } else if !self.can_afford(share) {
                 return Ok(Trial::Unaffordable);
             }
-            let Replayed { performed, fault } = self.replay(steps)?;
+            let Replayed { performed, fault } = self.replay(steps, Pictures::Skip)?;
             Ok(fault.map_or(Trial::Passes, |_| Trial::Fails(performed)))
         })?;
+        // Most trials pass, so pictures are taken once, of the steps that are left.
+        if share > 0.0 && std::mem::take(&mut self.case().lacks_pictures) {
+            self.replay(&self.finding().steps.clone(), Pictures::Take)?;
+        }
         if is_minimal {
             self.judge(self.index, Reproduction::Minimal, self.finding().steps.clone())?;
         }
@@ -199,7 +207,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
     }
 
     /// If the fault comes back, the steps that brought it back become the finding's.
-    fn replay(&mut self, steps: &[Step]) -> WorkResult<T, Replayed> {
+    fn replay(&mut self, steps: &[Step], pictures: Pictures) -> WorkResult<T, Replayed> {
         let finding = self.finding();
         let (id, doubt, is_shrinking) = (finding.id.clone(), finding.doubt, finding.reproduced());
         let (before, known) = (self.worker.spending(), self.worker.record().findings.len());
@@ -211,7 +219,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         self.worker.allow_fast_forward(!needs_real_time);
         let mut retries = 0..MAX_CONFIRMATIONS;
         let (replayed, footage) = loop {
-            let mut camera = Camera::on(self.worker, steps);
+            let mut camera = Camera::on(self.worker, steps, pictures);
             let (replayed, footage) = (camera.reproduce(steps, is_sought, wait)?, camera.footage);
             if replayed.fault.is_some() || !self.worker.was_aborted || retries.next().is_none() {
                 break (replayed, footage);

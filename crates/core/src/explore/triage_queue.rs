@@ -43,6 +43,8 @@ pub(super) struct Case {
     pub sites: Vec<TraceStep>,
     pub confirmations: u32,
     pub tried_routes: Vec<Vec<Step>>,
+    /// Its steps come from a replay that has not pictured them.
+    pub lacks_pictures: bool,
     /// A sighting of it has been filed. Until then it is a placeholder, since another worker may
     /// file a later finding first.
     is_filed: bool,

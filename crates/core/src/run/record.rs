@@ -309,11 +309,15 @@ impl Record {
         controls.into_values().filter(counts).collect()
     }
 
+    /// Whether the run has taken its baseline's steps, all of them and no others.
+    pub fn is_only_a_check(&self) -> bool {
+        let checked = self.checked.as_ref();
+        checked.is_some_and(|it| it.against.is_none() && !it.has_explored && !it.is_cut_short)
+    }
+
     pub fn untried(&self) -> impl Iterator<Item = Untried<'_>> {
-        let is_only_a_check =
-            self.checked.as_ref().is_some_and(|it| it.against.is_none() && !it.has_explored);
         let otherwise = match self.stop_reason {
-            _ if is_only_a_check => "a check takes only the steps of its baseline",
+            _ if self.is_only_a_check() => "a check takes only the steps of its baseline",
             Some(StopReason::Exhausted | StopReason::Limit) => OUT_OF_REACH,
             _ => "the run ended first",
         };

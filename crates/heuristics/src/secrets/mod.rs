@@ -109,15 +109,24 @@ const PATH: &AsciiSet = &ANYWHERE.add(b'`').add(b'{').add(b'}').add(b'^').add(b'
 /// A shorter piece of base64 would turn up by chance.
 const MIN_PIECE: usize = 8;
 
-/// The forms in which a secret turns up in URLs, messages and headers.
+/// The forms in which a secret turns up in URLs, messages, headers and replies.
 fn encodings(secret: &str) -> Vec<String> {
     let quoted = Value::from(secret).to_string();
+    let json = &quoted[1..quoted.len() - 1];
+    let html = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut forms = vec![
         secret.to_owned(),
-        quoted[1..quoted.len() - 1].to_owned(),
+        json.to_owned(),
+        // As by Go and Rails, and by PHP.
+        json.replace('&', r"\u0026").replace('<', r"\u003c").replace('>', r"\u003e"),
+        json.replace('/', r"\/"),
         byte_serialize(secret.as_bytes()).collect(),
         STANDARD.encode(secret),
     ];
+    for double in ["\"", "&quot;", "&#34;"] {
+        let singles = ["'", "&#39;", "&#039;", "&#x27;"];
+        forms.extend(singles.map(|single| html.replace('"', double).replace('\'', single)));
+    }
     let sets = [STRICT, COMPONENT, ANYWHERE, QUERY, PATH];
     forms.extend(sets.map(|set| utf8_percent_encode(secret, set).to_string()));
     for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {

@@ -156,3 +156,15 @@ fn a_url_keeps_ids_and_harmless_parameters() {
         ],
     );
 }
+
+#[test]
+fn a_secret_is_known_however_a_server_escapes_it() {
+    let mut secrets = Secrets::default();
+    secrets.add(&["T0&d/'<3".into()]);
+    for form in [r"T0\u0026d/'\u003c3", r"T0&d\/'<3", "T0&amp;d/&#39;&lt;3", "T0&amp;d/&#x27;&lt;3"]
+    {
+        let mut text = format!("refused: {form}.");
+        secrets.scrub(&mut text);
+        assert_eq!(text, "refused: [secret].");
+    }
+}

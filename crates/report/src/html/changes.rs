@@ -60,7 +60,6 @@ pub(super) fn section(
     let checked = record.checked.as_ref()?;
     let titles =
         if checked.against.is_some() { ["Old build", "New build"] } else { ["Before", "Now"] };
-    let can_be_accepted = checked.changes.iter().any(|change| !change.is_rejected);
     let changes = Changes {
         cards: checked
             .changes
@@ -70,7 +69,7 @@ pub(super) fn section(
         checked,
         reference: record.against().map(|it| &*it.subject).or(commands.baseline.as_deref()),
         extent: comparison_extent(record).unwrap_or_else(|| check_extent(checked)),
-        decisions: commands.accept(None).zip(commands.review()).filter(|_| can_be_accepted),
+        decisions: commands.accept_all_changes(record).zip(commands.review()),
         conditions: commands.conditions(),
         lists: comparison_lists(record),
         known_but_not_met: checked.known_but_not_met(&record.findings),
@@ -106,7 +105,7 @@ fn card<'a>(
         change,
         extent: text::extent(change),
         sides: (!change.is_rejected).then_some(before).into_iter().chain([now]).collect(),
-        accept: commands.accept(Some(change)).filter(|_| !change.is_rejected),
+        accept: commands.accept([change]),
     }
 }
 

@@ -140,6 +140,19 @@ fn next_steps(record: &Record, judgement: &Judgement, advice: Option<&Advice>) -
     if judgement.verdict == Verdict::Inconclusive {
         add("verdict", "Remove the cause of the verdict", ", and run statewalk again.");
     }
+    if let known @ 1.. = judgement.known.len() {
+        let noun = if record.against().is_some() { "old finding" } else { "known finding" };
+        add(
+            "known",
+            &format!("Fix {}", count(known, noun)),
+            ". What was there before fails no run.",
+        );
+    }
+    let not_met = record.checked.iter().flat_map(|it| it.known_but_not_met(&record.findings));
+    if let not_met @ 1.. = not_met.count() {
+        let link = format!("Look at {}", count(not_met, "known finding"));
+        add("not-met", &link, " that this run did not meet, and that may still be there.");
+    }
     if let warnings @ 1.. = record.findings_of(Severity::Warning).count() {
         add(
             "warnings",

@@ -72,7 +72,8 @@ pub fn site() -> Run {
 pub fn hostile() -> Run {
     let mut run = Run::of(HOSTILE);
     let [onward, outward, refused] = [(); 3].map(|()| run.action(HOSTILE, HOSTILE));
-    let first = run.state(HOSTILE, HOSTILE, &[onward, outward, refused]);
+    let untried = run.action(HOSTILE, &HOSTILE.repeat(2));
+    let first = run.state(HOSTILE, HOSTILE, &[onward, outward, refused, untried]);
     let second = run.state(HOSTILE, HOSTILE, &[]);
     run.open(first);
     run.measure(HOSTILE, 1, 2);

@@ -26,6 +26,8 @@ const MAX_CAUSES_SHOWN: usize = 3;
 const ACCEPTED: &str = "\nAccepted:";
 const UNSHOWN: &str =
     "\nNot accepted, since the check did not show it. Check again, or use `review`:";
+const UNNAMED: &str =
+    "\nNot accepted, since --only does not name it. The next check will report it:";
 const UNCHOSEN: &str = "\nNot accepted, since it is part of a change that --only does not name:";
 
 #[derive(Args)]
@@ -102,9 +104,8 @@ pub fn accept(
             let (is_accepted, remark) = match &question.topic {
                 Topic::New(_) => (only.is_empty(), None),
                 Topic::Finding(found) => (is_chosen(&found.id), None),
-                Topic::NewFinding(found) => {
-                    (is_chosen(&found.id), is_chosen(&found.id).then_some(ACCEPTED))
-                }
+                Topic::NewFinding(_) if only.is_empty() => (true, Some(ACCEPTED)),
+                Topic::NewFinding(_) => (false, Some(UNNAMED)),
                 _ if check.is_none() => (only.is_empty(), only.is_empty().then_some(ACCEPTED)),
                 _ if shown.peek().is_none() => (false, Some(UNSHOWN)),
                 // A line that two changes share must not take the other one along.

@@ -220,8 +220,7 @@ fn print_check_totals(record: &Record, commands: &Commands) {
             count(not_met, "known finding")
         ));
     }
-    let can_be_accepted = changes_in(record).iter().any(|change| !change.is_rejected);
-    if let Some(accept) = commands.accept(None).filter(|_| can_be_accepted) {
+    if let Some(accept) = commands.accept_all_changes(record) {
         say(&format!("If that is intended, run `{accept}`. `review` asks about each."));
     }
 }

@@ -1,6 +1,7 @@
 //! The requests and console lines of the latest steps, in order, for a finding's walkthrough.
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 
 use super::requests::{Progress, RequestKind, Sent};
 
@@ -13,6 +14,27 @@ const MAX_OPEN_REQUESTS: usize = 1000;
 pub(crate) enum LogEntry {
     Request { method: String, url: String, ending: String, has_failed: bool },
     Console { text: String, is_an_error: bool },
+}
+
+impl LogEntry {
+    pub fn url(&self) -> Option<&str> {
+        match self {
+            Self::Request { url, .. } => Some(url),
+            Self::Console { .. } => None,
+        }
+    }
+}
+
+/// A page that the server has sent with an error status.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ErrorPage {
+    pub url: String,
+    pub text: String,
+    /// Those of its fields.
+    pub values: String,
+    /// False if a frame or a shadow root may show more than that.
+    pub is_whole: bool,
 }
 
 #[derive(Default)]

@@ -35,7 +35,7 @@ use std::time::{Duration, Instant};
 use statewalk_core::Budget;
 
 use crate::Error;
-pub(crate) use activity_log::{ActivityLog, LogEntry};
+pub(crate) use activity_log::{ActivityLog, ErrorPage, LogEntry};
 pub(crate) use error::{ActionError, ActionResult, BrowserError, BrowserResult};
 pub(crate) use fault_log::RawFault;
 pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};

@@ -13,7 +13,7 @@ use statewalk_core::{Doubt, Fault, Marks, PictureSize};
 use statewalk_heuristics::forms::Field;
 use statewalk_process::Process;
 
-use super::activity_log::ActivityLog;
+use super::activity_log::{ActivityLog, ErrorPage};
 use super::coverage;
 use super::error::{ActionError, ActionResult, BrowserError, BrowserResult};
 use super::fault_log::RawFault;
@@ -603,11 +603,10 @@ impl Page {
         &self.tab.state.product
     }
 
-    /// The address and the text of the page, if the server has answered for it with an error.
-    pub fn error_page(&mut self) -> Option<(String, String)> {
+    pub fn error_page(&mut self) -> Option<ErrorPage> {
         let failure = &self.tab.state.window.requests.page_failure;
         matches!(failure, Some(PageFailure::Status(_))).then_some(())?;
-        parse_json(&self.call_reader(None, "addressAndText", &[]).ok()?).ok()
+        parse_json(&self.call_reader(None, "readErrorPage", &[]).ok()?).ok()
     }
 
     /// Counts every action and every page that statewalk has opened in this browser.

@@ -2,10 +2,10 @@
 //! and the source that failed. All of it is scrubbed of secrets here.
 
 use statewalk_core::{LogLine, Marks, SourceLines, StepLog};
-use statewalk_heuristics::secrets::{MARK, keys_among, without_tokens};
+use statewalk_heuristics::secrets::{MARK, Secrets, keys_among, tokens_in_url, without_tokens};
 
 use super::WebApp;
-use crate::browser::{ActivityLog, LogEntry};
+use crate::browser::{ActivityLog, ErrorPage, LogEntry};
 use crate::export;
 
 // In characters.
@@ -34,15 +34,19 @@ impl WebApp {
         let Some(page) = &mut self.page else { return StepLog { code, ..StepLog::default() } };
         let error_page = page.error_page();
         let ActivityLog { entries, mut replies, .. } = page.take_log();
-        let mut address = self.runner.model.as_ref().map(|model| model.dom.url.clone());
-        if let Some((url, text)) = error_page {
+        // For a reply without a body, the browser has a page of its own.
+        let own =
+            error_page.iter().map(|page| page.url.clone()).find(|url| url.starts_with("http"));
+        let address = own.or(self.runner.model.as_ref().map(|model| model.dom.url.clone()));
+        // A server often quotes the address that it refuses.
+        let tokens = tokens_in(entries.iter().filter_map(LogEntry::url).chain(address.as_deref()));
+        if let Some(ErrorPage { url, text, values, is_whole }) = error_page {
             // Now that the page has been read, it may be pictured.
-            self.runner.shows_secret = self.without_secrets(&text) != text;
-            // For a reply without a body, the browser has a page of its own.
-            address = Some(url.clone()).filter(|url| url.starts_with("http")).or(address);
+            let all = format!("{text}\n{values}");
+            self.runner.shows_secret = !is_whole || self.without_secrets(&all, &tokens) != all;
             replies.insert(url.split('#').next().unwrap_or_default().into(), text);
         }
-        let shown = |text: &str, most| cut(self.without_secrets(text).trim(), 0, most);
+        let shown = |text: &str, most| cut(self.without_secrets(text, &tokens).trim(), 0, most);
         let line = |entry| match entry {
             LogEntry::Console { text, is_an_error } => LogLine {
                 kind: "console".into(),
@@ -75,6 +79,7 @@ impl WebApp {
     /// Around the innermost frame that is the app's own.
     pub(super) fn source_of(&self, stack: &[String]) -> Option<SourceLines> {
         let (mut source, column) = stack.iter().find_map(|it| self.coverage.source_around(it))?;
+        let mut margins = Vec::new();
         for (number, text) in &mut source.lines {
             // A minified line may be the whole script.
             let is_far = *number == source.line && column as usize > MAX_SOURCE_LINE / 2;
@@ -82,17 +87,37 @@ impl WebApp {
             let start = if is_far && is_long { column as usize - MAX_SOURCE_LINE / 2 } else { 0 };
             // With a margin, so that no secret is cut in two before it is recognised.
             let margin = start.min(MAX_REPLY);
-            let window = text.chars().skip(start - margin).take(3 * MAX_REPLY).collect::<String>();
-            *text = cut(&self.without_secrets(&window), margin, MAX_SOURCE_LINE);
+            *text = text.chars().skip(start - margin).take(3 * MAX_REPLY).collect();
+            margins.push(margin);
+        }
+        // Together, since a key may stand on the line after its name, or take several.
+        let whole = Vec::from_iter(source.lines.iter().map(|(_, text)| text.as_str())).join("\n");
+        let whole = self.without_secrets(&whole, &Secrets::default());
+        if whole.split('\n').count() != source.lines.len() {
+            return None;
+        }
+        for (((_, text), line), margin) in
+            source.lines.iter_mut().zip(whole.split('\n')).zip(margins)
+        {
+            *text = cut(line, margin, MAX_SOURCE_LINE);
         }
         Some(source)
     }
 
     /// A table may have a key in one cell, and its label in the one before.
-    fn without_secrets(&self, text: &str) -> String {
+    fn without_secrets(&self, text: &str, tokens: &Secrets) -> String {
         let keys = keys_among(text.split(['\n', '\t']));
-        self.runner.scrubbed(keys.iter().fold(text.to_owned(), |text, key| text.replace(key, MARK)))
+        let without_keys = keys.iter().fold(text.to_owned(), |text, key| text.replace(key, MARK));
+        let mut text = self.runner.scrubbed(without_keys);
+        tokens.scrub(&mut text);
+        text
     }
+}
+
+fn tokens_in<'a>(urls: impl Iterator<Item = &'a str>) -> Secrets {
+    let mut tokens = Secrets::default();
+    tokens.add(&Vec::from_iter(urls.flat_map(tokens_in_url).flat_map(|token| token.secrets)));
+    tokens
 }
 
 fn cut(text: &str, start: usize, length: usize) -> String {

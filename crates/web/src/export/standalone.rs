@@ -7,8 +7,9 @@ use super::project::SECRET;
 use super::recorder::TestStep;
 use super::specs;
 use super::text::literal;
-use crate::{WebApp, settings};
+use crate::{Access, WebApp, settings};
 
+const SUPPORT: &str = include_str!("../../playwright/support.ts");
 const NEWEST_WINDOW: &str = "async function newestWindow(count: number) {
   await expect.poll(() => latest.context().pages().length).toBe(count);
   return latest.context().pages()[count - 1];
@@ -22,7 +23,10 @@ pub(crate) fn standalone_test(
     logs: &[&StepLog],
 ) -> Option<String> {
     let (settings, credentials) = (app.settings(), Credentials::of(app));
-    if finding.fault.kind == "hang" || settings.desktop_page().is_some() {
+    let Access { basic, headers, session_storage, .. } = &settings.access;
+    // A saved session holds none of these.
+    let needs_more = basic.is_some() || !headers.is_empty() || !session_storage.is_empty();
+    if finding.fault.kind == "hang" || settings.desktop_page().is_some() || needs_more {
         return None;
     }
     let start = credentials.address(&settings::start_path(&settings.subject));
@@ -54,13 +58,15 @@ pub(crate) fn standalone_test(
         false => "",
     };
     let storage = if session.is_empty() { "" } else { ", storageState: secret(\"SESSION\")" };
+    let insecure = if settings.insecure { ", ignoreHTTPSErrors: true" } else { "" };
     let crate::Viewport { width, height } = settings.viewport;
     let test = format!(
-        "test.use({{ baseURL: {address}, viewport: {{ width: {width}, height: {height} }}{storage} }});\n\n\
-         test({}, async ({{ page }}) => {{\n  test.setTimeout(120_000);\n{body}}});\n",
+        "test.use({{ baseURL: {address}, viewport: {{ width: {width}, height: {height} }}{storage}{insecure} }});\n\n\
+         test({}, async ({{ page }}) => {{\n  test.setTimeout(300_000);\n{body}}});\n",
         literal(&specs::title_of(finding))
     );
     let (imports, support) = include_str!("../../playwright/standalone.ts").split_once("\n\n")?;
+    let keep_links_in_tab = &SUPPORT[SUPPORT.find("\nfunction keepLinksInTab")?..];
     let helpers = [
         (&["secret("][..], SECRET),
         (&["newestWindow("], NEWEST_WINDOW),
@@ -76,6 +82,6 @@ pub(crate) fn standalone_test(
         lines.map(|line| format!("{}\n", line.trim_start_matches("export "))).collect();
     Some(format!(
         "// Fails until the bug is fixed. Save it as bug.spec.ts, and run `npx playwright test bug.spec.ts`.\n\
-         // {needs}\n{session}\n{imports}\n\n{test}\n{support}{helpers}"
+         // {needs}\n{session}\n{imports}\n\n{test}\n{support}{keep_links_in_tab}{helpers}"
     ))
 }

@@ -65,9 +65,12 @@ fn a_finding_shows_its_steps_and_what_they_caused_and_its_command_works_as_paste
 
 #[test]
 fn the_test_of_a_finding_needs_no_other_file_and_fails_until_the_bug_is_fixed() {
-    let (app, scratch) = (App::start("checkout", "faulty"), Scratch::new());
+    let (app, scratch) = (App::start("checkout", "awkward"), Scratch::new());
     explore_in(&scratch, &app.url, &[]).exits(1);
     let report = Report::of(&scratch, "statewalk-run");
+    let html = scratch.read("statewalk-run/report.html");
+    assert!(!html.contains("9c35f8627be1") && html.contains("Cannot GET /terms?code=[secret]"));
+    assert!(!html.contains("h7Kq2LmX") && (in_firefox() || html.contains("API_SECRET")));
     for (index, card) in report.cards.iter().enumerate() {
         scratch.write(&format!("bug{index}.spec.ts"), &card.copied[2]);
     }
@@ -80,7 +83,8 @@ fn the_test_of_a_finding_needs_no_other_file_and_fails_until_the_bug_is_fixed() 
     scratch.paste(types).exits(0);
     let playwright =
         "env -u STATEWALK_TEST_BROWSER node_modules/.bin/playwright test --reporter=list";
-    assert!(scratch.paste(playwright).exits(1).stdout.contains("\n  3 failed"));
+    let failing = scratch.paste(playwright).exits(1).stdout;
+    assert!(failing.contains("\n  3 failed") && !failing.contains("timeout"), "{failing}");
     app.change_to("sound");
     assert!(scratch.paste(playwright).exits(0).stdout.contains("\n  3 passed"));
 }
@@ -128,6 +132,17 @@ fn a_change_shows_before_and_now_and_can_be_accepted_by_itself() {
 }
 
 #[test]
+fn the_command_that_accepts_all_changes_accepts_no_new_failure() {
+    let (app, scratch) = (App::start("checkout", "sound"), Scratch::new());
+    explore_in(&scratch, &app.url, &[]).exits(0);
+    scratch.run(&["accept", "statewalk-run", "--baseline", "shop.baseline"]).exits(0);
+    app.change_to("worse");
+    scratch.run(&["check", "shop.baseline"]).exits(1);
+    scratch.paste(&Report::of(&scratch, "statewalk-run").decisions[0]).exits(0);
+    assert!(scratch.run(&["check", "shop.baseline"]).exits(1).stdout.contains("TypeError"));
+}
+
+#[test]
 fn a_known_finding_that_a_check_has_not_met_does_not_look_fixed() {
     let (app, scratch) = (App::start("checkout", "faulty"), Scratch::new());
     explore_in(&scratch, &app.url, &[]).exits(1);
@@ -136,8 +151,9 @@ fn a_known_finding_that_a_check_has_not_met_does_not_look_fixed() {
     assert!(ran.stdout.contains("which may still be there"));
     assert!(scratch.read("out.md").contains("may still be there"));
     let text = Report::of(&scratch, "statewalk-run").text;
+    assert!(!text.contains("Nothing needs fixing"));
     assert!(
-        text.split_once("did not meet").is_some_and(|(_, rest)| rest.contains("/terms")),
+        text.rsplit_once("did not meet").is_some_and(|(_, rest)| rest.contains("/terms")),
         "{text}"
     );
 }

@@ -1,5 +1,7 @@
 //! Reads exceptions, rejections and console errors out of firefox/faults.js's reports and the log.
 
+use std::collections::VecDeque;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,6 +10,8 @@ use crate::browser::script_errors::{frames_in, listed_frames};
 use crate::faults::{Thrown, is_programming_error};
 
 use crate::wire::{items, parse_leniently, text};
+
+const MAX_REJECTIONS: usize = 100;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,6 +30,8 @@ struct Report {
 pub(super) struct Faults {
     /// How many of the next exceptions in the log have not been reported.
     muted: u32,
+    /// The messages of the latest rejections that were reported. The log repeats them.
+    rejections: VecDeque<String>,
 }
 
 impl Faults {
@@ -37,6 +43,10 @@ impl Faults {
             return None;
         }
         let kind = if rejection.is_some() { "rejection" } else { "exception" };
+        if rejection.is_some() {
+            self.rejections.truncate(MAX_REJECTIONS - 1);
+            self.rejections.push_front(message.clone());
+        }
         let frames = frames_in(&stack);
         let thrown = Event::Thrown(rejection, Thrown { kind, message, frames });
         Some(handled.map_or(thrown, Event::Revoked))
@@ -52,8 +62,10 @@ impl Faults {
                 self.muted -= 1;
                 "exception"
             }
-            // The page's own programming errors come with a stack, and are reported. A worker's
-            // rejection is not.
+            "javascript" if self.rejections.iter().any(|reported| reported == message) => {
+                return None;
+            }
+            // A worker's rejection is not reported, and comes without a stack.
             "javascript" if has_no_stack && is_uncaught_programming_error(message) => "rejection",
             _ => return None,
         };
