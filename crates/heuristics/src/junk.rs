@@ -10,7 +10,7 @@ const MAX_WORDS: usize = 6;
 const ABOUT_TEMPLATES: [&str; 5] = ["template", "placeholder", "variable", "syntax", "expression"];
 
 static JUNK: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let value = r"\bNaN(?:\b|px)|\bundefined\b|\[object [A-Z]\w*\]|\bInvalid Date\b";
+    let value = r"\bNaN(?:\b|px)|\bundefined\b|\[object [A-Z]\w*\]|\bInvalid Date\b|[$€£]-?Infinity\b|\bInfinity%";
     let template = r"\{\{ ?[A-Za-z_$][\w.$]* ?\}\}|\$\{[A-Za-z_][\w.]*\}|<%= ?[\w.]+ ?%>";
     Regex::new(&format!("{value}|{template}")).ok()
 });
@@ -90,7 +90,7 @@ pub fn new_junk<'a>(
         texts.into_iter().any(|text| ABOUT_TEMPLATES.iter().any(|word| text.contains(word)))
     };
     found.retain(|Junk { token, .. }| {
-        let is_offered = token.starts_with(['{', '$', '<']) && is_about_templates();
+        let is_offered = token.ends_with(['}', '>']) && is_about_templates();
         !(mentioned.contains(token) || context.contains(token) || is_offered)
     });
     found
@@ -124,6 +124,7 @@ mod tests {
         for (text, token) in [
             ("Total: $NaN", "NaN"),
             ("NaN-NaN-NaN", "NaN"),
+            ("Average: $Infinity", "$Infinity"),
             ("Hello, undefined!", "undefined"),
             ("Type: undefined", "undefined"),
             ("Error: [object Object]", "[object Object]"),
@@ -138,7 +139,7 @@ mod tests {
     #[test]
     fn an_apps_own_words_are_not() {
         for texts in [
-            &["Undefined", "NaNoWriMo", "Invalid date", "/pets/{id}"][..],
+            &["Undefined", "NaNoWriMo", "Infinity pool", "Invalid date", "/pets/{id}"][..],
             &["Avoid undefined behavior"],
             &["Use {{name}} here"],
             &["Write `${name}`"],

@@ -4,6 +4,7 @@
 
 /** About as many cards as a desktop window shows at once. */
 const MAX_PARTS = 20;
+const NEARLY_ALL = 0.8;
 
 /**
  * The group of all states. With only one route, that is the route's own.
@@ -18,7 +19,8 @@ export function groupStates(states, paths) {
 }
 
 /**
- * The smaller groups that make up a group of several routes. The largest are taken apart while there is room.
+ * The smaller groups that make up a group of several routes. The largest are taken apart while there is room,
+ * and so is one that holds nearly all.
  * @param {Group} group
  */
 export function partsOf(group) {
@@ -26,7 +28,9 @@ export function partsOf(group) {
   let parts = split(group);
   for (let hasGrown = parts.length < MAX_PARTS; hasGrown; ) {
     const largestFirst = parts.toSorted((a, b) => b.states.length - a.states.length);
-    const next = largestFirst.find((part) => part.routes.length > 0 && parts.length - 1 + split(part).length <= MAX_PARTS);
+    const isDue = (/** @type {Group} */ part) =>
+      parts.length - 1 + split(part).length <= MAX_PARTS || part.states.length > NEARLY_ALL * group.states.length;
+    const next = largestFirst.find((part) => part.routes.length > 0 && isDue(part));
     if (next) parts = parts.flatMap((part) => (part === next ? split(part) : [part]));
     hasGrown = next !== undefined;
   }

@@ -79,7 +79,8 @@ pub(crate) fn diff(change: &Change) -> [Vec<String>; 2] {
 
 pub(crate) fn extent(change: &Change) -> String {
     let rate = change.rate().map(|rate| format!(", {rate}")).unwrap_or_default();
-    let seen = format!("Seen after {}{rate}.", count(change.sightings as usize, "step"));
+    let seen =
+        format!("It shows in {} of the steps that were compared{rate}.", change.sightings.max(1));
     match change.behind.len() {
         0 => seen,
         states => format!("{seen} It hides {}.", count(states, "screen")),

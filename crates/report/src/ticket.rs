@@ -15,6 +15,7 @@ pub(crate) fn circumstances(record: &Record, finding: &Finding) -> Vec<(&'static
     let facts = [
         ("Tested", Some(record.info.subject.as_str())),
         ("Address", address_of(record, finding)),
+        ("Session", walkthrough.map(|it| it.context.session.as_str())),
         ("Date", record.info.started()),
         ("Browser", walkthrough.map(|it| it.context.environment.as_str()).or(stored_browser)),
     ];

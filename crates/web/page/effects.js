@@ -1,7 +1,7 @@
 // Describes what a step has changed on the page, as assertions for an exported Playwright test.
 
 import { collapse } from "./dom.js";
-import { LocatorFinder, isReadable, isStable, setKnownText } from "./locate.js";
+import { LocatorFinder, fitsPattern, isReadable, isStable, setKnownText } from "./locate.js";
 import { isVisible } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
 
@@ -54,8 +54,18 @@ export function takeEffects(before, knownText) {
   // A price that a list and its item's page both show has not appeared, and may still be wrong on either.
   const isCarriedOver = (/** @type {string} */ key) =>
     before?.url !== inventory.url && inventory.shown[key] === earlier[key] && isFigure(JSON.parse(key));
+  /** Asserting it could not fail. @param {string} key */
+  const fitsWhatWasThere = (key) => {
+    /** @type {Call} */
+    const { match, name = "", text } = JSON.parse(key).at(-1);
+    const fits = (/** @type {Call} */ call) => call.text === text && fitsPattern(name, call.name ?? "");
+    return match === "pattern" && !earlier[key] && Object.keys(earlier).some((each) => fits(JSON.parse(each).at(-1)));
+  };
+  // On the first screen, a number by itself is most often a record's id.
+  const isBareNumber = (/** @type {string} */ key) => !before && /^\d+$/.test(wordsOf(JSON.parse(key)));
+  const hasAppeared = (/** @type {string} */ key) => inventory.shown[key] !== earlier[key] && !fitsWhatWasThere(key) && !isBareNumber(key);
   const claims = [
-    ...about("appeared", mostInformative(inventory, (key) => inventory.shown[key] !== earlier[key], MAX_APPEARED).flatMap(assertChange)),
+    ...about("appeared", mostInformative(inventory, hasAppeared, MAX_APPEARED).flatMap(assertChange)),
     ...about("figure", mostInformative(inventory, isCarriedOver, MAX_FIGURES).flatMap((calls) => assertVisibility(calls, finders, 0))),
     ...about("gone", mostInformative(before, (key) => !inventory.shown[key], MAX_GONE).flatMap(assertChange)),
     ...about("order", ROW_ROLES.flatMap((role) => assertOrder(role, before?.rows[role] ?? [], inventory.rows[role]))),

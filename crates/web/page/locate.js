@@ -35,7 +35,7 @@ export function isReadable(text) {
 }
 
 /** @param {string} pattern @param {string} text */
-function fitsPattern(pattern, text) {
+export function fitsPattern(pattern, text) {
   const parts = pattern.split("<*>").map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   return new RegExp(`^${parts.join(".*")}$`).test(text);
 }

@@ -5,6 +5,9 @@ use crate::graph::{Bookmark, Move};
 use crate::id::MoveId;
 use crate::{ActionId, Doubt, Effect, Graph, Record, Step, StopReason, ViewId};
 
+/// The longest cycle that the probe for leaks repeats.
+const MAX_PERIOD: usize = 3;
+
 /// The actions since a reset, each with the view on which it was taken.
 pub(crate) type Trace = Vec<(ViewId, ActionId)>;
 
@@ -122,6 +125,20 @@ pub(super) fn without_loops<'a, S>(
     kept
 }
 
+/// Splits off the end of the trace in which a few steps repeat, as for a leak or an overflow. Such
+/// steps are loops, and yet they are needed. `None` if it does not end so.
+pub(super) fn split_at_repetition<S, K: PartialEq>(
+    trace: &[S],
+    key: impl Fn(&S) -> &K,
+) -> Option<(&[S], &[S])> {
+    let lengths = (1..=MAX_PERIOD).filter_map(|period| {
+        let pairs = trace.iter().rev().zip(trace.iter().rev().skip(period));
+        let repeated = pairs.take_while(|(later, earlier)| key(later) == key(earlier)).count();
+        (repeated >= 2 * period).then_some(repeated + period)
+    });
+    Some(trace.split_at(trace.len() - lengths.max()?))
+}
+
 /// The last step, the one that brought its control onto the screen, and so on back to the start.
 pub(super) fn enabling_steps(graph: &Graph, trace: &[TraceStep]) -> Vec<Step> {
     let is_offered = |needed: &TraceStep, at: &TraceStep| {
@@ -141,4 +158,16 @@ fn trace_until(graph: &Graph, last: Option<MoveId>) -> Trace {
     trace.reverse();
     let way_there = graph.moves.start_before(last).map(|start| graph.steps_in_place_of(start));
     [way_there.unwrap_or_default(), trace].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repetition_is_three_rounds_or_more_at_the_very_end() {
+        let start = |keys: &str| Some(split_at_repetition(keys.as_bytes(), |key| key)?.0.len());
+        let found = ["xyababab", "xbababab", "xaaa", "xabab", "abababx", ""].map(start);
+        assert_eq!(found, [Some(2), Some(1), Some(1), None, None, None]);
+    }
 }

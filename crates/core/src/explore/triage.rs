@@ -5,7 +5,9 @@
 use std::io;
 
 use super::camera::{Camera, Pictures};
-use super::history::{Sighting, TraceStep, enabling_steps, steps_of, without_loops};
+use super::history::{
+    Sighting, TraceStep, enabling_steps, split_at_repetition, steps_of, without_loops,
+};
 use super::pool::SharedState;
 use super::triage_queue::{Case, MAX_CONFIRMATIONS, Quota, WHEN_IDLE};
 use super::worker::{WorkResult, Worker};
@@ -102,12 +104,15 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         let direct = shortest_route(graph, &trace[trace.len().saturating_sub(1)..]);
         let mut attempts = Vec::from_iter(direct.filter(|steps| steps.len() < trace.len()));
         let shortened = steps_of(without_loops(graph, trace, |past| past.from));
+        attempts.push(shortened);
+        attempts.extend(split_at_repetition(trace, |past| &past.step.key).map(
+            |(before, rounds)| {
+                let way_there = without_loops(graph, &trace[..=before.len()], |past| past.from);
+                steps_of(way_there.into_iter().chain(&rounds[1..]))
+            },
+        ));
         // A late fault may need the later steps too, as when one removes what a timer is about to use.
-        attempts.extend([
-            shortened,
-            sighting.steps(sighting.cause()),
-            sighting.steps(&sighting.trace),
-        ]);
+        attempts.extend([sighting.steps(sighting.cause()), sighting.steps(&sighting.trace)]);
         let guess = enabling_steps(graph, trace);
         if guess.len() + MIN_STEPS_SAVED_BY_A_GUESS <= attempts[0].len() {
             attempts.insert(0, guess);
@@ -130,6 +135,11 @@ impl<T: Target> Triage<'_, '_, '_, T> {
             };
             let was_taken = |cause: &TraceStep| performed.iter().any(|it| it.key == cause.step.key);
             was_repeated |= trace.last().is_none_or(was_taken);
+        }
+        // Counted only now: a shortcut that fails where the whole trace succeeds makes no fault flaky.
+        for _ in &attempts {
+            let id = self.finding().id.clone();
+            self.worker.emit(Event::FaultReplayed { id, came_back: false })?;
         }
         // A replay against a server that is still down has tested nothing.
         let is_outage =
@@ -209,7 +219,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
     /// If the fault comes back, the steps that brought it back become the finding's.
     fn replay(&mut self, steps: &[Step], pictures: Pictures) -> WorkResult<T, Replayed> {
         let finding = self.finding();
-        let (id, doubt, is_shrinking) = (finding.id.clone(), finding.doubt, finding.reproduced());
+        let (id, doubt) = (finding.id.clone(), finding.doubt);
         let (before, known) = (self.worker.spending(), self.worker.record().findings.len());
         let earlier = self.worker.sightings.len();
         let wait = if self.case().is_late { LONG_WAIT } else { SHORT_WAIT };
@@ -227,11 +237,8 @@ impl<T: Target> Triage<'_, '_, '_, T> {
         };
         self.worker.allow_fast_forward(true);
         let sightings = self.worker.sightings[earlier..].to_vec();
-        let came_back = replayed.fault.is_some();
-        if came_back || !is_shrinking {
-            self.worker.emit(Event::FaultReplayed { id: id.clone(), came_back })?;
-        }
-        if came_back {
+        if replayed.fault.is_some() {
+            self.worker.emit(Event::FaultReplayed { id: id.clone(), came_back: true })?;
             self.case().confirmations = MAX_CONFIRMATIONS;
             self.judge(self.index, Reproduction::Reproduced, replayed.performed.clone())?;
             self.worker.take_picture(&PictureOf::Finding(id), PictureSize::Full)?;

@@ -61,6 +61,8 @@ pub struct LogLine {
 pub struct FaultContext {
     /// The browser or the device.
     pub environment: String,
+    /// Such as `signed in as admin`. Empty if the steps need no session.
+    pub session: String,
     pub source: Option<SourceLines>,
     /// A test in one file, which fails for as long as the fault is there.
     pub test: Option<String>,

@@ -16,6 +16,7 @@ const MAX_STEPS_UNFOLDED: usize = 12;
 pub(super) struct Steps<'a> {
     /// Where the app opens, if that is known.
     start: Option<&'a str>,
+    session: &'a str,
     /// What opening has logged. If there are steps, only its errors.
     opening: Vec<&'a LogLine>,
     folded: &'a [Step],
@@ -52,6 +53,7 @@ impl<'a> Steps<'a> {
         let opening = walkthrough.into_iter().flat_map(|it| &it.opening.lines);
         Self {
             start: walkthrough.map(|it| it.opening.address.as_str()).filter(|it| !it.is_empty()),
+            session: walkthrough.map_or("", |it| &it.context.session),
             opening: opening.filter(|line| line.is_an_error || finding.steps.is_empty()).collect(),
             folded: &finding.steps[..folded],
             has_pictures: last.iter().any(|step| step.screenshot.is_some()),

@@ -17,6 +17,7 @@ use crate::exit::{Error, Exit};
 use crate::targets::profile::Profile;
 
 const MAX_FINDINGS_SHOWN: usize = 10;
+const MAX_WARNINGS_SHOWN: usize = 5;
 const MAX_STEPS_SHOWN: usize = 12;
 const MAX_CHANGES_SHOWN: usize = 10;
 const MAX_LINES_SHOWN: usize = 12;
@@ -61,6 +62,9 @@ fn print(record: &Record, presentation: Presentation, commands: &Commands, repor
     let left_out = (failures.len() + undecided.len()).saturating_sub(MAX_FINDINGS_SHOWN);
     if left_out > 0 {
         say(&format!("\nThe report has {left_out} more."));
+    }
+    for warning in record.findings_of(Severity::Warning).take(MAX_WARNINGS_SHOWN) {
+        say(&format!("\nwarning: {}", headline(warning)));
     }
     print_changes(record);
     print_comparison(record);

@@ -233,7 +233,7 @@ impl<A: ScreenApp> Runner for Screens<A> {
         let file = BaselineFile::absent(&folder.join("baseline"));
         let (findings, budget) = (run.findings.clone(), unlimited());
         // A test types the same each time that it runs.
-        run.has_left_data = false;
+        let keeps_data = std::mem::take(&mut run.has_left_data);
         let (Prepared { app, level, masks, .. }, mut progress) =
             Prepared::<A>::for_recording(options, &run, &file, &budget)?;
         let (mut target, accepted) =
@@ -262,6 +262,11 @@ impl<A: ScreenApp> Runner for Screens<A> {
             count(exported.regression_tests, &format!("regression {noun}")),
             count(exported.finding_tests, noun)
         ));
+        if keeps_data {
+            progress.print(
+                "The app keeps what is written to it, so these expect its data as it is now. For tests that pass on a fresh copy, explore it with --reset-command.",
+            );
+        }
         Ok(exported.files)
     }
 }

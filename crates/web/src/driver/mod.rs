@@ -727,7 +727,13 @@ impl Target for WebApp {
     fn context_of(&mut self, finding: &Finding, logs: &[&StepLog]) -> Option<FaultContext> {
         let product = self.page.as_ref().map_or(self.browser.name(), Page::product);
         let Viewport { width, height } = self.settings.viewport;
+        let access = &self.settings.access;
+        let user =
+            access.login.iter().map(|it| format!(" as {}", self.runner.scrubbed(it.user.clone())));
+        let session =
+            access.has_credentials().then(|| format!("signed in{}", String::from_iter(user)));
         Some(FaultContext {
+            session: session.unwrap_or_default(),
             environment: format!("{product}, {width} × {height}"),
             source: self.source_of(&finding.fault.stack),
             test: export::standalone_test(self, finding, logs),

@@ -199,10 +199,15 @@ impl StepRunner {
         Some(&self.actions.get(index)?.as_ref()?.candidate)
     }
 
-    /// `None` for a candidate that is on no control, such as going back.
+    /// For a form, the button that sends it. `None` for a candidate that is on no control, such as going back.
     pub fn control_of(&self, index: usize) -> Option<&Control> {
         let action = self.actions.get(index)?.as_ref().filter(|it| it.gesture.is_on_a_control())?;
-        self.model.as_ref()?.dom.controls.get(action.control)
+        let model = self.model.as_ref()?;
+        let button = match action.gesture {
+            Gesture::Fill { submit, .. } => model.form_of(action.control)?.submits.get(submit),
+            _ => None,
+        };
+        model.dom.controls.get(*button.unwrap_or(&action.control))
     }
 
     pub fn probe(&self) -> Option<Probe> {

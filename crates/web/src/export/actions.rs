@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use statewalk_core::baseline::WILDCARD;
 
 use super::access::Credentials;
 use super::assertions::{Assertion, Effect};
@@ -228,6 +229,7 @@ impl Claim {
             Effect::Url | Effect::Figure | Effect::Field => return None,
         };
         let call = self.calls.0.iter().rfind(|call| !call.text.is_empty())?;
-        Some(format!("{verb} \"{}\"", call.name.as_ref().unwrap_or(&call.text)))
+        let words = call.name.as_ref().unwrap_or(&call.text).replace(WILDCARD, "…");
+        Some(format!("{verb} \"{}\"", words.replace("……", "…")))
     }
 }

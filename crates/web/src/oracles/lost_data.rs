@@ -24,7 +24,9 @@ const NOT_KEPT: [&str; 7] =
     ["unsaved", "not saved", "not be saved", "thank", "preview", "pending", "moderat"];
 /// A chat or a lookup posts its text too, and may keep nothing.
 const ASKING: [&str; 4] = ["send", "generate", "translate", "look up"];
-const SEARCHING: [&str; 4] = ["search", "filter", "find", "query"];
+/// What is typed into a field with such a name is not meant to stay there.
+const PASSING_FIELDS: [&str; 7] =
+    ["search", "filter", "find", "query", "confirm", "repeat", "reason"];
 /// What these hold is meant to pass.
 const PASSING_ROLES: [&str; 5] = ["status", "alert", "textbox", "option", "tooltip"];
 
@@ -42,8 +44,8 @@ pub(super) struct LostData {
 
 struct Save {
     id: Fingerprint,
-    typed: Typed,
-    /// The text stayed in its field, and was not shown as a record.
+    /// The one that was shown as a record, or else all that stayed in their fields.
+    typed: Vec<Typed>,
     is_in_its_field: bool,
     /// The app has written to its server or spoken of saving. Otherwise it may keep nothing by design.
     is_promised: bool,
@@ -68,19 +70,18 @@ impl LostData {
         if step.effects.has_written || !is_at_work {
             self.save = self.save_by(step);
         }
-        if let Some(save) = &self.save {
-            self.records.extend((!save.is_in_its_field).then(|| save.typed.text.clone()));
+        if let Some(save) = self.save.as_ref().filter(|save| !save.is_in_its_field) {
+            self.records.extend(save.typed.iter().map(|typed| typed.text.clone()));
         }
         if self.save.is_some() || step.effects.has_moved {
             self.unsent.clear();
         }
         let save = save.filter(|_| step.chosen.gesture == Gesture::Reload)?;
         self.probed.insert(save.id);
-        let keeps_others = self.others(&save).any(|text| shows(step.after, text));
-        let is_lost = (save.is_promised || keeps_others) && !is_at_work && save.is_undone_by(step);
-        is_lost.then(|| {
-            let (route, field) = (&step.after.dom.route, save.typed.field.title());
-            let text = &save.typed.text;
+        let keeps_others = self.others(&save).any(|text| times_shown(step.after, text) > 0);
+        let is_due = (save.is_promised || keeps_others) && !is_at_work;
+        save.typed.iter().find(|typed| is_due && save.is_undone_by(step, typed)).map(|typed| {
+            let (route, field, text) = (&step.after.dom.route, typed.field.title(), &typed.text);
             let message =
                 format!("\"{text}\" was shown as saved on {route}, and is gone after a reload");
             fault(LOST_DATA, &message, format!("{} {}", mask::route(route), mask::words(&field)))
@@ -93,7 +94,7 @@ impl LostData {
     }
 
     fn others(&self, save: &Save) -> impl Iterator<Item = &String> {
-        self.records.iter().filter(|text| **text != save.typed.text)
+        self.records.iter().filter(|text| save.typed.iter().all(|typed| typed.text != **text))
     }
 
     fn save_by(&self, step: &Transition) -> Option<Save> {
@@ -136,15 +137,19 @@ impl LostData {
                 && (says_saved || (effects.has_written && !typed.field.value.is_empty()))
                 && value_of(after, &typed.field) == Some(&typed.text)
         };
-        let mut data = self.unsent.iter().filter(|typed| is_data(typed));
+        let data = self.unsent.iter().filter(|typed| is_data(typed));
         let record =
             data.clone().find(|it| records_of(after, &it.text) > records_of(before, &it.text));
+        let typed = match record {
+            Some(record) => vec![record.clone()],
+            None => Vec::from_iter(data.filter(stays).cloned()),
+        };
         let kept = before.indices().filter(|index| before.control(*index).is_certain());
         let kept =
             kept.filter(|index| !before.is_in_a_row(*index)).map(|it| &before.locators[it].key);
-        Some(Save {
+        (!typed.is_empty()).then(|| Save {
             id: Fingerprint::of(&mask::route(&before.dom.route)).and_text(&chosen.candidate.key),
-            typed: record.or_else(|| data.find(stays))?.clone(),
+            typed,
             is_in_its_field: record.is_none(),
             is_promised: (effects.has_written && !is_by_asking) || says_saved || is_by_saving,
             controls: kept.filter(|key| after.index_of(Some(key)).is_some()).cloned().collect(),
@@ -153,16 +158,18 @@ impl LostData {
 }
 
 impl Save {
-    fn is_undone_by(&self, reload: &Transition) -> bool {
+    fn is_undone_by(&self, reload: &Transition, Typed { field, text }: &Typed) -> bool {
         let Transition { before, after, .. } = *reload;
-        let Typed { field, text } = &self.typed;
         // A reload may also close a tab or a dialog, which the address does not hold.
         let mut headings = before.dom.headings().filter(|heading| !heading.contains(text));
         let is_the_same_screen = before.dom.url == after.dom.url
             && headings.all(|heading| after.dom.headings().any(|it| it == heading))
             && self.controls.iter().all(|key| after.index_of(Some(key)).is_some());
         let is_as_before = !self.is_in_its_field || value_of(after, field) == Some(&field.value);
-        is_the_same_screen && is_as_before && !shows(after, text)
+        // Another field that was given the same text does not stand in for this one.
+        let twins = self.typed.iter().filter(|it| self.is_in_its_field && it.text == *text);
+        let in_twins = twins.filter(|it| value_of(after, &it.field) == Some(text)).count();
+        is_the_same_screen && is_as_before && times_shown(after, text) <= in_twins
     }
 }
 
@@ -172,7 +179,7 @@ fn is_data(Typed { field, text }: &Typed) -> bool {
         && !text.contains(MARKER)
         && *text != field.value
         && !["password", "search", "combobox"].contains(&field.kind.as_str())
-        && !mentions(&format!("{} {}", field.title(), field.placeholder), &SEARCHING)
+        && !mentions(&format!("{} {}", field.title(), field.placeholder), &PASSING_FIELDS)
 }
 
 /// How many elements show just this text, other than in a message or a list that may be cut off.
@@ -197,7 +204,7 @@ fn value_of<'a>(page: &'a PageModel, field: &Field) -> Option<&'a String> {
 }
 
 /// In any case, since a server may change that.
-fn shows(page: &PageModel, text: &str) -> bool {
-    let text = text.to_lowercase();
-    page.dom.widgets.iter().any(|it| mentions(&it.text, &[&text]) || mentions(&it.value, &[&text]))
+fn times_shown(page: &PageModel, text: &str) -> usize {
+    let (text, widgets) = (text.to_lowercase(), page.dom.widgets.iter());
+    widgets.filter(|it| mentions(&it.text, &[&text]) || mentions(&it.value, &[&text])).count()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use statewalk_heuristics::words::{Topic, Topics};
+use statewalk_heuristics::words::{Topic, Topics, topics_in};
 
 use super::dom::{Affordance, Control, DomSnapshot, subtree_ends};
 
@@ -97,7 +97,13 @@ fn form_of(dom: &DomSnapshot, topics: &[Topics], members: Vec<usize>) -> Option<
     fields.first()?;
     fields.truncate(MAX_FIELDS);
 
-    let proceeds = |index: &usize| topics[*index].has_any(&[Topic::Proceed, Topic::SignIn]);
+    // In "Remove done", the first word is the verb.
+    let deletes = |index: &usize| {
+        let verb = control(index).name.split_whitespace().next().unwrap_or_default();
+        control(index).submits_to.is_none() && topics_in(verb).has(Topic::Delete)
+    };
+    let proceeds =
+        |index: &usize| topics[*index].has_any(&[Topic::Proceed, Topic::SignIn]) && !deletes(index);
     let goes_back = |index: &usize| topics[*index].has_any(&[Topic::Retreat, Topic::Delete]);
     let forward = others.into_iter().filter(|index| proceeds(index) || !goes_back(index));
     let buttons: Vec<usize> = forward.filter(|index| is_button(dom, control(index))).collect();

@@ -145,6 +145,12 @@ fn a_few_named_journeys_cover_each_area_and_a_flag_gives_every_transition() {
 }
 
 #[test]
+fn a_pattern_that_the_screen_already_fitted_is_not_asserted() {
+    let spec = Project::of_page("drafts", &["--actions", "5"]).spec("regression");
+    assert!(spec.contains(r#"getByText("Numbered""#) && !spec.contains("draft$/"), "{spec}");
+}
+
+#[test]
 fn tests_sign_in_with_a_password_that_is_in_no_file() {
     let server = guarded("sign_in", home);
     let flags = [&LOGIN[..], &["--actions", "3"]].concat();

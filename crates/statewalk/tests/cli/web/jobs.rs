@@ -37,6 +37,12 @@ fn a_refused_form_is_mended_and_what_it_made_is_used_then_deleted_then_archived(
 }
 
 #[test]
+fn a_button_that_deletes_does_not_send_the_fields_beside_it() {
+    let tried = App::start("clearing", "").explore(&[]).exits(0).summary["categories"].to_string();
+    assert!(tried.contains("and send it") && !tried.contains("and click"), "{tried}");
+}
+
+#[test]
 fn a_finding_behind_a_mended_form_is_replayed_by_another_process() {
     let (app, scratch) = (App::start("fussy_form", "faulty"), Scratch::new());
     let ran = walk(&scratch, &app, "80", "1").exits(1);

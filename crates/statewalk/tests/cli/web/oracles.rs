@@ -13,6 +13,8 @@ fn found(name: &str, variant: &str, kind: &str) -> String {
     let (app, scratch) = (App::start(name, variant), Scratch::new());
     let ran = explore_in(&scratch, &app.url, &[["--fail-on", kind], BY_STEPS].concat()).exits(1);
     let [finding] = &ran.findings()[..] else { panic!("not one: {:?}", ran.findings()) };
+    // The shorter routes that were tried and did not lead there are no replays of it.
+    assert_eq!(ran.summary["findings"][0]["came_back"], ran.summary["findings"][0]["replays"]);
     let id = ran.summary["findings"][0]["id"].as_str().unwrap();
     scratch.run(&["replay", "statewalk-run", id]).exits(1);
     finding.clone()
@@ -54,7 +56,8 @@ fn a_setting_that_a_reload_puts_back_is_lost_data() {
     let finding = found("lost_setting", "faulty", "lost_data");
     assert!(finding.contains(r#"into textbox "Motto""#), "{finding}");
     assert!(finding.ends_with(", reload the page"), "{finding}");
-    are_innocent("lost_setting", &["sound"]);
+    assert!(found("lost_setting", "faulty-pair", "lost_data").ends_with(", reload the page"));
+    are_innocent("lost_setting", &["sound", "sound-pair"]);
 }
 
 #[test]
@@ -102,5 +105,6 @@ fn what_an_oracle_finds_is_a_warning_that_can_be_ignored() {
     let app = App::start("lost_data", "faulty");
     let warnings = app.explore(&BY_STEPS).exits(0).warnings();
     assert!(matches!(&warnings[..], [only] if only.starts_with("lost_data: ")), "{warnings:?}");
+    assert!(app.explore(&BY_STEPS).stdout.contains("] lost_data: "));
     assert_eq!(app.explore(&["--ignore", "lost_data"]).exits(0).warnings(), [""; 0]);
 }

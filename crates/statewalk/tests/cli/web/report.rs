@@ -46,6 +46,7 @@ fn a_finding_shows_its_steps_and_what_they_caused_and_its_command_works_as_paste
     for part in [
         "1. `click link \"Basket\"`\n2. `click button \"Pay\"`",
         &address,
+        "- Session: `signed in`",
         "- Date: `2",
         browser,
         "\n    TypeError",

@@ -40,7 +40,13 @@ impl Journey<'_> {
 }
 
 /// `"Save"` for `click button "Save"`, and `select "Red" in "Colour"` for `select "Red" in combobox "Colour"`.
+/// A form's values are left out.
 fn without_roles(label: &str) -> String {
+    if let Some(((form, _), (_, sending))) = label.split_once(" (").zip(label.rsplit_once(") and "))
+        && form.starts_with("fill in")
+    {
+        return format!("{form} and {}", sending.replacen("click button ", "click ", 1));
+    }
     let last = NAMED.iter().flat_map(|named| named.captures_iter(label)).last();
     let role = last.and_then(|found| found.get(1).filter(|_| &found[2] != "\"\""));
     let plain = match role.filter(|role| role.start() > 0) {
@@ -120,6 +126,8 @@ mod tests {
         assert_eq!(without_roles(r#"click button "Say \"a\"""#), r#""Say \"a\"""#);
         assert_eq!(without_roles(r#"select "A" in combobox "B""#), r#"select "A" in "B""#);
         assert_eq!(without_roles(r#"tap "Pay""#), r#"tap "Pay""#);
+        let filling = r#"fill in the form (Name: "a (b) and c") and click button "Save""#;
+        assert_eq!(without_roles(filling), r#"fill in the form and click "Save""#);
         assert_eq!(without_roles("go back"), "go back");
     }
 }
