@@ -257,6 +257,7 @@ fn what_is_left(record: &Record) -> String {
     let unfinished = record.walks.iter().filter(|walk| !walk.is_finished()).count();
     let untried = record.untried().filter(|left| record.graph.why_avoided(left.action).is_none());
     let left = match record.graph.states.is_empty() {
+        true if unfinished + record.passed_over.len() == 0 => "every walk finished".into(),
         true => format!("{} not finished", count(unfinished + record.passed_over.len(), "walk")),
         false => format!("{} untried", count(untried.count(), "action")),
     };

@@ -32,11 +32,12 @@ public final class BaselineExecutor {
 
   private final Prober prober;
   private final Environment env;
-  private final ValueFormatter formatter = new ValueFormatter();
+  private final ValueFormatter formatter;
 
   public BaselineExecutor(Prober prober) {
     this.prober = prober;
     env = prober.env;
+    formatter = new ValueFormatter(env.comparesBuilds());
   }
 
   public Outcome execute(int[] route, int runs, boolean readsState) {
@@ -153,9 +154,9 @@ public final class BaselineExecutor {
   }
 
   private String returned(Operation operation, Object result, Object subject) {
-    return operation.result.raw() == void.class
-        ? "returns"
-        : "returns " + formatter.of(result, subject);
+    String callbacks = formatter.ofCallbacks(Callbacks.latest());
+    boolean isVoid = operation.result.raw() == void.class;
+    return (isVoid ? "returns" : "returns " + formatter.of(result, subject)) + callbacks;
   }
 
   private static String threw(Throwable thrown) {

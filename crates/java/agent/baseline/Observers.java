@@ -20,7 +20,7 @@ public final class Observers {
 
   private final Runner runner;
   private final ApiModel api;
-  private final ValueFormatter formatter = new ValueFormatter();
+  private final ValueFormatter formatter = new ValueFormatter(false);
 
   public Observers(Runner runner) {
     this.runner = runner;

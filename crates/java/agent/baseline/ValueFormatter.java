@@ -4,11 +4,13 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.*;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
 import java.util.stream.IntStream;
 import statewalk.agent.exec.Timestamps;
 import statewalk.agent.loading.Clocks;
+import statewalk.agent.model.Callbacks.Callback;
 
 /**
  * Formats a value for a baseline, by what a caller can see of it, and never by its private fields.
@@ -21,6 +23,9 @@ final class ValueFormatter {
   private static final int MAX_ELEMENTS = 32;
   private static final int MAX_DEPTH = 3;
 
+  /** How many times more is shown of a value that is only compared, and not kept in a file. */
+  private static final int THOROUGH = 16;
+
   private static final Pattern LAMBDA =
       Pattern.compile("[\\w.$]{1,200}\\$\\$Lambda[\\w$/]*(@\\w+)?");
 
@@ -29,10 +34,32 @@ final class ValueFormatter {
       Pattern.compile("(?<![\\w.$])[a-z\\d_.]*[A-Z][\\w.$]*;?@[0-9a-f]{1,8}\\b");
 
   private final Timestamps timestamps = new Timestamps();
+  private final boolean isThorough;
+  private final int maxText;
+
+  /** A thorough one is for two builds. The other must go on giving what stored baselines hold. */
+  ValueFormatter(boolean isThorough) {
+    this.isThorough = isThorough;
+    maxText = MAX_TEXT * (isThorough ? THOROUGH : 1);
+  }
 
   String of(Object value, Object subject) {
     String text = of(value, subject, MAX_DEPTH);
-    return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "\u2026" : text;
+    return text.length() > maxText ? text.substring(0, maxText) + "\u2026" : text;
+  }
+
+  /** Sorted, since they may follow the order of a hash table. */
+  String ofCallbacks(List<Callback> callbacks) {
+    if (!isThorough || callbacks.isEmpty()) {
+      return "";
+    }
+    List<String> calls = new ArrayList<>();
+    for (Callback callback : callbacks) {
+      List<String> arguments = Arrays.stream(callback.arguments()).map(it -> of(it, this)).toList();
+      calls.add(callback.method().getName() + "(" + String.join(", ", arguments) + ")");
+    }
+    Collections.sort(calls);
+    return ", and calls back " + String.join(", ", calls);
   }
 
   /** The nearest type that a caller can name. */
@@ -78,6 +105,11 @@ final class ValueFormatter {
       return optional
           .map(held -> "Optional[" + of(held, subject, depth) + "]")
           .orElse("Optional.empty");
+    } else if (isThorough && value instanceof CompletableFuture<?> future && future.isDone()) {
+      return future
+          .handle((held, thrown) -> thrown == null ? of(held, subject, depth) : "a failure")
+          .thenApply(held -> "a future of " + held)
+          .join();
     } else if (value instanceof Map<?, ?> map) {
       Set<?> entries = map.entrySet();
       return "{" + join(entries.iterator(), isOrdered(entries), subject, depth + 1) + "}";
@@ -115,7 +147,8 @@ final class ValueFormatter {
 
   private String join(Iterator<?> elements, boolean isOrdered, Object subject, int depth) {
     List<String> parts = new ArrayList<>();
-    while (parts.size() < MAX_ELEMENTS && elements.hasNext()) {
+    int most = MAX_ELEMENTS * (isThorough && depth >= MAX_DEPTH - 1 ? THOROUGH : 1);
+    while (parts.size() < most && elements.hasNext()) {
       parts.add(of(elements.next(), subject, depth));
     }
     if (!isOrdered) {
@@ -123,15 +156,13 @@ final class ValueFormatter {
     }
     if (elements.hasNext()) {
       // Which elements of an unordered set come first is chance.
-      return isOrdered
-          ? String.join(", ", parts) + ", \u2026"
-          : "over " + MAX_ELEMENTS + " elements";
+      return isOrdered ? String.join(", ", parts) + ", \u2026" : "over " + most + " elements";
     }
     return String.join(", ", parts);
   }
 
   private String steady(String whole) {
-    String text = whole.substring(0, Math.min(whole.length(), 4 * MAX_TEXT));
+    String text = whole.substring(0, Math.min(whole.length(), 4 * maxText));
     if (text.contains("@") || text.contains("$$")) {
       text = IDENTITY.matcher(LAMBDA.matcher(text).replaceAll(WILDCARD)).replaceAll(WILDCARD);
     }

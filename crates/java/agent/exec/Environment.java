@@ -101,6 +101,10 @@ public final class Environment {
     return new OwnCode(ClassFinder.find(subject.name(), plain, options));
   }
 
+  public boolean comparesBuilds() {
+    return !options.otherBuild().isEmpty();
+  }
+
   private ChangedMethods findChangedMethods() {
     List<String> other = options.otherBuild();
     return other.isEmpty() ? null : new ChangedMethods(options.classpath(), other);

@@ -98,6 +98,7 @@ public final class Operation {
 
   /** What the member itself throws comes wrapped in an {@link InvocationTargetException}. */
   public Object invoke(Object receiver, Object[] arguments) throws ReflectiveOperationException {
+    Callbacks.begin();
     try {
       if (member instanceof Method method) {
         return method.invoke(receiver, arguments);

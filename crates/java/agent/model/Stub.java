@@ -114,6 +114,7 @@ public final class Stub implements Value, InvocationHandler, IntFunction<Object>
     if (method.isDefault()) {
       return InvocationHandler.invokeDefault(proxy, method, arguments);
     } else if (method.getDeclaringClass() != Object.class) {
+      Callbacks.note(method, arguments);
       return apply(indexOf(method));
     }
     return switch (method.getName()) {

@@ -66,6 +66,23 @@ fn another_representation_and_a_new_method_pass_and_the_run_serves_the_other_com
 }
 
 #[test]
+fn what_listeners_are_told_and_futures_and_long_lists_hold_is_compared() {
+    let source = r#"import java.util.*;
+    public class Feed {
+      public static void greet(java.util.function.Consumer<String> listener) { listener.accept("hello"); }
+      public static java.util.concurrent.Future<Integer> answer() { return java.util.concurrent.CompletableFuture.completedFuture(42); }
+      public static int[] squares() { int[] all = new int[200]; all[199] = 7; return all; }
+      public static boolean asks(java.util.function.IntPredicate test) { return test.test(1); }
+    }"#;
+    let changed = source.replace("hello", "bye").replace("42", "43").replace("= 7", "= 8");
+    let changed = changed.replace("test.test(1)", "test.test(1) && test.test(1)");
+    let found = changes(&compare(&builds(&[source], &[&changed]), "Feed", &[]).exits(1));
+    let has = |part: &str| found.iter().any(|change| change.contains(part));
+    assert!(has(r#"calls back accept("bye")"#) && has("a future of 43"), "{found:?}");
+    assert!(has("squares") && found.len() == 3, "{found:?}");
+}
+
+#[test]
 fn a_wrong_state_is_one_change_with_the_old_outcome_as_the_expected_one() {
     let scratch = builds(&[STACK], &[&STACK.replace("items[--count]", "items[count - 1]")]);
     let ran = compare(&scratch, "Stack", &[]).exits(1);
