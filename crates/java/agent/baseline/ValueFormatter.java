@@ -55,7 +55,7 @@ final class ValueFormatter {
     }
     List<String> calls = new ArrayList<>();
     for (Callback callback : callbacks) {
-      List<String> arguments = Arrays.stream(callback.arguments()).map(it -> of(it, this)).toList();
+      List<String> arguments = Arrays.stream(callback.arguments()).map(it -> of(it, null)).toList();
       calls.add(callback.method().getName() + "(" + String.join(", ", arguments) + ")");
     }
     Collections.sort(calls);

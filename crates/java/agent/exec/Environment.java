@@ -106,8 +106,7 @@ public final class Environment {
   }
 
   private ChangedMethods findChangedMethods() {
-    List<String> other = options.otherBuild();
-    return other.isEmpty() ? null : new ChangedMethods(options.classpath(), other);
+    return comparesBuilds() ? new ChangedMethods(options.classpath(), options.otherBuild()) : null;
   }
 
   private void load() {

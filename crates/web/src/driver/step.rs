@@ -204,10 +204,10 @@ impl StepRunner {
         let action = self.actions.get(index)?.as_ref().filter(|it| it.gesture.is_on_a_control())?;
         let model = self.model.as_ref()?;
         let button = match action.gesture {
-            Gesture::Fill { submit, .. } => model.form_of(action.control)?.submits.get(submit),
+            Gesture::Fill { submit, .. } => model.nth_submit(action.control, submit),
             _ => None,
         };
-        model.dom.controls.get(*button.unwrap_or(&action.control))
+        model.dom.controls.get(button.unwrap_or(action.control))
     }
 
     pub fn probe(&self) -> Option<Probe> {

@@ -104,9 +104,7 @@ impl LostData {
         }
         let button = match &chosen.gesture {
             Gesture::Click => Some(chosen.control),
-            Gesture::Fill { submit, .. } => {
-                before.form_of(chosen.control)?.submits.get(*submit).copied()
-            }
+            Gesture::Fill { submit, .. } => before.nth_submit(chosen.control, *submit),
             Gesture::Type { enter: true, .. } => None,
             _ => return None,
         };

@@ -118,6 +118,11 @@ impl PageModel {
         self.forms.iter().find(|form| form.members.contains(&control))
     }
 
+    /// Among the buttons that send the control's form.
+    pub fn nth_submit(&self, control: usize, nth: usize) -> Option<usize> {
+        self.form_of(control)?.submits.get(nth).copied()
+    }
+
     /// The form's fields that may be changed: their controls, and what they are.
     pub fn open_fields(&self, form: &Form) -> (Vec<usize>, Vec<Field>) {
         let open = form.fields.iter().copied().filter(|index| self.may_use(*index));
