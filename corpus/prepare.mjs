@@ -1,5 +1,5 @@
 // Makes an unpacked package work offline, and removes the pages that are not to be collected.
-// usage: node prepare.mjs SITE LIBRARIES PAGES [SPARED]
+// usage: node prepare.mjs PACKAGE LIBRARIES PAGES [SPARED [ROOT]]
 
 import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -13,7 +13,11 @@ const DISPENSABLE = `analytics googletagmanager googlesyndication adsbygoogle ca
   prettify highlight prism rainbow shcore shbrush shtheme mathjax modernizr html5shi respond. polyfill shim json2 excanvas
   ie10- ie-emulation livereload cordova normalize reset.`;
 
-const [site, libraryFolder, pagePatterns, spared = ""] = process.argv.slice(2);
+/** An app's router knows `/`, and not `/index.html`. */
+const TO_FOLDER = `<script>history.replaceState(null, "", location.href.replace("/index.html", "/"))</script>`;
+
+const [unpacked, libraryFolder, pagePatterns, spared = "", root = ""] = process.argv.slice(2);
+const site = join(unpacked, root);
 const dispensable = `${DISPENSABLE} ${spared}`.trim().toLowerCase().split(/\s+/);
 const libraries = readFileSync(new URL("libraries.tsv", import.meta.url), "utf8")
   .trim()
@@ -72,6 +76,11 @@ function mended(address, page) {
   return libraryFor(path) ?? (own ? [own] : isDispensable ? [] : undefined);
 }
 
+/** @param {string} html Of an app that was built to be served from some address, which is now `/`. */
+function rooted(html) {
+  return html.replace(/(?<=<base\s+href=")\/[^"]*/i, "/").replace(/<head\b[^>]*>/i, (head) => head + TO_FOLDER);
+}
+
 /**
  * @param {string} page
  * @returns {string[]} The scripts and style sheets that it still lacks.
@@ -90,7 +99,7 @@ function mend(page) {
   });
   // It may be a link to a file outside the site, which must stay as it is.
   rmSync(join(site, page));
-  if (lacking.length === 0) writeFileSync(join(site, page), html, "latin1");
+  if (lacking.length === 0) writeFileSync(join(site, page), root ? rooted(html) : html, "latin1");
   return lacking;
 }
 
@@ -108,4 +117,4 @@ for (const page of files.filter((file) => /\.html?$/i.test(file))) {
   dropped += Number(addresses.length > 0);
 }
 symlinkSync(resolve(libraryFolder), join(site, LIBRARIES));
-if (dropped > 0) console.error(`${basename(site)}: left out ${dropped} of its pages, for want of ${[...lacking].slice(0, 5).join(", ")}`);
+if (dropped > 0) console.error(`${basename(unpacked)}: left out ${dropped} of its pages, for want of ${[...lacking].slice(0, 5).join(", ")}`);
