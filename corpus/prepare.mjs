@@ -1,8 +1,8 @@
 // Makes an unpacked package work offline, and removes the pages that are not to be collected.
 // usage: node prepare.mjs PACKAGE LIBRARIES PAGES [SPARED [ROOT]]
 
-import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
 const LIBRARIES = "__libraries";
 const TAG = /<!--[^]*?-->|<script\b[^>]*\bsrc\s*=[^>]*>\s*<\/script>|<link\b[^>]*stylesheet[^>]*>/gi;
@@ -29,6 +29,7 @@ const files = filesIn("").sort();
 const ownFiles = files.filter((file) => /\.(js|css)$/.test(file) && existsSync(join(site, file)));
 const manifest = files.includes("package.json") ? JSON.parse(readFileSync(join(site, "package.json"), "utf8").trim()) : {};
 const dependencies = { ...manifest.devDependencies, ...manifest.peerDependencies, ...manifest.dependencies };
+const usedLibraries = new Set();
 
 /** @param {string} folder @returns {string[]} */
 function filesIn(folder) {
@@ -94,6 +95,7 @@ function mend(page) {
     const replacements = address ? mended(address, page) : [];
     if (!replacements) lacking.push(address);
     if (!replacements?.length) return tag;
+    for (const [folder, library] of replacements.map((file) => file.split("/"))) if (folder === LIBRARIES) usedLibraries.add(library);
     const unchecked = tag.replace(/\sintegrity\s*=\s*("[^"]*"|'[^']*')/i, "");
     return replacements.map((file) => unchecked.replace(ADDRESS, () => `"/${file}"`)).join("");
   });
@@ -116,5 +118,6 @@ for (const page of files.filter((file) => /\.html?$/i.test(file))) {
   addresses.forEach((address) => lacking.add(basename(address)));
   dropped += Number(addresses.length > 0);
 }
-symlinkSync(resolve(libraryFolder), join(site, LIBRARIES));
+// Copied, since statewalk serves nothing behind a link that leaves the site.
+for (const library of usedLibraries) cpSync(join(libraryFolder, library), join(site, LIBRARIES, library), { recursive: true });
 if (dropped > 0) console.error(`${basename(unpacked)}: left out ${dropped} of its pages, for want of ${[...lacking].slice(0, 5).join(", ")}`);
