@@ -4,7 +4,8 @@
 import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-const LIBRARIES = "__libraries";
+/** `model collect` opens no page in node_modules, so the libraries' own demos stay out of the design. */
+const LIBRARIES = "node_modules/__libraries";
 const TAG = /<!--[^]*?-->|<script\b[^>]*\bsrc\s*=[^>]*>\s*<\/script>|<link\b[^>]*stylesheet[^>]*>/gi;
 const ADDRESS = /(?<=\s(?:src|href)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/i;
 /** Trackers, fonts, highlighters and polyfills. A page looks and listens much the same without them. */
@@ -95,7 +96,7 @@ function mend(page) {
     const replacements = address ? mended(address, page) : [];
     if (!replacements) lacking.push(address);
     if (!replacements?.length) return tag;
-    for (const [folder, library] of replacements.map((file) => file.split("/"))) if (folder === LIBRARIES) usedLibraries.add(library);
+    for (const file of replacements) if (file.startsWith(LIBRARIES)) usedLibraries.add(file.split("/")[2]);
     const unchecked = tag.replace(/\sintegrity\s*=\s*("[^"]*"|'[^']*')/i, "");
     return replacements.map((file) => unchecked.replace(ADDRESS, () => `"/${file}"`)).join("");
   });

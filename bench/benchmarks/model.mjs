@@ -1,4 +1,4 @@
-// Trains a style model and evaluates it, and does the same with C5.0.
+// Trains the models and evaluates them, draws the learning curve, and does the same with C5.0.
 
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
@@ -6,10 +6,11 @@ import { Misuse, ROOT, buildExample, define, run, say, shell } from "../runner/i
 
 const SEED = 0;
 const EVENTS = ["click", "mouseover", "mouseout", "mousedown", "touchstart"];
+const LEARNING_CURVE = [12, 25, 50, 100];
 const BUILT_IN = "crates/style/built-in.model";
 
 export default define({
-  about: "The precision, recall and speed of the style model, beside C5.0's",
+  about: "The precision, recall and speed of the models, beside C5.0's",
   options: {},
   operands: { help: "The folder of .design files that scripts/build-corpus fills", value: [] },
   async run(bench) {
@@ -29,6 +30,7 @@ export default define({
     const isBuiltIn = readFileSync(model).equals(readFileSync(path.join(ROOT, BUILT_IN)));
     say(isBuiltIn ? "This is the built-in model, byte for byte." : `This is not the built-in model. To make it so, copy it to ${BUILT_IN}.`);
     await section("statewalk", [side.binary, "model", "evaluate", designs, "--model", model]);
+    for (const percent of LEARNING_CURVE) await section(`Cross-validation, with ${percent}% of the families`, [...example, "cross-validate", percent]);
     await section("Speed", [...example, "time"]);
     await run([...example, "tabulate", folder, SEED]);
     for (const event of EVENTS) {

@@ -1,42 +1,14 @@
 // statewalk and its peers explore real apps, and the referee scores them. ../peers has the tools and the tables.
 
-import { mkdtempSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { explore } from "../peers/run.mjs";
+import { explore, serveAndLoad } from "../peers/run.mjs";
 import { summarize } from "../peers/summarize.mjs";
-import { PEERS, PEERS_BROWSER, TOOLS } from "../peers/tools.mjs";
-import {
-  Failure, Misuse, SCRATCH, again, against, allSubjects, ask, define, list, parts, pick, picking, say, seeding, serveBehind, start, whole,
-} from "../runner/index.mjs";
+import { PEERS, TOOLS } from "../peers/tools.mjs";
+import { Misuse, again, against, allSubjects, define, list, parts, pick, picking, say, seeding, whole } from "../runner/index.mjs";
 
 /** @import { Subject } from "../runner/subjects.mjs" */
 
 /** The referee cannot see tiddlywiki's code, and the peers cannot sign in. @param {Subject} subject */
 const isComparable = ({ name, user }) => name !== "tiddlywiki" && !user;
-
-/**
- * Serves an app, and visits it without input, which also has its scripts instrumented before any run is timed.
- * The referee does not answer while it instruments, so the score must stand still for a number of polls, and not for a time.
- * @param {Subject} subject @param {number} port @param {string} folder
- */
-async function serveAndLoad({ name, hasBackend }, port, folder) {
-  const server = await serveBehind("referee", name, port, `${folder}/${name}-serve.log`, { SIGNED_IN: "1" });
-  const [log, profile] = [`${folder}/${name}-load.log`, mkdtempSync(`${SCRATCH}/profile-`)];
-  await ask(server.url, "/__referee/reset");
-  const browser = start([PEERS_BROWSER, "--window-size=1280,800", "--remote-debugging-port=0", `--user-data-dir=${profile}`, server.url], { log });
-  let score = { covered: 0 };
-  for (let [polls, still] = [0, 0]; polls < 240 && still < (hasBackend ? 6 : 16); polls++) {
-    await sleep(250);
-    if (!browser.isAlive()) throw new Failure(`the browser quit while loading ${name}. See ${log}.`);
-    const last = JSON.stringify(score);
-    score = await ask(server.url, "/__referee/score");
-    still = score.covered > 0 && JSON.stringify(score) === last ? still + 1 : 0;
-  }
-  if (score.covered === 0) throw new Failure(`${name} ran no script on loading. See ${log}.`);
-  const loading = await ask(server.url, "/__referee/log");
-  await browser.stop();
-  return { ...server, loading };
-}
 
 /** Its `binary` is the folder in which it is installed, and empty if that failed. @param {string} name */
 function installPeer(name) {

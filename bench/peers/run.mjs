@@ -2,12 +2,14 @@
 
 import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import path from "node:path";
-import { SCRATCH, TIME_LIMIT, ask, readText, start, watchProcesses } from "../runner/index.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Failure, SCRATCH, TIME_LIMIT, ask, readText, serveBehind, start, watchProcesses } from "../runner/index.mjs";
 import { beyondLoading } from "./figures.mjs";
-import { TOOLS, summaryIn } from "./tools.mjs";
+import { PEERS_BROWSER, TOOLS, summaryIn } from "./tools.mjs";
 
 /**
  * @import { Log, Measures } from "./figures.mjs"
+ * @import { Subject } from "../runner/subjects.mjs"
  * @typedef {import("./tools.mjs").Start & { tool: string, password?: string }} Trial
  * @typedef {(out: string, seed: number, extraSeconds?: number) => Promise<{ ending: string, actions: number, reason: string }>} Attempt
  * @typedef {Pick<Measures, "actions" | "restarts" | "own"> | { failure: string }} Outcome
@@ -15,6 +17,30 @@ import { TOOLS, summaryIn } from "./tools.mjs";
 
 /** statewalk keeps the time itself, and then writes its report. The referee counts nothing from that time. */
 const REPORT_SECONDS = 60;
+
+/**
+ * Serves an app, and visits it without input, which also has its scripts instrumented before any run is timed.
+ * The referee does not answer while it instruments, so the score must stand still for a number of polls, and not for a time.
+ * @param {Subject} subject @param {number} port @param {string} folder
+ */
+export async function serveAndLoad({ name, hasBackend }, port, folder) {
+  const server = await serveBehind("referee", name, port, `${folder}/${name}-serve.log`, { SIGNED_IN: "1" });
+  const [log, profile] = [`${folder}/${name}-load.log`, mkdtempSync(`${SCRATCH}/profile-`)];
+  await ask(server.url, "/__referee/reset");
+  const browser = start([PEERS_BROWSER, "--window-size=1280,800", "--remote-debugging-port=0", `--user-data-dir=${profile}`, server.url], { log });
+  let score = { covered: 0 };
+  for (let [polls, still] = [0, 0]; polls < 240 && still < (hasBackend ? 6 : 16); polls++) {
+    await sleep(250);
+    if (!browser.isAlive()) throw new Failure(`the browser quit while loading ${name}. See ${log}.`);
+    const last = JSON.stringify(score);
+    score = await ask(server.url, "/__referee/score");
+    still = score.covered > 0 && JSON.stringify(score) === last ? still + 1 : 0;
+  }
+  if (score.covered === 0) throw new Failure(`${name} ran no script on loading. See ${log}.`);
+  const loading = await ask(server.url, "/__referee/log");
+  await browser.stop();
+  return { ...server, loading };
+}
 
 /** How a tool ended, with its last error or else its last line. @param {string} ending @param {string} printed */
 function reasonFor(ending, printed) {

@@ -1,14 +1,19 @@
-//! The parts of `bench/run model` that the command has no need of: C5.0's tables, and timings.
+//! The parts of `bench/run model` that the command has no need of: C5.0's tables, cross-validation
+//! and timings.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 use std::{env, fs};
 
-use statewalk_style::{CsvWriter, Design, Evaluation, Event, Model};
+use statewalk_style::{
+    CsvWriter, Design, Evaluation, Event, MarkupModel, Model, Thresholds, training_side,
+};
 
-const USAGE: &str = "usage: measure DESIGNS MODEL (tabulate FOLDER SEED | score FOLDER | time)";
+const USAGE: &str = "usage: measure DESIGNS MODEL (tabulate FOLDER SEED | score FOLDER | cross-validate PERCENT | time)";
+const FOLDS: usize = 4;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -23,6 +28,7 @@ fn main() -> Outcome {
     match task {
         ["tabulate", folder, seed] => tabulate(&designs, &unseen, folder.as_ref(), seed.parse()?),
         ["score", folder] => score(&unseen, folder.as_ref()),
+        ["cross-validate", percent] => cross_validate(&training_side(&designs), percent.parse()?),
         ["time"] => time(&bytes, &unseen),
         _ => Err(USAGE.into()),
     }
@@ -47,7 +53,7 @@ fn tabulate(designs: &[Design], unseen: &[&Design], folder: &Path, seed: u64) ->
 
 /// Reads `EVENT.predicted`, which has a 0 or a 1 for each row of `unseen.csv`.
 fn score(unseen: &[&Design], folder: &Path) -> Outcome {
-    let mut predicted = vec![0; unseen.iter().map(|design| design.samples.len()).sum()];
+    let mut predicted = vec![[0.0; 5]; unseen.iter().map(|design| design.samples.len()).sum()];
     for event in Event::ALL {
         let lines = fs::read_to_string(folder.join(format!("{}.predicted", event.name())))?;
         if lines.lines().count() != predicted.len() {
@@ -55,13 +61,33 @@ fn score(unseen: &[&Design], folder: &Path) -> Outcome {
                 format!("{} does not have one prediction for each row", event.name()).into()
             );
         }
-        for (bits, line) in predicted.iter_mut().zip(lines.lines()) {
-            *bits |= line.parse::<u8>()? * event.bit();
+        for (chances, line) in predicted.iter_mut().zip(lines.lines()) {
+            chances[event as usize] = line.parse()?;
         }
     }
     let mut predicted = predicted.into_iter();
     let next = |design: &Design| predicted.by_ref().take(design.samples.len()).collect();
-    println!("{}", Evaluation::of(unseen.iter().copied(), next)?);
+    println!("{}", Evaluation::of(unseen.iter().copied(), Thresholds::alike([0.5; 5]), next)?);
+    Ok(())
+}
+
+/// Judges each family by a markup model that was trained on this share of the other folds' families.
+fn cross_validate(designs: &[&Design], percent: usize) -> Outcome {
+    let mut families = Vec::from_iter(BTreeSet::from_iter(designs.iter().map(|it| &it.family)));
+    fastrand::Rng::with_seed(0).shuffle(&mut families);
+    let rank = |design: &Design| families.iter().take_while(|it| ***it != design.family).count();
+    let mut models = Vec::new();
+    for fold in 0..FOLDS {
+        let is_used =
+            |it: &&Design| rank(it) % FOLDS != fold && rank(it) * 100 < families.len() * percent;
+        let used = Vec::from_iter(designs.iter().copied().filter(is_used));
+        println!("Fold {fold} is trained on {} designs.", used.len());
+        models.push(MarkupModel::train(&used).ok_or("no design has markup")?);
+    }
+    let predict = |design: &Design| models[rank(design) % FOLDS].probabilities(design);
+    let with_markup = designs.iter().copied().filter(|design| design.has_markup());
+    let mut evaluation = Evaluation::of(with_markup, Thresholds::OF_MARKUP, predict)?;
+    println!("{:?}\n{evaluation}", evaluation.tune());
     Ok(())
 }
 
@@ -77,6 +103,12 @@ fn time(bytes: &[u8], designs: &[&Design]) -> Outcome {
     let encode = |design: &&Design| design.styles.iter().map(|style| model.encode(style)).collect();
     let encoded: Vec<Vec<_>> = designs.iter().map(encode).collect();
     report("Encoding a style", started, encoded.iter().map(Vec::len).sum());
+
+    if let Some(markup) = model.markup() {
+        let started = Instant::now();
+        designs.iter().for_each(|design| _ = black_box(markup.probabilities(design)));
+        report("Judging a markup", started, designs.iter().map(|it| it.markups.len()).sum());
+    }
 
     let elements = designs.iter().map(|design| design.samples.len()).sum();
     for event in Event::ALL {

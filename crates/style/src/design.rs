@@ -21,6 +21,18 @@ pub struct Design {
     pub family: String,
     pub styles: Vec<Style>,
     pub samples: Vec<Sample>,
+    /// Empty if it was collected without markup. It then trains only the trees.
+    #[serde(default)]
+    pub markups: Vec<Markup>,
+}
+
+/// What the markup model sees of an element.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Markup {
+    /// An earlier index into the design's markups.
+    pub parent: Option<usize>,
+    /// Separated by spaces. See page/markup.js in the web crate.
+    pub tokens: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,9 +40,12 @@ pub struct Sample {
     /// An index into the design's styles.
     pub style: usize,
     pub shape: Shape,
+    /// An index into the design's markups.
+    #[serde(default)]
+    pub markup: Option<usize>,
     /// The [bits](crate::Event::bit) of the events that it takes.
     pub events: u8,
-    /// It is a link or a button, or lies in one. Only evaluation reads this.
+    /// It is a link or a button, or lies in one.
     pub is_default: bool,
 }
 
@@ -79,12 +94,24 @@ impl Design {
         Ok(design)
     }
 
+    pub fn has_markup(&self) -> bool {
+        !self.markups.is_empty() && !self.samples.is_empty()
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let count = properties().count();
+        let lacks_markup = |sample: &Sample| {
+            sample.markup.map_or(self.has_markup(), |index| index >= self.markups.len())
+        };
+        let is_orphan = |(index, markup): (usize, &Markup)| markup.parent >= Some(index);
         if self.styles.iter().any(|style| style.0.len() != count) {
             Err(Error::DamagedDesign(format!("a style does not have {count} values")))
         } else if self.samples.iter().any(|sample| sample.style >= self.styles.len()) {
             Err(Error::DamagedDesign("an element's style is missing".into()))
+        } else if self.samples.iter().any(lacks_markup) {
+            Err(Error::DamagedDesign("an element's markup is missing".into()))
+        } else if self.markups.iter().enumerate().any(is_orphan) {
+            Err(Error::DamagedDesign("a markup does not come after its parent".into()))
         } else {
             Ok(())
         }

@@ -1,16 +1,41 @@
-//! Precision and recall on designs that a model has not seen, in three views, and the tables that
+//! Precision, recall and calibration on designs that a model has not seen, and the tables that
 //! show them and the importance of each feature.
 
 use std::fmt::{self, Display, Formatter};
 
 use crate::design::{MAX_DESIGN_WEIGHT, element_weight};
 use crate::features::{feature_names, has_pointer_cursor};
-use crate::{Design, EncodedStyle, Error, Event, Model, Sample};
+use crate::{
+    Design, EncodedStyle, Error, Event, JudgedMarkup, MarkupModel, Model, PerEvent, Sample,
+};
 
 const MIN_POSITIVES: usize = 100;
 const MIN_DESIGNS: usize = 5;
 /// The shares of positives that the precisions and recalls of the paper's Table 2 imply.
 const PAPER_SHARES: [f64; 5] = [0.504, 0.235, 0.238, 0.134, 0.110];
+const CALIBRATION_BINS: usize = 10;
+const WORDS_SHOWN: usize = 12;
+
+/// The probabilities from which events count as predicted. Where positives are commoner, lower
+/// ones give the best F-measure.
+#[derive(Clone, Copy, Debug)]
+pub struct Thresholds {
+    pub at_paper_share: PerEvent,
+    pub natural: PerEvent,
+}
+
+impl Thresholds {
+    /// From cross-validation within the training side, by `bench/run model`. Only evaluation needs
+    /// them, since exploring uses the probabilities.
+    pub const OF_MARKUP: Self = Self {
+        at_paper_share: [0.26, 0.08, 0.12, 0.14, 0.14],
+        natural: [0.36, 0.08, 0.14, 0.14, 0.16],
+    };
+
+    pub fn alike(thresholds: PerEvent) -> Self {
+        Self { at_paper_share: thresholds, natural: thresholds }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum View {
@@ -75,53 +100,123 @@ impl Score {
 
 struct Judged {
     sample: Sample,
-    /// The bits of the predicted events.
-    predicted: u8,
+    chances: PerEvent,
     has_pointer_cursor: bool,
 }
 
 /// Displays as tables.
 pub struct Evaluation {
     designs: Vec<Vec<Judged>>,
+    thresholds: Thresholds,
 }
 
 impl Model {
-    /// Evaluates the model on the designs whose families it was not trained on.
-    pub fn evaluate(&self, designs: &[Design]) -> Result<Evaluation, Error> {
-        Evaluation::of(designs.iter().filter(|design| !self.has_seen(design)), |design| {
-            let encoded: Vec<EncodedStyle> =
-                design.styles.iter().map(|style| self.encode(style)).collect();
-            let predicted = |sample: &Sample| {
-                let is_predicted =
-                    |event: &Event| self.predicts(*event, &encoded[sample.style], sample.shape);
-                Event::ALL.into_iter().filter(is_predicted).map(Event::bit).sum()
-            };
-            design.samples.iter().map(predicted).collect()
-        })
+    /// The tables of both models, for the designs whose families they were not trained on.
+    pub fn evaluate(&self, designs: &[Design]) -> Result<String, Error> {
+        let unseen = designs.iter().filter(|design| !self.has_seen(design));
+        let thresholds = Thresholds::alike(Event::ALL.map(|event| self.threshold(event)));
+        let trees = Evaluation::of(unseen.clone(), thresholds, |it| self.probabilities(it))?;
+        let trees =
+            format!("The trees, on the paper's 68 features\n{trees}\n{}", self.importance());
+        let mut with_markup = unseen.filter(|design| design.has_markup()).peekable();
+        let Some(model) = self.markup().filter(|_| with_markup.peek().is_some()) else {
+            return Ok(trees);
+        };
+        let markup =
+            Evaluation::of(with_markup, Thresholds::OF_MARKUP, |it| model.probabilities(it))?;
+        Ok(format!("The markup model\n{markup}\n{}\n\n{trees}", model.importance()))
+    }
+
+    fn probabilities(&self, design: &Design) -> Vec<PerEvent> {
+        let encoded: Vec<EncodedStyle> =
+            design.styles.iter().map(|style| self.encode(style)).collect();
+        let of = |sample: &Sample| {
+            Event::ALL.map(|event| self.probability(event, &encoded[sample.style], sample.shape))
+        };
+        design.samples.iter().map(of).collect()
+    }
+}
+
+impl MarkupModel {
+    /// For each sample of a sound design that has markup.
+    pub fn probabilities(&self, design: &Design) -> Vec<PerEvent> {
+        let mut judged: Vec<JudgedMarkup> = Vec::new();
+        for markup in &design.markups {
+            judged.push(self.judge(&markup.tokens, markup.parent.map(|parent| &judged[parent])));
+        }
+        let markups = design.samples.iter().filter_map(|sample| sample.markup);
+        markups.map(|index| Event::ALL.map(|event| judged[index].probability(event))).collect()
+    }
+
+    fn importance(&self) -> String {
+        let line = |event: Event| {
+            let words = self.strongest_words(event, WORDS_SHOWN).join(" ");
+            format!("\n{:<11}{}", event.name(), words.escape_debug())
+        };
+        format!("The words that speak most for each event{}", Event::ALL.map(line).concat())
     }
 }
 
 impl Evaluation {
-    /// Of any predictor, which gives the bits of the predicted events for each of a design's samples.
+    /// Of any predictor, which gives the events' probabilities for each of a design's samples.
     pub fn of<'a>(
         designs: impl Iterator<Item = &'a Design>,
-        mut predict: impl FnMut(&Design) -> Vec<u8>,
+        thresholds: Thresholds,
+        mut predict: impl FnMut(&Design) -> Vec<PerEvent>,
     ) -> Result<Self, Error> {
         let mut judged = Vec::new();
         for design in designs.filter(|design| !design.samples.is_empty()) {
             design.check()?;
             let pointers: Vec<bool> = design.styles.iter().map(has_pointer_cursor).collect();
-            let judge = |(&sample, predicted): (&Sample, u8)| Judged {
+            let judge = |(&sample, chances): (&Sample, PerEvent)| Judged {
                 sample,
-                predicted,
+                chances,
                 has_pointer_cursor: pointers[sample.style],
             };
             judged.push(design.samples.iter().zip(predict(design)).map(judge).collect());
         }
-        if judged.is_empty() { Err(Error::NothingToJudge) } else { Ok(Self { designs: judged }) }
+        if judged.is_empty() {
+            Err(Error::NothingToJudge)
+        } else {
+            Ok(Self { designs: judged, thresholds })
+        }
+    }
+
+    /// The mean gap between probability and outcome, over bins of like probability, in the natural mix.
+    pub(crate) fn calibration_error(&self, event: Event) -> f64 {
+        let (mut gaps, mut total) = ([0.0; CALIBRATION_BINS], 0.0);
+        for design in &self.designs {
+            let weight = element_weight(design.len());
+            for element in design {
+                let chance = f64::from(element.chances[event as usize]);
+                let bin = ((chance * CALIBRATION_BINS as f64) as usize).min(CALIBRATION_BINS - 1);
+                gaps[bin] += weight * (chance - f64::from(element.sample.takes(event)));
+                total += weight;
+            }
+        }
+        gaps.map(f64::abs).iter().sum::<f64>() / total
+    }
+
+    /// Takes the thresholds that give the best F-measures on these designs, and returns them.
+    pub fn tune(&mut self) -> Thresholds {
+        let [at_paper_share, natural] = [View::PaperShare, View::Natural].map(|view| {
+            Event::ALL.map(|event| {
+                let measure = |at| self.score_at(event, view, at).model.measures(true)[2];
+                let all = (1..50).map(|step| step as f32 / 50.0).map(|at| (measure(at), at));
+                all.fold((None, 0.5), |best, next| if next.0 > best.0 { next } else { best }).1
+            })
+        });
+        self.thresholds = Thresholds { at_paper_share, natural };
+        self.thresholds
     }
 
     pub(crate) fn score(&self, event: Event, view: View) -> Score {
+        let Thresholds { at_paper_share, natural } = self.thresholds;
+        let thresholds = if view == View::PaperShare { at_paper_share } else { natural };
+        self.score_at(event, view, thresholds[event as usize])
+    }
+
+    fn score_at(&self, event: Event, view: View, threshold: f32) -> Score {
         let mut score = Score::default();
         for design in &self.designs {
             let elements = || {
@@ -133,7 +228,8 @@ impl Evaluation {
             let mut positives = 0;
             for element in elements() {
                 let class = usize::from(element.sample.takes(event));
-                score.model.0[class][usize::from(element.predicted & event.bit() != 0)] += weight;
+                score.model.0[class][usize::from(element.chances[event as usize] >= threshold)] +=
+                    weight;
                 score.pointer_rule.0[class][usize::from(element.has_pointer_cursor)] += weight;
                 positives += class;
             }
@@ -182,6 +278,9 @@ impl Display for Evaluation {
             write_measures(out, mean(&scores.each_ref().map(measures)), has_enough_data)?;
             lacks_data |= !has_enough_data;
         }
+        let error =
+            |event: Event| format!("{} {:.2}", event.name(), 100.0 * self.calibration_error(event));
+        writeln!(out, "\nCalibration error: {}.", Event::ALL.map(error).join(", "))?;
         if lacks_data {
             writeln!(
                 out,
@@ -222,7 +321,7 @@ fn percent(share: Option<f64>) -> String {
 
 impl Model {
     /// A table of the 68 features, with the most important first.
-    pub fn importance(&self) -> String {
+    fn importance(&self) -> String {
         let shares =
             |feature: usize| Event::ALL.map(|event| self.forest(event).importance[feature]);
         let mut features: Vec<(&str, [f32; 5])> =

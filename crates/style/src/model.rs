@@ -1,4 +1,4 @@
-//! The five models together, their trees, and their file.
+//! The models together, their trees, and their file.
 
 use std::collections::BTreeSet;
 
@@ -7,14 +7,16 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::columns::{Columns, Numbers};
 use crate::features::FEATURES;
-use crate::{Design, EncodedStyle, Error, Event, Shape, Style};
+use crate::{Design, EncodedStyle, Error, Event, MarkupModel, Shape, Style};
 
 const MAGIC: &[u8] = b"statewalk model\n";
 /// Raise it when the layout changes, or the features, their order or the wording of their values.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// It ends after the trees.
+const VERSION_WITHOUT_MARKUP: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Model(pub(crate) Parts);
+pub struct Model(pub(crate) Parts, pub(crate) Option<MarkupModel>);
 
 /// Apart from [`Model`], so that none can be deserialised without being checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,22 +38,35 @@ impl Model {
         let rest = bytes.strip_prefix(MAGIC).ok_or(Error::NoModel)?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
         let found = u32::from_le_bytes(*version);
-        if found != VERSION {
+        if ![VERSION, VERSION_WITHOUT_MARKUP].contains(&found) {
             return Err(Error::ModelVersion { found, known: VERSION });
         }
         let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_off)?;
         if u64::from_le_bytes(*checksum) != xxh3_64(body) {
             return Err(Error::DamagedModel("it is cut off or altered, for its checksum is wrong"));
         }
-        let is_sound =
-            |parts: &Parts| parts.columns.are_sound() && parts.forests.iter().all(Forest::is_sound);
-        let parts = postcard::from_bytes(body).ok().filter(is_sound);
-        parts.map(Self).ok_or(Error::DamagedModel("its trees are malformed"))
+        let model = match found {
+            VERSION => postcard::from_bytes(body).map(|(parts, markup)| Self(parts, markup)),
+            _ => postcard::from_bytes(body).map(|parts| Self(parts, None)),
+        };
+        let malformed = Error::DamagedModel("its trees or weights are malformed");
+        model.ok().filter(Self::is_sound).ok_or(malformed)
+    }
+
+    fn is_sound(&self) -> bool {
+        self.0.columns.are_sound()
+            && self.0.forests.iter().all(Forest::is_sound)
+            && self.markup().is_none_or(MarkupModel::is_sound)
+    }
+
+    /// There is none if no design that it was trained on had markup.
+    pub fn markup(&self) -> Option<&MarkupModel> {
+        self.1.as_ref()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         // Only a list of unknown length has no such form.
-        let body = postcard::to_allocvec(&self.0).unwrap_or_default();
+        let body = postcard::to_allocvec(&(&self.0, &self.1)).unwrap_or_default();
         [MAGIC, &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
     }
 
@@ -63,10 +78,6 @@ impl Model {
     /// From 0 to 1. It is higher than the true odds, since training weighs both classes alike.
     pub fn probability(&self, event: Event, encoded: &EncodedStyle, shape: Shape) -> f32 {
         self.forest(event).probability(&encoded.with(shape))
-    }
-
-    pub(crate) fn predicts(&self, event: Event, encoded: &EncodedStyle, shape: Shape) -> bool {
-        self.probability(event, encoded, shape) >= self.threshold(event)
     }
 
     /// The least chance at which an element is predicted to take the event.

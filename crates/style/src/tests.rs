@@ -6,7 +6,11 @@ use crate::evaluation::View;
 use crate::features::{feature_names, values};
 use crate::model::Node;
 use crate::training::{rows, training_side};
-use crate::{Design, Evaluation, Event, Model, Sample, Shape, Style, properties};
+use crate::words::words_in;
+use crate::{
+    Design, Evaluation, Event, Markup, MarkupModel, Model, Sample, Shape, Style, Thresholds,
+    properties,
+};
 
 /// The bytes of a model's file up to the end of the checksum.
 const HEADER: usize = 28;
@@ -16,11 +20,16 @@ fn style(set: &[(&str, &str)]) -> Style {
     Style(properties().map(|property| value(property).into()).collect())
 }
 
+fn markup(parent: Option<usize>, tokens: &str) -> Markup {
+    Markup { parent, tokens: tokens.into() }
+}
+
 /// The positives take click, and have a pointer cursor.
 fn design(family: &str, positives: usize, negatives: usize) -> Design {
     let sample = |events: u8| Sample {
         style: events.into(),
         shape: Shape::default(),
+        markup: Some(events.into()),
         events,
         is_default: false,
     };
@@ -29,6 +38,7 @@ fn design(family: &str, positives: usize, negatives: usize) -> Design {
         family: family.into(),
         styles: ["auto", "pointer", "auto"].map(|cursor| style(&[("cursor", cursor)])).into(),
         samples: [vec![sample(1); positives], vec![sample(0); negatives]].concat(),
+        markups: ["<div .text", "<div .button"].map(|it| markup(None, it)).into(),
     }
 }
 
@@ -107,8 +117,8 @@ fn in_training_negatives_are_under_sampled_and_a_huge_design_is_capped() {
 fn scores_cap_each_design_and_are_reweighted_to_the_papers_share() {
     // All of the huge design is predicted to take click, and none of the small one.
     let designs = [design("huge", 1000, 9000), design("small", 300, 200)];
-    let predict = |design: &Design| vec![u8::from(design.name == "huge"); design.samples.len()];
-    let evaluation = Evaluation::of(designs.iter(), predict).unwrap();
+    let predict = |it: &Design| vec![[f32::from(it.name == "huge"); 5]; it.samples.len()];
+    let evaluation = Evaluation::of(designs.iter(), Thresholds::alike([0.5; 5]), predict).unwrap();
     let measures = |view, class| {
         let measures = evaluation.score(Event::Click, view).model.measures(class);
         measures.map(|measure| format!("{:.3}", measure.unwrap())).join(" ")
@@ -117,6 +127,8 @@ fn scores_cap_each_design_and_are_reweighted_to_the_papers_share() {
     assert_eq!(measures(View::Natural, false), "0.400 0.182 0.250");
     // 0.504 × 1/4 are found rightly, and 0.496 × 9/11 wrongly.
     assert_eq!(measures(View::PaperShare, true), "0.237 0.250 0.243");
+    // Of a weight of 1,500, there are 900 too many among the certain and 300 too few among the rest.
+    assert_eq!(format!("{:.3}", evaluation.calibration_error(Event::Click)), "0.800");
 }
 
 #[test]
@@ -124,7 +136,8 @@ fn few_positives_few_designs_or_one_dominant_design_are_too_little_to_judge() {
     let is_enough = |positives: &[usize]| {
         let designs: Vec<Design> =
             positives.iter().map(|&count| design("app", count, 100)).collect();
-        let evaluation = Evaluation::of(designs.iter(), |design| vec![0; design.samples.len()]);
+        let predict = |design: &Design| vec![[0.0; 5]; design.samples.len()];
+        let evaluation = Evaluation::of(designs.iter(), Thresholds::OF_MARKUP, predict);
         evaluation.unwrap().score(Event::Click, View::Natural).has_enough_data()
     };
     assert!(is_enough(&[20; 5]));
@@ -132,11 +145,65 @@ fn few_positives_few_designs_or_one_dominant_design_are_too_little_to_judge() {
 }
 
 #[test]
+fn names_are_split_into_words_and_those_of_a_state_are_dropped() {
+    for (token, words) in [
+        (".MuiButtonBase-root", ".mui .button .base .root"),
+        (".nav__item--is-active", ".nav .item .active"),
+        (".ui-state-hover", ".state"),
+        (".focused_over_overlay", ".overlay"),
+        ("<mat-icon", "<custom .mat .icon"),
+        ("[data-bs-toggle=tab", "[data-bs-toggle=tab [data .toggle .tab"),
+        (">.fa-close", ">.close"),
+        ("cursor:move", "cursor:move"),
+        (".größe", ""),
+    ] {
+        assert_eq!(words_in(token).join(" "), words);
+    }
+}
+
+/// In one of each four families the picker listens, and with it all that it holds.
+fn pickers() -> Vec<Design> {
+    let with_a_picker = |family: u8| {
+        let sample = |markup| Sample {
+            style: 0,
+            shape: Shape::default(),
+            markup: Some(markup),
+            events: if markup >= 2 && family == 0 { Event::MouseDown.bit() } else { 0 },
+            is_default: false,
+        };
+        let markups =
+            [(None, "<body"), (Some(0), "<p"), (Some(0), "<div .picker"), (Some(2), "<p")];
+        Design {
+            markups: markups.map(|(parent, tokens)| markup(parent, tokens)).into(),
+            samples: [0, 1, 1, 1, 1, 2, 3, 3, 3, 3].map(sample).into(),
+            ..design(&format!("app{family}"), 0, 0)
+        }
+    };
+    (0..4).map(with_a_picker).collect()
+}
+
+#[test]
+fn markup_gives_the_true_chance_to_a_widget_and_to_all_that_it_holds() {
+    let model = MarkupModel::train(&Vec::from_iter(&pickers())).unwrap();
+    let chance = |path: &[&str]| {
+        let judge = |parent: Option<_>, tokens: &&str| Some(model.judge(tokens, parent.as_ref()));
+        path.iter().fold(None, judge).unwrap().probability(Event::MouseDown)
+    };
+    assert!(chance(&["<body", "<p"]) < 0.05);
+    assert!((0.2..0.3).contains(&chance(&["<body", "<div .picker", "<p"])));
+    let widget = chance(&["<body", "<div .picker"]);
+    assert_eq!(chance(&["<body", "<div .x-datepicker"]), widget);
+    assert!(chance(&["<body", "<div .picker", "<unknown", "<unknown"]) >= widget);
+    assert!(model.judge("<a :actionable", None).probability(Event::Click) > 0.999);
+}
+
+#[test]
 fn a_model_survives_its_file() {
     let design = design("app", 50, 50);
     let model = Model::train(std::slice::from_ref(&design), 0).unwrap();
     assert_eq!(Model::from_bytes(&model.to_bytes()).unwrap(), model);
-    let predicts = |style| model.predicts(Event::Click, &model.encode(style), Shape::default());
+    let predicts =
+        |style| model.probability(Event::Click, &model.encode(style), Shape::default()) > 0.5;
     assert!(
         predicts(&design.styles[1]) && !predicts(&design.styles[0]) && !predicts(&Style::default())
     );
@@ -166,8 +233,8 @@ fn whatever_file_is_accepted_gives_chances_from_0_to_1() {
     let mut accepted = 0;
     for _ in 0..3000 {
         let mut bytes = good.clone();
-        for end in [HEADER + 40, good.len(), good.len()] {
-            bytes[random.usize(HEADER..end)] ^= random.u8(..) & random.u8(..) & random.u8(..);
+        for part in [HEADER..HEADER + 40, HEADER..good.len(), good.len() - 200..good.len()] {
+            bytes[random.usize(part)] ^= random.u8(..) & random.u8(..) & random.u8(..);
         }
         let checksum = xxh3_64(&bytes[HEADER..]).to_le_bytes();
         bytes[HEADER - checksum.len()..HEADER].copy_from_slice(&checksum);
@@ -177,6 +244,9 @@ fn whatever_file_is_accepted_gives_chances_from_0_to_1() {
         for event in Event::ALL {
             let probability = model.probability(event, &encoded, Shape([i32::MIN; 7]));
             assert!((0.0..=1.0).contains(&probability));
+            let Some(markup) = model.markup() else { continue };
+            let judged = markup.judge("<div .button :actionable", None);
+            assert!((0.0..=1.0).contains(&markup.balanced_probability(event, &judged)));
         }
     }
     assert!(accepted > 100);
@@ -185,6 +255,6 @@ fn whatever_file_is_accepted_gives_chances_from_0_to_1() {
 #[test]
 fn the_built_in_model_is_small_and_has_learned_every_event() {
     let model = Model::built_in().unwrap();
-    assert!(model.to_bytes().len() < 2_000_000);
+    assert!(model.to_bytes().len() < 1_000_000 && model.markup().is_some());
     assert!(Event::ALL.into_iter().all(|event| model.has_learned(event)));
 }

@@ -12,7 +12,7 @@ use crate::columns::Columns;
 use crate::design::element_weight;
 use crate::features::FEATURES;
 use crate::model::{Forest, Node, Parts};
-use crate::{Design, EncodedStyle, Error, Event, Model, Sample};
+use crate::{Design, EncodedStyle, Error, Event, MarkupModel, Model, Sample};
 
 /// The chances from which the events are predicted. Like the booster's settings, they were chosen by
 /// cross-validation, for the best F-measure at the paper's shares of positives.
@@ -35,7 +35,7 @@ impl Model {
             return Err(Error::NothingToLearn);
         }
         let families = designs.iter().map(|design| design.family.clone()).collect();
-        Ok(Self(Parts { families, columns, forests }))
+        Ok(Self(Parts { families, columns, forests }, MarkupModel::train(&designs)))
     }
 }
 
@@ -143,7 +143,7 @@ pub(crate) struct Row {
 
 /// By the hash of the family alone, so that a growing corpus moves none across. A few are all used.
 /// They come sorted, so that the order of the files has no bearing on the model.
-pub(crate) fn training_side(designs: &[Design]) -> Vec<&Design> {
+pub fn training_side(designs: &[Design]) -> Vec<&Design> {
     let is_held_out = |family: &str| xxh3_64(family.as_bytes()).is_multiple_of(PARTS);
     let mut designs: Vec<&Design> =
         designs.iter().filter(|design| !design.samples.is_empty()).collect();

@@ -1,13 +1,14 @@
 // Describes the chosen elements for the driver, and keeps them so that it can refer to them by index.
 
 import { FOR_KEYS, nameOf } from "./aria.js";
-import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
+import { LINKS_AND_BUTTONS, isDropTarget, isPlain, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
 import { affordancesOf } from "./gestures.js";
+import { markupOf, takeNewMarkups } from "./markup.js";
 import { shapeOf, signatureOf, takeNewStyles } from "./signature.js";
 import { joinPlaceholders } from "./text.js";
 import { outsideModals } from "./visibility.js";
-/** @import { ElementInfo, FoundElement } from "./evidence.js" */
+/** @import { FoundElement } from "./evidence.js" */
 /** @import { Affordances } from "./gestures.js" */
 
 const NAVIGATION = "nav, aside, [role=navigation]";
@@ -39,8 +40,9 @@ export function isSureControl(element) {
  * @param {FoundElement[]} all
  * @param {HTMLElement[]} modals The open modal dialogs.
  * @param {string} strategy
+ * @param {boolean} hasOwnModel The user has named one.
  */
-export function listControls(all, modals, strategy) {
+export function listControls(all, modals, strategy, hasOwnModel) {
   const isBlocked = outsideModals(modals);
   const reachable = all.filter(({ info }) => !isBlocked(info.element));
   reachable.sort((one, other) => one.info.widget - other.info.widget);
@@ -52,8 +54,8 @@ export function listControls(all, modals, strategy) {
   const numberOf = (form) => (forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1);
   const controls = reachable.map((found) => describeControl(found, numberOf, strategy));
   const started = performance.now();
-  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index].info, control, strategy)));
-  return { controls, styles: takeNewStyles(), featureMillis: performance.now() - started };
+  controls.forEach((control, index) => Object.assign(control, featuresOf(reachable[index], strategy, hasOwnModel)));
+  return { controls, styles: takeNewStyles(), markups: takeNewMarkups(), featureMillis: performance.now() - started };
 }
 
 /**
@@ -103,14 +105,19 @@ function describeControl({ info, evidence }, numberOf, strategy) {
 }
 
 /**
- * The shape is only for the model, which the default strategy asks where listeners leave a doubt.
- * @param {ElementInfo} info
- * @param {Affordances} uses
+ * The default strategy asks the markup model where only an ancestor listens. The trees need the shape: they serve the
+ * paper's strategies, and stand in where a user's model was trained without markup.
+ * @param {FoundElement} found
  * @param {string} strategy
+ * @param {boolean} hasOwnModel
  */
-function featuresOf({ element, style, box }, { guesses }, strategy) {
-  const needsModel = strategy === "default" ? guesses.length > 0 && element.localName !== "html" : strategy.startsWith("stylex");
-  return { signature: signatureOf(element, style), shape: needsModel ? shapeOf(element, box) : undefined };
+function featuresOf({ info: { element, style, box }, evidence }, strategy, hasOwnModel) {
+  const isInDoubt = strategy === "default" && isPlain(evidence);
+  return {
+    signature: signatureOf(element, style),
+    markup: isInDoubt ? markupOf(element) : undefined,
+    shape: strategy.startsWith("stylex") || (isInDoubt && hasOwnModel) ? shapeOf(element, box) : undefined,
+  };
 }
 
 /**

@@ -68,12 +68,13 @@ const LEVEL_SHIFT = 5;
  * @param {string} options.mask
  * @param {string[]} options.properties The CSS properties that make a style signature.
  * @param {string} options.strategy
+ * @param {boolean} options.hasOwnModel
  * @param {Parameters<typeof beginHoverHosts>[0]} options.sheets
  * @param {boolean} [options.withText]
  * @param {boolean} [options.withMarkup]
  * @param {boolean} [options.clipsByAxis]
  */
-export function readPage({ include, exclude, mask, properties, strategy, sheets, withText, withMarkup, clipsByAxis }) {
+export function readPage({ include, exclude, mask, properties, strategy, hasOwnModel, sheets, withText, withMarkup, clipsByAxis }) {
   beginSignatures(properties);
   beginHoverHosts(sheets);
   const collector = withText ? new TextCollector() : undefined;
@@ -225,7 +226,7 @@ export function readPage({ include, exclude, mask, properties, strategy, sheets,
     const flags = { insideControl: false, inert: false, inertFrame: false, included: include === "", excluded: false, masked: false };
     visit(document.documentElement, { parent: -1, depth: 0, clip, absoluteClip, cursor: "auto", delegation: NO_DELEGATION, ...flags });
   }
-  const controls = listControls([...found, ...choosePlain(plain)], modals, strategy);
+  const controls = listControls([...found, ...choosePlain(plain)], modals, strategy, hasOwnModel);
   const title = collapse(document.title).slice(0, 200);
   const text = collector?.finish() ?? { text: [], furtherText: [] };
   return JSON.stringify({ ...readLocation(), ...controls, title, widgets, markers, dialogs, ...text, newSheets: takeNewSheets(), markup: withMarkup ? markup : null });

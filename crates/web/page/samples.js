@@ -1,13 +1,12 @@
 // Entry of the sampler, which gives `model collect` the features and labels of a page's elements. A label says which
 // of the five events an element takes, by the rules in docs/design/corpus.md.
-// The script runs afresh for each call, so it shares no cached signature with the reader.
+// The script runs afresh for each call, so it shares no cached features with the reader.
 
 import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, renderedChildren, shadowOf } from "./dom.js";
 import { ASK_LABELS, LABEL_OF_EVENT, askHooks } from "./events.js";
+import { DEFAULT_ACTIONABLES, markupOf, takeNewMarkups } from "./markup.js";
 import { beginSignatures, shapeOf, signatureOf, takeNewStyles } from "./signature.js";
 
-const DEFAULT_ACTIONABLES = `a[href], button:enabled, summary,
-  input:enabled:is([type=button], [type=submit], [type=reset], [type=image])`;
 /** An element with this share of a page's elements, and of its viewport, is the app's root. */
 const ROOT_SHARE = 2 / 3;
 /** With this share of the elements it is the root at any size, unless it is a mere control. */
@@ -44,8 +43,9 @@ function takeSamples(properties, limit) {
     return true;
   });
   const drawn = fresh.filter((_, index) => hashOf(`${index} `) % fresh.length < limit);
-  const rows = drawn.map(({ element, style, box, events, isDefault }) => [signatureOf(element, style), shapeOf(element, box), events, isDefault]);
-  return JSON.stringify({ rows, styles: takeNewStyles() });
+  const rows = drawn.map(({ element, style, box, events, isDefault }) =>
+    [signatureOf(element, style), shapeOf(element, box), markupOf(element), events, isDefault]);
+  return JSON.stringify({ rows, styles: takeNewStyles(), markups: takeNewMarkups() });
 }
 
 /**

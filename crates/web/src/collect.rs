@@ -1,5 +1,5 @@
 //! `statewalk model collect`: explores a site, and labels its elements by their listeners, as
-//! training data for the style model.
+//! training data for the models.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,13 +14,14 @@ use statewalk_core::screen::Level;
 use statewalk_core::{
     Budget, Discard, Outcome, RunError, RunInfo, SeenFault, StopReason, Target, explore,
 };
-use statewalk_style::{Design, Sample, Shape, Style, properties};
+use statewalk_style::{Design, Markup, Sample, Shape, Style, properties};
 use url::Url;
 
 use crate::browser::{BrowserResult, Browsers, Page};
 use crate::scripts::SAMPLER;
 use crate::site::{FolderServer, Site};
-use crate::{Error, Settings, WebApp};
+use crate::snapshot::NewMarkup;
+use crate::{Access, Account, Error, Settings, WebApp};
 
 /// What a page may take beyond its share of the time, to finish loading or an action.
 const GRACE: Duration = Duration::from_secs(20);
@@ -38,6 +39,7 @@ pub struct Limits {
 pub fn collect(
     subject: &str,
     browser: &str,
+    login: Option<Account>,
     limits: Limits,
     interrupted: &Arc<AtomicBool>,
 ) -> Result<Design, Error> {
@@ -48,6 +50,8 @@ pub fn collect(
         browser: browser.into(),
         only_host: pages.first.host_str().map(str::to_owned),
         hang_after_millis: GRACE.as_millis() as u64,
+        login_user: login.as_ref().map(|account| account.user.clone()),
+        access: Access { login, ..Access::default() },
         ..Settings::default()
     };
     let budget = Budget::new(limits.time + GRACE, None, interrupted.clone());
@@ -96,6 +100,7 @@ fn why_nothing(ending: Result<StopReason, RunError<Error>>) -> String {
             format!("it leads to {elsewhere}")
         }
         Err(RunError::Target(Error::Certificate { .. })) => "its certificate is not trusted".into(),
+        Err(RunError::Target(error @ Error::SignInFailed { .. })) => error.to_string(),
         _ => "it hung, crashed, failed or did not load in time".into(),
     }
 }
@@ -161,15 +166,18 @@ const MAX_FROM_A_STATE: usize = 3_000;
 /// What page/samples.js returns.
 #[derive(Deserialize)]
 struct Batch {
-    /// The style signature, the shape, the events, and whether it is a default actionable.
-    rows: Vec<(u32, Shape, u8, bool)>,
+    /// The style signature, the shape, the markup, the events, and whether it is a default actionable.
+    rows: Vec<(u32, Shape, u32, u8, bool)>,
     styles: Vec<(u32, Style)>,
+    markups: Vec<NewMarkup>,
 }
 
 #[derive(Default)]
 struct Samples {
     design: Design,
     indices: FxHashMap<Style, usize>,
+    /// The index of each markup, by its hash.
+    markups: FxHashMap<u32, usize>,
     seen: FxHashSet<(usize, Shape, u8)>,
 }
 
@@ -189,11 +197,19 @@ impl Samples {
     fn add(&mut self, batch: Batch) {
         let styles = FxHashMap::from_iter(batch.styles);
         let mut indices = FxHashMap::default();
-        for (signature, shape, events, is_default) in batch.rows {
+        for (hash, parent, tokens) in batch.markups {
+            let parent = parent.and_then(|parent| self.markups.get(&parent).copied());
+            self.markups.entry(hash).or_insert_with(|| {
+                self.design.markups.push(Markup { parent, tokens });
+                self.design.markups.len() - 1
+            });
+        }
+        for (signature, shape, markup, events, is_default) in batch.rows {
             let Some(values) = styles.get(&signature).filter(|_| !self.is_full()) else { continue };
             let style = *indices.entry(signature).or_insert_with(|| self.index_of(values));
             if self.seen.insert((style, shape, events)) {
-                self.design.samples.push(Sample { style, shape, events, is_default });
+                let markup = self.markups.get(&markup).copied();
+                self.design.samples.push(Sample { style, shape, markup, events, is_default });
             }
         }
     }

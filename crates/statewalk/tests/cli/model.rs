@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use statewalk_style::{Design, Event, Sample, Shape, Style, properties};
+use statewalk_style::{Design, Event, Markup, Sample, Shape, Style, properties};
 
 use crate::support::Scratch;
 
@@ -22,6 +22,7 @@ fn design(family: &str) -> Design {
         Sample {
             style,
             shape: Shape([0, number, width, 20, 5, 0, 0]),
+            markup: Some((number % 5).min(3) as usize),
             events,
             is_default: style == 1,
         }
@@ -31,6 +32,9 @@ fn design(family: &str) -> Design {
         family: family.into(),
         styles: vec![style("auto"), style("pointer"), style("move"), style("auto")],
         samples: (0..200).map(sample).collect(),
+        markups: ["<a :actionable", "<i .close", "<div .handle", "<p"]
+            .map(|tokens| Markup { parent: None, tokens: tokens.into() })
+            .into(),
     }
 }
 
@@ -66,6 +70,8 @@ fn a_model_is_judged_only_on_the_families_that_were_held_out() {
     assert!(click[0].ends_with(&format!("{held_out} 50.40 {perfect} 100.00 50.00 66.67")));
     assert!(click[1].ends_with(&format!("{held_out} 40.00 {perfect} 100.00 50.00 66.67")));
     assert!(click[2].ends_with(&format!("{held_out} 25.00 {perfect} - 0.00 0.00")));
+    assert_eq!(click[3], ".close <i :actionable <a");
+    assert_eq!(click[4..], click[..3], "the trees are as good");
     assert_eq!(rows(&ran.stdout, "touchstart")[0], "0 0 0.00 - - - - - - - - - *");
     assert!(ran.stdout.contains("* Too little data to judge"));
     let features: Vec<&str> =
@@ -116,6 +122,23 @@ fn the_built_in_model_is_judged_when_none_is_named() {
 }
 
 #[test]
+fn a_model_and_a_design_without_markup_give_the_tables_that_their_release_printed() {
+    let scratch = with_designs(1);
+    scratch.write("old.design", include_str!("../format-1/labels.design"));
+    fs::write(scratch.path("old.model"), include_bytes!("../format-1/shop.model")).unwrap();
+    let ran = scratch.run(&["model", "evaluate", "old.design", "--model", "old.model"]).exits(0);
+    let released = include_str!("../format-1/labels.evaluation");
+    for row in ["click", "mousedown", "width", "cursor"] {
+        assert_eq!(rows(&ran.stdout, row), rows(released, row));
+    }
+
+    scratch.run(&["model", "train", "old.design", "designs", "--out", "mixed"]).exits(0);
+    save(&scratch, "other", &design("shop"));
+    let ran = scratch.run(&["model", "evaluate", "other", "--model", "mixed"]).exits(0);
+    assert!(ran.stdout.starts_with("The markup model"));
+}
+
+#[test]
 fn a_bad_model_is_refused_with_its_name_and_the_cause() {
     let scratch = with_designs(1);
     scratch.run(&["model", "train", "designs", "--out", "good"]).exits(0);
@@ -127,7 +150,7 @@ fn a_bad_model_is_refused_with_its_name_and_the_cause() {
         (good[..18].to_vec(), "cut off"),
         (good[..good.len() / 2].to_vec(), "cut off"),
         (altered(good.len() / 2), "checksum"),
-        (altered(16), "Upgrade statewalk"),
+        (altered(17), "Upgrade statewalk"),
     ] {
         fs::write(scratch.path("bad"), bytes).unwrap();
         let ran = scratch.run(&["model", "evaluate", "designs", "--model", "bad"]);
@@ -149,6 +172,9 @@ fn a_bad_design_is_refused_with_its_name_and_the_cause() {
         (good.replace("\"statewalk_design\":1", "\"statewalk_design\":99"), "Upgrade statewalk"),
         (good.replace("\"style\":2", "\"style\":9"), "style is missing"),
         (good.replace("\"move\",", ""), "62 values"),
+        (good.replace("\"markup\":2", "\"markup\":9"), "markup is missing"),
+        (good.replace("\"markup\":2", "\"markup\":null"), "markup is missing"),
+        (good.replace("\"parent\":null", "\"parent\":0"), "after its parent"),
     ] {
         scratch.write("bad.design", &text);
         let ran = scratch.run(&["model", "train", ".", "--out", "m"]);

@@ -125,6 +125,7 @@ impl Page {
             "mask": settings.mask_selectors.join(","),
             "properties": Vec::from_iter(statewalk_style::properties()),
             "strategy": settings.strategy,
+            "hasOwnModel": settings.model.is_some(),
             "sheets": {},
             "withMarkup": settings.level == statewalk_core::screen::Level::Markup.to_string(),
         });

@@ -48,10 +48,12 @@ pub(crate) struct DomSnapshot {
     pub further_text: Vec<String>,
     /// The style behind each signature, the first time that a document shows it.
     pub styles: Vec<(u32, Style)>,
+    /// The same for each markup.
+    pub markups: Vec<NewMarkup>,
     /// What page/hover.js has found in large style sheets. It gets that back on later pages.
     #[serde(default)]
     pub new_sheets: Vec<(String, serde_json::Value)>,
-    /// How long reading the styles and shapes took.
+    /// How long reading the styles, shapes and markups took.
     pub feature_millis: f64,
     /// The hash of the whole document, if `--level` tells states apart by markup.
     markup: Option<u64>,
@@ -61,6 +63,9 @@ pub(crate) struct DomSnapshot {
     #[serde(skip)]
     pub was_posted: bool,
 }
+
+/// From page/markup.js: a markup's hash, that of its parent, which has come before, and its tokens.
+pub(crate) type NewMarkup = (u32, Option<u32>, String);
 
 /// Sent as an array, in this order. Parents come before their children.
 #[derive(Debug, Deserialize)]
@@ -109,8 +114,9 @@ pub(crate) struct Control {
     /// A bit for each kind of event that it listens to. See page/events.js.
     pub listeners: u32,
     pub signature: u32,
-    /// Only if the model is to be asked.
+    /// These two are only set if a model is to be asked.
     pub shape: Option<Shape>,
+    pub markup: Option<u32>,
     /// In the order of [`Event::ALL`].
     #[serde(skip)]
     pub predictions: [Option<Prediction>; 5],
@@ -325,6 +331,7 @@ impl DomSnapshot {
             RawWidget { parent: parent as isize, ..widget }
         }));
         self.styles.extend(frame.styles);
+        self.markups.extend(frame.markups);
         self.markers.extend(frame.markers);
         self.markup = self.markup.zip(frame.markup).map(|(own, its)| Fingerprint(own).and(its).0);
         self.text.extend(frame.text.into_iter().map(|(widget, text)| (widget + widgets, text)));

@@ -15,7 +15,7 @@ use statewalk_heuristics::words::{Topic, Topics, topics_in};
 use crate::Access;
 use crate::scope::{LEADS_OUT, Scope};
 pub(crate) use dom::{
-    Affordance, Control, DomSnapshot, Evidence, Handle, Marker, OpenDialog, RawWidget,
+    Affordance, Control, DomSnapshot, Evidence, Handle, Marker, NewMarkup, OpenDialog, RawWidget,
 };
 pub(crate) use forms::Form;
 pub(crate) use harm::is_user_name;

@@ -44,9 +44,8 @@ pub fn with_access(
     let is_another_app =
         keys.web.is_some_and(|own| own.contains("://") && !settings.subject.contains("://"));
     let serve_key = keys.serve_command.filter(|_| !is_another_app);
-    let login = settings.login_user.clone().map(|user| account("--login", user, &[PASSWORD]));
     let mut access = Access {
-        login: login.transpose()?,
+        login: settings.login_user.clone().map(login_account).transpose()?,
         basic: match (flags.basic_auth, in_url) {
             (None, Some(in_url)) => Some(in_url),
             (flag, _) => flag.or(keys.basic_auth).map(basic_account).transpose()?,
@@ -122,6 +121,10 @@ fn options_given(settings: &Settings) -> Vec<String> {
         ("--reset-command", access.reset_command.is_some()),
     ];
     options.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name.into()).collect()
+}
+
+pub fn login_account(user: String) -> Result<Account, Error> {
+    account("--login", user, &[PASSWORD])
 }
 
 fn basic_account(user: String) -> Result<Account, Error> {

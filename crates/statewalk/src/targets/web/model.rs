@@ -13,6 +13,7 @@ use statewalk_style::{Design, Event, Model};
 use statewalk_web::{Limits, Settings};
 use url::Url;
 
+use super::access::login_account;
 use super::address;
 use crate::config::Span;
 use crate::exit::{Error, Exit};
@@ -80,6 +81,9 @@ pub struct CollectFlags {
     /// How long each site may take
     #[arg(long, value_name = "DURATION", default_value = "60s")]
     time: Span,
+    /// Sign in through each site's form, with the password in STATEWALK_PASSWORD
+    #[arg(long, value_name = "USER")]
+    login: Option<String>,
     /// The browser to start [default: an installed Chromium, Chrome or Edge]
     #[arg(long, value_name = "chromium|PATH")]
     browser: Option<String>,
@@ -96,6 +100,7 @@ pub fn model(command: ModelCommand) -> Result<Exit, Error> {
 fn collect(mut flags: CollectFlags) -> Result<Exit, Error> {
     flags.subjects.iter_mut().for_each(|subject| *subject = address::subject(subject));
     let names = names_of(&flags)?;
+    let login = flags.login.map(login_account).transpose()?;
     let unwritable = |error| {
         let out = flags.out.display();
         Error::CouldNotRun(format!("cannot write to {out}: {error}. Choose another --out"))
@@ -105,7 +110,13 @@ fn collect(mut flags: CollectFlags) -> Result<Exit, Error> {
     let limits = Limits { pages: flags.pages.get(), actions: flags.actions, time: flags.time.0 };
     let mut exit = Exit::Clean;
     for (subject, name) in flags.subjects.iter().zip(names) {
-        let design = match statewalk_web::collect(subject, &browser, limits, &interrupt::flag()) {
+        let design = match statewalk_web::collect(
+            subject,
+            &browser,
+            login.clone(),
+            limits,
+            &interrupt::flag(),
+        ) {
             Ok(design) => design,
             Err(_) if interrupt::has_happened() => {
                 remark(&format!("Interrupted, so {name} is not saved."));
@@ -214,8 +225,7 @@ fn evaluate(flags: EvaluateFlags) -> Result<Exit, Error> {
         Some(path) => read(path, Model::from_bytes)?,
         None => Model::built_in().map_err(|error| Error::CouldNotRun(error.to_string()))?,
     };
-    let evaluation = model.evaluate(&read_designs(&flags.designs)?).map_err(bad_input)?;
-    say(&format!("{evaluation}\n{}", model.importance()));
+    say(&model.evaluate(&read_designs(&flags.designs)?).map_err(bad_input)?);
     Ok(Exit::Clean)
 }
 

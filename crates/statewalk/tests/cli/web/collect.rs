@@ -4,8 +4,10 @@ use std::fs;
 
 use statewalk_style::{Design, Event, Sample};
 
+use super::app::App;
 use super::page;
 use super::server::{Reply, Server};
+use super::site::{LOGIN, WITH_PASSWORD};
 use crate::support::{Ran, Scratch};
 
 fn collect(scratch: &Scratch, arguments: &[&str]) -> Ran {
@@ -101,6 +103,23 @@ fn new_states_add_their_new_elements_and_nothing_twice() {
 }
 
 #[test]
+fn markup_tells_of_an_element_and_its_ancestors_but_not_of_listeners_or_the_apps_data() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "page.html",
+        "<ul id=list7 role=menu><li class=row onclick='void 0' ng-click=open data-user=ada title=ada
+         style='width: 100px; cursor: move'>ada <i class=icon></i></ul>",
+    );
+    collect(&scratch, &["page.html", "--actions", "0"]).exits(0);
+    let design = design(&scratch, "page");
+    let row = &design.markups[of_width(&design, 100)[0].markup.unwrap()];
+    let expected = "<li .row [data-user [title {width {cursor cursor:move display:list-item ><i >.icon \
+        =width:1 =width:4 =width:16 =width:64 =height:1 =height:4 =height:16 =children:1 =siblings:1";
+    assert_eq!(row.tokens, expected);
+    assert!(design.markups[row.parent.unwrap()].tokens.starts_with("<ul .list- [role=menu ><li"));
+}
+
+#[test]
 fn a_folder_is_served_from_its_top_and_a_page_that_hangs_costs_only_itself() {
     let scratch = Scratch::new();
     scratch.write("shop/a.html", "<script>for (;;);</script>");
@@ -111,6 +130,20 @@ fn a_folder_is_served_from_its_top_and_a_page_that_hangs_costs_only_itself() {
     assert!(ran.stderr.contains("Left out \"a.html\""));
     let design = design(&scratch, "shop");
     assert_eq!([100, 101].map(|width| of_width(&design, width).len()), [1, 0]);
+}
+
+#[test]
+fn the_pages_behind_a_login_are_collected() {
+    let (app, scratch) = (App::start("members", ""), Scratch::new());
+    let command = ["model", "collect", &app.url, "--out", "designs", "--name", "members"];
+    let command = [&command[..], &LOGIN].concat();
+    scratch.run(&command).fails_saying(2, &["STATEWALK_PASSWORD"]);
+    scratch.start_with(&WITH_PASSWORD, &command).finish().exits(0);
+    assert_eq!(app.reached().len(), 6);
+    assert!(!scratch.read("designs/members.design").contains("password"));
+
+    let wrong = [("STATEWALK_PASSWORD", "wrong-pass-1")];
+    scratch.start_with(&wrong, &command).finish().fails_saying(3, &["sign"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The StyleX paper's four strategies, and the settings of the model.
 
+use statewalk_style::Design;
+
 use super::server::Server;
 use super::{explore, explore_in};
 use crate::support::Scratch;
@@ -63,6 +65,34 @@ fn a_strategy_of_the_config_serves_only_its_own_kind_of_target() {
     }
     scratch.write("statewalk.toml", "strategy = 'best'");
     scratch.run(&["web", &url]).fails_saying(2, &["\"best\"", "stylex-click", "protocol"]);
+}
+
+/// The page has one listener, and nothing but its markup gives the control away.
+fn first_guess(scratch: &Scratch, flags: &[&str]) -> String {
+    let server = Server::start();
+    let flags = [flags, &["--workers", "1"]].concat();
+    explore_in(scratch, &server.url("strategies/delegated.html"), &flags);
+    let clicked = |target: &String| Some(target.strip_prefix("/status/200/")?.to_owned());
+    server.requests().iter().find_map(clicked).unwrap()
+}
+
+#[test]
+fn where_only_the_page_listens_the_markup_says_what_to_try_first() {
+    assert_eq!(first_guess(&Scratch::new(), &[]), "close");
+}
+
+#[test]
+fn the_trees_of_a_model_without_markup_say_what_to_try_first() {
+    let scratch = Scratch::new();
+    let italic = "<p><i onclick='void 0'>Open</i> <span>or not</span></p>";
+    scratch.write("shop.html", &italic.repeat(20));
+    scratch.run(&["model", "collect", "shop.html", "--out", ".", "--actions", "0"]).exits(0);
+    let mut design = Design::from_bytes(scratch.read("shop.design").as_bytes()).unwrap();
+    design.markups.clear();
+    design.samples.iter_mut().for_each(|sample| sample.markup = None);
+    scratch.write("shop.design", str::from_utf8(&design.to_bytes()).unwrap());
+    scratch.run(&["model", "train", "shop.design", "--out", "shop.model"]).exits(0);
+    assert_eq!(first_guess(&scratch, &["--model", "shop.model"]), "italic");
 }
 
 #[test]
