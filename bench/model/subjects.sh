@@ -18,17 +18,11 @@ delegated() {
 install_layui() { offline layui-src@2.6.8 examples/all.html; }
 start_layui() { app=$PWD entry=/examples/all.html; }
 
-install_reveal() { offline reveal.js@3.9.2 demo.html; }
-start_reveal() { app=$PWD entry=/demo.html; }
-
 install_glance() { offline paraview-glance@3.5.10 dist/index.html; }
 start_glance() { app=$PWD/dist; }
 
 install_timeline() { offline vis@4.21.0 examples/timeline/groups/groupsEditable.html; }
 start_timeline() { app=$PWD entry=/examples/timeline/groups/groupsEditable.html; }
-
-install_editor() { offline medium-editor@5.23.3 demo/index.html; }
-start_editor() { app=$PWD entry=/demo/index.html; }
 
 install_glance_delegated() { delegated paraview-glance@3.5.10 dist/index.html; }
 start_glance_delegated() { app=$PWD/dist; }

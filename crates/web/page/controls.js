@@ -1,7 +1,7 @@
 // Describes the chosen elements for the driver, and keeps them so that it can refer to them by index.
 
 import { FOR_KEYS, nameOf } from "./aria.js";
-import { LINKS_AND_BUTTONS, isDropTarget, isPlain, isSure } from "./evidence.js";
+import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
 import { affordancesOf } from "./gestures.js";
 import { markupOf, takeNewMarkups } from "./markup.js";
@@ -105,14 +105,15 @@ function describeControl({ info, evidence }, numberOf, strategy) {
 }
 
 /**
- * The default strategy asks the markup model where only an ancestor listens. The trees need the shape: they serve the
- * paper's strategies, and stand in where a user's model was trained without markup.
+ * The default strategy asks the markup model where only the page as a whole listens. Under a nearer listener, the
+ * element takes the event by the model's own definition. The trees need the shape: they serve the paper's strategies,
+ * and stand in where a user's model was trained without markup.
  * @param {FoundElement} found
  * @param {string} strategy
  * @param {boolean} hasOwnModel
  */
 function featuresOf({ info: { element, style, box }, evidence }, strategy, hasOwnModel) {
-  const isInDoubt = strategy === "default" && isPlain(evidence);
+  const isInDoubt = strategy === "default" && evidence === "far";
   return {
     signature: signatureOf(element, style),
     markup: isInDoubt ? markupOf(element) : undefined,

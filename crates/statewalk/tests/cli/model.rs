@@ -70,7 +70,7 @@ fn a_model_is_judged_only_on_the_families_that_were_held_out() {
     assert!(click[0].ends_with(&format!("{held_out} 50.40 {perfect} 100.00 50.00 66.67")));
     assert!(click[1].ends_with(&format!("{held_out} 40.00 {perfect} 100.00 50.00 66.67")));
     assert!(click[2].ends_with(&format!("{held_out} 25.00 {perfect} - 0.00 0.00")));
-    assert_eq!(click[3], ".close <i :actionable <a");
+    assert_eq!(click[3], ".close <i");
     assert_eq!(click[4..], click[..3], "the trees are as good");
     assert_eq!(rows(&ran.stdout, "touchstart")[0], "0 0 0.00 - - - - - - - - - *");
     assert!(ran.stdout.contains("* Too little data to judge"));

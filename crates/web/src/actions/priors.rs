@@ -85,7 +85,7 @@ const STYLE_ONLY_FACTOR: f32 = 0.8;
 const DELETION_FACTOR: f32 = 0.15;
 /// "Cancel" takes away what there is to try beside it, so it comes late.
 const CANCEL_FACTOR: f32 = 0.45;
-/// The style model's chance is clamped to this range, so it scales the odds by 1/3 to 9 and never
+/// The model's chance is clamped to this range, so it scales the odds by 1/3 to 9 and never
 /// outweighs what the listeners say.
 const CHANCE_RANGE: (f32, f32) = (0.25, 0.9);
 
@@ -102,7 +102,7 @@ pub(super) fn known(affordance: Affordance, evidence: Evidence, is_cancel: bool)
     Prior(Control, certainty * if is_cancel { CANCEL_FACTOR } else { 1.0 } * share)
 }
 
-/// For a gesture that a listener on an ancestor may be meant for. `chance` is the style model's.
+/// For a gesture that a listener on an ancestor may be meant for. `chance` is the model's.
 pub(super) fn guessed(affordance: Affordance, evidence: Evidence, chance: Option<f32>) -> Prior {
     use Affordance::*;
     let weight = match (evidence, affordance) {
@@ -120,7 +120,7 @@ pub(super) fn guessed(affordance: Affordance, evidence: Evidence, chance: Option
         (Evidence::Mention, _) | (_, Click | Draw) => 0.1,
         _ => 0.04,
     };
-    // Bayes' rule. The model was trained on balanced classes, so its odds are a likelihood ratio.
+    // Bayes' rule. The chance is that for balanced classes, so its odds are a likelihood ratio.
     let updated =
         |chance: f32| weight * chance / (weight * chance + (1.0 - weight) * (1.0 - chance));
     Prior(Guess, chance.map_or(weight, |it| updated(it.clamp(CHANCE_RANGE.0, CHANCE_RANGE.1))))

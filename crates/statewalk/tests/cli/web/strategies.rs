@@ -67,13 +67,13 @@ fn a_strategy_of_the_config_serves_only_its_own_kind_of_target() {
     scratch.run(&["web", &url]).fails_saying(2, &["\"best\"", "stylex-click", "protocol"]);
 }
 
-/// The page has one listener, and nothing but its markup gives the control away.
+/// The element that is clicked first, on a page whose only listener is the window's.
 fn first_guess(scratch: &Scratch, flags: &[&str]) -> String {
     let server = Server::start();
     let flags = [flags, &["--workers", "1"]].concat();
     explore_in(scratch, &server.url("strategies/delegated.html"), &flags);
     let clicked = |target: &String| Some(target.strip_prefix("/status/200/")?.to_owned());
-    server.requests().iter().find_map(clicked).unwrap()
+    server.requests().iter().filter_map(clicked).find(|id| id != "html").unwrap()
 }
 
 #[test]
