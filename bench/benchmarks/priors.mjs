@@ -41,10 +41,11 @@ export default define({
     for (const rule in RULES) await trainByRule(ours.binary, rule, `${folder}/${rule}`);
     const subjects = pick(allSubjects(), options, ({ name }) => [name]);
     const plan = { sides: SIDES.map((name) => ({ ...ours, name })) };
+    const apps = await inParallel(subjects, 1, async (subject) =>
+      ({ ...subject, ...(await serveAndLoad(subject, options.port + subjects.indexOf(subject), folder)) }));
     // Runs are counted in actions, so two apps can be explored at once.
-    const results = (await inParallel(subjects, 2, async (subject) => {
-      const { url, loading, stop } = await serveAndLoad(subject, options.port + subjects.indexOf(subject), folder);
-      return bench.trials(bench.operands.map((browser) => `${subject.name} ${browser}`), async (name, { side, seed, out }) => {
+    const results = (await inParallel(apps, 2, ({ name: app, url, loading, stop }) => {
+      return bench.trials(bench.operands.map((browser) => `${app} ${browser}`), async (name, { side, seed, out }) => {
         await ask(url, "/__referee/reset");
         const browser = name.endsWith("firefox") ? "firefox" : BROWSER;
         const model = side.name in RULES ? ["--model", `${folder}/${side.name}.model`] : [];

@@ -1,5 +1,5 @@
 // Runs before an app, and moves its elements' mouse and touch listeners to the document, where no explorer can see
-// whom they are for. The app behaves as before.
+// whom they are for. Options such as `capture` and `once` are lost, and `on…` handlers stay where they are.
 
 const TYPES = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "mouseover", "mouseout", "pointerdown", "pointerup", "touchstart", "touchend"];
 

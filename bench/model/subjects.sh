@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # The script "subject" sets and reads these variables.
-# The apps of `bench/run priors`, in the form of ../subjects/recipes.sh. They are of the corpus's held-out families,
-# and no strategy was tuned on them. A name that ends in _delegated is the same app under delegate.js.
+# The apps of `bench/run priors`, in the form of ../subjects/recipes.sh. They are of the corpus's held-out families.
+# A name that ends in _delegated is the same app under delegate.js.
 
 # offline PACKAGE PAGE unpacks it, and takes from the page what it would load from other hosts.
 offline() {

@@ -87,7 +87,8 @@ fn cross_validate(designs: &[&Design], percent: usize) -> Outcome {
     let predict = |design: &Design| models[rank(design) % FOLDS].probabilities(design);
     let with_markup = designs.iter().copied().filter(|design| design.has_markup());
     let mut evaluation = Evaluation::of(with_markup, Thresholds::OF_MARKUP, predict)?;
-    println!("{:?}\n{evaluation}", evaluation.tune());
+    evaluation.tune();
+    println!("{evaluation}");
     Ok(())
 }
 

@@ -124,7 +124,10 @@ impl Model {
         };
         let markup =
             Evaluation::of(with_markup, Thresholds::OF_MARKUP, |it| model.probabilities(it))?;
-        Ok(format!("The markup model\n{markup}\n{}\n\n{trees}", model.importance()))
+        Ok(format!(
+            "The markup model, on the designs that have markup\n{markup}\n{}\n\n{trees}",
+            model.importance()
+        ))
     }
 
     fn probabilities(&self, design: &Design) -> Vec<PerEvent> {
@@ -197,8 +200,8 @@ impl Evaluation {
         gaps.map(f64::abs).iter().sum::<f64>() / total
     }
 
-    /// Takes the thresholds that give the best F-measures on these designs, and returns them.
-    pub fn tune(&mut self) -> Thresholds {
+    /// Takes the thresholds that give the best F-measures on these designs.
+    pub fn tune(&mut self) {
         let [at_paper_share, natural] = [View::PaperShare, View::Natural].map(|view| {
             Event::ALL.map(|event| {
                 let measure = |at| self.score_at(event, view, at).model.measures(true)[2];
@@ -207,7 +210,6 @@ impl Evaluation {
             })
         });
         self.thresholds = Thresholds { at_paper_share, natural };
-        self.thresholds
     }
 
     pub(crate) fn score(&self, event: Event, view: View) -> Score {
@@ -280,7 +282,9 @@ impl Display for Evaluation {
         }
         let error =
             |event: Event| format!("{} {:.2}", event.name(), 100.0 * self.calibration_error(event));
-        writeln!(out, "\nCalibration error: {}.", Event::ALL.map(error).join(", "))?;
+        let [at_share, natural] = [self.thresholds.at_paper_share, self.thresholds.natural];
+        writeln!(out, "\nThresholds: {at_share:?} at the paper's share, and else {natural:?}.")?;
+        writeln!(out, "Calibration error: {}.", Event::ALL.map(error).join(", "))?;
         if lacks_data {
             writeln!(
                 out,

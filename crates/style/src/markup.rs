@@ -55,7 +55,8 @@ impl MarkupModel {
     pub fn balanced_probability(&self, event: Event, judged: &JudgedMarkup) -> f32 {
         let (chance, share) = (judged.probability(event), self.shares[event as usize]);
         let (yes, no) = (chance * (1.0 - share), (1.0 - chance) * share);
-        if yes + no > 0.0 { yes / (yes + no) } else { 0.5 }
+        // If no element took the event in training, or all did, that is all that is known.
+        if share == 0.0 || share == 1.0 { share } else { yes / (yes + no) }
     }
 
     /// The words whose presence on an element speaks most for the event.

@@ -59,7 +59,7 @@ impl Model {
             && self.markup().is_none_or(MarkupModel::is_sound)
     }
 
-    /// There is none if no design that it was trained on had markup.
+    /// There is none if most of the designs that it was trained on lacked markup.
     pub fn markup(&self) -> Option<&MarkupModel> {
         self.1.as_ref()
     }

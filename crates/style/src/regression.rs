@@ -28,10 +28,10 @@ struct Row {
 }
 
 impl MarkupModel {
-    /// There is none if no design has markup.
-    pub fn train(designs: &[&Design]) -> Option<Self> {
-        let designs = Vec::from_iter(designs.iter().copied().filter(|it| it.has_markup()));
-        if designs.is_empty() {
+    /// There is none if most of the designs lack markup, since the trees then know more.
+    pub fn train(all: &[&Design]) -> Option<Self> {
+        let designs = Vec::from_iter(all.iter().copied().filter(|it| it.has_markup()));
+        if designs.is_empty() || 2 * designs.len() < all.len() {
             return None;
         }
         let vocabulary = Vocabulary::common_in(&designs);

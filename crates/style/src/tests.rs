@@ -151,6 +151,7 @@ fn names_are_split_into_words_and_those_of_a_state_are_dropped() {
         (".nav__item--is-active", ".nav .item .active"),
         (".ui-state-hover", ".state"),
         (".focused_over_overlay", ".overlay"),
+        ("[data-hovered", "[data"),
         ("<mat-icon", "<custom .mat .icon"),
         ("[data-bs-toggle=tab", "[data-bs-toggle=tab [data .toggle .tab"),
         (">.fa-close", ">.close"),
@@ -195,6 +196,16 @@ fn markup_gives_the_true_chance_to_a_widget_and_to_all_that_it_holds() {
     assert_eq!(chance(&["<body", "<div .x-datepicker"]), widget);
     assert!(chance(&["<body", "<div .picker", "<unknown", "<unknown"]) >= widget);
     assert!(model.judge("<a :actionable", None).probability(Event::Click) > 0.999);
+    let judged = model.judge("<div .picker", None);
+    assert!(model.balanced_probability(Event::MouseDown, &judged) > 0.6);
+    assert_eq!(model.balanced_probability(Event::TouchStart, &judged), 0.0);
+}
+
+#[test]
+fn there_is_no_markup_model_if_most_designs_lack_markup() {
+    let (new, old) = (&pickers()[0], &Design { markups: Vec::new(), ..design("old", 5, 5) });
+    assert!(MarkupModel::train(&[new, old]).is_some());
+    assert!(MarkupModel::train(&[new, old, old]).is_none());
 }
 
 #[test]

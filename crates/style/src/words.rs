@@ -18,7 +18,7 @@ const RAREST: usize = 30;
 const LENGTHS: std::ops::RangeInclusive<usize> = 3..=40;
 /// A known word this long is also found within others, as "picker" is in "datepicker".
 const MIN_STEM: usize = 4;
-/// The explorer goes to elements that listen, so a class that a script sets there would leak labels.
+/// The explorer goes to elements that listen, so a name that a script sets there would leak labels.
 const STATES: [&str; 2] = ["hover", "focus"];
 /// A word is a feature where it stands: on the element, on its parent, and on it or any ancestor.
 const PLACES: usize = 3;
@@ -123,8 +123,8 @@ pub(crate) fn words_in(token: &str) -> Vec<String> {
     let name = name.to_kebab_case();
     let parts = name.split(|letter: char| !letter.is_ascii_alphabetic());
     let parts = parts.filter(|part| LENGTHS.contains(&part.len()));
-    let parts = parts.filter(|part| *part != "over" && !STATES.iter().any(|it| part.contains(it)));
-    whole.iter().map(|word| word.to_string()).chain(parts.map(|part| format!(".{part}"))).collect()
+    let words = whole.iter().map(|word| word.to_string()).chain(parts.map(|it| format!(".{it}")));
+    words.filter(|word| word != ".over" && !STATES.iter().any(|it| word.contains(it))).collect()
 }
 
 fn stems_of(word: &str) -> impl Iterator<Item = String> {

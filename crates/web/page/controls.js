@@ -105,9 +105,9 @@ function describeControl({ info, evidence }, numberOf, strategy) {
 }
 
 /**
- * The default strategy asks the markup model where only the page as a whole listens. Under a nearer listener, the
- * element takes the event by the model's own definition. The trees need the shape: they serve the paper's strategies,
- * and stand in where a user's model was trained without markup.
+ * The default strategy asks the markup model where only the page as a whole listens. Under a nearer listener it
+ * gained nothing in `bench/run priors`. The trees need the shape: they serve the paper's strategies, and stand in where
+ * a user's model was trained without markup.
  * @param {FoundElement} found
  * @param {string} strategy
  * @param {boolean} hasOwnModel

@@ -70,10 +70,12 @@ export function renderedChildren(element) {
  * @returns {Element | null}
  */
 export function renderedParent(element) {
+  // A form's own properties are hidden by fields of their names.
+  const outer = /** @type {Element | null} */ (Reflect.get(Node.prototype, "parentElement", element));
   // `assignedSlot` is null for a slot in a closed root.
-  const slots = (element.parentElement && closedRoots.get(element.parentElement))?.querySelectorAll("slot");
-  const slot = slots ? Array.from(slots).find((each) => each.assignedElements().includes(element)) : element.assignedSlot;
-  const parent = slot ?? element.parentElement;
+  const slots = (outer && closedRoots.get(outer))?.querySelectorAll("slot");
+  const slot = slots ? Array.from(slots).find((each) => each.assignedElements().includes(element)) : Reflect.get(Element.prototype, "assignedSlot", element);
+  const parent = slot ?? outer;
   return parent ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null;
 }
 

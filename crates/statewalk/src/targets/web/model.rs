@@ -213,6 +213,13 @@ fn train(flags: TrainFlags) -> Result<Exit, Error> {
     let (used, held_out): (Vec<_>, Vec<_>) =
         designs.iter().partition(|design| model.has_seen(design));
     say(&format!("Trained on {}.", size(&used)));
+    let lacking = used.iter().filter(|design| !design.has_markup()).count();
+    if lacking > 0 {
+        let lacking = count(lacking, "design");
+        remark(&format!(
+            "Only the trees learn from {lacking} without markup. Collect those again."
+        ));
+    }
     if !held_out.is_empty() {
         say(&format!("Held out for `model evaluate`: {}.", size(&held_out)));
     }

@@ -107,13 +107,13 @@ fn markup_tells_of_an_element_and_its_ancestors_but_not_of_listeners_or_the_apps
     let scratch = Scratch::new();
     scratch.write(
         "page.html",
-        "<ul id=list7 role=menu><li class=row onclick='void 0' ng-click=open data-user=ada title=ada
+        "<form><input type=hidden name=parentElement><ul id=list7 role=menu><li id=ada@example.com class=row type=Ada onclick='void 0' ng-click=open data-user=ada title=ada
          style='width: 100px; cursor: move'>ada <i class=icon></i></ul>",
     );
     collect(&scratch, &["page.html", "--actions", "0"]).exits(0);
     let design = design(&scratch, "page");
     let row = &design.markups[of_width(&design, 100)[0].markup.unwrap()];
-    let expected = "<li .row [data-user [title {width {cursor cursor:move display:list-item ><i >.icon \
+    let expected = "<li .row [type [data-user [title {width {cursor cursor:move display:list-item ><i >.icon \
         =width:1 =width:4 =width:16 =width:64 =height:1 =height:4 =height:16 =children:1 =siblings:1";
     assert_eq!(row.tokens, expected);
     assert!(design.markups[row.parent.unwrap()].tokens.starts_with("<ul .list- [role=menu ><li"));
@@ -140,7 +140,9 @@ fn the_pages_behind_a_login_are_collected() {
     scratch.run(&command).fails_saying(2, &["STATEWALK_PASSWORD"]);
     scratch.start_with(&WITH_PASSWORD, &command).finish().exits(0);
     assert_eq!(app.reached().len(), 6);
-    assert!(!scratch.read("designs/members.design").contains("password"));
+    let design = scratch.read("designs/members.design");
+    assert!(!design.contains("[type=password"), "the form for signing in was sampled");
+    assert!(!design.contains(WITH_PASSWORD[0].1));
 
     let wrong = [("STATEWALK_PASSWORD", "wrong-pass-1")];
     scratch.start_with(&wrong, &command).finish().fails_saying(3, &["sign"]);
