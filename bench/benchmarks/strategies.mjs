@@ -2,8 +2,8 @@
 
 import { writeFileSync } from "node:fs";
 import {
-  BROWSER, buildExample, cell, define, install, mean, number, parts, percentile, pick, picking, plot, readText, report, run, seeding, shell,
-  statewalk, sum, table, whole, withFiles,
+  BROWSER, against, buildExample, cell, define, install, mean, number, parts, percentile, pick, picking, plot, readText, report, run, seeding, shell,
+  sideBySide, statewalk, sum, table, whole, withFiles,
 } from "../runner/index.mjs";
 
 /** @typedef {import("../runner/trials.mjs").Bench<{ seconds: number, actions: number }>} Bench */
@@ -54,13 +54,15 @@ async function coverage(subjects, bench) {
 /** The milliseconds that each snapshot spends on style signatures, by statewalk's log. @param {string[]} subjects @param {Bench} bench */
 async function cost(subjects, bench) {
   const names = subjects.flatMap((subject) => ["default", "stylex-click", "stylex-events"].map((strategy) => `${subject} ${strategy}`));
-  report("subject and strategy", await bench.trials(names, async (name, trial) => {
+  const results = await bench.trials(names, async (name, trial) => {
     const [subject, strategy] = name.split(" ");
     await withFiles(install(subject), `${bench.folder}/serve.log`, (url) =>
-      statewalk(trial, ["web", url, "-v", "--strategy", strategy, "--actions", bench.options.actions, "--seed", 1]));
+      statewalk(trial, ["web", url, "-v", "--strategy", strategy, "--actions", bench.options.actions, "--seed", 1, "--workers", 1]));
     const millis = [...readText(`${trial.out}.log`).matchAll(/judged looks millis=(\S+)/g)].map(([, each]) => Number(each));
-    return { "median ms": percentile(millis, 0.5), "90th percentile": percentile(millis, 0.9) };
-  }, { seeds: [1] }));
+    return { "median ms": percentile(millis, 0.5), "90th percentile": percentile(millis, 0.9), "mean ms": mean(millis) };
+  }, { seeds: [1] });
+  report("subject and strategy", results);
+  sideBySide(results, ["median ms", "mean ms"]);
 }
 
 export default define({
@@ -71,6 +73,7 @@ export default define({
     seconds: whole(30, "A run for coverage lasts at least this long"),
     actions: whole(100, "A run takes at least this many actions"),
     ...seeding(5),
+    against,
   },
   operands: parts(["coverage", "cost"]),
   short: "--only jsoneditor --runs 2 --seconds 10 --actions 40",
