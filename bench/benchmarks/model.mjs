@@ -23,7 +23,7 @@ export default define({
     // The style crate is optimised in every profile.
     const example = [buildExample("statewalk-style", "measure", "dev"), designs, model];
     shell("need_c50");
-    /** @type {(title: string, command: string[]) => Promise<void>} */
+    /** @type {(title: string, command: (string | number)[]) => Promise<void>} */
     const section = async (title, command) => console.log(`## ${title}\n\n${(await run(command, { capture: true })).printed}`);
 
     await run([side.binary, "model", "train", designs, "--out", model, "--seed", SEED]);
