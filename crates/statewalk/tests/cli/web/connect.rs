@@ -86,8 +86,7 @@ fn a_popup_of_a_worker_that_is_idle_is_not_let_out_by_another_worker() {
     let browser = UsersBrowser::showing("about:blank");
     let url = server.url(&format!("site/popping_up.html?{}", other.url("popup")));
     explore(&url, &["--connect", &browser.url, "--browser=chromium", "--workers=2"]).exits(0);
-    // By its path, since another test may still be asking for `/` on a port that it has given up.
-    assert!(!other.was_asked_for("/popup"));
+    assert_eq!(other.requests(), [""; 0]);
 }
 
 #[test]
