@@ -3,8 +3,6 @@
 //! An element takes an event if it or one of its ancestors listens. So the regression gives each of
 //! them a chance of listening, and a noisy-OR joins those chances.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::Event;
@@ -64,12 +62,10 @@ impl MarkupModel {
         let weight = |features: &[usize]| -> f32 {
             features.iter().map(|feature| self.weights[*feature][event as usize]).sum()
         };
-        let weights: BTreeMap<&str, f32> =
-            self.vocabulary.features().map(|(word, features)| (word, weight(&features))).collect();
-        let mut words = Vec::from_iter(weights.keys().copied().filter(|word| weights[word] > 0.0));
-        words.sort_by(|one, other| weights[other].total_cmp(&weights[one]));
-        words.truncate(count);
-        words
+        let words = self.vocabulary.features().map(|(word, features)| (word, weight(&features)));
+        let mut words = Vec::from_iter(words.filter(|(_, weight)| *weight > 0.0));
+        words.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(other.0)));
+        words.into_iter().take(count).map(|(word, _)| word).collect()
     }
 
     pub(crate) fn is_sound(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::{Design, Event};
 /// The penalty on the squares of the weights, beside a loss whose elements weigh 1 together. In
 /// cross-validation, less is worse calibrated, and more has a worse F-measure.
 const PENALTY: f32 = 0.005;
-/// The loss hardly falls after this many.
+/// These two are guesses, and were not tuned.
 const STEPS: i32 = 100;
 const LEARNING_RATE: f32 = 0.05;
 /// Where descent starts: few elements listen themselves.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Design;
 
-/// With five events and three features each, this many take 300 KB.
+/// With five events and three features each, their weights take 240 KB.
 const MAX_WORDS: usize = 4000;
 /// A word that fewer than one family in this many has would only tell the model which site it sees.
 const RAREST: usize = 30;
