@@ -1,6 +1,7 @@
 //! Gets a browser from wherever the settings say, and prepares its one tab. `doctor` probes the
 //! installed browsers in the same way.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -156,6 +157,7 @@ impl Launch<'_> {
             connection,
             protocol,
             state: TabState::new(guard, dialogs),
+            closing: BTreeSet::new(),
             is_hooked: settings.hooks_the_page(),
             timeout: START_TIMEOUT,
             budget: Some(budget.clone()),

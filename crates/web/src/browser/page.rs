@@ -53,6 +53,8 @@ const PING_TIMEOUT: Duration = Duration::from_secs(10);
 const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Page {
+    // First, so that the browser ends while the connection still guards its requests.
+    ownership: Ownership,
     pub(super) tab: Tab,
     /// For `readPage` in page/read.js.
     options: Value,
@@ -62,7 +64,6 @@ pub(crate) struct Page {
     pub viewport: Viewport,
     /// What the current action has typed.
     pub typed: Vec<Typed>,
-    ownership: Ownership,
 }
 
 /// The app's polling, heartbeats and animations, which are not waited for. Each took a timeout to
@@ -876,10 +877,15 @@ fn cookies_in(all: &Value) -> Vec<Cookie> {
 }
 
 impl Drop for Page {
-    /// Hands a borrowed window back alive, and without statewalk's scripts.
+    /// In a browser that lives on, closes statewalk's windows, and hands a borrowed one back alive
+    /// and without statewalk's scripts.
     fn drop(&mut self) {
-        if self.is_borrowed() && !self.tab.state.window.id.is_empty() {
-            self.close_all_popups();
+        let lives_on = matches!(self.ownership, Ownership::Context | Ownership::BorrowedWindow);
+        if !lives_on || self.tab.state.window.id.is_empty() {
+            return;
+        }
+        self.tab.close_windows(self.is_borrowed(), HAND_BACK_TIMEOUT);
+        if self.is_borrowed() {
             if self.finish(Command::PingPage, HAND_BACK_TIMEOUT).is_none() {
                 self.finish(Command::StopScript, HAND_BACK_TIMEOUT);
             }

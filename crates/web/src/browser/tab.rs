@@ -1,6 +1,7 @@
 //! Sends one tab's commands and waits for their replies. Every wait has a deadline, and handles the
 //! events that come meanwhile.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use super::error::{BrowserError, BrowserResult};
 use super::protocol::{Command, Event, Protocol, World};
 use super::tab_state::TabState;
 use crate::scripts;
-use crate::wire::{Connection, Incoming, PlanId};
+use crate::wire::{Connection, Incoming, Message, PlanId};
 
 /// While the server has not answered for a page, the browser holds commands back.
 const SERVER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -21,6 +22,8 @@ pub(super) struct Tab {
     pub connection: Connection,
     pub protocol: Box<dyn Protocol>,
     pub state: TabState,
+    /// The ids of the windows that were told to close, and have not gone yet.
+    pub closing: BTreeSet<String>,
     pub is_hooked: bool,
     /// How long a reply may take.
     pub timeout: Duration,
@@ -124,7 +127,30 @@ impl Tab {
         std::mem::take(&mut self.state.popups).iter().for_each(|popup| self.close(&popup.id));
     }
 
+    /// Closes the popups and, unless it is kept, the tab, and waits until they have gone. Once the
+    /// connection has ended, nothing stops a request that a window is about to make.
+    pub fn close_windows(&mut self, keeps_the_tab: bool, timeout: Duration) {
+        while self.close_popup() {}
+        if !keeps_the_tab && !matches!(self.state.end, Some(BrowserError::Closed)) {
+            self.close(&self.state.window.id.clone());
+        }
+        let deadline = Instant::now() + timeout;
+        loop {
+            self.close_new_popups();
+            let left = deadline.saturating_duration_since(Instant::now());
+            if self.closing.is_empty() || left.is_zero() {
+                return;
+            }
+            match self.connection.receive(left) {
+                Ok(Incoming::Notification(notification)) => self.handle(notification),
+                Ok(_) => {}
+                Err(_) => return,
+            }
+        }
+    }
+
     fn close(&mut self, window: &str) {
+        self.closing.insert(window.into());
         self.connection.start(self.protocol.plan(window, Command::Close));
     }
 
@@ -150,13 +176,20 @@ impl Tab {
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => return Err(BrowserError::BrowserGone),
         };
-        for (window, event) in self.protocol.interpret(notification) {
-            self.answer(&window, event);
-        }
+        self.handle(notification);
         if std::mem::take(&mut self.state.lost_popup) {
             return Err(BrowserError::Protocol("the popup has closed".into()));
         }
         Ok(None)
+    }
+
+    fn handle(&mut self, notification: Message) {
+        for (window, event) in self.protocol.interpret(notification) {
+            if matches!(event, Event::Closed) {
+                self.closing.remove(&window);
+            }
+            self.answer(&window, event);
+        }
     }
 
     /// Answers at once if the browser waits for that. Any other event only updates the state.
