@@ -38,4 +38,14 @@ export default [
       ],
     },
   },
+  {
+    files: ["crates/web/{page,firefox}/*.js"],
+    ignores: ["crates/web/page/dom.js"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["matches", "closest", "contains"].map((property) => ({ property, message: "A form's field may hide it. See page/dom.js." })),
+      ],
+    },
+  },
 ];

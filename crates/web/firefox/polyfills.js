@@ -1,5 +1,6 @@
 // Entry of the polyfills for what WebDriver BiDi has no command for. They run in the reader's sandbox, and extend its entry.
 
+import { matches } from "../page/dom.js";
 import { reportFaults } from "./faults.js";
 
 /** @returns {Promise<boolean>} Whether a service worker has answered for this page. */
@@ -49,7 +50,7 @@ async function emptyFolder(folder) {
 function insertText(text, page = document) {
   let focused = page.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  if (focused?.matches("iframe, frame")) {
+  if (matches(focused, "iframe, frame")) {
     const inner = /** @type {HTMLIFrameElement} */ (focused).contentDocument;
     return inner ? insertText(text, inner) : false;
   }

@@ -1,6 +1,7 @@
 // Tracks whether the page may change in the next animation frame. Waiting for one would take most of a step's time,
 // so it is skipped where it is not needed.
 
+import { matches } from "./indicators.js";
 import { beforeCalls } from "./intercept.js";
 
 /** @returns {() => boolean} Whether a frame may change the page. Asking resets it. */
@@ -35,7 +36,7 @@ export function trackFrameNeeds() {
   /** Whether something else has moved under the pointer, which the browser notices in a frame. */
   function hoverIsStale() {
     const under = pointer && document.elementFromPoint(pointer.x, pointer.y);
-    return Boolean(under && (!under.matches(":hover") || under.querySelector(":hover")));
+    return Boolean(under && (!matches(under, ":hover") || under.querySelector(":hover")));
   }
 
   return () => {

@@ -1,7 +1,7 @@
 // Finds a point at which the pointer would really land on a control.
 
 import { controlAt, isSureControl } from "./controls.js";
-import { boxOf, collapse, drawnBy, isWithin, renderedParent, shadowOf } from "./dom.js";
+import { boxOf, closest, collapse, drawnBy, isWithin, renderedParent, shadowOf } from "./dom.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -26,7 +26,7 @@ export function aim(index, options) {
   const element = controlAt(index);
   if (!element?.isConnected || !element.ownerDocument.defaultView) return null;
   keepInThisTab(element);
-  if (element.closest("a[download]")) window.addEventListener("click", fetchDownload);
+  if (closest(element, "a[download]")) window.addEventListener("click", fetchDownload);
   const asItIs = findSpot(element, options);
   // A frame of another origin cannot see whether it is in view itself.
   const isSettled = !("refusal" in asItIs) && window === window.top;
@@ -52,7 +52,7 @@ function fetchDownload(event) {
  * @param {HTMLElement} element
  */
 function keepInThisTab(element) {
-  const opener = element.closest("a[href]") ?? /** @type {HTMLButtonElement} */ (element).form;
+  const opener = closest(element, "a[href]") ?? /** @type {HTMLButtonElement} */ (element).form;
   if (!opener?.getAttribute || window !== window.top) return;
   const base = element.ownerDocument.querySelector("head > base[target]");
   const target = opener.getAttribute("target") ?? base?.getAttribute("target");
@@ -84,7 +84,7 @@ export function findSpot(element, options) {
     const [x, y] = [Math.floor(offset.x + point.x), Math.floor(offset.y + point.y)];
     const hit = elementAt(x, y);
     if (!hit) continue;
-    if (!isWithin(hit, element) && hit.closest("label")?.control !== element) {
+    if (!isWithin(hit, element) && /** @type {HTMLLabelElement | null} */ (closest(hit, "label"))?.control !== element) {
       if (!refusal.includes("covered")) refusal = `it is covered by ${describeCover(hit)}`;
     } else if (belongsToInnerControl(hit, element)) {
       onInnerControl ??= { x, y };

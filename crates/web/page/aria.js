@@ -4,7 +4,7 @@
 //   results must not change. It is cheap enough for every step, and finds a name where ARIA has none.
 // - `FOR_LOCATORS` follows ARIA as Playwright does, since exported tests must find their elements by it.
 
-import { collapse, isElement, renderedChildren, renderedParent } from "./dom.js";
+import { closest, collapse, isElement, matches, renderedChildren, renderedParent } from "./dom.js";
 
 export const CONTROL_ROLES = new Set(
   `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
@@ -50,12 +50,12 @@ export const FOR_KEYS = {
   refineRole: (element, role) => role || (isEditor(element) ? "textbox" : ""),
   mayBePresentational: () => false,
   referenceText: (label) => label.textContent,
-  buttonText: (element) => (BUTTON_TYPES.includes(element.type) && element.matches(FIELD) ? collapse(element.value) || element.type : ""),
-  labels: (element) => (element.matches(FIELD) && element.labels?.[0] ? [element.labels[0]] : []),
+  buttonText: (element) => (BUTTON_TYPES.includes(element.type) && matches(element, FIELD) ? collapse(element.value) || element.type : ""),
+  labels: (element) => (matches(element, FIELD) && element.labels?.[0] ? [element.labels[0]] : []),
   labelText: textBesideFields,
   acceptsBlank: false,
   fallbackName: (element, visibleText) =>
-    collapse(element.matches(FIELD) ? element.getAttribute("placeholder") : tooltipOfIcon(element) || visibleText) ||
+    collapse(matches(element, FIELD) ? element.getAttribute("placeholder") : tooltipOfIcon(element) || visibleText) ||
     collapse(element.getAttribute("title") ?? element.getAttribute("alt")) ||
     nameFromRelative(element),
   shorten: (name) => name.split(" ", MAX_WORDS).join(" ").slice(0, MAX_LETTERS),
@@ -80,7 +80,7 @@ export const FOR_LOCATORS = {
       (hasContent ? collapse(nameFromContent(element, element)) : "") ||
       element.getAttribute("alt") ||
       element.getAttribute("title") ||
-      (element.matches("input, textarea") ? element.getAttribute("placeholder") : "");
+      (matches(element, "input, textarea") ? element.getAttribute("placeholder") : "");
     return collapse(name?.replace(INVISIBLE_CHARACTERS, ""));
   },
   shorten: (name) => name,
@@ -122,7 +122,7 @@ export function nameOf(element, dialect, visibleText = "") {
 
 /** @param {HTMLElement} element @param {string} role */
 export function isControlRole(element, role) {
-  return CONTROL_ROLES.has(role) || element.matches("a[href], button, input, select, textarea");
+  return CONTROL_ROLES.has(role) || matches(element, "a[href], button, input, select, textarea");
 }
 
 /** @param {HTMLElement} element */
@@ -173,7 +173,7 @@ function nameFromRelative(element) {
  */
 function textBesideFields(node) {
   if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
-  if (node.matches("select, textarea, script, style")) return "";
+  if (matches(node, "select, textarea, script, style")) return "";
   return Array.from(node.childNodes, textBesideFields).join("");
 }
 
@@ -187,7 +187,7 @@ export function isExposed(element) {
   for (let each = /** @type {Element | null} */ (element); each; each = renderedParent(each)) {
     if (each.ariaHidden === "true") return false;
   }
-  const box = element.localName === "option" ? (element.closest("select") ?? element) : element;
+  const box = element.localName === "option" ? (closest(element, "select") ?? element) : element;
   if (getComputedStyle(box).display === "contents") return true;
   return box.checkVisibility({ visibilityProperty: true });
 }
@@ -197,8 +197,8 @@ export function elementText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.nodeValue?.replace(INVISIBLE_CHARACTERS, "") ?? "";
   if (node.nodeType === Node.COMMENT_NODE) return "";
   const element = isElement(node) ? node : undefined;
-  if (element?.matches("script, noscript, style, head, head *")) return "";
-  if (element?.matches("input[type=submit], input[type=button]")) return /** @type {HTMLInputElement} */ (element).value;
+  if (matches(element, "script, noscript, style, head, head *")) return "";
+  if (matches(element, "input[type=submit], input[type=button]")) return /** @type {HTMLInputElement} */ (element).value;
   return Array.from(node.childNodes, elementText).join("") + (element?.shadowRoot ? elementText(element.shadowRoot) : "");
 }
 

@@ -2,7 +2,7 @@
 
 import { frameOffset } from "./aim.js";
 import { controlAt } from "./controls.js";
-import { boxOf, collapse, drawnBy } from "./dom.js";
+import { boxOf, collapse, contains, drawnBy, matches } from "./dom.js";
 import { isVisible } from "./visibility.js";
 
 /** @typedef {{boxes: number[][], size?: number[]}} Boxes Only the top window knows the screen's size. */
@@ -10,7 +10,7 @@ import { isVisible } from "./visibility.js";
 /** @param {number | null} index @returns {Boxes} */
 export function boxOfControl(index) {
   const element = index === null ? null : controlAt(index);
-  return boxesOf(element?.isConnected && !element.matches("html, body") ? [element] : []);
+  return boxesOf(element?.isConnected && !matches(element, "html, body") ? [element] : []);
 }
 
 /**
@@ -23,7 +23,7 @@ export function boxesOfTexts(texts) {
   /** @param {(words: string) => boolean} fits */
   const innermost = (fits) => {
     const found = all.filter(({ element, words }) => fits(words) && isVisible(element)).map(({ element }) => element);
-    return found.filter((element, index) => !element.contains(found[index + 1] ?? null));
+    return found.filter((element, index) => !contains(element, found[index + 1] ?? null));
   };
   return boxesOf(
     texts.flatMap((text) => {

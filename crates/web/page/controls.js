@@ -1,6 +1,7 @@
 // Describes the chosen elements for the driver, and keeps them so that it can refer to them by index.
 
 import { FOR_KEYS, nameOf } from "./aria.js";
+import { closest, matches } from "./dom.js";
 import { LINKS_AND_BUTTONS, isDropTarget, isSure } from "./evidence.js";
 import { fieldOf, isTextField } from "./fields.js";
 import { affordancesOf } from "./gestures.js";
@@ -70,7 +71,7 @@ function describeControl({ info, evidence }, numberOf, strategy) {
   const read = (attribute) => element.getAttribute(attribute)?.slice(0, 200) || undefined;
   const tag = element.localName;
   const { href, type } = /** @type {HTMLAnchorElement} */ (element);
-  const form = isSure(evidence) ? (/** @type {HTMLInputElement} */ (element).form ?? element.closest("form")) : null;
+  const form = isSure(evidence) ? (/** @type {HTMLInputElement} */ (element).form ?? closest(element, "form")) : null;
   const submits = form && (tag === "button" || tag === "input") && (type === "submit" || type === "image");
   const isNamedByContent = tag !== "html" && (isSure(evidence) || !info.holdsControls);
   return {
@@ -79,7 +80,7 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     name: nameOf(element, FOR_KEYS, isNamedByContent ? info.content : ""),
     maskedName: isNamedByContent && info.maskedContent ? joinPlaceholders(nameOf(element, FOR_KEYS, info.maskedContent)) : undefined,
     listeners: kinds || undefined,
-    isLinkOrButton: (strategy === "def" && element.matches(LINKS_AND_BUTTONS)) || undefined,
+    isLinkOrButton: (strategy === "def" && matches(element, LINKS_AND_BUTTONS)) || undefined,
     handlers: info.listeners[0]?.hash,
     tag,
     testId: read("data-testid") ?? read("data-test") ?? read("data-cy"),
@@ -93,9 +94,9 @@ function describeControl({ info, evidence }, numberOf, strategy) {
     form: form ? numberOf(form) : undefined,
     submitsTo: submits ? (read("formaction") ?? Element.prototype.getAttribute.call(form, "action") ?? "") : undefined,
     posts: (submits && (read("formmethod") ?? Element.prototype.getAttribute.call(form, "method"))?.toLowerCase() === "post") || undefined,
-    opensMenu: (isSure(evidence) && element.matches(CLOSED_MENU)) || undefined,
+    opensMenu: (isSure(evidence) && matches(element, CLOSED_MENU)) || undefined,
     isDropTarget: isDropTarget(info) || undefined,
-    isChosen: (isSure(evidence) && element.matches(CHOSEN)) || undefined,
+    isChosen: (isSure(evidence) && matches(element, CHOSEN)) || undefined,
     section: evidence === "role" ? sectionBehind(element) : undefined,
     isVirtual: info.isVirtual,
     isMasked: info.isMasked || undefined,
@@ -137,10 +138,10 @@ function cluesIn(element) {
  * @returns {string | undefined} The other page that it leads to, or the first that it unfolds a link to.
  */
 function sectionBehind(element) {
-  if (!element.closest(NAVIGATION)) return undefined;
+  if (!closest(element, NAVIGATION)) return undefined;
   const folded = element.nextElementSibling?.querySelector(LINK_TO_A_PAGE);
   if (folded && !folded.checkVisibility()) return `menu of ${pageOf(/** @type {HTMLAnchorElement} */ (folded))}`;
-  if (!element.matches(LINK_TO_A_PAGE)) return undefined;
+  if (!matches(element, LINK_TO_A_PAGE)) return undefined;
   const link = /** @type {HTMLAnchorElement} */ (element);
   return link.origin === location.origin && pageOf(link) !== pageOf(location) ? pageOf(link) : undefined;
 }

@@ -25,8 +25,24 @@ export function isShadowRoot(node) {
   return node.nodeType === Node.DOCUMENT_FRAGMENT_NODE && "host" in node;
 }
 
+// A form's own methods and properties are hidden by fields of their names, and these four are everyday words.
+
+/** @param {Element | null | undefined} element @param {string} selector */
+export function matches(element, selector) {
+  return Boolean(element && Element.prototype.matches.call(element, selector));
+}
+
+/** @param {Element} element @param {string} selector @returns {Element | null} */
+export function closest(element, selector) {
+  return Element.prototype.closest.call(element, selector);
+}
+
+/** @param {Node} outer @param {Node | null} inner */
+export function contains(outer, inner) {
+  return Node.prototype.contains.call(outer, inner);
+}
+
 /**
- * A form's own `children` is hidden by a field of that name.
  * @param {Element} element
  * @returns {HTMLCollection}
  */

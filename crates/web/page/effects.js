@@ -1,6 +1,6 @@
 // Describes what a step has changed on the page, as assertions for an exported Playwright test.
 
-import { collapse } from "./dom.js";
+import { collapse, matches } from "./dom.js";
 import { LocatorFinder, fitsPattern, isReadable, isStable, setKnownText } from "./locate.js";
 import { isVisible } from "./visibility.js";
 /** @import { Call } from "./locate.js" */
@@ -124,7 +124,7 @@ function countShown(finder, shown) {
   const frames = finder.frames();
   const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && collapse(node.nodeValue) !== "";
   for (const element of frames ? finder.all.filter(isVisible).slice(0, MAX_COUNTED) : []) {
-    const isText = Array.from(element.childNodes).some(hasWords) && !element.matches("textarea, svg *");
+    const isText = Array.from(element.childNodes).some(hasWords) && !matches(element, "textarea, svg *");
     const text = isText ? finder.text(element) : "";
     const call = finder.byName(element) ?? (isReadable(text) && /[\p{L}\p{N}]/u.test(text) && { method: "getByText", text, match: "exact" });
     const key = call && JSON.stringify([...(frames ?? []), call]);
@@ -147,7 +147,7 @@ function assertVisibility(calls, finders, earlier) {
 
 /** @param {LocatorFinder} finder @returns {Claim[]} */
 function assertFields(finder) {
-  const fields = finder.all.filter((each) => each.matches("input, textarea, select, button, [role=checkbox], [role=switch]"));
+  const fields = finder.all.filter((each) => matches(each, "input, textarea, select, button, [role=checkbox], [role=switch]"));
   const altered = fields.flatMap((element) => {
     const [was, is] = [previousStates.get(element), stateOf(element)];
     previousStates.set(element, is);
@@ -164,9 +164,9 @@ function assertFields(finder) {
 /** @param {HTMLElement} element @returns {string[]} A matcher, and its argument if it takes one. */
 function stateOf(element) {
   const field = /** @type {HTMLInputElement} */ (element);
-  if (element.matches(":disabled")) return ["toBeDisabled"];
-  if (element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=switch]")) {
+  if (matches(element, ":disabled")) return ["toBeDisabled"];
+  if (matches(element, "[type=checkbox], [type=radio], [role=checkbox], [role=switch]")) {
     return [(field.checked ?? element.ariaChecked === "true") ? "toBeChecked" : "not.toBeChecked"];
   }
-  return element.matches("button, [type=submit], [type=button], [type=password], [type=file]") ? ["toBeEnabled"] : ["toHaveValue", field.value];
+  return matches(element, "button, [type=submit], [type=button], [type=password], [type=file]") ? ["toBeEnabled"] : ["toHaveValue", field.value];
 }

@@ -4,6 +4,7 @@
 import { aim, elementAt } from "./aim.js";
 import { boxesOfTexts, boxOfControl } from "./boxes.js";
 import { controlAt, indexOfControl } from "./controls.js";
+import { matches } from "./dom.js";
 import { takeEffects } from "./effects.js";
 import { finishSelecting, readyToPress, readyToSelect, readyToType, scrollThrough, scrollToEnd, setValue } from "./input.js";
 import { locateControl, locateFocus } from "./locate.js";
@@ -16,9 +17,9 @@ import { takeUploads, uploadSample } from "./uploads.js";
  * @param {string} selector
  * @returns {boolean | null} Null if it is no selector.
  */
-function matches(element, selector) {
+function matchesIfValid(element, selector) {
   try {
-    return element.matches(selector);
+    return matches(element, selector);
   } catch {
     return null;
   }
@@ -59,21 +60,21 @@ Object.assign(globalThis, {
         url: location.href,
         text: document.body?.innerText ?? "",
         values: fields.map((field) => `${field.name}: ${field.value}`).join("\n"),
-        isWhole: !shown.some((element) => element.matches("iframe, frame") || element.shadowRoot?.textContent?.trim()),
+        isWhole: !shown.some((element) => matches(element, "iframe, frame") || element.shadowRoot?.textContent?.trim()),
       });
     },
     zoneAndLocale: () => [Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language],
     /** @param {number} x @param {number} y */
-    hasFrameAt: (x, y) => elementAt(x, y)?.matches("iframe, frame"),
+    hasFrameAt: (x, y) => matches(elementAt(x, y), "iframe, frame"),
     /** @param {number} index */
-    isHovered: (index) => controlAt(index)?.matches(":hover"),
+    isHovered: (index) => matches(controlAt(index), ":hover"),
     /** @param {string} selector */
-    isSelector: (selector) => matches(document.documentElement, selector) !== null,
+    isSelector: (selector) => matchesIfValid(document.documentElement, selector) !== null,
     /** @param {string} selector */
-    findControl: (selector) => indexOfControl((element) => matches(element, selector)),
+    findControl: (selector) => indexOfControl((element) => matchesIfValid(element, selector)),
     /** @param {string} wanted Text, or a selector. */
     shows: (wanted) =>
       document.body?.innerText.includes(wanted) ||
-      (matches(document.documentElement, wanted) !== null && document.querySelector(wanted) !== null),
+      (matchesIfValid(document.documentElement, wanted) !== null && document.querySelector(wanted) !== null),
   },
 });

@@ -1,6 +1,7 @@
 // Decides which elements are worth acting on, and on what evidence.
 
 import { isControlRole } from "./aria.js";
+import { matches } from "./dom.js";
 import { EventKind } from "./events.js";
 import { isMentioned } from "./listeners.js";
 /** @import { Delegation, Listeners } from "./listeners.js" */
@@ -63,9 +64,9 @@ export function isPlain(evidence) {
  * @returns {Evidence | undefined}
  */
 export function evidenceFor(info, strategy) {
-  const isWanted = strategy === "def" ? info.element.matches(LINKS_AND_BUTTONS) : strategy !== "default";
+  const isWanted = strategy === "def" ? matches(info.element, LINKS_AND_BUTTONS) : strategy !== "default";
   const evidence = strongestEvidence(info) ?? (isWanted ? "none" : undefined);
-  return evidence && !info.element.matches(":disabled, [aria-disabled=true]") ? evidence : undefined;
+  return evidence && !matches(info.element, ":disabled, [aria-disabled=true]") ? evidence : undefined;
 }
 
 /**
@@ -86,7 +87,7 @@ function strongestEvidence(info) {
   const isContainer = holdsControls || (kinds & POINTER && element.firstElementChild && delegates());
   if (kinds & POINTER && (!isContainer || startsPointer)) return "listener";
   if (tag === "label" && replacesHiddenField(/** @type {HTMLLabelElement} */ (element))) return "style";
-  const isCued = startsPointer || element.matches(DELEGATION_MARKS);
+  const isCued = startsPointer || matches(element, DELEGATION_MARKS);
   if (isCued && !insideControl && tag !== "label" && !isWrapper) return "style";
 
   const delegated = insideControl ? 0 : (delegation.near | delegation.far) & DELEGATED;
@@ -100,7 +101,7 @@ function strongestEvidence(info) {
 
 /** @param {HTMLLabelElement} label */
 function replacesHiddenField({ control }) {
-  if (!control?.matches(":is([type=checkbox], [type=radio], [type=file]):enabled")) return false;
+  if (!control || !matches(control, ":is([type=checkbox], [type=radio], [type=file]):enabled")) return false;
   const { width, right } = control.getBoundingClientRect();
   const style = getComputedStyle(control);
   const isConcealed = style.visibility !== "visible" || style.pointerEvents === "none";

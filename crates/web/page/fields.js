@@ -1,7 +1,7 @@
 // Describes form fields for the driver: their kind, constraints, value, and the text that explains them.
 
 import { FOR_KEYS, isEditor, nameOf, referencedBy } from "./aria.js";
-import { collapse, isElement } from "./dom.js";
+import { collapse, contains, isElement, matches } from "./dom.js";
 
 const MAX_CHOICES = 60;
 const MAX_HINT_LENGTH = 200;
@@ -24,15 +24,15 @@ export function isTextField(element) {
  */
 export function currentValue(element) {
   const field = /** @type {HTMLInputElement} */ (element);
-  if (element.matches("input[type=checkbox], input[type=radio]")) return field.checked ? "on" : "";
-  if (element.matches("input[type=password]")) return field.value && "password";
-  if (element.matches("input, select, textarea")) return field.value.slice(0, 200);
+  if (matches(element, "input[type=checkbox], input[type=radio]")) return field.checked ? "on" : "";
+  if (matches(element, "input[type=password]")) return field.value && "password";
+  if (matches(element, "input, select, textarea")) return field.value.slice(0, 200);
   if (isEditor(element)) {
     // Selected text is a change of its own, for the buttons that act on it.
     const selection = element.ownerDocument.getSelection();
-    return selection && !selection.isCollapsed && element.contains(selection.anchorNode) ? "selected" : "";
+    return selection && !selection.isCollapsed && contains(element, selection.anchorNode) ? "selected" : "";
   }
-  return element.matches("[aria-checked=true], [aria-pressed=true]") ? "on" : "";
+  return matches(element, "[aria-checked=true], [aria-pressed=true]") ? "on" : "";
 }
 
 /**
@@ -93,7 +93,7 @@ function hintsOf(field) {
 
 /** @param {Node} node */
 function leadsToAField(node) {
-  return /** @type {Element} */ (node).nextElementSibling?.matches("input, select, textarea");
+  return matches(/** @type {Element} */ (node).nextElementSibling, "input, select, textarea");
 }
 
 /**
@@ -107,7 +107,7 @@ function textBeside(field, side) {
   let start = field;
   for (let level = 0; start && level < HINT_LEVELS; level++, start = start.parentNode) {
     for (let node = start[side], seen = 0; node; node = node[side]) {
-      if (++seen > HINT_SIBLINGS || (isElement(node) && (node.matches(ends) || node.querySelector(ends)))) return undefined;
+      if (++seen > HINT_SIBLINGS || (isElement(node) && (matches(node, ends) || node.querySelector(ends)))) return undefined;
       const text = node.nodeType === Node.COMMENT_NODE ? "" : collapse(node.textContent?.slice(0, 5 * MAX_HINT_LENGTH));
       if (/[\p{L}\d]/u.test(text)) return { node, text };
     }
@@ -132,7 +132,7 @@ function choicesOf(field) {
   const options = "options" in field ? field.options : field.list?.options;
   if (!options?.length) return undefined;
   return Array.from(options, (option, index) => ({ option, index }))
-    .filter(({ option }) => !option.matches(":disabled, [hidden]"))
+    .filter(({ option }) => !matches(option, ":disabled, [hidden]"))
     .slice(0, MAX_CHOICES)
     .map(({ option, index }) => ({ index, label: collapse(option.label).slice(0, 100), value: option.value.slice(0, 500) }));
 }

@@ -1,5 +1,7 @@
 // Finds the elements whose hovering reveals others by CSS alone.
 
+import { matches } from "./dom.js";
+
 /** Not `opacity`, since what is only transparent is tried as it is. */
 const REVEALING = `display visibility pointer-events height max-height width max-width left right top bottom
   transform translate scale clip clip-path grid-template-rows`.split(/\s+/);
@@ -52,8 +54,8 @@ export function addHoverHosts(root, hosts) {
 function hostOf(target, selector) {
   for (let inner = target; inner.parentElement; inner = inner.parentElement) {
     const sibling = inner.previousElementSibling;
-    if (inner.parentElement.matches(selector)) return inner.parentElement;
-    if (sibling?.matches(selector) && inner === target) return sibling;
+    if (matches(inner.parentElement, selector)) return inner.parentElement;
+    if (matches(sibling, selector) && inner === target) return sibling;
   }
   return undefined;
 }

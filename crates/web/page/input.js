@@ -2,6 +2,7 @@
 // scrolling lists that render their rows only as they come into view.
 
 import { controlAt } from "./controls.js";
+import { matches } from "./dom.js";
 
 const MAX_SCREENFULS = 1000;
 const MAX_SCROLL_MILLIS = 3000;
@@ -33,11 +34,11 @@ export function readyToPress(index, isCharacter) {
   if (element.localName === "html") {
     page.defaultView?.focus();
     // Enter and Space would press whichever button was clicked last.
-    if (isCharacter || focused?.matches("a, button, input, select, summary")) focused?.blur();
-  } else if (!element.matches(":focus-within")) {
+    if (isCharacter || matches(focused, "a, button, input, select, summary")) focused?.blur();
+  } else if (!matches(element, ":focus-within")) {
     element.focus();
     const inner = element.querySelector("[tabindex='0']") ?? element.querySelector("[tabindex], input, button, a[href]");
-    if (!element.matches(":focus-within")) /** @type {HTMLElement | null} */ (inner)?.focus();
+    if (!matches(element, ":focus-within")) /** @type {HTMLElement | null} */ (inner)?.focus();
   }
 }
 
@@ -142,7 +143,7 @@ export async function scrollThrough(index) {
  * @param {Element} element
  */
 function kindOf(element) {
-  const name = element.matches("button, [role=button]") ? element.textContent?.slice(0, 40) : "";
+  const name = matches(element, "button, [role=button]") ? element.textContent?.slice(0, 40) : "";
   const attributes = element.getAttributeNames().filter((attribute) => attribute !== "style");
   return `${element.localName} ${attributes} ${element.getAttribute("class")} ${name}`.replace(/\d+/g, "");
 }

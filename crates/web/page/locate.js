@@ -3,7 +3,7 @@
 import { findSpot, frameOffset } from "./aim.js";
 import { CONTROL_ROLES, FIELD, FOR_LOCATORS, ariaLabels, elementText, isExposed, nameOf, roleOf } from "./aria.js";
 import { controlAt } from "./controls.js";
-import { childElements, collapse, drawnBy } from "./dom.js";
+import { childElements, closest, collapse, contains, drawnBy, matches } from "./dom.js";
 /** @import { AimOptions } from "./aim.js" */
 
 /**
@@ -91,7 +91,7 @@ export class LocatorFinder {
       getByPlaceholder: (each) => each.getAttribute("placeholder") === text,
       getByTitle: (each) => each.getAttribute("title") === text,
       getByText: (each) => this.text(each) === text && !this.#hasChildWithText(each, text),
-      locator: (each) => each.matches(text),
+      locator: (each) => matches(each, text),
     };
     return { call, test: tests[method] };
   }
@@ -106,7 +106,7 @@ export class LocatorFinder {
   byName(element) {
     const role = this.role(element);
     // Versions and browsers differ on the role and name of these.
-    if (!LOCATING_ROLES.has(role) || element.matches("input:is([type=file], [type=password], [type=color], [type*=date], [type=time])")) return undefined;
+    if (!LOCATING_ROLES.has(role) || matches(element, "input:is([type=file], [type=password], [type=color], [type*=date], [type=time])")) return undefined;
     const name = this.name(element);
     const [call, pattern] = [{ method: "getByRole", text: role }, patternFor(name)];
     if (pattern) return { ...call, name: pattern, match: "pattern" };
@@ -118,7 +118,7 @@ export class LocatorFinder {
 
   /** @param {HTMLElement} element @returns {Query[]} Those by test id, name or text, best first. */
   #textQueries(element) {
-    const isField = element.matches(FIELD);
+    const isField = matches(element, FIELD);
     /** @param {string} method @param {string | null | undefined} text @returns {Call[]} */
     const by = (method, text) => (text && isReadable(text) && !patternFor(text) ? [{ method, text, match: "exact" }] : []);
     const testId = element.getAttribute("data-testid");
@@ -149,7 +149,7 @@ export class LocatorFinder {
   #scopeFor(element, query) {
     for (let around = element.parentElement; around; around = around.parentElement) {
       const scope = around;
-      if (this.all.some((each) => each !== element && scope.contains(each) && query.test(each))) break;
+      if (this.all.some((each) => each !== element && contains(scope, each) && query.test(each))) break;
       const [role, text] = [this.role(scope), this.text(scope)];
       const hasText = (/** @type {HTMLElement} */ each) => this.role(each) === role && this.text(each).toLowerCase().includes(text.toLowerCase());
       if (["listitem", "row"].includes(role) && isReadable(text) && isStable(text) && this.all.filter(hasText).length === 1) {
@@ -168,7 +168,7 @@ export class LocatorFinder {
     const [byText, markup] = [this.#textQueries(element), this.#markupQueries(element)];
     const counted = (/** @type {Query[]} */ queries) => queries.map((query) => ({ query, found: this.all.filter(query.test) }));
     const role = this.role(element);
-    const bare = LOCATING_ROLES.has(role) && !element.matches("a, button") ? [this.query({ method: "getByRole", text: role })] : [];
+    const bare = LOCATING_ROLES.has(role) && !matches(element, "a, button") ? [this.query({ method: "getByRole", text: role })] : [];
     const queries = byText.length > 0 ? counted(byText) : counted([...markup.slice(0, -1), ...bare, ...markup.slice(-1)]);
     const unique = queries.find(({ found }) => found.length === 1);
     if (unique) return [...frames, unique.query.call];
@@ -203,7 +203,7 @@ export function locateControl(index, options) {
   const isCentred = Math.abs(x - box.width / 2) < 2 && Math.abs(y - box.height / 2) < 2;
   const position = isCentred ? undefined : { x: Math.round(x - element.clientLeft), y: Math.round(y - element.clientTop) };
   // Playwright would wait for ever for these to become usable, or to stand still.
-  const isForced = drawn !== element || element.closest("[aria-disabled=true], :disabled") !== null || element.getAnimations().some((each) => each.effect?.getTiming().iterations === Infinity);
+  const isForced = drawn !== element || closest(element, "[aria-disabled=true], :disabled") !== null || element.getAnimations().some((each) => each.effect?.getTiming().iterations === Infinity);
   return { calls, position, isForced };
 }
 

@@ -1,5 +1,7 @@
 // What the oracles in src/oracles need to know of an element, beyond its widget.
 
+import { closest, matches } from "./dom.js";
+
 /** How the text in the tag of `MARKER` in forms/awkward.rs begins. */
 const MARKED_TEXT = "%\\😀";
 const RENDERED_MARKUP = ["markdown", "markup", "prose", "rich-text", "richtext", "wysiwyg", "wiki"].map((word) => `[class*="${word}" i]`).join();
@@ -13,10 +15,10 @@ const SHORT_TEXT = "h1, h2, h3, h4, h5, h6, a, button, label, li, td, th, dt, su
  */
 export function markerOf(element, text) {
   if (element.localName !== "b" || !text.startsWith(MARKED_TEXT)) return undefined;
-  if (element.isContentEditable || element.closest(RENDERED_MARKUP)) return undefined;
+  if (element.isContentEditable || closest(element, RENDERED_MARKUP)) return undefined;
   const parent = element.parentElement ?? element;
   const name = [...parent.classList].find((each) => !/\d/.test(each));
-  const block = element.closest(`p, ${SHORT_TEXT}`);
+  const block = closest(element, `p, ${SHORT_TEXT}`);
   return { parent: parent.localName + (name ? `.${name.slice(0, 60)}` : ""), isInRunningText: !block || block.localName === "p" };
 }
 
@@ -28,7 +30,7 @@ export function markerOf(element, text) {
  */
 export function openDialogOf(element, widget) {
   if (!element.checkVisibility({ opacityProperty: true })) return undefined;
-  const isNative = element.matches(":modal, :popover-open");
+  const isNative = matches(element, ":modal, :popover-open");
   const closesOnEscape = isNative && element.getAttribute("closedby") !== "none";
   return { widget, isModal: isNative || element.ariaModal === "true", closesOnEscape };
 }
@@ -42,5 +44,5 @@ export function isVerbatim(element, { fontFamily }) {
   if (element.isContentEditable) return true;
   if (!/mono|courier|consolas/i.test(fontFamily)) return false;
   const { body } = element.ownerDocument;
-  return !body || getComputedStyle(body).fontFamily !== fontFamily || element.closest("code, pre, kbd, samp") !== null;
+  return !body || getComputedStyle(body).fontFamily !== fontFamily || closest(element, "code, pre, kbd, samp") !== null;
 }

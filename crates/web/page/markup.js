@@ -1,7 +1,7 @@
 // What the markup model sees of an element: tokens of its markup, layout and size, and those of its ancestors.
 // Listeners are the model's labels, so it is told of none, and of no attribute that declares one.
 
-import { boxOf, childElements, hashOf, renderedParent } from "./dom.js";
+import { boxOf, childElements, hashOf, matches, renderedParent } from "./dom.js";
 
 export const DEFAULT_ACTIONABLES = `a[href], button:enabled, summary,
   input:enabled:is([type=button], [type=submit], [type=reset], [type=image])`;
@@ -18,7 +18,7 @@ const MAX_TOKENS_OF_A_KIND = 20;
 const MAX_TOKEN = 60;
 
 // A form's own methods are hidden by fields of their names.
-const { getAttribute, getAttributeNames, matches } = Element.prototype;
+const { getAttribute, getAttributeNames } = Element.prototype;
 /** @type {(element: Element, name: string) => string | null} */
 const attributeOf = (element, name) => getAttribute.call(element, name);
 
@@ -59,7 +59,7 @@ function tokensOf(element) {
   const tokens = [`<${element.localName}`];
   /** @param {string} token */
   const add = (token) => tokens.push(token.slice(0, MAX_TOKEN));
-  if (matches.call(element, DEFAULT_ACTIONABLES)) tokens.push(":actionable");
+  if (matches(element, DEFAULT_ACTIONABLES)) tokens.push(":actionable");
   for (const name of namesIn(`${attributeOf(element, "id") ?? ""} ${attributeOf(element, "class") ?? ""}`, MAX_TOKENS_OF_A_KIND)) add(`.${name}`);
   for (const name of getAttributeNames.call(element).filter((each) => !UNTOLD_ATTRIBUTES.test(each)).slice(0, MAX_TOKENS_OF_A_KIND)) {
     const value = KEYWORD_ATTRIBUTES.test(name) ? attributeOf(element, name) : null;

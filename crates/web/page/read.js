@@ -2,7 +2,7 @@
 
 import { FOR_KEYS, isControlRole, nameOf, roleOf } from "./aria.js";
 import { listControls } from "./controls.js";
-import { boxOf, childElements, collapse, hashOf, isElement, renderedChildren, shadowOf } from "./dom.js";
+import { boxOf, childElements, collapse, hashOf, isElement, matches, renderedChildren, shadowOf } from "./dom.js";
 import { EventKind, SIGNING_OUT } from "./events.js";
 import { choosePlain, evidenceFor, isPlain, isSure } from "./evidence.js";
 import { currentValue } from "./fields.js";
@@ -129,7 +129,7 @@ export function readPage({ include, exclude, mask, properties, strategy, hasOwnM
     widgets.push(widget);
     // A pager appears among the rows once there are enough of them, and a baseline must still know them for rows.
     if (withText && !holdsRows && element.childElementCount > MIN_ALIKE_ROWS && areAlike([...childElements(element)].slice(0, -1))) widget[5] |= LIST_WITH_A_FOOTER;
-    const isModal = tag === "dialog" && element.matches(":modal");
+    const isModal = tag === "dialog" && matches(element, ":modal");
     if (isModal) modals.push(element);
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") widget[5] |= DIALOG;
     const listeners = listenersWithRoots(element, shadow);
@@ -146,9 +146,9 @@ export function readPage({ include, exclude, mask, properties, strategy, hasOwnM
       insideControl,
       inert: (isModal ? around.inertFrame : around.inert) || element.hasAttribute("inert"),
       inertFrame: isPage ? around.inert : around.inertFrame,
-      included: around.included || element.matches(include),
-      excluded: around.excluded || (exclude !== "" && element.matches(exclude)),
-      masked: around.masked || (withText === true && mask !== "" && element.matches(mask)),
+      included: around.included || matches(element, include),
+      excluded: around.excluded || (exclude !== "" && matches(element, exclude)),
+      masked: around.masked || (withText === true && mask !== "" && matches(element, mask)),
       isRelativeTime: around.isRelativeTime || (withText === true && showsRelativeTime(element, shadow)),
       heading: role === "heading" ? index : around.heading,
       kept: isPage ? sampleLargePage(element.ownerDocument) : insideControl || shadow ? undefined : around.kept,

@@ -2,7 +2,7 @@
 // of the five events an element takes, by the rules in docs/design/corpus.md.
 // The script runs afresh for each call, so it shares no cached features with the reader.
 
-import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, renderedChildren, shadowOf } from "./dom.js";
+import { boxOf, closedRoots, hashOf, isElement, isShadowRoot, matches, renderedChildren, shadowOf } from "./dom.js";
 import { ASK_LABELS, LABEL_OF_EVENT, askHooks } from "./events.js";
 import { DEFAULT_ACTIONABLES, markupOf, takeNewMarkups } from "./markup.js";
 import { beginSignatures, shapeOf, signatureOf, takeNewStyles } from "./signature.js";
@@ -53,7 +53,7 @@ function takeSamples(properties, limit) {
  * @param {Element} element
  */
 function isHoveredOrFocused(element) {
-  return element.matches(":is(:hover, :focus):not(html, body)");
+  return matches(element, ":is(:hover, :focus):not(html, body)");
 }
 
 /**
@@ -77,7 +77,7 @@ function labelledElements(page) {
     const style = getComputedStyle(element);
     if (style.display === "none" || depth > MAX_DEPTH) return [];
     const box = boxOf(element);
-    const framed = element.matches("iframe, frame") && /** @type {HTMLIFrameElement} */ (element).contentDocument;
+    const framed = matches(element, "iframe, frame") && /** @type {HTMLIFrameElement} */ (element).contentDocument;
     if (framed && hasArea(box)) frames.push(framed);
     const children = framed ? [] : Array.from(renderedChildren(element)).filter(isElement);
     const inner = children.flatMap((child) => branchesAt(child, depth + 1));
@@ -87,7 +87,7 @@ function labelledElements(page) {
   /** @param {Branch} branch @param {Pick<Labelled, "events" | "isDefault">} around @param {number} total */
   function label(branch, around, total) {
     const { element, style, box } = branch;
-    const isDefault = around.isDefault || element.matches(DEFAULT_ACTIONABLES);
+    const isDefault = around.isDefault || matches(element, DEFAULT_ACTIONABLES);
     const listened = isRoot(branch, total) ? 0 : (own.get(element) ?? 0) | (own.get(shadowOf(element)) ?? 0);
     const events = around.events | listened | (isDefault ? (LABEL_OF_EVENT.click ?? 0) : 0);
     if (hasArea(box)) labelled.push({ element, style, box, events, isDefault });

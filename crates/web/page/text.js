@@ -1,6 +1,6 @@
 // Gathers the visible text into the lines that a user reads, however elements divide them.
 
-import { collapse } from "./dom.js";
+import { collapse, matches } from "./dom.js";
 
 /** These mirror the placeholders of the core's baseline. */
 export const [MASKED, DATE] = ["<*>", "<date>"];
@@ -56,7 +56,7 @@ export class TextCollector {
    * @param {string} mask The user's selectors.
    */
   addUnread(element, mask) {
-    if (!element.checkVisibility() || (mask && element.matches(mask))) return;
+    if (!element.checkVisibility() || (mask && matches(element, mask))) return;
     const masked = mask ? Array.from(element.querySelectorAll(mask), (part) => /** @type {HTMLElement} */ (part).innerText) : [];
     const text = masked.reduce((rest, part) => (part ? rest.replace(part, MASKED) : rest), element.innerText ?? "");
     for (const line of text.split("\n")) if (line.trim()) this.#unread.push(collapse(line));

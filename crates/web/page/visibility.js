@@ -1,6 +1,6 @@
 // Whether a user could see and reach an element, if need be after scrolling: clipping, and modal dialogs.
 
-import { isWithin } from "./dom.js";
+import { isWithin, matches } from "./dom.js";
 
 /**
  * The part of a frame's viewport, and of the space around it, that scrolling can show.
@@ -50,7 +50,7 @@ export function clipInside(element, style, box, outer, byAxis) {
  */
 export function clipFor(element, position, around) {
   // No ancestor clips what is in the top layer.
-  if (position === "absolute") return element.matches(":modal, :popover-open") ? UNCLIPPED : around.absoluteClip;
+  if (position === "absolute") return matches(element, ":modal, :popover-open") ? UNCLIPPED : around.absoluteClip;
   if (position !== "fixed") return around.clip;
   const view = element.ownerDocument.defaultView ?? window;
   return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
