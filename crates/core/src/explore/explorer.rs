@@ -13,8 +13,8 @@ use crate::{ActionId, Event, Order, StateId, StopReason, Target, ViewId};
 
 /// The worker resets after this many steps, so that any failure can be replayed in seconds.
 const MAX_TRACE_LENGTH: usize = 200;
-/// With fewer untried actions than this, the run would be over before another browser had paid.
-const WORK_FOR_MORE_WORKERS: u64 = 150;
+/// With fewer tries left than this, the run would be over before another browser had paid.
+const WORK_FOR_MORE_WORKERS: usize = 150;
 /// Enough to open a dialog, fill it in, mend it three times, close it and save.
 const MAX_FOLLOW_UPS: usize = 8;
 /// How often an action is repeated while it keeps showing something new.
@@ -103,9 +103,8 @@ impl<T: Target> Explorer<'_, '_, '_, T> {
     fn adjust_workers(&mut self) -> WorkResult<T> {
         let (id, record) = (self.worker.shared.id, self.worker.record());
         let Some(wanted) = self.worker.shared.wanted_workers else { return Ok(()) };
-        let is_much_left =
-            record.graph.actions.len() as u64 >= record.actions + WORK_FOR_MORE_WORKERS;
-        if id == 0 && (wanted > 1 || is_much_left) {
+        let planner = &self.worker.shared.planner;
+        if id == 0 && (wanted > 1 || planner.has_work_for(record, WORK_FOR_MORE_WORKERS)) {
             self.worker.shared.wanted_workers = Some(self.worker.room_for_workers().max(1));
         }
         // Only the first worker's ending is the run's.

@@ -25,3 +25,4 @@ pub(crate) use journal::{Ended, Journal, conclude};
 pub use ranges::Ranges;
 pub(crate) use record::OUT_OF_REACH;
 pub use record::{Control, Record, Untried};
+pub(crate) use rewards::has_paid;

@@ -23,6 +23,11 @@ const MAX_REWARD: f32 = 2.0;
 /// An app whose routes never end must not fill the memory.
 const MAX_KINDS_OF_REQUEST: usize = 10_000;
 
+/// Whether a try has earned more than any response does.
+pub(crate) fn has_paid(reward: f32) -> bool {
+    reward > RESPONSE
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rewards {
     by_move: FxHashMap<MoveId, f32>,

@@ -60,6 +60,23 @@ fn a_style_signature_that_pays_gets_most_of_the_tries() {
 }
 
 #[test]
+fn a_family_that_runs_no_new_code_gives_way_however_its_controls_look() {
+    let swatches = (0..40).map(|number| format!("{} swatch", word(number)));
+    let names = Vec::from_iter(swatches.chain((0..10).map(|it| format!("tool {}", word(it)))));
+    let show = |_: &usize| {
+        page("Home", &names).candidates(|it| match it.key.ends_with("swatch") {
+            true => it.family = Some(Fingerprint::of("swatch")),
+            false => it.prior = 0.3,
+        })
+    };
+    let feedback = |_: &str| Feedback { new_code: 500, ..Feedback::default() };
+    let mut app = Paying { toy: toy(show, |_, _| Did::Fine), pays: "tool", feedback };
+    let budget = Budget::new(Duration::from_secs(3600), Some(20), Default::default());
+    explore(&mut app, RunInfo::default(), Level::Auto, &budget, &mut Discard).unwrap();
+    assert_eq!(app.toy.walk.iter().filter(|key| key.starts_with("tool")).count(), 10);
+}
+
+#[test]
 fn a_kind_of_request_pays_only_once() {
     let same = |_: &str| Feedback { requests: vec!["GET /ping 200".into()], ..Feedback::default() };
     assert!((12..=15).contains(&tries_of_red("red", same)));

@@ -268,6 +268,29 @@ fn a_control_that_dialogs_covered_comes_first_once_they_are_gone() {
 }
 
 #[test]
+fn a_menu_is_opened_again_for_its_untried_items_without_a_reset() {
+    const ITEMS: usize = 8;
+    // Each item closes the menu, and leads to a new state with many dull controls.
+    let show = |(chosen, is_open): &(usize, bool)| {
+        let items = (0..ITEMS).filter(|_| *is_open).map(|item| format!("{} item", word(item)));
+        let dull = (0..30).map(|number| format!("{} dull", word(100 + number)));
+        page(&word(*chosen), items.chain(dull).chain(["Menu".into()]))
+            .candidates(|it| it.prior = if it.key.ends_with("dull") { 0.3 } else { 1.0 })
+    };
+    let mut app = toy(show, |state, key| {
+        match (0..ITEMS).find(|item| key == format!("{} item", word(*item))) {
+            Some(item) => set(state, (item + 1, false)),
+            None if key == "Menu" => set(state, (state.0, !state.1)),
+            None => Did::Nothing,
+        }
+    });
+    app.actions = Some(2 * ITEMS as u64);
+    app.run_until(StopReason::Actions);
+    let items = app.walk.iter().filter(|key| key.ends_with("item"));
+    assert_eq!(std::collections::BTreeSet::from_iter(items).len(), ITEMS, "{:?}", app.walk);
+}
+
+#[test]
 fn keys_of_one_look_take_turns_for_as_long_as_that_shows_something_new() {
     let mut best_score = 0;
     let show = |(score, _): &(usize, i8)| {

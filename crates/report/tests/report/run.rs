@@ -38,6 +38,7 @@ impl Run {
     pub fn action(&mut self, route: &str, label: &str) -> ActionId {
         self.emit(Event::ActionFound(Action {
             destination: None,
+            family: None,
             is_disruptive: false,
             kind: Default::default(),
             key: label.into(),

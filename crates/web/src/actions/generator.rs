@@ -137,6 +137,12 @@ impl ActionGenerator<'_> {
             key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
             signature: signature.and(element.signature.into()).and(element.handlers.into()),
+            family: Some(
+                signature
+                    .and(element.handlers.into())
+                    .and_text(&element.tag)
+                    .and_text(&element.classes),
+            ),
             prior: prior.weight_at(locator) * self.lateness(control),
             withheld: self.model.withheld[control].map(str::to_owned),
             kind: prior.0,
@@ -375,7 +381,7 @@ impl ActionGenerator<'_> {
         let candidate = self.add(index, Gesture::Click, "click", ("click", ""), prior);
         (candidate.prior, candidate.destination) = (candidate.prior * promise, destination);
         if let Some(signature) = signature {
-            candidate.signature = signature;
+            (candidate.signature, candidate.family) = (signature, None);
             candidate.prior *= priors::SECTION_FACTOR;
         }
     }
@@ -449,7 +455,7 @@ impl ActionGenerator<'_> {
                     (format!("{verb} with {name} on"), format!(" with {}", tool.label));
                 let candidate =
                     self.add(surface, gesture, &key, (verb, &after), prior.extra(factor));
-                candidate.signature = Fingerprint::of(&key);
+                (candidate.signature, candidate.family) = (Fingerprint::of(&key), None);
             }
         }
     }
@@ -620,7 +626,7 @@ impl ActionGenerator<'_> {
         let candidate = self.add(open[0], gesture, verb, ("", ""), prior);
         // Forms that look alike seldom do the same.
         (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
-        candidate.is_disruptive = is_disruptive;
+        (candidate.family, candidate.is_disruptive) = (None, is_disruptive);
         candidate.prior = weight * if is_a_job { priors::FORM_FACTOR } else { 1.0 };
         candidate.destination = button.filter(|_| is_a_job).map(|it| job_of_button(model, it));
     }

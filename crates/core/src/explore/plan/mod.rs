@@ -1,13 +1,14 @@
 //! Chooses the next action: the untried one with the highest priority for the cost of getting to it.
 //!
-//! Start with [`Planner::choose`]. `ranking` has the formula and all its weights, and
-//! `destinations` tells it which links lead somewhere new. A step must not
-//! cost a search of the whole graph, so `bounds` lets a search stop early, and in a large graph only
-//! a few distant states compete with the nearest.
+//! Start with [`Planner::choose`]. `ranking` has the formula and all its weights,
+//! `destinations` tells it which links lead somewhere new, and `openers` which buttons lead to untried
+//! controls. A step must not cost a search of the whole graph, so `bounds` lets a search stop early,
+//! and in a large graph only a few distant states compete with the nearest.
 
 mod bounds;
 mod destinations;
 mod jobs;
+mod openers;
 mod pairs;
 mod ranking;
 
@@ -20,6 +21,7 @@ use crate::run::OUT_OF_REACH;
 use crate::{Action, ActionId, Edge, Event, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
 pub(super) use jobs::Jobs;
+use openers::Openers;
 pub(super) use pairs::{PairPlanner, partners};
 pub(super) use ranking::MIN_PRIOR;
 use ranking::{Ranking, worth};
@@ -51,6 +53,7 @@ enum ClaimStatus {
 pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
+    openers: Openers,
     pub jobs: Jobs,
     /// No more addresses are opened, and what was tried only after one counts as untried.
     pub is_retrying_by_steps: bool,
@@ -193,6 +196,14 @@ impl Planner {
         self.ranking.has_tried(action)
     }
 
+    /// Whether so many tries are left to make.
+    pub fn has_work_for(&self, record: &Record, tries: usize) -> bool {
+        // The newest states have the most.
+        let states = (0..record.graph.states.len()).rev().map(StateId::at);
+        let left = states.flat_map(|state| waiting(record, state, self.is_retrying_by_steps));
+        left.take(tries).count() == tries
+    }
+
     /// Whether one of these actions has a style signature that no earlier one had.
     pub fn has_new_signature(&self, actions: &[Action]) -> bool {
         actions.iter().any(|it| it.kind.is_control() && !self.ranking.knows(it.signature))
@@ -236,10 +247,19 @@ impl Planner {
     fn best_on_screen(&self, graph: &Graph, view: ViewId) -> Option<(ActionId, f32)> {
         let state = graph[view].state;
         let hold_on = |action| self.claims.get(&(state, action)).map(|(_, status)| *status);
+        let shown = FxHashSet::from_iter(&graph[view].candidates);
+        let if_revealed = |action: ActionId| {
+            let is_hidden = !shown.contains(&action) && graph.why_avoided(action).is_none();
+            is_hidden.then(|| self.ranking.if_revealed(state, action))
+        };
+        let priority = |action: ActionId| {
+            let as_an_opener = self.openers.priority(graph, action, if_revealed);
+            self.ranking.on_screen(state, action).max(as_an_opener)
+        };
         let best_with = |status: Option<ClaimStatus>| {
             let free = untried_on(graph, view, self.is_retrying_by_steps)
                 .filter(|id| hold_on(*id) == status);
-            let ranked = free.map(|action| (action, self.ranking.on_screen(state, action)));
+            let ranked = free.map(|action| (action, priority(action)));
             // Of equals, `max_by` takes the last.
             ranked.rev().max_by(|one, other| one.1.total_cmp(&other.1))
         };
@@ -311,6 +331,7 @@ impl Planner {
     /// Marks the bounds of states that may have gained work as unknown.
     fn catch_up(&mut self, graph: &Graph) {
         self.ranking.learn(graph);
+        self.openers.learn(graph);
         let regrouped = graph.regrouped[self.regroupings_seen..].iter().copied();
         let shown = graph.views[self.views_seen..].iter().map(|view| view.state);
         regrouped.chain(shown).for_each(|state| self.bounds.forget(state));

@@ -4,18 +4,19 @@
 //! counts over all states. The costs of steps and resets are in `graph::route`.
 //!
 //! On top of that it is a bandit. A try earns a [reward](crate::run) for new code, new requests and
-//! writes, and its signature, its gesture and its state inherit that.
+//! writes, and its signature, its family, its gesture and its state inherit that.
 //!
 //! ```text
 //! expected = (prior + rewards * value of a response) / (1 + tries)
-//! priority = expected / sqrt(1 + tries) / (1 + visit penalty)^4 * sqrt(gesture's yield * state's yield)
+//! priority = expected / sqrt(1 + unpaid tries) / (1 + visit penalty)^4 / (1 + family's penalty)
+//!            * sqrt(gesture's yield * state's yield)
 //! worth    = priority / (cost of the route + overhead) / (1 + failed trips)^2
 //! ```
 //!
-//! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature that
-//! keeps paying fade slowly. The fourth power puts an action that was already tried in another
+//! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature fade
+//! that only responds. The fourth power puts an action that was already tried in another
 //! state far behind one that was never tried. A target that gives no feedback earns 1 for each
-//! response, and its yields stay 1.
+//! response, none of its tries counts as paid, and its yields stay 1.
 //!
 //! An action whose destination is new is ranked by that instead, since links that look alike lead
 //! to pages that do not.
@@ -25,6 +26,7 @@ use rustc_hash::FxHashMap;
 use super::destinations::{Destination, Visited};
 use crate::explore::history::Response;
 use crate::graph::STEP_COST;
+use crate::run::has_paid;
 use crate::screen::mask;
 use crate::{ActionId, Fingerprint, Graph, Order, StateId};
 
@@ -40,6 +42,10 @@ const PENALTY_OF_A_REFUSAL: f32 = 0.25;
 const SHARE_OF_OLD_REFUSALS: f32 = 0.1;
 /// This many refusals in a row show that the screen is still covered, and all weigh in full again.
 const REFUSALS_OF_A_COVERED_SCREEN: u32 = 2;
+/// For each try in a family that has not paid. One that does halves the family's penalty.
+const PENALTY_IN_A_FAMILY: f32 = 0.5;
+/// An [opener](super::openers) costs a step, and may not work in this state.
+pub(super) const SHARE_OF_AN_OPENER: f32 = 0.7;
 /// The least value of a response to a guess, whose low prior only doubted that there would be one.
 const VALUE_OF_A_GOOD_GUESS: f32 = 0.5;
 /// What a destination does to a priority. A new one is worth leaving a page's other controls for,
@@ -86,7 +92,9 @@ pub(super) struct Ranking {
     profiles: Vec<Profile>,
     signatures: FxHashMap<Fingerprint, Counts>,
     penalty_of_key: FxHashMap<Fingerprint, f32>,
+    penalty_of_family: FxHashMap<Fingerprint, f32>,
     refusals_in_a_row: u32,
+    attempts_in_state: FxHashMap<StateId, Attempts>,
     visited: Visited,
     states_seen: usize,
     /// By the first word of a key.
@@ -98,6 +106,7 @@ pub(super) struct Ranking {
 struct Profile {
     key: Fingerprint,
     signature: Fingerprint,
+    family: Option<Fingerprint>,
     gesture: Fingerprint,
     destination: Option<Destination>,
     prior: f32,
@@ -111,10 +120,17 @@ struct Profile {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     tries: f32,
+    unpaid_tries: f32,
     rewards: f32,
     /// How many of the tries had a destination, and how many of those led to a new kind of page.
     departures: f32,
     discoveries: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Attempts {
+    all: f32,
+    refused: f32,
 }
 
 impl Ranking {
@@ -130,6 +146,7 @@ impl Ranking {
             self.profiles.push(Profile {
                 key,
                 signature: action.signature,
+                family: action.family,
                 gesture: Fingerprint::of(action.key.split(' ').next().unwrap_or_default()),
                 destination: action.destination.as_deref().map(Destination::of),
                 prior: action.prior * (1.0 + fraction(key.and(self.seed)) / TIE_BREAKING_PARTS),
@@ -156,7 +173,7 @@ impl Ranking {
     pub fn of(&self, state: StateId, action: ActionId) -> f32 {
         let profile = &self.profiles[action.index()];
         match self.order {
-            Order::Promising => self.priority(state, action, 1.0),
+            Order::Promising => self.priority(state, action, self.chance_of_a_cover(state)),
             Order::Listed => 1.0,
             Order::Random => 1.0 + fraction(profile.key.and(self.seed).and(state.0.into())),
             Order::RarestSignature => 1.0 / (1.0 + self.counts_of(profile).tries),
@@ -166,10 +183,23 @@ impl Ranking {
     /// At least [`Self::of`], since a refusal costs next to nothing where no trip is needed.
     pub fn on_screen(&self, state: StateId, action: ActionId) -> f32 {
         if self.order == Order::Promising && self.refusals_in_a_row < REFUSALS_OF_A_COVERED_SCREEN {
-            self.priority(state, action, SHARE_OF_OLD_REFUSALS)
+            self.priority(state, action, SHARE_OF_OLD_REFUSALS.min(self.chance_of_a_cover(state)))
         } else {
             self.of(state, action)
         }
+    }
+
+    /// For an action that an opener would bring onto the screen. Only a first try is worth that step.
+    pub fn if_revealed(&self, state: StateId, action: ActionId) -> f32 {
+        let is_wanted = self.order == Order::Promising && !self.has_tried(action);
+        if is_wanted { self.priority(state, action, 1.0) } else { 0.0 }
+    }
+
+    /// That a dialog has covered a control elsewhere says little of a state in which most tries work.
+    fn chance_of_a_cover(&self, state: StateId) -> f32 {
+        let Attempts { all, refused } =
+            self.attempts_in_state.get(&state).copied().unwrap_or_default();
+        (1.0 + refused) / (1.0 + all)
     }
 
     fn priority(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
@@ -179,7 +209,8 @@ impl Ranking {
 
     fn promise(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
         let profile = &self.profiles[action.index()];
-        let Counts { tries, rewards, departures, discoveries } = self.counts_of(profile);
+        let Counts { tries, unpaid_tries, rewards, departures, discoveries } =
+            self.counts_of(profile);
         let Profile { prior, is_guess, .. } = *profile;
         let refused = profile.refusals * PENALTY_OF_A_REFUSAL * share_of_refusals;
         let destination = match profile.destination.as_ref().map(|to| self.visited.count_alike(to))
@@ -200,7 +231,11 @@ impl Ranking {
         let penalty = 1.0 + profile.penalty + elsewhere * SHARE_OF_OTHER_ROUTES + refused;
         let yields = [self.yield_of_gesture.get(&profile.gesture), self.yield_of_state.get(&state)];
         let yields: f32 = yields.into_iter().flatten().map(|it| it.max(MIN_YIELD)).product();
-        expected / (1.0 + tries).sqrt() / (penalty * penalty * penalty * penalty)
+        let of_family = profile.family.and_then(|family| self.penalty_of_family.get(&family));
+        expected
+            / (1.0 + unpaid_tries).sqrt()
+            / (penalty * penalty * penalty * penalty)
+            / (1.0 + of_family.unwrap_or(&0.0))
             * destination
             * yields.sqrt()
     }
@@ -212,17 +247,27 @@ impl Ranking {
         response: Response,
         reward: Option<f32>,
     ) {
+        let attempts = self.attempts_in_state.entry(state).or_default();
+        attempts.all += 1.0;
         if response == Response::Refused {
+            attempts.refused += 1.0;
             self.profiles[action.index()].refusals += 1.0;
             self.refusals_in_a_row += 1;
             return;
         }
         self.refusals_in_a_row = 0;
+        let (is_a_repeat, has_paid) = (self.has_tried(action), reward.is_some_and(has_paid));
         self.penalise(action, PENALTY_OF_A_TRY);
+        // A repeat seldom runs new code, so it says nothing against the controls that look like it.
+        if is_a_repeat && reward.is_some() && !has_paid {
+            return;
+        }
+        let has_paid = has_paid && response == Response::Something;
         let profile = &self.profiles[action.index()];
         let earned = if response == Response::Something { reward.unwrap_or(1.0) } else { 0.0 };
         let counts = self.signatures.entry(profile.signature).or_default();
         counts.tries += 1.0;
+        counts.unpaid_tries += f32::from(!has_paid);
         counts.rewards += earned;
         if let Some(destination) = &profile.destination {
             counts.departures += 1.0;
@@ -233,6 +278,10 @@ impl Ranking {
             *of_gesture += PACE_OF_A_GESTURE * (earned - *of_gesture);
             let of_state = self.yield_of_state.entry(state).or_insert(1.0);
             *of_state += PACE_OF_A_STATE * (earned - *of_state);
+            if let Some(family) = profile.family {
+                let penalty = self.penalty_of_family.entry(family).or_default();
+                *penalty = if has_paid { *penalty / 2.0 } else { *penalty + PENALTY_IN_A_FAMILY };
+            }
         }
     }
 
