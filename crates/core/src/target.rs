@@ -260,7 +260,7 @@ pub struct Candidate {
     /// Equal for controls that look alike, and so probably behave alike.
     pub signature: Fingerprint,
     /// Equal for controls that may look different, but run the same code, as a palette's colours do.
-    pub family: Option<Fingerprint>,
+    pub handler: Option<Fingerprint>,
     /// How promising the action is before anything was tried. 1 is ordinary.
     pub prior: f32,
     /// Why it must not be performed, if it must not.

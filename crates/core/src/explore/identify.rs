@@ -218,7 +218,7 @@ impl Identifier {
                     label: candidate.label.clone(),
                     route: route.to_owned(),
                     signature: candidate.signature,
-                    family: candidate.family,
+                    handler: candidate.handler,
                     prior: candidate.prior.max(MIN_PRIOR),
                     withheld: candidate.withheld.clone().or(capped),
                     kind: candidate.kind,

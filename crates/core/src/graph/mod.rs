@@ -42,7 +42,7 @@ pub struct Action {
     #[serde(rename = "look")]
     pub signature: Fingerprint,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub family: Option<Fingerprint>,
+    pub handler: Option<Fingerprint>,
     pub prior: f32,
     pub withheld: Option<String>,
     #[serde(default, rename = "nature", skip_serializing_if = "ActionKind::is_control")]

@@ -23,9 +23,9 @@ const MAX_REWARD: f32 = 2.0;
 /// An app whose routes never end must not fill the memory.
 const MAX_KINDS_OF_REQUEST: usize = 10_000;
 
-/// Whether a try has earned more than any response does.
+/// Whether a try has earned more than one that only repeats a known write.
 pub(crate) fn has_paid(reward: f32) -> bool {
-    reward > RESPONSE
+    reward > RESPONSE + WRITE
 }
 
 #[derive(Clone, Debug, Default)]

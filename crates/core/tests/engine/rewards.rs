@@ -60,12 +60,12 @@ fn a_style_signature_that_pays_gets_most_of_the_tries() {
 }
 
 #[test]
-fn a_family_that_runs_no_new_code_gives_way_however_its_controls_look() {
+fn a_handler_that_runs_no_new_code_gives_way_however_its_controls_look() {
     let swatches = (0..40).map(|number| format!("{} swatch", word(number)));
     let names = Vec::from_iter(swatches.chain((0..10).map(|it| format!("tool {}", word(it)))));
     let show = |_: &usize| {
         page("Home", &names).candidates(|it| match it.key.ends_with("swatch") {
-            true => it.family = Some(Fingerprint::of("swatch")),
+            true => it.handler = Some(Fingerprint::of("swatch")),
             false => it.prior = 0.3,
         })
     };

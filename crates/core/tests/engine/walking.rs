@@ -291,6 +291,33 @@ fn a_menu_is_opened_again_for_its_untried_items_without_a_reset() {
 }
 
 #[test]
+fn a_late_control_stays_late_though_it_reveals_untried_ones() {
+    let show = |(deleted, is_asking): &(usize, bool)| {
+        let names = match (deleted, is_asking) {
+            (_, true) => vec!["Yes".into(), "Close".into()],
+            (0, _) => vec!["Delete".into()],
+            _ => (0..5).map(word).chain(["Delete".into()]).collect(),
+        };
+        page(&word(*deleted), names).candidates(|it| {
+            it.prior = match &*it.key {
+                "Delete" => 0.15,
+                "Yes" => 2.0,
+                "Close" => 1.0,
+                _ => 0.4,
+            }
+        })
+    };
+    let mut app = toy(show, |state, key| match key {
+        "Delete" => set(state, (state.0, true)),
+        "Yes" => set(state, (state.0 + 1, false)),
+        _ => Did::Nothing,
+    });
+    app.actions = Some(7);
+    app.run_until(StopReason::Actions);
+    assert_eq!(app.walk.iter().filter(|key| *key == "Delete").count(), 1, "{:?}", app.walk);
+}
+
+#[test]
 fn keys_of_one_look_take_turns_for_as_long_as_that_shows_something_new() {
     let mut best_score = 0;
     let show = |(score, _): &(usize, i8)| {

@@ -38,7 +38,7 @@ impl Run {
     pub fn action(&mut self, route: &str, label: &str) -> ActionId {
         self.emit(Event::ActionFound(Action {
             destination: None,
-            family: None,
+            handler: None,
             is_disruptive: false,
             kind: Default::default(),
             key: label.into(),

@@ -92,6 +92,17 @@ pub(crate) fn generate(model: &PageModel, context: GeneratorContext) -> Vec<Acti
     generator.actions
 }
 
+/// A class stands in for the handler where an ancestor listens. `None` if nothing tells which code
+/// runs, or if that depends on the key, the drop target or the form's values.
+fn handler_of(control: &Control, gesture: &Gesture) -> Option<Fingerprint> {
+    use Gesture::{DragOnto, Fill, Press, Shortcut};
+    let is_known = control.handlers != 0 || !control.classes.is_empty();
+    let varies = matches!(gesture, Press(_) | Shortcut(_) | DragOnto(_) | Fill { .. });
+    (is_known && !varies).then(|| {
+        Fingerprint::of(&control.tag).and(control.handlers.into()).and_text(&control.classes)
+    })
+}
+
 struct ActionGenerator<'a> {
     model: &'a PageModel,
     context: GeneratorContext<'a>,
@@ -137,12 +148,7 @@ impl ActionGenerator<'_> {
             key: format!("{verb} {}{mark}", locator.key),
             label: format!("{} {}{}", wording.0, locator.label, wording.1),
             signature: signature.and(element.signature.into()).and(element.handlers.into()),
-            family: Some(
-                signature
-                    .and(element.handlers.into())
-                    .and_text(&element.tag)
-                    .and_text(&element.classes),
-            ),
+            handler: handler_of(element, &gesture).map(|handler| handler.and(signature.0)),
             prior: prior.weight_at(locator) * self.lateness(control),
             withheld: self.model.withheld[control].map(str::to_owned),
             kind: prior.0,
@@ -381,7 +387,7 @@ impl ActionGenerator<'_> {
         let candidate = self.add(index, Gesture::Click, "click", ("click", ""), prior);
         (candidate.prior, candidate.destination) = (candidate.prior * promise, destination);
         if let Some(signature) = signature {
-            (candidate.signature, candidate.family) = (signature, None);
+            (candidate.signature, candidate.handler) = (signature, None);
             candidate.prior *= priors::SECTION_FACTOR;
         }
     }
@@ -455,7 +461,7 @@ impl ActionGenerator<'_> {
                     (format!("{verb} with {name} on"), format!(" with {}", tool.label));
                 let candidate =
                     self.add(surface, gesture, &key, (verb, &after), prior.extra(factor));
-                (candidate.signature, candidate.family) = (Fingerprint::of(&key), None);
+                (candidate.signature, candidate.handler) = (Fingerprint::of(&key), None);
             }
         }
     }
@@ -626,7 +632,7 @@ impl ActionGenerator<'_> {
         let candidate = self.add(open[0], gesture, verb, ("", ""), prior);
         // Forms that look alike seldom do the same.
         (candidate.signature, candidate.label) = (Fingerprint::of(&candidate.key), label);
-        (candidate.family, candidate.is_disruptive) = (None, is_disruptive);
+        candidate.is_disruptive = is_disruptive;
         candidate.prior = weight * if is_a_job { priors::FORM_FACTOR } else { 1.0 };
         candidate.destination = button.filter(|_| is_a_job).map(|it| job_of_button(model, it));
     }

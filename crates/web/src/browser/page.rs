@@ -50,7 +50,7 @@ const TIME_TO_STORE: Duration = Duration::from_millis(50);
 /// A Grid node that is shut down may lose its tabs a moment before its socket.
 const SHUTDOWN_DELAY: Duration = Duration::from_millis(500);
 const PING_TIMEOUT: Duration = Duration::from_secs(10);
-const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(2);
+const LEAVING_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Page {
     // First, so that the browser ends while the connection still guards its requests.
@@ -884,12 +884,12 @@ impl Drop for Page {
         if !lives_on || self.tab.state.window.id.is_empty() {
             return;
         }
-        self.tab.close_windows(self.is_borrowed(), HAND_BACK_TIMEOUT);
+        self.tab.close_windows(self.is_borrowed(), LEAVING_TIMEOUT);
         if self.is_borrowed() {
-            if self.finish(Command::PingPage, HAND_BACK_TIMEOUT).is_none() {
-                self.finish(Command::StopScript, HAND_BACK_TIMEOUT);
+            if self.finish(Command::PingPage, LEAVING_TIMEOUT).is_none() {
+                self.finish(Command::StopScript, LEAVING_TIMEOUT);
             }
-            self.finish(Command::Leave, HAND_BACK_TIMEOUT);
+            self.finish(Command::Leave, LEAVING_TIMEOUT);
         }
     }
 }

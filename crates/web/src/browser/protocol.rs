@@ -48,7 +48,9 @@ pub(super) enum Command<'a> {
     Prepare,
     /// Lets a worker start, with its errors and requests reported as its window's.
     PrepareWorker(&'a str),
+    /// It may wait for the page to be left.
     Close,
+    CloseAtOnce,
     /// Is answered by any page that is not stuck.
     PingPage,
     /// Is answered by the browser itself, whatever its pages do.

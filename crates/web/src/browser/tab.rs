@@ -135,16 +135,21 @@ impl Tab {
             self.close(&self.state.window.id.clone());
         }
         let deadline = Instant::now() + timeout;
-        loop {
+        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             self.close_new_popups();
-            let left = deadline.saturating_duration_since(Instant::now());
-            if self.closing.is_empty() || left.is_zero() {
-                return;
-            }
-            match self.connection.receive(left) {
+            // The events that have come already may tell of another popup.
+            let wait = if self.closing.is_empty() { Duration::ZERO } else { left };
+            match self.connection.receive(wait) {
                 Ok(Incoming::Notification(notification)) => self.handle(notification),
                 Ok(_) => {}
-                Err(_) => return,
+                Err(_) => break,
+            }
+        }
+        // A page that hangs is never left.
+        for window in std::mem::take(&mut self.closing) {
+            let plan = self.protocol.plan(&window, Command::CloseAtOnce);
+            if self.connection.finish(plan, timeout).is_none() {
+                return;
             }
         }
     }

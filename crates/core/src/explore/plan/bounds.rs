@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use crate::StateId;
 
-/// A bound is the best priority as last computed. Priority mostly falls. It rises only when an action
-/// with the same style signature responds, and that goes unnoticed until a search passes the state.
+/// A bound is the best priority as last computed. Priority mostly falls. It rises when a like action
+/// pays, or a try in the state works, and that goes unnoticed until a search passes the state.
 #[derive(Default)]
 pub(super) struct UpperBounds {
     /// By state: its bound, and its cost from a reset.

@@ -1,16 +1,16 @@
 //! Chooses the next action: the untried one with the highest priority for the cost of getting to it.
 //!
 //! Start with [`Planner::choose`]. `ranking` has the formula and all its weights,
-//! `destinations` tells it which links lead somewhere new, and `openers` which buttons lead to untried
+//! `destinations` tells it which links lead somewhere new, and `triggers` which buttons lead to untried
 //! controls. A step must not cost a search of the whole graph, so `bounds` lets a search stop early,
 //! and in a large graph only a few distant states compete with the nearest.
 
 mod bounds;
 mod destinations;
 mod jobs;
-mod openers;
 mod pairs;
 mod ranking;
+mod triggers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,10 +21,10 @@ use crate::run::OUT_OF_REACH;
 use crate::{Action, ActionId, Edge, Event, Graph, Order, Record, StateId, ViewId};
 use bounds::UpperBounds;
 pub(super) use jobs::Jobs;
-use openers::Openers;
 pub(super) use pairs::{PairPlanner, partners};
 pub(super) use ranking::MIN_PRIOR;
 use ranking::{Ranking, worth};
+use triggers::Triggers;
 
 /// In a large graph, this many of the most promising states compete with the nearest ones, as do
 /// this many of those nearest to a reset.
@@ -36,6 +36,9 @@ const MAX_FAILED_TRIPS: u32 = 100;
 const MAX_ABSENCES: u32 = 2;
 /// A reward raises priorities in other states too, so all bounds are computed again this often.
 const REWARDS_BETWEEN_RANKINGS: u32 = 16;
+
+/// The work that is left is counted in this many states. The newest have the most.
+const NEWEST_STATES: usize = 32;
 
 pub(super) enum Choice {
     Try(ActionId),
@@ -53,7 +56,7 @@ enum ClaimStatus {
 pub(super) struct Planner {
     ranking: Ranking,
     bounds: UpperBounds,
-    openers: Openers,
+    triggers: Triggers,
     pub jobs: Jobs,
     /// No more addresses are opened, and what was tried only after one counts as untried.
     pub is_retrying_by_steps: bool,
@@ -196,10 +199,9 @@ impl Planner {
         self.ranking.has_tried(action)
     }
 
-    /// Whether so many tries are left to make.
+    /// Whether so many tries are known to be left.
     pub fn has_work_for(&self, record: &Record, tries: usize) -> bool {
-        // The newest states have the most.
-        let states = (0..record.graph.states.len()).rev().map(StateId::at);
+        let states = (0..record.graph.states.len()).rev().take(NEWEST_STATES).map(StateId::at);
         let left = states.flat_map(|state| waiting(record, state, self.is_retrying_by_steps));
         left.take(tries).count() == tries
     }
@@ -253,8 +255,9 @@ impl Planner {
             is_hidden.then(|| self.ranking.if_revealed(state, action))
         };
         let priority = |action: ActionId| {
-            let as_an_opener = self.openers.priority(graph, action, if_revealed);
-            self.ranking.on_screen(state, action).max(as_an_opener)
+            let as_a_trigger = self.triggers.priority(graph, action, if_revealed)
+                * self.ranking.weight_as_a_trigger(action);
+            self.ranking.on_screen(state, action).max(as_a_trigger)
         };
         let best_with = |status: Option<ClaimStatus>| {
             let free = untried_on(graph, view, self.is_retrying_by_steps)
@@ -331,7 +334,7 @@ impl Planner {
     /// Marks the bounds of states that may have gained work as unknown.
     fn catch_up(&mut self, graph: &Graph) {
         self.ranking.learn(graph);
-        self.openers.learn(graph);
+        self.triggers.learn(graph);
         let regrouped = graph.regrouped[self.regroupings_seen..].iter().copied();
         let shown = graph.views[self.views_seen..].iter().map(|view| view.state);
         regrouped.chain(shown).for_each(|state| self.bounds.forget(state));

@@ -4,11 +4,11 @@
 //! counts over all states. The costs of steps and resets are in `graph::route`.
 //!
 //! On top of that it is a bandit. A try earns a [reward](crate::run) for new code, new requests and
-//! writes, and its signature, its family, its gesture and its state inherit that.
+//! writes, and its signature, its handler, its gesture and its state inherit that.
 //!
 //! ```text
 //! expected = (prior + rewards * value of a response) / (1 + tries)
-//! priority = expected / sqrt(1 + unpaid tries) / (1 + visit penalty)^4 / (1 + family's penalty)
+//! priority = expected / sqrt(1 + unpaid tries) / (1 + visit penalty)^4 / (1 + handler's penalty)
 //!            * sqrt(gesture's yield * state's yield)
 //! worth    = priority / (cost of the route + overhead) / (1 + failed trips)^2
 //! ```
@@ -42,10 +42,10 @@ const PENALTY_OF_A_REFUSAL: f32 = 0.25;
 const SHARE_OF_OLD_REFUSALS: f32 = 0.1;
 /// This many refusals in a row show that the screen is still covered, and all weigh in full again.
 const REFUSALS_OF_A_COVERED_SCREEN: u32 = 2;
-/// For each try in a family that has not paid. One that does halves the family's penalty.
-const PENALTY_IN_A_FAMILY: f32 = 0.5;
-/// An [opener](super::openers) costs a step, and may not work in this state.
-pub(super) const SHARE_OF_AN_OPENER: f32 = 0.7;
+/// For the handler of a try that has not paid. One that does halves the handler's penalty.
+const PENALTY_OF_NO_PAY: f32 = 0.5;
+/// A [trigger](super::triggers) costs a step, and may not work in this state.
+pub(super) const SHARE_OF_A_TRIGGER: f32 = 0.7;
 /// The least value of a response to a guess, whose low prior only doubted that there would be one.
 const VALUE_OF_A_GOOD_GUESS: f32 = 0.5;
 /// What a destination does to a priority. A new one is worth leaving a page's other controls for,
@@ -92,7 +92,7 @@ pub(super) struct Ranking {
     profiles: Vec<Profile>,
     signatures: FxHashMap<Fingerprint, Counts>,
     penalty_of_key: FxHashMap<Fingerprint, f32>,
-    penalty_of_family: FxHashMap<Fingerprint, f32>,
+    penalty_of_handler: FxHashMap<Fingerprint, f32>,
     refusals_in_a_row: u32,
     attempts_in_state: FxHashMap<StateId, Attempts>,
     visited: Visited,
@@ -106,7 +106,7 @@ pub(super) struct Ranking {
 struct Profile {
     key: Fingerprint,
     signature: Fingerprint,
-    family: Option<Fingerprint>,
+    handler: Option<Fingerprint>,
     gesture: Fingerprint,
     destination: Option<Destination>,
     prior: f32,
@@ -114,6 +114,12 @@ struct Profile {
     is_disruptive: bool,
     penalty: f32,
     refusals: f32,
+}
+
+impl Profile {
+    fn value_of_a_response(&self) -> f32 {
+        if self.is_guess { self.prior.max(VALUE_OF_A_GOOD_GUESS) } else { self.prior }
+    }
 }
 
 /// What the actions with one style signature have done so far.
@@ -146,7 +152,7 @@ impl Ranking {
             self.profiles.push(Profile {
                 key,
                 signature: action.signature,
-                family: action.family,
+                handler: action.handler,
                 gesture: Fingerprint::of(action.key.split(' ').next().unwrap_or_default()),
                 destination: action.destination.as_deref().map(Destination::of),
                 prior: action.prior * (1.0 + fraction(key.and(self.seed)) / TIE_BREAKING_PARTS),
@@ -189,7 +195,13 @@ impl Ranking {
         }
     }
 
-    /// For an action that an opener would bring onto the screen. Only a first try is worth that step.
+    /// Scales what a trigger gets from the actions that it reveals, so that "Delete" still comes late.
+    pub fn weight_as_a_trigger(&self, action: ActionId) -> f32 {
+        let profile = &self.profiles[action.index()];
+        profile.value_of_a_response().min(1.0) / (1.0 + profile.refusals * PENALTY_OF_A_REFUSAL)
+    }
+
+    /// For an action that a trigger would bring onto the screen. Only a first try is worth that step.
     pub fn if_revealed(&self, state: StateId, action: ActionId) -> f32 {
         let is_wanted = self.order == Order::Promising && !self.has_tried(action);
         if is_wanted { self.priority(state, action, 1.0) } else { 0.0 }
@@ -211,7 +223,7 @@ impl Ranking {
         let profile = &self.profiles[action.index()];
         let Counts { tries, unpaid_tries, rewards, departures, discoveries } =
             self.counts_of(profile);
-        let Profile { prior, is_guess, .. } = *profile;
+        let prior = profile.prior;
         let refused = profile.refusals * PENALTY_OF_A_REFUSAL * share_of_refusals;
         let destination = match profile.destination.as_ref().map(|to| self.visited.count_alike(to))
         {
@@ -225,17 +237,16 @@ impl Ranking {
             Some(None) => KNOWN_DESTINATION,
             None => 1.0,
         };
-        let if_it_responds = if is_guess { prior.max(VALUE_OF_A_GOOD_GUESS) } else { prior };
-        let expected = (prior + rewards * if_it_responds) / (1.0 + tries);
+        let expected = (prior + rewards * profile.value_of_a_response()) / (1.0 + tries);
         let elsewhere = self.penalty_of_key.get(&profile.key).unwrap_or(&0.0) - profile.penalty;
         let penalty = 1.0 + profile.penalty + elsewhere * SHARE_OF_OTHER_ROUTES + refused;
         let yields = [self.yield_of_gesture.get(&profile.gesture), self.yield_of_state.get(&state)];
         let yields: f32 = yields.into_iter().flatten().map(|it| it.max(MIN_YIELD)).product();
-        let of_family = profile.family.and_then(|family| self.penalty_of_family.get(&family));
+        let of_handler = profile.handler.and_then(|handler| self.penalty_of_handler.get(&handler));
         expected
             / (1.0 + unpaid_tries).sqrt()
             / (penalty * penalty * penalty * penalty)
-            / (1.0 + of_family.unwrap_or(&0.0))
+            / (1.0 + of_handler.unwrap_or(&0.0))
             * destination
             * yields.sqrt()
     }
@@ -258,7 +269,7 @@ impl Ranking {
         self.refusals_in_a_row = 0;
         let (is_a_repeat, has_paid) = (self.has_tried(action), reward.is_some_and(has_paid));
         self.penalise(action, PENALTY_OF_A_TRY);
-        // A repeat seldom runs new code, so it says nothing against the controls that look like it.
+        // The code of a repeat is not measured, so its low reward says nothing of other controls.
         if is_a_repeat && reward.is_some() && !has_paid {
             return;
         }
@@ -278,9 +289,9 @@ impl Ranking {
             *of_gesture += PACE_OF_A_GESTURE * (earned - *of_gesture);
             let of_state = self.yield_of_state.entry(state).or_insert(1.0);
             *of_state += PACE_OF_A_STATE * (earned - *of_state);
-            if let Some(family) = profile.family {
-                let penalty = self.penalty_of_family.entry(family).or_default();
-                *penalty = if has_paid { *penalty / 2.0 } else { *penalty + PENALTY_IN_A_FAMILY };
+            if let Some(handler) = profile.handler {
+                let penalty = self.penalty_of_handler.entry(handler).or_default();
+                *penalty = if has_paid { *penalty / 2.0 } else { *penalty + PENALTY_OF_NO_PAY };
             }
         }
     }

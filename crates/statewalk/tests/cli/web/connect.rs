@@ -108,6 +108,18 @@ fn the_user_can_open_a_tab_while_statewalk_is_busy_and_a_killed_run_leaves_none(
     wait_until("only the user's tabs are left", || browser.tabs("url").len() == 2);
 }
 
+#[test]
+fn a_popup_that_hangs_is_closed_when_its_borrowed_window_is_given_back() {
+    let url = format!("file://{}", page("site/hanging_popup"));
+    let (browser, scratch) = (UsersBrowser::showing(&url), Scratch::new());
+    wait_until("the app has loaded", || browser.tabs("title") == ["Opener"]);
+    let flags = ["--connect", &browser.url, "--browser", "chromium", "--hang-after", "3s"];
+    stop_when(&scratch, start(&scratch, &[], &url, &flags), |record| {
+        has_confirmed(record, "did not respond")
+    });
+    wait_until("only the user's window is left", || browser.tabs("url") == [url.as_str()]);
+}
+
 /// This is the way into an Electron app.
 #[test]
 fn a_window_that_shows_a_file_is_borrowed_and_given_back_with_its_storage() {

@@ -102,7 +102,8 @@ impl Chromium {
                 ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
                 ("Runtime.runIfWaitingForDebugger", json!({})),
             ]),
-            Command::Close => self.close(window),
+            Command::Close if self.browser_context.is_some() => leave_and_close(window),
+            Command::Close | Command::CloseAtOnce => close(window),
             Command::PingPage => bare("Page.getFrameTree"),
             Command::PingBrowser => bare("Browser.getVersion"),
             Command::Evaluate { world, frame, expression } => {
@@ -211,20 +212,6 @@ impl Chromium {
             [debugger(), counting].concat()
         };
         Plan::all(self.preparation.iter().cloned().chain(last))
-    }
-
-    /// In a user's browser, interception ends with the window's session, and a request that is just
-    /// beginning would then get out. So the window leaves its page first.
-    fn close(&self, window: &str) -> Plan {
-        let closing = Plan::call("Target.closeTarget", json!({ "targetId": window }));
-        if self.browser_context.is_none() {
-            return closing;
-        }
-        Plan::call("Page.navigate", json!({ "url": "about:blank" }))
-            // Until the new page has answered, the browser forgets that it was to close it.
-            .then(|_| Plan::call("Page.getFrameTree", json!({})))
-            .or_else(|_| Plan::NOTHING)
-            .then(|_| closing)
     }
 
     /// A service worker lives on while it is attached, and may fail for the loss of its storage.
@@ -353,9 +340,11 @@ impl Protocol for Chromium {
     fn plan(&mut self, window: &str, command: Command) -> Plan {
         let session = match command {
             Command::Close if self.browser_context.is_none() => None,
-            Command::Begin | Command::OpenTab | Command::PingBrowser | Command::ListProcesses => {
-                None
-            }
+            Command::Begin
+            | Command::OpenTab
+            | Command::CloseAtOnce
+            | Command::PingBrowser
+            | Command::ListProcesses => None,
             Command::PrepareWorker(session) => Some(session.into()),
             // In statewalk's own browser, the browser's session intercepts requests, so that those
             // of web workers are seen too.
@@ -385,6 +374,21 @@ impl Protocol for Chromium {
     fn scripts(&mut self) -> Option<&mut Scripts> {
         Some(&mut self.scripts)
     }
+}
+
+fn close(window: &str) -> Plan {
+    Plan::call("Target.closeTarget", json!({ "targetId": window }))
+}
+
+/// In a user's browser, interception ends with the window's session, and a request that is just
+/// beginning would then get out.
+fn leave_and_close(window: &str) -> Plan {
+    let closing = close(window);
+    Plan::call("Page.navigate", json!({ "url": "about:blank" }))
+        // A window that is closed before its new page has answered stays open.
+        .then(|_| Plan::call("Page.getFrameTree", json!({})))
+        .or_else(|_| Plan::NOTHING)
+        .then(|_| closing)
 }
 
 fn debugger() -> [Call; 2] {

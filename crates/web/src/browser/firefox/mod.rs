@@ -60,7 +60,7 @@ impl Protocol for Firefox {
             Command::Prepare => self.prepare(window),
             // Their errors are reported on their window.
             Command::PrepareWorker(_) => Plan::NOTHING,
-            Command::Close => in_window("browsingContext.close", json!({})),
+            Command::Close | Command::CloseAtOnce => in_window("browsingContext.close", json!({})),
             Command::PingPage => evaluate(World::Reader, window, "0"),
             Command::PingBrowser => Plan::call("session.status", json!({})),
             Command::Evaluate { world, frame, expression } => {

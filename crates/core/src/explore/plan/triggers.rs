@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ranking::SHARE_OF_AN_OPENER;
+use super::ranking::SHARE_OF_A_TRIGGER;
 use crate::graph::Move;
 use crate::{ActionId, ActionKind, Effect, Graph};
 
@@ -15,20 +15,29 @@ const MAX_DEPTH: u32 = 3;
 const MAX_REVEALED: usize = 300;
 
 #[derive(Default)]
-pub(super) struct Openers {
+pub(super) struct Triggers {
     revealed: FxHashMap<ActionId, Vec<ActionId>>,
     moves_seen: usize,
 }
 
-impl Openers {
+impl Triggers {
     /// Adds the moves that were made since the last call.
     pub fn learn(&mut self, graph: &Graph) {
         for made in &graph.moves.all()[self.moves_seen..] {
-            let Move::Act(from, action, Effect::Arrived { view, .. }) = *made else { continue };
-            let (before, after) = (&graph[from], &graph[view]);
-            if graph[before.state].route != graph[after.state].route {
-                continue;
-            }
+            let Move::Act(from, action, effect) = made else { continue };
+            let (before, action) = (&graph[*from], *action);
+            let after = match *effect {
+                Effect::Refused(_) => continue,
+                Effect::Arrived { view, .. }
+                    if graph[graph[view].state].route == graph[before.state].route =>
+                {
+                    &graph[view]
+                }
+                _ => {
+                    self.revealed.remove(&action);
+                    continue;
+                }
+            };
             let old = FxHashSet::from_iter(&before.candidates);
             let revealed = self.revealed.entry(action).or_default();
             // Of what was shown already, the move says nothing: it may have closed the menu.
@@ -39,24 +48,24 @@ impl Openers {
     }
 
     /// The action's priority for the sake of the best that it would reveal, by itself or through
-    /// further openers. `priority_of` gives `None` for an action that is not to be revealed.
+    /// further triggers. `priority_of` gives `None` for an action that is not to be revealed.
     pub fn priority(
         &self,
         graph: &Graph,
-        opener: ActionId,
+        trigger: ActionId,
         priority_of: impl Fn(ActionId) -> Option<f32>,
     ) -> f32 {
         let (mut best, mut share, mut seen) = (0.0_f32, 1.0, FxHashSet::default());
-        let mut openers = vec![opener];
+        let mut triggers = vec![trigger];
         for _ in 0..MAX_DEPTH {
-            share *= SHARE_OF_AN_OPENER;
-            let lists = std::mem::take(&mut openers).into_iter().filter_map(|opener| {
-                self.revealed.get(&opener).filter(|_| is_worth_repeating(graph, opener))
+            share *= SHARE_OF_A_TRIGGER;
+            let lists = std::mem::take(&mut triggers).into_iter().filter_map(|trigger| {
+                self.revealed.get(&trigger).filter(|_| is_worth_repeating(graph, trigger))
             });
             for &action in lists.flatten().take(MAX_REVEALED) {
                 if let Some(priority) = seen.insert(action).then(|| priority_of(action)).flatten() {
                     best = best.max(share * priority);
-                    openers.push(action);
+                    triggers.push(action);
                 }
             }
         }
@@ -66,7 +75,7 @@ impl Openers {
 
 /// A write shows another record each time, and going back may lead anywhere.
 fn is_worth_repeating(graph: &Graph, action: ActionId) -> bool {
-    !graph.writes.contains(&action)
+    !graph.has_written(action)
         && !graph[action].is_disruptive
         && graph[action].kind != ActionKind::Return
 }
