@@ -8,13 +8,13 @@
 //!
 //! ```text
 //! expected = (prior + rewards * value of a response) / (1 + tries)
-//! priority = expected / sqrt(1 + unpaid tries) / (1 + visit penalty)^4 / (1 + handler's penalty)
-//!            * sqrt(gesture's yield * state's yield)
+//! priority = expected / sqrt(1 + tries - 3/4 paid tries) / (1 + visit penalty)^4
+//!            / (1 + handler's penalty) * sqrt(gesture's yield * state's yield)
 //! worth    = priority / (cost of the route + overhead) / (1 + failed trips)^2
 //! ```
 //!
-//! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature fade
-//! that only responds. The fourth power puts an action that was already tried in another
+//! `expected` is a mean in which the prior weighs as much as one try. The root lets a signature fade,
+//! slowly if it keeps paying. The fourth power puts an action that was already tried in another
 //! state far behind one that was never tried. A target that gives no feedback earns 1 for each
 //! response, none of its tries counts as paid, and its yields stay 1.
 //!
@@ -42,6 +42,8 @@ const PENALTY_OF_A_REFUSAL: f32 = 0.25;
 const SHARE_OF_OLD_REFUSALS: f32 = 0.1;
 /// This many refusals in a row show that the screen is still covered, and all weigh in full again.
 const REFUSALS_OF_A_COVERED_SCREEN: u32 = 2;
+/// Below 1, or a signature that always pays would keep an untried one waiting for ever.
+const DISCOUNT_OF_A_PAID_TRY: f32 = 0.75;
 /// For the handler of a try that has not paid. One that does halves the handler's penalty.
 const PENALTY_OF_NO_PAY: f32 = 0.5;
 /// A [trigger](super::triggers) costs a step, and may not work in this state.
@@ -126,7 +128,7 @@ impl Profile {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     tries: f32,
-    unpaid_tries: f32,
+    paid_tries: f32,
     rewards: f32,
     /// How many of the tries had a destination, and how many of those led to a new kind of page.
     departures: f32,
@@ -221,7 +223,7 @@ impl Ranking {
 
     fn promise(&self, state: StateId, action: ActionId, share_of_refusals: f32) -> f32 {
         let profile = &self.profiles[action.index()];
-        let Counts { tries, unpaid_tries, rewards, departures, discoveries } =
+        let Counts { tries, paid_tries, rewards, departures, discoveries } =
             self.counts_of(profile);
         let prior = profile.prior;
         let refused = profile.refusals * PENALTY_OF_A_REFUSAL * share_of_refusals;
@@ -244,7 +246,7 @@ impl Ranking {
         let yields: f32 = yields.into_iter().flatten().map(|it| it.max(MIN_YIELD)).product();
         let of_handler = profile.handler.and_then(|handler| self.penalty_of_handler.get(&handler));
         expected
-            / (1.0 + unpaid_tries).sqrt()
+            / (1.0 + tries - DISCOUNT_OF_A_PAID_TRY * paid_tries).sqrt()
             / (penalty * penalty * penalty * penalty)
             / (1.0 + of_handler.unwrap_or(&0.0))
             * destination
@@ -278,7 +280,7 @@ impl Ranking {
         let earned = if response == Response::Something { reward.unwrap_or(1.0) } else { 0.0 };
         let counts = self.signatures.entry(profile.signature).or_default();
         counts.tries += 1.0;
-        counts.unpaid_tries += f32::from(!has_paid);
+        counts.paid_tries += f32::from(has_paid);
         counts.rewards += earned;
         if let Some(destination) = &profile.destination {
             counts.departures += 1.0;
