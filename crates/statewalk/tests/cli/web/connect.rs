@@ -138,11 +138,13 @@ fn a_window_that_shows_a_file_is_borrowed_and_given_back_with_its_storage() {
     });
     let findings = ["exception: Uncaught Error: goal", "hang: The page did not respond for 5s"];
     assert_eq!(confirmed(&ran), findings);
+    // While the window goes back to its page, it may have its old title and no address.
     wait_until("the window is given back", || {
         let title = browser.tabs("title").concat();
-        title.strip_prefix("Alone at load ").is_some_and(|loads| loads.parse::<u32>().unwrap() > 3)
+        let loads = title.strip_prefix("Alone at load ").map(|it| it.parse::<u32>().unwrap());
+        loads > Some(3) && browser.tabs("url") == [url.as_str()]
     });
-    assert_eq!((browser.tabs("id"), browser.tabs("url")), (window, vec![url]));
+    assert_eq!(browser.tabs("id"), window);
 }
 
 /// Passes each connection on as if the browser had been called `chrome`, as in a Docker network.
