@@ -334,7 +334,9 @@ impl Planner {
     /// Marks the bounds of states that may have gained work as unknown.
     fn catch_up(&mut self, graph: &Graph) {
         self.ranking.learn(graph);
-        self.triggers.learn(graph);
+        if self.ranking.order == Order::Promising {
+            self.triggers.learn(graph);
+        }
         let regrouped = graph.regrouped[self.regroupings_seen..].iter().copied();
         let shown = graph.views[self.views_seen..].iter().map(|view| view.state);
         regrouped.chain(shown).for_each(|state| self.bounds.forget(state));

@@ -205,8 +205,7 @@ impl Ranking {
 
     /// For an action that a trigger would bring onto the screen. Only a first try is worth that step.
     pub fn if_revealed(&self, state: StateId, action: ActionId) -> f32 {
-        let is_wanted = self.order == Order::Promising && !self.has_tried(action);
-        if is_wanted { self.priority(state, action, 1.0) } else { 0.0 }
+        if self.has_tried(action) { 0.0 } else { self.priority(state, action, 1.0) }
     }
 
     /// That a dialog has covered a control elsewhere says little of a state in which most tries work.
@@ -269,18 +268,18 @@ impl Ranking {
             return;
         }
         self.refusals_in_a_row = 0;
-        let (is_a_repeat, has_paid) = (self.has_tried(action), reward.is_some_and(has_paid));
+        let is_a_repeat = self.has_tried(action);
         self.penalise(action, PENALTY_OF_A_TRY);
         // The code of a repeat is not measured, so its low reward says nothing of other controls.
-        if is_a_repeat && reward.is_some() && !has_paid {
+        if is_a_repeat && reward.is_some_and(|it| !has_paid(it)) {
             return;
         }
-        let has_paid = has_paid && response == Response::Something;
+        let is_paid = response == Response::Something && reward.is_some_and(has_paid);
         let profile = &self.profiles[action.index()];
         let earned = if response == Response::Something { reward.unwrap_or(1.0) } else { 0.0 };
         let counts = self.signatures.entry(profile.signature).or_default();
         counts.tries += 1.0;
-        counts.paid_tries += f32::from(has_paid);
+        counts.paid_tries += f32::from(is_paid);
         counts.rewards += earned;
         if let Some(destination) = &profile.destination {
             counts.departures += 1.0;
@@ -293,7 +292,7 @@ impl Ranking {
             *of_state += PACE_OF_A_STATE * (earned - *of_state);
             if let Some(handler) = profile.handler {
                 let penalty = self.penalty_of_handler.entry(handler).or_default();
-                *penalty = if has_paid { *penalty / 2.0 } else { *penalty + PENALTY_OF_NO_PAY };
+                *penalty = if is_paid { *penalty / 2.0 } else { *penalty + PENALTY_OF_NO_PAY };
             }
         }
     }
