@@ -54,9 +54,15 @@ export function takeUploads() {
   return Promise.all(uploaded.splice(0).map(async (file) => [file.name, file.type, await encoded(file)]));
 }
 
-/** @param {HTMLInputElement} input */
-export function uploadSample(input) {
-  const { type, names, make } = acceptedSample(input.accept) ?? hintedSample(wordsOf(input)) ?? hintedSample(input.ownerDocument.title) ?? SAMPLES[0];
+/**
+ * @param {HTMLInputElement} input
+ * @param {boolean} mayGuess Whether words may decide the type for an input that takes any. If not, it gets text.
+ * @returns {boolean} Whether they have, and for another type than text.
+ */
+export function uploadSample(input, mayGuess) {
+  const accepted = acceptedSample(input.accept);
+  const guessed = mayGuess ? (hintedSample(wordsOf(input)) ?? hintedSample(input.ownerDocument.title)) : undefined;
+  const { type, names, make } = accepted ?? guessed ?? SAMPLES[0];
   // The file belongs to the input's own frame, where the app may test it with `instanceof`.
   const view = input.ownerDocument.defaultView ?? window;
   const transfer = new view.DataTransfer();
@@ -65,6 +71,7 @@ export function uploadSample(input) {
   input.files = transfer.files;
   input.dispatchEvent(new view.Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new view.Event("change", { bubbles: true }));
+  return !accepted && type !== SAMPLES[0].type;
 }
 
 /**

@@ -13,7 +13,7 @@ use super::{Direction, Gesture};
 use crate::Viewport;
 use crate::browser::{
     ActionError, ActionResult, AimOptions, Arrival, BrowserError, BrowserResult, Button, Chord,
-    Input, Page, Point, Typed, clicks, typing,
+    Input, OtherAnswer, Page, Point, Typed, clicks, typing,
 };
 use crate::snapshot::{Control, Form, Locator, PageModel, Rules, StyleClassifier};
 
@@ -66,9 +66,9 @@ impl ActionExecutor<'_> {
         model: &PageModel,
         control: usize,
         gesture: &Gesture,
-        declines: Option<u32>,
+        other_answer: Option<OtherAnswer>,
     ) -> ActionResult<Arrival> {
-        self.page.begin_action(declines);
+        self.page.begin_action(other_answer);
         self.page.attribute_dialogs(model, gesture.is_on_a_control().then_some(control));
         match self.send_gesture(model, control, gesture) {
             // A gesture whose first part navigates has no page for its second.

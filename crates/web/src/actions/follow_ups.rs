@@ -50,7 +50,7 @@ pub(crate) fn follow_ups(step: &Transition, answer: &Answer, actions: &[&Action]
     }
     if !step.effects.has_reacted
         || !step.chosen.gesture.is_on_a_control()
-        || step.chosen.declines.is_some()
+        || step.chosen.other_answer.is_some()
     {
         return Vec::new();
     }
@@ -236,7 +236,7 @@ impl Job<'_> {
     /// By the values that were last accepted, if the valid ones were not.
     fn filling(&self, form: &Form) -> Option<usize> {
         let rank = |action: &Action| match &action.gesture {
-            _ if !form.fields.contains(&action.control) || action.declines.is_some() => None,
+            _ if !form.fields.contains(&action.control) || action.other_answer.is_some() => None,
             Gesture::Fill { remedies, .. } if !remedies.is_empty() => Some(2),
             Gesture::Fill { flavour: Flavour::Brief, submit: 0, .. } => Some(1),
             Gesture::Fill { flavour: Flavour::Valid, submit: 0, .. } => Some(0),

@@ -13,10 +13,12 @@ use statewalk_heuristics::forms::{
 use statewalk_heuristics::words::{Topic, topics_in};
 
 use super::Gesture;
+use super::dialog_variants::split_key;
 use super::follow_ups::Transition;
 use super::intent::Intent;
 use super::names::Names;
 use crate::auth::checks_a_secret;
+use crate::browser::OtherAnswer;
 use crate::snapshot::{Form, PageModel};
 
 pub(super) const MEND: &str = "mend ";
@@ -62,7 +64,7 @@ impl Mending {
         if let Some(Ok(remedies)) = json.next()
             && let Some(field) = rest[json.byte_offset()..].strip_prefix(" in ")
         {
-            let field = field.split(super::generator::DECLINING).next().unwrap_or(field);
+            let (field, _) = split_key(field);
             let known = self.variants.entry(field.into()).or_default();
             known.extend((!known.contains(&remedies)).then_some(remedies));
         }
@@ -218,6 +220,7 @@ fn sent_by<'a>(step: &Transition<'a>) -> Option<(&'a Form, Remedies)> {
     let (model, control) = (step.before, step.chosen.control);
     let holds = |form: &&Form| form.fields.contains(&control);
     match &step.chosen.gesture {
+        _ if step.chosen.other_answer == Some(OtherAnswer::TextFile) => None,
         Gesture::Fill { flavour: Flavour::Valid | Flavour::Brief, remedies, .. } => {
             Some((model.forms.iter().find(holds)?, remedies.clone()))
         }

@@ -4,6 +4,7 @@
 //! Three more help to finish jobs: `intent` says what a control is for, `follow_ups` what comes after
 //! a step, and `mending` what to do about a form that was refused.
 
+mod dialog_variants;
 mod executor;
 mod follow_ups;
 mod generator;
@@ -17,10 +18,11 @@ mod surfaces;
 use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
-use crate::browser::Point;
+use crate::browser::{OtherAnswer, Point};
+pub(crate) use dialog_variants::DialogVariants;
 pub(crate) use executor::{ActionExecutor, LONG_PRESS, NEWS_TIMEOUT};
 pub(crate) use follow_ups::{Effects, Transition, follow_ups};
-pub(crate) use generator::{DialogVariants, GeneratorContext, Sections, generate};
+pub(crate) use generator::{GeneratorContext, Sections, generate};
 pub(crate) use intent::Intent;
 use mending::Remedies;
 pub(crate) use mending::{Answer, Mending};
@@ -127,6 +129,6 @@ pub(crate) struct Action {
     pub stable_key: Option<String>,
     pub control: usize,
     pub gesture: Gesture,
-    /// Which of the dialogs that it raises to cancel, counting from 1.
-    pub declines: Option<u32>,
+    /// For a dialog that it raises, in place of the usual one.
+    pub other_answer: Option<OtherAnswer>,
 }

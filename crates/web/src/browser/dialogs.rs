@@ -7,6 +7,16 @@ use statewalk_heuristics::words::{Topics, message_topics};
 
 /// Past this many in one action, dialogs are accepted and cancelled in turn, to end a loop.
 const MAX_ACCEPTED: u32 = 10;
+/// Only the first few of an action's dialogs are also tried cancelled.
+const MAX_CANCELLED: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum OtherAnswer {
+    /// Cancels this confirm or prompt, counting from 1.
+    Cancel(u32),
+    /// Gives a text file to each input that does not say what it accepts.
+    TextFile,
+}
 
 pub(super) struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
@@ -26,8 +36,9 @@ pub(super) struct Dialogs {
     /// What each confirm and prompt of the current action got: whether it was accepted, or the text
     /// for a prompt.
     pub answers: Vec<Value>,
-    /// Which of them to cancel, counting from 1.
-    pub declines: Option<u32>,
+    /// An input that takes any file has got one of another type than text.
+    pub has_guessed_a_file_type: bool,
+    pub other_answer: Option<OtherAnswer>,
     /// The route and the key of the control that the current action is on.
     pub acting: Option<(String, String)>,
     /// See [`PageModel::harmless`].
@@ -37,6 +48,16 @@ pub(super) struct Dialogs {
 }
 
 impl Dialogs {
+    pub fn begin_action(&mut self, other_answer: Option<OtherAnswer>) {
+        (self.other_answer, self.has_guessed_a_file_type) = (other_answer, false);
+        self.answers.clear();
+    }
+
+    pub fn other_answers(&self) -> Vec<OtherAnswer> {
+        let cancels = (1..=MAX_CANCELLED).take(self.answers.len()).map(OtherAnswer::Cancel);
+        cancels.chain(self.has_guessed_a_file_type.then_some(OtherAnswer::TextFile)).collect()
+    }
+
     pub fn answer(&mut self, Dialog { kind, message }: &Dialog) -> Answer {
         let is_question = kind == "confirm" || kind == "prompt";
         let nth = self.answers.len() as u32 + 1;
@@ -45,7 +66,8 @@ impl Dialogs {
         if let (Some(why), Some((route, key))) = (harm, self.acting.clone()) {
             self.harmful.entry(route).or_default().insert(key, why);
         }
-        let accept = !is_question || !(is_loop || harm.is_some() || self.declines == Some(nth));
+        let is_cancelled = self.other_answer == Some(OtherAnswer::Cancel(nth));
+        let accept = !is_question || !(is_loop || harm.is_some() || is_cancelled);
         let reply = self.reply_to(message);
         let answer = if accept && kind == "prompt" { json!(reply) } else { json!(accept) };
         self.answers.extend(is_question.then_some(answer));

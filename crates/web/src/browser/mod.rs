@@ -36,6 +36,7 @@ use statewalk_core::Budget;
 
 use crate::Error;
 pub(crate) use activity_log::{ActivityLog, ErrorPage, LogEntry};
+pub(crate) use dialogs::OtherAnswer;
 pub(crate) use error::{ActionError, ActionResult, BrowserError, BrowserResult};
 pub(crate) use fault_log::RawFault;
 pub(crate) use input::{AimOptions, Button, Chord, Input, Point, clicks, typing};

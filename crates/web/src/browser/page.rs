@@ -15,6 +15,7 @@ use statewalk_process::Process;
 
 use super::activity_log::{ActivityLog, ErrorPage};
 use super::coverage;
+use super::dialogs::OtherAnswer;
 use super::error::{ActionError, ActionResult, BrowserError, BrowserResult};
 use super::fault_log::RawFault;
 use super::guard::BLANK_PATH;
@@ -171,15 +172,14 @@ impl Page {
         Ok(self.tab.call(Command::Navigate(url))?.as_str().map(str::to_owned))
     }
 
-    /// `declines` says which of the action's dialogs to cancel, counting from 1.
-    pub fn begin_action(&mut self, declines: Option<u32>) {
-        self.forget_action(declines);
+    pub fn begin_action(&mut self, other_answer: Option<OtherAnswer>) {
+        self.forget_action(other_answer);
         // No reply is needed: every gesture first waits for that of a later script.
         self.tab.send_to_all_hooks("begin", &[]);
     }
 
-    fn forget_action(&mut self, declines: Option<u32>) {
-        self.tab.state.begin_action(declines);
+    fn forget_action(&mut self, other_answer: Option<OtherAnswer>) {
+        self.tab.state.begin_action(other_answer);
         self.typed.clear();
         (self.settling.has_fast_forwarded, self.settling.has_pending_work) = (false, false);
     }
@@ -208,8 +208,7 @@ impl Page {
     }
 
     pub fn close_all_popups(&mut self) {
-        while self.tab.close_popup() {}
-        self.tab.close_new_popups();
+        self.tab.close_all_popups();
     }
 
     /// Makes the next wait last at least a frame.
@@ -273,6 +272,11 @@ impl Page {
     /// One for each confirm and prompt that the current action has raised.
     pub fn answers_given(&self) -> &[Value] {
         &self.tab.state.dialogs.answers
+    }
+
+    /// How else the current action's dialogs could have been answered.
+    pub fn other_answers(&self) -> Vec<OtherAnswer> {
+        self.tab.state.dialogs.other_answers()
     }
 
     /// How many windows are open: the tab, and the popups above it.

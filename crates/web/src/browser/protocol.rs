@@ -67,8 +67,11 @@ pub(super) enum Command<'a> {
     ParkPointer,
     /// Gives the `Point` where a frame's content begins in the viewport. Fails if it is not shown.
     FindCorner(&'a str),
-    /// Calls the reader's `uploadSample`.
-    Upload(&'a Chooser),
+    /// Calls the reader's `uploadSample`, and gives `{value}`.
+    Upload {
+        chooser: &'a Chooser,
+        may_guess: bool,
+    },
     /// Gives a JPEG in base 64.
     Screenshot(PictureSize),
 

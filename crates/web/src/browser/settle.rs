@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::dialogs::OtherAnswer;
 use super::error::{BrowserError, BrowserResult};
 use super::protocol::Command;
 use super::requests::{LOADING_TIMEOUT, PageFailure, READ_TIMEOUT};
@@ -244,8 +245,11 @@ fn settle_frames(
 /// Gives a sample file to each input that has asked for one. Returns whether any had.
 fn answer_choosers(tab: &mut Tab) -> BrowserResult<bool> {
     let choosers = std::mem::take(&mut tab.state.choosers);
-    let plan_ids = Vec::from_iter(choosers.iter().map(|each| tab.send(Command::Upload(each))));
-    tab.replies(&plan_ids, Duration::ZERO)?;
+    let may_guess = tab.state.dialogs.other_answer != Some(OtherAnswer::TextFile);
+    let upload = |chooser| tab.send(Command::Upload { chooser, may_guess });
+    let plan_ids = Vec::from_iter(choosers.iter().map(upload));
+    let mut replies = tab.replies(&plan_ids, Duration::ZERO)?.into_iter().flatten();
+    tab.state.dialogs.has_guessed_a_file_type |= replies.any(|reply| reply["value"] == true);
     Ok(!choosers.is_empty())
 }
 

@@ -123,6 +123,11 @@ impl Tab {
         self.state.leave_popup().map(|id| self.close(&id)).is_some()
     }
 
+    pub fn close_all_popups(&mut self) {
+        while self.close_popup() {}
+        self.close_new_popups();
+    }
+
     pub fn close_new_popups(&mut self) {
         std::mem::take(&mut self.state.popups).iter().for_each(|popup| self.close(&popup.id));
     }
@@ -130,7 +135,7 @@ impl Tab {
     /// Closes the popups and, unless it is kept, the tab, and waits until they have gone. Once the
     /// connection has ended, nothing stops a request that a window is about to make.
     pub fn close_windows(&mut self, keeps_the_tab: bool, timeout: Duration) {
-        while self.close_popup() {}
+        self.close_all_popups();
         if !keeps_the_tab && !matches!(self.state.end, Some(BrowserError::Closed)) {
             self.close(&self.state.window.id.clone());
         }

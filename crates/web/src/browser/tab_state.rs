@@ -1,7 +1,7 @@
 //! The state of the tab and its popups, kept up to date from the browser's events.
 
 use super::activity_log::ActivityLog;
-use super::dialogs::Dialogs;
+use super::dialogs::{Dialogs, OtherAnswer};
 use super::error::BrowserError;
 use super::fault_log::{FaultLog, RawFault};
 use super::guard::{Decision, Intercepted, RequestGuard};
@@ -49,15 +49,14 @@ impl TabState {
         Self { guard, dialogs, ..Self::default() }
     }
 
-    pub fn begin_action(&mut self, declines: Option<u32>) {
+    pub fn begin_action(&mut self, other_answer: Option<OtherAnswer>) {
         (self.reacted, self.popups_entered) = (false, 0);
         (self.action, self.provenance) = (self.action + 1, Provenance::default());
         self.servers.begin_action();
         self.window.blocked = None;
         self.window.requests.begin_action();
         self.window.responses.begin_action();
-        self.dialogs.declines = declines;
-        self.dialogs.answers.clear();
+        self.dialogs.begin_action(other_answer);
     }
 
     fn add(&mut self, raw: Option<RawFault>, exception_id: Option<u64>) {

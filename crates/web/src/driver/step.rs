@@ -288,7 +288,7 @@ impl StepRunner {
         self.aftermath = Aftermath::default();
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
         self.advance_serial(has_sent_a_form);
-        let variants = self.dialog_variants.learn(&chosen, page.answers_given().len() as u32);
+        let variants = self.dialog_variants.learn(&chosen, page.other_answers());
         let checked = self.check_session(page, &chosen, &arrival, started);
         let (is_signed_in, model) = self.with_new_secrets(page, checked)?;
         let (model, reacted) = match (model, arrival) {
@@ -420,7 +420,8 @@ impl StepRunner {
         }
         let Self { rules, classifier, recording, serial, .. } = self;
         let mut executor = ActionExecutor { page, rules, classifier, recording, serial: *serial };
-        let arrival = executor.perform(model, chosen.control, &chosen.gesture, chosen.declines)?;
+        let arrival =
+            executor.perform(model, chosen.control, &chosen.gesture, chosen.other_answer)?;
         Ok((chosen, arrival))
     }
 

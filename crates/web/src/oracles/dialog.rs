@@ -126,7 +126,7 @@ impl<'a> Dialog<'a> {
         let is_inside = |control: &Control| control.is_certain() && self.holds(control.widget);
         let mut clicks = actions.to_vec();
         clicks.retain(|it| {
-            it.gesture == Gesture::Click && it.declines.is_none() && is_inside(control(it))
+            it.gesture == Gesture::Click && it.other_answer.is_none() && is_inside(control(it))
         });
         if clicks.iter().any(|it| is_for_closing(control(it))) {
             clicks.retain(|it| is_for_closing(control(it)));

@@ -56,6 +56,7 @@ goals! { "reach":
     an_editable_element_is_typed_into => "editable",
     an_upload_is_a_valid_image_of_the_accepted_type => "upload_image",
     a_chooser_that_a_button_opens_gets_a_valid_file => "upload_by_button",
+    an_input_that_takes_any_file_also_gets_one_of_the_wrong_type => "upload_wrong_type",
 
     a_confirm_is_accepted => "confirm_accepted",
     a_confirm_is_dismissed => "confirm_dismissed",
@@ -67,6 +68,16 @@ goals! { "reach":
     a_late_result_is_not_taken_for_a_clocks_tick => "late_beside_a_clock",
 
     the_odd_control_among_3000_lookalikes_is_found => "lookalikes",
+}
+
+#[test]
+fn a_form_is_also_sent_with_a_file_of_the_wrong_type() {
+    let ran = explore(&Server::start().url("reach/upload_wrong_type_in_form.html"), &[]).exits(1);
+    let findings = ran.findings();
+    let [finding] = &findings[..] else { panic!("{findings:?}") };
+    assert!(finding.contains("choosing a text file"), "{finding}");
+    let mut tried = ran.summary["categories"].as_object().unwrap().keys();
+    assert!(tried.any(|label| label.ends_with(r#"click button "Save", choosing a text file"#)));
 }
 
 #[test]

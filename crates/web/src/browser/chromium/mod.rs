@@ -121,8 +121,8 @@ impl Chromium {
                 Plan::all(input::calls(&Input::Move(Point { x: -1.0, y: -1.0 })))
             }
             Command::FindCorner(frame) => find_corner(frame),
-            Command::Upload(chooser) => {
-                upload(chooser, self.contexts(window, &chooser.frame).reader)
+            Command::Upload { chooser, may_guess } => {
+                upload(chooser, may_guess, self.contexts(window, &chooser.frame).reader)
             }
             Command::Screenshot(size) => screenshot(size),
 
@@ -449,12 +449,12 @@ fn find_corner(frame: &str) -> Plan {
     })
 }
 
-fn upload(chooser: &Chooser, reader: u64) -> Plan {
+fn upload(chooser: &Chooser, may_guess: bool, reader: u64) -> Plan {
     let node = json!({ "backendNodeId": chooser.input, "executionContextId": reader });
     Plan::call("DOM.resolveNode", node).then(move |input| {
-        let arguments = [json!({ "objectId": input["object"]["objectId"] })];
+        let arguments = [json!({ "objectId": input["object"]["objectId"] }), json!({ "value": may_guess })];
         let call = json!({ "functionDeclaration": "__statewalk.uploadSample", "executionContextId": reader, "arguments": arguments });
-        Plan::call("Runtime.callFunctionOn", call)
+        Plan::call("Runtime.callFunctionOn", call).field("result")
     })
 }
 

@@ -73,7 +73,7 @@ impl Protocol for Firefox {
                 in_window("input.releaseActions", json!({}))
             }
             Command::FindCorner(frame) => find_corner(window, frame),
-            Command::Upload(chooser) => upload(chooser),
+            Command::Upload { chooser, may_guess } => upload(chooser, may_guess),
             Command::Screenshot(size) => screenshot(window, size),
 
             Command::Navigate(url) => in_window("browsingContext.navigate", json!({ "url": url }))
@@ -343,14 +343,14 @@ fn find_corner(window: &str, frame: &str) -> Plan {
     })
 }
 
-fn upload(Chooser { frame, input }: &Chooser) -> Plan {
+fn upload(Chooser { frame, input }: &Chooser, may_guess: bool) -> Plan {
     let call = json!({
         "functionDeclaration": "__statewalk.uploadSample",
         "target": target(World::Reader, frame),
-        "arguments": [{ "sharedId": input }],
+        "arguments": [{ "sharedId": input }, { "type": "boolean", "value": may_guess }],
         "awaitPromise": false,
     });
-    Plan::call("script.callFunction", call)
+    Plan::call("script.callFunction", call).field("result")
 }
 
 fn screenshot(window: &str, size: PictureSize) -> Plan {
