@@ -61,7 +61,7 @@ impl Footage {
             let of = PictureOf::Step(finding.id.clone(), step);
             jpeg.iter().try_for_each(|jpeg| worker.shared.journal.sink.picture(&of, jpeg))?;
         }
-        worker.shared.triage.cases[index].lacks_pictures =
+        worker.shared.triage.case(index).lacks_pictures =
             !frames.is_empty() && self.first_pictured > frames.len().saturating_sub(MAX_PICTURES);
         let frames = frames.iter().map(|(frame, _)| frame.clone()).collect();
         let walkthrough = Walkthrough { opening: self.opening.clone(), frames, context };

@@ -273,7 +273,7 @@ impl<T: Target> Triage<'_, '_, '_, T> {
     }
 
     fn case(&mut self) -> &mut Case {
-        &mut self.worker.shared.triage.cases[self.index]
+        self.worker.shared.triage.case(self.index)
     }
 
     fn can_afford(&self, share: f64) -> bool {

@@ -55,7 +55,7 @@ pub(super) struct Case {
 
 #[derive(Default)]
 pub(super) struct TriageQueue {
-    /// One for each of the record's findings.
+    /// By the index of the finding. The latest findings may have none yet.
     pub cases: Vec<Case>,
     /// The cases to work on next, in order.
     due: VecDeque<(usize, Quota)>,
@@ -78,6 +78,12 @@ impl TriageQueue {
         let mut queue = Self::default();
         (0..record.findings.len()).for_each(|case| queue.reopen(record, case));
         queue
+    }
+
+    /// A replay can show a finding whose sighting has not been filed yet.
+    pub fn case(&mut self, finding: usize) -> &mut Case {
+        self.cases.resize_with(self.cases.len().max(finding + 1), Case::default);
+        &mut self.cases[finding]
     }
 
     /// Files the sightings of a worker that is leaving.
@@ -176,11 +182,10 @@ impl TriageQueue {
         let mut due = Vec::new();
         for sighting in sightings {
             let (finding, trace) = (sighting.finding, sighting.cause());
-            self.cases.resize_with(self.cases.len().max(finding + 1), Case::default);
-            let case = &mut self.cases[finding];
-            if !std::mem::replace(&mut case.is_filed, true) {
+            if !std::mem::replace(&mut self.case(finding).is_filed, true) {
                 self.unsettled.insert(finding);
             }
+            let case = self.case(finding);
             let new_site = trace.last().filter(|last| {
                 let is_known = |site: &TraceStep| site.from == last.from && site.step == last.step;
                 case.sites.len() < MAX_SITES && !case.sites.iter().any(is_known)

@@ -1,6 +1,6 @@
 //! Each kind of finding, its steps, and what it does to the exit code.
 
-use super::server::Server;
+use super::server::{Reply, Server};
 use super::{WRAPPED_BROWSER, explore, findings_on, page};
 use crate::support::in_firefox;
 
@@ -89,6 +89,25 @@ fn a_fault_that_does_not_come_back_fails_the_run_all_the_same() {
     assert_eq!(ran.findings(), [r#"server_error: GET /once answered 500 <- click button "Save""#]);
     assert_eq!(ran.summary["findings"][0]["reproduced"], false);
     assert!(ran.stdout.contains("did not come back"));
+}
+
+#[test]
+fn a_fault_that_first_shows_in_the_replays_of_another_is_a_finding_too() {
+    let mut is_broken = false;
+    let app = Server::with(move |request| {
+        is_broken |= request.path() == "/save";
+        let script = if is_broken { "throw new Error('broken')" } else { "" };
+        let page = format!(
+            "<button onclick='save.hidden = false'>Edit</button>
+             <button id=save hidden onclick=\"fetch('/save')\">Save</button>
+             <script>{script}</script>"
+        );
+        Some(Reply::new(if request.path() == "/save" { "500" } else { "200" }, &page))
+    });
+    let findings = explore(&app.url(""), &[]).exits(1).findings();
+    let saving =
+        r#"server_error: GET /save answered 500 <- click button "Edit", click button "Save""#;
+    assert_eq!(findings, ["exception: Error: broken <- ", saving]);
 }
 
 #[test]
