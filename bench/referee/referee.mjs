@@ -87,7 +87,8 @@ async function fromFolder(request) {
     let file = path.join(app, path.normalize(decodeURIComponent(request.url.split("?")[0])));
     if ((await stat(file)).isDirectory()) file = path.join(file, "index.html");
     const type = TYPES[path.extname(file).slice(1)] ?? "application/octet-stream";
-    const headers = { "content-type": type, "cache-control": "max-age=3600" };
+    const modified = (await stat(file)).mtime.toUTCString();
+    const headers = { "content-type": type, "cache-control": "max-age=3600", "last-modified": modified };
     return { status: 200, headers, body: await readFile(file) };
   } catch {
     return { status: 404, headers: { "content-type": "text/plain" }, body: Buffer.from("not found") };

@@ -30,6 +30,8 @@ pub(super) enum Progress {
         retry_after: String,
         /// The browser had it, or a service worker made it, so the server may not have been asked.
         is_cached: bool,
+        /// Its headers show that it is a file.
+        is_static: bool,
     },
     /// The browser has an answer that is no server error, whether or not a page is left to take it.
     Arrived,
@@ -44,7 +46,7 @@ impl Progress {
     /// An answer from the server, of which the browser tells no more than this.
     pub fn of_status(status: u64, retry_after: &str) -> Self {
         let (mime_type, retry_after) = (String::new(), retry_after.into());
-        Self::Answered { status, mime_type, retry_after, is_cached: false }
+        Self::Answered { status, mime_type, retry_after, is_cached: false, is_static: false }
     }
 }
 
@@ -86,6 +88,7 @@ pub(crate) struct Exchange {
     pub url: String,
     pub status: u64,
     pub is_a_call: bool,
+    is_static: bool,
 }
 
 impl Exchange {
@@ -97,6 +100,11 @@ impl Exchange {
     /// Whether the server has turned a write down.
     pub fn is_a_rejection(&self) -> bool {
         writes(&self.method) && self.status >= 400
+    }
+
+    /// Whether the server may have changed its data for it. Some do that for a link, too.
+    pub fn may_have_changed_data(&self) -> bool {
+        !self.is_static && self.status < 400
     }
 
     /// Whether the server has taken something that it may keep.
@@ -270,11 +278,11 @@ impl Requests {
         match progress {
             Progress::Sent(sent) => {
                 // Which redirect it was does not show to a user.
-                self.note_exchange(id, REDIRECTED);
+                self.note_exchange(id, REDIRECTED, false);
                 self.start(id.into(), sent.clone());
             }
-            Progress::Answered { status, mime_type, .. } => {
-                self.note_exchange(id, *status);
+            Progress::Answered { status, mime_type, is_static, .. } => {
+                self.note_exchange(id, *status, *is_static);
                 self.answer(id, *status, mime_type);
             }
             Progress::Arrived => {}
@@ -283,7 +291,7 @@ impl Requests {
         }
     }
 
-    fn note_exchange(&mut self, id: &str, status: u64) {
+    fn note_exchange(&mut self, id: &str, status: u64, is_static: bool) {
         let Some(request) = self.open.get(id).filter(|it| it.is_current && !it.is_answered) else {
             return;
         };
@@ -294,7 +302,7 @@ impl Requests {
         if is_the_actions {
             let (method, url, is_a_call) =
                 (method.clone(), url.clone(), *kind == RequestKind::Call);
-            self.exchanges.push(Exchange { method, url, status, is_a_call });
+            self.exchanges.push(Exchange { method, url, status, is_a_call, is_static });
         }
     }
 

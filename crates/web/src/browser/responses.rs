@@ -196,7 +196,7 @@ impl Responses {
                 }
                 self.open.insert(id, (sent, context.action));
             }
-            Progress::Answered { status, mime_type, retry_after, is_cached } => {
+            Progress::Answered { status, mime_type, retry_after, is_cached, .. } => {
                 let (sent, action) = self.open.get(&id)?;
                 if faults::is_same_site(&sent.url, context.origin) {
                     let is_current = *action == context.action && sent.kind != RequestKind::Ping;

@@ -284,7 +284,11 @@ impl StepRunner {
         // Checking the session may load another page.
         let (traffic, exchanges) = (page.traffic(), page.exchanges());
         let typed = std::mem::take(&mut page.typed);
-        self.shared.may_share_data.fetch_or(traffic.has_written, Ordering::Relaxed);
+        // Every reset loads the first page anyway, so a reload is no news.
+        let may_have_written = traffic.has_written
+            || (chosen.gesture != Gesture::Reload
+                && exchanges.iter().any(Exchange::may_have_changed_data));
+        self.shared.may_share_data.fetch_or(may_have_written, Ordering::Relaxed);
         self.aftermath = Aftermath::default();
         let has_sent_a_form = matches!(chosen.gesture, Gesture::Fill { .. }) && traffic.has_written;
         self.advance_serial(has_sent_a_form);
@@ -549,7 +553,7 @@ impl StepRunner {
 #[derive(Default)]
 pub(crate) struct SharedState {
     pub auth: Arc<SharedAuth>,
-    /// A browser has sent a write, or had a socket open over which it could.
+    /// A browser has sent a write, got an answer that the server computed, or had a socket open.
     pub may_share_data: AtomicBool,
     /// All workers but the first leave as soon as that is so.
     pub is_elastic: AtomicBool,

@@ -1,6 +1,8 @@
 //! Several browsers on one run.
 
 use std::collections::BTreeSet;
+use std::thread;
+use std::time::Duration;
 
 use statewalk_core::State;
 
@@ -73,6 +75,28 @@ fn workers_check_a_baseline_with_its_pins_and_find_a_change_once() {
     assert!(scratch.run(&check).exits(0).stdout.contains("0 changes against the baseline."));
     scratch.write("app/index.html", &app("Market"));
     assert_eq!(scratch.run(&check).exits(1).summary["changes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_browser_is_added_for_files_and_not_for_a_server_whose_links_may_change_its_data() {
+    super::not_in_firefox!("it never gets an added browser");
+    let has_added_one = |header: &'static str, steps: usize| {
+        let app = Server::with(move |request| {
+            thread::sleep(Duration::from_millis(150));
+            let link = |number| format!("<a href=/{}>Go</a> ", "a".repeat(number));
+            let page =
+                format!("<h1>{}</h1>{}", request.path(), String::from_iter((1..20).map(link)));
+            Some(Reply::new("200", &page).header(header, "Mon, 01 Jan 2024 00:00:00 GMT"))
+        });
+        let scratch = Scratch::new();
+        let running = scratch.start_with(&[], &["web", &app.url(""), "--time", "120s", "-v"]);
+        let is_added = || scratch.read("stderr").contains("worker=1");
+        stop_when(&scratch, running, |_| is_added() || app.requests().len() > steps);
+        is_added()
+    };
+    let has_cores = thread::available_parallelism().unwrap().get() > 1;
+    assert_eq!(has_added_one("Last-Modified", 300), has_cores);
+    assert!(!has_added_one("Date", 70));
 }
 
 #[test]

@@ -107,6 +107,7 @@ pub(super) fn progress(method: &str, event: &Value, in_main_frame: bool) -> Opti
             is_cached: ["fromDiskCache", "fromServiceWorker"]
                 .iter()
                 .any(|from| event["response"][from] == true),
+            is_static: is_static(&event["response"]),
         },
         // A server's error often lacks the headers for CORS, and the page is then told of no status.
         // Nor is a page that has been left.

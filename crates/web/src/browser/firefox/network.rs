@@ -120,6 +120,7 @@ pub(super) fn progress(method: &str, event: &Value) -> Option<Progress> {
             mime_type: text(&response["mimeType"]).split(';').next().unwrap_or_default().into(),
             retry_after: header("retry-after").map_or("", |found| string(&found["value"])).into(),
             is_cached: response["fromCache"] == true,
+            is_static: has("last-modified"),
         },
         "network.responseCompleted" => Progress::Finished,
         "network.fetchError" if CANCELLATIONS.contains(&reason) => Progress::Cancelled,
