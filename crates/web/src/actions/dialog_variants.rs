@@ -48,7 +48,7 @@ impl DialogVariants {
 }
 
 /// The key of the plain action, and what a variant's key adds to it.
-pub(super) fn split_key(key: &str) -> (&str, Option<OtherAnswer>) {
+pub(crate) fn split_key(key: &str) -> (&str, Option<OtherAnswer>) {
     if let Some(plain) = key.strip_suffix(WITH_A_TEXT_FILE) {
         (plain, Some(OtherAnswer::TextFile))
     } else if let Some((plain, nth)) = key.rsplit_once(DECLINING)

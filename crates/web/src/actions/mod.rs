@@ -19,7 +19,7 @@ use statewalk_core::Candidate;
 use statewalk_heuristics::forms::Flavour;
 
 use crate::browser::{OtherAnswer, Point};
-pub(crate) use dialog_variants::DialogVariants;
+pub(crate) use dialog_variants::{DialogVariants, split_key};
 pub(crate) use executor::{ActionExecutor, LONG_PRESS, NEWS_TIMEOUT};
 pub(crate) use follow_ups::{Effects, Transition, follow_ups};
 pub(crate) use generator::{GeneratorContext, Sections, generate};

@@ -14,7 +14,7 @@ use url::Url;
 
 use crate::actions::{
     Action, ActionExecutor, Answer, DialogVariants, Effects, GeneratorContext, Gesture, Mending,
-    RecordingEntry, Sections, Transition, follow_ups, generate,
+    RecordingEntry, Sections, Transition, follow_ups, generate, split_key,
 };
 use crate::auth::{Session, SharedAuth, Step};
 use crate::browser::{
@@ -257,8 +257,10 @@ impl StepRunner {
             let name = &model.dom.controls.get(each.control)?.name;
             let plain = Some(tracer.without_tokens(name)).filter(|plain| plain != name)?;
             let [traced, plain] = [name, &plain].map(|name| quote(&mask::words(name)));
-            let (key, _position) = each.candidate.key.rsplit_once(' ')?;
-            Some(format!("{} 1", key.replacen(&traced, &plain, 1)))
+            let (of_the_control, _) = split_key(&each.candidate.key);
+            let of_the_variant = &each.candidate.key[of_the_control.len()..];
+            let (key, _position) = of_the_control.rsplit_once(' ')?;
+            Some(format!("{} 1{of_the_variant}", key.replacen(&traced, &plain, 1)))
         };
         let actions = self.actions.iter().enumerate();
         actions.filter_map(|(at, each)| Some((at, alias(each.as_ref()?)?))).collect()
@@ -286,7 +288,8 @@ impl StepRunner {
         let typed = std::mem::take(&mut page.typed);
         // Every reset loads the first page anyway, so a reload is no news.
         let may_have_written = traffic.has_written
-            || (chosen.gesture != Gesture::Reload
+            || (!self.rules.scope.is_served
+                && chosen.gesture != Gesture::Reload
                 && exchanges.iter().any(Exchange::may_have_changed_data));
         self.shared.may_share_data.fetch_or(may_have_written, Ordering::Relaxed);
         self.aftermath = Aftermath::default();

@@ -8,7 +8,7 @@ use statewalk_heuristics::forms::{Field, MARKER};
 
 use super::{Observed, mentions};
 use crate::actions::{Gesture, Intent, Transition};
-use crate::browser::Typed;
+use crate::browser::{OtherAnswer, Typed};
 use crate::faults::{LOST_DATA, fault};
 use crate::snapshot::PageModel;
 
@@ -99,7 +99,9 @@ impl LostData {
 
     fn save_by(&self, step: &Transition) -> Option<Save> {
         let Transition { before, chosen, after, effects } = *step;
-        if self.unsent.is_empty() || effects.was_rejected {
+        // An app should refuse such a file, and may do so with status 200.
+        let has_a_wrong_file = chosen.other_answer == Some(OtherAnswer::TextFile);
+        if self.unsent.is_empty() || effects.was_rejected || has_a_wrong_file {
             return None;
         }
         let button = match &chosen.gesture {

@@ -178,7 +178,9 @@ impl<'a, T: Target> Side<'a, T> {
 
     fn count_with_the_words_of(&self, stable_key: &str) -> usize {
         let stem = stable_key.rfind('"').map_or(stable_key, |end| &stable_key[..=end]);
-        self.description.keys.iter().flatten().filter(|key| key.starts_with(stem)).count()
+        let ends = self.description.keys.iter().flatten().filter_map(|key| key.strip_prefix(stem));
+        // A variant adds to its action's key after a comma, and is no further element.
+        ends.filter(|end| !end.contains(',')).count()
     }
 
     fn unmoved(&self, status: Status) -> Seen {
