@@ -61,6 +61,11 @@ fn a_setting_that_a_reload_puts_back_is_lost_data() {
 }
 
 #[test]
+fn a_form_that_is_refused_for_a_file_of_the_wrong_type_has_lost_no_data() {
+    are_innocent("refused_upload", &["sound"]);
+}
+
+#[test]
 fn a_typed_tag_may_become_an_element_only_by_an_editor() {
     let finding = found("text_as_markup", "faulty", "text_as_markup");
     let message =
