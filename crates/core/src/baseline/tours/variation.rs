@@ -8,7 +8,7 @@ use super::compare::{ANY_SENTENCE, Volatile, unexcused};
 use super::listing::{Listing, common};
 use super::steps::{DOES, MAY_FORK};
 use crate::baseline::lines::{Mismatch, has_words, kind_of, without_numbers, without_target};
-use crate::baseline::patterns::{fits, generalize, tokens};
+use crate::baseline::patterns::{fits, generalize, tokens, with_numbers_masked};
 use crate::baseline::{Difference, OWN, WILDCARD, is_pattern};
 
 /// If more lines than this come and go, the app went elsewhere.
@@ -67,8 +67,11 @@ impl Variation {
             return Err(loose);
         }
         for line in loose.missing.iter().chain(&loose.extra) {
-            // This one would stand for every line.
-            if has_words(line) || !line.contains(WILDCARD) {
+            if self.has_lasting_data && has_words(without_target(line)) {
+                // An app that numbers its records, as in "Sheet 8", has others by the next check.
+                self.volatile.add(&with_numbers_masked(line));
+            } else if has_words(line) || !line.contains(WILDCARD) {
+                // A wildcard without words would stand for every line.
                 self.volatile.add(line);
             }
         }

@@ -65,6 +65,14 @@ fn rows_of_earlier_runs_are_no_change_and_a_save_that_is_lost_is_one() {
 }
 
 #[test]
+fn records_that_the_app_numbers_are_no_change_when_their_numbers_go_on() {
+    let workbook = Accepted::new("numbered_rows");
+    workbook.passes("sound");
+    workbook.passes("sound");
+    assert_holds(&changes(&workbook.check("faulty").exits(1)).concat(), &["Untitled"]);
+}
+
+#[test]
 fn a_lost_save_is_a_change_though_the_page_shows_it_from_memory() {
     let notes = Accepted::new("optimistic_notes");
     notes.passes("sound");
